@@ -1,0 +1,136 @@
+package io.ttcensus.testing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+
+/** A real process, which inherits none of the probe's variables and whose output is kept. */
+public final class Command {
+    private final ProcessBuilder builder;
+
+    private Command(List<String> words) {
+        builder = new ProcessBuilder(words);
+        builder.environment().keySet().removeIf(name -> name.startsWith("TTCENSUS_") || name.startsWith("PN_TT_"));
+    }
+
+    /** A collection among the words stands for its elements. */
+    public static Command of(Object... words) {
+        return new Command(Arrays.stream(words)
+                .flatMap(word -> word instanceof Collection<?> many ? many.stream() : Stream.of(word))
+                .map(String::valueOf)
+                .toList());
+    }
+
+    /** A JVM that runs a class of the tests' own class path. */
+    public static Command java(Class<?> main, Object... arguments) {
+        return java(List.of(), main, arguments);
+    }
+
+    public static Command java(List<String> jvmOptions, Class<?> main, Object... arguments) {
+        return of(
+                Path.of(System.getProperty("java.home"), "bin", "java"),
+                List.of("--enable-native-access=ALL-UNNAMED", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"),
+                jvmOptions,
+                List.of("-cp", System.getProperty("java.class.path"), main.getName()),
+                Arrays.asList(arguments));
+    }
+
+    public Command env(String name, Object value) {
+        builder.environment().put(name, value.toString());
+        return this;
+    }
+
+    public Command in(Path directory) {
+        builder.directory(directory.toFile());
+        return this;
+    }
+
+    public Running start() {
+        try {
+            Path out = Files.createTempFile("ttcensus-test", ".out");
+            Path err = Files.createTempFile("ttcensus-test", ".err");
+            out.toFile().deleteOnExit();
+            err.toFile().deleteOnExit();
+            builder.redirectOutput(out.toFile()).redirectError(err.toFile());
+            return new Running(builder.start(), out, err);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Runs to the end with nothing on standard input. */
+    public Result run() {
+        try (Running running = start()) {
+            return running.finish();
+        }
+    }
+
+    public record Result(int status, String out, String err) {
+        public Result succeeded() {
+            assertThat(status)
+                    .as("exit status; stderr: %s%nstdout: %s", err, out)
+                    .isZero();
+            return this;
+        }
+    }
+
+    /** Closing kills the process if it still runs. */
+    public record Running(Process process, Path outFile, Path errFile) implements AutoCloseable {
+        public String out() {
+            return read(outFile);
+        }
+
+        public String err() {
+            return read(errFile);
+        }
+
+        public Running send(String input) {
+            try {
+                process.getOutputStream().write(input.getBytes(StandardCharsets.UTF_8));
+                process.getOutputStream().flush();
+                return this;
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+
+        public void signal(String name) {
+            of("bash", "-c", "kill -s \"$0\" \"$1\"", name, process.pid()).run().succeeded();
+        }
+
+        /** Closes standard input and waits for the exit. */
+        public Result finish() {
+            try {
+                process.getOutputStream().close();
+                assertThat(process.waitFor(100, TimeUnit.SECONDS))
+                        .as("exits; stderr: %s", err())
+                        .isTrue();
+                return new Result(process.exitValue(), out(), err());
+            } catch (IOException | InterruptedException e) {
+                throw new IllegalStateException(e);
+            }
+        }
+
+        @Override
+        public void close() {
+            process.destroyForcibly().onExit().join();
+        }
+
+        private static String read(Path file) {
+            try {
+                return new String(Files.readAllBytes(file), StandardCharsets.UTF_8);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+    }
+}

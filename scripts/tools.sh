@@ -1,0 +1,81 @@
+# shellcheck shell=bash
+# Finds or installs what the project's scripts need. Source it; it writes only to stderr.
+
+die() {
+    echo "ttcensus: $*" >&2
+    exit 2
+}
+
+# Installs Debian packages where that needs no password, or stops with the command that does it.
+install_packages() {
+    local -a as_root=()
+    if [ "$(id -u)" != 0 ]; then
+        as_root=(sudo -n)
+    fi
+    if ! command -v apt-get >/dev/null || ! "${as_root[@]}" true 2>/dev/null; then
+        die "some tools are missing. Install them with: sudo apt-get install --no-install-recommends $*"
+    fi
+    echo "ttcensus: installing $*" >&2
+    local -a apt=("${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq)
+    { "${apt[@]}" update && "${apt[@]}" install -y --no-install-recommends "$@"; } </dev/null >/dev/null ||
+        die "could not install $*. Try: sudo apt-get install --no-install-recommends $*"
+}
+
+# need COMMAND:PACKAGE... installs the package of each command that is missing.
+need() {
+    local pair
+    local -a missing=()
+    for pair in "$@"; do
+        command -v "${pair%%:*}" >/dev/null || missing+=("${pair#*:}")
+    done
+    if [ ${#missing[@]} -gt 0 ]; then
+        install_packages "${missing[@]}"
+    fi
+}
+
+need_build_tools() {
+    need mvn:maven make:make cc:build-essential
+}
+
+is_jdk() {
+    local line
+    [ -x "$1/bin/javac" ] && [ -r "$1/release" ] || return 1
+    while read -r line; do
+        if [[ $line =~ ^JAVA_VERSION=\"([0-9]+) ]]; then
+            [ "${BASH_REMATCH[1]}" -ge 25 ]
+            return
+        fi
+    done <"$1/release"
+    return 1
+}
+
+# Sets $jdk to a JDK of release 25 or later. JAVA_HOME is left alone: a program that ttcensus starts may need another.
+find_jdk() {
+    for jdk in "${JAVA_HOME:-}" /usr/lib/jvm/*25* "${HOME:-}"/.sdkman/candidates/java/25* "${HOME:-}"/.jdks/*25* \
+        /opt/*jdk*25* "${CONDA_PREFIX:-}/lib/jvm" /usr/lib/jvm/*; do
+        is_jdk "$jdk" && return
+    done
+    jdk=$(command -v javac) && jdk=$(readlink -f "$jdk") && jdk=${jdk%/bin/javac} && is_jdk "$jdk"
+}
+
+need_jdk() {
+    find_jdk && return
+    if apt-cache show openjdk-25-jdk-headless >/dev/null 2>&1; then
+        install_packages openjdk-25-jdk-headless
+        find_jdk && return
+    fi
+    die "no JDK 25 found. Set JAVA_HOME to one, or install it with:" \
+        "micromamba create -y -p ~/.jdks/conda -c conda-forge openjdk=25 && export JAVA_HOME=~/.jdks/conda/lib/jvm"
+}
+
+maven() {
+    JAVA_HOME=$jdk mvn --batch-mode --no-transfer-progress -Dstyle.color=never "$@"
+}
+
+# The project's files that match the patterns, whether or not this is a git checkout.
+sources() {
+    local pattern
+    for pattern in "$@"; do
+        find . \( -name target -o -name .git \) -prune -o -type f -name "$pattern" -print
+    done | sort
+}
