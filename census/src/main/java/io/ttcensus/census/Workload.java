@@ -1,0 +1,103 @@
+package io.ttcensus.census;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
+import io.ttcensus.time.Histogram;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Everything counted under one workload name.
+ *
+ * @param cells in the order first seen
+ * @param durations of clean, unbatched descriptors, by family
+ */
+public record Workload(
+        String name,
+        Clock clock,
+        Map<Cell, Tally> cells,
+        Map<String, Histogram> durations,
+        Steps steps,
+        Losses losses,
+        Replays replays,
+        Settings settings) {
+    public Workload {
+        cells = Maps.copyWithout(cells, Tally::isEmpty);
+        durations = Maps.copyWithout(durations, Histogram.EMPTY::equals);
+    }
+
+    /** A workload with rows and steps alone. */
+    public static Workload of(String name, Clock clock, Map<Cell, Tally> cells, Steps steps) {
+        return new Workload(name, clock, cells, Map.of(), steps, Losses.NONE, Replays.NONE, Settings.NONE);
+    }
+
+    public Tally tally(Cell cell) {
+        return cells.getOrDefault(cell, Tally.ZERO);
+    }
+
+    /** In the order first seen. */
+    public List<Row> rows() {
+        return cells.keySet().stream().collect(groupingBy(Cell::key, LinkedHashMap::new, toList())).entrySet().stream()
+                .map(entry -> Row.of(entry.getKey(), entry.getValue(), this))
+                .toList();
+    }
+
+    /** In the order first seen. Each call fits them afresh. */
+    public List<Family> families() {
+        return rows().stream()
+                .collect(groupingBy(row -> row.key().family(), LinkedHashMap::new, toList()))
+                .entrySet()
+                .stream()
+                .map(entry -> Family.of(entry.getKey(), entry.getValue()))
+                .toList();
+    }
+
+    /** A family that never ran is absent. */
+    public Optional<Family> family(String family) {
+        List<Row> rows =
+                rows().stream().filter(row -> row.key().family().equals(family)).toList();
+        return rows.isEmpty() ? Optional.empty() : Optional.of(Family.of(family, rows));
+    }
+
+    /** The sum of the rows' totals. */
+    public Tally total() {
+        return rows().stream().map(Row::total).reduce(Tally.ZERO, Tally::plus);
+    }
+
+    /** Both together, under this one's name. */
+    public Workload plus(Workload other) {
+        if (clock != other.clock) {
+            throw new IllegalArgumentException(name + " cannot add " + other.clock + " times to " + clock + " times");
+        }
+        return new Workload(
+                name,
+                clock,
+                Maps.merge(cells, other.cells, Tally::plus),
+                Maps.merge(durations, other.durations, Histogram::plus),
+                steps.plus(other.steps),
+                losses.plus(other.losses),
+                replays.plus(other.replays),
+                settings.plus(other.settings));
+    }
+
+    /** The rows and steps added since {@code earlier}, which this must cover. */
+    public Workload since(Workload earlier) {
+        return of(name, clock, Maps.merge(cells, earlier.cells, Tally::minus), steps.minus(earlier.steps));
+    }
+
+    /** Whether this could be a later reading of the same counters: none has fallen. */
+    public boolean covers(Workload earlier) {
+        return clock == earlier.clock
+                && Maps.covers(cells, earlier.cells, Tally::covers)
+                && Maps.covers(durations, earlier.durations, Histogram::covers)
+                && steps.covers(earlier.steps)
+                && losses.covers(earlier.losses);
+    }
+
+    public Workload named(String newName) {
+        return new Workload(newName, clock, cells, durations, steps, losses, replays, settings);
+    }
+}

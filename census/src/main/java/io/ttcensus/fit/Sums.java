@@ -1,0 +1,25 @@
+package io.ttcensus.fit;
+
+import java.math.BigInteger;
+import java.util.List;
+
+/** The five sums of a regression over descriptors, exact: x is tiles and y is femtoseconds. */
+public record Sums(BigInteger n, BigInteger x, BigInteger xx, BigInteger y, BigInteger xy) {
+    public static Sums of(List<Point> points) {
+        BigInteger n = BigInteger.ZERO;
+        BigInteger x = BigInteger.ZERO;
+        BigInteger xx = BigInteger.ZERO;
+        BigInteger y = BigInteger.ZERO;
+        BigInteger xy = BigInteger.ZERO;
+        for (Point point : points) {
+            BigInteger ops = BigInteger.valueOf(point.ops());
+            BigInteger tiles = BigInteger.valueOf(point.tiles());
+            n = n.add(ops);
+            x = x.add(ops.multiply(tiles));
+            xx = xx.add(ops.multiply(tiles).multiply(tiles));
+            y = y.add(point.time().femtos());
+            xy = xy.add(point.time().femtos().multiply(tiles));
+        }
+        return new Sums(n, x, xx, y, xy);
+    }
+}
