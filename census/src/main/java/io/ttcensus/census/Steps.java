@@ -22,6 +22,11 @@ public record Steps(
         return new Steps(steps, tokens, 0, Elapsed.ZERO, Elapsed.ZERO, Elapsed.ZERO, Histogram.EMPTY);
     }
 
+    /** The histogram alone, to be added to the counts. */
+    public static Steps ofDurations(Histogram durations) {
+        return new Steps(0, 0, 0, Elapsed.ZERO, Elapsed.ZERO, Elapsed.ZERO, durations);
+    }
+
     public Steps plus(Steps other) {
         return new Steps(
                 Math.addExact(steps, other.steps),

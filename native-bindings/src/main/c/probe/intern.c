@@ -1,0 +1,123 @@
+#include "intern.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { FIRST_SLOTS = 1024, MOST_IDS = 1 << 20 };
+
+/* Open addressing, at most half full. An outgrown table is kept, because a reader may still be in it. */
+struct table {
+    struct table *outgrown;
+    struct interned **by_id;
+    size_t slot_count;
+    struct interned *_Atomic slots[];
+};
+
+static struct table *_Atomic current;
+static _Atomic uint32_t next_id = FIRST_KEY;
+
+static uint64_t mix(uint64_t hash, struct text text) {
+    for (uint32_t i = 0; i < text.length; i++) {
+        hash = hash * 33 + (unsigned char)text.bytes[i];
+    }
+    return (hash ^ hash >> 29) * 0x9E3779B97F4A7C15ULL;
+}
+
+static uint64_t hash_of(const struct value *value) {
+    uint64_t numbers = ((uint64_t)value->device << 32 | value->tiles) * 0xD6E8FEB86659FD93ULL + value->role;
+    return mix(mix(numbers, value->family), value->function) >> 32;
+}
+
+static bool same_text(struct text one, struct text other) {
+    return one.length == other.length && (one.length == 0 || memcmp(one.bytes, other.bytes, one.length) == 0);
+}
+
+static bool same(const struct value *one, const struct value *other) {
+    return one->role == other->role && one->device == other->device && one->tiles == other->tiles &&
+           same_text(one->family, other->family) && same_text(one->function, other->function);
+}
+
+struct interned *ttci_find(const struct value *value) {
+    struct table *table = acquire(&current);
+    if (table == NULL) {
+        return NULL;
+    }
+    uint64_t hash = hash_of(value);
+    for (size_t slot = hash;; slot++) {
+        struct interned *found = acquire(&table->slots[slot & (table->slot_count - 1)]);
+        if (found == NULL || (found->hash == hash && same(&found->value, value))) {
+            return found;
+        }
+    }
+}
+
+static void insert(struct table *table, struct interned *item) {
+    size_t slot = item->hash;
+    while (peek(&table->slots[slot & (table->slot_count - 1)]) != NULL) {
+        slot++;
+    }
+    table->by_id[item->id] = item;
+    release(&table->slots[slot & (table->slot_count - 1)], item);
+}
+
+static struct table *table_with_room_for(uint32_t id) {
+    struct table *old = peek(&current);
+    if (old != NULL && id < old->slot_count / 2) {
+        return old;
+    }
+    size_t slot_count = old == NULL ? FIRST_SLOTS : 2 * old->slot_count;
+    struct table *table = calloc(1, sizeof *table + slot_count * sizeof(void *));
+    struct interned **by_id = calloc(slot_count / 2, sizeof(void *));
+    if (table == NULL || by_id == NULL) {
+        free(table);
+        free(by_id);
+        return NULL;
+    }
+    table->outgrown = old;
+    table->by_id = by_id;
+    table->slot_count = slot_count;
+    for (uint32_t each = FIRST_KEY; old != NULL && each < id; each++) {
+        insert(table, old->by_id[each]);
+    }
+    release(&current, table);
+    return table;
+}
+
+static char *keep(struct text *text, char *place) {
+    if (text->length > 0) {
+        text->bytes = memcpy(place, text->bytes, text->length);
+    }
+    return place + text->length;
+}
+
+struct interned *ttci_intern(const struct value *value) {
+    struct interned *item = ttci_find(value);
+    if (item != NULL || !ttci_can_intern()) {
+        return item;
+    }
+    uint32_t id = peek(&next_id);
+    struct table *table = table_with_room_for(id);
+    item = table == NULL ? NULL : calloc(1, sizeof *item + value->family.length + value->function.length);
+    if (item != NULL) {
+        item->hash = hash_of(value);
+        item->value = *value;
+        item->id = id;
+        keep(&item->value.function, keep(&item->value.family, item->bytes));
+        /* The id is valid before another thread can find it. */
+        release(&next_id, id + 1);
+        insert(table, item);
+    }
+    return item;
+}
+
+struct interned *ttci_interned(uint32_t id) {
+    return id >= FIRST_KEY && ttci_is_key(id) ? peek(&current)->by_id[id] : NULL;
+}
+
+bool ttci_can_intern(void) {
+    return peek(&next_id) < MOST_IDS;
+}
+
+bool ttci_is_key(uint32_t id) {
+    return id != KEY_OFF && id < acquire(&next_id);
+}

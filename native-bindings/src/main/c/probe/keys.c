@@ -1,0 +1,138 @@
+/*
+ * Keys. A key is a number private to the process, so it survives fork. It takes a place in the table, and a record in
+ * the segment, only with its first valid sample.
+ */
+#include "intern.h"
+
+static _Atomic uint32_t shapes;
+
+static struct text name_of(const char *name, const struct settings *settings) {
+    if (name == NULL || name[0] == '\0') {
+        return (struct text){"-", 1};
+    }
+    return (struct text){name, ttci_cut(name, settings->name_bytes)};
+}
+
+static struct value shape_of(struct value key) {
+    key.role = ROLE_SHAPE;
+    key.device = 0;
+    return key;
+}
+
+static bool has_room_for(const struct value *shape) {
+    return acquire(&shapes) < ttci_settings()->max_keys || ttci_find(shape) != NULL;
+}
+
+static uint32_t id_of(const struct value *value) {
+    const struct interned *found = ttci_find(value);
+    if (likely(found != NULL)) {
+        return found->id;
+    }
+    /* Refused without a lock or a byte of memory, however many such keys the program makes up. */
+    struct value shape = shape_of(*value);
+    if (!ttci_can_intern() || (value->role == ROLE_KEY && !has_room_for(&shape))) {
+        return KEY_DROPPED;
+    }
+    ttci_lock();
+    found = ttci_intern(value);
+    ttci_unlock();
+    return found == NULL ? KEY_DROPPED : found->id;
+}
+
+uint32_t ttc_batch_depth(const char *family) {
+    const struct settings *settings = ttci_settings();
+    return settings->batch_depth > 1 && ttci_list_takes(settings->batch_families, family) ? settings->batch_depth : 1;
+}
+
+ttc_key ttc_key_of(uint32_t device, const char *family, const char *function, uint32_t tiles) {
+    const struct settings *settings = ttci_settings();
+    ttc_key flags = settings->batch_depth > 1 && ttc_batch_depth(family) > 1 ? KEY_BATCHABLE : 0;
+    if (settings->disabled) {
+        return flags | KEY_OFF;
+    }
+    if (settings->recorded_families != NULL && !ttci_list_takes(settings->recorded_families, family)) {
+        return flags | id_of(&(struct value){.role = ROLE_FILTERED, .family = name_of(family, settings)});
+    }
+    if (tiles == 0) {
+        return flags | KEY_ZERO_TILES;
+    }
+    return flags | id_of(&(struct value){ROLE_KEY, device, tiles, name_of(family, settings), name_of(function, settings)});
+}
+
+/* The unbatched key behind an id, which may itself be a batch's. */
+static struct interned *base_of(struct interned *key) {
+    while (key != NULL && key->value.role == ROLE_BATCH) {
+        key = ttci_interned(key->value.device);
+    }
+    return key;
+}
+
+ttc_key ttc_key_batched(ttc_key key, uint32_t copies) {
+    uint32_t id = key & KEY_ID_MASK;
+    if (id < FIRST_KEY || !ttci_is_key(id)) {
+        return key;
+    }
+    if (copies <= 1 && (key & KEY_BATCHED) == 0) {
+        return key;
+    }
+    struct value batch = {.role = ROLE_BATCH, .device = id, .tiles = copies > 1 ? copies : 1};
+    return (key & KEY_BATCHABLE) | KEY_BATCHED | id_of(&batch);
+}
+
+static bool is_placed(const struct interned *item) {
+    return item->offset != 0 && item->generation == ttci_generation;
+}
+
+static void set_placed(struct interned *item, uint32_t offset) {
+    item->offset = offset;
+    item->generation = ttci_generation;
+}
+
+static uint32_t place_name(struct text text) {
+    struct interned *name = ttci_intern(&(struct value){.role = ROLE_NAME, .family = text});
+    if (name != NULL && !is_placed(name)) {
+        set_placed(name, ttci_append_text(text.bytes, text.length, false));
+    }
+    return name == NULL ? 0 : name->offset;
+}
+
+static bool admit(const struct value *key) {
+    struct value shape = shape_of(*key);
+    if (ttci_find(&shape) != NULL) {
+        return true;
+    }
+    if (!has_room_for(&shape) || ttci_intern(&shape) == NULL) {
+        return false;
+    }
+    release(&shapes, peek(&shapes) + 1);
+    return true;
+}
+
+enum loss ttci_place_key(uint32_t id, struct placed_key *placed) {
+    struct interned *key = ttci_interned(id);
+    const struct interned *base = base_of(key);
+    if (base == NULL) {
+        return id == KEY_ZERO_TILES ? LOSS_ZERO_TILES : LOSS_TABLE_FULL;
+    }
+    if (base->value.role == ROLE_FILTERED) {
+        placed->family = place_name(base->value.family);
+        return LOSS_FILTERED;
+    }
+    if (base->value.role != ROLE_KEY || !admit(&base->value)) {
+        return LOSS_TABLE_FULL;
+    }
+    placed->family = place_name(base->value.family);
+    placed->device = base->value.device;
+    placed->depth = key == base ? 1 : key->value.tiles;
+    if (!is_placed(key)) {
+        uint32_t function = place_name(base->value.function);
+        struct key_record *record = placed->family == 0 || function == 0 ? NULL : ttci_append(KIND_KEY, sizeof *record);
+        if (record == NULL) {
+            return LOSS_TABLE_FULL;
+        }
+        *record = (struct key_record){record->record, placed->family, function, base->value.tiles, placed->device, placed->depth};
+        set_placed(key, ttci_offset(record));
+    }
+    placed->offset = key->offset;
+    return LOSSES;
+}

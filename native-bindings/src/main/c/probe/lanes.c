@@ -1,0 +1,207 @@
+/* Gives each thread its own records, on first use. */
+#include "probe.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+__thread struct ledger *ttci_ledger;
+struct lane *_Atomic ttci_lanes;
+struct track *_Atomic ttci_tracks;
+
+static struct lane *idle_lanes;
+static pthread_key_t exit_hook;
+static bool has_exit_hook;
+
+static struct entry off = {.loss = LOSSES};
+static struct entry dropped = {.loss = LOSS_TABLE_FULL};
+static struct entry zero_tiles = {.loss = LOSS_ZERO_TILES};
+static struct entry filtered = {.loss = LOSS_FILTERED};
+
+static void hand_on(void *exiting) {
+    struct lane *lane = exiting;
+    ttci_ledger = NULL;
+    ttci_lock();
+    if (lane->generation == ttci_generation) {
+        lane->next_idle = idle_lanes;
+        idle_lanes = lane;
+    }
+    ttci_unlock();
+}
+
+void ttci_start_lanes(void) {
+    has_exit_hook = pthread_key_create(&exit_hook, hand_on) == 0;
+}
+
+/* On cache lines of its own, so that two threads never contend. */
+static void *private_zeroed(size_t bytes) {
+    bytes = (bytes + RECORD_ALIGNMENT - 1) / RECORD_ALIGNMENT * RECORD_ALIGNMENT;
+    void *memory = aligned_alloc(RECORD_ALIGNMENT, bytes);
+    return memory == NULL ? NULL : memset(memory, 0, bytes);
+}
+
+static struct lane *take_lane(void) {
+    struct lane *lane = idle_lanes;
+    if (lane != NULL) {
+        idle_lanes = lane->next_idle;
+    } else if ((lane = calloc(1, sizeof *lane)) != NULL) {
+        struct brackets_record *brackets = ttci_append(KIND_BRACKETS, sizeof *brackets);
+        lane->brackets = brackets == NULL ? NULL : brackets->open;
+        lane->generation = ttci_generation;
+        lane->next = peek(&ttci_lanes);
+        release(&ttci_lanes, lane);
+    }
+    if (has_exit_hook) {
+        pthread_setspecific(exit_hook, lane);
+    }
+    return lane;
+}
+
+static struct ledger *find_ledger(const struct lane *lane, const struct workload *workload) {
+    struct ledger *ledger = lane == NULL ? NULL : lane->ledgers;
+    while (ledger != NULL && ledger->workload != workload) {
+        ledger = ledger->next;
+    }
+    return ledger;
+}
+
+struct ledger *ttci_ledger_of(struct workload *workload) {
+    struct lane *lane = ttci_ledger == NULL ? NULL : ttci_ledger->lane;
+    struct ledger *ledger = find_ledger(lane, workload);
+    if (ledger == NULL && ttci_workload_record(workload) != NULL) {
+        ttci_lock();
+        lane = lane == NULL ? take_lane() : lane;
+        ledger = find_ledger(lane, workload);
+        if (lane != NULL && ledger == NULL && (ledger = private_zeroed(sizeof *ledger)) != NULL) {
+            *ledger = (struct ledger){.workload = workload, .lane = lane, .next = lane->ledgers};
+            lane->ledgers = ledger;
+        }
+        ttci_unlock();
+    }
+    if (ledger != NULL) {
+        ttci_ledger = ledger;
+    }
+    return ledger;
+}
+
+struct cell_record *ttci_append_cell(enum record_kind kind, uint64_t subject) {
+    struct cell_record *cell = ttci_append(kind, sizeof *cell);
+    if (cell != NULL) {
+        cell->workload = (uint32_t)(subject >> 32);
+        cell->key = (uint32_t)subject;
+        ttci_publish();
+    }
+    return cell;
+}
+
+struct counts_record *ttci_append_counts(enum record_kind kind, struct workload *workload, uint32_t family, int buckets) {
+    struct counts_record *record = ttci_append(kind, sizeof *record + buckets * sizeof(word));
+    if (record != NULL) {
+        record->workload = ttci_offset(peek(&workload->record));
+        record->family = family;
+        ttci_publish();
+    }
+    return record;
+}
+
+static word *durations_of(struct ledger *ledger, uint32_t family) {
+    for (const struct entry *entry = ledger->first_of_families; entry != NULL; entry = entry->next_family) {
+        if (entry->family == family) {
+            return entry->durations;
+        }
+    }
+    return NULL;
+}
+
+static bool attach_durations(struct ledger *ledger, struct entry *entry) {
+    entry->durations = durations_of(ledger, entry->family);
+    if (entry->durations == NULL) {
+        struct counts_record *record = ttci_append_counts(KIND_DURATIONS, ledger->workload, entry->family, DURATION_BUCKETS);
+        if (record == NULL) {
+            return false;
+        }
+        entry->durations = record->counts;
+        entry->next_family = ledger->first_of_families;
+        ledger->first_of_families = entry;
+    }
+    return true;
+}
+
+static struct track *track_of(struct ledger *ledger, uint32_t device) {
+    struct track *track = peek(&ttci_tracks);
+    while (track != NULL && (track->ledger != ledger || track->device != device)) {
+        track = track->next;
+    }
+    if (track == NULL && (track = private_zeroed(sizeof *track)) != NULL) {
+        track->ledger = ledger;
+        track->device = device;
+        track->next = peek(&ttci_tracks);
+        release(&ttci_tracks, track);
+    }
+    return track;
+}
+
+static struct entry *make_entry(struct ledger *ledger, uint32_t id) {
+    struct placed_key key = {0};
+    enum loss loss = ttci_place_key(id, &key);
+    if (loss == LOSS_FILTERED) {
+        /* So that a misspelt name in the filter can be told from a family that has not run. */
+        if (key.family != 0) {
+            ttci_append_counts(KIND_FILTERED_FAMILY, ledger->workload, key.family, 0);
+        }
+        return &filtered;
+    }
+    struct entry *entry = loss == LOSSES ? private_zeroed(sizeof *entry) : NULL;
+    if (entry == NULL) {
+        return loss == LOSS_ZERO_TILES ? &zero_tiles : &dropped;
+    }
+    uint64_t subject = subject_of(ttci_offset(peek(&ledger->workload->record)), key.offset);
+    *entry = (struct entry){.ledger = ledger, .lane = ledger->lane, .subject = subject, .id = id, .family = key.family};
+    entry->clean = ttci_append_cell(KIND_CLEAN, subject);
+    entry->track = entry->clean == NULL ? NULL : track_of(ledger, key.device);
+    if (entry->track == NULL || ledger->lane->brackets == NULL || (key.depth == 1 && !attach_durations(ledger, entry))) {
+        free(entry);
+        return &dropped;
+    }
+    return entry;
+}
+
+static bool make_room(struct ledger *ledger, uint32_t id) {
+    if (id < ledger->capacity) {
+        return true;
+    }
+    uint32_t capacity = 2 * id + 64;
+    struct entry **entries = realloc(ledger->entries, capacity * sizeof(void *));
+    if (entries == NULL) {
+        return false;
+    }
+    memset(entries + ledger->capacity, 0, (capacity - ledger->capacity) * sizeof(void *));
+    ledger->entries = entries;
+    ledger->capacity = capacity;
+    return true;
+}
+
+struct entry *ttci_entry_of(struct workload *workload, uint32_t id) {
+    struct ledger *ledger = ttci_is_key(id) ? ttci_ledger_of(workload) : NULL;
+    if (ledger == NULL) {
+        return &off;
+    }
+    if (id < ledger->capacity && ledger->entries[id] != NULL) {
+        return ledger->entries[id];
+    }
+    struct entry *entry = &dropped;
+    ttci_lock();
+    if (make_room(ledger, id)) {
+        entry = ledger->entries[id] = make_entry(ledger, id);
+    }
+    ttci_unlock();
+    return entry;
+}
+
+/* The parent's lanes stay allocated: a span begun before the fork still points into one. */
+void ttci_forget_lanes(void) {
+    ttci_ledger = NULL;
+    idle_lanes = NULL;
+    poke(&ttci_lanes, NULL);
+    poke(&ttci_tracks, NULL);
+}

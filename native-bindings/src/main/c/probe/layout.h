@@ -1,0 +1,175 @@
+/*
+ * The segment, version 1: the one place in C that knows its bytes. SegmentLayout.java is its twin.
+ *
+ *   0          128                                     high_water                    file_bytes
+ *   +----------+--------+--------+--------+-- ... --+---+------------------------------+
+ *   |  header  | record | record | record |             |  holes: never touch them     |
+ *   +----------+--------+--------+--------+-- ... --+---+------------------------------+
+ *
+ * A record starts with its kind and size, is a multiple of 64 bytes so that no two threads share a cache line, and
+ * refers to earlier records by their offset in the file. It is complete before high_water passes it, and never moves.
+ * A reader skips kinds that it does not know, so adding one needs no new version.
+ */
+#ifndef TTCENSUS_LAYOUT_H
+#define TTCENSUS_LAYOUT_H
+
+#include <stdatomic.h>
+#include <stdint.h>
+
+#define SEGMENT_MAGIC 0x5355534E45435454ULL /* "TTCENSUS" */
+#define SEGMENT_SUFFIX ".seg"
+#define SEGMENT_UNREADY_PREFIX ".new-"
+
+enum {
+    SEGMENT_VERSION = 1,
+    HEADER_BYTES = 128,
+    RECORD_ALIGNMENT = 64,
+    ID_BYTES = 16,
+    CELL_WORDS = 6,
+    OPEN_BRACKETS = 31,
+    INCIDENTS = 256,
+    DURATION_BUCKETS = 23,
+    STEP_BUCKETS = 1026,
+    MAX_WORKLOADS = 256,
+};
+
+typedef _Atomic uint64_t word;
+
+struct header {
+    uint64_t magic;
+    uint32_t version;
+    uint32_t pid;
+    uint64_t file_bytes;
+    word high_water;
+    uint8_t id[ID_BYTES]; /* random; in hex it is the file's name */
+    uint64_t pid_namespace;
+    uint64_t started_unix_nanos;
+    uint32_t pruned; /* dead segments that this writer removed before anyone had read them */
+    uint32_t name_bytes;
+    uint32_t batch_depth;
+    uint32_t batch_families;    /* a text, or 0 */
+    uint32_t recorded_families; /* a text, or 0 */
+};
+
+enum record_kind {
+    KIND_TEXT = 1,
+    KIND_WORKLOAD,
+    KIND_KEY,
+    KIND_CLEAN,          /* a cell */
+    KIND_TROUBLE,        /* a cell */
+    KIND_STEPS,          /* a cell */
+    KIND_DURATIONS,      /* counts by bucket, of a family */
+    KIND_STEP_DURATIONS, /* counts by bucket */
+    KIND_CAUSE,
+    KIND_FILTERED_FAMILY, /* counts, of which there are none */
+    KIND_BRACKETS,
+    KIND_INCIDENTS,
+};
+
+struct record {
+    uint32_t kind;
+    uint32_t bytes;
+};
+
+struct text_record {
+    struct record record;
+    uint32_t length;
+    char bytes[];
+};
+
+enum clock_kind { CLOCK_KIND_HOST, CLOCK_KIND_KERNEL, CLOCK_KIND_REALTIME, CLOCK_KINDS };
+
+enum loss {
+    LOSS_ZERO_TILES,
+    LOSS_NOT_FINITE,
+    LOSS_NEGATIVE,
+    LOSS_NO_REARM,
+    LOSS_TOO_LONG,
+    LOSS_TOO_WIDE,
+    LOSS_NO_DURATION,
+    LOSS_STALE_CLOCK,
+    LOSS_TABLE_FULL,
+    LOSS_SOURCE_LOST,
+    LOSS_UNJOINED,
+    LOSS_FILTERED,
+    LOSSES,
+};
+
+/* Shared by all threads, so that a loss can be counted when there is room for nothing else. */
+struct workload_record {
+    struct record record;
+    uint32_t name;
+    uint32_t clock;
+    word dropped_nanos;
+    word lost[LOSSES];
+};
+
+struct key_record {
+    struct record record;
+    uint32_t family;
+    uint32_t function;
+    uint32_t tiles;
+    uint32_t device;
+    uint32_t depth;
+};
+
+/*
+ * Words that change together, written by one thread. The writer fills the idle copy and commits by adding 1 to the
+ * sequence, whose low bit picks the copy. A writer stopped at any instruction leaves the committed copy whole.
+ */
+struct cell_record {
+    struct record record;
+    uint32_t workload;
+    uint32_t key; /* 0 for steps */
+    word sequence;
+    word copies[2][CELL_WORDS];
+};
+
+/* Descriptor times are femtoseconds in 128 bits, low word first. Squares are a double, in ns². */
+enum { CLEAN_OPS, CLEAN_TIME_LOW, CLEAN_TIME_HIGH, CLEAN_SQUARES };
+enum { TROUBLE_RECOVERED, TROUBLE_TIME_LOW, TROUBLE_TIME_HIGH, TROUBLE_REARMS, TROUBLE_FAILED };
+enum { STEPS_COUNT, STEPS_TOKENS, STEPS_TIMED_TOKENS, STEPS_NANOS, STEPS_OUTSIDE_NANOS, STEPS_EXAMINED_NANOS };
+
+struct counts_record {
+    struct record record;
+    uint32_t workload;
+    uint32_t family; /* a text; 0 for steps */
+    word counts[];
+};
+
+struct cause_record {
+    struct record record;
+    uint32_t workload;
+    uint32_t key;
+    uint32_t after;
+    word count;
+};
+
+/* Open while start_nanos, on CLOCK_MONOTONIC, is not 0. subject has the workload above the key. */
+struct bracket {
+    word start_nanos;
+    word subject;
+};
+
+struct brackets_record {
+    struct record record;
+    struct bracket open[OPEN_BRACKETS];
+};
+
+/* Whole while its ticket is not 0 and stays the same. outcome has 1 for a failure above the preceding key, or 0. */
+struct incident {
+    word ticket;
+    word unix_nanos;
+    word subject;
+    word outcome;
+    word nanos;
+    word rearms;
+};
+
+struct incidents_record {
+    struct record record;
+    word tickets;
+    struct incident ring[INCIDENTS];
+};
+
+#endif

@@ -1,0 +1,250 @@
+/* The stopwatch, and times taken elsewhere: the path that every descriptor takes. */
+#include "probe.h"
+
+#include <string.h>
+
+struct __attribute__((may_alias)) span {
+    uint64_t start_nanos;
+    struct entry *entry; /* NULL once it has ended */
+    struct bracket *bracket;
+    uint32_t rearms;
+    uint32_t after;
+};
+
+_Static_assert(sizeof(struct span) == sizeof(ttc_span), "a span fits the caller's storage");
+
+struct sample {
+    uint64_t end_nanos;
+    uint64_t nanos; /* rounded up */
+    double exact_nanos;
+    femtos time;
+};
+
+/* The histogram's upper bounds, in nanoseconds. */
+static const uint64_t BOUNDS[DURATION_BUCKETS] = {
+    1000, 2000, 5000, 10000, 20000, 50000, 100000, 200000, 500000, 1000000, 2000000, 5000000, 10000000, 20000000,
+    50000000, 100000000, 200000000, 500000000, 1000000000, 2000000000, 5000000000, 10000000000, UINT64_MAX};
+
+/* A row's times mostly stay in one bucket, so each entry keeps the last one at hand. */
+static __attribute__((noinline)) void choose_bucket(struct entry *entry, uint64_t nanos) {
+    if (entry->durations == NULL) {
+        entry->bucket = &entry->no_bucket;
+        entry->bucket_width = UINT64_MAX;
+        return;
+    }
+    int bucket = 0;
+    while (nanos > BOUNDS[bucket]) {
+        bucket++;
+    }
+    entry->bucket = &entry->durations[bucket];
+    entry->bucket_low = bucket == 0 ? 0 : BOUNDS[bucket - 1] + 1;
+    entry->bucket_width = BOUNDS[bucket] - entry->bucket_low + 1;
+}
+
+static inline struct entry *entry_of(ttc_key key) {
+    const struct ledger *ledger = ttci_ledger;
+    struct workload *workload = acquire(&ttci_workload);
+    uint32_t id = key & KEY_ID_MASK;
+    if (likely(ledger != NULL && ledger->workload == workload && id < ledger->capacity && ledger->entries[id] != NULL)) {
+        return ledger->entries[id];
+    }
+    return ttci_entry_of(workload, id);
+}
+
+/*
+ * Counts a descriptor's time for steps and later replays and, if it was clean, in its row. Every load comes before the
+ * first store: where speculative store bypass is off, a load waits for earlier stores.
+ */
+static inline __attribute__((always_inline)) void account(struct entry *entry, struct sample sample, bool clean) {
+    if (!likely(sample.nanos - entry->bucket_low < entry->bucket_width)) {
+        choose_bucket(entry, sample.nanos);
+    }
+    struct track *track = entry->track;
+    struct lane *lane = entry->lane;
+    uint32_t key = (uint32_t)entry->subject;
+    uint64_t busy_nanos = peek(&track->busy_nanos);
+    uint64_t head = peek(&lane->journal_head);
+    if (clean) {
+        struct update update = begin_update(entry->clean);
+        uint64_t ops = peek(&update.from[CLEAN_OPS]);
+        femtos time = time_in(update.from, CLEAN_TIME_LOW) + sample.time;
+        union {
+            uint64_t bits;
+            double value;
+        } squares = {peek(&update.from[CLEAN_SQUARES])};
+        squares.value += sample.exact_nanos * sample.exact_nanos;
+        poke(entry->bucket, peek(entry->bucket) + 1);
+        poke(&update.to[CLEAN_OPS], ops + 1);
+        set_time(update.to, CLEAN_TIME_LOW, time);
+        poke(&update.to[CLEAN_SQUARES], squares.bits);
+        commit(update);
+    }
+    poke(&track->last_key, key);
+    poke(&track->last_end_nanos, sample.end_nanos);
+    poke(&track->busy_nanos, busy_nanos + sample.nanos);
+    poke(&lane->journal[head % JOURNAL_LENGTH].nanos, sample.nanos);
+    poke(&lane->journal[head % JOURNAL_LENGTH].end_nanos, sample.end_nanos);
+    release(&lane->journal_head, head + 1);
+}
+
+static inline struct sample timed(uint64_t start_nanos, uint64_t end_nanos) {
+    uint64_t nanos = likely(end_nanos > start_nanos) ? end_nanos - start_nanos : 0;
+    return (struct sample){end_nanos, nanos, (double)(int64_t)nanos, (femtos)nanos * FEMTOS_PER_NANO};
+}
+
+static int lose(struct workload *workload, enum loss loss, uint64_t nanos) {
+    if (loss != LOSSES) {
+        ttci_lose(workload, loss, 1, nanos);
+    }
+    return -1;
+}
+
+/* NULL when all are taken: the descriptor is then timed as usual, but a hang in it does not show. */
+static inline struct bracket *free_bracket(const struct lane *lane) {
+    struct bracket *bracket = lane->brackets;
+    for (int left = OPEN_BRACKETS; left > 0; left--, bracket++) {
+        if (likely(peek(&bracket->start_nanos) == 0)) {
+            return bracket;
+        }
+    }
+    return NULL;
+}
+
+void ttc_begin(ttc_span *storage, ttc_key key) {
+    struct span *span = (struct span *)storage;
+    if (span == NULL) {
+        return;
+    }
+    struct entry *entry = entry_of(key);
+    if (!likely(entry->ledger != NULL)) {
+        *span = entry->loss == LOSSES ? (struct span){0} : (struct span){.start_nanos = now_nanos(), .entry = entry};
+        return;
+    }
+    struct bracket *bracket = free_bracket(entry->lane);
+    uint64_t start_nanos = read_stopwatch(&entry->lane->stopwatch, false);
+    if (likely(bracket != NULL)) {
+        atomic_thread_fence(memory_order_release);
+        poke(&bracket->subject, entry->subject);
+        release(&bracket->start_nanos, start_nanos);
+    }
+    *span = (struct span){.start_nanos = start_nanos, .entry = entry, .bracket = bracket};
+}
+
+static bool is_parents(const struct entry *entry) {
+    return entry->ledger != NULL && entry->lane->generation != ttci_generation;
+}
+
+void ttc_rearm(ttc_span *storage) {
+    struct span *span = (struct span *)storage;
+    if (span == NULL || span->entry == NULL) {
+        return;
+    }
+    if (span->rearms == 0 && span->entry->ledger != NULL) {
+        span->after = ttci_last_key_on(span->entry->track->device);
+    }
+    span->rearms += span->rearms < UINT32_MAX;
+}
+
+/* Every ending but a clean one on the thread that began it. */
+static __attribute__((noinline)) void end_otherwise(struct span *ended, bool failed) {
+    uint64_t end_nanos = now_nanos();
+    struct span span = *ended;
+    struct entry *entry = span.entry;
+    ended->entry = NULL;
+    if (is_parents(entry)) {
+        return; /* the parent counts it */
+    }
+    if (span.bracket != NULL) {
+        release(&span.bracket->start_nanos, 0);
+    }
+    struct workload *workload = entry->ledger == NULL ? acquire(&ttci_workload) : entry->ledger->workload;
+    entry = entry->ledger == NULL ? entry : ttci_entry_of(workload, entry->id);
+    struct sample sample = timed(span.start_nanos, end_nanos);
+    if (entry->ledger == NULL) {
+        lose(workload, entry->loss, sample.nanos);
+        return;
+    }
+    bool clean = span.rearms == 0 && !failed;
+    uint32_t after = failed && span.rearms == 0 ? ttci_last_key_on(entry->track->device) : span.after;
+    if (!clean && !ttci_add_trouble(entry, sample.time, span.rearms, failed, after)) {
+        lose(workload, LOSS_TABLE_FULL, sample.nanos);
+    }
+    account(entry, sample, clean);
+}
+
+void ttc_end(ttc_span *storage) {
+    struct span *span = (struct span *)storage;
+    if (!likely(span != NULL && span->entry != NULL)) {
+        return;
+    }
+    struct entry *entry = span->entry;
+    struct bracket *bracket = span->bracket;
+    if (likely(bracket != NULL && entry->ledger == ttci_ledger && span->rearms == 0)) {
+        account(entry, timed(span->start_nanos, read_stopwatch(&entry->lane->stopwatch, true)), true);
+        span->entry = NULL;
+        release(&bracket->start_nanos, 0);
+    } else {
+        end_otherwise(span, false);
+    }
+}
+
+void ttc_fail(ttc_span *storage) {
+    struct span *span = (struct span *)storage;
+    if (span != NULL && span->entry != NULL) {
+        end_otherwise(span, true);
+    }
+}
+
+/* Judged by its bits, through a volatile: under -ffast-math the compiler assumes that no double is NaN or infinite. */
+enum loss ttci_femtos_of(double seconds, femtos *time) {
+    static const uint64_t SIGN = 1ULL << 63;
+    static const uint64_t EXPONENT = 0x7FFULL << 52;
+    static const double MAX_SECONDS = 1e7;
+    uint64_t copy;
+    memcpy(&copy, &seconds, sizeof copy);
+    volatile uint64_t bits = copy;
+    if ((bits & EXPONENT) == EXPONENT) {
+        return LOSS_NOT_FINITE;
+    }
+    if (bits > SIGN) {
+        return LOSS_NEGATIVE;
+    }
+    if (seconds > MAX_SECONDS) {
+        return LOSS_TOO_LONG;
+    }
+    uint64_t whole = (uint64_t)seconds;
+    volatile double fraction = seconds - (double)whole;
+    *time = (femtos)whole * 1000000000000000ULL + ((uint64_t)(fraction * 2e15) + 1) / 2;
+    return LOSSES;
+}
+
+static int record(ttc_key key, double seconds, uint64_t rearms, bool recovered) {
+    if (!ttci_is_key(key & KEY_ID_MASK)) {
+        return -1;
+    }
+    femtos time = 0;
+    enum loss fault = (key & KEY_ID_MASK) == KEY_ZERO_TILES ? LOSS_ZERO_TILES : ttci_femtos_of(seconds, &time);
+    fault = fault == LOSSES && recovered && rearms == 0 ? LOSS_NO_REARM : fault;
+    if (fault != LOSSES) {
+        return lose(acquire(&ttci_workload), fault, 0);
+    }
+    uint64_t nanos = ceil_nanos(time);
+    uint64_t end_nanos = now_nanos();
+    struct entry *entry = entry_of(key);
+    if (entry->ledger == NULL) {
+        return lose(acquire(&ttci_workload), entry->loss, nanos);
+    }
+    if (recovered && !ttci_add_trouble(entry, time, believable(rearms), false, ttci_last_key_on(entry->track->device))) {
+        return lose(entry->ledger->workload, LOSS_TABLE_FULL, nanos);
+    }
+    account(entry, (struct sample){end_nanos, nanos, seconds * 1e9, time}, !recovered);
+    return 0;
+}
+
+int ttc_record(ttc_key key, double seconds) {
+    return record(key, seconds, 0, false);
+}
+
+int ttc_record_recovered(ttc_key key, double seconds, uint64_t rearms) {
+    return record(key, seconds, rearms, true);
+}

@@ -1,0 +1,222 @@
+/* Makes this process's segment and hands out its pool. */
+#include "probe.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/random.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+enum {
+    LEAST_POOL_BYTES = 8 << 20,
+    POOL_BYTES_PER_KEY = 2048,
+    /* Kept back for workloads and their names, so that a loss can always be counted. */
+    ESSENTIAL_BYTES = MAX_WORKLOADS * 512,
+    SMALLEST_PAGE_BYTES = 4096,
+    NAME_SIZE = 64,
+};
+
+static struct header *header;
+static size_t file_bytes;
+static size_t used_bytes;
+static size_t reserved_bytes;
+static atomic_bool failed;
+static atomic_bool full;
+
+bool ttci_is_off(void) {
+    return ttci_settings()->disabled || peek(&failed);
+}
+
+bool ttci_is_full(void) {
+    return peek(&full);
+}
+
+uint32_t ttci_offset(const void *record) {
+    return (uint32_t)((const char *)record - (const char *)header);
+}
+
+/*
+ * A store to a page that the filesystem has no room for is a SIGBUS. So the kernel makes the first store to each page,
+ * where it is only an error. Unlike fallocate this needs no file descriptor, and unlike MADV_POPULATE_WRITE no new kernel.
+ */
+static bool reserve(size_t bytes) {
+    for (; reserved_bytes < bytes; reserved_bytes += SMALLEST_PAGE_BYTES) {
+        char *page = (char *)header + reserved_bytes;
+        if (syscall(SYS_clock_gettime, CLOCK_MONOTONIC, page) != 0) {
+            errno = ENOSPC;
+            return false;
+        }
+        memset(page, 0, sizeof(struct timespec));
+    }
+    return true;
+}
+
+static void *append(enum record_kind kind, size_t bytes, size_t limit) {
+    bytes = (bytes + RECORD_ALIGNMENT - 1) / RECORD_ALIGNMENT * RECORD_ALIGNMENT;
+    bool fits = used_bytes + bytes <= limit;
+    if (!fits || !reserve(used_bytes + bytes)) {
+        if (!atomic_exchange(&full, true)) {
+            ttci_say("new rows are dropped from now on: %s",
+                     fits ? "TTCENSUS_DIR has no space left" : "the segment is full; a higher TTCENSUS_MAX_KEYS enlarges it");
+        }
+        return NULL;
+    }
+    struct record *record = (struct record *)((char *)header + used_bytes);
+    *record = (struct record){kind, (uint32_t)bytes};
+    used_bytes += bytes;
+    return record;
+}
+
+void *ttci_append(enum record_kind kind, size_t bytes) {
+    return ttci_is_full() ? NULL : append(kind, bytes, file_bytes - ESSENTIAL_BYTES);
+}
+
+void *ttci_append_essential(enum record_kind kind, size_t bytes) {
+    return append(kind, bytes, file_bytes);
+}
+
+uint32_t ttci_append_text(const char *text, uint32_t length, bool essential) {
+    size_t bytes = sizeof(struct text_record) + length;
+    struct text_record *record = essential ? ttci_append_essential(KIND_TEXT, bytes) : ttci_append(KIND_TEXT, bytes);
+    if (record == NULL) {
+        return 0;
+    }
+    record->length = length;
+    memcpy(record->bytes, text, length);
+    return ttci_offset(record);
+}
+
+void ttci_publish(void) {
+    release(&header->high_water, used_bytes);
+}
+
+static uint32_t append_list(const char *list) {
+    return list == NULL ? 0 : ttci_append_text(list, (uint32_t)strlen(list), true);
+}
+
+/* Whoever comes first makes the directory, and every user must be able to write to it. */
+static int open_directory(const char *path) {
+    char parent[PATH_MAX];
+    snprintf(parent, sizeof parent, "%s", path);
+    for (char *slash = strchr(parent + 1, '/'); slash != NULL && slash[1] != '\0'; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        mkdir(parent, 0755);
+        *slash = '/';
+    }
+    if (mkdir(path, 01777) == 0) {
+        chmod(path, 01777);
+    } else if (errno != EEXIST) {
+        return -1;
+    }
+    return open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+}
+
+/*
+ * The lock belongs to the open file, which the mapping keeps open once the descriptor is closed. It therefore lasts
+ * exactly as long as this address space: not into a forked child, and not past exec.
+ */
+static bool map(int file) {
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur < file_bytes) {
+        errno = EFBIG; /* ftruncate would raise SIGXFSZ */
+        return false;
+    }
+    struct flock lock = {.l_type = F_WRLCK, .l_whence = SEEK_SET};
+    /* Read-only whatever the umask, because truncating the file would kill this process. */
+    if (fchmod(file, 0444) != 0 || ftruncate(file, (off_t)file_bytes) != 0 || fcntl(file, F_OFD_SETLK, &lock) != 0) {
+        return false;
+    }
+    void *mapping = mmap(NULL, file_bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    if (mapping == MAP_FAILED) {
+        return false;
+    }
+    header = mapping;
+    return madvise(mapping, file_bytes, MADV_DONTFORK) == 0 && reserve(HEADER_BYTES);
+}
+
+static void write_header(const struct settings *settings, const uint8_t *id, uint32_t pruned) {
+    struct stat pid_namespace;
+    header->version = SEGMENT_VERSION;
+    header->pid = (uint32_t)getpid();
+    header->file_bytes = file_bytes;
+    memcpy(header->id, id, ID_BYTES);
+    header->pid_namespace = stat("/proc/self/ns/pid", &pid_namespace) == 0 ? pid_namespace.st_ino : 0;
+    header->started_unix_nanos = nanos_on(CLOCK_REALTIME);
+    header->pruned = pruned;
+    header->name_bytes = settings->name_bytes;
+    header->batch_depth = settings->batch_depth;
+    used_bytes = HEADER_BYTES;
+    header->batch_families = append_list(settings->batch_families);
+    header->recorded_families = append_list(settings->recorded_families);
+    header->magic = SEGMENT_MAGIC;
+    ttci_publish();
+}
+
+static bool create_in(int directory, const struct settings *settings) {
+    uint8_t id[ID_BYTES];
+    if (getrandom(id, sizeof id, GRND_NONBLOCK) != sizeof id) {
+        return false;
+    }
+    char hex[2 * ID_BYTES + 1];
+    for (size_t i = 0; i < ID_BYTES; i++) {
+        snprintf(hex + 2 * i, 3, "%02x", id[i]);
+    }
+    char unready[NAME_SIZE];
+    char ready[NAME_SIZE];
+    snprintf(unready, sizeof unready, SEGMENT_UNREADY_PREFIX "%s", hex);
+    snprintf(ready, sizeof ready, "%s" SEGMENT_SUFFIX, hex);
+
+    uint32_t pruned = ttci_prune(directory);
+    int file = openat(directory, unready, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0444);
+    if (file < 0) {
+        return false;
+    }
+    bool made = map(file);
+    if (made) {
+        write_header(settings, id, pruned);
+        made = renameat(directory, unready, directory, ready) == 0;
+    }
+    int error = errno;
+    if (!made) {
+        unlinkat(directory, unready, 0);
+    }
+    close(file);
+    errno = error;
+    return made;
+}
+
+bool ttci_open_segment(void) {
+    if (ttci_is_off() || header != NULL) {
+        return !ttci_is_off();
+    }
+    const struct settings *settings = ttci_settings();
+    file_bytes = (size_t)settings->max_keys * POOL_BYTES_PER_KEY;
+    file_bytes = file_bytes < LEAST_POOL_BYTES ? LEAST_POOL_BYTES : file_bytes;
+    int directory = open_directory(settings->directory);
+    bool made = directory >= 0 && create_in(directory, settings);
+    if (!made) {
+        ttci_say("not recording: cannot make a segment in %s: %m. Set TTCENSUS_DIR to a folder that can be written to",
+                 settings->directory);
+        poke(&failed, true);
+        if (header != NULL) {
+            munmap(header, file_bytes);
+            header = NULL;
+        }
+    }
+    if (directory >= 0) {
+        close(directory);
+    }
+    return made;
+}
+
+void ttci_forget_segment(void) {
+    header = NULL;
+    reserved_bytes = 0;
+    poke(&full, false);
+}

@@ -1,0 +1,202 @@
+/* Decode steps: how many, how long, and how much of each was spent in no descriptor. */
+#include "probe.h"
+
+enum { MOST_BUSY_LANES = 64, MOST_DEVICES = 256 };
+
+/* When the last step ended. With UNSTARTED it is only the earliest time at which the next can have begun. */
+static word step_mark;
+static const uint64_t UNSTARTED = 1ULL << 63;
+
+struct step {
+    bool timed;
+    bool examined;
+    uint64_t nanos;
+    uint64_t busy_nanos;
+};
+
+void ttci_restart_step_clock(void) {
+    poke(&step_mark, now_nanos() | UNSTARTED);
+}
+
+static uint64_t least(uint64_t one, uint64_t other) {
+    return one < other ? one : other;
+}
+
+/* A place in one lane's journal, moving back in time. */
+struct cursor {
+    const struct lane *lane;
+    uint64_t index;
+    uint64_t start_nanos;
+    uint64_t end_nanos; /* 0 at the journal's beginning */
+};
+
+/* False when the writer has already reused the place. */
+static bool step_back(struct cursor *cursor) {
+    cursor->end_nanos = 0;
+    if (cursor->index == 0) {
+        return true;
+    }
+    const struct interval *interval = &cursor->lane->journal[--cursor->index % JOURNAL_LENGTH];
+    cursor->end_nanos = acquire(&interval->end_nanos);
+    cursor->start_nanos = cursor->end_nanos - least(acquire(&interval->nanos), cursor->end_nanos);
+    return peek(&cursor->lane->journal_head) - cursor->index < JOURNAL_LENGTH;
+}
+
+/* The union of intervals, which must be added latest end first. All time after `frontier` is accounted for. */
+struct cover {
+    uint64_t since;
+    uint64_t frontier;
+    uint64_t nanos;
+};
+
+static void extend(struct cover *cover, uint64_t start_nanos, uint64_t end_nanos) {
+    start_nanos = start_nanos < cover->since ? cover->since : start_nanos;
+    end_nanos = least(end_nanos, cover->frontier);
+    if (start_nanos < end_nanos) {
+        cover->nanos += end_nanos - start_nanos;
+        cover->frontier = start_nanos;
+    }
+}
+
+/* Covers every bracket since cover->since, on any thread, overlapping or not. False when some are no longer known. */
+static bool cover_brackets(struct cover *cover) {
+    struct cursor cursors[MOST_BUSY_LANES];
+    int busy = 0;
+    for (const struct lane *lane = acquire(&ttci_lanes); lane != NULL; lane = lane->next) {
+        for (int i = 0; lane->brackets != NULL && i < OPEN_BRACKETS; i++) {
+            uint64_t open_since = peek(&lane->brackets[i].start_nanos);
+            if (open_since != 0) {
+                extend(cover, open_since, UINT64_MAX);
+            }
+        }
+        struct cursor cursor = {.lane = lane, .index = acquire(&lane->journal_head)};
+        if (!step_back(&cursor) || (cursor.end_nanos > cover->since && busy == MOST_BUSY_LANES)) {
+            return false;
+        }
+        if (cursor.end_nanos > cover->since) {
+            cursors[busy++] = cursor;
+        }
+    }
+    while (busy > 0) {
+        struct cursor *latest = cursors;
+        for (int i = 1; i < busy; i++) {
+            latest = cursors[i].end_nanos > latest->end_nanos ? &cursors[i] : latest;
+        }
+        extend(cover, latest->start_nanos, latest->end_nanos);
+        if (!step_back(latest)) {
+            return false;
+        }
+        if (latest->end_nanos <= cover->since) {
+            *latest = cursors[--busy];
+        }
+    }
+    return true;
+}
+
+/* Recorded times have no place on the host's clock, so the busiest chip's sum stands for the time in descriptors. */
+static bool find_busiest_chip(const struct workload *workload, uint64_t *busiest_nanos) {
+    struct {
+        uint32_t device;
+        uint64_t nanos;
+    } chips[MOST_DEVICES];
+    int count = 0;
+    bool whole = true;
+    for (struct track *track = acquire(&ttci_tracks); track != NULL; track = track->next) {
+        if (track->ledger->workload != workload) {
+            continue;
+        }
+        uint64_t total = peek(&track->busy_nanos);
+        uint64_t before = atomic_exchange(&track->busy_nanos_at_step, total);
+        int chip = 0;
+        while (chip < count && chips[chip].device != track->device) {
+            chip++;
+        }
+        if (chip == MOST_DEVICES || before > total) {
+            whole = false;
+            continue;
+        }
+        chips[chip].nanos = (chip == count ? 0 : chips[chip].nanos) + total - before;
+        chips[chip].device = track->device;
+        count += chip == count;
+        *busiest_nanos = chips[chip].nanos > *busiest_nanos ? chips[chip].nanos : *busiest_nanos;
+    }
+    return whole;
+}
+
+/* 32 buckets to each doubling from 2^10 ns to 2^42 ns, each with its upper bound, and one at either end. */
+static int step_bucket(uint64_t nanos) {
+    if (nanos <= 1024) {
+        return 0;
+    }
+    int top_bit = 63 - __builtin_clzll(nanos - 1);
+    return (int)least(1 + 32 * (uint64_t)(top_bit - 10) + ((nanos - 1) >> (top_bit - 5) & 31), STEP_BUCKETS - 1);
+}
+
+static void add_step(struct ledger *ledger, uint32_t tokens, struct step step) {
+    struct workload *workload = ledger->workload;
+    if (ledger->steps == NULL) {
+        ttci_lock();
+        /* From the part kept back: without steps, the rows that were kept would have nothing to be divided by. */
+        ledger->steps = ttci_append_essential(KIND_STEPS, sizeof *ledger->steps);
+        if (ledger->steps != NULL) {
+            ledger->steps->workload = ttci_offset(peek(&workload->record));
+            ttci_publish();
+        }
+        if (peek(&workload->step_durations) == NULL) {
+            release(&workload->step_durations, ttci_append_counts(KIND_STEP_DURATIONS, workload, 0, STEP_BUCKETS));
+        }
+        ttci_unlock();
+    }
+    if (ledger->steps == NULL) {
+        return;
+    }
+    struct update update = begin_update(ledger->steps);
+    add_word(update, STEPS_COUNT, 1);
+    add_word(update, STEPS_TOKENS, tokens);
+    add_word(update, STEPS_TIMED_TOKENS, step.timed ? tokens : 0);
+    add_word(update, STEPS_NANOS, step.timed ? step.nanos : 0);
+    bool examined = step.timed && step.examined;
+    add_word(update, STEPS_OUTSIDE_NANOS, examined ? step.nanos - least(step.busy_nanos, step.nanos) : 0);
+    add_word(update, STEPS_EXAMINED_NANOS, examined ? step.nanos : 0);
+    commit(update);
+
+    struct counts_record *durations = acquire(&workload->step_durations);
+    if (step.timed && durations != NULL) {
+        add_shared(&durations->counts[step_bucket(step.nanos)], 1);
+    }
+}
+
+/* Time in a descriptor that went unrecorded would pass for time outside any. */
+static bool is_all_recorded(uint64_t since) {
+    return peek(&ttci_last_loss_nanos) < since;
+}
+
+void ttc_step(uint32_t tokens) {
+    struct ledger *ledger = ttci_ledger_of(acquire(&ttci_workload));
+    if (ledger == NULL) {
+        return;
+    }
+    uint64_t now = now_nanos();
+    uint64_t mark = atomic_exchange(&step_mark, now);
+    struct cover cover = {.since = least(mark & ~UNSTARTED, now), .frontier = now};
+    bool examined = cover_brackets(&cover) && is_all_recorded(cover.since);
+    bool started = (mark & UNSTARTED) == 0;
+    add_step(ledger, tokens,
+             (struct step){.timed = started || (examined && cover.nanos > 0),
+                           .examined = examined,
+                           .nanos = now - (started ? cover.since : cover.frontier),
+                           .busy_nanos = cover.nanos});
+}
+
+void ttc_record_step(uint32_t tokens, double seconds) {
+    struct ledger *ledger = ttci_ledger_of(acquire(&ttci_workload));
+    if (ledger == NULL) {
+        return;
+    }
+    uint64_t since = atomic_exchange(&step_mark, now_nanos()) & ~UNSTARTED;
+    femtos time = 0;
+    struct step step = {.timed = ttci_femtos_of(seconds, &time) == LOSSES};
+    step.nanos = (uint64_t)((time + FEMTOS_PER_NANO / 2) / FEMTOS_PER_NANO);
+    step.examined = find_busiest_chip(ledger->workload, &step.busy_nanos) && is_all_recorded(since);
+    add_step(ledger, tokens, step);
+}

@@ -1,0 +1,54 @@
+/*
+ * CLOCK_MONOTONIC, read more cheaply. Where the kernel itself keeps time by the CPU's cycle counter, a thread asks the
+ * kernel at least once a millisecond and counts cycles in between. The rate is measured against the kernel's clock, and
+ * used only while two measurements in a row agree, so a counter that jumps or changes speed falls back by itself.
+ */
+#ifndef TTCENSUS_STOPWATCH_H
+#define TTCENSUS_STOPWATCH_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+struct instant {
+    uint64_t cycles;
+    uint64_t nanos;
+};
+
+/* One thread's. All zeros is a valid start. */
+struct stopwatch {
+    struct instant anchor;
+    uint64_t window_cycles; /* how long the anchor is good for; 0 without a trusted rate */
+    uint64_t rate;          /* nanoseconds per 2^32 cycles */
+    struct instant rate_from;
+    bool trusted;
+};
+
+#pragma GCC visibility push(hidden)
+void ttci_start_stopwatches(void);
+uint64_t ttci_ask_kernel(struct stopwatch *stopwatch);
+#pragma GCC visibility pop
+
+/* With `settled`, not before earlier loads have finished: the last of them may be the card's slow answer. */
+static inline uint64_t cycles_now(bool settled) {
+#ifdef __x86_64__
+    if (settled) {
+        __builtin_ia32_lfence();
+    }
+    return __builtin_ia32_rdtsc();
+#else
+    (void)settled;
+    return 0;
+#endif
+}
+
+static inline uint64_t read_stopwatch(struct stopwatch *stopwatch, bool settled) {
+    if (__builtin_expect(stopwatch->window_cycles != 0, 1)) {
+        uint64_t cycles = cycles_now(settled) - stopwatch->anchor.cycles;
+        if (__builtin_expect(cycles < stopwatch->window_cycles, 1)) {
+            return stopwatch->anchor.nanos + (cycles * stopwatch->rate >> 32);
+        }
+    }
+    return ttci_ask_kernel(stopwatch);
+}
+
+#endif

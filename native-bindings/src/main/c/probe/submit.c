@@ -1,0 +1,19 @@
+/* The loop submit, refused, re-arm, submit again. */
+#include "probe.h"
+
+int ttc_submit(ttc_key key, ttc_submit_fn submit, ttc_rearm_fn rearm, void *context, uint32_t max_rearms) {
+    uint32_t copies = (key & KEY_BATCHABLE) != 0 ? ttci_settings()->batch_depth : 1;
+    ttc_span span;
+    ttc_begin(&span, ttc_key_batched(key, copies));
+    int outcome = submit == NULL ? TTC_FAILED : submit(context, copies);
+    for (uint32_t rearms = 0; outcome == TTC_REFUSED && rearm != NULL && rearms < max_rearms; rearms++) {
+        ttc_rearm(&span);
+        outcome = rearm(context) == 0 ? submit(context, copies) : TTC_FAILED;
+    }
+    if (outcome == TTC_DONE) {
+        ttc_end(&span);
+        return TTC_DONE;
+    }
+    ttc_fail(&span);
+    return outcome == TTC_REFUSED ? TTC_REFUSED : TTC_FAILED;
+}

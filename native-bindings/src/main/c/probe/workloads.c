@@ -1,0 +1,107 @@
+/* The names that samples count under, and the samples that each has lost. */
+#include "probe.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char *const CLOCK_NAMES[CLOCK_KINDS] = {"host", "kernel", "realtime"};
+
+static const char *const LOSS_NAMES[LOSSES] = {
+    [LOSS_ZERO_TILES] = "zero_tiles",   [LOSS_NOT_FINITE] = "not_finite",   [LOSS_NEGATIVE] = "negative",
+    [LOSS_NO_REARM] = "no_rearm",       [LOSS_TOO_LONG] = "too_long",       [LOSS_TOO_WIDE] = "too_wide",
+    [LOSS_NO_DURATION] = "no_duration", [LOSS_STALE_CLOCK] = "stale_clock", [LOSS_TABLE_FULL] = "table_full",
+    [LOSS_SOURCE_LOST] = "source_lost", [LOSS_UNJOINED] = "unjoined",       [LOSS_FILTERED] = "filtered",
+};
+
+static struct workload first;
+struct workload *_Atomic ttci_workload = &first;
+word ttci_last_loss_nanos;
+
+/* `count` when the name is not among them. */
+static int index_of(const char *name, const char *const *names, int count) {
+    int index = 0;
+    while (index < count && strcmp(name, names[index]) != 0) {
+        index++;
+    }
+    return index;
+}
+
+void ttci_start_workloads(const char *name) {
+    memcpy(first.name, name, ttci_cut(name, MAX_WORKLOAD_NAME_BYTES));
+}
+
+struct workload_record *ttci_workload_record(struct workload *workload) {
+    struct workload_record *record = acquire(&workload->record);
+    if (record != NULL || ttci_is_off()) {
+        return record;
+    }
+    ttci_lock();
+    record = peek(&workload->record);
+    if (record == NULL && ttci_open_segment()) {
+        uint32_t name = ttci_append_text(workload->name, (uint32_t)strlen(workload->name), true);
+        record = name == 0 ? NULL : ttci_append_essential(KIND_WORKLOAD, sizeof *record);
+        if (record != NULL) {
+            record->name = name;
+            record->clock = workload->clock;
+            ttci_publish();
+            release(&workload->record, record);
+        }
+    }
+    ttci_unlock();
+    return record;
+}
+
+static struct workload *find_or_add(const char *name, enum clock_kind clock) {
+    uint32_t length = ttci_cut(name, MAX_WORKLOAD_NAME_BYTES);
+    struct workload *workload = &first;
+    for (int count = 1; workload != NULL; count++, workload = workload->next) {
+        if (workload->clock == clock && strlen(workload->name) == length && memcmp(workload->name, name, length) == 0) {
+            return workload;
+        }
+        if (workload->next == NULL && count < MAX_WORKLOADS && (workload->next = calloc(1, sizeof *workload)) != NULL) {
+            workload->next->clock = clock;
+            memcpy(workload->next->name, name, length);
+        }
+    }
+    return NULL;
+}
+
+int ttc_set_workload(const char *name, const char *clock) {
+    int kind = clock == NULL ? CLOCK_KIND_HOST : index_of(clock, CLOCK_NAMES, CLOCK_KINDS);
+    if (name == NULL || name[0] == '\0' || kind == CLOCK_KINDS) {
+        return -1;
+    }
+    ttci_settings();
+    ttci_lock();
+    struct workload *workload = find_or_add(name, kind);
+    if (workload != NULL) {
+        ttci_workload_record(workload);
+        release(&ttci_workload, workload);
+        ttci_restart_step_clock();
+    }
+    ttci_unlock();
+    return workload == NULL ? -1 : 0;
+}
+
+void ttci_lose(struct workload *workload, enum loss reason, uint64_t count, uint64_t nanos) {
+    struct workload_record *record = ttci_workload_record(workload);
+    if (record != NULL && count > 0) {
+        add_shared(&record->lost[reason], count);
+        if (reason == LOSS_TABLE_FULL) {
+            add_shared(&record->dropped_nanos, nanos);
+        }
+        poke(&ttci_last_loss_nanos, now_nanos());
+    }
+}
+
+void ttc_record_lost(const char *reason, uint64_t count) {
+    int loss = reason == NULL ? LOSSES : index_of(reason, LOSS_NAMES, LOSSES);
+    ttci_lose(acquire(&ttci_workload), loss == LOSSES ? LOSS_SOURCE_LOST : loss, believable(count), 0);
+}
+
+void ttci_forget_workloads(void) {
+    for (struct workload *workload = &first; workload != NULL; workload = workload->next) {
+        poke(&workload->record, NULL);
+        poke(&workload->step_durations, NULL);
+    }
+}

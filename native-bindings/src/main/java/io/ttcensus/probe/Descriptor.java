@@ -1,0 +1,80 @@
+package io.ttcensus.probe;
+
+/** One kind of descriptor on one chip, from {@link Probe#descriptor}. Immutable. */
+public final class Descriptor {
+    private final int key;
+    private final int batchDepth;
+
+    /** Queues copies of the descriptor and waits for them. */
+    @FunctionalInterface
+    public interface Submit<X extends Exception> {
+        /** Returns false when the card refused. */
+        boolean submit(int copies) throws X;
+    }
+
+    /** Re-arms the resident program. */
+    @FunctionalInterface
+    public interface Rearm<X extends Exception> {
+        void rearm() throws X;
+    }
+
+    Descriptor(int key, int batchDepth) {
+        this.key = key;
+        this.batchDepth = batchDepth;
+    }
+
+    /** Starts the stopwatch. */
+    public Span begin() {
+        return new Span(key);
+    }
+
+    /** For brackets that hold this many copies. They stay out of the row's mean and the fit. */
+    public Descriptor batched(int copies) {
+        try {
+            return new Descriptor((int) Library.KEY_BATCHED.invokeExact(key, Math.max(1, copies)), batchDepth);
+        } catch (Throwable e) {
+            throw Library.unexpected(e);
+        }
+    }
+
+    /**
+     * Submits, and after each refusal re-arms and submits again, all in one bracket at the family's batch depth. An
+     * exception from either function passes through, and the descriptor counts as failed.
+     *
+     * @return false when it was still refused after {@code maxRearms} re-arms
+     */
+    public <X extends Exception> boolean submit(Submit<X> submit, Rearm<X> rearm, int maxRearms) throws X {
+        Span span = batched(batchDepth).begin();
+        try {
+            for (int rearms = 0; !submit.submit(batchDepth); rearms++) {
+                if (rearms >= maxRearms) {
+                    return false;
+                }
+                span.rearm();
+                rearm.rearm();
+            }
+            span.close();
+            return true;
+        } finally {
+            span.fail();
+        }
+    }
+
+    /** A time taken elsewhere. False when the sample was invalid, dropped or filtered, or the probe is off. */
+    public boolean record(double seconds) {
+        try {
+            return (int) Library.RECORD.invokeExact(key, seconds) == 0;
+        } catch (Throwable e) {
+            throw Library.unexpected(e);
+        }
+    }
+
+    /** The whole bracket of a descriptor that was replayed. False as for {@link #record}. */
+    public boolean recordRecovered(double seconds, long rearms) {
+        try {
+            return (int) Library.RECORD_RECOVERED.invokeExact(key, seconds, Math.max(0, rearms)) == 0;
+        } catch (Throwable e) {
+            throw Library.unexpected(e);
+        }
+    }
+}

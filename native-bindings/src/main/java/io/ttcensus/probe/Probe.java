@@ -1,0 +1,87 @@
+package io.ttcensus.probe;
+
+import java.lang.foreign.Arena;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Times descriptors from Java, through the same library as C programs. No set-up is needed, and every method is
+ * thread-safe.
+ *
+ * {@snippet :
+ * Descriptor add = Probe.descriptor(0, "eltwise", "add", 128);
+ * try (Span span = add.begin()) {
+ *     while (!card.submit()) {
+ *         span.rearm();
+ *         card.rearm();
+ *     }
+ * }
+ * Probe.step(1);
+ * }
+ */
+public final class Probe {
+    private static final long MAX_TILES = 0xFFFF_FFFFL;
+
+    private Probe() {}
+
+    /** One kind of descriptor on one chip. Keep it and reuse it. Samples with tiles outside 1 to 2³² − 1 are invalid. */
+    public static Descriptor descriptor(int device, String family, String function, long tiles) {
+        int width = tiles < 0 || tiles > MAX_TILES ? 0 : (int) tiles;
+        try (Arena arena = Arena.ofConfined()) {
+            int key = (int) Library.KEY_OF.invokeExact(
+                    device, Library.text(arena, family), Library.text(arena, function), width);
+            return new Descriptor(key, batchDepth(family));
+        } catch (Throwable e) {
+            throw Library.unexpected(e);
+        }
+    }
+
+    /** How many copies {@code PN_TT_ONCARD_BATCH} and {@code PN_TT_ONCARD_BATCH_FAMILY} ask for: 1 to 64. */
+    public static int batchDepth(String family) {
+        try (Arena arena = Arena.ofConfined()) {
+            return (int) Library.BATCH_DEPTH.invokeExact(Library.text(arena, family));
+        } catch (Throwable e) {
+            throw Library.unexpected(e);
+        }
+    }
+
+    /** One decode step is done. */
+    public static void step(int tokens) {
+        try {
+            Library.STEP.invokeExact(Math.max(0, tokens));
+        } catch (Throwable e) {
+            throw Library.unexpected(e);
+        }
+    }
+
+    /** A step timed elsewhere. With seconds that are not a valid time, such as −1, it is counted but not timed. */
+    public static void recordStep(int tokens, double seconds) {
+        try {
+            Library.RECORD_STEP.invokeExact(Math.max(0, tokens), seconds);
+        } catch (Throwable e) {
+            throw Library.unexpected(e);
+        }
+    }
+
+    /** Counts samples that never reached the probe: "source_lost", "unjoined", or a reason for being invalid. */
+    public static void recordLost(String reason, long count) {
+        try (Arena arena = Arena.ofConfined()) {
+            Library.RECORD_LOST.invokeExact(Library.text(arena, reason), Math.max(0, count));
+        } catch (Throwable e) {
+            throw Library.unexpected(e);
+        }
+    }
+
+    /**
+     * Later samples of the whole process count under this name.
+     *
+     * @param clock "host" (also for null), "kernel" or "realtime"
+     * @return false, with nothing changed, for an empty name, another clock, or the process's 257th workload
+     */
+    public static boolean setWorkload(String name, @Nullable String clock) {
+        try (Arena arena = Arena.ofConfined()) {
+            return (int) Library.SET_WORKLOAD.invokeExact(Library.text(arena, name), Library.text(arena, clock)) == 0;
+        } catch (Throwable e) {
+            throw Library.unexpected(e);
+        }
+    }
+}

@@ -1,0 +1,148 @@
+package io.ttcensus.segment;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import io.ttcensus.posix.OpenFile;
+import io.ttcensus.segment.BadSegmentException.Reason;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.HexFormat;
+import org.jspecify.annotations.Nullable;
+
+/** One process's segment, mapped for reading. It stays readable after its name is removed. For one thread at a time. */
+public final class SegmentFile implements AutoCloseable {
+    private static final String SUFFIX = ".seg";
+    /** Twice what the probe makes at its highest key limit. */
+    private static final long MOST_BYTES = 256L << 20;
+
+    private final OpenFile file;
+    private final Arena arena = Arena.ofShared();
+    private final MemorySegment mapping;
+    private @Nullable Latest latest;
+
+    private record Latest(Image image, Reading reading) {}
+
+    private SegmentFile(OpenFile file, String name) throws IOException, BadSegmentException {
+        this.file = file;
+        if (!Files.isRegularFile(file.path())) {
+            throw new BadSegmentException(Reason.FOREIGN, "it is not a regular file");
+        }
+        try (FileChannel channel = FileChannel.open(file.path())) {
+            long bytes = checkHeader(channel, name);
+            mapping = channel.map(FileChannel.MapMode.READ_ONLY, 0, bytes, arena);
+        }
+    }
+
+    public static SegmentFile open(Path path) throws NoSuchFileException, BadSegmentException {
+        OpenFile file = null;
+        try {
+            // Anyone may write to the folder, and opening a device through a link could disturb it.
+            if (!Files.readAttributes(path, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS)
+                    .isRegularFile()) {
+                throw new BadSegmentException(Reason.FOREIGN, "it is not a regular file");
+            }
+            file = new OpenFile(path);
+            SegmentFile segment = new SegmentFile(file, path.getFileName().toString());
+            file = null;
+            return segment;
+        } catch (IOException e) {
+            if (Files.notExists(path, LinkOption.NOFOLLOW_LINKS)) {
+                throw new NoSuchFileException(path.toString());
+            }
+            throw new BadSegmentException(Reason.UNREADABLE, String.valueOf(e.getMessage()));
+        } finally {
+            if (file != null) {
+                file.close();
+            }
+        }
+    }
+
+    /** Returns the size that the header promises. A copy under another name is refused, or it would count twice. */
+    private static long checkHeader(FileChannel channel, String name) throws IOException, BadSegmentException {
+        MemorySegment header = Arena.ofAuto().allocate(SegmentLayout.HEADER_BYTES, Long.BYTES);
+        int read = channel.read(header.asByteBuffer(), 0);
+        if (header.get(JAVA_LONG, SegmentLayout.HEADER_MAGIC) != SegmentLayout.MAGIC) {
+            throw read < Long.BYTES && name.endsWith(SUFFIX)
+                    ? truncated()
+                    : new BadSegmentException(Reason.FOREIGN, "it is not a ttcensus segment");
+        }
+        long version = Integer.toUnsignedLong(header.get(JAVA_INT, SegmentLayout.HEADER_VERSION));
+        if (version > SegmentLayout.VERSION) {
+            throw new BadSegmentException(
+                    Reason.NEWER_VERSION,
+                    "its layout is version " + version + " and this release reads up to version "
+                            + SegmentLayout.VERSION + ": upgrade ttcensus");
+        }
+        long bytes = header.get(JAVA_LONG, SegmentLayout.HEADER_FILE_BYTES);
+        if (read < SegmentLayout.HEADER_BYTES || (bytes <= MOST_BYTES && channel.size() < bytes)) {
+            throw truncated();
+        }
+        BadSegmentException.require(
+                version > 0 && bytes >= SegmentLayout.HEADER_BYTES && bytes <= MOST_BYTES, "its header is impossible");
+        byte[] id =
+                header.asSlice(SegmentLayout.HEADER_ID, SegmentLayout.ID_BYTES).toArray(JAVA_BYTE);
+        String ownName = HexFormat.of().formatHex(id) + SUFFIX;
+        if (!name.equals(ownName)) {
+            throw new BadSegmentException(Reason.FOREIGN, "it is a copy of " + ownName);
+        }
+        return bytes;
+    }
+
+    /** Ask before the last {@link #read()}: only then is that reading sure to be final. */
+    public boolean isWriterAlive() throws BadSegmentException {
+        try {
+            return file.isWriteLocked();
+        } catch (IOException e) {
+            throw new BadSegmentException(Reason.UNREADABLE, String.valueOf(e.getMessage()));
+        }
+    }
+
+    /** Never waits for the writer. While nothing changes it returns the same object. */
+    public Reading read() throws BadSegmentException {
+        Image image = copy();
+        if (latest == null || !image.sameAs(latest.image())) {
+            latest = new Latest(image, Decoder.decode(image));
+        }
+        return latest.reading();
+    }
+
+    /**
+     * A mapping whose file has been truncated yields garbage first, and its InternalError only at the next call into
+     * native code. So the file's size is checked inside the same try, whatever the copy made of the garbage.
+     */
+    @SuppressWarnings({"Finally", "ThrowFromFinallyBlock"})
+    private Image copy() throws BadSegmentException {
+        try {
+            try {
+                return Image.of(mapping, latest == null ? null : latest.image());
+            } finally {
+                if (Files.size(file.path()) < mapping.byteSize()) {
+                    throw truncated();
+                }
+            }
+        } catch (InternalError e) {
+            throw truncated();
+        } catch (IOException e) {
+            throw new BadSegmentException(Reason.UNREADABLE, String.valueOf(e.getMessage()));
+        }
+    }
+
+    private static BadSegmentException truncated() {
+        return new BadSegmentException(Reason.TRUNCATED, "it has been cut short");
+    }
+
+    @Override
+    public void close() {
+        arena.close();
+        file.close();
+    }
+}

@@ -1,0 +1,215 @@
+/*
+ * Makes the probe calls that standard input asks for, one a line, so that a test can say exactly what a decode does.
+ * Words are separated by spaces; %XX in one is a byte, and the word NULL is a null pointer.
+ *
+ *   key DEVICE FAMILY FUNCTION TILES   the key for what follows     batched COPIES    its batched form
+ *   record SECONDS COUNT               prints the last result       recovered SECONDS REARMS COUNT
+ *   begin N | rearm N | end N | fail N | end-elsewhere N            on span number N
+ *   step TOKENS | record-step TOKENS SECONDS | lost REASON COUNT | workload NAME CLOCK | depth FAMILY
+ *   submit OUTCOMES MAX_REARMS         letters: d done, r refused, f failed, x refused and the re-arm fails
+ *   threads COUNT EACH SECONDS         at once; with SECONDS 0 they use the stopwatch
+ *   one-by-one COUNT SECONDS           short threads, one sample each
+ *   stopwatch COUNT MICROSECONDS       prints the seconds just inside and just outside the brackets
+ *   fork LINES                         the child runs the next LINES lines, and the parent waits
+ *   sleep SECONDS | say WORD | exec PROGRAM
+ */
+#include "ttcensus.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { MOST_WORDS = 6, MOST_SPANS = 64, MOST_THREADS = 64, LINE_BYTES = 8192 };
+
+static char *words[MOST_WORDS];
+static ttc_key key;
+static ttc_span spans[MOST_SPANS];
+
+static uint32_t number(int index) {
+    return (uint32_t)strtoull(words[index], NULL, 10);
+}
+
+static double real(int index) {
+    return strtod(words[index], NULL);
+}
+
+static double now(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+static char *unescape(char *word) {
+    char *to = word;
+    for (const char *from = word; *from != '\0'; to++) {
+        if (*from == '%') {
+            *to = (char)strtol((char[]){from[1], from[2], '\0'}, NULL, 16);
+            from += 3;
+        } else {
+            *to = *from++;
+        }
+    }
+    *to = '\0';
+    return strcmp(word, "NULL") == 0 ? NULL : word;
+}
+
+static int submit(void *context, uint32_t copies) {
+    char outcome = *(*(const char **)context)++;
+    printf("submit %u\n", copies);
+    return outcome == 'd' ? TTC_DONE : outcome == 'f' ? 42 : TTC_REFUSED;
+}
+
+static int rearm(void *context) {
+    puts("rearm");
+    return (*(const char **)context)[-1] == 'x';
+}
+
+static void *record_many(void *unused) {
+    double seconds = real(3);
+    for (uint32_t left = number(2); left > 0; left--) {
+        if (seconds > 0) {
+            ttc_record(key, seconds);
+        } else {
+            ttc_span span;
+            ttc_begin(&span, key);
+            ttc_end(&span);
+        }
+    }
+    return unused;
+}
+
+static void *record_one(void *unused) {
+    ttc_record(key, real(2));
+    return unused;
+}
+
+static void *end_span(void *unused) {
+    ttc_end(&spans[number(1)]);
+    return unused;
+}
+
+static void on_threads(uint32_t count, void *(*work)(void *)) {
+    pthread_t threads[MOST_THREADS];
+    for (uint32_t i = 0; i < count; i++) {
+        pthread_create(&threads[i], NULL, work, NULL);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        pthread_join(threads[i], NULL);
+    }
+}
+
+static void compare_stopwatches(void) {
+    double inside = 0;
+    double outside = 0;
+    for (uint32_t left = number(1); left > 0; left--) {
+        double before = now();
+        ttc_begin(spans, key);
+        double start = now();
+        double end = start;
+        while (end - start < real(2) / 1e6) {
+            end = now();
+        }
+        ttc_end(spans);
+        outside += now() - before;
+        inside += end - start;
+    }
+    printf("%.9f %.9f\n", inside, outside);
+}
+
+static int is(const char *command) {
+    return strcmp(words[0], command) == 0;
+}
+
+static void obey(void) {
+    int result = 0;
+    if (is("key")) {
+        key = ttc_key_of(number(1), words[2], words[3], number(4));
+    } else if (is("raw-key")) {
+        key = number(1);
+    } else if (is("batched")) {
+        key = ttc_key_batched(key, number(1));
+    } else if (is("record") || is("recovered")) {
+        for (uint32_t left = number(is("record") ? 2 : 3); left > 0; left--) {
+            result = is("record") ? ttc_record(key, real(1)) : ttc_record_recovered(key, real(1), number(2));
+        }
+        printf("%d\n", result);
+    } else if (is("begin")) {
+        ttc_begin(&spans[number(1)], key);
+    } else if (is("rearm")) {
+        ttc_rearm(&spans[number(1)]);
+    } else if (is("end")) {
+        ttc_end(&spans[number(1)]);
+    } else if (is("fail")) {
+        ttc_fail(&spans[number(1)]);
+    } else if (is("end-elsewhere")) {
+        on_threads(1, end_span);
+    } else if (is("step")) {
+        ttc_step(number(1));
+    } else if (is("record-step")) {
+        ttc_record_step(number(1), real(2));
+    } else if (is("lost")) {
+        ttc_record_lost(words[1], number(2));
+    } else if (is("workload")) {
+        printf("%d\n", ttc_set_workload(words[1], words[2]));
+    } else if (is("depth")) {
+        printf("%u\n", ttc_batch_depth(words[1]));
+    } else if (is("submit")) {
+        const char *outcomes = words[1];
+        printf("%d\n", ttc_submit(key, submit, rearm, &outcomes, number(2)));
+    } else if (is("threads")) {
+        on_threads(number(1), record_many);
+    } else if (is("one-by-one")) {
+        for (uint32_t left = number(1); left > 0; left--) {
+            on_threads(1, record_one);
+        }
+    } else if (is("stopwatch")) {
+        compare_stopwatches();
+    } else if (is("sleep")) {
+        usleep((useconds_t)(real(1) * 1e6));
+    } else if (is("say")) {
+        puts(words[1]);
+    } else if (is("exec")) {
+        execlp(words[1], words[1], NULL);
+    } else {
+        abort();
+    }
+}
+
+int main(void) {
+    static char line[LINE_BYTES];
+    long child_lines = -1;
+    setvbuf(stdin, NULL, _IONBF, 0); /* a child must leave the parent's lines unread */
+    setvbuf(stdout, NULL, _IOLBF, 0);
+    while (child_lines-- != 0 && fgets(line, sizeof line, stdin) != NULL) {
+        char *rest = line;
+        for (int i = 0; i < MOST_WORDS; i++) {
+            char *word = strsep(&rest, " \n");
+            words[i] = word == NULL ? NULL : unescape(word);
+        }
+        int status = 0;
+        errno = EDOM;
+        if (words[0] == NULL) {
+            return 1;
+        }
+        if (!is("fork")) {
+            obey();
+        } else if (fork() == 0) {
+            child_lines = number(1);
+        } else if (wait(&status) < 0 || status != 0) {
+            return 1;
+        }
+        if (errno != EDOM && (is("key") || is("begin") || is("end") || is("step"))) {
+            fprintf(stderr, "%s changed errno\n", words[0]);
+            return 1;
+        }
+    }
+    if (child_lines == -1) {
+        _exit(0);
+    }
+    return 0;
+}

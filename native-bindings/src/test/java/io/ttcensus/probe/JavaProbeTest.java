@@ -1,0 +1,91 @@
+package io.ttcensus.probe;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ttcensus.census.Loss;
+import io.ttcensus.census.Workload;
+import io.ttcensus.segment.SegmentDirectory;
+import io.ttcensus.testing.Command;
+import java.nio.file.Path;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class JavaProbeTest {
+    @TempDir
+    Path segments;
+
+    static final class Decode {
+        public static void main(String[] arguments) {
+            Probe.setWorkload("jvm", null);
+            Descriptor conv = Probe.descriptor(2, "gdn", "conv", 256);
+            conv.record(738.2e-6);
+            conv.recordRecovered(4502e-6, 1);
+            try (Span span = conv.begin()) {
+                span.rearm();
+            }
+            try (Span span = conv.begin()) {
+                span.fail();
+            }
+            CompletableFuture.runAsync(conv.begin()::close).join();
+            Probe.descriptor(0, "gdn", "conv", -5).record(1);
+            Probe.recordLost("source_lost", 3);
+            Probe.step(1);
+            Probe.recordStep(2, 0.05);
+
+            Descriptor add = Probe.descriptor(0, "eltwise", "add", 128);
+            Iterator<Boolean> answers = List.of(false, true, false, false).iterator();
+            Descriptor.Submit<RuntimeException> submit = copies -> {
+                System.out.print(copies + " ");
+                return answers.next();
+            };
+            System.out.println(add.submit(submit, () -> {}, 1));
+            System.out.println(add.submit(submit, () -> {}, 1));
+            try {
+                add.submit(submit, () -> {}, 1);
+            } catch (RuntimeException e) {
+                System.out.println("threw");
+            }
+        }
+    }
+
+    @Test
+    void aJavaProgramRecordsThroughTheSameLibrary() throws Exception {
+        Command.Result result = Command.java(Decode.class)
+                .env("TTCENSUS_DIR", segments)
+                .env("PN_TT_ONCARD_BATCH", 4)
+                .run()
+                .succeeded();
+
+        Workload workload =
+                new SegmentDirectory(segments).readAll().workload("jvm").orElseThrow();
+        assertThat(result.out().lines()).containsExactly("4 4 true", "4 4 false", "4 threw");
+        assertThat(workload.cells().entrySet())
+                .map(cell -> "%s %d %d: %d %d %d %d"
+                        .formatted(
+                                cell.getKey().key(),
+                                cell.getKey().device(),
+                                cell.getKey().depth(),
+                                cell.getValue().ops(),
+                                cell.getValue().recoveredOps(),
+                                cell.getValue().rearms(),
+                                cell.getValue().failedOps()))
+                .containsExactly("gdn/conv/256 2 1: 2 2 2 1", "eltwise/add/128 0 4: 0 1 2 2");
+        assertThat(workload.losses().counts()).isEqualTo(Map.of(Loss.ZERO_TILES, 1L, Loss.SOURCE_LOST, 3L));
+        assertThat(workload.steps().tokens()).isEqualTo(3);
+    }
+
+    @Test
+    void withoutItsLibraryTheProgramRunsTheSameAndIsToldOnce() {
+        Command.Result result = Command.java(List.of("-Djava.io.tmpdir=" + segments.resolve("absent")), Decode.class)
+                .env("TTCENSUS_DIR", segments)
+                .run()
+                .succeeded();
+
+        assertThat(result.out().lines()).containsExactly("1 1 true", "1 1 false", "1 threw");
+        assertThat(result.err()).containsOnlyOnce("ttcensus: not recording");
+    }
+}

@@ -1,0 +1,85 @@
+package io.ttcensus.testing;
+
+import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.UUID;
+import java.util.stream.Stream;
+
+/** The C program {@code script.c}, compiled together with the probe in one of several ways. */
+public enum Script {
+    PLAIN("-O2"),
+    SANITIZED("-O1", "-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"),
+    FAST_MATH("-O2", "-ffast-math");
+
+    private final List<String> flags;
+    private Path program;
+
+    Script(String... flags) {
+        this.flags = List.of(flags);
+    }
+
+    /** Compiles C with the project's warnings into a file that is removed at exit. */
+    public static Path compile(Object... arguments) {
+        try {
+            Path program = Files.createTempFile("ttcensus-test", "");
+            program.toFile().deleteOnExit();
+            Path sources = TestData.project("native-bindings/src/main/c");
+            Command.of(
+                            List.of("cc", "-std=gnu11", "-Wall", "-Wextra", "-Werror", "-D_GNU_SOURCE", "-pthread"),
+                            List.of("-I", sources.resolve("include"), "-I", sources.resolve("probe"), "-o", program),
+                            Stream.of(arguments)
+                                    .flatMap(each -> each instanceof List<?> many ? many.stream() : Stream.of(each))
+                                    .toList())
+                    .run()
+                    .succeeded();
+            return program;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public synchronized Path program() {
+        if (program == null) {
+            try (Stream<Path> files = Files.list(TestData.project("native-bindings/src/main/c/probe"))) {
+                List<Path> probe =
+                        files.filter(file -> file.toString().endsWith(".c")).toList();
+                program = compile(flags, TestData.project("native-bindings/src/test/c/script.c"), probe);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+        return program;
+    }
+
+    /** Records into {@code segments} under the workload "w". Each variable is written {@code NAME=value}. */
+    public Command.Running start(Path segments, String... variables) {
+        // Without address randomisation, which older sanitizers cannot live with on newer kernels.
+        Command command = this == SANITIZED ? Command.of("setarch", "-R", program()) : Command.of(program());
+        command.env("TTCENSUS_DIR", segments).env("TTCENSUS_WORKLOAD", "w");
+        for (String variable : variables) {
+            command.env(variable.split("=", 2)[0], variable.split("=", 2)[1]);
+        }
+        return command.start();
+    }
+
+    public Command.Result run(Path segments, String lines, String... variables) {
+        try (Command.Running running = start(segments, variables)) {
+            return running.send(lines).finish().succeeded();
+        }
+    }
+
+    /** Sends lines to a running script and waits until it has obeyed them. */
+    public static void tell(Command.Running running, String lines) {
+        String mark = UUID.randomUUID().toString();
+        running.send(lines + "say " + mark + "\n");
+        await().pollInterval(Duration.ofMillis(10))
+                .atMost(Duration.ofSeconds(60))
+                .until(() -> running.out().contains(mark));
+    }
+}
