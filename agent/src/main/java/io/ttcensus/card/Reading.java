@@ -1,0 +1,18 @@
+package io.ttcensus.card;
+
+import io.ttcensus.metrics.Series;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * All that one poll found out about one card.
+ *
+ * @param descriptive the series that stay true however old the reading is: identity and counts of refusals
+ * @param measured the series that go stale
+ */
+record Reading(
+        long startNanos,
+        Optional<Fault> fault,
+        CardIdentity identity,
+        List<Series> descriptive,
+        List<Series> measured) {}
