@@ -3,46 +3,43 @@
 #include <math.h>
 #include <string.h>
 
-#define KERNEL(name) void name(float *restrict out, const float *restrict a, const float *restrict b)
-#define EACH(i) for (int i = 0; i < TILE_SIZE; i++)
-
 static inline float squash(float x) {
     return 0.5F + 0.5F * x / (1.0F + fabsf(x));
 }
 
-KERNEL(add) {
-    EACH(i) {
+void add(float *restrict out, const float *restrict a, const float *restrict b) {
+    for (int i = 0; i < TILE_SIZE; i++) {
         out[i] = a[i] + b[i];
     }
 }
 
-KERNEL(mul) {
-    EACH(i) {
+void mul(float *restrict out, const float *restrict a, const float *restrict b) {
+    for (int i = 0; i < TILE_SIZE; i++) {
         out[i] = a[i] * b[i];
     }
 }
 
-KERNEL(sigmoid) {
-    EACH(i) {
+void sigmoid(float *restrict out, const float *restrict a, const float *restrict b) {
+    for (int i = 0; i < TILE_SIZE; i++) {
         out[i] = squash(a[i] - b[i]);
     }
 }
 
-KERNEL(silu_mul) {
-    EACH(i) {
+void silu_mul(float *restrict out, const float *restrict a, const float *restrict b) {
+    for (int i = 0; i < TILE_SIZE; i++) {
         out[i] = a[i] * squash(a[i]) * b[i] * squash(b[i]);
     }
 }
 
-KERNEL(widen) {
-    EACH(i) {
+void widen(float *restrict out, const float *restrict a, const float *restrict b) {
+    for (int i = 0; i < TILE_SIZE; i++) {
         out[i] = (float)(int32_t)(a[i] * 127.0F) * b[i] / 127.0F;
     }
 }
 
 /* Rounds to bfloat16. */
-KERNEL(narrow) {
-    EACH(i) {
+void narrow(float *restrict out, const float *restrict a, const float *restrict b) {
+    for (int i = 0; i < TILE_SIZE; i++) {
         float value = a[i] + b[i];
         uint32_t bits;
         memcpy(&bits, &value, sizeof bits);
@@ -51,42 +48,42 @@ KERNEL(narrow) {
     }
 }
 
-KERNEL(row_sum) {
+void row_sum(float *restrict out, const float *restrict a, const float *restrict b) {
     float sum = 0;
-    EACH(i) {
+    for (int i = 0; i < TILE_SIZE; i++) {
         sum = (i % TILE_SIDE == 0 ? 0 : sum) + a[i] * b[i];
         out[i] = sum;
     }
 }
 
-KERNEL(rms_norm) {
+void rms_norm(float *restrict out, const float *restrict a, const float *restrict b) {
     float squares = 1e-6F;
-    EACH(i) {
+    for (int i = 0; i < TILE_SIZE; i++) {
         squares += a[i] * a[i];
     }
     float scale = 1.0F / sqrtf(squares / TILE_SIZE);
-    EACH(i) {
+    for (int i = 0; i < TILE_SIZE; i++) {
         out[i] = a[i] * scale * b[i];
     }
 }
 
-KERNEL(top_value) {
+void top_value(float *restrict out, const float *restrict a, const float *restrict b) {
     float best = a[0];
-    EACH(i) {
+    for (int i = 0; i < TILE_SIZE; i++) {
         best = a[i] + b[i] > best ? a[i] + b[i] : best;
         out[i] = best;
     }
 }
 
-KERNEL(delta_rule) {
-    EACH(i) {
+void delta_rule(float *restrict out, const float *restrict a, const float *restrict b) {
+    for (int i = 0; i < TILE_SIZE; i++) {
         float gate = squash(b[i]);
         out[i] = gate * a[i] + (1.0F - gate) * (b[i] - a[i] * b[i % TILE_SIDE]);
     }
 }
 
-KERNEL(conv) {
-    EACH(i) {
+void conv(float *restrict out, const float *restrict a, const float *restrict b) {
+    for (int i = 0; i < TILE_SIZE; i++) {
         out[i] = 0;
         for (int tap = 0; tap < 2; tap++) {
             out[i] += a[(i + TILE_SIZE - tap * TILE_SIDE) % TILE_SIZE] * b[tap];

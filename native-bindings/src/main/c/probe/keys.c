@@ -56,7 +56,8 @@ ttc_key ttc_key_of(uint32_t device, const char *family, const char *function, ui
     if (tiles == 0) {
         return flags | KEY_ZERO_TILES;
     }
-    return flags | id_of(&(struct value){ROLE_KEY, device, tiles, name_of(family, settings), name_of(function, settings)});
+    return flags |
+           id_of(&(struct value){ROLE_KEY, device, tiles, name_of(family, settings), name_of(function, settings)});
 }
 
 /* The unbatched key behind an id, which may itself be a batch's. */
@@ -130,7 +131,8 @@ enum loss ttci_place_key(uint32_t id, struct placed_key *placed) {
         if (record == NULL) {
             return LOSS_TABLE_FULL;
         }
-        *record = (struct key_record){record->record, placed->family, function, base->value.tiles, placed->device, placed->depth};
+        *record = (struct key_record){record->record,    placed->family, function,
+                                      base->value.tiles, placed->device, placed->depth};
         set_placed(key, ttci_offset(record));
     }
     placed->offset = key->offset;

@@ -94,7 +94,8 @@ struct cell_record *ttci_append_cell(enum record_kind kind, uint64_t subject) {
     return cell;
 }
 
-struct counts_record *ttci_append_counts(enum record_kind kind, struct workload *workload, uint32_t family, int buckets) {
+struct counts_record *ttci_append_counts(enum record_kind kind, struct workload *workload, uint32_t family,
+                                         int buckets) {
     struct counts_record *record = ttci_append(kind, sizeof *record + buckets * sizeof(word));
     if (record != NULL) {
         record->workload = ttci_offset(peek(&workload->record));
@@ -116,7 +117,8 @@ static word *durations_of(struct ledger *ledger, uint32_t family) {
 static bool attach_durations(struct ledger *ledger, struct entry *entry) {
     entry->durations = durations_of(ledger, entry->family);
     if (entry->durations == NULL) {
-        struct counts_record *record = ttci_append_counts(KIND_DURATIONS, ledger->workload, entry->family, DURATION_BUCKETS);
+        struct counts_record *record =
+            ttci_append_counts(KIND_DURATIONS, ledger->workload, entry->family, DURATION_BUCKETS);
         if (record == NULL) {
             return false;
         }
@@ -159,7 +161,8 @@ static struct entry *make_entry(struct ledger *ledger, uint32_t id) {
     *entry = (struct entry){.ledger = ledger, .lane = ledger->lane, .subject = subject, .id = id, .family = key.family};
     entry->clean = ttci_append_cell(KIND_CLEAN, subject);
     entry->track = entry->clean == NULL ? NULL : track_of(ledger, key.device);
-    if (entry->track == NULL || ledger->lane->brackets == NULL || (key.depth == 1 && !attach_durations(ledger, entry))) {
+    if (entry->track == NULL || ledger->lane->brackets == NULL ||
+        (key.depth == 1 && !attach_durations(ledger, entry))) {
         free(entry);
         return &dropped;
     }

@@ -179,7 +179,8 @@ struct ledger *ttci_ledger_of(struct workload *workload); /* NULL when the probe
 struct entry *ttci_entry_of(struct workload *workload, uint32_t id);
 /* These two need the lock, and publish. */
 struct cell_record *ttci_append_cell(enum record_kind kind, uint64_t subject);
-struct counts_record *ttci_append_counts(enum record_kind kind, struct workload *workload, uint32_t family, int buckets);
+struct counts_record *ttci_append_counts(enum record_kind kind, struct workload *workload, uint32_t family,
+                                         int buckets);
 void ttci_forget_lanes(void);
 
 /* replays.c */

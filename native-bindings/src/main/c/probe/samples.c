@@ -21,9 +21,10 @@ struct sample {
 };
 
 /* The histogram's upper bounds, in nanoseconds. */
-static const uint64_t BOUNDS[DURATION_BUCKETS] = {
-    1000, 2000, 5000, 10000, 20000, 50000, 100000, 200000, 500000, 1000000, 2000000, 5000000, 10000000, 20000000,
-    50000000, 100000000, 200000000, 500000000, 1000000000, 2000000000, 5000000000, 10000000000, UINT64_MAX};
+static const uint64_t BOUNDS[DURATION_BUCKETS] = {1000,       2000,       5000,       10000,       20000,     50000,
+                                                  100000,     200000,     500000,     1000000,     2000000,   5000000,
+                                                  10000000,   20000000,   50000000,   100000000,   200000000, 500000000,
+                                                  1000000000, 2000000000, 5000000000, 10000000000, UINT64_MAX};
 
 /* A row's times mostly stay in one bucket, so each entry keeps the last one at hand. */
 static __attribute__((noinline)) void choose_bucket(struct entry *entry, uint64_t nanos) {
@@ -45,7 +46,8 @@ static inline struct entry *entry_of(ttc_key key) {
     const struct ledger *ledger = ttci_ledger;
     struct workload *workload = acquire(&ttci_workload);
     uint32_t id = key & KEY_ID_MASK;
-    if (likely(ledger != NULL && ledger->workload == workload && id < ledger->capacity && ledger->entries[id] != NULL)) {
+    if (likely(ledger != NULL && ledger->workload == workload && id < ledger->capacity &&
+               ledger->entries[id] != NULL)) {
         return ledger->entries[id];
     }
     return ttci_entry_of(workload, id);
@@ -234,7 +236,8 @@ static int record(ttc_key key, double seconds, uint64_t rearms, bool recovered) 
     if (entry->ledger == NULL) {
         return lose(acquire(&ttci_workload), entry->loss, nanos);
     }
-    if (recovered && !ttci_add_trouble(entry, time, believable(rearms), false, ttci_last_key_on(entry->track->device))) {
+    if (recovered &&
+        !ttci_add_trouble(entry, time, believable(rearms), false, ttci_last_key_on(entry->track->device))) {
         return lose(entry->ledger->workload, LOSS_TABLE_FULL, nanos);
     }
     account(entry, (struct sample){end_nanos, nanos, seconds * 1e9, time}, !recovered);

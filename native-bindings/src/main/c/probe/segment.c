@@ -43,7 +43,8 @@ uint32_t ttci_offset(const void *record) {
 
 /*
  * A store to a page that the filesystem has no room for is a SIGBUS. So the kernel makes the first store to each page,
- * where it is only an error. Unlike fallocate this needs no file descriptor, and unlike MADV_POPULATE_WRITE no new kernel.
+ * where it is only an error. Unlike fallocate this needs no file descriptor, and unlike MADV_POPULATE_WRITE no new
+ * kernel.
  */
 static bool reserve(size_t bytes) {
     for (; reserved_bytes < bytes; reserved_bytes += SMALLEST_PAGE_BYTES) {
@@ -63,7 +64,8 @@ static void *append(enum record_kind kind, size_t bytes, size_t limit) {
     if (!fits || !reserve(used_bytes + bytes)) {
         if (!atomic_exchange(&full, true)) {
             ttci_say("new rows are dropped from now on: %s",
-                     fits ? "TTCENSUS_DIR has no space left" : "the segment is full; a higher TTCENSUS_MAX_KEYS enlarges it");
+                     fits ? "TTCENSUS_DIR has no space left"
+                          : "the segment is full; a higher TTCENSUS_MAX_KEYS enlarges it");
         }
         return NULL;
     }

@@ -76,6 +76,12 @@ public record Census(List<Workload> workloads) {
         return new Census(List.copyOf(named.values()));
     }
 
+    /** The name that {@link #withDistinctNames()} gives to one of these workloads. */
+    public String distinctName(String name, Clock clock) {
+        int index = workloads.stream().map(Identity::of).toList().indexOf(new Identity(name, clock));
+        return withDistinctNames().workloads.get(index).name();
+    }
+
     /** This census's workload of the same name and clock. */
     public Optional<Workload> counterpart(Workload other) {
         return workloads.stream()

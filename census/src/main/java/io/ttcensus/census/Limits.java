@@ -1,5 +1,7 @@
 package io.ttcensus.census;
 
+import io.ttcensus.names.Names;
+
 /** How many keys a table holds, and how many bytes of a name count. */
 public record Limits(int maxKeys, int nameBytes) {
     public static final Limits DEFAULT = new Limits(4096, 63);
@@ -19,5 +21,9 @@ public record Limits(int maxKeys, int nameBytes) {
             throw new IllegalArgumentException(
                     "the name limit is " + nameBytes + " bytes: give " + FEWEST_NAME_BYTES + " to " + MOST_NAME_BYTES);
         }
+    }
+
+    public Key cut(Key key) {
+        return new Key(Names.cut(key.family(), nameBytes), Names.cut(key.function(), nameBytes), key.tiles());
     }
 }

@@ -1,6 +1,5 @@
 package io.ttcensus.census;
 
-import io.ttcensus.names.Names;
 import io.ttcensus.time.Elapsed;
 import io.ttcensus.time.Histogram;
 import io.ttcensus.time.Scale;
@@ -55,6 +54,11 @@ public final class Recorder {
         lost.merge(reason, 1L, Long::sum);
     }
 
+    /** How many combinations of key, chip and depth it holds. */
+    public int cells() {
+        return cells.size();
+    }
+
     public Workload workload(String name, Clock clock, Steps steps) {
         Map<String, Histogram> histograms = new HashMap<>();
         durations.forEach((family, counts) -> histograms.put(family, Histogram.of(counts)));
@@ -68,7 +72,7 @@ public final class Recorder {
     }
 
     private boolean add(Cell cell, Tally sample) {
-        Key key = keys.contains(cell.key()) ? cell.key() : cut(cell.key());
+        Key key = keys.contains(cell.key()) ? cell.key() : limits.cut(cell.key());
         if (!keys.contains(key) && keys.size() == limits.maxKeys()) {
             lose(Loss.TABLE_FULL);
             droppedTime = droppedTime.plus(sample.wholeTime());
@@ -81,12 +85,5 @@ public final class Recorder {
             counts[Scale.DESCRIPTORS.bucketOf(sample.time().ceilNanos())]++;
         }
         return true;
-    }
-
-    private Key cut(Key key) {
-        return new Key(
-                Names.cut(key.family(), limits.nameBytes()),
-                Names.cut(key.function(), limits.nameBytes()),
-                key.tiles());
     }
 }

@@ -24,10 +24,13 @@ public final class Command {
 
     /** A collection among the words stands for its elements. */
     public static Command of(Object... words) {
-        return new Command(Arrays.stream(words)
-                .flatMap(word -> word instanceof Collection<?> many ? many.stream() : Stream.of(word))
-                .map(String::valueOf)
-                .toList());
+        return new Command(flatten(Arrays.asList(words)).toList());
+    }
+
+    private static Stream<String> flatten(Object word) {
+        return word instanceof Collection<?> many
+                ? many.stream().flatMap(Command::flatten)
+                : Stream.of(word.toString());
     }
 
     /** A JVM that runs a class of the tests' own class path. */

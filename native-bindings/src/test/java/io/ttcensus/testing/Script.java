@@ -33,9 +33,7 @@ public enum Script {
             Command.of(
                             List.of("cc", "-std=gnu11", "-Wall", "-Wextra", "-Werror", "-D_GNU_SOURCE", "-pthread"),
                             List.of("-I", sources.resolve("include"), "-I", sources.resolve("probe"), "-o", program),
-                            Stream.of(arguments)
-                                    .flatMap(each -> each instanceof List<?> many ? many.stream() : Stream.of(each))
-                                    .toList())
+                            List.of(arguments))
                     .run()
                     .succeeded();
             return program;

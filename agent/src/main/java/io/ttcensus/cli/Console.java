@@ -1,0 +1,54 @@
+package io.ttcensus.cli;
+
+import io.ttcensus.names.Names;
+import java.io.BufferedWriter;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+
+/** What a command knows of the world outside. Results go to {@code out}, and everything else to {@code err}. */
+public record Console(
+        PrintWriter out, PrintWriter err, Map<String, String> environment, BooleanSupplier errIsTerminal) {
+    /** In UTF-8 whatever the locale, since JSON must be and the tables say µs. */
+    static Console system() {
+        return new Console(
+                writer(FileDescriptor.out), writer(FileDescriptor.err), System.getenv(), Console::isStderrATerminal);
+    }
+
+    /** One line, whatever is in the message. */
+    void say(String message) {
+        err.println("ttcensus: " + Names.printable(message));
+        err.flush();
+    }
+
+    void print(String text) {
+        out.print(text);
+        out.flush();
+    }
+
+    /** An empty variable is as good as unset. */
+    Optional<String> variable(String name) {
+        return Optional.ofNullable(environment.get(name)).filter(value -> !value.isEmpty());
+    }
+
+    private static PrintWriter writer(FileDescriptor descriptor) {
+        return new PrintWriter(
+                new BufferedWriter(new OutputStreamWriter(new FileOutputStream(descriptor), StandardCharsets.UTF_8)));
+    }
+
+    private static boolean isStderrATerminal() {
+        try {
+            return Files.readSymbolicLink(Path.of("/proc/self/fd/2")).toString().matches("/dev/(pts/|tty).*");
+        } catch (IOException e) {
+            return false;
+        }
+    }
+}

@@ -1,0 +1,77 @@
+package io.ttcensus.cli;
+
+import io.ttcensus.input.TemporaryFolder;
+import io.ttcensus.serve.Agent;
+import io.ttcensus.serve.AgentOptions;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "demo",
+        description = "Runs the agent and a sample decode process. No card is needed.",
+        footer = {"", "Example: ttcensus demo --seconds 60"})
+final class DemoCommand implements Callable<Integer> {
+    private static final Duration SIGNAL_LAG = Duration.ofMillis(500);
+
+    private final Console console;
+
+    @Mixin
+    private ServeOptions options;
+
+    @Option(names = "--seconds", paramLabel = "N", description = "Stop after this long. Default: at Ctrl-C")
+    private @Nullable Double seconds;
+
+    DemoCommand(Console console) {
+        this.console = console;
+    }
+
+    @Override
+    public Integer call() {
+        Converters.require(seconds == null || (seconds > 0 && seconds < 1e9), "--seconds", "a number above 0");
+        CompletableFuture<String> ending = Signals.firstEnding();
+        try (TemporaryFolder folder = TemporaryFolder.create()) {
+            AgentOptions chosen = options.toAgentOptions(folder.path().resolve("segments"));
+            try (Agent agent = new Agent(chosen)) {
+                Process decode = SampleDecode.start(folder, 0, environment -> {
+                    environment.keySet().removeAll(Set.of("TTCENSUS_DISABLE", "TTCENSUS_WORKLOAD"));
+                    environment.put("TTCENSUS_DIR", chosen.segments().toString());
+                });
+                try {
+                    announce(agent.url());
+                    return waitFor(ending, decode);
+                } finally {
+                    decode.destroyForcibly().onExit().join();
+                }
+            }
+        }
+    }
+
+    private void announce(String url) {
+        console.say("this is a demo, and no card is involved: a sample decode does its tile arithmetic on this host");
+        console.print(url + "/metrics\n");
+        console.say("for a table, run \"ttcensus report " + url + "\". Ctrl-C stops the demo");
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored")
+    private int waitFor(CompletableFuture<String> ending, Process decode) {
+        if (seconds != null) {
+            ending.completeOnTimeout("time", (long) (seconds * 1000), TimeUnit.MILLISECONDS);
+        }
+        CompletableFuture.anyOf(ending, decode.onExit()).join();
+        // Ctrl-C reaches both processes, and the decode may be seen to end first.
+        if (ending.completeOnTimeout("", SIGNAL_LAG.toMillis(), TimeUnit.MILLISECONDS)
+                .join()
+                .isEmpty()) {
+            console.say("the sample decode ended by itself, with status " + decode.exitValue());
+            return Main.CHECK_FAILED;
+        }
+        return 0;
+    }
+}

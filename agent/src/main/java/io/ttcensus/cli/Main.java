@@ -1,0 +1,98 @@
+package io.ttcensus.cli;
+
+import io.ttcensus.http.ListenAddress;
+import io.ttcensus.input.BadInputException;
+import java.nio.file.InvalidPathException;
+import java.time.Duration;
+import java.util.Objects;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The entry point. */
+@Command(
+        name = "ttcensus",
+        description = "Times each descriptor submitted to a Tenstorrent card, and serves the census to Prometheus.",
+        mixinStandardHelpOptions = true,
+        versionProvider = Main.Version.class,
+        usageHelpWidth = 100,
+        sortOptions = false,
+        scope = ScopeType.INHERIT,
+        footer = {"", "Exit status: 0 done, 1 a check failed, 2 bad usage or input."})
+public final class Main {
+    static final int CHECK_FAILED = 1;
+    static final int BAD_INPUT = 2;
+
+    private Main() {}
+
+    static final class Version implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {
+                "ttcensus "
+                        + Objects.requireNonNullElse(
+                                Main.class.getPackage().getImplementationVersion(), "(not packaged)")
+            };
+        }
+    }
+
+    public static void main(String[] arguments) {
+        System.exit(run(Console.system(), arguments));
+    }
+
+    /** Returns the exit status. */
+    public static int run(Console console, String... arguments) {
+        CommandLine line = new CommandLine(new Main())
+                .addSubcommand(new DemoCommand(console))
+                .addSubcommand(new ServeCommand(console))
+                .addSubcommand(new ReportCommand(console))
+                .addSubcommand(new PlayCommand(console))
+                .addSubcommand(new SdkCommand(console))
+                .registerConverter(Duration.class, Converters::duration)
+                .registerConverter(ListenAddress.class, Converters::address)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setExpandAtFiles(false)
+                .setDefaultValueProvider(new ServeOptions.FromEnvironment(console))
+                .setOut(console.out())
+                .setErr(console.err())
+                .setParameterExceptionHandler((wrong, _) -> refuse(console, explain(wrong)))
+                .setExecutionExceptionHandler((thrown, _, _) -> switch (thrown) {
+                    case BadInputException bad -> refuse(console, String.valueOf(bad.getMessage()));
+                    case InvalidPathException path ->
+                        refuse(
+                                console,
+                                path.getInput() + " is not a possible path here: use a UTF-8 locale, or rename it");
+                    default -> throw thrown;
+                });
+        if (arguments.length == 0) {
+            line.usage(console.err());
+            return BAD_INPUT;
+        }
+        int status = line.execute(arguments);
+        console.err().flush();
+        return console.out().checkError()
+                ? refuse(console, "cannot write the results: check that standard output is open and has room")
+                : status;
+    }
+
+    private static String explain(ParameterException wrong) {
+        String hint = wrong instanceof UnmatchedArgumentException unmatched
+                        && !unmatched.getSuggestions().isEmpty()
+                ? "did you mean "
+                        + String.join(
+                                " or ",
+                                unmatched.getSuggestions().stream().limit(3).toList()) + "? See"
+                : "see";
+        String cause = String.valueOf(wrong.getMessage())
+                .replaceFirst("^Unmatched arguments? (at|from) index \\d+", "Unknown word");
+        return cause + ": " + hint + " \""
+                + wrong.getCommandLine().getCommandSpec().qualifiedName() + " --help\"";
+    }
+
+    private static int refuse(Console console, String message) {
+        console.say(message);
+        return BAD_INPUT;
+    }
+}

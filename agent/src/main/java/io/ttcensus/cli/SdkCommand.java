@@ -1,0 +1,38 @@
+package io.ttcensus.cli;
+
+import io.ttcensus.bundle.Bundle;
+import io.ttcensus.input.BadInputException;
+import java.io.IOException;
+import java.nio.file.Path;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "sdk",
+        description = "Writes the probe's header, libraries, pkg-config file and Java jar into a folder.",
+        footer = {
+            "",
+            "Example: ttcensus sdk sdk",
+            "         cc decode.c $(PKG_CONFIG_PATH=$PWD/sdk/lib/pkgconfig pkg-config --cflags --libs ttcensus)"
+        })
+final class SdkCommand implements Runnable {
+    private final Console console;
+
+    @Parameters(paramLabel = "DIR", description = "It is made if it is missing.")
+    private Path directory;
+
+    SdkCommand(Console console) {
+        this.console = console;
+    }
+
+    @Override
+    public void run() {
+        try {
+            Bundle.writeSdk(directory);
+        } catch (IOException e) {
+            throw BadInputException.cannot("write the SDK to " + directory, e, "choose a folder that you can write to");
+        }
+        console.say("wrote the SDK. Add "
+                + directory.toAbsolutePath().normalize().resolve("lib/pkgconfig") + " to PKG_CONFIG_PATH");
+    }
+}

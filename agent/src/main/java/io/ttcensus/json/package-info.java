@@ -1,0 +1,5 @@
+/** The census as JSON, which reports and the saved state share. */
+@NullMarked
+package io.ttcensus.json;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,94 @@
+package io.ttcensus.ledger;
+
+import io.ttcensus.census.Census;
+import io.ttcensus.segment.BadSegmentException;
+import io.ttcensus.segment.Reading;
+import java.util.EnumMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Changes the books by their rules. It touches no file. */
+final class Bookkeeper {
+    /** Tombstones outlive their files for a while, in case a file was only moved away and comes back. */
+    private static final int SPARE_TOMBSTONES = 256;
+
+    private final Map<String, Census> open;
+    private final Set<String> tombstones;
+    private final Set<String> refused;
+    private final Map<BadSegmentException.Reason, Long> skipped = new EnumMap<>(BadSegmentException.Reason.class);
+    private Census folded;
+    private long pruned;
+
+    Bookkeeper(Books books) {
+        folded = books.folded();
+        open = new LinkedHashMap<>(books.open());
+        tombstones = new LinkedHashSet<>(books.tombstones());
+        refused = new HashSet<>(books.refused());
+        skipped.putAll(books.skipped());
+        pruned = books.pruned();
+    }
+
+    Books books() {
+        return new Books(
+                folded,
+                new LinkedHashMap<>(open),
+                List.copyOf(tombstones),
+                Set.copyOf(refused),
+                Map.copyOf(skipped),
+                pruned);
+    }
+
+    Set<String> openNames() {
+        return Set.copyOf(open.keySet());
+    }
+
+    boolean isFolded(String name) {
+        return tombstones.contains(name);
+    }
+
+    Optional<Census> lastValues(String name) {
+        return Optional.ofNullable(open.get(name));
+    }
+
+    /** The reading must cover the segment's last values. */
+    void enter(String name, Reading reading) {
+        if (open.put(name, reading.census()) == null) {
+            pruned += reading.pruned();
+        }
+        // Which clock has a name is settled when it is first seen, and not by which process ends first.
+        if (reading.census().workloads().stream()
+                .anyMatch(workload -> folded.counterpart(workload).isEmpty())) {
+            folded = folded.plus(reading.census().blank());
+        }
+    }
+
+    /** Moves a segment's last values into the sum for good. */
+    void fold(String name) {
+        Census last = open.remove(name);
+        if (last != null) {
+            folded = folded.plus(last);
+        }
+        tombstones.add(name);
+    }
+
+    /** Returns whether the file is counted now for the first time. */
+    boolean refuse(String name, BadSegmentException.Reason reason) {
+        boolean first = refused.add(name);
+        if (first) {
+            skipped.merge(reason, 1L, Long::sum);
+        }
+        return first;
+    }
+
+    void forgetAllBut(Set<String> present) {
+        refused.retainAll(present);
+        List<String> gone =
+                tombstones.stream().filter(name -> !present.contains(name)).toList();
+        gone.subList(0, Math.max(0, gone.size() - SPARE_TOMBSTONES)).forEach(tombstones::remove);
+    }
+}

@@ -1,0 +1,186 @@
+package io.ttcensus.ledger;
+
+import io.ttcensus.census.Census;
+import io.ttcensus.input.BadInputException;
+import io.ttcensus.metrics.CollectorStatus;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The totals of every process that has used the probe since this boot. One thread polls it.
+ *
+ * <p>A poll reads, then saves, and only then removes ended segments and returns what may be served. A crash at any
+ * point therefore loses nothing and doubles nothing.
+ */
+public final class Ledger implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Ledger.class);
+
+    private final Folders folders;
+    private final StateFile stateFile;
+    private final Bookkeeper keeper;
+    private final SegmentWatch watch;
+    private final RecentWindow recent;
+    private final Time time;
+    private final Set<String> failing = new HashSet<>();
+    private Books saved = Books.EMPTY;
+    private Books totalled = Books.EMPTY;
+    private Census total = Census.EMPTY;
+    private long lastPollNanos;
+
+    /** {@code monotonicNanos} must be the probe's clock, as {@link System#nanoTime()} is. */
+    public record Time(LongSupplier monotonicNanos, InstantSource wall, String bootId) {
+        public static Time system() {
+            try {
+                return new Time(
+                        System::nanoTime,
+                        InstantSource.system(),
+                        Files.readString(Path.of("/proc/sys/kernel/random/boot_id"))
+                                .strip());
+            } catch (IOException e) {
+                // Some sandboxes hide it. The default state folder is emptied by a reboot anyway.
+                return new Time(System::nanoTime, InstantSource.system(), "");
+            }
+        }
+    }
+
+    @FunctionalInterface
+    private interface Task {
+        void run() throws IOException;
+    }
+
+    public Ledger(Folders folders, Duration recentWindow, Time time) {
+        this.folders = folders;
+        this.time = time;
+        stateFile = new StateFile(folders.state(), time.bootId());
+        try {
+            folders.claimOrRefuse();
+            keeper = new Bookkeeper(stateFile.load());
+        } catch (RuntimeException e) {
+            folders.close();
+            throw e;
+        }
+        watch = new SegmentWatch(folders.segments(), keeper);
+        recent = new RecentWindow(recentWindow);
+    }
+
+    public Snapshot poll() {
+        long startNanos = time.monotonicNanos().getAsLong();
+        Set<String> listed = new LinkedHashSet<>();
+        boolean couldList = attempt("list the segments in " + folders.segments().path(), () -> {
+            folders.claimSegments();
+            listed.addAll(folders.segments().list());
+        });
+        List<SegmentWatch.Update> updates = watch.poll(couldList ? Optional.of(listed) : Optional.empty());
+        updates.forEach(update -> addToRecent(update, startNanos));
+        lastPollNanos = startNanos;
+        long readNanos = time.monotonicNanos().getAsLong();
+
+        Books books = keeper.books();
+        boolean couldSave = attempt("save the state in " + folders.state(), () -> save(books));
+        if (couldSave) {
+            listed.stream().filter(keeper::isFolded).forEach(this::remove);
+        }
+        long savedNanos = time.monotonicNanos().getAsLong();
+        return snapshot(
+                books,
+                updates,
+                readNanos,
+                List.of(
+                        new CollectorStatus("segments", couldList, (readNanos - startNanos) / 1e9),
+                        new CollectorStatus("state", couldSave, (savedNanos - readNanos) / 1e9)));
+    }
+
+    /** Counts found at a first reading are only known to be as young as their process. */
+    private void addToRecent(SegmentWatch.Update update, long nowNanos) {
+        Census counts = update.reading().census();
+        if (update.previous().isEmpty()) {
+            long ageNanos = TimeUnit.NANOSECONDS.convert(
+                    Duration.between(update.reading().started(), time.wall().instant()));
+            recent.add(counts.since(Census.EMPTY), nowNanos - Math.max(0, ageNanos));
+        } else if (!counts.equals(update.previous().get())) {
+            recent.add(counts.since(update.previous().get()), lastPollNanos);
+        }
+    }
+
+    private void save(Books books) throws IOException {
+        folders.claimState();
+        if (!books.equals(saved) || !stateFile.exists()) {
+            stateFile.save(books);
+            saved = books;
+        }
+    }
+
+    /** It may be another user's. Then it stays, and so does its tombstone. */
+    private void remove(String name) {
+        try {
+            Files.deleteIfExists(folders.segments().path().resolve(name));
+        } catch (IOException e) {
+            LOG.debug("{} stays: {}", name, e.toString());
+        }
+    }
+
+    private Snapshot snapshot(
+            Books books, List<SegmentWatch.Update> updates, long nowNanos, List<CollectorStatus> statuses) {
+        if (!books.equals(totalled)) {
+            total = books.total().withDistinctNames();
+            totalled = books;
+        }
+        Census names = books.folded().blank();
+        List<Snapshot.InFlight> inFlight = updates.stream()
+                .filter(SegmentWatch.Update::alive)
+                .flatMap(update -> update.reading().open().stream())
+                .map(open -> new Snapshot.InFlight(
+                        names.distinctName(open.workload(), open.clock()),
+                        open.cell(),
+                        Math.max(0, nowNanos - open.startNanos()) / 1e9))
+                .toList();
+        List<Census> slices = recent.slices(nowNanos);
+        return new Snapshot(
+                total,
+                () -> Census.sum(Stream.concat(Stream.of(names), slices.stream()))
+                        .withDistinctNames(),
+                inFlight,
+                (int) updates.stream().filter(SegmentWatch.Update::alive).count(),
+                books.skipped(),
+                books.pruned(),
+                statuses);
+    }
+
+    /** A failure is logged when it begins and when it ends. */
+    private boolean attempt(String action, Task task) {
+        try {
+            task.run();
+            if (failing.remove(action)) {
+                LOG.info("can {} again", action);
+            }
+            return true;
+        } catch (IOException e) {
+            if (failing.add(action)) {
+                LOG.warn(
+                        "cannot {} ({}): serving goes on, and ended segments are kept",
+                        action,
+                        BadInputException.reason(e));
+            }
+            return false;
+        }
+    }
+
+    @Override
+    public void close() {
+        watch.close();
+        folders.close();
+    }
+}

@@ -1,0 +1,146 @@
+package io.ttcensus.profile;
+
+import io.ttcensus.census.Census;
+import io.ttcensus.census.Clock;
+import io.ttcensus.census.Key;
+import io.ttcensus.census.Limits;
+import io.ttcensus.census.Recorder;
+import io.ttcensus.census.Steps;
+import io.ttcensus.census.Tally;
+import io.ttcensus.input.BadInputException;
+import io.ttcensus.input.TextFile;
+import io.ttcensus.names.Names;
+import io.ttcensus.time.Elapsed;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * A profile's census, built in one pass.
+ *
+ * <p>Where it has traces, the one that ran most often is the decode trace and each of its runs is a step. All other ops
+ * are a workload of their own, so that prefill and warm-up stay out of the figures per token.
+ */
+public final class Profile {
+    private static final int MOST_TRACES = 1024;
+    private static final int MOST_CHIP_RUNS = 200_000;
+    private static final int MOST_CELLS = 200_000;
+    private static final long UNTRACED = -1;
+
+    private final Path file;
+    private final ProfileOptions options;
+    private final Map<Long, Part> parts = new LinkedHashMap<>();
+    private int chipRuns;
+    private int cells;
+    private ProfileReader.Remarks remarks = new ProfileReader.Remarks(0, List.of());
+
+    /** One trace's ops, or those of no trace. */
+    private record Part(Recorder recorder, TraceRuns runs, Map<Variant, Tally> variants) {}
+
+    /** A row's ops that agree in the columns that the fits are split by. */
+    public record Variant(Key key, String values) {}
+
+    private Profile(Path file, ProfileOptions options) {
+        this.file = file;
+        this.options = options;
+    }
+
+    public static Profile read(TextFile file, ProfileOptions options) throws IOException {
+        Profile profile = new Profile(file.path(), options);
+        profile.remarks = ProfileReader.read(file, options, profile::add);
+        return profile;
+    }
+
+    private void add(Op op) {
+        Optional<Op.Run> run = op.run().filter(_ -> options.steps().isEmpty());
+        Part part = parts.computeIfAbsent(
+                run.map(Op.Run::trace).orElse(UNTRACED),
+                _ -> new Part(new Recorder(options.limits()), new TraceRuns(), new LinkedHashMap<>()));
+        if (run.isPresent() && part.runs().add(run.get().number(), op)) {
+            chipRuns++;
+        }
+        cells -= part.recorder().cells() + part.variants().size();
+        if (op.fault().isPresent()) {
+            part.recorder().lose(op.fault().get());
+        } else if (part.recorder().record(op.cell(), op.seconds())
+                && !options.splits().isEmpty()) {
+            Variant variant =
+                    new Variant(options.limits().cut(op.cell().key()), Names.cut(op.variant(), Limits.MOST_NAME_BYTES));
+            part.variants().merge(variant, Tally.clean(Elapsed.ofSeconds(op.seconds())), Tally::plus);
+        }
+        cells += part.recorder().cells() + part.variants().size();
+        if (parts.size() > MOST_TRACES || chipRuns > MOST_CHIP_RUNS || cells > MOST_CELLS) {
+            throw new BadInputException(file + " has over " + MOST_TRACES + " traces, " + MOST_CHIP_RUNS + " runs or "
+                    + MOST_CELLS + " rows, counting each chip's: choose a part with --from and --to, or state --steps");
+        }
+    }
+
+    /** The decode trace's workload first, where there is one. */
+    public Census census() {
+        Stream<Map.Entry<Long, Part>> decodeFirst =
+                parts.entrySet().stream().sorted(Comparator.comparing(part -> !isDecode(part.getKey())));
+        return new Census(decodeFirst
+                .map(part -> part.getValue()
+                        .recorder()
+                        .workload(workloadOf(part.getKey()), Clock.KERNEL, stepsOf(part.getKey())))
+                .toList());
+    }
+
+    /** By workload. Empty without splits. */
+    public Map<String, Map<Variant, Tally>> variants() {
+        Map<String, Map<Variant, Tally>> variants = new HashMap<>();
+        parts.forEach((trace, part) -> part.variants()
+                .forEach((variant, tally) -> variants.computeIfAbsent(workloadOf(trace), _ -> new LinkedHashMap<>())
+                        .merge(variant, tally, Tally::plus)));
+        return variants;
+    }
+
+    public long hostOps() {
+        return remarks.hostOps();
+    }
+
+    public List<String> warnings() {
+        return remarks.warnings();
+    }
+
+    String name() {
+        return options.workload().orElseGet(() -> ProfileFolder.nameOf(file));
+    }
+
+    String otherName() {
+        return name() + "-other";
+    }
+
+    /** Of traces that ran equally often, the one with most ops. */
+    Optional<Long> decodeTrace() {
+        return parts.entrySet().stream()
+                .filter(part -> part.getKey() != UNTRACED)
+                .max(Map.Entry.comparingByValue(Comparator.comparing(
+                        Part::runs, Comparator.comparingInt(TraceRuns::count).thenComparingLong(TraceRuns::ops))))
+                .map(Map.Entry::getKey);
+    }
+
+    TraceRuns runsOf(long trace) {
+        return Objects.requireNonNull(parts.get(trace)).runs();
+    }
+
+    private boolean isDecode(long trace) {
+        return decodeTrace().orElse(UNTRACED) == trace;
+    }
+
+    private String workloadOf(long trace) {
+        return isDecode(trace) ? name() : otherName();
+    }
+
+    private Steps stepsOf(long trace) {
+        long stated = options.steps().orElse(0);
+        return trace != UNTRACED && isDecode(trace) ? runsOf(trace).steps() : Steps.untimed(stated, stated);
+    }
+}

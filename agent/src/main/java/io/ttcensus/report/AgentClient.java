@@ -1,0 +1,42 @@
+package io.ttcensus.report;
+
+import io.ttcensus.input.BadInputException;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.net.HttpURLConnection;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
+
+/** Fetches a running agent's report. */
+public final class AgentClient {
+    private static final String REPORT = "/api/v1/census";
+    private static final int CONNECT_MILLIS = 5_000;
+    private static final int READ_MILLIS = 30_000;
+
+    private AgentClient() {}
+
+    /** {@code address} may be that of any of the agent's pages. */
+    public static Report fetch(String address) {
+        String url = address.replaceFirst("(/metrics|" + REPORT + ")?/?([?#].*)?$", "") + REPORT;
+        HttpURLConnection connection = null;
+        try {
+            connection = (HttpURLConnection) URI.create(url).toURL().openConnection();
+            connection.setConnectTimeout(CONNECT_MILLIS);
+            connection.setReadTimeout(READ_MILLIS);
+            if (connection.getResponseCode() != HttpURLConnection.HTTP_OK) {
+                throw new BadInputException(url + " answered with status " + connection.getResponseCode()
+                        + ": give the address of a ttcensus agent");
+            }
+            return ReportJson.read(new InputStreamReader(connection.getInputStream(), StandardCharsets.UTF_8), url);
+        } catch (IllegalArgumentException e) {
+            throw new BadInputException(address + " is not a valid address: write it as http://HOST:PORT");
+        } catch (IOException e) {
+            throw BadInputException.cannot(
+                    "reach an agent at " + address, e, "start one with \"ttcensus serve\", or name a file");
+        } finally {
+            if (connection != null) {
+                connection.disconnect();
+            }
+        }
+    }
+}

@@ -1,0 +1,64 @@
+package io.ttcensus.report;
+
+import io.ttcensus.card.CardIdentity;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Where a report's figures come from.
+ *
+ * @param name the profile's file, the agent's address or the command
+ * @param machine where the times were taken, which a profile does not say
+ * @param hostOps a profile's ops that ran on the host, and were skipped
+ * @param warnings what was wrong with the source, and did not stop it being read
+ */
+public record Origin(Kind kind, String name, Optional<Machine> machine, long hostOps, List<String> warnings) {
+    public static final Origin UNKNOWN = new Origin(Kind.UNKNOWN, "", Optional.empty(), 0, List.of());
+
+    public enum Kind {
+        PROFILE,
+        /** A running total of every process since the host started. */
+        AGENT,
+        RUN,
+        UNKNOWN;
+
+        public String label() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    /** A host and its cards, as they were at one time. */
+    public record Machine(String host, List<CardIdentity> cards, Instant at) {}
+
+    /** Of times taken on this host. */
+    public static Origin here(Kind kind, String name, List<CardIdentity> cards) {
+        Machine machine = new Machine(hostName(), cards, Instant.now().truncatedTo(ChronoUnit.SECONDS));
+        return new Origin(kind, name, Optional.of(machine), 0, List.of());
+    }
+
+    public Origin warning(Collection<String> more) {
+        return new Origin(
+                kind,
+                name,
+                machine,
+                hostOps,
+                Stream.concat(warnings.stream(), more.stream()).distinct().toList());
+    }
+
+    /** From the kernel, since Java's own way may wait for DNS. */
+    private static String hostName() {
+        try {
+            return Files.readString(Path.of("/proc/sys/kernel/hostname")).strip();
+        } catch (IOException e) {
+            return "";
+        }
+    }
+}

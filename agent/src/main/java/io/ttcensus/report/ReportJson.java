@@ -1,0 +1,82 @@
+package io.ttcensus.report;
+
+import io.ttcensus.card.CardIdentity;
+import io.ttcensus.census.Census;
+import io.ttcensus.input.BadInputException;
+import io.ttcensus.json.CensusReader;
+import io.ttcensus.json.CensusWriter;
+import io.ttcensus.json.JsonIn;
+import io.ttcensus.json.JsonOut;
+import java.io.IOException;
+import java.io.Reader;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** The JSON report. */
+public final class ReportJson {
+    private static final int VERSION = 1;
+
+    private ReportJson() {}
+
+    public static byte[] write(Report report, boolean indented) {
+        return JsonOut.document(indented, out -> {
+            out.put("formatVersion", VERSION).object("source", () -> write(out, report.origin()));
+            new CensusWriter(out).write(report.census(), _ -> new AnswersJson(out));
+        });
+    }
+
+    /** {@code name} is what an error calls the source. */
+    public static Report read(Reader text, String name) throws IOException {
+        try {
+            JsonIn json = JsonIn.parse(text);
+            json.requireVersion(VERSION);
+            Set<String> warnings = new LinkedHashSet<>();
+            Census census = new CensusReader(warnings::add).census(json).withDistinctNames();
+            return new Report(
+                    census,
+                    json.optional("source")
+                            .map(ReportJson::origin)
+                            .orElse(Origin.UNKNOWN)
+                            .warning(warnings));
+        } catch (JsonIn.TooNew e) {
+            throw new BadInputException("cannot read " + name + ", since " + e.getMessage());
+        } catch (JsonIn.Malformed e) {
+            throw new BadInputException(name + " is not a ttcensus report, since " + e.getMessage()
+                    + ": save one with \"ttcensus report --format json\"");
+        }
+    }
+
+    private static void write(JsonOut out, Origin origin) {
+        out.put("kind", origin.kind().label()).put("name", origin.name());
+        origin.machine().ifPresent(machine -> {
+            out.put("host", machine.host()).put("at", machine.at().toString());
+            out.objects(
+                    "cards",
+                    machine.cards(),
+                    card -> out.put("card", card.card())
+                            .put("boardType", card.boardType())
+                            .put("firmware", card.firmwareBundle())
+                            .put("driver", card.driverVersion()));
+        });
+        out.put("skippedHostOps", origin.hostOps()).put("warnings", origin.warnings());
+    }
+
+    private static Origin origin(JsonIn json) {
+        List<CardIdentity> cards = json.at("cards").items().stream()
+                .map(card -> new CardIdentity(
+                        (int) card.at("card").count(),
+                        card.at("boardType").text(),
+                        card.at("firmware").text(),
+                        card.at("driver").text()))
+                .toList();
+        return new Origin(
+                json.at("kind").oneOf(Origin.Kind.class),
+                json.at("name").text(),
+                json.optional("host")
+                        .map(host -> new Origin.Machine(
+                                host.text(), cards, json.at("at").instant())),
+                json.at("skippedHostOps").countOrZero(),
+                json.at("warnings").texts());
+    }
+}

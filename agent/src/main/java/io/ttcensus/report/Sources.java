@@ -1,0 +1,75 @@
+package io.ttcensus.report;
+
+import io.ttcensus.census.Census;
+import io.ttcensus.census.Workload;
+import io.ttcensus.http.ListenAddress;
+import io.ttcensus.input.BadInputException;
+import io.ttcensus.input.TextFile;
+import io.ttcensus.profile.Profile;
+import io.ttcensus.profile.ProfileFolder;
+import io.ttcensus.profile.ProfileOptions;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.LongConsumer;
+
+/** Loads a report from whatever the user named: an agent, a saved report, a profile, or a folder with one. */
+public final class Sources {
+    private final ProfileOptions options;
+    private final Function<Path, LongConsumer> progress;
+
+    /** {@code progress} gives, for a file, what is to be told the number of its bytes read. */
+    public Sources(ProfileOptions options, Function<Path, LongConsumer> progress) {
+        this.options = options;
+        this.progress = progress;
+    }
+
+    public Report load(String source) {
+        if (source.matches("(?is)https?://.*")) {
+            return choose(AgentClient.fetch(source), source);
+        }
+        Optional<ListenAddress> address = ListenAddress.parse(source).filter(_ -> !Files.exists(Path.of(source)));
+        if (address.isPresent()) {
+            return load(address.get().url());
+        }
+        Path file = ProfileFolder.resolve(Path.of(source));
+        try (TextFile text = TextFile.open(file, progress.apply(file))) {
+            if (text.head().stripLeading().startsWith("{")) {
+                return choose(ReportJson.read(text.from(0), file.toString()), source);
+            }
+            Profile profile = Profile.read(text, options);
+            Origin origin = new Origin(
+                    Origin.Kind.PROFILE,
+                    String.valueOf(file.getFileName()),
+                    Optional.empty(),
+                    profile.hostOps(),
+                    profile.warnings());
+            return new Report(profile.census(), origin);
+        } catch (IOException e) {
+            throw BadInputException.cannot("read " + file, e, "name a profile, a saved JSON report or an agent's URL");
+        }
+    }
+
+    private Report choose(Report report, String source) {
+        if (!options.isDefaultBesideWorkload()) {
+            throw new BadInputException(
+                    source + " is not a profile, so it is already counted: leave out the options for reading one");
+        }
+        if (options.workload().isEmpty()) {
+            return report;
+        }
+        String name = options.workload().get();
+        List<String> names = report.census().workloads().stream()
+                .map(Workload::name)
+                .limit(8)
+                .toList();
+        Workload chosen = report.census()
+                .workload(name)
+                .orElseThrow(() -> new BadInputException(
+                        source + " has no workload " + BadInputException.quote(name) + ": choose among " + names));
+        return new Report(Census.of(chosen), report.origin());
+    }
+}

@@ -1,0 +1,51 @@
+package io.ttcensus.series;
+
+import io.ttcensus.census.Family;
+import io.ttcensus.census.Workload;
+import io.ttcensus.ledger.Snapshot;
+import io.ttcensus.metrics.Distribution;
+import io.ttcensus.metrics.Metric;
+import io.ttcensus.metrics.Series;
+import io.ttcensus.segment.BadSegmentException;
+import io.ttcensus.time.Histogram;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Every series of one snapshot. */
+public record SnapshotSeries(List<Series> series, List<Distribution> distributions) {
+    private static final Metric LIVE = Metric.gauge("segments_live", "Running processes whose probe is being read.");
+    private static final Metric SKIPPED =
+            Metric.counter("segments_skipped_total", "Files in the segment folder that could not be read.", "reason");
+    private static final Metric PRUNED =
+            Metric.counter("segments_pruned_total", "Ended segments that a probe removed to make room.");
+
+    public static SnapshotSeries of(Snapshot snapshot) {
+        List<Series> series = new ArrayList<>();
+        List<Distribution> distributions = new ArrayList<>();
+        for (Workload workload : snapshot.census().workloads()) {
+            CountSeries counts = new CountSeries(workload.name(), series::add);
+            counts.addTotals(workload);
+            counts.addInFlight(workload, snapshot.inFlight());
+            for (Family family : workload.families()) {
+                counts.add(family);
+                FitSeries.add(workload.name(), family, "all", series::add);
+                Histogram durations = workload.durations().getOrDefault(family.name(), Histogram.EMPTY);
+                distributions.add(new Distribution(
+                        workload.name(),
+                        family.name(),
+                        durations,
+                        family.total().time().seconds()));
+            }
+        }
+        for (Workload recent : snapshot.recent().get().workloads()) {
+            recent.families().forEach(family -> FitSeries.add(recent.name(), family, "recent", series::add));
+        }
+        series.add(LIVE.of(snapshot.liveSegments()));
+        series.add(PRUNED.of((double) snapshot.pruned()));
+        for (BadSegmentException.Reason reason : BadSegmentException.Reason.values()) {
+            series.add(SKIPPED.of(snapshot.skipped().getOrDefault(reason, 0L).doubleValue(), reason.label()));
+        }
+        snapshot.statuses().forEach(status -> series.addAll(status.series()));
+        return new SnapshotSeries(List.copyOf(series), List.copyOf(distributions));
+    }
+}

@@ -1,0 +1,16 @@
+package io.ttcensus.serve;
+
+import io.ttcensus.http.ListenAddress;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+
+/** How the agent is to run. {@code root} is where {@code dev}, {@code sys} and {@code proc} are found. */
+public record AgentOptions(
+        ListenAddress listen,
+        Path segments,
+        Optional<Path> state,
+        Path root,
+        Duration fitWindow,
+        boolean sensorsOnOldDrivers,
+        Duration pollPeriod) {}

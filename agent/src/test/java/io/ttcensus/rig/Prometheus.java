@@ -1,0 +1,70 @@
+package io.ttcensus.rig;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.ttcensus.testing.Command;
+import java.io.IOException;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.regex.Pattern;
+import tools.jackson.databind.JsonNode;
+
+/** A real Prometheus on loopback. */
+public record Prometheus(Command.Running running, String url) implements AutoCloseable {
+    private static final Pattern LISTENING = Pattern.compile("msg=\"Listening on\" address=(127.0.0.1:\\d+)");
+
+    public static Prometheus scraping(Path folder, String agentUrl) throws IOException {
+        Path config = Files.writeString(folder.resolve("prometheus.yml"), """
+                global: {scrape_interval: 250ms, scrape_timeout: 250ms}
+                scrape_configs:
+                  - job_name: ttcensus
+                    static_configs: [{targets: ["%s"]}]
+                """.formatted(
+                        URI.create(agentUrl).getAuthority()));
+        Command.Running running = Command.of(
+                        "prometheus",
+                        "--config.file=" + config,
+                        "--storage.tsdb.path=" + folder.resolve("data"),
+                        "--web.listen-address=127.0.0.1:0")
+                .start();
+        try {
+            await().atMost(Duration.ofSeconds(60))
+                    .until(() -> running.err().contains("ready to receive web requests")
+                            && LISTENING.matcher(running.err()).find());
+            return new Prometheus(
+                    running,
+                    "http://"
+                            + LISTENING
+                                    .matcher(running.err())
+                                    .results()
+                                    .findFirst()
+                                    .orElseThrow()
+                                    .group(1));
+        } catch (RuntimeException e) {
+            running.close();
+            throw e;
+        }
+    }
+
+    public List<Double> query(String expression) {
+        byte[] body = Scrape.get(url + "/api/v1/query?query=" + URLEncoder.encode(expression, StandardCharsets.UTF_8))
+                .body();
+        JsonNode answer = Cli.parse(new String(body, StandardCharsets.UTF_8));
+        assertThat(answer.path("status").asString()).as("%s", answer).isEqualTo("success");
+        return answer.at("/data/result")
+                .valueStream()
+                .map(result -> Double.valueOf(result.at("/value/1").asString()))
+                .toList();
+    }
+
+    @Override
+    public void close() {
+        running.close();
+    }
+}

@@ -1,0 +1,5 @@
+/** Figures as people read them. */
+@NullMarked
+package io.ttcensus.units;
+
+import org.jspecify.annotations.NullMarked;
