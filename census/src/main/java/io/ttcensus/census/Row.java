@@ -1,7 +1,9 @@
 package io.ttcensus.census;
 
 import io.ttcensus.fit.Point;
+import io.ttcensus.time.Elapsed;
 import java.util.Collections;
+import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
@@ -31,6 +33,19 @@ public record Row(
     public Tally atDepth(long depth) {
         SortedMap<Long, Tally> chips = depth == 1 ? devices : batches.getOrDefault(depth, new TreeMap<>());
         return chips.values().stream().reduce(Tally.ZERO, Tally::plus);
+    }
+
+    /** The unbatched descriptors on one chip. */
+    public Tally on(long device) {
+        return devices.getOrDefault(device, Tally.ZERO);
+    }
+
+    /** The time of these rows' clean batched brackets. */
+    public static Elapsed batchedTime(List<Row> rows) {
+        return rows.stream()
+                .flatMap(row -> row.batches.keySet().stream()
+                        .map(depth -> row.atDepth(depth).time()))
+                .reduce(Elapsed.ZERO, Elapsed::plus);
     }
 
     public Point point() {

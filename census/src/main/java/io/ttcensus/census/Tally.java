@@ -1,6 +1,7 @@
 package io.ttcensus.census;
 
 import io.ttcensus.time.Elapsed;
+import java.util.OptionalDouble;
 
 /**
  * Descriptors counted together. {@code ops}, {@code time} and {@code squaredSeconds} cover the clean ones alone. A
@@ -73,5 +74,15 @@ public record Tally(
     /** The clean mean. There must be a clean descriptor. */
     public double meanSeconds() {
         return time.secondsPer(ops);
+    }
+
+    /** The standard deviation of the clean times. It takes two, and a saved report may lack their squares. */
+    public OptionalDouble deviationSeconds() {
+        if (ops < 2 || (squaredSeconds == 0 && !time.isZero())) {
+            return OptionalDouble.empty();
+        }
+        double spread = squaredSeconds - time.seconds() * meanSeconds();
+        // Below this, what is left of the subtraction is only rounding.
+        return OptionalDouble.of(spread < 1e-10 * squaredSeconds ? 0 : Math.sqrt(spread / (double) (ops - 1)));
     }
 }

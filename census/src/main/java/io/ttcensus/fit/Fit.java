@@ -1,5 +1,7 @@
 package io.ttcensus.fit;
 
+import java.util.Optional;
+
 /** The least-squares line through a family's clean rows, or the reason that there is none. */
 public sealed interface Fit {
     Verdict verdict();
@@ -19,6 +21,17 @@ public sealed interface Fit {
             double fixedSeconds,
             double perTileSeconds,
             double worstError,
-            double meanError)
-            implements Fit {}
+            double meanError,
+            Optional<StandardErrors> standardErrors)
+            implements Fit {
+        public double secondsAt(long tiles) {
+            return fixedSeconds + perTileSeconds * (double) tiles;
+        }
+    }
+
+    /**
+     * From how far the rows' means lie off the line, which takes three widths. The scatter of single descriptors is not
+     * used: a million of them would make the errors of a wrong line look tiny.
+     */
+    record StandardErrors(double fixedSeconds, double perTileSeconds) {}
 }

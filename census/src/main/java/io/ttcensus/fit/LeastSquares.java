@@ -5,6 +5,7 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.MathContext;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Fits rows, each weighted by its op count.
@@ -55,7 +56,18 @@ public final class LeastSquares {
                 ratio(fixed, second),
                 ratio(perTile, second),
                 worstError,
-                ratio(totalMiss, denominator.multiply(sums.y())));
+                ratio(totalMiss, denominator.multiply(sums.y())),
+                widths > 2 ? Optional.of(standardErrors(second)) : Optional.empty());
+    }
+
+    private Fit.StandardErrors standardErrors(BigInteger second) {
+        double variance = points.stream()
+                        .mapToDouble(point -> Math.pow(ratio(miss(point), second), 2) / (double) point.ops())
+                        .sum()
+                / (points.size() - 2);
+        return new Fit.StandardErrors(
+                Math.sqrt(variance * ratio(sums.xx(), denominator)),
+                Math.sqrt(variance * ratio(sums.n(), denominator)));
     }
 
     private Verdict verdict(int widths) {

@@ -1,5 +1,6 @@
 package io.ttcensus.fit;
 
+import io.ttcensus.time.Elapsed;
 import java.math.BigInteger;
 import java.util.List;
 
@@ -21,5 +22,13 @@ public record Sums(BigInteger n, BigInteger x, BigInteger xx, BigInteger y, BigI
             xy = xy.add(point.time().femtos().multiply(tiles));
         }
         return new Sums(n, x, xx, y, xy);
+    }
+
+    public double ySeconds() {
+        return new Elapsed(y).seconds();
+    }
+
+    public double xySeconds() {
+        return new Elapsed(xy).seconds();
     }
 }

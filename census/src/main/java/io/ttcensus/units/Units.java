@@ -53,4 +53,9 @@ public final class Units {
                 ? String.format(Locale.ROOT, Math.abs(ratio) < 10 ? "%.1f%%" : "%,.0f%%", 100 * ratio)
                 : "∞";
     }
+
+    /** With its sign: 0.2 is "+20.0%". */
+    public static String change(double ratio) {
+        return (ratio < 0 ? "-" : "+") + percent(Math.abs(ratio));
+    }
 }

@@ -1,0 +1,144 @@
+package io.ttcensus.answers;
+
+import io.ttcensus.census.Key;
+import io.ttcensus.census.Row;
+import io.ttcensus.time.Elapsed;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalDouble;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.ToDoubleFunction;
+import java.util.regex.Pattern;
+
+/**
+ * How the work fell on each chip. Chips work side by side, so the slowest one's time is what a step waits for.
+ *
+ * <p>A chip that was given more work is not a slow chip. Slow means slower than its peers on the same rows, and across
+ * them, leaving out the rows in which chips wait for each other.
+ *
+ * @param all by number. Times are of unbatched descriptors, recoveries included.
+ * @param differences the rows that set the slowest chip apart from the fastest, largest first
+ */
+public record Chips(List<Chip> all, List<Difference> differences) {
+    private static final double SLOW_IN_THE_MIDDLE = 1.05;
+    private static final double SLOW_IN_A_ROW = 1.025;
+    private static final double SLOW_SHARE_OF_ROWS = 0.75;
+    private static final int FEWEST_ROWS = 2;
+    private static final double LEAST_SHARE_OF_GAP = 0.05;
+    private static final double LEAST_IMBALANCE = 0.02;
+    private static final Pattern WAITS_FOR_PEERS = Pattern.compile(
+            "(?i)all_?(gather|reduce|to_?all|broadcast)|reduce_?(scatter|to_?root)|point_?to_?point|neighbor|barrier|fabric|^(ring|send|recv|broadcast)");
+
+    /** {@code slowdown} is the median, over its compute rows, of its mean over its peers'. It needs two such rows. */
+    public record Chip(long device, Elapsed time, OptionalDouble slowdown, boolean slow) {}
+
+    public record Difference(Key key, Elapsed extra) {}
+
+    static Chips of(List<Row> rows) {
+        SortedMap<Long, Elapsed> times = new TreeMap<>();
+        Map<Long, List<Double>> ratios = new HashMap<>();
+        for (Row row : rows) {
+            row.devices().forEach((device, tally) -> times.merge(device, tally.wholeTime(), Elapsed::plus));
+            if (row.devices().size() > 1
+                    && !WAITS_FOR_PEERS.matcher(row.key().family()).find()) {
+                addRatios(row, ratios);
+            }
+        }
+        List<Chip> all = times.entrySet().stream()
+                .map(chip -> judge(chip.getKey(), chip.getValue(), ratios.getOrDefault(chip.getKey(), List.of())))
+                .toList();
+        Chips chips = new Chips(all, List.of());
+        return chips.isUneven() ? new Chips(all, chips.differencesIn(rows)) : chips;
+    }
+
+    public boolean areSeveral() {
+        return all.size() > 1;
+    }
+
+    /** There must be a chip. */
+    public Chip slowest() {
+        return Collections.max(all, Comparator.comparing(Chip::time));
+    }
+
+    public Chip fastest() {
+        return Collections.min(all, Comparator.comparing(Chip::time));
+    }
+
+    public Elapsed sum() {
+        return all.stream().map(Chip::time).reduce(Elapsed.ZERO, Elapsed::plus);
+    }
+
+    /** How much longer the slowest chip took than an even share. */
+    public double excessSeconds() {
+        return slowest().time().seconds() - sum().secondsPer(all.size());
+    }
+
+    public boolean isUneven() {
+        return areSeveral()
+                && excessSeconds() > LEAST_IMBALANCE * slowest().time().seconds();
+    }
+
+    /** How much sooner the last chip would finish if each were spared this many seconds. */
+    double savingSeconds(ToDoubleFunction<Long> spared) {
+        return slowest().time().seconds()
+                - all.stream()
+                        .mapToDouble(chip -> chip.time().seconds() - spared.applyAsDouble(chip.device()))
+                        .max()
+                        .orElseThrow();
+    }
+
+    private static void addRatios(Row row, Map<Long, List<Double>> ratios) {
+        Map<Long, Double> means = new HashMap<>();
+        row.devices().forEach((device, tally) -> {
+            if (tally.ops() > 0 && !tally.time().isZero()) {
+                means.put(device, tally.time().seconds() / (double) tally.ops());
+            }
+        });
+        List<Double> sorted = means.values().stream().sorted().toList();
+        means.forEach((device, mean) -> {
+            List<Double> peers = new ArrayList<>(sorted);
+            peers.remove(mean);
+            if (!peers.isEmpty()) {
+                ratios.computeIfAbsent(device, _ -> new ArrayList<>()).add(mean / middleOf(peers));
+            }
+        });
+    }
+
+    private static Chip judge(long device, Elapsed time, List<Double> ratios) {
+        if (ratios.size() < FEWEST_ROWS) {
+            return new Chip(device, time, OptionalDouble.empty(), false);
+        }
+        double median = middleOf(ratios.stream().sorted().toList());
+        double slowRows =
+                (double) ratios.stream().filter(ratio -> ratio > SLOW_IN_A_ROW).count();
+        return new Chip(
+                device,
+                time,
+                OptionalDouble.of(median),
+                median > SLOW_IN_THE_MIDDLE && slowRows >= SLOW_SHARE_OF_ROWS * ratios.size());
+    }
+
+    private static double middleOf(List<Double> sorted) {
+        return (sorted.get((sorted.size() - 1) / 2) + sorted.get(sorted.size() / 2)) / 2;
+    }
+
+    private List<Difference> differencesIn(List<Row> rows) {
+        Chip slowest = slowest();
+        Chip fastest = fastest();
+        double least = LEAST_SHARE_OF_GAP * slowest.time().minus(fastest.time()).seconds();
+        return rows.stream()
+                .map(row -> new Difference(
+                        row.key(),
+                        row.on(slowest.device())
+                                .wholeTime()
+                                .minus(row.on(fastest.device()).wholeTime())))
+                .filter(difference -> difference.extra().seconds() >= least)
+                .sorted(Comparator.comparing(Difference::extra).reversed())
+                .toList();
+    }
+}
