@@ -39,6 +39,7 @@ enum { MAX_WORKLOAD_NAME_BYTES = 255 };
 struct settings {
     bool disabled;
     const char *directory;
+    const char *runs; /* folders, one to a line, that are to get a link to the segment; or NULL */
     const char *workload;
     const char *recorded_families; /* NULL takes every name */
     const char *batch_families;

@@ -160,6 +160,20 @@ static void write_header(const struct settings *settings, const uint8_t *id, uin
     ttci_publish();
 }
 
+/* A second name keeps the segment for "ttcensus run", even if an agent or a later probe removes the first. */
+static void link_into_runs(int directory, const char *unready, const char *name, const char *runs) {
+    while (runs != NULL && *runs != '\0') {
+        int length = (int)strcspn(runs, "\n");
+        char path[PATH_MAX];
+        snprintf(path, sizeof path, "%.*s/%s", length, runs, name);
+        /* A run that has ended has removed its folder. */
+        if (linkat(directory, unready, AT_FDCWD, path, 0) != 0 && errno != ENOENT) {
+            ttci_say("this process will be missing from the run's report: %m. Leave TTCENSUS_DIR as the run set it");
+        }
+        runs += length + (runs[length] == '\n');
+    }
+}
+
 static bool create_in(int directory, const struct settings *settings) {
     uint8_t id[ID_BYTES];
     if (getrandom(id, sizeof id, GRND_NONBLOCK) != sizeof id) {
@@ -182,6 +196,7 @@ static bool create_in(int directory, const struct settings *settings) {
     bool made = map(file);
     if (made) {
         write_header(settings, id, pruned);
+        link_into_runs(directory, unready, ready, settings->runs);
         made = renameat(directory, unready, directory, ready) == 0;
     }
     int error = errno;

@@ -64,6 +64,7 @@ void ttci_read_settings(struct settings *settings) {
     *settings = (struct settings){
         .disabled = off,
         .directory = text("TTCENSUS_DIR", "/dev/shm/ttcensus"),
+        .runs = text("TTCENSUS_RUNS", NULL),
         .workload = text("TTCENSUS_WORKLOAD", program_invocation_short_name),
         .recorded_families = name_list("TTCENSUS_FAMILY"),
         .batch_families = name_list("PN_TT_ONCARD_BATCH_FAMILY"),

@@ -1,6 +1,7 @@
 package io.ttcensus.cli;
 
 import io.ttcensus.names.Names;
+import io.ttcensus.segment.SegmentDirectory;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -37,6 +38,11 @@ public record Console(
     /** An empty variable is as good as unset. */
     Optional<String> variable(String name) {
         return Optional.ofNullable(environment.get(name)).filter(value -> !value.isEmpty());
+    }
+
+    /** Where a probe started from here would record. */
+    Path segmentFolder() {
+        return Path.of(variable("TTCENSUS_DIR").orElse(SegmentDirectory.DEFAULT));
     }
 
     private static PrintWriter writer(FileDescriptor descriptor) {

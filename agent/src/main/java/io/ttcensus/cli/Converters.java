@@ -2,6 +2,7 @@ package io.ttcensus.cli;
 
 import io.ttcensus.http.ListenAddress;
 import io.ttcensus.input.BadInputException;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.regex.Matcher;
@@ -44,5 +45,14 @@ final class Converters {
         if (!sound) {
             throw new BadInputException(option + " is out of range: give " + expected);
         }
+    }
+
+    /** "10%" or "10" as 0.1. A bare fraction could be meant either way, and is refused. */
+    static BigDecimal percentage(String text, String option) {
+        if (!text.matches("\\d{1,6}(\\.\\d{1,6})?%|[1-9]\\d{0,5}(\\.\\d{1,6})?|0")) {
+            throw new BadInputException(option + " " + BadInputException.quote(text)
+                    + " is not clearly a percentage: write it as 10% or 0.5%");
+        }
+        return new BigDecimal(text.replace("%", "")).movePointLeft(2);
     }
 }

@@ -1,10 +1,11 @@
 package io.ttcensus.cli;
 
 import io.ttcensus.input.TemporaryFolder;
+import io.ttcensus.posix.Signal;
+import io.ttcensus.run.Signals;
 import io.ttcensus.serve.Agent;
 import io.ttcensus.serve.AgentOptions;
 import java.time.Duration;
-import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -35,14 +36,11 @@ final class DemoCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         Converters.require(seconds == null || (seconds > 0 && seconds < 1e9), "--seconds", "a number above 0");
-        CompletableFuture<String> ending = Signals.firstEnding();
+        CompletableFuture<Signal> ending = Signals.firstEnding();
         try (TemporaryFolder folder = TemporaryFolder.create()) {
             AgentOptions chosen = options.toAgentOptions(folder.path().resolve("segments"));
             try (Agent agent = new Agent(chosen)) {
-                Process decode = SampleDecode.start(folder, 0, environment -> {
-                    environment.keySet().removeAll(Set.of("TTCENSUS_DISABLE", "TTCENSUS_WORKLOAD"));
-                    environment.put("TTCENSUS_DIR", chosen.segments().toString());
-                });
+                Process decode = SampleDecode.start(folder, chosen.segments());
                 try {
                     announce(agent.url());
                     return waitFor(ending, decode);
@@ -60,15 +58,15 @@ final class DemoCommand implements Callable<Integer> {
     }
 
     @SuppressWarnings("FutureReturnValueIgnored")
-    private int waitFor(CompletableFuture<String> ending, Process decode) {
+    private int waitFor(CompletableFuture<Signal> signal, Process decode) {
+        CompletableFuture<Boolean> ending = signal.thenApply(_ -> true);
         if (seconds != null) {
-            ending.completeOnTimeout("time", (long) (seconds * 1000), TimeUnit.MILLISECONDS);
+            ending.completeOnTimeout(true, (long) (seconds * 1000), TimeUnit.MILLISECONDS);
         }
         CompletableFuture.anyOf(ending, decode.onExit()).join();
         // Ctrl-C reaches both processes, and the decode may be seen to end first.
-        if (ending.completeOnTimeout("", SIGNAL_LAG.toMillis(), TimeUnit.MILLISECONDS)
-                .join()
-                .isEmpty()) {
+        if (!ending.completeOnTimeout(false, SIGNAL_LAG.toMillis(), TimeUnit.MILLISECONDS)
+                .join()) {
             console.say("the sample decode ended by itself, with status " + decode.exitValue());
             return Main.CHECK_FAILED;
         }

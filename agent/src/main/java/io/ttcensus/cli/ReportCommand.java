@@ -1,11 +1,10 @@
 package io.ttcensus.cli;
 
 import io.ttcensus.http.ListenAddress;
-import io.ttcensus.report.Report;
-import io.ttcensus.report.ReportJson;
-import io.ttcensus.view.PlainText;
-import io.ttcensus.view.ReportBlocks;
-import java.nio.charset.StandardCharsets;
+import io.ttcensus.profile.ProfileFolder;
+import io.ttcensus.profile.Split;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -15,11 +14,11 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "report",
-        description = "Prints the census of a profile, a saved JSON report or a running agent.",
+        description = "Says where the time goes and what to fix, for a profile, a saved report or an agent.",
         footer = {
             "",
-            "Examples: ttcensus report ops_perf_results.csv",
-            "          ttcensus report http://127.0.0.1:10400 --format json"
+            "Examples: ttcensus report ops_perf_results.csv --split dtype,fidelity",
+            "          ttcensus report http://127.0.0.1:10400 --output base.json"
         })
 final class ReportCommand implements Runnable {
     private final Console console;
@@ -30,22 +29,18 @@ final class ReportCommand implements Runnable {
             description = "A profile (.csv, .csv.gz or its folder), a JSON report or a URL. Default: the local agent")
     private @Nullable String source;
 
-    @Option(names = "--format", paramLabel = "FORMAT", description = "table (the default) or json.")
-    private Format format = Format.TABLE;
+    @Mixin
+    private OutputOptions output;
 
     @Option(
-            names = "--rows",
-            paramLabel = "N",
-            description = "How many of the costliest rows a table shows; 0 is all. Default: ${DEFAULT-VALUE}")
-    private int rows = 20;
+            names = "--split",
+            split = ",",
+            paramLabel = "COLUMN",
+            description = "Also fit a profile's ops apart by dtype, fidelity, memory or cores.")
+    private List<Split> splits = new ArrayList<>();
 
     @Mixin
     private SourceOptions options;
-
-    enum Format {
-        TABLE,
-        JSON
-    }
 
     ReportCommand(Console console) {
         this.console = console;
@@ -53,15 +48,9 @@ final class ReportCommand implements Runnable {
 
     @Override
     public void run() {
-        Converters.require(rows >= 0, "--rows", "0 or more");
-        Report report = options.load(
-                source == null ? console.variable("TTCENSUS_LISTEN").orElse(ListenAddress.DEFAULT) : source,
-                List.of(),
-                console);
-        console.print(
-                switch (format) {
-                    case TABLE -> PlainText.of(ReportBlocks.of(report, rows == 0 ? Integer.MAX_VALUE : rows));
-                    case JSON -> new String(ReportJson.write(report, true), StandardCharsets.UTF_8);
-                });
+        String chosen = source == null ? console.variable("TTCENSUS_LISTEN").orElse(ListenAddress.DEFAULT) : source;
+        output.check();
+        output.checkSpares(ProfileFolder.resolve(Path.of(chosen)));
+        output.deliver(options.load(chosen, splits.stream().distinct().toList(), console), console);
     }
 }

@@ -3,27 +3,44 @@ package io.ttcensus.cli;
 import io.ttcensus.bundle.Bundle;
 import io.ttcensus.input.BadInputException;
 import io.ttcensus.input.TemporaryFolder;
+import io.ttcensus.run.Child;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 
-/** Starts the bundled sample decode program. */
+/** The bundled sample decode program. */
 final class SampleDecode {
     private SampleDecode() {}
 
     /** With 0 tokens it runs until it is stopped, or this process ends. Its workload is "demo" unless that is set. */
-    static Process start(TemporaryFolder folder, long tokens, Consumer<Map<String, String>> environment) {
+    static ProcessBuilder unpack(TemporaryFolder folder, long tokens) {
         try {
-            ProcessBuilder builder =
-                    new ProcessBuilder(Bundle.writeDemo(folder.path()).toString(), Long.toString(tokens)).inheritIO();
-            environment.accept(builder.environment());
-            builder.environment().putIfAbsent("TTCENSUS_WORKLOAD", "demo");
-            return builder.start();
+            ProcessBuilder program =
+                    Child.of(List.of(Bundle.writeDemo(folder.path()).toString(), Long.toString(tokens)));
+            program.environment().putIfAbsent("TTCENSUS_WORKLOAD", "demo");
+            return program;
         } catch (IOException e) {
-            throw BadInputException.cannot(
-                    "start the sample decode",
-                    e,
-                    "set TTCENSUS_JAVA_OPTS=-Djava.io.tmpdir=DIR to a folder that allows programs");
+            throw cannotStart(e);
         }
+    }
+
+    /** Into {@code segments}, whatever the environment says. */
+    static Process start(TemporaryFolder folder, Path segments) {
+        ProcessBuilder program = unpack(folder, 0);
+        program.environment().remove("TTCENSUS_DISABLE");
+        program.environment().putAll(Map.of("TTCENSUS_WORKLOAD", "demo", "TTCENSUS_DIR", segments.toString()));
+        try {
+            return program.start();
+        } catch (IOException e) {
+            throw cannotStart(e);
+        }
+    }
+
+    private static BadInputException cannotStart(IOException cause) {
+        return BadInputException.cannot(
+                "start the sample decode",
+                cause,
+                "set TTCENSUS_JAVA_OPTS=-Djava.io.tmpdir=DIR to a folder that allows programs");
     }
 }

@@ -1,5 +1,7 @@
 package io.ttcensus.cli;
 
+import io.ttcensus.posix.Signal;
+import io.ttcensus.run.Signals;
 import io.ttcensus.segment.SegmentDirectory;
 import io.ttcensus.serve.Agent;
 import io.ttcensus.serve.AgentOptions;
@@ -30,7 +32,7 @@ final class ServeCommand implements Runnable {
     @Override
     public void run() {
         AgentOptions chosen = options.toAgentOptions(Path.of(SegmentDirectory.DEFAULT));
-        CompletableFuture<String> ending = Signals.firstEnding();
+        CompletableFuture<Signal> ending = Signals.firstEnding();
         try (Agent agent = new Agent(chosen)) {
             console.say("serving " + agent.url() + "/metrics from " + chosen.segments());
             ending.join();

@@ -45,6 +45,14 @@ public final class CensusWriter {
         out.put("family", key.family()).put("function", key.function()).put("tiles", key.tiles());
     }
 
+    /** For a document with figures of its own, beside which these must stand. */
+    public void writeLosses(Workload workload) {
+        out.put("name", workload.name())
+                .put("clock", workload.clock().label())
+                .put("rearms", workload.total().rearms());
+        write(workload.losses());
+    }
+
     private void write(Workload workload, Extras extras) {
         Steps steps = workload.steps();
         out.put("name", workload.name()).put("clock", workload.clock().label());

@@ -84,13 +84,6 @@ public final class JsonOut {
         return this;
     }
 
-    public JsonOut numbers(String name, Collection<Long> values) {
-        generator.writeArrayPropertyStart(name);
-        values.forEach(value -> generator.writeNumber(value.longValue()));
-        generator.writeEndArray();
-        return this;
-    }
-
     public JsonOut object(String name, Runnable fields) {
         generator.writeObjectPropertyStart(name);
         fields.run();

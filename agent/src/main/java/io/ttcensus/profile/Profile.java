@@ -1,8 +1,8 @@
 package io.ttcensus.profile;
 
+import io.ttcensus.answers.Variant;
 import io.ttcensus.census.Census;
 import io.ttcensus.census.Clock;
-import io.ttcensus.census.Key;
 import io.ttcensus.census.Limits;
 import io.ttcensus.census.Recorder;
 import io.ttcensus.census.Steps;
@@ -43,9 +43,6 @@ public final class Profile {
 
     /** One trace's ops, or those of no trace. */
     private record Part(Recorder recorder, TraceRuns runs, Map<Variant, Tally> variants) {}
-
-    /** A row's ops that agree in the columns that the fits are split by. */
-    public record Variant(Key key, String values) {}
 
     private Profile(Path file, ProfileOptions options) {
         this.file = file;

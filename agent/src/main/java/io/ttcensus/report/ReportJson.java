@@ -1,5 +1,6 @@
 package io.ttcensus.report;
 
+import io.ttcensus.answers.Answers;
 import io.ttcensus.card.CardIdentity;
 import io.ttcensus.census.Census;
 import io.ttcensus.input.BadInputException;
@@ -22,7 +23,8 @@ public final class ReportJson {
     public static byte[] write(Report report, boolean indented) {
         return JsonOut.document(indented, out -> {
             out.put("formatVersion", VERSION).object("source", () -> write(out, report.origin()));
-            new CensusWriter(out).write(report.census(), _ -> new AnswersJson(out));
+            new CensusWriter(out)
+                    .write(report.census(), workload -> new AnswersJson(out, Answers.of(workload), report.splitting()));
         });
     }
 

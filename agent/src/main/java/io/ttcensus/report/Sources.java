@@ -8,6 +8,7 @@ import io.ttcensus.input.TextFile;
 import io.ttcensus.profile.Profile;
 import io.ttcensus.profile.ProfileFolder;
 import io.ttcensus.profile.ProfileOptions;
+import io.ttcensus.profile.Split;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -47,7 +48,13 @@ public final class Sources {
                     Optional.empty(),
                     profile.hostOps(),
                     profile.warnings());
-            return new Report(profile.census(), origin);
+            List<String> columns = options.splits().stream().map(Split::label).toList();
+            return new Report(
+                    profile.census(),
+                    origin,
+                    columns.isEmpty()
+                            ? Optional.empty()
+                            : Optional.of(new Report.Splitting(columns, profile.variants())));
         } catch (IOException e) {
             throw BadInputException.cannot("read " + file, e, "name a profile, a saved JSON report or an agent's URL");
         }

@@ -1,5 +1,6 @@
 package io.ttcensus.series;
 
+import io.ttcensus.answers.ReplayCause;
 import io.ttcensus.census.Cell;
 import io.ttcensus.census.Family;
 import io.ttcensus.census.Key;
@@ -54,6 +55,21 @@ final class CountSeries {
     private static final Metric INFO =
             Metric.gauge("workload_info", "Which clock took the workload's times.", "workload", "clock");
 
+    private static final Metric STEP_SECONDS =
+            Metric.counter("step_seconds_total", "Time in the steps that were timed.", "workload");
+    private static final Metric OUTSIDE =
+            Metric.counter("step_outside_seconds_total", "Step time that was spent in no descriptor.", "workload");
+    private static final Metric EXAMINED = Metric.counter(
+            "step_examined_seconds_total", "Time of the steps whose time outside descriptors is known.", "workload");
+    private static final Metric AFTER = Metric.counter(
+            "replays_after_total",
+            "Replays by the family/function that last ended on the same chip.",
+            "workload",
+            "family",
+            "function",
+            "tiles",
+            "after");
+
     private static final List<Trouble> TROUBLES = List.of(
             Trouble.of("recovered_descriptors_total", "Descriptors that completed after a re-arm", Tally::recoveredOps),
             Trouble.of(
@@ -92,6 +108,9 @@ final class CountSeries {
         out.accept(FILTERED.of((double) losses.count(Loss.FILTERED), workload));
         out.accept(STEPS.of((double) counts.steps().steps(), workload));
         out.accept(TOKENS.of((double) counts.steps().tokens(), workload));
+        out.accept(STEP_SECONDS.of(counts.steps().time().seconds(), workload));
+        out.accept(OUTSIDE.of(counts.steps().outsideTime().seconds(), workload));
+        out.accept(EXAMINED.of(counts.steps().examinedTime().seconds(), workload));
         out.accept(INFO.of(1, workload, counts.clock().label()));
         counts.settings().unmatchedBatchFamilies().forEach(name -> out.accept(UNMATCHED.of(1, workload, name.name())));
     }
@@ -105,6 +124,18 @@ final class CountSeries {
             out.accept(CHIP_OPS.of((double) tally.ops(), labels));
             out.accept(CHIP_SECONDS.of(tally.time().seconds(), labels));
         });
+    }
+
+    void add(ReplayCause cause) {
+        Key key = cause.key();
+        cause.after()
+                .forEach(after -> out.accept(AFTER.of(
+                        (double) after.replays(),
+                        workload,
+                        key.family(),
+                        key.function(),
+                        Long.toString(key.tiles()),
+                        after.name())));
     }
 
     void addInFlight(Workload counts, List<Snapshot.InFlight> inFlight) {

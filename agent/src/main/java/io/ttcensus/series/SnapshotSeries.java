@@ -1,5 +1,6 @@
 package io.ttcensus.series;
 
+import io.ttcensus.answers.Answers;
 import io.ttcensus.census.Family;
 import io.ttcensus.census.Workload;
 import io.ttcensus.ledger.Snapshot;
@@ -26,9 +27,12 @@ public record SnapshotSeries(List<Series> series, List<Distribution> distributio
             CountSeries counts = new CountSeries(workload.name(), series::add);
             counts.addTotals(workload);
             counts.addInFlight(workload, snapshot.inFlight());
-            for (Family family : workload.families()) {
+            Answers answers = Answers.of(workload);
+            answers.causes().forEach(counts::add);
+            AnswerSeries.add(answers, "all", series::add);
+            for (Family family : answers.families()) {
                 counts.add(family);
-                FitSeries.add(workload.name(), family, "all", series::add);
+                RegressionSeries.add(workload.name(), family, series::add);
                 Histogram durations = workload.durations().getOrDefault(family.name(), Histogram.EMPTY);
                 distributions.add(new Distribution(
                         workload.name(),
@@ -38,7 +42,7 @@ public record SnapshotSeries(List<Series> series, List<Distribution> distributio
             }
         }
         for (Workload recent : snapshot.recent().get().workloads()) {
-            recent.families().forEach(family -> FitSeries.add(recent.name(), family, "recent", series::add));
+            AnswerSeries.add(Answers.of(recent), "recent", series::add);
         }
         series.add(LIVE.of(snapshot.liveSegments()));
         series.add(PRUNED.of((double) snapshot.pruned()));

@@ -1,5 +1,8 @@
 package io.ttcensus.view;
 
+import io.ttcensus.answers.Answers;
+import io.ttcensus.answers.Pace;
+import io.ttcensus.answers.Summary;
 import io.ttcensus.census.Family;
 import io.ttcensus.census.Key;
 import io.ttcensus.census.Loss;
@@ -7,7 +10,6 @@ import io.ttcensus.census.Losses;
 import io.ttcensus.census.Row;
 import io.ttcensus.census.Tally;
 import io.ttcensus.census.Workload;
-import io.ttcensus.fit.Fit;
 import io.ttcensus.names.NameList;
 import io.ttcensus.units.Units;
 import java.util.ArrayList;
@@ -17,12 +19,10 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** A workload's counts as blocks: what was lost, its families and its rows, costliest first. */
-final class CensusBlocks {
+public final class CensusBlocks {
     private CensusBlocks() {}
 
-    /** Dropped, invalid and re-arms stand with every figure, zeros included. */
     static List<Block> totals(Workload workload, Tally total) {
-        Losses losses = workload.losses();
         String steps = workload.steps().steps() == 0
                 ? ""
                 : "; " + Units.count(workload.steps().steps(), "step") + ", "
@@ -30,7 +30,18 @@ final class CensusBlocks {
         List<Block> blocks = new ArrayList<>();
         blocks.add(new Block.Paragraph(
                 Units.count(total.ops(), "clean descriptor") + " in " + Units.time(total.time()) + steps));
-        blocks.add(new Block.Paragraph(String.join(
+        blocks.add(new Block.Paragraph(losses(workload, total)));
+        workload.settings()
+                .unmatchedBatchFamilies()
+                .forEach(name -> blocks.add(unmatched("PN_TT_ONCARD_BATCH_FAMILY", name)));
+        workload.settings().unmatchedRecordedFamilies().forEach(name -> blocks.add(unmatched("TTCENSUS_FAMILY", name)));
+        return blocks;
+    }
+
+    /** Dropped, invalid and re-arms, zeros included: they stand with every figure. */
+    public static String losses(Workload workload, Tally total) {
+        Losses losses = workload.losses();
+        return String.join(
                 ", ",
                 "dropped " + lost(losses, Loss.Kind.DROPPED)
                         + (losses.droppedTime().isZero() ? "" : " taking " + Units.time(losses.droppedTime())),
@@ -39,59 +50,70 @@ final class CensusBlocks {
                 "replayed " + Units.count(total.recoveredOps())
                         + (total.recoveredOps() == 0 ? "" : " taking " + Units.time(total.recoveredTime())),
                 "failed " + Units.count(total.failedOps()),
-                "filtered " + Units.count(losses.count(Loss.FILTERED)))));
-        workload.settings()
-                .unmatchedBatchFamilies()
-                .forEach(name -> blocks.add(unmatched("PN_TT_ONCARD_BATCH_FAMILY", name)));
-        workload.settings().unmatchedRecordedFamilies().forEach(name -> blocks.add(unmatched("TTCENSUS_FAMILY", name)));
-        return blocks;
+                "filtered " + Units.count(losses.count(Loss.FILTERED)));
     }
 
-    static Block families(List<Family> families, Tally total) {
-        return new TableOf<>(costliestFirst(families, Family::total))
-                .text("family", Family::name)
-                .figure("ops", family -> Units.count(family.total().ops()))
-                .figure("time", family -> Units.time(family.total().time()))
-                .figure("share", family -> share(family.total(), total))
-                .figure("re-arms", family -> Units.count(family.total().rearms()))
-                .figure(
-                        "fixed",
-                        family -> family.fit() instanceof Fit.Line line ? Units.time(line.fixedSeconds()) : "-")
-                .figure(
-                        "per tile",
-                        family -> family.fit() instanceof Fit.Line line ? Units.time(line.perTileSeconds()) : "-")
-                .figure("verdict", family -> family.fit().verdict().label())
-                .build();
+    static List<Block> families(Answers answers) {
+        TableOf<Family> table =
+                new TableOf<>(costliestFirst(answers.families(), Family::total)).text("family", Family::name);
+        return List.of(
+                new Block.Heading(2, "Families"),
+                addTimes(table, Family::total, answers)
+                        .figure("re-arms", family -> Units.count(family.total().rearms()))
+                        .figure("verdict", family -> family.fit().verdict().label())
+                        .build());
     }
 
-    static List<Block> rows(List<Row> rows, Tally total, int most) {
-        Block table = new TableOf<>(
-                        costliestFirst(rows, Row::total).stream().limit(most).toList())
+    static List<Block> rows(Answers answers, int most) {
+        Summary summary = answers.summary();
+        String covering = summary.rowsCovering().entrySet().stream()
+                .map(cutoff -> cutoff.getKey() + "% in " + Units.count(cutoff.getValue()))
+                .collect(Collectors.joining(", "));
+        TableOf<Row> table = new TableOf<>(costliestFirst(answers.rows(), Row::total).stream()
+                        .limit(most)
+                        .toList())
                 .text("family/function/tiles", row -> row.key().toString())
-                .figure("ops", row -> Units.count(row.total().ops()))
                 .figure(
                         "mean",
                         row -> row.total().ops() == 0
                                 ? "-"
-                                : Units.time(row.total().meanSeconds()))
-                .figure("time", row -> Units.time(row.total().time()))
-                .figure("share", row -> share(row.total(), total))
-                .figure("replays", row -> unlessZero(row.total().recoveredOps()))
-                .figure(
-                        "their mean",
-                        row -> row.total().recoveredOps() == 0
-                                ? ""
-                                : Units.time(row.total()
-                                        .recoveredTime()
-                                        .secondsPer(row.total().recoveredOps())))
-                .figure("failed", row -> unlessZero(row.total().failedOps()))
-                .build();
-        return rows.size() <= most
-                ? List.of(table)
-                : List.of(
-                        table,
-                        new Block.Paragraph(
-                                "and " + Units.count(rows.size() - most, "cheaper row") + ", which --rows 0 shows"));
+                                : Units.time(row.total().meanSeconds()));
+        List<Block> blocks = new ArrayList<>(List.of(
+                new Block.Heading(2, "Rows"),
+                new Block.Paragraph(Units.count(summary.rows(), "row") + " take " + Units.time(summary.total())
+                        + ", the costliest " + Units.time(summary.most()) + ": " + covering + "."),
+                addTimes(table, Row::total, answers)
+                        .figure("heat", row -> summary.heatOf(row.key()).label())
+                        .figure("replays", row -> unlessZero(row.total().recoveredOps()))
+                        .figure("failed", row -> unlessZero(row.total().failedOps()))
+                        .build()));
+        blocks.addAll(more(summary.rows() - most, "cheaper row"));
+        return blocks;
+    }
+
+    /** A line that says how much was left out, if anything was. */
+    static List<Block> more(int count, String noun) {
+        return count <= 0
+                ? List.of()
+                : List.of(new Block.Paragraph("and " + Units.count(count, noun) + ", which --rows 0 shows"));
+    }
+
+    /** Where there are tokens, a token's time stands in the place of the whole. */
+    private static <T> TableOf<T> addTimes(TableOf<T> table, Function<T, Tally> tally, Answers answers) {
+        Pace pace = answers.pace();
+        table.figure("ops", item -> Units.count(tally.apply(item).ops()));
+        if (pace.steps().tokens() == 0) {
+            table.figure("time", item -> Units.time(tally.apply(item).time()));
+        } else {
+            table.figure(
+                    "ops/token",
+                    item -> Units.number(
+                            pace.perToken((double) tally.apply(item).ops()).orElseThrow()));
+            table.figure(
+                    "time/token",
+                    item -> Units.time(pace.perToken(tally.apply(item).time()).orElseThrow()));
+        }
+        return table.figure("share", item -> share(tally.apply(item), answers.total()));
     }
 
     static List<Block> batches(List<Row> rows) {

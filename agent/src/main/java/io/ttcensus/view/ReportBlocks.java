@@ -1,29 +1,32 @@
 package io.ttcensus.view;
 
-import io.ttcensus.census.Tally;
+import io.ttcensus.answers.Answers;
 import io.ttcensus.census.Workload;
 import io.ttcensus.report.Report;
 import io.ttcensus.units.Units;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A whole report as blocks. */
-public final class ReportBlocks {
+/** A whole report as blocks, with the answers before the figures that they rest on. */
+final class ReportBlocks {
     private ReportBlocks() {}
 
-    public static List<Block> of(Report report, int mostRows) {
+    static List<Block> of(Report report, int mostRows) {
         List<Block> blocks = new ArrayList<>();
         for (Workload workload : report.census().workloads()) {
-            Tally total = workload.total();
+            Answers answers = Answers.of(workload);
             blocks.add(new Block.Heading(
                     1, workload.name() + " (" + workload.clock().label() + " clock)"));
-            blocks.addAll(CensusBlocks.totals(workload, total));
-            if (!workload.cells().isEmpty()) {
-                blocks.add(new Block.Heading(2, "Families"));
-                blocks.add(CensusBlocks.families(workload.families(), total));
-                blocks.add(new Block.Heading(2, "Rows"));
-                blocks.addAll(CensusBlocks.rows(workload.rows(), total, mostRows));
-                blocks.addAll(CensusBlocks.batches(workload.rows()));
+            blocks.addAll(CensusBlocks.totals(workload, answers.total()));
+            blocks.addAll(AnswerBlocks.pace(answers));
+            if (!answers.rows().isEmpty()) {
+                blocks.addAll(AnswerBlocks.levers(answers, mostRows));
+                blocks.addAll(CensusBlocks.families(answers));
+                blocks.addAll(AnswerBlocks.chips(answers));
+                blocks.addAll(FitBlocks.of(answers, report.splitting(), mostRows));
+                blocks.addAll(CensusBlocks.rows(answers, mostRows));
+                blocks.addAll(CensusBlocks.batches(answers.rows()));
+                blocks.addAll(AnswerBlocks.replays(answers, mostRows));
             }
         }
         if (blocks.isEmpty()) {
@@ -32,8 +35,8 @@ public final class ReportBlocks {
                             "Nothing has been recorded. Run a program that is linked with the probe, or try \"ttcensus demo\"."));
         }
         if (report.origin().hostOps() > 0) {
-            blocks.add(new Block.Paragraph(
-                    "Skipped: " + Units.count(report.origin().hostOps(), "op") + " that ran on the host."));
+            blocks.add(new Block.Heading(2, "Skipped"));
+            blocks.add(new Block.Paragraph(Units.count(report.origin().hostOps(), "op") + " ran on the host."));
         }
         return blocks;
     }

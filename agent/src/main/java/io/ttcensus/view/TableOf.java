@@ -5,20 +5,20 @@ import java.util.List;
 import java.util.function.Function;
 
 /** Builds a table column by column, with one row to an item. */
-final class TableOf<T> {
+public final class TableOf<T> {
     private final List<T> items;
     private final List<Block.Column> columns = new ArrayList<>();
     private final List<Function<T, String>> cells = new ArrayList<>();
 
-    TableOf(List<T> items) {
+    public TableOf(List<T> items) {
         this.items = items;
     }
 
-    TableOf<T> text(String title, Function<T, String> cell) {
+    public TableOf<T> text(String title, Function<T, String> cell) {
         return add(new Block.Column(title, false), cell);
     }
 
-    TableOf<T> figure(String title, Function<T, String> cell) {
+    public TableOf<T> figure(String title, Function<T, String> cell) {
         return add(new Block.Column(title, true), cell);
     }
 
@@ -31,7 +31,7 @@ final class TableOf<T> {
         return this;
     }
 
-    Block.Table build() {
+    public Block.Table build() {
         return new Block.Table(
                 List.copyOf(columns),
                 items.stream()

@@ -4,6 +4,7 @@ import io.ttcensus.census.Cell;
 import io.ttcensus.census.Census;
 import io.ttcensus.census.Clock;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 
 /**
@@ -15,4 +16,10 @@ import java.util.List;
 public record Reading(Census census, List<OpenBracket> open, Instant started, long pruned, boolean whole) {
     /** A descriptor in flight. {@code startNanos} is on the clock of {@link System#nanoTime()}. */
     public record OpenBracket(String workload, Clock clock, Cell cell, long startNanos) {}
+
+    /** All of them together, in the order that their processes started. */
+    public static Census sum(List<Reading> readings) {
+        return Census.sum(
+                readings.stream().sorted(Comparator.comparing(Reading::started)).map(Reading::census));
+    }
 }

@@ -8,7 +8,6 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -55,7 +54,6 @@ public record SegmentDirectory(Path path) {
                 readings.add(segment.read());
             }
         }
-        return Census.sum(
-                readings.stream().sorted(Comparator.comparing(Reading::started)).map(Reading::census));
+        return Reading.sum(readings);
     }
 }

@@ -1,0 +1,84 @@
+package io.ttcensus.cli;
+
+import io.ttcensus.card.CardIdentity;
+import io.ttcensus.card.CardWatcher;
+import io.ttcensus.report.Origin;
+import io.ttcensus.report.Report;
+import io.ttcensus.run.Child;
+import io.ttcensus.run.Recording;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "run",
+        description = "Runs a program and reports on that run alone, its child processes included.",
+        showEndOfOptionsDelimiterInUsageHelp = true,
+        footer = {
+            "",
+            "The program's signals and exit status are passed on.",
+            "",
+            "Example: ttcensus run --output new.json -- ./decode --tokens 100"
+        })
+final class RunCommand implements Callable<Integer> {
+    private final Console console;
+
+    @Option(
+            names = "--workload",
+            paramLabel = "NAME",
+            description = "What its samples count under. Default: each program's name")
+    private @Nullable String workload;
+
+    @Mixin
+    private OutputOptions output;
+
+    @Parameters(arity = "1..*", paramLabel = "COMMAND", description = "The program and its arguments.")
+    private List<String> command = new ArrayList<>();
+
+    RunCommand(Console console) {
+        this.console = console;
+    }
+
+    @Override
+    public Integer call() {
+        output.check();
+        try (Recording recording = new Recording(console.segmentFolder())) {
+            ProcessBuilder program = Child.of(command);
+            recording.join(program.environment());
+            if (workload != null) {
+                program.environment().put("TTCENSUS_WORKLOAD", workload);
+            }
+            int status = new Child().run(program);
+            output.deliver(report(recording.read(), status), console);
+            return status;
+        }
+    }
+
+    private Report report(Recording.Result result, int status) {
+        List<String> warnings = new ArrayList<>(result.warnings());
+        if (status != 0) {
+            warnings.add("the program ended with status " + status);
+        }
+        if (result.census().workloads().isEmpty()) {
+            warnings.add("the program recorded nothing: it must use the probe, and TTCENSUS_DISABLE must be unset");
+        }
+        warnings.forEach(warning -> console.say("warning: " + warning));
+        // Only the program's name: its arguments may hold secrets, and a baseline is often committed.
+        Origin origin = Origin.here(Origin.Kind.RUN, command.getFirst(), cards());
+        return new Report(result.census().withDistinctNames(), origin.warning(warnings));
+    }
+
+    private List<CardIdentity> cards() {
+        try (CardWatcher cards =
+                CardWatcher.open(Path.of(console.variable("TTCENSUS_ROOT").orElse("/")), false)) {
+            cards.poll();
+            return cards.identities();
+        }
+    }
+}

@@ -1,0 +1,39 @@
+package io.ttcensus.cli;
+
+import io.ttcensus.selftest.Findings;
+import io.ttcensus.selftest.Selftest;
+import io.ttcensus.view.ResultFormat;
+import java.time.Duration;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "selftest",
+        description = "Shows that the probe counts and times rightly on this host. No card is needed.")
+final class SelftestCommand implements Callable<Integer> {
+    private final Console console;
+
+    @Option(
+            names = "--min-time",
+            paramLabel = "DURATION",
+            defaultValue = "120ms",
+            description = "How long each kernel runs at each size, at least. Default: 120ms")
+    private Duration leastTime;
+
+    @Option(names = "--format", paramLabel = "FORMAT", description = "table (the default), json or markdown.")
+    private ResultFormat format = ResultFormat.TABLE;
+
+    SelftestCommand(Console console) {
+        this.console = console;
+    }
+
+    @Override
+    public Integer call() {
+        Converters.require(leastTime.toMillis() >= 1 && leastTime.toSeconds() <= 60, "--min-time", "1ms to 60s");
+        console.say("running five kernels at four sizes each");
+        Findings findings = Selftest.run(leastTime);
+        console.print(format.write(findings));
+        return findings.passed() ? 0 : Main.CHECK_FAILED;
+    }
+}
