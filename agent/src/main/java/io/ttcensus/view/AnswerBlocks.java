@@ -9,9 +9,11 @@ import io.ttcensus.census.Replays;
 import io.ttcensus.census.Row;
 import io.ttcensus.time.Elapsed;
 import io.ttcensus.units.Units;
-import java.time.temporal.ChronoUnit;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.StringJoiner;
@@ -20,6 +22,8 @@ import java.util.stream.Collectors;
 /** The answers as blocks: the pace, what to fix, the chips and the replays. A part with nothing to say is left out. */
 final class AnswerBlocks {
     private static final int LATEST_SHOWN = 5;
+    private static final DateTimeFormatter TIME =
+            DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss.SSS", Locale.ROOT).withZone(ZoneOffset.UTC);
 
     private AnswerBlocks() {}
 
@@ -121,10 +125,7 @@ final class AnswerBlocks {
             blocks.add(new TableOf<>(latest.stream()
                             .limit(most == Integer.MAX_VALUE ? most : Math.min(most, LATEST_SHOWN))
                             .toList())
-                    .figure(
-                            "ended",
-                            incident ->
-                                    incident.at().truncatedTo(ChronoUnit.MILLIS).toString())
+                    .figure("ended (UTC)", incident -> TIME.format(incident.at()))
                     .text("row", incident -> incident.cell().key().toString())
                     .figure("chip", incident -> Long.toString(incident.cell().device()))
                     .figure("took", incident -> Units.time(incident.time()))

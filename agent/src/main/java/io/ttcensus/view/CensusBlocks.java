@@ -67,7 +67,7 @@ public final class CensusBlocks {
     static List<Block> rows(Answers answers, int most) {
         Summary summary = answers.summary();
         String covering = summary.rowsCovering().entrySet().stream()
-                .map(cutoff -> cutoff.getKey() + "% in " + Units.count(cutoff.getValue()))
+                .map(cutoff -> Units.count(cutoff.getValue()) + " for " + cutoff.getKey() + "%")
                 .collect(Collectors.joining(", "));
         TableOf<Row> table = new TableOf<>(costliestFirst(answers.rows(), Row::total).stream()
                         .limit(most)
@@ -80,8 +80,9 @@ public final class CensusBlocks {
                                 : Units.time(row.total().meanSeconds()));
         List<Block> blocks = new ArrayList<>(List.of(
                 new Block.Heading(2, "Rows"),
-                new Block.Paragraph(Units.count(summary.rows(), "row") + " take " + Units.time(summary.total())
-                        + ", the costliest " + Units.time(summary.most()) + ": " + covering + "."),
+                new Block.Paragraph(
+                        Units.time(summary.total()) + " in " + Units.count(summary.rows(), "row") + ", at most "
+                                + Units.time(summary.most()) + " in one. The fewest that cover it: " + covering + "."),
                 addTimes(table, Row::total, answers)
                         .figure("heat", row -> summary.heatOf(row.key()).label())
                         .figure("replays", row -> unlessZero(row.total().recoveredOps()))

@@ -25,7 +25,7 @@ class BadUsageTest {
             report x.csv --max-keys 0    | 1 to 65536
             report x.csv --steps 0       | --steps
             report x.csv --rows many     | 'many'
-            report http://               | http://
+            report http://[x             | not a valid address
             play                         | FILE
             play no-such.csv             | no such file
             play x.csv --speed 0         | above 0, or max

@@ -39,12 +39,16 @@ public final class Command {
     }
 
     public static Command java(List<String> jvmOptions, Class<?> main, Object... arguments) {
-        return of(
+        return of(javaWords(jvmOptions, main), Arrays.asList(arguments));
+    }
+
+    /** The words that start such a JVM, for a command that starts another. */
+    public static List<Object> javaWords(List<String> jvmOptions, Class<?> main) {
+        return List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java"),
                 List.of("--enable-native-access=ALL-UNNAMED", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"),
                 jvmOptions,
-                List.of("-cp", System.getProperty("java.class.path"), main.getName()),
-                Arrays.asList(arguments));
+                List.of("-cp", System.getProperty("java.class.path"), main.getName()));
     }
 
     public Command env(String name, Object value) {

@@ -1,0 +1,55 @@
+package io.ttcensus;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ttcensus.census.Census;
+import io.ttcensus.census.Tally;
+import io.ttcensus.ledger.Folders;
+import io.ttcensus.ledger.Ledger;
+import io.ttcensus.report.ReportJson;
+import io.ttcensus.segment.SegmentDirectory;
+import io.ttcensus.testing.TestData;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Optional;
+import java.util.zip.GZIPInputStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What an earlier release stored must open whole. The samples are frozen: add a folder for a new version. */
+class StoredFormatsTest {
+    private static final Path FROZEN = TestData.project("agent/src/test/resources/version-1");
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void theSegmentTheStateAndTheReportOfVersionOneAllHoldTheSameCensus() throws Exception {
+        Census report = ReportJson.read(Files.newBufferedReader(FROZEN.resolve("report.json")), "report")
+                .census();
+        Tally total = report.workload("llama").orElseThrow().total();
+        assertThat(List.of(total.ops(), total.recoveredOps(), total.rearms(), total.failedOps()))
+                .containsExactly(184L, 4L, 4L, 1L);
+
+        Path segments = Files.createDirectory(folder.resolve("segments"));
+        try (DirectoryStream<Path> packed = Files.newDirectoryStream(FROZEN, "*.seg.gz")) {
+            for (Path file : packed) {
+                Files.copy(
+                        new GZIPInputStream(Files.newInputStream(file)),
+                        segments.resolve(file.getFileName().toString().replace(".gz", "")));
+            }
+        }
+        assertThat(new SegmentDirectory(segments).readAll()).isEqualTo(report);
+
+        Path state = Files.createDirectory(folder.resolve("state"));
+        Files.copy(FROZEN.resolve("state.json"), state.resolve("state.json"));
+        Ledger.Time sameBoot = new Ledger.Time(System::nanoTime, InstantSource.system(), "frozen");
+        try (Ledger ledger = new Ledger(new Folders(segments, Optional.of(state)), Duration.ofMinutes(5), sameBoot)) {
+            assertThat(ledger.poll().census()).isEqualTo(report);
+        }
+    }
+}
