@@ -99,17 +99,18 @@ final class OpParser {
                 .orElse(0.0);
     }
 
-    /** A deleted column must not pass for a tensor that the op does not have. */
+    /** A deleted or emptied column must not pass for a tensor that the op does not have. */
     private Optional<Tensor> tensor(List<Column> shape) {
-        long[] sizes = new long[shape.size()];
-        for (int i = 0; i < sizes.length; i++) {
-            if (number(shape.get(i)).isEmpty()) {
-                header.require(shape.get(i), file);
-                return Optional.empty();
-            }
-            sizes[i] = number(shape.get(i)).whole();
+        List<Column> empty = shape.stream().filter(column -> number(column).isEmpty()).toList();
+        if (empty.isEmpty()) {
+            long[] sizes = shape.stream().mapToLong(column -> number(column).whole()).toArray();
+            return Optional.of(new Tensor(sizes[0], sizes[1], sizes[2], sizes[3]));
         }
-        return Optional.of(new Tensor(sizes[0], sizes[1], sizes[2], sizes[3]));
+        empty.forEach(column -> header.require(column, file));
+        if (empty.size() < shape.size()) {
+            throw cells.refusal(empty.getFirst().title + " is empty and the rest of that shape is not: pass the profile as the profiler wrote it");
+        }
+        return Optional.empty();
     }
 
     private NumberColumn number(Column column) {

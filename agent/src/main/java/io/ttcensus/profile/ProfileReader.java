@@ -23,6 +23,7 @@ final class ProfileReader {
     private final List<String> warnings = new ArrayList<>();
     private long hostOps;
     private boolean anyTimed;
+    private boolean anyAttributes;
     private int cellsPerLine;
 
     /** What a pass found beside the descriptors. */
@@ -78,6 +79,7 @@ final class ProfileReader {
             checkCellCount(isShort);
             if (range.isInside()) {
                 anyTimed |= !cells.get(Column.DURATION).isEmpty();
+                anyAttributes |= !cells.get(Column.ATTRIBUTES).isEmpty();
                 ops.accept(parser.parse());
             }
         } else if (type.equalsIgnoreCase("signpost")) {
@@ -143,6 +145,9 @@ final class ProfileReader {
         }
         if (file.isCutOff()) {
             warnings.add("the compressed file is cut off; what came before was used");
+        }
+        if (!anyAttributes) {
+            warnings.add("the column " + Column.ATTRIBUTES.title + " is empty, so a family's functions cannot be told apart");
         }
         if (!header.has(Column.GAP)) {
             warnings.add("the column " + Column.GAP.title + " is missing, so times from a stale clock cannot be told");

@@ -52,13 +52,14 @@ class DiffCommandTest {
     @ParameterizedTest
     @CsvSource({"table, diff.txt", "markdown, diff.md", "json, diff.json"})
     void eachFormatIsItsGoldenOne(String format, String golden) throws IOException {
-        Command.Result result = diff(
-                REPORT.replace("0.004, \"recoveredOps\": 0", "0.0048, \"recoveredOps\": 1")
+        // Lines are wrapped, so the files' names must be as long in every run.
+        folder = Files.createDirectories(Path.of("target", "diff"));
+        Command.Result result = diff(REPORT.replace("0.004,  \"recoveredOps\": 0", "0.0048, \"recoveredOps\": 1")
                         .replace("\"add\"", "\"<b>|mul\""),
                 "--format",
                 format);
 
-        Golden.assertMatches(golden, result.out().replace(folder + "/", ""));
+        Golden.assertMatches(golden, result.out());
     }
 
     @Test
