@@ -1,0 +1,166 @@
+"""Descriptors and steps on the host's clock."""
+
+from __future__ import annotations
+
+import functools
+from typing import Any, Callable, TypeVar, cast
+
+from ._library import MAX_UINT32, Library, SpanStorage, c_count, c_name
+from ._process import describe, say, workload_name
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+_probe = Library()
+_named = False
+_off = False
+
+
+def _switch_off(error: Exception) -> None:
+    global _off
+    _probe.stop_recording()
+    if not _off:
+        _off = True
+        say(f"no longer recording from Python: {describe(error)}")
+
+
+def _name_workload() -> None:
+    """On first use and not on import, because naming a workload makes the segment."""
+    if not _named:
+        set_workload(workload_name())
+
+
+class Span:
+    """One running stopwatch, from `Descriptor.begin`. It ends with its ``with`` block, as failed if that raises."""
+
+    __slots__ = ("_storage",)
+    _storage: object
+
+    def rearm(self) -> None:
+        """The card refused the descriptor and the program is being re-armed: the whole bracket is now a recovery."""
+        _probe.rearm(self._storage)
+
+    def fail(self) -> None:
+        """The descriptor was given up on."""
+        _probe.fail(self._storage)
+
+    def __enter__(self) -> Span:
+        return self
+
+    def __exit__(self, raised: object, _error: object, _traceback: object) -> None:
+        if raised is None:
+            _probe.end(self._storage)
+        else:
+            _probe.fail(self._storage)
+
+
+class _TooWide(Span):
+    """The span of a descriptor whose width no key can hold."""
+
+    __slots__ = ()
+
+    def __init__(self) -> None:
+        self._storage = None
+        _probe.record_lost(b"too_wide", 1)
+
+
+class Descriptor:
+    """A row of the census on one chip. Keep it and share it between threads; it survives ``fork``.
+
+    With ``copies`` above 1 each bracket is a batch of that many, and stays out of the row's mean and the fit.
+    As a decorator it times each call of a function or coroutine.
+    """
+
+    __slots__ = ("_key",)
+
+    def __init__(self, family: str, function: str, tiles: int, *, device: int = 0, copies: int = 1) -> None:
+        self._key: int | None = 0
+        try:
+            _name_workload()
+            if tiles > MAX_UINT32:
+                self._key = None
+            else:
+                width = c_count("tiles", max(tiles, 0))
+                key = _probe.key_of(c_count("device", device), c_name(family), c_name(function), width)
+                self._key = key if copies == 1 else _probe.key_batched(key, c_count("copies", copies))
+        except Exception as error:
+            _switch_off(error)
+
+    def begin(self) -> Span:
+        """Starts a stopwatch, for use in ``with``."""
+        if self._key is None:
+            return _TooWide()
+        span = Span()
+        span._storage = storage = SpanStorage()
+        _probe.begin(storage, self._key)
+        return span
+
+    def __call__(self, function: _Function) -> _Function:
+        import inspect  # Slow to import, and only decorators need it.
+
+        if inspect.isgeneratorfunction(function) or inspect.isasyncgenfunction(function):
+            say(f"not timing {function!r}: a generator returns before its work is done, so use begin() inside it")
+            return function
+
+        def timed(*arguments: Any, **keywords: Any) -> Any:
+            with self.begin():
+                return function(*arguments, **keywords)
+
+        async def awaited(*arguments: Any, **keywords: Any) -> Any:
+            with self.begin():
+                return await function(*arguments, **keywords)
+
+        wrapper = awaited if inspect.iscoroutinefunction(function) else timed
+        return cast(_Function, functools.wraps(function)(wrapper))
+
+
+def record(descriptor: Descriptor, seconds: float, *, rearms: int = 0) -> bool:
+    """Records a host time taken elsewhere, as a recovery if it has re-arms. False when it reached no row."""
+    try:
+        if descriptor._key is None:
+            _probe.record_lost(b"too_wide", 1)
+            return False
+        if rearms == 0:
+            return _probe.record(descriptor._key, seconds) == 0
+        return _probe.record_recovered(descriptor._key, seconds, c_count("rearms", rearms)) == 0
+    except Exception as error:
+        _switch_off(error)
+        return False
+
+
+def step(tokens: int = 1, *, seconds: float | None = None) -> None:
+    """One decode step is done. Without ``seconds`` it began when the last one ended."""
+    try:
+        _name_workload()
+        if seconds is None:
+            _probe.step(c_count("tokens", tokens))
+        else:
+            _probe.record_step(c_count("tokens", tokens), seconds)
+    except Exception as error:
+        _switch_off(error)
+
+
+def set_workload(name: str) -> bool:
+    """Later host times of the whole process count under this name. False, and no change, if the probe refuses it."""
+    global _named
+    try:
+        accepted = _probe.set_workload(c_name(name), None) == 0
+    except Exception as error:
+        _switch_off(error)
+        return False
+    _named = _named or accepted
+    return accepted
+
+
+def batch_depth(family: str) -> int:
+    """How many copies ``PN_TT_ONCARD_BATCH`` and ``PN_TT_ONCARD_BATCH_FAMILY`` ask for: 1 to 64."""
+    try:
+        return max(_probe.batch_depth(c_name(family)), 1)
+    except Exception as error:
+        _switch_off(error)
+        return 1
+
+
+try:
+    _probe.load("libttcensus.so")
+except (OSError, AttributeError) as unloadable:
+    _switch_off(unloadable)
