@@ -9,8 +9,16 @@ DEMO := target/classes/io/ttcensus/bundle/demo-decode
 HEADERS := $(wildcard src/main/c/*/*.h)
 objects = $(patsubst src/main/c/%.c,target/native/%.o,$(wildcard src/main/c/$(1)/*.c))
 PROBE := $(call objects,probe)
+WRAPPERS := $(sort $(wildcard src/main/c/pn_tt/wrap_*.c))
+WRAPS := $(shell sed -n 's/^int __wrap_\([a-z_]*\).*/-Wl,--wrap=\1,--undefined=\1/p' $(WRAPPERS))
+PYTHON := $(patsubst src/main/%,$(SDK)/%,$(shell find src/main/python -name '*.py' -o -name py.typed -o -name '*.toml'))
 
-all: $(SDK)/include/ttcensus.h $(SDK)/lib/libttcensus.so $(SDK)/lib/libttcensus.a $(SDK)/lib/pkgconfig/ttcensus.pc $(DEMO)
+# The package carries its own libraries, so that it works wherever it is copied. A probe has one current workload, so
+# ttnn's card times get a second probe. Its other soname keeps tools that merge equal files from making the two one.
+SHARED := $(SDK)/lib/libttcensus.so $(addprefix $(SDK)/python/ttcensus/,libttcensus.so libttcensus-realtime.so)
+
+all: $(SDK)/include/ttcensus.h $(SHARED) $(PYTHON) $(DEMO) \
+	$(foreach name,ttcensus ttcensus-pn-tt,$(SDK)/lib/lib$(name).a $(SDK)/lib/pkgconfig/$(name).pc)
 
 target/native/%.o: src/main/c/%.c $(HEADERS) Makefile
 	mkdir -p $(@D)
@@ -22,16 +30,22 @@ $(SDK)/include/%.h: src/main/c/include/%.h
 	install -D -m 644 $< $@
 
 # nodelete: exiting threads and fork call into the library, so dlclose must not unload it.
-$(SDK)/lib/libttcensus.so: $(PROBE)
+$(SHARED): $(PROBE)
 	mkdir -p $(@D)
-	$(CC) -shared -pthread -Wl,-soname,libttcensus.so,-z,nodelete,-z,now,-Bsymbolic-functions $^ -o $@
+	$(CC) -shared -pthread -Wl,-soname,$(@F),-z,nodelete,-z,now,-Bsymbolic-functions $^ -o $@
 
 $(SDK)/lib/libttcensus.a: $(PROBE)
+$(SDK)/lib/libttcensus-pn-tt.a: $(call objects,pn_tt)
+$(SDK)/lib/%.a:
 	mkdir -p $(@D)
 	rm -f $@
 	$(AR) rcsD $@ $^
 
-$(SDK)/lib/pkgconfig/%.pc: src/main/pkgconfig/%.pc Makefile
+$(SDK)/lib/pkgconfig/%.pc: src/main/pkgconfig/%.pc $(WRAPPERS) Makefile
+	mkdir -p $(@D)
+	sed 's/@VERSION@/$(VERSION)/; s/@WRAPS@/$(WRAPS)/' $< > $@
+
+$(SDK)/python/%: src/main/python/% Makefile
 	mkdir -p $(@D)
 	sed 's/@VERSION@/$(VERSION)/' $< > $@
 

@@ -9,11 +9,13 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "sdk",
-        description = "Writes the probe's header, libraries, pkg-config file and Java jar into a folder.",
+        description =
+                "Writes the probe's header, libraries, pkg-config files, Python package and Java jar into a folder.",
         footer = {
             "",
             "Example: ttcensus sdk sdk",
-            "         cc decode.c $(PKG_CONFIG_PATH=$PWD/sdk/lib/pkgconfig pkg-config --cflags --libs ttcensus)"
+            "         cc decode.c $(PKG_CONFIG_PATH=$PWD/sdk/lib/pkgconfig pkg-config --cflags --libs ttcensus)",
+            "         PYTHONPATH=sdk/python python serve.py"
         })
 final class SdkCommand implements Runnable {
     private final Console console;
@@ -32,7 +34,8 @@ final class SdkCommand implements Runnable {
         } catch (IOException e) {
             throw BadInputException.cannot("write the SDK to " + directory, e, "choose a folder that you can write to");
         }
-        console.say("wrote the SDK. Add "
-                + directory.toAbsolutePath().normalize().resolve("lib/pkgconfig") + " to PKG_CONFIG_PATH");
+        Path sdk = directory.toAbsolutePath().normalize();
+        console.say("wrote the SDK. Add " + sdk.resolve("lib/pkgconfig") + " to PKG_CONFIG_PATH, or "
+                + sdk.resolve("python") + " to PYTHONPATH");
     }
 }

@@ -27,7 +27,7 @@ public final class Bundle {
         void visit(String name, Path file) throws IOException;
     }
 
-    /** Writes the header, the libraries, the pkg-config files and the Java probe. */
+    /** Writes the header, the libraries, the pkg-config files, the Python package and the Java probe. */
     public static void writeSdk(Path directory) throws IOException {
         visit(SDK, (name, file) -> install(Files.readAllBytes(file), directory.resolve(name), "rw-r--r--"));
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();

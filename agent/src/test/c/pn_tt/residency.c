@@ -1,0 +1,24 @@
+#include "runtime.h"
+
+int pn_tt_residency_start(struct program *program) {
+    return ++program->starts;
+}
+
+int pn_tt_residency_enqueue(struct program *program, uint32_t opcode, const uint32_t *words, uint32_t repeat) {
+    if (program->refusals_left > 0) {
+        program->refusals_left--;
+        return -1;
+    }
+    program->copies_run += repeat * (opcode + words[0]);
+    return 0;
+}
+
+int pn_tt_residency_submit_repeat(struct program *program, uint32_t opcode, const uint32_t *words, uint32_t repeat,
+                                  uint32_t timeout_ms) {
+    return timeout_ms == 0 ? -2 : pn_tt_residency_enqueue(program, opcode, words, repeat);
+}
+
+/* As in the real one, this call stays within the file, where --wrap cannot see it. */
+int pn_tt_residency_submit(struct program *program, uint32_t opcode, const uint32_t *words, uint32_t timeout_ms) {
+    return pn_tt_residency_submit_repeat(program, opcode, words, 1, timeout_ms);
+}

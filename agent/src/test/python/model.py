@@ -1,0 +1,219 @@
+"""Programs that use ttnn, each a function that the first argument names. Only the last two know of ttcensus."""
+
+from __future__ import annotations
+
+import os
+import random
+import sys
+import threading
+from typing import Any, Callable
+
+import ttnn
+from ttnn.card import CARD
+
+MESH = ttnn.MeshDevice(0, 1)
+CHIP = ttnn.MeshDevice(0)
+
+
+def tiles(count: int, mesh: ttnn.MeshDevice = CHIP) -> ttnn.Tensor:
+    return ttnn.Tensor((1, 1, 32, 32 * count), mesh)
+
+
+def layer(rows: int, mesh: ttnn.MeshDevice) -> None:
+    hidden = ttnn.linear(ttnn.Tensor((1, 1, rows, 128), mesh), shape=(1, 1, rows, 256))
+    ttnn.silu(ttnn.add(ttnn.reshape(hidden)))
+
+
+def capture(work: Callable[[], object], mesh: ttnn.MeshDevice = CHIP) -> ttnn.MeshTraceId:
+    trace = ttnn.begin_trace_capture(mesh, cq_id=0)
+    work()
+    ttnn.end_trace_capture(mesh, trace, cq_id=0)
+    return trace
+
+
+def wrap_ids_to(short_id: int) -> None:
+    """Uses ids up in a trace that never runs."""
+    next_id = (CARD.next_id | 0xFFFF) + 1 + short_id
+    ttnn.release_trace(CHIP, capture(lambda: setattr(CARD, "next_id", next_id)))
+
+
+def decode() -> None:
+    layer(128, MESH)
+    ttnn.synchronize_device(MESH)
+    trace = capture(lambda: layer(32, MESH), MESH)
+    for token in range(10):
+        ttnn.execute_trace(MESH, trace_id=ttnn.MeshTraceId(trace.number), cq_id=0, blocking=token % 3 == 0)
+    ttnn.release_trace(MESH, trace)
+    ttnn.synchronize_device(MESH)
+    print("decoded", CARD.next_id)
+
+
+def serve() -> None:
+    decode()
+    sys.stdin.read()
+
+
+def shapes() -> None:
+    source = ttnn.Tensor((2, 3, 64, 33), CHIP)
+    ttnn.operation("slice", 5)(source, shape=(32, 64))
+    ttnn.operation("concat", 5)([source, source], shape=(4, 3, 64, 33))
+    ttnn.operation("embedding", 5)(source, shape=(7, 32, 32))
+    ttnn.operation("matmul", 5)(ttnn.Tensor((160, 64), CHIP), transpose_a=True, shape=(64, 96))
+    ttnn.operation("multiply_", 5)(source, input_tensor_a_activations=[ttnn.UnaryOpType.SILU], shape=(96,))
+    ttnn.operation("rms_norm", 5)(input_tensor=source, shape=(32, 32))
+    ttnn.operation("experimental.paged_update_cache", 5, 7)(tiles(9))
+    ttnn.decorators.FastOperation("ttnn.composite", ttnn.silu)(tiles(11))
+    ttnn.add(tiles(2**32))
+    ttnn.close_device(CHIP)
+
+
+def collide() -> None:
+    """Two live traces have the ids 1 and 2, and so do two later calls. The call before those has the id 0."""
+    first = capture(lambda: ttnn.add(ttnn.add(tiles(1))))
+    wrap_ids_to(1)
+    second = capture(lambda: ttnn.silu(ttnn.silu(tiles(2))))
+    for trace in (second, first, first):
+        ttnn.execute_trace(CHIP, trace, blocking=False)
+    wrap_ids_to(0)
+    ttnn.linear(ttnn.linear(ttnn.linear(tiles(1))))
+    ttnn.close_device(CHIP)
+
+
+def collide_after_a_loss() -> None:
+    first = capture(lambda: ttnn.add(ttnn.add(tiles(1))))
+    ttnn.execute_trace(CHIP, first)
+    wrap_ids_to(1)
+    second = capture(lambda: ttnn.silu(ttnn.silu(tiles(2))))
+    for trace in (first, second):
+        ttnn.execute_trace(CHIP, trace, blocking=False)
+    CARD.deliver(dropped=1)
+    ttnn.linear(tiles(1))
+    ttnn.execute_trace(CHIP, second)
+
+
+def drop() -> None:
+    """Two runs and a program are lost, and decode goes on."""
+    trace = capture(lambda: layer(32, CHIP))
+    ttnn.execute_trace(CHIP, trace)
+    for _ in range(3):
+        ttnn.execute_trace(CHIP, trace, blocking=False)
+    CARD.deliver(dropped=7)
+    ttnn.execute_trace(CHIP, trace)
+    sys.stdin.read()
+
+
+def chaos() -> None:
+    """Calls, colliding traces and losses at random. An op of N tiles takes N µs on chip 0, so a wrong join shows."""
+    chance = random.Random(os.environ.get("SEED", "1"))
+
+    def work() -> None:
+        for width in chance.choices(range(1, 40), k=chance.randint(1, 12)):
+            ttnn.operation("add", width)(tiles(width, MESH))
+
+    traces = [capture(work, MESH)]
+    sent = 0
+    for turn in range(600):
+        if turn % 200 == 100:
+            wrap_ids_to(chance.randint(1, 3))
+            traces.append(capture(work, MESH))
+        if chance.random() < 0.1:
+            work()
+        ttnn.execute_trace(MESH, chance.choice(traces), blocking=False)
+        if chance.random() < 0.3 or turn == 599:
+            sent += len(CARD.undelivered)
+            CARD.deliver(dropped=chance.randint(1, len(CARD.undelivered)) if chance.random() < 0.15 else 0)
+    print(sent)
+
+
+def flood() -> None:
+    ttnn.add(tiles(1))
+    CARD.undelivered *= 200_000
+    ttnn.close_device(CHIP)
+
+
+def strays() -> None:
+    """A program from C++, a record that no call explains, two calls that overlap, and a record before its shape."""
+    ttnn.add(tiles(1))
+    CARD.launch([0], 5)
+    CARD.run(999, [0], 5)
+
+    def other_thread() -> None:
+        thread = threading.Thread(target=ttnn.silu, args=(tiles(2),))
+        thread.start()
+        thread.join()
+
+    ttnn.add(tiles(3), meanwhile=other_thread)
+    ttnn.add(tiles(4), meanwhile=lambda: (CARD.deliver(), sys.stdin.read()))
+
+
+def submeshes() -> None:
+    """Each chip runs a trace of its own, and one goes on after the other is closed."""
+    left, right = ttnn.MeshDevice(0), ttnn.MeshDevice(1)
+    traces = [capture(lambda mesh=mesh: ttnn.add(tiles(1, mesh)), mesh) for mesh in (left, right)]
+    ttnn.silu(tiles(1, MESH))
+    ttnn.execute_trace(left, traces[0])
+    ttnn.close_device(left)
+    ttnn.execute_trace(right, traces[1])
+    ttnn.close_device(right)
+    print("subscriptions", len(CARD.callbacks))
+
+
+def remote_chip() -> None:
+    ttnn.execute_trace(MESH, capture(lambda: ttnn.add(tiles(1)), MESH))
+
+
+def reopen_and_fork() -> None:
+    ttnn.add(tiles(1))
+    ttnn.close_device(CHIP)
+    child = os.fork()
+    ttnn.add(tiles(1))
+    ttnn.synchronize_device(CHIP)
+    if child != 0:
+        os.waitpid(child, 0)
+
+
+def raise_in_an_op() -> None:
+    try:
+        ttnn.add(tiles(1), meanwhile=lambda: 1 // 0)
+    except ZeroDivisionError as error:
+        print(error)
+    ttnn.silu(tiles(1))
+    ttnn.close_device(CHIP)
+
+
+def with_a_strange_shape() -> None:
+    ttnn.add(ttnn.Tensor(("strange",), CHIP))
+    decode()
+
+
+def with_a_strange_record() -> None:
+    ttnn.add(tiles(1))
+    strange: Any = object()
+    CARD.undelivered.append(strange)
+    decode()
+
+
+def both_clocks() -> None:
+    import ttcensus
+
+    ttcensus.set_workload("host-side")
+    trace = capture(lambda: layer(32, CHIP))
+    sample = ttcensus.Descriptor("sample", "argmax", 1)
+    for _ in range(200):
+        ttnn.execute_trace(CHIP, trace)
+        ttnn.add(tiles(1))
+        with sample.begin():
+            ttcensus.step()
+    ttnn.close_device(CHIP)
+    ttcensus.record(sample, 1e-3)
+
+
+def by_hand() -> None:
+    import ttcensus
+
+    ttcensus.watch_ttnn()
+    ttcensus.watch_ttnn()
+    decode()
+
+
+globals()[sys.argv[1]]()
