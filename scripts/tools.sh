@@ -33,6 +33,24 @@ need() {
     fi
 }
 
+# need_conda COMMAND:PACKAGE... does the same from conda-forge, into the user's cache, and adds each to PATH.
+need_conda() {
+    local pair prefix
+    for pair in "$@"; do
+        command -v "${pair%%:*}" >/dev/null && continue
+        prefix=${XDG_CACHE_HOME:-$HOME/.cache}/ttcensus/tools/${pair#*:}
+        if [ ! -x "$prefix/bin/${pair%%:*}" ]; then
+            local -a create=(micromamba create --yes --quiet --prefix "$prefix" --channel conda-forge "${pair#*:}")
+            command -v micromamba >/dev/null ||
+                die "${pair%%:*} is missing. Put it on PATH, or install micromamba and run: ${create[*]}"
+            echo "ttcensus: installing ${pair#*:}" >&2
+            "${create[@]}" </dev/null >/dev/null || die "could not install ${pair#*:}. Try: ${create[*]}"
+        fi
+        # Last, so that what the package brings along, such as a Python, hides nothing.
+        export PATH=$PATH:$prefix/bin
+    done
+}
+
 need_build_tools() {
     need mvn:maven make:make cc:build-essential
 }
