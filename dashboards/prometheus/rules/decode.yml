@@ -1,0 +1,136 @@
+# Alerts on workloads. docs/alerts.md is the runbook.
+#
+# increase() misses the value that a series is born with, and a short run may have no other. So growth is written
+# "now - before >= 0 or now": a series that is new, or has been reset, counts whole.
+groups:
+  - name: ttcensus-decode
+    rules:
+      - alert: TtcensusDescriptorHung
+        expr: ttcensus_inflight_oldest_seconds > 60
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.workload }} on {{ $labels.instance }}: {{ $labels.family }} has been in flight on chip {{ $labels.device }} for {{ $value | humanizeDuration }}"
+          runbook: docs/alerts.md#ttcensusdescriptorhung
+
+      # The shorter window for work lets a server tidy up after its last token.
+      - alert: TtcensusDecodeStalled
+        expr: |
+          changes(ttcensus_steps_total[5m]) == 0
+          and ignoring (stepped) ttcensus_workload_processes{stepped="true"} > 0
+          and ignoring (family, function, tiles, depth) (
+               changes(ttcensus_regression_descriptors_total[3m]) > 0
+            or changes(ttcensus_batched_brackets_total[3m]) > 0
+            or changes(ttcensus_family_recovered_descriptors_total[3m]) > 0
+            or changes(ttcensus_family_failed_descriptors_total[3m]) > 0
+          )
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.workload }} on {{ $labels.instance }} submits descriptors and finishes no step"
+          runbook: docs/alerts.md#ttcensusdecodestalled
+
+      # A deadlock on the host and a server without requests look alike, so this one is only for information.
+      - alert: TtcensusDecodeSilent
+        expr: |
+          changes(ttcensus_steps_total[5m]) == 0
+          and changes(ttcensus_steps_total[1h]) > 0
+          and ignoring (stepped) ttcensus_workload_processes{stepped="true"} > 0
+        for: 10m
+        labels: {severity: info}
+        annotations:
+          summary: "{{ $labels.workload }} on {{ $labels.instance }} is still running and has stopped making steps"
+          runbook: docs/alerts.md#ttcensusdecodesilent
+
+      - record: instance:ttcensus_bracket_seconds:growth5m
+        expr: |
+          label_replace(sum without (family) (
+            ttcensus_family_recovered_seconds_total - ttcensus_family_recovered_seconds_total offset 5m >= 0
+            or ttcensus_family_recovered_seconds_total
+          ), "kind", "recovered", "", "")
+          or label_replace(sum without (family) (
+            ttcensus_regression_seconds_total - ttcensus_regression_seconds_total offset 5m >= 0
+            or ttcensus_regression_seconds_total
+          ), "kind", "clean", "", "")
+          or label_replace(sum without (family, function, tiles, depth) (
+            ttcensus_batched_seconds_total - ttcensus_batched_seconds_total offset 5m >= 0
+            or ttcensus_batched_seconds_total
+          ), "kind", "batched", "", "")
+
+      # The floor of 3 s keeps one replay in an idle workload from being a storm.
+      - alert: TtcensusReplayStorm
+        expr: |
+          sum without (kind) (instance:ttcensus_bracket_seconds:growth5m{kind="recovered"} > 3)
+          / sum without (kind) (instance:ttcensus_bracket_seconds:growth5m)
+          > 0.1
+        for: 2m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.workload }} on {{ $labels.instance }} spends {{ $value | humanizePercentage }} of its descriptor time on recovery"
+          runbook: docs/alerts.md#ttcensusreplaystorm
+
+      - alert: TtcensusSlowChip
+        expr: ttcensus_device_slowdown_ratio{window="recent"} and ttcensus_device_slow == 1
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.workload }} on {{ $labels.instance }}: chip {{ $labels.device }} is slower than its peers at the same work"
+          runbook: docs/alerts.md#ttcensusslowchip
+
+      # The hour's look back keeps old losses from seeming new after the agent was out of reach.
+      - alert: TtcensusSamplesDropped
+        expr: |
+          (
+            ttcensus_dropped_samples_total - last_over_time(ttcensus_dropped_samples_total[1h] offset 15m) >= 0
+            unless resets(ttcensus_dropped_samples_total[15m]) > 0
+            or ttcensus_dropped_samples_total
+          ) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.workload }} on {{ $labels.instance }} dropped {{ $value | humanize }} samples: {{ $labels.reason }}"
+          runbook: docs/alerts.md#ttcensussamplesdropped
+
+      - alert: TtcensusSamplesInvalid
+        expr: |
+          (
+            ttcensus_invalid_samples_total - last_over_time(ttcensus_invalid_samples_total[1h] offset 15m) >= 0
+            unless resets(ttcensus_invalid_samples_total[15m]) > 0
+            or ttcensus_invalid_samples_total
+          ) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.workload }} on {{ $labels.instance }} gave {{ $value | humanize }} invalid samples: {{ $labels.reason }}"
+          runbook: docs/alerts.md#ttcensussamplesinvalid
+
+      # The series outlives the process, and a family may first run some time after the start.
+      - alert: TtcensusBatchFilterUnmatched
+        expr: ttcensus_batch_filter_unmatched == 1 and ignoring (name, stepped) ttcensus_workload_processes > 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.workload }} on {{ $labels.instance }}: {{ $labels.name | printf \"%q\" }} in PN_TT_ONCARD_BATCH_FAMILY matches no family"
+          runbook: docs/alerts.md#ttcensusbatchfilterunmatched
+
+  # This reads every row of every host, so it runs less often.
+  - name: ttcensus-drift
+    interval: 1m
+    rules:
+      # The time that the latest descriptors took, over what the very same shapes used to take.
+      - alert: TtcensusCostDrift
+        expr: |
+          sum without (function, tiles) (
+            increase(ttcensus_descriptor_seconds_total[10m]) and ttcensus_descriptors_total offset 30m >= 100
+          )
+          /
+          (
+            sum without (function, tiles) (
+              increase(ttcensus_descriptors_total[10m])
+              * ttcensus_descriptor_seconds_total offset 30m / (ttcensus_descriptors_total offset 30m >= 100)
+            ) > 6
+          )
+          > 1.25
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.workload }} on {{ $labels.instance }}: {{ $labels.family }} takes {{ $value | printf \"%.2f\" }} times as long as before for the same shapes"
+          runbook: docs/alerts.md#ttcensuscostdrift

@@ -1,0 +1,63 @@
+# Least-squares lines across hosts. docs/fleet.md explains them, and how to add a window or a set of hosts.
+groups:
+  - name: ttcensus-fleet
+    rules:
+      # One rule for all the terms: a scrape that lands between two rules would give sums of different samples.
+      # delta() stretches every term alike, while rate() stretches each by its own distance from zero.
+      # A host that ran nothing is left out, or its old counters would raise the noise floor for the rest.
+      - record: instance:ttcensus_regression:delta5m
+        expr: |
+          (
+            (
+                 label_replace(delta(ttcensus_regression_descriptors_total[5m]), "term", "n", "", "")
+              or label_replace(delta(ttcensus_regression_tiles_total[5m]), "term", "x", "", "")
+              or label_replace(delta(ttcensus_regression_tiles_squared_total[5m]), "term", "xx", "", "")
+              or label_replace(delta(ttcensus_regression_seconds_total[5m]), "term", "y", "", "")
+              or label_replace(delta(ttcensus_regression_tile_seconds_total[5m]), "term", "xy", "", "")
+              or label_replace(1e-12 * max_over_time(ttcensus_regression_tiles_squared_total[5m]), "term", "noise", "", "")
+            )
+            and ignoring (term) delta(ttcensus_regression_descriptors_total[5m]) > 0
+            unless ignoring (term) (
+                resets(ttcensus_regression_descriptors_total[5m])
+              + resets(ttcensus_regression_tiles_total[5m])
+              + resets(ttcensus_regression_tiles_squared_total[5m])
+              + resets(ttcensus_regression_seconds_total[5m])
+              + resets(ttcensus_regression_tile_seconds_total[5m])
+            ) > 0
+          )
+          * ignoring (family, term, clock) group_left (clock) ttcensus_workload_info
+
+      - record: fleet:ttcensus_regression:sum
+        labels: {hosts: all, window: 5m}
+        expr: sum by (workload, clock, family, term) (instance:ttcensus_regression:delta5m)
+
+      # Overlapping windows count a sample many times in every term, which leaves the line where it is.
+      - record: fleet:ttcensus_regression:sum
+        labels: {window: 1h}
+        expr: sum_over_time(fleet:ttcensus_regression:sum{window="5m"}[1h])
+
+      # One width leaves a divisor of rounding error, which is not always zero.
+      - record: fleet:ttcensus_fit_per_tile_seconds
+        expr: |
+          (
+            fleet:ttcensus_regression:sum{term="xy"}
+            - ignoring (term) fleet:ttcensus_regression:sum{term="x"}
+            * ignoring (term) fleet:ttcensus_regression:sum{term="y"}
+            / ignoring (term) fleet:ttcensus_regression:sum{term="n"}
+          )
+          /
+          (
+            fleet:ttcensus_regression:sum{term="xx"}
+            - ignoring (term) fleet:ttcensus_regression:sum{term="x"} ^ 2
+            / ignoring (term) fleet:ttcensus_regression:sum{term="n"}
+            > ignoring (term) fleet:ttcensus_regression:sum{term="noise"}
+          )
+
+      - record: fleet:ttcensus_fit_fixed_seconds
+        expr: |
+          (
+            fleet:ttcensus_regression:sum{term="y"}
+            - ignoring (term) fleet:ttcensus_fit_per_tile_seconds
+            * ignoring (term) fleet:ttcensus_regression:sum{term="x"}
+          )
+          / ignoring (term) fleet:ttcensus_regression:sum{term="n"}

@@ -1,0 +1,414 @@
+# A quiet case asks whether the alert fired at any time, not only at the end.
+rule_files: [../rules/decode.yml]
+evaluation_interval: 1m
+tests:
+  - name: TtcensusDescriptorHung fires when a bracket stays open
+    interval: 1m
+    input_series:
+      - series: ttcensus_inflight_oldest_seconds{instance="a", workload="w", device="0", family="gdn"}
+        values: 0 0 30+60x3 0
+    alert_rule_test:
+      - alertname: TtcensusDescriptorHung
+        eval_time: 4m
+        exp_alerts:
+          - exp_labels: {instance: a, workload: w, device: "0", family: gdn, severity: critical}
+            exp_annotations:
+              summary: 'w on a: gdn has been in flight on chip 0 for 2m 30s'
+              runbook: docs/alerts.md#ttcensusdescriptorhung
+      - {alertname: TtcensusDescriptorHung, eval_time: 6m, exp_alerts: []}
+
+  - name: TtcensusDescriptorHung stays quiet for short brackets and one long one that ends
+    interval: 1m
+    input_series:
+      - series: ttcensus_inflight_oldest_seconds{instance="a", workload="w", device="0", family="gdn"}
+        values: 0.002x5 10 70 0.002x5
+    promql_expr_test:
+      - expr: count_over_time(ALERTS{alertname="TtcensusDescriptorHung", alertstate="firing"}[1d])
+        eval_time: 60m
+        exp_samples: []
+
+  - name: TtcensusDecodeStalled fires when work of any kind goes on without a step
+    interval: 1m
+    input_series:
+      - series: ttcensus_steps_total{instance="a", workload="w"}
+        values: 0+600x10 6000x50
+      - series: ttcensus_workload_processes{instance="a", workload="w", stepped="true"}
+        values: 1x60
+      - series: ttcensus_regression_descriptors_total{instance="a", workload="w", family="gdn"}
+        values: 0+900x60
+      - series: ttcensus_steps_total{instance="b", workload="w"}
+        values: 0+600x10 6000x50
+      - series: ttcensus_workload_processes{instance="b", workload="w", stepped="true"}
+        values: 1x60
+      - series: ttcensus_family_failed_descriptors_total{instance="b", workload="w", family="gdn"}
+        values: 0x10 1+5x50
+      - series: ttcensus_steps_total{instance="c", workload="w"}
+        values: 0+600x10 6000x50
+      - series: ttcensus_workload_processes{instance="c", workload="w", stepped="true"}
+        values: 1x60
+      - series: ttcensus_family_recovered_descriptors_total{instance="c", workload="w", family="gdn"}
+        values: 0x10 1+5x50
+      - series: ttcensus_steps_total{instance="d", workload="w"}
+        values: 0+600x10 6000x50
+      - series: ttcensus_workload_processes{instance="d", workload="w", stepped="true"}
+        values: 1x60
+      - series: ttcensus_batched_brackets_total{instance="d", workload="w", family="gdn", function="conv", tiles="8", depth="4"}
+        values: 0+900x60
+    alert_rule_test:
+      - alertname: TtcensusDecodeStalled
+        eval_time: 18m
+        exp_alerts:
+          - exp_labels: {instance: a, workload: w, severity: critical}
+            exp_annotations:
+              summary: 'w on a submits descriptors and finishes no step'
+              runbook: docs/alerts.md#ttcensusdecodestalled
+          - exp_labels: {instance: b, workload: w, severity: critical}
+            exp_annotations:
+              summary: 'w on b submits descriptors and finishes no step'
+              runbook: docs/alerts.md#ttcensusdecodestalled
+          - exp_labels: {instance: c, workload: w, severity: critical}
+            exp_annotations:
+              summary: 'w on c submits descriptors and finishes no step'
+              runbook: docs/alerts.md#ttcensusdecodestalled
+          - exp_labels: {instance: d, workload: w, severity: critical}
+            exp_annotations:
+              summary: 'w on d submits descriptors and finishes no step'
+              runbook: docs/alerts.md#ttcensusdecodestalled
+
+  - name: TtcensusDecodeStalled stays quiet in normal life
+    interval: 1m
+    input_series:
+      - series: ttcensus_steps_total{instance="decoding", workload="w"}
+        values: 0+600x60
+      - series: ttcensus_workload_processes{instance="decoding", workload="w", stepped="true"}
+        values: 1x60
+      - series: ttcensus_regression_descriptors_total{instance="decoding", workload="w", family="gdn"}
+        values: 0+900x60
+      - series: ttcensus_steps_total{instance="ended", workload="w"}
+        values: 0+600x10 6000x50
+      - series: ttcensus_workload_processes{instance="ended", workload="w", stepped="true"}
+        values: 1x10 0x50
+      - series: ttcensus_regression_descriptors_total{instance="ended", workload="w", family="gdn"}
+        values: 0+900x10 9000x50
+      - series: ttcensus_steps_total{instance="idle", workload="w"}
+        values: 0+600x10 6000x50
+      - series: ttcensus_workload_processes{instance="idle", workload="w", stepped="true"}
+        values: 1x60
+      - series: ttcensus_regression_descriptors_total{instance="idle", workload="w", family="gdn"}
+        values: 0+900x11 9900x50
+      # The next run warms up for a long time before its first step.
+      - series: ttcensus_steps_total{instance="restarted", workload="w"}
+        values: 0+600x10 6000x50
+      - series: ttcensus_workload_processes{instance="restarted", workload="w", stepped="true"}
+        values: 1x10 0x50
+      - series: ttcensus_regression_descriptors_total{instance="restarted", workload="w", family="gdn"}
+        values: 0+900x60
+      - series: ttcensus_workload_processes{instance="restarted", workload="w", stepped="false"}
+        values: 0x10 1x50
+    promql_expr_test:
+      - expr: count_over_time(ALERTS{alertname="TtcensusDecodeStalled", alertstate="firing"}[1d])
+        eval_time: 60m
+        exp_samples: []
+
+  - name: TtcensusDecodeSilent fires when a live process stops making steps
+    interval: 1m
+    input_series:
+      - series: ttcensus_steps_total{instance="a", workload="w"}
+        values: 0+600x10 6000x70
+      - series: ttcensus_workload_processes{instance="a", workload="w", stepped="true"}
+        values: 1x80
+    alert_rule_test:
+      - alertname: TtcensusDecodeSilent
+        eval_time: 26m
+        exp_alerts:
+          - exp_labels: {instance: a, workload: w, severity: info}
+            exp_annotations:
+              summary: 'w on a is still running and has stopped making steps'
+              runbook: docs/alerts.md#ttcensusdecodesilent
+      - {alertname: TtcensusDecodeSilent, eval_time: 75m, exp_alerts: []}
+
+  - name: TtcensusDecodeSilent stays quiet for a workload that ended or only paused
+    interval: 1m
+    input_series:
+      - series: ttcensus_steps_total{instance="ended", workload="w"}
+        values: 0+600x10 6000x50
+      - series: ttcensus_workload_processes{instance="ended", workload="w", stepped="true"}
+        values: 1x10 0x50
+      - series: ttcensus_steps_total{instance="paused", workload="w"}
+        values: 0+600x10 6000x9 6600+600x40
+      - series: ttcensus_workload_processes{instance="paused", workload="w", stepped="true"}
+        values: 1x60
+    promql_expr_test:
+      - expr: count_over_time(ALERTS{alertname="TtcensusDecodeSilent", alertstate="firing"}[1d])
+        eval_time: 60m
+        exp_samples: []
+
+  - name: TtcensusReplayStorm fires on a storm, even one that was over by the first scrape
+    interval: 1m
+    input_series:
+      - series: ttcensus_family_recovered_seconds_total{instance="a", workload="w", family="gdn"}
+        values: 0x5 12+12x9 120x20
+      - series: ttcensus_regression_seconds_total{instance="a", workload="w", family="gdn"}
+        values: 0+36x35
+      - series: ttcensus_family_recovered_seconds_total{instance="born", workload="w", family="gdn"}
+        values: _x10 20x25
+      - series: ttcensus_regression_seconds_total{instance="born", workload="w", family="gdn"}
+        values: _x10 20x25
+    alert_rule_test:
+      - alertname: TtcensusReplayStorm
+        eval_time: 13m
+        exp_alerts:
+          - exp_labels: {instance: a, workload: w, severity: warning}
+            exp_annotations:
+              summary: 'w on a spends 25% of its descriptor time on recovery'
+              runbook: docs/alerts.md#ttcensusreplaystorm
+          - exp_labels: {instance: born, workload: w, severity: warning}
+            exp_annotations:
+              summary: 'w on born spends 50% of its descriptor time on recovery'
+              runbook: docs/alerts.md#ttcensusreplaystorm
+      - {alertname: TtcensusReplayStorm, eval_time: 25m, exp_alerts: []}
+
+  - name: TtcensusReplayStorm stays quiet for a trickle, a lone replay, a batched run and a reboot
+    interval: 1m
+    input_series:
+      - series: ttcensus_family_recovered_seconds_total{instance="trickle", workload="w", family="gdn"}
+        values: 0+1x60
+      - series: ttcensus_regression_seconds_total{instance="trickle", workload="w", family="gdn"}
+        values: 0+50x60
+      - series: ttcensus_family_recovered_seconds_total{instance="lone", workload="w", family="gdn"}
+        values: 0x10 0.5x50
+      - series: ttcensus_regression_seconds_total{instance="lone", workload="w", family="gdn"}
+        values: 0x10 0.1x50
+      - series: ttcensus_family_recovered_seconds_total{instance="batched", workload="w", family="gdn"}
+        values: 0+1x60
+      - series: ttcensus_regression_seconds_total{instance="batched", workload="w", family="gdn"}
+        values: 0x60
+      - series: ttcensus_batched_seconds_total{instance="batched", workload="w", family="gdn", function="conv", tiles="8", depth="4"}
+        values: 0+50x60
+      - series: ttcensus_family_recovered_seconds_total{instance="rebooted", workload="w", family="gdn"}
+        values: 900+1x20 0+1x40
+      - series: ttcensus_regression_seconds_total{instance="rebooted", workload="w", family="gdn"}
+        values: 45000+50x20 0+50x40
+    promql_expr_test:
+      - expr: count_over_time(ALERTS{alertname="TtcensusReplayStorm", alertstate="firing"}[1d])
+        eval_time: 60m
+        exp_samples: []
+
+  - name: TtcensusSlowChip fires when a chip stays slower than its peers
+    interval: 1m
+    input_series:
+      - series: ttcensus_device_slow{instance="a", workload="w", device="3", window="recent"}
+        values: 1x20
+      - series: ttcensus_device_slowdown_ratio{instance="a", workload="w", device="3", window="recent"}
+        values: 1.3x20
+    alert_rule_test:
+      - alertname: TtcensusSlowChip
+        eval_time: 11m
+        exp_alerts:
+          - exp_labels: {instance: a, workload: w, device: "3", window: recent, severity: warning}
+            exp_annotations:
+              summary: 'w on a: chip 3 is slower than its peers at the same work'
+              runbook: docs/alerts.md#ttcensusslowchip
+
+  - name: TtcensusSlowChip stays quiet for imbalance, a short spell and the past
+    interval: 1m
+    input_series:
+      # Chip 3 has four times the work, at the same pace.
+      - series: ttcensus_device_seconds_total{instance="imbalanced", workload="w", device="0", family="gdn"}
+        values: 0+10x60
+      - series: ttcensus_device_seconds_total{instance="imbalanced", workload="w", device="3", family="gdn"}
+        values: 0+40x60
+      - series: ttcensus_device_slow{instance="imbalanced", workload="w", device="3", window="recent"}
+        values: 0x60
+      - series: ttcensus_device_slowdown_ratio{instance="imbalanced", workload="w", device="3", window="recent"}
+        values: 1.01x60
+      - series: ttcensus_device_slow{instance="spell", workload="w", device="3", window="recent"}
+        values: 0x5 1x5 0x50
+      - series: ttcensus_device_slowdown_ratio{instance="spell", workload="w", device="3", window="recent"}
+        values: 1x5 1.3x5 1x50
+      - series: ttcensus_device_slow{instance="spell", workload="w", device="3", window="all"}
+        values: 1x60
+      - series: ttcensus_device_slowdown_ratio{instance="spell", workload="w", device="3", window="all"}
+        values: 1.3x60
+    promql_expr_test:
+      - expr: count_over_time(ALERTS{alertname="TtcensusSlowChip", alertstate="firing"}[1d])
+        eval_time: 60m
+        exp_samples: []
+
+  - name: TtcensusSamplesDropped fires on a rise, a birth above zero, a reset and a rise out of sight
+    interval: 1m
+    input_series:
+      - series: ttcensus_dropped_samples_total{instance="a", workload="w", reason="table_full"}
+        values: 0x39 3x30
+      - series: ttcensus_dropped_samples_total{instance="born", workload="w", reason="table_full"}
+        values: _x40 7x30
+      - series: ttcensus_dropped_samples_total{instance="reset", workload="w", reason="table_full"}
+        values: 5x35 0x3 5x30
+      - series: ttcensus_dropped_samples_total{instance="unseen", workload="w", reason="table_full"}
+        values: 5x10 stale _x28 9x30
+    alert_rule_test:
+      - alertname: TtcensusSamplesDropped
+        eval_time: 41m
+        exp_alerts:
+          - exp_labels: {instance: a, workload: w, reason: table_full, severity: warning}
+            exp_annotations:
+              summary: 'w on a dropped 3 samples: table_full'
+              runbook: docs/alerts.md#ttcensussamplesdropped
+          - exp_labels: {instance: born, workload: w, reason: table_full, severity: warning}
+            exp_annotations:
+              summary: 'w on born dropped 7 samples: table_full'
+              runbook: docs/alerts.md#ttcensussamplesdropped
+          - exp_labels: {instance: reset, workload: w, reason: table_full, severity: warning}
+            exp_annotations:
+              summary: 'w on reset dropped 5 samples: table_full'
+              runbook: docs/alerts.md#ttcensussamplesdropped
+          - exp_labels: {instance: unseen, workload: w, reason: table_full, severity: warning}
+            exp_annotations:
+              summary: 'w on unseen dropped 4 samples: table_full'
+              runbook: docs/alerts.md#ttcensussamplesdropped
+      - {alertname: TtcensusSamplesDropped, eval_time: 60m, exp_alerts: []}
+
+  - name: TtcensusSamplesDropped stays quiet at zero, and for old losses after an outage
+    interval: 1m
+    input_series:
+      - series: ttcensus_dropped_samples_total{instance="zero", workload="w", reason="table_full"}
+        values: 0x60
+      - series: ttcensus_dropped_samples_total{instance="outage", workload="w", reason="table_full"}
+        values: 5x20 stale _x20 5x20
+    promql_expr_test:
+      # The first quarter of an hour is left out: there the old losses are news.
+      - expr: count_over_time(ALERTS{alertname="TtcensusSamplesDropped"}[44m])
+        eval_time: 60m
+        exp_samples: []
+
+  - name: TtcensusSamplesInvalid fires on a rise, a birth above zero, a reset and a rise out of sight
+    interval: 1m
+    input_series:
+      - series: ttcensus_invalid_samples_total{instance="a", workload="w", reason="negative"}
+        values: 0x39 3x30
+      - series: ttcensus_invalid_samples_total{instance="born", workload="w", reason="negative"}
+        values: _x40 7x30
+      - series: ttcensus_invalid_samples_total{instance="reset", workload="w", reason="negative"}
+        values: 5x35 0x3 5x30
+      - series: ttcensus_invalid_samples_total{instance="unseen", workload="w", reason="negative"}
+        values: 5x10 stale _x28 9x30
+    alert_rule_test:
+      - alertname: TtcensusSamplesInvalid
+        eval_time: 41m
+        exp_alerts:
+          - exp_labels: {instance: a, workload: w, reason: negative, severity: warning}
+            exp_annotations:
+              summary: 'w on a gave 3 invalid samples: negative'
+              runbook: docs/alerts.md#ttcensussamplesinvalid
+          - exp_labels: {instance: born, workload: w, reason: negative, severity: warning}
+            exp_annotations:
+              summary: 'w on born gave 7 invalid samples: negative'
+              runbook: docs/alerts.md#ttcensussamplesinvalid
+          - exp_labels: {instance: reset, workload: w, reason: negative, severity: warning}
+            exp_annotations:
+              summary: 'w on reset gave 5 invalid samples: negative'
+              runbook: docs/alerts.md#ttcensussamplesinvalid
+          - exp_labels: {instance: unseen, workload: w, reason: negative, severity: warning}
+            exp_annotations:
+              summary: 'w on unseen gave 4 invalid samples: negative'
+              runbook: docs/alerts.md#ttcensussamplesinvalid
+      - {alertname: TtcensusSamplesInvalid, eval_time: 60m, exp_alerts: []}
+
+  - name: TtcensusSamplesInvalid stays quiet at zero, and for old losses after an outage
+    interval: 1m
+    input_series:
+      - series: ttcensus_invalid_samples_total{instance="zero", workload="w", reason="negative"}
+        values: 0x60
+      - series: ttcensus_invalid_samples_total{instance="outage", workload="w", reason="negative"}
+        values: 5x20 stale _x20 5x20
+    promql_expr_test:
+      # The first quarter of an hour is left out: there the old losses are news.
+      - expr: count_over_time(ALERTS{alertname="TtcensusSamplesInvalid"}[44m])
+        eval_time: 60m
+        exp_samples: []
+
+  - name: TtcensusBatchFilterUnmatched fires while the process runs
+    interval: 1m
+    input_series:
+      - series: ttcensus_batch_filter_unmatched{instance="a", workload="w", name=" gdn"}
+        values: 1x20
+      - series: ttcensus_workload_processes{instance="a", workload="w", stepped="false"}
+        values: 1x10 0x10
+    alert_rule_test:
+      - alertname: TtcensusBatchFilterUnmatched
+        eval_time: 6m
+        exp_alerts:
+          - exp_labels: {instance: a, workload: w, name: " gdn", severity: warning}
+            exp_annotations:
+              summary: 'w on a: " gdn" in PN_TT_ONCARD_BATCH_FAMILY matches no family'
+              runbook: docs/alerts.md#ttcensusbatchfilterunmatched
+      - {alertname: TtcensusBatchFilterUnmatched, eval_time: 12m, exp_alerts: []}
+
+  - name: TtcensusBatchFilterUnmatched stays quiet for a late family and an ended run
+    interval: 1m
+    input_series:
+      - series: ttcensus_batch_filter_unmatched{instance="late", workload="w", name=" gdn"}
+        values: 1x2 stale
+      - series: ttcensus_workload_processes{instance="late", workload="w", stepped="false"}
+        values: 1x60
+      - series: ttcensus_batch_filter_unmatched{instance="ended", workload="w", name=" gdn"}
+        values: 1x60
+      - series: ttcensus_workload_processes{instance="ended", workload="w", stepped="false"}
+        values: 1 0x60
+    promql_expr_test:
+      - expr: count_over_time(ALERTS{alertname="TtcensusBatchFilterUnmatched", alertstate="firing"}[1d])
+        eval_time: 60m
+        exp_samples: []
+
+  - name: TtcensusCostDrift fires when the same shapes take longer, though the mean falls
+    interval: 1m
+    input_series:
+      # Both rows become 1.5 times as slow, while the mix moves to the narrow one.
+      - series: ttcensus_descriptors_total{instance="a", workload="w", family="eltwise", function="add", tiles="4"}
+        values: 0+1000x60 70000+10000x40
+      - series: ttcensus_descriptor_seconds_total{instance="a", workload="w", family="eltwise", function="add", tiles="4"}
+        values: 0+1x60 75+15x40
+      - series: ttcensus_descriptors_total{instance="a", workload="w", family="eltwise", function="add", tiles="384"}
+        values: 0+1000x60 60100+100x40
+      - series: ttcensus_descriptor_seconds_total{instance="a", workload="w", family="eltwise", function="add", tiles="384"}
+        values: 0+10x60 601.5+1.5x40
+    alert_rule_test:
+      - alertname: TtcensusCostDrift
+        eval_time: 85m
+        exp_alerts:
+          - exp_labels: {instance: a, workload: w, family: eltwise, severity: warning}
+            exp_annotations:
+              summary: 'w on a: eltwise takes 1.50 times as long as before for the same shapes'
+              runbook: docs/alerts.md#ttcensuscostdrift
+
+  - name: TtcensusCostDrift stays quiet for a new mix, a new shape, a reboot, a speed-up and a family too small to matter
+    interval: 1m
+    input_series:
+      - series: ttcensus_descriptors_total{instance="mix", workload="w", family="eltwise", function="add", tiles="4"}
+        values: 0+10000x60 600100+100x60
+      - series: ttcensus_descriptor_seconds_total{instance="mix", workload="w", family="eltwise", function="add", tiles="4"}
+        values: 0+10x60 600.1+0.1x60
+      - series: ttcensus_descriptors_total{instance="mix", workload="w", family="eltwise", function="add", tiles="384"}
+        values: 0+100x60 11000+5000x60
+      - series: ttcensus_descriptor_seconds_total{instance="mix", workload="w", family="eltwise", function="add", tiles="384"}
+        values: 0+1x60 110+50x60
+      - series: ttcensus_descriptors_total{instance="mix", workload="w", family="eltwise", function="add", tiles="4096"}
+        values: _x60 0+100x60
+      - series: ttcensus_descriptor_seconds_total{instance="mix", workload="w", family="eltwise", function="add", tiles="4096"}
+        values: _x60 0+9x60
+      - series: ttcensus_descriptors_total{instance="rebooted", workload="w", family="eltwise", function="add", tiles="4"}
+        values: 0+10000x60 0+10000x60
+      - series: ttcensus_descriptor_seconds_total{instance="rebooted", workload="w", family="eltwise", function="add", tiles="4"}
+        values: 0+10x60 0+10x60
+      - series: ttcensus_descriptors_total{instance="faster", workload="w", family="eltwise", function="add", tiles="4"}
+        values: 0+10000x120
+      - series: ttcensus_descriptor_seconds_total{instance="faster", workload="w", family="eltwise", function="add", tiles="4"}
+        values: 0+10x60 605+5x60
+      - series: ttcensus_descriptors_total{instance="small", workload="w", family="eltwise", function="add", tiles="4"}
+        values: 0+100x120
+      - series: ttcensus_descriptor_seconds_total{instance="small", workload="w", family="eltwise", function="add", tiles="4"}
+        values: 0+0.1x60 6.3+0.3x60
+    promql_expr_test:
+      - expr: count_over_time(ALERTS{alertname="TtcensusCostDrift", alertstate="firing"}[1d])
+        eval_time: 120m
+        exp_samples: []

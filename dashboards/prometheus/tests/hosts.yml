@@ -1,0 +1,300 @@
+# A quiet case asks whether the alert fired at any time, not only at the end.
+rule_files: [../rules/hosts.yml]
+evaluation_interval: 1m
+tests:
+  - name: TtcensusCardMissing fires when the count falls, also across a reboot
+    interval: 1m
+    input_series:
+      - series: ttcensus_cards{instance="a"}
+        values: 4x10 3x20
+      - series: ttcensus_cards{instance="b"}
+        values: 2x5 stale _x4 0x20
+    alert_rule_test:
+      - alertname: TtcensusCardMissing
+        eval_time: 17m
+        exp_alerts:
+          - exp_labels: {instance: a, severity: critical}
+            exp_annotations:
+              summary: 'a has lost 1 of its cards'
+              runbook: docs/alerts.md#ttcensuscardmissing
+          - exp_labels: {instance: b, severity: critical}
+            exp_annotations:
+              summary: 'b has lost 2 of its cards'
+              runbook: docs/alerts.md#ttcensuscardmissing
+
+  - name: TtcensusCardMissing stays quiet for a reset, a new card and a host without any
+    interval: 1m
+    input_series:
+      - series: ttcensus_cards{instance="reset"}
+        values: 4x10 0 0 4x50
+      - series: ttcensus_cards{instance="grown"}
+        values: 1x10 2x50
+      - series: ttcensus_cards{instance="none"}
+        values: 0x60
+    promql_expr_test:
+      - expr: count_over_time(ALERTS{alertname="TtcensusCardMissing", alertstate="firing"}[1d])
+        eval_time: 60m
+        exp_samples: []
+
+  - name: TtcensusCardUnreadable fires though the reason changes
+    interval: 1m
+    input_series:
+      - series: ttcensus_card_up{instance="a", card="0"}
+        values: 1 0x10
+      - series: ttcensus_card_fault{instance="a", card="0", reason="blocked"}
+        values: _ 1 1 stale
+      - series: ttcensus_card_fault{instance="a", card="0", reason="all_ones"}
+        values: _x3 1x8
+    alert_rule_test:
+      - alertname: TtcensusCardUnreadable
+        eval_time: 4m
+        exp_alerts:
+          - exp_labels: {instance: a, card: "0", severity: critical}
+            exp_annotations:
+              summary: 'Card 0 on a does not answer'
+              runbook: docs/alerts.md#ttcensuscardunreadable
+
+  - name: TtcensusCardUnreadable stays quiet for a reset, and for a stopped heartbeat, which has its own alert
+    interval: 1m
+    input_series:
+      - series: ttcensus_card_up{instance="reset", card="0"}
+        values: 1 0 0 1x60
+      - series: ttcensus_card_up{instance="stopped", card="0"}
+        values: 0x60
+      - series: ttcensus_card_fault{instance="stopped", card="0", reason="heartbeat_stopped"}
+        values: 1x60
+    promql_expr_test:
+      - expr: count_over_time(ALERTS{alertname="TtcensusCardUnreadable", alertstate="firing"}[1d])
+        eval_time: 60m
+        exp_samples: []
+
+  - name: TtcensusCardHeartbeatStopped fires when firmware stays stopped
+    interval: 1m
+    input_series:
+      - series: ttcensus_card_fault{instance="a", card="0", reason="heartbeat_stopped"}
+        values: 1x10
+    alert_rule_test:
+      - alertname: TtcensusCardHeartbeatStopped
+        eval_time: 3m
+        exp_alerts:
+          - exp_labels: {instance: a, card: "0", reason: heartbeat_stopped, severity: critical}
+            exp_annotations:
+              summary: 'The firmware of card 0 on a has stopped'
+              runbook: docs/alerts.md#ttcensuscardheartbeatstopped
+
+  - name: TtcensusCardHeartbeatStopped stays quiet for a moment and for other faults
+    interval: 1m
+    input_series:
+      - series: ttcensus_card_fault{instance="moment", card="0", reason="heartbeat_stopped"}
+        values: 1 stale
+      - series: ttcensus_card_fault{instance="gone", card="0", reason="all_ones"}
+        values: 1x60
+    promql_expr_test:
+      - expr: count_over_time(ALERTS{alertname="TtcensusCardHeartbeatStopped", alertstate="firing"}[1d])
+        eval_time: 60m
+        exp_samples: []
+
+  - name: TtcensusCardTooHot fires at the limit of the card, or without one at 88 °C
+    interval: 1m
+    input_series:
+      - series: ttcensus_card_temperature_celsius{instance="a", card="0"}
+        values: 74x10
+      - series: ttcensus_card_temperature_limit_celsius{instance="a", card="0"}
+        values: 75x10
+      - series: ttcensus_card_temperature_celsius{instance="b", card="0"}
+        values: 91x10
+    alert_rule_test:
+      - alertname: TtcensusCardTooHot
+        eval_time: 6m
+        exp_alerts:
+          - exp_labels: {instance: a, card: "0", severity: warning}
+            exp_annotations:
+              summary: 'Card 0 on a is at 74 °C'
+              runbook: docs/alerts.md#ttcensuscardtoohot
+          - exp_labels: {instance: b, card: "0", severity: warning}
+            exp_annotations:
+              summary: 'Card 0 on b is at 91 °C'
+              runbook: docs/alerts.md#ttcensuscardtoohot
+
+  - name: TtcensusCardTooHot stays quiet below a higher limit and for a spike
+    interval: 1m
+    input_series:
+      - series: ttcensus_card_temperature_celsius{instance="warm", card="0"}
+        values: 89x60
+      - series: ttcensus_card_temperature_limit_celsius{instance="warm", card="0"}
+        values: 95x60
+      - series: ttcensus_card_temperature_celsius{instance="spike", card="0"}
+        values: 60x5 76 76 60x50
+      - series: ttcensus_card_temperature_limit_celsius{instance="spike", card="0"}
+        values: 75x60
+      - series: ttcensus_card_temperature_celsius{instance="unlimited", card="0"}
+        values: 74x60
+    promql_expr_test:
+      - expr: count_over_time(ALERTS{alertname="TtcensusCardTooHot", alertstate="firing"}[1d])
+        eval_time: 60m
+        exp_samples: []
+
+  - name: TtcensusCardClockLow fires when throttled, and when stuck at the idle clock
+    interval: 1m
+    input_series:
+      - series: ttcensus_card_clock_hertz{instance="throttled", card="0", job="j", clock="ai"}
+        values: 700e6x30
+      - series: ttcensus_card_info{instance="throttled", card="0", job="j", architecture="wormhole"}
+        values: 1x30
+      - series: ttcensus_card_power_watts{instance="throttled", card="0", job="j"}
+        values: 140x30
+      - series: ttcensus_card_power_limit_watts{instance="throttled", card="0", job="j"}
+        values: 150x30
+      - series: ttcensus_card_clock_hertz{instance="stuck", card="0", job="j", clock="ai"}
+        values: 800e6x30
+      - series: ttcensus_card_info{instance="stuck", card="0", job="j", architecture="blackhole"}
+        values: 1x30
+      - series: ttcensus_card_power_watts{instance="stuck", card="0", job="j"}
+        values: 60x30
+      - series: ttcensus_card_power_limit_watts{instance="stuck", card="0", job="j"}
+        values: 150x30
+      - series: ttcensus_card_open_handles{instance="stuck", card="0", job="j"}
+        values: 1x30
+      - series: ttcensus_cards{instance="stuck", job="j"}
+        values: 1x30
+      - series: ttcensus_device_seconds_total{instance="stuck", job="j", workload="w", device="0", family="gdn"}
+        values: 0+40x30
+    alert_rule_test:
+      - alertname: TtcensusCardClockLow
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: {instance: throttled, card: "0", job: j, clock: ai, severity: warning}
+            exp_annotations:
+              summary: 'Card 0 on throttled runs at 700MHz under load'
+              runbook: docs/alerts.md#ttcensuscardclocklow
+          - exp_labels: {instance: stuck, card: "0", job: j, clock: ai, severity: warning}
+            exp_annotations:
+              summary: 'Card 0 on stuck runs at 800MHz under load'
+              runbook: docs/alerts.md#ttcensuscardclocklow
+
+  - name: TtcensusCardClockLow stays quiet for idle cards and for a Wormhole at full speed
+    interval: 1m
+    input_series:
+      - series: ttcensus_card_clock_hertz{instance="full", card="0", job="j", clock="ai"}
+        values: 1000e6x30
+      - series: ttcensus_card_info{instance="full", card="0", job="j", architecture="wormhole"}
+        values: 1x30
+      - series: ttcensus_card_power_watts{instance="full", card="0", job="j"}
+        values: 140x30
+      - series: ttcensus_card_power_limit_watts{instance="full", card="0", job="j"}
+        values: 150x30
+      - series: ttcensus_card_open_handles{instance="full", card="0", job="j"}
+        values: 1x30
+      - series: ttcensus_cards{instance="full", job="j"}
+        values: 1x30
+      - series: ttcensus_device_seconds_total{instance="full", job="j", workload="w", device="0", family="gdn"}
+        values: 0+40x30
+      # A monitor holds the card, and no work runs.
+      - series: ttcensus_card_clock_hertz{instance="idle", card="0", job="j", clock="ai"}
+        values: 800e6x30
+      - series: ttcensus_card_info{instance="idle", card="0", job="j", architecture="blackhole"}
+        values: 1x30
+      - series: ttcensus_card_power_watts{instance="idle", card="0", job="j"}
+        values: 41x30
+      - series: ttcensus_card_power_limit_watts{instance="idle", card="0", job="j"}
+        values: 150x30
+      - series: ttcensus_card_open_handles{instance="idle", card="0", job="j"}
+        values: 1x30
+      - series: ttcensus_cards{instance="idle", job="j"}
+        values: 1x30
+      - series: ttcensus_device_seconds_total{instance="idle", job="j", workload="w", device="0", family="gdn"}
+        values: 0+0x30
+      # The work runs on the other card.
+      - series: ttcensus_card_clock_hertz{instance="spare", card="0", job="j", clock="ai"}
+        values: 800e6x30
+      - series: ttcensus_card_info{instance="spare", card="0", job="j", architecture="blackhole"}
+        values: 1x30
+      - series: ttcensus_card_power_watts{instance="spare", card="0", job="j"}
+        values: 41x30
+      - series: ttcensus_card_power_limit_watts{instance="spare", card="0", job="j"}
+        values: 150x30
+      - series: ttcensus_card_open_handles{instance="spare", card="0", job="j"}
+        values: 1x30
+      - series: ttcensus_cards{instance="spare", job="j"}
+        values: 2x30
+      - series: ttcensus_device_seconds_total{instance="spare", job="j", workload="w", device="0", family="gdn"}
+        values: 0+40x30
+      # A profile is played, and nothing has the card open.
+      - series: ttcensus_card_clock_hertz{instance="played", card="0", job="j", clock="ai"}
+        values: 800e6x30
+      - series: ttcensus_card_info{instance="played", card="0", job="j", architecture="blackhole"}
+        values: 1x30
+      - series: ttcensus_card_power_watts{instance="played", card="0", job="j"}
+        values: 41x30
+      - series: ttcensus_card_power_limit_watts{instance="played", card="0", job="j"}
+        values: 150x30
+      - series: ttcensus_card_open_handles{instance="played", card="0", job="j"}
+        values: 0x30
+      - series: ttcensus_cards{instance="played", job="j"}
+        values: 1x30
+      - series: ttcensus_device_seconds_total{instance="played", job="j", workload="w", device="0", family="gdn"}
+        values: 0+40x30
+    promql_expr_test:
+      - expr: count_over_time(ALERTS{alertname="TtcensusCardClockLow", alertstate="firing"}[1d])
+        eval_time: 30m
+        exp_samples: []
+
+  - name: TtcensusCollectorFailing fires when a collector keeps failing
+    interval: 1m
+    input_series:
+      - series: ttcensus_collector_success{instance="a", collector="state"}
+        values: 1 0x10
+    alert_rule_test:
+      - alertname: TtcensusCollectorFailing
+        eval_time: 7m
+        exp_alerts:
+          - exp_labels: {instance: a, collector: state, severity: warning}
+            exp_annotations:
+              summary: 'The state collector on a is failing'
+              runbook: docs/alerts.md#ttcensuscollectorfailing
+
+  - name: TtcensusCollectorFailing stays quiet for a slow reset
+    interval: 1m
+    input_series:
+      - series: ttcensus_collector_success{instance="a", collector="cards"}
+        values: 1 0 0 1x60
+    promql_expr_test:
+      - expr: count_over_time(ALERTS{alertname="TtcensusCollectorFailing", alertstate="firing"}[1d])
+        eval_time: 60m
+        exp_samples: []
+
+  - name: TtcensusAgentDown fires under any job name, and for an agent that never answered
+    interval: 1m
+    input_series:
+      - series: up{instance="a", job="ttcensus"}
+        values: 0x20
+      - series: up{instance="b", job="pods"}
+        values: 1x5 0x15
+      - series: ttcensus_segments_live{instance="b", job="pods"}
+        values: 1x5 stale
+    alert_rule_test:
+      - alertname: TtcensusAgentDown
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {instance: a, job: ttcensus, severity: critical}
+            exp_annotations:
+              summary: 'The agent on a cannot be scraped'
+              runbook: docs/alerts.md#ttcensusagentdown
+          - exp_labels: {instance: b, job: pods, severity: critical}
+            exp_annotations:
+              summary: 'The agent on b cannot be scraped'
+              runbook: docs/alerts.md#ttcensusagentdown
+
+  - name: TtcensusAgentDown stays quiet for a restart and for other exporters
+    interval: 1m
+    input_series:
+      - series: up{instance="a", job="ttcensus"}
+        values: 1x5 0 1x55
+      - series: ttcensus_segments_live{instance="a", job="ttcensus"}
+        values: 1x5 stale 1x55
+      - series: up{instance="a", job="node"}
+        values: 0x60
+    promql_expr_test:
+      - expr: count_over_time(ALERTS{alertname="TtcensusAgentDown", alertstate="firing"}[1d])
+        eval_time: 60m
+        exp_samples: []
