@@ -147,12 +147,20 @@ public final class Ledger implements AutoCloseable {
                         open.cell(),
                         Math.max(0, nowNanos - open.startNanos()) / 1e9))
                 .toList();
+        List<Snapshot.Running> running = updates.stream()
+                .filter(SegmentWatch.Update::alive)
+                .flatMap(update -> update.reading().census().workloads().stream())
+                .map(workload -> new Snapshot.Running(
+                        names.distinctName(workload.name(), workload.clock()),
+                        workload.steps().steps() > 0))
+                .toList();
         List<Census> slices = recent.slices(nowNanos);
         return new Snapshot(
                 total,
                 () -> Census.sum(Stream.concat(Stream.of(names), slices.stream()))
                         .withDistinctNames(),
                 inFlight,
+                running,
                 (int) updates.stream().filter(SegmentWatch.Update::alive).count(),
                 books.skipped(),
                 books.pruned(),

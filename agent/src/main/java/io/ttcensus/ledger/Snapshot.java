@@ -18,6 +18,7 @@ public record Snapshot(
         Census census,
         Supplier<Census> recent,
         List<InFlight> inFlight,
+        List<Running> running,
         int liveSegments,
         Map<BadSegmentException.Reason, Long> skipped,
         long pruned,
@@ -25,11 +26,14 @@ public record Snapshot(
     /** A descriptor that has begun and not ended. */
     public record InFlight(String workload, Cell cell, double ageSeconds) {}
 
+    /** A live process under one of the workloads that it has used. */
+    public record Running(String workload, boolean stepped) {}
+
     /** For when no later poll has come: the totals still hold, but nothing is known of the present. */
     public Snapshot stalled() {
         List<CollectorStatus> failed = statuses.stream()
                 .map(status -> new CollectorStatus(status.collector(), false, status.durationSeconds()))
                 .toList();
-        return new Snapshot(census, () -> Census.EMPTY, inFlight, liveSegments, skipped, pruned, failed);
+        return new Snapshot(census, () -> Census.EMPTY, inFlight, running, liveSegments, skipped, pruned, failed);
     }
 }

@@ -27,6 +27,7 @@ public record SnapshotSeries(List<Series> series, List<Distribution> distributio
             CountSeries counts = new CountSeries(workload.name(), series::add);
             counts.addTotals(workload);
             counts.addInFlight(workload, snapshot.inFlight());
+            ProcessSeries.add(workload.name(), snapshot.running(), series::add);
             Answers answers = Answers.of(workload);
             answers.causes().forEach(counts::add);
             AnswerSeries.add(answers, "all", series::add);
