@@ -27,7 +27,8 @@ function loadSchema() {
   ];
   const path = fileURLToPath(new URL('parts.ts', target));
   writeFileSync(path, lines.join('\n'));
-  return createGenerator({ path, skipTypeCheck: true, expose: 'none', topRef: false, jsDoc: 'none' }).createSchema('Parts');
+  const generator = createGenerator({ path, skipTypeCheck: true, expose: 'none', topRef: false, jsDoc: 'none' });
+  return generator.createSchema('Parts');
 }
 
 const ajv = new Ajv({ allErrors: true, strict: false }).addSchema(loadSchema(), 'parts');

@@ -395,7 +395,7 @@ tests:
       - series: ttcensus_descriptors_total{instance="mix", workload="w", family="eltwise", function="add", tiles="4096"}
         values: _x60 0+100x60
       - series: ttcensus_descriptor_seconds_total{instance="mix", workload="w", family="eltwise", function="add", tiles="4096"}
-        values: _x60 0+9x60
+        values: _x60 0+40x60
       - series: ttcensus_descriptors_total{instance="rebooted", workload="w", family="eltwise", function="add", tiles="4"}
         values: 0+10000x60 0+10000x60
       - series: ttcensus_descriptor_seconds_total{instance="rebooted", workload="w", family="eltwise", function="add", tiles="4"}

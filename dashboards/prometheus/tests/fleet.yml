@@ -56,17 +56,17 @@ tests:
   - name: a young series gives the line
     interval: 1m
     input_series:
-      # It starts with a few narrow descriptors, so each sum is another distance from zero.
+      # It starts with many narrow descriptors, so each sum is another distance from zero.
       - series: ttcensus_regression_descriptors_total{instance="a", workload="w", family="f"}
-        values: _x8 30+100x5
+        values: _x8 300+100x5
       - series: ttcensus_regression_tiles_total{instance="a", workload="w", family="f"}
-        values: _x8 120+19400x5
+        values: _x8 1200+19400x5
       - series: ttcensus_regression_tiles_squared_total{instance="a", workload="w", family="f"}
-        values: _x8 480+7373600x5
+        values: _x8 4800+7373600x5
       - series: ttcensus_regression_seconds_total{instance="a", workload="w", family="f"}
-        values: _x8 0.002004+0.03898x5
+        values: _x8 0.02004+0.03898x5
       - series: ttcensus_regression_tile_seconds_total{instance="a", workload="w", family="f"}
-        values: _x8 0.008016+13.69912x5
+        values: _x8 0.08016+13.69912x5
       - series: ttcensus_workload_info{instance="a", workload="w", clock="host"}
         values: 1x70
     promql_expr_test:

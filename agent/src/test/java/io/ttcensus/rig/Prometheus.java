@@ -27,6 +27,10 @@ public record Prometheus(Command.Running running, String url) implements AutoClo
                     static_configs: [{targets: ["%s"]}]
                 """.formatted(
                         URI.create(agentUrl).getAuthority()));
+        return start(folder, config);
+    }
+
+    public static Prometheus start(Path folder, Path config) {
         Command.Running running = Command.of(
                         "prometheus",
                         "--config.file=" + config,
@@ -53,14 +57,31 @@ public record Prometheus(Command.Running running, String url) implements AutoClo
     }
 
     public List<Double> query(String expression) {
-        byte[] body = Scrape.get(url + "/api/v1/query?query=" + URLEncoder.encode(expression, StandardCharsets.UTF_8))
-                .body();
-        JsonNode answer = Cli.parse(new String(body, StandardCharsets.UTF_8));
-        assertThat(answer.path("status").asString()).as("%s", answer).isEqualTo("success");
-        return answer.at("/data/result")
-                .valueStream()
-                .map(result -> Double.valueOf(result.at("/value/1").asString()))
+        return results(expression).stream()
+                .map(result -> Double.valueOf(result.at("/value/1").asString().replace("Inf", "Infinity")))
                 .toList();
+    }
+
+    /** One label of each series that a query returns. */
+    public List<String> labels(String expression, String label) {
+        return results(expression).stream()
+                .map(result -> result.path("metric").path(label).asString())
+                .toList();
+    }
+
+    private List<JsonNode> results(String expression) {
+        return api("query?query=" + URLEncoder.encode(expression, StandardCharsets.UTF_8))
+                .path("result")
+                .valueStream()
+                .toList();
+    }
+
+    /** The data that a path under {@code /api/v1/} answers with. */
+    public JsonNode api(String path) {
+        JsonNode answer =
+                Cli.parse(new String(Scrape.get(url + "/api/v1/" + path).body(), StandardCharsets.UTF_8));
+        assertThat(answer.path("status").asString()).as("%s: %s", path, answer).isEqualTo("success");
+        return answer.path("data");
     }
 
     @Override
