@@ -55,6 +55,7 @@ public final class Main {
                 .addSubcommand(new SelftestCommand(console))
                 .addSubcommand(new DemoDecodeCommand(console))
                 .addSubcommand(new SdkCommand(console))
+                .addSubcommand(new CompletionCommand(console))
                 .registerConverter(Duration.class, Converters::duration)
                 .registerConverter(ListenAddress.class, Converters::address)
                 .setCaseInsensitiveEnumValuesAllowed(true)
