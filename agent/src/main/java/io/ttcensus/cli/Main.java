@@ -2,9 +2,9 @@ package io.ttcensus.cli;
 
 import io.ttcensus.http.ListenAddress;
 import io.ttcensus.input.BadInputException;
+import io.ttcensus.series.HostSeries;
 import java.nio.file.InvalidPathException;
 import java.time.Duration;
-import java.util.Objects;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ParameterException;
@@ -32,8 +32,7 @@ public final class Main {
         public String[] getVersion() {
             return new String[] {
                 "ttcensus "
-                        + Objects.requireNonNullElse(
-                                Main.class.getPackage().getImplementationVersion(), "(not packaged)")
+                        + HostSeries.version()
             };
         }
     }

@@ -54,6 +54,15 @@ final class ServeOptions {
             description = "What window=\"recent\" covers. Default: 5m")
     private Duration fitWindow;
 
+    @Option(names = "--retain", paramLabel = "DURATION", defaultValue = "24h", description = "Forget a workload that has had no process for this long; 0 never does. Default: 24h")
+    private Duration retain;
+
+    @Option(names = "--max-series", paramLabel = "N", defaultValue = "20000", description = "The most series of single rows to export, the costliest first. Default: ${DEFAULT-VALUE}")
+    private int mostRowSeries;
+
+    @Option(names = "--web.config.file", paramLabel = "FILE", description = "TLS and basic authentication, in the Prometheus exporter-toolkit's format.")
+    private @Nullable Path webConfig;
+
     @Option(
             names = "--old-driver-sensors",
             description = "Read sensors on tt-kmd before 2.9.0, where a read during a reset can crash the kernel.")
@@ -75,7 +84,7 @@ final class ServeOptions {
             String value = console.variable("TTCENSUS"
                             + option.longestName()
                                     .substring(1)
-                                    .replace('-', '_')
+                                    .replaceAll("[-.]", "_")
                                     .toUpperCase(Locale.ROOT))
                     .orElse(null);
             return option.type() == boolean.class && value != null && value.matches("[01]")
@@ -85,6 +94,8 @@ final class ServeOptions {
     }
 
     AgentOptions toAgentOptions(Path defaultDirectory) {
+        Converters.require(mostRowSeries >= 0, "--max-series", "0 or more");
+        Converters.require(retain.isZero() || retain.toSeconds() >= 1, "--retain", "0, or 1s or more");
         Converters.require(fitWindow.toSeconds() >= 1 && fitWindow.toDays() < 366, "--fit-window", "1s to 365d");
         if (!Files.isDirectory(root)) {
             throw new BadInputException(
@@ -95,8 +106,7 @@ final class ServeOptions {
                 Objects.requireNonNullElse(directory, defaultDirectory),
                 Optional.ofNullable(state),
                 root,
-                fitWindow,
-                sensorsOnOldDrivers,
+                fitWindow, retain, mostRowSeries, Optional.ofNullable(webConfig), sensorsOnOldDrivers,
                 Duration.ofSeconds(1));
     }
 }

@@ -95,6 +95,21 @@ public record JsonIn(JsonNode node, String place) {
         return Optional.of(at(field)).filter(JsonIn::isPresent);
     }
 
+    /** None when the object is missing. */
+    public List<String> fieldNames() {
+        if (isPresent() && !node.isObject()) {
+            throw wrong("an object");
+        }
+        return List.copyOf(node.propertyNames());
+    }
+
+    /** Refuses a field that nothing would read. */
+    public void allowOnly(List<String> known) {
+        fieldNames().stream().filter(name -> !known.contains(name)).findFirst().ifPresent(name -> {
+            throw new Malformed(at(name).place() + " is not supported: remove it. The keys there are " + String.join(", ", known));
+        });
+    }
+
     /** None when the array is missing. */
     public List<JsonIn> items() {
         if (isPresent() && !node.isArray()) {

@@ -3,7 +3,9 @@ package io.ttcensus.ledger;
 import io.ttcensus.census.Census;
 import io.ttcensus.segment.BadSegmentException;
 import io.ttcensus.segment.Reading;
+import java.time.Duration;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -11,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Changes the books by their rules. It touches no file. */
 final class Bookkeeper {
@@ -19,6 +22,7 @@ final class Bookkeeper {
 
     private final Map<String, Census> open;
     private final Set<String> tombstones;
+    private final Map<String, Long> idleSinceNanos;
     private final Set<String> refused;
     private final Map<BadSegmentException.Reason, Long> skipped = new EnumMap<>(BadSegmentException.Reason.class);
     private Census folded;
@@ -28,6 +32,7 @@ final class Bookkeeper {
         folded = books.folded();
         open = new LinkedHashMap<>(books.open());
         tombstones = new LinkedHashSet<>(books.tombstones());
+        idleSinceNanos = new HashMap<>(books.idleSinceNanos());
         refused = new HashSet<>(books.refused());
         skipped.putAll(books.skipped());
         pruned = books.pruned();
@@ -37,7 +42,7 @@ final class Bookkeeper {
         return new Books(
                 folded,
                 new LinkedHashMap<>(open),
-                List.copyOf(tombstones),
+                List.copyOf(tombstones), Map.copyOf(idleSinceNanos),
                 Set.copyOf(refused),
                 Map.copyOf(skipped),
                 pruned);
@@ -83,6 +88,26 @@ final class Bookkeeper {
             skipped.merge(reason, 1L, Long::sum);
         }
         return first;
+    }
+
+    /**
+     * Forgets the workloads that have had no process for too long, and returns their names. All clocks of a name go
+     * together, or the one that stayed would take over the other's series.
+     *
+     * @param justRead the names in the segments of this poll, some of which may be folded already
+     */
+    Set<String> expire(Set<String> justRead, long nowNanos, Duration retain) {
+        Set<String> active = new HashSet<>(justRead);
+        open.values().forEach(census -> census.workloads().forEach(workload -> active.add(workload.name())));
+        folded.workloads().forEach(workload -> idleSinceNanos.putIfAbsent(workload.name(), nowNanos));
+        idleSinceNanos.keySet().removeAll(active);
+        Set<String> expired = idleSinceNanos.entrySet().stream()
+                .filter(idle -> !retain.isZero() && nowNanos - idle.getValue() > retain.toNanos())
+                .map(Map.Entry::getKey)
+                .collect(Collectors.toSet());
+        idleSinceNanos.keySet().removeAll(expired);
+        folded = expired.isEmpty() ? folded : folded.without(expired);
+        return expired;
     }
 
     void forgetAllBut(Set<String> present) {

@@ -1,6 +1,7 @@
 package io.ttcensus.ledger;
 
 import io.ttcensus.census.Census;
+import io.ttcensus.census.Workload;
 import io.ttcensus.input.BadInputException;
 import io.ttcensus.metrics.CollectorStatus;
 import java.io.IOException;
@@ -15,6 +16,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -34,6 +36,7 @@ public final class Ledger implements AutoCloseable {
     private final SegmentWatch watch;
     private final RecentWindow recent;
     private final Time time;
+    private final Duration retain;
     private final Set<String> failing = new HashSet<>();
     private Books saved = Books.EMPTY;
     private Books totalled = Books.EMPTY;
@@ -61,7 +64,9 @@ public final class Ledger implements AutoCloseable {
         void run() throws IOException;
     }
 
-    public Ledger(Folders folders, Duration recentWindow, Time time) {
+    /** A workload is forgotten once it has had no process for {@code retain}, or never if that is zero. */
+    public Ledger(Folders folders, Duration recentWindow, Duration retain, Time time) {
+        this.retain = retain;
         this.folders = folders;
         this.time = time;
         stateFile = new StateFile(folders.state(), time.bootId());
@@ -86,6 +91,8 @@ public final class Ledger implements AutoCloseable {
         List<SegmentWatch.Update> updates = watch.poll(couldList ? Optional.of(listed) : Optional.empty());
         updates.forEach(update -> addToRecent(update, startNanos));
         lastPollNanos = startNanos;
+        keeper.expire(updates.stream().flatMap(update -> update.reading().census().workloads().stream()).map(Workload::name).collect(Collectors.toSet()), startNanos, retain)
+                .forEach(recent::forget);
         long readNanos = time.monotonicNanos().getAsLong();
 
         Books books = keeper.books();
@@ -149,10 +156,10 @@ public final class Ledger implements AutoCloseable {
                 .toList();
         List<Snapshot.Running> running = updates.stream()
                 .filter(SegmentWatch.Update::alive)
-                .flatMap(update -> update.reading().census().workloads().stream())
+                .flatMap(update -> update.reading().census().workloads().stream()
                 .map(workload -> new Snapshot.Running(
                         names.distinctName(workload.name(), workload.clock()),
-                        workload.steps().steps() > 0))
+                        workload.steps().steps() > 0, update.reading().writer())))
                 .toList();
         List<Census> slices = recent.slices(nowNanos);
         return new Snapshot(

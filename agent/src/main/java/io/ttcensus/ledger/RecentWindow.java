@@ -4,6 +4,7 @@ import io.ttcensus.census.Census;
 import java.time.Duration;
 import java.util.List;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.TreeMap;
 
 /** What was counted lately, kept in slices so that memory follows rows and not time. */
@@ -27,5 +28,9 @@ final class RecentWindow {
         slices.headMap(Math.floorDiv(nowNanos - windowNanos, windowNanos / SLICES))
                 .clear();
         return List.copyOf(slices.values());
+    }
+
+    void forget(String workload) {
+        slices.replaceAll((_, slice) -> slice.without(Set.of(workload)));
     }
 }

@@ -4,6 +4,7 @@ import io.ttcensus.census.Cell;
 import io.ttcensus.census.Census;
 import io.ttcensus.metrics.CollectorStatus;
 import io.ttcensus.segment.BadSegmentException;
+import io.ttcensus.segment.ProcessId;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -27,7 +28,7 @@ public record Snapshot(
     public record InFlight(String workload, Cell cell, double ageSeconds) {}
 
     /** A live process under one of the workloads that it has used. */
-    public record Running(String workload, boolean stepped) {}
+    public record Running(String workload, boolean stepped, ProcessId process) {}
 
     /** For when no later poll has come: the totals still hold, but nothing is known of the present. */
     public Snapshot stalled() {

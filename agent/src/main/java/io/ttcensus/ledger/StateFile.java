@@ -20,6 +20,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -64,6 +65,7 @@ final class StateFile {
             out.put("tombstones", books.tombstones()).put("refused", books.refused());
             out.object("skipped", () -> books.skipped().forEach((reason, count) -> out.put(reason.label(), count)));
             out.put("pruned", books.pruned());
+            out.object("idleSinceNanos", () -> books.idleSinceNanos().forEach(out::put));
         });
         AtomicFile.replace(file, file.resolveSibling("state.json.new"), json);
     }
@@ -79,7 +81,7 @@ final class StateFile {
             // After a reboot counters start at zero, and what was counted before it still must not count again.
             List<String> counted = Stream.concat(books.tombstones().stream(), books.open().keySet().stream())
                     .toList();
-            return new Books(Census.EMPTY, Map.of(), counted, Set.of(), Map.of(), 0);
+            return new Books(Census.EMPTY, Map.of(), counted, Map.of(), Set.of(), Map.of(), 0);
         } catch (JsonIn.Malformed e) {
             Path aside = Files.createTempFile(file.getParent(), "state.json.corrupt-", "");
             Files.move(file, aside, StandardCopyOption.REPLACE_EXISTING);
@@ -101,10 +103,10 @@ final class StateFile {
         for (BadSegmentException.Reason reason : BadSegmentException.Reason.values()) {
             skipped.put(reason, json.at("skipped").at(reason.label()).countOrZero());
         }
-        return new Books(
-                reader.census(json.at("folded")),
+        JsonIn idle = json.at("idleSinceNanos");
+        return new Books(reader.census(json.at("folded")),
                 open,
-                json.at("tombstones").texts(),
+                json.at("tombstones").texts(), idle.fieldNames().stream().collect(Collectors.toMap(name -> name, name -> idle.at(name).count())),
                 Set.copyOf(json.at("refused").texts()),
                 skipped,
                 json.at("pruned").count());

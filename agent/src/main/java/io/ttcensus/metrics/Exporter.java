@@ -13,7 +13,9 @@ import java.util.regex.Pattern;
 /** Renders series as a scrape. Each scrape shows exactly what it was given, so it never mixes two polls. */
 public final class Exporter {
     private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
-    private final Meters meters = new Meters(registry);
+    /** The registry adds _total itself, and keeps _info only when it is written .info. */
+    private final Meters meters = new Meters(registry, name -> name.replaceFirst("_total$", "").replaceFirst("_info$", ".info"));
+
     private final DurationCollector durations = new DurationCollector();
 
     public enum Format {

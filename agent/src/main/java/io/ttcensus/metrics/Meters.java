@@ -9,10 +9,12 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /** Keeps a registry's meters equal to a list of series. For one thread at a time. */
-final class Meters {
+public final class Meters {
+    private final UnaryOperator<String> naming;
     private final MeterRegistry registry;
     /** Micrometer holds a meter's state weakly, so this map is also what keeps the values alive. */
     private final Map<Identity, Held> held = new HashMap<>();
@@ -26,14 +28,13 @@ final class Meters {
         double value;
         long round;
 
-        Held(Series series, MeterRegistry registry) {
+        Held(Series series, String name, MeterRegistry registry) {
             Metric metric = series.metric();
             List<Tag> tags = IntStream.range(0, metric.labels().size())
                     .mapToObj(i ->
                             Tag.of(metric.labels().get(i), series.labelValues().get(i)))
                     .toList();
-            // The registry adds _total itself, and keeps _info only when it is written .info.
-            String name = metric.name().replaceFirst("_total$", "").replaceFirst("_info$", ".info");
+            
             meter = switch (metric.kind()) {
                 case COUNTER ->
                     FunctionCounter.builder(name, this, self -> self.value)
@@ -49,17 +50,19 @@ final class Meters {
         }
     }
 
-    Meters(MeterRegistry registry) {
+    /** {@code naming} gives the name that this registry needs for a metric to come out under its own. */
+    public Meters(MeterRegistry registry, UnaryOperator<String> naming) {
         this.registry = registry;
+        this.naming = naming;
     }
 
     /** A series that is not in the list, or whose value is not finite, stops being exported. */
-    void show(List<Series> all) {
+    public void show(List<Series> all) {
         round++;
         for (Series series : all) {
             if (Double.isFinite(series.value())) {
                 Held meter = held.computeIfAbsent(
-                        new Identity(series.metric().name(), series.labelValues()), _ -> new Held(series, registry));
+                        new Identity(series.metric().name(), series.labelValues()), _ -> new Held(series, naming.apply(series.metric().name()), registry));
                 meter.value = series.value();
                 meter.round = round;
             }

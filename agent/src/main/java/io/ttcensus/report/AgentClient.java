@@ -6,6 +6,8 @@ import java.io.InputStreamReader;
 import java.net.HttpURLConnection;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
+import java.util.Base64;
+import java.util.Optional;
 
 /** Fetches a running agent's report. */
 public final class AgentClient {
@@ -18,11 +20,19 @@ public final class AgentClient {
     /** {@code address} may be that of any of the agent's pages. */
     public static Report fetch(String address) {
         String url = address.replaceFirst("(/metrics|" + REPORT + ")?/?([?#].*)?$", "") + REPORT;
+        Optional<String> credentials = Optional.ofNullable(System.getenv("TTCENSUS_BASIC_AUTH"));
         HttpURLConnection connection = null;
         try {
             connection = (HttpURLConnection) URI.create(url).toURL().openConnection();
             connection.setConnectTimeout(CONNECT_MILLIS);
             connection.setReadTimeout(READ_MILLIS);
+            connection.setInstanceFollowRedirects(false);
+            if (credentials.isPresent()) {
+                connection.setRequestProperty("Authorization", "Basic " + Base64.getEncoder().encodeToString(credentials.get().getBytes(StandardCharsets.UTF_8)));
+            }
+            if (connection.getResponseCode() == HttpURLConnection.HTTP_UNAUTHORIZED) {
+                throw new BadInputException(url + " wants a password: set TTCENSUS_BASIC_AUTH to USER:PASSWORD");
+            }
             if (connection.getResponseCode() != HttpURLConnection.HTTP_OK) {
                 throw new BadInputException(url + " answered with status " + connection.getResponseCode()
                         + ": give the address of a ttcensus agent");

@@ -7,6 +7,7 @@ import io.ttcensus.answers.Pace;
 import io.ttcensus.census.Family;
 import io.ttcensus.metrics.Metric;
 import io.ttcensus.metrics.Series;
+import java.util.Comparator;
 import java.util.OptionalDouble;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -58,6 +59,9 @@ final class AnswerSeries {
             "window",
             "coverage");
 
+    /** Levers and functions follow rows in number, so only the largest are exported. */
+    private static final int MOST_OF_A_KIND = 50;
+
     private final String workload;
     private final String window;
     private final Consumer<Series> out;
@@ -81,11 +85,10 @@ final class AnswerSeries {
             add(TOKEN_OPS, pace.perToken((double) family.total().ops()), family.name());
             add(TOKEN_SECONDS, pace.perToken(family.total().time()), family.name());
         }
-        answers.functionsOfMixedFamilies().forEach(group -> FitSeries.add(workload, group, window, out));
+        answers.functionsOfMixedFamilies().stream().sorted(Comparator.comparing((Group group) -> group.total().time()).reversed()).limit(MOST_OF_A_KIND).forEach(group -> FitSeries.add(workload, group, window, out));
         add(GOOD, answers.goodShareByFamily(), "family");
         add(GOOD, Group.goodShare(answers.functions()), "function");
-        answers.levers()
-                .forEach(lever -> add(
+        answers.levers().stream().limit(MOST_OF_A_KIND).forEach(lever -> add(
                         LEVER,
                         pace.perToken(lever.savingSeconds()),
                         lever.kind().label(),

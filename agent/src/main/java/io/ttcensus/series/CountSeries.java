@@ -12,9 +12,11 @@ import io.ttcensus.census.Workload;
 import io.ttcensus.ledger.Snapshot;
 import io.ttcensus.metrics.Metric;
 import io.ttcensus.metrics.Series;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.ToDoubleFunction;
 
@@ -116,7 +118,7 @@ final class CountSeries {
     }
 
     void add(Family family) {
-        family.rows().forEach(this::add);
+        
         TROUBLES.forEach(each ->
                 out.accept(each.byFamily().of(each.value().applyAsDouble(family.total()), workload, family.name())));
         family.devices().forEach((device, tally) -> {
@@ -126,7 +128,7 @@ final class CountSeries {
         });
     }
 
-    void add(ReplayCause cause) {
+    private void add(ReplayCause cause) {
         Key key = cause.key();
         cause.after()
                 .forEach(after -> out.accept(AFTER.of(
@@ -149,6 +151,15 @@ final class CountSeries {
 
     private List<String> chipLabels(Cell cell) {
         return List.of(workload, Long.toString(cell.device()), cell.key().family());
+    }
+
+    /** Every series that belongs to one row. */
+    static List<Series> of(String workload, Row row, Optional<ReplayCause> cause) {
+        List<Series> series = new ArrayList<>();
+        CountSeries counts = new CountSeries(workload, series::add);
+        counts.add(row);
+        cause.ifPresent(counts::add);
+        return series;
     }
 
     private void add(Row row) {

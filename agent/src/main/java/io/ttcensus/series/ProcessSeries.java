@@ -19,7 +19,7 @@ final class ProcessSeries {
     static void add(String workload, List<Snapshot.Running> running, Consumer<Series> out) {
         for (boolean stepped : List.of(false, true)) {
             long count = running.stream()
-                    .filter(new Snapshot.Running(workload, stepped)::equals)
+                    .filter(each -> each.workload().equals(workload) && each.stepped() == stepped)
                     .count();
             out.accept(PROCESSES.of((double) count, workload, Boolean.toString(stepped)));
         }

@@ -1,7 +1,9 @@
 package io.ttcensus.series;
 
 import io.ttcensus.answers.Answers;
+import io.ttcensus.answers.ReplayCause;
 import io.ttcensus.census.Family;
+import io.ttcensus.census.Key;
 import io.ttcensus.census.Workload;
 import io.ttcensus.ledger.Snapshot;
 import io.ttcensus.metrics.Distribution;
@@ -11,6 +13,9 @@ import io.ttcensus.segment.BadSegmentException;
 import io.ttcensus.time.Histogram;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** Every series of one snapshot. */
 public record SnapshotSeries(List<Series> series, List<Distribution> distributions) {
@@ -20,7 +25,9 @@ public record SnapshotSeries(List<Series> series, List<Distribution> distributio
     private static final Metric PRUNED =
             Metric.counter("segments_pruned_total", "Ended segments that a probe removed to make room.");
 
-    public static SnapshotSeries of(Snapshot snapshot) {
+    /** {@code mostRowSeries} caps the series of single rows. Those of families and workloads are always there. */
+    public static SnapshotSeries of(Snapshot snapshot, int mostRowSeries) {
+        RowBudget rows = new RowBudget();
         List<Series> series = new ArrayList<>();
         List<Distribution> distributions = new ArrayList<>();
         for (Workload workload : snapshot.census().workloads()) {
@@ -29,7 +36,8 @@ public record SnapshotSeries(List<Series> series, List<Distribution> distributio
             counts.addInFlight(workload, snapshot.inFlight());
             ProcessSeries.add(workload.name(), snapshot.running(), series::add);
             Answers answers = Answers.of(workload);
-            answers.causes().forEach(counts::add);
+            Map<Key, ReplayCause> causes = answers.causes().stream().collect(Collectors.toMap(ReplayCause::key, cause -> cause));
+            answers.rows().forEach(row -> rows.offer(workload.name(), row, CountSeries.of(workload.name(), row, Optional.ofNullable(causes.get(row.key())))));
             AnswerSeries.add(answers, "all", series::add);
             for (Family family : answers.families()) {
                 counts.add(family);
@@ -45,6 +53,7 @@ public record SnapshotSeries(List<Series> series, List<Distribution> distributio
         for (Workload recent : snapshot.recent().get().workloads()) {
             AnswerSeries.add(Answers.of(recent), "recent", series::add);
         }
+        rows.spend(mostRowSeries, snapshot.census().workloads().stream().map(Workload::name).toList(), series::add);
         series.add(LIVE.of(snapshot.liveSegments()));
         series.add(PRUNED.of((double) snapshot.pruned()));
         for (BadSegmentException.Reason reason : BadSegmentException.Reason.values()) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 
 import io.ttcensus.census.Census;
+import io.ttcensus.census.Workload;
 import io.ttcensus.input.BadInputException;
 import io.ttcensus.metrics.CollectorStatus;
 import io.ttcensus.segment.BadSegmentException.Reason;
@@ -18,6 +19,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.junit.jupiter.api.AfterEach;
@@ -42,7 +44,7 @@ class LedgerTest {
     void start() {
         Ledger.Time time = new Ledger.Time(
                 () -> System.nanoTime() + later.toNanos(), () -> Instant.now().plus(later), boot);
-        ledger = new Ledger(new Folders(segments, Optional.of(state)), Duration.ofMinutes(5), time);
+        ledger = new Ledger(new Folders(segments, Optional.of(state)), Duration.ofMinutes(5), Duration.ofHours(2), time);
     }
 
     @AfterEach
@@ -185,7 +187,7 @@ class LedgerTest {
     @Test
     void aSecondAgentOnTheSameFolderIsRefused() {
         assertThatThrownBy(() -> new Ledger(
-                        new Folders(segments, Optional.empty()), Duration.ofMinutes(1), Ledger.Time.system()))
+                        new Folders(segments, Optional.empty()), Duration.ofMinutes(1), Duration.ZERO, Ledger.Time.system()))
                 .hasMessageContaining("another ttcensus agent is using it");
     }
 
@@ -211,6 +213,33 @@ class LedgerTest {
 
         assertThat(recentOps()).isZero();
         assertThat(ops()).isEqualTo(5);
+    }
+
+    @Test
+    void aWorkloadLongGoneExpiresEvenAcrossARestartAndOneThatOnlyIdlesDoesNot() {
+        try (Command.Running idle = Script.PLAIN.start(segments, "TTCENSUS_WORKLOAD=idle")) {
+            Script.tell(idle, FIVE);
+            Script.PLAIN.run(segments, FIVE);
+            assertThat(namesAfter(0, 0, 119)).containsExactly("idle", "w");
+
+            Script.PLAIN.run(segments, FIVE);
+            assertThat(namesAfter(119, 120, 239)).containsExactly("idle", "w");
+            restart();
+            assertThat(namesAfter(241)).containsExactly("idle");
+
+            Script.PLAIN.run(segments, FIVE);
+            assertThat(ops()).isEqualTo(5);
+        }
+    }
+
+    /** Polls at each of these minutes, and returns the workloads of the last. */
+    private List<String> namesAfter(int... minutes) {
+        Census census = Census.EMPTY;
+        for (int minute : minutes) {
+            later = Duration.ofMinutes(minute);
+            census = ledger.poll().census();
+        }
+        return census.workloads().stream().map(Workload::name).toList();
     }
 
     private interface Edit {

@@ -21,14 +21,22 @@ public final class Agents {
 
     /** Inside the test's JVM, polling often, and with no cards unless {@code root} has some. */
     public static Agent start(Path segments, Path root) {
-        return new Agent(new AgentOptions(
+        return start(options(segments, root, 20_000, Optional.empty()));
+    }
+
+    public static Agent start(AgentOptions options) {
+        return new Agent(options, Optional.empty());
+    }
+
+    public static AgentOptions options(Path segments, Path root, int mostRowSeries, Optional<Path> webConfig) {
+        return new AgentOptions(
                 new ListenAddress("127.0.0.1", 0),
                 segments,
                 Optional.empty(),
                 root,
-                Duration.ofMinutes(5),
+                Duration.ofMinutes(5), Duration.ZERO, mostRowSeries, webConfig,
                 false,
-                Duration.ofMillis(20)));
+                Duration.ofMillis(20));
     }
 
     public static Agent start(Path segments) {

@@ -4,6 +4,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Workloads in the order first seen, one for each name and clock. */
@@ -53,6 +54,10 @@ public record Census(List<Workload> workloads) {
         return new Census(workloads.stream()
                 .map(now -> now.since(earlier.counterpart(now).orElseGet(() -> blank(now))))
                 .toList());
+    }
+
+    public Census without(Set<String> names) {
+        return new Census(workloads.stream().filter(workload -> !names.contains(workload.name())).toList());
     }
 
     /** The same workloads with nothing counted. */

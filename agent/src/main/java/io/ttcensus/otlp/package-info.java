@@ -1,0 +1,5 @@
+/** Pushes the meters to an OpenTelemetry collector. */
+@NullMarked
+package io.ttcensus.otlp;
+
+import org.jspecify.annotations.NullMarked;
