@@ -92,6 +92,14 @@ public final class CardWatcher implements AutoCloseable {
                 .toList();
     }
 
+    /** How the cards now present are doing, by number, without I/O or waiting. */
+    public List<CardHealth> health() {
+        return latest.cards().stream()
+                .map(WatchedCard::health)
+                .flatMap(Optional::stream)
+                .toList();
+    }
+
     @Override
     public void close() {
         sweeper.close();

@@ -79,6 +79,10 @@ final class WatchedCard {
         return latest().map(Reading::identity);
     }
 
+    Optional<CardHealth> health() {
+        return CardHealth.of(number, identity().map(CardIdentity::boardType), series());
+    }
+
     /** Empty until the first read has ended or is overdue. */
     List<Series> series() {
         Binding current = binding.orElseThrow();

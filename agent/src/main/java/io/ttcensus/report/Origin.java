@@ -1,5 +1,6 @@
 package io.ttcensus.report;
 
+import io.ttcensus.card.CardHealth;
 import io.ttcensus.card.CardIdentity;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -35,12 +36,16 @@ public record Origin(Kind kind, String name, Optional<Machine> machine, long hos
         }
     }
 
-    /** A host and its cards, as they were at one time. */
-    public record Machine(String host, List<CardIdentity> cards, Instant at) {}
+    /** A host and its cards, as they were at one time. Only an agent knows their {@code health}. */
+    public record Machine(String host, List<CardIdentity> cards, List<CardHealth> health, Instant at) {}
 
     /** Of times taken on this host. */
     public static Origin here(Kind kind, String name, List<CardIdentity> cards) {
-        Machine machine = new Machine(hostName(), cards, Instant.now().truncatedTo(ChronoUnit.SECONDS));
+        return here(kind, name, cards, List.of());
+    }
+
+    public static Origin here(Kind kind, String name, List<CardIdentity> cards, List<CardHealth> health) {
+        Machine machine = new Machine(hostName(), cards, health, Instant.now().truncatedTo(ChronoUnit.SECONDS));
         return new Origin(kind, name, Optional.of(machine), 0, List.of());
     }
 

@@ -1,6 +1,7 @@
 package io.ttcensus.report;
 
 import io.ttcensus.answers.Answers;
+import io.ttcensus.card.CardHealth;
 import io.ttcensus.card.CardIdentity;
 import io.ttcensus.census.Census;
 import io.ttcensus.input.BadInputException;
@@ -23,6 +24,9 @@ public final class ReportJson {
     public static byte[] write(Report report, boolean indented) {
         return JsonOut.document(indented, out -> {
             out.put("formatVersion", VERSION).object("source", () -> write(out, report.origin()));
+            if (report.origin().kind() == Origin.Kind.AGENT) {
+                report.origin().machine().ifPresent(machine -> CardsJson.write(out, machine.health()));
+            }
             new CensusWriter(out)
                     .write(report.census(), workload -> new AnswersJson(out, Answers.of(workload), report.splitting()));
         });
@@ -38,7 +42,7 @@ public final class ReportJson {
             return new Report(
                     census,
                     json.optional("source")
-                            .map(ReportJson::origin)
+                            .map(source -> origin(source, CardsJson.read(json)))
                             .orElse(Origin.UNKNOWN)
                             .warning(warnings));
         } catch (JsonIn.TooNew e) {
@@ -64,7 +68,7 @@ public final class ReportJson {
         out.put("skippedHostOps", origin.hostOps()).put("warnings", origin.warnings());
     }
 
-    private static Origin origin(JsonIn json) {
+    private static Origin origin(JsonIn json, List<CardHealth> health) {
         List<CardIdentity> cards = json.at("cards").items().stream()
                 .map(card -> new CardIdentity(
                         (int) card.at("card").count(),
@@ -77,7 +81,7 @@ public final class ReportJson {
                 json.at("name").text(),
                 json.optional("host")
                         .map(host -> new Origin.Machine(
-                                host.text(), cards, json.at("at").instant())),
+                                host.text(), cards, health, json.at("at").instant())),
                 json.at("skippedHostOps").countOrZero(),
                 json.at("warnings").texts());
     }

@@ -72,7 +72,8 @@ public final class Agent implements AutoCloseable {
     }
 
     private Report report() {
-        return new Report(latest.snapshot().census(), Origin.here(Origin.Kind.AGENT, url(), cards.identities()));
+        return new Report(
+                latest.snapshot().census(), Origin.here(Origin.Kind.AGENT, url(), cards.identities(), cards.health()));
     }
 
     private Page.Reply metrics(String accept) {
