@@ -51,6 +51,7 @@ public final class Main {
                 .addSubcommand(new CommandLine(new RunCommand(console)).setStopAtPositional(true))
                 .addSubcommand(new DiffCommand(console))
                 .addSubcommand(new CommandLine(new LadderCommand(console)).setStopAtPositional(true))
+                .addSubcommand(new AttachCommand(console))
                 .addSubcommand(new PlayCommand(console))
                 .addSubcommand(new SelftestCommand(console))
                 .addSubcommand(new DemoDecodeCommand(console))

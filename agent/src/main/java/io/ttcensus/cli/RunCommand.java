@@ -1,5 +1,7 @@
 package io.ttcensus.cli;
 
+import io.ttcensus.attach.Attachment;
+import io.ttcensus.attach.Spec;
 import io.ttcensus.card.CardIdentity;
 import io.ttcensus.card.CardWatcher;
 import io.ttcensus.report.Origin;
@@ -35,11 +37,19 @@ final class RunCommand implements Callable<Integer> {
             description = "What its samples count under. Default: each program's name")
     private @Nullable String workload;
 
+    @Option(
+            names = "--spec",
+            paramLabel = "FILE",
+            description = "Time the functions that this names with uprobes, as attach does. It needs root.")
+    private @Nullable Path spec;
+
     @Mixin
     private OutputOptions output;
 
     @Parameters(arity = "1..*", paramLabel = "COMMAND", description = "The program and its arguments.")
     private List<String> command = new ArrayList<>();
+
+    private record Ending(int status, List<String> warningsGiven) {}
 
     RunCommand(Console console) {
         this.console = console;
@@ -54,21 +64,31 @@ final class RunCommand implements Callable<Integer> {
             if (workload != null) {
                 program.environment().put("TTCENSUS_WORKLOAD", workload);
             }
-            int status = new Child().run(program);
-            output.deliver(report(recording.read(), status), console);
-            return status;
+            Ending ending = spec == null ? new Ending(new Child().run(program), List.of()) : runAttached(program, Spec.read(spec), recording);
+            output.deliver(report(recording.read(), ending), console);
+            return ending.status();
         }
     }
 
-    private Report report(Recording.Result result, int status) {
+    private Ending runAttached(ProcessBuilder program, Spec functions, Recording recording) {
+        recording.joinSelf(console.environment());
+        Child child = new Child();
+        try (Attachment attachment =
+                Attachment.toNextChild(command.getFirst(), functions, program.environment(), console::say)) {
+            return new Ending(child.run(program, attachment::recordChild), attachment.warnings());
+        }
+    }
+
+    private Report report(Recording.Result result, Ending ending) {
         List<String> warnings = new ArrayList<>(result.warnings());
-        if (status != 0) {
-            warnings.add("the program ended with status " + status);
+        if (ending.status() != 0) {
+            warnings.add("the program ended with status " + ending.status());
         }
         if (result.census().workloads().isEmpty()) {
             warnings.add("the program recorded nothing: it must use the probe, and TTCENSUS_DISABLE must be unset");
         }
         warnings.forEach(warning -> console.say("warning: " + warning));
+        warnings.addAll(ending.warningsGiven());
         // Only the program's name: its arguments may hold secrets, and a baseline is often committed.
         Origin origin = Origin.here(Origin.Kind.RUN, command.getFirst(), cards());
         return new Report(result.census().withDistinctNames(), origin.warning(warnings));

@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Runs programs one after another, and passes this process's signals on to whichever is running. */
@@ -31,6 +32,11 @@ public final class Child {
 
     /** Returns its exit status, which is 128 plus the signal's number if one ended it. A piped stdout goes to stderr. */
     public int run(ProcessBuilder builder) {
+        return run(builder, _ -> {});
+    }
+
+    /** The same, with {@code watcher} called on this thread as soon as the program has started. */
+    public int run(ProcessBuilder builder, Consumer<Process> watcher) {
         Process process;
         synchronized (this) {
             if (ending.isPresent()) {
@@ -39,6 +45,7 @@ public final class Child {
             process = start(builder);
             running = process;
         }
+        watcher.accept(process);
         try (InputStream piped = process.getInputStream()) {
             piped.transferTo(System.err);
         } catch (IOException e) {

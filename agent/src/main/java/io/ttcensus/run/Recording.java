@@ -3,6 +3,7 @@ package io.ttcensus.run;
 import io.ttcensus.census.Census;
 import io.ttcensus.input.BadInputException;
 import io.ttcensus.input.TemporaryFolder;
+import io.ttcensus.posix.NativeEnvironment;
 import io.ttcensus.posix.OpenFile;
 import io.ttcensus.segment.BadSegmentException;
 import io.ttcensus.segment.Reading;
@@ -16,6 +17,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -33,6 +35,7 @@ public final class Recording implements AutoCloseable {
     private final Path segments;
     private final SegmentDirectory links;
     private final OpenFile lock;
+    private int ownWriters;
 
     /** What the run recorded, and what is doubtful about it. */
     public record Result(Census census, List<String> warnings) {}
@@ -59,13 +62,23 @@ public final class Recording implements AutoCloseable {
                 "TTCENSUS_RUNS", links.path().toString(), (outer, own) -> outer.isEmpty() ? own : outer + "\n" + own);
     }
 
+    /** Makes this process's own probe report here too. It must not have been used yet. */
+    public void joinSelf(Map<String, String> ownEnvironment) {
+        Map<String, String> joined = new HashMap<>(ownEnvironment);
+        join(joined);
+        joined.entrySet().removeAll(ownEnvironment.entrySet());
+        joined.forEach(NativeEnvironment::set);
+        ownWriters = 1;
+    }
+
     public Result read() {
+        int writers = 0;
         List<Reading> readings = new ArrayList<>();
         Set<String> warnings = new LinkedHashSet<>();
         try {
             for (String name : links.list()) {
                 try (SegmentFile segment = links.open(name)) {
-                    if (segment.isWriterAlive()) {
+                    if (segment.isWriterAlive() && ++writers > ownWriters) {
                         warnings.add("a process of the run is still going, and counts as far as it has come");
                     }
                     readings.add(segment.read());

@@ -23,7 +23,7 @@ public final class Tracer implements AutoCloseable {
     private static final int EINVAL = 22;
     private static final long ALL_RINGS_BYTES = 64L << 20;
     private static final long LEAST_RING_BYTES = 512L << 10;
-    private static final long MOST_RING_BYTES = 2L << 20;
+    private static final long MOST_RING_BYTES = 4L << 20;
     private static final int MOST_THREAD_SCANS = 8;
 
     private final TraceFs traceFs;
