@@ -130,7 +130,8 @@ final class Feed implements Consumer<Outcome> {
     private void warnIfQuick(Row row) {
         Subject subject = row.subject;
         if (pairSeconds > MOST_COST_SHARE * row.mean() && warnedFamilies.add(subject.family())) {
-            notes.warn("a probe pair costs " + Units.percent(pairSeconds / row.mean()) + " of the mean of "
+            notes.warn(
+                    "a probe pair costs " + Units.percent(pairSeconds / row.mean()) + " of the mean of "
                             + subject.family() + "/" + subject.function() + "/" + subject.tiles() + " ("
                             + Units.time(row.mean())
                             + "), so this family runs slower and its fixed cost reads high: add the probe to the program instead");

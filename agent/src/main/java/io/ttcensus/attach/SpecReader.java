@@ -104,7 +104,7 @@ final class SpecReader {
             // Only the low byte of a C bool is defined.
             return result -> ((result & 0xFF) != 0) == expected;
         }
-        if (node.isInt()) {
+        if (node.canConvertToExactIntegral() && node.canConvertToInt()) {
             int expected = node.intValue();
             return result -> result == expected;
         }

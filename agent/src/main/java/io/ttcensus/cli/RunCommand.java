@@ -64,7 +64,9 @@ final class RunCommand implements Callable<Integer> {
             if (workload != null) {
                 program.environment().put("TTCENSUS_WORKLOAD", workload);
             }
-            Ending ending = spec == null ? new Ending(new Child().run(program), List.of()) : runAttached(program, Spec.read(spec), recording);
+            Ending ending = spec == null
+                    ? new Ending(new Child().run(program), List.of())
+                    : runAttached(program, Spec.read(spec), recording);
             output.deliver(report(recording.read(), ending), console);
             return ending.status();
         }

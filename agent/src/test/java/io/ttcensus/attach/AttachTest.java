@@ -109,8 +109,9 @@ class AttachTest {
             attach.signal("STOP");
             tell(decode, "p " + calls);
             attach.signal("CONT");
+            Unprobed.waitFor(attach, () -> attach.err().contains("some are lost"));
             decode.finish().succeeded();
-            assertThat(attach.finish().succeeded().err()).contains("some are lost", "of the mean of poke/poke/1");
+            assertThat(attach.finish().succeeded().err()).contains("of the mean of poke/poke/1");
 
             Scrape scrape = recorded();
             double timed = scrape.value("descriptors_total", "family=poke");

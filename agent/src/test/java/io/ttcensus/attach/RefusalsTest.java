@@ -61,6 +61,7 @@ class RefusalsTest {
             'tiles': 1     | 'tiles': {'stringArgument': 1} | families[0].tiles has the unknown key
             'success': 0,  | ``                             | families[0].success is missing: give the int
             'success': 0   | 'success': 'zero'              | families[0].success is not the int
+            'success': 0   | 'success': 0.5                 | families[0].success is not the int
             'g'            | {}                             | families[0].function is not a name
             card_submit    | Card::submit                   | families[0].submit is not a symbol
             'tiles': 1     | 'tiles': 1, 'rearm': [7]       | families[0].rearm[0] is not text
@@ -72,6 +73,15 @@ class RefusalsTest {
     void aWrongSpecIsRefusedWithThePlace(String right, String wrong, String message) throws IOException {
         Path spec = spec(("{'families': [" + FAMILY + "]}").replace(right, wrong));
         Cli.assertRefused(Cli.run("attach", "--pid", 0, "--spec", spec), spec.toString(), message);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0.0, 0, -1", "-2, -2, 0", "true, 1, 256", "false, 256, 1", "\"nonnegative\", 7, -1"})
+    void successTellsACompletedDescriptorFromARefusal(String success, int completed, int refused) throws IOException {
+        Path file = spec("{'families': [" + FAMILY.replace("'success': 0", "'success': " + success) + "]}");
+        Spec.Success test = Spec.read(file).families().getFirst().success();
+        assertThat(test.test(completed)).isTrue();
+        assertThat(test.test(refused)).isFalse();
     }
 
     @Test

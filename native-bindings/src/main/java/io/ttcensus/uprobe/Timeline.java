@@ -29,6 +29,7 @@ final class Timeline {
     private long gapEndNanos = Long.MIN_VALUE;
     private boolean inGap;
     private long accounted;
+    private long countedEarly;
 
     private record Source(int cpu, int tracepoint) {}
 
@@ -50,6 +51,10 @@ final class Timeline {
             if (ring.read(bytes -> take(ring.cpu(), bytes))) {
                 waiting.add(new Event.Gap(latestInRingNanos));
                 gapEndNanos = System.nanoTime();
+                // The kernel's count may be long in coming, and the loss must show meanwhile.
+                waiting.add(new Event.Lost(latestInRingNanos, 1));
+                countedEarly++;
+                accounted++;
             }
         }
         horizonNanos = untilNanos;
@@ -78,7 +83,7 @@ final class Timeline {
         return gapEndNanos != Long.MIN_VALUE;
     }
 
-    /** The samples that were read, and those that the kernel has said it dropped. */
+    /** The samples that were read, and those reported as dropped. */
     long accounted() {
         return accounted;
     }
@@ -100,8 +105,10 @@ final class Timeline {
             case RECORD_LOST -> {
                 // u64 event, count
                 long count = record.getLong(2 * Long.BYTES);
-                accounted += count;
-                waiting.add(new Event.Lost(latestInRingNanos, count));
+                long known = Math.min(count, countedEarly);
+                countedEarly -= known;
+                accounted += count - known;
+                waiting.add(new Event.Lost(latestInRingNanos, count - known));
             }
             default -> {}
         }
