@@ -3,6 +3,7 @@ package io.ttcensus.cli;
 import io.ttcensus.names.Names;
 import io.ttcensus.segment.SegmentDirectory;
 import java.io.BufferedWriter;
+import java.util.function.IntPredicate;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -17,11 +18,11 @@ import java.util.function.BooleanSupplier;
 
 /** What a command knows of the world outside. Results go to {@code out}, and everything else to {@code err}. */
 public record Console(
-        PrintWriter out, PrintWriter err, Map<String, String> environment, BooleanSupplier errIsTerminal) {
+        PrintWriter out, PrintWriter err, Map<String, String> environment, IntPredicate isTerminal) {
     /** In UTF-8 whatever the locale, since JSON must be and the tables say µs. */
     static Console system() {
         return new Console(
-                writer(FileDescriptor.out), writer(FileDescriptor.err), System.getenv(), Console::isStderrATerminal);
+                writer(FileDescriptor.out), writer(FileDescriptor.err), System.getenv(), Console::leadsToATerminal);
     }
 
     /** One line, whatever is in the message. */
@@ -40,6 +41,11 @@ public record Console(
         return Optional.ofNullable(environment.get(name)).filter(value -> !value.isEmpty());
     }
 
+    /** The address that an agent started from here would listen on. */
+    String localAgent() {
+        return variable("TTCENSUS_LISTEN").orElse(ListenAddress.DEFAULT);
+    }
+
     /** Where a probe started from here would record. */
     Path segmentFolder() {
         return Path.of(variable("TTCENSUS_DIR").orElse(SegmentDirectory.DEFAULT));
@@ -50,9 +56,9 @@ public record Console(
                 new BufferedWriter(new OutputStreamWriter(new FileOutputStream(descriptor), StandardCharsets.UTF_8)));
     }
 
-    private static boolean isStderrATerminal() {
+    private static boolean leadsToATerminal(int descriptor) {
         try {
-            return Files.readSymbolicLink(Path.of("/proc/self/fd/2")).toString().matches("/dev/(pts/|tty).*");
+            return Files.readSymbolicLink(Path.of("/proc/self/fd/" + descriptor)).toString().matches("/dev/(pts/|tty).*");
         } catch (IOException e) {
             return false;
         }

@@ -48,6 +48,7 @@ public final class Main {
                 .addSubcommand(new DemoCommand(console))
                 .addSubcommand(new ServeCommand(console))
                 .addSubcommand(new ReportCommand(console))
+.addSubcommand(new TopCommand(console))
                 .addSubcommand(new CommandLine(new RunCommand(console)).setStopAtPositional(true))
                 .addSubcommand(new DiffCommand(console))
                 .addSubcommand(new CommandLine(new LadderCommand(console)).setStopAtPositional(true))

@@ -30,7 +30,7 @@ final class Progress implements AutoCloseable {
     }
 
     private void show(String text) {
-        if (shown || console.errIsTerminal().getAsBoolean()) {
+        if (shown || console.isTerminal().test(2)) {
             console.err().print(WIPE + text);
             console.err().flush();
             shown = true;

@@ -48,7 +48,7 @@ final class ReportCommand implements Runnable {
 
     @Override
     public void run() {
-        String chosen = source == null ? console.variable("TTCENSUS_LISTEN").orElse(ListenAddress.DEFAULT) : source;
+        String chosen = source == null ? console.localAgent() : source;
         output.check();
         output.checkSpares(ProfileFolder.resolve(Path.of(chosen)));
         output.deliver(options.load(chosen, splits.stream().distinct().toList(), console), console);

@@ -1,11 +1,13 @@
 package io.ttcensus.report;
 
+import io.ttcensus.http.ListenAddress;
 import io.ttcensus.input.BadInputException;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.net.HttpURLConnection;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
+import java.util.Optional;
 
 /** Fetches a running agent's report. */
 public final class AgentClient {
@@ -14,6 +16,13 @@ public final class AgentClient {
     private static final int READ_MILLIS = 30_000;
 
     private AgentClient() {}
+
+    /** The URL that a URL or a HOST:PORT stands for. */
+    public static Optional<String> urlOf(String address) {
+        return address.matches("(?is)https?://.*")
+                ? Optional.of(address)
+                : ListenAddress.parse(address).map(ListenAddress::url);
+    }
 
     /** {@code address} may be that of any of the agent's pages. */
     public static Report fetch(String address) {

@@ -2,7 +2,6 @@ package io.ttcensus.report;
 
 import io.ttcensus.census.Census;
 import io.ttcensus.census.Workload;
-import io.ttcensus.http.ListenAddress;
 import io.ttcensus.input.BadInputException;
 import io.ttcensus.input.TextFile;
 import io.ttcensus.profile.Profile;
@@ -29,12 +28,9 @@ public final class Sources {
     }
 
     public Report load(String source) {
-        if (source.matches("(?is)https?://.*")) {
-            return choose(AgentClient.fetch(source), source);
-        }
-        Optional<ListenAddress> address = ListenAddress.parse(source).filter(_ -> !Files.exists(Path.of(source)));
-        if (address.isPresent()) {
-            return load(address.get().url());
+        Optional<String> url = AgentClient.urlOf(source).filter(_ -> !Files.exists(Path.of(source)));
+        if (url.isPresent()) {
+            return choose(AgentClient.fetch(url.get()), source);
         }
         Path file = ProfileFolder.resolve(Path.of(source));
         try (TextFile text = TextFile.open(file, progress.apply(file))) {

@@ -7,18 +7,25 @@ import java.util.List;
 import java.util.StringJoiner;
 import java.util.stream.IntStream;
 
-/** Lays blocks out for a terminal, within 100 columns. */
+/** Lays blocks out for a terminal, within 100 columns unless told otherwise. */
 public final class PlainText {
-    private static final int WIDTH = 100;
+    private static final int USUAL_WIDTH = 100;
     private static final String GAP = "  ";
     private static final int NARROWEST = 8;
 
+    private final int lineWidth;
     private final StringBuilder out = new StringBuilder();
 
-    private PlainText() {}
+    private PlainText(int lineWidth) {
+        this.lineWidth = lineWidth;
+    }
 
     public static String of(List<Block> blocks) {
-        PlainText text = new PlainText();
+        return of(blocks, USUAL_WIDTH);
+    }
+
+    public static String of(List<Block> blocks, int lineWidth) {
+        PlainText text = new PlainText(lineWidth);
         Block previous = null;
         for (Block block : blocks) {
             boolean runsOn = previous instanceof Block.Heading
@@ -35,7 +42,7 @@ public final class PlainText {
     private void add(Block block) {
         switch (block) {
             case Block.Heading heading -> {
-                String title = shorten(Names.printable(heading.text()), WIDTH);
+                String title = shorten(Names.printable(heading.text()), lineWidth);
                 out.append(title)
                         .append('\n')
                         .append((heading.level() == 1 ? "=" : "-").repeat(width(title)))
@@ -52,8 +59,8 @@ public final class PlainText {
         boolean first = true;
         // A figure stays on one line with its unit.
         for (String whole : Names.printable(text).split(" (?![fpnµm]?s\\b)", -1)) {
-            String word = shorten(whole, WIDTH - lead.length());
-            if (!first && width(line.toString()) + 1 + width(word) > WIDTH) {
+            String word = shorten(whole, lineWidth - lead.length());
+            if (!first && width(line.toString()) + 1 + width(word) > lineWidth) {
                 out.append(line).append('\n');
                 line = new StringBuilder(" ".repeat(lead.length()));
                 first = true;
@@ -81,14 +88,14 @@ public final class PlainText {
     }
 
     /** The widest column of names gives way first. */
-    private static int[] widths(List<Block.Column> columns, List<List<String>> lines) {
+    private int[] widths(List<Block.Column> columns, List<List<String>> lines) {
         int[] widths = IntStream.range(0, columns.size())
                 .map(i -> lines.stream()
                         .mapToInt(line -> width(line.get(i)))
                         .max()
                         .orElse(0))
                 .toArray();
-        for (int over = IntStream.of(widths).sum() + GAP.length() * (widths.length - 1) - WIDTH; over > 0; over--) {
+        for (int over = IntStream.of(widths).sum() + GAP.length() * (widths.length - 1) - lineWidth; over > 0; over--) {
             IntStream.range(0, widths.length)
                     .filter(i -> !columns.get(i).isFigure() && widths[i] > NARROWEST)
                     .boxed()

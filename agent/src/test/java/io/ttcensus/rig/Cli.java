@@ -24,7 +24,7 @@ public final class Cli {
     public static Command.Result runIn(Map<String, String> environment, boolean onTerminal, Object... arguments) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
-        Console console = new Console(new PrintWriter(out), new PrintWriter(err), environment, () -> onTerminal);
+        Console console = new Console(new PrintWriter(out), new PrintWriter(err), environment, _ -> onTerminal);
         int status =
                 Main.run(console, Arrays.stream(arguments).map(String::valueOf).toArray(String[]::new));
         return new Command.Result(status, out.toString(), err.toString());

@@ -51,6 +51,10 @@ public final class Command {
                 List.of("-cp", System.getProperty("java.class.path"), main.getName()));
     }
 
+    public List<String> words() {
+        return builder.command();
+    }
+
     public Command env(String name, Object value) {
         builder.environment().put(name, value.toString());
         return this;
