@@ -24,6 +24,7 @@ target/native/%.o: src/main/c/%.c $(HEADERS) Makefile
 	mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(FLAGS) -c $< -o $@
 
+target/native/probe/submit.o: FLAGS += -fexceptions
 target/native/demo/kernels.o: FLAGS += -O3
 
 $(SDK)/include/%.h: src/main/c/include/%.h

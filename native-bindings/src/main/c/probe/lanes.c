@@ -11,7 +11,7 @@ struct track *_Atomic ttci_tracks;
 
 static struct lane *idle_lanes;
 static pthread_key_t exit_hook;
-static bool has_exit_hook;
+static atomic_bool has_exit_hook;
 
 static struct entry off = {.loss = LOSSES};
 static struct entry dropped = {.loss = LOSS_TABLE_FULL};
@@ -31,6 +31,13 @@ static void hand_on(void *exiting) {
 
 void ttci_start_lanes(void) {
     has_exit_hook = pthread_key_create(&exit_hook, hand_on) == 0;
+}
+
+/* A plug-in that holds the static library can be unloaded, and a thread that exits later must not call into it. */
+static __attribute__((destructor)) void stop_lanes(void) {
+    if (atomic_exchange(&has_exit_hook, false)) {
+        pthread_key_delete(exit_hook);
+    }
 }
 
 /* On cache lines of its own, so that two threads never contend. */

@@ -126,6 +126,7 @@ struct lane {
     struct ledger *ledgers;
     struct bracket *brackets;
     struct stopwatch stopwatch;
+    uint64_t last_step_nanos;
     word journal_head;
     struct interval journal[JOURNAL_LENGTH]; /* the latest brackets, for the time that a step spent in none */
 };
@@ -192,6 +193,7 @@ void ttci_forget_incidents(void);
 
 /* steps.c */
 
+extern word ttci_last_overlap_nanos; /* when a recorded time last could not have just ended */
 void ttci_restart_step_clock(void);
 
 /* samples.c */

@@ -240,6 +240,9 @@ static int record(ttc_key key, double seconds, uint64_t rearms, bool recovered) 
         !ttci_add_trouble(entry, time, believable(rearms), false, ttci_last_key_on(entry->track->device))) {
         return lose(entry->ledger->workload, LOSS_TABLE_FULL, nanos);
     }
+    if (end_nanos - peek(&entry->track->last_end_nanos) < nanos) {
+        poke(&ttci_last_overlap_nanos, end_nanos);
+    }
     account(entry, (struct sample){end_nanos, nanos, seconds * 1e9, time}, !recovered);
     return 0;
 }

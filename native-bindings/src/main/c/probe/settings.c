@@ -2,6 +2,7 @@
 #include "probe.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -18,6 +19,11 @@ void ttci_say(const char *format, ...) {
     va_end(arguments);
     length = strlen(line);
     line[length++] = '\n';
+
+    /* The caller may hold the probe's lock, so a stderr that nobody reads must not be waited for. */
+    if (poll(&(struct pollfd){.fd = STDERR_FILENO, .events = POLLOUT}, 1, 0) != 1) {
+        return;
+    }
 
     /* A closed pipe on stderr must not kill the program. */
     sigset_t broken_pipe;

@@ -7,6 +7,8 @@ enum { MOST_BUSY_LANES = 64, MOST_DEVICES = 256 };
 static word step_mark;
 static const uint64_t UNSTARTED = 1ULL << 63;
 
+word ttci_last_overlap_nanos;
+
 struct step {
     bool timed;
     bool examined;
@@ -58,13 +60,16 @@ static void extend(struct cover *cover, uint64_t start_nanos, uint64_t end_nanos
     }
 }
 
-/* Covers every bracket since cover->since, on any thread, overlapping or not. False when some are no longer known. */
+/* Covers every bracket since cover->since, on any thread, overlapping or not. False when that cannot be done. */
 static bool cover_brackets(struct cover *cover) {
     struct cursor cursors[MOST_BUSY_LANES];
     int busy = 0;
     for (const struct lane *lane = acquire(&ttci_lanes); lane != NULL; lane = lane->next) {
         for (int i = 0; lane->brackets != NULL && i < OPEN_BRACKETS; i++) {
             uint64_t open_since = peek(&lane->brackets[i].start_nanos);
+            if (open_since != 0 && open_since < cover->since) {
+                return false; /* hung or forgotten, and either way not this step's work */
+            }
             if (open_since != 0) {
                 extend(cover, open_since, UINT64_MAX);
             }
@@ -166,9 +171,9 @@ static void add_step(struct ledger *ledger, uint32_t tokens, struct step step) {
     }
 }
 
-/* Time in a descriptor that went unrecorded would pass for time outside any. */
+/* Time in a descriptor that went unrecorded, or to another copy of the probe, would pass for time outside any. */
 static bool is_all_recorded(uint64_t since) {
-    return peek(&ttci_last_loss_nanos) < since;
+    return peek(&ttci_last_loss_nanos) < since && peek(&ttci_tracks) != NULL;
 }
 
 void ttc_step(uint32_t tokens) {
@@ -179,13 +184,22 @@ void ttc_step(uint32_t tokens) {
     uint64_t now = now_nanos();
     uint64_t mark = atomic_exchange(&step_mark, now);
     struct cover cover = {.since = least(mark & ~UNSTARTED, now), .frontier = now};
-    bool examined = cover_brackets(&cover) && is_all_recorded(cover.since);
-    bool started = (mark & UNSTARTED) == 0;
-    add_step(ledger, tokens,
-             (struct step){.timed = started || (examined && cover.nanos > 0),
-                           .examined = examined,
-                           .nanos = now - (started ? cover.since : cover.frontier),
-                           .busy_nanos = cover.nanos});
+    uint64_t busiest_nanos = 0;
+    bool summed = find_busiest_chip(ledger->workload, &busiest_nanos);
+    /* Times that were handed over in a heap have no place on the clock. */
+    bool placed = peek(&ttci_last_overlap_nanos) < cover.since;
+    struct step step = {.examined = (placed ? cover_brackets(&cover) : summed) && is_all_recorded(cover.since)};
+    step.busy_nanos = placed ? cover.nanos : busiest_nanos;
+    if ((mark & UNSTARTED) != 0) {
+        step.timed = step.examined && cover.nanos > 0;
+        step.nanos = now - cover.frontier;
+    } else {
+        /* If another thread ended the last step, the two may be separate streams, and the gap no step's time. */
+        step.timed = mark == ledger->lane->last_step_nanos;
+        step.nanos = now - cover.since;
+    }
+    ledger->lane->last_step_nanos = now;
+    add_step(ledger, tokens, step);
 }
 
 void ttc_record_step(uint32_t tokens, double seconds) {
@@ -193,7 +207,8 @@ void ttc_record_step(uint32_t tokens, double seconds) {
     if (ledger == NULL) {
         return;
     }
-    uint64_t since = atomic_exchange(&step_mark, now_nanos()) & ~UNSTARTED;
+    ledger->lane->last_step_nanos = now_nanos();
+    uint64_t since = atomic_exchange(&step_mark, ledger->lane->last_step_nanos) & ~UNSTARTED;
     femtos time = 0;
     struct step step = {.timed = ttci_femtos_of(seconds, &time) == LOSSES};
     step.nanos = (uint64_t)((time + FEMTOS_PER_NANO / 2) / FEMTOS_PER_NANO);

@@ -3,8 +3,10 @@ package io.ttcensus.bundle;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ttcensus.census.Tally;
+import io.ttcensus.census.Workload;
 import io.ttcensus.segment.SegmentDirectory;
 import io.ttcensus.testing.Command;
+import io.ttcensus.testing.Script;
 import io.ttcensus.testing.TestData;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -36,7 +38,8 @@ class SdkTest {
                 "$(pkg-config --cflags ttcensus) \"$1/lib/libttcensus.a\""
             })
     void aCppProgramBuildsAgainstEitherLibrary(String flags) throws Exception {
-        String build = "c++ -std=c++11 -Wall -Wextra -Wpedantic -Werror \"$0\" " + flags + " -o llama && ./llama";
+        String build =
+                "c++ -std=c++11 -Wall -Wextra -Wpedantic -Werror -pthread \"$0\" " + flags + " -o llama && ./llama";
         Command.of("bash", "-c", build, TestData.project("native-bindings/src/test/c/from_cpp.cpp"), sdk)
                 .in(work)
                 .env("PKG_CONFIG_PATH", sdk.resolve("lib/pkgconfig"))
@@ -45,6 +48,8 @@ class SdkTest {
                 .succeeded();
 
         assertThat(recorded("llama").recoveredOps()).isEqualTo(1);
+        assertThat(recorded("llama").failedOps()).as("the submit that threw").isEqualTo(1);
+        assertThat(workload("llama").steps().timedTokens()).isEqualTo(1001);
     }
 
     @Test
@@ -89,11 +94,27 @@ class SdkTest {
                 .containsExactlyInAnyOrderElementsOf(declared);
     }
 
+    @Test
+    void aThreadOutlivesAPluginThatHeldTheStaticLibrary() throws Exception {
+        Path source = TestData.project("native-bindings/src/test/c/plugin.c");
+        Path plugin = Script.compile("-shared", "-fPIC", source, sdk.resolve("lib/libttcensus.a"));
+
+        Command.of(Script.compile("-DHOST", source, "-ldl"), plugin)
+                .env("TTCENSUS_DIR", work.resolve("segments"))
+                .env("TTCENSUS_WORKLOAD", "w")
+                .run()
+                .succeeded();
+        assertThat(recorded("w").ops()).isEqualTo(1);
+    }
+
     private Tally recorded(String workload) throws Exception {
+        return workload(workload).total();
+    }
+
+    private Workload workload(String workload) throws Exception {
         return new SegmentDirectory(work.resolve("segments"))
                 .readAll()
                 .workload(workload)
-                .orElseThrow()
-                .total();
+                .orElseThrow();
     }
 }

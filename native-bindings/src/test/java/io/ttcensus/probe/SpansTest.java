@@ -160,4 +160,29 @@ class SpansTest extends EachBuild {
         assertThat(steps.durations().counts().keySet())
                 .containsExactly(0, 1, Scale.STEPS.bucketOf(50_000_000), Scale.STEPS.buckets() - 1);
     }
+
+    @Test
+    void aSpanThatNeverEndsLeavesLaterStepsUnexaminedAndNotFull() {
+        run("key 0 f g 1\nstep 1\nbegin 0\nstep 1\nworkload later NULL\nstep 1\nbegin 1\nend 1\nstep 1\n");
+
+        Steps later = census().workload("later").orElseThrow().steps();
+        assertThat(later.timedTokens()).isEqualTo(1);
+        assertThat(later.examinedTime()).isEqualTo(Elapsed.ZERO);
+    }
+
+    @Test
+    void timesHandedOverTogetherAtTheEndOfAStepAllCountAsBusy() {
+        run("key 0 f g 1\nstep 1\nsleep 0.3\nrecord 0.1 3\nstep 1\n");
+
+        assertThat(workload().steps().time().minus(workload().steps().outsideTime()))
+                .isEqualTo(Elapsed.ofNanos(300_000_000));
+    }
+
+    @Test
+    void aProcessThatRecordsNoDescriptorDoesNotClaimThatAllItsTimeIsOutside() {
+        run("step 1\nstep 1\nrecord-step 1 0.5\n");
+
+        assertThat(workload().steps().timedTokens()).isEqualTo(2);
+        assertThat(workload().steps().examinedTime()).isEqualTo(Elapsed.ZERO);
+    }
 }
