@@ -1,8 +1,9 @@
-"""Programs that use ttnn, each a function that the first argument names. Only the last two know of ttcensus."""
+"""Programs that use ttnn, each a function that the first argument names. Only a few know of ttcensus."""
 
 from __future__ import annotations
 
 import os
+import queue
 import random
 import sys
 import threading
@@ -102,6 +103,25 @@ def drop() -> None:
     sys.stdin.read()
 
 
+def pacer() -> Callable[[], None]:
+    """With IN_STEP, waits for the adapter's thread. How far it lags decides how many ids it must call ambiguous."""
+    if "IN_STEP" not in os.environ:
+        return lambda: None
+    from ttcensus._ttnn import feed
+
+    passes: queue.Queue[None] = queue.Queue()
+    pump = feed.Feed._pump
+    feed._PERIOD_SECONDS = 0.001
+    feed.Feed._pump = lambda *arguments, **keywords: (pump(*arguments, **keywords), passes.put(None))
+
+    def wait() -> None:
+        # The pass under way may have begun before the delivery.
+        for _ in range(passes.qsize() + 2):
+            passes.get()
+
+    return wait
+
+
 def chaos() -> None:
     """Calls, colliding traces and losses at random. An op of N tiles takes N µs on chip 0, so a wrong join shows."""
     chance = random.Random(os.environ.get("SEED", "1"))
@@ -110,6 +130,7 @@ def chaos() -> None:
         for width in chance.choices(range(1, 40), k=chance.randint(1, 12)):
             ttnn.operation("add", width)(tiles(width, MESH))
 
+    wait = pacer()
     traces = [capture(work, MESH)]
     sent = 0
     for turn in range(600):
@@ -122,6 +143,7 @@ def chaos() -> None:
         if chance.random() < 0.3 or turn == 599:
             sent += len(CARD.undelivered)
             CARD.deliver(dropped=chance.randint(1, len(CARD.undelivered)) if chance.random() < 0.15 else 0)
+            wait()
     print(sent)
 
 

@@ -1,9 +1,9 @@
 package io.ttcensus.cli;
 
+import io.ttcensus.http.ListenAddress;
 import io.ttcensus.names.Names;
 import io.ttcensus.segment.SegmentDirectory;
 import java.io.BufferedWriter;
-import java.util.function.IntPredicate;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -14,15 +14,17 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BooleanSupplier;
+import java.util.function.IntPredicate;
 
 /** What a command knows of the world outside. Results go to {@code out}, and everything else to {@code err}. */
-public record Console(
-        PrintWriter out, PrintWriter err, Map<String, String> environment, IntPredicate isTerminal) {
+public record Console(PrintWriter out, PrintWriter err, Map<String, String> environment, IntPredicate isTerminal) {
     /** In UTF-8 whatever the locale, since JSON must be and the tables say µs. */
     static Console system() {
         return new Console(
-                writer(FileDescriptor.out), writer(FileDescriptor.err), System.getenv(), Console::leadsToATerminal);
+                writer(FileDescriptor.out),
+                writer(FileDescriptor.err),
+                System.getenv(),
+                descriptor -> leadsTo(descriptor, "/dev/(pts/|tty).*"));
     }
 
     /** One line, whatever is in the message. */
@@ -56,9 +58,11 @@ public record Console(
                 new BufferedWriter(new OutputStreamWriter(new FileOutputStream(descriptor), StandardCharsets.UTF_8)));
     }
 
-    private static boolean leadsToATerminal(int descriptor) {
+    static boolean leadsTo(int descriptor, String pattern) {
         try {
-            return Files.readSymbolicLink(Path.of("/proc/self/fd/" + descriptor)).toString().matches("/dev/(pts/|tty).*");
+            return Files.readSymbolicLink(Path.of("/proc/self/fd/" + descriptor))
+                    .toString()
+                    .matches(pattern);
         } catch (IOException e) {
             return false;
         }

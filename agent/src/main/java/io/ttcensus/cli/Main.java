@@ -48,7 +48,7 @@ public final class Main {
                 .addSubcommand(new DemoCommand(console))
                 .addSubcommand(new ServeCommand(console))
                 .addSubcommand(new ReportCommand(console))
-.addSubcommand(new TopCommand(console))
+                .addSubcommand(new TopCommand(console))
                 .addSubcommand(new CommandLine(new RunCommand(console)).setStopAtPositional(true))
                 .addSubcommand(new DiffCommand(console))
                 .addSubcommand(new CommandLine(new LadderCommand(console)).setStopAtPositional(true))
@@ -79,7 +79,8 @@ public final class Main {
         }
         int status = line.execute(arguments);
         console.err().flush();
-        return console.out().checkError()
+        // A reader that has seen enough, as head has, is no fault.
+        return console.out().checkError() && !Console.leadsTo(1, "pipe:.*")
                 ? refuse(console, "cannot write the results: check that standard output is open and has room")
                 : status;
     }

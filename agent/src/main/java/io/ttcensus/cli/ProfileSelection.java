@@ -36,6 +36,12 @@ final class ProfileSelection {
             description = "How many decode steps a profile's ops make. Default: the runs of its decode trace")
     private @Nullable Long steps;
 
+    @Option(
+            names = "--trace",
+            paramLabel = "ID",
+            description = "The METAL TRACE ID whose runs are the steps, where several repeat.")
+    private @Nullable Long trace;
+
     ProfileOptions toOptions(Limits limits, List<Split> splits) {
         Converters.require(steps == null || (steps >= 1 && steps <= 10_000_000), "--steps", "1 to 10,000,000");
         Converters.require(
@@ -48,6 +54,7 @@ final class ProfileSelection {
                 Optional.ofNullable(from),
                 Optional.ofNullable(to),
                 steps == null ? OptionalLong.empty() : OptionalLong.of(steps),
+                trace == null ? OptionalLong.empty() : OptionalLong.of(trace),
                 splits);
     }
 }

@@ -1,6 +1,5 @@
 package io.ttcensus.cli;
 
-import io.ttcensus.http.ListenAddress;
 import io.ttcensus.profile.ProfileFolder;
 import io.ttcensus.profile.Split;
 import java.nio.file.Path;

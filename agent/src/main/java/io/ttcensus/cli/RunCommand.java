@@ -2,15 +2,23 @@ package io.ttcensus.cli;
 
 import io.ttcensus.attach.Attachment;
 import io.ttcensus.attach.Spec;
+import io.ttcensus.bundle.Bundle;
+import io.ttcensus.bundle.PythonHook;
 import io.ttcensus.card.CardIdentity;
 import io.ttcensus.card.CardWatcher;
+import io.ttcensus.input.BadInputException;
+import io.ttcensus.input.TemporaryFolder;
 import io.ttcensus.report.Origin;
 import io.ttcensus.report.Report;
 import io.ttcensus.run.Child;
 import io.ttcensus.run.Recording;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -24,7 +32,7 @@ import picocli.CommandLine.Parameters;
         showEndOfOptionsDelimiterInUsageHelp = true,
         footer = {
             "",
-            "The program's signals and exit status are passed on.",
+            "TERM, INT, HUP, USR1 and the exit status are passed on. Python gets the ttcensus package, and ttnn is watched.",
             "",
             "Example: ttcensus run --output new.json -- ./decode --tokens 100"
         })
@@ -58,9 +66,11 @@ final class RunCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         output.check();
-        try (Recording recording = new Recording(console.segmentFolder())) {
+        try (Recording recording = new Recording(console.segmentFolder());
+                TemporaryFolder sdk = TemporaryFolder.create()) {
             ProcessBuilder program = Child.of(command);
             recording.join(program.environment());
+            switchOnPython(sdk.path(), program.environment());
             if (workload != null) {
                 program.environment().put("TTCENSUS_WORKLOAD", workload);
             }
@@ -70,6 +80,18 @@ final class RunCommand implements Callable<Integer> {
             output.deliver(report(recording.read(), ending), console);
             return ending.status();
         }
+    }
+
+    private static void switchOnPython(Path sdk, Map<String, String> environment) {
+        try {
+            Bundle.writeSdk(sdk);
+            // The program may go on as another user.
+            Files.setPosixFilePermissions(sdk, PosixFilePermissions.fromString("rwxr-xr-x"));
+        } catch (IOException e) {
+            throw BadInputException.cannot(
+                    "unpack the Python package", e, "set TTCENSUS_JAVA_OPTS=-Djava.io.tmpdir=DIR");
+        }
+        PythonHook.switchOn(sdk, environment);
     }
 
     private Ending runAttached(ProcessBuilder program, Spec functions, Recording recording) {
@@ -87,7 +109,8 @@ final class RunCommand implements Callable<Integer> {
             warnings.add("the program ended with status " + ending.status());
         }
         if (result.census().workloads().isEmpty()) {
-            warnings.add("the program recorded nothing: it must use the probe, and TTCENSUS_DISABLE must be unset");
+            warnings.add(
+                    "the program recorded nothing: it must use the probe, ttnn or --spec, and TTCENSUS_DISABLE must be unset");
         }
         warnings.forEach(warning -> console.say("warning: " + warning));
         warnings.addAll(ending.warningsGiven());

@@ -40,7 +40,13 @@ public record Comparison(Gate gate, List<Diff> diffs, List<String> warnings) {
                 checkComparable(base, before, side, after);
                 runs.add(after);
             }));
-            diffs.add(Diff.of(before, runs, gate));
+            Diff diff = Diff.of(before, runs, gate);
+            diffs.add(diff);
+            if (!diff.missing().isEmpty()
+                    && runs.stream().anyMatch(run -> !run.losses().counts().isEmpty())) {
+                warnings.add("rows of " + before.name()
+                        + " are missing, and the new side lost samples: they may have run unseen");
+            }
         }
         Stream.concat(Stream.of(base), news.stream()).forEach(side -> warnings.addAll(doubts(base, side)));
         for (Side side : news) {

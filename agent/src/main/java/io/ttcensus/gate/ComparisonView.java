@@ -119,6 +119,7 @@ public record ComparisonView(Comparison comparison, List<Comparison.Side> sides)
                         change -> change.replaysRose()
                                 ? "up: " + rate(change.baseReplayRate()) + " to " + rate(change.newReplayRate())
                                 : "")
+                .figure("failures", change -> change.failuresRose() ? "up" : "")
                 .build();
     }
 
@@ -133,6 +134,8 @@ public record ComparisonView(Comparison comparison, List<Comparison.Side> sides)
                 .ifPresent(means -> out.put("baseSeconds", means.baseSeconds())
                         .put("newSeconds", means.newSeconds())
                         .put("change", means.change()));
-        out.put("baseReplayRate", change.baseReplayRate()).put("newReplayRate", change.newReplayRate());
+        out.put("baseReplayRate", change.baseReplayRate())
+                .put("newReplayRate", change.newReplayRate())
+                .put("failuresRose", change.failuresRose());
     }
 }

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.locks.LockSupport;
 
 /** Feeds a profile's recorded times through the probe, as if its model were running now. */
@@ -17,7 +18,7 @@ public final class Player {
     private final Path file;
     private final ProfileOptions options;
     private final Profile profile;
-    private final Optional<Long> decodeTrace;
+    private final Optional<DecodeTrace> decodeTrace;
     private final double speed;
     private final long startNanos = System.nanoTime();
     private final Map<Cell, Descriptor> descriptors = new HashMap<>();
@@ -64,7 +65,8 @@ public final class Player {
     }
 
     private void play(Op op) {
-        Optional<Op.Run> run = op.run().filter(each -> decodeTrace.equals(Optional.of(each.trace())));
+        Optional<Op.Run> run = op.run()
+                .filter(each -> decodeTrace.isPresent() && decodeTrace.get().hasAsStep(each));
         String wanted = run.isPresent() || decodeTrace.isEmpty() ? profile.name() : profile.otherName();
         if (!wanted.equals(workload)) {
             workload = wanted;
@@ -92,7 +94,9 @@ public final class Player {
     private void countTowardsStep(Op.Run run) {
         TraceRuns runs = profile.runsOf(run.trace());
         if (playedOfRun.merge(run.number(), 1L, Long::sum) == runs.opsIn(run.number())) {
-            Probe.recordStep(1, runs.nanosInOrder(run.number()).orElse(-1) / 1e9);
+            OptionalLong nanos =
+                    decodeTrace.orElseThrow().timesTokens() ? runs.nanosInOrder(run.number()) : OptionalLong.empty();
+            Probe.recordStep(1, nanos.orElse(-1) / 1e9);
         }
     }
 

@@ -12,6 +12,7 @@ import io.ttcensus.input.TextFile;
 import io.ttcensus.names.Names;
 import io.ttcensus.time.Elapsed;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -20,12 +21,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
- * A profile's census, built in one pass.
+ * A profile's census, built in one pass, or in two where a run of the decode trace turns out not to be whole.
  *
- * <p>Where it has traces, the one that ran most often is the decode trace and each of its runs is a step. All other ops
+ * <p>Where it has traces, each whole run of the decode trace is a step. All other ops
  * are a workload of their own, so that prefill and warm-up stay out of the figures per token.
  */
 public final class Profile {
@@ -37,6 +39,7 @@ public final class Profile {
     private final Path file;
     private final ProfileOptions options;
     private final Map<Long, Part> parts = new LinkedHashMap<>();
+    private Optional<DecodeTrace> decode = Optional.empty();
     private int chipRuns;
     private int cells;
     private ProfileReader.Remarks remarks = new ProfileReader.Remarks(0, List.of());
@@ -52,11 +55,35 @@ public final class Profile {
     public static Profile read(TextFile file, ProfileOptions options) throws IOException {
         Profile profile = new Profile(file.path(), options);
         profile.remarks = ProfileReader.read(file, options, profile::add);
-        return profile;
+        profile.decode = DecodeTrace.among(profile.traces(), options.trace(), file.path());
+        if (profile.decode.filter(trace -> !trace.leftOut().isEmpty()).isEmpty()) {
+            return profile;
+        }
+        if (!Files.isRegularFile(file.path())) {
+            throw new BadInputException(
+                    file.path()
+                            + " has a run of its decode trace that is not whole, and a pipe cannot be read again without it: pass a file");
+        }
+        Profile again = new Profile(file.path(), options);
+        again.decode = profile.decode;
+        profile.parts.clear();
+        try (TextFile text = TextFile.open(file.path(), _ -> {})) {
+            again.remarks = ProfileReader.read(text, options, again::add);
+        }
+        return again;
+    }
+
+    private Map<Long, TraceRuns> traces() {
+        Map<Long, TraceRuns> traces = new TreeMap<>();
+        parts.forEach((trace, part) -> traces.put(trace, part.runs()));
+        traces.remove(UNTRACED);
+        return traces;
     }
 
     private void add(Op op) {
-        Optional<Op.Run> run = op.run().filter(_ -> options.steps().isEmpty());
+        Optional<Op.Run> run = op.run()
+                .filter(each -> options.steps().isEmpty()
+                        && (decode.isEmpty() || decode.get().hasAsStep(each)));
         Part part = parts.computeIfAbsent(
                 run.map(Op.Run::trace).orElse(UNTRACED),
                 _ -> new Part(new Recorder(options.limits()), new TraceRuns(), new LinkedHashMap<>()));
@@ -104,7 +131,8 @@ public final class Profile {
     }
 
     public List<String> warnings() {
-        return remarks.warnings();
+        return Stream.concat(remarks.warnings().stream(), decode.stream().flatMap(trace -> trace.warnings().stream()))
+                .toList();
     }
 
     String name() {
@@ -115,13 +143,8 @@ public final class Profile {
         return name() + "-other";
     }
 
-    /** Of traces that ran equally often, the one with most ops. */
-    Optional<Long> decodeTrace() {
-        return parts.entrySet().stream()
-                .filter(part -> part.getKey() != UNTRACED)
-                .max(Map.Entry.comparingByValue(Comparator.comparing(
-                        Part::runs, Comparator.comparingInt(TraceRuns::count).thenComparingLong(TraceRuns::ops))))
-                .map(Map.Entry::getKey);
+    Optional<DecodeTrace> decodeTrace() {
+        return decode;
     }
 
     TraceRuns runsOf(long trace) {
@@ -129,7 +152,7 @@ public final class Profile {
     }
 
     private boolean isDecode(long trace) {
-        return decodeTrace().orElse(UNTRACED) == trace;
+        return decode.map(DecodeTrace::id).orElse(UNTRACED) == trace;
     }
 
     private String workloadOf(long trace) {
@@ -138,6 +161,10 @@ public final class Profile {
 
     private Steps stepsOf(long trace) {
         long stated = options.steps().orElse(0);
-        return trace != UNTRACED && isDecode(trace) ? runsOf(trace).steps() : Steps.untimed(stated, stated);
+        if (trace == UNTRACED || !isDecode(trace)) {
+            return Steps.untimed(stated, stated);
+        }
+        TraceRuns runs = runsOf(trace);
+        return decode.orElseThrow().timesTokens() ? runs.steps() : Steps.untimed(runs.count(), runs.count());
     }
 }

@@ -8,8 +8,10 @@ import io.ttcensus.time.Scale;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
 
 /** The runs of one trace. A run lasts as long as its slowest chip's ops and the gaps between them. */
 final class TraceRuns {
@@ -61,6 +63,18 @@ final class TraceRuns {
 
     long ops() {
         return runs.values().stream().mapToLong(run -> run.ops).sum();
+    }
+
+    /** The runs that have another number of ops than most, as when a range or the file's end cuts one. */
+    Set<Long> uneven() {
+        long usual = runs.values().stream()
+                .collect(Collectors.groupingBy(run -> run.ops, Collectors.counting()))
+                .entrySet()
+                .stream()
+                .max(Map.Entry.<Long, Long>comparingByValue().thenComparing(Map.Entry.comparingByKey()))
+                .map(Map.Entry::getKey)
+                .orElse(0L);
+        return runs.keySet().stream().filter(number -> opsIn(number) != usual).collect(Collectors.toSet());
     }
 
     long opsIn(long number) {

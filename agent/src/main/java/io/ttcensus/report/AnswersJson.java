@@ -91,7 +91,8 @@ final class AnswersJson implements CensusWriter.Extras {
                 .put("slowestSeconds", chips.slowest().time());
         out.put("fastestDevice", chips.fastest().device())
                 .put("sumSeconds", chips.sum())
-                .put("uneven", chips.isUneven());
+                .put("uneven", chips.isUneven())
+                .put("partial", chips.partial());
         out.objects(
                 "devices",
                 chips.all(),

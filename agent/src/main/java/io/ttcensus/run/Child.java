@@ -23,6 +23,12 @@ public final class Child {
 
     /** A program on this process's own streams, in the environment that the user gave. */
     public static ProcessBuilder of(List<String> command) {
+        // Java has already put this character in the place of any bytes that it could not decode.
+        if (command.stream().anyMatch(word -> word.contains("\uFFFD"))) {
+            throw new BadInputException(
+                    "an argument of " + command.getFirst()
+                            + " is not text in this locale, and would reach it changed: set LC_ALL=C.UTF-8, or put the command in a script");
+        }
         ProcessBuilder builder = new ProcessBuilder(command).inheritIO();
         if (Boolean.getBoolean("ttcensus.localeWasSet")) {
             builder.environment().remove("LC_CTYPE");

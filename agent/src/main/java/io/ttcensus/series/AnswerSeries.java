@@ -95,7 +95,7 @@ final class AnswerSeries {
                     .rowsCovering()
                     .forEach((percent, rows) -> add(COVERING, OptionalDouble.of(rows), percent.toString()));
         }
-        if (answers.chips().areSeveral()) {
+        if (answers.chips().areSeveral() && !answers.chips().partial()) {
             add(TOKEN_SLOWEST, pace.perToken(answers.chips().slowest().time()));
         }
         for (Chips.Chip chip : answers.chips().all()) {

@@ -72,7 +72,9 @@ final class AnswerBlocks {
                 new Block.Heading(2, "What to fix, by saving"),
                 items.isEmpty()
                         ? new Block.Paragraph(
-                                "Nothing can be priced: there is no good line with a fixed cost to merge away, no replay with a clean mean to compare, and no imbalance.")
+                                answers.chips().partial()
+                                        ? "Nothing can be priced, since the chips' times are incomplete."
+                                        : "Nothing can be priced: there is no good line with a fixed cost to merge away, no replay with a clean mean to compare, and no imbalance.")
                         : new Block.Bullets(items));
     }
 
@@ -84,6 +86,10 @@ final class AnswerBlocks {
         Pace pace = answers.pace();
         String each = pace.steps().tokens() > 0 ? " a token" : "";
         List<Block> blocks = new ArrayList<>(List.of(new Block.Heading(2, "Chips")));
+        if (chips.partial()) {
+            blocks.add(new Block.Paragraph(
+                    "Over 1% of the samples reached no row, so these times are incomplete and no lever is priced."));
+        }
         blocks.add(new Block.Paragraph("The slowest is chip " + chips.slowest().device() + ", with "
                 + perToken(pace, chips.slowest().time()) + each
                 + "; the fastest is chip " + chips.fastest().device() + ", with "

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import io.ttcensus.census.Steps;
+import io.ttcensus.cli.Main;
 import io.ttcensus.rig.Agents;
 import io.ttcensus.rig.Scrape;
 import io.ttcensus.segment.SegmentDirectory;
@@ -50,6 +51,26 @@ class TtnnTest extends WithSdk {
 
     private static double dropped(Scrape scrape, String reason) {
         return scrape.sum("dropped_samples_total", "reason=" + reason);
+    }
+
+    @Test
+    void runSwitchesItOnWithNoEdit() {
+        Command.Result result = Command.java(
+                        Main.class,
+                        "run",
+                        "--format=csv",
+                        "python3",
+                        "-B",
+                        PYTHON_SOURCES.resolve("model.py"),
+                        "decode")
+                .env("TTCENSUS_DIR", segments)
+                .env("TTCENSUS_ROOT", segments)
+                .run()
+                .succeeded();
+
+        assertThat(result.out()).startsWith("decoded 7\n").contains("\nmodel,realtime,Matmul,-,");
+        assertThat(result.err()).isEmpty();
+        assertThat(scrape().sum("steps_total", DECODE)).isPositive();
     }
 
     @ParameterizedTest
@@ -145,12 +166,15 @@ class TtnnTest extends WithSdk {
         assertThat(scrape.value("steps_total")).isEqualTo(5);
     }
 
-    @Test
-    void underRandomLossesNoTimeReachesAWrongRowAndEveryRecordIsAccountedFor() {
-        double sent = Double.parseDouble(model("chaos").run().succeeded().out());
+    /** Most records are joined while the adapter keeps up. When it races the program, how many depends on the scheduler. */
+    @ParameterizedTest
+    @CsvSource({"IN_STEP, 0.5", "RACING, 0"})
+    void underRandomLossesNoTimeReachesAWrongRowAndEveryRecordIsAccountedFor(String pace, double leastJoined) {
+        double sent =
+                Double.parseDouble(model("chaos").env(pace, 1).run().succeeded().out());
 
         Scrape scrape = scrape();
-        assertThat(scrape.sum("descriptors_total")).isGreaterThan(sent / 2);
+        assertThat(scrape.sum("descriptors_total")).isGreaterThan(sent * leastJoined);
         assertThat(scrape.sum("descriptors_total") + scrape.sum("dropped_samples_total"))
                 .isEqualTo(sent);
         assertThat(scrape.value("steps_total", DECODE)).isEqualTo(600);

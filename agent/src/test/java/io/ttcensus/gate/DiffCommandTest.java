@@ -44,6 +44,13 @@ class DiffCommandTest {
         assertThat(diff(REPORT.replace("\"recoveredOps\": 0", "\"recoveredOps\": 1"))
                         .status())
                 .isEqualTo(1);
+        String replaying = REPORT.replace("\"recoveredOps\": 0", "\"recoveredOps\": 1");
+        assertThat(Cli.run(
+                                "diff",
+                                save("a.json", replaying),
+                                save("b.json", replaying.replace("recoveredOps", "failedOps")))
+                        .status())
+                .isEqualTo(1);
         assertThat(diff(REPORT.replace("0.004", "0.0048"), save("second.json", REPORT))
                         .status())
                 .isZero();
@@ -54,7 +61,8 @@ class DiffCommandTest {
     void eachFormatIsItsGoldenOne(String format, String golden) throws IOException {
         // Lines are wrapped, so the files' names must be as long in every run.
         folder = Files.createDirectories(Path.of("target", "diff"));
-        Command.Result result = diff(REPORT.replace("0.004,  \"recoveredOps\": 0", "0.0048, \"recoveredOps\": 1")
+        Command.Result result = diff(
+                REPORT.replace("0.004,  \"recoveredOps\": 0", "0.0048, \"recoveredOps\": 1")
                         .replace("\"add\"", "\"<b>|mul\""),
                 "--format",
                 format);
@@ -75,6 +83,10 @@ class DiffCommandTest {
     @Test
     void itWarnsOfAnotherMachineAndOfARunningTotal() throws IOException {
         assertThat(diff(REPORT).succeeded().err()).isEmpty();
+        assertThat(diff(REPORT.replace("\"add\"", "\"mul\"").replace("table_full\": 0", "unjoined\": 9"))
+                        .succeeded()
+                        .err())
+                .contains("may have run unseen");
         assertThat(diff(REPORT.replace("\"one\"", "\"two\"")).succeeded().err())
                 .contains("machines differ", "from one", "from two");
         assertThat(diff(REPORT.replace("\"run\"", "\"agent\"")).succeeded().err())

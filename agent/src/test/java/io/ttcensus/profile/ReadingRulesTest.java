@@ -4,8 +4,10 @@ import static io.ttcensus.rig.Profiles.op;
 import static io.ttcensus.rig.Profiles.signpost;
 import static io.ttcensus.rig.Profiles.traced;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import io.ttcensus.census.Census;
+import io.ttcensus.census.Workload;
 import io.ttcensus.cli.Main;
 import io.ttcensus.report.Sources;
 import io.ttcensus.rig.Cli;
@@ -100,6 +102,38 @@ class ReadingRulesTest {
         Census played = play(file, "--loop", 2, "--speed", 2);
 
         assertThat(played.covers(twice) && twice.covers(played)).isTrue();
+    }
+
+    @Test
+    void aRunThatIsCutIsNoStepAndItsOpsStayOutOfTheFiguresPerToken() throws Exception {
+        Path file = Profiles.write(
+                folder, traced("Add", 1, 1, 1000, 2000, "7,0") + WITH_TRACES + traced("Matmul", 0, 1, 4000, 0, "7,4"));
+        Workload whole = load(Profiles.write(folder, WITH_TRACES)).workloads().getFirst();
+        Workload cut = load(file).workloads().getFirst();
+
+        assertThat(cut.named(whole.name()).covers(whole) && whole.covers(cut)).isTrue();
+        assertThat(Cli.run("report", file).err()).contains("2 runs of trace 7");
+        assertThat(play(file).covers(load(file))).isTrue();
+    }
+
+    @Test
+    void whereTwoTracesRepeatTheLargerIsNamedAndNotTimedUntilItIsChosen() {
+        Path file = Profiles.write(
+                folder,
+                WITH_TRACES
+                        + IntStream.range(0, 4)
+                                .mapToObj(run -> traced("Sample", 0, 1, 10, 0, "8," + run))
+                                .collect(Collectors.joining()));
+
+        assertThat(Cli.run("report", file).err()).contains("trace 7 was taken for decode", "[8]", "--trace");
+        assertThat(Cli.report(file).at("/workloads/0/steps").asInt()).isEqualTo(3);
+        assertThat(Cli.report(file).at("/workloads/0/pace").has("tokensPerSecond"))
+                .isFalse();
+        assertThat(Cli.report(file, "--trace", 7)
+                        .at("/workloads/0/pace/tokensPerSecond")
+                        .asDouble())
+                .isCloseTo(125_000, within(1e-6));
+        Cli.assertRefused(Cli.run("report", file, "--trace", 9), "[0, 7, 8]");
     }
 
     @Test

@@ -105,6 +105,16 @@ class RunTest {
                 "no such file");
         Cli.assertRefused(
                 ttcensus("run", "no-such-program").run(), "cannot start no-such-program (No such file or directory)");
+        Cli.assertRefused(
+                Command.of(
+                                "bash",
+                                "-c",
+                                "exec \"$@\" $'\\xff'",
+                                "-",
+                                ttcensus("run", "touch", mark).words())
+                        .env("TTCENSUS_DIR", segments)
+                        .run(),
+                "would reach it changed");
         assertThat(mark).doesNotExist();
     }
 

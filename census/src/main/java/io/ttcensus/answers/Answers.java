@@ -30,7 +30,7 @@ public record Answers(
         List<Row> rows =
                 families.stream().flatMap(family -> family.rows().stream()).toList();
         Pace pace = new Pace(workload.steps());
-        Chips chips = Chips.of(rows);
+        Chips chips = Chips.of(rows, workload.losses());
         return new Answers(
                 workload,
                 families,

@@ -1,6 +1,7 @@
 package io.ttcensus.answers;
 
 import io.ttcensus.census.Key;
+import io.ttcensus.census.Losses;
 import io.ttcensus.census.Row;
 import io.ttcensus.time.Elapsed;
 import java.util.ArrayList;
@@ -21,16 +22,18 @@ import java.util.regex.Pattern;
  * <p>A chip that was given more work is not a slow chip. Slow means slower than its peers on the same rows, and across
  * them, leaving out the rows in which chips wait for each other.
  *
- * @param all by number. Times are of unbatched descriptors, recoveries included.
+ * @param all by number. Times include recoveries and batches.
+ * @param partial whether so much went unrecorded that the chips' times cannot be compared
  * @param differences the rows that set the slowest chip apart from the fastest, largest first
  */
-public record Chips(List<Chip> all, List<Difference> differences) {
+public record Chips(List<Chip> all, boolean partial, List<Difference> differences) {
     private static final double SLOW_IN_THE_MIDDLE = 1.05;
     private static final double SLOW_IN_A_ROW = 1.025;
     private static final double SLOW_SHARE_OF_ROWS = 0.75;
     private static final int FEWEST_ROWS = 2;
     private static final double LEAST_SHARE_OF_GAP = 0.05;
     private static final double LEAST_IMBALANCE = 0.02;
+    private static final double MOST_UNSEEN = 0.01;
     private static final Pattern WAITS_FOR_PEERS = Pattern.compile(
             "(?i)all_?(gather|reduce|to_?all|broadcast)|reduce_?(scatter|to_?root)|point_?to_?point|neighbor|barrier|fabric|^(ring|send|recv|broadcast)");
 
@@ -39,11 +42,11 @@ public record Chips(List<Chip> all, List<Difference> differences) {
 
     public record Difference(Key key, Elapsed extra) {}
 
-    static Chips of(List<Row> rows) {
+    static Chips of(List<Row> rows, Losses losses) {
         SortedMap<Long, Elapsed> times = new TreeMap<>();
         Map<Long, List<Double>> ratios = new HashMap<>();
         for (Row row : rows) {
-            row.devices().forEach((device, tally) -> times.merge(device, tally.wholeTime(), Elapsed::plus));
+            row.busyTimes().forEach((device, time) -> times.merge(device, time, Elapsed::plus));
             if (row.devices().size() > 1
                     && !WAITS_FOR_PEERS.matcher(row.key().family()).find()) {
                 addRatios(row, ratios);
@@ -52,8 +55,8 @@ public record Chips(List<Chip> all, List<Difference> differences) {
         List<Chip> all = times.entrySet().stream()
                 .map(chip -> judge(chip.getKey(), chip.getValue(), ratios.getOrDefault(chip.getKey(), List.of())))
                 .toList();
-        Chips chips = new Chips(all, List.of());
-        return chips.isUneven() ? new Chips(all, chips.differencesIn(rows)) : chips;
+        Chips chips = new Chips(all, all.size() > 1 && missesMuch(rows, all, losses), List.of());
+        return chips.isUneven() ? new Chips(all, false, chips.differencesIn(rows)) : chips;
     }
 
     public boolean areSeveral() {
@@ -80,6 +83,7 @@ public record Chips(List<Chip> all, List<Difference> differences) {
 
     public boolean isUneven() {
         return areSeveral()
+                && !partial
                 && excessSeconds() > LEAST_IMBALANCE * slowest().time().seconds();
     }
 
@@ -90,6 +94,18 @@ public record Chips(List<Chip> all, List<Difference> differences) {
                         .mapToDouble(chip -> chip.time().seconds() - spared.applyAsDouble(chip.device()))
                         .max()
                         .orElseThrow();
+    }
+
+    private static boolean missesMuch(List<Row> rows, List<Chip> all, Losses losses) {
+        double recorded = rows.stream()
+                .mapToDouble(
+                        row -> (double) row.total().ops() + (double) row.total().recoveredOps())
+                .sum();
+        double lost =
+                losses.counts().values().stream().mapToDouble(Long::doubleValue).sum();
+        double seconds =
+                all.stream().mapToDouble(chip -> chip.time().seconds()).max().orElse(0);
+        return lost > MOST_UNSEEN * recorded || losses.droppedTime().seconds() > MOST_UNSEEN * seconds;
     }
 
     private static void addRatios(Row row, Map<Long, List<Double>> ratios) {
@@ -134,9 +150,9 @@ public record Chips(List<Chip> all, List<Difference> differences) {
         return rows.stream()
                 .map(row -> new Difference(
                         row.key(),
-                        row.on(slowest.device())
-                                .wholeTime()
-                                .minus(row.on(fastest.device()).wholeTime())))
+                        row.busyTimes()
+                                .getOrDefault(slowest.device(), Elapsed.ZERO)
+                                .minus(row.busyTimes().getOrDefault(fastest.device(), Elapsed.ZERO))))
                 .filter(difference -> difference.extra().seconds() >= least)
                 .sorted(Comparator.comparing(Difference::extra).reversed())
                 .toList();

@@ -34,12 +34,12 @@ public record Lever(Kind kind, String target, double savingSeconds, String advic
 
     /** The largest saving first. Each is priced alone, so they do not simply add. */
     static List<Lever> ranked(List<Family> families, Chips chips, Pace pace) {
-        if (chips.all().isEmpty()) {
+        if (chips.all().isEmpty() || chips.partial()) {
             return List.of();
         }
         List<Lever> levers = new ArrayList<>();
         for (Family family : families) {
-            if (family.fit() instanceof Fit.Line line && line.verdict() == Verdict.GOOD) {
+            if (family.fit() instanceof Fit.Line line && line.verdict() == Verdict.GOOD && hasAFixedCost(line)) {
                 levers.add(merge(family, line, chips, pace));
             }
             family.rows().stream()
@@ -53,6 +53,12 @@ public record Lever(Kind kind, String target, double savingSeconds, String advic
                 .filter(lever -> lever.savingSeconds > 0)
                 .sorted(Comparator.comparingDouble(Lever::savingSeconds).reversed())
                 .toList();
+    }
+
+    private static boolean hasAFixedCost(Fit.Line line) {
+        return line.standardErrors()
+                .filter(errors -> line.fixedSeconds() > 2 * errors.fixedSeconds())
+                .isPresent();
     }
 
     /** In pairs, and only within a step: one token's descriptors cannot be merged with the next one's. */

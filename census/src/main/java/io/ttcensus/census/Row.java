@@ -6,6 +6,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /**
  * One key over all chips. {@code devices} has its unbatched descriptors by chip, and {@code batches} its batched
@@ -38,6 +39,15 @@ public record Row(
     /** The unbatched descriptors on one chip. */
     public Tally on(long device) {
         return devices.getOrDefault(device, Tally.ZERO);
+    }
+
+    /** All of its time by chip: clean, recovered and batched. */
+    public SortedMap<Long, Elapsed> busyTimes() {
+        SortedMap<Long, Elapsed> times = new TreeMap<>();
+        Stream.concat(Stream.of(devices), batches.values().stream())
+                .forEach(chips ->
+                        chips.forEach((device, tally) -> times.merge(device, tally.wholeTime(), Elapsed::plus)));
+        return times;
     }
 
     /** The time of these rows' clean batched brackets. */

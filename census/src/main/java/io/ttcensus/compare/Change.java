@@ -17,7 +17,8 @@ public record Change(
         Gate.Outcome outcome,
         double baseReplayRate,
         double newReplayRate,
-        boolean replaysRose) {
+        boolean replaysRose,
+        boolean failuresRose) {
     public record Means(double baseSeconds, double newSeconds) {
         /** 0.2 is 20% slower. */
         public double change() {
@@ -30,6 +31,6 @@ public record Change(
     }
 
     public boolean isRegression() {
-        return outcome == Gate.Outcome.SLOWER || replaysRose;
+        return outcome == Gate.Outcome.SLOWER || replaysRose || failuresRose;
     }
 }

@@ -23,8 +23,9 @@ import java.util.stream.Stream;
 public record Diff(String workload, List<Change> families, List<Change> rows, List<Key> added, List<Key> missing) {
     private static final MathContext PRECISION = MathContext.DECIMAL128;
 
-    /** A row that both sides have, with the new side's best mean and best replay rate. */
-    private record Shared(Key key, Tally base, Optional<BigDecimal> newMean, BigDecimal newRate) {
+    /** A row that both sides have, with the new side's best mean and best rates. */
+    private record Shared(
+            Key key, Tally base, Optional<BigDecimal> newMean, BigDecimal newRate, BigDecimal newFailureRate) {
         boolean isMeasured() {
             return base.ops() > 0 && newMean.isPresent();
         }
@@ -85,6 +86,10 @@ public record Diff(String workload, List<Change> families, List<Change> rows, Li
                 runs.stream()
                         .map(Diff::replayRate)
                         .min(Comparator.naturalOrder())
+                        .orElseThrow(),
+                runs.stream()
+                        .map(Diff::failureRate)
+                        .min(Comparator.naturalOrder())
                         .orElseThrow());
     }
 
@@ -111,7 +116,8 @@ public record Diff(String workload, List<Change> families, List<Change> rows, Li
                 outcome,
                 baseRate.doubleValue(),
                 newRate.doubleValue(),
-                newRate.compareTo(baseRate) > 0);
+                newRate.compareTo(baseRate) > 0,
+                rows.stream().anyMatch(row -> row.newFailureRate().compareTo(failureRate(row.base())) > 0));
     }
 
     private static BigDecimal weighted(
@@ -132,6 +138,10 @@ public record Diff(String workload, List<Change> families, List<Change> rows, Li
 
     private static BigDecimal troubled(Tally tally) {
         return BigDecimal.valueOf(tally.recoveredOps()).add(BigDecimal.valueOf(tally.failedOps()));
+    }
+
+    private static BigDecimal failureRate(Tally tally) {
+        return BigDecimal.valueOf(tally.failedOps()).divide(attempts(tally), PRECISION);
     }
 
     private static BigDecimal replayRate(Tally tally) {

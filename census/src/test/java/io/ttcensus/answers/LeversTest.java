@@ -3,6 +3,8 @@ package io.ttcensus.answers;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ttcensus.census.Planted;
+import io.ttcensus.fit.Fit;
+import io.ttcensus.fit.Verdict;
 import io.ttcensus.units.Units;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -54,6 +56,35 @@ class LeversTest {
         planted.onChip(1).clean("a/f/1", 5, 1000);
 
         assertThat(perToken(planted)).containsExactly("end_replays a/f/1 1.000 ms", "balance chip 0 500.0 µs");
+    }
+
+    @Test
+    void aFixedCostThatCannotBeToldFromZeroIsNotPriced() {
+        Planted planted = new Planted()
+                .tokens(1)
+                .clean("f/g/100", 9, 103)
+                .clean("f/g/200", 9, 195)
+                .clean("f/g/300", 9, 302)
+                .clean("f/g/400", 9, 398);
+        Fit.Line line = (Fit.Line) planted.workload().families().getFirst().fit();
+
+        assertThat(line.verdict() == Verdict.GOOD && line.fixedSeconds() > 0).isTrue();
+        assertThat(perToken(planted)).isEmpty();
+    }
+
+    @Test
+    void batchesCountTowardsAChipsTimeAndNothingIsPricedWhenMuchWentUnrecorded() {
+        Planted planted = new Planted()
+                .tokens(1)
+                .onChip(1)
+                .clean("a/f/1", 2, 1000)
+                .onChip(0)
+                .clean("a/f/1", 1, 1000)
+                .atDepth(4)
+                .clean("b/f/1", 1, 9000);
+        assertThat(perToken(planted)).containsExactly("balance chip 0 4.000 ms");
+
+        assertThat(perToken(planted.clean("a/f/1", 1, Double.NaN))).isEmpty();
     }
 
     private static List<String> perToken(Planted planted) {
