@@ -1,5 +1,6 @@
 package io.ttcensus.cli;
 
+import io.ttcensus.http.ListenAddress;
 import io.ttcensus.names.Names;
 import io.ttcensus.segment.SegmentDirectory;
 import java.io.BufferedWriter;
@@ -13,15 +14,17 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BooleanSupplier;
+import java.util.function.IntPredicate;
 
 /** What a command knows of the world outside. Results go to {@code out}, and everything else to {@code err}. */
-public record Console(
-        PrintWriter out, PrintWriter err, Map<String, String> environment, BooleanSupplier errIsTerminal) {
+public record Console(PrintWriter out, PrintWriter err, Map<String, String> environment, IntPredicate isTerminal) {
     /** In UTF-8 whatever the locale, since JSON must be and the tables say µs. */
     static Console system() {
         return new Console(
-                writer(FileDescriptor.out), writer(FileDescriptor.err), System.getenv(), Console::isStderrATerminal);
+                writer(FileDescriptor.out),
+                writer(FileDescriptor.err),
+                System.getenv(),
+                descriptor -> leadsTo(descriptor, "/dev/(pts/|tty).*"));
     }
 
     /** One line, whatever is in the message. */
@@ -40,6 +43,11 @@ public record Console(
         return Optional.ofNullable(environment.get(name)).filter(value -> !value.isEmpty());
     }
 
+    /** The address that an agent started from here would listen on. */
+    String localAgent() {
+        return variable("TTCENSUS_LISTEN").orElse(ListenAddress.DEFAULT);
+    }
+
     /** Where a probe started from here would record. */
     Path segmentFolder() {
         return Path.of(variable("TTCENSUS_DIR").orElse(SegmentDirectory.DEFAULT));
@@ -50,9 +58,11 @@ public record Console(
                 new BufferedWriter(new OutputStreamWriter(new FileOutputStream(descriptor), StandardCharsets.UTF_8)));
     }
 
-    private static boolean isStderrATerminal() {
+    static boolean leadsTo(int descriptor, String pattern) {
         try {
-            return Files.readSymbolicLink(Path.of("/proc/self/fd/2")).toString().matches("/dev/(pts/|tty).*");
+            return Files.readSymbolicLink(Path.of("/proc/self/fd/" + descriptor))
+                    .toString()
+                    .matches(pattern);
         } catch (IOException e) {
             return false;
         }

@@ -1,5 +1,6 @@
 package io.ttcensus.report;
 
+import io.ttcensus.http.ListenAddress;
 import io.ttcensus.input.BadInputException;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -16,6 +17,13 @@ public final class AgentClient {
     private static final int READ_MILLIS = 30_000;
 
     private AgentClient() {}
+
+    /** The URL that a URL or a HOST:PORT stands for. */
+    public static Optional<String> urlOf(String address) {
+        return address.matches("(?is)https?://.*")
+                ? Optional.of(address)
+                : ListenAddress.parse(address).map(ListenAddress::url);
+    }
 
     /** {@code address} may be that of any of the agent's pages. */
     public static Report fetch(String address) {

@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Runs programs one after another, and passes this process's signals on to whichever is running. */
@@ -22,6 +23,12 @@ public final class Child {
 
     /** A program on this process's own streams, in the environment that the user gave. */
     public static ProcessBuilder of(List<String> command) {
+        // Java has already put this character in the place of any bytes that it could not decode.
+        if (command.stream().anyMatch(word -> word.contains("\uFFFD"))) {
+            throw new BadInputException(
+                    "an argument of " + command.getFirst()
+                            + " is not text in this locale, and would reach it changed: set LC_ALL=C.UTF-8, or put the command in a script");
+        }
         ProcessBuilder builder = new ProcessBuilder(command).inheritIO();
         if (Boolean.getBoolean("ttcensus.localeWasSet")) {
             builder.environment().remove("LC_CTYPE");
@@ -31,6 +38,11 @@ public final class Child {
 
     /** Returns its exit status, which is 128 plus the signal's number if one ended it. A piped stdout goes to stderr. */
     public int run(ProcessBuilder builder) {
+        return run(builder, _ -> {});
+    }
+
+    /** The same, with {@code watcher} called on this thread as soon as the program has started. */
+    public int run(ProcessBuilder builder, Consumer<Process> watcher) {
         Process process;
         synchronized (this) {
             if (ending.isPresent()) {
@@ -39,6 +51,7 @@ public final class Child {
             process = start(builder);
             running = process;
         }
+        watcher.accept(process);
         try (InputStream piped = process.getInputStream()) {
             piped.transferTo(System.err);
         } catch (IOException e) {
