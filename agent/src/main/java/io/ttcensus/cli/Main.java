@@ -52,6 +52,7 @@ public final class Main {
                 .addSubcommand(new DiffCommand(console))
                 .addSubcommand(new CommandLine(new LadderCommand(console)).setStopAtPositional(true))
                 .addSubcommand(new PlayCommand(console))
+                .addSubcommand(new DoctorCommand(console))
                 .addSubcommand(new SelftestCommand(console))
                 .addSubcommand(new DemoDecodeCommand(console))
                 .addSubcommand(new SdkCommand(console))
