@@ -101,14 +101,17 @@ final class OpParser {
 
     /** A deleted or emptied column must not pass for a tensor that the op does not have. */
     private Optional<Tensor> tensor(List<Column> shape) {
-        List<Column> empty = shape.stream().filter(column -> number(column).isEmpty()).toList();
+        List<Column> empty =
+                shape.stream().filter(column -> number(column).isEmpty()).toList();
         if (empty.isEmpty()) {
-            long[] sizes = shape.stream().mapToLong(column -> number(column).whole()).toArray();
+            long[] sizes =
+                    shape.stream().mapToLong(column -> number(column).whole()).toArray();
             return Optional.of(new Tensor(sizes[0], sizes[1], sizes[2], sizes[3]));
         }
         empty.forEach(column -> header.require(column, file));
         if (empty.size() < shape.size()) {
-            throw cells.refusal(empty.getFirst().title + " is empty and the rest of that shape is not: pass the profile as the profiler wrote it");
+            throw cells.refusal(empty.getFirst().title
+                    + " is empty and the rest of that shape is not: pass the profile as the profiler wrote it");
         }
         return Optional.empty();
     }

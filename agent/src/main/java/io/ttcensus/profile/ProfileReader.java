@@ -147,7 +147,8 @@ final class ProfileReader {
             warnings.add("the compressed file is cut off; what came before was used");
         }
         if (!anyAttributes) {
-            warnings.add("the column " + Column.ATTRIBUTES.title + " is empty, so a family's functions cannot be told apart");
+            warnings.add("the column " + Column.ATTRIBUTES.title
+                    + " is empty, so a family's functions cannot be told apart");
         }
         if (!header.has(Column.GAP)) {
             warnings.add("the column " + Column.GAP.title + " is missing, so times from a stale clock cannot be told");

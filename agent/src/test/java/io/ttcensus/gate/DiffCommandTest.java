@@ -54,7 +54,8 @@ class DiffCommandTest {
     void eachFormatIsItsGoldenOne(String format, String golden) throws IOException {
         // Lines are wrapped, so the files' names must be as long in every run.
         folder = Files.createDirectories(Path.of("target", "diff"));
-        Command.Result result = diff(REPORT.replace("0.004,  \"recoveredOps\": 0", "0.0048, \"recoveredOps\": 1")
+        Command.Result result = diff(
+                REPORT.replace("0.004,  \"recoveredOps\": 0", "0.0048, \"recoveredOps\": 1")
                         .replace("\"add\"", "\"<b>|mul\""),
                 "--format",
                 format);

@@ -112,7 +112,7 @@ class SavedFilesTest {
                                 "title\n" + CLEAN.replace("175104", "####")),
                         entry("is not a whole number", CLEAN.replace("1280[", "1280.5[")),
                         entry("INPUT_0_Y is empty and the rest", CLEAN.replace("32[19]", "")),
- entry("no column ATTRIBUTES", CLEAN.replace("ATTRIBUTES", "x")),
+                        entry("no column ATTRIBUTES", CLEAN.replace("ATTRIBUTES", "x")),
                         entry("no column INPUT_0_Y", CLEAN.replace("INPUT_0_Y", "x")),
                         entry("no column OUTPUT_0_X", CLEAN.replace("OUTPUT_0_X", "x") + op("Concat", 1, 1)),
                         entry("two columns called DEVICE ID", CLEAN.replace("PM IDEAL [ns]", "Device ID")),
@@ -157,7 +157,9 @@ class SavedFilesTest {
     void aColumnWhoseLossCannotBeMadeGoodIsNamedInAWarning() throws IOException {
         String text = CLEAN.replace("{}", "").replace("OP TO OP", "x").replace("REPLAY SESSION", "x");
 
-        assertThat(Cli.run("report", save("ops.csv", text.getBytes(StandardCharsets.UTF_8))).succeeded().err())
+        assertThat(Cli.run("report", save("ops.csv", text.getBytes(StandardCharsets.UTF_8)))
+                        .succeeded()
+                        .err())
                 .contains("ATTRIBUTES is empty", "OP TO OP LATENCY [ns] is missing", "SESSION ID is missing");
     }
 
