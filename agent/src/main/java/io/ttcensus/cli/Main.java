@@ -53,6 +53,7 @@ public final class Main {
                 .addSubcommand(new CommandLine(new LadderCommand(console)).setStopAtPositional(true))
                 .addSubcommand(new AttachCommand(console))
                 .addSubcommand(new PlayCommand(console))
+                .addSubcommand(new DoctorCommand(console))
                 .addSubcommand(new SelftestCommand(console))
                 .addSubcommand(new DemoDecodeCommand(console))
                 .addSubcommand(new SdkCommand(console))
