@@ -53,7 +53,8 @@ final class DemoCommand implements Callable<Integer> {
 
     private void announce(String url) {
         console.say("this is a demo, and no card is involved: a sample decode does its tile arithmetic on this host");
-        console.print(url + "/metrics\n");
+        console.print(url + "/\n");
+        console.say("open that page in a browser. Prometheus can scrape " + url + "/metrics");
         console.say("for a table, run \"ttcensus report " + url + "\". Ctrl-C stops the demo");
     }
 

@@ -10,6 +10,10 @@ public interface Page {
 
     @SuppressWarnings("ArrayRecordComponent")
     record Reply(int status, String contentType, byte[] body) {
+        public static Reply html(String document) {
+            return new Reply(200, "text/html; charset=utf-8", document.getBytes(StandardCharsets.UTF_8));
+        }
+
         public static Reply text(int status, String line) {
             return new Reply(status, "text/plain; charset=utf-8", (line + "\n").getBytes(StandardCharsets.UTF_8));
         }

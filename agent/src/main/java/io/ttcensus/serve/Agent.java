@@ -8,6 +8,7 @@ import io.ttcensus.ledger.Ledger;
 import io.ttcensus.ledger.Snapshot;
 import io.ttcensus.metrics.Exporter;
 import io.ttcensus.metrics.Series;
+import io.ttcensus.page.WebPage;
 import io.ttcensus.report.Origin;
 import io.ttcensus.report.Report;
 import io.ttcensus.report.ReportJson;
@@ -27,6 +28,7 @@ public final class Agent implements AutoCloseable {
     private final Poller cardPoller;
     private final HttpServer server;
     private final Exporter exporter = new Exporter();
+    private final Page.Reply page = Page.Reply.html(WebPage.live());
     private volatile Polled latest;
 
     private record Polled(Snapshot snapshot, long atNanos) {}
@@ -44,7 +46,7 @@ public final class Agent implements AutoCloseable {
             server = new HttpServer(
                     options.listen(),
                     Map.of(
-                            "/", _ -> LandingPage.reply(),
+                            "/", _ -> page,
                             "/metrics", this::metrics,
                             "/api/v1/census",
                                     _ -> new Page.Reply(200, "application/json", ReportJson.write(report(), false)),

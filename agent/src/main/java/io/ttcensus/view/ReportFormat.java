@@ -1,5 +1,6 @@
 package io.ttcensus.view;
 
+import io.ttcensus.page.WebPage;
 import io.ttcensus.report.Report;
 import io.ttcensus.report.ReportJson;
 import java.nio.charset.StandardCharsets;
@@ -14,6 +15,7 @@ public enum ReportFormat {
     JSON(".json"),
     CSV(".csv"),
     MARKDOWN(".md"),
+    HTML(".html"),
     FOLDED(".folded");
 
     private final String ending;
@@ -36,6 +38,7 @@ public enum ReportFormat {
             case TABLE -> PlainText.of(ReportBlocks.of(report, mostRows));
             case MARKDOWN -> Markdown.of(ReportBlocks.of(report, mostRows));
             case JSON -> new String(ReportJson.write(report, true), StandardCharsets.UTF_8);
+            case HTML -> WebPage.of(report);
             case CSV -> RowsCsv.of(report);
             case FOLDED -> FoldedStacks.of(report);
         };

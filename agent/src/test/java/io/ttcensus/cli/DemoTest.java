@@ -36,8 +36,8 @@ class DemoTest {
                     .isEqualTo(scrape.value("rearms_total", "function=conv"));
             assertThat(scrape.value("fit_per_tile_seconds", "family=reduce", "window=all"))
                     .isNotZero();
-            assertThat(result.out()).isEqualTo(url + "/metrics\n");
-            assertThat(result.err()).contains("no card is involved");
+            assertThat(result.out()).isEqualTo(url + "/\n");
+            assertThat(result.err()).contains("no card is involved", url + "/metrics");
             assertThat(children).singleElement().matches(child -> !child.isAlive());
             assertThat(temporary).isEmptyDirectory();
             assertThat(real).isEmptyDirectory();

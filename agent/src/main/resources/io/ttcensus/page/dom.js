@@ -1,0 +1,104 @@
+// Builds elements, with strings only ever as text, and updates them in place.
+import { printable } from "./units.js";
+
+/** @typedef {Node | string | false | undefined} Child */
+
+/** @param {string} id */
+export function byId(id) {
+  return /** @type {HTMLElement} */ (document.getElementById(id));
+}
+
+/** @param {string} shape a tag and its classes: "p.note" @param {...(Child | Child[])} children */
+export function el(shape, ...children) {
+  const [tag, ...classes] = shape.split(".");
+  const element = document.createElement(tag);
+  element.classList.add(...classes.filter(Boolean));
+  for (const child of children.flat()) {
+    if (child) {
+      element.append(typeof child === "string" ? printable(child) : child);
+    }
+  }
+  return element;
+}
+
+/** @param {HTMLElement} element @param {Record<string, string>} attributes */
+export function having(element, attributes) {
+  Object.entries(attributes).forEach(([name, value]) => element.setAttribute(name, value));
+  return element;
+}
+
+/** Through the CSS object model, since the page's policy refuses style attributes. @param {HTMLElement} element @param {number} share */
+export function sized(element, share) {
+  element.style.setProperty("--share", String(share || 0));
+  return element;
+}
+
+/** @param {string} title @param {Child} [note] */
+export function heading(title, note) {
+  return el("div.heading", el("h2", title), note && el("p.note", note));
+}
+
+/** A table that scrolls by itself where it is too wide or long. @param {string} label @param {Child[]} head @param {Child[][]} lines */
+export function table(label, head, lines) {
+  const body = lines.map((cells) => el("tr", cells));
+  const scroller = el("div.scroller", el("table", el("thead", el("tr", head)), el("tbody", body)));
+  return having(scroller, { tabindex: "0", role: "group", "aria-label": label });
+}
+
+/**
+ * Gives a parent these children. It keeps the nodes that are there, so focus, selection and scrolling survive.
+ * @param {HTMLElement} parent @param {...(Child | Child[])} children
+ */
+export function show(parent, ...children) {
+  copyChildren(el("div", ...children), parent);
+}
+
+/** @param {Node} from @param {Node} to */
+function copyChildren(from, to) {
+  const wanted = [...from.childNodes];
+  const present = [...to.childNodes];
+  wanted.forEach((node, index) => {
+    const old = present[index];
+    if (!old) {
+      to.appendChild(node);
+    } else if (old.nodeName !== node.nodeName) {
+      old.replaceWith(node);
+    } else if (old instanceof HTMLElement && node instanceof HTMLElement) {
+      copyAttributes(node, old);
+      copyChildren(node, old);
+    } else if (old.nodeValue !== node.nodeValue) {
+      old.nodeValue = node.nodeValue;
+    }
+  });
+  present.slice(wanted.length).forEach((node) => node.remove());
+}
+
+/** @param {HTMLElement} from @param {HTMLElement} to */
+function copyAttributes(from, to) {
+  for (const name of new Set([...from.getAttributeNames(), ...to.getAttributeNames()])) {
+    const value = from.getAttribute(name);
+    if (value === null) {
+      to.removeAttribute(name);
+    } else if (name === "style") {
+      to.style.setProperty("--share", from.style.getPropertyValue("--share"));
+    } else if (value !== to.getAttribute(name)) {
+      to.setAttribute(name, value);
+    }
+  }
+}
+
+/** Sets up a button that switches between the first few of a list and all of it. @param {HTMLElement} button @param {() => void} redraw */
+export function shortList(button, /** @type {number} */ few, /** @type {string} */ plural, redraw) {
+  let all = false;
+  button.addEventListener("click", () => {
+    all = !all;
+    redraw();
+  });
+  return /** @type {<T>(items: T[]) => T[]} */ (
+    (items) => {
+      button.hidden = items.length <= few;
+      show(button, all ? `Show only the first ${few}` : `Show all ${items.length} ${plural}`);
+      return all ? items : items.slice(0, few);
+    }
+  );
+}

@@ -1,0 +1,92 @@
+// A panel for each family: its plot, and its fit in words.
+import { colourOf } from "./colours.js";
+import { byId, el, having, shortList, show } from "./dom.js";
+import { Plot } from "./plot.js";
+import { rankedFamilies } from "./totals.js";
+import { ifKnown, percent, printable, time, unbroken } from "./units.js";
+
+const FAMILIES_AT_FIRST = 8;
+
+/** @param {Fit} fit */
+function verdictOf(fit) {
+  const tone = { good: "good", poor: "caution", negative: "caution" }[fit.verdict] ?? "";
+  return el(`span.badge.${tone}`, fit.verdict.replaceAll("_", " "));
+}
+
+/** @param {Fit} fit */
+function equation({ fixedSeconds, perTileSeconds }) {
+  return fixedSeconds === undefined || perTileSeconds === undefined
+    ? "no line"
+    : `${time(fixedSeconds)} ${perTileSeconds < 0 ? "−" : "+"} ${time(Math.abs(perTileSeconds))} × tiles`;
+}
+
+class FamilyPanel {
+  #title = el("div.heading");
+  #frame = el("div.plot");
+  #words = el("div.words");
+  #functionList = el("ul");
+  #functions = el("details", el("summary", "Fits by function"), this.#functionList);
+  element = el("section", this.#title, this.#frame, this.#words, this.#functions);
+  /** @type {Plot | undefined} */
+  #plot;
+
+  /** The panel must be in the document. @param {Family} family @param {boolean} logarithmic */
+  update(family, logarithmic) {
+    const fit = family.fit;
+    const good = fit.verdict === "good";
+    this.element.className = colourOf(family.family);
+    show(this.#title, having(el("h3.name", family.family), { title: printable(family.family) }), verdictOf(fit));
+    show(
+      this.#words,
+      el(`p.equation.${good ? "" : "note"}`, equation(fit)),
+      good
+        ? el("p.note", `The line holds: its worst row is ${ifKnown(fit.worstError, percent)} off.`)
+        : el("p.note", unbroken(`${fit.reason ?? ""} ${fit.remedy ?? ""}`)),
+    );
+    this.#functions.hidden = family.functions.length < 2;
+    show(
+      this.#functionList,
+      family.functions.map((each) =>
+        el("li", el("b", each.function), verdictOf(each.fit), el("span.note", equation(each.fit))),
+      ),
+    );
+    having(this.#frame, { role: "img", "aria-label": `Time against tiles for ${printable(family.family)}` });
+    this.#plot ??= new Plot(this.#frame);
+    this.#plot.update(family, logarithmic);
+  }
+
+  remove() {
+    this.#plot?.destroy();
+    this.element.remove();
+  }
+}
+
+/** @param {() => void} redraw @returns {(workload: Workload) => void} */
+export function familiesView(redraw) {
+  /** @type {Map<string, FamilyPanel>} */
+  const panels = new Map();
+  const grid = byId("families");
+  const logarithmic = /** @type {HTMLInputElement} */ (byId("logarithmic"));
+  const shorten = shortList(byId("all-families"), FAMILIES_AT_FIRST, "families", redraw);
+  logarithmic.addEventListener("change", redraw);
+
+  return (workload) => {
+    const families = shorten(rankedFamilies(workload)).map(({ family }) => family);
+    // Moving a panel would take the focus from it, so they keep their places while one has it.
+    const inUse = grid.matches(":focus-within");
+    for (const [name, panel] of panels) {
+      if (!families.some((family) => family.family === name) && !panel.element.matches(":focus-within")) {
+        panel.remove();
+        panels.delete(name);
+      }
+    }
+    families.forEach((family, index) => {
+      const panel = panels.get(family.family) ?? new FamilyPanel();
+      panels.set(family.family, panel);
+      if (!panel.element.isConnected || (!inUse && grid.children[index] !== panel.element)) {
+        grid.insertBefore(panel.element, grid.children[index] ?? null);
+      }
+    });
+    workload.families.forEach((family) => panels.get(family.family)?.update(family, logarithmic.checked));
+  };
+}

@@ -1,0 +1,83 @@
+// The few large figures at the top.
+import { RATES_KEPT } from "./activity.js";
+import { byId, el, having, show, sized } from "./dom.js";
+import { basis, onSlowestChip, perToken, recoverySeconds, rowsOf, total } from "./totals.js";
+import { count, ifKnown, number, percent, time } from "./units.js";
+
+/** @import { Activity } from "./activity.js" */
+
+/** @param {Workload} workload @param {Activity | undefined} activity */
+export function showHeadlines(workload, activity) {
+  const paced = workload.pace.tokensPerSecond !== undefined;
+  show(
+    byId("headlines"),
+    paced ? [speed(workload, activity), tokenTime(workload)] : [],
+    cleanTime(workload),
+    paced ? [] : [concentration(workload), explained(workload)],
+    recovery(workload),
+  );
+}
+
+/** @param {string} name @param {string} label @param {string} figure @param {string} note @param {HTMLElement} [extra] */
+function headline(name, label, figure, note, extra) {
+  return el(`div.${name}`, el("dt", label), el("dd.figure", figure, extra), el("dd.note", note));
+}
+
+/** @param {Workload} workload @param {Activity | undefined} activity */
+function speed(workload, activity) {
+  const mean = ifKnown(workload.pace.tokensPerSecond, number);
+  const rate = activity?.rates.at(-1);
+  if (!activity || rate === undefined) {
+    return headline("speed", "Tokens a second, mean", mean, `over ${count(workload.tokens, "token")}`);
+  }
+  const highest = Math.max(...activity.rates);
+  const bars = activity.rates.map((each) => sized(el("i"), each / highest));
+  const spark = having(el("span.spark", bars), { title: `The last ${RATES_KEPT} polls`, "aria-hidden": "true" });
+  return activity.state === "idle"
+    ? headline("speed", "Tokens a second, now", "Idle", `${mean} while it ran`, spark)
+    : headline("speed", "Tokens a second, now", rate > 0 ? number(rate) : "-", `${mean} since the start`, spark);
+}
+
+/** @param {Workload} workload */
+function tokenTime({ pace }) {
+  const steps = `step p50 ${ifKnown(pace.stepP50Seconds, time)} · p99 ${ifKnown(pace.stepP99Seconds, time)}`;
+  return headline("token", "A token takes, on average", ifKnown(pace.tokenSeconds, time), steps);
+}
+
+/** @param {Workload} workload */
+function onChip({ chips }) {
+  return chips ? `, on chip ${chips.slowestDevice}` : "";
+}
+
+/** @param {Workload} workload */
+function cleanTime(workload) {
+  const [seconds, ops] = /** @type {const} */ (["seconds", "ops"]).map((field) =>
+    perToken(workload, onSlowestChip(workload, rowsOf(workload), field)),
+  );
+  const label = `Clean time ${basis(workload)}${onChip(workload)}`;
+  return headline("clean", label, time(seconds), `${number(ops)} descriptor${ops === 1 ? "" : "s"}`);
+}
+
+/** @param {Workload} workload */
+function concentration({ summary }) {
+  const rows = summary.cutoffs.find((cutoff) => cutoff.percent === 90)?.rows;
+  const figure = ifKnown(rows, (known) => count(known, "row"));
+  return headline("hot", "90% of the time is in", figure, `of ${count(summary.rows)}`);
+}
+
+/** @param {Workload} workload */
+function explained({ goodShare }) {
+  const note = `of clean time; ${ifKnown(goodShare.byFunction, percent)} by function`;
+  return headline("explained", "Under a good line", ifKnown(goodShare.byFamily, percent), note);
+}
+
+/** @param {Workload} workload */
+function recovery(workload) {
+  const replays = total(workload, "recoveredOps");
+  const label = `Recovery ${basis(workload)}${onChip(workload)}`;
+  const seconds = time(perToken(workload, recoverySeconds(workload)));
+  const note = `${count(replays, "replay")} so far${workload.chips ? ", on all chips" : ""}`;
+  return replays > 0
+    ? headline("recovery", label, seconds, note)
+    : headline("recovery", "Recovery", "None", "no replay was recorded");
+}

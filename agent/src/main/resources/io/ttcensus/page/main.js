@@ -1,0 +1,135 @@
+// Gets the report, from the document or else from the agent, and hands it to the views.
+import { Activity } from "./activity.js";
+import { showBreakdown } from "./breakdown.js";
+import { showCards } from "./cards.js";
+import { showChips } from "./chips.js";
+import { dealColours } from "./colours.js";
+import { byId, el, show } from "./dom.js";
+import { familiesView } from "./families.js";
+import { showHeadlines } from "./headlines.js";
+import { showLevers } from "./levers.js";
+import { showLosses, showSource, showWarnings } from "./notices.js";
+import { showReplays } from "./replays.js";
+import { rowsView } from "./rows.js";
+import { printable } from "./units.js";
+
+const POLL_MILLIS = 1000;
+const PATIENCE_MILLIS = 10000;
+
+const saved = document.getElementById("report");
+const chooser = /** @type {HTMLSelectElement} */ (byId("workload"));
+const views = [showBreakdown, showLevers, showChips, familiesView(render), rowsView(render), showReplays];
+
+/** @type {Report | undefined} */
+let latest = saved ? JSON.parse(saved.textContent) : undefined;
+/** @type {string | undefined} */
+let chosenName;
+/** @type {Map<string, Activity>} */
+let activities = new Map();
+let reachable = true;
+
+/** At first, the workload that started last. It then stays chosen, whatever comes and goes. @param {Workload[]} workloads */
+function choose(workloads) {
+  const started = (/** @type {Workload} */ each) => (each.settings ? Date.parse(each.settings.started) : 0);
+  const workload =
+    workloads.find((each) => each.name === chosenName) ?? workloads.toSorted((a, b) => started(b) - started(a)).at(0);
+  chosenName = workload?.name;
+  chooser.hidden = !workload;
+  show(
+    chooser,
+    workloads.map((each) => el("option", each.name)),
+  );
+  const index = workloads.findIndex((each) => each === workload);
+  if (chooser.selectedIndex !== index) {
+    chooser.selectedIndex = index;
+  }
+  return workload;
+}
+
+/** @param {Activity | undefined} activity */
+function showStatus(activity) {
+  const live = { unknown: "Connected", running: "Running", idle: "Idle" }[activity?.state ?? "unknown"];
+  const status = saved ? "Saved report" : reachable ? live : "Unreachable";
+  byId("status").dataset.status = status;
+  show(byId("status"), status);
+  byId("unreachable").hidden = reachable;
+  document.body.classList.toggle("stale", !reachable);
+}
+
+function render() {
+  const workload = choose(latest?.workloads ?? []);
+  const activity = workload && activities.get(workload.name);
+  showStatus(activity);
+  if (!latest) {
+    return;
+  }
+  document.title = workload ? `${printable(workload.name)} · ttcensus` : "ttcensus";
+  byId("empty").hidden = Boolean(workload);
+  byId("census").hidden = !workload;
+  showLosses(workload);
+  showWarnings(latest, workload);
+  showSource(latest, workload);
+  showCards(latest.cards);
+  if (workload) {
+    dealColours(workload);
+    showHeadlines(workload, activity);
+    views.forEach((view) => view(workload));
+  }
+}
+
+/** @returns {Promise<Report>} */
+async function fetchReport() {
+  // Relative, since a proxy may serve the agent under a prefix.
+  const response = await fetch("api/v1/census", { signal: AbortSignal.timeout(PATIENCE_MILLIS) });
+  if (!response.ok) {
+    throw new Error(`status ${response.status}`);
+  }
+  return response.json();
+}
+
+async function poll() {
+  try {
+    const report = await fetchReport();
+    activities = new Map(
+      report.workloads.map((workload) => {
+        const activity = activities.get(workload.name) ?? new Activity();
+        activity.observe(workload, performance.now());
+        return [workload.name, activity];
+      }),
+    );
+    latest = report;
+    reachable = true;
+  } catch (error) {
+    reachable = false;
+    activities.clear();
+    show(
+      byId("unreachable"),
+      `The agent is unreachable (${error instanceof Error ? error.message : "no answer"}), and the page keeps trying.`,
+      latest?.source.at && ` These figures are from ${latest.source.at}.`,
+    );
+  }
+  setTimeout(pollWhenSeen, POLL_MILLIS);
+  render();
+}
+
+/** A tab that nobody looks at costs the agent nothing. */
+function pollWhenSeen() {
+  if (document.hidden) {
+    document.addEventListener("visibilitychange", pollWhenSeen, { once: true });
+  } else {
+    poll();
+  }
+}
+
+chooser.addEventListener("change", () => {
+  chosenName = latest?.workloads[chooser.selectedIndex].name;
+  render();
+});
+// The plots are painted, so they do not follow the style sheet by themselves.
+matchMedia("(prefers-color-scheme: dark)").addEventListener("change", render);
+byId("links").hidden = Boolean(saved);
+if (saved) {
+  render();
+} else {
+  poll();
+}

@@ -1,0 +1,119 @@
+// The parts of the JSON report that the page reads. This file is for the type checker, and is not served.
+
+interface Report {
+  source: { kind: string; name: string; host?: string; at?: string; skippedHostOps: number; warnings: string[] };
+  cards?: Card[];
+  workloads: Workload[];
+}
+
+interface Card {
+  card: number;
+  up: boolean;
+  fault?: string;
+  boardType?: string;
+  temperatureCelsius?: number;
+  temperatureLimitCelsius?: number;
+  powerWatts?: number;
+  aiClockHertz?: number;
+}
+
+interface Key {
+  family: string;
+  function: string;
+  tiles: number;
+}
+
+interface Tally {
+  ops: number;
+  seconds: number;
+  recoveredOps: number;
+  recoveredSeconds: number;
+  rearms: number;
+  failedOps: number;
+}
+
+interface PerToken {
+  ops: number;
+  seconds: number;
+  recoveredOps: number;
+  recoveredSeconds: number;
+  batchedSeconds: number;
+}
+
+interface OnChips extends Tally {
+  devices: (Tally & { device: number })[];
+}
+
+interface Row extends OnChips {
+  function: string;
+  tiles: number;
+  meanSeconds?: number;
+  heat: string;
+  perToken?: PerToken;
+  batches: OnChips[];
+}
+
+interface Fit {
+  verdict: string;
+  fixedSeconds?: number;
+  perTileSeconds?: number;
+  worstError?: number;
+  reason?: string;
+  remedy?: string;
+}
+
+interface Family extends Tally {
+  family: string;
+  fit: Fit;
+  perToken?: PerToken;
+  functions: { function: string; fit: Fit }[];
+  rows: Row[];
+}
+
+interface Chips {
+  slowestDevice: number;
+  slowestSeconds: number;
+  sumSeconds: number;
+  uneven: boolean;
+  devices: { device: number; seconds: number; slowdown?: number; slow: boolean }[];
+  differences: (Key & { extraSeconds: number })[];
+}
+
+interface Incident extends Key {
+  at: string;
+  device: number;
+  failed: boolean;
+  seconds: number;
+  rearms: number;
+  after?: Key;
+}
+
+interface Workload {
+  name: string;
+  clock: string;
+  tokens: number;
+  invalid: Record<string, number>;
+  dropped: Record<string, number>;
+  filtered: number;
+  families: Family[];
+  timedSteps: { tokens: number; seconds: number };
+  incidents: Incident[];
+  settings?: { started: string };
+  unmatchedBatchFamilies: { name: string; cause: string }[];
+  unmatchedRecordedFamilies: { name: string; cause: string }[];
+  perToken?: PerToken;
+  pace: {
+    tokensPerSecond?: number;
+    tokenSeconds?: number;
+    stepP50Seconds?: number;
+    stepP90Seconds?: number;
+    stepP99Seconds?: number;
+    outsideShare?: number;
+    outsideSecondsPerToken?: number;
+  };
+  chips?: Chips;
+  levers: { savingSeconds: number; savingSecondsPerToken?: number; advice: string }[];
+  replayCauses: { sentence: string }[];
+  summary: { rows: number; cutoffs: { percent: number; rows: number }[] };
+  goodShare: { byFamily?: number; byFunction?: number };
+}
