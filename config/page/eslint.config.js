@@ -1,0 +1,25 @@
+import js from "@eslint/js";
+
+export default [
+  js.configs.recommended,
+  {
+    rules: {
+      // The type checker knows the browser's names, and reports the unknown ones.
+      "no-undef": "off",
+      complexity: ["error", 16],
+      curly: "error",
+      eqeqeq: "error",
+      "no-eval": "error",
+      "no-shadow": "error",
+      "no-var": "error",
+      "prefer-const": "error",
+      "no-restricted-properties": [
+        "error",
+        ...["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) => ({
+          property,
+          message: "Names from a workload must stay text.",
+        })),
+      ],
+    },
+  },
+];
