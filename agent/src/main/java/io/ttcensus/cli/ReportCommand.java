@@ -1,6 +1,5 @@
 package io.ttcensus.cli;
 
-import io.ttcensus.http.ListenAddress;
 import io.ttcensus.profile.ProfileFolder;
 import io.ttcensus.profile.Split;
 import java.nio.file.Path;
@@ -48,7 +47,7 @@ final class ReportCommand implements Runnable {
 
     @Override
     public void run() {
-        String chosen = source == null ? console.variable("TTCENSUS_LISTEN").orElse(ListenAddress.DEFAULT) : source;
+        String chosen = source == null ? console.localAgent() : source;
         output.check();
         output.checkSpares(ProfileFolder.resolve(Path.of(chosen)));
         output.deliver(options.load(chosen, splits.stream().distinct().toList(), console), console);

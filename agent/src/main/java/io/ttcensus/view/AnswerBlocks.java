@@ -9,9 +9,11 @@ import io.ttcensus.census.Replays;
 import io.ttcensus.census.Row;
 import io.ttcensus.time.Elapsed;
 import io.ttcensus.units.Units;
-import java.time.temporal.ChronoUnit;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.StringJoiner;
@@ -20,6 +22,8 @@ import java.util.stream.Collectors;
 /** The answers as blocks: the pace, what to fix, the chips and the replays. A part with nothing to say is left out. */
 final class AnswerBlocks {
     private static final int LATEST_SHOWN = 5;
+    private static final DateTimeFormatter TIME =
+            DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss.SSS", Locale.ROOT).withZone(ZoneOffset.UTC);
 
     private AnswerBlocks() {}
 
@@ -68,7 +72,9 @@ final class AnswerBlocks {
                 new Block.Heading(2, "What to fix, by saving"),
                 items.isEmpty()
                         ? new Block.Paragraph(
-                                "Nothing can be priced: there is no good line with a fixed cost to merge away, no replay with a clean mean to compare, and no imbalance.")
+                                answers.chips().partial()
+                                        ? "Nothing can be priced, since the chips' times are incomplete."
+                                        : "Nothing can be priced: there is no good line with a fixed cost to merge away, no replay with a clean mean to compare, and no imbalance.")
                         : new Block.Bullets(items));
     }
 
@@ -80,6 +86,10 @@ final class AnswerBlocks {
         Pace pace = answers.pace();
         String each = pace.steps().tokens() > 0 ? " a token" : "";
         List<Block> blocks = new ArrayList<>(List.of(new Block.Heading(2, "Chips")));
+        if (chips.partial()) {
+            blocks.add(new Block.Paragraph(
+                    "Over 1% of the samples reached no row, so these times are incomplete and no lever is priced."));
+        }
         blocks.add(new Block.Paragraph("The slowest is chip " + chips.slowest().device() + ", with "
                 + perToken(pace, chips.slowest().time()) + each
                 + "; the fastest is chip " + chips.fastest().device() + ", with "
@@ -121,10 +131,7 @@ final class AnswerBlocks {
             blocks.add(new TableOf<>(latest.stream()
                             .limit(most == Integer.MAX_VALUE ? most : Math.min(most, LATEST_SHOWN))
                             .toList())
-                    .figure(
-                            "ended",
-                            incident ->
-                                    incident.at().truncatedTo(ChronoUnit.MILLIS).toString())
+                    .figure("ended (UTC)", incident -> TIME.format(incident.at()))
                     .text("row", incident -> incident.cell().key().toString())
                     .figure("chip", incident -> Long.toString(incident.cell().device()))
                     .figure("took", incident -> Units.time(incident.time()))
