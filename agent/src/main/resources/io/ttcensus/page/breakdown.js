@@ -4,7 +4,7 @@ import { byId, el, having, heading, show, sized } from "./dom.js";
 import { onSlowestChip, perToken, rankedFamilies, recoverySeconds, rowsOf, sum } from "./totals.js";
 import { count, percent, printable, time } from "./units.js";
 
-const OVERLAP = 1.05;
+const LEAST_MISMATCH = 0.05;
 
 /** @typedef {{ name: string, colour: string, seconds: number }} Part */
 
@@ -26,16 +26,23 @@ export function showBreakdown(workload) {
   const slices = parts.map((part) =>
     having(sized(el(`i.${part.colour}`), part.seconds / whole), { title: printable(part.name) }),
   );
-  const tokenSeconds = workload.pace.tokenSeconds ?? Infinity;
   show(
     byId("breakdown"),
     heading(workload.tokens > 0 ? "Where a token's time goes" : "Where the time goes", scope(workload)),
     having(el("div.stack", slices), { "aria-hidden": "true" }),
     el("ol.parts", clean.map(line)),
     el("ul.parts.apart", apart.map(line)),
-    whole > OVERLAP * tokenSeconds &&
-      el("p.note", `These add up to ${time(whole)}, but a token takes ${time(tokenSeconds)}: some of them overlap.`),
+    mismatch(whole, workload.pace.tokenSeconds),
   );
+}
+
+/** @param {number} whole @param {number | undefined} token */
+function mismatch(whole, token) {
+  if (token === undefined || Math.abs(whole - token) <= LEAST_MISMATCH * token) {
+    return undefined;
+  }
+  const cause = whole > token ? "some overlap, or lie in no timed step" : "the rest is not accounted for";
+  return el("p.note", `These add up to ${time(whole)}, but a token takes ${time(token)}: ${cause}.`);
 }
 
 /** @param {Workload} workload */

@@ -28,6 +28,7 @@ export function showChips(workload) {
       `they work side by side, so nothing waits for their sum, ${each(chips.sumSeconds)} ${basis(workload)}`,
     ),
     el("ul.parts", lines),
+    chips.partial && el("p.caution", "Over 1% of the samples reached no row, so these times are incomplete."),
     el("p", slowChips(chips), rows.length > 0 && ` The difference lies in ${rows.join(", ")}.`),
   );
 }

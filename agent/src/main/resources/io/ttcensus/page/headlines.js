@@ -41,7 +41,7 @@ function speed(workload, activity) {
 /** @param {Workload} workload */
 function tokenTime({ pace }) {
   const steps = `step p50 ${ifKnown(pace.stepP50Seconds, time)} · p99 ${ifKnown(pace.stepP99Seconds, time)}`;
-  return headline("token", "A token takes, on average", ifKnown(pace.tokenSeconds, time), steps);
+  return headline("token", "Mean time a token", ifKnown(pace.tokenSeconds, time), steps);
 }
 
 /** @param {Workload} workload */

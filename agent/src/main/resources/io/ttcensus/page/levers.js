@@ -3,6 +3,7 @@ import { byId, el, having, heading, show } from "./dom.js";
 import { basis } from "./totals.js";
 import { percent, time, unbroken } from "./units.js";
 
+const INCOMPLETE = "Nothing can be priced, since the chips' times are incomplete.";
 const UNPRICED =
   "Nothing can be priced: there is no good line with a fixed cost to merge away, " +
   "no replay with a clean mean to compare, and no imbalance.";
@@ -18,6 +19,8 @@ export function showLevers(workload) {
   show(
     byId("levers"),
     heading("What to fix", "by saving; each is priced alone"),
-    items.length > 0 ? having(el("ol", items), { tabindex: "0", "aria-label": "Levers" }) : el("p.note", UNPRICED),
+    items.length > 0
+      ? having(el("ol", items), { tabindex: "0", "aria-label": "Levers" })
+      : el("p.note", workload.chips?.partial ? INCOMPLETE : UNPRICED),
   );
 }

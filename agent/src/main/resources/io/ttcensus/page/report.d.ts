@@ -75,6 +75,7 @@ interface Chips {
   slowestSeconds: number;
   sumSeconds: number;
   uneven: boolean;
+  partial: boolean;
   devices: { device: number; seconds: number; slowdown?: number; slow: boolean }[];
   differences: (Key & { extraSeconds: number })[];
 }

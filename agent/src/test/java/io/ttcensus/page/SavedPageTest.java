@@ -84,6 +84,13 @@ class SavedPageTest extends InBrowser {
                     return [has((at) => data[at + 2] > data[at] + 100), has((at) => data[at] > data[at + 2] + 100)];
                 }).join(" ");""";
         eventually(() -> assertThat(browser.run(colours)).isEqualTo("true,false true,true"));
+        // A lone point lies 1/1.15 of the way along each axis.
+        browser.run("""
+                const area = document.querySelector(".u-over");
+                const { left, bottom, width, height } = area.getBoundingClientRect();
+                area.dispatchEvent(new PointerEvent(
+                    "pointermove", { clientX: left + width / 1.15, clientY: bottom - height / 1.15 }));""");
+        assertThat(browser.text(".readout")).startsWith("f/10: 200.0 ms, 5 ops");
         browser.find("#logarithmic").sendKeys(Keys.SPACE);
         eventually(() -> assertThat(browser.run(colours)).isEqualTo("true,false true,true"));
         assertThat(browser.complaints()).isEmpty();
@@ -127,8 +134,17 @@ class SavedPageTest extends InBrowser {
         assertThat(browser.texts("#losses li")).containsExactly("dropped 7", "invalid 2", "re-arms 0", "failed 1");
         assertThat(browser.text("#warnings")).contains("unjoined 7", "not_finite 2", "\"Gdn\" in PN_TT_ONCARD");
         assertThat(browser.texts("#breakdown li")).containsExactly("gdn 2.000 ms 40.0%", "in batches 3.000 ms 60.0%");
+        assertThat(browser.text("#breakdown")).contains("add up to 5.000 ms, but a token takes 25.00 ms");
         assertThat(browser.text("#replays tbody")).contains("gdn/conv/256", "failed");
         assertThat(browser.text("#status")).isEqualTo("Saved report");
+    }
+
+    @Test
+    void chipsWithIncompleteTimesAreSaidToBeSo() {
+        record("key 0 f g 1\nrecord 1 1\nkey 1 f g 1\nrecord 2 1\nlost unjoined 7\n");
+
+        assertThat(browser.text("#chips")).contains("these times are incomplete");
+        assertThat(browser.text("#levers")).contains("the chips' times are incomplete");
     }
 
     private void record(String script, String... variables) {
