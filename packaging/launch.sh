@@ -14,11 +14,16 @@ launch() {
     *) options=(-XX:TieredStopAtLevel=1 "${options[@]}") ;;
     esac
 
-    # In the C locale Java can open no file whose name is not ASCII. Programs that ttcensus starts get their own
-    # locale back.
-    if [ -z "${LC_ALL:-}${LC_CTYPE:-}" ] && [[ ${LANG:-C} =~ ^(C|POSIX)$ ]]; then
-        export LC_CTYPE=C.UTF-8
-        options+=(-Dttcensus.localeWasSet=true)
+    # The JVM raises its limit on open files, and a program that it starts would inherit that. Uprobes need the files.
+    if [[ ${1:-} =~ ^(run|ladder)$ && " $* " != *" --spec"* ]]; then
+        options+=(-XX:-MaxFDLimit)
+    fi
+
+    # In the C locale, or one that is not installed, Java garbles every name and argument that is not ASCII. Programs
+    # that ttcensus starts get their own locale back.
+    if [[ ${LC_ALL:-${LC_CTYPE:-${LANG:-C}}} =~ ^(C|POSIX|.*[Uu][Tt][Ff]-?8)$ ]]; then
+        options+=("-Dttcensus.givenLcAll=${LC_ALL:-}")
+        export LC_ALL=C.UTF-8
     fi
 
     # The JVM's own warnings go to stderr, since stdout carries results.

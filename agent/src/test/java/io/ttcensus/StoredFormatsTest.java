@@ -48,7 +48,8 @@ class StoredFormatsTest {
         Path state = Files.createDirectory(folder.resolve("state"));
         Files.copy(FROZEN.resolve("state.json"), state.resolve("state.json"));
         Ledger.Time sameBoot = new Ledger.Time(System::nanoTime, InstantSource.system(), "frozen");
-        try (Ledger ledger = new Ledger(new Folders(segments, Optional.of(state)), Duration.ofMinutes(5), Duration.ZERO, sameBoot)) {
+        try (Ledger ledger =
+                new Ledger(new Folders(segments, Optional.of(state)), Duration.ofMinutes(5), Duration.ZERO, sameBoot)) {
             assertThat(ledger.poll().census()).isEqualTo(report);
         }
     }

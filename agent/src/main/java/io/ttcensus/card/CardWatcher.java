@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.slf4j.LoggerFactory;
 
 /** Watches every card of a host. One thread calls {@link #poll()}; any thread may ask for the results. */
@@ -82,6 +83,16 @@ public final class CardWatcher implements AutoCloseable {
         List<Series> series = new ArrayList<>(sweep.hostSeries());
         sweep.cards().forEach(card -> series.addAll(card.series()));
         return List.copyOf(series);
+    }
+
+    /** The pids that have each card open, without I/O or waiting. */
+    public Map<Integer, List<Long>> holders() {
+        return series().stream()
+                .filter(series -> series.metric().equals(CardMetrics.HOLDER_INFO))
+                .map(Series::labelValues)
+                .collect(Collectors.groupingBy(
+                        labels -> Integer.valueOf(labels.get(0)),
+                        Collectors.mapping(labels -> Long.valueOf(labels.get(1)), Collectors.toList())));
     }
 
     /** The cards now present, by number, without I/O or waiting. */

@@ -4,11 +4,11 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The loaded driver's version, such as {@code 1.34} or {@code 2.10.1-pre}; empty where it is not known. */
-record DriverRelease(String text) {
+public record DriverRelease(String text) {
     private static final Pattern VERSION = Pattern.compile("(\\d{1,6})\\.(\\d{1,6})(?:\\.(\\d{1,6}))?(-.*)?");
 
     /** True from 2.9.0 on. Before it, reading a card's memory during a reset could crash the kernel. */
-    boolean locksReadsAgainstResets() {
+    public boolean locksReadsAgainstResets() {
         Matcher version = VERSION.matcher(text);
         if (!version.matches()) {
             return false;

@@ -48,6 +48,11 @@ public record Console(PrintWriter out, PrintWriter err, Map<String, String> envi
         return variable("TTCENSUS_LISTEN").orElse(ListenAddress.DEFAULT);
     }
 
+    /** USER:PASSWORD for an agent that wants them. Not an option, which other users could see. */
+    Optional<String> credentials() {
+        return variable("TTCENSUS_BASIC_AUTH");
+    }
+
     /** Where a probe started from here would record. */
     Path segmentFolder() {
         return Path.of(variable("TTCENSUS_DIR").orElse(SegmentDirectory.DEFAULT));

@@ -6,6 +6,7 @@ import io.ttcensus.run.Signals;
 import io.ttcensus.serve.Agent;
 import io.ttcensus.serve.AgentOptions;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -39,7 +40,8 @@ final class DemoCommand implements Callable<Integer> {
         CompletableFuture<Signal> ending = Signals.firstEnding();
         try (TemporaryFolder folder = TemporaryFolder.create()) {
             AgentOptions chosen = options.toAgentOptions(folder.path().resolve("segments"));
-            try (Agent agent = new Agent(chosen)) {
+            // Its made-up figures are never pushed to a collector.
+            try (Agent agent = new Agent(chosen, Optional.empty())) {
                 Process decode = SampleDecode.start(folder, chosen.segments());
                 try {
                     announce(agent.url());

@@ -30,10 +30,7 @@ public final class Main {
     static final class Version implements CommandLine.IVersionProvider {
         @Override
         public String[] getVersion() {
-            return new String[] {
-                "ttcensus "
-                        + HostSeries.version()
-            };
+            return new String[] {"ttcensus " + HostSeries.version()};
         }
     }
 

@@ -116,7 +116,9 @@ final class RunCommand implements Callable<Integer> {
         warnings.addAll(ending.warningsGiven());
         // Only the program's name: its arguments may hold secrets, and a baseline is often committed.
         Origin origin = Origin.here(Origin.Kind.RUN, command.getFirst(), cards());
-        return new Report(result.census().withDistinctNames(), origin.warning(warnings));
+        return new Report(
+                result.census().withDistinctNames(),
+                origin.endedWith(ending.status()).warning(warnings));
     }
 
     private List<CardIdentity> cards() {

@@ -10,7 +10,8 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "selftest",
-        description = "Shows that the probe counts and times rightly on this host. No card is needed.", footer = {"", "Example: ttcensus selftest --min-time 500ms"})
+        description = "Shows that the probe counts and times rightly on this host. No card is needed.",
+        footer = {"", "Example: ttcensus selftest --min-time 500ms"})
 final class SelftestCommand implements Callable<Integer> {
     private final Console console;
 

@@ -1,5 +1,6 @@
 package io.ttcensus.cli;
 
+import io.ttcensus.otlp.OtlpSettings;
 import io.ttcensus.posix.Signal;
 import io.ttcensus.run.Signals;
 import io.ttcensus.segment.SegmentDirectory;
@@ -33,7 +34,7 @@ final class ServeCommand implements Runnable {
     public void run() {
         AgentOptions chosen = options.toAgentOptions(Path.of(SegmentDirectory.DEFAULT));
         CompletableFuture<Signal> ending = Signals.firstEnding();
-        try (Agent agent = new Agent(chosen)) {
+        try (Agent agent = new Agent(chosen, OtlpSettings.from(console::variable))) {
             console.say("serving " + agent.url() + "/metrics from " + chosen.segments());
             ending.join();
         }

@@ -54,13 +54,24 @@ final class ServeOptions {
             description = "What window=\"recent\" covers. Default: 5m")
     private Duration fitWindow;
 
-    @Option(names = "--retain", paramLabel = "DURATION", defaultValue = "24h", description = "Forget a workload that has had no process for this long; 0 never does. Default: 24h")
+    @Option(
+            names = "--retain",
+            paramLabel = "DURATION",
+            defaultValue = "24h",
+            description = "Forget a workload that has had no process for this long; 0 never does. Default: 24h")
     private Duration retain;
 
-    @Option(names = "--max-series", paramLabel = "N", defaultValue = "20000", description = "The most series of single rows to export, the costliest first. Default: ${DEFAULT-VALUE}")
+    @Option(
+            names = "--max-series",
+            paramLabel = "N",
+            defaultValue = "20000",
+            description = "The most series of single rows to export, the costliest first. Default: ${DEFAULT-VALUE}")
     private int mostRowSeries;
 
-    @Option(names = "--web.config.file", paramLabel = "FILE", description = "TLS and basic authentication, in the Prometheus exporter-toolkit's format.")
+    @Option(
+            names = "--web.config.file",
+            paramLabel = "FILE",
+            description = "TLS and basic authentication, in the Prometheus exporter-toolkit's format.")
     private @Nullable Path webConfig;
 
     @Option(
@@ -106,7 +117,11 @@ final class ServeOptions {
                 Objects.requireNonNullElse(directory, defaultDirectory),
                 Optional.ofNullable(state),
                 root,
-                fitWindow, retain, mostRowSeries, Optional.ofNullable(webConfig), sensorsOnOldDrivers,
+                fitWindow,
+                retain,
+                mostRowSeries,
+                Optional.ofNullable(webConfig),
+                sensorsOnOldDrivers,
                 Duration.ofSeconds(1));
     }
 }

@@ -36,7 +36,7 @@ final class SourceOptions {
         }
         Report report;
         try (Progress progress = new Progress(console)) {
-            report = new Sources(selection.toOptions(limits, splits), progress::of).load(source);
+            report = new Sources(selection.toOptions(limits, splits), console.credentials(), progress::of).load(source);
         }
         report.origin().warnings().forEach(warning -> console.say("warning: " + source + ": " + warning));
         return report;

@@ -1,26 +1,24 @@
 package io.ttcensus.doctor;
 
-import java.lang.module.ModuleDescriptor.Version;
+import io.ttcensus.card.DriverRelease;
 import java.util.Optional;
 
 /** Whether tt-kmd is loaded, and new enough. */
 final class DriverCheck {
-    private static final Version FIRST_SAFE = Version.parse("2.9.0");
-    private static final String UPDATE = "update tt-kmd to " + FIRST_SAFE + " or later";
+    private static final String UPDATE = "update tt-kmd to 2.9.0 or later";
 
     private final boolean loaded;
-    private final Optional<Version> version;
+    private final Optional<String> version;
 
     DriverCheck(HostFiles host) {
         loaded = host.has("sys/module/tenstorrent") || host.has(CardCheck.CLASS_FOLDER);
         version = host.text("sys/module/tenstorrent/version")
-                .filter(text -> text.matches("\\d{1,6}(\\.\\d{1,6}){1,2}(-\\w[\\w.]*)?"))
-                .map(Version::parse);
+                .filter(text -> text.matches("\\d{1,6}(\\.\\d{1,6}){1,2}(-\\w[\\w.]*)?"));
     }
 
     /** Older drivers can crash the kernel when a card's memory is read during a reset. */
     boolean sensorsAreSafe() {
-        return version.filter(known -> known.compareTo(FIRST_SAFE) >= 0).isPresent();
+        return new DriverRelease(version.orElse("")).locksReadsAgainstResets();
     }
 
     Finding examine() {
@@ -29,7 +27,7 @@ final class DriverCheck {
                     "tt-kmd is not loaded, so there are no card series. The census works without it",
                     "on a host with cards, install tt-kmd and run \"modprobe tenstorrent\"");
         }
-        String name = "tt-kmd " + version.map(Version::toString).orElse("of unknown version");
+        String name = "tt-kmd " + version.orElse("of unknown version");
         return sensorsAreSafe()
                 ? Finding.ok(name + " is loaded")
                 : Finding.warning(

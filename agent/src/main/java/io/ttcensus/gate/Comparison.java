@@ -5,6 +5,7 @@ import io.ttcensus.census.Workload;
 import io.ttcensus.compare.Diff;
 import io.ttcensus.compare.Gate;
 import io.ttcensus.input.BadInputException;
+import io.ttcensus.posix.Signal;
 import io.ttcensus.report.Origin;
 import io.ttcensus.report.Report;
 import io.ttcensus.units.Units;
@@ -94,6 +95,13 @@ public record Comparison(Gate gate, List<Diff> diffs, List<String> warnings) {
     }
 
     private static void checkWhole(Side side, Workload workload) {
+        // A server is ended by a signal, and that is no crash.
+        int status = side.report().origin().exitStatus();
+        if (status != 0
+                && Stream.of(Signal.TERM, Signal.INT, Signal.HUP).noneMatch(signal -> signal.exitStatus() == status)) {
+            throw new BadInputException("the program of " + side.name() + " ended with status " + status
+                    + ", so its run may be only a part: mend it, and measure again");
+        }
         long dropped = workload.losses().count(Loss.TABLE_FULL);
         if (dropped > 0) {
             throw new BadInputException(

@@ -13,6 +13,7 @@ import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.HttpVersion;
+import io.ttcensus.web.Doorkeeper;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -32,17 +33,21 @@ final class Connection extends SimpleChannelInboundHandler<Object> {
     private static final int MOST_WAITING = 16;
 
     private final Map<String, Page> pages;
+    private final Doorkeeper door;
     private final Executor pageMaker;
     private final Duration mostWait;
+    private final Unsent unsent;
     private final Deque<HttpRequest> waiting = new ArrayDeque<>();
     private Future<?> deadline = CompletableFuture.completedFuture(true);
     private boolean clientIsDone;
 
     /** A client has {@code mostWait} to send its next request and take the whole answer. */
-    Connection(Map<String, Page> pages, Executor pageMaker, Duration mostWait) {
+    Connection(Map<String, Page> pages, Doorkeeper door, Executor pageMaker, Duration mostWait, Unsent unsent) {
         this.pages = pages;
+        this.door = door;
         this.pageMaker = pageMaker;
         this.mostWait = mostWait;
+        this.unsent = unsent;
     }
 
     @Override
@@ -84,14 +89,27 @@ final class Connection extends SimpleChannelInboundHandler<Object> {
     private void answerFirst(ChannelHandlerContext context) {
         HttpRequest request = waiting.getFirst();
         restartDeadline(context);
-        pageMaker.execute(() -> {
-            if (context.channel().isActive()) {
-                context.writeAndFlush(respond(request)).addListener(written -> answered(context, written.isSuccess()));
-            }
-        });
+        door.admits(request.headers().get(HttpHeaderNames.AUTHORIZATION, ""))
+                .exceptionally(_ -> false)
+                .thenAcceptAsync(
+                        admitted -> {
+                            if (context.channel().isActive()) {
+                                FullHttpResponse response = respond(request, admitted);
+                                unsent.hold(
+                                        context.channel(), response.content().readableBytes());
+                                context.writeAndFlush(response)
+                                        .addListener(written -> answered(context, written.isSuccess()));
+                            }
+                        },
+                        pageMaker)
+                .exceptionally(failure -> {
+                    exceptionCaught(context, failure);
+                    return null;
+                });
     }
 
     private void answered(ChannelHandlerContext context, boolean written) {
+        unsent.release(context.channel());
         waiting.removeFirst();
         if (!written || (clientIsDone && waiting.isEmpty())) {
             context.close();
@@ -105,8 +123,9 @@ final class Connection extends SimpleChannelInboundHandler<Object> {
         deadline = context.executor().schedule(() -> context.close(), mostWait.toNanos(), TimeUnit.NANOSECONDS);
     }
 
-    private FullHttpResponse respond(HttpRequest request) {
-        Page.Reply reply = reply(request);
+    private FullHttpResponse respond(HttpRequest request, boolean admitted) {
+        boolean challenged = !admitted && request.decoderResult().isSuccess();
+        Page.Reply reply = challenged ? Page.Reply.text(401, "a user and a password are needed") : reply(request);
         FullHttpResponse response = new DefaultFullHttpResponse(
                 HttpVersion.HTTP_1_1, HttpResponseStatus.valueOf(reply.status()), Unpooled.wrappedBuffer(reply.body()));
         response.headers()
@@ -115,6 +134,10 @@ final class Connection extends SimpleChannelInboundHandler<Object> {
                 .set(HttpHeaderNames.CACHE_CONTROL, "no-store")
                 .set(HttpHeaderNames.ALLOW, "GET, HEAD")
                 .set("x-content-type-options", "nosniff");
+        door.headers().forEach(response.headers()::set);
+        if (challenged) {
+            response.headers().set(HttpHeaderNames.WWW_AUTHENTICATE, "Basic realm=\"ttcensus\", charset=\"UTF-8\"");
+        }
         HttpUtil.setKeepAlive(response, request.decoderResult().isSuccess() && isRead(request));
         return response;
     }

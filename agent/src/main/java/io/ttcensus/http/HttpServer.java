@@ -16,12 +16,14 @@ import io.netty.handler.codec.http.HttpServerCodec;
 import io.netty.handler.codec.http.HttpServerKeepAliveHandler;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import io.ttcensus.input.BadInputException;
+import io.ttcensus.web.Doorkeeper;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -34,20 +36,34 @@ public final class HttpServer implements AutoCloseable {
     private static final Duration MOST_WAIT = Duration.ofSeconds(90);
 
     private static final int LEAST_GZIP_BYTES = 256;
+    /** Left to itself, the kernel would hold megabytes for each client that does not read. */
+    private static final int SEND_BUFFER_BYTES = 128 << 10;
 
     private final EventLoopGroup sockets =
             new MultiThreadIoEventLoopGroup(1, new DefaultThreadFactory("http", true), NioIoHandler.newFactory());
-    private final ExecutorService pageMaker = Executors.newSingleThreadExecutor(
-            Thread.ofPlatform().name("pages").daemon().factory());
+    /** Once it is shut down, requests are dropped. Each connection has at most one waiting here. */
+    private final ExecutorService pageMaker = new ThreadPoolExecutor(
+            1,
+            1,
+            0,
+            TimeUnit.SECONDS,
+            new LinkedBlockingQueue<>(),
+            Thread.ofPlatform().name("pages").daemon().factory(),
+            new ThreadPoolExecutor.DiscardPolicy());
+
     private final AtomicInteger connections = new AtomicInteger();
+    private final Unsent unsent = new Unsent();
+    private final Doorkeeper door;
     private final ListenAddress address;
 
-    public HttpServer(ListenAddress wanted, Map<String, Page> pages) {
+    public HttpServer(ListenAddress wanted, Doorkeeper door, Map<String, Page> pages) {
+        this.door = door;
         ServerBootstrap bootstrap = new ServerBootstrap()
                 .group(sockets)
                 .channel(NioServerSocketChannel.class)
                 .option(ChannelOption.SO_REUSEADDR, true)
                 .childOption(ChannelOption.ALLOW_HALF_CLOSURE, true)
+                .childOption(ChannelOption.SO_SNDBUF, SEND_BUFFER_BYTES)
                 .childHandler(new ChannelInitializer<>() {
                     @Override
                     protected void initChannel(Channel channel) {
@@ -68,6 +84,10 @@ public final class HttpServer implements AutoCloseable {
         }
     }
 
+    public String url() {
+        return door.tls().isPresent() ? address.url().replaceFirst("http", "https") : address.url();
+    }
+
     /** With the port that was really bound. */
     public ListenAddress address() {
         return address;
@@ -80,6 +100,7 @@ public final class HttpServer implements AutoCloseable {
             channel.close();
             return;
         }
+        door.tls().ifPresent(tls -> channel.pipeline().addLast(tls.newHandler(channel.alloc())));
         channel.pipeline()
                 .addLast(
                         new HttpServerCodec(new HttpDecoderConfig()
@@ -87,12 +108,18 @@ public final class HttpServer implements AutoCloseable {
                                 .setMaxHeaderSize(MOST_HEADER_BYTES)),
                         new HttpServerKeepAliveHandler(),
                         new HttpContentCompressor(LEAST_GZIP_BYTES, StandardCompressionOptions.gzip(1, 15, 8)),
-                        new Connection(pages, pageMaker, MOST_WAIT));
+                        new Connection(pages, door, pageMaker, MOST_WAIT, unsent));
     }
 
     @Override
     public void close() {
-        sockets.shutdownGracefully(0, 1, TimeUnit.SECONDS).awaitUninterruptibly(2, TimeUnit.SECONDS);
+        // The pages first: an answer that was finished later would find no thread to write it.
         pageMaker.shutdownNow();
+        try {
+            pageMaker.awaitTermination(2, TimeUnit.SECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        sockets.shutdownGracefully(0, 1, TimeUnit.SECONDS).awaitUninterruptibly(2, TimeUnit.SECONDS);
     }
 }

@@ -106,7 +106,8 @@ public record JsonIn(JsonNode node, String place) {
     /** Refuses a field that nothing would read. */
     public void allowOnly(List<String> known) {
         fieldNames().stream().filter(name -> !known.contains(name)).findFirst().ifPresent(name -> {
-            throw new Malformed(at(name).place() + " is not supported: remove it. The keys there are " + String.join(", ", known));
+            throw new Malformed(
+                    at(name).place() + " is not supported: remove it. The keys there are " + String.join(", ", known));
         });
     }
 

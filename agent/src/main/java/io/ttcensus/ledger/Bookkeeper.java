@@ -42,7 +42,8 @@ final class Bookkeeper {
         return new Books(
                 folded,
                 new LinkedHashMap<>(open),
-                List.copyOf(tombstones), Map.copyOf(idleSinceNanos),
+                List.copyOf(tombstones),
+                Map.copyOf(idleSinceNanos),
                 Set.copyOf(refused),
                 Map.copyOf(skipped),
                 pruned);

@@ -91,7 +91,13 @@ public final class Ledger implements AutoCloseable {
         List<SegmentWatch.Update> updates = watch.poll(couldList ? Optional.of(listed) : Optional.empty());
         updates.forEach(update -> addToRecent(update, startNanos));
         lastPollNanos = startNanos;
-        keeper.expire(updates.stream().flatMap(update -> update.reading().census().workloads().stream()).map(Workload::name).collect(Collectors.toSet()), startNanos, retain)
+        keeper.expire(
+                        updates.stream()
+                                .flatMap(update -> update.reading().census().workloads().stream())
+                                .map(Workload::name)
+                                .collect(Collectors.toSet()),
+                        startNanos,
+                        retain)
                 .forEach(recent::forget);
         long readNanos = time.monotonicNanos().getAsLong();
 
@@ -157,9 +163,10 @@ public final class Ledger implements AutoCloseable {
         List<Snapshot.Running> running = updates.stream()
                 .filter(SegmentWatch.Update::alive)
                 .flatMap(update -> update.reading().census().workloads().stream()
-                .map(workload -> new Snapshot.Running(
-                        names.distinctName(workload.name(), workload.clock()),
-                        workload.steps().steps() > 0, update.reading().writer())))
+                        .map(workload -> new Snapshot.Running(
+                                names.distinctName(workload.name(), workload.clock()),
+                                workload.steps().steps() > 0,
+                                update.reading().writer())))
                 .toList();
         List<Census> slices = recent.slices(nowNanos);
         return new Snapshot(

@@ -104,9 +104,13 @@ final class StateFile {
             skipped.put(reason, json.at("skipped").at(reason.label()).countOrZero());
         }
         JsonIn idle = json.at("idleSinceNanos");
-        return new Books(reader.census(json.at("folded")),
+        return new Books(
+                reader.census(json.at("folded")),
                 open,
-                json.at("tombstones").texts(), idle.fieldNames().stream().collect(Collectors.toMap(name -> name, name -> idle.at(name).count())),
+                json.at("tombstones").texts(),
+                idle.fieldNames().stream()
+                        .collect(Collectors.toMap(
+                                name -> name, name -> idle.at(name).count())),
                 Set.copyOf(json.at("refused").texts()),
                 skipped,
                 json.at("pruned").count());

@@ -14,7 +14,8 @@ import java.util.regex.Pattern;
 public final class Exporter {
     private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
     /** The registry adds _total itself, and keeps _info only when it is written .info. */
-    private final Meters meters = new Meters(registry, name -> name.replaceFirst("_total$", "").replaceFirst("_info$", ".info"));
+    private final Meters meters =
+            new Meters(registry, name -> name.replaceFirst("_total$", "").replaceFirst("_info$", ".info"));
 
     private final DurationCollector durations = new DurationCollector();
 

@@ -34,7 +34,7 @@ public final class Meters {
                     .mapToObj(i ->
                             Tag.of(metric.labels().get(i), series.labelValues().get(i)))
                     .toList();
-            
+
             meter = switch (metric.kind()) {
                 case COUNTER ->
                     FunctionCounter.builder(name, this, self -> self.value)
@@ -62,7 +62,8 @@ public final class Meters {
         for (Series series : all) {
             if (Double.isFinite(series.value())) {
                 Held meter = held.computeIfAbsent(
-                        new Identity(series.metric().name(), series.labelValues()), _ -> new Held(series, naming.apply(series.metric().name()), registry));
+                        new Identity(series.metric().name(), series.labelValues()),
+                        _ -> new Held(series, naming.apply(series.metric().name()), registry));
                 meter.value = series.value();
                 meter.round = round;
             }

@@ -36,9 +36,11 @@ public final class OtlpPush {
         try {
             Config config = new Config(settings, host);
             config.headers();
-            registry = OtlpMeterRegistry.builder(config).metricsSender(this::send).build();
+            registry =
+                    OtlpMeterRegistry.builder(config).metricsSender(this::send).build();
         } catch (RuntimeException e) {
-            throw new BadInputException("OTEL_RESOURCE_ATTRIBUTES or the OTLP headers cannot be read: write them as name=value,name=value");
+            throw new BadInputException(
+                    "OTEL_RESOURCE_ATTRIBUTES or the OTLP headers cannot be read: write them as name=value,name=value");
         }
         meters = new Meters(registry, UnaryOperator.identity());
     }
@@ -50,7 +52,9 @@ public final class OtlpPush {
         publish();
         boolean wasWorking = status.map(CollectorStatus::success).orElse(true);
         if (wasWorking && failure.isPresent()) {
-            LOG.warn("cannot push to the OTLP collector ({}): scraping goes on, and so do the pushes", Names.printable(failure.get()));
+            LOG.warn(
+                    "cannot push to the OTLP collector ({}): scraping goes on, and so do the pushes",
+                    Names.printable(failure.get()));
         } else if (!wasWorking && failure.isEmpty()) {
             LOG.info("can push to the OTLP collector again");
         }
@@ -106,7 +110,8 @@ public final class OtlpPush {
 
         @Override
         public Map<String, String> resourceAttributes() {
-            Map<String, String> attributes = new HashMap<>(Map.of("service.name", "ttcensus", "service.instance.id", host));
+            Map<String, String> attributes =
+                    new HashMap<>(Map.of("service.name", "ttcensus", "service.instance.id", host));
             attributes.putAll(OtlpConfig.super.resourceAttributes());
             return attributes;
         }

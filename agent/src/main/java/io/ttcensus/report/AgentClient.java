@@ -25,10 +25,10 @@ public final class AgentClient {
                 : ListenAddress.parse(address).map(ListenAddress::url);
     }
 
-    /** {@code address} may be that of any of the agent's pages. */
-    public static Report fetch(String address) {
+    /** {@code address} may be that of any of the agent's pages, and {@code credentials} are USER:PASSWORD. */
+    public static Report fetch(String address, Optional<String> credentials) {
         String url = address.replaceFirst("(/metrics|" + REPORT + ")?/?([?#].*)?$", "") + REPORT;
-        Optional<String> credentials = Optional.ofNullable(System.getenv("TTCENSUS_BASIC_AUTH"));
+
         HttpURLConnection connection = null;
         try {
             connection = (HttpURLConnection) URI.create(url).toURL().openConnection();
@@ -36,7 +36,11 @@ public final class AgentClient {
             connection.setReadTimeout(READ_MILLIS);
             connection.setInstanceFollowRedirects(false);
             if (credentials.isPresent()) {
-                connection.setRequestProperty("Authorization", "Basic " + Base64.getEncoder().encodeToString(credentials.get().getBytes(StandardCharsets.UTF_8)));
+                connection.setRequestProperty(
+                        "Authorization",
+                        "Basic "
+                                + Base64.getEncoder()
+                                        .encodeToString(credentials.get().getBytes(StandardCharsets.UTF_8)));
             }
             if (connection.getResponseCode() == HttpURLConnection.HTTP_UNAUTHORIZED) {
                 throw new BadInputException(url + " wants a password: set TTCENSUS_BASIC_AUTH to USER:PASSWORD");

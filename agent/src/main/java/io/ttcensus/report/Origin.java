@@ -19,10 +19,12 @@ import java.util.stream.Stream;
  * @param name the profile's file, the agent's address or the command
  * @param machine where the times were taken, which a profile does not say
  * @param hostOps a profile's ops that ran on the host, and were skipped
+ * @param exitStatus a run's; otherwise 0
  * @param warnings what was wrong with the source, and did not stop it being read
  */
-public record Origin(Kind kind, String name, Optional<Machine> machine, long hostOps, List<String> warnings) {
-    public static final Origin UNKNOWN = new Origin(Kind.UNKNOWN, "", Optional.empty(), 0, List.of());
+public record Origin(
+        Kind kind, String name, Optional<Machine> machine, long hostOps, int exitStatus, List<String> warnings) {
+    public static final Origin UNKNOWN = new Origin(Kind.UNKNOWN, "", Optional.empty(), 0, 0, List.of());
 
     public enum Kind {
         PROFILE,
@@ -46,7 +48,11 @@ public record Origin(Kind kind, String name, Optional<Machine> machine, long hos
 
     public static Origin here(Kind kind, String name, List<CardIdentity> cards, List<CardHealth> health) {
         Machine machine = new Machine(hostName(), cards, health, Instant.now().truncatedTo(ChronoUnit.SECONDS));
-        return new Origin(kind, name, Optional.of(machine), 0, List.of());
+        return new Origin(kind, name, Optional.of(machine), 0, 0, List.of());
+    }
+
+    public Origin endedWith(int status) {
+        return new Origin(kind, name, machine, hostOps, status, warnings);
     }
 
     public Origin warning(Collection<String> more) {
@@ -55,11 +61,12 @@ public record Origin(Kind kind, String name, Optional<Machine> machine, long hos
                 name,
                 machine,
                 hostOps,
+                exitStatus,
                 Stream.concat(warnings.stream(), more.stream()).distinct().toList());
     }
 
     /** From the kernel, since Java's own way may wait for DNS. */
-    private static String hostName() {
+    public static String hostName() {
         try {
             return Files.readString(Path.of("/proc/sys/kernel/hostname")).strip();
         } catch (IOException e) {

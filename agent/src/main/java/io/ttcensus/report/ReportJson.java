@@ -65,6 +65,9 @@ public final class ReportJson {
                             .put("firmware", card.firmwareBundle())
                             .put("driver", card.driverVersion()));
         });
+        if (origin.kind() == Origin.Kind.RUN) {
+            out.put("exitStatus", origin.exitStatus());
+        }
         out.put("skippedHostOps", origin.hostOps()).put("warnings", origin.warnings());
     }
 
@@ -83,6 +86,7 @@ public final class ReportJson {
                         .map(host -> new Origin.Machine(
                                 host.text(), cards, health, json.at("at").instant())),
                 json.at("skippedHostOps").countOrZero(),
+                (int) json.at("exitStatus").countOrZero(),
                 json.at("warnings").texts());
     }
 }

@@ -19,18 +19,20 @@ import java.util.function.LongConsumer;
 /** Loads a report from whatever the user named: an agent, a saved report, a profile, or a folder with one. */
 public final class Sources {
     private final ProfileOptions options;
+    private final Optional<String> credentials;
     private final Function<Path, LongConsumer> progress;
 
     /** {@code progress} gives, for a file, what is to be told the number of its bytes read. */
-    public Sources(ProfileOptions options, Function<Path, LongConsumer> progress) {
+    public Sources(ProfileOptions options, Optional<String> credentials, Function<Path, LongConsumer> progress) {
         this.options = options;
+        this.credentials = credentials;
         this.progress = progress;
     }
 
     public Report load(String source) {
         Optional<String> url = AgentClient.urlOf(source).filter(_ -> !Files.exists(Path.of(source)));
         if (url.isPresent()) {
-            return choose(AgentClient.fetch(url.get()), source);
+            return choose(AgentClient.fetch(url.get(), credentials), source);
         }
         Path file = ProfileFolder.resolve(Path.of(source));
         try (TextFile text = TextFile.open(file, progress.apply(file))) {
@@ -43,6 +45,7 @@ public final class Sources {
                     String.valueOf(file.getFileName()),
                     Optional.empty(),
                     profile.hostOps(),
+                    0,
                     profile.warnings());
             List<String> columns = options.splits().stream().map(Split::label).toList();
             return new Report(

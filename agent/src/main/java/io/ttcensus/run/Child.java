@@ -30,8 +30,9 @@ public final class Child {
                             + " is not text in this locale, and would reach it changed: set LC_ALL=C.UTF-8, or put the command in a script");
         }
         ProcessBuilder builder = new ProcessBuilder(command).inheritIO();
-        if (Boolean.getBoolean("ttcensus.localeWasSet")) {
-            builder.environment().remove("LC_CTYPE");
+        String given = System.getProperty("ttcensus.givenLcAll");
+        if (given != null) {
+            builder.environment().compute("LC_ALL", (_, _) -> given.isEmpty() ? null : given);
         }
         return builder;
     }

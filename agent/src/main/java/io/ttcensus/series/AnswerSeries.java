@@ -85,10 +85,16 @@ final class AnswerSeries {
             add(TOKEN_OPS, pace.perToken((double) family.total().ops()), family.name());
             add(TOKEN_SECONDS, pace.perToken(family.total().time()), family.name());
         }
-        answers.functionsOfMixedFamilies().stream().sorted(Comparator.comparing((Group group) -> group.total().time()).reversed()).limit(MOST_OF_A_KIND).forEach(group -> FitSeries.add(workload, group, window, out));
+        answers.functionsOfMixedFamilies().stream()
+                .sorted(Comparator.comparing((Group group) -> group.total().time())
+                        .reversed())
+                .limit(MOST_OF_A_KIND)
+                .forEach(group -> FitSeries.add(workload, group, window, out));
         add(GOOD, answers.goodShareByFamily(), "family");
         add(GOOD, Group.goodShare(answers.functions()), "function");
-        answers.levers().stream().limit(MOST_OF_A_KIND).forEach(lever -> add(
+        answers.levers().stream()
+                .limit(MOST_OF_A_KIND)
+                .forEach(lever -> add(
                         LEVER,
                         pace.perToken(lever.savingSeconds()),
                         lever.kind().label(),

@@ -118,7 +118,7 @@ final class CountSeries {
     }
 
     void add(Family family) {
-        
+
         TROUBLES.forEach(each ->
                 out.accept(each.byFamily().of(each.value().applyAsDouble(family.total()), workload, family.name())));
         family.devices().forEach((device, tally) -> {

@@ -13,8 +13,10 @@ import java.util.stream.Collectors;
 
 /** Caps the series that belong to single rows. A row is exported whole or not at all, the costliest first. */
 final class RowBudget {
-    private static final Metric SERIES = Metric.gauge("series_omitted", "Series of rows that --max-series leaves out.", "workload");
-    private static final Metric TIME = Metric.gauge("omitted_time_ratio", "The share of descriptor time in the rows that are left out.", "workload");
+    private static final Metric SERIES =
+            Metric.gauge("series_omitted", "Series of rows that --max-series leaves out.", "workload");
+    private static final Metric TIME = Metric.gauge(
+            "omitted_time_ratio", "The share of descriptor time in the rows that are left out.", "workload");
 
     private final List<Offer> offers = new ArrayList<>();
 
@@ -28,7 +30,9 @@ final class RowBudget {
     void spend(int mostSeries, List<String> workloads, Consumer<Series> out) {
         offers.sort(Comparator.comparing(Offer::cost).reversed());
         int kept = 0;
-        for (long left = mostSeries; kept < offers.size() && offers.get(kept).series().size() <= left; kept++) {
+        for (long left = mostSeries;
+                kept < offers.size() && offers.get(kept).series().size() <= left;
+                kept++) {
             offers.get(kept).series().forEach(out);
             left -= offers.get(kept).series().size();
         }
@@ -36,12 +40,17 @@ final class RowBudget {
         Map<String, List<Offer>> omitted = offers.stream().skip(kept).collect(Collectors.groupingBy(Offer::workload));
         for (String workload : workloads) {
             List<Offer> left = omitted.getOrDefault(workload, List.of());
-            out.accept(SERIES.of(left.stream().mapToInt(offer -> offer.series().size()).sum(), workload));
-            out.accept(TIME.of(seconds(left) == 0 ? 0 : seconds(left) / seconds(all.getOrDefault(workload, List.of())), workload));
+            out.accept(SERIES.of(
+                    left.stream().mapToInt(offer -> offer.series().size()).sum(), workload));
+            out.accept(TIME.of(
+                    seconds(left) == 0 ? 0 : seconds(left) / seconds(all.getOrDefault(workload, List.of())), workload));
         }
     }
 
     private static double seconds(List<Offer> offers) {
-        return offers.stream().map(Offer::cost).reduce(Elapsed.ZERO, Elapsed::plus).seconds();
+        return offers.stream()
+                .map(Offer::cost)
+                .reduce(Elapsed.ZERO, Elapsed::plus)
+                .seconds();
     }
 }

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Every series of one snapshot. */
 public record SnapshotSeries(List<Series> series, List<Distribution> distributions) {
@@ -36,8 +37,13 @@ public record SnapshotSeries(List<Series> series, List<Distribution> distributio
             counts.addInFlight(workload, snapshot.inFlight());
             ProcessSeries.add(workload.name(), snapshot.running(), series::add);
             Answers answers = Answers.of(workload);
-            Map<Key, ReplayCause> causes = answers.causes().stream().collect(Collectors.toMap(ReplayCause::key, cause -> cause));
-            answers.rows().forEach(row -> rows.offer(workload.name(), row, CountSeries.of(workload.name(), row, Optional.ofNullable(causes.get(row.key())))));
+            Map<Key, ReplayCause> causes =
+                    answers.causes().stream().collect(Collectors.toMap(ReplayCause::key, cause -> cause));
+            answers.rows()
+                    .forEach(row -> rows.offer(
+                            workload.name(),
+                            row,
+                            CountSeries.of(workload.name(), row, Optional.ofNullable(causes.get(row.key())))));
             AnswerSeries.add(answers, "all", series::add);
             for (Family family : answers.families()) {
                 counts.add(family);
@@ -53,7 +59,10 @@ public record SnapshotSeries(List<Series> series, List<Distribution> distributio
         for (Workload recent : snapshot.recent().get().workloads()) {
             AnswerSeries.add(Answers.of(recent), "recent", series::add);
         }
-        rows.spend(mostRowSeries, snapshot.census().workloads().stream().map(Workload::name).toList(), series::add);
+        rows.spend(
+                mostRowSeries,
+                snapshot.census().workloads().stream().map(Workload::name).toList(),
+                series::add);
         series.add(LIVE.of(snapshot.liveSegments()));
         series.add(PRUNED.of((double) snapshot.pruned()));
         for (BadSegmentException.Reason reason : BadSegmentException.Reason.values()) {
@@ -61,5 +70,9 @@ public record SnapshotSeries(List<Series> series, List<Distribution> distributio
         }
         snapshot.statuses().forEach(status -> series.addAll(status.series()));
         return new SnapshotSeries(List.copyOf(series), List.copyOf(distributions));
+    }
+
+    public SnapshotSeries plus(List<Series> more) {
+        return new SnapshotSeries(Stream.concat(series.stream(), more.stream()).toList(), distributions);
     }
 }

@@ -11,6 +11,9 @@ public record AgentOptions(
         Path segments,
         Optional<Path> state,
         Path root,
-        Duration fitWindow, Duration retain, int mostRowSeries, Optional<Path> webConfig, 
+        Duration fitWindow,
+        Duration retain,
+        int mostRowSeries,
+        Optional<Path> webConfig,
         boolean sensorsOnOldDrivers,
         Duration pollPeriod) {}

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.stream.Collectors;
@@ -26,16 +27,18 @@ public final class Top {
     private static final long SEQUENCE_WAIT_MILLIS = 30;
 
     private final String url;
+    private final Optional<String> credentials;
     private final Choices choices;
 
-    public Top(String url, Choices choices) {
+    public Top(String url, Optional<String> credentials, Choices choices) {
+        this.credentials = credentials;
         this.url = url;
         this.choices = choices;
     }
 
     /** The whole view as text, for a pipe. */
     public String once() {
-        return Screen.once(AgentClient.fetch(url), choices);
+        return Screen.once(AgentClient.fetch(url, credentials), choices);
     }
 
     public void show(boolean colour) throws IOException {
@@ -47,7 +50,7 @@ public final class Top {
                         .graphemeCluster(false)
                         .encoding(StandardCharsets.UTF_8)
                         .build();
-                Feed feed = new Feed(() -> AgentClient.fetch(url))) {
+                Feed feed = new Feed(() -> AgentClient.fetch(url, credentials))) {
             Attributes before = terminal.enterRawMode();
             try {
                 // Ctrl-C arrives as a key. Ctrl-Z as a signal would leave the shell on this screen, without echo.

@@ -26,7 +26,12 @@ public final class Doorkeeper implements AutoCloseable {
     private final Optional<Path> file;
     /** A thread of its own, so that wrong passwords cannot hold up a scraper whose password is known. */
     private final ExecutorService checker = new ThreadPoolExecutor(
-            1, 1, 0, TimeUnit.SECONDS, new ArrayBlockingQueue<>(MOST_WAITING_CHECKS), Thread.ofPlatform().name("passwords").daemon().factory());
+            1,
+            1,
+            0,
+            TimeUnit.SECONDS,
+            new ArrayBlockingQueue<>(MOST_WAITING_CHECKS),
+            Thread.ofPlatform().name("passwords").daemon().factory());
 
     private volatile Optional<WebConfig> config;
     private List<String> stamps;
@@ -51,10 +56,12 @@ public final class Doorkeeper implements AutoCloseable {
     /** {@code authorization} is the request's header of that name, or empty. */
     public CompletableFuture<Boolean> admits(String authorization) {
         Optional<Passwords> passwords = config.map(WebConfig::passwords);
-        Optional<Boolean> known = passwords.isEmpty() ? Optional.of(true) : passwords.get().admitsAtOnce(authorization);
+        Optional<Boolean> known =
+                passwords.isEmpty() ? Optional.of(true) : passwords.get().admitsAtOnce(authorization);
         try {
             return known.map(CompletableFuture::completedFuture)
-                    .orElseGet(() -> CompletableFuture.supplyAsync(() -> passwords.orElseThrow().admits(authorization), checker));
+                    .orElseGet(() -> CompletableFuture.supplyAsync(
+                            () -> passwords.orElseThrow().admits(authorization), checker));
         } catch (RejectedExecutionException e) {
             return CompletableFuture.completedFuture(false);
         }
@@ -66,13 +73,16 @@ public final class Doorkeeper implements AutoCloseable {
      */
     public void refresh() {
         WebConfig current = config.orElse(null);
-        List<String> now = current == null ? stamps : current.files().stream().map(Doorkeeper::stampOf).toList();
+        List<String> now = current == null
+                ? stamps
+                : current.files().stream().map(Doorkeeper::stampOf).toList();
         if (current == null || now.equals(stamps)) {
             return;
         }
         try {
             WebConfig fresh = WebConfig.load(file.orElseThrow());
-            if (fresh.tls().isPresent() != current.tls().isPresent() || (fresh.passwords().areNone() && !current.passwords().areNone())) {
+            if (fresh.tls().isPresent() != current.tls().isPresent()
+                    || (fresh.passwords().areNone() && !current.passwords().areNone())) {
                 throw new BadInputException("turning TLS on or off, or removing every user, needs a restart");
             }
             config = Optional.of(fresh);

@@ -15,7 +15,8 @@ import java.util.regex.Pattern;
 /** The section {@code basic_auth_users}. */
 final class Passwords {
     private static final Pattern HASH = Pattern.compile("\\$2[aby]\\$(0[4-9]|[12]\\d|3[01])\\$[./A-Za-z0-9]{53}");
-    private static final Pattern BASIC = Pattern.compile("(?i:basic) +((?:[A-Za-z0-9+/]{4})*(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?)");
+    private static final Pattern BASIC =
+            Pattern.compile("(?i:basic) +((?:[A-Za-z0-9+/]{4})*(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?)");
     private static final int MOST_HEADER_CHARS = 1024;
 
     private final Map<String, String> hashes = new TreeMap<>();
@@ -37,17 +38,25 @@ final class Passwords {
         if (hashes.isEmpty() || accepted.values().stream().anyMatch(known -> MessageDigest.isEqual(bytes, known))) {
             return Optional.of(true);
         }
-        return header.length() <= MOST_HEADER_CHARS && BASIC.matcher(header).matches() ? Optional.empty() : Optional.of(false);
+        return header.length() <= MOST_HEADER_CHARS && BASIC.matcher(header).matches()
+                ? Optional.empty()
+                : Optional.of(false);
     }
 
     boolean admits(String header) {
         return admitsAtOnce(header).orElseGet(() -> {
-            String[] pair = new String(Base64.getDecoder().decode(header.substring(header.lastIndexOf(' ') + 1)), StandardCharsets.UTF_8).split(":", 2);
+            String[] pair = new String(
+                            Base64.getDecoder().decode(header.substring(header.lastIndexOf(' ') + 1)),
+                            StandardCharsets.UTF_8)
+                    .split(":", 2);
             // An unknown user takes as long as a known one, so that the time does not tell which names exist.
-            String hash = hashes.getOrDefault(pair[0], hashes.values().iterator().next());
+            String hash =
+                    hashes.getOrDefault(pair[0], hashes.values().iterator().next());
             char[] password = (pair.length == 2 ? pair[1] : "").toCharArray();
-            boolean verified = BCrypt.verifyer(BCrypt.Version.VERSION_2A, LongPasswordStrategies.truncate(BCrypt.Version.VERSION_2A))
-                    .verify(password, hash.toCharArray()).verified;
+            boolean verified = BCrypt.verifyer(
+                            BCrypt.Version.VERSION_2A, LongPasswordStrategies.truncate(BCrypt.Version.VERSION_2A))
+                    .verify(password, hash.toCharArray())
+                    .verified;
             if (verified && hashes.containsKey(pair[0])) {
                 accepted.put(pair[0], header.getBytes(StandardCharsets.UTF_8));
                 return true;

@@ -20,8 +20,10 @@ import java.util.regex.Pattern;
 
 /** Certificates and keys in PEM, in each of the forms that OpenSSL and cert-manager write. */
 final class Pem {
-    private static final Pattern CERTIFICATE = Pattern.compile("-----BEGIN CERTIFICATE-----[^-]*-----END CERTIFICATE-----");
-    private static final Pattern KEY = Pattern.compile("-----BEGIN (RSA |EC )?PRIVATE KEY-----([A-Za-z0-9+/=\\s]+)-----END");
+    private static final Pattern CERTIFICATE =
+            Pattern.compile("-----BEGIN CERTIFICATE-----[^-]*-----END CERTIFICATE-----");
+    private static final Pattern KEY =
+            Pattern.compile("-----BEGIN (RSA |EC )?PRIVATE KEY-----([A-Za-z0-9+/=\\s]+)-----END");
     private static final int SEQUENCE = 0x30;
     private static final int OCTETS = 0x04;
     private static final int TWO_LENGTH_BYTES = 0x82;
@@ -32,7 +34,8 @@ final class Pem {
         List<X509Certificate> chain = new ArrayList<>();
         for (Matcher block = CERTIFICATE.matcher(text); block.find(); ) {
             byte[] bytes = block.group().getBytes(StandardCharsets.US_ASCII);
-            chain.add((X509Certificate) CertificateFactory.getInstance("X.509").generateCertificate(new ByteArrayInputStream(bytes)));
+            chain.add((X509Certificate)
+                    CertificateFactory.getInstance("X.509").generateCertificate(new ByteArrayInputStream(bytes)));
         }
         if (chain.isEmpty()) {
             throw new GeneralSecurityException("a certificate file has no certificate in PEM");
@@ -61,11 +64,12 @@ final class Pem {
     }
 
     private static boolean belongTogether(PrivateKey key, PublicKey publicKey) throws GeneralSecurityException {
-        Signature signature = Signature.getInstance(switch (key.getAlgorithm()) {
-            case "RSA" -> "SHA256withRSA";
-            case "EC" -> "SHA256withECDSA";
-            default -> key.getAlgorithm();
-        });
+        Signature signature = Signature.getInstance(
+                switch (key.getAlgorithm()) {
+                    case "RSA" -> "SHA256withRSA";
+                    case "EC" -> "SHA256withECDSA";
+                    default -> key.getAlgorithm();
+                });
         signature.initSign(key);
         byte[] signed = signature.sign();
         signature.initVerify(publicKey);

@@ -17,11 +17,21 @@ import javax.net.ssl.SSLException;
 /** The section {@code tls_server_config}. */
 final class Tls {
     private static final List<String> KEYS = List.of(
-            "cert", "cert_file", "key", "key_file", "client_ca", "client_ca_file", "client_auth_type", "min_version", "max_version", "cipher_suites");
+            "cert",
+            "cert_file",
+            "key",
+            "key_file",
+            "client_ca",
+            "client_ca_file",
+            "client_auth_type",
+            "min_version",
+            "max_version",
+            "cipher_suites");
     private static final List<String> VERSIONS = List.of("TLS12", "TLS13");
     private static final List<String> PROTOCOLS = List.of("TLSv1.2", "TLSv1.3");
     /** The list in the file is for TLS 1.2 only. */
-    private static final List<String> TLS_13_SUITES = List.of("TLS_AES_128_GCM_SHA256", "TLS_AES_256_GCM_SHA384", "TLS_CHACHA20_POLY1305_SHA256");
+    private static final List<String> TLS_13_SUITES =
+            List.of("TLS_AES_128_GCM_SHA256", "TLS_AES_256_GCM_SHA384", "TLS_CHACHA20_POLY1305_SHA256");
 
     private final JsonIn section;
     private final UnaryOperator<String> files;
@@ -50,11 +60,13 @@ final class Tls {
         if (clientAuth() != ClientAuth.NONE) {
             builder.trustManager(Pem.certificates(required("client_ca")));
         } else if (pem("client_ca").isPresent()) {
-            throw new JsonIn.Malformed("a client CA is given and no client would be checked: set client_auth_type to RequireAndVerifyClientCert");
+            throw new JsonIn.Malformed(
+                    "a client CA is given and no client would be checked: set client_auth_type to RequireAndVerifyClientCert");
         }
         List<String> suites = section.at("cipher_suites").texts();
         if (!suites.isEmpty()) {
-            builder.ciphers(Stream.concat(suites.stream(), TLS_13_SUITES.stream()).toList());
+            builder.ciphers(
+                    Stream.concat(suites.stream(), TLS_13_SUITES.stream()).toList());
         }
         SslContext context = builder.build();
         // A wrong suite shows only when an engine is made, which must not be at the first scrape.
@@ -67,7 +79,9 @@ final class Tls {
             case "", "NoClientCert" -> ClientAuth.NONE;
             case "VerifyClientCertIfGiven" -> ClientAuth.OPTIONAL;
             case "RequireAndVerifyClientCert" -> ClientAuth.REQUIRE;
-            default -> throw section.at("client_auth_type").wrong("NoClientCert, VerifyClientCertIfGiven or RequireAndVerifyClientCert");
+            default ->
+                throw section.at("client_auth_type")
+                        .wrong("NoClientCert, VerifyClientCertIfGiven or RequireAndVerifyClientCert");
         };
     }
 

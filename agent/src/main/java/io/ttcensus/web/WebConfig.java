@@ -23,22 +23,39 @@ import tools.jackson.dataformat.yaml.YAMLMapper;
  */
 record WebConfig(Optional<SslContext> tls, Passwords passwords, Map<String, String> headers, List<Path> files) {
     private static final long MOST_BYTES = 1 << 20;
-    private static final List<String> HEADERS =
-            List.of("Content-Security-Policy", "X-Frame-Options", "X-Content-Type-Options", "X-XSS-Protection", "Strict-Transport-Security");
+    private static final List<String> HEADERS = List.of(
+            "Content-Security-Policy",
+            "X-Frame-Options",
+            "X-Content-Type-Options",
+            "X-XSS-Protection",
+            "Strict-Transport-Security");
 
     static WebConfig load(Path file) {
         List<Path> files = new ArrayList<>(List.of(file));
         try {
-            JsonIn top = new JsonIn(YAMLMapper.builder().enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION).build().readTree(read(file)), "");
+            JsonIn top = new JsonIn(
+                    YAMLMapper.builder()
+                            .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+                            .build()
+                            .readTree(read(file)),
+                    "");
             top.allowOnly(List.of("tls_server_config", "http_server_config", "basic_auth_users"));
-            Optional<SslContext> tls = top.optional("tls_server_config").map(section -> Tls.of(section, name -> {
-                files.add(file.resolveSibling(name));
-                return read(files.getLast());
-            }));
-            return new WebConfig(tls, new Passwords(top.at("basic_auth_users")), headers(top.at("http_server_config")), List.copyOf(files));
+            Optional<SslContext> tls = top.optional("tls_server_config")
+                    .map(section -> Tls.of(section, name -> {
+                        files.add(file.resolveSibling(name));
+                        return read(files.getLast());
+                    }));
+            return new WebConfig(
+                    tls,
+                    new Passwords(top.at("basic_auth_users")),
+                    headers(top.at("http_server_config")),
+                    List.copyOf(files));
         } catch (JacksonException e) {
             // The library's own message quotes the line, which may hold a key.
-            throw new BadInputException(file + " is not valid YAML" + (e.getLocation() == null ? "" : " near line " + e.getLocation().getLineNr())
+            throw new BadInputException(file + " is not valid YAML"
+                    + (e.getLocation() == null
+                            ? ""
+                            : " near line " + e.getLocation().getLineNr())
                     + ": check its indentation, and that no key is repeated");
         } catch (JsonIn.Malformed e) {
             throw new BadInputException("cannot use " + file + ", since " + e.getMessage());
@@ -58,9 +75,11 @@ record WebConfig(Optional<SslContext> tls, Passwords passwords, Map<String, Stri
 
     private static Map<String, String> headers(JsonIn section) {
         section.allowOnly(List.of("http2", "headers"));
-        section.optional("http2").filter(http2 -> !http2.node().isBoolean() || http2.isTrue()).ifPresent(http2 -> {
-            throw http2.wrong("false, and HTTP/2 is not supported: remove it");
-        });
+        section.optional("http2")
+                .filter(http2 -> !http2.node().isBoolean() || http2.isTrue())
+                .ifPresent(http2 -> {
+                    throw http2.wrong("false, and HTTP/2 is not supported: remove it");
+                });
         JsonIn given = section.at("headers");
         given.allowOnly(HEADERS);
         Map<String, String> headers = new HashMap<>();

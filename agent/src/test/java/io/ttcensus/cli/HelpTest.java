@@ -14,7 +14,10 @@ import org.junit.jupiter.api.io.TempDir;
 class HelpTest {
     @Test
     void everyCommandHasHelpWithAnExampleWithinAHundredColumns() {
-        List<String> commands = Cli.run("--help").succeeded().out().lines()
+        List<String> commands = Cli.run("--help")
+                .succeeded()
+                .out()
+                .lines()
                 .dropWhile(line -> !line.equals("Commands:"))
                 .filter(line -> line.matches(" {2}[a-z].*"))
                 .map(line -> line.strip().split(" ")[0])
@@ -29,10 +32,17 @@ class HelpTest {
 
     @Test
     void bashCompletesACommandAndItsOptions(@TempDir Path folder) throws IOException {
-        Path script = Files.writeString(folder.resolve("completion.bash"), Cli.run("completion").succeeded().out());
-        String complete = "source \"$0\"; COMP_WORDS=(ttcensus \"$@\"); COMP_CWORD=$#; COMP_LINE=${COMP_WORDS[*]}; _complete_ttcensus; echo \"${COMPREPLY[@]}\"";
+        Path script = Files.writeString(
+                folder.resolve("completion.bash"),
+                Cli.run("completion").succeeded().out());
+        String complete =
+                "source \"$0\"; COMP_WORDS=(ttcensus \"$@\"); COMP_CWORD=$#; COMP_LINE=${COMP_WORDS[*]}; _complete_ttcensus; echo \"${COMPREPLY[@]}\"";
 
-        assertThat(Command.of("bash", "-c", complete, script, "lad").run().out()).isEqualTo("ladder\n");
-        assertThat(Command.of("bash", "-c", complete, script, "serve", "--max").run().out()).isEqualTo("--max-series\n");
+        assertThat(Command.of("bash", "-c", complete, script, "lad").run().out())
+                .isEqualTo("ladder\n");
+        assertThat(Command.of("bash", "-c", complete, script, "serve", "--max")
+                        .run()
+                        .out())
+                .isEqualTo("--max-series\n");
     }
 }

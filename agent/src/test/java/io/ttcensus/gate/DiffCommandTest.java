@@ -77,6 +77,8 @@ class DiffCommandTest {
         Cli.assertRefused(diff(REPORT.replace("\"tiles\": ", "\"tiles\": 9")), "nothing to compare");
         Cli.assertRefused(diff("{\"formatVersion\": 1, \"workloads\": []}"), "nothing to compare");
         Cli.assertRefused(diff(REPORT, "--threshold", "0.1"), "10%");
+        Cli.assertRefused(diff(REPORT.replace("\"kind\"", "\"exitStatus\": 134, \"kind\"")), "ended with status 134");
+        diff(REPORT.replace("\"kind\"", "\"exitStatus\": 143, \"kind\"")).succeeded();
         Cli.assertRefused(diff(REPORT, "--floor", "1"), "2us");
     }
 

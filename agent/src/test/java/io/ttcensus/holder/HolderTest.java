@@ -32,11 +32,16 @@ class HolderTest {
         "0::/system.slice/docker-ID.scope, false, true",
         "0::/user.slice/user-1000.slice/session-3.scope, false, false"
     })
-    void theCgroupGivesThePodAndTheContainerWhereItShowsThem(String cgroup, boolean inPod, boolean inContainer) throws IOException {
-        String text = cgroup.replace("ID", CONTAINER).replace("P_D", POD.replace('-', '_')).replace("P-D", POD).replace('~', '\n');
+    void theCgroupGivesThePodAndTheContainerWhereItShowsThem(String cgroup, boolean inPod, boolean inContainer)
+            throws IOException {
+        String text = cgroup.replace("ID", CONTAINER)
+                .replace("P_D", POD.replace('-', '_'))
+                .replace("P-D", POD)
+                .replace('~', '\n');
         Files.writeString(Files.createDirectory(root.resolve("7")).resolve("cgroup"), text + "\n");
 
-        assertThat(Holder.read(root, 0, 7)).isEqualTo(new Holder(0, Optional.empty(), inPod ? POD : "", inContainer ? CONTAINER : ""));
+        assertThat(Holder.read(root, 0, 7))
+                .isEqualTo(new Holder(0, Optional.empty(), inPod ? POD : "", inContainer ? CONTAINER : ""));
     }
 
     @Test
@@ -50,13 +55,22 @@ class HolderTest {
             Files.createSymbolicLink(contained.resolve("ns/pid"), Path.of("pid:[1]"));
             Files.writeString(contained.resolve("status"), "NSpid:\t1\t" + pid + "\n");
             Files.writeString(contained.resolve("cgroup"), "0::/kubepods/pod" + POD + "/" + CONTAINER + "\n");
-            tree.write(root.resolve("proc/driver/tenstorrent/0/pids"), pid).write(root.resolve("proc/driver/tenstorrent/1/pids"), 1);
+            tree.write(root.resolve("proc/driver/tenstorrent/0/pids"), pid)
+                    .write(root.resolve("proc/driver/tenstorrent/1/pids"), 1);
 
             try (Agent agent = Agents.start(segments, root)) {
-                Scrape scrape = Agents.scrapeUntil(agent.url(), each -> each.values("card_workload_info").size() == 2);
+                Scrape scrape = Agents.scrapeUntil(
+                        agent.url(), each -> each.values("card_workload_info").size() == 2);
 
-                assertThat(scrape.value("card_workload_info", "card=0", "workload=w")).isEqualTo(1);
-                assertThat(scrape.value("card_workload_info", "card=1", "workload=", "pod_uid=" + POD, "container_id=" + CONTAINER)).isEqualTo(1);
+                assertThat(scrape.value("card_workload_info", "card=0", "workload=w"))
+                        .isEqualTo(1);
+                assertThat(scrape.value(
+                                "card_workload_info",
+                                "card=1",
+                                "workload=",
+                                "pod_uid=" + POD,
+                                "container_id=" + CONTAINER))
+                        .isEqualTo(1);
             }
         }
     }

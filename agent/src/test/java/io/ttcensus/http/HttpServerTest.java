@@ -2,17 +2,20 @@ package io.ttcensus.http;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.ttcensus.web.Doorkeeper;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 class HttpServerTest {
     private final HttpServer server = new HttpServer(
             new ListenAddress("127.0.0.1", 0),
+            new Doorkeeper(Optional.empty()),
             Map.of("/a", _ -> Page.Reply.text(200, "first"), "/b", _ -> Page.Reply.text(200, "second")));
 
     @AfterEach

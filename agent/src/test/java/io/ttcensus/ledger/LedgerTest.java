@@ -44,7 +44,8 @@ class LedgerTest {
     void start() {
         Ledger.Time time = new Ledger.Time(
                 () -> System.nanoTime() + later.toNanos(), () -> Instant.now().plus(later), boot);
-        ledger = new Ledger(new Folders(segments, Optional.of(state)), Duration.ofMinutes(5), Duration.ofHours(2), time);
+        ledger =
+                new Ledger(new Folders(segments, Optional.of(state)), Duration.ofMinutes(5), Duration.ofHours(2), time);
     }
 
     @AfterEach
@@ -187,7 +188,10 @@ class LedgerTest {
     @Test
     void aSecondAgentOnTheSameFolderIsRefused() {
         assertThatThrownBy(() -> new Ledger(
-                        new Folders(segments, Optional.empty()), Duration.ofMinutes(1), Duration.ZERO, Ledger.Time.system()))
+                        new Folders(segments, Optional.empty()),
+                        Duration.ofMinutes(1),
+                        Duration.ZERO,
+                        Ledger.Time.system()))
                 .hasMessageContaining("another ttcensus agent is using it");
     }
 

@@ -17,6 +17,7 @@ import io.ttcensus.testing.Command;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -183,7 +184,7 @@ class ReadingRulesTest {
     }
 
     private static Census load(Path file) {
-        return new Sources(ProfileOptions.DEFAULT, _ -> _ -> {})
+        return new Sources(ProfileOptions.DEFAULT, Optional.empty(), _ -> _ -> {})
                 .load(file.toString())
                 .census();
     }

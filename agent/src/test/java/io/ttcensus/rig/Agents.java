@@ -34,7 +34,10 @@ public final class Agents {
                 segments,
                 Optional.empty(),
                 root,
-                Duration.ofMinutes(5), Duration.ZERO, mostRowSeries, webConfig,
+                Duration.ofMinutes(5),
+                Duration.ZERO,
+                mostRowSeries,
+                webConfig,
                 false,
                 Duration.ofMillis(20));
     }

@@ -10,14 +10,18 @@ import io.ttcensus.rig.Profiles;
 import io.ttcensus.serve.Agent;
 import io.ttcensus.testing.Command;
 import io.ttcensus.testing.Script;
+import io.ttcensus.testing.TestData;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 class RunTest {
@@ -52,11 +56,42 @@ class RunTest {
             Command.Result result = run.send("\n").finish();
 
             assertThat(result.status()).isEqualTo(7);
+            assertThat(Cli.report(output).at("/source/exitStatus").asInt()).isEqualTo(7);
             assertThat(result.out()).isEqualTo("--help\n");
             assertThat(Profiles.rows(Cli.report(output))).containsExactly("f/g/1 10 10000000000");
             assertThat(Cli.report(output).at("/source/host").asString()).isNotEmpty();
             assertThat(segments).isDirectoryNotContaining("glob:**/.run-*");
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"LC_ALL=C", "LANG=xx_XX.UTF-8"})
+    void throughTheLauncherTheProgramGetsItsOwnArgumentsLocaleAndLimits(String locale) throws IOException {
+        Path java = Files.writeString(folder.resolve("java"), """
+                #!/bin/bash
+                while [ "$1" != -jar ]; do options+=("$1"); shift; done
+                exec "$JAVA" --enable-native-access=ALL-UNNAMED "${options[@]}" -cp "$2" io.ttcensus.cli.Main "${@:3}"
+                """);
+        Files.setPosixFilePermissions(java, PosixFilePermissions.fromString("rwx------"));
+        String show = "'echo \"$0 ${LC_ALL-unset} $(ulimit -Sn)\"' $'\\xc3\\xa9'";
+        String launch = "unset LC_ALL LC_CTYPE LANG; export " + locale
+                + "; ulimit -Sn 900; . \"$0\"; launch \"$1\" \"$2\" run --output \"$3\" sh -c " + show;
+
+        assertThat(Command.of(
+                                "bash",
+                                "-c",
+                                launch,
+                                TestData.project("packaging/launch.sh"),
+                                java,
+                                System.getProperty("java.class.path"),
+                                folder.resolve("out.json"))
+                        .env("JAVA", Path.of(System.getProperty("java.home"), "bin/java"))
+                        .env("TTCENSUS_DIR", segments)
+                        .env("TTCENSUS_ROOT", folder)
+                        .run()
+                        .succeeded()
+                        .out())
+                .isEqualTo("é " + (locale.startsWith("LC_ALL") ? "C" : "unset") + " 900\n");
     }
 
     @Test

@@ -88,7 +88,10 @@ class AgentTest {
 
             scrape.assertPromtoolIsContent();
             Golden.assertMatches(
-                    "scrape.txt", scrape.text().replaceAll("(collector_duration_seconds\\{.*}) .*", "$1 (varies)"));
+                    "scrape.txt",
+                    scrape.text()
+                            .replaceAll("(collector_duration_seconds\\{.*}) .*", "$1 (varies)")
+                            .replaceAll("(build_info)\\{.*}", "$1{(varies)}"));
             assertThat(Files.readString(TestData.project("docs/metrics.md"))
                             + Files.readString(TestData.project("docs/cards.md")))
                     .contains(scrape.metricNames().stream()

@@ -35,24 +35,41 @@ class WebConfigTest {
     Path folder;
 
     @ParameterizedTest
-    @ValueSource(strings = {"genrsa -traditional 2048", "ecparam -genkey -name prime256v1", "genpkey -algorithm EC -pkeyopt ec_paramgen_curve:P-384", "genpkey -algorithm ed25519"})
+    @ValueSource(
+            strings = {
+                "genrsa -traditional 2048",
+                "ecparam -genkey -name prime256v1",
+                "genpkey -algorithm EC -pkeyopt ec_paramgen_curve:P-384",
+                "genpkey -algorithm ed25519"
+            })
     void tlsIsServedWithAKeyInAnyUsualFormAndPlainHttpIsNot(String keyCommand) throws IOException {
         certify("server", keyCommand);
-        try (Agent agent = start(TLS + "http_server_config:\n  http2: false\n  headers:\n    X-Frame-Options: deny\n")) {
+        try (Agent agent =
+                start(TLS + "http_server_config:\n  http2: false\n  headers:\n    X-Frame-Options: deny\n")) {
             assertThat(agent.url()).startsWith("https://");
-            assertThat(curl(agent, "--include").out()).contains("200 OK", "X-Frame-Options: deny", "ttcensus_driver_up");
-            assertThat(Command.of("curl", "--noproxy", "*", agent.url().replace("https", "http") + "/metrics").run().status()).isNotZero();
+            assertThat(curl(agent, "--include").out())
+                    .contains("200 OK", "X-Frame-Options: deny", "ttcensus_driver_up");
+            assertThat(Command.of("curl", "--noproxy", "*", agent.url().replace("https", "http") + "/metrics")
+                            .run()
+                            .status())
+                    .isNotZero();
         }
     }
 
     @Test
     void onlyAClientWithACertificateOfTheNamedAuthorityAndANewEnoughVersionIsServed() throws IOException {
         List.of("server", "client", "stranger").forEach(this::certify);
-        try (Agent agent = start(TLS + "  client_auth_type: RequireAndVerifyClientCert\n  client_ca_file: client.crt\n  min_version: TLS13\n")) {
+        try (Agent agent = start(
+                TLS
+                        + "  client_auth_type: RequireAndVerifyClientCert\n  client_ca_file: client.crt\n  min_version: TLS13\n")) {
             curl(agent, "--cert", "client.crt", "--key", "client.key").succeeded();
             assertThat(curl(agent).status()).isNotZero();
-            assertThat(curl(agent, "--cert", "stranger.crt", "--key", "stranger.key").status()).isNotZero();
-            assertThat(curl(agent, "--cert", "client.crt", "--key", "client.key", "--tls-max", "1.2").status()).isNotZero();
+            assertThat(curl(agent, "--cert", "stranger.crt", "--key", "stranger.key")
+                            .status())
+                    .isNotZero();
+            assertThat(curl(agent, "--cert", "client.crt", "--key", "client.key", "--tls-max", "1.2")
+                            .status())
+                    .isNotZero();
         }
     }
 
@@ -62,12 +79,18 @@ class WebConfigTest {
             curl(agent, "--user", "prometheus:secret").succeeded();
             curl(agent, "--user", "prometheus:secret").succeeded();
             assertThat(List.of("prometheus:wrong", "nobody:secret", "prometheus:", "prometheus:" + "x".repeat(200)))
-                    .allSatisfy(user -> assertThat(curl(agent, "--user", user).err()).contains("401"));
-            assertThat(curl(agent, "--header", "Authorization: Basic !!!").err()).contains("401");
-            assertThat(List.of("/", "/api/v1/census", "/-/healthy", "/nope")).allSatisfy(path -> assertThat(Scrape.get(agent.url() + path).headers().firstValue("www-authenticate")).isPresent());
+                    .allSatisfy(user ->
+                            assertThat(curl(agent, "--user", user).err()).contains("401"));
+            assertThat(curl(agent, "--header", "Authorization: Basic !!!").err())
+                    .contains("401");
+            assertThat(List.of("/", "/api/v1/census", "/-/healthy", "/nope"))
+                    .allSatisfy(path -> assertThat(
+                                    Scrape.get(agent.url() + path).headers().firstValue("www-authenticate"))
+                            .isPresent());
 
             Cli.assertRefused(Cli.run("report", agent.url()), "TTCENSUS_BASIC_AUTH");
-            Cli.runIn(Map.of("TTCENSUS_BASIC_AUTH", "prometheus:secret"), false, "report", agent.url()).succeeded();
+            Cli.runIn(Map.of("TTCENSUS_BASIC_AUTH", "prometheus:secret"), false, "report", agent.url())
+                    .succeeded();
         }
     }
 
@@ -79,7 +102,8 @@ class WebConfigTest {
             certify("server");
             Files.writeString(folder.resolve("web.yml"), TLS + USERS.replace("prometheus", "grafana"));
 
-            await().atMost(Duration.ofSeconds(60)).until(() -> curl(agent, "--user", "grafana:secret").status() == 0);
+            await().atMost(Duration.ofSeconds(60))
+                    .until(() -> curl(agent, "--user", "grafana:secret").status() == 0);
             assertThat(curl(agent, "--user", "prometheus:secret").err()).contains("401");
         }
     }
@@ -116,13 +140,21 @@ class WebConfigTest {
             """)
     void whatIsNotSupportedOrNotRightIsAnErrorThatShowsNoSecret(String yaml, String cause) throws IOException {
         List.of("server", "other").forEach(this::certify);
-        Path file = Files.writeString(folder.resolve("web.yml"), yaml.replace('~', '\n').replaceFirst("^TLS", TLS));
+        Path file = Files.writeString(
+                folder.resolve("web.yml"), yaml.replace('~', '\n').replaceFirst("^TLS", TLS));
 
-        assertThatThrownBy(() -> new Doorkeeper(Optional.of(file))).isInstanceOf(BadInputException.class).hasMessageContaining(cause).hasMessageNotContaining("hunter2");
+        assertThatThrownBy(() -> new Doorkeeper(Optional.of(file)))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContaining(cause)
+                .hasMessageNotContaining("hunter2");
     }
 
     private Agent start(String yaml) throws IOException {
-        return Agents.start(Agents.options(folder.resolve("segments"), folder, 20_000, Optional.of(Files.writeString(folder.resolve("web.yml"), yaml))));
+        return Agents.start(Agents.options(
+                folder.resolve("segments"),
+                folder,
+                20_000,
+                Optional.of(Files.writeString(folder.resolve("web.yml"), yaml))));
     }
 
     private void certify(String name) {
@@ -130,12 +162,24 @@ class WebConfigTest {
     }
 
     private void certify(String name, String keyCommand) {
-        String script = "openssl " + keyCommand + " >$0.key && openssl req -x509 -key $0.key -subj /CN=$0 -addext subjectAltName=IP:127.0.0.1 -out $0.crt";
+        String script = "openssl " + keyCommand
+                + " >$0.key && openssl req -x509 -key $0.key -subj /CN=$0 -addext subjectAltName=IP:127.0.0.1 -out $0.crt";
         Command.of("bash", "-c", script, name).in(folder).run().succeeded();
     }
 
     private Command.Result curl(Agent agent, String... options) {
         List<String> trust = agent.url().startsWith("https") ? List.of("--cacert", "server.crt") : List.of();
-        return Command.of("curl", "--silent", "--show-error", "--fail", "--noproxy", "*", trust, List.of(options), agent.url() + "/metrics").in(folder).run();
+        return Command.of(
+                        "curl",
+                        "--silent",
+                        "--show-error",
+                        "--fail",
+                        "--noproxy",
+                        "*",
+                        trust,
+                        List.of(options),
+                        agent.url() + "/metrics")
+                .in(folder)
+                .run();
     }
 }

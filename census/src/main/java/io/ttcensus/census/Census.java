@@ -57,7 +57,9 @@ public record Census(List<Workload> workloads) {
     }
 
     public Census without(Set<String> names) {
-        return new Census(workloads.stream().filter(workload -> !names.contains(workload.name())).toList());
+        return new Census(workloads.stream()
+                .filter(workload -> !names.contains(workload.name()))
+                .toList());
     }
 
     /** The same workloads with nothing counted. */

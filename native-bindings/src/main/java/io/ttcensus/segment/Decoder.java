@@ -154,7 +154,13 @@ final class Decoder {
         Census census = new Census(workloads.values().stream()
                 .map(parts -> parts.workload(settings))
                 .toList());
-        return new Reading(census, List.copyOf(open), new ProcessId(image.word(SegmentLayout.HEADER_PID_NAMESPACE), image.uint32(SegmentLayout.HEADER_PID)), started, image.uint32(HEADER_PRUNED), image.isWhole());
+        return new Reading(
+                census,
+                List.copyOf(open),
+                new ProcessId(image.word(SegmentLayout.HEADER_PID_NAMESPACE), image.uint32(SegmentLayout.HEADER_PID)),
+                started,
+                image.uint32(HEADER_PRUNED),
+                image.isWhole());
     }
 
     private int next(int record) {

@@ -13,7 +13,8 @@ import java.util.List;
  * @param whole false when a row changed too fast to be read and stands at an earlier value
  * @param pruned the dead segments that its writer removed to make room
  */
-public record Reading(Census census, List<OpenBracket> open, ProcessId writer, Instant started, long pruned, boolean whole) {
+public record Reading(
+        Census census, List<OpenBracket> open, ProcessId writer, Instant started, long pruned, boolean whole) {
     /** A descriptor in flight. {@code startNanos} is on the clock of {@link System#nanoTime()}. */
     public record OpenBracket(String workload, Clock clock, Cell cell, long startNanos) {}
 

@@ -1,0 +1,81 @@
+package io.ttcensus.serve;
+
+import io.ttcensus.card.CardWatcher;
+import io.ttcensus.holder.Holder;
+import io.ttcensus.ledger.Folders;
+import io.ttcensus.ledger.Ledger;
+import io.ttcensus.ledger.Snapshot;
+import io.ttcensus.report.Origin;
+import io.ttcensus.report.Report;
+import io.ttcensus.series.HostSeries;
+import io.ttcensus.series.SnapshotSeries;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+
+/** Polls the segments and the cards, each on its own thread, and keeps their latest results for anyone to read. */
+final class Observers implements AutoCloseable {
+    private static final Duration STALLED = Duration.ofSeconds(30);
+
+    private final Path proc;
+    private final Ledger ledger;
+    private final CardWatcher cards;
+    private final Poller segmentPoller;
+    private final Poller cardPoller;
+    private volatile Polled latest;
+    private volatile List<Holder> holders = List.of();
+
+    private record Polled(Snapshot snapshot, long atNanos) {}
+
+    /** Returns once both have been polled. */
+    Observers(AgentOptions options) {
+        proc = options.root().resolve("proc");
+        ledger = new Ledger(
+                new Folders(options.segments(), options.state()),
+                options.fitWindow(),
+                options.retain(),
+                Ledger.Time.system());
+        cards = CardWatcher.open(options.root(), options.sensorsOnOldDrivers());
+        latest = pollSegments();
+        pollCards();
+        segmentPoller = new Poller("segments", options.pollPeriod(), () -> latest = pollSegments());
+        cardPoller = new Poller("cards", Duration.ofSeconds(1), this::pollCards);
+    }
+
+    boolean isStalled() {
+        return segmentPoller.isFailing() || System.nanoTime() - latest.atNanos() > STALLED.toNanos();
+    }
+
+    Report report(String url) {
+        return new Report(
+                latest.snapshot().census(), Origin.here(Origin.Kind.AGENT, url, cards.identities(), cards.health()));
+    }
+
+    SnapshotSeries series(int mostRowSeries) {
+        Snapshot snapshot = isStalled() ? latest.snapshot().stalled() : latest.snapshot();
+        return SnapshotSeries.of(snapshot, mostRowSeries)
+                .plus(cards.series())
+                .plus(HostSeries.of(holders, snapshot.running()));
+    }
+
+    private Polled pollSegments() {
+        return new Polled(ledger.poll(), System.nanoTime());
+    }
+
+    private void pollCards() {
+        cards.poll();
+        holders = cards.holders().entrySet().stream()
+                .flatMap(card -> card.getValue().stream().map(pid -> Holder.read(proc, card.getKey(), pid)))
+                .toList();
+    }
+
+    @Override
+    public void close() {
+        if (segmentPoller.stop()) {
+            ledger.close();
+        }
+        if (cardPoller.stop()) {
+            cards.close();
+        }
+    }
+}
