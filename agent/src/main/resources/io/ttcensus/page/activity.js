@@ -2,7 +2,7 @@
 import { rowsOf, sum } from "./totals.js";
 
 const WINDOW_MILLIS = 5000;
-const QUIET_MILLIS = 4000;
+const QUIET_MILLIS = 3000;
 const GAP_MILLIS = 15000;
 const QUIET_STEPS = 3;
 export const RATES_KEPT = 60;

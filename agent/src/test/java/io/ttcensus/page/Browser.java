@@ -61,12 +61,16 @@ final class Browser implements AutoCloseable {
                 .untilAsserted(assertion);
     }
 
-    /** Opens a page in a wide, light window, and forgets the complaints about the one before. */
+    /** Opens a page in a wide, light window. */
     void open(String url) {
-        driver.get("about:blank");
-        complaints();
         emulate(1360, "light");
         driver.get(url);
+    }
+
+    /** Leaves the page, and forgets the complaints about it. */
+    void leave() {
+        driver.get("about:blank");
+        complaints();
     }
 
     void emulate(int width, String colourScheme) {

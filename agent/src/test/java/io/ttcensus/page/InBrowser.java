@@ -6,24 +6,26 @@ import io.ttcensus.units.Units;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.extension.BeforeAllCallback;
+import org.junit.jupiter.api.extension.ExtensionContext.Namespace;
+import org.junit.jupiter.api.extension.RegisterExtension;
 import tools.jackson.databind.JsonNode;
 
-/** Gives a test class one browser, and compares what is on screen with a workload's JSON. */
+/** Gives all tests one browser, and compares what is on screen with a workload's JSON. */
 abstract class InBrowser {
     static Browser browser;
 
-    @BeforeAll
-    static void startBrowser() {
-        browser = new Browser();
-    }
+    /** The root store closes it when all tests have run. */
+    @RegisterExtension
+    static final BeforeAllCallback START = context -> browser = context.getRoot()
+            .getStore(Namespace.GLOBAL)
+            .getOrComputeIfAbsent(Browser.class, _ -> new Browser(), Browser.class);
 
-    @AfterAll
-    static void stopBrowser() {
-        if (browser != null) {
-            browser.close();
-        }
+    /** A live page would go on polling a port that some later test may be given. */
+    @AfterEach
+    void leaveThePage() {
+        browser.leave();
     }
 
     static String time(JsonNode node, String pointer) {
