@@ -21,7 +21,8 @@ import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -37,8 +38,14 @@ public final class HttpServer implements AutoCloseable {
 
     private final EventLoopGroup sockets =
             new MultiThreadIoEventLoopGroup(1, new DefaultThreadFactory("http", true), NioIoHandler.newFactory());
-    private final ExecutorService pageMaker = Executors.newSingleThreadExecutor(
-            Thread.ofPlatform().name("pages").daemon().factory());
+    private final ExecutorService pageMaker = new ThreadPoolExecutor(
+            1,
+            1,
+            0,
+            TimeUnit.SECONDS,
+            new LinkedBlockingQueue<>(),
+            Thread.ofPlatform().name("pages").daemon().factory(),
+            new ThreadPoolExecutor.DiscardPolicy());
     private final AtomicInteger connections = new AtomicInteger();
     private final ListenAddress address;
 
@@ -90,9 +97,15 @@ public final class HttpServer implements AutoCloseable {
                         new Connection(pages, pageMaker, MOST_WAIT));
     }
 
+    /** The pages stop first, since Netty logs an error for an answer that is written after it has shut down. */
     @Override
     public void close() {
-        sockets.shutdownGracefully(0, 1, TimeUnit.SECONDS).awaitUninterruptibly(2, TimeUnit.SECONDS);
         pageMaker.shutdownNow();
+        try {
+            pageMaker.awaitTermination(2, TimeUnit.SECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        sockets.shutdownGracefully(0, 1, TimeUnit.SECONDS).awaitUninterruptibly(2, TimeUnit.SECONDS);
     }
 }
