@@ -111,9 +111,9 @@ public final class HttpServer implements AutoCloseable {
                         new Connection(pages, door, pageMaker, MOST_WAIT, unsent));
     }
 
+    /** The pages stop first, since Netty logs an error for an answer that is written after it has shut down. */
     @Override
     public void close() {
-        // The pages first: an answer that was finished later would find no thread to write it.
         pageMaker.shutdownNow();
         try {
             pageMaker.awaitTermination(2, TimeUnit.SECONDS);
