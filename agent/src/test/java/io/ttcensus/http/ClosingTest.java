@@ -26,7 +26,8 @@ class ClosingTest {
         };
         PrintStream stderr = System.err;
         ByteArrayOutputStream log = new ByteArrayOutputStream();
-        HttpServer server = new HttpServer(new ListenAddress("127.0.0.1", 0), new Doorkeeper(Optional.empty()), Map.of("/", untilInterrupted));
+        HttpServer server = new HttpServer(
+                new ListenAddress("127.0.0.1", 0), new Doorkeeper(Optional.empty()), Map.of("/", untilInterrupted));
         try (Socket client = new Socket("127.0.0.1", server.address().port())) {
             System.setErr(new PrintStream(log, true, StandardCharsets.UTF_8));
             client.getOutputStream().write("GET / HTTP/1.1\r\n\r\n".getBytes(StandardCharsets.US_ASCII));

@@ -32,11 +32,16 @@ class FormatsTest {
         "folded, report.folded",
         "json, report.json"
     })
-    void eachFormatIsItsGoldenOneOnStdoutAndInAFileOfThatEnding(String format, String name) throws IOException {
+    void eachFormatIsItsGoldenOneOnStdoutAndInAFileOfThatEnding(String format, String name, @TempDir Path elsewhere)
+            throws IOException {
+        // With fewer losses than the sample has, so that its levers are priced.
+        Path source = Files.writeString(
+                elsewhere.resolve("source.json"),
+                Files.readString(SAMPLE).replaceAll("(\"filtered\"|\"unjoined\"): \\d", "$1: 0"));
         Golden.assertMatches(
-                name, Cli.run("report", SAMPLE, "--format", format).succeeded().out());
+                name, Cli.run("report", source, "--format", format).succeeded().out());
 
-        assertThat(Cli.run("report", SAMPLE, "--output", folder.resolve(name))
+        assertThat(Cli.run("report", source, "--output", folder.resolve(name))
                         .succeeded()
                         .out())
                 .isEmpty();

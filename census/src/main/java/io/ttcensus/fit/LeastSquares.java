@@ -63,6 +63,8 @@ public final class LeastSquares {
     private Fit.StandardErrors standardErrors(BigInteger second) {
         double variance = points.stream()
                         .mapToDouble(point -> Math.pow(ratio(miss(point), second), 2) / (double) point.ops())
+                        // In a fixed order, so that the last digit does not depend on that of the rows.
+                        .sorted()
                         .sum()
                 / (points.size() - 2);
         return new Fit.StandardErrors(
