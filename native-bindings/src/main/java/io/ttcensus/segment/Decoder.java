@@ -107,7 +107,7 @@ import java.util.Set;
 
 /** Turns an image into a census, checking every reference, count and name on the way. */
 final class Decoder {
-    /** Far above any real count, and far enough below 2^63 that sums cannot overflow. */
+    /** For all of a segment's counts together: far above any real sum, and a thousandth of what would overflow. */
     private static final long MOST_COUNT = 1L << 53;
 
     private static final BigInteger MOST_FEMTOS_EACH =
@@ -119,17 +119,14 @@ final class Decoder {
     private final Map<Integer, WorkloadParts> workloads = new LinkedHashMap<>();
     private final Set<String> familiesSeen = new HashSet<>();
     private final List<Reading.OpenBracket> open = new ArrayList<>();
+    private long counted;
 
     private Decoder(Image image) {
         this.image = image;
     }
 
     static Reading decode(Image image) throws BadSegmentException {
-        try {
-            return new Decoder(image).reading();
-        } catch (ArithmeticException e) {
-            throw new BadSegmentException(BadSegmentException.Reason.CORRUPT, "its counts overflow");
-        }
+        return new Decoder(image).reading();
     }
 
     private Reading reading() throws BadSegmentException {
@@ -316,7 +313,8 @@ final class Decoder {
 
     private long count(int offset) throws BadSegmentException {
         long count = image.word(offset);
-        require(count >= 0 && count <= MOST_COUNT, "a count is impossible");
+        require(count >= 0 && count <= MOST_COUNT - counted, "a count is impossible");
+        counted += count;
         return count;
     }
 
