@@ -15,6 +15,7 @@ import java.io.StringReader;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.zip.GZIPOutputStream;
 
 /**
@@ -52,7 +53,7 @@ public final class ProfileFuzzer {
         Report report;
         try (TemporaryFolder folder = TemporaryFolder.create()) {
             Path file = Files.write(folder.path().resolve("ops.csv"), input);
-            report = new Sources(ProfileOptions.DEFAULT, _ -> _ -> {}).load(file.toString());
+            report = new Sources(ProfileOptions.DEFAULT, Optional.empty(), _ -> _ -> {}).load(file.toString());
         } catch (BadInputException refusal) {
             assertThat(refusal.getMessage()).contains("ops.csv");
             return;

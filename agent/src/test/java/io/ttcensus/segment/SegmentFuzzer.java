@@ -105,11 +105,11 @@ public final class SegmentFuzzer {
     }
 
     private static Map<String, Double> serve(Path segments) {
-        try (Ledger ledger =
-                new Ledger(new Folders(segments, Optional.empty()), Duration.ofMinutes(5), Ledger.Time.system())) {
+        try (Ledger ledger = new Ledger(
+                new Folders(segments, Optional.empty()), Duration.ofMinutes(5), Duration.ZERO, Ledger.Time.system())) {
             Snapshot snapshot = ledger.poll();
             ReportJson.write(new Report(snapshot.census(), Origin.UNKNOWN), false);
-            SnapshotSeries series = SnapshotSeries.of(snapshot);
+            SnapshotSeries series = SnapshotSeries.of(snapshot, Integer.MAX_VALUE);
             byte[] text = EXPORTER.scrape(series.series(), series.distributions(), Exporter.Format.TEXT);
             return Counters.in(new Scrape(new String(text, StandardCharsets.UTF_8)));
         }

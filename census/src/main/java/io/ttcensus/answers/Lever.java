@@ -67,7 +67,8 @@ public record Lever(Kind kind, String target, double savingSeconds, String advic
         long steps = Math.max(1, pace.steps().steps());
         double saving = chips.savingSeconds(device -> {
             long ops = devices.getOrDefault(device, Tally.ZERO).ops();
-            return Math.clamp((double) (ops - steps), 0, ops / 2.0) * line.fixedSeconds();
+            long pairs = Math.clamp(ops - steps, 0, ops / 2);
+            return (double) pairs * line.fixedSeconds();
         });
         return new Lever(
                 Kind.MERGE,
