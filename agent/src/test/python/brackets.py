@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import contextlib
 import os
+import pickle
 import sys
 import threading
 from typing import Any, Iterator
@@ -85,6 +86,37 @@ def generator() -> None:
         yield 1
 
     print(*tokens())
+
+
+def pickled() -> None:
+    """The child knows another row by the number that the parent has for this one."""
+    reader, writer = os.pipe()
+    if os.fork() == 0:
+        ttcensus.Descriptor("other", "x", 1)
+        ttcensus.record(pickle.loads(os.read(reader, 4096)), 1.0)
+        os._exit(0)
+    os.write(writer, pickle.dumps(ttcensus.Descriptor("matmul", "x", 64, device=2)))
+    os.wait()
+
+
+def methods() -> None:
+    class Model:
+        @ADD
+        @staticmethod
+        def static(value: int) -> int:
+            return value
+
+        @ADD
+        @classmethod
+        def named(cls) -> str:
+            return cls.__name__
+
+        @ADD
+        @property
+        def size(self) -> int:
+            return 7
+
+    print(Model().static(1), Model().named(), Model().size)
 
 
 globals()[sys.argv[1]]()

@@ -70,9 +70,10 @@ class Descriptor:
     As a decorator it times each call of a function or coroutine.
     """
 
-    __slots__ = ("_key",)
+    __slots__ = ("_arguments", "_key")
 
     def __init__(self, family: str, function: str, tiles: int, *, device: int = 0, copies: int = 1) -> None:
+        self._arguments = (family, function, tiles, device, copies)
         self._key: int | None = 0
         try:
             _name_workload()
@@ -85,6 +86,10 @@ class Descriptor:
         except Exception as error:
             _switch_off(error)
 
+    def __reduce__(self) -> tuple[Callable[..., Descriptor], tuple[str, str, int, int, int]]:
+        """Pickled by its names: its key is a number that means another row in another process."""
+        return _rebuilt, self._arguments
+
     def begin(self) -> Span:
         """Starts a stopwatch, for use in ``with``."""
         if self._key is None:
@@ -96,6 +101,14 @@ class Descriptor:
 
     def __call__(self, function: _Function) -> _Function:
         import inspect  # Slow to import, and only decorators need it.
+
+        wrapped: object = function
+        if isinstance(wrapped, (staticmethod, classmethod)):
+            return cast(_Function, type(wrapped)(self(wrapped.__func__)))
+
+        if inspect.isclass(wrapped) or not callable(wrapped):
+            say(f"not timing {wrapped!r}: only a function can be decorated")
+            return function
 
         if inspect.isgeneratorfunction(function) or inspect.isasyncgenfunction(function):
             say(f"not timing {function!r}: a generator returns before its work is done, so use begin() inside it")
@@ -111,6 +124,10 @@ class Descriptor:
 
         wrapper = awaited if inspect.iscoroutinefunction(function) else timed
         return cast(_Function, functools.wraps(function)(wrapper))
+
+
+def _rebuilt(family: str, function: str, tiles: int, device: int, copies: int) -> Descriptor:
+    return Descriptor(family, function, tiles, device=device, copies=copies)
 
 
 def record(descriptor: Descriptor, seconds: float, *, rearms: int = 0) -> bool:

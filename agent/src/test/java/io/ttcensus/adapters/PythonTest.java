@@ -62,6 +62,23 @@ class PythonTest extends WithSdk {
     }
 
     @Test
+    void aDescriptorSentToAnotherProcessKeepsItsRow() {
+        brackets("pickled").run().succeeded();
+
+        assertThat(scrape().value("device_descriptors_total", "family=matmul", "device=2"))
+                .isEqualTo(1);
+    }
+
+    @Test
+    void aDecoratedMethodOfAnyKindStillWorks() {
+        Command.Result result = brackets("methods").run().succeeded();
+
+        assertThat(result.out()).isEqualTo("1 Model 7\n");
+        assertThat(result.err()).hasLineCount(1).contains("not timing <property");
+        assertThat(scrape().value("descriptors_total")).isEqualTo(2);
+    }
+
+    @Test
     void aGeneratorIsLeftUntimedRatherThanTimedWrongly() {
         Command.Result result = brackets("generator").run().succeeded();
 
