@@ -41,6 +41,9 @@ void ttc_end(ttc_span *span);
 /* The descriptor was given up on. */
 void ttc_fail(ttc_span *span);
 
+/* Ends a span and counts nothing, as when no descriptor was submitted after all. */
+void ttc_cancel(ttc_span *span);
+
 /* One decode step is done. It began when the last one ended, or else with its own first descriptor. */
 void ttc_step(uint32_t tokens);
 

@@ -197,6 +197,16 @@ void ttc_fail(ttc_span *storage) {
     }
 }
 
+void ttc_cancel(ttc_span *storage) {
+    struct span *span = (struct span *)storage;
+    if (span != NULL && span->entry != NULL) {
+        if (span->bracket != NULL && !is_parents(span->entry)) {
+            release(&span->bracket->start_nanos, 0);
+        }
+        span->entry = NULL;
+    }
+}
+
 /* Judged by its bits, through a volatile: under -ffast-math the compiler assumes that no double is NaN or infinite. */
 enum loss ttci_femtos_of(double seconds, femtos *time) {
     static const uint64_t SIGN = 1ULL << 63;

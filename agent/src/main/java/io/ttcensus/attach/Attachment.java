@@ -10,6 +10,8 @@ import io.ttcensus.uprobe.UprobeException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -23,6 +25,7 @@ public final class Attachment implements AutoCloseable {
     private final Feed feed;
     private final Pairing pairing;
     private final Notes notes;
+    private Optional<Claim> claim = Optional.empty();
 
     @FunctionalInterface
     private interface Placement {
@@ -54,7 +57,17 @@ public final class Attachment implements AutoCloseable {
     }
 
     public static Attachment toProcess(long pid, Spec spec, Map<String, String> environment, Consumer<String> say) {
-        return new Attachment(spec, Program.running(pid), environment, say, sites -> Tracer.ofProcess(pid, sites));
+        Program program = Program.running(pid);
+        Claim claim = new Claim(pid);
+        try {
+            Attachment attachment =
+                    new Attachment(spec, program, environment, say, sites -> Tracer.ofProcess(pid, sites));
+            attachment.claim = Optional.of(claim);
+            return attachment;
+        } catch (RuntimeException e) {
+            claim.close();
+            throw e;
+        }
     }
 
     /** For a command that the calling thread is about to start, with this environment. */
@@ -74,6 +87,7 @@ public final class Attachment implements AutoCloseable {
     public void recordChild(Process child) {
         try {
             tracer.holdOn(child.pid());
+            claim = Claim.ifRunning(child);
             recordUntil(() -> !child.isAlive());
         } catch (UprobeException | RuntimeException e) {
             close();
@@ -85,6 +99,7 @@ public final class Attachment implements AutoCloseable {
     public boolean recordUntil(BooleanSupplier done) {
         while (!done.getAsBoolean()) {
             tracer.drain(pairing);
+            feed.showInFlight(pairing.openCalls());
             LockSupport.parkNanos(POLL.toNanos());
         }
         tracer.finish(pairing);
@@ -99,6 +114,9 @@ public final class Attachment implements AutoCloseable {
 
     @Override
     public void close() {
+        feed.showInFlight(Set.of());
         tracer.close();
+        claim.ifPresent(Claim::close);
+        claim = Optional.empty();
     }
 }

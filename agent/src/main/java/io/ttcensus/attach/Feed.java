@@ -23,6 +23,7 @@ final class Feed implements Consumer<Outcome> {
     private final Notes notes;
     private final Map<Subject, Row> rows = new HashMap<>();
     private final Set<String> warnedFamilies = new HashSet<>();
+    private final Map<OpenCall, Span> inFlight = new HashMap<>();
     private boolean failedInStep;
     private long recorded;
     private long rejected;
@@ -80,6 +81,18 @@ final class Feed implements Consumer<Outcome> {
                 Probe.recordLost("unjoined", count);
             }
         }
+    }
+
+    /** Keeps a span open for each of these, only so that a hang shows. Their times come from the kernel's events. */
+    void showInFlight(Set<OpenCall> calls) {
+        inFlight.forEach((call, span) -> {
+            if (!calls.contains(call)) {
+                span.cancel();
+            }
+        });
+        inFlight.keySet().retainAll(calls);
+        calls.forEach(call -> inFlight.computeIfAbsent(
+                call, _ -> rowOf(call.subject()).descriptor.begin()));
     }
 
     /** Says what was recorded, and returns whether anything was. */

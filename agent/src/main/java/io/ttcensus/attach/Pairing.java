@@ -5,7 +5,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 
 /** Turns events into outcomes: each thread's calls into descriptors, and all threads' token marks into steps. */
 final class Pairing implements Consumer<Event> {
@@ -43,6 +45,12 @@ final class Pairing implements Consumer<Event> {
             }
             case Event.Lost lost -> outcomes.accept(new Outcome.Lost(lost.count()));
         }
+    }
+
+    Set<OpenCall> openCalls() {
+        return threads.values().stream()
+                .flatMap(calls -> calls.openCall().stream())
+                .collect(Collectors.toSet());
     }
 
     /** There will be no more events, though the threads may go on. */

@@ -46,6 +46,11 @@ final class ThreadCalls {
         return open != null || refused != null;
     }
 
+    Optional<OpenCall> openCall() {
+        return Optional.ofNullable(open)
+                .flatMap(bracket -> bracket.subject.map(subject -> new OpenCall(subject, bracket.startNanos)));
+    }
+
     void enter(Role.Submit submit, Event.Hit hit) {
         // A tail call takes over its caller's frame.
         if (open != null

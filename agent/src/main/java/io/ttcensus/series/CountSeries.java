@@ -2,6 +2,7 @@ package io.ttcensus.series;
 
 import io.ttcensus.answers.ReplayCause;
 import io.ttcensus.census.Cell;
+import io.ttcensus.census.Clock;
 import io.ttcensus.census.Family;
 import io.ttcensus.census.Key;
 import io.ttcensus.census.Loss;
@@ -142,7 +143,10 @@ final class CountSeries {
 
     void addInFlight(Workload counts, List<Snapshot.InFlight> inFlight) {
         Map<List<String>, Double> oldest = new HashMap<>();
-        counts.cells().keySet().forEach(cell -> oldest.put(chipLabels(cell), 0.0));
+        // Times from the card arrive only when they are over, so there a 0 would claim more than is known.
+        if (counts.clock() == Clock.HOST) {
+            counts.cells().keySet().forEach(cell -> oldest.put(chipLabels(cell), 0.0));
+        }
         inFlight.stream()
                 .filter(open -> open.workload().equals(workload))
                 .forEach(open -> oldest.merge(chipLabels(open.cell()), open.ageSeconds(), Math::max));

@@ -68,6 +68,38 @@ class AttachTest {
         }
     }
 
+    @Test
+    void aHungCallShowsInFlightAndASecondAttachIsRefused(@TempDir Path folder) throws IOException {
+        Path source = Files.writeString(folder.resolve("hang.c"), """
+                #include <stdio.h>
+                int submit(void) { return getchar() == EOF; }
+                int main(void) { puts("ready"); fflush(stdout); getchar(); submit(); getchar(); }
+                """);
+        Path spec = Files.writeString(folder.resolve("spec.json"), """
+                {"families": [{"submit": "submit", "success": 0, "family": "f", "function": "g", "tiles": 1}]}
+                """);
+        try (Agent agent = Agents.start(segments);
+                Command.Running decode = Command.of(Unprobed.compile(folder.resolve("hang"), source))
+                        .start()) {
+            Unprobed.waitFor(decode, () -> decode.out().contains("ready"));
+            Command attach = Command.java(
+                            Main.class, "attach", "--pid", decode.process().pid(), "--spec", spec)
+                    .env("TTCENSUS_DIR", segments);
+            try (Command.Running first = attach.start()) {
+                Unprobed.waitFor(first, () -> first.err().contains("recording;"));
+                Cli.assertRefused(attach.run(), "count everything twice");
+
+                decode.send("a");
+                Agents.scrapeUntil(agent.url(), scrape -> scrape.sum("inflight_oldest_seconds", "family=f") > 0.1);
+                decode.send("b");
+                Scrape after = Agents.scrapeUntil(
+                        agent.url(),
+                        scrape -> scrape.sum("descriptors_total") > 0 && scrape.sum("inflight_oldest_seconds") == 0);
+                assertThat(after.value("descriptors_total")).isEqualTo(1);
+            }
+        }
+    }
+
     /** Load can only lengthen a call, and the program timed each from outside, so these bounds hold on any machine. */
     private static void assertCostLine(Scrape scrape, int ops, double[] ownSeconds) {
         double[] least = new double[ownSeconds.length];

@@ -78,6 +78,7 @@ class RealProfilesTest {
             Scrape scrape = Scrape.of(agent.url());
 
             scrape.assertPromtoolIsContent();
+            assertThat(scrape.values("inflight_oldest_seconds")).isEmpty();
             assertThat(scrape.value("workload_info", "workload=" + name, "clock=kernel"))
                     .isEqualTo(1);
             assertThat(scrape.sum("invalid_samples_total") + scrape.sum("dropped_samples_total"))

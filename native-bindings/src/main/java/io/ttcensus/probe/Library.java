@@ -36,6 +36,7 @@ final class Library {
     static final MethodHandle REARM = procedure("ttc_rearm", ADDRESS);
     static final MethodHandle END = procedure("ttc_end", ADDRESS);
     static final MethodHandle FAIL = procedure("ttc_fail", ADDRESS);
+    static final MethodHandle CANCEL = procedure("ttc_cancel", ADDRESS);
     static final MethodHandle STEP = procedure("ttc_step", JAVA_INT);
     static final MethodHandle RECORD_STEP = procedure("ttc_record_step", JAVA_INT, JAVA_DOUBLE);
     static final MethodHandle RECORD_LOST = procedure("ttc_record_lost", ADDRESS, JAVA_LONG);

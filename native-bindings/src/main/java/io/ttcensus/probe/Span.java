@@ -50,6 +50,14 @@ public final class Span implements AutoCloseable {
         }
     }
 
+    /** Ends it and counts nothing, as when no descriptor was submitted after all. */
+    public void cancel() {
+        if (!ended) {
+            ended = true;
+            call(Library.CANCEL);
+        }
+    }
+
     /** The descriptor completed. */
     @Override
     public void close() {

@@ -30,6 +30,9 @@ class JavaProbeTest {
             try (Span span = conv.begin()) {
                 span.fail();
             }
+            try (Span span = conv.begin()) {
+                span.cancel();
+            }
             CompletableFuture.runAsync(conv.begin()::close).join();
             Probe.descriptor(0, "gdn", "conv", -5).record(1);
             Probe.recordLost("source_lost", 3);
