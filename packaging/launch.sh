@@ -15,7 +15,8 @@ launch() {
     esac
 
     # The JVM raises its limit on open files, and a program that it starts would inherit that. Uprobes need the files.
-    if [[ ${1:-} =~ ^(run|ladder)$ && " $* " != *" --spec"* ]]; then
+    local words=" $* "
+    if [[ ${1:-} =~ ^(run|ladder)$ && ! "${words%% -- *} " =~ \ --spec[\ =] ]]; then
         options+=(-XX:-MaxFDLimit)
     fi
 

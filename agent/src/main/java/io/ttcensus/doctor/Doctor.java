@@ -1,10 +1,14 @@
 package io.ttcensus.doctor;
 
+import io.ttcensus.input.BadInputException;
 import io.ttcensus.serve.AgentOptions;
+import io.ttcensus.web.Doorkeeper;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Runs every check. */
 public final class Doctor {
@@ -26,11 +30,20 @@ public final class Doctor {
         checks.put("remove-ipc", List.of(RemoveIpcCheck.examine(host, options.segments())));
         checks.put("uprobes", List.of(UprobeCheck.examine(host)));
         checks.put("port", List.of(PortCheck.examine(options.listen())));
+        options.webConfig().ifPresent(file -> checks.put("web-config", List.of(examineWebConfig(file))));
         checks.put("clock", List.of(ClockCheck.examine(host)));
         checks.put("batch-filter", BatchCheck.examine(options.segments(), environment));
 
         List<Diagnosis.Entry> entries = new ArrayList<>();
         checks.forEach((check, findings) -> findings.forEach(each -> entries.add(new Diagnosis.Entry(check, each))));
         return new Diagnosis(entries);
+    }
+
+    private static Finding examineWebConfig(Path file) {
+        try (Doorkeeper door = new Doorkeeper(Optional.of(file))) {
+            return Finding.ok(file + " can be used, " + (door.tls().isPresent() ? "with" : "without") + " TLS");
+        } catch (BadInputException e) {
+            return Finding.failure(String.valueOf(e.getMessage()), "mend it, or the agent will not start");
+        }
     }
 }

@@ -27,7 +27,7 @@ public final class BadInputException extends RuntimeException {
             case FileAlreadyExistsException _, NotDirectoryException _ -> "a file is where a folder should be";
             case UnknownHostException _ -> "unknown host";
             case FileSystemException failure when failure.getReason() != null -> failure.getReason();
-            default -> String.valueOf(cause.getMessage());
+            default -> String.valueOf(cause.getMessage()).replaceFirst(".*Exception: ", "");
         };
     }
 

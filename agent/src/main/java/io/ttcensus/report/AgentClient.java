@@ -4,11 +4,14 @@ import io.ttcensus.http.ListenAddress;
 import io.ttcensus.input.BadInputException;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.net.ConnectException;
 import java.net.HttpURLConnection;
 import java.net.URI;
+import java.net.UnknownHostException;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import java.util.Optional;
+import javax.net.ssl.SSLException;
 
 /** Fetches a running agent's report. */
 public final class AgentClient {
@@ -54,7 +57,15 @@ public final class AgentClient {
             throw new BadInputException(address + " is not a valid address: write it as http://HOST:PORT");
         } catch (IOException e) {
             throw BadInputException.cannot(
-                    "reach an agent at " + address, e, "start one with \"ttcensus serve\", or name a file");
+                    "reach an agent at " + address,
+                    e,
+                    switch (e) {
+                        case SSLException _ ->
+                            "for a private authority, set TTCENSUS_JAVA_OPTS=-Djavax.net.ssl.trustStore=FILE";
+                        case ConnectException _, UnknownHostException _ ->
+                            "check the address, or start one with \"ttcensus serve\"";
+                        default -> "check that it is running, and write https:// if it has TLS";
+                    });
         } finally {
             if (connection != null) {
                 connection.disconnect();

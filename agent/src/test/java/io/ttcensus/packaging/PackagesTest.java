@@ -102,7 +102,7 @@ class PackagesTest {
     @Test
     void aCloneBuildsItselfAndRunsTheDemo() {
         assertThat(firstDemo.err()).contains("building", "no card is involved");
-        assertThat(firstDemo.out()).matches("http://127.0.0.1:\\d+/metrics\n");
+        assertThat(firstDemo.out()).matches("http://127.0.0.1:\\d+/\n");
         assertThat(Command.of("git", "status", "--porcelain")
                         .in(clone)
                         .run()

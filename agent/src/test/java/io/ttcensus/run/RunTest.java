@@ -75,7 +75,8 @@ class RunTest {
         Files.setPosixFilePermissions(java, PosixFilePermissions.fromString("rwx------"));
         String show = "'echo \"$0 ${LC_ALL-unset} $(ulimit -Sn)\"' $'\\xc3\\xa9'";
         String launch = "unset LC_ALL LC_CTYPE LANG; export " + locale
-                + "; ulimit -Sn 900; . \"$0\"; launch \"$1\" \"$2\" run --output \"$3\" sh -c " + show;
+                + "; ulimit -Sn 900; . \"$0\"; launch \"$1\" \"$2\" run --output \"$3\" sh -c " + show
+                + " --speculative";
 
         assertThat(Command.of(
                                 "bash",

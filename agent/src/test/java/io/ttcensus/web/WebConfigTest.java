@@ -11,6 +11,7 @@ import io.ttcensus.rig.Scrape;
 import io.ttcensus.serve.Agent;
 import io.ttcensus.testing.Command;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -22,6 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.JsonNode;
 
 /** Against curl and OpenSSL, so that nothing of Java's stands on the other side. */
 class WebConfigTest {
@@ -47,6 +49,8 @@ class WebConfigTest {
         try (Agent agent =
                 start(TLS + "http_server_config:\n  http2: false\n  headers:\n    X-Frame-Options: deny\n")) {
             assertThat(agent.url()).startsWith("https://");
+            Cli.assertRefused(Cli.run("report", agent.url()), "trustStore");
+            Cli.assertRefused(Cli.run("report", URI.create(agent.url()).getAuthority()), "https://");
             assertThat(curl(agent, "--include").out())
                     .contains("200 OK", "X-Frame-Options: deny", "ttcensus_driver_up");
             assertThat(Command.of("curl", "--noproxy", "*", agent.url().replace("https", "http") + "/metrics")
@@ -147,6 +151,18 @@ class WebConfigTest {
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContaining(cause)
                 .hasMessageNotContaining("hunter2");
+        JsonNode diagnosis = Cli.parse(Cli.run(
+                        "doctor",
+                        "--format=json",
+                        "--listen=127.0.0.1:0",
+                        "--dir",
+                        folder,
+                        "--root",
+                        folder,
+                        "--web.config.file",
+                        file)
+                .out());
+        assertThat(diagnosis.toString()).contains(cause, "the agent will not start");
     }
 
     private Agent start(String yaml) throws IOException {
