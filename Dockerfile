@@ -12,6 +12,5 @@ USER 10400:10400
 ENV TTCENSUS_LISTEN=:10400
 EXPOSE 10400
 ENTRYPOINT ["java", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:+UseCompactObjectHeaders", "-XX:-UsePerfData", \
-    "-Xms40m", "-Xmn8m", "-XX:+AlwaysPreTouch", \
-    "-Xlog:disable", "-Xlog:all=warning:stderr", "-jar", "/opt/ttcensus/ttcensus.jar"]
+    "-Xms16m", "-Xlog:disable", "-Xlog:all=warning:stderr", "-jar", "/opt/ttcensus/ttcensus.jar"]
 CMD ["serve"]

@@ -14,12 +14,6 @@ launch() {
     *) options=(-XX:TieredStopAtLevel=1 "${options[@]}") ;;
     esac
 
-    # An agent's usual heap is taken at once. Otherwise its memory creeps up, as if it leaked, while garbage
-    # reaches pages that were never touched. The heap still grows if the census needs more.
-    if [ "${1:-}" = serve ]; then
-        options=(-Xms40m -Xmn8m -XX:+AlwaysPreTouch "${options[@]}")
-    fi
-
     # The JVM raises its limit on open files, and a program that it starts would inherit that. Uprobes need the files.
     local words=" $* "
     if [[ ${1:-} =~ ^(run|ladder)$ && ! "${words%% -- *} " =~ \ --spec[\ =] ]]; then
