@@ -28,6 +28,6 @@ launch() {
     fi
 
     # The JVM's own warnings go to stderr, since stdout carries results.
-    exec "$java" -XX:+UseSerialGC -XX:+UseCompactObjectHeaders -XX:-UsePerfData -Xms16m \
+    exec "$java" -XX:+UseSerialGC -XX:+UseCompactObjectHeaders -XX:-UsePerfData -Xms16m -XX:-ShrinkHeapInSteps \
         -Xlog:disable -Xlog:all=warning:stderr "${options[@]}" -jar "$jar" "$@"
 }

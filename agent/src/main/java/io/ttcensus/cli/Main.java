@@ -1,5 +1,6 @@
 package io.ttcensus.cli;
 
+import io.ttcensus.heap.HeapTrimmer;
 import io.ttcensus.http.ListenAddress;
 import io.ttcensus.input.BadInputException;
 import io.ttcensus.series.HostSeries;
@@ -35,6 +36,7 @@ public final class Main {
     }
 
     public static void main(String[] arguments) {
+        HeapTrimmer.start();
         System.exit(run(Console.system(), arguments));
     }
 
