@@ -21,12 +21,12 @@ install_packages() {
         die "could not install $*. Try: sudo apt-get install --no-install-recommends $*"
 }
 
-# need COMMAND:PACKAGE... installs the package of each command that is missing.
+# need COMMAND:PACKAGE... installs the package of each command that is missing. An absolute path may name any file.
 need() {
     local pair
     local -a missing=()
     for pair in "$@"; do
-        command -v "${pair%%:*}" >/dev/null || missing+=("${pair#*:}")
+        [[ $pair == /* && -e ${pair%%:*} ]] || command -v "${pair%%:*}" >/dev/null || missing+=("${pair#*:}")
     done
     if [ ${#missing[@]} -gt 0 ]; then
         install_packages "${missing[@]}"

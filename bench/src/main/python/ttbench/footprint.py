@@ -1,0 +1,91 @@
+"""The agent's memory, processor time and start-up on an eight-card host."""
+
+from __future__ import annotations
+
+import time
+from typing import ContextManager
+
+from .figures import MEGABYTES, PERCENT, SECONDS, Figure, expect, interleave
+from .load import agent, load
+from .processes import AS_PROMETHEUS, Server, serving, total
+from .rig import Rig
+
+KEYS = 200
+CARDS = 8
+SCRAPE_SECONDS = 15
+BARE = "a bare Netty and Micrometer server"
+
+
+def _bare(rig: Rig) -> ContextManager[Server]:
+    return serving([*rig.jvm("io.ttcensus.bench.BareServer"), KEYS])
+
+
+def _check_bare(scrape: bytes) -> None:
+    expect("the bare server's sum", total(scrape, "descriptors_total"), KEYS * (KEYS + 1) // 2)
+
+
+def memory(rig: Rig) -> list[Figure]:
+    def after_scrapes(server: Server) -> float:
+        server.scrapes_seconds(1000)
+        return server.process.resident_bytes()
+
+    def ours() -> float:
+        with load(rig, KEYS, CARDS, 100_000) as busy, agent(rig, busy.segments, busy.root) as server:
+            resident = after_scrapes(server)
+            busy.finish(server)
+            return resident
+
+    def theirs() -> float:
+        with _bare(rig) as server:
+            _check_bare(server.get())
+            return after_scrapes(server)
+
+    held = interleave(5, [ours, theirs])
+    return [Figure("resident memory after 1,000 scrapes", MEGABYTES, held[0], BARE, held[1], 0.7)]
+
+
+def start(rig: Rig) -> list[Figure]:
+    with load(rig, KEYS, CARDS, 1000) as busy:
+
+        def ours() -> float:
+            began = time.perf_counter()
+            with agent(rig, busy.segments, busy.root) as server:
+                scrape = server.get()
+                took = time.perf_counter() - began
+            expect("rows in the first scrape", scrape.count(b"\nttcensus_descriptors_total{"), KEYS)
+            busy.check_cards(scrape)
+            return took
+
+        def theirs() -> float:
+            began = time.perf_counter()
+            with _bare(rig) as server:
+                scrape = server.get()
+                took = time.perf_counter() - began
+            _check_bare(scrape)
+            return took
+
+        took = interleave(11, [ours, theirs])
+    return [Figure("start to first scrape", SECONDS, took[0], BARE, took[1], 0.6)]
+
+
+def _shares_of_a_core(servers: list[Server]) -> list[float]:
+    """Over one scrape and the wait for the next: the slope of each one's processor time."""
+    began = time.monotonic()
+    before = [server.process.cpu_seconds() for server in servers]
+    for server in servers:
+        server.get(headers=AS_PROMETHEUS)
+    time.sleep(began + SCRAPE_SECONDS - time.monotonic())
+    elapsed = time.monotonic() - began
+    return [(server.process.cpu_seconds() - used) / elapsed for server, used in zip(servers, before)]
+
+
+def cpu(rig: Rig) -> list[Figure]:
+    """Both agents run at once. Their first minute, when the JIT is at its busiest, is left out."""
+    with load(rig, KEYS, CARDS, 1_000_000) as fast, load(rig, KEYS, CARDS, 1000) as slow:
+        with agent(rig, fast.segments, fast.root) as first, agent(rig, slow.segments, slow.root) as second:
+            rounds = [_shares_of_a_core([first, second]) for _ in range(4 + 7)][4:]
+            fast.finish(first)
+            slow.finish(second)
+    ours, theirs = zip(*rounds)
+    what = "share of a core at 1,000,000 descriptors a second"
+    return [Figure(what, PERCENT, ours, "at 1,000 a second", theirs, 1.1), Figure(what, PERCENT, ours, most=0.5)]

@@ -1,0 +1,63 @@
+"""The packaged agent, and a live process for it to watch."""
+
+from __future__ import annotations
+
+import json
+import time
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, ContextManager, Iterator
+
+from .cards import cards
+from .figures import expect
+from .processes import Process, Server, serving, started, total
+from .rig import Rig
+
+# A poll and a little more.
+SETTLE_SECONDS = 1.5
+
+
+def agent(rig: Rig, segments: Path, root: Path | None = None) -> ContextManager[Server]:
+    """With a new state, and no cards unless `root` has some."""
+    folders = ["--dir", str(segments), "--state-dir", str(rig.folder()), "--root", str(root or rig.folder())]
+    return serving([rig.ttcensus, "serve", "--listen", "127.0.0.1:0", *folders])
+
+
+def only_family(rig: Rig, segments: Path) -> Any:
+    """What an agent finds in the segments of one workload that has one family."""
+    with agent(rig, segments) as server:
+        [workload] = json.loads(server.get("/api/v1/census"))["workloads"]
+    [family] = workload["families"]
+    return family
+
+
+@dataclass(frozen=True)
+class Load:
+    """A writer with so many keys, each on each of so many chips, and a card for each chip."""
+
+    writer: Process
+    segments: Path
+    root: Path
+    chips: int
+
+    def check_cards(self, scrape: bytes) -> None:
+        expect("cards that are up", total(scrape, "ttcensus_card_up"), self.chips)
+
+    def finish(self, server: Server) -> None:
+        """Ends the writer, and checks that the agent counted all that it made."""
+        made = int(self.writer.ask("end"))
+        time.sleep(SETTLE_SECONDS)
+        scrape = server.get()
+        expect("descriptors in the scrape", total(scrape, "ttcensus_descriptors_total"), made)
+        self.check_cards(scrape)
+
+
+@contextmanager
+def load(rig: Rig, keys: int, chips: int, per_second: int) -> Iterator[Load]:
+    segments, root = rig.folder(), rig.folder()
+    env = {"TTCENSUS_DIR": str(segments), "TTCENSUS_WORKLOAD": "bench", "TTCENSUS_MAX_KEYS": str(max(keys, 4096))}
+    with started([rig.build("cc", "c/writer.c"), keys, chips, per_second], env) as writer:
+        expect("the writer's first line", writer.line(), "ready")
+        with cards(root, chips, writer.popen.pid):
+            yield Load(writer, segments, root, chips)

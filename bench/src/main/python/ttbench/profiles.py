@@ -1,0 +1,67 @@
+"""Made-up profiles in the shape of tt-metal's: 130 columns, long attributes, and no two lines alike."""
+
+from __future__ import annotations
+
+import random
+from pathlib import Path
+from typing import Dict, Tuple
+
+Totals = Dict[str, Tuple[int, int]]
+"""By op code, the count and the nanoseconds."""
+
+ENDING = "DeviceOperation"
+_OPS = {
+    "Matmul": "'transpose_a': 'false'; 'program_config': 'MatmulMultiCoreReuseMultiCastProgramConfig(in0_block_w=4)'",
+    "BinaryNg": "'binary_op_type': 'BinaryOpType::ADD'; 'post_activations': '{UnaryWithParam(UnaryOpType::RELU)}'",
+    "Unary": "'op_chain': '{UnaryWithParam(op_type=UnaryOpType::SILU;param={})}'; 'fp32_dest_acc_en': 'false'",
+    "LayerNorm": "'eps': '1e-05'; 'norm_type': 'LayerNormType::RMSNORM'; 'distributed_norm_stage': 'NOT_DISTRIBUTED'",
+    "Reshape": "'recreate_mapping_tensor': 'false'; 'sub_core_grid': 'std::nullopt'",
+    "Slice": "'step': 'Shape([1; 1; 1; 1])'; 'use_tensor_args': 'false'",
+}
+_MEMORY = "MemoryConfig(memory_layout=TensorMemoryLayout::INTERLEAVED;buffer_type=BufferType::DRAM;shard_spec=nullopt)"
+_TENSORS = ("INPUT_0", "INPUT_1", "INPUT_2", "INPUT_3", "OUTPUT_0", "OUTPUT_1")
+_TENSOR_COLUMNS = (*(f"{axis}_PAD[LOGICAL]" for axis in "WZYX"), "LAYOUT", "DATATYPE", "MEMORY")
+_TIMES = 20
+_REST = 55
+_TITLES = [
+    *("OP CODE", "OP TYPE", "GLOBAL CALL COUNT", "DEVICE ID", "ATTRIBUTES", "MATH FIDELITY", "CORE COUNT"),
+    *("HOST START TS", "OP TO OP LATENCY [ns]", "DEVICE KERNEL DURATION [ns]"),
+    *(f"TIME {i} [ns]" for i in range(_TIMES)),
+    *(f"{tensor}_{column}" for tensor in _TENSORS for column in _TENSOR_COLUMNS),
+    *("METAL TRACE ID", "METAL TRACE REPLAY SESSION ID", "KERNEL SOURCE"),
+    *(f"OTHER {i}" for i in range(_REST)),
+]
+
+
+def _line(call: int, op: str, rows: int, nanos: int) -> str:
+    configs = "; ".join(f"'memory_config_{i}': '{_MEMORY}'" for i in range(2 + call % 5))
+    tensor = f"1[1],1[1],{rows}[{rows}],4096[4096],TILE,BFLOAT16,DEV_1_DRAM_INTERLEAVED"
+    absent = "," * (len(_TENSOR_COLUMNS) - 1)
+    sources = "; ".join(f"'ttnn/operations/{op.lower()}/device/kernels/dataflow/part_{i}.cpp'" for i in range(6))
+    return ",".join(
+        (
+            *(op + ENDING, "tt_dnn_device", str(1024 * call), str(call % 8)),
+            f"{{{_OPS[op]}; 'output_shape': 'Shape([{rows}; 4096])'; 'seed': '{call}'; {configs}}}",
+            *("HiFi2", "64", str(13_000_000_000 + 90_001 * call), str(500 + call % 977), str(nanos)),
+            *(str(nanos + i) if i % 3 else "" for i in range(_TIMES)),
+            *(tensor, tensor, absent, absent, tensor, absent, "", "", f"[{sources}]"),
+            *(str(2000 + i) if i % 2 else "" for i in range(_REST)),
+        )
+    )
+
+
+def write(path: Path, size_bytes: int) -> Totals:
+    """The same lines for the same size."""
+    chance = random.Random(1)
+    totals: Totals = {}
+    with path.open("w") as file:
+        written = file.write(",".join(_TITLES) + "\n")
+        for call in range(size_bytes):
+            if written >= size_bytes:
+                break
+            op, rows = chance.choice(list(_OPS)), 32 * chance.randint(1, 32)
+            nanos = 4000 + 90 * rows + chance.randrange(500)
+            written += file.write(_line(call, op, rows, nanos) + "\n")
+            count, took = totals.get(op + ENDING, (0, 0))
+            totals[op + ENDING] = (count + 1, took + nanos)
+    return totals

@@ -1,0 +1,75 @@
+"""How long "ttcensus report" takes over a large profile, beside pandas, and how much memory."""
+
+from __future__ import annotations
+
+import json
+import shutil
+import time
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Callable
+
+from . import profiles
+from .figures import MEGABYTES, SECONDS, Figure, expect, interleave, slope
+from .rig import SOURCES, SYSTEM_PYTHON, Rig, Word, run
+
+SMALL_MB = 20
+LARGE_MB = 200
+TIMES = 10
+
+
+@dataclass(frozen=True)
+class _Profile:
+    path: Path
+    totals: profiles.Totals
+
+    def repeated(self, path: Path) -> _Profile:
+        with path.open("wb") as copy:
+            for time_through in range(TIMES):
+                with self.path.open("rb") as original:
+                    titles = original.readline()
+                    copy.write(b"" if time_through else titles)
+                    shutil.copyfileobj(original, copy)
+        return _Profile(path, {op: (TIMES * count, TIMES * nanos) for op, (count, nanos) in self.totals.items()})
+
+
+def _ours(rig: Rig, profile: _Profile, *under: Word) -> None:
+    [workload] = json.loads(run(*under, rig.ttcensus, "report", profile.path, "--format", "json"))["workloads"]
+    found = {
+        each["family"] + profiles.ENDING: (each["ops"], round(each["seconds"] * 1e9)) for each in workload["families"]
+    }
+    expect("the report's totals", found, profile.totals)
+
+
+def _pandas(profile: _Profile) -> None:
+    found = json.loads(run(SYSTEM_PYTHON, SOURCES / "python/pandas_report.py", profile.path))
+    expect("pandas's totals", {op: tuple(pair) for op, pair in found.items()}, profile.totals)
+
+
+def report(rig: Rig) -> list[Figure]:
+    paths = {size: rig.disk / f"{size}.csv" for size in (SMALL_MB, LARGE_MB)}
+    inputs = {size: _Profile(path, profiles.write(path, size * 10**6)) for size, path in paths.items()}
+
+    def net_and_whole(read: Callable[[_Profile], None]) -> tuple[float, float]:
+        took = {}
+        for size, profile in inputs.items():
+            began = time.perf_counter()
+            read(profile)
+            took[size] = time.perf_counter() - began
+        return LARGE_MB * slope(took.__getitem__, SMALL_MB, LARGE_MB), took[LARGE_MB]
+
+    def peak_bytes(profile: _Profile) -> float:
+        _ours(rig, profile, "/usr/bin/time", "--format=%M", "--output", rig.disk / "peak")
+        return 1024 * int((rig.disk / "peak").read_text())
+
+    ours, theirs = interleave(7, [partial(net_and_whole, partial(_ours, rig)), partial(net_and_whole, _pandas)])
+    huge = inputs[LARGE_MB].repeated(rig.disk / "huge.csv")
+    peaks = interleave(3, [partial(peak_bytes, huge), partial(peak_bytes, inputs[LARGE_MB])])
+    huge.path.unlink()
+    (our_net, our_whole), (their_net, their_whole) = zip(*ours), zip(*theirs)
+    return [
+        Figure("`report` on 200 MB, by slope", SECONDS, our_net, "pandas", their_net, 0.5),
+        Figure("`report` on 200 MB, start-up included", SECONDS, our_whole, "pandas", their_whole, 0.5),
+        Figure("`report`'s peak memory on 2 GB", MEGABYTES, peaks[0], "on 200 MB", peaks[1], 1.1),
+    ]

@@ -1,0 +1,72 @@
+"""What every benchmark needs: the built programs, folders that go when it ends, and a clean environment."""
+
+from __future__ import annotations
+
+import os
+import shlex
+import subprocess
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Mapping, Union
+
+from .figures import BenchError
+
+Word = Union[str, int, Path]
+
+PROJECT = Path(__file__).resolve().parents[5]
+SOURCES = PROJECT / "bench/src/main"
+# Debian's packages install for this one, whichever comes first on PATH.
+SYSTEM_PYTHON = "/usr/bin/python3"
+# Each of these would change a subject or a peer.
+_SETTINGS = ("TTCENSUS_", "PN_TT_", "OTEL_", "LTTNG_", "JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS")
+
+
+def environment(more: Mapping[str, Word] | None = None) -> dict[str, str]:
+    kept = {name: value for name, value in os.environ.items() if not name.startswith(_SETTINGS)}
+    return {**kept, **{name: str(value) for name, value in (more or {}).items()}}
+
+
+def run(*words: Word, env: Mapping[str, Word] | None = None, good: tuple[int, ...] = (0,)) -> str:
+    """Returns the output."""
+    command = list(map(str, words))
+    done = subprocess.run(command, env=environment(env), capture_output=True, text=True, stdin=subprocess.DEVNULL)
+    if done.returncode not in good:
+        raise BenchError(f"{shlex.join(command)} ended with status {done.returncode}:\n{done.stdout}{done.stderr}")
+    return done.stdout
+
+
+@dataclass(frozen=True)
+class Rig:
+    """`package` is the unpacked tarball. `disk` and `memory` are scratch folders, the second on a tmpfs."""
+
+    package: Path
+    java: Path
+    disk: Path
+    memory: Path
+
+    @property
+    def ttcensus(self) -> Path:
+        return self.package / "bin/ttcensus"
+
+    @property
+    def sdk(self) -> Path:
+        return self.package / "lib/ttcensus/sdk"
+
+    def folder(self) -> Path:
+        """A new one in memory, as segments and sysfs are."""
+        return Path(tempfile.mkdtemp(dir=self.memory))
+
+    def build(self, compiler: str, source: str, *libraries: str) -> Path:
+        """Against the shared library, as a user would."""
+        program = self.disk / Path(source).stem
+        if not program.exists():
+            found = {"PKG_CONFIG_PATH": self.sdk / "lib/pkgconfig"}
+            flags = shlex.split(run("pkg-config", "--cflags", "--libs", "ttcensus", *libraries, env=found))
+            own = SOURCES / source
+            run(compiler, "-O2", "-Wall", "-Wextra", "-Werror", "-pthread", "-I", own.parent, own, *flags, "-o", program)
+        return program
+
+    def jvm(self, main: str) -> list[Word]:
+        """With default flags."""
+        return [self.java, "-cp", PROJECT / "bench/target/bench.jar", main]
