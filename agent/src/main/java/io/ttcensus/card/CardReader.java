@@ -84,7 +84,9 @@ final class CardReader {
             visit.attempt(survey);
         }
         latestSurvey = Optional.of(survey);
-        return new Reading(now, fault, identity(survey), descriptive(survey), measured);
+        List<Long> pids =
+                holders.map(found -> List.copyOf(found.commands().keySet())).orElse(List.of());
+        return new Reading(now, fault, identity(survey), descriptive(survey), measured, pids);
     }
 
     private Survey survey(long now) {

@@ -12,7 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
+import java.util.TreeMap;
 import org.slf4j.LoggerFactory;
 
 /** Watches every card of a host. One thread calls {@link #poll()}; any thread may ask for the results. */
@@ -87,12 +87,10 @@ public final class CardWatcher implements AutoCloseable {
 
     /** The pids that have each card open, without I/O or waiting. */
     public Map<Integer, List<Long>> holders() {
-        return series().stream()
-                .filter(series -> series.metric().equals(CardMetrics.HOLDER_INFO))
-                .map(Series::labelValues)
-                .collect(Collectors.groupingBy(
-                        labels -> Integer.valueOf(labels.get(0)),
-                        Collectors.mapping(labels -> Long.valueOf(labels.get(1)), Collectors.toList())));
+        Map<Integer, List<Long>> holders = new TreeMap<>();
+        latest.cards().forEach(card -> holders.put(card.number(), card.holders()));
+        holders.values().removeIf(List::isEmpty);
+        return holders;
     }
 
     /** The cards now present, by number, without I/O or waiting. */

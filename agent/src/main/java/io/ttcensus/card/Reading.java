@@ -9,10 +9,12 @@ import java.util.Optional;
  *
  * @param descriptive the series that stay true however old the reading is: identity and counts of refusals
  * @param measured the series that go stale
+ * @param holders the pids that have it open
  */
 record Reading(
         long startNanos,
         Optional<Fault> fault,
         CardIdentity identity,
         List<Series> descriptive,
-        List<Series> measured) {}
+        List<Series> measured,
+        List<Long> holders) {}

@@ -79,6 +79,15 @@ final class WatchedCard {
         return latest().map(Reading::identity);
     }
 
+    int number() {
+        return number;
+    }
+
+    /** None while it is blocked. */
+    List<Long> holders() {
+        return isBlocked() ? List.of() : latest().map(Reading::holders).orElse(List.of());
+    }
+
     Optional<CardHealth> health() {
         return CardHealth.of(number, identity().map(CardIdentity::boardType), series());
     }

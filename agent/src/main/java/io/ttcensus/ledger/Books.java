@@ -29,4 +29,12 @@ record Books(
     Census total() {
         return Census.sum(Stream.concat(Stream.of(folded), open.values().stream()));
     }
+
+    Books withOpen(Map<String, Census> values) {
+        return new Books(folded, values, tombstones, idleSinceNanos, refused, skipped, pruned);
+    }
+
+    boolean differsOnlyInOpenValues(Books other) {
+        return open.keySet().equals(other.open.keySet()) && withOpen(other.open).equals(other);
+    }
 }

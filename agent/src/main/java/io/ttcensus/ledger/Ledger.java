@@ -16,6 +16,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
@@ -31,14 +32,13 @@ public final class Ledger implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Ledger.class);
 
     private final Folders folders;
-    private final StateFile stateFile;
+    private final Store store;
     private final Bookkeeper keeper;
     private final SegmentWatch watch;
     private final RecentWindow recent;
     private final Time time;
     private final Duration retain;
     private final Set<String> failing = new HashSet<>();
-    private Books saved = Books.EMPTY;
     private Books totalled = Books.EMPTY;
     private Census total = Census.EMPTY;
     private long lastPollNanos;
@@ -69,10 +69,10 @@ public final class Ledger implements AutoCloseable {
         this.retain = retain;
         this.folders = folders;
         this.time = time;
-        stateFile = new StateFile(folders.state(), time.bootId());
+        store = new Store(folders.state(), time.bootId());
         try {
             folders.claimOrRefuse();
-            keeper = new Bookkeeper(stateFile.load());
+            keeper = new Bookkeeper(store.load());
         } catch (RuntimeException e) {
             folders.close();
             throw e;
@@ -102,9 +102,14 @@ public final class Ledger implements AutoCloseable {
         long readNanos = time.monotonicNanos().getAsLong();
 
         Books books = keeper.books();
-        boolean couldSave = attempt("save the state in " + folders.state(), () -> save(books));
+        boolean couldSave = attempt("save the state in " + folders.state(), () -> {
+            folders.claimState();
+            store.save(books, updates);
+        });
         if (couldSave) {
             listed.stream().filter(keeper::isFolded).forEach(this::remove);
+        } else {
+            store.missed();
         }
         long savedNanos = time.monotonicNanos().getAsLong();
         return snapshot(
@@ -122,17 +127,12 @@ public final class Ledger implements AutoCloseable {
         if (update.previous().isEmpty()) {
             long ageNanos = TimeUnit.NANOSECONDS.convert(
                     Duration.between(update.reading().started(), time.wall().instant()));
-            recent.add(counts.since(Census.EMPTY), nowNanos - Math.max(0, ageNanos));
+            recent.add(update.name(), Census.EMPTY, counts, nowNanos - Math.max(0, ageNanos));
         } else if (!counts.equals(update.previous().get())) {
-            recent.add(counts.since(update.previous().get()), lastPollNanos);
+            recent.add(update.name(), update.previous().get(), counts, lastPollNanos);
         }
-    }
-
-    private void save(Books books) throws IOException {
-        folders.claimState();
-        if (!books.equals(saved) || !stateFile.exists()) {
-            stateFile.save(books);
-            saved = books;
+        if (!update.alive()) {
+            recent.finish(update.name());
         }
     }
 
@@ -168,11 +168,10 @@ public final class Ledger implements AutoCloseable {
                                 workload.steps().steps() > 0,
                                 update.reading().writer())))
                 .toList();
-        List<Census> slices = recent.slices(nowNanos);
+        Supplier<Stream<Census>> parts = recent.parts(nowNanos);
         return new Snapshot(
                 total,
-                () -> Census.sum(Stream.concat(Stream.of(names), slices.stream()))
-                        .withDistinctNames(),
+                () -> Census.sum(Stream.concat(Stream.of(names), parts.get())).withDistinctNames(),
                 inFlight,
                 running,
                 (int) updates.stream().filter(SegmentWatch.Update::alive).count(),

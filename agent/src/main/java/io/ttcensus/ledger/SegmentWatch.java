@@ -4,6 +4,7 @@ import io.ttcensus.census.Census;
 import io.ttcensus.names.Names;
 import io.ttcensus.segment.BadSegmentException;
 import io.ttcensus.segment.Reading;
+import io.ttcensus.segment.SegmentCopy;
 import io.ttcensus.segment.SegmentDirectory;
 import io.ttcensus.segment.SegmentFile;
 import java.io.IOException;
@@ -42,7 +43,7 @@ final class SegmentWatch implements AutoCloseable {
      *
      * @param previous its values at the last poll, unless this is the first since the agent started
      */
-    record Update(String name, Reading reading, Optional<Census> previous, boolean alive) {}
+    record Update(String name, Reading reading, SegmentCopy copy, Optional<Census> previous, boolean alive) {}
 
     SegmentWatch(SegmentDirectory directory, Bookkeeper keeper) {
         this.directory = directory;
@@ -95,7 +96,7 @@ final class SegmentWatch implements AutoCloseable {
             if (!alive) {
                 release(name);
             }
-            return Optional.of(new Update(name, reading, first ? Optional.empty() : last, alive));
+            return Optional.of(new Update(name, reading, segment.lastRead(), first ? Optional.empty() : last, alive));
         } catch (NoSuchFileException e) {
             return Optional.empty();
         } catch (BadSegmentException e) {

@@ -14,7 +14,6 @@ import java.io.Reader;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -83,8 +82,7 @@ final class StateFile {
                     .toList();
             return new Books(Census.EMPTY, Map.of(), counted, Map.of(), Set.of(), Map.of(), 0);
         } catch (JsonIn.Malformed e) {
-            Path aside = Files.createTempFile(file.getParent(), "state.json.corrupt-", "");
-            Files.move(file, aside, StandardCopyOption.REPLACE_EXISTING);
+            Path aside = AtomicFile.setAside(file, file.resolveSibling("state.json.corrupt-"));
             LOG.warn(
                     "the saved state is corrupt ({}): it is kept as {}, and ended workloads start from zero",
                     e.getMessage(),

@@ -5,7 +5,6 @@ import io.ttcensus.metrics.Metric;
 import io.ttcensus.metrics.Series;
 import io.ttcensus.time.Elapsed;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -23,12 +22,12 @@ final class RowBudget {
     private record Offer(String workload, Elapsed cost, List<Series> series) {}
 
     void offer(String workload, Row row, List<Series> series) {
-        offers.add(new Offer(workload, row.total().wholeTime().plus(Row.batchedTime(List.of(row))), series));
+        offers.add(new Offer(workload, row.total().wholeTime().plus(row.batchedTime()), series));
     }
 
     /** Exports as many as fit, and for each workload how much is left out. */
     void spend(int mostSeries, List<String> workloads, Consumer<Series> out) {
-        offers.sort(Comparator.comparing(Offer::cost).reversed());
+        offers.sort((one, other) -> other.cost().compareTo(one.cost()));
         int kept = 0;
         for (long left = mostSeries;
                 kept < offers.size() && offers.get(kept).series().size() <= left;

@@ -2,6 +2,7 @@ package io.ttcensus.serve;
 
 import io.ttcensus.card.CardWatcher;
 import io.ttcensus.holder.Holder;
+import io.ttcensus.holder.HolderWatch;
 import io.ttcensus.ledger.Folders;
 import io.ttcensus.ledger.Ledger;
 import io.ttcensus.ledger.Snapshot;
@@ -9,7 +10,6 @@ import io.ttcensus.report.Origin;
 import io.ttcensus.report.Report;
 import io.ttcensus.series.HostSeries;
 import io.ttcensus.series.SnapshotSeries;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 
@@ -17,7 +17,7 @@ import java.util.List;
 final class Observers implements AutoCloseable {
     private static final Duration STALLED = Duration.ofSeconds(30);
 
-    private final Path proc;
+    private final HolderWatch holderWatch;
     private final Ledger ledger;
     private final CardWatcher cards;
     private final Poller segmentPoller;
@@ -29,7 +29,7 @@ final class Observers implements AutoCloseable {
 
     /** Returns once both have been polled. */
     Observers(AgentOptions options) {
-        proc = options.root().resolve("proc");
+        holderWatch = new HolderWatch(options.root().resolve("proc"));
         ledger = new Ledger(
                 new Folders(options.segments(), options.state()),
                 options.fitWindow(),
@@ -64,9 +64,7 @@ final class Observers implements AutoCloseable {
 
     private void pollCards() {
         cards.poll();
-        holders = cards.holders().entrySet().stream()
-                .flatMap(card -> card.getValue().stream().map(pid -> Holder.read(proc, card.getKey(), pid)))
-                .toList();
+        holders = holderWatch.of(cards.holders(), System.nanoTime());
     }
 
     @Override

@@ -17,11 +17,20 @@ class HeapTrimmerTest {
     void theAgentGivesBackWhatSurvivedForAWhileAndThenDied(@TempDir Path folder) {
         List<String> heap = List.of("-Xms16m", "-Xmx1g", "-XX:-ShrinkHeapInSteps");
         try (Command.Running agent = Command.java(
-                        heap, HeapTrimmerTest.class, "serve", "--listen", "127.0.0.1:0", "--dir", folder, "--root", folder)
+                        heap,
+                        HeapTrimmerTest.class,
+                        "serve",
+                        "--listen",
+                        "127.0.0.1:0",
+                        "--dir",
+                        folder,
+                        "--root",
+                        folder)
                 .start()) {
-            await().atMost(Duration.ofSeconds(60)).untilAsserted(() -> assertThat(agent.out())
-                    .as("the heap's MiB, after 300 MB have passed through it")
-                    .containsPattern("(?m)^[1-6]\\d$"));
+            await().atMost(Duration.ofSeconds(60))
+                    .untilAsserted(() -> assertThat(agent.out())
+                            .as("the heap's MiB, after 300 MB have passed through it")
+                            .containsPattern("(?m)^[1-6]\\d$"));
         }
     }
 

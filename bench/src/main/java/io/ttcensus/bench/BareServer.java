@@ -33,7 +33,8 @@ public final class BareServer extends SimpleChannelInboundHandler<HttpRequest> {
     public static void main(String[] arguments) throws InterruptedException {
         PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
         for (int key = 1; key <= Integer.parseInt(arguments[0]); key++) {
-            String[] tags = {"workload", "bench", "family", "eltwise", "function", "add", "tiles", Integer.toString(key)};
+            String[] tags = {"workload", "bench", "family", "eltwise", "function", "add", "tiles", Integer.toString(key)
+            };
             registry.counter("descriptors", tags).increment(key);
             registry.counter("descriptor_seconds", tags).increment(key / 1e3);
         }

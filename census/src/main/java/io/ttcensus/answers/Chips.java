@@ -3,8 +3,9 @@ package io.ttcensus.answers;
 import io.ttcensus.census.Key;
 import io.ttcensus.census.Losses;
 import io.ttcensus.census.Row;
+import io.ttcensus.census.Tally;
 import io.ttcensus.time.Elapsed;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -15,6 +16,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.ToDoubleFunction;
 import java.util.regex.Pattern;
+import java.util.stream.DoubleStream;
 
 /**
  * How the work fell on each chip. Chips work side by side, so the slowest one's time is what a step waits for.
@@ -44,16 +46,24 @@ public record Chips(List<Chip> all, boolean partial, List<Difference> difference
 
     static Chips of(List<Row> rows, Losses losses) {
         SortedMap<Long, Elapsed> times = new TreeMap<>();
-        Map<Long, List<Double>> ratios = new HashMap<>();
+        Map<Long, DoubleStream.Builder> ratios = new HashMap<>();
+        Map<String, Boolean> waits = new HashMap<>();
         for (Row row : rows) {
-            row.busyTimes().forEach((device, time) -> times.merge(device, time, Elapsed::plus));
+            row.addBusyTimesTo(times);
             if (row.devices().size() > 1
-                    && !WAITS_FOR_PEERS.matcher(row.key().family()).find()) {
+                    && !waits.computeIfAbsent(
+                            row.key().family(),
+                            family -> WAITS_FOR_PEERS.matcher(family).find())) {
                 addRatios(row, ratios);
             }
         }
         List<Chip> all = times.entrySet().stream()
-                .map(chip -> judge(chip.getKey(), chip.getValue(), ratios.getOrDefault(chip.getKey(), List.of())))
+                .map(chip -> judge(
+                        chip.getKey(),
+                        chip.getValue(),
+                        ratios.getOrDefault(chip.getKey(), DoubleStream.builder())
+                                .build()
+                                .toArray()))
                 .toList();
         Chips chips = new Chips(all, all.size() > 1 && missesMuch(rows, all, losses), List.of());
         return chips.isUneven() ? new Chips(all, false, chips.differencesIn(rows)) : chips;
@@ -108,39 +118,45 @@ public record Chips(List<Chip> all, boolean partial, List<Difference> difference
         return lost > MOST_UNSEEN * recorded || losses.droppedTime().seconds() > MOST_UNSEEN * seconds;
     }
 
-    private static void addRatios(Row row, Map<Long, List<Double>> ratios) {
-        Map<Long, Double> means = new HashMap<>();
-        row.devices().forEach((device, tally) -> {
+    private static void addRatios(Row row, Map<Long, DoubleStream.Builder> ratios) {
+        long[] devices = new long[row.devices().size()];
+        double[] means = new double[devices.length];
+        int count = 0;
+        for (Map.Entry<Long, Tally> chip : row.devices().entrySet()) {
+            Tally tally = chip.getValue();
             if (tally.ops() > 0 && !tally.time().isZero()) {
-                means.put(device, tally.time().seconds() / (double) tally.ops());
+                devices[count] = chip.getKey();
+                means[count++] = tally.time().seconds() / (double) tally.ops();
             }
-        });
-        List<Double> sorted = means.values().stream().sorted().toList();
-        means.forEach((device, mean) -> {
-            List<Double> peers = new ArrayList<>(sorted);
-            peers.remove(mean);
-            if (!peers.isEmpty()) {
-                ratios.computeIfAbsent(device, _ -> new ArrayList<>()).add(mean / middleOf(peers));
-            }
-        });
+        }
+        double[] sorted = Arrays.copyOf(means, count);
+        Arrays.sort(sorted);
+        for (int i = 0; count > 1 && i < count; i++) {
+            ratios.computeIfAbsent(devices[i], _ -> DoubleStream.builder())
+                    .add(means[i] / middleWithout(sorted, Arrays.binarySearch(sorted, means[i])));
+        }
     }
 
-    private static Chip judge(long device, Elapsed time, List<Double> ratios) {
-        if (ratios.size() < FEWEST_ROWS) {
+    private static Chip judge(long device, Elapsed time, double[] ratios) {
+        if (ratios.length < FEWEST_ROWS) {
             return new Chip(device, time, OptionalDouble.empty(), false);
         }
-        double median = middleOf(ratios.stream().sorted().toList());
-        double slowRows =
-                (double) ratios.stream().filter(ratio -> ratio > SLOW_IN_A_ROW).count();
+        Arrays.sort(ratios);
+        double median = (ratios[(ratios.length - 1) / 2] + ratios[ratios.length / 2]) / 2;
+        double slowRows = (double)
+                Arrays.stream(ratios).filter(ratio -> ratio > SLOW_IN_A_ROW).count();
         return new Chip(
                 device,
                 time,
                 OptionalDouble.of(median),
-                median > SLOW_IN_THE_MIDDLE && slowRows >= SLOW_SHARE_OF_ROWS * ratios.size());
+                median > SLOW_IN_THE_MIDDLE && slowRows >= SLOW_SHARE_OF_ROWS * ratios.length);
     }
 
-    private static double middleOf(List<Double> sorted) {
-        return (sorted.get((sorted.size() - 1) / 2) + sorted.get(sorted.size() / 2)) / 2;
+    /** The median of all but the one at {@code own}. */
+    private static double middleWithout(double[] sorted, int own) {
+        int lower = (sorted.length - 2) / 2;
+        int upper = (sorted.length - 1) / 2;
+        return (sorted[lower < own ? lower : lower + 1] + sorted[upper < own ? upper : upper + 1]) / 2;
     }
 
     private List<Difference> differencesIn(List<Row> rows) {

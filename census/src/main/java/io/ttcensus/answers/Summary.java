@@ -4,7 +4,7 @@ import io.ttcensus.census.Key;
 import io.ttcensus.census.Row;
 import io.ttcensus.time.Elapsed;
 import java.math.BigInteger;
-import java.util.Comparator;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -37,22 +37,20 @@ public record Summary(
     }
 
     static Summary of(List<Row> rows) {
-        List<Row> sorted = rows.stream()
-                .sorted(Comparator.comparing((Row row) -> row.total().time()).reversed())
-                .toList();
+        List<Row> sorted = new ArrayList<>(rows);
+        sorted.sort((one, other) -> other.total().time().compareTo(one.total().time()));
         Elapsed total = rows.stream().map(row -> row.total().time()).reduce(Elapsed.ZERO, Elapsed::plus);
         SortedMap<Integer, Integer> covering = new TreeMap<>();
-        PERCENTS.forEach(percent -> covering.put(percent, 0));
-        Map<Key, Heat> heats = new HashMap<>();
-        Elapsed before = Elapsed.ZERO;
-        for (Row row : sorted) {
-            for (int percent : PERCENTS) {
-                covering.merge(percent, fallsShort(before, total, percent) ? 1 : 0, Integer::sum);
+        Map<Key, Heat> heats = HashMap.newHashMap(rows.size());
+        Elapsed covered = Elapsed.ZERO;
+        int taken = 0;
+        for (int percent : PERCENTS) {
+            for (Elapsed needed = share(total, percent); covered.compareTo(needed) < 0; taken++) {
+                Row row = sorted.get(taken);
+                heats.put(row.key(), percent <= HOT_PERCENT ? Heat.HOT : Heat.WARM);
+                covered = covered.plus(row.total().time());
             }
-            if (fallsShort(before, total, WARM_PERCENT)) {
-                heats.put(row.key(), fallsShort(before, total, HOT_PERCENT) ? Heat.HOT : Heat.WARM);
-            }
-            before = before.plus(row.total().time());
+            covering.put(percent, taken);
         }
         return new Summary(
                 total,
@@ -66,10 +64,9 @@ public record Summary(
         return heats.getOrDefault(key, Heat.COLD);
     }
 
-    private static boolean fallsShort(Elapsed part, Elapsed total, int percent) {
-        return part.femtos()
-                        .multiply(BigInteger.valueOf(100))
-                        .compareTo(total.femtos().multiply(BigInteger.valueOf(percent)))
-                < 0;
+    /** Rounded up to a femtosecond. */
+    private static Elapsed share(Elapsed total, int percent) {
+        BigInteger hundredfold = total.femtos().multiply(BigInteger.valueOf(percent));
+        return new Elapsed(hundredfold.add(BigInteger.valueOf(99)).divide(BigInteger.valueOf(100)));
     }
 }

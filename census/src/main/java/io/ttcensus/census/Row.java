@@ -4,9 +4,10 @@ import io.ttcensus.fit.Point;
 import io.ttcensus.time.Elapsed;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.stream.Stream;
+import java.util.function.BiConsumer;
 
 /**
  * One key over all chips. {@code devices} has its unbatched descriptors by chip, and {@code batches} its batched
@@ -15,19 +16,31 @@ import java.util.stream.Stream;
  */
 public record Row(
         Key key, Tally total, SortedMap<Long, Tally> devices, SortedMap<Long, SortedMap<Long, Tally>> batches) {
-    static Row of(Key key, Iterable<Cell> cells, Workload workload) {
-        Tally total = Tally.ZERO;
-        SortedMap<Long, Tally> devices = new TreeMap<>();
-        SortedMap<Long, SortedMap<Long, Tally>> batches = new TreeMap<>();
-        for (Cell cell : cells) {
-            Tally tally = workload.tally(cell);
+    /** Gathers one key's cells. */
+    static final class Builder {
+        private final Key key;
+        private final SortedMap<Long, Tally> devices = new TreeMap<>();
+        private final SortedMap<Long, SortedMap<Long, Tally>> batches = new TreeMap<>();
+        private Tally total = Tally.ZERO;
+
+        Builder(Key key) {
+            this.key = key;
+        }
+
+        void add(Cell cell, Tally tally) {
             total = total.plus(cell.isBatched() ? tally.withoutClean() : tally);
             (cell.isBatched() ? batches.computeIfAbsent(cell.depth(), _ -> new TreeMap<>()) : devices)
                     .put(cell.device(), tally);
         }
-        batches.replaceAll((_, chips) -> Collections.unmodifiableSortedMap(chips));
-        return new Row(
-                key, total, Collections.unmodifiableSortedMap(devices), Collections.unmodifiableSortedMap(batches));
+
+        Row build() {
+            batches.replaceAll((_, chips) -> Collections.unmodifiableSortedMap(chips));
+            return new Row(
+                    key,
+                    total,
+                    Collections.unmodifiableSortedMap(devices),
+                    batches.isEmpty() ? Collections.emptySortedMap() : Collections.unmodifiableSortedMap(batches));
+        }
     }
 
     /** The brackets of one depth over all chips. Depth 1 is the unbatched descriptors. */
@@ -44,18 +57,27 @@ public record Row(
     /** All of its time by chip: clean, recovered and batched. */
     public SortedMap<Long, Elapsed> busyTimes() {
         SortedMap<Long, Elapsed> times = new TreeMap<>();
-        Stream.concat(Stream.of(devices), batches.values().stream())
-                .forEach(chips ->
-                        chips.forEach((device, tally) -> times.merge(device, tally.wholeTime(), Elapsed::plus)));
+        addBusyTimesTo(times);
         return times;
     }
 
-    /** The time of these rows' clean batched brackets. */
+    public void addBusyTimesTo(Map<Long, Elapsed> times) {
+        BiConsumer<Long, Tally> add = (device, tally) -> times.merge(device, tally.wholeTime(), Elapsed::plus);
+        devices.forEach(add);
+        batches.forEach((_, chips) -> chips.forEach(add));
+    }
+
+    /** The time of its clean batched brackets. */
+    public Elapsed batchedTime() {
+        Elapsed time = Elapsed.ZERO;
+        for (long depth : batches.keySet()) {
+            time = time.plus(atDepth(depth).time());
+        }
+        return time;
+    }
+
     public static Elapsed batchedTime(List<Row> rows) {
-        return rows.stream()
-                .flatMap(row -> row.batches.keySet().stream()
-                        .map(depth -> row.atDepth(depth).time()))
-                .reduce(Elapsed.ZERO, Elapsed::plus);
+        return rows.stream().map(row -> row.batchedTime()).reduce(Elapsed.ZERO, Elapsed::plus);
     }
 
     public Point point() {

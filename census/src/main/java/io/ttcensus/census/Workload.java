@@ -40,9 +40,10 @@ public record Workload(
 
     /** In the order first seen. */
     public List<Row> rows() {
-        return cells.keySet().stream().collect(groupingBy(Cell::key, LinkedHashMap::new, toList())).entrySet().stream()
-                .map(entry -> Row.of(entry.getKey(), entry.getValue(), this))
-                .toList();
+        Map<Key, Row.Builder> rows = LinkedHashMap.newLinkedHashMap(cells.size());
+        cells.forEach((cell, tally) ->
+                rows.computeIfAbsent(cell.key(), Row.Builder::new).add(cell, tally));
+        return rows.values().stream().map(Row.Builder::build).toList();
     }
 
     /** In the order first seen. Each call fits them afresh. */
@@ -98,6 +99,8 @@ public record Workload(
     }
 
     public Workload named(String newName) {
-        return new Workload(newName, clock, cells, durations, steps, losses, replays, settings);
+        return newName.equals(name)
+                ? this
+                : new Workload(newName, clock, cells, durations, steps, losses, replays, settings);
     }
 }

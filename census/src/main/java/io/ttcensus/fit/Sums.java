@@ -15,11 +15,13 @@ public record Sums(BigInteger n, BigInteger x, BigInteger xx, BigInteger y, BigI
         for (Point point : points) {
             BigInteger ops = BigInteger.valueOf(point.ops());
             BigInteger tiles = BigInteger.valueOf(point.tiles());
+            BigInteger opTiles = ops.multiply(tiles);
+            BigInteger femtos = point.time().femtos();
             n = n.add(ops);
-            x = x.add(ops.multiply(tiles));
-            xx = xx.add(ops.multiply(tiles).multiply(tiles));
-            y = y.add(point.time().femtos());
-            xy = xy.add(point.time().femtos().multiply(tiles));
+            x = x.add(opTiles);
+            xx = xx.add(opTiles.multiply(tiles));
+            y = y.add(femtos);
+            xy = xy.add(femtos.multiply(tiles));
         }
         return new Sums(n, x, xx, y, xy);
     }

@@ -1,18 +1,47 @@
 package io.ttcensus.time;
 
+import io.ttcensus.exact.Quotient;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.math.MathContext;
 import java.math.RoundingMode;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
-/** A duration in whole femtoseconds. Sums are exact, so their order never matters. */
-public record Elapsed(BigInteger femtos) implements Comparable<Elapsed> {
-    public static final Elapsed ZERO = new Elapsed(BigInteger.ZERO);
+/**
+ * A duration in whole femtoseconds. Sums are exact, so their order never matters.
+ *
+ * <p>It is a long up to two and a half hours, which most are, and only beyond that a {@code BigInteger}.
+ */
+public final class Elapsed implements Comparable<Elapsed> {
+    public static final Elapsed ZERO = ofFemtos(0);
     public static final int DECIMALS = 15;
-    private static final BigInteger FEMTOS_PER_NANO = BigInteger.valueOf(1_000_000);
+    public static final BigInteger FEMTOS_PER_SECOND = BigInteger.TEN.pow(DECIMALS);
+    private static final long FEMTOS_PER_NANO = 1_000_000;
+    private static final long MOST_EXACT_IN_A_DOUBLE = 1L << 53;
+
+    private final long small;
+    private final @Nullable BigInteger large;
+
+    public Elapsed(BigInteger femtos) {
+        boolean fits = femtos.bitLength() < Long.SIZE;
+        small = fits ? femtos.longValue() : 0;
+        large = fits ? null : femtos;
+    }
+
+    private Elapsed(long femtos) {
+        small = femtos;
+        large = null;
+    }
+
+    public static Elapsed ofFemtos(long femtos) {
+        return new Elapsed(femtos);
+    }
 
     public static Elapsed ofNanos(long nanos) {
-        return new Elapsed(BigInteger.valueOf(nanos).multiply(FEMTOS_PER_NANO));
+        long femtos = nanos * FEMTOS_PER_NANO;
+        return femtos / FEMTOS_PER_NANO == nanos
+                ? new Elapsed(femtos)
+                : new Elapsed(BigInteger.valueOf(nanos).multiply(BigInteger.valueOf(FEMTOS_PER_NANO)));
     }
 
     /** Takes the shortest decimal that names the double, so that 738.2e-6 is exactly 738.2 µs. */
@@ -24,46 +53,87 @@ public record Elapsed(BigInteger femtos) implements Comparable<Elapsed> {
         return new Elapsed(seconds.setScale(DECIMALS, RoundingMode.HALF_EVEN).unscaledValue());
     }
 
+    public BigInteger femtos() {
+        return large == null ? BigInteger.valueOf(small) : large;
+    }
+
     public Elapsed plus(Elapsed other) {
-        return other.isZero() ? this : new Elapsed(femtos.add(other.femtos));
+        if (other.isZero() || isZero()) {
+            return isZero() ? other : this;
+        }
+        long sum = small + other.small;
+        boolean overflowed = ((small ^ sum) & (other.small ^ sum)) < 0;
+        return large == null && other.large == null && !overflowed
+                ? new Elapsed(sum)
+                : new Elapsed(femtos().add(other.femtos()));
     }
 
     public Elapsed minus(Elapsed other) {
-        return other.isZero() ? this : new Elapsed(femtos.subtract(other.femtos));
+        if (other.isZero()) {
+            return this;
+        }
+        long difference = small - other.small;
+        boolean overflowed = ((small ^ other.small) & (small ^ difference)) < 0;
+        return large == null && other.large == null && !overflowed
+                ? new Elapsed(difference)
+                : new Elapsed(femtos().subtract(other.femtos()));
     }
 
     public boolean isZero() {
-        return femtos.signum() == 0;
+        return large == null && small == 0;
     }
 
     public BigDecimal exactSeconds() {
-        return new BigDecimal(femtos, DECIMALS);
+        return large == null ? BigDecimal.valueOf(small, DECIMALS) : new BigDecimal(large, DECIMALS);
     }
 
+    /** The nearest double. */
     public double seconds() {
-        // Both operands are exact below 2^53, so one division rounds correctly.
-        return femtos.bitLength() <= 53
-                ? femtos.longValue() / 1e15
-                : exactSeconds().doubleValue();
+        // Where both operands are exact, one division rounds correctly.
+        if (large == null && -MOST_EXACT_IN_A_DOUBLE <= small && small <= MOST_EXACT_IN_A_DOUBLE) {
+            return small / 1e15;
+        }
+        if (large == null && small % FEMTOS_PER_NANO == 0) {
+            long nanos = small / FEMTOS_PER_NANO;
+            return nanos / 1e9;
+        }
+        return Quotient.nearest(femtos(), FEMTOS_PER_SECOND);
     }
 
-    /** The mean over {@code count} things, which must not be zero. */
+    /** The mean over {@code count} things, which must be positive. */
     public double secondsPer(long count) {
-        return exactSeconds()
-                .divide(BigDecimal.valueOf(count), MathContext.DECIMAL128)
-                .doubleValue();
+        return Quotient.nearest(femtos(), FEMTOS_PER_SECOND.multiply(BigInteger.valueOf(count)));
     }
 
     /** Rounded up, so that a duration just over a histogram's bound stays over it. */
     public long ceilNanos() {
-        return femtos.add(FEMTOS_PER_NANO)
-                .subtract(BigInteger.ONE)
-                .divide(FEMTOS_PER_NANO)
-                .longValueExact();
+        return large == null
+                ? Math.ceilDiv(small, FEMTOS_PER_NANO)
+                : exactSeconds()
+                        .movePointRight(9)
+                        .setScale(0, RoundingMode.CEILING)
+                        .longValueExact();
     }
 
     @Override
     public int compareTo(Elapsed other) {
-        return femtos.compareTo(other.femtos);
+        return large == null && other.large == null
+                ? Long.compare(small, other.small)
+                : femtos().compareTo(other.femtos());
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Elapsed that && small == that.small && Objects.equals(large, that.large);
+    }
+
+    @Override
+    public int hashCode() {
+        return Long.hashCode(small) ^ Objects.hashCode(large);
+    }
+
+    @Override
+    public String toString() {
+        return exactSeconds().toPlainString() + " s";
     }
 }

@@ -97,11 +97,10 @@ import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumMap;
-import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 
@@ -114,22 +113,34 @@ final class Decoder {
             Elapsed.ofSeconds(Limits.MAX_SECONDS).femtos();
 
     private final Image image;
-    private final Map<Integer, String> texts = new HashMap<>();
-    private final Map<Integer, Cell> keys = new HashMap<>();
-    private final Map<Integer, WorkloadParts> workloads = new LinkedHashMap<>();
+    private final Known before;
+    private final Records<String> texts;
+    private final Records<Cell> keys;
+    private final Records<WorkloadParts> workloads;
+    private final List<WorkloadParts> workloadsInOrder = new ArrayList<>();
     private final Set<String> familiesSeen = new HashSet<>();
     private final List<Reading.OpenBracket> open = new ArrayList<>();
     private long counted;
 
-    private Decoder(Image image) {
+    /** The names and keys of an earlier reading. Those that are unchanged are shared, and so compare at once. */
+    record Known(Records<String> texts, Records<Cell> keys) {
+        static final Known NOTHING = new Known(new Records<>(0), new Records<>(0));
+    }
+
+    Decoder(Image image, Known before) {
         this.image = image;
+        this.before = before;
+        texts = new Records<>(image.bytes());
+        keys = new Records<>(image.bytes());
+        workloads = new Records<>(image.bytes());
     }
 
-    static Reading decode(Image image) throws BadSegmentException {
-        return new Decoder(image).reading();
+    Known known() {
+        return new Known(texts, keys);
     }
 
-    private Reading reading() throws BadSegmentException {
+    /** Call it once. */
+    Reading reading() throws BadSegmentException {
         for (int at = HEADER_BYTES; at < image.bytes(); at = next(at)) {
             decodeRecord(at);
         }
@@ -148,9 +159,8 @@ final class Decoder {
                 list(HEADER_RECORDED_FAMILIES),
                 nameBytes,
                 familiesSeen);
-        Census census = new Census(workloads.values().stream()
-                .map(parts -> parts.workload(settings))
-                .toList());
+        Census census = new Census(
+                workloadsInOrder.stream().map(parts -> parts.workload(settings)).toList());
         return new Reading(
                 census,
                 List.copyOf(open),
@@ -166,9 +176,9 @@ final class Decoder {
 
     private void decodeRecord(int at) throws BadSegmentException {
         switch (image.int32(at + RECORD_KIND)) {
-            case KIND_TEXT -> texts.put(at, decodeText(at));
+            case KIND_TEXT -> texts.put(at, before.texts().sharing(at, decodeText(at)));
             case KIND_WORKLOAD -> workloads.put(at, decodeWorkload(at));
-            case KIND_KEY -> keys.put(at, decodeKey(at));
+            case KIND_KEY -> keys.put(at, before.keys().sharing(at, decodeKey(at)));
             case KIND_CLEAN -> addToCell(at, decodeClean(at));
             case KIND_TROUBLE -> addToCell(at, decodeTrouble(at));
             case KIND_STEPS -> addSteps(at + CELL_WORKLOAD, decodeSteps(at));
@@ -198,7 +208,8 @@ final class Decoder {
             lost.put(LOSSES.get(i), count(at + WORKLOAD_LOST + i * Long.BYTES));
         }
         Losses losses = new Losses(lost, nanos(at + WORKLOAD_DROPPED_NANOS));
-        return new WorkloadParts(follow(texts, at + WORKLOAD_NAME), CLOCKS.get((int) clock), losses);
+        workloadsInOrder.add(new WorkloadParts(follow(texts, at + WORKLOAD_NAME), CLOCKS.get((int) clock), losses));
+        return workloadsInOrder.getLast();
     }
 
     private Cell decodeKey(int at) throws BadSegmentException {
@@ -296,13 +307,10 @@ final class Decoder {
         return image.int32(field) == 0 ? NameList.ALL : NameList.parse(follow(texts, field));
     }
 
-    private <T> T follow(Map<Integer, T> records, int field) throws BadSegmentException {
+    private <T> T follow(Records<T> records, int field) throws BadSegmentException {
         T record = records.get(image.int32(field));
-        if (record == null) {
-            throw new BadSegmentException(
-                    BadSegmentException.Reason.CORRUPT, "a record refers to one that is not there");
-        }
-        return record;
+        require(record != null, "a record refers to one that is not there");
+        return Objects.requireNonNull(record);
     }
 
     private Histogram histogram(int at, int buckets) throws BadSegmentException {
@@ -330,6 +338,10 @@ final class Decoder {
     }
 
     private Elapsed time(int low, int high, long samples) throws BadSegmentException {
+        // What fits in a long is less than one sample may be.
+        if (samples > 0 && image.word(high) == 0 && image.word(low) >= 0) {
+            return Elapsed.ofFemtos(image.word(low));
+        }
         BigInteger femtos = new BigInteger(
                 1,
                 ByteBuffer.allocate(2 * Long.BYTES)

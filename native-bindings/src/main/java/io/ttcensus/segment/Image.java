@@ -5,12 +5,13 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A segment's used part, copied to the heap and made consistent. Each cell's committed words stand in its first copy,
- * and a bracket or an incident that changed under the copy is blanked.
+ * with the sequence 0, and a bracket or an incident that changed under the copy is blanked.
  */
 final class Image {
     private static final int ATTEMPTS = 200;
@@ -86,6 +87,11 @@ final class Image {
         return bytes;
     }
 
+    /** Fills what remains of the buffer, and leaves its position alone. */
+    void copy(int offset, ByteBuffer into) {
+        into.asLongBuffer().put(words, offset / Long.BYTES, into.remaining() / Long.BYTES);
+    }
+
     private void settle(MemorySegment mapping, int record, @Nullable Image previous) {
         switch (int32(record + SegmentLayout.RECORD_KIND)) {
             case SegmentLayout.KIND_CLEAN, SegmentLayout.KIND_TROUBLE, SegmentLayout.KIND_STEPS ->
@@ -110,7 +116,7 @@ final class Image {
         int guard = record + SegmentLayout.CELL_SEQUENCE;
         int copies = record + SegmentLayout.CELL_COPIES;
         int first = copies / Long.BYTES;
-        Arrays.fill(words, first, first + 2 * SegmentLayout.CELL_WORDS, 0);
+        Arrays.fill(words, guard / Long.BYTES, first + 2 * SegmentLayout.CELL_WORDS, 0);
         for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
             long sequence = mapping.get(JAVA_LONG, guard);
             VarHandle.acquireFence();

@@ -1,14 +1,12 @@
 package io.ttcensus.segment;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-
 import io.ttcensus.posix.OpenFile;
 import io.ttcensus.segment.BadSegmentException.Reason;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -16,6 +14,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.HexFormat;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** One process's segment, mapped for reading. It stays readable after its name is removed. For one thread at a time. */
@@ -29,7 +28,7 @@ public final class SegmentFile implements AutoCloseable {
     private final MemorySegment mapping;
     private @Nullable Latest latest;
 
-    private record Latest(Image image, Reading reading) {}
+    private record Latest(Image image, Decoder.Known known, Reading reading) {}
 
     private SegmentFile(OpenFile file, String name) throws IOException, BadSegmentException {
         this.file = file;
@@ -58,7 +57,7 @@ public final class SegmentFile implements AutoCloseable {
             if (Files.notExists(path, LinkOption.NOFOLLOW_LINKS)) {
                 throw new NoSuchFileException(path.toString());
             }
-            throw new BadSegmentException(Reason.UNREADABLE, String.valueOf(e.getMessage()));
+            throw unreadable(e);
         } finally {
             if (file != null) {
                 file.close();
@@ -68,29 +67,32 @@ public final class SegmentFile implements AutoCloseable {
 
     /** Returns the size that the header promises. A copy under another name is refused, or it would count twice. */
     private static long checkHeader(FileChannel channel, String name) throws IOException, BadSegmentException {
-        MemorySegment header = Arena.ofAuto().allocate(SegmentLayout.HEADER_BYTES, Long.BYTES);
-        int read = channel.read(header.asByteBuffer(), 0);
-        if (header.get(JAVA_LONG, SegmentLayout.HEADER_MAGIC) != SegmentLayout.MAGIC) {
+        ByteBuffer header = ByteBuffer.allocate(SegmentLayout.HEADER_BYTES).order(ByteOrder.nativeOrder());
+        int read = channel.read(header, 0);
+        if (header.getLong(SegmentLayout.HEADER_MAGIC) != SegmentLayout.MAGIC) {
             throw read < Long.BYTES && name.endsWith(SUFFIX)
                     ? truncated()
                     : new BadSegmentException(Reason.FOREIGN, "it is not a ttcensus segment");
         }
-        long version = Integer.toUnsignedLong(header.get(JAVA_INT, SegmentLayout.HEADER_VERSION));
+        long version = Integer.toUnsignedLong(header.getInt(SegmentLayout.HEADER_VERSION));
         if (version > SegmentLayout.VERSION) {
             throw new BadSegmentException(
                     Reason.NEWER_VERSION,
                     "its layout is version " + version + " and this release reads up to version "
                             + SegmentLayout.VERSION + ": upgrade ttcensus");
         }
-        long bytes = header.get(JAVA_LONG, SegmentLayout.HEADER_FILE_BYTES);
+        long bytes = header.getLong(SegmentLayout.HEADER_FILE_BYTES);
         if (read < SegmentLayout.HEADER_BYTES || (bytes <= MOST_BYTES && channel.size() < bytes)) {
             throw truncated();
         }
         BadSegmentException.require(
                 version > 0 && bytes >= SegmentLayout.HEADER_BYTES && bytes <= MOST_BYTES, "its header is impossible");
-        byte[] id =
-                header.asSlice(SegmentLayout.HEADER_ID, SegmentLayout.ID_BYTES).toArray(JAVA_BYTE);
-        String ownName = HexFormat.of().formatHex(id) + SUFFIX;
+        String ownName = HexFormat.of()
+                        .formatHex(
+                                header.array(),
+                                SegmentLayout.HEADER_ID,
+                                SegmentLayout.HEADER_ID + SegmentLayout.ID_BYTES)
+                + SUFFIX;
         if (!name.equals(ownName)) {
             throw new BadSegmentException(Reason.FOREIGN, "it is a copy of " + ownName);
         }
@@ -102,7 +104,7 @@ public final class SegmentFile implements AutoCloseable {
         try {
             return file.isWriteLocked();
         } catch (IOException e) {
-            throw new BadSegmentException(Reason.UNREADABLE, String.valueOf(e.getMessage()));
+            throw unreadable(e);
         }
     }
 
@@ -110,9 +112,16 @@ public final class SegmentFile implements AutoCloseable {
     public Reading read() throws BadSegmentException {
         Image image = copy();
         if (latest == null || !image.sameAs(latest.image())) {
-            latest = new Latest(image, Decoder.decode(image));
+            Decoder decoder = new Decoder(image, latest == null ? Decoder.Known.NOTHING : latest.known());
+            Reading reading = decoder.reading();
+            latest = new Latest(image, decoder.known(), reading);
         }
         return latest.reading();
+    }
+
+    /** What the last {@link #read()} found, which must have succeeded. */
+    public SegmentCopy lastRead() {
+        return new SegmentCopy(Objects.requireNonNull(latest).image());
     }
 
     /**
@@ -132,8 +141,12 @@ public final class SegmentFile implements AutoCloseable {
         } catch (InternalError e) {
             throw truncated();
         } catch (IOException e) {
-            throw new BadSegmentException(Reason.UNREADABLE, String.valueOf(e.getMessage()));
+            throw unreadable(e);
         }
+    }
+
+    private static BadSegmentException unreadable(IOException cause) {
+        return new BadSegmentException(Reason.UNREADABLE, String.valueOf(cause.getMessage()));
     }
 
     private static BadSegmentException truncated() {

@@ -1,0 +1,71 @@
+package io.ttcensus.ledger;
+
+import io.ttcensus.census.Census;
+import io.ttcensus.input.AtomicFile;
+import io.ttcensus.segment.BadSegmentException;
+import io.ttcensus.segment.SegmentCopy;
+import io.ttcensus.segment.SegmentDirectory;
+import io.ttcensus.segment.SegmentFile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Copies of the segments whose values have moved on since the state file was written. */
+final class Copies {
+    private static final Logger LOG = LoggerFactory.getLogger(Copies.class);
+
+    private final SegmentDirectory directory;
+
+    Copies(Path state) {
+        directory = new SegmentDirectory(state.resolve("copies"));
+    }
+
+    /** By segment. A copy that cannot be read is set aside, and one from a later release stops the agent. */
+    Map<String, Census> load() throws IOException {
+        Map<String, Census> values = new HashMap<>();
+        for (String name : names()) {
+            Path file = directory.path().resolve(name);
+            try (SegmentFile copy = directory.open(name)) {
+                values.put(name, copy.read().census());
+            } catch (BadSegmentException e) {
+                if (e.reason() == BadSegmentException.Reason.NEWER_VERSION
+                        || e.reason() == BadSegmentException.Reason.UNREADABLE) {
+                    throw new IOException(file + ": " + e.getMessage(), e);
+                }
+                LOG.warn(
+                        "a saved copy of a segment is corrupt ({}): it is kept as {}. If the segment is gone too, its latest counts are lost",
+                        e.getMessage(),
+                        AtomicFile.setAside(file, directory.path().resolveSibling("copy.corrupt-")));
+            }
+        }
+        return values;
+    }
+
+    void save(String name, SegmentCopy copy) throws IOException {
+        if (!Files.isDirectory(directory.path())) {
+            Files.createDirectory(directory.path());
+        }
+        AtomicFile.replace(directory.path().resolve(name), directory.path().resolve(".new"), copy::writeTo);
+    }
+
+    /** For when the state file holds everything. */
+    void clear() throws IOException {
+        for (String name : names()) {
+            Files.deleteIfExists(directory.path().resolve(name));
+        }
+    }
+
+    private Set<String> names() throws IOException {
+        try {
+            return directory.list();
+        } catch (NoSuchFileException e) {
+            return Set.of();
+        }
+    }
+}
