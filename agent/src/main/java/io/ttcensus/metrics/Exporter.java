@@ -1,27 +1,29 @@
 package io.ttcensus.metrics;
 
-import io.micrometer.prometheusmetrics.PrometheusConfig;
-import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Renders series as a scrape. Each scrape shows exactly what it was given, so it never mixes two polls. */
+/**
+ * Renders series as a scrape. Each scrape shows exactly what it was given, so it never mixes two polls.
+ *
+ * <p>The text is byte for byte that of Micrometer's Prometheus registry, and a test holds it to that. The registry itself
+ * would double the time of a scrape, since it checks, copies and sorts every name and label each time.
+ */
 public final class Exporter {
-    private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
-    /** The registry adds _total itself, and keeps _info only when it is written .info. */
-    private final Meters meters =
-            new Meters(registry, name -> name.replaceFirst("_total$", "").replaceFirst("_info$", ".info"));
-
-    private final DurationCollector durations = new DurationCollector();
+    private final Map<String, MetricText> layouts = new HashMap<>();
+    private final Text text = new Text();
 
     public enum Format {
         TEXT("text/plain; version=0.0.4; charset=utf-8"),
         OPEN_METRICS("application/openmetrics-text; version=1.0.0; charset=utf-8");
+
+        private static final Pattern WEIGHT = Pattern.compile(";\\s*q=([01](\\.\\d{1,3})?)");
 
         public final String contentType;
 
@@ -36,30 +38,50 @@ public final class Exporter {
         }
 
         private static double quality(String accept, String type) {
-            Pattern weight = Pattern.compile(";\\s*q=([01](\\.\\d{1,3})?)");
-            return Arrays.stream(accept.toLowerCase(Locale.ROOT).split(",", -1))
-                    .filter(range -> range.strip().startsWith(type))
-                    .map(weight::matcher)
-                    .mapToDouble(match -> match.find() ? Double.parseDouble(match.group(1)) : 1)
-                    .max()
-                    .orElse(0);
+            double best = 0;
+            for (String range : accept.toLowerCase(Locale.ROOT).split(",", -1)) {
+                if (range.strip().startsWith(type)) {
+                    Matcher weight = WEIGHT.matcher(range);
+                    best = Math.max(best, weight.find() ? Double.parseDouble(weight.group(1)) : 1);
+                }
+            }
+            return best;
+        }
+
+        /** {@code sample} is the name of the family's samples, which OpenMetrics heads without its suffix. */
+        void head(Text text, String family, String sample, String type, String help) {
+            if (this == TEXT) {
+                String escaped = help.replace("\\", "\\\\").replace("\n", "\\n");
+                text.add("# HELP ").add(sample).add(' ').add(escaped).add('\n');
+                text.add("# TYPE ").add(sample).add(' ');
+                text.add(type.equals("info") ? "gauge" : type).add('\n');
+            } else {
+                text.add("# TYPE ").add(family).add(' ').add(type).add('\n');
+                text.add("# HELP ").add(family).add(' ').addEscaped(help).add('\n');
+            }
         }
     }
 
-    public Exporter() {
-        registry.throwExceptionOnRegistrationFailure();
-        registry.getPrometheusRegistry().register(durations);
-    }
-
+    /** A value that is not finite is left out. Of two series with the same labels, the later stands. */
     public synchronized byte[] scrape(List<Series> series, List<Distribution> distributions, Format format) {
-        meters.show(series);
-        durations.show(distributions);
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        try {
-            registry.scrape(bytes, format.contentType);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+        Map<String, List<Series>> byName = new HashMap<>();
+        for (Series each : series) {
+            if (Double.isFinite(each.value())) {
+                byName.computeIfAbsent(each.metric().name(), _ -> new ArrayList<>())
+                        .add(each);
+            }
         }
-        return bytes.toByteArray();
+        Map<String, Runnable> families = new TreeMap<>();
+        byName.forEach((name, all) -> {
+            MetricText layout = layouts.computeIfAbsent(
+                    name, _ -> new MetricText(all.getFirst().metric()));
+            families.put(layout.family(), () -> layout.write(all, format, text));
+        });
+        if (!distributions.isEmpty()) {
+            families.put(HistogramText.NAME, () -> HistogramText.write(distributions, format, text));
+        }
+        text.clear();
+        families.values().forEach(Runnable::run);
+        return text.add(format == Format.OPEN_METRICS ? "# EOF\n" : "").toBytes();
     }
 }

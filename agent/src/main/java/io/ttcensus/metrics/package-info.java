@@ -1,4 +1,4 @@
-/** Turns snapshots into series, and series into a Prometheus scrape through Micrometer. */
+/** Series, and what is made of them: a Prometheus scrape, or the meters of a Micrometer registry. */
 @NullMarked
 package io.ttcensus.metrics;
 
