@@ -10,15 +10,39 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Builds a workload from samples on one thread, by the same rules as the probe. */
 public final class Recorder {
     private final Limits limits;
     private final Set<Key> keys = new HashSet<>();
-    private final Map<Cell, Tally> cells = new LinkedHashMap<>();
+    private final Map<Place, Slot> cells = new LinkedHashMap<>();
     private final Map<String, long[]> durations = new HashMap<>();
     private final Map<Loss, Long> lost = new EnumMap<>(Loss.class);
     private Elapsed droppedTime = Elapsed.ZERO;
+
+    /** A record's own comparison goes through method handles, which are slow until most of a profile has been read. */
+    private record Place(Cell cell) {
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Place(Cell that)
+                    && cell.device() == that.device()
+                    && cell.depth() == that.depth()
+                    && cell.key().tiles() == that.key().tiles()
+                    && cell.key().family().equals(that.key().family())
+                    && cell.key().function().equals(that.key().function());
+        }
+
+        @Override
+        public int hashCode() {
+            int names =
+                    31 * cell.key().family().hashCode() + cell.key().function().hashCode();
+            return names + Long.hashCode(((cell.key().tiles() * 1021 + cell.device()) * 31) + cell.depth());
+        }
+    }
+
+    /** @param family as it was cut to the limit */
+    private record Slot(String family, RunningTally tally) {}
 
     public Recorder(Limits limits) {
         this.limits = limits;
@@ -40,14 +64,27 @@ public final class Recorder {
 
     /** Returns whether the sample reached a row. */
     public boolean record(Cell cell, double seconds) {
-        return isValid(fault(cell.key().tiles(), seconds)) && add(cell, Tally.clean(Elapsed.ofSeconds(seconds)));
+        Slot slot = slotFor(cell, seconds, fault(cell.key().tiles(), seconds));
+        if (slot == null) {
+            return false;
+        }
+        long nanos = slot.tally().addClean(seconds);
+        if (!cell.isBatched()) {
+            long[] counts = durations.computeIfAbsent(slot.family(), _ -> new long[Scale.DESCRIPTORS.buckets()]);
+            counts[Scale.DESCRIPTORS.bucketOf(nanos)]++;
+        }
+        return true;
     }
 
     /** Returns whether the sample reached a row. */
     public boolean recordRecovered(Cell cell, double seconds, long rearms) {
         Optional<Loss> fault =
                 fault(cell.key().tiles(), seconds).or(() -> rearms < 1 ? Optional.of(Loss.NO_REARM) : Optional.empty());
-        return isValid(fault) && add(cell, Tally.recovered(Elapsed.ofSeconds(seconds), rearms));
+        Slot slot = slotFor(cell, seconds, fault);
+        if (slot != null) {
+            slot.tally().addRecovered(seconds, rearms);
+        }
+        return slot != null;
     }
 
     public void lose(Loss reason) {
@@ -62,28 +99,31 @@ public final class Recorder {
     public Workload workload(String name, Clock clock, Steps steps) {
         Map<String, Histogram> histograms = new HashMap<>();
         durations.forEach((family, counts) -> histograms.put(family, Histogram.of(counts)));
+        Map<Cell, Tally> tallies = new LinkedHashMap<>();
+        cells.forEach((place, slot) -> tallies.put(place.cell(), slot.tally().tally()));
         return new Workload(
-                name, clock, cells, histograms, steps, new Losses(lost, droppedTime), Replays.NONE, Settings.NONE);
+                name, clock, tallies, histograms, steps, new Losses(lost, droppedTime), Replays.NONE, Settings.NONE);
     }
 
-    private boolean isValid(Optional<Loss> fault) {
-        fault.ifPresent(this::lose);
-        return fault.isEmpty();
+    /** Where a sample is to be added, or null once it has been counted as lost. */
+    private @Nullable Slot slotFor(Cell cell, double seconds, Optional<Loss> fault) {
+        if (fault.isPresent()) {
+            lose(fault.get());
+            return null;
+        }
+        Slot known = cells.get(new Place(cell));
+        return known == null ? admit(cell, seconds) : known;
     }
 
-    private boolean add(Cell cell, Tally sample) {
-        Key key = keys.contains(cell.key()) ? cell.key() : limits.cut(cell.key());
+    private @Nullable Slot admit(Cell cell, double seconds) {
+        Key key = limits.cut(cell.key());
         if (!keys.contains(key) && keys.size() == limits.maxKeys()) {
             lose(Loss.TABLE_FULL);
-            droppedTime = droppedTime.plus(sample.wholeTime());
-            return false;
+            droppedTime = droppedTime.plus(Elapsed.ofSeconds(seconds));
+            return null;
         }
         keys.add(key);
-        cells.merge(new Cell(key, cell.device(), cell.depth()), sample, Tally::plus);
-        if (sample.ops() > 0 && !cell.isBatched()) {
-            long[] counts = durations.computeIfAbsent(key.family(), _ -> new long[Scale.DESCRIPTORS.buckets()]);
-            counts[Scale.DESCRIPTORS.bucketOf(sample.time().ceilNanos())]++;
-        }
-        return true;
+        return cells.computeIfAbsent(
+                new Place(new Cell(key, cell.device(), cell.depth())), _ -> new Slot(key.family(), new RunningTally()));
     }
 }
