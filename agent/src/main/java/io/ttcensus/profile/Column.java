@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** The columns that are read. They differ in place by version, so they are found by name. */
@@ -30,6 +31,8 @@ enum Column {
     MEMORY("INPUT_0_MEMORY"),
     CORES("CORE COUNT");
 
+    private static final Pattern NOT_LETTERS = Pattern.compile("[^a-z0-9]");
+    private static final Pattern SHAPE_ENDING = Pattern.compile("padlogical$");
     private static final Map<String, Column> BY_LETTERS =
             Arrays.stream(values()).collect(Collectors.toMap(column -> letters(column.title), column -> column));
 
@@ -41,10 +44,11 @@ enum Column {
 
     /** Case, spacing and punctuation do not count, nor the ending that newer versions give to shapes. */
     static Optional<Column> titled(String title) {
-        return Optional.ofNullable(BY_LETTERS.get(letters(title).replaceFirst("padlogical$", "")));
+        return Optional.ofNullable(
+                BY_LETTERS.get(SHAPE_ENDING.matcher(letters(title)).replaceFirst("")));
     }
 
     static String letters(String text) {
-        return text.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]", "");
+        return NOT_LETTERS.matcher(text.toLowerCase(Locale.ROOT)).replaceAll("");
     }
 }

@@ -32,9 +32,14 @@ final class OpNames {
 
     /** Every {@code …OpType::NAME} in order, with the unary ones last: {@code add+relu}. */
     static String function(String attributes) {
+        int first = attributes.indexOf(MARKER);
+        return first < 0 ? Names.NONE : function(attributes, first);
+    }
+
+    private static String function(String attributes, int first) {
         List<String> names = new ArrayList<>();
         int others = 0;
-        for (int at = attributes.indexOf(MARKER); at >= 0; at = attributes.indexOf(MARKER, at + 1)) {
+        for (int at = first; at >= 0; at = attributes.indexOf(MARKER, at + 1)) {
             int start = at + MARKER.length();
             int end = start;
             while (end < attributes.length()

@@ -81,13 +81,12 @@ public final class Profile {
     }
 
     private void add(Op op) {
-        Optional<Op.Run> run = op.run()
-                .filter(each -> options.steps().isEmpty()
-                        && (decode.isEmpty() || decode.get().hasAsStep(each)));
-        Part part = parts.computeIfAbsent(
-                run.map(Op.Run::trace).orElse(UNTRACED),
-                _ -> new Part(new Recorder(options.limits()), new TraceRuns(), new LinkedHashMap<>()));
-        if (run.isPresent() && part.runs().add(run.get().number(), op)) {
+        Optional<Op.Run> run = op.run();
+        boolean traced = run.isPresent()
+                && options.steps().isEmpty()
+                && (decode.isEmpty() || decode.get().hasAsStep(run.get()));
+        Part part = partOf(traced ? run.get().trace() : UNTRACED);
+        if (traced && part.runs().add(run.get().number(), op)) {
             chipRuns++;
         }
         cells -= part.recorder().cells() + part.variants().size();
@@ -104,6 +103,15 @@ public final class Profile {
             throw new BadInputException(file + " has over " + MOST_TRACES + " traces, " + MOST_CHIP_RUNS + " runs or "
                     + MOST_CELLS + " rows, counting each chip's: choose a part with --from and --to, or state --steps");
         }
+    }
+
+    private Part partOf(long trace) {
+        Part part = parts.get(trace);
+        if (part == null) {
+            part = new Part(new Recorder(options.limits()), new TraceRuns(), new LinkedHashMap<>());
+            parts.put(trace, part);
+        }
+        return part;
     }
 
     /** The decode trace's workload first, where there is one. */

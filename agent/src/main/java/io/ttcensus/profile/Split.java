@@ -2,6 +2,7 @@ package io.ttcensus.profile;
 
 import io.ttcensus.names.Names;
 import java.util.Locale;
+import java.util.regex.Pattern;
 
 /** A property of a profile's ops that may explain why one line does not fit them all. */
 public enum Split {
@@ -10,6 +11,9 @@ public enum Split {
     FIDELITY(Column.FIDELITY),
     MEMORY(Column.MEMORY),
     CORES(Column.CORES);
+
+    private static final Pattern CHIP = Pattern.compile("^DEV_\\d+_");
+    private static final Pattern ZERO_DECIMALS = Pattern.compile("[.,]0+$");
 
     final Column column;
 
@@ -30,8 +34,8 @@ public enum Split {
                     case DTYPE -> second.isEmpty() || second.equals(text) ? text : text + "×" + second;
                     case FIDELITY -> text;
                     // The chip's number is no part of the kind of memory.
-                    case MEMORY -> text.replaceFirst("^DEV_\\d+_", "");
-                    case CORES -> text.replaceFirst("[.,]0+$", "") + "c";
+                    case MEMORY -> CHIP.matcher(text).replaceFirst("");
+                    case CORES -> ZERO_DECIMALS.matcher(text).replaceFirst("") + "c";
                 };
     }
 }
