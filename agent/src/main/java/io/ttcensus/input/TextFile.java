@@ -1,31 +1,36 @@
 package io.ttcensus.input;
 
 import java.io.BufferedInputStream;
+import java.io.ByteArrayInputStream;
 import java.io.EOFException;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.Reader;
+import java.io.SequenceInputStream;
+import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.Charset;
+import java.nio.charset.CodingErrorAction;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.LongConsumer;
 import java.util.zip.GZIPInputStream;
 
-/** A text file as a stream of characters: gzip or not, UTF-8 or UTF-16, with or without a byte order mark. */
+/** A text file as a stream of characters or of their bytes: gzip or not, UTF-8 or UTF-16, with or without a byte order mark. */
 public final class TextFile implements AutoCloseable {
     private static final int BUFFER_BYTES = 1 << 16;
     private static final int HEAD_CHARS = 1 << 18;
+    private static final int MOST_BYTES_PER_CHAR = 3;
 
     private final Path path;
-    private final Reader decoded;
+    private final Charset charset;
+    private final byte[] headBytes;
+    private final InputStream afterHead;
+    private final int byteOrderMarkChars;
     private final String head;
-    private int headServed;
-    private char lastChar;
-    private boolean ended;
     private boolean cutOff;
 
     private TextFile(Path path, InputStream raw) throws IOException {
@@ -34,13 +39,12 @@ public final class TextFile implements AutoCloseable {
         if (start(bytes).startsWith("\u001f\u008b")) {
             bytes = new BufferedInputStream(new UntilCutOff(new GZIPInputStream(bytes, BUFFER_BYTES)), BUFFER_BYTES);
         }
-        decoded = new InputStreamReader(bytes, charsetOf(start(bytes)));
-        CharBuffer first = CharBuffer.allocate(HEAD_CHARS);
-        for (int count = 0; count >= 0 && first.hasRemaining(); ) {
-            count = decoded.read(first);
-        }
-        String text = first.flip().toString();
-        head = text.startsWith("\uFEFF") ? text.substring(1) : text;
+        charset = charsetOf(start(bytes));
+        headBytes = bytes.readNBytes(HEAD_CHARS * MOST_BYTES_PER_CHAR);
+        afterHead = bytes;
+        String text = new String(headBytes, charset);
+        byteOrderMarkChars = text.startsWith("\uFEFF") ? 1 : 0;
+        head = text.substring(byteOrderMarkChars, Math.min(text.length(), HEAD_CHARS));
     }
 
     /** {@code progress} is told the number of the file's bytes read so far. */
@@ -65,34 +69,22 @@ public final class TextFile implements AutoCloseable {
 
     /** The text from {@code offset} in the head to the end of the file. There is one pass. */
     public Reader from(int offset) {
-        headServed = offset;
-        return new Reader() {
-            @Override
-            public int read(char[] buffer, int start, int length) throws IOException {
-                int count = Math.min(length, head.length() - headServed);
-                head.getChars(headServed, headServed + count, buffer, start);
-                headServed += count;
-                count = count > 0 ? count : decoded.read(buffer, start, length);
-                ended = count < 0;
-                if (count > 0) {
-                    lastChar = buffer[start + count - 1];
-                }
-                return count;
-            }
-
-            @Override
-            public void close() {}
-        };
+        return new InputStreamReader(bytesFrom(offset), charset);
     }
 
-    /** Whether the reader has been asked for more than there is. */
-    public boolean hasEnded() {
-        return ended;
+    /** The same text as {@link #from} gives, not decoded. */
+    public InputStream bytesFrom(int offset) {
+        ByteBuffer bytes = ByteBuffer.wrap(headBytes);
+        // Only the decoder knows how many bytes it took for a character that was malformed.
+        charset.newDecoder()
+                .onMalformedInput(CodingErrorAction.REPLACE)
+                .decode(bytes, CharBuffer.allocate(byteOrderMarkChars + offset), false);
+        return new SequenceInputStream(
+                new ByteArrayInputStream(headBytes, bytes.position(), bytes.remaining()), afterHead);
     }
 
-    /** Once it has been read to the end. */
-    public boolean endsWithLineBreak() {
-        return lastChar == '\n' || lastChar == '\r';
+    public boolean isUtf8() {
+        return charset.equals(StandardCharsets.UTF_8);
     }
 
     /** Once it has been read to the end: whether it was a gzip file that stopped short. */
@@ -102,7 +94,7 @@ public final class TextFile implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
-        decoded.close();
+        afterHead.close();
     }
 
     /** The first bytes, one to a character. */

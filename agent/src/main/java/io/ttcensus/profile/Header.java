@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /**
  * A profile's header line.
@@ -64,6 +65,13 @@ record Header(int offset, int line, char separator, List<Optional<Column>> colum
 
     boolean has(Column column) {
         return columns.contains(Optional.of(column));
+    }
+
+    /** Where in a line the columns that are read stand, from 0 and in order. */
+    int[] wantedPlaces() {
+        return IntStream.range(0, columns.size())
+                .filter(place -> columns.get(place).isPresent())
+                .toArray();
     }
 
     void require(Column column, Path file) {

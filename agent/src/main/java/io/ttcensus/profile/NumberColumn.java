@@ -20,6 +20,9 @@ final class NumberColumn {
     private static final String REMEDY =
             ": pass the profile as the profiler wrote it, or save the column as plain whole numbers";
     private static final int MOST_CHARS = 40;
+    private static final int MOST_BARE_DIGITS = 18;
+    private static final long NOT_BARE = -1;
+    private static final Pattern BARE = Pattern.compile("\\d{1," + MOST_BARE_DIGITS + "}");
     private static final Pattern EITHER = Pattern.compile("[1-9]\\d{0,2}([.,])(\\d{3})");
     private static final Pattern GROUPED = Pattern.compile(
             "([1-9]\\d{0,2}(?<mark>[.,'’ _\u00a0\u202f\u2009])(?:\\d{2,3}\\k<mark>)*\\d{3})(?:(?!\\k<mark>)[.,](?<fraction>\\d+))?");
@@ -27,6 +30,7 @@ final class NumberColumn {
 
     private final Column column;
     private final Cells cells;
+    private final Field field;
     private String decimalMark = "";
     private @Nullable Guess guess;
     private boolean guessConfirmed;
@@ -36,17 +40,21 @@ final class NumberColumn {
     NumberColumn(Column column, Cells cells) {
         this.column = column;
         this.cells = cells;
+        field = cells.field(column);
+    }
+
+    Column column() {
+        return column;
     }
 
     boolean isEmpty() {
-        return cells.get(column).isEmpty();
+        return field.isEmpty();
     }
 
     /** A count or an id. Of a shape such as {@code 32[19]} it takes the padded size. */
     long whole() {
-        String text = cells.get(column);
-        int bracket = text.indexOf('[');
-        double value = parse(bracket > 0 ? text.substring(0, bracket).strip() : text, true);
+        long bare = bare(true);
+        double value = bare == NOT_BARE ? parse(withoutBracket(field.text()), true) : (double) bare;
         if (!(value >= 0 && value <= Key.MAX_TILES && value == Math.rint(value))) {
             throw refusal("is not a whole number from 0 to " + Key.MAX_TILES);
         }
@@ -55,7 +63,8 @@ final class NumberColumn {
 
     /** With {@code exact}, a number that a spreadsheet has rounded is refused. */
     double real(boolean exact) {
-        return parse(cells.get(column), exact);
+        long bare = bare(false);
+        return bare == NOT_BARE ? parse(field.text(), exact) : (double) bare;
     }
 
     /** Call it after the last line. */
@@ -65,16 +74,35 @@ final class NumberColumn {
         }
     }
 
-    private double parse(String text, boolean exact) {
-        long digits = 0;
-        int length = 0;
-        while (length < text.length() && length < 18 && text.charAt(length) >= '0' && text.charAt(length) <= '9') {
-            digits = digits * 10 + (text.charAt(length++) - '0');
+    /** The cell as the profiler writes it, in digits alone. Nearly every number is one, so no text is made of it. */
+    private long bare(boolean upToBracket) {
+        int length = field.byteCount();
+        long value = 0;
+        int digits = 0;
+        for (; digits < length; digits++) {
+            byte character = field.byteAt(digits);
+            if (character == '[' && upToBracket) {
+                break;
+            }
+            if (character < '0' || character > '9' || digits == MOST_BARE_DIGITS) {
+                return NOT_BARE;
+            }
+            value = value * 10 + (character - '0');
         }
-        if (length > 0 && length == text.length()) {
-            // A column written with three decimals would have no bare number.
+        // A column written with three decimals would have no bare number.
+        guessConfirmed |= digits > 0;
+        return digits > 0 ? value : NOT_BARE;
+    }
+
+    private static String withoutBracket(String text) {
+        int bracket = text.indexOf('[');
+        return bracket > 0 ? text.substring(0, bracket).strip() : text;
+    }
+
+    private double parse(String text, boolean exact) {
+        if (BARE.matcher(text).matches()) {
             guessConfirmed = true;
-            return (double) digits;
+            return (double) Long.parseLong(text);
         }
         if (text.length() > MOST_CHARS) {
             throw refusal("is not a number");
@@ -126,6 +154,6 @@ final class NumberColumn {
     }
 
     private BadInputException refusal(String cause) {
-        return cells.refusal(column.title + " " + BadInputException.quote(cells.get(column)) + " " + cause + REMEDY);
+        return cells.refusal(column.title + " " + BadInputException.quote(field.text()) + " " + cause + REMEDY);
     }
 }

@@ -1,14 +1,10 @@
 package io.ttcensus.profile;
 
-import de.siegmar.fastcsv.reader.CsvParseException;
-import de.siegmar.fastcsv.reader.CsvReader;
 import io.ttcensus.input.BadInputException;
 import io.ttcensus.input.TextFile;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -44,23 +40,15 @@ final class ProfileReader {
     }
 
     private void readLines(Consumer<Op> ops) throws IOException {
-        try (CsvReader<Cells> csv = CsvReader.builder()
-                .fieldSeparator(header.separator())
-                .skipEmptyLines(false)
-                .allowExtraFields(true)
-                .allowMissingFields(true)
-                .maxBufferSize(2 * Cells.MOST_CELL_CHARS)
-                .build(cells, file.from(header.offset()))) {
-            Iterator<Cells> lines = csv.iterator();
-            lines.next();
-            while (lines.hasNext()) {
-                lines.next();
+        Runnable take = () -> {
+            if (cells.line() > header.line()) {
                 takeLine(ops);
             }
-        } catch (UncheckedIOException e) {
-            throw e.getCause();
-        } catch (CsvParseException e) {
-            throw explain(e);
+        };
+        if (file.isUtf8()) {
+            new PlainLines(file.bytesFrom(header.offset()), header, cells, PlainLines.BUFFER_BYTES).forEach(take);
+        } else {
+            new CsvLines(file.from(header.offset()), header.line(), header, cells).forEach(take);
         }
     }
 
@@ -69,8 +57,7 @@ final class ProfileReader {
         if (isShort && cells.spansLines()) {
             throw cells.refusal("a quote opens here and swallows the lines below: close it or remove it");
         }
-        // The parser meets the end of the file only while it reads a last line that has no line break.
-        if (file.hasEnded() && !file.endsWithLineBreak() && (isShort || file.isCutOff())) {
+        if (cells.lacksLineBreak() && (isShort || file.isCutOff())) {
             warnings.add("line " + cells.line() + ", the last, is cut off and was left out");
             return;
         }
@@ -78,8 +65,8 @@ final class ProfileReader {
         if (type.equalsIgnoreCase("tt_dnn_device")) {
             checkCellCount(isShort);
             if (range.isInside()) {
-                anyTimed |= !cells.get(Column.DURATION).isEmpty();
-                anyAttributes |= !cells.get(Column.ATTRIBUTES).isEmpty();
+                anyTimed |= !cells.isEmpty(Column.DURATION);
+                anyAttributes |= !cells.isEmpty(Column.ATTRIBUTES);
                 ops.accept(parser.parse());
             }
         } else if (type.equalsIgnoreCase("signpost")) {
@@ -99,9 +86,7 @@ final class ProfileReader {
                     .ifPresent(_ -> {
                         throw cells.refusal("a second profile with other columns starts here: pass each by itself");
                     });
-        } else if (type.isEmpty()
-                && !cells.get(Column.DEVICE).isEmpty()
-                && !cells.get(Column.ATTRIBUTES).isEmpty()) {
+        } else if (type.isEmpty() && !cells.isEmpty(Column.DEVICE) && !cells.isEmpty(Column.ATTRIBUTES)) {
             throw cells.refusal("an op has no OP TYPE: pass the profile as the profiler wrote it");
         } else if (!type.isEmpty() && range.isInside()) {
             hostOps++;
@@ -118,20 +103,6 @@ final class ProfileReader {
             throw cells.refusal("it has " + cells.count() + " cells and the header " + titles
                     + ": mend the line, or save the file with quotes around cells that hold the separator");
         }
-    }
-
-    private BadInputException explain(CsvParseException failure) {
-        Throwable cause = failure;
-        while (cause.getCause() != null) {
-            cause = cause.getCause();
-        }
-        if (cause instanceof BadInputException refusal) {
-            return refusal;
-        }
-        return String.valueOf(cause.getMessage()).contains("maximum buffer size")
-                ? cells.cellTooLong()
-                : cells.refusal(
-                        "its quotes do not pair up: mend the line, or pass the profile as the profiler wrote it");
     }
 
     private Remarks finish() {

@@ -153,6 +153,20 @@ class SavedFilesTest {
         assertThat(Profiles.rows(Cli.report(save("ops.csv.gz", gzip(bytes))))).isEqualTo(ROWS);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"UTF-8", "UTF-16", "windows-1252"})
+    void linesFarBelowATitleAndAfterAQuoteKeepTheirNumbers(String encoding) throws IOException {
+        String many = op("Ä€", 1, 1).repeat(20_000);
+        String text = "Größe €\n" + Profiles.HEADER + many + op("\"B\"", 1, 2) + many;
+
+        assertThat(Cli.report(save("ops.csv", text.getBytes(encoding)))
+                        .at("/workloads/0/families/0/ops")
+                        .asInt())
+                .isEqualTo(40_000);
+        Cli.assertRefused(
+                Cli.run("report", save("ops.csv", (text + op("A", 1, "x")).getBytes(encoding))), "line 40004:");
+    }
+
     @Test
     void aColumnWhoseLossCannotBeMadeGoodIsNamedInAWarning() throws IOException {
         String text = CLEAN.replace("{}", "").replace("OP TO OP", "x").replace("REPLAY SESSION", "x");
