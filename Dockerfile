@@ -6,11 +6,10 @@ RUN mvn --batch-mode --no-transfer-progress -Dmaven.test.skip package
 
 FROM eclipse-temurin:25.0.2_10-jre-noble
 COPY --from=build /src/agent/target/lib /opt/ttcensus/lib
-COPY --from=build /src/agent/target/ttcensus.jar /src/LICENSE /opt/ttcensus/
+COPY --from=build /src/agent/target/ttcensus.jar /src/packaging/jvm.options /src/LICENSE /opt/ttcensus/
 USER 10400:10400
 # A container's own loopback cannot be reached. Whoever publishes the port decides who may connect.
 ENV TTCENSUS_LISTEN=:10400
 EXPOSE 10400
-ENTRYPOINT ["java", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:+UseCompactObjectHeaders", "-XX:-UsePerfData", \
-    "-Xms16m", "-Xlog:disable", "-Xlog:all=warning:stderr", "-jar", "/opt/ttcensus/ttcensus.jar"]
+ENTRYPOINT ["java", "@/opt/ttcensus/jvm.options", "-jar", "/opt/ttcensus/ttcensus.jar"]
 CMD ["serve"]

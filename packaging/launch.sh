@@ -8,11 +8,19 @@ launch() {
     shift 2
     read -r -a options <<<"${TTCENSUS_JAVA_OPTS:-}"
 
-    # Reading a large profile is worth the optimising compiler. For the rest it only costs memory and start-up time.
     case ${1:-} in
-    report | diff | play) ;;
-    *) options=(-XX:TieredStopAtLevel=1 "${options[@]}") ;;
+    # Reading a large profile is worth the optimising compiler, if that does not spend its time on one huge method.
+    report | diff | play) options=(-XX:TieredStopAtLevel=4 -XX:FreqInlineSize=50 "${options[@]}") ;;
+    # A few native calls a second are not worth generating code for.
+    serve) options=(-Djdk.internal.foreign.DowncallLinker.USE_SPEC=false "${options[@]}") ;;
     esac
+
+    # A package has an ahead-of-time cache. Where that does not fit, the JVM only starts more slowly. Beside another
+    # archive, though, it would not start at all.
+    local cache=${jar%.jar}.aot given="${options[*]} ${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-} ${_JAVA_OPTIONS:-}"
+    if [[ -f $cache && ! $given =~ Xshare|SharedArchive|SharedClassList|LoadedClassList|AOTCache ]]; then
+        options=("-XX:AOTCache=$cache" "-Xlog:aot*=off,cds*=off:stderr" "${options[@]}")
+    fi
 
     # The JVM raises its limit on open files, and a program that it starts would inherit that. Uprobes need the files.
     local words=" $* "
@@ -27,7 +35,5 @@ launch() {
         export LC_ALL=C.UTF-8
     fi
 
-    # The JVM's own warnings go to stderr, since stdout carries results.
-    exec "$java" -XX:+UseSerialGC -XX:+UseCompactObjectHeaders -XX:-UsePerfData -Xms16m -XX:-ShrinkHeapInSteps \
-        -Xlog:disable -Xlog:all=warning:stderr "${options[@]}" -jar "$jar" "$@"
+    exec "$java" "@${BASH_SOURCE[0]%/*}/jvm.options" "${options[@]}" -jar "$jar" "$@"
 }

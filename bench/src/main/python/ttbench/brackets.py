@@ -89,7 +89,8 @@ def in_java(rig: Rig) -> list[Figure]:
     peer = "Micrometer `Timer` with a histogram"
     return [
         Figure("Java bracket", NANOS, [each[0] for each in ours], peer, [each[0] for each in theirs], 1),
-        Figure("Java bracket, allocation", BYTES, [each[1] for each in ours], most=0.01),
+        # One object would be 16 bytes. JMH itself allocates about a hundredth of one byte for each bracket.
+        Figure("Java bracket, allocation", BYTES, [each[1] for each in ours], most=0.1),
         bias,
     ]
 

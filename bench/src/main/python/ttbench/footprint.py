@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+import statistics
 import time
 from typing import ContextManager
 
 from .figures import MEGABYTES, PERCENT, SECONDS, Figure, expect, interleave
 from .load import agent, load
-from .processes import AS_PROMETHEUS, Server, serving, total
+from .processes import AS_PROMETHEUS, Server, samples, serving, total
 from .rig import Rig
 
 KEYS = 200
 CARDS = 8
 SCRAPE_SECONDS = 15
+SETTLING_SECONDS = 300
 BARE = "a bare Netty and Micrometer server"
 
 
@@ -41,7 +43,8 @@ def memory(rig: Rig) -> list[Figure]:
             return after_scrapes(server)
 
     held = interleave(5, [ours, theirs])
-    return [Figure("resident memory after 1,000 scrapes", MEGABYTES, held[0], BARE, held[1], 0.7)]
+    what = "resident memory after 1,000 scrapes"
+    return [Figure(what, MEGABYTES, held[0], BARE, held[1], 0.7), Figure(what, MEGABYTES, held[0], most=80)]
 
 
 def start(rig: Rig) -> list[Figure]:
@@ -56,6 +59,14 @@ def start(rig: Rig) -> list[Figure]:
             busy.check_cards(scrape)
             return took
 
+        def idle() -> float:
+            began = time.perf_counter()
+            with agent(rig, rig.folder()) as server:
+                scrape = server.get()
+                took = time.perf_counter() - began
+            expect("live segments in the first scrape", samples(scrape).get("ttcensus_segments_live"), 0)
+            return took
+
         def theirs() -> float:
             began = time.perf_counter()
             with _bare(rig) as server:
@@ -64,8 +75,11 @@ def start(rig: Rig) -> list[Figure]:
             _check_bare(scrape)
             return took
 
-        took = interleave(11, [ours, theirs])
-    return [Figure("start to first scrape", SECONDS, took[0], BARE, took[1], 0.6)]
+        at_boot, in_use, bare = interleave(15, [idle, ours, theirs])
+    return [
+        Figure("start to first scrape", SECONDS, at_boot, BARE, bare, 0.6),
+        Figure("start to first scrape, with the load running", SECONDS, in_use, BARE, bare, 0.6),
+    ]
 
 
 def _shares_of_a_core(servers: list[Server]) -> list[float]:
@@ -80,12 +94,20 @@ def _shares_of_a_core(servers: list[Server]) -> list[float]:
 
 
 def cpu(rig: Rig) -> list[Figure]:
-    """Both agents run at once. Their first minute, when the JIT is at its busiest, is left out."""
+    """Both agents run at once. They have settled when the recent window has filled and the compiler is mostly done."""
     with load(rig, KEYS, CARDS, 1_000_000) as fast, load(rig, KEYS, CARDS, 1000) as slow:
         with agent(rig, fast.segments, fast.root) as first, agent(rig, slow.segments, slow.root) as second:
-            rounds = [_shares_of_a_core([first, second]) for _ in range(4 + 7)][4:]
+            settling = [_shares_of_a_core([first, second]) for _ in range(SETTLING_SECONDS // SCRAPE_SECONDS)]
+            # A round is two scrapes, since the agent does more at every tenth second.
+            halves = [_shares_of_a_core([first, second]) for _ in range(2 * 5)]
+            resident = first.process.resident_bytes()
             fast.finish(first)
             slow.finish(second)
-    ours, theirs = zip(*rounds)
+    ours, theirs = ([(one + other) / 2 for one, other in zip(side[::2], side[1::2])] for side in zip(*halves))
     what = "share of a core at 1,000,000 descriptors a second"
-    return [Figure(what, PERCENT, ours, "at 1,000 a second", theirs, 1.1), Figure(what, PERCENT, ours, most=0.5)]
+    return [
+        Figure(what, PERCENT, ours, "at 1,000 a second", theirs, 1.1),
+        Figure(what, PERCENT, ours, most=0.5),
+        Figure("the same over the first five minutes", PERCENT, [statistics.mean(each[0] for each in settling)]),
+        Figure("resident memory after those minutes", MEGABYTES, [resident]),
+    ]

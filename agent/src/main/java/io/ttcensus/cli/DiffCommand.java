@@ -4,7 +4,6 @@ import io.ttcensus.compare.Gate;
 import io.ttcensus.gate.Comparison;
 import io.ttcensus.gate.ComparisonView;
 import io.ttcensus.time.Elapsed;
-import io.ttcensus.view.ResultFormat;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,8 +47,8 @@ final class DiffCommand implements Callable<Integer> {
             description = "A mean that grows by no more than this always passes. Default: 1us")
     private Duration floor;
 
-    @Option(names = "--format", paramLabel = "FORMAT", description = "table (the default), json or markdown.")
-    private ResultFormat format = ResultFormat.TABLE;
+    @Mixin
+    private FormatOption format;
 
     @Mixin
     private SourceOptions options;
@@ -66,7 +65,7 @@ final class DiffCommand implements Callable<Integer> {
                 .toList();
         Comparison comparison = Comparison.of(sides.getFirst(), sides.subList(1, sides.size()), gate);
         comparison.warnings().forEach(warning -> console.say("warning: " + warning));
-        console.print(format.write(new ComparisonView(comparison, sides)));
+        console.print(format.chosen.write(new ComparisonView(comparison, sides)));
         return comparison.passed() ? 0 : Main.CHECK_FAILED;
     }
 }

@@ -3,12 +3,10 @@ package io.ttcensus.cli;
 import io.ttcensus.doctor.Diagnosis;
 import io.ttcensus.doctor.Doctor;
 import io.ttcensus.segment.SegmentDirectory;
-import io.ttcensus.view.ResultFormat;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
 @Command(
         name = "doctor",
@@ -25,8 +23,8 @@ final class DoctorCommand implements Callable<Integer> {
     @Mixin
     private ServeOptions options;
 
-    @Option(names = "--format", paramLabel = "FORMAT", description = "table (the default), json or markdown.")
-    private ResultFormat format = ResultFormat.TABLE;
+    @Mixin
+    private FormatOption format;
 
     DoctorCommand(Console console) {
         this.console = console;
@@ -36,7 +34,7 @@ final class DoctorCommand implements Callable<Integer> {
     public Integer call() {
         Diagnosis diagnosis =
                 Doctor.examine(options.toAgentOptions(Path.of(SegmentDirectory.DEFAULT)), console.environment());
-        console.print(format.write(diagnosis));
+        console.print(format.chosen.write(diagnosis));
         return diagnosis.passed() ? 0 : Main.CHECK_FAILED;
     }
 }

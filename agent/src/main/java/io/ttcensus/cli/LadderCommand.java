@@ -7,12 +7,12 @@ import io.ttcensus.gate.LadderView;
 import io.ttcensus.names.NameList;
 import io.ttcensus.run.Child;
 import io.ttcensus.run.Recording;
-import io.ttcensus.view.ResultFormat;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -46,8 +46,8 @@ final class LadderCommand implements Callable<Integer> {
             description = "The depths, from 1 to 64. Default: ${DEFAULT-VALUE}")
     private List<Integer> depths;
 
-    @Option(names = "--format", paramLabel = "FORMAT", description = "table (the default), json or markdown.")
-    private ResultFormat format = ResultFormat.TABLE;
+    @Mixin
+    private FormatOption format;
 
     @Parameters(arity = "1..*", paramLabel = "COMMAND", description = "The program and its arguments.")
     private List<String> command = new ArrayList<>();
@@ -93,7 +93,7 @@ final class LadderCommand implements Callable<Integer> {
             return fail(
                     "no batched bracket was seen: the program must use ttc_submit, or queue ttc_batch_depth copies under ttc_key_batched");
         }
-        console.print(format.write(ladder));
+        console.print(format.chosen.write(ladder));
         return 0;
     }
 

@@ -4,8 +4,13 @@ import io.ttcensus.heap.HeapTrimmer;
 import io.ttcensus.http.ListenAddress;
 import io.ttcensus.input.BadInputException;
 import io.ttcensus.series.HostSeries;
+import io.ttcensus.serve.Preload;
 import java.nio.file.InvalidPathException;
 import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ParameterException;
@@ -36,32 +41,27 @@ public final class Main {
     }
 
     public static void main(String[] arguments) {
+        if (arguments.length > 0 && arguments[0].equals("serve")) {
+            Preload.start();
+        }
         HeapTrimmer.start();
         System.exit(run(Console.system(), arguments));
     }
 
     /** Returns the exit status. */
     public static int run(Console console, String... arguments) {
-        CommandLine line = new CommandLine(new Main())
-                .addSubcommand(new DemoCommand(console))
-                .addSubcommand(new ServeCommand(console))
-                .addSubcommand(new ReportCommand(console))
-                .addSubcommand(new TopCommand(console))
-                .addSubcommand(new CommandLine(new RunCommand(console)).setStopAtPositional(true))
-                .addSubcommand(new DiffCommand(console))
-                .addSubcommand(new CommandLine(new LadderCommand(console)).setStopAtPositional(true))
-                .addSubcommand(new AttachCommand(console))
-                .addSubcommand(new PlayCommand(console))
-                .addSubcommand(new DoctorCommand(console))
-                .addSubcommand(new SelftestCommand(console))
-                .addSubcommand(new DemoDecodeCommand(console))
-                .addSubcommand(new SdkCommand(console))
-                .addSubcommand(new CompletionCommand(console))
-                .registerConverter(Duration.class, Converters::duration)
+        CommandLine line = new CommandLine(new Main());
+        Map<String, Function<Console, Object>> commands = commands();
+        // Inspecting every command is a large part of start-up, and only the general help and completion need them all.
+        if (arguments.length > 0 && commands.containsKey(arguments[0]) && !arguments[0].equals("completion")) {
+            commands.keySet().retainAll(Set.of(arguments[0]));
+        }
+        commands.forEach((name, command) -> line.addSubcommand(name, command.apply(console)));
+        line.registerConverter(Duration.class, Converters::duration)
                 .registerConverter(ListenAddress.class, Converters::address)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)
-                .setDefaultValueProvider(new ServeOptions.FromEnvironment(console))
+                .setDefaultValueProvider(argument -> ServeOptions.fromEnvironment(console, argument))
                 .setOut(console.out())
                 .setErr(console.err())
                 .setParameterExceptionHandler((wrong, _) -> refuse(console, explain(wrong)))
@@ -83,6 +83,25 @@ public final class Main {
         return console.out().checkError() && !Console.leadsTo(1, "pipe:.*")
                 ? refuse(console, "cannot write the results: check that standard output is open and has room")
                 : status;
+    }
+
+    private static Map<String, Function<Console, Object>> commands() {
+        Map<String, Function<Console, Object>> commands = new LinkedHashMap<>();
+        commands.put("demo", DemoCommand::new);
+        commands.put("serve", ServeCommand::new);
+        commands.put("report", ReportCommand::new);
+        commands.put("top", TopCommand::new);
+        commands.put("run", console -> new CommandLine(new RunCommand(console)).setStopAtPositional(true));
+        commands.put("diff", DiffCommand::new);
+        commands.put("ladder", console -> new CommandLine(new LadderCommand(console)).setStopAtPositional(true));
+        commands.put("attach", AttachCommand::new);
+        commands.put("play", PlayCommand::new);
+        commands.put("doctor", DoctorCommand::new);
+        commands.put("selftest", SelftestCommand::new);
+        commands.put("demo-decode", DemoDecodeCommand::new);
+        commands.put("sdk", SdkCommand::new);
+        commands.put("completion", CompletionCommand::new);
+        return commands;
     }
 
     private static String explain(ParameterException wrong) {

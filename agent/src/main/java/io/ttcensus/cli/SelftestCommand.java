@@ -2,10 +2,10 @@ package io.ttcensus.cli;
 
 import io.ttcensus.selftest.Findings;
 import io.ttcensus.selftest.Selftest;
-import io.ttcensus.view.ResultFormat;
 import java.time.Duration;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -22,8 +22,8 @@ final class SelftestCommand implements Callable<Integer> {
             description = "How long each kernel runs at each size, at least. Default: 120ms")
     private Duration leastTime;
 
-    @Option(names = "--format", paramLabel = "FORMAT", description = "table (the default), json or markdown.")
-    private ResultFormat format = ResultFormat.TABLE;
+    @Mixin
+    private FormatOption format;
 
     SelftestCommand(Console console) {
         this.console = console;
@@ -34,7 +34,7 @@ final class SelftestCommand implements Callable<Integer> {
         Converters.require(leastTime.toMillis() >= 1 && leastTime.toSeconds() <= 60, "--min-time", "1ms to 60s");
         console.say("running five kernels at four sizes each");
         Findings findings = Selftest.run(leastTime);
-        console.print(format.write(findings));
+        console.print(format.chosen.write(findings));
         return findings.passed() ? 0 : Main.CHECK_FAILED;
     }
 }

@@ -12,7 +12,6 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.IDefaultValueProvider;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
@@ -80,28 +79,25 @@ final class ServeOptions {
     private boolean sensorsOnOldDrivers;
 
     /** {@code TTCENSUS_FIT_WINDOW} for {@code --fit-window}, and so on. */
-    record FromEnvironment(Console console) implements IDefaultValueProvider {
-        @Override
-        public @Nullable String defaultValue(ArgSpec argument) {
-            if (!(argument instanceof OptionSpec option)
-                    || !(option.userObject() instanceof Field field)
-                    || field.getDeclaringClass() != ServeOptions.class) {
-                return null;
-            }
-            // The demo's made-up figures must not reach a real agent's folders by way of the environment.
-            if (option.longestName().endsWith("dir") && option.command().userObject() instanceof DemoCommand) {
-                return null;
-            }
-            String value = console.variable("TTCENSUS"
-                            + option.longestName()
-                                    .substring(1)
-                                    .replaceAll("[-.]", "_")
-                                    .toUpperCase(Locale.ROOT))
-                    .orElse(null);
-            return option.type() == boolean.class && value != null && value.matches("[01]")
-                    ? String.valueOf(value.equals("1"))
-                    : value;
+    static @Nullable String fromEnvironment(Console console, ArgSpec argument) {
+        if (!(argument instanceof OptionSpec option)
+                || !(option.userObject() instanceof Field field)
+                || field.getDeclaringClass() != ServeOptions.class) {
+            return null;
         }
+        // The demo's made-up figures must not reach a real agent's folders by way of the environment.
+        if (option.longestName().endsWith("dir") && option.command().userObject() instanceof DemoCommand) {
+            return null;
+        }
+        String value = console.variable("TTCENSUS"
+                        + option.longestName()
+                                .substring(1)
+                                .replaceAll("[-.]", "_")
+                                .toUpperCase(Locale.ROOT))
+                .orElse(null);
+        return option.type() == boolean.class && value != null && value.matches("[01]")
+                ? String.valueOf(value.equals("1"))
+                : value;
     }
 
     AgentOptions toAgentOptions(Path defaultDirectory) {

@@ -71,9 +71,7 @@ public final class JsonOut {
 
     /** In seconds, with every digit, so that reading it back loses nothing. */
     public JsonOut put(String name, Elapsed value) {
-        generator
-                .writeName(name)
-                .writeNumber(value.exactSeconds().stripTrailingZeros().toPlainString());
+        generator.writeName(name).writeNumber(value.plainSeconds());
         return this;
     }
 

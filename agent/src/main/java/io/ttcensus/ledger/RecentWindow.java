@@ -1,6 +1,7 @@
 package io.ttcensus.ledger;
 
 import io.ttcensus.census.Census;
+import io.ttcensus.census.PackedCounts;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -23,7 +24,7 @@ final class RecentWindow {
 
     private final long windowNanos;
     private final Map<String, Stretch> open = new HashMap<>();
-    private final NavigableMap<Long, Census> closed = new TreeMap<>();
+    private final NavigableMap<Long, PackedCounts> closed = new TreeMap<>();
     private Census closedSum = Census.EMPTY;
 
     /** What one segment counted in one slice. */
@@ -63,8 +64,8 @@ final class RecentWindow {
                 finish(segment);
             }
         });
-        SortedMap<Long, Census> past = closed.headMap(sliceOf(nowNanos - windowNanos));
-        past.values().forEach(slice -> closedSum = closedSum.since(slice));
+        SortedMap<Long, PackedCounts> past = closed.headMap(sliceOf(nowNanos - windowNanos));
+        past.values().forEach(slice -> closedSum = closedSum.since(slice.unpack()));
         past.clear();
         Census sum = closedSum;
         List<Stretch> stretches = List.copyOf(open.values());
@@ -73,13 +74,16 @@ final class RecentWindow {
 
     void forget(String workload) {
         List.copyOf(open.keySet()).forEach(this::finish);
-        closed.replaceAll((_, slice) -> slice.without(Set.of(workload)));
+        closed.replaceAll((_, slice) -> new PackedCounts(slice.unpack().without(Set.of(workload))));
         closedSum = closedSum.without(Set.of(workload));
     }
 
     private void close(Stretch stretch) {
         Census counts = stretch.counts();
-        closed.merge(stretch.slice(), counts, Census::plus);
+        closed.compute(
+                stretch.slice(),
+                (_, slice) ->
+                        new PackedCounts(slice == null ? counts : slice.unpack().plus(counts)));
         closedSum = closedSum.plus(counts);
     }
 

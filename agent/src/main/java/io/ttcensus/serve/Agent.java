@@ -24,10 +24,10 @@ public final class Agent implements AutoCloseable {
     private final HttpServer server;
     private final List<Poller> chores = new ArrayList<>();
     private final Exporter exporter = new Exporter();
-    private final Page.Reply page = Page.Reply.html(WebPage.live());
 
     /** It listens only once it has polled, so that no scrape sees counters lower than before a restart. */
     public Agent(AgentOptions options, Optional<OtlpSettings> otlp) {
+        Preload.await();
         mostRowSeries = options.mostRowSeries();
         door = new Doorkeeper(options.webConfig());
         push = otlp.map(settings -> new OtlpPush(settings, Origin.hostName()));
@@ -37,7 +37,7 @@ public final class Agent implements AutoCloseable {
                     options.listen(),
                     door,
                     Map.of(
-                            "/", _ -> page,
+                            "/", _ -> Page.Reply.html(WebPage.live()),
                             "/metrics", this::metrics,
                             "/api/v1/census", _ -> report(),
                             "/-/healthy", _ -> Page.Reply.text(200, "healthy"),

@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.ttcensus.cli.Main;
 import io.ttcensus.testing.Command;
+import io.ttcensus.testing.TestData;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -15,7 +16,7 @@ import org.junit.jupiter.api.io.TempDir;
 class HeapTrimmerTest {
     @Test
     void theAgentGivesBackWhatSurvivedForAWhileAndThenDied(@TempDir Path folder) {
-        List<String> heap = List.of("-Xms16m", "-Xmx1g", "-XX:-ShrinkHeapInSteps");
+        List<String> heap = List.of("@" + TestData.project("packaging/jvm.options"), "-Xmx1g");
         try (Command.Running agent = Command.java(
                         heap,
                         HeapTrimmerTest.class,

@@ -11,6 +11,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.SortedMap;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /**
@@ -18,8 +19,9 @@ import java.util.stream.Collectors;
  *
  * @param target the family, the row, or the slowest chip
  * @param savingSeconds over everything that was counted. With several chips it is what the last to finish would gain.
+ * @param wording makes the advice, which a scrape has no use for
  */
-public record Lever(Kind kind, String target, double savingSeconds, String advice) {
+public record Lever(Kind kind, String target, double savingSeconds, Supplier<String> wording) {
     private static final int ROWS_NAMED = 3;
 
     public enum Kind {
@@ -30,6 +32,10 @@ public record Lever(Kind kind, String target, double savingSeconds, String advic
         public String label() {
             return name().toLowerCase(Locale.ROOT);
         }
+    }
+
+    public String advice() {
+        return wording.get();
     }
 
     /** The largest saving first. Each is priced alone, so they do not simply add. */
@@ -74,7 +80,7 @@ public record Lever(Kind kind, String target, double savingSeconds, String advic
                 Kind.MERGE,
                 family.name(),
                 saving,
-                "Merge the descriptors of " + family.name() + " in pairs: each one fewer saves its fixed "
+                () -> "Merge the descriptors of " + family.name() + " in pairs: each one fewer saves its fixed "
                         + Units.time(line.fixedSeconds()) + ".");
     }
 
@@ -83,14 +89,14 @@ public record Lever(Kind kind, String target, double savingSeconds, String advic
         double saving =
                 chips.savingSeconds(device -> row.on(device).recoveredTime().seconds()
                         - (double) row.on(device).recoveredOps() * clean);
-        String replayed =
-                Units.time(row.total().recoveredTime().secondsPer(row.total().recoveredOps()));
         return new Lever(
                 Kind.END_REPLAYS,
                 row.key().toString(),
                 saving,
-                "End the replays of " + row.key() + ": each takes " + replayed + " against " + Units.time(clean)
-                        + " clean.");
+                () -> "End the replays of " + row.key() + ": each takes "
+                        + Units.time(row.total()
+                                .recoveredTime()
+                                .secondsPer(row.total().recoveredOps())) + " against " + Units.time(clean) + " clean.");
     }
 
     private static Lever balance(Chips chips) {
@@ -103,6 +109,6 @@ public record Lever(Kind kind, String target, double savingSeconds, String advic
                 ? "Chip " + slowest.device() + " is slow across its compute rows: mend it, or give it less of the work."
                 : "Even out the chips: chip " + slowest.device() + " finishes last"
                         + (rows.isEmpty() ? "." : ", because of " + rows + ".");
-        return new Lever(Kind.BALANCE, "chip " + slowest.device(), chips.excessSeconds(), advice);
+        return new Lever(Kind.BALANCE, "chip " + slowest.device(), chips.excessSeconds(), () -> advice);
     }
 }

@@ -16,30 +16,10 @@ import org.jspecify.annotations.Nullable;
 public final class Recorder {
     private final Limits limits;
     private final Set<Key> keys = new HashSet<>();
-    private final Map<Place, Slot> cells = new LinkedHashMap<>();
+    private final Map<Cell, Slot> cells = new LinkedHashMap<>();
     private final Map<String, long[]> durations = new HashMap<>();
     private final Map<Loss, Long> lost = new EnumMap<>(Loss.class);
     private Elapsed droppedTime = Elapsed.ZERO;
-
-    /** A record's own comparison goes through method handles, which are slow until most of a profile has been read. */
-    private record Place(Cell cell) {
-        @Override
-        public boolean equals(@Nullable Object other) {
-            return other instanceof Place(Cell that)
-                    && cell.device() == that.device()
-                    && cell.depth() == that.depth()
-                    && cell.key().tiles() == that.key().tiles()
-                    && cell.key().family().equals(that.key().family())
-                    && cell.key().function().equals(that.key().function());
-        }
-
-        @Override
-        public int hashCode() {
-            int names =
-                    31 * cell.key().family().hashCode() + cell.key().function().hashCode();
-            return names + Long.hashCode(((cell.key().tiles() * 1021 + cell.device()) * 31) + cell.depth());
-        }
-    }
 
     /** @param family as it was cut to the limit */
     private record Slot(String family, RunningTally tally) {}
@@ -100,7 +80,7 @@ public final class Recorder {
         Map<String, Histogram> histograms = new HashMap<>();
         durations.forEach((family, counts) -> histograms.put(family, Histogram.of(counts)));
         Map<Cell, Tally> tallies = new LinkedHashMap<>();
-        cells.forEach((place, slot) -> tallies.put(place.cell(), slot.tally().tally()));
+        cells.forEach((cell, slot) -> tallies.put(cell, slot.tally().tally()));
         return new Workload(
                 name, clock, tallies, histograms, steps, new Losses(lost, droppedTime), Replays.NONE, Settings.NONE);
     }
@@ -111,7 +91,7 @@ public final class Recorder {
             lose(fault.get());
             return null;
         }
-        Slot known = cells.get(new Place(cell));
+        Slot known = cells.get(cell);
         return known == null ? admit(cell, seconds) : known;
     }
 
@@ -124,6 +104,6 @@ public final class Recorder {
         }
         keys.add(key);
         return cells.computeIfAbsent(
-                new Place(new Cell(key, cell.device(), cell.depth())), _ -> new Slot(key.family(), new RunningTally()));
+                new Cell(key, cell.device(), cell.depth()), _ -> new Slot(key.family(), new RunningTally()));
     }
 }

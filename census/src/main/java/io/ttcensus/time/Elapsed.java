@@ -87,6 +87,21 @@ public final class Elapsed implements Comparable<Elapsed> {
         return large == null ? BigDecimal.valueOf(small, DECIMALS) : new BigDecimal(large, DECIMALS);
     }
 
+    /** Every digit, with no exponent and no trailing zero. */
+    public String plainSeconds() {
+        String digits = large == null ? Long.toString(small) : large.toString();
+        boolean negative = digits.startsWith("-");
+        StringBuilder text = new StringBuilder(digits.substring(negative ? 1 : 0));
+        text.insert(0, "0".repeat(Math.max(0, DECIMALS + 1 - text.length())));
+        int point = text.length() - DECIMALS;
+        int end = text.length();
+        while (end > point && text.charAt(end - 1) == '0') {
+            end--;
+        }
+        text.setLength(end);
+        return (negative ? "-" : "") + (end > point ? text.insert(point, '.') : text);
+    }
+
     /** The nearest double. */
     public double seconds() {
         // Where both operands are exact, one division rounds correctly.
@@ -134,6 +149,6 @@ public final class Elapsed implements Comparable<Elapsed> {
 
     @Override
     public String toString() {
-        return exactSeconds().toPlainString() + " s";
+        return plainSeconds() + " s";
     }
 }

@@ -26,6 +26,9 @@ final class FileLocks {
 
     private FileLocks() {}
 
+    /** The class's initialisation does it. */
+    static void link() {}
+
     /** Whether anyone holds a write lock on any part of the file. It takes no lock itself. */
     static boolean isWriteLocked(int fd) throws ErrnoException {
         try (Arena arena = Arena.ofConfined()) {

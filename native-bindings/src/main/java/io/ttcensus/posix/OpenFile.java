@@ -15,6 +15,11 @@ public final class OpenFile implements AutoCloseable {
         fd = DESCRIPTORS.open(path, Descriptors.O_RDONLY | Descriptors.O_NONBLOCK | Descriptors.O_CLOEXEC);
     }
 
+    /** Links the C functions now, which otherwise the first use does. */
+    public static void link() {
+        FileLocks.link();
+    }
+
     /** A path to this very file, even after it has been renamed or removed. */
     public Path path() {
         return Path.of("/proc/self/fd/" + fd);

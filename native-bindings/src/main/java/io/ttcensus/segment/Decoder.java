@@ -110,7 +110,7 @@ final class Decoder {
     private static final long MOST_COUNT = 1L << 53;
 
     private static final BigInteger MOST_FEMTOS_EACH =
-            Elapsed.ofSeconds(Limits.MAX_SECONDS).femtos();
+            Elapsed.FEMTOS_PER_SECOND.multiply(BigInteger.valueOf((long) Limits.MAX_SECONDS));
 
     private final Image image;
     private final Known before;

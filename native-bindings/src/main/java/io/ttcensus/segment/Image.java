@@ -19,12 +19,12 @@ final class Image {
     private final long[] words;
     private boolean whole = true;
 
-    private Image(int bytes) {
-        words = new long[bytes / Long.BYTES];
+    private Image(int bytes, @Nullable Image spare) {
+        words = spare != null && spare.bytes() == bytes ? spare.words : new long[bytes / Long.BYTES];
     }
 
-    /** A cell that will not hold still keeps its words from {@code previous}, or reads zero. */
-    static Image of(MemorySegment mapping, @Nullable Image previous) throws BadSegmentException {
+    /** A cell that will not hold still keeps its words from {@code previous}, or reads zero. {@code spare} may be overwritten. */
+    static Image of(MemorySegment mapping, @Nullable Image previous, @Nullable Image spare) throws BadSegmentException {
         long highWater = mapping.get(JAVA_LONG, SegmentLayout.HEADER_HIGH_WATER);
         VarHandle.acquireFence();
         require(
@@ -36,7 +36,7 @@ final class Image {
         for (long at = previous == null ? SegmentLayout.HEADER_BYTES : previous.bytes(); at < highWater; ) {
             at += recordBytes(mapping.get(JAVA_LONG, at), highWater - at);
         }
-        Image image = new Image((int) highWater);
+        Image image = new Image((int) highWater, spare);
         MemorySegment.copy(mapping, JAVA_LONG, 0, image.words, 0, image.words.length);
         for (int at = SegmentLayout.HEADER_BYTES; at < highWater; ) {
             int bytes = recordBytes(image.word(at), highWater - at);

@@ -27,6 +27,8 @@ public final class SegmentFile implements AutoCloseable {
     private final Arena arena = Arena.ofShared();
     private final MemorySegment mapping;
     private @Nullable Latest latest;
+    /** Two images take turns, or they would be most of the agent's garbage. */
+    private @Nullable Image spare;
 
     private record Latest(Image image, Decoder.Known known, Reading reading) {}
 
@@ -111,15 +113,17 @@ public final class SegmentFile implements AutoCloseable {
     /** Never waits for the writer. While nothing changes it returns the same object. */
     public Reading read() throws BadSegmentException {
         Image image = copy();
+        spare = image;
         if (latest == null || !image.sameAs(latest.image())) {
             Decoder decoder = new Decoder(image, latest == null ? Decoder.Known.NOTHING : latest.known());
             Reading reading = decoder.reading();
+            spare = latest == null ? null : latest.image();
             latest = new Latest(image, decoder.known(), reading);
         }
         return latest.reading();
     }
 
-    /** What the last {@link #read()} found, which must have succeeded. */
+    /** What the last {@link #read()} found, which must have succeeded. It holds until the next. */
     public SegmentCopy lastRead() {
         return new SegmentCopy(Objects.requireNonNull(latest).image());
     }
@@ -132,7 +136,7 @@ public final class SegmentFile implements AutoCloseable {
     private Image copy() throws BadSegmentException {
         try {
             try {
-                return Image.of(mapping, latest == null ? null : latest.image());
+                return Image.of(mapping, latest == null ? null : latest.image(), spare);
             } finally {
                 if (Files.size(file.path()) < mapping.byteSize()) {
                     throw truncated();
