@@ -1,6 +1,7 @@
 package io.ttcensus.metrics;
 
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
@@ -19,6 +20,10 @@ final class MetricText {
     private final byte[][] joints;
 
     private final Map<Exporter.Format, byte[]> heads = new EnumMap<>(Exporter.Format.class);
+
+    /** With the values of its labels in the order that they are written. */
+    @SuppressWarnings("ArrayRecordComponent")
+    private record Sample(String[] labels, double value) {}
 
     MetricText(Metric metric) {
         boolean isCounter = metric.kind() == Metric.Kind.COUNTER;
@@ -47,32 +52,39 @@ final class MetricText {
         return family;
     }
 
-    /** Sorts {@code all}. */
     void write(List<Series> all, Exporter.Format format, Text text) {
+        Sample[] samples = new Sample[all.size()];
+        Arrays.setAll(samples, i -> sample(all.get(i)));
+        Arrays.sort(samples, MetricText::compare);
         text.add(heads.getOrDefault(format, new byte[0]));
-        all.sort(this::compare);
-        for (int i = 0; i < all.size(); i++) {
-            if (i + 1 == all.size() || compare(all.get(i), all.get(i + 1)) != 0) {
-                write(all.get(i), text);
+        for (int i = 0; i < samples.length; i++) {
+            if (i + 1 == samples.length || compare(samples[i], samples[i + 1]) != 0) {
+                write(samples[i], text);
             }
         }
     }
 
-    private void write(Series series, Text text) {
+    private Sample sample(Series series) {
+        String[] labels = new String[labelOrder.length];
+        for (int i = 0; i < labels.length; i++) {
+            labels[i] = series.labelValues().get(labelOrder[i]);
+        }
+        return new Sample(labels, series.value());
+    }
+
+    private void write(Sample sample, Text text) {
         for (int i = 0; i < labelOrder.length; i++) {
-            text.add(joints[i]).addEscaped(series.labelValues().get(labelOrder[i]));
+            text.add(joints[i]).addEscaped(sample.labels[i]);
         }
         text.add(joints[labelOrder.length]);
-        (isInfo ? text.add('1') : text.addReal(series.value())).add('\n');
+        (isInfo ? text.add('1') : text.addReal(sample.value)).add('\n');
     }
 
     /** Most values are the very same string, which spares comparing their characters. */
     @SuppressWarnings("ReferenceEquality")
-    private int compare(Series one, Series other) {
-        for (int label : labelOrder) {
-            String mine = one.labelValues().get(label);
-            String theirs = other.labelValues().get(label);
-            int order = mine == theirs ? 0 : mine.compareTo(theirs);
+    private static int compare(Sample one, Sample other) {
+        for (int i = 0; i < one.labels.length; i++) {
+            int order = one.labels[i] == other.labels[i] ? 0 : one.labels[i].compareTo(other.labels[i]);
             if (order != 0) {
                 return order;
             }

@@ -10,7 +10,6 @@ import io.ttcensus.metrics.Series;
 import java.util.Comparator;
 import java.util.OptionalDouble;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
 /** The answers of one window that are numbers to graph. */
 final class AnswerSeries {
@@ -116,8 +115,12 @@ final class AnswerSeries {
     }
 
     private void add(Metric metric, OptionalDouble value, String... further) {
-        String[] labels =
-                Stream.concat(Stream.of(workload, window), Stream.of(further)).toArray(String[]::new);
-        value.ifPresent(known -> out.accept(metric.of(known, labels)));
+        if (value.isPresent()) {
+            String[] labels = new String[2 + further.length];
+            labels[0] = workload;
+            labels[1] = window;
+            System.arraycopy(further, 0, labels, 2, further.length);
+            out.accept(metric.of(value.getAsDouble(), labels));
+        }
     }
 }

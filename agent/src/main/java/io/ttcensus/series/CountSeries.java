@@ -15,9 +15,11 @@ import io.ttcensus.metrics.Metric;
 import io.ttcensus.metrics.Series;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.ToDoubleFunction;
 
@@ -145,7 +147,13 @@ final class CountSeries {
         Map<List<String>, Double> oldest = new HashMap<>();
         // Times from the card arrive only when they are over, so there a 0 would claim more than is known.
         if (counts.clock() == Clock.HOST) {
-            counts.cells().keySet().forEach(cell -> oldest.put(chipLabels(cell), 0.0));
+            Map<String, Set<Long>> chips = new HashMap<>();
+            counts.cells().forEach((cell, _) -> {
+                if (chips.computeIfAbsent(cell.key().family(), _ -> new HashSet<>())
+                        .add(cell.device())) {
+                    oldest.put(chipLabels(cell), 0.0);
+                }
+            });
         }
         inFlight.stream()
                 .filter(open -> open.workload().equals(workload))

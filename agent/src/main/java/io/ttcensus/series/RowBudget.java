@@ -35,8 +35,8 @@ final class RowBudget {
             offers.get(kept).series().forEach(out);
             left -= offers.get(kept).series().size();
         }
-        Map<String, List<Offer>> all = offers.stream().collect(Collectors.groupingBy(Offer::workload));
-        Map<String, List<Offer>> omitted = offers.stream().skip(kept).collect(Collectors.groupingBy(Offer::workload));
+        Map<String, List<Offer>> omitted = byWorkload(offers.subList(kept, offers.size()));
+        Map<String, List<Offer>> all = omitted.isEmpty() ? Map.of() : byWorkload(offers);
         for (String workload : workloads) {
             List<Offer> left = omitted.getOrDefault(workload, List.of());
             out.accept(SERIES.of(
@@ -44,6 +44,10 @@ final class RowBudget {
             out.accept(TIME.of(
                     seconds(left) == 0 ? 0 : seconds(left) / seconds(all.getOrDefault(workload, List.of())), workload));
         }
+    }
+
+    private static Map<String, List<Offer>> byWorkload(List<Offer> offers) {
+        return offers.stream().collect(Collectors.groupingBy(Offer::workload));
     }
 
     private static double seconds(List<Offer> offers) {

@@ -12,11 +12,11 @@ import io.ttcensus.metrics.Series;
 import io.ttcensus.segment.BadSegmentException;
 import io.ttcensus.time.Histogram;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Every series of one snapshot. */
 public record SnapshotSeries(List<Series> series, List<Distribution> distributions) {
@@ -73,6 +73,8 @@ public record SnapshotSeries(List<Series> series, List<Distribution> distributio
     }
 
     public SnapshotSeries plus(List<Series> more) {
-        return new SnapshotSeries(Stream.concat(series.stream(), more.stream()).toList(), distributions);
+        List<Series> both = new ArrayList<>(series);
+        both.addAll(more);
+        return new SnapshotSeries(Collections.unmodifiableList(both), distributions);
     }
 }

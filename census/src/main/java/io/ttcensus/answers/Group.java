@@ -1,6 +1,7 @@
 package io.ttcensus.answers;
 
 import io.ttcensus.census.Family;
+import io.ttcensus.census.Key;
 import io.ttcensus.census.Row;
 import io.ttcensus.census.Tally;
 import io.ttcensus.fit.Fit;
@@ -12,7 +13,6 @@ import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 
 /**
  * Some of a family's rows, fitted by themselves.
@@ -22,10 +22,7 @@ import java.util.stream.Collectors;
 public record Group(String family, String function, String values, List<Row> rows, Tally total, Fit fit) {
     /** One for each function of the family, in the order first seen. */
     public static List<Group> byFunction(Family family) {
-        return family.rows().stream()
-                .collect(Collectors.groupingBy(row -> row.key().function(), LinkedHashMap::new, Collectors.toList()))
-                .values()
-                .stream()
+        return Row.groupedBy(Key::function, family.rows()).stream()
                 .map(rows -> of("", rows.size() == family.rows().size() ? family : Family.of(family.name(), rows)))
                 .toList();
     }

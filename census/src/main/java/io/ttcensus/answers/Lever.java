@@ -10,7 +10,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import java.util.SortedMap;
+import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
@@ -48,9 +48,11 @@ public record Lever(Kind kind, String target, double savingSeconds, Supplier<Str
             if (family.fit() instanceof Fit.Line line && line.verdict() == Verdict.GOOD && hasAFixedCost(line)) {
                 levers.add(merge(family, line, chips, pace));
             }
-            family.rows().stream()
-                    .filter(row -> row.total().ops() > 0 && row.total().recoveredOps() > 0)
-                    .forEach(row -> levers.add(endReplays(row, chips)));
+            for (Row row : family.total().recoveredOps() > 0 ? family.rows() : List.<Row>of()) {
+                if (row.total().ops() > 0 && row.total().recoveredOps() > 0) {
+                    levers.add(endReplays(row, chips));
+                }
+            }
         }
         if (chips.isUneven()) {
             levers.add(balance(chips));
@@ -69,7 +71,9 @@ public record Lever(Kind kind, String target, double savingSeconds, Supplier<Str
 
     /** In pairs, and only within a step: one token's descriptors cannot be merged with the next one's. */
     private static Lever merge(Family family, Fit.Line line, Chips chips, Pace pace) {
-        SortedMap<Long, Tally> devices = family.devices();
+        // With one chip, which is most often, its count is the family's.
+        Map<Long, Tally> devices =
+                chips.areSeveral() ? family.devices() : Map.of(chips.slowest().device(), family.total());
         long steps = Math.max(1, pace.steps().steps());
         double saving = chips.savingSeconds(device -> {
             long ops = devices.getOrDefault(device, Tally.ZERO).ops();

@@ -2,12 +2,16 @@ package io.ttcensus.census;
 
 import io.ttcensus.fit.Point;
 import io.ttcensus.time.Elapsed;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 
 /**
  * One key over all chips. {@code devices} has its unbatched descriptors by chip, and {@code batches} its batched
@@ -43,6 +47,15 @@ public record Row(
         }
     }
 
+    /** In the order first seen. */
+    public static Collection<List<Row>> groupedBy(Function<Key, String> name, List<Row> rows) {
+        Map<String, List<Row>> groups = new LinkedHashMap<>();
+        for (Row row : rows) {
+            groups.computeIfAbsent(name.apply(row.key), _ -> new ArrayList<>()).add(row);
+        }
+        return groups.values();
+    }
+
     /** The brackets of one depth over all chips. Depth 1 is the unbatched descriptors. */
     public Tally atDepth(long depth) {
         SortedMap<Long, Tally> chips = depth == 1 ? devices : batches.getOrDefault(depth, new TreeMap<>());
@@ -64,7 +77,9 @@ public record Row(
     public void addBusyTimesTo(Map<Long, Elapsed> times) {
         BiConsumer<Long, Tally> add = (device, tally) -> times.merge(device, tally.wholeTime(), Elapsed::plus);
         devices.forEach(add);
-        batches.forEach((_, chips) -> chips.forEach(add));
+        if (!batches.isEmpty()) {
+            batches.values().forEach(chips -> chips.forEach(add));
+        }
     }
 
     /** The time of its clean batched brackets. */

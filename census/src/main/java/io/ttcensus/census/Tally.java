@@ -25,7 +25,11 @@ public record Tally(
         return new Tally(0, Elapsed.ZERO, 0, 1, time, rearms, 0);
     }
 
+    @SuppressWarnings("ReferenceEquality")
     public Tally plus(Tally other) {
+        if (this == ZERO) {
+            return other;
+        }
         return new Tally(
                 Math.addExact(ops, other.ops),
                 time.plus(other.time),

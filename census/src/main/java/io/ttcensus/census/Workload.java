@@ -1,8 +1,5 @@
 package io.ttcensus.census;
 
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.toList;
-
 import io.ttcensus.time.Histogram;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -48,11 +45,8 @@ public record Workload(
 
     /** In the order first seen. Each call fits them afresh. */
     public List<Family> families() {
-        return rows().stream()
-                .collect(groupingBy(row -> row.key().family(), LinkedHashMap::new, toList()))
-                .entrySet()
-                .stream()
-                .map(entry -> Family.of(entry.getKey(), entry.getValue()))
+        return Row.groupedBy(Key::family, rows()).stream()
+                .map(rows -> Family.of(rows.getFirst().key().family(), rows))
                 .toList();
     }
 

@@ -1,4 +1,4 @@
-/** The last step of exact arithmetic: from integers to a double, with one rounding. */
+/** Exact arithmetic on integers of any size, faster than the JDK does it in general. */
 @NullMarked
 package io.ttcensus.exact;
 

@@ -12,23 +12,22 @@ import java.util.Optional;
  * Fits rows, each weighted by its op count.
  *
  * <p>Everything is kept as integers over the one denominator nΣx² − (Σx)² and divided last. Nothing cancels at any
- * size, and a row exactly on a verdict's threshold falls on the side that the rule says. Doubles only pick the rows
- * that are worth an exact look.
+ * size, and a row exactly on a verdict's threshold falls on the side that the rule says. Doubles pick the rows that are
+ * worth an exact look, and give the standard errors to seven digits or better.
  */
 public final class LeastSquares {
     private static final int POOR_ONE_IN = 4;
     private static final int NEGATIVE_ONE_IN = 20;
-    /** Far more than a few roundings can take from a product or a quotient. */
-    private static final double NEARLY = 1 - 1e-12;
+    /** A miss of this share of the terms that it came from has seven good digits in doubles. */
+    private static final double LEAST_ROUGH_MISS = 1e-8;
+
+    private static final double NEARLY = 1 - 1e-6;
 
     private final List<Point> points;
     private final Sums sums;
     private final BigInteger denominator;
     private final BigInteger fixed;
     private final BigInteger perTile;
-
-    /** A row's time and its distance from the line, both times the denominator. {@code error} is their quotient. */
-    private record Miss(BigInteger measured, BigInteger miss, double roughMiss, double error) {}
 
     private LeastSquares(List<Point> points) {
         this.points = points;
@@ -62,45 +61,68 @@ public final class LeastSquares {
     }
 
     private Fit.Line line(int widths) {
-        Miss[] misses = new Miss[points.size()];
+        BigInteger second = denominator.multiply(Elapsed.FEMTOS_PER_SECOND);
+        double fixedSeconds = ratio(fixed, second);
+        double perTileSeconds = ratio(perTile, second);
+        double[] misses = new double[points.size()];
+        double[] errors = new double[misses.length];
         double roughWorst = 0;
-        BigInteger totalMiss = BigInteger.ZERO;
         for (int i = 0; i < misses.length; i++) {
-            misses[i] = miss(points.get(i));
-            roughWorst = Math.max(roughWorst, misses[i].error());
-            totalMiss = totalMiss.add(misses[i].miss());
+            Point point = points.get(i);
+            misses[i] = roughMissFemtos(point, fixedSeconds * 1e15, perTileSeconds * 1e15);
+            errors[i] = misses[i] == 0 ? 0 : Math.abs(misses[i]) / point.time().roughFemtos();
+            roughWorst = Math.max(roughWorst, errors[i]);
         }
         double worstError = 0;
         boolean poor = false;
-        for (Miss each : misses) {
-            if (each.error() >= NEARLY * roughWorst) {
-                worstError = Math.max(worstError, ratio(each.miss(), each.measured()));
-                poor |= times(each.miss(), POOR_ONE_IN).compareTo(each.measured()) > 0;
+        for (int i = 0; i < misses.length; i++) {
+            if (errors[i] > 0 && errors[i] >= NEARLY * roughWorst) {
+                BigInteger miss = miss(points.get(i)).abs();
+                BigInteger measured = measured(points.get(i));
+                worstError = Math.max(worstError, ratio(miss, measured));
+                poor |= times(miss, POOR_ONE_IN).compareTo(measured) > 0;
             }
         }
-        BigInteger second = denominator.multiply(Elapsed.FEMTOS_PER_SECOND);
         return new Fit.Line(
-                poor ? Verdict.POOR : verdictOfACloseLine(widths, misses),
+                poor ? Verdict.POOR : verdictOfACloseLine(widths),
                 widths,
-                ratio(fixed, second),
-                ratio(perTile, second),
+                fixedSeconds,
+                perTileSeconds,
                 worstError,
-                ratio(totalMiss, denominator.multiply(sums.y())),
-                widths > 2 ? Optional.of(standardErrors(misses, second.doubleValue())) : Optional.empty());
+                ratio(totalMiss(misses), denominator.multiply(sums.y())),
+                widths > 2 ? Optional.of(standardErrors(misses)) : Optional.empty());
     }
 
-    private Miss miss(Point point) {
-        BigInteger measured = point.time().femtos().multiply(denominator);
-        BigInteger predicted = times(fixed.add(times(perTile, point.tiles())), point.ops());
-        BigInteger miss = predicted.subtract(measured).abs();
-        double rough = miss.doubleValue();
-        return new Miss(measured, miss, rough, rough == 0 ? 0 : rough / measured.doubleValue());
+    /** How far the line lies above a row. Its sign is always right. */
+    private double roughMissFemtos(Point point, double fixedFemtos, double perTileFemtos) {
+        double fixedPart = fixedFemtos * (double) point.ops();
+        double tilePart = perTileFemtos * (double) point.tiles() * (double) point.ops();
+        double time = point.time().roughFemtos();
+        double miss = fixedPart + tilePart - time;
+        return Math.abs(miss) > LEAST_ROUGH_MISS * (Math.abs(fixedPart) + Math.abs(tilePart) + time)
+                ? miss
+                : miss(point).doubleValue() / denominator.doubleValue();
     }
 
-    private Fit.StandardErrors standardErrors(Miss[] misses, double second) {
-        double[] squares = new double[misses.length];
+    /** The misses above the line equal those below it, and their sum is linear in those rows' sums. */
+    private BigInteger totalMiss(double[] misses) {
+        List<Point> below = new ArrayList<>(misses.length);
         for (int i = 0; i < misses.length; i++) {
-            double missSeconds = misses[i].roughMiss() / second;
+            if (misses[i] > 0) {
+                below.add(points.get(i));
+            }
+        }
+        Sums part = Sums.of(below);
+        return fixed.multiply(part.n())
+                .add(perTile.multiply(part.x()))
+                .subtract(denominator.multiply(part.y()))
+                .shiftLeft(1);
+    }
+
+    private Fit.StandardErrors standardErrors(double[] missFemtos) {
+        double[] squares = new double[missFemtos.length];
+        for (int i = 0; i < squares.length; i++) {
+            double missSeconds = missFemtos[i] / 1e15;
             squares[i] = missSeconds * missSeconds / (double) points.get(i).ops();
         }
         // In a fixed order, so that the last digit does not depend on that of the rows.
@@ -109,21 +131,30 @@ public final class LeastSquares {
         for (double square : squares) {
             sum += square;
         }
-        double variancePer = sum / (misses.length - 2) / denominator.doubleValue();
+        double variancePer = sum / (squares.length - 2) / denominator.doubleValue();
         return new Fit.StandardErrors(
                 Math.sqrt(variancePer * sums.xx().doubleValue()),
                 Math.sqrt(variancePer * sums.n().doubleValue()));
     }
 
-    private Verdict verdictOfACloseLine(int widths, Miss[] misses) {
-        for (int i = 0; (fixed.signum() < 0 || perTile.signum() < 0) && i < misses.length; i++) {
-            Point point = points.get(i);
-            BigInteger lowest = times(fixed.min(times(perTile, point.tiles())), point.ops());
-            if (times(lowest, NEGATIVE_ONE_IN).add(misses[i].measured()).signum() < 0) {
-                return Verdict.NEGATIVE;
-            }
+    private Verdict verdictOfACloseLine(int widths) {
+        if ((fixed.signum() < 0 || perTile.signum() < 0) && points.stream().anyMatch(this::hasNegativeTerm)) {
+            return Verdict.NEGATIVE;
         }
         return widths == 2 ? Verdict.TWO_WIDTHS : Verdict.GOOD;
+    }
+
+    private boolean hasNegativeTerm(Point point) {
+        BigInteger lowest = times(fixed.min(times(perTile, point.tiles())), point.ops());
+        return times(lowest, NEGATIVE_ONE_IN).add(measured(point)).signum() < 0;
+    }
+
+    private BigInteger measured(Point point) {
+        return point.time().femtos().multiply(denominator);
+    }
+
+    private BigInteger miss(Point point) {
+        return times(fixed.add(times(perTile, point.tiles())), point.ops()).subtract(measured(point));
     }
 
     private static BigInteger times(BigInteger number, long factor) {

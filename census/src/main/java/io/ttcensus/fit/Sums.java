@@ -1,5 +1,6 @@
 package io.ttcensus.fit;
 
+import io.ttcensus.exact.WideSum;
 import io.ttcensus.time.Elapsed;
 import java.math.BigInteger;
 import java.util.List;
@@ -7,23 +8,20 @@ import java.util.List;
 /** The five sums of a regression over descriptors, exact: x is tiles and y is femtoseconds. */
 public record Sums(BigInteger n, BigInteger x, BigInteger xx, BigInteger y, BigInteger xy) {
     public static Sums of(List<Point> points) {
-        BigInteger n = BigInteger.ZERO;
-        BigInteger x = BigInteger.ZERO;
-        BigInteger xx = BigInteger.ZERO;
-        BigInteger y = BigInteger.ZERO;
-        BigInteger xy = BigInteger.ZERO;
+        WideSum n = new WideSum();
+        WideSum x = new WideSum();
+        WideSum xx = new WideSum();
+        WideSum y = new WideSum();
+        WideSum xy = new WideSum();
         for (Point point : points) {
-            BigInteger ops = BigInteger.valueOf(point.ops());
-            BigInteger tiles = BigInteger.valueOf(point.tiles());
-            BigInteger opTiles = ops.multiply(tiles);
-            BigInteger femtos = point.time().femtos();
-            n = n.add(ops);
-            x = x.add(opTiles);
-            xx = xx.add(opTiles.multiply(tiles));
-            y = y.add(femtos);
-            xy = xy.add(femtos.multiply(tiles));
+            n.add(point.ops(), 1);
+            x.add(point.ops(), point.tiles());
+            // A width has 32 bits, so its square is an unsigned long.
+            xx.add(point.ops(), point.tiles() * point.tiles());
+            point.time().addTo(y, 1);
+            point.time().addTo(xy, point.tiles());
         }
-        return new Sums(n, x, xx, y, xy);
+        return new Sums(n.value(), x.value(), xx.value(), y.value(), xy.value());
     }
 
     public double ySeconds() {

@@ -1,6 +1,7 @@
 package io.ttcensus.time;
 
 import io.ttcensus.exact.Quotient;
+import io.ttcensus.exact.WideSum;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
@@ -55,6 +56,19 @@ public final class Elapsed implements Comparable<Elapsed> {
 
     public BigInteger femtos() {
         return large == null ? BigInteger.valueOf(small) : large;
+    }
+
+    /** Adds its femtoseconds times a factor, which must not be negative. */
+    public void addTo(WideSum sum, long factor) {
+        if (large == null && small >= 0) {
+            sum.add(small, factor);
+        } else {
+            sum.add(femtos().multiply(BigInteger.valueOf(factor)));
+        }
+    }
+
+    public double roughFemtos() {
+        return large == null ? (double) small : large.doubleValue();
     }
 
     public Elapsed plus(Elapsed other) {
