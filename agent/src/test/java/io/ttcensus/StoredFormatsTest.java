@@ -9,6 +9,8 @@ import io.ttcensus.ledger.Ledger;
 import io.ttcensus.report.ReportJson;
 import io.ttcensus.segment.SegmentDirectory;
 import io.ttcensus.testing.TestData;
+import io.ttcensus.time.Elapsed;
+import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,21 +38,43 @@ class StoredFormatsTest {
                 .containsExactly(184L, 4L, 4L, 1L);
 
         Path segments = Files.createDirectory(folder.resolve("segments"));
-        try (DirectoryStream<Path> packed = Files.newDirectoryStream(FROZEN, "*.seg.gz")) {
-            for (Path file : packed) {
-                Files.copy(
-                        new GZIPInputStream(Files.newInputStream(file)),
-                        segments.resolve(file.getFileName().toString().replace(".gz", "")));
-            }
-        }
+        unpack(FROZEN, segments);
         assertThat(new SegmentDirectory(segments).readAll()).isEqualTo(report);
 
         Path state = Files.createDirectory(folder.resolve("state"));
         Files.copy(FROZEN.resolve("state.json"), state.resolve("state.json"));
+        assertThat(served(segments, state)).isEqualTo(report);
+    }
+
+    @Test
+    void aStateOfVersionOneHoldsWhatItsCopyOfAVanishedSegmentDoes() throws Exception {
+        Path state = Files.createDirectory(folder.resolve("state"));
+        Files.copy(FROZEN.resolve("with-copy/state.json"), state.resolve("state.json"));
+        unpack(FROZEN.resolve("with-copy"), Files.createDirectory(state.resolve("copies")));
+
+        Tally total = served(folder.resolve("segments"), state)
+                .workload("llama")
+                .orElseThrow()
+                .total();
+        assertThat(List.of(total.ops(), total.recoveredOps(), total.rearms())).containsExactly(8L, 1L, 2L);
+        assertThat(total.time()).isEqualTo(Elapsed.ofNanos(5 * 100_000 + 3 * 250_000));
+    }
+
+    private static void unpack(Path frozen, Path into) throws IOException {
+        try (DirectoryStream<Path> packed = Files.newDirectoryStream(frozen, "*.seg.gz")) {
+            for (Path file : packed) {
+                Files.copy(
+                        new GZIPInputStream(Files.newInputStream(file)),
+                        into.resolve(file.getFileName().toString().replace(".gz", "")));
+            }
+        }
+    }
+
+    private static Census served(Path segments, Path state) {
         Ledger.Time sameBoot = new Ledger.Time(System::nanoTime, InstantSource.system(), "frozen");
         try (Ledger ledger =
                 new Ledger(new Folders(segments, Optional.of(state)), Duration.ofMinutes(5), Duration.ZERO, sameBoot)) {
-            assertThat(ledger.poll().census()).isEqualTo(report);
+            return ledger.poll().census();
         }
     }
 }
