@@ -11,7 +11,10 @@ import io.ttcensus.testing.Script;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -23,6 +26,21 @@ class HolderTest {
 
     @TempDir
     Path root;
+
+    @Test
+    void holdersAreLookedUpWhenTheyChangeAndEveryTenSeconds() throws IOException {
+        Path cgroup = Files.createDirectories(root.resolve("7")).resolve("cgroup");
+        HolderWatch watch = new HolderWatch(root);
+        Map<Integer, List<Long>> both = new TreeMap<>(Map.of(0, List.of(7L), 1, List.of(7L)));
+        assertThat(watch.of(both, 0)).map(Holder::card).containsExactly(0, 1);
+
+        Files.writeString(cgroup, "0::/system.slice/docker-" + CONTAINER + ".scope");
+        assertThat(watch.of(both, 9_000_000_000L)).map(Holder::containerId).containsExactly("", "");
+        assertThat(watch.of(both, 10_000_000_000L)).map(Holder::containerId).containsExactly(CONTAINER, CONTAINER);
+        assertThat(watch.of(Map.of(1, List.of(8L)), 11_000_000_000L))
+                .map(Holder::containerId)
+                .containsExactly("");
+    }
 
     @ParameterizedTest
     @CsvSource({

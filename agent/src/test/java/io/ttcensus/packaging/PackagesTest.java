@@ -172,6 +172,42 @@ class PackagesTest {
     }
 
     @Test
+    void theAheadOfTimeCacheSurvivesUnpackingAndHoldsNoMachineCode() {
+        assertThat(withJavaOptions(unpacked, "-XX:AOTMode=on -Xlog:class+load,aot+codecache*=debug")
+                        .out())
+                .contains("picocli.CommandLine source: shared objects file")
+                .contains("io.ttcensus.cli.Main source: shared objects file")
+                .contains("AOT Code Cache is empty");
+    }
+
+    @Test
+    void aCacheThatDoesNotFitIsPassedOverQuietly(@TempDir Path folder) throws IOException {
+        Command.of("touch", "-d", "2001-01-01", untar(folder).resolve("lib/ttcensus/ttcensus.jar"))
+                .run()
+                .succeeded();
+
+        assertThat(List.of(
+                        withJavaOptions(folder, ""),
+                        withJavaOptions(unpacked, "-Xshare:off"),
+                        withJavaOptions(unpacked, "-Xmx40g")))
+                .allSatisfy(result -> assertThat(result.out() + result.err()).matches("ttcensus \\S+\n"));
+    }
+
+    private static Command.Result withJavaOptions(Path prefix, String options) {
+        return Command.of(prefix.resolve("bin/ttcensus"), "--version")
+                .env("TTCENSUS_JAVA_OPTS", options)
+                .run()
+                .succeeded();
+    }
+
+    @Test
+    void theRewrittenPicocliStillHelpsAndSuggests() {
+        assertThat(packaged("--help").run().succeeded().out())
+                .isEqualTo(Cli.run("--help").out());
+        assertThat(packaged("serve", "--lisen").run().err()).contains("did you mean --listen");
+    }
+
+    @Test
     void theLauncherOpensNamesThatAreNotAsciiInTheCLocale() {
         String script = "name=$'\\303\\251'; env -i PATH=\"$1\" \"$0\" sdk $name && ls $name/include; rm -r $name";
         assertThat(Command.of("bash", "-c", script, unpacked.resolve("bin/ttcensus"), pathWithoutJava)

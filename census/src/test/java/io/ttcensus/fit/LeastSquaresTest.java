@@ -1,10 +1,18 @@
 package io.ttcensus.fit;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import io.ttcensus.time.Elapsed;
+import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.math.MathContext;
+import java.math.RoundingMode;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class LeastSquaresTest {
@@ -52,6 +60,58 @@ class LeastSquaresTest {
         Fit.Line missed = line(point(1, 1, 0), point(2, 1, 900), point(3, 1, 800));
         assertThat(missed.worstError()).isInfinite();
         assertThat(missed.verdict()).isEqualTo(Verdict.POOR);
+    }
+
+    /** The noise runs from none, through what doubles can barely see, to more than the line itself. */
+    @Test
+    void theErrorsAreThoseOfLongDecimalsHoweverSmall() {
+        Random random = new Random(1);
+        MathContext wide = new MathContext(150);
+        for (int round = 0; round < 400; round++) {
+            long noiseNanos = 1L << random.nextInt(44);
+            Point[] points = IntStream.rangeClosed(1, 3 + random.nextInt(8))
+                    .mapToObj(i -> point(
+                            1000L * i,
+                            1 + random.nextLong(1L << random.nextInt(40)),
+                            1_000_000_000_000L + 3_000_000_000L * i + random.nextLong(noiseNanos)))
+                    .toArray(Point[]::new);
+            BigDecimal n = sum(points, each -> BigDecimal.valueOf(each.ops()));
+            BigDecimal meanX = sum(points, each -> BigDecimal.valueOf(each.ops() * each.tiles()))
+                    .divide(n, wide);
+            BigDecimal total = sum(points, each -> each.time().exactSeconds());
+            Function<Point, BigDecimal> x =
+                    each -> BigDecimal.valueOf(each.tiles()).subtract(meanX);
+            BigDecimal spread = sum(points, each -> x.apply(each).pow(2).multiply(BigDecimal.valueOf(each.ops())));
+            BigDecimal slope = sum(
+                            points, each -> x.apply(each).multiply(each.time().exactSeconds()))
+                    .divide(spread, wide);
+            Function<Point, BigDecimal> miss = each -> total.divide(n, wide)
+                    .add(slope.multiply(x.apply(each)))
+                    .multiply(BigDecimal.valueOf(each.ops()))
+                    .subtract(each.time().exactSeconds())
+                    .setScale(100, RoundingMode.HALF_EVEN)
+                    .abs();
+            double squares = sum(points, each -> miss.apply(each).pow(2).divide(BigDecimal.valueOf(each.ops()), wide))
+                    .doubleValue();
+            double slopeError = Math.sqrt(squares / (points.length - 2) / spread.doubleValue());
+
+            Fit.Line line = line(points);
+            assertThat(line.meanError())
+                    .isEqualTo(sum(points, miss).divide(total, wide).doubleValue());
+            assertThat(line.worstError())
+                    .isEqualTo(Arrays.stream(points)
+                            .mapToDouble(each -> miss.apply(each)
+                                    .divide(each.time().exactSeconds(), wide)
+                                    .doubleValue())
+                            .max()
+                            .orElseThrow());
+            assertThat(line.standardErrors().orElseThrow().perTileSeconds())
+                    .isCloseTo(slopeError, within(1e-7 * slopeError));
+        }
+    }
+
+    private static BigDecimal sum(Point[] points, Function<Point, BigDecimal> term) {
+        return Arrays.stream(points).map(term).reduce(BigDecimal.ZERO, BigDecimal::add);
     }
 
     private static Fit.Line line(Point... points) {
