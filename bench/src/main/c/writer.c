@@ -13,7 +13,8 @@
 
 enum { FAMILIES = 8, FUNCTIONS = 2, TICK_MILLIS = 10 };
 
-static const char *const FAMILY[FAMILIES] = {"matmul", "eltwise", "reduce", "head-norm", "gdn", "topk", "widen", "narrow"};
+static const char *const FAMILY[FAMILIES] = {"matmul", "eltwise", "reduce", "head-norm",
+                                             "gdn",    "topk",    "widen",  "narrow"};
 static const char *const FUNCTION[FUNCTIONS] = {"forward", "fused"};
 
 static long keys;
@@ -30,8 +31,9 @@ static double seconds(void) {
 static void record_next(void) {
     long key = made / chips % keys;
     uint32_t tiles = 8 * (uint32_t)(1 + key / FAMILIES);
-    ttc_record(ttc_key_of((uint32_t)(made % chips), FAMILY[key % FAMILIES], FUNCTION[key / FAMILIES % FUNCTIONS], tiles),
-               (40e-6 + 50e-9 * tiles) * (1 + (double)(made % 997) / 99700));
+    ttc_record(
+        ttc_key_of((uint32_t)(made % chips), FAMILY[key % FAMILIES], FUNCTION[key / FAMILIES % FUNCTIONS], tiles),
+        (40e-6 + 50e-9 * tiles) * (1 + (double)(made % 997) / 99700));
     if (++made % (keys * chips) == 0) {
         ttc_record_step(1, 0.02 + (double)(made % 991) / 1e6);
     }

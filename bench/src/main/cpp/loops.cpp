@@ -1,6 +1,6 @@
 /*
- * Loops of empty brackets, ours and the peers'. For each line "NAME COUNT" on its input it runs that loop and prints its
- * seconds. For the line "observed 0" it prints how many samples prometheus-cpp holds.
+ * Loops of empty brackets, ours and the peers'. For each line "NAME COUNT" on its input it runs that loop and prints
+ * its seconds. For the line "observed 0" it prints how many samples prometheus-cpp holds.
  */
 #define LTTNG_UST_TRACEPOINT_CREATE_PROBES
 #define LTTNG_UST_TRACEPOINT_DEFINE

@@ -10,4 +10,6 @@ SHAPES = [f"{tensor}_0_{axis}_PAD[LOGICAL]" for tensor in ("INPUT", "OUTPUT") fo
 
 ops = pandas.read_csv(sys.argv[1], usecols=["OP CODE", "OP TYPE", "DEVICE ID", "ATTRIBUTES", DURATION, *SHAPES])
 rows = ops[ops["OP TYPE"] == "tt_dnn_device"].groupby(["OP CODE", *SHAPES])[DURATION].agg(["count", "sum"])
-print(json.dumps({name: [int(row["count"]), int(row["sum"])] for name, row in rows.groupby("OP CODE").sum().iterrows()}))
+print(
+    json.dumps({name: [int(row["count"]), int(row["sum"])] for name, row in rows.groupby("OP CODE").sum().iterrows()})
+)

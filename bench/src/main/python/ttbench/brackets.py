@@ -80,8 +80,8 @@ def in_java(rig: Rig) -> list[Figure]:
         made.extend(map(int, re.findall(r"probed (\d+)", said)))
         runs = {int(each["params"]["count"]): each for each in json.loads(results.read_text())}
         return (
-            slope(lambda count: runs[count]["primaryMetric"]["score"], *sorted(runs)),
-            slope(lambda count: runs[count]["secondaryMetrics"]["gc.alloc.rate.norm"]["score"], *sorted(runs)),
+            slope(lambda count: float(runs[count]["primaryMetric"]["score"]), *sorted(runs)),
+            slope(lambda count: float(runs[count]["secondaryMetrics"]["gc.alloc.rate.norm"]["score"]), *sorted(runs)),
         )
 
     ours, theirs = interleave(5, [partial(seconds_and_bytes, "probe"), partial(seconds_and_bytes, "micrometer")])

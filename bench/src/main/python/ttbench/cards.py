@@ -13,10 +13,8 @@ _HWMON = {
     **{"temp1_input": 50_000, "power1_input": 60_000_000, "in0_input": 750, "curr1_input": 80_000, "fan1_input": 2000},
     **{"temp1_max": 90_000, "power1_max": 150_000_000, "in0_max": 900, "curr1_max": 200_000},
 }
-_CARD = {
-    **{"tt_aiclk": 1350, "tt_axiclk": 960, "tt_arcclk": 800, "tt_therm_trip_count": 0, "tt_heartbeat": 1_000_000},
-    **{"tt_card_type": "p150a", "tt_fw_bundle_ver": "19.0.0.0", "tt_m3app_fw_ver": "0.20.0.0"},
-}
+_CARD = {"tt_aiclk": 1350, "tt_axiclk": 960, "tt_arcclk": 800, "tt_therm_trip_count": 0, "tt_heartbeat": 1_000_000}
+_IDENTITY = {"tt_card_type": "p150a", "tt_fw_bundle_ver": "19.0.0.0", "tt_m3app_fw_ver": "0.20.0.0"}
 _FLOWS = (
     *("mst_rd_data_word_received", "mst_posted_wr_data_word_sent", "mst_nonposted_wr_data_word_sent"),
     *("slv_rd_data_word_sent", "slv_posted_wr_data_word_received", "slv_nonposted_wr_data_word_received"),
@@ -34,7 +32,8 @@ def _add_card(root: Path, number: int, holder: int) -> Path:
     card = device / f"tenstorrent/tenstorrent!{number}"
     _fill(device, _DEVICE)
     _fill(device / f"hwmon/hwmon{number}", _HWMON)
-    _fill(card, {**_CARD, "tt_serial": f"{number:016X}", "tt_asic_id": f"{number + 100:016X}"})
+    _fill(card, _CARD)
+    _fill(card, {**_IDENTITY, "tt_serial": f"{number:016X}", "tt_asic_id": f"{number + 100:016X}"})
     _fill(card / "pcie_perf_counters", {flow + noc: 1000 for flow in _FLOWS for noc in "01"})
     _fill(root / f"proc/driver/tenstorrent/{number}", {"pids": holder})
     (card / "device").symlink_to(device)

@@ -1,9 +1,10 @@
-"""The agent's memory, processor time and start-up on an eight-card host."""
+"""The agent's memory, processor time and start-up on an eight-card host. In a mesh every key runs on every chip."""
 
 from __future__ import annotations
 
 import statistics
 import time
+from contextlib import ExitStack
 from typing import ContextManager
 
 from .figures import MEGABYTES, PERCENT, SECONDS, Figure, expect, interleave
@@ -32,7 +33,7 @@ def memory(rig: Rig) -> list[Figure]:
         return server.process.resident_bytes()
 
     def ours() -> float:
-        with load(rig, KEYS, CARDS, 100_000) as busy, agent(rig, busy.segments, busy.root) as server:
+        with load(rig, KEYS, CARDS, CARDS, 100_000) as busy, agent(rig, busy.segments, busy.root) as server:
             resident = after_scrapes(server)
             busy.finish(server)
             return resident
@@ -43,12 +44,12 @@ def memory(rig: Rig) -> list[Figure]:
             return after_scrapes(server)
 
     held = interleave(5, [ours, theirs])
-    what = "resident memory after 1,000 scrapes"
+    what = "resident memory after 1,000 scrapes, mesh"
     return [Figure(what, MEGABYTES, held[0], BARE, held[1], 0.7), Figure(what, MEGABYTES, held[0], most=80)]
 
 
 def start(rig: Rig) -> list[Figure]:
-    with load(rig, KEYS, CARDS, 1000) as busy:
+    with load(rig, KEYS, CARDS, CARDS, 1000) as busy:
 
         def ours() -> float:
             began = time.perf_counter()
@@ -77,8 +78,8 @@ def start(rig: Rig) -> list[Figure]:
 
         at_boot, in_use, bare = interleave(15, [idle, ours, theirs])
     return [
-        Figure("start to first scrape", SECONDS, at_boot, BARE, bare, 0.6),
-        Figure("start to first scrape, with the load running", SECONDS, in_use, BARE, bare, 0.6),
+        Figure("start to first scrape, idle host", SECONDS, at_boot, BARE, bare, 0.6),
+        Figure("start to first scrape, mesh", SECONDS, in_use, BARE, bare, 0.6),
     ]
 
 
@@ -94,20 +95,25 @@ def _shares_of_a_core(servers: list[Server]) -> list[float]:
 
 
 def cpu(rig: Rig) -> list[Figure]:
-    """Both agents run at once. They have settled when the recent window has filled and the compiler is mostly done."""
-    with load(rig, KEYS, CARDS, 1_000_000) as fast, load(rig, KEYS, CARDS, 1000) as slow:
-        with agent(rig, fast.segments, fast.root) as first, agent(rig, slow.segments, slow.root) as second:
-            settling = [_shares_of_a_core([first, second]) for _ in range(SETTLING_SECONDS // SCRAPE_SECONDS)]
-            # A round is two scrapes, since the agent does more at every tenth second.
-            halves = [_shares_of_a_core([first, second]) for _ in range(2 * 5)]
-            resident = first.process.resident_bytes()
-            fast.finish(first)
-            slow.finish(second)
-    ours, theirs = ([(one + other) / 2 for one, other in zip(side[::2], side[1::2])] for side in zip(*halves))
+    """The agents run at once. They have settled when the recent window has filled and the compiler is mostly done."""
+    with ExitStack() as running:
+        loads = [
+            running.enter_context(load(rig, KEYS, chips, CARDS, per_second))
+            for chips, per_second in ((1, 1_000_000), (1, 1000), (CARDS, 1_000_000))
+        ]
+        servers = [running.enter_context(agent(rig, each.segments, each.root)) for each in loads]
+        settling = [_shares_of_a_core(servers)[0] for _ in range(SETTLING_SECONDS // SCRAPE_SECONDS)]
+        # A round is two scrapes, since the agent does more at every tenth second.
+        rounds = [zip(_shares_of_a_core(servers), _shares_of_a_core(servers)) for _ in range(5)]
+        resident = servers[-1].process.resident_bytes()
+        for each, server in zip(loads, servers):
+            each.finish(server)
+    fast, slow, mesh = zip(*([statistics.mean(pair) for pair in each] for each in rounds))
     what = "share of a core at 1,000,000 descriptors a second"
     return [
-        Figure(what, PERCENT, ours, "at 1,000 a second", theirs, 1.1),
-        Figure(what, PERCENT, ours, most=0.5),
-        Figure("the same over the first five minutes", PERCENT, [statistics.mean(each[0] for each in settling)]),
-        Figure("resident memory after those minutes", MEGABYTES, [resident]),
+        Figure(what, PERCENT, fast, "at 1,000 a second", slow, 1.1),
+        Figure(what, PERCENT, fast, most=0.5),
+        Figure(what + ", first five minutes", PERCENT, [statistics.mean(settling)]),
+        Figure(what + ", mesh", PERCENT, mesh, most=0.5),
+        Figure("resident memory with a full recent window, mesh", MEGABYTES, [resident]),
     ]

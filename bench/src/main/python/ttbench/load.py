@@ -34,15 +34,15 @@ def only_family(rig: Rig, segments: Path) -> Any:
 
 @dataclass(frozen=True)
 class Load:
-    """A writer with so many keys, each on each of so many chips, and a card for each chip."""
+    """A writer with so many keys, each on each of so many chips, and so many cards that it holds."""
 
     writer: Process
     segments: Path
     root: Path
-    chips: int
+    cards: int
 
     def check_cards(self, scrape: bytes) -> None:
-        expect("cards that are up", total(scrape, "ttcensus_card_up"), self.chips)
+        expect("cards that are up", total(scrape, "ttcensus_card_up"), self.cards)
 
     def finish(self, server: Server) -> None:
         """Ends the writer, and checks that the agent counted all that it made."""
@@ -54,10 +54,10 @@ class Load:
 
 
 @contextmanager
-def load(rig: Rig, keys: int, chips: int, per_second: int) -> Iterator[Load]:
+def load(rig: Rig, keys: int, chips: int, card_count: int, per_second: int) -> Iterator[Load]:
     segments, root = rig.folder(), rig.folder()
     env = {"TTCENSUS_DIR": str(segments), "TTCENSUS_WORKLOAD": "bench", "TTCENSUS_MAX_KEYS": str(max(keys, 4096))}
     with started([rig.build("cc", "c/writer.c"), keys, chips, per_second], env) as writer:
         expect("the writer's first line", writer.line(), "ready")
-        with cards(root, chips, writer.popen.pid):
-            yield Load(writer, segments, root, chips)
+        with cards(root, card_count, writer.popen.pid):
+            yield Load(writer, segments, root, card_count)

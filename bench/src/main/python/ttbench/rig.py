@@ -64,7 +64,9 @@ class Rig:
             found = {"PKG_CONFIG_PATH": self.sdk / "lib/pkgconfig"}
             flags = shlex.split(run("pkg-config", "--cflags", "--libs", "ttcensus", *libraries, env=found))
             own = SOURCES / source
-            run(compiler, "-O2", "-Wall", "-Wextra", "-Werror", "-pthread", "-I", own.parent, own, *flags, "-o", program)
+            run(
+                compiler, "-O2", "-Wall", "-Wextra", "-Werror", "-pthread", "-I", own.parent, own, *flags, "-o", program
+            )
         return program
 
     def jvm(self, main: str) -> list[Word]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from functools import partial
 
 from .figures import MILLIS, Figure, expect, interleave, slope
 from .load import agent, load
@@ -18,7 +17,7 @@ SERIES_OF_A_KEY = 2
 def _keys_for(rig: Rig, series: int) -> int:
     """Families, cards and the agent itself have series too. A trial shows how many."""
     guess = series // SERIES_OF_A_KEY
-    with load(rig, guess, 1, PER_SECOND) as trial, agent(rig, trial.segments, trial.root) as server:
+    with load(rig, guess, 1, 1, PER_SECOND) as trial, agent(rig, trial.segments, trial.root) as server:
         return guess - (len(samples(server.get())) - series) // SERIES_OF_A_KEY
 
 
@@ -31,7 +30,7 @@ def _scrape(rig: Rig, series: int, scrapes: int, most: float) -> Figure:
     folder = rig.folder()
     only_textfile = ["--collector.disable-defaults", "--web.disable-exporter-metrics", "--collector.textfile"]
     peer = ["prometheus-node-exporter", "--web.listen-address=127.0.0.1:0", f"--collector.textfile.directory={folder}"]
-    with load(rig, _keys_for(rig, series), 1, PER_SECOND) as busy, agent(rig, busy.segments, busy.root) as server:
+    with load(rig, _keys_for(rig, series), 1, 1, PER_SECOND) as busy, agent(rig, busy.segments, busy.root) as server:
         text = server.get()
         expect("the series served, to within 1%", round(len(samples(text)) / series, 2), 1)
         (folder / "ttcensus.prom").write_bytes(text)
@@ -40,11 +39,14 @@ def _scrape(rig: Rig, series: int, scrapes: int, most: float) -> Figure:
             for each in (server, exporter):
                 each.scrapes_seconds(2 * scrapes)
 
+            def ours() -> float:
+                return slope(server.scrapes_seconds, scrapes // 6, scrapes)
+
             def theirs() -> float:
                 with server.process.stopped():
                     return slope(exporter.scrapes_seconds, scrapes // 6, scrapes)
 
-            took = interleave(ROUNDS, [partial(slope, server.scrapes_seconds, scrapes // 6, scrapes), theirs])
+            took = interleave(ROUNDS, [ours, theirs])
         busy.finish(server)
     return Figure(f"scrape of {series:,} series", MILLIS, took[0], "node_exporter's textfile", took[1], most)
 
