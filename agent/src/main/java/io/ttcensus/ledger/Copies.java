@@ -8,17 +8,18 @@ import io.ttcensus.segment.SegmentDirectory;
 import io.ttcensus.segment.SegmentFile;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Copies of the segments whose values have moved on since the state file was written. */
 final class Copies {
     private static final Logger LOG = LoggerFactory.getLogger(Copies.class);
+    private static final Pattern SEGMENT = Pattern.compile("[0-9a-f]{32}\\.seg");
 
     private final SegmentDirectory directory;
 
@@ -54,18 +55,25 @@ final class Copies {
         AtomicFile.replace(directory.path().resolve(name), directory.path().resolve(".new"), copy::writeTo);
     }
 
-    /** For when the state file holds everything. */
-    void clear() throws IOException {
-        for (String name : names()) {
-            Files.deleteIfExists(directory.path().resolve(name));
+    boolean has(String name) {
+        return Files.exists(directory.path().resolve(name));
+    }
+
+    /** For when the state file holds everything. A copy that stays does no harm. */
+    void clear() {
+        try {
+            for (String name : names()) {
+                Files.deleteIfExists(directory.path().resolve(name));
+            }
+        } catch (IOException e) {
+            LOG.debug("an old copy stays: {}", e.toString());
         }
     }
 
-    private Set<String> names() throws IOException {
-        try {
-            return directory.list();
-        } catch (NoSuchFileException e) {
-            return Set.of();
-        }
+    /** The user may keep other files in the state folder. */
+    private List<String> names() throws IOException {
+        return Files.isDirectory(directory.path())
+                ? directory.list().stream().filter(SEGMENT.asMatchPredicate()).toList()
+                : List.of();
     }
 }

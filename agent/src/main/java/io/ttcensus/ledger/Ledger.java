@@ -102,7 +102,7 @@ public final class Ledger implements AutoCloseable {
         long readNanos = time.monotonicNanos().getAsLong();
 
         Books books = keeper.books();
-        boolean couldSave = attempt("save the state in " + folders.state(), () -> {
+        boolean couldSave = attempt(saving(), () -> {
             folders.claimState();
             store.save(books, updates);
         });
@@ -119,6 +119,10 @@ public final class Ledger implements AutoCloseable {
                 List.of(
                         new CollectorStatus("segments", couldList, (readNanos - startNanos) / 1e9),
                         new CollectorStatus("state", couldSave, (savedNanos - readNanos) / 1e9)));
+    }
+
+    private String saving() {
+        return "save the state in " + folders.state();
     }
 
     /** Counts found at a first reading are only known to be as young as their process. */
@@ -201,6 +205,7 @@ public final class Ledger implements AutoCloseable {
 
     @Override
     public void close() {
+        attempt(saving(), store::close);
         watch.close();
         folders.close();
     }

@@ -13,6 +13,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -84,13 +87,48 @@ class CopiesTest {
     }
 
     @Test
-    void aCopyThatCannotBeWrittenIsReportedAndMadeUpFor() throws IOException {
+    void whereNoCopyCanBeWrittenTheStateFileIs() throws IOException {
         Files.createDirectories(copy.resolveSibling(".new/obstacle"));
         Script.tell(writer, "record 1 1\n");
 
-        assertThat(ledger.poll().statuses()).map(CollectorStatus::success).containsExactly(true, false);
         assertThat(ledger.poll().statuses()).map(CollectorStatus::success).containsExactly(true, true);
         assertThat(ops(afterLosingTheSegment())).isEqualTo(7);
+    }
+
+    @Test
+    void whatCouldNotBeSavedAtAllIsSavedLaterThoughNothingMoreHappens() throws IOException {
+        Files.createDirectories(copy.resolveSibling(".new/obstacle"));
+        Path obstacle = Files.createDirectories(state.resolve("state.json.new/obstacle"));
+        Script.tell(writer, "record 1 1\n");
+        assertThat(ledger.poll().statuses()).map(CollectorStatus::success).containsExactly(true, false);
+
+        Files.delete(obstacle);
+        ledger.poll();
+        assertThat(ops(afterLosingTheSegment())).isEqualTo(7);
+    }
+
+    @Test
+    void aCopyThatIsRemovedIsMadeUpFor() throws IOException {
+        Files.delete(copy);
+        ledger.poll();
+
+        assertThat(ops(afterLosingTheSegment())).isEqualTo(6);
+    }
+
+    @Test
+    void anAgentThatEndsInOrderLeavesEverythingInTheStateFile() throws IOException {
+        stop();
+        assertThat(copy).doesNotExist();
+
+        assertThat(ops(afterLosingTheSegment())).isEqualTo(6);
+    }
+
+    @Test
+    void otherFilesAmongTheCopiesAreLeftAlone() throws IOException {
+        Path notes = Files.writeString(copy.resolveSibling("notes.txt"), "mine");
+
+        assertThat(ops(afterLosingTheSegment())).isEqualTo(6);
+        assertThat(notes).hasContent("mine");
     }
 
     @Test
@@ -113,8 +151,18 @@ class CopiesTest {
         assertThat(copy).hasBinaryContent(bytes);
     }
 
+    /** The agent is as good as killed: what its closing does to the state is undone. */
     private Census afterLosingTheSegment() throws IOException {
+        Map<Path, byte[]> files = new HashMap<>();
+        for (Path file : List.of(state.resolve("state.json"), copy)) {
+            if (Files.exists(file)) {
+                files.put(file, Files.readAllBytes(file));
+            }
+        }
         stop();
+        for (Map.Entry<Path, byte[]> file : files.entrySet()) {
+            Files.write(file.getKey(), file.getValue());
+        }
         Files.delete(segments.resolve(name));
         ledger = open();
         return ledger.poll().census();
