@@ -1,6 +1,17 @@
 # shellcheck shell=bash
 # How the JVM is started, from a checkout and from a package alike. It uses nothing from PATH.
 
+# With some options, such as a large young generation, a JVM that is given an ahead-of-time cache does not start. So it
+# gets one only beside options that are known to do no harm.
+suits_the_cache() {
+    local option
+    local -a given
+    read -r -a given <<<"${TTCENSUS_JAVA_OPTS:-} ${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-} ${_JAVA_OPTIONS:-}"
+    for option in "${given[@]}"; do
+        [[ $option =~ ^-(D|Xmx|Xlog|XX:MaxRAM|XX:AOTMode=on$) ]] || return
+    done
+}
+
 # launch JAVA JAR ARGUMENT... does not return.
 launch() {
     local java=$1 jar=$2
@@ -8,19 +19,23 @@ launch() {
     shift 2
     read -r -a options <<<"${TTCENSUS_JAVA_OPTS:-}"
 
+    # A ratio of the user's must be able to stand beside the other one.
+    if [[ ${options[*]} == *HeapFreeRatio* ]]; then
+        options=(-XX:MinHeapFreeRatio=40 -XX:MaxHeapFreeRatio=70 "${options[@]}")
+    fi
+
+    # Only a package has this cache. One that is out of date is passed over.
+    local cache=${jar%.jar}.aot
+    if [[ -f $cache ]] && suits_the_cache; then
+        options=("-XX:AOTCache=$cache" "-Xlog:aot*=off,cds*=off:stderr" "${options[@]}")
+    fi
+
     case ${1:-} in
     # Reading a large profile is worth the optimising compiler, if that does not spend its time on one huge method.
     report | diff | play) options=(-XX:TieredStopAtLevel=4 -XX:FreqInlineSize=50 "${options[@]}") ;;
     # A few native calls a second are not worth generating code for.
     serve) options=(-Djdk.internal.foreign.DowncallLinker.USE_SPEC=false "${options[@]}") ;;
     esac
-
-    # A package has an ahead-of-time cache. Where that does not fit, the JVM only starts more slowly. Beside another
-    # archive, though, it would not start at all.
-    local cache=${jar%.jar}.aot given="${options[*]} ${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-} ${_JAVA_OPTIONS:-}"
-    if [[ -f $cache && ! $given =~ Xshare|SharedArchive|SharedClassList|LoadedClassList|AOTCache ]]; then
-        options=("-XX:AOTCache=$cache" "-Xlog:aot*=off,cds*=off:stderr" "${options[@]}")
-    fi
 
     # The JVM raises its limit on open files, and a program that it starts would inherit that. Uprobes need the files.
     local words=" $* "

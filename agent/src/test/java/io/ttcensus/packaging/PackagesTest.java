@@ -181,15 +181,23 @@ class PackagesTest {
     }
 
     @Test
-    void aCacheThatDoesNotFitIsPassedOverQuietly(@TempDir Path folder) throws IOException {
+    void neitherAStaleCacheNorTheUsersOwnOptionsKeepItFromStarting(@TempDir Path folder) throws IOException {
         Command.of("touch", "-d", "2001-01-01", untar(folder).resolve("lib/ttcensus/ttcensus.jar"))
                 .run()
                 .succeeded();
 
-        assertThat(List.of(
-                        withJavaOptions(folder, ""),
-                        withJavaOptions(unpacked, "-Xshare:off"),
-                        withJavaOptions(unpacked, "-Xmx40g")))
+        assertThat(Stream.concat(
+                        Stream.of(withJavaOptions(folder, "")),
+                        Stream.of(
+                                        "-Xshare:off",
+                                        "-Xshare:on",
+                                        "-Xmx16m",
+                                        "-Xmx40g",
+                                        "-Xmx256m -Xmn8m",
+                                        "-Xms64m -Xmn62m",
+                                        "-Xms2m",
+                                        "-XX:MinHeapFreeRatio=60")
+                                .map(options -> withJavaOptions(unpacked, options))))
                 .allSatisfy(result -> assertThat(result.out() + result.err()).matches("ttcensus \\S+\n"));
     }
 
