@@ -18,6 +18,7 @@ def figures(bracket: float, bias: float, resident: float) -> list[Figure]:
         Figure(
             "`report`'s memory on 2 GB, with a name that is longer than a family's may be", MEGABYTES, [resident * 1e6]
         ),
+        Figure("control", NANOS, [bracket**3], is_control=True),
         Figure("allocation", BYTES, [0]),
     ]
 

@@ -59,6 +59,7 @@ class Baseline:
         rows = {
             figure.what: max(_LEAST_SECONDS, statistics.median(figure.values()) / figure.unit.floor * FLOOR_SECONDS)
             for figure in figures
+            if not figure.is_control
         }
         with tempfile.TemporaryDirectory() as segments:
             env = {"TTCENSUS_DIR": segments, "TTCENSUS_NAME_BYTES": "128"}

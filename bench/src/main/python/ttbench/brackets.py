@@ -65,7 +65,14 @@ def in_c(rig: Rig) -> list[Figure]:
         bracket("two LTTng-UST tracepoints", took["lttng"], 0.3),
         Figure("C bracket, key by name", NANOS, took["by-name"], "prometheus-cpp by labels", took["by-labels"], 0.25),
         Figure("two threads on one key", NANOS, took["two-threads"], "one thread", took["bracket"], 1.1),
-        Figure("control: clock calls on two threads", NANOS, took["two-threads-clocks"], "one thread", took["clocks"]),
+        Figure(
+            "control: clock calls on two threads",
+            NANOS,
+            took["two-threads-clocks"],
+            "one thread",
+            took["clocks"],
+            is_control=True,
+        ),
         bias,
     ]
 

@@ -45,6 +45,8 @@ class Figure:
     peer: str = ""
     theirs: Sequence[float] = field(default_factory=list)
     most: float | None = None
+    is_control: bool = False
+    """It says something of the machine, and nothing of ttcensus, so no baseline has it."""
 
     def values(self) -> list[float]:
         return [value / self.unit.size for value in self.ours]

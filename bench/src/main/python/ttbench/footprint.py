@@ -5,22 +5,25 @@ from __future__ import annotations
 import statistics
 import time
 from contextlib import ExitStack
+from functools import partial
 from typing import ContextManager
 
 from .figures import MEGABYTES, PERCENT, SECONDS, Figure, expect, interleave
 from .load import agent, load
 from .processes import AS_PROMETHEUS, Server, samples, serving, total
-from .rig import Rig
+from .rig import PROJECT, Rig
 
 KEYS = 200
 CARDS = 8
 SCRAPE_SECONDS = 15
 SETTLING_SECONDS = 300
-BARE = "a bare Netty and Micrometer server"
+BARE = "bare server, default JVM flags"
+TUNED = "bare server, our JVM flags"
+OUR_FLAGS = f"@{PROJECT}/packaging/jvm.options"
 
 
-def _bare(rig: Rig) -> ContextManager[Server]:
-    return serving([*rig.jvm("io.ttcensus.bench.BareServer"), KEYS])
+def _bare(rig: Rig, *flags: str) -> ContextManager[Server]:
+    return serving([*rig.jvm("io.ttcensus.bench.BareServer", *flags), KEYS])
 
 
 def _check_bare(scrape: bytes) -> None:
@@ -38,14 +41,14 @@ def memory(rig: Rig) -> list[Figure]:
             busy.finish(server)
             return resident
 
-    def theirs() -> float:
-        with _bare(rig) as server:
+    def theirs(*flags: str) -> float:
+        with _bare(rig, *flags) as server:
             _check_bare(server.get())
             return after_scrapes(server)
 
-    held = interleave(5, [ours, theirs])
-    what = "resident memory after 1,000 scrapes, mesh"
-    return [Figure(what, MEGABYTES, held[0], BARE, held[1], 0.7), Figure(what, MEGABYTES, held[0], most=80)]
+    held, bare, tuned = interleave(5, [ours, lambda: theirs(), lambda: theirs(OUR_FLAGS)])
+    figure = partial(Figure, "resident memory after 1,000 scrapes, mesh", MEGABYTES, held)
+    return [figure(BARE, bare, 0.7), figure(most=80), figure(TUNED, tuned)]
 
 
 def start(rig: Rig) -> list[Figure]:
@@ -68,17 +71,18 @@ def start(rig: Rig) -> list[Figure]:
             expect("live segments in the first scrape", samples(scrape).get("ttcensus_segments_live"), 0)
             return took
 
-        def theirs() -> float:
+        def theirs(*flags: str) -> float:
             began = time.perf_counter()
-            with _bare(rig) as server:
+            with _bare(rig, *flags) as server:
                 scrape = server.get()
                 took = time.perf_counter() - began
             _check_bare(scrape)
             return took
 
-        at_boot, in_use, bare = interleave(15, [idle, ours, theirs])
+        at_boot, in_use, bare, tuned = interleave(15, [idle, ours, lambda: theirs(), lambda: theirs(OUR_FLAGS)])
     return [
         Figure("start to first scrape, idle host", SECONDS, at_boot, BARE, bare, 0.6),
+        Figure("start to first scrape, idle host", SECONDS, at_boot, TUNED, tuned),
         Figure("start to first scrape, mesh", SECONDS, in_use, BARE, bare, 0.6),
     ]
 
