@@ -11,10 +11,10 @@ from .figures import Figure
 TITLES = ("what", "ttcensus", "beside", "theirs", "ratio", "target")
 
 
-def spread(values: Sequence[float], suffix: str) -> str:
-    """The median to three digits or so, and the quartiles."""
+def spread(values: Sequence[float], suffix: str, digits: int = 3) -> str:
+    """The median to so many digits, with three decimals at most, and the quartiles."""
     median = statistics.median(values)
-    decimals = 3 if abs(median) < 0.001 else min(3, max(0, 2 - math.floor(math.log10(abs(median)))))
+    decimals = 3 if abs(median) < 0.001 else min(3, max(0, digits - 1 - math.floor(math.log10(abs(median)))))
     if len(values) == 1:
         return f"{median:.{decimals}f}{suffix}"
     low, _, high = statistics.quantiles(values, n=4, method="inclusive")
@@ -29,7 +29,7 @@ def _cells(figure: Figure) -> Sequence[str]:
     beside = ("", "", "")
     if figure.peer:
         theirs = [value / figure.unit.size for value in figure.theirs]
-        beside = (figure.peer, spread(theirs, unit), spread(figure.ratios(), "x"))
+        beside = (figure.peer, spread(theirs, unit), spread(figure.ratios(), "x", 4))
     return (figure.what, spread(figure.values(), unit), *beside, target)
 
 
