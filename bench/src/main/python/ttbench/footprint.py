@@ -51,31 +51,30 @@ def memory(rig: Rig) -> list[Figure]:
     return [figure(BARE, bare, 0.7), figure(most=80), figure(TUNED, tuned)]
 
 
+def _first_scrape(starting: ContextManager[Server]) -> tuple[float, bytes]:
+    """The seconds from starting a server to having its first scrape, and that scrape."""
+    began = time.perf_counter()
+    with starting as server:
+        scrape = server.get()
+        return time.perf_counter() - began, scrape
+
+
 def start(rig: Rig) -> list[Figure]:
     with load(rig, KEYS, CARDS, CARDS, 1000) as busy:
 
         def ours() -> float:
-            began = time.perf_counter()
-            with agent(rig, busy.segments, busy.root) as server:
-                scrape = server.get()
-                took = time.perf_counter() - began
+            took, scrape = _first_scrape(agent(rig, busy.segments, busy.root))
             expect("rows in the first scrape", scrape.count(b"\nttcensus_descriptors_total{"), KEYS)
             busy.check_cards(scrape)
             return took
 
         def idle() -> float:
-            began = time.perf_counter()
-            with agent(rig, rig.folder()) as server:
-                scrape = server.get()
-                took = time.perf_counter() - began
+            took, scrape = _first_scrape(agent(rig, rig.folder()))
             expect("live segments in the first scrape", samples(scrape).get("ttcensus_segments_live"), 0)
             return took
 
         def theirs(*flags: str) -> float:
-            began = time.perf_counter()
-            with _bare(rig, *flags) as server:
-                scrape = server.get()
-                took = time.perf_counter() - began
+            took, scrape = _first_scrape(_bare(rig, *flags))
             _check_bare(scrape)
             return took
 

@@ -12,14 +12,12 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Copies of the segments whose values have moved on since the state file was written. */
 final class Copies {
     private static final Logger LOG = LoggerFactory.getLogger(Copies.class);
-    private static final Pattern SEGMENT = Pattern.compile("[0-9a-f]{32}\\.seg");
 
     private final SegmentDirectory directory;
 
@@ -73,7 +71,7 @@ final class Copies {
     /** The user may keep other files in the state folder. */
     private List<String> names() throws IOException {
         return Files.isDirectory(directory.path())
-                ? directory.list().stream().filter(SEGMENT.asMatchPredicate()).toList()
+                ? directory.list().stream().filter(SegmentFile::isName).toList()
                 : List.of();
     }
 }

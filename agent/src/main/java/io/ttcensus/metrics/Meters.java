@@ -9,12 +9,10 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /** Keeps a registry's meters equal to a list of series. For one thread at a time. */
 public final class Meters {
-    private final UnaryOperator<String> naming;
     private final MeterRegistry registry;
     /** Micrometer holds a meter's state weakly, so this map is also what keeps the values alive. */
     private final Map<Identity, Held> held = new HashMap<>();
@@ -28,7 +26,7 @@ public final class Meters {
         double value;
         long round;
 
-        Held(Series series, String name, MeterRegistry registry) {
+        Held(Series series, MeterRegistry registry) {
             Metric metric = series.metric();
             List<Tag> tags = IntStream.range(0, metric.labels().size())
                     .mapToObj(i ->
@@ -37,12 +35,12 @@ public final class Meters {
 
             meter = switch (metric.kind()) {
                 case COUNTER ->
-                    FunctionCounter.builder(name, this, self -> self.value)
+                    FunctionCounter.builder(metric.name(), this, self -> self.value)
                             .description(metric.help())
                             .tags(tags)
                             .register(registry);
                 case GAUGE ->
-                    Gauge.builder(name, this, self -> self.value)
+                    Gauge.builder(metric.name(), this, self -> self.value)
                             .description(metric.help())
                             .tags(tags)
                             .register(registry);
@@ -50,10 +48,8 @@ public final class Meters {
         }
     }
 
-    /** {@code naming} gives the name that this registry needs for a metric to come out under its own. */
-    public Meters(MeterRegistry registry, UnaryOperator<String> naming) {
+    public Meters(MeterRegistry registry) {
         this.registry = registry;
-        this.naming = naming;
     }
 
     /** A series that is not in the list, or whose value is not finite, stops being exported. */
@@ -62,8 +58,7 @@ public final class Meters {
         for (Series series : all) {
             if (Double.isFinite(series.value())) {
                 Held meter = held.computeIfAbsent(
-                        new Identity(series.metric().name(), series.labelValues()),
-                        _ -> new Held(series, naming.apply(series.metric().name()), registry));
+                        new Identity(series.metric().name(), series.labelValues()), _ -> new Held(series, registry));
                 meter.value = series.value();
                 meter.round = round;
             }

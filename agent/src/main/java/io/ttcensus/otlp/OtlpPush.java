@@ -16,7 +16,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -42,7 +41,7 @@ public final class OtlpPush {
             throw new BadInputException(
                     "OTEL_RESOURCE_ATTRIBUTES or the OTLP headers cannot be read: write them as name=value,name=value");
         }
-        meters = new Meters(registry, UnaryOperator.identity());
+        meters = new Meters(registry);
     }
 
     public void push(List<Series> series) {

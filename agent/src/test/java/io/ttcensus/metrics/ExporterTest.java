@@ -53,14 +53,20 @@ class ExporterTest {
     private static String byMicrometer(List<Series> series, List<Distribution> distributions, Exporter.Format format) {
         PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
         registry.throwExceptionOnRegistrationFailure();
-        // The registry adds _total itself, and keeps _info only when it is written .info.
-        Meters meters =
-                new Meters(registry, name -> name.replaceFirst("_total$", "").replaceFirst("_info$", ".info"));
-        meters.show(series);
+        Meters meters = new Meters(registry);
+        meters.show(series.stream().map(ExporterTest::namedForTheRegistry).toList());
         registry.getPrometheusRegistry().register(new DurationCollector(distributions));
         String text = registry.scrape(format.contentType);
         Reference.reachabilityFence(meters);
         return text;
+    }
+
+    /** The registry adds _total itself, and keeps _info only when it is written .info. */
+    private static Series namedForTheRegistry(Series series) {
+        Metric metric = series.metric();
+        String name = metric.name().replaceFirst("_total$", "").replaceFirst("_info$", ".info");
+        return new Series(
+                new Metric(name, metric.kind(), metric.help(), metric.labels()), series.labelValues(), series.value());
     }
 
     private Series series() {

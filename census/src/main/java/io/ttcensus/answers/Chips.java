@@ -164,11 +164,12 @@ public record Chips(List<Chip> all, boolean partial, List<Difference> difference
         Chip fastest = fastest();
         double least = LEAST_SHARE_OF_GAP * slowest.time().minus(fastest.time()).seconds();
         return rows.stream()
-                .map(row -> new Difference(
-                        row.key(),
-                        row.busyTimes()
-                                .getOrDefault(slowest.device(), Elapsed.ZERO)
-                                .minus(row.busyTimes().getOrDefault(fastest.device(), Elapsed.ZERO))))
+                .map(row -> {
+                    Map<Long, Elapsed> busy = new HashMap<>();
+                    row.addBusyTimesTo(busy);
+                    Elapsed most = busy.getOrDefault(slowest.device(), Elapsed.ZERO);
+                    return new Difference(row.key(), most.minus(busy.getOrDefault(fastest.device(), Elapsed.ZERO)));
+                })
                 .filter(difference -> difference.extra().seconds() >= least)
                 .sorted(Comparator.comparing(Difference::extra).reversed())
                 .toList();

@@ -48,7 +48,7 @@ public record Lever(Kind kind, String target, double savingSeconds, Supplier<Str
             if (family.fit() instanceof Fit.Line line && line.verdict() == Verdict.GOOD && hasAFixedCost(line)) {
                 levers.add(merge(family, line, chips, pace));
             }
-            for (Row row : family.total().recoveredOps() > 0 ? family.rows() : List.<Row>of()) {
+            for (Row row : family.rows()) {
                 if (row.total().ops() > 0 && row.total().recoveredOps() > 0) {
                     levers.add(endReplays(row, chips));
                 }

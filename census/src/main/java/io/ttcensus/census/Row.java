@@ -68,12 +68,6 @@ public record Row(
     }
 
     /** All of its time by chip: clean, recovered and batched. */
-    public SortedMap<Long, Elapsed> busyTimes() {
-        SortedMap<Long, Elapsed> times = new TreeMap<>();
-        addBusyTimesTo(times);
-        return times;
-    }
-
     public void addBusyTimesTo(Map<Long, Elapsed> times) {
         BiConsumer<Long, Tally> add = (device, tally) -> times.merge(device, tally.wholeTime(), Elapsed::plus);
         devices.forEach(add);

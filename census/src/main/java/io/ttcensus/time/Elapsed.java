@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Elapsed implements Comparable<Elapsed> {
     public static final Elapsed ZERO = ofFemtos(0);
-    public static final int DECIMALS = 15;
+    private static final int DECIMALS = 15;
     public static final BigInteger FEMTOS_PER_SECOND = BigInteger.TEN.pow(DECIMALS);
     private static final long FEMTOS_PER_NANO = 1_000_000;
     private static final long MOST_EXACT_IN_A_DOUBLE = 1L << 53;

@@ -15,11 +15,14 @@ import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.HexFormat;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** One process's segment, mapped for reading. It stays readable after its name is removed. For one thread at a time. */
 public final class SegmentFile implements AutoCloseable {
     private static final String SUFFIX = ".seg";
+    private static final Pattern NAME =
+            Pattern.compile("[0-9a-f]{" + 2 * SegmentLayout.ID_BYTES + "}" + Pattern.quote(SUFFIX));
     /** Twice what the probe makes at its highest key limit. */
     private static final long MOST_BYTES = 256L << 20;
 
@@ -41,6 +44,11 @@ public final class SegmentFile implements AutoCloseable {
             long bytes = checkHeader(channel, name);
             mapping = channel.map(FileChannel.MapMode.READ_ONLY, 0, bytes, arena);
         }
+    }
+
+    /** Whether a probe could have given a file this name. */
+    public static boolean isName(String name) {
+        return NAME.matcher(name).matches();
     }
 
     public static SegmentFile open(Path path) throws NoSuchFileException, BadSegmentException {
