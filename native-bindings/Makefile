@@ -5,7 +5,7 @@ FLAGS := -std=gnu11 -Wall -Wextra -Werror -D_GNU_SOURCE -fPIC -fno-plt -fvisibil
 	-ffile-prefix-map=$(CURDIR)/= -Isrc/main/c/include
 
 SDK := target/classes/io/ttcensus/probe/sdk
-DEMO := target/classes/io/ttcensus/bundle/demo-decode
+DEMO := target/classes/io/ttcensus/bindings/sdk/demo-decode
 HEADERS := $(wildcard src/main/c/*/*.h)
 objects = $(patsubst src/main/c/%.c,target/native/%.o,$(wildcard src/main/c/$(1)/*.c))
 PROBE := $(call objects,probe)

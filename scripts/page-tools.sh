@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # The web page's browser, linter, type checker and formatter. Source it after tools.sh, from the project's root.
 
-page_sources=agent/src/main/resources/io/ttcensus/page
+page_sources=agent/src/main/resources/io/ttcensus/agent/view/page
 page_config=config/page
 # Git and the other linters pass over every folder named target, and Maven does not clean this one.
 page_tools=$page_config/target

@@ -13,7 +13,7 @@ from .processes import AS_PROMETHEUS, total
 from .rig import PROJECT, Rig, run
 
 # Started directly, since "ttcensus demo-decode" would put a JVM's start-up beside it.
-DECODE = PROJECT / "native-bindings/target/classes/io/ttcensus/bundle/demo-decode"
+DECODE = PROJECT / "native-bindings/target/classes/io/ttcensus/bindings/sdk/demo-decode"
 ROUNDS = 15
 FEW_TOKENS = 3
 MANY_TOKENS = 63

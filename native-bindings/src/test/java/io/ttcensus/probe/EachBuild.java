@@ -2,10 +2,10 @@ package io.ttcensus.probe;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.ttcensus.census.Census;
-import io.ttcensus.census.Workload;
-import io.ttcensus.segment.BadSegmentException;
-import io.ttcensus.segment.SegmentDirectory;
+import io.ttcensus.bindings.segment.BadSegmentException;
+import io.ttcensus.bindings.segment.SegmentDirectory;
+import io.ttcensus.census.model.Census;
+import io.ttcensus.census.model.Workload;
 import io.ttcensus.testing.Command;
 import io.ttcensus.testing.Script;
 import java.io.IOException;

@@ -2,9 +2,9 @@ package io.ttcensus.probe;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.ttcensus.census.Loss;
-import io.ttcensus.census.Workload;
-import io.ttcensus.segment.SegmentDirectory;
+import io.ttcensus.bindings.segment.SegmentDirectory;
+import io.ttcensus.census.model.Loss;
+import io.ttcensus.census.model.Workload;
 import io.ttcensus.testing.Command;
 import java.nio.file.Path;
 import java.util.Iterator;

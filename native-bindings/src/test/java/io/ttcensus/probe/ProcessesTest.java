@@ -3,10 +3,10 @@ package io.ttcensus.probe;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.ttcensus.census.Cell;
-import io.ttcensus.census.Key;
-import io.ttcensus.segment.SegmentDirectory;
-import io.ttcensus.segment.SegmentFile;
+import io.ttcensus.bindings.segment.SegmentDirectory;
+import io.ttcensus.bindings.segment.SegmentFile;
+import io.ttcensus.census.model.Cell;
+import io.ttcensus.census.model.Key;
 import io.ttcensus.testing.Command;
 import io.ttcensus.testing.Script;
 import java.io.IOException;

@@ -3,12 +3,12 @@ package io.ttcensus.probe;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import io.ttcensus.census.Loss;
-import io.ttcensus.census.Workload;
-import io.ttcensus.segment.SegmentDirectory;
+import io.ttcensus.bindings.segment.SegmentDirectory;
+import io.ttcensus.census.model.Loss;
+import io.ttcensus.census.model.Workload;
+import io.ttcensus.census.model.time.Elapsed;
 import io.ttcensus.testing.Command;
 import io.ttcensus.testing.Script;
-import io.ttcensus.time.Elapsed;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

@@ -2,10 +2,11 @@ package io.ttcensus.probe;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.ttcensus.census.Steps;
-import io.ttcensus.census.Tally;
-import io.ttcensus.time.Elapsed;
-import io.ttcensus.time.Scale;
+import io.ttcensus.census.fit.Family;
+import io.ttcensus.census.model.Steps;
+import io.ttcensus.census.model.Tally;
+import io.ttcensus.census.model.time.Elapsed;
+import io.ttcensus.census.model.time.Scale;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -128,7 +129,7 @@ class SpansTest extends EachBuild {
         assertThat(List.of(steps.steps(), steps.tokens(), steps.timedTokens())).containsExactly(2L, 4L, 3L);
         assertThat(steps.examinedTime()).isEqualTo(steps.time());
         assertThat(steps.time().minus(steps.outsideTime()))
-                .isEqualTo(workload().family("outer").orElseThrow().total().time());
+                .isEqualTo(Family.in(workload(), "outer").orElseThrow().total().time());
     }
 
     @Test

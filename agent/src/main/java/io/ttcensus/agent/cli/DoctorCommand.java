@@ -1,0 +1,40 @@
+package io.ttcensus.agent.cli;
+
+import io.ttcensus.agent.cli.doctor.Diagnosis;
+import io.ttcensus.agent.cli.doctor.Doctor;
+import io.ttcensus.bindings.segment.SegmentDirectory;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+        name = "doctor",
+        description = "Checks this host for what would keep the agent or the probe from working. It changes nothing.",
+        footer = {
+            "",
+            "Give it serve's options, or their variables. Exit status 1 means a failure; warnings give 0.",
+            "",
+            "Example: ttcensus doctor --listen :10400"
+        })
+final class DoctorCommand implements Callable<Integer> {
+    private final Console console;
+
+    @Mixin
+    private ServeOptions options;
+
+    @Mixin
+    private FormatOption format;
+
+    DoctorCommand(Console console) {
+        this.console = console;
+    }
+
+    @Override
+    public Integer call() {
+        Diagnosis diagnosis =
+                Doctor.examine(options.toAgentOptions(Path.of(SegmentDirectory.DEFAULT)), console.environment());
+        console.print(format.chosen.write(diagnosis));
+        return diagnosis.passed() ? 0 : Main.CHECK_FAILED;
+    }
+}

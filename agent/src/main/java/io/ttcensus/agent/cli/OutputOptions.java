@@ -1,0 +1,79 @@
+package io.ttcensus.agent.cli;
+
+import io.ttcensus.agent.io.AtomicFile;
+import io.ttcensus.agent.io.BadInputException;
+import io.ttcensus.agent.report.Report;
+import io.ttcensus.agent.view.ReportFormat;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** Where a report goes, and in what form. */
+final class OutputOptions {
+    @Option(
+            names = "--format",
+            paramLabel = "FORMAT",
+            description =
+                    "table, json, csv, markdown, html or folded. Default: table, or what --output's ending says, or else json")
+    private @Nullable ReportFormat format;
+
+    @Option(
+            names = "--output",
+            paramLabel = "FILE",
+            description = "Write it to this file, whole or not at all. A JSON report is a baseline for diff.")
+    private @Nullable Path file;
+
+    @Option(
+            names = "--rows",
+            paramLabel = "N",
+            description = "How many lines a table's lists show; 0 is all. Default: ${DEFAULT-VALUE}")
+    private int rows = 20;
+
+    /** Refuses now what could not be written later. */
+    void check() {
+        Converters.require(rows >= 0, "--rows", "0 or more");
+        if (file != null) {
+            try {
+                AtomicFile.tryOut(file);
+            } catch (IOException e) {
+                throw cannotWrite(e);
+            }
+        }
+    }
+
+    void checkSpares(Path source) {
+        try {
+            if (file != null && Files.isRegularFile(file) && Files.exists(source) && Files.isSameFile(file, source)) {
+                throw new BadInputException("--output would overwrite the source, " + source + ": name another file");
+            }
+        } catch (IOException e) {
+            throw cannotWrite(e);
+        }
+    }
+
+    /** If the file cannot be written after all, the report goes to stdout, so that a long run is not lost. */
+    void deliver(Report report, Console console) {
+        ReportFormat chosen =
+                Objects.requireNonNullElse(format, file == null ? ReportFormat.TABLE : ReportFormat.of(file));
+        String text = chosen.write(report, rows == 0 ? Integer.MAX_VALUE : rows);
+        chosen.asides(report).forEach(console::say);
+        if (file == null) {
+            console.print(text);
+            return;
+        }
+        try {
+            AtomicFile.save(file, text.getBytes(StandardCharsets.UTF_8));
+        } catch (IOException e) {
+            console.print(text);
+            throw cannotWrite(e);
+        }
+    }
+
+    private BadInputException cannotWrite(IOException cause) {
+        return BadInputException.cannot("write " + file, cause, "choose another --output");
+    }
+}

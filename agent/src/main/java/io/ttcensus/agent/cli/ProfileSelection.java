@@ -1,0 +1,60 @@
+package io.ttcensus.agent.cli;
+
+import io.ttcensus.agent.source.profile.ProfileOptions;
+import io.ttcensus.agent.source.profile.Split;
+import io.ttcensus.census.model.Limits;
+import io.ttcensus.census.model.text.Names;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that say which part of a source to take. */
+final class ProfileSelection {
+    private static final int MOST_WORKLOAD_BYTES = 240;
+
+    @Option(
+            names = "--workload",
+            paramLabel = "NAME",
+            description =
+                    "What to call a profile's workload (default: its file's name), or which one of an agent's or a report's to take.")
+    private @Nullable String workload;
+
+    @Option(
+            names = "--from",
+            paramLabel = "SIGNPOST",
+            description = "Take a profile's ops from the first signpost of this name.")
+    private @Nullable String from;
+
+    @Option(names = "--to", paramLabel = "SIGNPOST", description = "Take them up to the next signpost of this name.")
+    private @Nullable String to;
+
+    @Option(
+            names = "--steps",
+            paramLabel = "N",
+            description = "How many decode steps a profile's ops make. Default: the runs of its decode trace")
+    private @Nullable Long steps;
+
+    @Option(
+            names = "--trace",
+            paramLabel = "ID",
+            description = "The METAL TRACE ID whose runs are the steps, where several repeat.")
+    private @Nullable Long trace;
+
+    ProfileOptions toOptions(Limits limits, List<Split> splits) {
+        Converters.require(steps == null || (steps >= 1 && steps <= 10_000_000), "--steps", "1 to 10,000,000");
+        Converters.require(
+                workload == null || Names.cut(workload, MOST_WORKLOAD_BYTES).equals(workload),
+                "--workload",
+                "a name of 1 to " + MOST_WORKLOAD_BYTES + " bytes");
+        return new ProfileOptions(
+                Optional.ofNullable(workload),
+                limits,
+                Optional.ofNullable(from),
+                Optional.ofNullable(to),
+                steps == null ? OptionalLong.empty() : OptionalLong.of(steps),
+                trace == null ? OptionalLong.empty() : OptionalLong.of(trace),
+                splits);
+    }
+}

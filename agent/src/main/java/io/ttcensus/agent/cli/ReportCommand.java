@@ -1,0 +1,55 @@
+package io.ttcensus.agent.cli;
+
+import io.ttcensus.agent.source.profile.ProfileFolder;
+import io.ttcensus.agent.source.profile.Split;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "report",
+        description = "Says where the time goes and what to fix, for a profile, a saved report or an agent.",
+        footer = {
+            "",
+            "Examples: ttcensus report ops_perf_results.csv --split dtype,fidelity",
+            "          ttcensus report http://127.0.0.1:10400 --output base.json"
+        })
+final class ReportCommand implements Runnable {
+    private final Console console;
+
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "SOURCE",
+            description = "A profile (.csv, .csv.gz or its folder), a JSON report or a URL. Default: the local agent")
+    private @Nullable String source;
+
+    @Mixin
+    private OutputOptions output;
+
+    @Option(
+            names = "--split",
+            split = ",",
+            paramLabel = "COLUMN",
+            description = "Also fit a profile's ops apart by dtype, fidelity, memory or cores.")
+    private List<Split> splits = new ArrayList<>();
+
+    @Mixin
+    private SourceOptions options;
+
+    ReportCommand(Console console) {
+        this.console = console;
+    }
+
+    @Override
+    public void run() {
+        String chosen = source == null ? console.localAgent() : source;
+        output.check();
+        output.checkSpares(ProfileFolder.resolve(Path.of(chosen)));
+        output.deliver(options.load(chosen, splits.stream().distinct().toList(), console), console);
+    }
+}

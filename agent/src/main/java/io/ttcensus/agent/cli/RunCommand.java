@@ -1,0 +1,131 @@
+package io.ttcensus.agent.cli;
+
+import io.ttcensus.agent.cli.run.Child;
+import io.ttcensus.agent.cli.run.Recording;
+import io.ttcensus.agent.io.BadInputException;
+import io.ttcensus.agent.io.TemporaryFolder;
+import io.ttcensus.agent.report.Origin;
+import io.ttcensus.agent.report.Report;
+import io.ttcensus.agent.source.attach.Attachment;
+import io.ttcensus.agent.source.attach.Spec;
+import io.ttcensus.agent.source.card.CardWatcher;
+import io.ttcensus.bindings.sdk.Bundle;
+import io.ttcensus.bindings.sdk.PythonHook;
+import io.ttcensus.census.model.CardIdentity;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "run",
+        description = "Runs a program and reports on that run alone, its child processes included.",
+        showEndOfOptionsDelimiterInUsageHelp = true,
+        footer = {
+            "",
+            "TERM, INT, HUP, USR1 and the exit status are passed on. Python gets the ttcensus package, and ttnn is watched.",
+            "",
+            "Example: ttcensus run --output new.json -- ./decode --tokens 100"
+        })
+final class RunCommand implements Callable<Integer> {
+    private final Console console;
+
+    @Option(
+            names = "--workload",
+            paramLabel = "NAME",
+            description = "What its samples count under. Default: each program's name")
+    private @Nullable String workload;
+
+    @Option(
+            names = "--spec",
+            paramLabel = "FILE",
+            description = "Time the functions that this names with uprobes, as attach does. It needs root.")
+    private @Nullable Path spec;
+
+    @Mixin
+    private OutputOptions output;
+
+    @Parameters(arity = "1..*", paramLabel = "COMMAND", description = "The program and its arguments.")
+    private List<String> command = new ArrayList<>();
+
+    private record Ending(int status, List<String> warningsGiven) {}
+
+    RunCommand(Console console) {
+        this.console = console;
+    }
+
+    @Override
+    public Integer call() {
+        output.check();
+        try (Recording recording = new Recording(console.segmentFolder());
+                TemporaryFolder sdk = TemporaryFolder.create()) {
+            ProcessBuilder program = Child.of(command);
+            recording.join(program.environment());
+            switchOnPython(sdk.path(), program.environment());
+            if (workload != null) {
+                program.environment().put("TTCENSUS_WORKLOAD", workload);
+            }
+            Ending ending = spec == null
+                    ? new Ending(new Child().run(program), List.of())
+                    : runAttached(program, Spec.read(spec), recording);
+            output.deliver(report(recording.read(), ending), console);
+            return ending.status();
+        }
+    }
+
+    private static void switchOnPython(Path sdk, Map<String, String> environment) {
+        try {
+            Bundle.writeSdk(sdk);
+            // The program may go on as another user.
+            Files.setPosixFilePermissions(sdk, PosixFilePermissions.fromString("rwxr-xr-x"));
+        } catch (IOException e) {
+            throw BadInputException.cannot(
+                    "unpack the Python package", e, "set TTCENSUS_JAVA_OPTS=-Djava.io.tmpdir=DIR");
+        }
+        PythonHook.switchOn(sdk, environment);
+    }
+
+    private Ending runAttached(ProcessBuilder program, Spec functions, Recording recording) {
+        recording.joinSelf(console.environment());
+        Child child = new Child();
+        try (Attachment attachment =
+                Attachment.toNextChild(command.getFirst(), functions, program.environment(), console::say)) {
+            return new Ending(child.run(program, attachment::recordChild), attachment.warnings());
+        }
+    }
+
+    private Report report(Recording.Result result, Ending ending) {
+        List<String> warnings = new ArrayList<>(result.warnings());
+        if (ending.status() != 0) {
+            warnings.add("the program ended with status " + ending.status());
+        }
+        if (result.census().workloads().isEmpty()) {
+            warnings.add(
+                    "the program recorded nothing: it must use the probe, ttnn or --spec, and TTCENSUS_DISABLE must be unset");
+        }
+        warnings.forEach(warning -> console.say("warning: " + warning));
+        warnings.addAll(ending.warningsGiven());
+        // Only the program's name: its arguments may hold secrets, and a baseline is often committed.
+        Origin origin = Origin.here(Origin.Kind.RUN, command.getFirst(), cards());
+        return new Report(
+                result.census().withDistinctNames(),
+                origin.endedWith(ending.status()).warning(warnings));
+    }
+
+    private List<CardIdentity> cards() {
+        try (CardWatcher cards =
+                CardWatcher.open(Path.of(console.variable("TTCENSUS_ROOT").orElse("/")), false)) {
+            cards.poll();
+            return cards.identities();
+        }
+    }
+}

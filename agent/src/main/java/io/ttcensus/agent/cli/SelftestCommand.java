@@ -1,0 +1,40 @@
+package io.ttcensus.agent.cli;
+
+import io.ttcensus.agent.cli.selftest.Findings;
+import io.ttcensus.agent.cli.selftest.Selftest;
+import java.time.Duration;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "selftest",
+        description = "Shows that the probe counts and times rightly on this host. No card is needed.",
+        footer = {"", "Example: ttcensus selftest --min-time 500ms"})
+final class SelftestCommand implements Callable<Integer> {
+    private final Console console;
+
+    @Option(
+            names = "--min-time",
+            paramLabel = "DURATION",
+            defaultValue = "120ms",
+            description = "How long each kernel runs at each size, at least. Default: 120ms")
+    private Duration leastTime;
+
+    @Mixin
+    private FormatOption format;
+
+    SelftestCommand(Console console) {
+        this.console = console;
+    }
+
+    @Override
+    public Integer call() {
+        Converters.require(leastTime.toMillis() >= 1 && leastTime.toSeconds() <= 60, "--min-time", "1ms to 60s");
+        console.say("running five kernels at four sizes each");
+        Findings findings = Selftest.run(leastTime);
+        console.print(format.chosen.write(findings));
+        return findings.passed() ? 0 : Main.CHECK_FAILED;
+    }
+}

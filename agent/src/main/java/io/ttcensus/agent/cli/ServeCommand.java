@@ -1,0 +1,42 @@
+package io.ttcensus.agent.cli;
+
+import io.ttcensus.agent.daemon.Agent;
+import io.ttcensus.agent.daemon.AgentOptions;
+import io.ttcensus.agent.export.otlp.OtlpSettings;
+import io.ttcensus.agent.io.Signals;
+import io.ttcensus.bindings.posix.Signal;
+import io.ttcensus.bindings.segment.SegmentDirectory;
+import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+        name = "serve",
+        description = "Runs the agent, which serves every probed process and every card to Prometheus.",
+        footer = {
+            "",
+            "Each option is also read from the environment: TTCENSUS_LISTEN, TTCENSUS_STATE_DIR and so on.",
+            "",
+            "Example: ttcensus serve --listen :10400"
+        })
+final class ServeCommand implements Runnable {
+    private final Console console;
+
+    @Mixin
+    private ServeOptions options;
+
+    ServeCommand(Console console) {
+        this.console = console;
+    }
+
+    @Override
+    public void run() {
+        AgentOptions chosen = options.toAgentOptions(Path.of(SegmentDirectory.DEFAULT));
+        CompletableFuture<Signal> ending = Signals.firstEnding();
+        try (Agent agent = new Agent(chosen, OtlpSettings.from(console::variable))) {
+            console.say("serving " + agent.url() + "/metrics from " + chosen.segments());
+            ending.join();
+        }
+    }
+}

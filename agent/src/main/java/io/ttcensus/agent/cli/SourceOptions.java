@@ -1,0 +1,44 @@
+package io.ttcensus.agent.cli;
+
+import io.ttcensus.agent.io.BadInputException;
+import io.ttcensus.agent.report.Report;
+import io.ttcensus.agent.source.Sources;
+import io.ttcensus.agent.source.profile.Split;
+import io.ttcensus.census.model.Limits;
+import java.util.List;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The options of the commands that load reports. */
+final class SourceOptions {
+    @Mixin
+    private ProfileSelection selection;
+
+    @Option(
+            names = "--max-keys",
+            paramLabel = "N",
+            description = "The most keys that a profile's table holds. Default: ${DEFAULT-VALUE}")
+    private int maxKeys = Limits.DEFAULT.maxKeys();
+
+    @Option(
+            names = "--name-bytes",
+            paramLabel = "N",
+            description = "How many bytes of a profile's names count. Default: ${DEFAULT-VALUE}")
+    private int nameBytes = Limits.DEFAULT.nameBytes();
+
+    /** Loads a source and passes on its warnings. */
+    Report load(String source, List<Split> splits, Console console) {
+        Limits limits;
+        try {
+            limits = new Limits(maxKeys, nameBytes);
+        } catch (IllegalArgumentException e) {
+            throw new BadInputException(String.valueOf(e.getMessage()));
+        }
+        Report report;
+        try (Progress progress = new Progress(console)) {
+            report = new Sources(selection.toOptions(limits, splits), console.credentials(), progress::of).load(source);
+        }
+        report.origin().warnings().forEach(warning -> console.say("warning: " + source + ": " + warning));
+        return report;
+    }
+}

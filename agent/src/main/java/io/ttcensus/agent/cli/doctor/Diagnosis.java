@@ -1,0 +1,53 @@
+package io.ttcensus.agent.cli.doctor;
+
+import io.ttcensus.agent.io.JsonOut;
+import io.ttcensus.agent.view.text.Block;
+import io.ttcensus.agent.view.text.ResultFormat;
+import io.ttcensus.census.model.text.Units;
+import java.util.List;
+
+/** All findings, in the order of the checks. */
+public final class Diagnosis implements ResultFormat.Result {
+    private final List<Entry> entries;
+
+    record Entry(String check, Finding finding) {}
+
+    Diagnosis(List<Entry> entries) {
+        this.entries = List.copyOf(entries);
+    }
+
+    public boolean passed() {
+        return count(Finding.Status.FAILURE) == 0;
+    }
+
+    /** Bullets, because a table would shorten paths and remedies. */
+    @Override
+    public List<Block> blocks() {
+        return List.of(
+                new Block.Bullets(entries.stream().map(Diagnosis::describe).toList()),
+                new Block.Paragraph(Units.count(count(Finding.Status.FAILURE), "failure") + ", "
+                        + Units.count(count(Finding.Status.WARNING), "warning") + "."));
+    }
+
+    @Override
+    public void write(JsonOut out) {
+        out.put("passed", passed()).objects("findings", entries, entry -> {
+            Finding finding = entry.finding();
+            out.put("check", entry.check()).put("status", finding.status().label());
+            out.put("detail", finding.detail());
+            finding.remedy().ifPresent(remedy -> out.put("remedy", remedy));
+        });
+    }
+
+    private static String describe(Entry entry) {
+        Finding finding = entry.finding();
+        return entry.check() + ": " + finding.status().label() + ". " + finding.detail() + "."
+                + finding.remedy().map(remedy -> " Remedy: " + remedy + ".").orElse("");
+    }
+
+    private long count(Finding.Status status) {
+        return entries.stream()
+                .filter(entry -> entry.finding().status() == status)
+                .count();
+    }
+}

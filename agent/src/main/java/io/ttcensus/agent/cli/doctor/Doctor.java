@@ -1,0 +1,49 @@
+package io.ttcensus.agent.cli.doctor;
+
+import io.ttcensus.agent.daemon.AgentOptions;
+import io.ttcensus.agent.http.security.AccessControl;
+import io.ttcensus.agent.io.BadInputException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Runs every check. */
+public final class Doctor {
+    private Doctor() {}
+
+    /** {@code environment} stands for that of a decode started from the same shell. */
+    public static Diagnosis examine(AgentOptions options, Map<String, String> environment) {
+        HostFiles host = new HostFiles(options.root());
+        DriverCheck driver = new DriverCheck(host);
+        CardCheck cards = new CardCheck(host, driver.sensorsAreSafe(), CardCheck.PATIENCE);
+
+        Map<String, List<Finding>> checks = new LinkedHashMap<>();
+        checks.put("driver", List.of(driver.examine()));
+        checks.put("cards", cards.examine());
+        checks.put("permissions", PermissionCheck.examine(host, cards.numbers()));
+        checks.put("segments", List.of(FolderCheck.segments(options.segments())));
+        options.state().ifPresent(state -> checks.put("state", List.of(FolderCheck.state(state, options.segments()))));
+        checks.put("space", List.of(SpaceCheck.examine(options.segments())));
+        checks.put("remove-ipc", List.of(RemoveIpcCheck.examine(host, options.segments())));
+        checks.put("uprobes", List.of(UprobeCheck.examine(host)));
+        checks.put("port", List.of(PortCheck.examine(options.listen())));
+        options.webConfig().ifPresent(file -> checks.put("web-config", List.of(examineWebConfig(file))));
+        checks.put("clock", List.of(ClockCheck.examine(host)));
+        checks.put("batch-filter", BatchCheck.examine(options.segments(), environment));
+
+        List<Diagnosis.Entry> entries = new ArrayList<>();
+        checks.forEach((check, findings) -> findings.forEach(each -> entries.add(new Diagnosis.Entry(check, each))));
+        return new Diagnosis(entries);
+    }
+
+    private static Finding examineWebConfig(Path file) {
+        try (AccessControl access = new AccessControl(Optional.of(file))) {
+            return Finding.ok(file + " can be used, " + (access.tls().isPresent() ? "with" : "without") + " TLS");
+        } catch (BadInputException e) {
+            return Finding.failure(String.valueOf(e.getMessage()), "mend it, or the agent will not start");
+        }
+    }
+}

@@ -1,0 +1,73 @@
+package io.ttcensus.agent.cli.doctor;
+
+import io.ttcensus.agent.io.BadInputException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.Optional;
+
+/** Whether the segment folder and the state folder can be used, or made. */
+final class FolderCheck {
+    private static final int MODE_BITS = 01777;
+    private static final int EVERYONE_WRITES = 0777;
+
+    private FolderCheck() {}
+
+    static Finding segments(Path folder) {
+        return unusable(folder, "--dir").orElseGet(() -> Files.exists(folder) ? mode(folder) : absent(folder));
+    }
+
+    static Finding state(Path folder, Path segments) {
+        if (folder.toAbsolutePath().normalize().equals(segments.toAbsolutePath().normalize())) {
+            return Finding.failure("--state-dir is the same folder as --dir", "leave it out, or choose another");
+        }
+        return unusable(folder, "--state-dir")
+                .orElseGet(() -> Files.exists(folder) ? Finding.ok(folder + " can be written to") : absent(folder));
+    }
+
+    /** The path itself, or else what it would be made in. */
+    static Path nearestExisting(Path path) {
+        Path nearest = path.toAbsolutePath();
+        while (!Files.exists(nearest, LinkOption.NOFOLLOW_LINKS) && nearest.getParent() != null) {
+            nearest = nearest.getParent();
+        }
+        return nearest;
+    }
+
+    private static Optional<Finding> unusable(Path folder, String option) {
+        Path nearest = nearestExisting(folder);
+        if (!Files.isDirectory(nearest)) {
+            return Optional.of(Finding.failure(nearest + " is not a folder", "remove it, or choose another " + option));
+        }
+        if (!Files.isWritable(nearest) || !Files.isExecutable(nearest)) {
+            return Optional.of(Finding.failure(
+                    "This user cannot write to " + nearest, "mend its mode or its mount, or choose another " + option));
+        }
+        return Optional.empty();
+    }
+
+    private static Finding absent(Path folder) {
+        return Finding.ok(folder + " will be made at first use");
+    }
+
+    private static Finding mode(Path folder) {
+        int mode;
+        try {
+            mode = (int) Files.getAttribute(folder, "unix:mode") & MODE_BITS;
+        } catch (IOException e) {
+            return Finding.failure(
+                    folder + " cannot be examined (" + BadInputException.reason(e) + ")", "choose another --dir");
+        }
+        String detail = folder + " has mode " + Integer.toOctalString(mode);
+        if (mode == MODE_BITS) {
+            return Finding.ok(detail);
+        }
+        return Finding.warning(
+                detail
+                        + (mode == EVERYONE_WRITES
+                                ? ", so any user can remove another's segment"
+                                : ", so not every user's decode can record"),
+                "run \"chmod 1777 " + folder + "\"");
+    }
+}

@@ -1,0 +1,45 @@
+package io.ttcensus.agent.cli.doctor;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermission;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** What an agent without privilege may see. It goes by modes, since the doctor often runs as root. */
+final class PermissionCheck {
+    private PermissionCheck() {}
+
+    static List<Finding> examine(HostFiles host, List<Integer> cards) {
+        List<Finding> findings = new ArrayList<>();
+        cards.forEach(card -> node(host.path("dev/tenstorrent/" + card)).ifPresent(findings::add));
+        if (host.lines("proc/self/mounts").stream()
+                .anyMatch(mount -> mount.matches("\\S+ /proc proc \\S*hidepid=(?!0|off).*"))) {
+            findings.add(Finding.warning(
+                    "/proc is mounted with hidepid, so the agent cannot name other users' processes that hold a card",
+                    "add the agent's user to the group of that mount's gid= option"));
+        }
+        return findings.isEmpty()
+                ? List.of(Finding.ok(
+                        cards.isEmpty()
+                                ? "There is no card node to open, and /proc hides no process"
+                                : "Every user may open the card nodes, and /proc hides no process"))
+                : findings;
+    }
+
+    private static Optional<Finding> node(Path node) {
+        String loss = ". The agent then lacks only ttcensus_card_node_info";
+        try {
+            return Files.getPosixFilePermissions(node).contains(PosixFilePermission.OTHERS_READ)
+                    ? Optional.empty()
+                    : Optional.of(Finding.warning(
+                            "Only some users may open " + node + loss,
+                            "install the driver's udev rule, or add the agent's user to a group that may read it"));
+        } catch (IOException e) {
+            return Optional.of(Finding.warning(
+                    node + " cannot be found" + loss, "check udev; in a container, pass /dev/tenstorrent in"));
+        }
+    }
+}

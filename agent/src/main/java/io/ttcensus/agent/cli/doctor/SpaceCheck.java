@@ -1,0 +1,51 @@
+package io.ttcensus.agent.cli.doctor;
+
+import io.ttcensus.agent.io.BadInputException;
+import java.io.IOException;
+import java.nio.file.FileStore;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Set;
+
+/** Whether the segments' file system has room, and is memory. */
+final class SpaceCheck {
+    private static final long MIB = 1 << 20;
+    /** About what the smallest decode and the agent's state take. */
+    private static final long LEAST_BYTES = 64 << 10;
+    /** What one segment can grow to at the default key limit. */
+    private static final long SEGMENT_BYTES = 8 * MIB;
+
+    private SpaceCheck() {}
+
+    static Finding examine(Path folder) {
+        try {
+            FileStore store = Files.getFileStore(FolderCheck.nearestExisting(folder));
+            return judge(store.type(), store.getTotalSpace(), store.getUsableSpace());
+        } catch (IOException e) {
+            return Finding.warning(
+                    "The free space of " + folder + " is not known (" + BadInputException.reason(e) + ")",
+                    "check it with \"df\"");
+        }
+    }
+
+    static Finding judge(String fileSystem, long totalBytes, long freeBytes) {
+        boolean inMemory = Set.of("tmpfs", "ramfs").contains(fileSystem);
+        if (inMemory && totalBytes == 0) {
+            return Finding.ok("The segments' " + fileSystem + " has no size limit");
+        }
+        String free = "The segments' " + fileSystem + " has "
+                + (freeBytes < MIB ? (freeBytes >> 10) + " KiB" : freeBytes / MIB + " MiB") + " free";
+        String makeRoom = "remove files there, or enlarge it (Docker: --shm-size)";
+        if (freeBytes < LEAST_BYTES) {
+            return Finding.failure(free + ", so a new decode records nothing", makeRoom);
+        }
+        if (freeBytes < SEGMENT_BYTES) {
+            return Finding.warning(free + ", and one segment can grow to " + SEGMENT_BYTES / MIB + " MiB", makeRoom);
+        }
+        return inMemory
+                ? Finding.ok(free)
+                : Finding.warning(
+                        free + ", but is not memory: a decode may wait while its segment is written to disk",
+                        "choose a --dir and TTCENSUS_DIR on tmpfs, such as /dev/shm/ttcensus");
+    }
+}

@@ -1,0 +1,89 @@
+package io.ttcensus.agent.cli.selftest;
+
+import java.util.Arrays;
+import java.util.stream.IntStream;
+
+/** Factors a square matrix with partial pivoting. Its work grows as its tiles to the power 1.5, so no line fits it. */
+final class Lu implements Problem {
+    private final int side;
+    private final double[] matrix;
+    private final double[] factors;
+    private final int[] order;
+
+    Lu(int tiles) {
+        side = (int) Math.sqrt((double) tiles * TILE_SIZE);
+        matrix = Problem.noise(side * side, 8);
+        factors = new double[matrix.length];
+        order = new int[side];
+    }
+
+    @Override
+    public void reset() {
+        System.arraycopy(matrix, 0, factors, 0, matrix.length);
+        Arrays.setAll(order, row -> row);
+    }
+
+    /** Rows are never moved: {@code order} says which has which place. */
+    @Override
+    public void solve() {
+        for (int column = 0; column < side; column++) {
+            choosePivot(column);
+            for (int place = column + 1; place < side; place++) {
+                eliminate(order[place] * side, order[column] * side, column);
+            }
+        }
+    }
+
+    private void choosePivot(int column) {
+        int best = column;
+        for (int place = column + 1; place < side; place++) {
+            best = Math.abs(factor(place, column)) > Math.abs(factor(best, column)) ? place : best;
+        }
+        int row = order[best];
+        order[best] = order[column];
+        order[column] = row;
+    }
+
+    private void eliminate(int row, int pivotRow, int column) {
+        double multiple = factors[row + column] / factors[pivotRow + column];
+        factors[row + column] = multiple;
+        for (int rest = column + 1; rest < side; rest++) {
+            factors[row + rest] -= multiple * factors[pivotRow + rest];
+        }
+    }
+
+    private double factor(int place, int column) {
+        return factors[order[place] * side + column];
+    }
+
+    @Override
+    public double flops() {
+        return 2.0 / 3 * side * side * side;
+    }
+
+    @Override
+    public double[] result() {
+        return factors;
+    }
+
+    /** L(Ux) must equal the reordered Ax. */
+    @Override
+    public boolean isRight() {
+        double[] x = Problem.noise(side, 9);
+        double[] upper = new double[side];
+        Arrays.setAll(
+                upper,
+                place -> IntStream.range(place, side)
+                        .mapToDouble(column -> factor(place, column) * x[column])
+                        .sum());
+        return IntStream.range(0, side)
+                .allMatch(place -> Problem.agree(
+                        upper[place]
+                                + IntStream.range(0, place)
+                                        .mapToDouble(column -> factor(place, column) * upper[column])
+                                        .sum(),
+                        IntStream.range(0, side)
+                                .mapToDouble(column -> matrix[order[place] * side + column] * x[column])
+                                .sum()));
+    }
+}

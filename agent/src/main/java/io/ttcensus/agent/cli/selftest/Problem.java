@@ -1,0 +1,30 @@
+package io.ttcensus.agent.cli.selftest;
+
+import java.util.SplittableRandom;
+
+/** One kernel at one size. Every cycle starts from the same input, so it must give the same result. */
+interface Problem {
+    int TILE_SIZE = 32 * 32;
+
+    /** Puts the input back. It is not timed. */
+    default void reset() {}
+
+    void solve();
+
+    double flops();
+
+    /** The live array, not a copy. */
+    double[] result();
+
+    /** Checks the result by another road than the one that made it. */
+    boolean isRight();
+
+    /** From −1 to 1, the same in every run. */
+    static double[] noise(int count, long seed) {
+        return new SplittableRandom(seed).doubles(count, -1, 1).toArray();
+    }
+
+    static boolean agree(double one, double other) {
+        return Math.abs(one - other) <= 1e-8 * Math.max(1, Math.abs(other));
+    }
+}

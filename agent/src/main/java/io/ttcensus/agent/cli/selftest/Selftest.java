@@ -1,0 +1,66 @@
+package io.ttcensus.agent.cli.selftest;
+
+import io.ttcensus.agent.cli.run.Recording;
+import io.ttcensus.agent.io.BadInputException;
+import io.ttcensus.agent.io.JsonIn;
+import io.ttcensus.agent.io.TemporaryFolder;
+import io.ttcensus.census.model.Clock;
+import io.ttcensus.census.model.Steps;
+import io.ttcensus.census.model.Workload;
+import java.io.IOException;
+import java.io.StringReader;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+
+/** Runs the worker with the probe on and again with it off, in a folder that no agent reads. */
+public final class Selftest {
+    private Selftest() {}
+
+    /** {@code leastTime} is how long each kernel runs at each width. */
+    public static Findings run(Duration leastTime) {
+        try (TemporaryFolder folder = TemporaryFolder.create();
+                Recording recording = new Recording(folder.path().resolve("segments"))) {
+            JsonIn on = work(recording, leastTime, false);
+            JsonIn off = work(recording, Duration.ZERO, true);
+            Workload census = recording
+                    .read()
+                    .census()
+                    .workload(Worker.WORKLOAD)
+                    .orElse(Workload.of(Worker.WORKLOAD, Clock.HOST, Map.of(), Steps.NONE));
+            return new Findings(
+                    trials(on), trials(off), census, on.at("bracketNanos").realOrZero() / 1e9);
+        } catch (IOException e) {
+            throw BadInputException.cannot("run the kernels", e, "see the lines above, if there are any");
+        }
+    }
+
+    private static List<Trial> trials(JsonIn output) {
+        return output.at("trials").items().stream().map(Trial::read).toList();
+    }
+
+    private static JsonIn work(Recording recording, Duration leastTime, boolean probeOff) throws IOException {
+        ProcessBuilder builder = new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "--enable-native-access=ALL-UNNAMED",
+                        "-XX:+UseSerialGC",
+                        "-Xlog:disable",
+                        "-Djava.io.tmpdir=" + System.getProperty("java.io.tmpdir"),
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        Worker.class.getName(),
+                        Long.toString(leastTime.toNanos()))
+                .redirectError(ProcessBuilder.Redirect.INHERIT);
+        builder.environment().keySet().removeIf(name -> name.startsWith("TTCENSUS_"));
+        builder.environment().put("TTCENSUS_DISABLE", probeOff ? "1" : "0");
+        recording.join(builder.environment());
+        Process worker = builder.start();
+        String output = new String(worker.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+        if (worker.onExit().join().exitValue() != 0) {
+            throw new IOException("their process ended with status " + worker.exitValue());
+        }
+        return JsonIn.parse(new StringReader(output));
+    }
+}

@@ -1,0 +1,86 @@
+package io.ttcensus.agent.daemon;
+
+import io.ttcensus.agent.export.SnapshotSeries;
+import io.ttcensus.agent.export.otlp.OtlpPush;
+import io.ttcensus.agent.export.otlp.OtlpSettings;
+import io.ttcensus.agent.export.prometheus.Exporter;
+import io.ttcensus.agent.http.HttpServer;
+import io.ttcensus.agent.http.Page;
+import io.ttcensus.agent.http.security.AccessControl;
+import io.ttcensus.agent.report.Origin;
+import io.ttcensus.agent.report.ReportJson;
+import io.ttcensus.agent.view.page.WebPage;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The running agent: the one place where its parts are put together. A page only ever reads their latest results. */
+public final class Agent implements AutoCloseable {
+    private final int mostRowSeries;
+    private final AccessControl access;
+    private final Optional<OtlpPush> push;
+    private final Observers observers;
+    private final HttpServer server;
+    private final List<Poller> chores = new ArrayList<>();
+    private final Exporter exporter = new Exporter();
+
+    /** It listens only once it has polled, so that no scrape sees counters lower than before a restart. */
+    public Agent(AgentOptions options, Optional<OtlpSettings> otlp) {
+        Preload.await();
+        mostRowSeries = options.mostRowSeries();
+        access = new AccessControl(options.webConfig());
+        push = otlp.map(settings -> new OtlpPush(settings, Origin.hostName()));
+        observers = new Observers(options);
+        try {
+            server = new HttpServer(
+                    options.listen(),
+                    access,
+                    Map.of(
+                            "/", _ -> Page.Reply.html(WebPage.live()),
+                            "/metrics", this::metrics,
+                            "/api/v1/census", _ -> report(),
+                            "/-/healthy", _ -> Page.Reply.text(200, "healthy"),
+                            "/-/ready", _ -> readiness()));
+        } catch (RuntimeException e) {
+            observers.close();
+            throw e;
+        }
+        options.webConfig()
+                .ifPresent(_ -> chores.add(new Poller("web configuration", options.pollPeriod(), access::refresh)));
+        otlp.ifPresent(settings -> chores.add(
+                new Poller("otlp", settings.interval(), () -> push.orElseThrow().push(series().series()))));
+    }
+
+    public String url() {
+        return server.url();
+    }
+
+    private SnapshotSeries series() {
+        return observers.series(mostRowSeries).plus(push.map(OtlpPush::series).orElse(List.of()));
+    }
+
+    private Page.Reply metrics(String accept) {
+        SnapshotSeries all = series();
+        Exporter.Format format = Exporter.Format.accepted(accept);
+        return new Page.Reply(200, format.contentType, exporter.scrape(all.series(), all.distributions(), format));
+    }
+
+    private Page.Reply report() {
+        return new Page.Reply(200, "application/json", ReportJson.write(observers.report(url()), false));
+    }
+
+    private Page.Reply readiness() {
+        return observers.isStalled()
+                ? Page.Reply.text(503, "the segments are not being read")
+                : Page.Reply.text(200, "ready");
+    }
+
+    @Override
+    public void close() {
+        server.close();
+        chores.forEach(Poller::stop);
+        observers.close();
+        access.close();
+    }
+}

@@ -1,0 +1,79 @@
+package io.ttcensus.agent.daemon;
+
+import io.ttcensus.agent.export.HostSeries;
+import io.ttcensus.agent.export.SnapshotSeries;
+import io.ttcensus.agent.report.Origin;
+import io.ttcensus.agent.report.Report;
+import io.ttcensus.agent.source.card.CardWatcher;
+import io.ttcensus.agent.source.card.Holder;
+import io.ttcensus.agent.source.card.HolderWatch;
+import io.ttcensus.agent.source.ledger.Folders;
+import io.ttcensus.agent.source.ledger.Ledger;
+import io.ttcensus.agent.source.ledger.Snapshot;
+import java.time.Duration;
+import java.util.List;
+
+/** Polls the segments and the cards, each on its own thread, and keeps their latest results for anyone to read. */
+final class Observers implements AutoCloseable {
+    private static final Duration STALLED = Duration.ofSeconds(30);
+
+    private final HolderWatch holderWatch;
+    private final Ledger ledger;
+    private final CardWatcher cards;
+    private final Poller segmentPoller;
+    private final Poller cardPoller;
+    private volatile Polled latest;
+    private volatile List<Holder> holders = List.of();
+
+    private record Polled(Snapshot snapshot, long atNanos) {}
+
+    /** Returns once both have been polled. */
+    Observers(AgentOptions options) {
+        holderWatch = new HolderWatch(options.root().resolve("proc"));
+        ledger = new Ledger(
+                new Folders(options.segments(), options.state()),
+                options.fitWindow(),
+                options.retain(),
+                Ledger.Time.system());
+        cards = CardWatcher.open(options.root(), options.sensorsOnOldDrivers());
+        latest = pollSegments();
+        pollCards();
+        segmentPoller = new Poller("segments", options.pollPeriod(), () -> latest = pollSegments());
+        cardPoller = new Poller("cards", Duration.ofSeconds(1), this::pollCards);
+    }
+
+    boolean isStalled() {
+        return segmentPoller.isFailing() || System.nanoTime() - latest.atNanos() > STALLED.toNanos();
+    }
+
+    Report report(String url) {
+        return new Report(
+                latest.snapshot().census(), Origin.here(Origin.Kind.AGENT, url, cards.identities(), cards.health()));
+    }
+
+    SnapshotSeries series(int mostRowSeries) {
+        Snapshot snapshot = isStalled() ? latest.snapshot().stalled() : latest.snapshot();
+        return SnapshotSeries.of(snapshot, mostRowSeries)
+                .plus(cards.series())
+                .plus(HostSeries.of(holders, snapshot.running()));
+    }
+
+    private Polled pollSegments() {
+        return new Polled(ledger.poll(), System.nanoTime());
+    }
+
+    private void pollCards() {
+        cards.poll();
+        holders = holderWatch.of(cards.holders(), System.nanoTime());
+    }
+
+    @Override
+    public void close() {
+        if (segmentPoller.stop()) {
+            ledger.close();
+        }
+        if (cardPoller.stop()) {
+            cards.close();
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** Names each figure of the census and the cards as a series, and keeps Micrometer's meters equal to them. The names are a promise to users. */
+@NullMarked
+package io.ttcensus.agent.export;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** Answers a Prometheus scrape. */
+@NullMarked
+package io.ttcensus.agent.export.prometheus;
+
+import org.jspecify.annotations.NullMarked;

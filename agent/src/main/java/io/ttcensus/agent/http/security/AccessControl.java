@@ -1,0 +1,111 @@
+package io.ttcensus.agent.http.security;
+
+import io.netty.handler.ssl.SslContext;
+import io.ttcensus.agent.io.BadInputException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Who may connect and ask, by the web configuration as it is now. */
+public final class AccessControl implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(AccessControl.class);
+    private static final int MOST_WAITING_CHECKS = 256;
+
+    private final Optional<Path> file;
+    /** A thread of its own, so that wrong passwords cannot hold up a scraper whose password is known. */
+    private final ExecutorService checker = new ThreadPoolExecutor(
+            1,
+            1,
+            0,
+            TimeUnit.SECONDS,
+            new ArrayBlockingQueue<>(MOST_WAITING_CHECKS),
+            Thread.ofPlatform().name("passwords").daemon().factory());
+
+    private volatile Optional<WebConfig> config;
+    private List<String> stamps;
+    private String complaint = "";
+
+    /** Without a file, everyone may. */
+    public AccessControl(Optional<Path> file) {
+        this.file = file;
+        config = file.map(WebConfig::load);
+        // None, so that a change made while the files were being read is picked up too.
+        stamps = List.of();
+    }
+
+    public Optional<SslContext> tls() {
+        return config.flatMap(WebConfig::tls);
+    }
+
+    public Map<String, String> headers() {
+        return config.map(WebConfig::headers).orElse(Map.of());
+    }
+
+    /** {@code authorization} is the request's header of that name, or empty. */
+    public CompletableFuture<Boolean> admits(String authorization) {
+        Optional<Passwords> passwords = config.map(WebConfig::passwords);
+        Optional<Boolean> known =
+                passwords.isEmpty() ? Optional.of(true) : passwords.get().admitsAtOnce(authorization);
+        try {
+            return known.map(CompletableFuture::completedFuture)
+                    .orElseGet(() -> CompletableFuture.supplyAsync(
+                            () -> passwords.orElseThrow().admits(authorization), checker));
+        } catch (RejectedExecutionException e) {
+            return CompletableFuture.completedFuture(false);
+        }
+    }
+
+    /**
+     * Reads the files again if one has changed. One thread calls it. A configuration that is broken, or half written so
+     * that it would drop TLS or every password, leaves the last good one in force.
+     */
+    public void refresh() {
+        WebConfig current = config.orElse(null);
+        List<String> now = current == null
+                ? stamps
+                : current.files().stream().map(AccessControl::stampOf).toList();
+        if (current == null || now.equals(stamps)) {
+            return;
+        }
+        try {
+            WebConfig fresh = WebConfig.load(file.orElseThrow());
+            if (fresh.tls().isPresent() != current.tls().isPresent()
+                    || (fresh.passwords().areNone() && !current.passwords().areNone())) {
+                throw new BadInputException("turning TLS on or off, or removing every user, needs a restart");
+            }
+            config = Optional.of(fresh);
+            stamps = now;
+            complaint = "";
+        } catch (BadInputException e) {
+            if (!complaint.equals(e.getMessage())) {
+                complaint = String.valueOf(e.getMessage());
+                LOG.warn("the last good web configuration stays in force: {}", complaint);
+            }
+        }
+    }
+
+    private static String stampOf(Path path) {
+        try {
+            return new TreeMap<>(Files.readAttributes(path, "unix:ino,size,ctime")).toString();
+        } catch (IOException e) {
+            return "";
+        }
+    }
+
+    @Override
+    public void close() {
+        checker.shutdownNow();
+    }
+}

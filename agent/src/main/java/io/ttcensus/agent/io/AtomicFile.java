@@ -1,0 +1,89 @@
+package io.ttcensus.agent.io;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.WritableByteChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.Set;
+import java.util.UUID;
+
+/** Replaces a file whole or not at all. */
+public final class AtomicFile {
+    private static final int CHUNK_BYTES = 64 << 10;
+
+    @FunctionalInterface
+    public interface Content {
+        void writeTo(WritableByteChannel file) throws IOException;
+    }
+
+    private AtomicFile() {}
+
+    /** For a file that the user named. It is on the disk before it gets its name, and a link is written through. */
+    public static void save(Path target, byte[] content) throws IOException {
+        if (isDevice(target)) {
+            Files.write(target, content, StandardOpenOption.APPEND);
+            return;
+        }
+        Path real = Files.exists(target) ? target.toRealPath() : target;
+        replace(real, unreadyBeside(real), content, StandardOpenOption.SYNC);
+    }
+
+    /** Fails now if {@link #save} would fail later, when there may be an hour's work to lose. */
+    public static void tryOut(Path target) throws IOException {
+        if (Files.isDirectory(target)) {
+            throw new IOException("it is a folder");
+        }
+        if (!isDevice(target)) {
+            Files.delete(Files.createFile(unreadyBeside(Files.exists(target) ? target.toRealPath() : target)));
+        }
+    }
+
+    /** /dev/stdout may lead to a regular file, which must not be replaced under whoever has it open. */
+    private static boolean isDevice(Path target) {
+        return (Files.exists(target) && !Files.isRegularFile(target))
+                || target.toString().matches("/dev/(std(out|err)|fd/\\d+)");
+    }
+
+    private static Path unreadyBeside(Path target) {
+        return target.resolveSibling(".ttcensus-" + UUID.randomUUID());
+    }
+
+    /** Writes {@code unready}, which must be on the same file system, and renames it to {@code target}. */
+    public static void replace(Path target, Path unready, byte[] content, StandardOpenOption... more)
+            throws IOException {
+        replace(target, unready, file -> write(content, file), more);
+    }
+
+    public static void replace(Path target, Path unready, Content content, StandardOpenOption... more)
+            throws IOException {
+        Set<StandardOpenOption> options = EnumSet.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
+        Collections.addAll(options, more);
+        try {
+            Files.deleteIfExists(unready);
+            try (WritableByteChannel file = Files.newByteChannel(unready, options)) {
+                content.writeTo(file);
+            }
+            Files.move(unready, target, StandardCopyOption.ATOMIC_MOVE);
+        } finally {
+            Files.deleteIfExists(unready);
+        }
+    }
+
+    /** Gives a file a new name that starts with {@code prefix}, and returns it. */
+    public static Path setAside(Path file, Path prefix) throws IOException {
+        Path aside = Path.of(prefix + UUID.randomUUID().toString());
+        return Files.move(file, aside);
+    }
+
+    /** In pieces, since the JVM keeps a native buffer as large as the largest write. */
+    private static void write(byte[] content, WritableByteChannel file) throws IOException {
+        for (int at = 0; at < content.length; ) {
+            at += file.write(ByteBuffer.wrap(content, at, Math.min(CHUNK_BYTES, content.length - at)));
+        }
+    }
+}

@@ -1,0 +1,76 @@
+package io.ttcensus.agent.report;
+
+import io.ttcensus.census.model.CardHealth;
+import io.ttcensus.census.model.CardIdentity;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Where a report's figures come from.
+ *
+ * @param name the profile's file, the agent's address or the command
+ * @param machine where the times were taken, which a profile does not say
+ * @param hostOps a profile's ops that ran on the host, and were skipped
+ * @param exitStatus a run's; otherwise 0
+ * @param warnings what was wrong with the source, and did not stop it being read
+ */
+public record Origin(
+        Kind kind, String name, Optional<Machine> machine, long hostOps, int exitStatus, List<String> warnings) {
+    public static final Origin UNKNOWN = new Origin(Kind.UNKNOWN, "", Optional.empty(), 0, 0, List.of());
+
+    public enum Kind {
+        PROFILE,
+        /** A running total of every process since the host started. */
+        AGENT,
+        RUN,
+        UNKNOWN;
+
+        public String label() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    /** A host and its cards, as they were at one time. Only an agent knows their {@code health}. */
+    public record Machine(String host, List<CardIdentity> cards, List<CardHealth> health, Instant at) {}
+
+    /** Of times taken on this host. */
+    public static Origin here(Kind kind, String name, List<CardIdentity> cards) {
+        return here(kind, name, cards, List.of());
+    }
+
+    public static Origin here(Kind kind, String name, List<CardIdentity> cards, List<CardHealth> health) {
+        Machine machine = new Machine(hostName(), cards, health, Instant.now().truncatedTo(ChronoUnit.SECONDS));
+        return new Origin(kind, name, Optional.of(machine), 0, 0, List.of());
+    }
+
+    public Origin endedWith(int status) {
+        return new Origin(kind, name, machine, hostOps, status, warnings);
+    }
+
+    public Origin warning(Collection<String> more) {
+        return new Origin(
+                kind,
+                name,
+                machine,
+                hostOps,
+                exitStatus,
+                Stream.concat(warnings.stream(), more.stream()).distinct().toList());
+    }
+
+    /** From the kernel, since Java's own way may wait for DNS. */
+    public static String hostName() {
+        try {
+            return Files.readString(Path.of("/proc/sys/kernel/hostname")).strip();
+        } catch (IOException e) {
+            return "";
+        }
+    }
+}

@@ -1,0 +1,24 @@
+package io.ttcensus.agent.report;
+
+import io.ttcensus.census.analysis.Group;
+import io.ttcensus.census.analysis.SplitKey;
+import io.ttcensus.census.model.Census;
+import io.ttcensus.census.model.Tally;
+import io.ttcensus.census.model.Workload;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** A census whose workloads have distinct names, and where it came from. Every output is a function of one. */
+public record Report(Census census, Origin origin, Optional<Splitting> splitting) {
+    /** A profile's rows taken apart by further columns. {@code variants} goes by workload. */
+    public record Splitting(List<String> columns, Map<String, Map<SplitKey, Tally>> variants) {
+        public List<Group> groupsOf(Workload workload) {
+            return Group.byVariant(variants.getOrDefault(workload.name(), Map.of()));
+        }
+    }
+
+    public Report(Census census, Origin origin) {
+        this(census, origin, Optional.empty());
+    }
+}

@@ -1,0 +1,85 @@
+package io.ttcensus.agent.source;
+
+import io.ttcensus.agent.io.BadInputException;
+import io.ttcensus.agent.io.TextFile;
+import io.ttcensus.agent.report.Origin;
+import io.ttcensus.agent.report.Report;
+import io.ttcensus.agent.report.ReportJson;
+import io.ttcensus.agent.source.profile.Profile;
+import io.ttcensus.agent.source.profile.ProfileFolder;
+import io.ttcensus.agent.source.profile.ProfileOptions;
+import io.ttcensus.agent.source.profile.Split;
+import io.ttcensus.agent.source.remote.AgentClient;
+import io.ttcensus.census.model.Census;
+import io.ttcensus.census.model.Workload;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.LongConsumer;
+
+/** Loads a report from whatever the user named: an agent, a saved report, a profile, or a folder with one. */
+public final class Sources {
+    private final ProfileOptions options;
+    private final Optional<String> credentials;
+    private final Function<Path, LongConsumer> progress;
+
+    /** {@code progress} gives, for a file, what is to be told the number of its bytes read. */
+    public Sources(ProfileOptions options, Optional<String> credentials, Function<Path, LongConsumer> progress) {
+        this.options = options;
+        this.credentials = credentials;
+        this.progress = progress;
+    }
+
+    public Report load(String source) {
+        Optional<String> url = AgentClient.urlOf(source).filter(_ -> !Files.exists(Path.of(source)));
+        if (url.isPresent()) {
+            return choose(AgentClient.fetch(url.get(), credentials), source);
+        }
+        Path file = ProfileFolder.resolve(Path.of(source));
+        try (TextFile text = TextFile.open(file, progress.apply(file))) {
+            if (text.head().stripLeading().startsWith("{")) {
+                return choose(ReportJson.read(text.from(0), file.toString()), source);
+            }
+            Profile profile = Profile.read(text, options);
+            Origin origin = new Origin(
+                    Origin.Kind.PROFILE,
+                    String.valueOf(file.getFileName()),
+                    Optional.empty(),
+                    profile.hostOps(),
+                    0,
+                    profile.warnings());
+            List<String> columns = options.splits().stream().map(Split::label).toList();
+            return new Report(
+                    profile.census(),
+                    origin,
+                    columns.isEmpty()
+                            ? Optional.empty()
+                            : Optional.of(new Report.Splitting(columns, profile.variants())));
+        } catch (IOException e) {
+            throw BadInputException.cannot("read " + file, e, "name a profile, a saved JSON report or an agent's URL");
+        }
+    }
+
+    private Report choose(Report report, String source) {
+        if (!options.isDefaultBesideWorkload()) {
+            throw new BadInputException(
+                    source + " is not a profile, so it is already counted: leave out the options for reading one");
+        }
+        if (options.workload().isEmpty()) {
+            return report;
+        }
+        String name = options.workload().get();
+        List<String> names = report.census().workloads().stream()
+                .map(Workload::name)
+                .limit(8)
+                .toList();
+        Workload chosen = report.census()
+                .workload(name)
+                .orElseThrow(() -> new BadInputException(
+                        source + " has no workload " + BadInputException.quote(name) + ": choose among " + names));
+        return new Report(Census.of(chosen), report.origin());
+    }
+}

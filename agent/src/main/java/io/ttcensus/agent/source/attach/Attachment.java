@@ -1,0 +1,122 @@
+package io.ttcensus.agent.source.attach;
+
+import io.ttcensus.agent.io.BadInputException;
+import io.ttcensus.bindings.uprobe.PairCost;
+import io.ttcensus.bindings.uprobe.Site;
+import io.ttcensus.bindings.uprobe.Tracer;
+import io.ttcensus.bindings.uprobe.UprobeException;
+import io.ttcensus.census.model.text.Units;
+import io.ttcensus.probe.Probe;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+
+/** A spec's probes, in place on one program. Closing removes them. */
+public final class Attachment implements AutoCloseable {
+    /** Polling spares the target the cost of waking a reader. */
+    private static final Duration POLL = Duration.ofMillis(10);
+
+    private final Tracer tracer;
+    private final Feed feed;
+    private final Pairing pairing;
+    private final Notes notes;
+    private Optional<Claim> claim = Optional.empty();
+
+    @FunctionalInterface
+    private interface Placement {
+        Tracer place(List<Site> sites) throws UprobeException;
+    }
+
+    private Attachment(
+            Spec spec, Program program, Map<String, String> environment, Consumer<String> say, Placement placement) {
+        notes = new Notes(say);
+        Plan plan = Plan.of(spec, program);
+        Program self = Program.running(ProcessHandle.current().pid());
+        Hazards.checkKernel(
+                System.getProperty("os.version", ""), program.hasSeccompFilter() || self.hasSeccompFilter());
+        String chosen = environment.getOrDefault("TTCENSUS_WORKLOAD", "");
+        String workload = chosen.isEmpty() ? program.name() : chosen;
+        double pairSeconds;
+        try {
+            pairSeconds = measurePairSeconds(self);
+            tracer = placement.place(plan.sites());
+        } catch (UprobeException e) {
+            throw new BadInputException(String.valueOf(e.getMessage()));
+        }
+        Probe.setWorkload(workload, null);
+        feed = new Feed(pairSeconds, notes);
+        pairing = new Pairing(plan.roles(), feed);
+        plan.warnings().forEach(notes::warn);
+        notes.say("attached " + Units.count(plan.sites().size(), "probe") + " as workload \"" + workload
+                + "\". A probe pair costs " + Units.time(pairSeconds) + " on this host");
+    }
+
+    public static Attachment toProcess(long pid, Spec spec, Map<String, String> environment, Consumer<String> say) {
+        Program program = Program.running(pid);
+        Claim claim = new Claim(pid);
+        try {
+            Attachment attachment =
+                    new Attachment(spec, program, environment, say, sites -> Tracer.ofProcess(pid, sites));
+            attachment.claim = Optional.of(claim);
+            return attachment;
+        } catch (RuntimeException e) {
+            claim.close();
+            throw e;
+        }
+    }
+
+    /** For a command that the calling thread is about to start, with this environment. */
+    public static Attachment toNextChild(
+            String command, Spec spec, Map<String, String> environment, Consumer<String> say) {
+        return new Attachment(spec, Program.toStart(command, environment), environment, say, Tracer::ofChildren);
+    }
+
+    private static double measurePairSeconds(Program self) throws UprobeException {
+        Symbols.Location function = new Symbols(self, PairCost.FUNCTION::equals)
+                .locate(new Spec.Symbol("", PairCost.FUNCTION, "measuring the probes' cost"))
+                .getFirst();
+        return PairCost.measureSeconds(function.binary().path(), function.offset());
+    }
+
+    /** Records until the child exits. A failure takes the probes away and leaves the child to run. */
+    public void recordChild(Process child) {
+        try {
+            tracer.holdOn(child.pid());
+            claim = Claim.ifRunning(child);
+            recordUntil(() -> !child.isAlive());
+        } catch (UprobeException | RuntimeException e) {
+            close();
+            notes.warn("the uprobes are off from here on, and the report is incomplete: " + e.getMessage());
+        }
+    }
+
+    /** Records until {@code done}, says what it recorded, and returns whether that was anything. */
+    public boolean recordUntil(BooleanSupplier done) {
+        while (!done.getAsBoolean()) {
+            tracer.drain(pairing);
+            feed.showInFlight(pairing.openCalls());
+            LockSupport.parkNanos(POLL.toNanos());
+        }
+        tracer.finish(pairing);
+        pairing.detach();
+        return feed.summarize();
+    }
+
+    /** Those that have been given so far. */
+    public List<String> warnings() {
+        return notes.warnings();
+    }
+
+    @Override
+    public void close() {
+        feed.showInFlight(Set.of());
+        tracer.close();
+        claim.ifPresent(Claim::close);
+        claim = Optional.empty();
+    }
+}

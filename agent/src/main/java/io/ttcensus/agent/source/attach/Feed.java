@@ -1,0 +1,153 @@
+package io.ttcensus.agent.source.attach;
+
+import io.ttcensus.census.model.text.Units;
+import io.ttcensus.probe.Descriptor;
+import io.ttcensus.probe.Probe;
+import io.ttcensus.probe.Span;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** Feeds outcomes to this process's probe, and warns of families that are too quick for uprobes to time. */
+final class Feed implements Consumer<Outcome> {
+    private static final double MOST_COST_SHARE = 0.05;
+    private static final int OPS_FOR_A_MEAN = 1000;
+
+    /** A spec that takes a pointer for tiles makes rows without end. */
+    private static final int MOST_ROWS = 1 << 16;
+
+    private final double pairSeconds;
+    private final Notes notes;
+    private final Map<Subject, Row> rows = new HashMap<>();
+    private final Set<String> warnedFamilies = new HashSet<>();
+    private final Map<OpenCall, Span> inFlight = new HashMap<>();
+    private boolean failedInStep;
+    private long recorded;
+    private long rejected;
+    private long steps;
+    private long lost;
+    private long unjoined;
+
+    private static final class Row {
+        final Subject subject;
+        final Descriptor descriptor;
+        long ops;
+        double seconds;
+
+        Row(Subject subject) {
+            this.subject = subject;
+            descriptor = Probe.descriptor(subject.device(), subject.family(), subject.function(), subject.tiles());
+        }
+
+        double mean() {
+            return seconds / (double) ops;
+        }
+    }
+
+    Feed(double pairSeconds, Notes notes) {
+        this.pairSeconds = pairSeconds;
+        this.notes = notes;
+    }
+
+    @Override
+    public void accept(Outcome outcome) {
+        switch (outcome) {
+            case Outcome.Completed completed -> record(completed);
+            case Outcome.Failed(Subject subject, int rearms) -> {
+                Span span = rowOf(subject).descriptor.begin();
+                for (int i = 0; i < rearms; i++) {
+                    span.rearm();
+                }
+                span.fail();
+                failedInStep = true;
+                recorded++;
+            }
+            // The probe is not told how long a failure took, and would count that as time outside descriptors.
+            case Outcome.Step(long nanos) -> step(failedInStep ? -1 : nanos / 1e9);
+            case Outcome.UntimedStep() -> step(-1);
+            case Outcome.Lost(long count) -> {
+                if (lost == 0) {
+                    notes.warn("events came faster than they were read, and some are lost. No time spans the"
+                            + " gap. Probe fewer calls, or leave ttcensus a CPU");
+                }
+                lost += count;
+                Probe.recordLost("source_lost", count);
+            }
+            case Outcome.Unjoined(long count) -> {
+                unjoined += count;
+                Probe.recordLost("unjoined", count);
+            }
+        }
+    }
+
+    /** Keeps a span open for each of these, only so that a hang shows. Their times come from the kernel's events. */
+    void showInFlight(Set<OpenCall> calls) {
+        inFlight.forEach((call, span) -> {
+            if (!calls.contains(call)) {
+                span.cancel();
+            }
+        });
+        inFlight.keySet().retainAll(calls);
+        calls.forEach(call -> inFlight.computeIfAbsent(
+                call, _ -> rowOf(call.subject()).descriptor.begin()));
+    }
+
+    /** Says what was recorded, and returns whether anything was. */
+    boolean summarize() {
+        rows.values().stream()
+                .filter(row -> row.ops > 0)
+                .sorted(Comparator.comparingDouble(Row::mean))
+                .forEach(this::warnIfQuick);
+        notes.say("uprobes recorded " + Units.count(recorded, "descriptor") + " and " + Units.count(steps, "token")
+                + "; " + Units.count(rejected) + " invalid, dropped or filtered, " + Units.count(unjoined)
+                + " unjoined, " + Units.count(lost, "event") + " lost");
+        if (recorded + rejected + unjoined + lost == 0) {
+            notes.warn("no submit function was called: check that the program was decoding, and that the"
+                    + " compiler has not inlined them");
+        }
+        return recorded > 0;
+    }
+
+    private void record(Outcome.Completed done) {
+        Row row = rowOf(done.subject());
+        double seconds = done.nanos() / 1e9;
+        Descriptor descriptor = done.copies() == 1 ? row.descriptor : row.descriptor.batched(done.copies());
+        if (!(done.rearms() == 0 ? descriptor.record(seconds) : descriptor.recordRecovered(seconds, done.rearms()))) {
+            rejected++;
+            return;
+        }
+        recorded++;
+        if (done.rearms() == 0 && done.copies() == 1) {
+            row.seconds += seconds;
+            if (++row.ops % OPS_FOR_A_MEAN == 0) {
+                warnIfQuick(row);
+            }
+        }
+    }
+
+    private void step(double seconds) {
+        Probe.recordStep(1, seconds);
+        failedInStep = false;
+        steps++;
+    }
+
+    private Row rowOf(Subject subject) {
+        return rows.size() < MOST_ROWS || rows.containsKey(subject)
+                ? rows.computeIfAbsent(subject, Row::new)
+                : new Row(subject);
+    }
+
+    private void warnIfQuick(Row row) {
+        Subject subject = row.subject;
+        if (pairSeconds > MOST_COST_SHARE * row.mean() && warnedFamilies.add(subject.family())) {
+            notes.warn(
+                    "a probe pair costs " + Units.percent(pairSeconds / row.mean()) + " of the mean of "
+                            + subject.family() + "/" + subject.function() + "/" + subject.tiles() + " ("
+                            + Units.time(row.mean())
+                            + "), so this family runs slower and its fixed cost reads high: add the probe to the program instead");
+        }
+    }
+}

@@ -1,0 +1,28 @@
+package io.ttcensus.agent.source.attach;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Tells the user at once, and keeps the warnings for a report. */
+final class Notes {
+    private final Consumer<String> line;
+    private final List<String> warnings = new ArrayList<>();
+
+    Notes(Consumer<String> line) {
+        this.line = line;
+    }
+
+    void say(String message) {
+        line.accept(message);
+    }
+
+    void warn(String warning) {
+        warnings.add(warning);
+        say("warning: " + warning);
+    }
+
+    List<String> warnings() {
+        return List.copyOf(warnings);
+    }
+}

@@ -1,0 +1,49 @@
+package io.ttcensus.agent.source.attach;
+
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * Which of a program's functions to probe, and what their arguments mean.
+ *
+ * @param returnsNormally the user's word that no exception or switch of stacks ever leaves a submit function
+ */
+public record Spec(List<Family> families, List<Symbol> tokens, boolean returnsNormally) {
+    public static Spec read(Path file) {
+        return SpecReader.read(file);
+    }
+
+    record Family(
+            Symbol submit,
+            List<Symbol> rearms,
+            Success success,
+            Value family,
+            Value function,
+            Value tiles,
+            Value copies,
+            Value device) {
+        List<Value> values() {
+            return List.of(family, function, tiles, copies, device);
+        }
+    }
+
+    /**
+     * @param file a file's name or path, or empty for whichever file has the function
+     * @param place where the spec names it
+     */
+    record Symbol(String file, String name, String place) {}
+
+    sealed interface Value {
+        record Constant(String text) implements Value {}
+
+        record Argument(int position) implements Value {}
+
+        record StringArgument(int position) implements Value {}
+    }
+
+    /** Tells from a submit function's result whether the descriptor completed. */
+    @FunctionalInterface
+    interface Success {
+        boolean test(int result);
+    }
+}

@@ -1,0 +1,38 @@
+package io.ttcensus.agent.source.card;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Looks the cards' holders up when they change, and now and then, since a process can be moved to another cgroup. */
+public final class HolderWatch {
+    private static final long LOOK_AGAIN_NANOS = Duration.ofSeconds(10).toNanos();
+
+    private final Path proc;
+    private Map<Integer, List<Long>> known = Map.of();
+    private List<Holder> holders = List.of();
+    private long lookedNanos;
+
+    public HolderWatch(Path proc) {
+        this.proc = proc;
+    }
+
+    /** For one thread at a time. */
+    public List<Holder> of(Map<Integer, List<Long>> pidsByCard, long nowNanos) {
+        if (!pidsByCard.equals(known) || nowNanos - lookedNanos >= LOOK_AGAIN_NANOS) {
+            Map<Long, Holder> byPid = new HashMap<>();
+            List<Holder> found = new ArrayList<>();
+            pidsByCard.forEach((card, pids) -> pids.forEach(pid -> {
+                Holder same = byPid.computeIfAbsent(pid, _ -> Holder.read(proc, card, pid));
+                found.add(new Holder(card, same.self(), same.podUid(), same.containerId()));
+            }));
+            holders = List.copyOf(found);
+            known = pidsByCard;
+            lookedNanos = nowNanos;
+        }
+        return holders;
+    }
+}

@@ -1,0 +1,33 @@
+package io.ttcensus.agent.source.card;
+
+import io.ttcensus.bindings.driver.Driver;
+import java.nio.file.Path;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
+
+/** The world outside the watcher: where the kernel's files are, the driver, the clock and the log. */
+record Host(Path root, Driver driver, LongSupplier nanoClock, Consumer<String> warnings) {
+    Path classFolder() {
+        return root.resolve("sys/class/tenstorrent");
+    }
+
+    Path driverVersionFile() {
+        return root.resolve("sys/module/tenstorrent/version");
+    }
+
+    Path proc() {
+        return root.resolve("proc");
+    }
+
+    Path node(int card) {
+        return root.resolve("dev/tenstorrent/" + card);
+    }
+
+    long nanoTime() {
+        return nanoClock.getAsLong();
+    }
+
+    void warn(String message) {
+        warnings.accept(message);
+    }
+}

@@ -1,0 +1,79 @@
+package io.ttcensus.agent.source.card;
+
+import static io.ttcensus.agent.source.card.Attribute.ALL_ONES;
+
+import io.ttcensus.agent.export.Series;
+
+/** The numbers that firmware publishes: the file of each, what it can truly hold, and the series that it becomes. */
+enum Sensor {
+    TEMPERATURE("temp1_input", 1, 200_000),
+    POWER("power1_input", 0, 1_000_000_000),
+    VOLTAGE("in0_input", 1, 2_000),
+    CURRENT("curr1_input", 0, 1_000_000),
+    FAN("fan1_input", 0, 30_000),
+    TEMPERATURE_LIMIT("temp1_max", 1, 200_000),
+    POWER_LIMIT("power1_max", 1, 1_000_000_000),
+    VOLTAGE_LIMIT("in0_max", 1, 2_000),
+    CURRENT_LIMIT("curr1_max", 1, 1_000_000),
+    AI_CLOCK("tt_aiclk", 1, 5_000),
+    AXI_CLOCK("tt_axiclk", 1, 5_000),
+    ARC_CLOCK("tt_arcclk", 1, 5_000),
+    THERMAL_TRIPS("tt_therm_trip_count", 0, 10_000),
+    HEARTBEAT("tt_heartbeat", 0, ALL_ONES - 1);
+
+    private final String file;
+    private final long least;
+    private final long most;
+
+    Sensor(String file, long least, long most) {
+        this.file = file;
+        this.least = least;
+        this.most = most;
+    }
+
+    String file() {
+        return file;
+    }
+
+    boolean inHwmon() {
+        return !file.startsWith("tt_");
+    }
+
+    boolean isPossible(long raw) {
+        return least <= raw && raw <= most;
+    }
+
+    /**
+     * Whether this is what the driver makes of a dead card's all ones. It scales in 32 bits, so each unit has its own
+     * result, and a second one on a Wormhole before 2.9.0. Sensors that a working card may lack prove nothing.
+     */
+    boolean suggestsDeadCard(long raw) {
+        return switch (this) {
+            case TEMPERATURE -> raw == 65_535_999 || raw == 4_095_937;
+            case POWER -> raw == 4_293_967_296L || raw == 1_110_490_560;
+            case CURRENT -> raw == 4_294_966_296L || raw == 65_535_000;
+            case AI_CLOCK -> raw == ALL_ONES || raw == 65_535;
+            case VOLTAGE, HEARTBEAT -> raw == ALL_ONES;
+            default -> false;
+        };
+    }
+
+    Series series(long raw, String card, String pciAddress) {
+        return switch (this) {
+            case TEMPERATURE -> CardMetrics.TEMPERATURE.of(raw / 1e3, card);
+            case POWER -> CardMetrics.POWER.of(raw / 1e6, card);
+            case VOLTAGE -> CardMetrics.VOLTAGE.of(raw / 1e3, card);
+            case CURRENT -> CardMetrics.CURRENT.of(raw / 1e3, card);
+            case FAN -> CardMetrics.FAN.of((double) raw, card);
+            case TEMPERATURE_LIMIT -> CardMetrics.TEMPERATURE_LIMIT.of(raw / 1e3, card);
+            case POWER_LIMIT -> CardMetrics.POWER_LIMIT.of(raw / 1e6, card);
+            case VOLTAGE_LIMIT -> CardMetrics.VOLTAGE_LIMIT.of(raw / 1e3, card);
+            case CURRENT_LIMIT -> CardMetrics.CURRENT_LIMIT.of(raw / 1e3, card);
+            case AI_CLOCK -> CardMetrics.CLOCK.of(raw * 1e6, card, "ai");
+            case AXI_CLOCK -> CardMetrics.CLOCK.of(raw * 1e6, card, "axi");
+            case ARC_CLOCK -> CardMetrics.CLOCK.of(raw * 1e6, card, "arc");
+            case THERMAL_TRIPS -> CardMetrics.THERMAL_TRIPS.of((double) raw, card, pciAddress);
+            case HEARTBEAT -> CardMetrics.HEARTBEAT.of((double) raw, card);
+        };
+    }
+}

@@ -1,0 +1,57 @@
+package io.ttcensus.agent.source.card;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/**
+ * One reading of a card's sensors.
+ *
+ * @param values the possible values, in their files' units
+ * @param impossible the text of those left out
+ */
+record Telemetry(Map<Sensor, Long> values, Map<Sensor, String> impossible, Optional<Fault> fault) {
+    /** One all-ones value can be one bad sensor. Two are the card, even if it died after the rest were read. */
+    static final int DEAD_CARD_SIGNS = 2;
+
+    static Telemetry read(Map<Sensor, Path> files) {
+        Map<Sensor, Long> values = new EnumMap<>(Sensor.class);
+        Map<Sensor, String> impossible = new EnumMap<>(Sensor.class);
+        int deadSigns = 0;
+        boolean refused = false;
+        for (Map.Entry<Sensor, Path> file : files.entrySet()) {
+            Sensor sensor = file.getKey();
+            Optional<String> text = Attribute.text(file.getValue());
+            if (text.isEmpty()) {
+                refused |= Files.exists(file.getValue());
+                continue;
+            }
+            long raw = Attribute.parse(text.get()).orElse(-1);
+            boolean noFan = sensor == Sensor.FAN && raw == Attribute.ALL_ONES;
+            if (sensor.isPossible(raw)) {
+                values.put(sensor, raw);
+            } else if (!noFan) {
+                impossible.put(sensor, text.get());
+                deadSigns += sensor.suggestsDeadCard(raw) ? 1 : 0;
+            }
+        }
+        if (deadSigns >= DEAD_CARD_SIGNS) {
+            return failed(Fault.ALL_ONES);
+        }
+        return refused && values.isEmpty()
+                ? failed(Fault.UNREADABLE)
+                : new Telemetry(values, impossible, Optional.empty());
+    }
+
+    private static Telemetry failed(Fault fault) {
+        return new Telemetry(Map.of(), Map.of(), Optional.of(fault));
+    }
+
+    OptionalLong heartbeat() {
+        Long value = values.get(Sensor.HEARTBEAT);
+        return value == null ? OptionalLong.empty() : OptionalLong.of(value);
+    }
+}

@@ -1,0 +1,5 @@
+/** Finds the cards and the processes that hold them, and polls their files without disturbing them. */
+@NullMarked
+package io.ttcensus.agent.source.card;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,77 @@
+package io.ttcensus.agent.source.ledger;
+
+import io.ttcensus.agent.io.AtomicFile;
+import io.ttcensus.bindings.segment.BadSegmentException;
+import io.ttcensus.bindings.segment.SegmentCopy;
+import io.ttcensus.bindings.segment.SegmentDirectory;
+import io.ttcensus.bindings.segment.SegmentFile;
+import io.ttcensus.census.model.Census;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Copies of the segments whose values have moved on since the state file was written. */
+final class Copies {
+    private static final Logger LOG = LoggerFactory.getLogger(Copies.class);
+
+    private final SegmentDirectory directory;
+
+    Copies(Path state) {
+        directory = new SegmentDirectory(state.resolve("copies"));
+    }
+
+    /** By segment. A copy that cannot be read is set aside, and one from a later release stops the agent. */
+    Map<String, Census> load() throws IOException {
+        Map<String, Census> values = new HashMap<>();
+        for (String name : names()) {
+            Path file = directory.path().resolve(name);
+            try (SegmentFile copy = directory.open(name)) {
+                values.put(name, copy.read().census());
+            } catch (BadSegmentException e) {
+                if (e.reason() == BadSegmentException.Reason.NEWER_VERSION
+                        || e.reason() == BadSegmentException.Reason.UNREADABLE) {
+                    throw new IOException(file + ": " + e.getMessage(), e);
+                }
+                LOG.warn(
+                        "a saved copy of a segment is corrupt ({}): it is kept as {}. If the segment is gone too, its latest counts are lost",
+                        e.getMessage(),
+                        AtomicFile.setAside(file, directory.path().resolveSibling("copy.corrupt-")));
+            }
+        }
+        return values;
+    }
+
+    void save(String name, SegmentCopy copy) throws IOException {
+        if (!Files.isDirectory(directory.path())) {
+            Files.createDirectory(directory.path());
+        }
+        AtomicFile.replace(directory.path().resolve(name), directory.path().resolve(".new"), copy::writeTo);
+    }
+
+    boolean has(String name) {
+        return Files.exists(directory.path().resolve(name));
+    }
+
+    /** For when the state file holds everything. A copy that stays does no harm. */
+    void clear() {
+        try {
+            for (String name : names()) {
+                Files.deleteIfExists(directory.path().resolve(name));
+            }
+        } catch (IOException e) {
+            LOG.debug("an old copy stays: {}", e.toString());
+        }
+    }
+
+    /** The user may keep other files in the state folder. */
+    private List<String> names() throws IOException {
+        return Files.isDirectory(directory.path())
+                ? directory.list().stream().filter(SegmentFile::isName).toList()
+                : List.of();
+    }
+}

@@ -1,0 +1,68 @@
+package io.ttcensus.agent.source.profile;
+
+import io.ttcensus.census.model.text.Names;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+
+/** A descriptor's family and function, from the profiler's words. */
+final class OpNames {
+    private static final String MARKER = "OpType::";
+    private static final List<String> ENDINGS = List.of("DeviceOperation", "Operation", "Op");
+    private static final List<String> SIZED_BY_OUTPUT = List.of("Embedding", "Binary", "Conv", "GridSample");
+    private static final Pattern TRANSPOSED = Pattern.compile("'transpose_a'\\s*:\\s*'(?i:true|1)'");
+
+    private OpNames() {}
+
+    /** Without the ending, which differs between versions. */
+    static String family(String opCode) {
+        for (String ending : ENDINGS) {
+            if (opCode.endsWith(ending) && opCode.length() > ending.length()) {
+                return opCode.substring(0, opCode.length() - ending.length());
+            }
+        }
+        return opCode;
+    }
+
+    /** Whether the text's letter case was changed, after which the naming rules would quietly give other rows. */
+    static boolean hasLostItsCase(String family) {
+        return family.endsWith("DEVICEOPERATION") || family.endsWith("deviceoperation");
+    }
+
+    /** Every {@code …OpType::NAME} in order, with the unary ones last: {@code add+relu}. */
+    static String function(String attributes) {
+        int first = attributes.indexOf(MARKER);
+        return first < 0 ? Names.NONE : function(attributes, first);
+    }
+
+    private static String function(String attributes, int first) {
+        List<String> names = new ArrayList<>();
+        int others = 0;
+        for (int at = first; at >= 0; at = attributes.indexOf(MARKER, at + 1)) {
+            int start = at + MARKER.length();
+            int end = start;
+            while (end < attributes.length()
+                    && (Character.isLetterOrDigit(attributes.charAt(end)) || attributes.charAt(end) == '_')) {
+                end++;
+            }
+            if (end > start) {
+                boolean unary = attributes.startsWith("Unary", at - "Unary".length());
+                names.add(
+                        unary ? names.size() : others++,
+                        attributes.substring(start, end).toLowerCase(Locale.ROOT));
+            }
+        }
+        return names.isEmpty() ? Names.NONE : String.join("+", names);
+    }
+
+    static boolean isSizedByOutput(String family) {
+        return family.endsWith("Slice")
+                || family.endsWith("Concat")
+                || SIZED_BY_OUTPUT.stream().anyMatch(family::contains);
+    }
+
+    static boolean isFirstInputTransposed(String attributes) {
+        return TRANSPOSED.matcher(attributes).find();
+    }
+}

@@ -1,0 +1,178 @@
+package io.ttcensus.agent.source.profile;
+
+import io.ttcensus.agent.io.BadInputException;
+import io.ttcensus.agent.io.TextFile;
+import io.ttcensus.census.analysis.SplitKey;
+import io.ttcensus.census.model.Census;
+import io.ttcensus.census.model.Clock;
+import io.ttcensus.census.model.Limits;
+import io.ttcensus.census.model.Recorder;
+import io.ttcensus.census.model.Steps;
+import io.ttcensus.census.model.Tally;
+import io.ttcensus.census.model.text.Names;
+import io.ttcensus.census.model.time.Elapsed;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/**
+ * A profile's census, built in one pass, or in two where a run of the decode trace turns out not to be whole.
+ *
+ * <p>Where it has traces, each whole run of the decode trace is a step. All other ops
+ * are a workload of their own, so that prefill and warm-up stay out of the figures per token.
+ */
+public final class Profile {
+    private static final int MOST_TRACES = 1024;
+    private static final int MOST_CHIP_RUNS = 200_000;
+    private static final int MOST_CELLS = 200_000;
+    private static final long UNTRACED = -1;
+
+    private final Path file;
+    private final ProfileOptions options;
+    private final Map<Long, Part> parts = new LinkedHashMap<>();
+    private Optional<DecodeTrace> decode = Optional.empty();
+    private int chipRuns;
+    private int cells;
+    private ProfileReader.Remarks remarks = new ProfileReader.Remarks(0, List.of());
+
+    /** One trace's ops, or those of no trace. */
+    private record Part(Recorder recorder, TraceRuns runs, Map<SplitKey, Tally> variants) {}
+
+    private Profile(Path file, ProfileOptions options) {
+        this.file = file;
+        this.options = options;
+    }
+
+    public static Profile read(TextFile file, ProfileOptions options) throws IOException {
+        Profile profile = new Profile(file.path(), options);
+        profile.remarks = ProfileReader.read(file, options, profile::add);
+        profile.decode = DecodeTrace.among(profile.traces(), options.trace(), file.path());
+        if (profile.decode.filter(trace -> !trace.leftOut().isEmpty()).isEmpty()) {
+            return profile;
+        }
+        if (!Files.isRegularFile(file.path())) {
+            throw new BadInputException(
+                    file.path()
+                            + " has a run of its decode trace that is not whole, and a pipe cannot be read again without it: pass a file");
+        }
+        Profile again = new Profile(file.path(), options);
+        again.decode = profile.decode;
+        profile.parts.clear();
+        try (TextFile text = TextFile.open(file.path(), _ -> {})) {
+            again.remarks = ProfileReader.read(text, options, again::add);
+        }
+        return again;
+    }
+
+    private Map<Long, TraceRuns> traces() {
+        Map<Long, TraceRuns> traces = new TreeMap<>();
+        parts.forEach((trace, part) -> traces.put(trace, part.runs()));
+        traces.remove(UNTRACED);
+        return traces;
+    }
+
+    private void add(Op op) {
+        Optional<Op.Run> run = op.run();
+        boolean traced = run.isPresent()
+                && options.steps().isEmpty()
+                && (decode.isEmpty() || decode.get().hasAsStep(run.get()));
+        Part part = partOf(traced ? run.get().trace() : UNTRACED);
+        if (traced && part.runs().add(run.get().number(), op)) {
+            chipRuns++;
+        }
+        cells -= part.recorder().cells() + part.variants().size();
+        if (op.fault().isPresent()) {
+            part.recorder().lose(op.fault().get());
+        } else if (part.recorder().record(op.cell(), op.seconds())
+                && !options.splits().isEmpty()) {
+            SplitKey variant = new SplitKey(
+                    options.limits().cut(op.cell().key()), Names.cut(op.variant(), Limits.MOST_NAME_BYTES));
+            part.variants().merge(variant, Tally.clean(Elapsed.ofSeconds(op.seconds())), Tally::plus);
+        }
+        cells += part.recorder().cells() + part.variants().size();
+        if (parts.size() > MOST_TRACES || chipRuns > MOST_CHIP_RUNS || cells > MOST_CELLS) {
+            throw new BadInputException(file + " has over " + MOST_TRACES + " traces, " + MOST_CHIP_RUNS + " runs or "
+                    + MOST_CELLS + " rows, counting each chip's: choose a part with --from and --to, or state --steps");
+        }
+    }
+
+    private Part partOf(long trace) {
+        Part part = parts.get(trace);
+        if (part == null) {
+            part = new Part(new Recorder(options.limits()), new TraceRuns(), new LinkedHashMap<>());
+            parts.put(trace, part);
+        }
+        return part;
+    }
+
+    /** The decode trace's workload first, where there is one. */
+    public Census census() {
+        Stream<Map.Entry<Long, Part>> decodeFirst =
+                parts.entrySet().stream().sorted(Comparator.comparing(part -> !isDecode(part.getKey())));
+        return new Census(decodeFirst
+                .map(part -> part.getValue()
+                        .recorder()
+                        .workload(workloadOf(part.getKey()), Clock.KERNEL, stepsOf(part.getKey())))
+                .toList());
+    }
+
+    /** By workload. Empty without splits. */
+    public Map<String, Map<SplitKey, Tally>> variants() {
+        Map<String, Map<SplitKey, Tally>> variants = new HashMap<>();
+        parts.forEach((trace, part) -> part.variants()
+                .forEach((variant, tally) -> variants.computeIfAbsent(workloadOf(trace), _ -> new LinkedHashMap<>())
+                        .merge(variant, tally, Tally::plus)));
+        return variants;
+    }
+
+    public long hostOps() {
+        return remarks.hostOps();
+    }
+
+    public List<String> warnings() {
+        return Stream.concat(remarks.warnings().stream(), decode.stream().flatMap(trace -> trace.warnings().stream()))
+                .toList();
+    }
+
+    String name() {
+        return options.workload().orElseGet(() -> ProfileFolder.nameOf(file));
+    }
+
+    String otherName() {
+        return name() + "-other";
+    }
+
+    Optional<DecodeTrace> decodeTrace() {
+        return decode;
+    }
+
+    TraceRuns runsOf(long trace) {
+        return Objects.requireNonNull(parts.get(trace)).runs();
+    }
+
+    private boolean isDecode(long trace) {
+        return decode.map(DecodeTrace::id).orElse(UNTRACED) == trace;
+    }
+
+    private String workloadOf(long trace) {
+        return isDecode(trace) ? name() : otherName();
+    }
+
+    private Steps stepsOf(long trace) {
+        long stated = options.steps().orElse(0);
+        if (trace == UNTRACED || !isDecode(trace)) {
+            return Steps.untimed(stated, stated);
+        }
+        TraceRuns runs = runsOf(trace);
+        return decode.orElseThrow().timesTokens() ? runs.steps() : Steps.untimed(runs.count(), runs.count());
+    }
+}

@@ -1,0 +1,58 @@
+package io.ttcensus.agent.source.profile;
+
+import io.ttcensus.agent.io.BadInputException;
+import java.nio.file.Path;
+import java.util.LinkedHashSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** The part of a profile between two signposts. */
+final class Range {
+    private static final int NAMES_SUGGESTED = 4;
+
+    private final ProfileOptions options;
+    private final Set<String> someNames = new LinkedHashSet<>();
+    private boolean begun;
+    private boolean ended;
+    private int beginnings;
+
+    Range(ProfileOptions options) {
+        this.options = options;
+        begun = options.from().isEmpty();
+    }
+
+    void pass(String signpost) {
+        if (someNames.size() < NAMES_SUGGESTED) {
+            someNames.add(BadInputException.quote(signpost));
+        }
+        ended |= begun && options.to().equals(Optional.of(signpost));
+        if (options.from().equals(Optional.of(signpost))) {
+            begun = true;
+            beginnings++;
+        }
+    }
+
+    boolean isInside() {
+        return begun && !ended;
+    }
+
+    boolean isPart() {
+        return options.from().isPresent() || options.to().isPresent();
+    }
+
+    /** Call it after the last line. */
+    void finish(Path file, Consumer<String> warnings) {
+        if (!begun || (options.to().isPresent() && !ended)) {
+            String missing = BadInputException.quote((begun ? options.to() : options.from()).orElseThrow());
+            throw new BadInputException(file + " has no signpost " + missing
+                    + (begun && options.from().isPresent() ? " after that of --from" : "")
+                    + (someNames.isEmpty()
+                            ? ", nor any other: leave out --from and --to"
+                            : ": name one such as " + String.join(", ", someNames)));
+        }
+        if (beginnings > 1 && ended) {
+            warnings.accept("the signpost of --from occurs " + beginnings + " times; only the first range was read");
+        }
+    }
+}

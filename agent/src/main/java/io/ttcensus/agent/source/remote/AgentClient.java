@@ -1,0 +1,77 @@
+package io.ttcensus.agent.source.remote;
+
+import io.ttcensus.agent.io.BadInputException;
+import io.ttcensus.agent.io.ListenAddress;
+import io.ttcensus.agent.report.Report;
+import io.ttcensus.agent.report.ReportJson;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.net.ConnectException;
+import java.net.HttpURLConnection;
+import java.net.URI;
+import java.net.UnknownHostException;
+import java.nio.charset.StandardCharsets;
+import java.util.Base64;
+import java.util.Optional;
+import javax.net.ssl.SSLException;
+
+/** Fetches a running agent's report. */
+public final class AgentClient {
+    private static final String REPORT = "/api/v1/census";
+    private static final int CONNECT_MILLIS = 5_000;
+    private static final int READ_MILLIS = 30_000;
+
+    private AgentClient() {}
+
+    /** The URL that a URL or a HOST:PORT stands for. */
+    public static Optional<String> urlOf(String address) {
+        return address.matches("(?is)https?://.*")
+                ? Optional.of(address)
+                : ListenAddress.parse(address).map(ListenAddress::url);
+    }
+
+    /** {@code address} may be that of any of the agent's pages, and {@code credentials} are USER:PASSWORD. */
+    public static Report fetch(String address, Optional<String> credentials) {
+        String url = address.replaceFirst("(/metrics|" + REPORT + ")?/?([?#].*)?$", "") + REPORT;
+
+        HttpURLConnection connection = null;
+        try {
+            connection = (HttpURLConnection) URI.create(url).toURL().openConnection();
+            connection.setConnectTimeout(CONNECT_MILLIS);
+            connection.setReadTimeout(READ_MILLIS);
+            connection.setInstanceFollowRedirects(false);
+            if (credentials.isPresent()) {
+                connection.setRequestProperty(
+                        "Authorization",
+                        "Basic "
+                                + Base64.getEncoder()
+                                        .encodeToString(credentials.get().getBytes(StandardCharsets.UTF_8)));
+            }
+            if (connection.getResponseCode() == HttpURLConnection.HTTP_UNAUTHORIZED) {
+                throw new BadInputException(url + " wants a password: set TTCENSUS_BASIC_AUTH to USER:PASSWORD");
+            }
+            if (connection.getResponseCode() != HttpURLConnection.HTTP_OK) {
+                throw new BadInputException(url + " answered with status " + connection.getResponseCode()
+                        + ": give the address of a ttcensus agent");
+            }
+            return ReportJson.read(new InputStreamReader(connection.getInputStream(), StandardCharsets.UTF_8), url);
+        } catch (IllegalArgumentException e) {
+            throw new BadInputException(address + " is not a valid address: write it as http://HOST:PORT");
+        } catch (IOException e) {
+            throw BadInputException.cannot(
+                    "reach an agent at " + address,
+                    e,
+                    switch (e) {
+                        case SSLException _ ->
+                            "for a private authority, set TTCENSUS_JAVA_OPTS=-Djavax.net.ssl.trustStore=FILE";
+                        case ConnectException _, UnknownHostException _ ->
+                            "check the address, or start one with \"ttcensus serve\"";
+                        default -> "check that it is running, and write https:// if it has TLS";
+                    });
+        } finally {
+            if (connection != null) {
+                connection.disconnect();
+            }
+        }
+    }
+}

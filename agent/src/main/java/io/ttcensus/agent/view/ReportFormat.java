@@ -1,0 +1,61 @@
+package io.ttcensus.agent.view;
+
+import io.ttcensus.agent.report.Report;
+import io.ttcensus.agent.report.ReportJson;
+import io.ttcensus.agent.view.page.WebPage;
+import io.ttcensus.agent.view.text.CensusBlocks;
+import io.ttcensus.agent.view.text.FoldedStacks;
+import io.ttcensus.agent.view.text.Markdown;
+import io.ttcensus.agent.view.text.PlainText;
+import io.ttcensus.agent.view.text.ReportBlocks;
+import io.ttcensus.agent.view.text.RowsCsv;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+
+/** The forms that a report can be written in. */
+public enum ReportFormat {
+    TABLE(".txt"),
+    JSON(".json"),
+    CSV(".csv"),
+    MARKDOWN(".md"),
+    HTML(".html"),
+    FOLDED(".folded");
+
+    private final String ending;
+
+    ReportFormat(String ending) {
+        this.ending = ending;
+    }
+
+    /** By the file's ending, and otherwise JSON, which can be read back. */
+    public static ReportFormat of(Path file) {
+        return Arrays.stream(values())
+                .filter(format -> file.toString().toLowerCase(Locale.ROOT).endsWith(format.ending))
+                .findFirst()
+                .orElse(JSON);
+    }
+
+    /** {@code mostRows} limits the lists of a table or of Markdown. The others are always whole. */
+    public String write(Report report, int mostRows) {
+        return switch (this) {
+            case TABLE -> PlainText.of(ReportBlocks.of(report, mostRows));
+            case MARKDOWN -> Markdown.of(ReportBlocks.of(report, mostRows));
+            case JSON -> new String(ReportJson.write(report, true), StandardCharsets.UTF_8);
+            case HTML -> WebPage.of(report);
+            case CSV -> RowsCsv.of(report);
+            case FOLDED -> FoldedStacks.of(report);
+        };
+    }
+
+    /** For a form that has no room for it: what was dropped, invalid and re-armed, by workload. */
+    public List<String> asides(Report report) {
+        return this == FOLDED
+                ? report.census().workloads().stream()
+                        .map(workload -> workload.name() + ": " + CensusBlocks.losses(workload, workload.total()))
+                        .toList()
+                : List.of();
+    }
+}

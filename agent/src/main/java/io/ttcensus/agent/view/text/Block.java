@@ -1,0 +1,18 @@
+package io.ttcensus.agent.view.text;
+
+import java.util.List;
+
+/** A piece of a document, before it is laid out. All of its text may be a user's. */
+public sealed interface Block {
+    /** Level 1 is a workload, and level 2 a part of one. */
+    record Heading(int level, String text) implements Block {}
+
+    record Paragraph(String text) implements Block {}
+
+    record Bullets(List<String> items) implements Block {}
+
+    record Table(List<Column> columns, List<List<String>> rows) implements Block {}
+
+    /** Figures are set to the right and never shortened. */
+    record Column(String title, boolean isFigure) {}
+}

@@ -1,0 +1,138 @@
+package io.ttcensus.agent.view.text;
+
+import io.ttcensus.agent.io.JsonOut;
+import io.ttcensus.agent.report.CensusWriter;
+import io.ttcensus.agent.report.Comparison;
+import io.ttcensus.census.compare.Change;
+import io.ttcensus.census.compare.Diff;
+import io.ttcensus.census.compare.Gate;
+import io.ttcensus.census.model.text.Units;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** A comparison as it is shown. The table and Markdown name only what changed; the JSON has every shared row. */
+public record ComparisonView(Comparison comparison, List<Comparison.Side> sides) implements ResultFormat.Result {
+    @Override
+    public List<Block> blocks() {
+        Gate gate = comparison.gate();
+        String rule = "over " + Units.number(100 * gate.threshold().doubleValue()) + "% and " + Units.time(gate.floor())
+                + " slower";
+        List<Block> blocks = new ArrayList<>();
+        blocks.add(new Block.Paragraph(
+                comparison.passed()
+                        ? "PASS: nothing is " + rule + ", and no replay rate rose."
+                        : "FAIL: " + culprits() + "."));
+        comparison.warnings().forEach(warning -> blocks.add(new Block.Paragraph("Warning: " + warning + ".")));
+        for (Diff diff : comparison.diffs()) {
+            List<Change> changed = diff.changes().stream()
+                    .filter(change -> change.isRegression() || change.outcome() != Gate.Outcome.UNCHANGED)
+                    .sorted(Comparator.comparing(change -> !change.isRegression()))
+                    .toList();
+            blocks.add(new Block.Heading(2, diff.workload()));
+            blocks.add(new Block.Paragraph(Units.count(diff.rows().size(), "shared row") + ", of which "
+                    + Units.count(
+                            diff.rows().stream().filter(Change::isRegression).count()) + " regressed."));
+            if (!changed.isEmpty()) {
+                blocks.add(table(changed));
+            }
+            List<String> unshared = Stream.concat(
+                            diff.added().stream().map(key -> "added: " + key),
+                            diff.missing().stream().map(key -> "missing: " + key))
+                    .toList();
+            if (!unshared.isEmpty()) {
+                blocks.add(new Block.Bullets(unshared));
+            }
+        }
+        blocks.add(new Block.Heading(2, "Sources"));
+        blocks.add(new Block.Bullets(sides.stream()
+                .flatMap(side -> side.workloads().stream()
+                        .map(workload -> side.name() + (side.workloads().size() > 1 ? ", " + workload.name() : "")
+                                + ": " + CensusBlocks.losses(workload, workload.total())))
+                .toList()));
+        return blocks;
+    }
+
+    @Override
+    public void write(JsonOut out) {
+        out.put("passed", comparison.passed())
+                .put("threshold", comparison.gate().threshold().doubleValue());
+        out.put("floorSeconds", comparison.gate().floor()).put("warnings", comparison.warnings());
+        CensusWriter keys = new CensusWriter(out);
+        out.objects(
+                "workloads",
+                comparison.diffs(),
+                diff -> out.put("name", diff.workload())
+                        .put("regressedFamilies", regressedFamilies(diff).toList())
+                        .objects("families", diff.families(), change -> write(out, change))
+                        .objects("rows", diff.rows(), change -> write(out, change))
+                        .objects("added", diff.added(), keys::write)
+                        .objects("missing", diff.missing(), keys::write));
+        out.objects(
+                "sources",
+                sides,
+                side -> out.put("name", side.name())
+                        .objects("workloads", side.workloads(), workload -> keys.writeLosses(workload)));
+    }
+
+    private String culprits() {
+        return "a regression in "
+                + comparison.diffs().stream()
+                        .flatMap(ComparisonView::regressedFamilies)
+                        .distinct()
+                        .collect(Collectors.joining(", "));
+    }
+
+    private static Stream<String> regressedFamilies(Diff diff) {
+        return diff.changes().stream()
+                .filter(Change::isRegression)
+                .map(Change::family)
+                .distinct();
+    }
+
+    private static Block table(List<Change> changes) {
+        return new TableOf<>(changes)
+                .text("family or row", Change::name)
+                .figure(
+                        "base",
+                        change -> change.means()
+                                .map(means -> Units.time(means.baseSeconds()))
+                                .orElse("-"))
+                .figure(
+                        "new",
+                        change -> change.means()
+                                .map(means -> Units.time(means.newSeconds()))
+                                .orElse("-"))
+                .figure(
+                        "change",
+                        change -> change.means()
+                                .map(means -> Units.change(means.change()))
+                                .orElse("-"))
+                .figure("mean is", change -> change.outcome().label())
+                .figure(
+                        "replay rate",
+                        change -> change.replaysRose()
+                                ? "up: " + rate(change.baseReplayRate()) + " to " + rate(change.newReplayRate())
+                                : "")
+                .figure("failures", change -> change.failuresRose() ? "up" : "")
+                .build();
+    }
+
+    private static String rate(double ratio) {
+        return Units.number(100 * ratio) + "%";
+    }
+
+    private static void write(JsonOut out, Change change) {
+        change.key().ifPresentOrElse(new CensusWriter(out)::write, () -> out.put("family", change.family()));
+        out.put("outcome", change.outcome().label()).put("regression", change.isRegression());
+        change.means()
+                .ifPresent(means -> out.put("baseSeconds", means.baseSeconds())
+                        .put("newSeconds", means.newSeconds())
+                        .put("change", means.change()));
+        out.put("baseReplayRate", change.baseReplayRate())
+                .put("newReplayRate", change.newReplayRate())
+                .put("failuresRose", change.failuresRose());
+    }
+}

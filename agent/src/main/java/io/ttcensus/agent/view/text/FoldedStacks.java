@@ -1,0 +1,54 @@
+package io.ttcensus.agent.view.text;
+
+import io.ttcensus.agent.report.Report;
+import io.ttcensus.census.model.Row;
+import io.ttcensus.census.model.Workload;
+import io.ttcensus.census.model.text.Names;
+import io.ttcensus.census.model.time.Elapsed;
+import java.math.RoundingMode;
+
+/** Stacks for a flame graph: workload, family, function and width, weighed in nanoseconds. */
+public final class FoldedStacks {
+    private final StringBuilder out = new StringBuilder();
+
+    private FoldedStacks() {}
+
+    public static String of(Report report) {
+        FoldedStacks stacks = new FoldedStacks();
+        for (Workload workload : report.census().workloads()) {
+            for (Row row : workload.rows()) {
+                String stack = String.join(
+                        ";",
+                        frame(workload.name()),
+                        frame(row.key().family()),
+                        frame(row.key().function()),
+                        row.key().tiles() + " tiles");
+                stacks.add(stack, row.total().time());
+                stacks.add(stack + ";[recovery]", row.total().recoveredTime());
+                row.batches()
+                        .keySet()
+                        .forEach(depth -> stacks.add(
+                                stack + ";[batches of " + depth + "]",
+                                row.atDepth(depth).time()));
+            }
+            stacks.add(
+                    frame(workload.name()) + ";[outside descriptors]",
+                    workload.steps().outsideTime());
+            stacks.add(frame(workload.name()) + ";[dropped]", workload.losses().droppedTime());
+        }
+        return stacks.out.toString();
+    }
+
+    private void add(String stack, Elapsed time) {
+        if (!time.isZero()) {
+            out.append(stack)
+                    .append(' ')
+                    .append(time.exactSeconds().movePointRight(9).setScale(0, RoundingMode.HALF_EVEN))
+                    .append('\n');
+        }
+    }
+
+    private static String frame(String name) {
+        return Names.printable(name).replace(';', ':');
+    }
+}

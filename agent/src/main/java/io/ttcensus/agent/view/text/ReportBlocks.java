@@ -1,0 +1,43 @@
+package io.ttcensus.agent.view.text;
+
+import io.ttcensus.agent.report.Report;
+import io.ttcensus.census.analysis.Answers;
+import io.ttcensus.census.model.Workload;
+import io.ttcensus.census.model.text.Units;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A whole report as blocks, with the answers before the figures that they rest on. */
+public final class ReportBlocks {
+    private ReportBlocks() {}
+
+    public static List<Block> of(Report report, int mostRows) {
+        List<Block> blocks = new ArrayList<>();
+        for (Workload workload : report.census().workloads()) {
+            Answers answers = Answers.of(workload);
+            blocks.add(new Block.Heading(
+                    1, workload.name() + " (" + workload.clock().label() + " clock)"));
+            blocks.addAll(CensusBlocks.totals(workload, answers.total()));
+            blocks.addAll(AnswerBlocks.pace(answers));
+            if (!answers.rows().isEmpty()) {
+                blocks.addAll(AnswerBlocks.levers(answers, mostRows));
+                blocks.addAll(CensusBlocks.families(answers));
+                blocks.addAll(AnswerBlocks.chips(answers));
+                blocks.addAll(FitBlocks.of(answers, report.splitting(), mostRows));
+                blocks.addAll(CensusBlocks.rows(answers, mostRows));
+                blocks.addAll(CensusBlocks.batches(answers.rows()));
+                blocks.addAll(AnswerBlocks.replays(answers, mostRows));
+            }
+        }
+        if (blocks.isEmpty()) {
+            blocks.add(
+                    new Block.Paragraph(
+                            "Nothing has been recorded. Run a program that is linked with the probe, or try \"ttcensus demo\"."));
+        }
+        if (report.origin().hostOps() > 0) {
+            blocks.add(new Block.Heading(2, "Skipped"));
+            blocks.add(new Block.Paragraph(Units.count(report.origin().hostOps(), "op") + " ran on the host."));
+        }
+        return blocks;
+    }
+}

@@ -1,0 +1,42 @@
+package io.ttcensus.agent.view.text;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+
+/** Builds a table column by column, with one row to an item. */
+public final class TableOf<T> {
+    private final List<T> items;
+    private final List<Block.Column> columns = new ArrayList<>();
+    private final List<Function<T, String>> cells = new ArrayList<>();
+
+    public TableOf(List<T> items) {
+        this.items = items;
+    }
+
+    public TableOf<T> text(String title, Function<T, String> cell) {
+        return add(new Block.Column(title, false), cell);
+    }
+
+    public TableOf<T> figure(String title, Function<T, String> cell) {
+        return add(new Block.Column(title, true), cell);
+    }
+
+    /** A column in which every cell is empty is left out. */
+    private TableOf<T> add(Block.Column column, Function<T, String> cell) {
+        if (!items.stream().map(cell).allMatch(String::isEmpty)) {
+            columns.add(column);
+            cells.add(cell);
+        }
+        return this;
+    }
+
+    public Block.Table build() {
+        return new Block.Table(
+                List.copyOf(columns),
+                items.stream()
+                        .map(item ->
+                                cells.stream().map(cell -> cell.apply(item)).toList())
+                        .toList());
+    }
+}

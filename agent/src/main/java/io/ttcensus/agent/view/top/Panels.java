@@ -1,0 +1,204 @@
+package io.ttcensus.agent.view.top;
+
+import io.ttcensus.agent.view.text.PlainText;
+import io.ttcensus.agent.view.text.TableOf;
+import io.ttcensus.agent.view.top.Line.Tone;
+import io.ttcensus.census.analysis.Answers;
+import io.ttcensus.census.analysis.Chips;
+import io.ttcensus.census.analysis.Pace;
+import io.ttcensus.census.analysis.ReplayCause;
+import io.ttcensus.census.fit.Fit;
+import io.ttcensus.census.model.CardHealth;
+import io.ttcensus.census.model.Loss;
+import io.ttcensus.census.model.Losses;
+import io.ttcensus.census.model.Row;
+import io.ttcensus.census.model.Tally;
+import io.ttcensus.census.model.Workload;
+import io.ttcensus.census.model.text.Units;
+import io.ttcensus.census.model.time.Elapsed;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.StringJoiner;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The parts of the screen, each as the lines that it would like, the most important first. */
+final class Panels {
+    private static final int BAR_CELLS = 20;
+    private static final int WIDE = 90;
+    private static final int NARROW = 64;
+
+    private final int columns;
+
+    Panels(int columns) {
+        this.columns = columns;
+    }
+
+    /** {@code recent} is what the workload did over the last few seconds, once that is known. */
+    List<Line> status(Answers answers, Optional<Workload> recent) {
+        Losses losses = answers.workload().losses();
+        long dropped = losses.count(Loss.Kind.DROPPED);
+        long invalid = losses.count(Loss.Kind.INVALID);
+        Tally total = answers.total();
+        String counts = "dropped " + Units.count(dropped) + "  invalid " + Units.count(invalid) + "  re-arms "
+                + Units.count(total.rearms()) + "  failed " + Units.count(total.failedOps()) + "  clean "
+                + Units.count(total.ops());
+        return List.of(
+                new Line(counts, dropped + invalid + total.failedOps() > 0 ? Tone.WARNING : Tone.PLAIN),
+                new Line(pace(answers.pace(), recent), Tone.HEADING));
+    }
+
+    private static String pace(Pace all, Optional<Workload> recent) {
+        String now = recent.map(workload -> {
+                    OptionalDouble rate = new Pace(workload.steps()).tokensPerSecond();
+                    boolean idle =
+                            workload.cells().isEmpty() && workload.steps().steps() == 0;
+                    return rate.isPresent()
+                            ? Units.number(rate.getAsDouble()) + " tokens a second now; "
+                            : idle ? "idle; " : "running; ";
+                })
+                .orElse("");
+        if (all.tokensPerSecond().isEmpty()) {
+            return now + "no timed steps";
+        }
+        return now + Units.number(all.tokensPerSecond().getAsDouble()) + " tokens a second overall"
+                + all.stepSeconds(99).stream()
+                        .mapToObj(seconds -> "; step p99 " + Units.time(seconds))
+                        .findFirst()
+                        .orElse("");
+    }
+
+    /** Cards that are down come first. */
+    List<Line> cards(List<CardHealth> cards) {
+        return cards.stream()
+                .sorted(Comparator.comparing(CardHealth::up))
+                .map(card -> {
+                    StringJoiner text = new StringJoiner("  ").add("card " + card.card());
+                    card.boardType().ifPresent(text::add);
+                    text.add(
+                            card.up()
+                                    ? "up"
+                                    : "DOWN"
+                                            + card.fault()
+                                                    .map(fault -> ": " + fault)
+                                                    .orElse(""));
+                    card.temperatureCelsius().ifPresent(celsius -> text.add(Units.number(celsius) + " °C"));
+                    card.powerWatts().ifPresent(watts -> text.add(Units.number(watts) + " W"));
+                    card.aiClockHertz().ifPresent(hertz -> text.add(Units.number(hertz / 1e6) + " MHz"));
+                    return new Line(text.toString(), card.up() ? Tone.PLAIN : Tone.FAULT);
+                })
+                .toList();
+    }
+
+    /** Where the time goes, in at most {@code room} lines. Recovery and time outside descriptors always keep theirs. */
+    List<Line> time(Answers answers, int room) {
+        record Part(String name, double seconds, Optional<Fit> fit) {}
+        Pace pace = answers.pace();
+        ToDoubleFunction<Elapsed> shown = time -> pace.perToken(time).orElse(time.seconds());
+        List<Part> apart = Stream.of(
+                        new Part(
+                                "[recovery]",
+                                shown.applyAsDouble(answers.total().recoveredTime()),
+                                Optional.empty()),
+                        new Part("[batches]", shown.applyAsDouble(Row.batchedTime(answers.rows())), Optional.empty()),
+                        new Part(
+                                "[outside descriptors]",
+                                pace.outsideSecondsPerToken().orElse(0),
+                                Optional.empty()))
+                .filter(part -> part.seconds() > 0)
+                .toList();
+        List<Part> parts = answers.families().stream()
+                .map(family -> new Part(
+                        family.name(), shown.applyAsDouble(family.total().time()), Optional.of(family.fit())))
+                .sorted(Comparator.comparingDouble(Part::seconds).reversed())
+                .collect(Collectors.toCollection(ArrayList::new));
+        int fits = Math.max(1, room - 1 - apart.size());
+        if (parts.size() > fits) {
+            List<Part> rest = parts.subList(fits - 1, parts.size());
+            Part others = new Part(
+                    "[" + rest.size() + " more families]",
+                    rest.stream().mapToDouble(Part::seconds).sum(),
+                    Optional.empty());
+            rest.clear();
+            parts.add(others);
+        }
+        parts.addAll(apart);
+        double longest = parts.stream().mapToDouble(Part::seconds).max().orElse(0);
+        int cells = columns < WIDE ? BAR_CELLS / 2 : BAR_CELLS;
+        return lines(new TableOf<>(parts)
+                .text("family", Part::name)
+                .figure(
+                        (pace.steps().tokens() > 0 ? "a token" : "time")
+                                + (answers.chips().areSeveral() ? ", all chips" : ""),
+                        part -> Units.time(part.seconds()))
+                .text("", part -> longest == 0 ? "" : "█".repeat((int) Math.round(cells * part.seconds() / longest)))
+                .figure("fixed", part -> coefficient(part.fit(), Fit.Line::fixedSeconds))
+                .figure("per tile", part -> coefficient(part.fit(), Fit.Line::perTileSeconds))
+                .figure(
+                        "verdict",
+                        part -> part.fit().map(fit -> fit.verdict().label()).orElse("")));
+    }
+
+    private String coefficient(Optional<Fit> fit, ToDoubleFunction<Fit.Line> which) {
+        return columns >= NARROW && fit.orElse(null) instanceof Fit.Line line
+                ? Units.time(which.applyAsDouble(line))
+                : "";
+    }
+
+    /** The best lever, the commonest cause of replays, slow chips, and then the other levers. */
+    List<Line> advice(Answers answers) {
+        Pace pace = answers.pace();
+        List<Line> lines = answers.levers().stream()
+                .map(lever -> Line.plain("save "
+                        + Units.time(pace.perToken(lever.savingSeconds()).orElse(lever.savingSeconds()))
+                        + (pace.steps().tokens() > 0 ? " a token: " : ": ") + lever.advice()))
+                .collect(Collectors.toCollection(ArrayList::new));
+        Stream<String> slow = answers.chips().all().stream()
+                .filter(Chips.Chip::slow)
+                .map(chip -> "chip " + chip.device() + " is slow across its compute rows");
+        lines.addAll(
+                Math.min(1, lines.size()),
+                Stream.concat(answers.causes().stream().limit(1).map(ReplayCause::sentence), slow)
+                        .map(text -> new Line(text, Tone.WARNING))
+                        .toList());
+        return lines;
+    }
+
+    List<Line> rows(Answers answers, Choices choices, int room) {
+        List<Row> selected = choices.select(answers.rows());
+        int first = choices.firstRow(selected.size(), room - 1);
+        List<Row> shown =
+                selected.stream().skip(first).limit(Math.max(1, room - 1)).toList();
+        if (shown.isEmpty()) {
+            return List.of(Line.plain("no row " + choices.describe()));
+        }
+        String range = shown.size() < selected.size()
+                ? (first + 1) + "-" + (first + shown.size()) + " of " + selected.size() + " "
+                : "";
+        return lines(new TableOf<>(shown)
+                .text("rows " + range + choices.describe(), row -> row.key().toString())
+                .figure(
+                        "mean",
+                        row -> row.total().ops() == 0
+                                ? "-"
+                                : Units.time(row.total().meanSeconds()))
+                .figure(
+                        "ops",
+                        row -> columns < NARROW ? "" : Units.count(row.total().ops()))
+                .figure("time", row -> Units.time(row.total().time()))
+                .figure("replays", row -> Units.count(row.total().recoveredOps())));
+    }
+
+    private List<Line> lines(TableOf<?> table) {
+        List<String> text =
+                PlainText.of(List.of(table.build()), columns).lines().toList();
+        return IntStream.range(0, text.size())
+                .mapToObj(i -> new Line(text.get(i), i == 0 ? Tone.HEADING : Tone.PLAIN))
+                .toList();
+    }
+}

@@ -1,0 +1,128 @@
+package io.ttcensus.agent.view.top;
+
+import io.ttcensus.agent.report.Origin;
+import io.ttcensus.agent.report.Report;
+import io.ttcensus.agent.view.top.Line.Tone;
+import io.ttcensus.census.analysis.Answers;
+import io.ttcensus.census.model.CardHealth;
+import io.ttcensus.census.model.Workload;
+import io.ttcensus.census.model.text.Names;
+import io.ttcensus.census.model.text.Units;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Shares the terminal's lines out among the panels. */
+final class Screen {
+    private static final String NO_WORKLOAD =
+            "No workload yet. Start one with \"ttcensus run -- COMMAND\" or \"ttcensus attach\".";
+    private static final int PIPED_COLUMNS = 100;
+    private static final int NO_LIMIT = 1_000_000;
+
+    private Screen() {}
+
+    /** Exactly {@code height} lines, with the keys on the last. */
+    static List<Line> live(String source, ReportPoller.State state, Choices choices, int columns, int height) {
+        Panels panels = new Panels(columns);
+        List<Workload> workloads =
+                state.report().map(report -> report.census().workloads()).orElse(List.of());
+        List<Line> lines = new ArrayList<>();
+        List<Line> cards =
+                state.report().map(report -> panels.cards(cardsOf(report))).orElse(List.of());
+        if (workloads.isEmpty()) {
+            lines.add(new Line(" ttcensus  " + source, Tone.TITLE));
+            lines.addAll(failure(state));
+            if (state.failure().isEmpty()) {
+                lines.add(Line.plain(state.report().isPresent() ? NO_WORKLOAD : "Connecting…"));
+            }
+            lines.addAll(cards);
+        } else {
+            int index = choices.workloadAmong(workloads.size());
+            Workload workload = workloads.get(index);
+            Answers answers = Answers.of(workload);
+            lines.add(new Line(
+                    " " + title(workload) + (workloads.size() > 1 ? "  " + (index + 1) + " of " + workloads.size() : "")
+                            + "  " + source,
+                    Tone.TITLE));
+            lines.addAll(failure(state));
+            lines.addAll(panels.status(answers, state.recent().flatMap(recent -> recent.counterpart(workload))));
+            lines.addAll(atMost(cards, height / 12));
+            lines.addAll(body(panels, answers, choices, height - 1 - lines.size()));
+        }
+        return Stream.concat(
+                        Stream.concat(lines.stream(), Stream.generate(() -> Line.plain("")))
+                                .limit(Math.max(0, height - 1)),
+                        Stream.of(new Line(" " + choices.keys(), Tone.TITLE)))
+                .toList();
+    }
+
+    /** Every workload in full. */
+    static String once(Report report, Choices choices) {
+        Panels panels = new Panels(PIPED_COLUMNS);
+        List<Line> lines = new ArrayList<>(panels.cards(cardsOf(report)));
+        for (Workload workload : report.census().workloads()) {
+            Answers answers = Answers.of(workload);
+            addPanel(lines, List.of(Line.plain(title(workload))));
+            lines.addAll(panels.status(answers, Optional.empty()));
+            lines.addAll(body(panels, answers, choices, NO_LIMIT));
+        }
+        if (report.census().workloads().isEmpty()) {
+            lines.add(Line.plain(NO_WORKLOAD));
+        }
+        return lines.stream()
+                .map(line -> Names.printable(line.text()) + "\n")
+                .collect(Collectors.joining())
+                .stripLeading();
+    }
+
+    private static List<Line> body(Panels panels, Answers answers, Choices choices, int room) {
+        List<Line> lines = new ArrayList<>();
+        if (!answers.rows().isEmpty()) {
+            addPanel(lines, panels.time(answers, room * 2 / 5));
+            addPanel(
+                    lines,
+                    panels.advice(answers).stream().limit(Math.max(0, room / 8)).toList());
+            addPanel(lines, panels.rows(answers, choices, room - lines.size() - 1));
+        }
+        return lines;
+    }
+
+    private static void addPanel(List<Line> lines, List<Line> panel) {
+        if (!panel.isEmpty()) {
+            lines.add(Line.plain(""));
+            lines.addAll(panel);
+        }
+    }
+
+    private static List<Line> atMost(List<Line> cards, int room) {
+        List<Line> shown = new ArrayList<>(cards.subList(0, Math.min(cards.size(), Math.max(1, room))));
+        if (shown.size() < cards.size()) {
+            Line last = shown.removeLast();
+            shown.add(new Line(
+                    last.text() + "  (and " + Units.count(cards.size() - shown.size() - 1, "more card") + ")",
+                    last.tone()));
+        }
+        return shown;
+    }
+
+    private static List<Line> failure(ReportPoller.State state) {
+        return state.failure().stream()
+                .flatMap(cause -> Stream.of(
+                        new Line(
+                                "UNREACHABLE, and still trying"
+                                        + (state.report().isPresent() ? ". The figures below are old." : "."),
+                                Tone.FAULT),
+                        Line.plain(cause)))
+                .toList();
+    }
+
+    private static String title(Workload workload) {
+        return workload.name() + " (" + workload.clock().label() + " clock)";
+    }
+
+    private static List<CardHealth> cardsOf(Report report) {
+        return report.origin().machine().map(Origin.Machine::health).orElse(List.of());
+    }
+}

@@ -1,0 +1,121 @@
+package io.ttcensus.agent.view.top;
+
+import io.ttcensus.agent.io.Signals;
+import io.ttcensus.agent.source.remote.AgentClient;
+import io.ttcensus.bindings.posix.Signal;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.stream.Collectors;
+import org.jline.terminal.Attributes;
+import org.jline.terminal.Size;
+import org.jline.terminal.Terminal;
+import org.jline.terminal.TerminalBuilder;
+import org.jline.utils.AttributedString;
+import org.jline.utils.Display;
+import org.jline.utils.InfoCmp.Capability;
+import org.jline.utils.NonBlockingReader;
+
+/** Takes over the terminal, draws until the user leaves, and gives it back as it was. */
+public final class Top {
+    private static final long KEY_WAIT_MILLIS = 100;
+    /** An arrow's bytes follow its Esc at once, and a person's next key does not. */
+    private static final long SEQUENCE_WAIT_MILLIS = 30;
+
+    private final String url;
+    private final Optional<String> credentials;
+    private final Choices choices;
+
+    public Top(String url, Optional<String> credentials, Choices choices) {
+        this.credentials = credentials;
+        this.url = url;
+        this.choices = choices;
+    }
+
+    /** The whole view as text, for a pipe. */
+    public String once() {
+        return Screen.once(AgentClient.fetch(url, credentials), choices);
+    }
+
+    public void show(boolean colour) throws IOException {
+        CompletableFuture<Signal> ending = Signals.firstEnding();
+        try (Terminal terminal = TerminalBuilder.builder()
+                        .system(true)
+                        .provider("ffm")
+                        .nativeSignals(false)
+                        .graphemeCluster(false)
+                        .encoding(StandardCharsets.UTF_8)
+                        .build();
+                ReportPoller poller = new ReportPoller(() -> AgentClient.fetch(url, credentials))) {
+            Attributes before = terminal.enterRawMode();
+            try {
+                // Ctrl-C arrives as a key. Ctrl-Z as a signal would leave the shell on this screen, without echo.
+                Attributes raw = terminal.getAttributes();
+                raw.setLocalFlag(Attributes.LocalFlag.ISIG, false);
+                terminal.setAttributes(raw);
+                terminal.puts(Capability.enter_ca_mode);
+                terminal.puts(Capability.cursor_invisible);
+                loop(terminal, poller, ending, colour);
+            } finally {
+                terminal.puts(Capability.cursor_normal);
+                terminal.puts(Capability.exit_ca_mode);
+                terminal.flush();
+                terminal.setAttributes(before);
+            }
+        }
+    }
+
+    private void loop(Terminal terminal, ReportPoller poller, Future<?> ending, boolean colour) throws IOException {
+        Display display = new Display(terminal, true);
+        Size size = null;
+        ReportPoller.State drawn = null;
+        int key = NonBlockingReader.READ_EXPIRED;
+        while (!choices.isDone() && !ending.isDone() && key != NonBlockingReader.EOF) {
+            Size now = terminal.getSize();
+            ReportPoller.State state = poller.state();
+            if (!now.equals(size)) {
+                display.resize(now);
+                display.clear();
+            }
+            if (!now.equals(size) || !state.equals(drawn) || key != NonBlockingReader.READ_EXPIRED) {
+                // The last column stays free, since writing to it makes some terminals scroll.
+                int columns = Math.max(1, now.getColumns() - 1);
+                List<AttributedString> lines = Screen.live(url, state, choices, columns, now.getRows()).stream()
+                        .map(line -> line.styled(columns, colour))
+                        .collect(Collectors.toCollection(ArrayList::new));
+                display.update(lines, 0);
+            }
+            size = now;
+            drawn = state;
+            key = readKey(terminal.reader());
+            if (key != NonBlockingReader.READ_EXPIRED && key != NonBlockingReader.EOF) {
+                choices.press(key);
+            }
+        }
+    }
+
+    private static int readKey(NonBlockingReader keys) throws IOException {
+        int key = keys.read(KEY_WAIT_MILLIS);
+        int next = key == Choices.ESCAPE ? keys.peek(SEQUENCE_WAIT_MILLIS) : 0;
+        if (next != '[' && next != 'O') {
+            return key;
+        }
+        keys.read();
+        StringBuilder sequence = new StringBuilder();
+        for (int part = '0'; part >= '0' && part < '@'; ) {
+            part = keys.read(SEQUENCE_WAIT_MILLIS);
+            sequence.append((char) part);
+        }
+        return switch (sequence.toString()) {
+            case "A" -> Choices.UP;
+            case "B" -> Choices.DOWN;
+            case "5~" -> Choices.PAGE_UP;
+            case "6~" -> Choices.PAGE_DOWN;
+            default -> NonBlockingReader.READ_EXPIRED;
+        };
+    }
+}

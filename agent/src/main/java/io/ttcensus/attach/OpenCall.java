@@ -1,4 +1,0 @@
-package io.ttcensus.attach;
-
-/** A submit call that has not returned. */
-record OpenCall(Subject subject, long startNanos) {}

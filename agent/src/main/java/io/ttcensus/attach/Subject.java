@@ -1,4 +1,0 @@
-package io.ttcensus.attach;
-
-/** What was submitted, and to which chip. */
-record Subject(int device, String family, String function, long tiles) {}

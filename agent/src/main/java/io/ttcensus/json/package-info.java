@@ -1,5 +1,0 @@
-/** The census as JSON, which reports and the saved state share. */
-@NullMarked
-package io.ttcensus.json;
-
-import org.jspecify.annotations.NullMarked;

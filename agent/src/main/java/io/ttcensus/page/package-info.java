@@ -1,5 +1,0 @@
-/** The web page: one document that shows a JSON report, which it either holds or fetches from the agent. */
-@NullMarked
-package io.ttcensus.page;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Streams tt-metal's per-op profiles, as the profiler wrote them or as a spreadsheet saved them. */
-@NullMarked
-package io.ttcensus.profile;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Shows that the instrument is right on this host, with five numerical kernels of the kinds in SciMark 2. */
-@NullMarked
-package io.ttcensus.selftest;
-
-import org.jspecify.annotations.NullMarked;

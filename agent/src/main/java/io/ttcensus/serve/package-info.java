@@ -1,5 +1,0 @@
-/** Wires the collectors, the metrics and the server into the running agent. */
-@NullMarked
-package io.ttcensus.serve;
-
-import org.jspecify.annotations.NullMarked;

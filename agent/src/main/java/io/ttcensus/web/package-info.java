@@ -1,5 +1,0 @@
-/** TLS, client certificates and basic authentication, from a file in the Prometheus exporter-toolkit's format. */
-@NullMarked
-package io.ttcensus.web;
-
-import org.jspecify.annotations.NullMarked;

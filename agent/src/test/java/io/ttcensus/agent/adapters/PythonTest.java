@@ -1,0 +1,114 @@
+package io.ttcensus.agent.adapters;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ttcensus.agent.rig.Scrape;
+import io.ttcensus.testing.Command;
+import java.io.IOException;
+import java.nio.file.Files;
+import org.junit.jupiter.api.Test;
+
+class PythonTest extends WithSdk {
+    private Command brackets(Object pythonPath, String name) {
+        return python(pythonPath, "-W", "ignore::DeprecationWarning", PYTHON_SOURCES.resolve("brackets.py"), name);
+    }
+
+    private Command brackets(String name) {
+        return brackets(sdk.resolve("python"), name);
+    }
+
+    @Test
+    void everyCallReachesMetricsUnderTheScriptsName() {
+        assertThat(brackets(hooked(""), "everything")
+                        .env("PN_TT_ONCARD_BATCH", 4)
+                        .run())
+                .isEqualTo(new Command.Result(0, "total 3\nTrue True True\nFalse False\nFalse True\n", ""));
+
+        Scrape scrape = scrape();
+        assertThat(scrape.value("workload_info", "workload=brackets", "clock=host"))
+                .isEqualTo(1);
+        assertThat(scrape.value("descriptors_total", "family=eltwise", "function=add", "tiles=128"))
+                .isEqualTo(1);
+        assertThat(scrape.value("rearms_total", "family=eltwise")).isEqualTo(2);
+        assertThat(scrape.value("failed_descriptors_total", "family=eltwise")).isEqualTo(2);
+        assertThat(scrape.value("device_descriptors_total", "family=reduce", "device=3"))
+                .isEqualTo(1);
+        assertThat(scrape.value("failed_descriptors_total", "function=awaited"))
+                .as("the bracket lasts until the coroutine ends")
+                .isEqualTo(1);
+        assertThat(scrape.value("descriptor_seconds_total", "family=gdn")).isEqualTo(738.2e-6);
+        assertThat(scrape.value("rearms_total", "family=gdn")).isEqualTo(3);
+        assertThat(scrape.value("batched_brackets_total", "depth=4")).isEqualTo(1);
+        assertThat(new String[] {"not_finite", "zero_tiles", "too_wide"})
+                .allMatch(reason -> scrape.sum("invalid_samples_total", "reason=" + reason) == 1);
+        assertThat(scrape.value("tokens_total", "workload=brackets")).isEqualTo(2);
+        assertThat(scrape.value("tokens_total", "workload=prefill")).isEqualTo(7);
+    }
+
+    @Test
+    void threadsAndForkedChildrenAreCountedExactly() {
+        brackets("threads_and_forks").env("TTCENSUS_WORKLOAD", "llama").run().succeeded();
+
+        assertThat(scrape().value("descriptors_total", "workload=llama")).isEqualTo((4 + 3) * 5000 + 3);
+    }
+
+    @Test
+    void aMistakeSwitchesRecordingOffWithOneLineAndLeavesNoSpanOpen() {
+        Command.Result result = brackets("mistakes").run().succeeded();
+
+        assertThat(result.out()).isEqualTo("went on\n");
+        assertThat(result.err()).hasLineCount(1).startsWith("ttcensus: no longer recording from Python");
+        assertThat(scrape().value("descriptors_total")).isEqualTo(1);
+    }
+
+    @Test
+    void aDescriptorSentToAnotherProcessKeepsItsRow() {
+        brackets("pickled").run().succeeded();
+
+        assertThat(scrape().value("device_descriptors_total", "family=matmul", "device=2"))
+                .isEqualTo(1);
+    }
+
+    @Test
+    void aDecoratedMethodOfAnyKindStillWorks() {
+        Command.Result result = brackets("methods").run().succeeded();
+
+        assertThat(result.out()).isEqualTo("1 Model 7\n");
+        assertThat(result.err()).hasLineCount(1).contains("not timing <property");
+        assertThat(scrape().value("descriptors_total")).isEqualTo(2);
+    }
+
+    @Test
+    void aGeneratorIsLeftUntimedRatherThanTimedWrongly() {
+        Command.Result result = brackets("generator").run().succeeded();
+
+        assertThat(result.out()).isEqualTo("1\n");
+        assertThat(result.err()).hasLineCount(1).contains("use begin() inside it");
+        assertThat(scrape().values("descriptors_total")).isEmpty();
+    }
+
+    @Test
+    void thePackageWorksCopiedAloneAndWithoutItsLibraryOnlySaysSo() throws IOException {
+        Command.of("cp", "-r", sdk.resolve("python/ttcensus"), work).run().succeeded();
+        assertThat(work.resolve("ttcensus/py.typed")).exists();
+        assertThat(brackets(work, "everything").run().succeeded().err()).isEmpty();
+        assertThat(scrape().value("tokens_total", "workload=prefill")).isEqualTo(7);
+
+        Files.delete(work.resolve("ttcensus/libttcensus.so"));
+        Command.Result result = brackets(work, "everything").run().succeeded();
+
+        assertThat(result.out()).startsWith("total 3\nFalse False False\n");
+        assertThat(result.err()).hasLineCount(1).contains("libttcensus.so");
+    }
+
+    @Test
+    void aModuleRunWithDashMNamesTheWorkload() throws IOException {
+        Files.writeString(
+                Files.createDirectory(work.resolve("server")).resolve("__main__.py"),
+                "import ttcensus; ttcensus.step()");
+
+        python(sdk.resolve("python"), "-m", "server", "--port", 1).run().succeeded();
+
+        assertThat(scrape().value("steps_total", "workload=server")).isEqualTo(1);
+    }
+}

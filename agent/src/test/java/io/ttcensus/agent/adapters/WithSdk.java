@@ -1,0 +1,62 @@
+package io.ttcensus.agent.adapters;
+
+import io.ttcensus.agent.daemon.Agent;
+import io.ttcensus.agent.rig.Agents;
+import io.ttcensus.agent.rig.Scrape;
+import io.ttcensus.bindings.sdk.Bundle;
+import io.ttcensus.bindings.sdk.PythonHook;
+import io.ttcensus.testing.Command;
+import io.ttcensus.testing.TestData;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Runs programs against a written SDK, and reads what they recorded from {@code /metrics}. */
+abstract class WithSdk {
+    static final Path PYTHON_SOURCES = TestData.project("agent/src/test/python");
+
+    /** Found once, because a version manager's shim takes longer than the programs do. */
+    static final String PYTHON = Command.of("python3", "-c", "import sys; print(sys.executable)")
+            .run()
+            .succeeded()
+            .out()
+            .strip();
+
+    static Path sdk;
+
+    @TempDir
+    Path segments;
+
+    @TempDir
+    Path work;
+
+    @BeforeAll
+    static void writeSdk(@TempDir Path folder) throws IOException {
+        sdk = folder;
+        Bundle.writeSdk(sdk);
+    }
+
+    Command python(Object pythonPath, Object... arguments) {
+        return Command.of(PYTHON, List.of(arguments))
+                .in(work)
+                .env("PYTHONPATH", pythonPath)
+                .env("PYTHONDONTWRITEBYTECODE", "")
+                .env("TTCENSUS_DIR", segments);
+    }
+
+    static String hooked(Object pythonPath) {
+        Map<String, String> environment = new HashMap<>(Map.of("PYTHONPATH", pythonPath.toString()));
+        PythonHook.switchOn(sdk, environment);
+        return environment.get("PYTHONPATH");
+    }
+
+    Scrape scrape() {
+        try (Agent agent = Agents.start(segments)) {
+            return Scrape.of(agent.url());
+        }
+    }
+}

@@ -1,0 +1,153 @@
+package io.ttcensus.agent.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ttcensus.agent.rig.Cli;
+import io.ttcensus.agent.rig.Golden;
+import io.ttcensus.agent.rig.Profiles;
+import io.ttcensus.testing.Command;
+import io.ttcensus.testing.TestData;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+class DiffCommandTest {
+    private static final String REPORT = """
+            {"formatVersion": 1,
+             "source": {"kind": "run", "name": "decode", "host": "one", "at": "2026-01-01T00:00:00Z"},
+             "workloads": [{"name": "llama", "clock": "host", "dropped": {"table_full": 0}, "families": [
+               {"family": "gdn", "rows": [{"function": "conv", "tiles": 256, "ops": 4, "seconds": 0.004, "recoveredOps": 0}]},
+               {"family": "tiny", "rows": [{"function": "add", "tiles": 1, "ops": 1, "seconds": 0.000001}]}]}]}
+            """;
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void slowerFailsWhileFasterAndUnderTheFloorPass() throws IOException {
+        assertThat(diff(REPORT.replace("0.004", "0.0048")).status()).isEqualTo(1);
+        assertThat(diff(REPORT.replace("0.004", "0.0048"), "--threshold", "25%").status())
+                .isZero();
+        assertThat(diff(REPORT.replace("0.004", "0.002")).status()).isZero();
+        assertThat(diff(REPORT.replace("0.000001", "0.0000019")).status()).isZero();
+        assertThat(diff(REPORT.replace("0.000001", "0.0000019"), "--floor", "500ns")
+                        .status())
+                .isEqualTo(1);
+        assertThat(diff(REPORT.replace("\"recoveredOps\": 0", "\"recoveredOps\": 1"))
+                        .status())
+                .isEqualTo(1);
+        String replaying = REPORT.replace("\"recoveredOps\": 0", "\"recoveredOps\": 1");
+        assertThat(Cli.run(
+                                "diff",
+                                save("a.json", replaying),
+                                save("b.json", replaying.replace("recoveredOps", "failedOps")))
+                        .status())
+                .isEqualTo(1);
+        assertThat(diff(REPORT.replace("0.004", "0.0048"), save("second.json", REPORT))
+                        .status())
+                .isZero();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"table, diff.txt", "markdown, diff.md", "json, diff.json"})
+    void eachFormatIsItsGoldenOne(String format, String golden) throws IOException {
+        // Lines are wrapped, so the files' names must be as long in every run.
+        folder = Files.createDirectories(Path.of("target", "diff"));
+        Command.Result result = diff(
+                REPORT.replace("0.004,  \"recoveredOps\": 0", "0.0048, \"recoveredOps\": 1")
+                        .replace("\"add\"", "\"<b>|mul\""),
+                "--format",
+                format);
+
+        Golden.assertMatches(golden, result.out());
+    }
+
+    @Test
+    void itRefusesWhatItCannotJudge() throws IOException {
+        Cli.assertRefused(diff(REPORT.replace("\"host\", \"dropped", "\"kernel\", \"dropped")), "clocks differ");
+        Cli.assertRefused(diff(REPORT.replace("\"table_full\": 0", "\"table_full\": 3")), "overflowed", "new.json");
+        Cli.assertRefused(diff(REPORT.replace("\"tiles\": ", "\"tiles\": 9")), "nothing to compare");
+        Cli.assertRefused(diff("{\"formatVersion\": 1, \"workloads\": []}"), "nothing to compare");
+        Cli.assertRefused(diff(REPORT, "--threshold", "0.1"), "10%");
+        Cli.assertRefused(diff(REPORT.replace("\"kind\"", "\"exitStatus\": 134, \"kind\"")), "ended with status 134");
+        diff(REPORT.replace("\"kind\"", "\"exitStatus\": 143, \"kind\"")).succeeded();
+        Cli.assertRefused(diff(REPORT, "--floor", "1"), "2us");
+    }
+
+    @Test
+    void itWarnsOfAnotherMachineAndOfARunningTotal() throws IOException {
+        assertThat(diff(REPORT).succeeded().err()).isEmpty();
+        assertThat(diff(REPORT.replace("\"add\"", "\"mul\"").replace("table_full\": 0", "unjoined\": 9"))
+                        .succeeded()
+                        .err())
+                .contains("may have run unseen");
+        assertThat(diff(REPORT.replace("\"one\"", "\"two\"")).succeeded().err())
+                .contains("machines differ", "from one", "from two");
+        assertThat(diff(REPORT.replace("\"run\"", "\"agent\"")).succeeded().err())
+                .contains("running total");
+    }
+
+    @Test
+    void aRealProfilePassesAgainstItselfAndASlowerFamilyIsNamedAlone() throws IOException {
+        Path profile = TestData.external("profiles/bh20_oft.csv");
+        List<String> lines = Files.readAllLines(profile);
+        int column = List.of(lines.getFirst().split(",")).indexOf("DEVICE KERNEL DURATION [ns]");
+        Path slower = Files.write(
+                folder.resolve("slower.csv"),
+                lines.stream()
+                        .map(line -> {
+                            String[] cells = line.split(",", -1);
+                            if (cells[0].equals("HaloDeviceOperation")) {
+                                cells[column] = Double.toString(Double.parseDouble(cells[column]) * 1.2);
+                            }
+                            return String.join(",", cells);
+                        })
+                        .toList());
+        Cli.run("report", profile, "--output", folder.resolve("base.json")).succeeded();
+
+        Cli.run("diff", profile, profile).succeeded();
+        Command.Result result = Cli.run("diff", folder.resolve("base.json"), slower);
+        List<String> others = Cli.report(profile)
+                .at("/workloads/0/families")
+                .valueStream()
+                .map(family -> family.path("family").asString())
+                .filter(name -> !name.equals("Halo"))
+                .toList();
+        assertThat(result.status()).isEqualTo(1);
+        assertThat(result.out())
+                .startsWith("FAIL: a regression in Halo.\n")
+                .contains("+20.0%")
+                .doesNotContain(others);
+    }
+
+    @Test
+    void aRowEditedWithoutItsChipsStillCounts() throws IOException {
+        Path base = folder.resolve("base.json");
+        Cli.run("report", Profiles.write(folder, Profiles.op("A", 1, 100_000)), "--output", base)
+                .succeeded();
+        JsonNode edited = Cli.parse(Files.readString(base));
+        ((ObjectNode) edited.at("/workloads/0/families/0/rows/0")).put("seconds", 150e-6);
+
+        Command.Result result = Cli.run("diff", base, save("edited.json", edited.toString()));
+        assertThat(result.status()).isEqualTo(1);
+        assertThat(result.err()).contains("not the sum of its chips");
+    }
+
+    private Command.Result diff(String doctored, Object... more) throws IOException {
+        return Cli.run(
+                Stream.concat(Stream.of("diff", save("base.json", REPORT), save("new.json", doctored)), Stream.of(more))
+                        .toArray());
+    }
+
+    private Path save(String name, String text) throws IOException {
+        return Files.writeString(folder.resolve(name), text);
+    }
+}

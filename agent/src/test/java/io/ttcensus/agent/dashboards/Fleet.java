@@ -1,0 +1,106 @@
+package io.ttcensus.agent.dashboards;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ttcensus.agent.cli.Main;
+import io.ttcensus.agent.daemon.Agent;
+import io.ttcensus.agent.rig.Agents;
+import io.ttcensus.agent.rig.Prometheus;
+import io.ttcensus.testing.Command;
+import io.ttcensus.testing.Script;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+
+/** The demo and three more agents, each with a process to record through, under the shipped Prometheus files. */
+final class Fleet implements AutoCloseable {
+    private final Path folder;
+    private final Deque<Runnable> endings = new ArrayDeque<>();
+    private final List<Host> hosts = new ArrayList<>();
+    private Prometheus prometheus;
+
+    /** {@code root} is where the agent looks for cards. */
+    record Host(String instance, Path root, Command.Running decode) {
+        void tell(String lines) {
+            Script.tell(decode, lines);
+        }
+
+        Command.Running startProcess(String variable) {
+            return Script.PLAIN.start(segments(root), variable);
+        }
+    }
+
+    Fleet(Path folder) {
+        this.folder = folder;
+    }
+
+    void start() throws IOException {
+        Path demoRoot = Files.createDirectory(folder.resolve("demo"));
+        Command.Running demo = Command.java(
+                        Main.class, "demo", "--listen", "127.0.0.1:0", "--dir", segments(demoRoot), "--root", demoRoot)
+                .start();
+        // Killed outright, it would leave its temporary folder behind.
+        endings.push(() -> {
+            demo.process().destroy();
+            demo.finish();
+        });
+        for (String name : List.of("a", "b", "c")) {
+            Path root = Files.createDirectory(folder.resolve(name));
+            Agent agent = Agents.start(segments(root), root);
+            endings.push(agent::close);
+            addHost(agent.url(), root);
+        }
+        addHost(Agents.urlOf(demo), demoRoot);
+        prometheus = Prometheus.start(folder, configure());
+        endings.push(prometheus::close);
+    }
+
+    private static Path segments(Path root) {
+        return root.resolve("segments");
+    }
+
+    private void addHost(String url, Path root) {
+        Command.Running decode = Script.PLAIN.start(segments(root), "PN_TT_ONCARD_BATCH_FAMILY=Eltwise");
+        endings.push(decode::close);
+        hosts.add(new Host(URI.create(url).getAuthority(), root, decode));
+    }
+
+    /** Only the targets and the pace differ from what is shipped. */
+    private Path configure() throws IOException {
+        Path rules = Files.createDirectory(folder.resolve("rules"));
+        for (Path file : Shipped.files("prometheus/rules")) {
+            Files.copy(file, rules.resolve(file.getFileName()));
+        }
+        Files.writeString(
+                folder.resolve("targets.yml"),
+                "- targets: "
+                        + hosts.stream()
+                                .map(host -> '"' + host.instance() + '"')
+                                .toList());
+        String shipped = Shipped.read(Shipped.path("prometheus/prometheus.yml"));
+        assertThat(shipped).contains("scrape_interval: 15s", "evaluation_interval: 15s");
+        return Files.writeString(folder.resolve("prometheus.yml"), shipped.replace(": 15s", ": 1s"));
+    }
+
+    List<Host> plainHosts() {
+        return hosts.subList(0, 3);
+    }
+
+    Host demo() {
+        return hosts.getLast();
+    }
+
+    Prometheus prometheus() {
+        return prometheus;
+    }
+
+    @Override
+    public void close() {
+        endings.forEach(Runnable::run);
+    }
+}

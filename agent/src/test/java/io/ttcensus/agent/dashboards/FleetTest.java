@@ -1,0 +1,204 @@
+package io.ttcensus.agent.dashboards;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
+import static org.awaitility.Awaitility.await;
+
+import io.ttcensus.agent.rig.Prometheus;
+import io.ttcensus.testing.CapturedTree;
+import io.ttcensus.testing.Command;
+import io.ttcensus.testing.Script;
+import java.io.IOException;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.awaitility.core.ThrowingRunnable;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The rules and the dashboards' queries, on what real agents serve to a real Prometheus. */
+class FleetTest {
+    private static final List<String> ODD_NAMES = List.of("a.c", "abc", "a|b", "(x+", "back\\slash", "it's", "^a$");
+    private static final String QUOTED_NAME = "say\"so";
+
+    private static Fleet fleet;
+    private static Prometheus prometheus;
+
+    @BeforeAll
+    static void start(@TempDir Path folder) throws IOException {
+        fleet = new Fleet(folder);
+        fleet.start();
+        prometheus = fleet.prometheus();
+    }
+
+    @AfterAll
+    static void stop() {
+        fleet.close();
+    }
+
+    private static void eventually(ThrowingRunnable check) {
+        await().atMost(Duration.ofSeconds(90))
+                .pollInterval(Duration.ofMillis(250))
+                .untilAsserted(check);
+    }
+
+    private static void assertSingle(String query, double expected) {
+        assertThat(prometheus.query(query))
+                .as(query)
+                .singleElement()
+                .satisfies(value -> assertThat(value).isCloseTo(expected, withinPercentage(1e-7)));
+    }
+
+    private static void assertEveryQueryAnswers(Dashboard dashboard, Map<String, List<String>> chosen) {
+        assertThat(dashboard.queries(chosen))
+                .isNotEmpty()
+                .allSatisfy(query -> assertThat(prometheus.query(query.expression()))
+                        .isNotEmpty()
+                        .allMatch(Double::isFinite));
+    }
+
+    /** What the demo lacks: several chips, a batch and lost samples. */
+    private static void recordTheRest() {
+        StringBuilder lines = new StringBuilder("workload rest host\n");
+        for (int chip = 0; chip < 4; chip++) {
+            for (int tiles : List.of(32, 64, 128, 256)) {
+                lines.append(
+                        "key %d Matmul mm %d\nrecord %de-6 100\n".formatted(chip, tiles, tiles * (chip == 3 ? 2 : 1)));
+            }
+        }
+        fleet.demo().tell(lines + """
+                key 0 eltwise add 8
+                batched 4
+                record 1e-3 2
+                lost unjoined 7
+                record -1 1
+                record-step 1 1
+                """);
+    }
+
+    @Test
+    void threeHostsWithOneWidthEachGiveTheLineThatNoneCanFit() {
+        List<Fleet.Host> hosts = fleet.plainHosts();
+        List<String> work = List.of("4\nrecord 66.8e-6 8\n", "128\nrecord 277.6e-6 48\n", "384\nrecord 712.8e-6 24\n");
+        Runnable decode = () -> {
+            for (int i = 0; i < hosts.size(); i++) {
+                hosts.get(i).tell("workload spread host\nkey 0 same add 4099\nrecord 7e-3 3\n");
+                hosts.get(i).tell("key 0 eltwise add " + work.get(i));
+            }
+        };
+        String line = "{workload='spread', family='eltwise', clock='host', hosts='all', window='%s'}";
+
+        eventually(() -> {
+            decode.run();
+            assertThat(prometheus.query("instance:ttcensus_regression:delta5m{workload='spread', term='n'}"))
+                    .hasSize(6);
+            for (String window : List.of("5m", "1h")) {
+                assertSingle("fleet:ttcensus_fit_fixed_seconds" + line.formatted(window), 60e-6);
+                assertSingle("fleet:ttcensus_fit_per_tile_seconds" + line.formatted(window), 1.7e-6);
+            }
+        });
+
+        assertThat(prometheus.labels("ttcensus_fit_verdict{workload='spread', window='all'}", "verdict"))
+                .hasSize(6)
+                .containsOnly("one_width");
+        assertThat(prometheus.query("count_over_time(fleet:ttcensus_fit_per_tile_seconds{family='same'}[1h])"))
+                .isEmpty();
+        // No evaluation mixed the sums of two scrapes.
+        assertSingle("min_over_time(fleet:ttcensus_fit_fixed_seconds" + line.formatted("5m") + "[1h])", 60e-6);
+        assertSingle("max_over_time(fleet:ttcensus_fit_fixed_seconds" + line.formatted("5m") + "[1h])", 60e-6);
+
+        assertSingle(fixedCostPanel(hosts.subList(0, 2)), 60e-6);
+        assertThat(prometheus.query(fixedCostPanel(hosts.subList(0, 1)))).isEmpty();
+    }
+
+    private static String fixedCostPanel(List<Fleet.Host> hosts) {
+        List<String> instances = hosts.stream().map(Fleet.Host::instance).toList();
+        return Dashboard.named("family")
+                .query(
+                        "Fixed cost",
+                        Map.of("instance", instances, "workload", List.of("spread"), "family", List.of("eltwise")));
+    }
+
+    @Test
+    void everyQueryOnWorkloadsAnswers() {
+        eventually(() -> {
+            recordTheRest();
+            assertEveryQueryAnswers(Dashboard.named("decode"), Map.of());
+            assertEveryQueryAnswers(Dashboard.named("family"), Map.of("family", List.of("eltwise", "gdn", "Matmul")));
+        });
+    }
+
+    @Test
+    void everyQueryOnCardsAnswersAndEverySeriesInTheRulesExists() {
+        CapturedTree healthy = CapturedTree.of("healthy", fleet.demo().root());
+        healthy.write(healthy.root().resolve("proc/driver/tenstorrent/0/pids"), 4242);
+        CapturedTree.of("all-ones", fleet.plainHosts().getFirst().root());
+        List<String> needed = Shipped.find("[^:](ttcensus_\\w+)", Shipped.readAll("prometheus/rules"));
+
+        eventually(() -> {
+            healthy.beat();
+            recordTheRest();
+            assertEveryQueryAnswers(Dashboard.named("cards"), Map.of());
+            assertThat(prometheus.labels("{job='ttcensus'}", "__name__")).containsAll(needed);
+        });
+
+        // Those of rules that run once a minute need not have been reached yet.
+        assertThat(prometheus.api("rules").findValuesAsString("health"))
+                .contains("ok")
+                .doesNotContain("err");
+        assertThat(prometheus.api("rules").findValuesAsString("query"))
+                .allSatisfy(query -> prometheus.api("query?query=" + URLEncoder.encode(query, StandardCharsets.UTF_8)));
+    }
+
+    @Test
+    void lossesInANewWorkloadAndAMistypedFilterRaiseTheirAlerts() {
+        fleet.plainHosts().getLast().tell("workload faulty host\nkey 0 eltwise add 0\nrecord 1 1\nlost unjoined 7\n");
+        fleet.plainHosts().getLast().tell("key 0 eltwise add 8\nrecord 1e-3 1\n");
+
+        eventually(() -> assertThat(prometheus.labels("ALERTS{workload='faulty'}", "alertname"))
+                .containsExactlyInAnyOrder(
+                        "TtcensusSamplesDropped", "TtcensusSamplesInvalid", "TtcensusBatchFilterUnmatched"));
+    }
+
+    @Test
+    void aProcessIsCountedFromItsFirstSampleThroughItsFirstStepToItsEnd() {
+        String counts = "ttcensus_workload_processes{workload='brief', stepped='%s'}";
+        try (Command.Running decode = fleet.plainHosts().getFirst().startProcess("TTCENSUS_WORKLOAD=brief")) {
+            Script.tell(decode, "key 0 f g 1\nrecord 1e-3 1\n");
+            eventually(() -> assertSingle(counts.formatted(false), 1));
+            assertSingle(counts.formatted(true), 0);
+
+            Script.tell(decode, "step 1\n");
+            eventually(() -> assertSingle(counts.formatted(true), 1));
+            assertSingle(counts.formatted(false), 0);
+        }
+        eventually(() -> assertSingle(counts.formatted(true), 0));
+    }
+
+    @Test
+    void aNameChosenFromAListSelectsItselfAndNothingElse() {
+        Fleet.Host host = fleet.plainHosts().getFirst();
+        host.tell("workload %1$s host\nkey 0 %1$s f 1\nrecord 1e-3 1\n".formatted(QUOTED_NAME));
+        ODD_NAMES.forEach(
+                name -> host.tell("workload %1$s host\nkey 0 %1$s f 1\nrecovered 1e-3 1 1\n".formatted(name)));
+        Dashboard dashboard = Dashboard.named("family");
+
+        eventually(() -> assertThat(dashboard.options("family", prometheus)).containsAll(ODD_NAMES));
+
+        assertThat(dashboard.options("instance", prometheus)).contains(host.instance());
+        assertThat(prometheus.labels("ttcensus_workload_info", "workload")).contains(QUOTED_NAME);
+        assertThat(dashboard.options("workload", prometheus))
+                .containsAll(ODD_NAMES)
+                .doesNotContain(QUOTED_NAME);
+        assertThat(dashboard.options("family", prometheus)).doesNotContain(QUOTED_NAME);
+        for (String name : ODD_NAMES) {
+            assertSingle(dashboard.query("Re-arms", Map.of("family", List.of(name))), 1);
+            assertSingle(dashboard.query("Re-arms", Map.of("family", ODD_NAMES, "workload", List.of(name))), 1);
+        }
+    }
+}

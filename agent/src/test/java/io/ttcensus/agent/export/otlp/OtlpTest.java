@@ -1,0 +1,129 @@
+package io.ttcensus.agent.export.otlp;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.sun.net.httpserver.HttpServer;
+import io.opentelemetry.proto.collector.metrics.v1.ExportMetricsServiceRequest;
+import io.opentelemetry.proto.metrics.v1.Metric;
+import io.opentelemetry.proto.metrics.v1.ResourceMetrics;
+import io.ttcensus.agent.cli.Main;
+import io.ttcensus.agent.io.BadInputException;
+import io.ttcensus.agent.rig.Agents;
+import io.ttcensus.agent.rig.Scrape;
+import io.ttcensus.testing.Command;
+import io.ttcensus.testing.Script;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import java.util.zip.GZIPInputStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class OtlpTest {
+    @TempDir
+    Path segments;
+
+    @Test
+    void theMetersReachACollectorAndOneThatHangsOrDiesAffectsNoScrapeAndIsLoggedOnce() throws Exception {
+        Script.PLAIN.run(segments, "key 0 gdn conv 256\nrecord 738.2e-6 4\n");
+        List<ResourceMetrics> received = new CopyOnWriteArrayList<>();
+        AtomicBoolean hanging = new AtomicBoolean();
+        HttpServer collector = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        collector.createContext("/base/v1/metrics", exchange -> {
+            if (!hanging.get() && "abc".equals(exchange.getRequestHeaders().getFirst("api-key"))) {
+                received.addAll(ExportMetricsServiceRequest.parseFrom(new GZIPInputStream(exchange.getRequestBody()))
+                        .getResourceMetricsList());
+                exchange.sendResponseHeaders(200, -1);
+            }
+        });
+        collector.start();
+        try (Command.Running agent = Command.java(
+                        Main.class, "serve", "--listen=127.0.0.1:0", "--dir", segments, "--root", segments)
+                .env(
+                        "OTEL_EXPORTER_OTLP_ENDPOINT",
+                        "http://127.0.0.1:" + collector.getAddress().getPort() + "/base/")
+                .env("OTEL_EXPORTER_OTLP_HEADERS", "api-key=abc")
+                .env("OTEL_EXPORTER_OTLP_COMPRESSION", "gzip")
+                .env("OTEL_EXPORTER_OTLP_TIMEOUT", 3000)
+                .env("OTEL_METRIC_EXPORT_INTERVAL", 50)
+                .start()) {
+            String url = Agents.urlOf(agent);
+            Agents.scrapeUntil(url, scrape -> scrape.sum("collector_success", "collector=otlp") == 1);
+            ResourceMetrics first = received.getFirst();
+            Map<String, Metric> metrics = first.getScopeMetrics(0).getMetricsList().stream()
+                    .collect(Collectors.toMap(Metric::getName, metric -> metric, (one, _) -> one));
+            assertThat(first.getResource().toString()).contains("service.name", "ttcensus");
+            assertThat(metrics.get("ttcensus_descriptor_seconds_total")
+                            .getSum()
+                            .getDataPoints(0)
+                            .getAsDouble())
+                    .isEqualTo(0.0029528);
+            assertThat(metrics)
+                    .containsKey("ttcensus_workload_info")
+                    .doesNotContainKey("ttcensus_family_duration_seconds");
+
+            hanging.set(true);
+            Scrape meanwhile =
+                    Agents.scrapeUntil(url, scrape -> scrape.value("collector_success", "collector=otlp") == 0);
+            assertThat(meanwhile.value("descriptors_total")).isEqualTo(4);
+            collector.stop(0);
+            Set<Double> attempts = new HashSet<>();
+            Agents.scrapeUntil(
+                    url,
+                    scrape -> attempts.add(scrape.value("collector_duration_seconds", "collector=otlp"))
+                            && attempts.size() > 3);
+
+            agent.signal("TERM");
+            assertThat(agent.finish().succeeded().err())
+                    .containsOnlyOnce("cannot push")
+                    .hasLineCount(2);
+        } finally {
+            collector.stop(0);
+        }
+    }
+
+    @Test
+    void nothingIsPushedUnlessAnEndpointIsSetAndTheSpecificOneIsTakenAsItIs() {
+        assertThat(settings("OTEL_SERVICE_NAME=x")).isEmpty();
+        assertThat(settings("OTEL_EXPORTER_OTLP_ENDPOINT=http://127.0.0.1:1", "OTEL_SDK_DISABLED=true"))
+                .isEmpty();
+        assertThat(settings(
+                        "OTEL_EXPORTER_OTLP_ENDPOINT=http://127.0.0.1:1",
+                        "OTEL_EXPORTER_OTLP_METRICS_ENDPOINT=http://127.0.0.1:2/in"))
+                .contains(new OtlpSettings("http://127.0.0.1:2/in", Duration.ofMinutes(1), Duration.ofSeconds(10)));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "OTEL_EXPORTER_OTLP_PROTOCOL=grpc, http/protobuf",
+        "OTEL_EXPORTER_OTLP_METRICS_TEMPORALITY_PREFERENCE=delta, cumulative",
+        "OTEL_EXPORTER_OTLP_CERTIFICATE=ca.pem, not supported",
+        "OTEL_EXPORTER_OTLP_METRICS_ENDPOINT=127.0.0.1:1, not a URL",
+        "OTEL_METRIC_EXPORT_INTERVAL=1m, milliseconds"
+    })
+    void whatCannotBeDoneIsRefused(String variable, String cause) {
+        assertThatThrownBy(() -> settings("OTEL_EXPORTER_OTLP_ENDPOINT=http://127.0.0.1:1", variable))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContaining(cause);
+    }
+
+    private static Optional<OtlpSettings> settings(String... variables) {
+        return OtlpSettings.from(name -> Stream.of(variables)
+                .filter(each -> each.startsWith(name + "="))
+                .map(each -> each.split("=", 2)[1])
+                .findFirst());
+    }
+}

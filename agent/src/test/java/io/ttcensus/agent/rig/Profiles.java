@@ -1,0 +1,58 @@
+package io.ttcensus.agent.rig;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import tools.jackson.databind.JsonNode;
+
+/** Small made-up profiles in the profiler's format. */
+public final class Profiles {
+    public static final String HEADER =
+            "OP CODE,OP TYPE,DEVICE ID,ATTRIBUTES,OP TO OP LATENCY [ns],DEVICE KERNEL DURATION [ns],"
+                    + "INPUT_0_W_PAD[LOGICAL],INPUT_0_Z_PAD[LOGICAL],INPUT_0_Y_PAD[LOGICAL],INPUT_0_X_PAD[LOGICAL],"
+                    + "OUTPUT_0_W_PAD[LOGICAL],OUTPUT_0_Z_PAD[LOGICAL],OUTPUT_0_Y_PAD[LOGICAL],OUTPUT_0_X_PAD[LOGICAL],"
+                    + "METAL TRACE ID,METAL TRACE REPLAY SESSION ID,PM IDEAL [ns]\n";
+
+    private Profiles() {}
+
+    /** An untraced op on chip 0 whose input and output are one row of tiles. */
+    public static String op(String code, int tiles, Object nanos) {
+        return traced(code, 0, tiles, nanos, 0, ",");
+    }
+
+    /** {@code run} is the trace's id and the run's, with a comma between. */
+    public static String traced(String code, int device, int tiles, Object nanos, long gapNanos, String run) {
+        String shape = "1[1],1[1],32[19]," + 32 * tiles + "[" + 32 * tiles + "]";
+        return "%s,tt_dnn_device,%d,{},%d,%s,%s,%s,%s,1\n".formatted(code, device, gapNanos, nanos, shape, shape, run);
+    }
+
+    public static String signpost(String name) {
+        return name + ",signpost" + ",".repeat(15) + "\n";
+    }
+
+    public static Path write(Path folder, String lines) {
+        try {
+            return Files.writeString(Files.createTempFile(folder, "ops", ".csv"), HEADER + lines);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Each row of a report's first workload as "family/function/tiles ops nanoseconds". */
+    public static List<String> rows(JsonNode report) {
+        return report.at("/workloads/0/families")
+                .valueStream()
+                .flatMap(family -> family.path("rows")
+                        .valueStream()
+                        .map(row -> "%s/%s/%s %s %d"
+                                .formatted(
+                                        family.path("family").asString(),
+                                        row.path("function").asString(),
+                                        row.path("tiles"),
+                                        row.path("ops"),
+                                        Math.round(row.path("seconds").asDouble() * 1e9))))
+                .toList();
+    }
+}

@@ -1,0 +1,151 @@
+package io.ttcensus.agent.source.attach;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ttcensus.agent.source.attach.Outcome.Completed;
+import io.ttcensus.agent.source.attach.Outcome.Failed;
+import io.ttcensus.agent.source.attach.Spec.Value;
+import io.ttcensus.bindings.uprobe.Event;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+
+class PairingTest {
+    private static final int SUBMIT = 0;
+    private static final int RETURN = 1;
+    private static final int INNER_SUBMIT = 2;
+    private static final int INNER_RETURN = 3;
+    private static final int REARM = 4;
+    private static final int OTHER_REARM = 5;
+    private static final int TOKEN = 6;
+    private static final long FRAME = 1000;
+
+    private final List<Outcome> outcomes = new ArrayList<>();
+    private final Pairing pairing = new Pairing(
+            List.of(
+                    Role.Submit.of(0, family(new Value.Constant("1"))),
+                    new Role.Return(0, result -> result == 0),
+                    Role.Submit.of(1, family(new Value.Argument(1))),
+                    new Role.Return(1, result -> result == 0),
+                    new Role.Rearm(Set.of(0)),
+                    new Role.Rearm(Set.of(1)),
+                    new Role.Token()),
+            outcomes::add);
+
+    private static Spec.Family family(Value copies) {
+        Value name = new Value.Constant("f");
+        return new Spec.Family(
+                new Spec.Symbol("", "submit", ""),
+                List.of(),
+                _ -> true,
+                name,
+                name,
+                new Value.Argument(1),
+                copies,
+                new Value.Constant("0"));
+    }
+
+    private static Subject tiles(int tiles) {
+        return new Subject(0, "f", "f", tiles);
+    }
+
+    private void hit(long nanos, int thread, int site, long frame, int number) {
+        pairing.accept(new Event.Hit(nanos, thread, site, frame, List.of(number), List.of()));
+    }
+
+    private void hit(long nanos, int site, int number) {
+        hit(nanos, 1, site, FRAME, number);
+    }
+
+    private void call(long from, long to, int tiles, int result) {
+        hit(from, SUBMIT, tiles);
+        hit(to, RETURN, result);
+    }
+
+    @Test
+    void aRecoveryRunsFromTheFirstEntryToTheLastReturn() {
+        call(10, 20, 8, -1);
+        hit(25, REARM, 0);
+        call(30, 40, 8, -1);
+        hit(45, REARM, 0);
+        call(50, 60, 8, 0);
+        assertThat(outcomes).containsExactly(new Completed(tiles(8), 1, 50, 2));
+    }
+
+    @Test
+    void aRearmCountsOnlyOnItsOwnThreadForItsOwnFamilyAndWithinADescriptor() {
+        hit(5, REARM, 0);
+        hit(10, SUBMIT, 8);
+        hit(11, 2, REARM, FRAME, 0);
+        hit(12, OTHER_REARM, 0);
+        hit(20, RETURN, 0);
+        assertThat(outcomes).containsExactly(new Completed(tiles(8), 1, 10, 0));
+    }
+
+    @Test
+    void aRefusalIsAFailureUnlessARearmAndTheSameDescriptorFollow() {
+        call(10, 20, 8, -1);
+        call(30, 40, 8, -1);
+        hit(45, REARM, 0);
+        call(50, 60, 16, -1);
+        hit(65, REARM, 0);
+        hit(70, TOKEN, 0);
+        call(80, 90, 16, -1);
+        pairing.accept(new Event.ThreadEnded(95, 1));
+        assertThat(outcomes)
+                .containsExactly(
+                        new Failed(tiles(8), 0),
+                        new Failed(tiles(8), 1),
+                        new Failed(tiles(16), 1),
+                        new Outcome.UntimedStep(),
+                        new Failed(tiles(16), 0));
+    }
+
+    @Test
+    void aRefusalJustBeforeDetachingIsNotCalledAFailure() {
+        call(10, 20, 8, -1);
+        pairing.detach();
+        assertThat(outcomes).containsExactly(new Outcome.Unjoined(1));
+    }
+
+    @Test
+    void aSubmitInsideAnotherGivesItsCopiesAndNoSecondDescriptor() {
+        for (long innerFrame : List.of(FRAME - 64, FRAME)) {
+            hit(10, SUBMIT, 8);
+            hit(11, 1, INNER_SUBMIT, innerFrame, 4);
+            hit(19, 1, INNER_RETURN, innerFrame, 0);
+            hit(20, RETURN, 0);
+        }
+        assertThat(outcomes).containsExactly(new Completed(tiles(8), 4, 10, 0), new Completed(tiles(8), 4, 10, 0));
+    }
+
+    @Test
+    void noDescriptorOrStepIsTimedAcrossAGap() {
+        hit(1, TOKEN, 0);
+        hit(10, SUBMIT, 8);
+        pairing.accept(new Event.Gap(15));
+        hit(900, RETURN, 0);
+        call(910, 920, 8, 0);
+        hit(930, TOKEN, 0);
+        hit(990, TOKEN, 0);
+        assertThat(outcomes)
+                .containsExactly(
+                        new Outcome.UntimedStep(),
+                        new Outcome.Lost(1),
+                        new Outcome.Lost(1),
+                        new Completed(tiles(8), 1, 10, 0),
+                        new Outcome.UntimedStep(),
+                        new Outcome.Step(60));
+    }
+
+    @Test
+    void aRecoveryThatMayHaveBegunInAGapIsNotTimed() {
+        pairing.accept(new Event.Gap(5));
+        call(10, 20, 8, -1);
+        hit(25, REARM, 0);
+        call(30, 40, 8, 0);
+        call(50, 60, 8, 0);
+        assertThat(outcomes).containsExactly(new Outcome.Lost(2), new Completed(tiles(8), 1, 10, 0));
+    }
+}

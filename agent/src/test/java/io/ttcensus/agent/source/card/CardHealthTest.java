@@ -1,0 +1,44 @@
+package io.ttcensus.agent.source.card;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ttcensus.agent.report.Origin;
+import io.ttcensus.agent.report.Report;
+import io.ttcensus.agent.report.ReportJson;
+import io.ttcensus.agent.rig.Cli;
+import io.ttcensus.census.model.Census;
+import java.io.IOException;
+import java.io.StringReader;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
+
+class CardHealthTest extends OnHealthyCards {
+    @Test
+    void aReportHasTheReadingsOfACardThatIsUp() throws IOException {
+        rig.poll();
+
+        assertThat(savedCards().get(1)).isEqualTo(Cli.parse("""
+                {"card": 1, "up": true, "boardType": "n150", "temperatureCelsius": 39.812,
+                 "temperatureLimitCelsius": 75.0, "powerWatts": 14.0, "aiClockHertz": 5e8}"""));
+    }
+
+    @Test
+    void aCardThatIsDownHasItsFaultAndNoReadings() throws IOException {
+        rig.poll();
+        rig.tree.become("all-ones");
+        rig.poll();
+
+        assertThat(savedCards().get(0)).isEqualTo(Cli.parse("""
+                {"card": 0, "up": false, "fault": "all_ones", "boardType": "p150a"}"""));
+    }
+
+    private JsonNode savedCards() throws IOException {
+        Origin origin = Origin.here(Origin.Kind.AGENT, "agent", rig.watcher.identities(), rig.watcher.health());
+        String json =
+                new String(ReportJson.write(new Report(new Census(List.of()), origin), false), StandardCharsets.UTF_8);
+        assertThat(ReportJson.read(new StringReader(json), "saved").origin()).isEqualTo(origin);
+        return Cli.parse(json).path("cards");
+    }
+}

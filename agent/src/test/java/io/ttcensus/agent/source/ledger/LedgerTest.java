@@ -1,0 +1,280 @@
+package io.ttcensus.agent.source.ledger;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.entry;
+
+import io.ttcensus.agent.export.CollectorStatus;
+import io.ttcensus.agent.io.BadInputException;
+import io.ttcensus.bindings.segment.BadSegmentException.Reason;
+import io.ttcensus.bindings.segment.SegmentDirectory;
+import io.ttcensus.census.model.Census;
+import io.ttcensus.census.model.Workload;
+import io.ttcensus.testing.Command;
+import io.ttcensus.testing.Script;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class LedgerTest {
+    private static final String FIVE = "key 0 f g 1\nrecord 1 5\n";
+
+    @TempDir
+    Path segments;
+
+    @TempDir
+    Path state;
+
+    private Duration later = Duration.ZERO;
+    private String boot = "first";
+    private Ledger ledger;
+
+    @BeforeEach
+    void start() {
+        Ledger.Time time = new Ledger.Time(
+                () -> System.nanoTime() + later.toNanos(), () -> Instant.now().plus(later), boot);
+        ledger =
+                new Ledger(new Folders(segments, Optional.of(state)), Duration.ofMinutes(5), Duration.ofHours(2), time);
+    }
+
+    @AfterEach
+    void stop() {
+        ledger.close();
+    }
+
+    @Test
+    void processesOfOneWorkloadMergeAndEndedOnesAreRemoved() throws Exception {
+        try (Command.Running running = Script.PLAIN.start(segments)) {
+            Script.tell(running, FIVE);
+            Script.PLAIN.run(segments, FIVE);
+            Script.PLAIN.run(segments, "workload w kernel\n" + FIVE);
+
+            assertThat(ledger.poll().census().workloads())
+                    .map(each -> each.name() + " " + each.total().ops())
+                    .containsExactly("w 10", "w@kernel 5");
+            assertThat(names()).hasSize(1);
+        }
+        assertThat(ops()).isEqualTo(10);
+        assertThat(names()).isEmpty();
+    }
+
+    @Test
+    void aSegmentThatIsStillThereAfterItsFoldIsNotCountedAgain() throws Exception {
+        Script.PLAIN.run(segments, FIVE);
+        Path segment = only();
+        byte[] bytes = Files.readAllBytes(segment);
+        assertThat(ops()).isEqualTo(5);
+
+        Files.write(segment, bytes);
+        restart();
+        assertThat(ops()).isEqualTo(5);
+    }
+
+    @Test
+    void aSegmentWhoseNameIsRemovedIsReadUntilItsWriterEnds() throws Exception {
+        try (Command.Running running = Script.PLAIN.start(segments)) {
+            Script.tell(running, FIVE);
+            ledger.poll();
+            Files.delete(only());
+            Files.delete(segments);
+            Script.tell(running, FIVE);
+            assertThat(ops()).isEqualTo(10);
+        }
+        Script.PLAIN.run(segments, FIVE);
+        assertThat(ops()).isEqualTo(15);
+    }
+
+    @Test
+    void aSegmentThatVanishesWhileTheAgentIsDownIsFoldedAtItsLastValues() throws Exception {
+        try (Command.Running running = Script.PLAIN.start(segments)) {
+            Script.tell(running, FIVE);
+            ledger.poll();
+        }
+        Files.delete(only());
+        restart();
+
+        assertThat(ops()).isEqualTo(5);
+    }
+
+    @Test
+    void badFilesAreCountedOnceAndLeftAloneWhileTheRestIsServed() throws Exception {
+        Script.PLAIN.run(segments, FIVE);
+        edit(only(), file -> file.setLength(3000));
+        Set<String> before = names();
+        Script.PLAIN.run(segments, FIVE);
+        edit(
+                segments.resolve(names().stream()
+                        .filter(name -> !before.contains(name))
+                        .findFirst()
+                        .orElseThrow()),
+                file -> {
+                    file.seek(128);
+                    file.writeLong(-1);
+                });
+        Files.writeString(segments.resolve("notes.txt"), "this is no segment");
+        Script.PLAIN.run(segments, FIVE);
+
+        ledger.poll();
+        restart();
+        assertThat(ops()).isEqualTo(5);
+        assertThat(ledger.poll().skipped())
+                .contains(entry(Reason.TRUNCATED, 1L), entry(Reason.CORRUPT, 1L), entry(Reason.FOREIGN, 1L));
+        assertThat(names()).hasSize(3);
+    }
+
+    @Test
+    void aSegmentWhoseCountersFallKeepsItsLastValues() throws Exception {
+        try (Command.Running running = Script.PLAIN.start(segments)) {
+            Script.tell(running, FIVE);
+            byte[] earlier = Files.readAllBytes(only());
+            Script.tell(running, FIVE);
+            ledger.poll();
+            edit(only(), file -> file.write(earlier, 0, 4096));
+
+            assertThat(ops()).isEqualTo(10);
+            assertThat(ledger.poll().skipped()).containsEntry(Reason.CORRUPT, 1L);
+        }
+    }
+
+    @Test
+    void whileTheStateCannotBeSavedEndedSegmentsAreServedAndKept() throws Exception {
+        Path obstacle = Files.createDirectories(state.resolve("state.json.new/obstacle"));
+        Script.PLAIN.run(segments, FIVE);
+
+        assertThat(ops()).isEqualTo(5);
+        assertThat(ledger.poll().statuses())
+                .filteredOn(status -> !status.success())
+                .map(CollectorStatus::collector)
+                .containsExactly("state");
+        assertThat(names()).hasSize(1);
+
+        Files.delete(obstacle);
+        assertThat(ops()).isEqualTo(5);
+        assertThat(names()).isEmpty();
+    }
+
+    @Test
+    void aCorruptStateIsSetAsideAndOneFromALaterReleaseIsRefusedByName() throws Exception {
+        Files.writeString(state.resolve("state.json"), "{\"formatVersion\": 1, \"boo");
+        restart();
+        assertThat(state)
+                .isDirectoryContaining(file -> file.getFileName().toString().startsWith("state.json.corrupt"));
+
+        Files.writeString(state.resolve("state.json"), "{\"formatVersion\": 2}");
+        assertThatThrownBy(this::restart).isInstanceOf(BadInputException.class).hasMessageContaining("version 2");
+    }
+
+    @Test
+    void aRebootStartsEveryCounterAtZero() {
+        Script.PLAIN.run(segments, FIVE);
+        ledger.poll();
+        boot = "second";
+        restart();
+
+        assertThat(ledger.poll().census()).isEqualTo(Census.EMPTY);
+    }
+
+    @Test
+    void aSecondAgentOnTheSameFolderIsRefused() {
+        assertThatThrownBy(() -> new Ledger(
+                        new Folders(segments, Optional.empty()),
+                        Duration.ofMinutes(1),
+                        Duration.ZERO,
+                        Ledger.Time.system()))
+                .hasMessageContaining("another ttcensus agent is using it");
+    }
+
+    @Test
+    void theRecentWindowForgetsWhatIsOlder() {
+        try (Command.Running running = Script.PLAIN.start(segments)) {
+            Script.tell(running, FIVE);
+            assertThat(recentOps()).isEqualTo(5);
+            later = Duration.ofMinutes(4);
+            assertThat(recentOps()).isEqualTo(5);
+            Script.tell(running, "record 1 2\n");
+            assertThat(recentOps()).isEqualTo(7);
+            later = Duration.ofSeconds(311);
+            assertThat(recentOps()).isEqualTo(2);
+            assertThat(ops()).isEqualTo(7);
+        }
+    }
+
+    @Test
+    void countsOfUnknownAgeAreNotRecent() {
+        Script.PLAIN.run(segments, FIVE);
+        later = Duration.ofHours(1);
+
+        assertThat(recentOps()).isZero();
+        assertThat(ops()).isEqualTo(5);
+    }
+
+    @Test
+    void aWorkloadLongGoneExpiresEvenAcrossARestartAndOneThatOnlyIdlesDoesNot() {
+        try (Command.Running idle = Script.PLAIN.start(segments, "TTCENSUS_WORKLOAD=idle")) {
+            Script.tell(idle, FIVE);
+            Script.PLAIN.run(segments, FIVE);
+            assertThat(namesAfter(0, 0, 119)).containsExactly("idle", "w");
+
+            Script.PLAIN.run(segments, FIVE);
+            assertThat(namesAfter(119, 120, 239)).containsExactly("idle", "w");
+            restart();
+            assertThat(namesAfter(241)).containsExactly("idle");
+
+            Script.PLAIN.run(segments, FIVE);
+            assertThat(ops()).isEqualTo(5);
+        }
+    }
+
+    /** Polls at each of these minutes, and returns the workloads of the last. */
+    private List<String> namesAfter(int... minutes) {
+        Census census = Census.EMPTY;
+        for (int minute : minutes) {
+            later = Duration.ofMinutes(minute);
+            census = ledger.poll().census();
+        }
+        return census.workloads().stream().map(Workload::name).toList();
+    }
+
+    private interface Edit {
+        void apply(RandomAccessFile file) throws IOException;
+    }
+
+    private static void edit(Path path, Edit edit) throws IOException {
+        Files.setPosixFilePermissions(path, PosixFilePermissions.fromString("rw-------"));
+        try (RandomAccessFile file = new RandomAccessFile(path.toFile(), "rw")) {
+            edit.apply(file);
+        }
+    }
+
+    private void restart() {
+        stop();
+        start();
+    }
+
+    private long ops() {
+        return ledger.poll().census().workload("w").orElseThrow().total().ops();
+    }
+
+    private long recentOps() {
+        return ledger.poll().recent().get().workload("w").orElseThrow().total().ops();
+    }
+
+    private Set<String> names() throws IOException {
+        return new SegmentDirectory(segments).list();
+    }
+
+    private Path only() throws IOException {
+        return segments.resolve(names().iterator().next());
+    }
+}

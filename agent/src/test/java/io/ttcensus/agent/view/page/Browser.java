@@ -1,0 +1,126 @@
+package io.ttcensus.agent.view.page;
+
+import static org.awaitility.Awaitility.await;
+
+import com.sun.security.auth.module.UnixSystem;
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import org.awaitility.core.ThrowingRunnable;
+import org.openqa.selenium.By;
+import org.openqa.selenium.WebElement;
+import org.openqa.selenium.chrome.ChromeDriver;
+import org.openqa.selenium.chrome.ChromeDriverService;
+import org.openqa.selenium.chrome.ChromeOptions;
+import org.openqa.selenium.logging.LogEntry;
+import org.openqa.selenium.logging.LogType;
+
+/** The installed Chromium, headless, and able to reach loopback alone. */
+final class Browser implements AutoCloseable {
+    /** Selenium warns that it has no typed DevTools API for this Chromium, and none is used. */
+    private static final Logger SELENIUM_LOG = Logger.getLogger("org.openqa.selenium");
+
+    private final ChromeDriver driver;
+
+    Browser() {
+        SELENIUM_LOG.setLevel(Level.SEVERE);
+        ChromeOptions options = new ChromeOptions()
+                .setBinary(onPath("chromium"))
+                .addArguments(
+                        "--headless",
+                        "--disable-gpu",
+                        "--disable-quic",
+                        "--disable-dev-shm-usage",
+                        "--disable-background-networking",
+                        "--disable-component-update",
+                        "--disable-sync",
+                        "--no-first-run",
+                        "--no-proxy-server",
+                        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1");
+        if (new UnixSystem().getUid() == 0) {
+            options.addArguments("--no-sandbox");
+        }
+        options.setCapability("goog:loggingPrefs", Map.of(LogType.BROWSER, "WARNING"));
+        driver = new ChromeDriver(
+                new ChromeDriverService.Builder()
+                        .usingDriverExecutable(onPath("chromedriver"))
+                        .build(),
+                options);
+    }
+
+    static void eventually(ThrowingRunnable assertion) {
+        await().atMost(Duration.ofSeconds(60))
+                .pollInterval(Duration.ofMillis(50))
+                .untilAsserted(assertion);
+    }
+
+    /** Opens a page in a wide, light window. */
+    void open(String url) {
+        emulate(1360, "light");
+        driver.get(url);
+    }
+
+    /** Leaves the page, and forgets the complaints about it. */
+    void leave() {
+        driver.get("about:blank");
+        complaints();
+    }
+
+    void emulate(int width, String colourScheme) {
+        driver.executeCdpCommand(
+                "Emulation.setDeviceMetricsOverride",
+                Map.of("width", width, "height", 800, "deviceScaleFactor", 1, "mobile", false));
+        driver.executeCdpCommand(
+                "Emulation.setEmulatedMedia",
+                Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", colourScheme))));
+    }
+
+    WebElement find(String selector) {
+        return driver.findElement(By.cssSelector(selector));
+    }
+
+    /** What each match that is on screen says, with single spaces between its parts. */
+    List<String> texts(String selector) {
+        List<?> texts = (List<?>) run("""
+                return [...document.querySelectorAll(arguments[0])]
+                    .filter((element) => element.checkVisibility())
+                    .map((element) => element.innerText.replace(/\\s+/g, " ").trim());""", selector);
+        return texts.stream().map(String::valueOf).toList();
+    }
+
+    String text(String selector) {
+        return String.join(" ", texts(selector));
+    }
+
+    Object run(String script, Object... arguments) {
+        return Objects.requireNonNullElse(driver.executeScript(script, arguments), "");
+    }
+
+    /** The console's errors and warnings since the last call, which include all that the page's policy refused. */
+    List<String> complaints() {
+        return driver.manage().logs().get(LogType.BROWSER).getAll().stream()
+                .map(LogEntry::getMessage)
+                .toList();
+    }
+
+    @Override
+    public void close() {
+        driver.quit();
+    }
+
+    private static File onPath(String program) {
+        return Arrays.stream(System.getenv("PATH").split(":"))
+                .map(folder -> Path.of(folder, program))
+                .filter(Files::isExecutable)
+                .findFirst()
+                .orElseThrow(() -> new AssertionError(program + " is not on PATH: scripts/test installs it"))
+                .toFile();
+    }
+}

@@ -1,0 +1,101 @@
+package io.ttcensus.agent.view.page;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ttcensus.census.model.text.Units;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.extension.BeforeAllCallback;
+import org.junit.jupiter.api.extension.ExtensionContext.Namespace;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import tools.jackson.databind.JsonNode;
+
+/** Gives all tests one browser, and compares what is on screen with a workload's JSON. */
+abstract class InBrowser {
+    static Browser browser;
+
+    /** The root store closes it when all tests have run. */
+    @RegisterExtension
+    static final BeforeAllCallback START = context -> browser = context.getRoot()
+            .getStore(Namespace.GLOBAL)
+            .getOrComputeIfAbsent(Browser.class, _ -> new Browser(), Browser.class);
+
+    /** A live page would go on polling a port that some later test may be given. */
+    @AfterEach
+    void leaveThePage() {
+        browser.leave();
+    }
+
+    static String time(JsonNode node, String pointer) {
+        return Units.time(node.requiredAt(pointer).asDouble());
+    }
+
+    static List<JsonNode> costliestFamilies(JsonNode workload) {
+        return workload.path("families")
+                .valueStream()
+                .sorted(Comparator.comparingDouble(
+                        family -> -family.path("seconds").asDouble()))
+                .toList();
+    }
+
+    static void assertFitsShown(JsonNode workload) {
+        List<String> panels = browser.texts("#families section");
+        assertThat(panels).hasSize(workload.path("families").size());
+        for (JsonNode family : workload.path("families")) {
+            JsonNode fit = family.path("fit");
+            String title = family.path("family").asString() + " "
+                    + fit.path("verdict").asString().replace('_', ' ');
+            String line = fit.has("fixedSeconds")
+                    ? time(fit, "/fixedSeconds") + (" + " + time(fit, "/perTileSeconds")).replace("+ -", "− ")
+                    : "no line";
+            String words = fit.has("reason")
+                    ? fit.path("reason").asString()
+                    : Units.percent(fit.path("worstError").asDouble());
+            assertThat(panels)
+                    .filteredOn(panel -> panel.startsWith(title))
+                    .singleElement()
+                    .asString()
+                    .contains(line, words);
+        }
+    }
+
+    static void assertRowsShown(JsonNode workload) {
+        double whole = workload.path("families")
+                .valueStream()
+                .mapToDouble(family -> family.path("seconds").asDouble())
+                .sum();
+        List<String> expected = new ArrayList<>();
+        for (JsonNode family : workload.path("families")) {
+            for (JsonNode row : family.path("rows")) {
+                JsonNode each = row.has("perToken") ? row.path("perToken") : row;
+                long replays = row.path("recoveredOps").asLong();
+                expected.add(String.join(
+                                " ",
+                                family.path("family").asString() + "/"
+                                        + row.path("function").asString(),
+                                Units.count(row.path("tiles").asLong()),
+                                time(row, "/meanSeconds"),
+                                Units.number(each.path("ops").asDouble()),
+                                time(each, "/seconds"),
+                                Units.percent(row.path("seconds").asDouble() / whole))
+                        + (replays == 0
+                                ? ""
+                                : " " + Units.count(replays) + " "
+                                        + Units.count(row.path("rearms").asLong())));
+            }
+        }
+        assertThat(browser.texts("#row-table tbody tr")).containsExactlyInAnyOrderElementsOf(expected);
+    }
+
+    static void assertLeversShown(JsonNode workload, String saving) {
+        List<JsonNode> levers = workload.path("levers").valueStream().toList();
+        assertThat(browser.texts("#levers strong"))
+                .isEqualTo(levers.stream().map(lever -> time(lever, saving)).toList());
+        assertThat(browser.texts("#levers li p"))
+                .isEqualTo(levers.stream()
+                        .map(lever -> lever.path("advice").asString())
+                        .toList());
+    }
+}

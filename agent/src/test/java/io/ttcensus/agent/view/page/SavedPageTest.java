@@ -1,0 +1,164 @@
+package io.ttcensus.agent.view.page;
+
+import static io.ttcensus.agent.view.page.Browser.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ttcensus.agent.daemon.Agent;
+import io.ttcensus.agent.rig.Agents;
+import io.ttcensus.agent.rig.Cli;
+import io.ttcensus.testing.Script;
+import io.ttcensus.testing.TestData;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.openqa.selenium.Keys;
+import tools.jackson.databind.JsonNode;
+
+class SavedPageTest extends InBrowser {
+    @TempDir
+    Path folder;
+
+    @Test
+    void aRealProfileShowsTheFiguresOfItsJson() {
+        JsonNode workload = open(TestData.external("profiles/bh20_oft.csv"));
+
+        assertThat(browser.texts("#headlines .figure")).containsExactly("197.0 ms", "33 rows", "26.2%", "None");
+        assertThat(browser.texts("#losses li")).containsExactly("dropped 0", "invalid 0", "re-arms 0");
+        assertThat(browser.texts("#breakdown li"))
+                .hasSize(9)
+                .startsWith("GridSample " + time(costliestFamilies(workload).getFirst(), "/seconds") + " 26.0%")
+                .endsWith("22 other families 18.94 ms 9.6%");
+        assertThat(browser.text("main")).doesNotContainIgnoringCase("token");
+        assertLeversShown(workload, "/savingSeconds");
+
+        browser.find("#all-families").sendKeys(Keys.ENTER);
+        browser.find("#all-rows").sendKeys(Keys.ENTER);
+        assertFitsShown(workload);
+        assertRowsShown(workload);
+
+        browser.find("#filter").sendKeys("gridsample");
+        browser.find("button[value=tiles]").sendKeys(Keys.ENTER);
+        assertThat(browser.texts("#row-table td:nth-child(2)")).containsExactly("4,032", "3,696", "2,464");
+        browser.find("button[value=tiles]").sendKeys(Keys.SPACE);
+        assertThat(browser.texts("#row-table td:nth-child(2)")).containsExactly("2,464", "3,696", "4,032");
+
+        browser.emulate(360, "dark");
+        assertThat(browser.run("return document.documentElement.scrollWidth - document.documentElement.clientWidth"))
+                .isEqualTo(0L);
+        assertThat(browser.find("body").getCssValue("background-color")).isEqualTo("rgba(14, 16, 22, 1)");
+        assertThat(browser.run("return performance.getEntriesByType('resource').length"))
+                .isEqualTo(0L);
+        assertThat(browser.complaints()).isEmpty();
+    }
+
+    @Test
+    void severalChipsShowTheSlowestOnesTimeAndNotTheirSum() {
+        JsonNode workload = open(TestData.external("profiles/bh_8xp150_deepseek_v3_d_p.csv"));
+
+        assertThat(browser.text("#headlines .clean")).contains("on chip 4", time(workload, "/chips/slowestSeconds"));
+        assertThat(browser.texts("#breakdown li")).startsWith("RingJointSDPA 6.868 ms 59.0%");
+        assertThat(browser.text("#chips"))
+                .contains(time(workload, "/chips/sumSeconds"), "this is imbalance", "RingJointSDPA/-/57600");
+        assertThat(browser.text("#rows-note")).contains("summed over 8 chips");
+    }
+
+    @Test
+    void thePlotHasCleanPointsAndReplaysInTheirOwnColours() {
+        record("""
+                key 0 calm f 10
+                record 0.2 5
+                key 0 upset f 10
+                record 0.1 5
+                recovered 0.5 1 2
+                """);
+
+        // For each plot: whether it has a point that is more blue than red, and one that is more red than blue.
+        String colours = """
+                return [...document.querySelectorAll("canvas")].map((canvas) => {
+                    const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
+                    copy.drawImage(canvas, 0, 0);
+                    const { data } = copy.getImageData(0, 0, canvas.width, canvas.height);
+                    const has = (test) => data.some((_, at) => at % 4 === 0 && data[at + 3] > 200 && test(at));
+                    return [has((at) => data[at + 2] > data[at] + 100), has((at) => data[at] > data[at + 2] + 100)];
+                }).join(" ");""";
+        eventually(() -> assertThat(browser.run(colours)).isEqualTo("true,false true,true"));
+        // A lone point lies 1/1.15 of the way along each axis.
+        browser.run("""
+                const area = document.querySelector(".u-over");
+                const { left, bottom, width, height } = area.getBoundingClientRect();
+                area.dispatchEvent(new PointerEvent(
+                    "pointermove", { clientX: left + width / 1.15, clientY: bottom - height / 1.15 }));""");
+        assertThat(browser.text(".readout")).startsWith("f/10: 200.0 ms, 5 ops");
+        browser.find("#logarithmic").sendKeys(Keys.SPACE);
+        eventually(() -> assertThat(browser.run(colours)).isEqualTo("true,false true,true"));
+        assertThat(browser.complaints()).isEmpty();
+    }
+
+    @Test
+    void namesStayTextAndTheLicenceGoesWithTheFile() throws IOException {
+        record("""
+                key 0 </script><img%20src=x> <!--<script> 1
+                record 3 1
+                key 0 {{style}}$1\\ a%0A%E2%80%AEb 1
+                record 2 1
+                key 0 __proto__ constructor 1
+                record 1 1
+                """, "TTCENSUS_WORKLOAD=</title><b>w");
+
+        assertThat(browser.texts("#row-table td.name"))
+                .containsExactly(
+                        "</script><img src=x>/<!--<script>", "{{style}}$1\\/a\\n\\u202eb", "__proto__/constructor");
+        assertThat(browser.run("return document.title")).isEqualTo("</title><b>w · ttcensus");
+        assertThat(browser.run("return document.images.length")).isEqualTo(0L);
+        assertThat(browser.complaints()).isEmpty();
+        assertThat(Files.readString(folder.resolve("report.html")))
+                .contains("Leon Sorokin", "Permission is hereby granted");
+    }
+
+    @Test
+    void whatIsInNoMeanIsStillShown() {
+        record("""
+                key 0 gdn conv 256
+                record 0.001 4
+                record nan 2
+                lost unjoined 7
+                begin 0
+                fail 0
+                batched 4
+                record 0.003 2
+                record-step 2 0.05
+                """, "PN_TT_ONCARD_BATCH_FAMILY=Gdn");
+
+        assertThat(browser.texts("#losses li")).containsExactly("dropped 7", "invalid 2", "re-arms 0", "failed 1");
+        assertThat(browser.text("#warnings")).contains("unjoined 7", "not_finite 2", "\"Gdn\" in PN_TT_ONCARD");
+        assertThat(browser.texts("#breakdown li")).containsExactly("gdn 2.000 ms 40.0%", "in batches 3.000 ms 60.0%");
+        assertThat(browser.text("#breakdown")).contains("add up to 5.000 ms, but a token takes 25.00 ms");
+        assertThat(browser.text("#replays tbody")).contains("gdn/conv/256", "failed");
+        assertThat(browser.text("#status")).isEqualTo("Saved report");
+    }
+
+    @Test
+    void chipsWithIncompleteTimesAreSaidToBeSo() {
+        record("key 0 f g 1\nrecord 1 1\nkey 1 f g 1\nrecord 2 1\nlost unjoined 7\n");
+
+        assertThat(browser.text("#chips")).contains("these times are incomplete");
+        assertThat(browser.text("#levers")).contains("the chips' times are incomplete");
+    }
+
+    private void record(String script, String... variables) {
+        Path segments = folder.resolve("segments");
+        Script.PLAIN.run(segments, script, variables);
+        try (Agent agent = Agents.start(segments)) {
+            open(agent.url());
+        }
+    }
+
+    private JsonNode open(Object source) {
+        Path page = folder.resolve("report.html");
+        Cli.run("report", source, "--output", page).succeeded();
+        browser.open(page.toUri().toString());
+        return Cli.report(source).at("/workloads/0");
+    }
+}

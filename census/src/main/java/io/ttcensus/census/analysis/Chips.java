@@ -1,0 +1,177 @@
+package io.ttcensus.census.analysis;
+
+import io.ttcensus.census.model.Key;
+import io.ttcensus.census.model.Losses;
+import io.ttcensus.census.model.Row;
+import io.ttcensus.census.model.Tally;
+import io.ttcensus.census.model.time.Elapsed;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalDouble;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.ToDoubleFunction;
+import java.util.regex.Pattern;
+import java.util.stream.DoubleStream;
+
+/**
+ * How the work fell on each chip. Chips work side by side, so the slowest one's time is what a step waits for.
+ *
+ * <p>A chip that was given more work is not a slow chip. Slow means slower than its peers on the same rows, and across
+ * them, leaving out the rows in which chips wait for each other.
+ *
+ * @param all by number. Times include recoveries and batches.
+ * @param partial whether so much went unrecorded that the chips' times cannot be compared
+ * @param differences the rows that set the slowest chip apart from the fastest, largest first
+ */
+public record Chips(List<Chip> all, boolean partial, List<Difference> differences) {
+    private static final double SLOW_IN_THE_MIDDLE = 1.05;
+    private static final double SLOW_IN_A_ROW = 1.025;
+    private static final double SLOW_SHARE_OF_ROWS = 0.75;
+    private static final int FEWEST_ROWS = 2;
+    private static final double LEAST_SHARE_OF_GAP = 0.05;
+    private static final double LEAST_IMBALANCE = 0.02;
+    private static final double MOST_UNSEEN = 0.01;
+    private static final Pattern WAITS_FOR_PEERS = Pattern.compile(
+            "(?i)all_?(gather|reduce|to_?all|broadcast)|reduce_?(scatter|to_?root)|point_?to_?point|neighbor|barrier|fabric|^(ring|send|recv|broadcast)");
+
+    /** {@code slowdown} is the median, over its compute rows, of its mean over its peers'. It needs two such rows. */
+    public record Chip(long device, Elapsed time, OptionalDouble slowdown, boolean slow) {}
+
+    public record Difference(Key key, Elapsed extra) {}
+
+    static Chips of(List<Row> rows, Losses losses) {
+        SortedMap<Long, Elapsed> times = new TreeMap<>();
+        Map<Long, DoubleStream.Builder> ratios = new HashMap<>();
+        Map<String, Boolean> waits = new HashMap<>();
+        for (Row row : rows) {
+            row.addBusyTimesTo(times);
+            if (row.devices().size() > 1
+                    && !waits.computeIfAbsent(
+                            row.key().family(),
+                            family -> WAITS_FOR_PEERS.matcher(family).find())) {
+                addRatios(row, ratios);
+            }
+        }
+        List<Chip> all = times.entrySet().stream()
+                .map(chip -> judge(
+                        chip.getKey(),
+                        chip.getValue(),
+                        ratios.getOrDefault(chip.getKey(), DoubleStream.builder())
+                                .build()
+                                .toArray()))
+                .toList();
+        Chips chips = new Chips(all, all.size() > 1 && missesMuch(rows, all, losses), List.of());
+        return chips.isUneven() ? new Chips(all, false, chips.differencesIn(rows)) : chips;
+    }
+
+    public boolean areSeveral() {
+        return all.size() > 1;
+    }
+
+    /** There must be a chip. */
+    public Chip slowest() {
+        return Collections.max(all, Comparator.comparing(Chip::time));
+    }
+
+    public Chip fastest() {
+        return Collections.min(all, Comparator.comparing(Chip::time));
+    }
+
+    public Elapsed sum() {
+        return all.stream().map(Chip::time).reduce(Elapsed.ZERO, Elapsed::plus);
+    }
+
+    /** How much longer the slowest chip took than an even share. */
+    public double excessSeconds() {
+        return slowest().time().seconds() - sum().secondsPer(all.size());
+    }
+
+    public boolean isUneven() {
+        return areSeveral()
+                && !partial
+                && excessSeconds() > LEAST_IMBALANCE * slowest().time().seconds();
+    }
+
+    /** How much sooner the last chip would finish if each were spared this many seconds. */
+    double savingSeconds(ToDoubleFunction<Long> spared) {
+        return slowest().time().seconds()
+                - all.stream()
+                        .mapToDouble(chip -> chip.time().seconds() - spared.applyAsDouble(chip.device()))
+                        .max()
+                        .orElseThrow();
+    }
+
+    private static boolean missesMuch(List<Row> rows, List<Chip> all, Losses losses) {
+        double recorded = rows.stream()
+                .mapToDouble(
+                        row -> (double) row.total().ops() + (double) row.total().recoveredOps())
+                .sum();
+        double lost =
+                losses.counts().values().stream().mapToDouble(Long::doubleValue).sum();
+        double seconds =
+                all.stream().mapToDouble(chip -> chip.time().seconds()).max().orElse(0);
+        return lost > MOST_UNSEEN * recorded || losses.droppedTime().seconds() > MOST_UNSEEN * seconds;
+    }
+
+    private static void addRatios(Row row, Map<Long, DoubleStream.Builder> ratios) {
+        long[] devices = new long[row.devices().size()];
+        double[] means = new double[devices.length];
+        int count = 0;
+        for (Map.Entry<Long, Tally> chip : row.devices().entrySet()) {
+            Tally tally = chip.getValue();
+            if (tally.ops() > 0 && !tally.time().isZero()) {
+                devices[count] = chip.getKey();
+                means[count++] = tally.time().seconds() / (double) tally.ops();
+            }
+        }
+        double[] sorted = Arrays.copyOf(means, count);
+        Arrays.sort(sorted);
+        for (int i = 0; count > 1 && i < count; i++) {
+            ratios.computeIfAbsent(devices[i], _ -> DoubleStream.builder())
+                    .add(means[i] / middleWithout(sorted, Arrays.binarySearch(sorted, means[i])));
+        }
+    }
+
+    private static Chip judge(long device, Elapsed time, double[] ratios) {
+        if (ratios.length < FEWEST_ROWS) {
+            return new Chip(device, time, OptionalDouble.empty(), false);
+        }
+        Arrays.sort(ratios);
+        double median = (ratios[(ratios.length - 1) / 2] + ratios[ratios.length / 2]) / 2;
+        double slowRows = (double)
+                Arrays.stream(ratios).filter(ratio -> ratio > SLOW_IN_A_ROW).count();
+        return new Chip(
+                device,
+                time,
+                OptionalDouble.of(median),
+                median > SLOW_IN_THE_MIDDLE && slowRows >= SLOW_SHARE_OF_ROWS * ratios.length);
+    }
+
+    /** The median of all but the one at {@code own}. */
+    private static double middleWithout(double[] sorted, int own) {
+        int lower = (sorted.length - 2) / 2;
+        int upper = (sorted.length - 1) / 2;
+        return (sorted[lower < own ? lower : lower + 1] + sorted[upper < own ? upper : upper + 1]) / 2;
+    }
+
+    private List<Difference> differencesIn(List<Row> rows) {
+        Chip slowest = slowest();
+        Chip fastest = fastest();
+        double least = LEAST_SHARE_OF_GAP * slowest.time().minus(fastest.time()).seconds();
+        return rows.stream()
+                .map(row -> {
+                    Map<Long, Elapsed> busy = new HashMap<>();
+                    row.addBusyTimesTo(busy);
+                    Elapsed most = busy.getOrDefault(slowest.device(), Elapsed.ZERO);
+                    return new Difference(row.key(), most.minus(busy.getOrDefault(fastest.device(), Elapsed.ZERO)));
+                })
+                .filter(difference -> difference.extra().seconds() >= least)
+                .sorted(Comparator.comparing(Difference::extra).reversed())
+                .toList();
+    }
+}

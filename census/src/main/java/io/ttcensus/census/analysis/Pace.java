@@ -1,0 +1,49 @@
+package io.ttcensus.census.analysis;
+
+import io.ttcensus.census.model.Steps;
+import io.ttcensus.census.model.time.Elapsed;
+import io.ttcensus.census.model.time.Scale;
+import java.util.List;
+import java.util.OptionalDouble;
+
+/** Figures per token and per step. Each is absent when the steps that it needs were not counted or not timed. */
+public record Pace(Steps steps) {
+    public static final List<Integer> PERCENTILES = List.of(50, 90, 99);
+
+    public OptionalDouble perToken(double total) {
+        return steps.tokens() == 0 ? OptionalDouble.empty() : OptionalDouble.of(total / (double) steps.tokens());
+    }
+
+    public OptionalDouble perToken(Elapsed total) {
+        return steps.tokens() == 0 ? OptionalDouble.empty() : OptionalDouble.of(total.secondsPer(steps.tokens()));
+    }
+
+    /** Step time for each token. */
+    public OptionalDouble tokenSeconds() {
+        return steps.timedTokens() == 0 || steps.time().isZero()
+                ? OptionalDouble.empty()
+                : OptionalDouble.of(steps.time().secondsPer(steps.timedTokens()));
+    }
+
+    public OptionalDouble tokensPerSecond() {
+        return tokenSeconds().stream().map(seconds -> 1 / seconds).findFirst();
+    }
+
+    public OptionalDouble stepSeconds(int percentile) {
+        return steps.durations().quantileSeconds(Scale.STEPS, percentile / 100.0);
+    }
+
+    /** The share of step time that was spent in no descriptor. */
+    public OptionalDouble outsideShare() {
+        return steps.examinedTime().isZero()
+                ? OptionalDouble.empty()
+                : OptionalDouble.of(
+                        steps.outsideTime().seconds() / steps.examinedTime().seconds());
+    }
+
+    public OptionalDouble outsideSecondsPerToken() {
+        return tokenSeconds().stream()
+                .flatMap(seconds -> outsideShare().stream().map(share -> share * seconds))
+                .findFirst();
+    }
+}

@@ -1,0 +1,45 @@
+package io.ttcensus.census.fit;
+
+import io.ttcensus.census.model.Key;
+import io.ttcensus.census.model.Row;
+import io.ttcensus.census.model.Tally;
+import io.ttcensus.census.model.Workload;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** One resident program's rows in the order first seen, their total and their fit. */
+public record Family(String name, List<Row> rows, Tally total, Fit fit) {
+    public static Family of(String name, List<Row> rows) {
+        Tally total = Tally.ZERO;
+        List<Point> points = new ArrayList<>(rows.size());
+        for (Row row : rows) {
+            total = total.plus(row.total());
+            points.add(Point.of(row));
+        }
+        return new Family(name, List.copyOf(rows), total, LeastSquares.fit(points));
+    }
+
+    /** In the order first seen. Each call fits them afresh. */
+    public static List<Family> allOf(Workload workload) {
+        return Row.groupedBy(Key::family, workload.rows()).stream()
+                .map(rows -> of(rows.getFirst().key().family(), rows))
+                .toList();
+    }
+
+    /** A family that never ran is absent. */
+    public static Optional<Family> in(Workload workload, String name) {
+        return allOf(workload).stream()
+                .filter(family -> family.name.equals(name))
+                .findFirst();
+    }
+
+    /** The unbatched descriptors by chip. */
+    public SortedMap<Long, Tally> devices() {
+        SortedMap<Long, Tally> devices = new TreeMap<>();
+        rows.forEach(row -> row.devices().forEach((device, tally) -> devices.merge(device, tally, Tally::plus)));
+        return devices;
+    }
+}

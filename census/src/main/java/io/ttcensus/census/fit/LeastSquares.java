@@ -1,0 +1,170 @@
+package io.ttcensus.census.fit;
+
+import io.ttcensus.census.model.time.Elapsed;
+import io.ttcensus.census.model.time.Quotient;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Fits rows, each weighted by its op count.
+ *
+ * <p>Everything is kept as integers over the one denominator nΣx² − (Σx)² and divided last. Nothing cancels at any
+ * size, and a row exactly on a verdict's threshold falls on the side that the rule says. Doubles pick the rows that are
+ * worth an exact look, and give the standard errors to seven digits or better.
+ */
+public final class LeastSquares {
+    private static final int POOR_ONE_IN = 4;
+    private static final int NEGATIVE_ONE_IN = 20;
+    /** A miss of this share of the terms that it came from has seven good digits in doubles. */
+    private static final double LEAST_ROUGH_MISS = 1e-8;
+
+    private static final double NEARLY = 1 - 1e-6;
+
+    private final List<Point> points;
+    private final Sums sums;
+    private final BigInteger denominator;
+    private final BigInteger fixed;
+    private final BigInteger perTile;
+
+    private LeastSquares(List<Point> points) {
+        this.points = points;
+        sums = Sums.of(points);
+        denominator = sums.n().multiply(sums.xx()).subtract(sums.x().multiply(sums.x()));
+        fixed = sums.xx().multiply(sums.y()).subtract(sums.x().multiply(sums.xy()));
+        perTile = sums.n().multiply(sums.xy()).subtract(sums.x().multiply(sums.y()));
+    }
+
+    /** Points without ops are left out. */
+    public static Fit fit(List<Point> rows) {
+        List<Point> clean = new ArrayList<>(rows);
+        clean.removeIf(point -> point.ops() <= 0);
+        int widths = widths(clean);
+        return switch (widths) {
+            case 0 -> new Fit.NoLine(Verdict.NO_CLEAN_OPS, 0);
+            case 1 -> new Fit.NoLine(Verdict.ONE_WIDTH, 1);
+            default -> new LeastSquares(clean).line(widths);
+        };
+    }
+
+    private static int widths(List<Point> points) {
+        long[] tiles = new long[points.size()];
+        Arrays.setAll(tiles, i -> points.get(i).tiles());
+        Arrays.sort(tiles);
+        int widths = 0;
+        for (int i = 0; i < tiles.length; i++) {
+            widths += i == 0 || tiles[i] != tiles[i - 1] ? 1 : 0;
+        }
+        return widths;
+    }
+
+    private Fit.Line line(int widths) {
+        BigInteger second = denominator.multiply(Elapsed.FEMTOS_PER_SECOND);
+        double fixedSeconds = ratio(fixed, second);
+        double perTileSeconds = ratio(perTile, second);
+        double[] misses = new double[points.size()];
+        double[] errors = new double[misses.length];
+        double roughWorst = 0;
+        for (int i = 0; i < misses.length; i++) {
+            Point point = points.get(i);
+            misses[i] = roughMissFemtos(point, fixedSeconds * 1e15, perTileSeconds * 1e15);
+            errors[i] = misses[i] == 0 ? 0 : Math.abs(misses[i]) / point.time().roughFemtos();
+            roughWorst = Math.max(roughWorst, errors[i]);
+        }
+        double worstError = 0;
+        boolean poor = false;
+        for (int i = 0; i < misses.length; i++) {
+            if (errors[i] > 0 && errors[i] >= NEARLY * roughWorst) {
+                BigInteger miss = miss(points.get(i)).abs();
+                BigInteger measured = measured(points.get(i));
+                worstError = Math.max(worstError, ratio(miss, measured));
+                poor |= times(miss, POOR_ONE_IN).compareTo(measured) > 0;
+            }
+        }
+        return new Fit.Line(
+                poor ? Verdict.POOR : verdictOfACloseLine(widths),
+                widths,
+                fixedSeconds,
+                perTileSeconds,
+                worstError,
+                ratio(totalMiss(misses), denominator.multiply(sums.y())),
+                widths > 2 ? Optional.of(standardErrors(misses)) : Optional.empty());
+    }
+
+    /** How far the line lies above a row. Its sign is always right. */
+    private double roughMissFemtos(Point point, double fixedFemtos, double perTileFemtos) {
+        double fixedPart = fixedFemtos * (double) point.ops();
+        double tilePart = perTileFemtos * (double) point.tiles() * (double) point.ops();
+        double time = point.time().roughFemtos();
+        double miss = fixedPart + tilePart - time;
+        return Math.abs(miss) > LEAST_ROUGH_MISS * (Math.abs(fixedPart) + Math.abs(tilePart) + time)
+                ? miss
+                : miss(point).doubleValue() / denominator.doubleValue();
+    }
+
+    /** The misses above the line equal those below it, and their sum is linear in those rows' sums. */
+    private BigInteger totalMiss(double[] misses) {
+        List<Point> below = new ArrayList<>(misses.length);
+        for (int i = 0; i < misses.length; i++) {
+            if (misses[i] > 0) {
+                below.add(points.get(i));
+            }
+        }
+        Sums part = Sums.of(below);
+        return fixed.multiply(part.n())
+                .add(perTile.multiply(part.x()))
+                .subtract(denominator.multiply(part.y()))
+                .shiftLeft(1);
+    }
+
+    private Fit.StandardErrors standardErrors(double[] missFemtos) {
+        double[] squares = new double[missFemtos.length];
+        for (int i = 0; i < squares.length; i++) {
+            double missSeconds = missFemtos[i] / 1e15;
+            squares[i] = missSeconds * missSeconds / (double) points.get(i).ops();
+        }
+        // In a fixed order, so that the last digit does not depend on that of the rows.
+        Arrays.sort(squares);
+        double sum = 0;
+        for (double square : squares) {
+            sum += square;
+        }
+        double variancePer = sum / (squares.length - 2) / denominator.doubleValue();
+        return new Fit.StandardErrors(
+                Math.sqrt(variancePer * sums.xx().doubleValue()),
+                Math.sqrt(variancePer * sums.n().doubleValue()));
+    }
+
+    private Verdict verdictOfACloseLine(int widths) {
+        if ((fixed.signum() < 0 || perTile.signum() < 0) && points.stream().anyMatch(this::hasNegativeTerm)) {
+            return Verdict.NEGATIVE;
+        }
+        return widths == 2 ? Verdict.TWO_WIDTHS : Verdict.GOOD;
+    }
+
+    private boolean hasNegativeTerm(Point point) {
+        BigInteger lowest = times(fixed.min(times(perTile, point.tiles())), point.ops());
+        return times(lowest, NEGATIVE_ONE_IN).add(measured(point)).signum() < 0;
+    }
+
+    private BigInteger measured(Point point) {
+        return point.time().femtos().multiply(denominator);
+    }
+
+    private BigInteger miss(Point point) {
+        return times(fixed.add(times(perTile, point.tiles())), point.ops()).subtract(measured(point));
+    }
+
+    private static BigInteger times(BigInteger number, long factor) {
+        return number.multiply(BigInteger.valueOf(factor));
+    }
+
+    private static double ratio(BigInteger numerator, BigInteger denominator) {
+        if (numerator.signum() == 0) {
+            return 0;
+        }
+        return denominator.signum() == 0 ? Double.POSITIVE_INFINITY : Quotient.nearest(numerator, denominator);
+    }
+}

@@ -1,0 +1,23 @@
+package io.ttcensus.census.model;
+
+import java.util.Optional;
+import java.util.OptionalDouble;
+
+/**
+ * How a card is doing, at a glance. What is not known is empty, and a card that is down has no readings.
+ *
+ * @param fault why the card is not up, as the {@code reason} label of {@code card_fault} has it
+ * @param temperatureLimitCelsius where the chip throttles
+ */
+public record CardHealth(
+        int card,
+        Optional<String> fault,
+        Optional<String> boardType,
+        OptionalDouble temperatureCelsius,
+        OptionalDouble temperatureLimitCelsius,
+        OptionalDouble powerWatts,
+        OptionalDouble aiClockHertz) {
+    public boolean up() {
+        return fault.isEmpty();
+    }
+}

@@ -1,0 +1,27 @@
+package io.ttcensus.census.model;
+
+import org.jspecify.annotations.Nullable;
+
+/** What makes a row: the resident program, its function, and the width in 32×32 tiles. */
+public record Key(String family, String function, long tiles) {
+    public static final long MAX_TILES = 0xFFFF_FFFFL;
+
+    /** Written out, like {@link #hashCode()}: a record's own are slow without the optimising compiler. */
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Key that
+                && tiles == that.tiles
+                && family.equals(that.family)
+                && function.equals(that.function);
+    }
+
+    @Override
+    public int hashCode() {
+        return (31 * family.hashCode() + function.hashCode()) * 31 + (int) tiles;
+    }
+
+    @Override
+    public String toString() {
+        return family + "/" + function + "/" + tiles;
+    }
+}

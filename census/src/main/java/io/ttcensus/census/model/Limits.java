@@ -1,0 +1,29 @@
+package io.ttcensus.census.model;
+
+import io.ttcensus.census.model.text.Names;
+
+/** How many keys a table holds, and how many bytes of a name count. */
+public record Limits(int maxKeys, int nameBytes) {
+    public static final Limits DEFAULT = new Limits(4096, 63);
+    public static final int MOST_KEYS = 65_536;
+    /** Room for any one character. */
+    public static final int FEWEST_NAME_BYTES = 4;
+
+    public static final int MOST_NAME_BYTES = 1024;
+    /** The longest sample that is believed: 116 days. */
+    public static final double MAX_SECONDS = 1e7;
+
+    public Limits {
+        if (maxKeys < 1 || maxKeys > MOST_KEYS) {
+            throw new IllegalArgumentException("the key limit is " + maxKeys + ": give 1 to " + MOST_KEYS);
+        }
+        if (nameBytes < FEWEST_NAME_BYTES || nameBytes > MOST_NAME_BYTES) {
+            throw new IllegalArgumentException(
+                    "the name limit is " + nameBytes + " bytes: give " + FEWEST_NAME_BYTES + " to " + MOST_NAME_BYTES);
+        }
+    }
+
+    public Key cut(Key key) {
+        return new Key(Names.cut(key.family(), nameBytes), Names.cut(key.function(), nameBytes), key.tiles());
+    }
+}

@@ -1,0 +1,47 @@
+package io.ttcensus.census.model;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+
+/** Why a sample is in no row. */
+public enum Loss {
+    ZERO_TILES(Kind.INVALID),
+    NOT_FINITE(Kind.INVALID),
+    NEGATIVE(Kind.INVALID),
+    NO_REARM(Kind.INVALID),
+    /** Longer than {@link Limits#MAX_SECONDS}, which is a wrong unit or a wrong clock. */
+    TOO_LONG(Kind.INVALID),
+    /** A profile's shape has more than {@link Key#MAX_TILES}. */
+    TOO_WIDE(Kind.INVALID),
+    NO_DURATION(Kind.INVALID),
+    STALE_CLOCK(Kind.INVALID),
+    TABLE_FULL(Kind.DROPPED),
+    SOURCE_LOST(Kind.DROPPED),
+    UNJOINED(Kind.DROPPED),
+    FILTERED(Kind.FILTERED);
+
+    /** An invalid sample is wrong, a dropped one is sound but was not kept, and a filtered one was not wanted. */
+    public enum Kind {
+        INVALID,
+        DROPPED,
+        FILTERED;
+
+        public List<Loss> reasons() {
+            return Arrays.stream(Loss.values())
+                    .filter(loss -> loss.kind == this)
+                    .toList();
+        }
+    }
+
+    private final Kind kind;
+
+    Loss(Kind kind) {
+        this.kind = kind;
+    }
+
+    /** The name in reports, metrics and the probe's calls. */
+    public String label() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,109 @@
+package io.ttcensus.census.model;
+
+import io.ttcensus.census.model.time.Elapsed;
+import io.ttcensus.census.model.time.Histogram;
+import io.ttcensus.census.model.time.Scale;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Builds a workload from samples on one thread, by the same rules as the probe. */
+public final class Recorder {
+    private final Limits limits;
+    private final Set<Key> keys = new HashSet<>();
+    private final Map<Cell, Slot> cells = new LinkedHashMap<>();
+    private final Map<String, long[]> durations = new HashMap<>();
+    private final Map<Loss, Long> lost = new EnumMap<>(Loss.class);
+    private Elapsed droppedTime = Elapsed.ZERO;
+
+    /** @param family as it was cut to the limit */
+    private record Slot(String family, RunningTally tally) {}
+
+    public Recorder(Limits limits) {
+        this.limits = limits;
+    }
+
+    /** Why a sample with these figures is invalid, if it is. */
+    public static Optional<Loss> fault(long tiles, double seconds) {
+        if (tiles <= 0 || tiles > Key.MAX_TILES) {
+            return Optional.of(tiles <= 0 ? Loss.ZERO_TILES : Loss.TOO_WIDE);
+        }
+        if (!Double.isFinite(seconds)) {
+            return Optional.of(Loss.NOT_FINITE);
+        }
+        if (seconds < 0 || seconds > Limits.MAX_SECONDS) {
+            return Optional.of(seconds < 0 ? Loss.NEGATIVE : Loss.TOO_LONG);
+        }
+        return Optional.empty();
+    }
+
+    /** Returns whether the sample reached a row. */
+    public boolean record(Cell cell, double seconds) {
+        Slot slot = slotFor(cell, seconds, fault(cell.key().tiles(), seconds));
+        if (slot == null) {
+            return false;
+        }
+        long nanos = slot.tally().addClean(seconds);
+        if (!cell.isBatched()) {
+            long[] counts = durations.computeIfAbsent(slot.family(), _ -> new long[Scale.DESCRIPTORS.buckets()]);
+            counts[Scale.DESCRIPTORS.bucketOf(nanos)]++;
+        }
+        return true;
+    }
+
+    /** Returns whether the sample reached a row. */
+    public boolean recordRecovered(Cell cell, double seconds, long rearms) {
+        Optional<Loss> fault =
+                fault(cell.key().tiles(), seconds).or(() -> rearms < 1 ? Optional.of(Loss.NO_REARM) : Optional.empty());
+        Slot slot = slotFor(cell, seconds, fault);
+        if (slot != null) {
+            slot.tally().addRecovered(seconds, rearms);
+        }
+        return slot != null;
+    }
+
+    public void lose(Loss reason) {
+        lost.merge(reason, 1L, Long::sum);
+    }
+
+    /** How many combinations of key, chip and depth it holds. */
+    public int cells() {
+        return cells.size();
+    }
+
+    public Workload workload(String name, Clock clock, Steps steps) {
+        Map<String, Histogram> histograms = new HashMap<>();
+        durations.forEach((family, counts) -> histograms.put(family, Histogram.of(counts)));
+        Map<Cell, Tally> tallies = new LinkedHashMap<>();
+        cells.forEach((cell, slot) -> tallies.put(cell, slot.tally().tally()));
+        return new Workload(
+                name, clock, tallies, histograms, steps, new Losses(lost, droppedTime), Replays.NONE, Settings.NONE);
+    }
+
+    /** Where a sample is to be added, or null once it has been counted as lost. */
+    private @Nullable Slot slotFor(Cell cell, double seconds, Optional<Loss> fault) {
+        if (fault.isPresent()) {
+            lose(fault.get());
+            return null;
+        }
+        Slot known = cells.get(cell);
+        return known == null ? admit(cell, seconds) : known;
+    }
+
+    private @Nullable Slot admit(Cell cell, double seconds) {
+        Key key = limits.cut(cell.key());
+        if (!keys.contains(key) && keys.size() == limits.maxKeys()) {
+            lose(Loss.TABLE_FULL);
+            droppedTime = droppedTime.plus(Elapsed.ofSeconds(seconds));
+            return null;
+        }
+        keys.add(key);
+        return cells.computeIfAbsent(
+                new Cell(key, cell.device(), cell.depth()), _ -> new Slot(key.family(), new RunningTally()));
+    }
+}

@@ -1,0 +1,90 @@
+package io.ttcensus.census.model;
+
+import io.ttcensus.census.model.time.Elapsed;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+
+/**
+ * One key over all chips. {@code devices} has its unbatched descriptors by chip, and {@code batches} its batched
+ * brackets by depth and then chip. In {@code total}, clean figures are unbatched only, while replays and failures count
+ * at every depth, so that batching cannot hide them.
+ */
+public record Row(
+        Key key, Tally total, SortedMap<Long, Tally> devices, SortedMap<Long, SortedMap<Long, Tally>> batches) {
+    /** Gathers one key's cells. */
+    static final class Builder {
+        private final Key key;
+        private final SortedMap<Long, Tally> devices = new TreeMap<>();
+        private final SortedMap<Long, SortedMap<Long, Tally>> batches = new TreeMap<>();
+        private Tally total = Tally.ZERO;
+
+        Builder(Key key) {
+            this.key = key;
+        }
+
+        void add(Cell cell, Tally tally) {
+            total = total.plus(cell.isBatched() ? tally.withoutClean() : tally);
+            (cell.isBatched() ? batches.computeIfAbsent(cell.depth(), _ -> new TreeMap<>()) : devices)
+                    .put(cell.device(), tally);
+        }
+
+        Row build() {
+            batches.replaceAll((_, chips) -> Collections.unmodifiableSortedMap(chips));
+            return new Row(
+                    key,
+                    total,
+                    Collections.unmodifiableSortedMap(devices),
+                    batches.isEmpty() ? Collections.emptySortedMap() : Collections.unmodifiableSortedMap(batches));
+        }
+    }
+
+    /** In the order first seen. */
+    public static Collection<List<Row>> groupedBy(Function<Key, String> name, List<Row> rows) {
+        Map<String, List<Row>> groups = new LinkedHashMap<>();
+        for (Row row : rows) {
+            groups.computeIfAbsent(name.apply(row.key), _ -> new ArrayList<>()).add(row);
+        }
+        return groups.values();
+    }
+
+    /** The brackets of one depth over all chips. Depth 1 is the unbatched descriptors. */
+    public Tally atDepth(long depth) {
+        SortedMap<Long, Tally> chips = depth == 1 ? devices : batches.getOrDefault(depth, new TreeMap<>());
+        return chips.values().stream().reduce(Tally.ZERO, Tally::plus);
+    }
+
+    /** The unbatched descriptors on one chip. */
+    public Tally on(long device) {
+        return devices.getOrDefault(device, Tally.ZERO);
+    }
+
+    /** All of its time by chip: clean, recovered and batched. */
+    public void addBusyTimesTo(Map<Long, Elapsed> times) {
+        BiConsumer<Long, Tally> add = (device, tally) -> times.merge(device, tally.wholeTime(), Elapsed::plus);
+        devices.forEach(add);
+        if (!batches.isEmpty()) {
+            batches.values().forEach(chips -> chips.forEach(add));
+        }
+    }
+
+    /** The time of its clean batched brackets. */
+    public Elapsed batchedTime() {
+        Elapsed time = Elapsed.ZERO;
+        for (long depth : batches.keySet()) {
+            time = time.plus(atDepth(depth).time());
+        }
+        return time;
+    }
+
+    public static Elapsed batchedTime(List<Row> rows) {
+        return rows.stream().map(row -> row.batchedTime()).reduce(Elapsed.ZERO, Elapsed::plus);
+    }
+}

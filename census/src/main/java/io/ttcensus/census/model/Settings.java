@@ -1,0 +1,44 @@
+package io.ttcensus.census.model;
+
+import io.ttcensus.census.model.text.NameList;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * What a process's environment asked of the probe, and every family that the process met, whether recorded or not.
+ *
+ * @param started when the process first used the probe
+ */
+public record Settings(
+        Instant started,
+        int batchDepth,
+        NameList batchFamilies,
+        NameList recordedFamilies,
+        int nameBytes,
+        Set<String> familiesSeen) {
+    public static final Settings NONE =
+            new Settings(Instant.EPOCH, 1, NameList.ALL, NameList.ALL, Limits.DEFAULT.nameBytes(), Set.of());
+
+    public Settings {
+        familiesSeen = Set.copyOf(familiesSeen);
+    }
+
+    /** The later process's settings, so that a mended typo stops being reported. */
+    public Settings plus(Settings other) {
+        Settings later = other.started.isBefore(started) ? this : other;
+        Set<String> seen = new HashSet<>(familiesSeen);
+        seen.addAll(other.familiesSeen);
+        return new Settings(
+                later.started, later.batchDepth, later.batchFamilies, later.recordedFamilies, later.nameBytes, seen);
+    }
+
+    public List<NameList.Unmatched> unmatchedBatchFamilies() {
+        return batchFamilies.unmatched(familiesSeen, nameBytes);
+    }
+
+    public List<NameList.Unmatched> unmatchedRecordedFamilies() {
+        return recordedFamilies.unmatched(familiesSeen, nameBytes);
+    }
+}

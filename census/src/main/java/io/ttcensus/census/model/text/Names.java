@@ -1,0 +1,34 @@
+package io.ttcensus.census.model.text;
+
+import java.nio.charset.StandardCharsets;
+
+/** Makes names fit a key, and fit to print. */
+public final class Names {
+    /** Stands for a name that is missing or empty, which a Prometheus label could not hold. */
+    public static final String NONE = "-";
+
+    private Names() {}
+
+    /** The longest start of {@code name} that has at most {@code maxBytes} of UTF-8 and splits no character. */
+    public static String cut(String name, int maxBytes) {
+        byte[] bytes = name.getBytes(StandardCharsets.UTF_8);
+        int length = Math.min(bytes.length, maxBytes);
+        while (length > 0 && length < bytes.length && (bytes[length] & 0xC0) == 0x80) {
+            length--;
+        }
+        return length == 0 ? NONE : new String(bytes, 0, length, StandardCharsets.UTF_8);
+    }
+
+    /** The text on one line, with every character that a terminal would act on spelled out. */
+    public static String printable(String text) {
+        StringBuilder out = new StringBuilder();
+        text.codePoints().forEach(character -> {
+            switch (Character.getType(character)) {
+                case Character.CONTROL, Character.FORMAT, Character.LINE_SEPARATOR, Character.PARAGRAPH_SEPARATOR ->
+                    out.append(character == '\n' ? "\\n" : "\\u%04x".formatted(character));
+                default -> out.appendCodePoint(character);
+            }
+        });
+        return out.toString();
+    }
+}

@@ -1,5 +1,0 @@
-/** The census as immutable values: keys, tallies, rows, families and workloads, and how they add up. */
-@NullMarked
-package io.ttcensus.census;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Comparisons between censuses: the regression gate and the batch ladder. */
-@NullMarked
-package io.ttcensus.compare;
-
-import org.jspecify.annotations.NullMarked;

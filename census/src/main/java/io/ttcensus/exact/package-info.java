@@ -1,5 +1,0 @@
-/** Exact arithmetic on integers of any size, faster than the JDK does it in general. */
-@NullMarked
-package io.ttcensus.exact;
-
-import org.jspecify.annotations.NullMarked;

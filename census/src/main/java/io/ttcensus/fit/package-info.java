@@ -1,5 +1,0 @@
-/** The line {@code fixed + perTile × tiles} and its verdict, in exact arithmetic. */
-@NullMarked
-package io.ttcensus.fit;
-
-import org.jspecify.annotations.NullMarked;

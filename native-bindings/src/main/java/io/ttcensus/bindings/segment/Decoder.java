@@ -1,0 +1,354 @@
+package io.ttcensus.bindings.segment;
+
+import static io.ttcensus.bindings.segment.BadSegmentException.require;
+import static io.ttcensus.bindings.segment.SegmentLayout.BRACKETS_OPEN;
+import static io.ttcensus.bindings.segment.SegmentLayout.BRACKET_BYTES;
+import static io.ttcensus.bindings.segment.SegmentLayout.BRACKET_START_NANOS;
+import static io.ttcensus.bindings.segment.SegmentLayout.BRACKET_SUBJECT;
+import static io.ttcensus.bindings.segment.SegmentLayout.CAUSE_AFTER;
+import static io.ttcensus.bindings.segment.SegmentLayout.CAUSE_COUNT;
+import static io.ttcensus.bindings.segment.SegmentLayout.CAUSE_KEY;
+import static io.ttcensus.bindings.segment.SegmentLayout.CAUSE_WORKLOAD;
+import static io.ttcensus.bindings.segment.SegmentLayout.CELL_COPIES;
+import static io.ttcensus.bindings.segment.SegmentLayout.CELL_KEY;
+import static io.ttcensus.bindings.segment.SegmentLayout.CELL_WORKLOAD;
+import static io.ttcensus.bindings.segment.SegmentLayout.CLEAN_OPS;
+import static io.ttcensus.bindings.segment.SegmentLayout.CLEAN_SQUARES;
+import static io.ttcensus.bindings.segment.SegmentLayout.CLEAN_TIME_HIGH;
+import static io.ttcensus.bindings.segment.SegmentLayout.CLEAN_TIME_LOW;
+import static io.ttcensus.bindings.segment.SegmentLayout.CLOCKS;
+import static io.ttcensus.bindings.segment.SegmentLayout.COUNTS_COUNTS;
+import static io.ttcensus.bindings.segment.SegmentLayout.COUNTS_FAMILY;
+import static io.ttcensus.bindings.segment.SegmentLayout.COUNTS_WORKLOAD;
+import static io.ttcensus.bindings.segment.SegmentLayout.DURATION_BUCKETS;
+import static io.ttcensus.bindings.segment.SegmentLayout.HEADER_BATCH_DEPTH;
+import static io.ttcensus.bindings.segment.SegmentLayout.HEADER_BATCH_FAMILIES;
+import static io.ttcensus.bindings.segment.SegmentLayout.HEADER_BYTES;
+import static io.ttcensus.bindings.segment.SegmentLayout.HEADER_NAME_BYTES;
+import static io.ttcensus.bindings.segment.SegmentLayout.HEADER_PRUNED;
+import static io.ttcensus.bindings.segment.SegmentLayout.HEADER_RECORDED_FAMILIES;
+import static io.ttcensus.bindings.segment.SegmentLayout.HEADER_STARTED_UNIX_NANOS;
+import static io.ttcensus.bindings.segment.SegmentLayout.INCIDENTS;
+import static io.ttcensus.bindings.segment.SegmentLayout.INCIDENTS_RING;
+import static io.ttcensus.bindings.segment.SegmentLayout.INCIDENT_BYTES;
+import static io.ttcensus.bindings.segment.SegmentLayout.INCIDENT_NANOS;
+import static io.ttcensus.bindings.segment.SegmentLayout.INCIDENT_OUTCOME;
+import static io.ttcensus.bindings.segment.SegmentLayout.INCIDENT_REARMS;
+import static io.ttcensus.bindings.segment.SegmentLayout.INCIDENT_SUBJECT;
+import static io.ttcensus.bindings.segment.SegmentLayout.INCIDENT_TICKET;
+import static io.ttcensus.bindings.segment.SegmentLayout.INCIDENT_UNIX_NANOS;
+import static io.ttcensus.bindings.segment.SegmentLayout.KEY_DEPTH;
+import static io.ttcensus.bindings.segment.SegmentLayout.KEY_DEVICE;
+import static io.ttcensus.bindings.segment.SegmentLayout.KEY_FAMILY;
+import static io.ttcensus.bindings.segment.SegmentLayout.KEY_FUNCTION;
+import static io.ttcensus.bindings.segment.SegmentLayout.KEY_TILES;
+import static io.ttcensus.bindings.segment.SegmentLayout.KIND_BRACKETS;
+import static io.ttcensus.bindings.segment.SegmentLayout.KIND_CAUSE;
+import static io.ttcensus.bindings.segment.SegmentLayout.KIND_CLEAN;
+import static io.ttcensus.bindings.segment.SegmentLayout.KIND_DURATIONS;
+import static io.ttcensus.bindings.segment.SegmentLayout.KIND_FILTERED_FAMILY;
+import static io.ttcensus.bindings.segment.SegmentLayout.KIND_INCIDENTS;
+import static io.ttcensus.bindings.segment.SegmentLayout.KIND_KEY;
+import static io.ttcensus.bindings.segment.SegmentLayout.KIND_STEPS;
+import static io.ttcensus.bindings.segment.SegmentLayout.KIND_STEP_DURATIONS;
+import static io.ttcensus.bindings.segment.SegmentLayout.KIND_TEXT;
+import static io.ttcensus.bindings.segment.SegmentLayout.KIND_TROUBLE;
+import static io.ttcensus.bindings.segment.SegmentLayout.KIND_WORKLOAD;
+import static io.ttcensus.bindings.segment.SegmentLayout.LOSSES;
+import static io.ttcensus.bindings.segment.SegmentLayout.OPEN_BRACKETS;
+import static io.ttcensus.bindings.segment.SegmentLayout.RECORD_BYTES;
+import static io.ttcensus.bindings.segment.SegmentLayout.RECORD_KIND;
+import static io.ttcensus.bindings.segment.SegmentLayout.STEPS_COUNT;
+import static io.ttcensus.bindings.segment.SegmentLayout.STEPS_EXAMINED_NANOS;
+import static io.ttcensus.bindings.segment.SegmentLayout.STEPS_NANOS;
+import static io.ttcensus.bindings.segment.SegmentLayout.STEPS_OUTSIDE_NANOS;
+import static io.ttcensus.bindings.segment.SegmentLayout.STEPS_TIMED_TOKENS;
+import static io.ttcensus.bindings.segment.SegmentLayout.STEPS_TOKENS;
+import static io.ttcensus.bindings.segment.SegmentLayout.STEP_BUCKETS;
+import static io.ttcensus.bindings.segment.SegmentLayout.TEXT_BYTES;
+import static io.ttcensus.bindings.segment.SegmentLayout.TEXT_LENGTH;
+import static io.ttcensus.bindings.segment.SegmentLayout.TROUBLE_FAILED;
+import static io.ttcensus.bindings.segment.SegmentLayout.TROUBLE_REARMS;
+import static io.ttcensus.bindings.segment.SegmentLayout.TROUBLE_RECOVERED;
+import static io.ttcensus.bindings.segment.SegmentLayout.TROUBLE_TIME_HIGH;
+import static io.ttcensus.bindings.segment.SegmentLayout.TROUBLE_TIME_LOW;
+import static io.ttcensus.bindings.segment.SegmentLayout.WORKLOAD_CLOCK;
+import static io.ttcensus.bindings.segment.SegmentLayout.WORKLOAD_DROPPED_NANOS;
+import static io.ttcensus.bindings.segment.SegmentLayout.WORKLOAD_LOST;
+import static io.ttcensus.bindings.segment.SegmentLayout.WORKLOAD_NAME;
+
+import io.ttcensus.census.model.Cell;
+import io.ttcensus.census.model.Census;
+import io.ttcensus.census.model.Key;
+import io.ttcensus.census.model.Limits;
+import io.ttcensus.census.model.Loss;
+import io.ttcensus.census.model.Losses;
+import io.ttcensus.census.model.Replays;
+import io.ttcensus.census.model.Settings;
+import io.ttcensus.census.model.Steps;
+import io.ttcensus.census.model.Tally;
+import io.ttcensus.census.model.text.NameList;
+import io.ttcensus.census.model.text.Names;
+import io.ttcensus.census.model.time.Elapsed;
+import io.ttcensus.census.model.time.Histogram;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+
+/** Turns an image into a census, checking every reference, count and name on the way. */
+final class Decoder {
+    /** For all of a segment's counts together: far above any real sum, and a thousandth of what would overflow. */
+    private static final long MOST_COUNT = 1L << 53;
+
+    private static final BigInteger MOST_FEMTOS_EACH =
+            Elapsed.FEMTOS_PER_SECOND.multiply(BigInteger.valueOf((long) Limits.MAX_SECONDS));
+
+    private final Image image;
+    private final Known before;
+    private final Records<String> texts;
+    private final Records<Cell> keys;
+    private final Records<WorkloadParts> workloads;
+    private final List<WorkloadParts> workloadsInOrder = new ArrayList<>();
+    private final Set<String> familiesSeen = new HashSet<>();
+    private final List<SegmentContents.OpenBracket> open = new ArrayList<>();
+    private long counted;
+
+    /** The names and keys of an earlier read. Those that are unchanged are shared, and so compare at once. */
+    record Known(Records<String> texts, Records<Cell> keys) {
+        static final Known NOTHING = new Known(new Records<>(0), new Records<>(0));
+    }
+
+    Decoder(Image image, Known before) {
+        this.image = image;
+        this.before = before;
+        texts = new Records<>(image.bytes());
+        keys = new Records<>(image.bytes());
+        workloads = new Records<>(image.bytes());
+    }
+
+    Known known() {
+        return new Known(texts, keys);
+    }
+
+    /** Call it once. */
+    SegmentContents reading() throws BadSegmentException {
+        for (int at = HEADER_BYTES; at < image.bytes(); at = next(at)) {
+            decodeRecord(at);
+        }
+        // Slots are filled after their record was published, and may refer to later records.
+        for (int at = HEADER_BYTES; at < image.bytes(); at = next(at)) {
+            decodeSlots(at);
+        }
+        Instant started = Instant.EPOCH.plusNanos(image.word(HEADER_STARTED_UNIX_NANOS));
+        int nameBytes = image.int32(HEADER_NAME_BYTES);
+        int batchDepth = image.int32(HEADER_BATCH_DEPTH);
+        require(nameBytes > 0 && batchDepth > 0, "its settings are impossible");
+        Settings settings = new Settings(
+                started,
+                batchDepth,
+                list(HEADER_BATCH_FAMILIES),
+                list(HEADER_RECORDED_FAMILIES),
+                nameBytes,
+                familiesSeen);
+        Census census = new Census(
+                workloadsInOrder.stream().map(parts -> parts.workload(settings)).toList());
+        return new SegmentContents(
+                census,
+                List.copyOf(open),
+                new ProcessId(image.word(SegmentLayout.HEADER_PID_NAMESPACE), image.uint32(SegmentLayout.HEADER_PID)),
+                started,
+                image.uint32(HEADER_PRUNED),
+                image.isWhole());
+    }
+
+    private int next(int record) {
+        return record + image.int32(record + RECORD_BYTES);
+    }
+
+    private void decodeRecord(int at) throws BadSegmentException {
+        switch (image.int32(at + RECORD_KIND)) {
+            case KIND_TEXT -> texts.put(at, before.texts().sharing(at, decodeText(at)));
+            case KIND_WORKLOAD -> workloads.put(at, decodeWorkload(at));
+            case KIND_KEY -> keys.put(at, before.keys().sharing(at, decodeKey(at)));
+            case KIND_CLEAN -> addToCell(at, decodeClean(at));
+            case KIND_TROUBLE -> addToCell(at, decodeTrouble(at));
+            case KIND_STEPS -> addSteps(at + CELL_WORKLOAD, decodeSteps(at));
+            case KIND_STEP_DURATIONS -> addSteps(at + COUNTS_WORKLOAD, Steps.ofDurations(histogram(at, STEP_BUCKETS)));
+            case KIND_DURATIONS ->
+                follow(workloads, at + COUNTS_WORKLOAD)
+                        .durations
+                        .merge(follow(texts, at + COUNTS_FAMILY), histogram(at, DURATION_BUCKETS), Histogram::plus);
+            case KIND_CAUSE -> addCause(at);
+            case KIND_FILTERED_FAMILY -> familiesSeen.add(follow(texts, at + COUNTS_FAMILY));
+            default -> {}
+        }
+    }
+
+    private String decodeText(int at) throws BadSegmentException {
+        int length = image.int32(at + TEXT_LENGTH);
+        require(length >= 0 && length <= image.int32(at + RECORD_BYTES) - TEXT_BYTES, "a name overruns its record");
+        // Bytes that are not UTF-8 become U+FFFD, and names that are then equal merge.
+        return length == 0 ? Names.NONE : new String(image.slice(at + TEXT_BYTES, length), StandardCharsets.UTF_8);
+    }
+
+    private WorkloadParts decodeWorkload(int at) throws BadSegmentException {
+        long clock = image.uint32(at + WORKLOAD_CLOCK);
+        require(clock < CLOCKS.size(), "a workload's clock is unknown");
+        Map<Loss, Long> lost = new EnumMap<>(Loss.class);
+        for (int i = 0; i < LOSSES.size(); i++) {
+            lost.put(LOSSES.get(i), count(at + WORKLOAD_LOST + i * Long.BYTES));
+        }
+        Losses losses = new Losses(lost, nanos(at + WORKLOAD_DROPPED_NANOS));
+        workloadsInOrder.add(new WorkloadParts(follow(texts, at + WORKLOAD_NAME), CLOCKS.get((int) clock), losses));
+        return workloadsInOrder.getLast();
+    }
+
+    private Cell decodeKey(int at) throws BadSegmentException {
+        Key key =
+                new Key(follow(texts, at + KEY_FAMILY), follow(texts, at + KEY_FUNCTION), image.uint32(at + KEY_TILES));
+        long depth = image.uint32(at + KEY_DEPTH);
+        require(key.tiles() > 0 && depth > 0, "a key has no tiles or no copies");
+        familiesSeen.add(key.family());
+        return new Cell(key, image.uint32(at + KEY_DEVICE), depth);
+    }
+
+    private Tally decodeClean(int at) throws BadSegmentException {
+        long ops = count(cellWord(at, CLEAN_OPS));
+        double squaredNanos = Double.longBitsToDouble(image.word(cellWord(at, CLEAN_SQUARES)));
+        require(squaredNanos >= 0 && Double.isFinite(squaredNanos), "a sum of squares is impossible");
+        Elapsed time = time(cellWord(at, CLEAN_TIME_LOW), cellWord(at, CLEAN_TIME_HIGH), ops);
+        return new Tally(ops, time, squaredNanos / 1e18, 0, Elapsed.ZERO, 0, 0);
+    }
+
+    private Tally decodeTrouble(int at) throws BadSegmentException {
+        long recovered = count(cellWord(at, TROUBLE_RECOVERED));
+        long rearms = count(cellWord(at, TROUBLE_REARMS));
+        require(rearms >= recovered, "a row has more replays than re-arms");
+        Elapsed time = time(cellWord(at, TROUBLE_TIME_LOW), cellWord(at, TROUBLE_TIME_HIGH), recovered);
+        return new Tally(0, Elapsed.ZERO, 0, recovered, time, rearms, count(cellWord(at, TROUBLE_FAILED)));
+    }
+
+    private Steps decodeSteps(int at) throws BadSegmentException {
+        return new Steps(
+                count(cellWord(at, STEPS_COUNT)),
+                count(cellWord(at, STEPS_TOKENS)),
+                count(cellWord(at, STEPS_TIMED_TOKENS)),
+                nanos(cellWord(at, STEPS_NANOS)),
+                nanos(cellWord(at, STEPS_OUTSIDE_NANOS)),
+                nanos(cellWord(at, STEPS_EXAMINED_NANOS)),
+                Histogram.EMPTY);
+    }
+
+    private void addToCell(int at, Tally tally) throws BadSegmentException {
+        follow(workloads, at + CELL_WORKLOAD).cells.merge(follow(keys, at + CELL_KEY), tally, Tally::plus);
+    }
+
+    private void addSteps(int workloadField, Steps steps) throws BadSegmentException {
+        WorkloadParts workload = follow(workloads, workloadField);
+        workload.steps = workload.steps.plus(steps);
+    }
+
+    private void addCause(int at) throws BadSegmentException {
+        Replays.Succession succession = new Replays.Succession(
+                follow(keys, at + CAUSE_KEY).key(),
+                follow(keys, at + CAUSE_AFTER).key());
+        follow(workloads, at + CAUSE_WORKLOAD).causes.merge(succession, count(at + CAUSE_COUNT), Math::addExact);
+    }
+
+    private void decodeSlots(int at) throws BadSegmentException {
+        int kind = image.int32(at + RECORD_KIND);
+        for (int i = 0; kind == KIND_BRACKETS && i < OPEN_BRACKETS; i++) {
+            addBracket(at + BRACKETS_OPEN + i * BRACKET_BYTES);
+        }
+        for (int i = 0; kind == KIND_INCIDENTS && i < INCIDENTS; i++) {
+            addIncident(at + INCIDENTS_RING + i * INCIDENT_BYTES);
+        }
+    }
+
+    /** A slot that refers past the copy's end is left for the next read. */
+    private void addBracket(int slot) {
+        long startNanos = image.word(slot + BRACKET_START_NANOS);
+        Cell cell = keys.get(image.int32(slot + BRACKET_SUBJECT));
+        WorkloadParts workload = workloads.get(upperHalf(slot + BRACKET_SUBJECT));
+        if (startNanos > 0 && cell != null && workload != null) {
+            open.add(new SegmentContents.OpenBracket(workload.name, workload.clock, cell, startNanos));
+        }
+    }
+
+    private void addIncident(int slot) throws BadSegmentException {
+        Cell cell = keys.get(image.int32(slot + INCIDENT_SUBJECT));
+        WorkloadParts workload = workloads.get(upperHalf(slot + INCIDENT_SUBJECT));
+        if (image.word(slot + INCIDENT_TICKET) != 0 && cell != null && workload != null) {
+            workload.incidents.add(new Replays.Incident(
+                    Instant.EPOCH.plusNanos(image.word(slot + INCIDENT_UNIX_NANOS)),
+                    cell,
+                    upperHalf(slot + INCIDENT_OUTCOME) != 0,
+                    nanos(slot + INCIDENT_NANOS),
+                    count(slot + INCIDENT_REARMS),
+                    Optional.ofNullable(keys.get(image.int32(slot + INCIDENT_OUTCOME)))
+                            .map(Cell::key)));
+        }
+    }
+
+    private int upperHalf(int word) {
+        return image.int32(word + Integer.BYTES);
+    }
+
+    private NameList list(int field) throws BadSegmentException {
+        return image.int32(field) == 0 ? NameList.ALL : NameList.parse(follow(texts, field));
+    }
+
+    private <T> T follow(Records<T> records, int field) throws BadSegmentException {
+        T record = records.get(image.int32(field));
+        require(record != null, "a record refers to one that is not there");
+        return Objects.requireNonNull(record);
+    }
+
+    private Histogram histogram(int at, int buckets) throws BadSegmentException {
+        long[] counts = new long[buckets];
+        for (int i = 0; i < buckets; i++) {
+            counts[i] = count(at + COUNTS_COUNTS + i * Long.BYTES);
+        }
+        return Histogram.of(counts);
+    }
+
+    private static int cellWord(int record, int index) {
+        return record + CELL_COPIES + index * Long.BYTES;
+    }
+
+    private long count(int offset) throws BadSegmentException {
+        long count = image.word(offset);
+        require(count >= 0 && count <= MOST_COUNT - counted, "a count is impossible");
+        counted += count;
+        return count;
+    }
+
+    private Elapsed nanos(int offset) throws BadSegmentException {
+        require(image.word(offset) >= 0, "a time is impossible");
+        return Elapsed.ofNanos(image.word(offset));
+    }
+
+    private Elapsed time(int low, int high, long samples) throws BadSegmentException {
+        // What fits in a long is less than one sample may be.
+        if (samples > 0 && image.word(high) == 0 && image.word(low) >= 0) {
+            return Elapsed.ofFemtos(image.word(low));
+        }
+        BigInteger femtos = new BigInteger(
+                1,
+                ByteBuffer.allocate(2 * Long.BYTES)
+                        .putLong(image.word(high))
+                        .putLong(image.word(low))
+                        .array());
+        require(femtos.compareTo(MOST_FEMTOS_EACH.multiply(BigInteger.valueOf(samples))) <= 0, "a time is impossible");
+        return new Elapsed(femtos);
+    }
+}

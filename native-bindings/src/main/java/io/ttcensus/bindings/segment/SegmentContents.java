@@ -1,0 +1,27 @@
+package io.ttcensus.bindings.segment;
+
+import io.ttcensus.census.model.Cell;
+import io.ttcensus.census.model.Census;
+import io.ttcensus.census.model.Clock;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+
+/**
+ * What one segment holds.
+ *
+ * @param whole false when a row changed too fast to be read and stands at an earlier value
+ * @param pruned the dead segments that its writer removed to make room
+ */
+public record SegmentContents(
+        Census census, List<OpenBracket> open, ProcessId writer, Instant started, long pruned, boolean whole) {
+    /** A descriptor in flight. {@code startNanos} is on the clock of {@link System#nanoTime()}. */
+    public record OpenBracket(String workload, Clock clock, Cell cell, long startNanos) {}
+
+    /** All of them together, in the order that their processes started. */
+    public static Census sum(List<SegmentContents> segments) {
+        return Census.sum(segments.stream()
+                .sorted(Comparator.comparing(SegmentContents::started))
+                .map(SegmentContents::census));
+    }
+}

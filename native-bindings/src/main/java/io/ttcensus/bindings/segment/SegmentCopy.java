@@ -1,0 +1,33 @@
+package io.ttcensus.bindings.segment;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.WritableByteChannel;
+
+/** A segment as one read found it. Written to a file of the same name, it is a segment that nobody writes to. */
+public final class SegmentCopy {
+    /** Outside the heap, since a channel would otherwise keep such a buffer as large as the largest write. */
+    private static final ThreadLocal<ByteBuffer> CHUNK =
+            ThreadLocal.withInitial(() -> ByteBuffer.allocateDirect(128 << 10).order(ByteOrder.nativeOrder()));
+
+    private final Image image;
+
+    SegmentCopy(Image image) {
+        this.image = image;
+    }
+
+    public void writeTo(WritableByteChannel file) throws IOException {
+        ByteBuffer chunk = CHUNK.get();
+        for (int at = 0; at < image.bytes(); at += chunk.capacity()) {
+            image.copy(at, chunk.clear().limit(Math.min(chunk.capacity(), image.bytes() - at)));
+            if (at == 0) {
+                chunk.putLong(SegmentLayout.HEADER_FILE_BYTES, image.bytes())
+                        .putLong(SegmentLayout.HEADER_HIGH_WATER, image.bytes());
+            }
+            while (chunk.hasRemaining()) {
+                file.write(chunk);
+            }
+        }
+    }
+}

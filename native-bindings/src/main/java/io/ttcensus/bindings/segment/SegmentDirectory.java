@@ -1,0 +1,59 @@
+package io.ttcensus.bindings.segment;
+
+import io.ttcensus.census.model.Census;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The folder where probes leave their segments. */
+public record SegmentDirectory(Path path) {
+    public static final String DEFAULT = "/dev/shm/ttcensus";
+    private static final int EVERYONE_WRITES_OWNERS_REMOVE = 01777;
+
+    /** Makes the folder if it is missing, as a probe would: every user's programs must be able to write there. */
+    public void create() throws IOException {
+        if (!Files.isDirectory(path)) {
+            Files.createDirectories(path);
+            Files.setAttribute(path, "unix:mode", EVERYONE_WRITES_OWNERS_REMOVE);
+        }
+    }
+
+    /** The names that could be segments. One that starts with a dot is not ready yet, or is the agent's own. */
+    public Set<String> list() throws IOException {
+        try (Stream<Path> files = Files.list(path)) {
+            return files.map(file -> file.getFileName().toString())
+                    .filter(name -> !name.startsWith("."))
+                    .collect(Collectors.toCollection(TreeSet::new));
+        } catch (UncheckedIOException e) {
+            throw e.getCause();
+        }
+    }
+
+    public SegmentFile open(String name) throws NoSuchFileException, BadSegmentException {
+        try {
+            return SegmentFile.open(path.resolve(name));
+        } catch (InvalidPathException e) {
+            throw new BadSegmentException(BadSegmentException.Reason.FOREIGN, "no probe gives a file such a name");
+        }
+    }
+
+    /** Everything in the folder as it stands, in the order that the processes started. */
+    public Census readAll() throws IOException, BadSegmentException {
+        List<SegmentContents> segments = new ArrayList<>();
+        for (String name : list()) {
+            try (SegmentFile segment = open(name)) {
+                segments.add(segment.read());
+            }
+        }
+        return SegmentContents.sum(segments);
+    }
+}

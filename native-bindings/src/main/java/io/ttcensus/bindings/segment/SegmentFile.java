@@ -1,0 +1,173 @@
+package io.ttcensus.bindings.segment;
+
+import io.ttcensus.bindings.posix.OpenFile;
+import io.ttcensus.bindings.segment.BadSegmentException.Reason;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.HexFormat;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** One process's segment, mapped for reading. It stays readable after its name is removed. For one thread at a time. */
+public final class SegmentFile implements AutoCloseable {
+    private static final String SUFFIX = ".seg";
+    private static final Pattern NAME =
+            Pattern.compile("[0-9a-f]{" + 2 * SegmentLayout.ID_BYTES + "}" + Pattern.quote(SUFFIX));
+    /** Twice what the probe makes at its highest key limit. */
+    private static final long MOST_BYTES = 256L << 20;
+
+    private final OpenFile file;
+    private final Arena arena = Arena.ofShared();
+    private final MemorySegment mapping;
+    private @Nullable Latest latest;
+    /** Two images take turns, or they would be most of the agent's garbage. */
+    private @Nullable Image spare;
+
+    private record Latest(Image image, Decoder.Known known, SegmentContents reading) {}
+
+    private SegmentFile(OpenFile file, String name) throws IOException, BadSegmentException {
+        this.file = file;
+        if (!Files.isRegularFile(file.path())) {
+            throw new BadSegmentException(Reason.FOREIGN, "it is not a regular file");
+        }
+        try (FileChannel channel = FileChannel.open(file.path())) {
+            long bytes = checkHeader(channel, name);
+            mapping = channel.map(FileChannel.MapMode.READ_ONLY, 0, bytes, arena);
+        }
+    }
+
+    /** Whether a probe could have given a file this name. */
+    public static boolean isName(String name) {
+        return NAME.matcher(name).matches();
+    }
+
+    public static SegmentFile open(Path path) throws NoSuchFileException, BadSegmentException {
+        OpenFile file = null;
+        try {
+            // Anyone may write to the folder, and opening a device through a link could disturb it.
+            if (!Files.readAttributes(path, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS)
+                    .isRegularFile()) {
+                throw new BadSegmentException(Reason.FOREIGN, "it is not a regular file");
+            }
+            file = new OpenFile(path);
+            SegmentFile segment = new SegmentFile(file, path.getFileName().toString());
+            file = null;
+            return segment;
+        } catch (IOException e) {
+            if (Files.notExists(path, LinkOption.NOFOLLOW_LINKS)) {
+                throw new NoSuchFileException(path.toString());
+            }
+            throw unreadable(e);
+        } finally {
+            if (file != null) {
+                file.close();
+            }
+        }
+    }
+
+    /** Returns the size that the header promises. A copy under another name is refused, or it would count twice. */
+    private static long checkHeader(FileChannel channel, String name) throws IOException, BadSegmentException {
+        ByteBuffer header = ByteBuffer.allocate(SegmentLayout.HEADER_BYTES).order(ByteOrder.nativeOrder());
+        int read = channel.read(header, 0);
+        if (header.getLong(SegmentLayout.HEADER_MAGIC) != SegmentLayout.MAGIC) {
+            throw read < Long.BYTES && name.endsWith(SUFFIX)
+                    ? truncated()
+                    : new BadSegmentException(Reason.FOREIGN, "it is not a ttcensus segment");
+        }
+        long version = Integer.toUnsignedLong(header.getInt(SegmentLayout.HEADER_VERSION));
+        if (version > SegmentLayout.VERSION) {
+            throw new BadSegmentException(
+                    Reason.NEWER_VERSION,
+                    "its layout is version " + version + " and this release reads up to version "
+                            + SegmentLayout.VERSION + ": upgrade ttcensus");
+        }
+        long bytes = header.getLong(SegmentLayout.HEADER_FILE_BYTES);
+        if (read < SegmentLayout.HEADER_BYTES || (bytes <= MOST_BYTES && channel.size() < bytes)) {
+            throw truncated();
+        }
+        BadSegmentException.require(
+                version > 0 && bytes >= SegmentLayout.HEADER_BYTES && bytes <= MOST_BYTES, "its header is impossible");
+        String ownName = HexFormat.of()
+                        .formatHex(
+                                header.array(),
+                                SegmentLayout.HEADER_ID,
+                                SegmentLayout.HEADER_ID + SegmentLayout.ID_BYTES)
+                + SUFFIX;
+        if (!name.equals(ownName)) {
+            throw new BadSegmentException(Reason.FOREIGN, "it is a copy of " + ownName);
+        }
+        return bytes;
+    }
+
+    /** Ask before the last {@link #read()}: only then is that read sure to be final. */
+    public boolean isWriterAlive() throws BadSegmentException {
+        try {
+            return file.isWriteLocked();
+        } catch (IOException e) {
+            throw unreadable(e);
+        }
+    }
+
+    /** Never waits for the writer. While nothing changes it returns the same object. */
+    public SegmentContents read() throws BadSegmentException {
+        Image image = copy();
+        spare = image;
+        if (latest == null || !image.sameAs(latest.image())) {
+            Decoder decoder = new Decoder(image, latest == null ? Decoder.Known.NOTHING : latest.known());
+            SegmentContents reading = decoder.reading();
+            spare = latest == null ? null : latest.image();
+            latest = new Latest(image, decoder.known(), reading);
+        }
+        return latest.reading();
+    }
+
+    /** What the last {@link #read()} found, which must have succeeded. It holds until the next. */
+    public SegmentCopy lastRead() {
+        return new SegmentCopy(Objects.requireNonNull(latest).image());
+    }
+
+    /**
+     * A mapping whose file has been truncated yields garbage first, and its InternalError only at the next call into
+     * native code. So the file's size is checked inside the same try, whatever the copy made of the garbage.
+     */
+    @SuppressWarnings({"Finally", "ThrowFromFinallyBlock"})
+    private Image copy() throws BadSegmentException {
+        try {
+            try {
+                return Image.of(mapping, latest == null ? null : latest.image(), spare);
+            } finally {
+                if (Files.size(file.path()) < mapping.byteSize()) {
+                    throw truncated();
+                }
+            }
+        } catch (InternalError e) {
+            throw truncated();
+        } catch (IOException e) {
+            throw unreadable(e);
+        }
+    }
+
+    private static BadSegmentException unreadable(IOException cause) {
+        return new BadSegmentException(Reason.UNREADABLE, String.valueOf(cause.getMessage()));
+    }
+
+    private static BadSegmentException truncated() {
+        return new BadSegmentException(Reason.TRUNCATED, "it has been cut short");
+    }
+
+    @Override
+    public void close() {
+        arena.close();
+        file.close();
+    }
+}

@@ -1,0 +1,154 @@
+package io.ttcensus.bindings.segment;
+
+import io.ttcensus.census.model.Clock;
+import io.ttcensus.census.model.Loss;
+import java.util.List;
+
+/**
+ * The segment, version 1: the one place in Java that knows its bytes. {@code layout.h} is its twin and explains each
+ * record. A test holds every constant here to the C compiler's value.
+ *
+ * <pre>
+ *   0          128                                     high water                    file bytes
+ *   +----------+--------+--------+--------+-- ... --+---+------------------------------+
+ *   |  header  | record | record | record |             |  holes: never touch them     |
+ *   +----------+--------+--------+--------+-- ... --+---+------------------------------+
+ *
+ *   record:  | kind | bytes | fields ...                                     | a multiple of 64 bytes
+ *   cell:    | kind | bytes | workload | key | sequence | copy 0 | copy 1 |    the sequence's low bit picks the copy
+ * </pre>
+ */
+final class SegmentLayout {
+    static final long MAGIC = 0x5355534E45435454L;
+    static final int VERSION = 1;
+    static final int HEADER_BYTES = 128;
+    static final int RECORD_ALIGNMENT = 64;
+    static final int ID_BYTES = 16;
+    static final int CELL_WORDS = 6;
+    static final int OPEN_BRACKETS = 31;
+    static final int INCIDENTS = 256;
+    static final int DURATION_BUCKETS = 23;
+    static final int STEP_BUCKETS = 1026;
+
+    static final int HEADER_MAGIC = 0;
+    static final int HEADER_VERSION = HEADER_MAGIC + Long.BYTES;
+    static final int HEADER_PID = HEADER_VERSION + Integer.BYTES;
+    static final int HEADER_FILE_BYTES = HEADER_PID + Integer.BYTES;
+    static final int HEADER_HIGH_WATER = HEADER_FILE_BYTES + Long.BYTES;
+    static final int HEADER_ID = HEADER_HIGH_WATER + Long.BYTES;
+    static final int HEADER_PID_NAMESPACE = HEADER_ID + ID_BYTES;
+    static final int HEADER_STARTED_UNIX_NANOS = HEADER_PID_NAMESPACE + Long.BYTES;
+    static final int HEADER_PRUNED = HEADER_STARTED_UNIX_NANOS + Long.BYTES;
+    static final int HEADER_NAME_BYTES = HEADER_PRUNED + Integer.BYTES;
+    static final int HEADER_BATCH_DEPTH = HEADER_NAME_BYTES + Integer.BYTES;
+    static final int HEADER_BATCH_FAMILIES = HEADER_BATCH_DEPTH + Integer.BYTES;
+    static final int HEADER_RECORDED_FAMILIES = HEADER_BATCH_FAMILIES + Integer.BYTES;
+
+    static final int KIND_TEXT = 1;
+    static final int KIND_WORKLOAD = 2;
+    static final int KIND_KEY = 3;
+    static final int KIND_CLEAN = 4;
+    static final int KIND_TROUBLE = 5;
+    static final int KIND_STEPS = 6;
+    static final int KIND_DURATIONS = 7;
+    static final int KIND_STEP_DURATIONS = 8;
+    static final int KIND_CAUSE = 9;
+    static final int KIND_FILTERED_FAMILY = 10;
+    static final int KIND_BRACKETS = 11;
+    static final int KIND_INCIDENTS = 12;
+
+    static final int RECORD_KIND = 0;
+    static final int RECORD_BYTES = RECORD_KIND + Integer.BYTES;
+    private static final int FIELDS = RECORD_BYTES + Integer.BYTES;
+
+    static final int TEXT_LENGTH = FIELDS;
+    static final int TEXT_BYTES = TEXT_LENGTH + Integer.BYTES;
+
+    static final int WORKLOAD_NAME = FIELDS;
+    static final int WORKLOAD_CLOCK = WORKLOAD_NAME + Integer.BYTES;
+    static final int WORKLOAD_DROPPED_NANOS = WORKLOAD_CLOCK + Integer.BYTES;
+    static final int WORKLOAD_LOST = WORKLOAD_DROPPED_NANOS + Long.BYTES;
+
+    static final List<Clock> CLOCKS = List.of(Clock.HOST, Clock.KERNEL, Clock.REALTIME);
+    static final List<Loss> LOSSES = List.of(
+            Loss.ZERO_TILES,
+            Loss.NOT_FINITE,
+            Loss.NEGATIVE,
+            Loss.NO_REARM,
+            Loss.TOO_LONG,
+            Loss.TOO_WIDE,
+            Loss.NO_DURATION,
+            Loss.STALE_CLOCK,
+            Loss.TABLE_FULL,
+            Loss.SOURCE_LOST,
+            Loss.UNJOINED,
+            Loss.FILTERED);
+
+    static final int KEY_FAMILY = FIELDS;
+    static final int KEY_FUNCTION = KEY_FAMILY + Integer.BYTES;
+    static final int KEY_TILES = KEY_FUNCTION + Integer.BYTES;
+    static final int KEY_DEVICE = KEY_TILES + Integer.BYTES;
+    static final int KEY_DEPTH = KEY_DEVICE + Integer.BYTES;
+
+    static final int CELL_WORKLOAD = FIELDS;
+    static final int CELL_KEY = CELL_WORKLOAD + Integer.BYTES;
+    static final int CELL_SEQUENCE = CELL_KEY + Integer.BYTES;
+    static final int CELL_COPIES = CELL_SEQUENCE + Long.BYTES;
+    static final int COPY_BYTES = CELL_WORDS * Long.BYTES;
+
+    static final int CLEAN_OPS = 0;
+    static final int CLEAN_TIME_LOW = 1;
+    static final int CLEAN_TIME_HIGH = 2;
+    static final int CLEAN_SQUARES = 3;
+
+    static final int TROUBLE_RECOVERED = 0;
+    static final int TROUBLE_TIME_LOW = 1;
+    static final int TROUBLE_TIME_HIGH = 2;
+    static final int TROUBLE_REARMS = 3;
+    static final int TROUBLE_FAILED = 4;
+
+    static final int STEPS_COUNT = 0;
+    static final int STEPS_TOKENS = 1;
+    static final int STEPS_TIMED_TOKENS = 2;
+    static final int STEPS_NANOS = 3;
+    static final int STEPS_OUTSIDE_NANOS = 4;
+    static final int STEPS_EXAMINED_NANOS = 5;
+
+    static final int COUNTS_WORKLOAD = FIELDS;
+    static final int COUNTS_FAMILY = COUNTS_WORKLOAD + Integer.BYTES;
+    static final int COUNTS_COUNTS = COUNTS_FAMILY + Integer.BYTES;
+
+    static final int CAUSE_WORKLOAD = FIELDS;
+    static final int CAUSE_KEY = CAUSE_WORKLOAD + Integer.BYTES;
+    static final int CAUSE_AFTER = CAUSE_KEY + Integer.BYTES;
+    static final int CAUSE_COUNT = CAUSE_AFTER + Long.BYTES;
+
+    static final int BRACKETS_OPEN = FIELDS;
+    static final int BRACKET_START_NANOS = 0;
+    static final int BRACKET_SUBJECT = BRACKET_START_NANOS + Long.BYTES;
+    static final int BRACKET_BYTES = BRACKET_SUBJECT + Long.BYTES;
+
+    static final int INCIDENTS_RING = FIELDS + Long.BYTES;
+    static final int INCIDENT_TICKET = 0;
+    static final int INCIDENT_UNIX_NANOS = INCIDENT_TICKET + Long.BYTES;
+    static final int INCIDENT_SUBJECT = INCIDENT_UNIX_NANOS + Long.BYTES;
+    static final int INCIDENT_OUTCOME = INCIDENT_SUBJECT + Long.BYTES;
+    static final int INCIDENT_NANOS = INCIDENT_OUTCOME + Long.BYTES;
+    static final int INCIDENT_REARMS = INCIDENT_NANOS + Long.BYTES;
+    static final int INCIDENT_BYTES = INCIDENT_REARMS + Long.BYTES;
+
+    private SegmentLayout() {}
+
+    /** The fewest bytes that a record of this kind has. */
+    static int leastBytes(int kind) {
+        return switch (kind) {
+            case KIND_WORKLOAD -> WORKLOAD_LOST + LOSSES.size() * Long.BYTES;
+            case KIND_CLEAN, KIND_TROUBLE, KIND_STEPS -> CELL_COPIES + 2 * COPY_BYTES;
+            case KIND_DURATIONS -> COUNTS_COUNTS + DURATION_BUCKETS * Long.BYTES;
+            case KIND_STEP_DURATIONS -> COUNTS_COUNTS + STEP_BUCKETS * Long.BYTES;
+            case KIND_BRACKETS -> BRACKETS_OPEN + OPEN_BRACKETS * BRACKET_BYTES;
+            case KIND_INCIDENTS -> INCIDENTS_RING + INCIDENTS * INCIDENT_BYTES;
+            default -> RECORD_ALIGNMENT;
+        };
+    }
+}

@@ -1,0 +1,38 @@
+package io.ttcensus.bindings.segment;
+
+import io.ttcensus.census.model.Cell;
+import io.ttcensus.census.model.Clock;
+import io.ttcensus.census.model.Losses;
+import io.ttcensus.census.model.Replays;
+import io.ttcensus.census.model.Settings;
+import io.ttcensus.census.model.Steps;
+import io.ttcensus.census.model.Tally;
+import io.ttcensus.census.model.Workload;
+import io.ttcensus.census.model.time.Histogram;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** One workload's records, added up over the threads that wrote them. */
+final class WorkloadParts {
+    final String name;
+    final Clock clock;
+    final Map<Cell, Tally> cells = new LinkedHashMap<>();
+    final Map<String, Histogram> durations = new HashMap<>();
+    final Map<Replays.Succession, Long> causes = new LinkedHashMap<>();
+    final List<Replays.Incident> incidents = new ArrayList<>();
+    Steps steps = Steps.NONE;
+    private final Losses losses;
+
+    WorkloadParts(String name, Clock clock, Losses losses) {
+        this.name = name;
+        this.clock = clock;
+        this.losses = losses;
+    }
+
+    Workload workload(Settings settings) {
+        return new Workload(name, clock, cells, durations, steps, losses, new Replays(causes, incidents), settings);
+    }
+}

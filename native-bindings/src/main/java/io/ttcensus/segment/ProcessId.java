@@ -1,4 +1,0 @@
-package io.ttcensus.segment;
-
-/** A process as it knows itself: its pid namespace's inode number, and its pid there. */
-public record ProcessId(long namespace, long pid) {}

@@ -1,0 +1,81 @@
+package io.ttcensus.bindings.segment;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.entry;
+
+import io.ttcensus.census.model.Clock;
+import io.ttcensus.census.model.Loss;
+import io.ttcensus.census.model.time.Scale;
+import io.ttcensus.testing.Command;
+import io.ttcensus.testing.Script;
+import java.lang.reflect.Field;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class LayoutTest {
+    private static final Map<String, String> STRUCTS = Map.ofEntries(
+            entry("HEADER", "header"),
+            entry("RECORD", "record"),
+            entry("TEXT", "text_record"),
+            entry("WORKLOAD", "workload_record"),
+            entry("KEY", "key_record"),
+            entry("CELL", "cell_record"),
+            entry("COUNTS", "counts_record"),
+            entry("CAUSE", "cause_record"),
+            entry("BRACKETS", "brackets_record"),
+            entry("BRACKET", "bracket"),
+            entry("INCIDENTS", "incidents_record"),
+            entry("INCIDENT", "incident"));
+
+    private static final Map<String, String> SPELLED_OUT = Map.of(
+            "MAGIC", "SEGMENT_MAGIC",
+            "VERSION", "SEGMENT_VERSION",
+            "HEADER_BYTES", "HEADER_BYTES",
+            "RECORD_ALIGNMENT", "RECORD_ALIGNMENT",
+            "CELL_WORDS", "CELL_WORDS",
+            "FIELDS", "sizeof(struct record)",
+            "COPY_BYTES", "sizeof(word[CELL_WORDS])",
+            "BRACKET_BYTES", "sizeof(struct bracket)",
+            "INCIDENT_BYTES", "sizeof(struct incident)");
+
+    @Test
+    void everyJavaConstantEqualsTheCCompilersValue(@TempDir Path folder) throws Exception {
+        Map<String, Object> java = new LinkedHashMap<>();
+        for (Field field : SegmentLayout.class.getDeclaredFields()) {
+            field.setAccessible(true);
+            if (field.getType().isPrimitive()) {
+                java.put(inC(field.getName()), field.get(null));
+            }
+        }
+        SegmentLayout.LOSSES.forEach(loss -> java.put("LOSS_" + loss, SegmentLayout.LOSSES.indexOf(loss)));
+        SegmentLayout.CLOCKS.forEach(clock -> java.put("CLOCK_KIND_" + clock, SegmentLayout.CLOCKS.indexOf(clock)));
+        java.put("LOSSES", Loss.values().length);
+        java.put("CLOCK_KINDS", Clock.values().length);
+        java.put("+DURATION_BUCKETS", Scale.DESCRIPTORS.buckets());
+        java.put("+STEP_BUCKETS", Scale.STEPS.buckets());
+        java.put("sizeof(ttc_span)", 4 * Long.BYTES);
+        java.put("sizeof(struct header) <= HEADER_BYTES", 1);
+
+        StringBuilder source = new StringBuilder("#include \"probe.h\"\n#include <stdio.h>\nint main(void) {\n");
+        java.keySet().forEach(value -> source.append("printf(\"%s=%%lld\\n\", (long long)(%1$s));\n".formatted(value)));
+        Path program = Script.compile(Files.writeString(folder.resolve("layout.c"), source + "}\n"));
+
+        assertThat(Command.of(program).run().succeeded().out().lines())
+                .hasSizeGreaterThan(100)
+                .containsExactlyElementsOf(
+                        java.entrySet().stream().map(Object::toString).toList());
+    }
+
+    private static String inC(String constant) {
+        String[] parts = constant.split("_", 2);
+        if (SPELLED_OUT.containsKey(constant) || parts.length == 1 || !STRUCTS.containsKey(parts[0])) {
+            return SPELLED_OUT.getOrDefault(constant, constant);
+        }
+        return "offsetof(struct " + STRUCTS.get(parts[0]) + ", " + parts[1].toLowerCase(Locale.ROOT) + ")";
+    }
+}
