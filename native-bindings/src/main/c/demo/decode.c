@@ -61,7 +61,7 @@ struct card {
     float inputs[RESIDENT_TILES][TILE_SIZE];
     float outputs[RESIDENT_TILES][TILE_SIZE];
     const struct descriptor *next;
-    bool upset_by_delta;
+    bool refuses_after_delta;
     bool needs_rearm;
 };
 
@@ -89,7 +89,7 @@ static int submit(void *context, uint32_t copies) {
                             card->inputs[(tile + 1) % RESIDENT_TILES]);
         }
     }
-    card->needs_rearm = card->upset_by_delta && descriptor->run == delta_rule;
+    card->needs_rearm = card->refuses_after_delta && descriptor->run == delta_rule;
     return TTC_DONE;
 }
 
@@ -99,8 +99,8 @@ static int rearm(void *context) {
     return 0;
 }
 
-/* Folds one result into the checksum and feeds it back, so that every later answer depends on it. */
-static uint64_t absorb(struct card *card, uint64_t checksum) {
+/* Folds one result into the checksum and into the inputs, so that every later answer depends on it. */
+static uint64_t add_to_checksum(struct card *card, uint64_t checksum) {
     size_t tile = checksum % RESIDENT_TILES;
     size_t place = checksum / RESIDENT_TILES % TILE_SIZE;
     float result = card->outputs[tile][place];
@@ -123,7 +123,7 @@ int main(int argc, char **argv) {
     uint64_t token = 0;
     for (; (tokens == 0 || token < tokens) && getppid() == parent; token++) {
         for (int layer = 1; layer <= LAYERS; layer++) {
-            card.upset_by_delta = token % REFUSAL_EVERY_TOKENS == 1 && layer == LAYERS / 2;
+            card.refuses_after_delta = token % REFUSAL_EVERY_TOKENS == 1 && layer == LAYERS / 2;
             for (card.next = LAYER; card.next < LAYER + sizeof LAYER / sizeof *LAYER; card.next++) {
                 if (layer % card.next->every_layers != 0) {
                     continue;
@@ -133,7 +133,7 @@ int main(int argc, char **argv) {
                     fprintf(stderr, "%s/%s was given up on\n", card.next->family, card.next->function);
                     return 1;
                 }
-                checksum = absorb(&card, checksum);
+                checksum = add_to_checksum(&card, checksum);
             }
         }
         pause_for(UNTIMED_NANOS_PER_TOKEN);

@@ -46,8 +46,8 @@ void ttcp_starting(void) {
 }
 
 /*
- * Families that never reach the census re-arm too, so only the starts inside this bracket count. It is measured back
- * from the replay's return where that is known, because the thread may have lost the processor since.
+ * The runtime also re-arms for families that it does not time, so only the starts inside this bracket count. The
+ * bracket is taken to end when the replay returned, if that is known: the thread may have been preempted since.
  */
 static uint64_t rearms_within(double seconds) {
     if (since_census.starts == 0) {

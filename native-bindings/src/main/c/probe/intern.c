@@ -38,13 +38,13 @@ static bool same(const struct value *one, const struct value *other) {
 }
 
 struct interned *ttci_find(const struct value *value) {
-    struct table *table = acquire(&current);
+    struct table *table = load_acquire(&current);
     if (table == NULL) {
         return NULL;
     }
     uint64_t hash = hash_of(value);
     for (size_t slot = hash;; slot++) {
-        struct interned *found = acquire(&table->slots[slot & (table->slot_count - 1)]);
+        struct interned *found = load_acquire(&table->slots[slot & (table->slot_count - 1)]);
         if (found == NULL || (found->hash == hash && same(&found->value, value))) {
             return found;
         }
@@ -53,15 +53,15 @@ struct interned *ttci_find(const struct value *value) {
 
 static void insert(struct table *table, struct interned *item) {
     size_t slot = item->hash;
-    while (peek(&table->slots[slot & (table->slot_count - 1)]) != NULL) {
+    while (load_relaxed(&table->slots[slot & (table->slot_count - 1)]) != NULL) {
         slot++;
     }
     table->by_id[item->id] = item;
-    release(&table->slots[slot & (table->slot_count - 1)], item);
+    store_release(&table->slots[slot & (table->slot_count - 1)], item);
 }
 
 static struct table *table_with_room_for(uint32_t id) {
-    struct table *old = peek(&current);
+    struct table *old = load_relaxed(&current);
     if (old != NULL && id < old->slot_count / 2) {
         return old;
     }
@@ -79,11 +79,11 @@ static struct table *table_with_room_for(uint32_t id) {
     for (uint32_t each = FIRST_KEY; old != NULL && each < id; each++) {
         insert(table, old->by_id[each]);
     }
-    release(&current, table);
+    store_release(&current, table);
     return table;
 }
 
-static char *keep(struct text *text, char *place) {
+static char *copy_text(struct text *text, char *place) {
     if (text->length > 0) {
         text->bytes = memcpy(place, text->bytes, text->length);
     }
@@ -95,29 +95,29 @@ struct interned *ttci_intern(const struct value *value) {
     if (item != NULL || !ttci_can_intern()) {
         return item;
     }
-    uint32_t id = peek(&next_id);
+    uint32_t id = load_relaxed(&next_id);
     struct table *table = table_with_room_for(id);
     item = table == NULL ? NULL : calloc(1, sizeof *item + value->family.length + value->function.length);
     if (item != NULL) {
         item->hash = hash_of(value);
         item->value = *value;
         item->id = id;
-        keep(&item->value.function, keep(&item->value.family, item->bytes));
+        copy_text(&item->value.function, copy_text(&item->value.family, item->bytes));
         /* The id is valid before another thread can find it. */
-        release(&next_id, id + 1);
+        store_release(&next_id, id + 1);
         insert(table, item);
     }
     return item;
 }
 
 struct interned *ttci_interned(uint32_t id) {
-    return id >= FIRST_KEY && ttci_is_key(id) ? peek(&current)->by_id[id] : NULL;
+    return id >= FIRST_KEY && ttci_is_key(id) ? load_relaxed(&current)->by_id[id] : NULL;
 }
 
 bool ttci_can_intern(void) {
-    return peek(&next_id) < MOST_IDS;
+    return load_relaxed(&next_id) < MOST_IDS;
 }
 
 bool ttci_is_key(uint32_t id) {
-    return id != KEY_OFF && id < acquire(&next_id);
+    return id != KEY_OFF && id < load_acquire(&next_id);
 }

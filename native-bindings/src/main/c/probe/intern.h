@@ -8,7 +8,7 @@
 
 enum role {
     ROLE_NAME,     /* family */
-    ROLE_SHAPE,    /* family, function, tiles: what the key limit counts */
+    ROLE_ROW,      /* family, function, tiles: what the key limit counts */
     ROLE_KEY,      /* family, function, tiles, device */
     ROLE_BATCH,    /* the id of a key in `device`, and a depth in `tiles` */
     ROLE_FILTERED, /* family */

@@ -4,23 +4,23 @@
  */
 #include "intern.h"
 
-static _Atomic uint32_t shapes;
+static _Atomic uint32_t row_count;
 
 static struct text name_of(const char *name, const struct settings *settings) {
     if (name == NULL || name[0] == '\0') {
         return (struct text){"-", 1};
     }
-    return (struct text){name, ttci_cut(name, settings->name_bytes)};
+    return (struct text){name, ttci_truncated_length(name, settings->name_bytes)};
 }
 
-static struct value shape_of(struct value key) {
-    key.role = ROLE_SHAPE;
+static struct value row_of(struct value key) {
+    key.role = ROLE_ROW;
     key.device = 0;
     return key;
 }
 
-static bool has_room_for(const struct value *shape) {
-    return acquire(&shapes) < ttci_settings()->max_keys || ttci_find(shape) != NULL;
+static bool has_room_for(const struct value *row) {
+    return load_acquire(&row_count) < ttci_settings()->max_keys || ttci_find(row) != NULL;
 }
 
 static uint32_t id_of(const struct value *value) {
@@ -29,8 +29,8 @@ static uint32_t id_of(const struct value *value) {
         return found->id;
     }
     /* Refused without a lock or a byte of memory, however many such keys the program makes up. */
-    struct value shape = shape_of(*value);
-    if (!ttci_can_intern() || (value->role == ROLE_KEY && !has_room_for(&shape))) {
+    struct value row = row_of(*value);
+    if (!ttci_can_intern() || (value->role == ROLE_KEY && !has_room_for(&row))) {
         return KEY_DROPPED;
     }
     ttci_lock();
@@ -41,7 +41,7 @@ static uint32_t id_of(const struct value *value) {
 
 uint32_t ttc_batch_depth(const char *family) {
     const struct settings *settings = ttci_settings();
-    return settings->batch_depth > 1 && ttci_list_takes(settings->batch_families, family) ? settings->batch_depth : 1;
+    return settings->batch_depth > 1 && ttci_list_allows(settings->batch_families, family) ? settings->batch_depth : 1;
 }
 
 ttc_key ttc_key_of(uint32_t device, const char *family, const char *function, uint32_t tiles) {
@@ -50,7 +50,7 @@ ttc_key ttc_key_of(uint32_t device, const char *family, const char *function, ui
     if (settings->disabled) {
         return flags | KEY_OFF;
     }
-    if (settings->recorded_families != NULL && !ttci_list_takes(settings->recorded_families, family)) {
+    if (settings->recorded_families != NULL && !ttci_list_allows(settings->recorded_families, family)) {
         return flags | id_of(&(struct value){.role = ROLE_FILTERED, .family = name_of(family, settings)});
     }
     if (tiles == 0) {
@@ -98,14 +98,14 @@ static uint32_t place_name(struct text text) {
 }
 
 static bool admit(const struct value *key) {
-    struct value shape = shape_of(*key);
-    if (ttci_find(&shape) != NULL) {
+    struct value row = row_of(*key);
+    if (ttci_find(&row) != NULL) {
         return true;
     }
-    if (!has_room_for(&shape) || ttci_intern(&shape) == NULL) {
+    if (!has_room_for(&row) || ttci_intern(&row) == NULL) {
         return false;
     }
-    release(&shapes, peek(&shapes) + 1);
+    store_release(&row_count, load_relaxed(&row_count) + 1);
     return true;
 }
 

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-__thread struct ledger *ttci_ledger;
+__thread struct lane_rows *ttci_last_rows;
 struct lane *_Atomic ttci_lanes;
 struct track *_Atomic ttci_tracks;
 
@@ -18,9 +18,10 @@ static struct entry dropped = {.loss = LOSS_TABLE_FULL};
 static struct entry zero_tiles = {.loss = LOSS_ZERO_TILES};
 static struct entry filtered = {.loss = LOSS_FILTERED};
 
-static void hand_on(void *exiting) {
+/* Runs when a thread exits, so that a later thread reuses its records. */
+static void release_lane(void *exiting) {
     struct lane *lane = exiting;
-    ttci_ledger = NULL;
+    ttci_last_rows = NULL;
     ttci_lock();
     if (lane->generation == ttci_generation) {
         lane->next_idle = idle_lanes;
@@ -30,7 +31,7 @@ static void hand_on(void *exiting) {
 }
 
 void ttci_start_lanes(void) {
-    has_exit_hook = pthread_key_create(&exit_hook, hand_on) == 0;
+    has_exit_hook = pthread_key_create(&exit_hook, release_lane) == 0;
 }
 
 /* A plug-in that holds the static library can be unloaded, and a thread that exits later must not call into it. */
@@ -55,8 +56,8 @@ static struct lane *take_lane(void) {
         struct brackets_record *brackets = ttci_append(KIND_BRACKETS, sizeof *brackets);
         lane->brackets = brackets == NULL ? NULL : brackets->open;
         lane->generation = ttci_generation;
-        lane->next = peek(&ttci_lanes);
-        release(&ttci_lanes, lane);
+        lane->next = load_relaxed(&ttci_lanes);
+        store_release(&ttci_lanes, lane);
     }
     if (has_exit_hook) {
         pthread_setspecific(exit_hook, lane);
@@ -64,31 +65,31 @@ static struct lane *take_lane(void) {
     return lane;
 }
 
-static struct ledger *find_ledger(const struct lane *lane, const struct workload *workload) {
-    struct ledger *ledger = lane == NULL ? NULL : lane->ledgers;
-    while (ledger != NULL && ledger->workload != workload) {
-        ledger = ledger->next;
+static struct lane_rows *find_rows(const struct lane *lane, const struct workload *workload) {
+    struct lane_rows *rows = lane == NULL ? NULL : lane->first_rows;
+    while (rows != NULL && rows->workload != workload) {
+        rows = rows->next;
     }
-    return ledger;
+    return rows;
 }
 
-struct ledger *ttci_ledger_of(struct workload *workload) {
-    struct lane *lane = ttci_ledger == NULL ? NULL : ttci_ledger->lane;
-    struct ledger *ledger = find_ledger(lane, workload);
-    if (ledger == NULL && ttci_workload_record(workload) != NULL) {
+struct lane_rows *ttci_rows_of(struct workload *workload) {
+    struct lane *lane = ttci_last_rows == NULL ? NULL : ttci_last_rows->lane;
+    struct lane_rows *rows = find_rows(lane, workload);
+    if (rows == NULL && ttci_workload_record(workload) != NULL) {
         ttci_lock();
         lane = lane == NULL ? take_lane() : lane;
-        ledger = find_ledger(lane, workload);
-        if (lane != NULL && ledger == NULL && (ledger = private_zeroed(sizeof *ledger)) != NULL) {
-            *ledger = (struct ledger){.workload = workload, .lane = lane, .next = lane->ledgers};
-            lane->ledgers = ledger;
+        rows = find_rows(lane, workload);
+        if (lane != NULL && rows == NULL && (rows = private_zeroed(sizeof *rows)) != NULL) {
+            *rows = (struct lane_rows){.workload = workload, .lane = lane, .next = lane->first_rows};
+            lane->first_rows = rows;
         }
         ttci_unlock();
     }
-    if (ledger != NULL) {
-        ttci_ledger = ledger;
+    if (rows != NULL) {
+        ttci_last_rows = rows;
     }
-    return ledger;
+    return rows;
 }
 
 struct cell_record *ttci_append_cell(enum record_kind kind, uint64_t subject) {
@@ -105,15 +106,15 @@ struct counts_record *ttci_append_counts(enum record_kind kind, struct workload 
                                          int buckets) {
     struct counts_record *record = ttci_append(kind, sizeof *record + buckets * sizeof(word));
     if (record != NULL) {
-        record->workload = ttci_offset(peek(&workload->record));
+        record->workload = ttci_offset(load_relaxed(&workload->record));
         record->family = family;
         ttci_publish();
     }
     return record;
 }
 
-static word *durations_of(struct ledger *ledger, uint32_t family) {
-    for (const struct entry *entry = ledger->first_of_families; entry != NULL; entry = entry->next_family) {
+static word *durations_of(struct lane_rows *rows, uint32_t family) {
+    for (const struct entry *entry = rows->first_of_families; entry != NULL; entry = entry->next_family) {
         if (entry->family == family) {
             return entry->durations;
         }
@@ -121,42 +122,42 @@ static word *durations_of(struct ledger *ledger, uint32_t family) {
     return NULL;
 }
 
-static bool attach_durations(struct ledger *ledger, struct entry *entry) {
-    entry->durations = durations_of(ledger, entry->family);
+static bool attach_durations(struct lane_rows *rows, struct entry *entry) {
+    entry->durations = durations_of(rows, entry->family);
     if (entry->durations == NULL) {
         struct counts_record *record =
-            ttci_append_counts(KIND_DURATIONS, ledger->workload, entry->family, DURATION_BUCKETS);
+            ttci_append_counts(KIND_DURATIONS, rows->workload, entry->family, DURATION_BUCKETS);
         if (record == NULL) {
             return false;
         }
         entry->durations = record->counts;
-        entry->next_family = ledger->first_of_families;
-        ledger->first_of_families = entry;
+        entry->next_family = rows->first_of_families;
+        rows->first_of_families = entry;
     }
     return true;
 }
 
-static struct track *track_of(struct ledger *ledger, uint32_t device) {
-    struct track *track = peek(&ttci_tracks);
-    while (track != NULL && (track->ledger != ledger || track->device != device)) {
+static struct track *track_of(struct lane_rows *rows, uint32_t device) {
+    struct track *track = load_relaxed(&ttci_tracks);
+    while (track != NULL && (track->rows != rows || track->device != device)) {
         track = track->next;
     }
     if (track == NULL && (track = private_zeroed(sizeof *track)) != NULL) {
-        track->ledger = ledger;
+        track->rows = rows;
         track->device = device;
-        track->next = peek(&ttci_tracks);
-        release(&ttci_tracks, track);
+        track->next = load_relaxed(&ttci_tracks);
+        store_release(&ttci_tracks, track);
     }
     return track;
 }
 
-static struct entry *make_entry(struct ledger *ledger, uint32_t id) {
+static struct entry *make_entry(struct lane_rows *rows, uint32_t id) {
     struct placed_key key = {0};
     enum loss loss = ttci_place_key(id, &key);
     if (loss == LOSS_FILTERED) {
         /* So that a misspelt name in the filter can be told from a family that has not run. */
         if (key.family != 0) {
-            ttci_append_counts(KIND_FILTERED_FAMILY, ledger->workload, key.family, 0);
+            ttci_append_counts(KIND_FILTERED_FAMILY, rows->workload, key.family, 0);
         }
         return &filtered;
     }
@@ -164,45 +165,44 @@ static struct entry *make_entry(struct ledger *ledger, uint32_t id) {
     if (entry == NULL) {
         return loss == LOSS_ZERO_TILES ? &zero_tiles : &dropped;
     }
-    uint64_t subject = subject_of(ttci_offset(peek(&ledger->workload->record)), key.offset);
-    *entry = (struct entry){.ledger = ledger, .lane = ledger->lane, .subject = subject, .id = id, .family = key.family};
+    uint64_t subject = subject_of(ttci_offset(load_relaxed(&rows->workload->record)), key.offset);
+    *entry = (struct entry){.rows = rows, .lane = rows->lane, .subject = subject, .id = id, .family = key.family};
     entry->clean = ttci_append_cell(KIND_CLEAN, subject);
-    entry->track = entry->clean == NULL ? NULL : track_of(ledger, key.device);
-    if (entry->track == NULL || ledger->lane->brackets == NULL ||
-        (key.depth == 1 && !attach_durations(ledger, entry))) {
+    entry->track = entry->clean == NULL ? NULL : track_of(rows, key.device);
+    if (entry->track == NULL || rows->lane->brackets == NULL || (key.depth == 1 && !attach_durations(rows, entry))) {
         free(entry);
         return &dropped;
     }
     return entry;
 }
 
-static bool make_room(struct ledger *ledger, uint32_t id) {
-    if (id < ledger->capacity) {
+static bool make_room(struct lane_rows *rows, uint32_t id) {
+    if (id < rows->capacity) {
         return true;
     }
     uint32_t capacity = 2 * id + 64;
-    struct entry **entries = realloc(ledger->entries, capacity * sizeof(void *));
+    struct entry **entries = realloc(rows->entries, capacity * sizeof(void *));
     if (entries == NULL) {
         return false;
     }
-    memset(entries + ledger->capacity, 0, (capacity - ledger->capacity) * sizeof(void *));
-    ledger->entries = entries;
-    ledger->capacity = capacity;
+    memset(entries + rows->capacity, 0, (capacity - rows->capacity) * sizeof(void *));
+    rows->entries = entries;
+    rows->capacity = capacity;
     return true;
 }
 
 struct entry *ttci_entry_of(struct workload *workload, uint32_t id) {
-    struct ledger *ledger = ttci_is_key(id) ? ttci_ledger_of(workload) : NULL;
-    if (ledger == NULL) {
+    struct lane_rows *rows = ttci_is_key(id) ? ttci_rows_of(workload) : NULL;
+    if (rows == NULL) {
         return &off;
     }
-    if (id < ledger->capacity && ledger->entries[id] != NULL) {
-        return ledger->entries[id];
+    if (id < rows->capacity && rows->entries[id] != NULL) {
+        return rows->entries[id];
     }
     struct entry *entry = &dropped;
     ttci_lock();
-    if (make_room(ledger, id)) {
-        entry = ledger->entries[id] = make_entry(ledger, id);
+    if (make_room(rows, id)) {
+        entry = rows->entries[id] = make_entry(rows, id);
     }
     ttci_unlock();
     return entry;
@@ -210,8 +210,8 @@ struct entry *ttci_entry_of(struct workload *workload, uint32_t id) {
 
 /* The parent's lanes stay allocated: a span begun before the fork still points into one. */
 void ttci_forget_lanes(void) {
-    ttci_ledger = NULL;
+    ttci_last_rows = NULL;
     idle_lanes = NULL;
-    poke(&ttci_lanes, NULL);
-    poke(&ttci_tracks, NULL);
+    store_relaxed(&ttci_lanes, NULL);
+    store_relaxed(&ttci_tracks, NULL);
 }

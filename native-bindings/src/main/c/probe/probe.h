@@ -13,10 +13,10 @@
 #pragma GCC visibility push(hidden)
 
 #define likely(condition) __builtin_expect(!!(condition), 1)
-#define peek(atomic) atomic_load_explicit(atomic, memory_order_relaxed)
-#define poke(atomic, value) atomic_store_explicit(atomic, value, memory_order_relaxed)
-#define acquire(atomic) atomic_load_explicit(atomic, memory_order_acquire)
-#define release(atomic, value) atomic_store_explicit(atomic, value, memory_order_release)
+#define load_relaxed(atomic) atomic_load_explicit(atomic, memory_order_relaxed)
+#define store_relaxed(atomic, value) atomic_store_explicit(atomic, value, memory_order_relaxed)
+#define load_acquire(atomic) atomic_load_explicit(atomic, memory_order_acquire)
+#define store_release(atomic, value) atomic_store_explicit(atomic, value, memory_order_release)
 #define add_shared(atomic, amount) atomic_fetch_add_explicit(atomic, amount, memory_order_relaxed)
 
 __extension__ typedef unsigned __int128 femtos;
@@ -49,9 +49,9 @@ struct settings {
 };
 
 void ttci_read_settings(struct settings *settings);
-bool ttci_list_takes(const char *list, const char *name);
-uint32_t ttci_cut(const char *name, uint32_t max_bytes);
-__attribute__((format(printf, 1, 2))) void ttci_say(const char *format, ...);
+bool ttci_list_allows(const char *list, const char *name);
+uint32_t ttci_truncated_length(const char *name, uint32_t max_bytes);
+__attribute__((format(printf, 1, 2))) void ttci_warn(const char *format, ...);
 
 /* process.c: start-up, the one lock, and fork. The lock guards everything that is done once. */
 
@@ -123,7 +123,7 @@ struct lane {
     struct lane *next;
     struct lane *next_idle;
     uint32_t generation;
-    struct ledger *ledgers;
+    struct lane_rows *first_rows;
     struct bracket *brackets;
     struct stopwatch stopwatch;
     uint64_t last_step_nanos;
@@ -134,7 +134,7 @@ struct lane {
 /* One lane's use of one chip under one workload. */
 struct track {
     struct track *next;
-    struct ledger *ledger;
+    struct lane_rows *rows;
     uint32_t device;
     _Atomic uint32_t last_key;
     word last_end_nanos;
@@ -143,19 +143,19 @@ struct track {
 };
 
 /* One lane's rows under one workload, by key id. */
-struct ledger {
+struct lane_rows {
     struct workload *workload;
     struct entry **entries;
     uint32_t capacity;
     struct lane *lane;
-    struct ledger *next;
+    struct lane_rows *next;
     struct cell_record *steps;
     struct entry *first_of_families;
 };
 
-/* Where one key's samples go. Without a ledger it stands for a reason to lose them, or for the probe being off. */
+/* Where one key's samples go. Without `rows` it stands for a reason to lose them, or for the probe being off. */
 struct entry {
-    struct ledger *ledger;
+    struct lane_rows *rows;
     struct lane *lane;
     struct cell_record *clean;
     struct track *track;
@@ -173,11 +173,11 @@ struct entry {
     enum loss loss;
 };
 
-extern __thread struct ledger *ttci_ledger; /* the one that this thread last used */
+extern __thread struct lane_rows *ttci_last_rows; /* the one that this thread last used */
 extern struct lane *_Atomic ttci_lanes;
 extern struct track *_Atomic ttci_tracks;
 void ttci_start_lanes(void);
-struct ledger *ttci_ledger_of(struct workload *workload); /* NULL when the probe is off */
+struct lane_rows *ttci_rows_of(struct workload *workload); /* NULL when the probe is off */
 struct entry *ttci_entry_of(struct workload *workload, uint32_t id);
 /* These two need the lock, and publish. */
 struct cell_record *ttci_append_cell(enum record_kind kind, uint64_t subject);
@@ -201,7 +201,7 @@ void ttci_restart_step_clock(void);
 enum loss ttci_femtos_of(double seconds, femtos *time); /* LOSSES when it is a valid time */
 
 /* A caller's count, capped so that a stray -1 cannot wrap a counter and have the reader refuse the whole segment. */
-static inline uint64_t believable(uint64_t count) {
+static inline uint64_t capped_count(uint64_t count) {
     return count < UINT32_MAX ? count : UINT32_MAX;
 }
 
@@ -222,27 +222,27 @@ struct update {
 };
 
 static inline struct update begin_update(struct cell_record *cell) {
-    uint64_t sequence = peek(&cell->sequence);
+    uint64_t sequence = load_relaxed(&cell->sequence);
     /* The last commit must show before the copy that it retired is overwritten. */
     atomic_thread_fence(memory_order_release);
     return (struct update){&cell->sequence, sequence + 1, cell->copies[sequence & 1], cell->copies[~sequence & 1]};
 }
 
 static inline void add_word(struct update update, int index, uint64_t amount) {
-    poke(&update.to[index], peek(&update.from[index]) + amount);
+    store_relaxed(&update.to[index], load_relaxed(&update.from[index]) + amount);
 }
 
 static inline femtos time_in(word *copy, int low) {
-    return (femtos)peek(&copy[low + 1]) << 64 | peek(&copy[low]);
+    return (femtos)load_relaxed(&copy[low + 1]) << 64 | load_relaxed(&copy[low]);
 }
 
 static inline void set_time(word *copy, int low, femtos time) {
-    poke(&copy[low], (uint64_t)time);
-    poke(&copy[low + 1], (uint64_t)(time >> 64));
+    store_relaxed(&copy[low], (uint64_t)time);
+    store_relaxed(&copy[low + 1], (uint64_t)(time >> 64));
 }
 
 static inline void commit(struct update update) {
-    release(update.sequence, update.next);
+    store_release(update.sequence, update.next);
 }
 
 #pragma GCC visibility pop

@@ -58,7 +58,7 @@ static void start(void) {
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
     ttci_read_settings(&settings);
     if (pthread_atfork(ttci_lock, ttci_unlock, enter_child) != 0) {
-        ttci_say("not recording: out of memory");
+        ttci_warn("not recording: out of memory");
         settings.disabled = true;
     }
     ttci_start_workloads(settings.workload);
@@ -67,11 +67,11 @@ static void start(void) {
     ttci_restart_step_clock();
     pthread_setcancelstate(cancel_state, NULL);
     errno = error;
-    release(&started, true);
+    store_release(&started, true);
 }
 
 const struct settings *ttci_settings(void) {
-    if (!likely(acquire(&started))) {
+    if (!likely(load_acquire(&started))) {
         pthread_once(&once, start);
     }
     return &settings;

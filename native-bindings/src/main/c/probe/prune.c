@@ -43,7 +43,7 @@ static bool is_dead(int directory, const char *name) {
     return dead;
 }
 
-static void note(struct listing *listing, int directory, const char *name) {
+static void add_to_listing(struct listing *listing, int directory, const char *name) {
     size_t prefix = strlen(SEGMENT_UNREADY_PREFIX);
     bool unready = strncmp(name, SEGMENT_UNREADY_PREFIX, prefix) == 0 && is_id_then(name + prefix, "");
     struct stat status;
@@ -83,7 +83,7 @@ uint32_t ttci_prune(int directory) {
     }
     struct listing listing = {0};
     for (struct dirent *entry = readdir(entries); entry != NULL; entry = readdir(entries)) {
-        note(&listing, directory, entry->d_name);
+        add_to_listing(&listing, directory, entry->d_name);
     }
     closedir(entries);
 

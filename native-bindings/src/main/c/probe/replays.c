@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-/* More different predecessors than this explain nothing, and would crowd rows out of the pool. */
+/* A row replayed after more different keys than this has no pattern to show, and each key takes room from rows. */
 enum { MOST_CAUSES = 16 };
 
 struct cause {
@@ -15,13 +15,13 @@ static struct incidents_record *_Atomic incidents;
 
 uint32_t ttci_last_key_on(uint32_t device) {
     /* If an unrecorded descriptor came later than every recorded one, it may be the true predecessor. */
-    uint64_t latest = peek(&ttci_last_loss_nanos);
+    uint64_t latest = load_relaxed(&ttci_last_loss_nanos);
     uint32_t key = 0;
-    for (struct track *track = acquire(&ttci_tracks); track != NULL; track = track->next) {
-        uint64_t end = peek(&track->last_end_nanos);
+    for (struct track *track = load_acquire(&ttci_tracks); track != NULL; track = track->next) {
+        uint64_t end = load_relaxed(&track->last_end_nanos);
         if (track->device == device && end > latest) {
             latest = end;
-            key = peek(&track->last_key);
+            key = load_relaxed(&track->last_key);
         }
     }
     return key;
@@ -55,31 +55,31 @@ static struct cause_record *cause_of(struct entry *entry, uint32_t after) {
 }
 
 static void add_incident(const struct entry *entry, uint64_t nanos, uint64_t rearms, bool failed, uint32_t after) {
-    if (acquire(&incidents) == NULL && !ttci_is_full()) {
+    if (load_acquire(&incidents) == NULL && !ttci_is_full()) {
         ttci_lock();
-        if (peek(&incidents) == NULL) {
-            release(&incidents, ttci_append(KIND_INCIDENTS, sizeof(struct incidents_record)));
+        if (load_relaxed(&incidents) == NULL) {
+            store_release(&incidents, ttci_append(KIND_INCIDENTS, sizeof(struct incidents_record)));
             ttci_publish();
         }
         ttci_unlock();
     }
-    struct incidents_record *record = acquire(&incidents);
+    struct incidents_record *record = load_acquire(&incidents);
     if (record == NULL) {
         return;
     }
     uint64_t ticket = add_shared(&record->tickets, 1) + 1;
     struct incident *incident = &record->ring[ticket % INCIDENTS];
-    /* A thread that has been lapped may still be writing here, and then the slot stays its own. */
+    /* A slow thread may still be writing this slot from the ring's previous round. Then this incident is skipped. */
     if (ticket > INCIDENTS && atomic_exchange(&incident->ticket, 0) == 0) {
         return;
     }
     atomic_thread_fence(memory_order_release);
-    poke(&incident->unix_nanos, nanos_on(CLOCK_REALTIME));
-    poke(&incident->subject, entry->subject);
-    poke(&incident->outcome, (uint64_t)failed << 32 | after);
-    poke(&incident->nanos, nanos);
-    poke(&incident->rearms, rearms);
-    release(&incident->ticket, ticket);
+    store_relaxed(&incident->unix_nanos, nanos_on(CLOCK_REALTIME));
+    store_relaxed(&incident->subject, entry->subject);
+    store_relaxed(&incident->outcome, (uint64_t)failed << 32 | after);
+    store_relaxed(&incident->nanos, nanos);
+    store_relaxed(&incident->rearms, rearms);
+    store_release(&incident->ticket, ticket);
 }
 
 bool ttci_add_trouble(struct entry *entry, femtos time, uint64_t rearms, bool failed, uint32_t after) {
@@ -100,12 +100,12 @@ bool ttci_add_trouble(struct entry *entry, femtos time, uint64_t rearms, bool fa
 
     struct cause_record *cause = failed || after == 0 ? NULL : cause_of(entry, after);
     if (cause != NULL) {
-        release(&cause->count, peek(&cause->count) + 1);
+        store_release(&cause->count, load_relaxed(&cause->count) + 1);
     }
     add_incident(entry, ceil_nanos(time), rearms, failed, after);
     return true;
 }
 
 void ttci_forget_incidents(void) {
-    poke(&incidents, NULL);
+    store_relaxed(&incidents, NULL);
 }

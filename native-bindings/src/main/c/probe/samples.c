@@ -26,7 +26,7 @@ static const uint64_t BOUNDS[DURATION_BUCKETS] = {1000,       2000,       5000, 
                                                   10000000,   20000000,   50000000,   100000000,   200000000, 500000000,
                                                   1000000000, 2000000000, 5000000000, 10000000000, UINT64_MAX};
 
-/* A row's times mostly stay in one bucket, so each entry keeps the last one at hand. */
+/* A row's times mostly stay in one bucket, so each entry caches the last one. */
 static __attribute__((noinline)) void choose_bucket(struct entry *entry, uint64_t nanos) {
     if (entry->durations == NULL) {
         entry->bucket = &entry->no_bucket;
@@ -43,12 +43,11 @@ static __attribute__((noinline)) void choose_bucket(struct entry *entry, uint64_
 }
 
 static inline struct entry *entry_of(ttc_key key) {
-    const struct ledger *ledger = ttci_ledger;
-    struct workload *workload = acquire(&ttci_workload);
+    const struct lane_rows *rows = ttci_last_rows;
+    struct workload *workload = load_acquire(&ttci_workload);
     uint32_t id = key & KEY_ID_MASK;
-    if (likely(ledger != NULL && ledger->workload == workload && id < ledger->capacity &&
-               ledger->entries[id] != NULL)) {
-        return ledger->entries[id];
+    if (likely(rows != NULL && rows->workload == workload && id < rows->capacity && rows->entries[id] != NULL)) {
+        return rows->entries[id];
     }
     return ttci_entry_of(workload, id);
 }
@@ -64,29 +63,29 @@ static inline __attribute__((always_inline)) void account(struct entry *entry, s
     struct track *track = entry->track;
     struct lane *lane = entry->lane;
     uint32_t key = (uint32_t)entry->subject;
-    uint64_t busy_nanos = peek(&track->busy_nanos);
-    uint64_t head = peek(&lane->journal_head);
+    uint64_t busy_nanos = load_relaxed(&track->busy_nanos);
+    uint64_t head = load_relaxed(&lane->journal_head);
     if (clean) {
         struct update update = begin_update(entry->clean);
-        uint64_t ops = peek(&update.from[CLEAN_OPS]);
+        uint64_t ops = load_relaxed(&update.from[CLEAN_OPS]);
         femtos time = time_in(update.from, CLEAN_TIME_LOW) + sample.time;
         union {
             uint64_t bits;
             double value;
-        } squares = {peek(&update.from[CLEAN_SQUARES])};
+        } squares = {load_relaxed(&update.from[CLEAN_SQUARES])};
         squares.value += sample.exact_nanos * sample.exact_nanos;
-        poke(entry->bucket, peek(entry->bucket) + 1);
-        poke(&update.to[CLEAN_OPS], ops + 1);
+        store_relaxed(entry->bucket, load_relaxed(entry->bucket) + 1);
+        store_relaxed(&update.to[CLEAN_OPS], ops + 1);
         set_time(update.to, CLEAN_TIME_LOW, time);
-        poke(&update.to[CLEAN_SQUARES], squares.bits);
+        store_relaxed(&update.to[CLEAN_SQUARES], squares.bits);
         commit(update);
     }
-    poke(&track->last_key, key);
-    poke(&track->last_end_nanos, sample.end_nanos);
-    poke(&track->busy_nanos, busy_nanos + sample.nanos);
-    poke(&lane->journal[head % JOURNAL_LENGTH].nanos, sample.nanos);
-    poke(&lane->journal[head % JOURNAL_LENGTH].end_nanos, sample.end_nanos);
-    release(&lane->journal_head, head + 1);
+    store_relaxed(&track->last_key, key);
+    store_relaxed(&track->last_end_nanos, sample.end_nanos);
+    store_relaxed(&track->busy_nanos, busy_nanos + sample.nanos);
+    store_relaxed(&lane->journal[head % JOURNAL_LENGTH].nanos, sample.nanos);
+    store_relaxed(&lane->journal[head % JOURNAL_LENGTH].end_nanos, sample.end_nanos);
+    store_release(&lane->journal_head, head + 1);
 }
 
 static inline struct sample timed(uint64_t start_nanos, uint64_t end_nanos) {
@@ -105,7 +104,7 @@ static int lose(struct workload *workload, enum loss loss, uint64_t nanos) {
 static inline struct bracket *free_bracket(const struct lane *lane) {
     struct bracket *bracket = lane->brackets;
     for (int left = OPEN_BRACKETS; left > 0; left--, bracket++) {
-        if (likely(peek(&bracket->start_nanos) == 0)) {
+        if (likely(load_relaxed(&bracket->start_nanos) == 0)) {
             return bracket;
         }
     }
@@ -118,7 +117,7 @@ void ttc_begin(ttc_span *storage, ttc_key key) {
         return;
     }
     struct entry *entry = entry_of(key);
-    if (!likely(entry->ledger != NULL)) {
+    if (!likely(entry->rows != NULL)) {
         *span = entry->loss == LOSSES ? (struct span){0} : (struct span){.start_nanos = now_nanos(), .entry = entry};
         return;
     }
@@ -126,14 +125,14 @@ void ttc_begin(ttc_span *storage, ttc_key key) {
     uint64_t start_nanos = read_stopwatch(&entry->lane->stopwatch, false);
     if (likely(bracket != NULL)) {
         atomic_thread_fence(memory_order_release);
-        poke(&bracket->subject, entry->subject);
-        release(&bracket->start_nanos, start_nanos);
+        store_relaxed(&bracket->subject, entry->subject);
+        store_release(&bracket->start_nanos, start_nanos);
     }
     *span = (struct span){.start_nanos = start_nanos, .entry = entry, .bracket = bracket};
 }
 
-static bool is_parents(const struct entry *entry) {
-    return entry->ledger != NULL && entry->lane->generation != ttci_generation;
+static bool began_before_fork(const struct entry *entry) {
+    return entry->rows != NULL && entry->lane->generation != ttci_generation;
 }
 
 void ttc_rearm(ttc_span *storage) {
@@ -141,28 +140,28 @@ void ttc_rearm(ttc_span *storage) {
     if (span == NULL || span->entry == NULL) {
         return;
     }
-    if (span->rearms == 0 && span->entry->ledger != NULL) {
+    if (span->rearms == 0 && span->entry->rows != NULL) {
         span->after = ttci_last_key_on(span->entry->track->device);
     }
     span->rearms += span->rearms < UINT32_MAX;
 }
 
 /* Every ending but a clean one on the thread that began it. */
-static __attribute__((noinline)) void end_otherwise(struct span *ended, bool failed) {
+static __attribute__((noinline)) void end_slow_path(struct span *ended, bool failed) {
     uint64_t end_nanos = now_nanos();
     struct span span = *ended;
     struct entry *entry = span.entry;
     ended->entry = NULL;
-    if (is_parents(entry)) {
+    if (began_before_fork(entry)) {
         return; /* the parent counts it */
     }
     if (span.bracket != NULL) {
-        release(&span.bracket->start_nanos, 0);
+        store_release(&span.bracket->start_nanos, 0);
     }
-    struct workload *workload = entry->ledger == NULL ? acquire(&ttci_workload) : entry->ledger->workload;
-    entry = entry->ledger == NULL ? entry : ttci_entry_of(workload, entry->id);
+    struct workload *workload = entry->rows == NULL ? load_acquire(&ttci_workload) : entry->rows->workload;
+    entry = entry->rows == NULL ? entry : ttci_entry_of(workload, entry->id);
     struct sample sample = timed(span.start_nanos, end_nanos);
-    if (entry->ledger == NULL) {
+    if (entry->rows == NULL) {
         lose(workload, entry->loss, sample.nanos);
         return;
     }
@@ -181,27 +180,27 @@ void ttc_end(ttc_span *storage) {
     }
     struct entry *entry = span->entry;
     struct bracket *bracket = span->bracket;
-    if (likely(bracket != NULL && entry->ledger == ttci_ledger && span->rearms == 0)) {
+    if (likely(bracket != NULL && entry->rows == ttci_last_rows && span->rearms == 0)) {
         account(entry, timed(span->start_nanos, read_stopwatch(&entry->lane->stopwatch, true)), true);
         span->entry = NULL;
-        release(&bracket->start_nanos, 0);
+        store_release(&bracket->start_nanos, 0);
     } else {
-        end_otherwise(span, false);
+        end_slow_path(span, false);
     }
 }
 
 void ttc_fail(ttc_span *storage) {
     struct span *span = (struct span *)storage;
     if (span != NULL && span->entry != NULL) {
-        end_otherwise(span, true);
+        end_slow_path(span, true);
     }
 }
 
 void ttc_cancel(ttc_span *storage) {
     struct span *span = (struct span *)storage;
     if (span != NULL && span->entry != NULL) {
-        if (span->bracket != NULL && !is_parents(span->entry)) {
-            release(&span->bracket->start_nanos, 0);
+        if (span->bracket != NULL && !began_before_fork(span->entry)) {
+            store_release(&span->bracket->start_nanos, 0);
         }
         span->entry = NULL;
     }
@@ -238,20 +237,20 @@ static int record(ttc_key key, double seconds, uint64_t rearms, bool recovered) 
     enum loss fault = (key & KEY_ID_MASK) == KEY_ZERO_TILES ? LOSS_ZERO_TILES : ttci_femtos_of(seconds, &time);
     fault = fault == LOSSES && recovered && rearms == 0 ? LOSS_NO_REARM : fault;
     if (fault != LOSSES) {
-        return lose(acquire(&ttci_workload), fault, 0);
+        return lose(load_acquire(&ttci_workload), fault, 0);
     }
     uint64_t nanos = ceil_nanos(time);
     uint64_t end_nanos = now_nanos();
     struct entry *entry = entry_of(key);
-    if (entry->ledger == NULL) {
-        return lose(acquire(&ttci_workload), entry->loss, nanos);
+    if (entry->rows == NULL) {
+        return lose(load_acquire(&ttci_workload), entry->loss, nanos);
     }
     if (recovered &&
-        !ttci_add_trouble(entry, time, believable(rearms), false, ttci_last_key_on(entry->track->device))) {
-        return lose(entry->ledger->workload, LOSS_TABLE_FULL, nanos);
+        !ttci_add_trouble(entry, time, capped_count(rearms), false, ttci_last_key_on(entry->track->device))) {
+        return lose(entry->rows->workload, LOSS_TABLE_FULL, nanos);
     }
-    if (end_nanos - peek(&entry->track->last_end_nanos) < nanos) {
-        poke(&ttci_last_overlap_nanos, end_nanos);
+    if (end_nanos - load_relaxed(&entry->track->last_end_nanos) < nanos) {
+        store_relaxed(&ttci_last_overlap_nanos, end_nanos);
     }
     account(entry, (struct sample){end_nanos, nanos, seconds * 1e9, time}, !recovered);
     return 0;

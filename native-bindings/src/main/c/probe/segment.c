@@ -30,11 +30,11 @@ static atomic_bool failed;
 static atomic_bool full;
 
 bool ttci_is_off(void) {
-    return ttci_settings()->disabled || peek(&failed);
+    return ttci_settings()->disabled || load_relaxed(&failed);
 }
 
 bool ttci_is_full(void) {
-    return peek(&full);
+    return load_relaxed(&full);
 }
 
 uint32_t ttci_offset(const void *record) {
@@ -63,9 +63,9 @@ static void *append(enum record_kind kind, size_t bytes, size_t limit) {
     bool fits = used_bytes + bytes <= limit;
     if (!fits || !reserve(used_bytes + bytes)) {
         if (!atomic_exchange(&full, true)) {
-            ttci_say("new rows are dropped from now on: %s",
-                     fits ? "TTCENSUS_DIR has no space left"
-                          : "the segment is full; a higher TTCENSUS_MAX_KEYS enlarges it");
+            ttci_warn("new rows are dropped from now on: %s",
+                      fits ? "TTCENSUS_DIR has no space left"
+                           : "the segment is full; a higher TTCENSUS_MAX_KEYS enlarges it");
         }
         return NULL;
     }
@@ -95,14 +95,14 @@ uint32_t ttci_append_text(const char *text, uint32_t length, bool essential) {
 }
 
 void ttci_publish(void) {
-    release(&header->high_water, used_bytes);
+    store_release(&header->high_water, used_bytes);
 }
 
 static uint32_t append_list(const char *list) {
     return list == NULL ? 0 : ttci_append_text(list, (uint32_t)strlen(list), true);
 }
 
-/* Whoever comes first makes the directory, and every user must be able to write to it. */
+/* The first process makes the directory, and every user must be able to write to it. */
 static int open_directory(const char *path) {
     char parent[PATH_MAX];
     snprintf(parent, sizeof parent, "%s", path);
@@ -168,7 +168,7 @@ static void link_into_runs(int directory, const char *unready, const char *name,
         snprintf(path, sizeof path, "%.*s/%s", length, runs, name);
         /* A run that has ended has removed its folder. */
         if (linkat(directory, unready, AT_FDCWD, path, 0) != 0 && errno != ENOENT) {
-            ttci_say("this process will be missing from the run's report: %m. Leave TTCENSUS_DIR as the run set it");
+            ttci_warn("this process will be missing from the run's report: %m. Leave TTCENSUS_DIR as the run set it");
         }
         runs += length + (runs[length] == '\n');
     }
@@ -218,9 +218,9 @@ bool ttci_open_segment(void) {
     int directory = open_directory(settings->directory);
     bool made = directory >= 0 && create_in(directory, settings);
     if (!made) {
-        ttci_say("not recording: cannot make a segment in %s: %m. Set TTCENSUS_DIR to a folder that can be written to",
-                 settings->directory);
-        poke(&failed, true);
+        ttci_warn("not recording: cannot make a segment in %s: %m. Set TTCENSUS_DIR to a folder that can be written to",
+                  settings->directory);
+        store_relaxed(&failed, true);
         if (header != NULL) {
             munmap(header, file_bytes);
             header = NULL;
@@ -235,5 +235,5 @@ bool ttci_open_segment(void) {
 void ttci_forget_segment(void) {
     header = NULL;
     reserved_bytes = 0;
-    poke(&full, false);
+    store_relaxed(&full, false);
 }

@@ -10,7 +10,7 @@
 #include <string.h>
 #include <unistd.h>
 
-void ttci_say(const char *format, ...) {
+void ttci_warn(const char *format, ...) {
     char line[1024] = "ttcensus: ";
     size_t length = strlen(line);
     va_list arguments;
@@ -59,7 +59,7 @@ static uint32_t number(const char *variable, uint32_t least, uint32_t most, uint
         return (uint32_t)parsed;
     }
     if (!quiet) {
-        ttci_say("%s is not a whole number from %u to %u, so %u is used", variable, least, most, otherwise);
+        ttci_warn("%s is not a whole number from %u to %u, so %u is used", variable, least, most, otherwise);
     }
     return otherwise;
 }
@@ -80,7 +80,7 @@ void ttci_read_settings(struct settings *settings) {
     };
 }
 
-bool ttci_list_takes(const char *list, const char *name) {
+bool ttci_list_allows(const char *list, const char *name) {
     if (list == NULL) {
         return true;
     }
@@ -95,7 +95,7 @@ bool ttci_list_takes(const char *list, const char *name) {
     return false;
 }
 
-uint32_t ttci_cut(const char *name, uint32_t max_bytes) {
+uint32_t ttci_truncated_length(const char *name, uint32_t max_bytes) {
     uint32_t length = (uint32_t)strnlen(name, max_bytes);
     /* A character has at most three continuation bytes. More of them are not UTF-8, and may be cut anywhere. */
     for (int back = 0; back < 3 && length > 1 && (name[length] & 0xC0) == 0x80; back++) {

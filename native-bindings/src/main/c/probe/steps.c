@@ -17,7 +17,7 @@ struct step {
 };
 
 void ttci_restart_step_clock(void) {
-    poke(&step_mark, now_nanos() | UNSTARTED);
+    store_relaxed(&step_mark, now_nanos() | UNSTARTED);
 }
 
 static uint64_t least(uint64_t one, uint64_t other) {
@@ -32,16 +32,16 @@ struct cursor {
     uint64_t end_nanos; /* 0 at the journal's beginning */
 };
 
-/* False when the writer has already reused the place. */
-static bool step_back(struct cursor *cursor) {
+/* False when the journal's thread has already overwritten that interval. */
+static bool move_back(struct cursor *cursor) {
     cursor->end_nanos = 0;
     if (cursor->index == 0) {
         return true;
     }
     const struct interval *interval = &cursor->lane->journal[--cursor->index % JOURNAL_LENGTH];
-    cursor->end_nanos = acquire(&interval->end_nanos);
-    cursor->start_nanos = cursor->end_nanos - least(acquire(&interval->nanos), cursor->end_nanos);
-    return peek(&cursor->lane->journal_head) - cursor->index < JOURNAL_LENGTH;
+    cursor->end_nanos = load_acquire(&interval->end_nanos);
+    cursor->start_nanos = cursor->end_nanos - least(load_acquire(&interval->nanos), cursor->end_nanos);
+    return load_relaxed(&cursor->lane->journal_head) - cursor->index < JOURNAL_LENGTH;
 }
 
 /* The union of intervals, which must be added latest end first. All time after `frontier` is accounted for. */
@@ -60,13 +60,13 @@ static void extend(struct cover *cover, uint64_t start_nanos, uint64_t end_nanos
     }
 }
 
-/* Covers every bracket since cover->since, on any thread, overlapping or not. False when that cannot be done. */
+/* Adds every thread's brackets since cover->since to the union. False when they are not all known. */
 static bool cover_brackets(struct cover *cover) {
     struct cursor cursors[MOST_BUSY_LANES];
     int busy = 0;
-    for (const struct lane *lane = acquire(&ttci_lanes); lane != NULL; lane = lane->next) {
+    for (const struct lane *lane = load_acquire(&ttci_lanes); lane != NULL; lane = lane->next) {
         for (int i = 0; lane->brackets != NULL && i < OPEN_BRACKETS; i++) {
-            uint64_t open_since = peek(&lane->brackets[i].start_nanos);
+            uint64_t open_since = load_relaxed(&lane->brackets[i].start_nanos);
             if (open_since != 0 && open_since < cover->since) {
                 return false; /* hung or forgotten, and either way not this step's work */
             }
@@ -74,8 +74,8 @@ static bool cover_brackets(struct cover *cover) {
                 extend(cover, open_since, UINT64_MAX);
             }
         }
-        struct cursor cursor = {.lane = lane, .index = acquire(&lane->journal_head)};
-        if (!step_back(&cursor) || (cursor.end_nanos > cover->since && busy == MOST_BUSY_LANES)) {
+        struct cursor cursor = {.lane = lane, .index = load_acquire(&lane->journal_head)};
+        if (!move_back(&cursor) || (cursor.end_nanos > cover->since && busy == MOST_BUSY_LANES)) {
             return false;
         }
         if (cursor.end_nanos > cover->since) {
@@ -88,7 +88,7 @@ static bool cover_brackets(struct cover *cover) {
             latest = cursors[i].end_nanos > latest->end_nanos ? &cursors[i] : latest;
         }
         extend(cover, latest->start_nanos, latest->end_nanos);
-        if (!step_back(latest)) {
+        if (!move_back(latest)) {
             return false;
         }
         if (latest->end_nanos <= cover->since) {
@@ -98,7 +98,7 @@ static bool cover_brackets(struct cover *cover) {
     return true;
 }
 
-/* Recorded times have no place on the host's clock, so the busiest chip's sum stands for the time in descriptors. */
+/* Times taken elsewhere have no start on the host's clock, so time in descriptors is the busiest chip's sum. */
 static bool find_busiest_chip(const struct workload *workload, uint64_t *busiest_nanos) {
     struct {
         uint32_t device;
@@ -106,11 +106,11 @@ static bool find_busiest_chip(const struct workload *workload, uint64_t *busiest
     } chips[MOST_DEVICES];
     int count = 0;
     bool whole = true;
-    for (struct track *track = acquire(&ttci_tracks); track != NULL; track = track->next) {
-        if (track->ledger->workload != workload) {
+    for (struct track *track = load_acquire(&ttci_tracks); track != NULL; track = track->next) {
+        if (track->rows->workload != workload) {
             continue;
         }
-        uint64_t total = peek(&track->busy_nanos);
+        uint64_t total = load_relaxed(&track->busy_nanos);
         uint64_t before = atomic_exchange(&track->busy_nanos_at_step, total);
         int chip = 0;
         while (chip < count && chips[chip].device != track->device) {
@@ -137,25 +137,26 @@ static int step_bucket(uint64_t nanos) {
     return (int)least(1 + 32 * (uint64_t)(top_bit - 10) + ((nanos - 1) >> (top_bit - 5) & 31), STEP_BUCKETS - 1);
 }
 
-static void add_step(struct ledger *ledger, uint32_t tokens, struct step step) {
-    struct workload *workload = ledger->workload;
-    if (ledger->steps == NULL) {
+static void add_step(struct lane_rows *rows, uint32_t tokens, struct step step) {
+    struct workload *workload = rows->workload;
+    if (rows->steps == NULL) {
         ttci_lock();
-        /* From the part kept back: without steps, the rows that were kept would have nothing to be divided by. */
-        ledger->steps = ttci_append_essential(KIND_STEPS, sizeof *ledger->steps);
-        if (ledger->steps != NULL) {
-            ledger->steps->workload = ttci_offset(peek(&workload->record));
+        /* Essential even in a full segment: without a count of tokens, no row has a time per token. */
+        rows->steps = ttci_append_essential(KIND_STEPS, sizeof *rows->steps);
+        if (rows->steps != NULL) {
+            rows->steps->workload = ttci_offset(load_relaxed(&workload->record));
             ttci_publish();
         }
-        if (peek(&workload->step_durations) == NULL) {
-            release(&workload->step_durations, ttci_append_counts(KIND_STEP_DURATIONS, workload, 0, STEP_BUCKETS));
+        if (load_relaxed(&workload->step_durations) == NULL) {
+            store_release(&workload->step_durations,
+                          ttci_append_counts(KIND_STEP_DURATIONS, workload, 0, STEP_BUCKETS));
         }
         ttci_unlock();
     }
-    if (ledger->steps == NULL) {
+    if (rows->steps == NULL) {
         return;
     }
-    struct update update = begin_update(ledger->steps);
+    struct update update = begin_update(rows->steps);
     add_word(update, STEPS_COUNT, 1);
     add_word(update, STEPS_TOKENS, tokens);
     add_word(update, STEPS_TIMED_TOKENS, step.timed ? tokens : 0);
@@ -165,53 +166,54 @@ static void add_step(struct ledger *ledger, uint32_t tokens, struct step step) {
     add_word(update, STEPS_EXAMINED_NANOS, examined ? step.nanos : 0);
     commit(update);
 
-    struct counts_record *durations = acquire(&workload->step_durations);
+    struct counts_record *durations = load_acquire(&workload->step_durations);
     if (step.timed && durations != NULL) {
         add_shared(&durations->counts[step_bucket(step.nanos)], 1);
     }
 }
 
-/* Time in a descriptor that went unrecorded, or to another copy of the probe, would pass for time outside any. */
+/* A descriptor that was lost, or recorded by another copy of the probe, would count as time outside descriptors. */
 static bool is_all_recorded(uint64_t since) {
-    return peek(&ttci_last_loss_nanos) < since && peek(&ttci_tracks) != NULL;
+    return load_relaxed(&ttci_last_loss_nanos) < since && load_relaxed(&ttci_tracks) != NULL;
 }
 
 void ttc_step(uint32_t tokens) {
-    struct ledger *ledger = ttci_ledger_of(acquire(&ttci_workload));
-    if (ledger == NULL) {
+    struct lane_rows *rows = ttci_rows_of(load_acquire(&ttci_workload));
+    if (rows == NULL) {
         return;
     }
     uint64_t now = now_nanos();
     uint64_t mark = atomic_exchange(&step_mark, now);
     struct cover cover = {.since = least(mark & ~UNSTARTED, now), .frontier = now};
     uint64_t busiest_nanos = 0;
-    bool summed = find_busiest_chip(ledger->workload, &busiest_nanos);
-    /* Times that were handed over in a heap have no place on the clock. */
-    bool placed = peek(&ttci_last_overlap_nanos) < cover.since;
-    struct step step = {.examined = (placed ? cover_brackets(&cover) : summed) && is_all_recorded(cover.since)};
-    step.busy_nanos = placed ? cover.nanos : busiest_nanos;
+    bool summed = find_busiest_chip(rows->workload, &busiest_nanos);
+    /* Times that the runtime reported in bulk have no start times, so they can only be summed. */
+    bool has_start_times = load_relaxed(&ttci_last_overlap_nanos) < cover.since;
+    struct step step = {.examined =
+                            (has_start_times ? cover_brackets(&cover) : summed) && is_all_recorded(cover.since)};
+    step.busy_nanos = has_start_times ? cover.nanos : busiest_nanos;
     if ((mark & UNSTARTED) != 0) {
         step.timed = step.examined && cover.nanos > 0;
         step.nanos = now - cover.frontier;
     } else {
-        /* If another thread ended the last step, the two may be separate streams, and the gap no step's time. */
-        step.timed = mark == ledger->lane->last_step_nanos;
+        /* If another thread ended the last step, it may serve another stream, so this step's start is unknown. */
+        step.timed = mark == rows->lane->last_step_nanos;
         step.nanos = now - cover.since;
     }
-    ledger->lane->last_step_nanos = now;
-    add_step(ledger, tokens, step);
+    rows->lane->last_step_nanos = now;
+    add_step(rows, tokens, step);
 }
 
 void ttc_record_step(uint32_t tokens, double seconds) {
-    struct ledger *ledger = ttci_ledger_of(acquire(&ttci_workload));
-    if (ledger == NULL) {
+    struct lane_rows *rows = ttci_rows_of(load_acquire(&ttci_workload));
+    if (rows == NULL) {
         return;
     }
-    ledger->lane->last_step_nanos = now_nanos();
-    uint64_t since = atomic_exchange(&step_mark, ledger->lane->last_step_nanos) & ~UNSTARTED;
+    rows->lane->last_step_nanos = now_nanos();
+    uint64_t since = atomic_exchange(&step_mark, rows->lane->last_step_nanos) & ~UNSTARTED;
     femtos time = 0;
     struct step step = {.timed = ttci_femtos_of(seconds, &time) == LOSSES};
     step.nanos = (uint64_t)((time + FEMTOS_PER_NANO / 2) / FEMTOS_PER_NANO);
-    step.examined = find_busiest_chip(ledger->workload, &step.busy_nanos) && is_all_recorded(since);
-    add_step(ledger, tokens, step);
+    step.examined = find_busiest_chip(rows->workload, &step.busy_nanos) && is_all_recorded(since);
+    add_step(rows, tokens, step);
 }

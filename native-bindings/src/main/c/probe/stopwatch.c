@@ -32,7 +32,7 @@ static void measure_rate(struct stopwatch *stopwatch, struct instant now) {
     stopwatch->rate_from = now;
 }
 
-uint64_t ttci_ask_kernel(struct stopwatch *stopwatch) {
+uint64_t ttci_sync_stopwatch(struct stopwatch *stopwatch) {
     if (!counts_cycles) {
         return now_nanos();
     }

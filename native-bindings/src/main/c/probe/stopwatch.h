@@ -25,10 +25,10 @@ struct stopwatch {
 
 #pragma GCC visibility push(hidden)
 void ttci_start_stopwatches(void);
-uint64_t ttci_ask_kernel(struct stopwatch *stopwatch);
+uint64_t ttci_sync_stopwatch(struct stopwatch *stopwatch);
 #pragma GCC visibility pop
 
-/* With `settled`, not before earlier loads have finished: the last of them may be the card's slow answer. */
+/* With `settled`, waits for earlier loads to finish: the last of them may be a slow read from the card. */
 static inline uint64_t cycles_now(bool settled) {
 #ifdef __x86_64__
     if (settled) {
@@ -48,7 +48,7 @@ static inline uint64_t read_stopwatch(struct stopwatch *stopwatch, bool settled)
             return stopwatch->anchor.nanos + (cycles * stopwatch->rate >> 32);
         }
     }
-    return ttci_ask_kernel(stopwatch);
+    return ttci_sync_stopwatch(stopwatch);
 }
 
 #endif

@@ -2,13 +2,13 @@
 #include "probe.h"
 
 /* Does nothing to a span that has ended. As a clean-up it also runs when a C++ exception or a cancellation passes. */
-static void give_up(ttc_span *span) {
+static void fail_if_open(ttc_span *span) {
     ttc_fail(span);
 }
 
 int ttc_submit(ttc_key key, ttc_submit_fn submit, ttc_rearm_fn rearm, void *context, uint32_t max_rearms) {
     uint32_t copies = (key & KEY_BATCHABLE) != 0 ? ttci_settings()->batch_depth : 1;
-    __attribute__((cleanup(give_up))) ttc_span span;
+    __attribute__((cleanup(fail_if_open))) ttc_span span;
     ttc_begin(&span, ttc_key_batched(key, copies));
     int outcome = submit == NULL ? TTC_FAILED : submit(context, copies);
     for (uint32_t rearms = 0; outcome == TTC_REFUSED && rearm != NULL && rearms < max_rearms; rearms++) {

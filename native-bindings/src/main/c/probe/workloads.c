@@ -27,16 +27,16 @@ static int index_of(const char *name, const char *const *names, int count) {
 }
 
 void ttci_start_workloads(const char *name) {
-    memcpy(first.name, name, ttci_cut(name, MAX_WORKLOAD_NAME_BYTES));
+    memcpy(first.name, name, ttci_truncated_length(name, MAX_WORKLOAD_NAME_BYTES));
 }
 
 struct workload_record *ttci_workload_record(struct workload *workload) {
-    struct workload_record *record = acquire(&workload->record);
+    struct workload_record *record = load_acquire(&workload->record);
     if (record != NULL || ttci_is_off()) {
         return record;
     }
     ttci_lock();
-    record = peek(&workload->record);
+    record = load_relaxed(&workload->record);
     if (record == NULL && ttci_open_segment()) {
         uint32_t name = ttci_append_text(workload->name, (uint32_t)strlen(workload->name), true);
         record = name == 0 ? NULL : ttci_append_essential(KIND_WORKLOAD, sizeof *record);
@@ -44,7 +44,7 @@ struct workload_record *ttci_workload_record(struct workload *workload) {
             record->name = name;
             record->clock = workload->clock;
             ttci_publish();
-            release(&workload->record, record);
+            store_release(&workload->record, record);
         }
     }
     ttci_unlock();
@@ -52,7 +52,7 @@ struct workload_record *ttci_workload_record(struct workload *workload) {
 }
 
 static struct workload *find_or_add(const char *name, enum clock_kind clock) {
-    uint32_t length = ttci_cut(name, MAX_WORKLOAD_NAME_BYTES);
+    uint32_t length = ttci_truncated_length(name, MAX_WORKLOAD_NAME_BYTES);
     struct workload *workload = &first;
     for (int count = 1; workload != NULL; count++, workload = workload->next) {
         if (workload->clock == clock && strlen(workload->name) == length && memcmp(workload->name, name, length) == 0) {
@@ -76,7 +76,7 @@ int ttc_set_workload(const char *name, const char *clock) {
     struct workload *workload = find_or_add(name, kind);
     if (workload != NULL) {
         ttci_workload_record(workload);
-        release(&ttci_workload, workload);
+        store_release(&ttci_workload, workload);
         ttci_restart_step_clock();
     }
     ttci_unlock();
@@ -90,18 +90,18 @@ void ttci_lose(struct workload *workload, enum loss reason, uint64_t count, uint
         if (reason == LOSS_TABLE_FULL) {
             add_shared(&record->dropped_nanos, nanos);
         }
-        poke(&ttci_last_loss_nanos, now_nanos());
+        store_relaxed(&ttci_last_loss_nanos, now_nanos());
     }
 }
 
 void ttc_record_lost(const char *reason, uint64_t count) {
     int loss = reason == NULL ? LOSSES : index_of(reason, LOSS_NAMES, LOSSES);
-    ttci_lose(acquire(&ttci_workload), loss == LOSSES ? LOSS_SOURCE_LOST : loss, believable(count), 0);
+    ttci_lose(load_acquire(&ttci_workload), loss == LOSSES ? LOSS_SOURCE_LOST : loss, capped_count(count), 0);
 }
 
 void ttci_forget_workloads(void) {
     for (struct workload *workload = &first; workload != NULL; workload = workload->next) {
-        poke(&workload->record, NULL);
-        poke(&workload->step_durations, NULL);
+        store_relaxed(&workload->record, NULL);
+        store_relaxed(&workload->step_durations, NULL);
     }
 }
