@@ -1,10 +1,10 @@
-/* A table of values that are never removed. Finding one takes no lock; adding one needs the probe's. */
-#ifndef TTCENSUS_INTERN_H
-#define TTCENSUS_INTERN_H
+/* Gives each value an id, and never removes one. Finding a value takes no lock; adding one needs the lock. */
+#pragma once
 
-#include "probe.h"
+#include "compiler.h"
 
-#pragma GCC visibility push(hidden)
+/* The ids below FIRST_KEY stand for no value. */
+enum { KEY_OFF, KEY_DROPPED, KEY_ZERO_TILES, FIRST_KEY };
 
 enum role {
     ROLE_NAME,     /* family */
@@ -36,11 +36,8 @@ struct interned {
     char bytes[];
 };
 
-struct interned *ttci_find(const struct value *value);
-struct interned *ttci_intern(const struct value *value); /* NULL when there is no room */
-struct interned *ttci_interned(uint32_t id);             /* needs the lock */
-bool ttci_can_intern(void);
-
-#pragma GCC visibility pop
-
-#endif
+INTERNAL struct interned *ttci_find(const struct value *value);
+INTERNAL struct interned *ttci_intern(const struct value *value); /* NULL when there is no room */
+INTERNAL struct interned *ttci_interned(uint32_t id);             /* needs the lock */
+INTERNAL bool ttci_can_intern(void);
+INTERNAL bool ttci_is_key(uint32_t id);

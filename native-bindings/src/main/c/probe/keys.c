@@ -1,17 +1,10 @@
-/*
- * Keys. A key is a number private to the process, so it survives fork. It takes a place in the table, and a record in
- * the segment, only with its first valid sample.
- */
-#include "intern.h"
+#include "keys.h"
+
+#include "lock.h"
+#include "segment.h"
+#include "settings.h"
 
 static _Atomic uint32_t row_count;
-
-static struct text name_of(const char *name, const struct settings *settings) {
-    if (name == NULL || name[0] == '\0') {
-        return (struct text){"-", 1};
-    }
-    return (struct text){name, ttci_truncated_length(name, settings->name_bytes)};
-}
 
 static struct value row_of(struct value key) {
     key.role = ROLE_ROW;
@@ -20,10 +13,10 @@ static struct value row_of(struct value key) {
 }
 
 static bool has_room_for(const struct value *row) {
-    return load_acquire(&row_count) < ttci_settings()->max_keys || ttci_find(row) != NULL;
+    return load_acquire(&row_count) < ttci_settings.max_keys || ttci_find(row) != NULL;
 }
 
-static uint32_t id_of(const struct value *value) {
+uint32_t ttci_id_of(const struct value *value) {
     const struct interned *found = ttci_find(value);
     if (likely(found != NULL)) {
         return found->id;
@@ -39,45 +32,12 @@ static uint32_t id_of(const struct value *value) {
     return found == NULL ? KEY_DROPPED : found->id;
 }
 
-uint32_t ttc_batch_depth(const char *family) {
-    const struct settings *settings = ttci_settings();
-    return settings->batch_depth > 1 && ttci_list_allows(settings->batch_families, family) ? settings->batch_depth : 1;
-}
-
-ttc_key ttc_key_of(uint32_t device, const char *family, const char *function, uint32_t tiles) {
-    const struct settings *settings = ttci_settings();
-    ttc_key flags = settings->batch_depth > 1 && ttc_batch_depth(family) > 1 ? KEY_BATCHABLE : 0;
-    if (settings->disabled) {
-        return flags | KEY_OFF;
-    }
-    if (settings->recorded_families != NULL && !ttci_list_allows(settings->recorded_families, family)) {
-        return flags | id_of(&(struct value){.role = ROLE_FILTERED, .family = name_of(family, settings)});
-    }
-    if (tiles == 0) {
-        return flags | KEY_ZERO_TILES;
-    }
-    return flags |
-           id_of(&(struct value){ROLE_KEY, device, tiles, name_of(family, settings), name_of(function, settings)});
-}
-
 /* The unbatched key behind an id, which may itself be a batch's. */
 static struct interned *base_of(struct interned *key) {
     while (key != NULL && key->value.role == ROLE_BATCH) {
         key = ttci_interned(key->value.device);
     }
     return key;
-}
-
-ttc_key ttc_key_batched(ttc_key key, uint32_t copies) {
-    uint32_t id = key & KEY_ID_MASK;
-    if (id < FIRST_KEY || !ttci_is_key(id)) {
-        return key;
-    }
-    if (copies <= 1 && (key & KEY_BATCHED) == 0) {
-        return key;
-    }
-    struct value batch = {.role = ROLE_BATCH, .device = id, .tiles = copies > 1 ? copies : 1};
-    return (key & KEY_BATCHABLE) | KEY_BATCHED | id_of(&batch);
 }
 
 static bool is_placed(const struct interned *item) {

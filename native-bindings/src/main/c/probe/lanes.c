@@ -1,5 +1,9 @@
-/* Gives each thread its own records, on first use. */
-#include "probe.h"
+#include "lanes.h"
+
+#include "counters.h"
+#include "keys.h"
+#include "lock.h"
+#include "segment.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -92,27 +96,6 @@ struct lane_rows *ttci_rows_of(struct workload *workload) {
     return rows;
 }
 
-struct cell_record *ttci_append_cell(enum record_kind kind, uint64_t subject) {
-    struct cell_record *cell = ttci_append(kind, sizeof *cell);
-    if (cell != NULL) {
-        cell->workload = (uint32_t)(subject >> 32);
-        cell->key = (uint32_t)subject;
-        ttci_publish();
-    }
-    return cell;
-}
-
-struct counts_record *ttci_append_counts(enum record_kind kind, struct workload *workload, uint32_t family,
-                                         int buckets) {
-    struct counts_record *record = ttci_append(kind, sizeof *record + buckets * sizeof(word));
-    if (record != NULL) {
-        record->workload = ttci_offset(load_relaxed(&workload->record));
-        record->family = family;
-        ttci_publish();
-    }
-    return record;
-}
-
 static word *durations_of(struct lane_rows *rows, uint32_t family) {
     for (const struct entry *entry = rows->first_of_families; entry != NULL; entry = entry->next_family) {
         if (entry->family == family) {
@@ -126,7 +109,7 @@ static bool attach_durations(struct lane_rows *rows, struct entry *entry) {
     entry->durations = durations_of(rows, entry->family);
     if (entry->durations == NULL) {
         struct counts_record *record =
-            ttci_append_counts(KIND_DURATIONS, rows->workload, entry->family, DURATION_BUCKETS);
+            ttci_append_counts(KIND_DURATIONS, ttci_workload_offset(rows->workload), entry->family, DURATION_BUCKETS);
         if (record == NULL) {
             return false;
         }
@@ -157,7 +140,7 @@ static struct entry *make_entry(struct lane_rows *rows, uint32_t id) {
     if (loss == LOSS_FILTERED) {
         /* So that a misspelt name in the filter can be told from a family that has not run. */
         if (key.family != 0) {
-            ttci_append_counts(KIND_FILTERED_FAMILY, rows->workload, key.family, 0);
+            ttci_append_counts(KIND_FILTERED_FAMILY, ttci_workload_offset(rows->workload), key.family, 0);
         }
         return &filtered;
     }
@@ -165,7 +148,7 @@ static struct entry *make_entry(struct lane_rows *rows, uint32_t id) {
     if (entry == NULL) {
         return loss == LOSS_ZERO_TILES ? &zero_tiles : &dropped;
     }
-    uint64_t subject = subject_of(ttci_offset(load_relaxed(&rows->workload->record)), key.offset);
+    uint64_t subject = subject_of(ttci_workload_offset(rows->workload), key.offset);
     *entry = (struct entry){.rows = rows, .lane = rows->lane, .subject = subject, .id = id, .family = key.family};
     entry->clean = ttci_append_cell(KIND_CLEAN, subject);
     entry->track = entry->clean == NULL ? NULL : track_of(rows, key.device);
@@ -191,8 +174,7 @@ static bool make_room(struct lane_rows *rows, uint32_t id) {
     return true;
 }
 
-struct entry *ttci_entry_of(struct workload *workload, uint32_t id) {
-    struct lane_rows *rows = ttci_is_key(id) ? ttci_rows_of(workload) : NULL;
+struct entry *ttci_entry_of(struct lane_rows *rows, uint32_t id) {
     if (rows == NULL) {
         return &off;
     }

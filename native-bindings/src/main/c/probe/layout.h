@@ -10,8 +10,7 @@
  * refers to earlier records by their offset in the file. It is complete before high_water passes it, and never moves.
  * A reader skips kinds that it does not know, so adding one needs no new version.
  */
-#ifndef TTCENSUS_LAYOUT_H
-#define TTCENSUS_LAYOUT_H
+#pragma once
 
 #include <stdatomic.h>
 #include <stdint.h>
@@ -171,5 +170,3 @@ struct incidents_record {
     word tickets;
     struct incident ring[INCIDENTS];
 };
-
-#endif

@@ -1,11 +1,13 @@
-/* Keeps dead segments from filling the directory on a host where no agent collects them. */
-#include "probe.h"
+#include "prune.h"
+
+#include "layout.h"
 
 #include <dirent.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 enum {

@@ -1,5 +1,9 @@
-/* Replays and failures: their counts, what came before them, and the latest few in full. */
-#include "probe.h"
+#include "replays.h"
+
+#include "counters.h"
+#include "lock.h"
+#include "segment.h"
+#include "workloads.h"
 
 #include <stdlib.h>
 

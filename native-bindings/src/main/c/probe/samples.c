@@ -1,7 +1,15 @@
-/* The stopwatch, and times taken elsewhere: the path that every descriptor takes. */
-#include "probe.h"
-
-#include <string.h>
+/* The public calls that record: spans, times taken elsewhere, losses and steps. Every descriptor takes this path. */
+#include "counters.h"
+#include "keys.h"
+#include "lanes.h"
+#include "replays.h"
+#include "segment.h"
+#include "startup.h"
+#include "steps.h"
+#include "stopwatch.h"
+#include "times.h"
+#include "ttcensus.h"
+#include "workloads.h"
 
 struct __attribute__((may_alias)) span {
     uint64_t start_nanos;
@@ -42,6 +50,15 @@ static __attribute__((noinline)) void choose_bucket(struct entry *entry, uint64_
     entry->bucket_width = BOUNDS[bucket] - entry->bucket_low + 1;
 }
 
+static struct lane_rows *rows_of(struct workload *workload) {
+    ttci_start();
+    return ttci_rows_of(workload);
+}
+
+static __attribute__((noinline)) struct entry *look_up_entry(struct workload *workload, uint32_t id) {
+    return ttci_entry_of(ttci_is_key(id) ? rows_of(workload) : NULL, id);
+}
+
 static inline struct entry *entry_of(ttc_key key) {
     const struct lane_rows *rows = ttci_last_rows;
     struct workload *workload = load_acquire(&ttci_workload);
@@ -49,7 +66,7 @@ static inline struct entry *entry_of(ttc_key key) {
     if (likely(rows != NULL && rows->workload == workload && id < rows->capacity && rows->entries[id] != NULL)) {
         return rows->entries[id];
     }
-    return ttci_entry_of(workload, id);
+    return look_up_entry(workload, id);
 }
 
 /*
@@ -95,6 +112,7 @@ static inline struct sample timed(uint64_t start_nanos, uint64_t end_nanos) {
 
 static int lose(struct workload *workload, enum loss loss, uint64_t nanos) {
     if (loss != LOSSES) {
+        ttci_start();
         ttci_lose(workload, loss, 1, nanos);
     }
     return -1;
@@ -159,7 +177,7 @@ static __attribute__((noinline)) void end_slow_path(struct span *ended, bool fai
         store_release(&span.bracket->start_nanos, 0);
     }
     struct workload *workload = entry->rows == NULL ? load_acquire(&ttci_workload) : entry->rows->workload;
-    entry = entry->rows == NULL ? entry : ttci_entry_of(workload, entry->id);
+    entry = entry->rows == NULL ? entry : look_up_entry(workload, entry->id);
     struct sample sample = timed(span.start_nanos, end_nanos);
     if (entry->rows == NULL) {
         lose(workload, entry->loss, sample.nanos);
@@ -206,27 +224,9 @@ void ttc_cancel(ttc_span *storage) {
     }
 }
 
-/* Judged by its bits, through a volatile: under -ffast-math the compiler assumes that no double is NaN or infinite. */
-enum loss ttci_femtos_of(double seconds, femtos *time) {
-    static const uint64_t SIGN = 1ULL << 63;
-    static const uint64_t EXPONENT = 0x7FFULL << 52;
-    static const double MAX_SECONDS = 1e7;
-    uint64_t copy;
-    memcpy(&copy, &seconds, sizeof copy);
-    volatile uint64_t bits = copy;
-    if ((bits & EXPONENT) == EXPONENT) {
-        return LOSS_NOT_FINITE;
-    }
-    if (bits > SIGN) {
-        return LOSS_NEGATIVE;
-    }
-    if (seconds > MAX_SECONDS) {
-        return LOSS_TOO_LONG;
-    }
-    uint64_t whole = (uint64_t)seconds;
-    volatile double fraction = seconds - (double)whole;
-    *time = (femtos)whole * 1000000000000000ULL + ((uint64_t)(fraction * 2e15) + 1) / 2;
-    return LOSSES;
+/* A caller's count, capped so that a stray -1 cannot wrap a counter and have the reader refuse the whole segment. */
+static inline uint64_t capped_count(uint64_t count) {
+    return count < UINT32_MAX ? count : UINT32_MAX;
 }
 
 static int record(ttc_key key, double seconds, uint64_t rearms, bool recovered) {
@@ -262,4 +262,23 @@ int ttc_record(ttc_key key, double seconds) {
 
 int ttc_record_recovered(ttc_key key, double seconds, uint64_t rearms) {
     return record(key, seconds, rearms, true);
+}
+
+void ttc_record_lost(const char *reason, uint64_t count) {
+    ttci_start();
+    ttci_lose(load_acquire(&ttci_workload), ttci_loss_named(reason), capped_count(count), 0);
+}
+
+void ttc_step(uint32_t tokens) {
+    struct lane_rows *rows = rows_of(load_acquire(&ttci_workload));
+    if (rows != NULL) {
+        ttci_end_step(rows, tokens);
+    }
+}
+
+void ttc_record_step(uint32_t tokens, double seconds) {
+    struct lane_rows *rows = rows_of(load_acquire(&ttci_workload));
+    if (rows != NULL) {
+        ttci_record_step(rows, tokens, seconds);
+    }
 }

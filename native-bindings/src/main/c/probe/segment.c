@@ -1,5 +1,9 @@
-/* Makes this process's segment and hands out its pool. */
-#include "probe.h"
+#include "segment.h"
+
+#include "prune.h"
+#include "settings.h"
+#include "times.h"
+#include "warning.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -22,6 +26,8 @@ enum {
     NAME_SIZE = 64,
 };
 
+uint32_t ttci_generation;
+
 static struct header *header;
 static size_t file_bytes;
 static size_t used_bytes;
@@ -30,7 +36,7 @@ static atomic_bool failed;
 static atomic_bool full;
 
 bool ttci_is_off(void) {
-    return ttci_settings()->disabled || load_relaxed(&failed);
+    return ttci_settings.disabled || load_relaxed(&failed);
 }
 
 bool ttci_is_full(void) {
@@ -212,7 +218,7 @@ bool ttci_open_segment(void) {
     if (ttci_is_off() || header != NULL) {
         return !ttci_is_off();
     }
-    const struct settings *settings = ttci_settings();
+    const struct settings *settings = &ttci_settings;
     file_bytes = (size_t)settings->max_keys * POOL_BYTES_PER_KEY;
     file_bytes = file_bytes < LEAST_POOL_BYTES ? LEAST_POOL_BYTES : file_bytes;
     int directory = open_directory(settings->directory);
@@ -233,6 +239,7 @@ bool ttci_open_segment(void) {
 }
 
 void ttci_forget_segment(void) {
+    ttci_generation++;
     header = NULL;
     reserved_bytes = 0;
     store_relaxed(&full, false);

@@ -1,5 +1,10 @@
-/* Decode steps: how many, how long, and how much of each was spent in no descriptor. */
-#include "probe.h"
+#include "steps.h"
+
+#include "counters.h"
+#include "lock.h"
+#include "segment.h"
+#include "times.h"
+#include "workloads.h"
 
 enum { MOST_BUSY_LANES = 64, MOST_DEVICES = 256 };
 
@@ -140,16 +145,16 @@ static int step_bucket(uint64_t nanos) {
 static void add_step(struct lane_rows *rows, uint32_t tokens, struct step step) {
     struct workload *workload = rows->workload;
     if (rows->steps == NULL) {
+        uint32_t offset = ttci_workload_offset(workload);
         ttci_lock();
         /* Essential even in a full segment: without a count of tokens, no row has a time per token. */
         rows->steps = ttci_append_essential(KIND_STEPS, sizeof *rows->steps);
         if (rows->steps != NULL) {
-            rows->steps->workload = ttci_offset(load_relaxed(&workload->record));
+            rows->steps->workload = offset;
             ttci_publish();
         }
         if (load_relaxed(&workload->step_durations) == NULL) {
-            store_release(&workload->step_durations,
-                          ttci_append_counts(KIND_STEP_DURATIONS, workload, 0, STEP_BUCKETS));
+            store_release(&workload->step_durations, ttci_append_counts(KIND_STEP_DURATIONS, offset, 0, STEP_BUCKETS));
         }
         ttci_unlock();
     }
@@ -177,11 +182,7 @@ static bool is_all_recorded(uint64_t since) {
     return load_relaxed(&ttci_last_loss_nanos) < since && load_relaxed(&ttci_tracks) != NULL;
 }
 
-void ttc_step(uint32_t tokens) {
-    struct lane_rows *rows = ttci_rows_of(load_acquire(&ttci_workload));
-    if (rows == NULL) {
-        return;
-    }
+void ttci_end_step(struct lane_rows *rows, uint32_t tokens) {
     uint64_t now = now_nanos();
     uint64_t mark = atomic_exchange(&step_mark, now);
     struct cover cover = {.since = least(mark & ~UNSTARTED, now), .frontier = now};
@@ -204,11 +205,7 @@ void ttc_step(uint32_t tokens) {
     add_step(rows, tokens, step);
 }
 
-void ttc_record_step(uint32_t tokens, double seconds) {
-    struct lane_rows *rows = ttci_rows_of(load_acquire(&ttci_workload));
-    if (rows == NULL) {
-        return;
-    }
+void ttci_record_step(struct lane_rows *rows, uint32_t tokens, double seconds) {
     rows->lane->last_step_nanos = now_nanos();
     uint64_t since = atomic_exchange(&step_mark, rows->lane->last_step_nanos) & ~UNSTARTED;
     femtos time = 0;

@@ -1,4 +1,6 @@
-#include "probe.h"
+#include "stopwatch.h"
+
+#include "times.h"
 
 #include <fcntl.h>
 #include <string.h>

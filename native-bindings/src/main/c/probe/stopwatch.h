@@ -3,11 +3,9 @@
  * kernel at least once a millisecond and counts cycles in between. The rate is measured against the kernel's clock, and
  * used only while two measurements in a row agree, so a counter that jumps or changes speed falls back by itself.
  */
-#ifndef TTCENSUS_STOPWATCH_H
-#define TTCENSUS_STOPWATCH_H
+#pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "compiler.h"
 
 struct instant {
     uint64_t cycles;
@@ -23,10 +21,8 @@ struct stopwatch {
     bool trusted;
 };
 
-#pragma GCC visibility push(hidden)
-void ttci_start_stopwatches(void);
-uint64_t ttci_sync_stopwatch(struct stopwatch *stopwatch);
-#pragma GCC visibility pop
+INTERNAL void ttci_start_stopwatches(void);
+INTERNAL uint64_t ttci_sync_stopwatch(struct stopwatch *stopwatch);
 
 /* With `settled`, waits for earlier loads to finish: the last of them may be a slow read from the card. */
 static inline uint64_t cycles_now(bool settled) {
@@ -42,13 +38,11 @@ static inline uint64_t cycles_now(bool settled) {
 }
 
 static inline uint64_t read_stopwatch(struct stopwatch *stopwatch, bool settled) {
-    if (__builtin_expect(stopwatch->window_cycles != 0, 1)) {
+    if (likely(stopwatch->window_cycles != 0)) {
         uint64_t cycles = cycles_now(settled) - stopwatch->anchor.cycles;
-        if (__builtin_expect(cycles < stopwatch->window_cycles, 1)) {
+        if (likely(cycles < stopwatch->window_cycles)) {
             return stopwatch->anchor.nanos + (cycles * stopwatch->rate >> 32);
         }
     }
     return ttci_sync_stopwatch(stopwatch);
 }
-
-#endif

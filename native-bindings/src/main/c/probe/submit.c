@@ -1,5 +1,8 @@
-/* The loop submit, refused, re-arm, submit again. */
-#include "probe.h"
+/* The public loop that submits a descriptor and, after each refusal, re-arms and submits it again. */
+#include "keys.h"
+#include "settings.h"
+#include "startup.h"
+#include "ttcensus.h"
 
 /* Does nothing to a span that has ended. As a clean-up it also runs when a C++ exception or a cancellation passes. */
 static void fail_if_open(ttc_span *span) {
@@ -7,7 +10,11 @@ static void fail_if_open(ttc_span *span) {
 }
 
 int ttc_submit(ttc_key key, ttc_submit_fn submit, ttc_rearm_fn rearm, void *context, uint32_t max_rearms) {
-    uint32_t copies = (key & KEY_BATCHABLE) != 0 ? ttci_settings()->batch_depth : 1;
+    uint32_t copies = 1;
+    if ((key & KEY_BATCHABLE) != 0) {
+        ttci_start();
+        copies = ttci_settings.batch_depth;
+    }
     __attribute__((cleanup(fail_if_open))) ttc_span span;
     ttc_begin(&span, ttc_key_batched(key, copies));
     int outcome = submit == NULL ? TTC_FAILED : submit(context, copies);

@@ -1,5 +1,9 @@
-/* The names that samples count under, and the samples that each has lost. */
-#include "probe.h"
+#include "workloads.h"
+
+#include "lock.h"
+#include "segment.h"
+#include "text.h"
+#include "times.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -66,21 +70,26 @@ static struct workload *find_or_add(const char *name, enum clock_kind clock) {
     return NULL;
 }
 
-int ttc_set_workload(const char *name, const char *clock) {
-    int kind = clock == NULL ? CLOCK_KIND_HOST : index_of(clock, CLOCK_NAMES, CLOCK_KINDS);
-    if (name == NULL || name[0] == '\0' || kind == CLOCK_KINDS) {
-        return -1;
-    }
-    ttci_settings();
-    ttci_lock();
-    struct workload *workload = find_or_add(name, kind);
+uint32_t ttci_workload_offset(struct workload *workload) {
+    return ttci_offset(load_relaxed(&workload->record));
+}
+
+bool ttci_select_workload(const char *name, enum clock_kind clock) {
+    struct workload *workload = find_or_add(name, clock);
     if (workload != NULL) {
         ttci_workload_record(workload);
         store_release(&ttci_workload, workload);
-        ttci_restart_step_clock();
     }
-    ttci_unlock();
-    return workload == NULL ? -1 : 0;
+    return workload != NULL;
+}
+
+enum clock_kind ttci_clock_named(const char *clock) {
+    return clock == NULL ? CLOCK_KIND_HOST : index_of(clock, CLOCK_NAMES, CLOCK_KINDS);
+}
+
+enum loss ttci_loss_named(const char *reason) {
+    int loss = reason == NULL ? LOSSES : index_of(reason, LOSS_NAMES, LOSSES);
+    return loss == LOSSES ? LOSS_SOURCE_LOST : loss;
 }
 
 void ttci_lose(struct workload *workload, enum loss reason, uint64_t count, uint64_t nanos) {
@@ -92,11 +101,6 @@ void ttci_lose(struct workload *workload, enum loss reason, uint64_t count, uint
         }
         store_relaxed(&ttci_last_loss_nanos, now_nanos());
     }
-}
-
-void ttc_record_lost(const char *reason, uint64_t count) {
-    int loss = reason == NULL ? LOSSES : index_of(reason, LOSS_NAMES, LOSSES);
-    ttci_lose(load_acquire(&ttci_workload), loss == LOSSES ? LOSS_SOURCE_LOST : loss, capped_count(count), 0);
 }
 
 void ttci_forget_workloads(void) {

@@ -1,0 +1,25 @@
+/*
+ * Keys. A key is a number private to the process, so it survives fork. It counts towards the key limit, and gets a
+ * record in the segment, only with its first valid sample.
+ */
+#pragma once
+
+#include "compiler.h"
+#include "intern.h"
+#include "layout.h"
+
+/* A key is an id and flags. KEY_BATCHABLE is set even when the probe is off, so that ttc_submit behaves the same. */
+enum { KEY_ID_MASK = 0xFFFFFF, KEY_BATCHABLE = 1 << 24, KEY_BATCHED = 1 << 25 };
+
+/* A key as the segment has it. */
+struct placed_key {
+    uint32_t offset;
+    uint32_t family;
+    uint32_t device;
+    uint32_t depth;
+};
+
+INTERNAL uint32_t ttci_id_of(const struct value *value); /* KEY_DROPPED when there is no room */
+
+/* Gives the key its record. Returns why its samples are lost, or LOSSES when they are not. Needs the lock. */
+INTERNAL enum loss ttci_place_key(uint32_t id, struct placed_key *placed);

@@ -1,0 +1,65 @@
+/* The public calls that say what samples count under: keys and workloads. */
+#include "keys.h"
+#include "lock.h"
+#include "settings.h"
+#include "startup.h"
+#include "steps.h"
+#include "text.h"
+#include "ttcensus.h"
+#include "workloads.h"
+
+static struct text name_of(const char *name) {
+    if (name == NULL || name[0] == '\0') {
+        return (struct text){"-", 1};
+    }
+    return (struct text){name, ttci_truncated_length(name, ttci_settings.name_bytes)};
+}
+
+uint32_t ttc_batch_depth(const char *family) {
+    ttci_start();
+    return ttci_settings.batch_depth > 1 && ttci_list_allows(ttci_settings.batch_families, family)
+               ? ttci_settings.batch_depth
+               : 1;
+}
+
+ttc_key ttc_key_of(uint32_t device, const char *family, const char *function, uint32_t tiles) {
+    ttci_start();
+    ttc_key flags = ttci_settings.batch_depth > 1 && ttc_batch_depth(family) > 1 ? KEY_BATCHABLE : 0;
+    if (ttci_settings.disabled) {
+        return flags | KEY_OFF;
+    }
+    if (ttci_settings.recorded_families != NULL && !ttci_list_allows(ttci_settings.recorded_families, family)) {
+        return flags | ttci_id_of(&(struct value){.role = ROLE_FILTERED, .family = name_of(family)});
+    }
+    if (tiles == 0) {
+        return flags | KEY_ZERO_TILES;
+    }
+    return flags | ttci_id_of(&(struct value){ROLE_KEY, device, tiles, name_of(family), name_of(function)});
+}
+
+ttc_key ttc_key_batched(ttc_key key, uint32_t copies) {
+    uint32_t id = key & KEY_ID_MASK;
+    if (id < FIRST_KEY || !ttci_is_key(id)) {
+        return key;
+    }
+    if (copies <= 1 && (key & KEY_BATCHED) == 0) {
+        return key;
+    }
+    struct value batch = {.role = ROLE_BATCH, .device = id, .tiles = copies > 1 ? copies : 1};
+    return (key & KEY_BATCHABLE) | KEY_BATCHED | ttci_id_of(&batch);
+}
+
+int ttc_set_workload(const char *name, const char *clock) {
+    enum clock_kind kind = ttci_clock_named(clock);
+    if (name == NULL || name[0] == '\0' || kind == CLOCK_KINDS) {
+        return -1;
+    }
+    ttci_start();
+    ttci_lock();
+    bool selected = ttci_select_workload(name, kind);
+    if (selected) {
+        ttci_restart_step_clock();
+    }
+    ttci_unlock();
+    return selected ? 0 : -1;
+}
