@@ -53,3 +53,15 @@ $(SDK)/python/%: src/main/python/% Makefile
 $(DEMO): $(call objects,demo) $(PROBE)
 	mkdir -p $(@D)
 	$(CC) -pthread $^ -lm -o $@
+
+# Fails if the probe's files use each other in a circle, by #include or by symbol. NAME.c and NAME.h count as one.
+# target/native/layers lists them so that each uses only those before it.
+.PHONY: layers
+layers: SHELL := bash
+layers: .SHELLFLAGS := -e -o pipefail -c
+layers: $(PROBE)
+	{ grep -H '^ *# *include *"' src/main/c/probe/*.[ch] | sed -E 's|.*/(.*)\.[ch]:.*"(.*)\.h".*|\2 \1|'; \
+	  nm -A -P -g $^ | sed -E 's|.*/(.*)\.o:|\1|' | \
+	  awk '$$3 ~ /^[Uvw]$$/ { user[NR] = $$1; used[NR] = $$2; next } { owner[$$2] = $$1 } \
+	       END { for (i in used) if (used[i] in owner) print owner[used[i]], user[i] }'; \
+	} | sort -u | tsort > target/native/layers
