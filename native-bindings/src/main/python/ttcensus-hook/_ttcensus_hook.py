@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 class Finder:
-    """Finds ttnn as the other finders would, and lends it a loader that notices when it is ready."""
+    """Finds ttnn as the other finders would, and wraps its loader to learn when the import has finished."""
 
     def __init__(self) -> None:
         self._searching = False

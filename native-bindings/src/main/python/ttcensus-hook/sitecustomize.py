@@ -6,7 +6,7 @@ import sys
 if sys.version_info >= (3, 8):
     import _ttcensus_hook  # noqa: F401
 
-# Stand aside for the module that this one hides. Where there is none, `site` expects the ImportError and is silent.
+# Run the sitecustomize that this one hides. Where there is none, `site` expects the ImportError and is silent.
 here = os.path.dirname(os.path.abspath(__file__))
 sys.path[:] = [entry for entry in sys.path if os.path.abspath(entry) != here]
 del sys.modules["sitecustomize"]

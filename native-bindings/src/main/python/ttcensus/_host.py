@@ -6,7 +6,7 @@ import functools
 from typing import Any, Callable, TypeVar, cast
 
 from ._library import MAX_UINT32, Library, SpanStorage, c_count, c_name
-from ._process import describe, say, workload_name
+from ._process import describe, warn, workload_name
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
@@ -20,7 +20,7 @@ def _switch_off(error: Exception) -> None:
     _probe.stop_recording()
     if not _off:
         _off = True
-        say(f"no longer recording from Python: {describe(error)}")
+        warn(f"no longer recording from Python: {describe(error)}")
 
 
 def _name_workload() -> None:
@@ -107,11 +107,11 @@ class Descriptor:
             return cast(_Function, type(wrapped)(self(wrapped.__func__)))
 
         if inspect.isclass(wrapped) or not callable(wrapped):
-            say(f"not timing {wrapped!r}: only a function can be decorated")
+            warn(f"not timing {wrapped!r}: only a function can be decorated")
             return function
 
         if inspect.isgeneratorfunction(function) or inspect.isasyncgenfunction(function):
-            say(f"not timing {function!r}: a generator returns before its work is done, so use begin() inside it")
+            warn(f"not timing {function!r}: a generator returns before its work is done, so use begin() inside it")
             return function
 
         def timed(*arguments: Any, **keywords: Any) -> Any:

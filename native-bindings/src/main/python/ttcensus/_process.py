@@ -1,4 +1,4 @@
-"""The program's name, and the package's one way to speak."""
+"""The program's name, whether the probe is disabled, and warnings on stderr."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ import os
 import sys
 
 
-def say(message: str) -> None:
+def warn(message: str) -> None:
     """Writes one line to the real stderr, whatever the program has made of ``sys.stderr``."""
     with contextlib.suppress(OSError):
         os.write(2, f"ttcensus: {' '.join(message.split())}\n".encode(errors="replace"))

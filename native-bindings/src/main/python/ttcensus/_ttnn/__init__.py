@@ -13,7 +13,7 @@ from __future__ import annotations
 
 import importlib
 
-from .._process import describe, is_disabled, say
+from .._process import describe, is_disabled, warn
 
 _tried: dict[str, object] = {}
 
@@ -30,4 +30,4 @@ def watch_ttnn() -> None:
 
             Watcher(ttnn).install()
     except Exception as error:
-        say(f"not watching ttnn: {describe(error)}")
+        warn(f"not watching ttnn: {describe(error)}")

@@ -8,7 +8,7 @@ import os
 import threading
 from typing import Any, Callable, Hashable
 
-from .._process import describe, say
+from .._process import describe, warn
 from .feed import Feed
 from .profiler import chips_of
 from .rows import first_tensor, row_of
@@ -46,7 +46,7 @@ class Watcher:
                 self._wrap(module, name, before=self._closing, after=self._closed)
         os.register_at_fork(after_in_child=self._reset)
         # A callback that outlived the interpreter would crash the process.
-        atexit.register(self._guarded, self._finish_for_good)
+        atexit.register(self._guarded, self._finish_at_exit)
 
     def _fail(self, error: Exception) -> None:
         was_off, self._off = self._off, True
@@ -54,7 +54,7 @@ class Watcher:
         if feed is not None:
             feed.abandon()
         if not was_off:
-            say(f"no longer watching ttnn: {describe(error)}")
+            warn(f"no longer watching ttnn: {describe(error)}")
 
     def _guarded(self, action: Callable[..., Any], *arguments: Any) -> Any:
         try:
@@ -81,7 +81,7 @@ class Watcher:
         if feed is not None:
             feed.finish()
 
-    def _finish_for_good(self) -> None:
+    def _finish_at_exit(self) -> None:
         try:
             self._finish()
         finally:
@@ -128,7 +128,7 @@ class Watcher:
             # The ids come from one counter, so calls that overlap on two threads cannot tell whose is whose.
             if overlaps == self._overlaps:
                 row = row_of(operation.python_fully_qualified_name, source, keywords, result)
-                feed.note(feed.planner.called, first_id, next_id, row)
+                feed.enqueue(feed.planner.called, first_id, next_id, row)
 
     def _wrap(
         self,
@@ -156,21 +156,21 @@ class Watcher:
     def _began_capture(self, trace_id: Any, device: Any, *_: Any) -> None:
         feed = self._feed_for(device)
         self._chips_with_traces.update(chips_of(device) or ())
-        feed.note(feed.planner.begin_capture, self._next_id(), _trace_key(device, trace_id))
+        feed.enqueue(feed.planner.begin_capture, self._next_id(), _trace_key(device, trace_id))
 
     def _ended_capture(self, _result: Any, device: Any, trace_id: Any, *_: Any) -> None:
         feed = self._feed_for(device)
-        feed.note(feed.planner.end_capture, self._next_id(), _trace_key(device, trace_id), chips_of(device))
+        feed.enqueue(feed.planner.end_capture, self._next_id(), _trace_key(device, trace_id), chips_of(device))
 
     def _executing(self, device: Any = None, trace_id: Any = None, *_: Any) -> None:
         if trace_id is not None:
             feed = self._feed_for(device)
-            feed.note(feed.planner.execute, self._next_id(), _trace_key(device, trace_id))
+            feed.enqueue(feed.planner.execute, self._next_id(), _trace_key(device, trace_id))
 
     def _released(self, _result: Any, device: Any, trace_id: Any, *_: Any) -> None:
         feed = self._feed
         if feed is not None:
-            feed.note(feed.planner.release, _trace_key(device, trace_id))
+            feed.enqueue(feed.planner.release, _trace_key(device, trace_id))
 
     def _closing(self, device: Any = None, *_: Any) -> None:
         if self._chips_with_traces:

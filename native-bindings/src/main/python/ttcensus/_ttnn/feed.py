@@ -9,10 +9,10 @@ from typing import Any, Callable, Container
 
 from .inbox import CAPACITY, Delivery, Inbox
 from .join import Joiner
-from .pace import Pace
 from .plan import ID_MASK, Planner
 from .profiler import Profiler
 from .sink import Sink
+from .yielder import Yielder
 
 _PERIOD_SECONDS = 0.02
 _LAST_WAIT_SECONDS = 0.25
@@ -27,23 +27,23 @@ class Feed:
         self._next_id = next_id
         self._calls_in_flight = calls_in_flight
         self._fail = fail
-        self._pace = Pace()
-        self._joiner = Joiner(Sink(), self._pace)
+        self._yielder = Yielder()
+        self._joiner = Joiner(Sink(), self._yielder)
         self.planner = Planner(min([next_id(), *calls_in_flight.values()]), self._joiner.launch)
-        self._notes: deque[tuple[Callable[..., None], tuple[Any, ...]]] = deque()
+        self._planner_calls: deque[tuple[Callable[..., None], tuple[Any, ...]]] = deque()
         self._inbox = Inbox()
         self._held: deque[Delivery] = deque()
         self._stopping = threading.Event()
         self._abandoned = False
-        self._unanswered_since = time.monotonic()
+        self._waiting_since = time.monotonic()
         self._thread = threading.Thread(target=self._work, name="ttcensus", daemon=True)
         self._thread.start()
 
-    def note(self, method: Callable[..., None], *arguments: Any) -> None:
+    def enqueue(self, method: Callable[..., None], *arguments: Any) -> None:
         """Has the adapter's thread call a method of the planner."""
-        if len(self._notes) >= CAPACITY:
+        if len(self._planner_calls) >= CAPACITY:
             raise OverflowError("the adapter's thread has stopped keeping up with the program's calls")
-        self._notes.append((method, arguments))
+        self._planner_calls.append((method, arguments))
 
     def finish(self) -> None:
         """Writes out what has arrived, after a short wait for any records that are still due."""
@@ -80,28 +80,28 @@ class Feed:
             self._pump()
         self.profiler.unsubscribe()
         self._pump(last=True)
-        self._joiner.give_up()
+        self._joiner.stop_waiting()
 
     def _pump(self, *, last: bool = False) -> None:
-        # In this order, every record in hand has its call among the notes or still in flight.
+        # In this order, the call behind every record taken is either queued for the planner or still in flight.
         if not self._held or last:
             self._held.extend(self._inbox.take())
         next_id = self._next_id()
         settled_id = next_id if last else min([next_id, *self._calls_in_flight.copy().values()])
-        for _ in range(len(self._notes)):
-            method, arguments = self._notes.popleft()
+        for _ in range(len(self._planner_calls)):
+            method, arguments = self._planner_calls.popleft()
             method(*arguments)
         self.planner.reach(settled_id)
         while self._held and self._join(self._held.popleft(), next_id - self.planner.next_id):
             pass
         self._joiner.close_finished_runs()
         if self.profiler.is_inactive:
-            self._joiner.give_up()
-        elif self._joiner.has_heard() or not self._joiner.is_waiting():
-            self._unanswered_since = time.monotonic()
-        elif last or time.monotonic() - self._unanswered_since > _SILENCE_SECONDS:
+            self._joiner.stop_waiting()
+        elif self._joiner.has_records() or not self._joiner.is_waiting():
+            self._waiting_since = time.monotonic()
+        elif last or time.monotonic() - self._waiting_since > _SILENCE_SECONDS:
             self.profiler.report_silence()
-            self._joiner.give_up()
+            self._joiner.stop_waiting()
 
     def _join(self, delivery: Delivery, unsettled: int) -> bool:
         """False at a record that came before its call returned, which waits because its shape is not yet known."""
@@ -109,7 +109,7 @@ class Feed:
             self._joiner.lose(delivery.lost_before)
         first_unsettled = self.planner.next_id
         join = self._joiner.join
-        for index, record in enumerate(self._pace.over(delivery.records)):
+        for index, record in enumerate(self._yielder.over(delivery.records)):
             short_id = record.runtime_id & ID_MASK
             if (short_id - first_unsettled) & ID_MASK < unsettled:
                 self._held.appendleft(Delivery(0, delivery.records[index:], delivery.ignored_chips))

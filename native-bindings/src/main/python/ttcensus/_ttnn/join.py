@@ -8,19 +8,19 @@ from __future__ import annotations
 
 import math
 
-from .._process import say
-from .pace import Pace
+from .._process import warn
 from .plan import ID_MASK, Launch
 from .rows import Row
 from .run import Run
 from .sink import Sink
+from .yielder import Yielder
 
 # Well below the number of ids, so that two calls that are both remembered seldom share one.
 _REMEMBERED_LAUNCHES = 16384
 _STEPS_BEFORE_A_CHIP_IS_SILENT = 16
 
 
-class _Doubt:
+class _Ambiguity:
     """What each id could mean since records were lost, for as long as the cursor's place is a guess."""
 
     def __init__(self, number: int) -> None:
@@ -29,7 +29,7 @@ class _Doubt:
         self._meanings: dict[int, tuple[Row | None, bool]] = {}
         self._traces: set[int] = set()
 
-    def allow_for(self, launch: Launch) -> None:
+    def add_launch(self, launch: Launch) -> None:
         if launch.traced:
             if launch.first_id in self._traces:
                 return
@@ -47,13 +47,13 @@ class _Cursor:
         self.number = number
         self.position = -1
         self.after_gap = False
-        self.doubt: _Doubt | None = None
+        self.ambiguity: _Ambiguity | None = None
 
 
 class Joiner:
-    def __init__(self, sink: Sink, pace: Pace) -> None:
+    def __init__(self, sink: Sink, yielder: Yielder) -> None:
         self._sink = sink
-        self._pace = pace
+        self._yielder = yielder
         self._launches: dict[int, Launch] = {}
         self._oldest = 0
         self._count = 0
@@ -62,7 +62,7 @@ class Joiner:
         self._lost_before_any_record = False
         self._steps = 0
         self._traced_chips: set[int] = set()
-        self._said_silent = False
+        self._warned_of_silence = False
 
     def launch(self, launch: Launch) -> None:
         self._launches[self._count] = launch
@@ -73,7 +73,7 @@ class Joiner:
             if self._oldest in self._runs:
                 self._close(self._oldest)
             forgotten = self._launches.pop(self._oldest)
-            if not self.has_heard():
+            if not self.has_records():
                 self._sink.lose(forgotten.traced, b"source_lost", forgotten.reportable_after(-1))
             self._oldest += 1
 
@@ -95,7 +95,7 @@ class Joiner:
         self._lost_before_any_record = self._lost_before_any_record or not self._cursors
         for chip, cursor in self._cursors.items():
             cursor.after_gap = True
-            cursor.doubt = cursor.doubt or _Doubt(cursor.number)
+            cursor.ambiguity = cursor.ambiguity or _Ambiguity(cursor.number)
             self._skip(cursor, chip, count // len(self._cursors))
 
     def close_finished_runs(self) -> None:
@@ -104,14 +104,14 @@ class Joiner:
         if self._steps >= _STEPS_BEFORE_A_CHIP_IS_SILENT:
             self._report_silent_chips()
 
-    def has_heard(self) -> bool:
+    def has_records(self) -> bool:
         return bool(self._cursors) or self._lost_before_any_record
 
     def is_waiting(self) -> bool:
         """Whether records can still be expected."""
         return bool(self._runs) or (bool(self._launches) and not self._is_finished(self._count - 1))
 
-    def give_up(self) -> None:
+    def stop_waiting(self) -> None:
         """No more records will come. What no chip has reported is lost, unless a gap has already counted it."""
         cursors = self._cursors.values()
         reached, position = max(((cursor.number, cursor.position) for cursor in cursors), default=(-1, -1))
@@ -130,12 +130,12 @@ class Joiner:
         cursor = self._cursors[chip] = _Cursor(self._oldest)
         if self._lost_before_any_record:
             cursor.after_gap = True
-            cursor.doubt = _Doubt(self._oldest)
+            cursor.ambiguity = _Ambiguity(self._oldest)
         return cursor
 
     def _move(self, cursor: _Cursor, chip: int, short_id: int) -> Launch | None:
         """To the next program with this id. None, and no move, if there is none or it might be another."""
-        if cursor.doubt is not None and self._is_ambiguous(cursor.doubt, short_id):
+        if cursor.ambiguity is not None and self._is_ambiguous(cursor.ambiguity, short_id):
             cursor.after_gap = True
             return None
         number, position = (cursor.number, cursor.position) if cursor.number >= self._oldest else (self._oldest, -1)
@@ -144,33 +144,33 @@ class Joiner:
             position = launch.position_after(position, short_id)
             if position < len(launch.rows) and launch.may_run_on(chip):
                 if cursor.after_gap:
-                    self._spoil_runs(cursor, chip, number + (position > 0))
+                    self._mark_runs_incomplete(cursor, chip, number + (position > 0))
                     cursor.after_gap = False
                 if not launch.traced:
-                    cursor.doubt = None
+                    cursor.ambiguity = None
                 cursor.number, cursor.position = number, position
                 return launch
             number, position = number + 1, -1
         return None
 
-    def _is_ambiguous(self, doubt: _Doubt, short_id: int) -> bool:
-        for number in range(max(doubt.next_number, self._oldest), self._count):
-            doubt.allow_for(self._launches[number])
-        doubt.next_number = self._count
-        return short_id in doubt.ambiguous
+    def _is_ambiguous(self, ambiguity: _Ambiguity, short_id: int) -> bool:
+        for number in range(max(ambiguity.next_number, self._oldest), self._count):
+            ambiguity.add_launch(self._launches[number])
+        ambiguity.next_number = self._count
+        return short_id in ambiguity.ambiguous
 
     def _skip(self, cursor: _Cursor, chip: int, records: int) -> None:
-        """Passes the launches that so many records cover whole. Left behind, a cursor would count steps late."""
+        """Moves past the launches that the lost records cover whole. Otherwise their steps would be counted late."""
         for number in range(max(cursor.number, self._oldest), self._count):
             launch = self._launches[number]
             if launch.may_run_on(chip):
                 records -= launch.reportable_after(cursor.position if number == cursor.number else -1)
                 if records < 0:
                     return
-                self._spoil_runs(cursor, chip, number + 1)
+                self._mark_runs_incomplete(cursor, chip, number + 1)
                 cursor.number, cursor.position = number, len(launch.rows) - 1
 
-    def _spoil_runs(self, cursor: _Cursor, chip: int, until: int) -> None:
+    def _mark_runs_incomplete(self, cursor: _Cursor, chip: int, until: int) -> None:
         for number in range(max(cursor.number, self._oldest), until):
             if (
                 number in self._runs
@@ -190,12 +190,12 @@ class Joiner:
     def _close(self, number: int) -> None:
         run = self._runs.pop(number)
         run.whole = run.whole and self._is_finished(number)
-        run.write(self._sink, self._pace)
+        run.write(self._sink, self._yielder)
         self._steps += 1
         self._traced_chips.update(self._launches[number].chips or ())
 
     def _report_silent_chips(self) -> None:
         silent = sorted(self._traced_chips - self._cursors.keys())
-        if silent and self._cursors and not self._said_silent:
-            self._said_silent = True
-            say(f"ttnn's real-time profiler sends nothing from chips {silent}, so the census covers only the others")
+        if silent and self._cursors and not self._warned_of_silence:
+            self._warned_of_silence = True
+            warn(f"ttnn's real-time profiler sends nothing from chips {silent}, so the census covers only the others")

@@ -6,7 +6,7 @@ import contextlib
 import threading
 from typing import Any, Callable, Container
 
-from .._process import say
+from .._process import warn
 
 _CONSEQUENCE = "so NO ON-CARD TIMES are recorded and its programs count as source_lost"
 
@@ -19,7 +19,7 @@ class Profiler:
     def __init__(self, api: Any, receive: Callable[[Any, Container[int]], None]) -> None:
         self.wants_devices = True
         self.is_inactive = False
-        self._said_silent = False
+        self._warned_of_silence = False
         self._api = api
         self._receive = receive
         self._lock = threading.Lock()
@@ -57,9 +57,9 @@ class Profiler:
                 self._api.UnregisterProgramRealtimeProfilerCallback(*self._subscriptions.pop())
 
     def report_silence(self) -> None:
-        if not self._said_silent:
-            self._said_silent = True
-            say(f"ttnn's real-time profiler has sent nothing, {_CONSEQUENCE}: take a profile instead")
+        if not self._warned_of_silence:
+            self._warned_of_silence = True
+            warn(f"ttnn's real-time profiler has sent nothing, {_CONSEQUENCE}: take a profile instead")
 
     def _add(self, active: bool, *mesh: Any) -> None:
         if not active:
@@ -76,5 +76,5 @@ class Profiler:
 
     def _report_inactive(self, message: str) -> None:
         if not self.is_inactive:
-            say(message)
+            warn(message)
         self.is_inactive = not self._subscriptions

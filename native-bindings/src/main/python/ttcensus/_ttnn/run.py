@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from .pace import Pace
 from .rows import Row
 from .sink import Sink
+from .yielder import Yielder
 
 
 class Run:
-    """Holds its samples until every chip is done, because the probe charges a step with all since the step before."""
+    """Holds its samples until every chip is done: the probe counts all samples since the last step in the next."""
 
     def __init__(self) -> None:
         self.whole = True
@@ -25,8 +25,8 @@ class Run:
         elif end > ticks[1]:
             ticks[1] = end
 
-    def write(self, sink: Sink, pace: Pace) -> None:
-        for chip, row, seconds in pace.over(self._samples):
+    def write(self, sink: Sink, yielder: Yielder) -> None:
+        for chip, row, seconds in yielder.over(self._samples):
             sink.record(True, chip, row, seconds)
         # The chips' clocks are not aligned, so each is compared only with itself.
         spans = [(end - start) / ticks_per_second for start, end, ticks_per_second in self._ticks.values()]

@@ -10,7 +10,7 @@ _Item = TypeVar("_Item")
 _ITEMS_BETWEEN_PAUSES = 64
 
 
-class Pace:
+class Yielder:
     """Left alone, Python would let a busy thread keep the lock for 5 ms, a large part of a token."""
 
     def __init__(self) -> None:
