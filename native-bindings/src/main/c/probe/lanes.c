@@ -17,7 +17,7 @@ static struct lane *idle_lanes;
 static pthread_key_t exit_hook;
 static atomic_bool has_exit_hook;
 
-static struct entry off = {.loss = LOSSES};
+struct entry ttci_entry_when_off = {.loss = LOSSES};
 static struct entry dropped = {.loss = LOSS_TABLE_FULL};
 static struct entry zero_tiles = {.loss = LOSS_ZERO_TILES};
 static struct entry filtered = {.loss = LOSS_FILTERED};
@@ -176,7 +176,7 @@ static bool make_room(struct lane_rows *rows, uint32_t id) {
 
 struct entry *ttci_entry_of(struct lane_rows *rows, uint32_t id) {
     if (rows == NULL) {
-        return &off;
+        return &ttci_entry_when_off;
     }
     if (id < rows->capacity && rows->entries[id] != NULL) {
         return rows->entries[id];

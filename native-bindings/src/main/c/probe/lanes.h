@@ -73,6 +73,7 @@ struct entry {
 INTERNAL extern __thread struct lane_rows *ttci_last_rows; /* those that this thread last used */
 INTERNAL extern struct lane *_Atomic ttci_lanes;
 INTERNAL extern struct track *_Atomic ttci_tracks;
+INTERNAL extern struct entry ttci_entry_when_off;
 INTERNAL void ttci_start_lanes(void);
 INTERNAL struct lane_rows *ttci_rows_of(struct workload *workload);        /* NULL when the probe is off */
 INTERNAL struct entry *ttci_entry_of(struct lane_rows *rows, uint32_t id); /* `rows` may be NULL */

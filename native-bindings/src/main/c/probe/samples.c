@@ -56,7 +56,7 @@ static struct lane_rows *rows_of(struct workload *workload) {
 }
 
 static __attribute__((noinline)) struct entry *look_up_entry(struct workload *workload, uint32_t id) {
-    return ttci_entry_of(ttci_is_key(id) ? rows_of(workload) : NULL, id);
+    return ttci_is_key(id) ? ttci_entry_of(rows_of(workload), id) : &ttci_entry_when_off;
 }
 
 static inline struct entry *entry_of(ttc_key key) {
