@@ -5,41 +5,84 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noMethods;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
-import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
+    private static final String ROOT = "io.ttcensus.";
     private static final JavaClasses SOURCE = new ClassFileImporter()
             .withImportOption(location -> !location.contains("test-classes") && !location.contains("-tests.jar"))
             .importPackages("io.ttcensus");
 
-    private static DescribedPredicate<JavaClass> in(String module) {
-        return DescribedPredicate.describe(
-                "in " + module,
-                type -> type.getPackageName().startsWith("io.ttcensus")
-                        && type.getBaseComponentType()
-                                .getSource()
-                                .filter(source -> source.getUri().toString().contains("/" + module + "/target/"))
-                                .isPresent());
-    }
+    /** Each package, with those below it, and the others that it may use. Only cli, which starts things, may use all. */
+    private static final Map<String, List<String>> MAY_USE = Map.ofEntries(
+            Map.entry("census.model", List.of()),
+            Map.entry("census.fit", List.of("census.model")),
+            Map.entry("census.analysis", List.of("census.model", "census.fit")),
+            Map.entry("census.compare", List.of("census.model", "census.fit")),
+            Map.entry("probe", List.of()),
+            Map.entry("bindings", List.of("census.model")),
+            Map.entry("agent.io", List.of("census.model", "bindings.posix")),
+            Map.entry("agent.report", List.of("census", "bindings.posix", "agent.io")),
+            Map.entry("agent.source", List.of("census", "bindings", "probe", "agent.io", "agent.report")),
+            Map.entry("agent.export", List.of("census", "bindings.segment", "agent.io", "agent.source")),
+            Map.entry("agent.view", List.of("census", "bindings.posix", "agent.io", "agent.report")),
+            Map.entry("agent.http", List.of("agent.io")),
+            Map.entry(
+                    "agent.daemon",
+                    List.of(
+                            "census",
+                            "bindings",
+                            "agent.io",
+                            "agent.report",
+                            "agent.source",
+                            "agent.export",
+                            "agent.view",
+                            "agent.http")),
+            Map.entry("agent.cli", List.of("census", "bindings", "probe", "agent")));
 
-    private static DescribedPredicate<JavaClass> jdk() {
-        return JavaClass.Predicates.resideInAnyPackage("java..", "org.jspecify..", "");
+    private static String[] packages(Stream<String> names) {
+        return names.map(name -> ROOT + name + "..").toArray(String[]::new);
     }
 
     @Test
-    void theCensusNeedsOnlyTheJdkAndDoesNoInputOrOutput() {
+    void everyClassIsInAKnownPackageAndUsesOnlyWhatThatMay() {
         classes()
-                .that(in("census"))
                 .should()
-                .onlyDependOnClassesThat(in("census").or(jdk()))
+                .resideInAnyPackage(packages(MAY_USE.keySet().stream()))
                 .check(SOURCE);
+        MAY_USE.forEach((name, others) -> classes()
+                .that()
+                .resideInAPackage(ROOT + name + "..")
+                .should()
+                .onlyDependOnClassesThat(JavaClass.Predicates.resideOutsideOfPackage(ROOT + ".")
+                        .or(JavaClass.Predicates.resideInAnyPackage(
+                                packages(Stream.concat(Stream.of(name), others.stream())))))
+                .check(SOURCE));
+    }
+
+    @Test
+    void onlyTheAgentUsesLibraries() {
+        classes()
+                .that()
+                .resideOutsideOfPackage(ROOT + "agent..")
+                .should()
+                .onlyDependOnClassesThat()
+                .resideInAnyPackage(ROOT + ".", "java..", "org.jspecify..", "")
+                .check(SOURCE);
+    }
+
+    @Test
+    void theCensusDoesNoInputOrOutput() {
         noClasses()
-                .that(in("census"))
+                .that()
+                .resideInAPackage(ROOT + "census..")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("java.io..", "java.nio.file..", "java.nio.channels..", "java.net..")
@@ -47,18 +90,10 @@ class ArchitectureTest {
     }
 
     @Test
-    void theBindingsNeedOnlyTheCensus() {
-        classes()
-                .that(in("native-bindings"))
-                .should()
-                .onlyDependOnClassesThat(in("native-bindings").or(in("census")).or(jdk()))
-                .check(SOURCE);
-    }
-
-    @Test
     void foreignMemoryAndErrnoStayInTheBindingsAndNothingUsesJni() {
         noClasses()
-                .that(DescribedPredicate.not(in("native-bindings")))
+                .that()
+                .resideOutsideOfPackages(packages(Stream.of("bindings", "probe")))
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("java.lang.foreign..")
@@ -70,17 +105,7 @@ class ArchitectureTest {
     }
 
     @Test
-    void theJavaProbeStandsAlone() {
-        classes()
-                .that()
-                .resideInAPackage("io.ttcensus.probe")
-                .should()
-                .onlyDependOnClassesThat(jdk().or(JavaClass.Predicates.resideInAPackage("io.ttcensus.probe")))
-                .check(SOURCE);
-    }
-
-    @Test
     void packagesFormNoCycle() {
-        slices().matching("io.ttcensus.*.(*)..").should().beFreeOfCycles().check(SOURCE);
+        slices().matching("io.ttcensus.(**)").should().beFreeOfCycles().check(SOURCE);
     }
 }

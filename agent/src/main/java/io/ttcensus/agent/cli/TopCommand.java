@@ -50,7 +50,7 @@ final class TopCommand implements Runnable {
                         () -> new BadInputException(
                                 address
                                         + " is not an agent's address: write HOST:PORT or a URL, or use \"ttcensus report\" for a file"));
-        Top top = new Top(url, console.credentials(), new Choices(sort, filter));
+        Top top = new Top(url, () -> AgentClient.fetch(url, console.credentials()), new Choices(sort, filter));
         if (!console.isTerminal().test(0)
                 || !console.isTerminal().test(1)
                 || console.variable("TERM").orElse("dumb").equals("dumb")) {

@@ -10,6 +10,7 @@ import io.ttcensus.agent.http.security.AccessControl;
 import io.ttcensus.agent.report.Origin;
 import io.ttcensus.agent.report.ReportJson;
 import io.ttcensus.agent.view.page.WebPage;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -67,7 +68,10 @@ public final class Agent implements AutoCloseable {
     }
 
     private Page.Reply report() {
-        return new Page.Reply(200, "application/json", ReportJson.write(observers.report(url()), false));
+        return new Page.Reply(
+                200,
+                "application/json",
+                ReportJson.write(observers.report(url()), false).getBytes(StandardCharsets.UTF_8));
     }
 
     private Page.Reply readiness() {

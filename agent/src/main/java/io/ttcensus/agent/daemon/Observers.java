@@ -12,6 +12,7 @@ import io.ttcensus.agent.source.ledger.Ledger;
 import io.ttcensus.agent.source.ledger.Snapshot;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 
 /** Polls the segments and the cards, each on its own thread, and keeps their latest results for anyone to read. */
 final class Observers implements AutoCloseable {
@@ -47,8 +48,12 @@ final class Observers implements AutoCloseable {
     }
 
     Report report(String url) {
+        Snapshot snapshot = isStalled() ? latest.snapshot().stalled() : latest.snapshot();
         return new Report(
-                latest.snapshot().census(), Origin.here(Origin.Kind.AGENT, url, cards.identities(), cards.health()));
+                snapshot.census(),
+                Origin.here(Origin.Kind.AGENT, url, cards.identities(), cards.health()),
+                Optional.empty(),
+                snapshot.activities());
     }
 
     SnapshotSeries series(int mostRowSeries) {

@@ -92,10 +92,7 @@ final class AnswerSeries {
         answers.levers().stream()
                 .limit(MOST_OF_A_KIND)
                 .forEach(lever -> add(
-                        LEVER,
-                        pace.perToken(lever.savingSeconds()),
-                        lever.kind().label(),
-                        lever.target()));
+                        LEVER, lever.saving().secondsPerToken(), lever.kind().label(), lever.target()));
         if (!answers.summary().total().isZero()) {
             answers.summary()
                     .rowsCovering()

@@ -35,7 +35,7 @@ public record SnapshotSeries(List<Series> series, List<Distribution> distributio
             ProcessSeries.add(workload.name(), snapshot.running(), series::add);
             Answers answers = Answers.of(workload);
             Map<Key, ReplayCause> causes =
-                    answers.causes().stream().collect(Collectors.toMap(ReplayCause::key, cause -> cause));
+                    answers.replayCauses().stream().collect(Collectors.toMap(ReplayCause::key, cause -> cause));
             answers.rows()
                     .forEach(row -> rows.offer(
                             workload.name(),

@@ -1,149 +1,223 @@
 package io.ttcensus.agent.report;
 
-import io.ttcensus.agent.io.JsonOut;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.ttcensus.census.analysis.Answers;
+import io.ttcensus.census.analysis.Breakdown;
 import io.ttcensus.census.analysis.Chips;
+import io.ttcensus.census.analysis.Column;
+import io.ttcensus.census.analysis.Cost;
 import io.ttcensus.census.analysis.Group;
+import io.ttcensus.census.analysis.Lever;
+import io.ttcensus.census.analysis.Notices;
 import io.ttcensus.census.analysis.Pace;
 import io.ttcensus.census.analysis.ReplayCause;
 import io.ttcensus.census.analysis.Summary;
 import io.ttcensus.census.fit.Family;
+import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.Row;
 import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.Workload;
 import io.ttcensus.census.model.text.NameList;
+import io.ttcensus.census.model.time.Elapsed;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.stream.Stream;
 
 /** The parts of the JSON report that are worked out from one workload's counts. */
-final class AnswersJson implements CensusWriter.Extras {
-    private final JsonOut out;
-    private final Answers answers;
-    private final Pace pace;
-    private final Optional<Report.Splitting> splitting;
+record AnswersJson(
+        List<NameList.Unmatched> unmatchedBatchFamilies,
+        List<NameList.Unmatched> unmatchedRecordedFamilies,
+        Optional<PerToken> perToken,
+        PaceJson pace,
+        Optional<ChipsJson> chips,
+        List<LeverJson> levers,
+        List<ReplayCauseJson> replayCauses,
+        SummaryJson summary,
+        GoodShare goodShare,
+        Optional<SplitJson> split,
+        TallyJson totals,
+        BreakdownJson breakdown,
+        Optional<String> whyNoLever,
+        List<String> notices) {
 
-    AnswersJson(JsonOut out, Answers answers, Optional<Report.Splitting> splitting) {
-        this.out = out;
-        this.answers = answers;
-        this.pace = answers.pace();
-        this.splitting = splitting;
-    }
-
-    @Override
-    public void addTo(Workload workload) {
-        writeUnmatched("unmatchedBatchFamilies", workload.settings().unmatchedBatchFamilies());
-        writeUnmatched("unmatchedRecordedFamilies", workload.settings().unmatchedRecordedFamilies());
-        writePerToken(answers.total(), answers.rows());
-        out.object("pace", () -> {
-            out.put("tokensPerSecond", pace.tokensPerSecond()).put("tokenSeconds", pace.tokenSeconds());
-            Pace.PERCENTILES.forEach(
-                    percentile -> out.put("stepP" + percentile + "Seconds", pace.stepSeconds(percentile)));
-            out.put("outsideShare", pace.outsideShare()).put("outsideSecondsPerToken", pace.outsideSecondsPerToken());
-        });
-        if (answers.chips().areSeveral()) {
-            out.object("chips", () -> write(answers.chips()));
-        }
-        out.objects(
-                "levers",
-                answers.levers(),
-                lever -> out.put("lever", lever.kind().label())
-                        .put("target", lever.target())
-                        .put("savingSeconds", lever.savingSeconds())
-                        .put("savingSecondsPerToken", pace.perToken(lever.savingSeconds()))
-                        .put("advice", lever.advice()));
-        out.objects("replayCauses", answers.causes(), this::write);
-        out.object("summary", () -> write(answers.summary()));
-        writeGroups(splitting.map(split -> split.groupsOf(workload)));
-    }
-
-    @Override
-    public void addTo(Family family) {
-        FitJson.write(out, family.fit(), family.rows());
-        writePerToken(family.total(), family.rows());
-        out.objects("functions", Group.byFunction(family), this::write);
-    }
-
-    @Override
-    public void addTo(Row row) {
-        if (row.total().ops() > 0) {
-            out.put("meanSeconds", row.total().meanSeconds())
-                    .put("deviationSeconds", row.total().deviationSeconds());
-        }
-        out.put("heat", answers.summary().heatOf(row.key()).label());
-        writePerToken(row.total(), List.of(row));
-    }
-
-    private void writePerToken(Tally tally, List<Row> rows) {
-        if (pace.steps().tokens() > 0) {
-            out.object(
-                    "perToken",
-                    () -> out.put("ops", pace.perToken((double) tally.ops()))
-                            .put("seconds", pace.perToken(tally.time()))
-                            .put("recoveredOps", pace.perToken((double) tally.recoveredOps()))
-                            .put("recoveredSeconds", pace.perToken(tally.recoveredTime()))
-                            .put("batchedSeconds", pace.perToken(Row.batchedTime(rows))));
+    record OfFamily(@JsonUnwrapped FitJson fit, Optional<PerToken> perToken, List<GroupJson> functions) {
+        static OfFamily of(Family family, Answers answers) {
+            return new OfFamily(
+                    FitJson.of(family.fit(), family.rows()),
+                    PerToken.of(family.total(), family.rows(), answers.pace()),
+                    answers.functions().stream()
+                            .filter(group -> group.family().equals(family.name()))
+                            .map(GroupJson::of)
+                            .toList());
         }
     }
 
-    private void write(Chips chips) {
-        out.put("slowestDevice", chips.slowest().device())
-                .put("slowestSeconds", chips.slowest().time());
-        out.put("fastestDevice", chips.fastest().device())
-                .put("sumSeconds", chips.sum())
-                .put("uneven", chips.isUneven())
-                .put("partial", chips.partial());
-        out.objects(
-                "devices",
-                chips.all(),
-                chip -> out.put("device", chip.device())
-                        .put("seconds", chip.time())
-                        .put("secondsPerToken", pace.perToken(chip.time()))
-                        .put("slowdown", chip.slowdown())
-                        .put("slow", chip.slow()));
-        out.objects("differences", chips.differences(), difference -> {
-            new CensusWriter(out).write(difference.key());
-            out.put("extraSeconds", difference.extra());
-        });
+    record OfRow(
+            Optional<Number> meanSeconds,
+            Optional<Number> deviationSeconds,
+            Summary.Heat heat,
+            Optional<PerToken> perToken,
+            Optional<Number> share) {
+        static OfRow of(Row row, Answers answers) {
+            Column.Basis basis = answers.basis();
+            return new OfRow(
+                    Column.MEAN.of(row.total(), basis),
+                    Column.DEVIATION.of(row.total(), basis),
+                    answers.summary().heatOf(row.key()),
+                    PerToken.of(row.total(), List.of(row), answers.pace()),
+                    Column.SHARE.of(row.total(), basis));
+        }
     }
 
-    private void write(ReplayCause cause) {
-        new CensusWriter(out).write(cause.key());
-        out.put("replays", cause.replays()).put("sentence", cause.sentence());
-        out.objects(
-                "after", cause.after(), after -> out.put("name", after.name()).put("replays", after.replays()));
+    record PerToken(
+            OptionalDouble ops,
+            OptionalDouble seconds,
+            OptionalDouble recoveredOps,
+            OptionalDouble recoveredSeconds,
+            OptionalDouble batchedSeconds) {
+        static Optional<PerToken> of(Tally tally, List<Row> rows, Pace pace) {
+            return Optional.of(pace)
+                    .filter(Pace::hasTokens)
+                    .map(_ -> new PerToken(
+                            pace.perToken((double) tally.ops()),
+                            pace.perToken(tally.time()),
+                            pace.perToken((double) tally.recoveredOps()),
+                            pace.perToken(tally.recoveredTime()),
+                            pace.perToken(Row.batchedTime(rows))));
+        }
     }
 
-    private void write(Summary summary) {
-        out.put("totalSeconds", summary.total())
-                .put("maxRowSeconds", summary.most())
-                .put("rows", summary.rows());
-        out.objects(
-                "cutoffs",
-                summary.rowsCovering().entrySet(),
-                cutoff -> out.put("percent", cutoff.getKey()).put("rows", cutoff.getValue()));
+    record PaceJson(
+            OptionalDouble tokensPerSecond,
+            OptionalDouble tokenSeconds,
+            OptionalDouble stepP50Seconds,
+            OptionalDouble stepP90Seconds,
+            OptionalDouble stepP99Seconds,
+            OptionalDouble outsideShare,
+            OptionalDouble outsideSecondsPerToken) {
+        static PaceJson of(Pace pace) {
+            return new PaceJson(
+                    pace.tokensPerSecond(),
+                    pace.tokenSeconds(),
+                    pace.stepSeconds(50),
+                    pace.stepSeconds(90),
+                    pace.stepSeconds(99),
+                    pace.outsideShare(),
+                    pace.outsideSecondsPerToken());
+        }
     }
 
-    private void writeGroups(Optional<List<Group>> split) {
-        out.object("goodShare", () -> {
-            out.put("byFamily", answers.goodShareByFamily()).put("byFunction", Group.goodShare(answers.functions()));
-            split.ifPresent(groups -> out.put("bySplit", Group.goodShare(groups)));
-        });
-        split.ifPresent(groups -> out.object(
-                "split",
-                () -> out.put("columns", splitting.orElseThrow().columns()).objects("groups", groups, group -> {
-                    out.put("family", group.family()).put("values", group.values());
-                    write(group);
-                })));
+    record LeverJson(
+            Lever.Kind lever,
+            String target,
+            double savingSeconds,
+            OptionalDouble savingSecondsPerToken,
+            String advice,
+            OptionalDouble shareOfToken) {
+        static LeverJson of(Lever lever, Pace pace) {
+            return new LeverJson(
+                    lever.kind(),
+                    lever.target(),
+                    lever.saving().seconds(),
+                    lever.saving().secondsPerToken(),
+                    lever.advice(),
+                    lever.shareOfToken(pace));
+        }
     }
 
-    private void write(Group group) {
-        out.put("function", group.function())
-                .put("ops", group.total().ops())
-                .put("seconds", group.total().time());
-        FitJson.write(out, group.fit(), group.rows());
+    record ReplayCauseJson(
+            @JsonUnwrapped Key key, long replays, String sentence, List<ReplayCause.Predecessor> after) {}
+
+    record SummaryJson(Elapsed totalSeconds, Elapsed maxRowSeconds, int rows, List<Cutoff> cutoffs) {
+        record Cutoff(int percent, int rows) {}
+
+        static SummaryJson of(Summary summary) {
+            return new SummaryJson(
+                    summary.total(),
+                    summary.most(),
+                    summary.rows(),
+                    summary.rowsCovering().entrySet().stream()
+                            .map(each -> new Cutoff(each.getKey(), each.getValue()))
+                            .toList());
+        }
     }
 
-    private void writeUnmatched(String field, List<NameList.Unmatched> names) {
-        out.objects(field, names, name -> out.put("name", name.name()).put("cause", name.cause()));
+    record GoodShare(OptionalDouble byFamily, OptionalDouble byFunction, OptionalDouble bySplit) {}
+
+    record GroupJson(
+            String function,
+            long ops,
+            Elapsed seconds,
+            @JsonUnwrapped FitJson fit) {
+        static GroupJson of(Group group) {
+            return new GroupJson(
+                    group.function(), group.total().ops(), group.total().time(), FitJson.of(group.fit(), group.rows()));
+        }
+    }
+
+    record SplitJson(List<String> columns, List<SplitGroup> groups) {}
+
+    record SplitGroup(
+            String family, String values, @JsonUnwrapped GroupJson group) {}
+
+    record BreakdownJson(
+            String scope,
+            String sentence,
+            long ops,
+            OptionalDouble opsPerToken,
+            Cost clean,
+            List<PartJson> parts,
+            Optional<String> note) {
+        record PartJson(
+                Breakdown.Kind kind,
+                String name,
+                @JsonUnwrapped Cost cost,
+                double share) {}
+
+        static BreakdownJson of(Breakdown all, Pace pace) {
+            return new BreakdownJson(
+                    all.scope(),
+                    all.sentence(),
+                    all.total().ops(),
+                    pace.perToken((double) all.total().ops()),
+                    pace.cost(all.total().time()),
+                    Stream.concat(all.families().stream(), all.apart().stream())
+                            .map(part -> new PartJson(part.kind(), part.name(), part.cost(), part.share()))
+                            .toList(),
+                    all.note());
+        }
+    }
+
+    static AnswersJson of(Answers answers, Optional<Report.Splitting> splitting) {
+        Workload workload = answers.workload();
+        Pace pace = answers.pace();
+        List<Group> groups = splitting.map(split -> split.groupsOf(workload)).orElse(List.of());
+        return new AnswersJson(
+                workload.settings().unmatchedBatchFamilies(),
+                workload.settings().unmatchedRecordedFamilies(),
+                PerToken.of(answers.total(), answers.rows(), pace),
+                PaceJson.of(pace),
+                Optional.of(answers.chips()).filter(Chips::areSeveral).map(chips -> ChipsJson.of(chips, pace)),
+                answers.levers().stream()
+                        .map(lever -> LeverJson.of(lever, pace))
+                        .toList(),
+                answers.replayCauses().stream()
+                        .map(cause ->
+                                new ReplayCauseJson(cause.key(), cause.replays(), cause.sentence(), cause.after()))
+                        .toList(),
+                SummaryJson.of(answers.summary()),
+                new GoodShare(
+                        answers.goodShareByFamily(), Group.goodShare(answers.functions()), Group.goodShare(groups)),
+                splitting.map(split -> new SplitJson(
+                        split.columns(),
+                        groups.stream()
+                                .map(group -> new SplitGroup(group.family(), group.values(), GroupJson.of(group)))
+                                .toList())),
+                TallyJson.of(answers.total()),
+                BreakdownJson.of(answers.breakdown(), pace),
+                answers.whyNoLever(),
+                Stream.concat(Notices.lostSamples(workload.losses()).stream(), Notices.warnings(workload).stream())
+                        .toList());
     }
 }

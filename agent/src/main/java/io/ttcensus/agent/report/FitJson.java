@@ -1,28 +1,37 @@
 package io.ttcensus.agent.report;
 
-import io.ttcensus.agent.io.JsonOut;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.ttcensus.census.analysis.FitDiagnosis;
 import io.ttcensus.census.fit.Fit;
+import io.ttcensus.census.fit.Verdict;
 import io.ttcensus.census.model.Row;
 import java.util.List;
+import java.util.Optional;
 
-/** A fit in JSON, with its standard errors and, unless it is good, why not. */
-public final class FitJson {
-    private FitJson() {}
+/** A fit, with its standard errors and, unless it is good, why not. */
+public record FitJson(int widths, Fitted fit) {
+    record Fitted(
+            Verdict verdict,
+            @JsonUnwrapped Optional<Coefficients> line,
+            @JsonUnwrapped Optional<FitDiagnosis> diagnosis) {}
 
-    public static void write(JsonOut out, Fit fit, List<Row> rows) {
-        out.put("widths", fit.widths()).object("fit", () -> {
-            out.put("verdict", fit.verdict().label());
-            if (fit instanceof Fit.Line line) {
-                out.put("fixedSeconds", line.fixedSeconds()).put("perTileSeconds", line.perTileSeconds());
-                out.put("worstError", line.worstError()).put("meanError", line.meanError());
-                line.standardErrors()
-                        .ifPresent(errors -> out.put("fixedStandardError", errors.fixedSeconds())
-                                .put("perTileStandardError", errors.perTileSeconds()));
-            }
-            FitDiagnosis.of(fit, rows)
-                    .ifPresent(
-                            diagnosis -> out.put("reason", diagnosis.reason()).put("remedy", diagnosis.remedy()));
-        });
+    record Coefficients(
+            double fixedSeconds,
+            double perTileSeconds,
+            double worstError,
+            double meanError,
+            Optional<Double> fixedStandardError,
+            Optional<Double> perTileStandardError) {}
+
+    public static FitJson of(Fit fit, List<Row> rows) {
+        Optional<Coefficients> coefficients = fit.line()
+                .map(line -> new Coefficients(
+                        line.fixedSeconds(),
+                        line.perTileSeconds(),
+                        line.worstError(),
+                        line.meanError(),
+                        line.standardErrors().map(Fit.StandardErrors::fixedSeconds),
+                        line.standardErrors().map(Fit.StandardErrors::perTileSeconds)));
+        return new FitJson(fit.widths(), new Fitted(fit.verdict(), coefficients, FitDiagnosis.of(fit, rows)));
     }
 }

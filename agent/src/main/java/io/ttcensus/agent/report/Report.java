@@ -1,5 +1,7 @@
 package io.ttcensus.agent.report;
 
+import io.ttcensus.census.analysis.Activity;
+import io.ttcensus.census.analysis.Answers;
 import io.ttcensus.census.analysis.Group;
 import io.ttcensus.census.analysis.SplitKey;
 import io.ttcensus.census.model.Census;
@@ -9,8 +11,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** A census whose workloads have distinct names, and where it came from. Every output is a function of one. */
-public record Report(Census census, Origin origin, Optional<Splitting> splitting) {
+/**
+ * A census whose workloads have distinct names, and where it came from. Every output is a function of one.
+ *
+ * @param activities by workload, as an agent saw them
+ */
+public record Report(Census census, Origin origin, Optional<Splitting> splitting, Map<String, Activity> activities) {
     /** A profile's rows taken apart by further columns. {@code variants} goes by workload. */
     public record Splitting(List<String> columns, Map<String, Map<SplitKey, Tally>> variants) {
         public List<Group> groupsOf(Workload workload) {
@@ -19,6 +25,11 @@ public record Report(Census census, Origin origin, Optional<Splitting> splitting
     }
 
     public Report(Census census, Origin origin) {
-        this(census, origin, Optional.empty());
+        this(census, origin, Optional.empty(), Map.of());
+    }
+
+    /** Each call works them out afresh. */
+    public List<Answers> answers() {
+        return census.workloads().stream().map(Answers::of).toList();
     }
 }

@@ -1,90 +1,154 @@
 package io.ttcensus.agent.report;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonValue;
 import io.ttcensus.agent.io.BadInputException;
-import io.ttcensus.agent.io.JsonIn;
-import io.ttcensus.agent.io.JsonOut;
-import io.ttcensus.census.analysis.Answers;
+import io.ttcensus.agent.io.BadJsonException;
+import io.ttcensus.agent.io.Json;
+import io.ttcensus.census.analysis.Activity;
 import io.ttcensus.census.model.CardHealth;
 import io.ttcensus.census.model.CardIdentity;
 import io.ttcensus.census.model.Census;
 import java.io.IOException;
 import java.io.Reader;
+import java.time.Instant;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.Set;
 
-/** The JSON report. */
-public final class ReportJson {
+/** The JSON report. Only an agent's has {@code cards}. */
+public record ReportJson(
+        @JsonProperty(required = true) Version formatVersion,
+        Optional<Source> source,
+        Optional<List<Card>> cards,
+        @JsonProperty(required = true) List<WorkloadJson> workloads) {
     private static final int VERSION = 1;
 
-    private ReportJson() {}
+    /** It is checked as it is read, before any field whose shape a later version may have changed. */
+    record Version(@JsonValue long number) {
+        Version {
+            BadJsonException.requireVersion(number, VERSION);
+        }
+    }
 
-    public static byte[] write(Report report, boolean indented) {
-        return JsonOut.document(indented, out -> {
-            out.put("formatVersion", VERSION).object("source", () -> write(out, report.origin()));
-            if (report.origin().kind() == Origin.Kind.AGENT) {
-                report.origin().machine().ifPresent(machine -> CardsJson.write(out, machine.health()));
-            }
-            new CensusWriter(out)
-                    .write(report.census(), workload -> new AnswersJson(out, Answers.of(workload), report.splitting()));
-        });
+    record Source(
+            Origin.Kind kind,
+            String name,
+            Optional<String> host,
+            Optional<Instant> at,
+            Optional<List<Identity>> cards,
+            Optional<Long> exitStatus,
+            long skippedHostOps,
+            List<String> warnings) {
+        static Source of(Origin origin) {
+            return new Source(
+                    origin.kind(),
+                    origin.name(),
+                    origin.machine().map(Origin.Machine::host),
+                    origin.machine().map(Origin.Machine::at),
+                    origin.machine()
+                            .map(machine -> machine.cards().stream()
+                                    .map(card -> new Identity(
+                                            card.card(), card.boardType(), card.firmwareBundle(), card.driverVersion()))
+                                    .toList()),
+                    Optional.of((long) origin.exitStatus()).filter(_ -> origin.kind() == Origin.Kind.RUN),
+                    origin.hostOps(),
+                    origin.warnings());
+        }
+
+        Origin toOrigin(List<Card> health) {
+            List<CardIdentity> identities = cards.orElse(List.of()).stream()
+                    .map(card -> new CardIdentity(card.card, card.boardType, card.firmware, card.driver))
+                    .toList();
+            return new Origin(
+                    kind,
+                    name,
+                    host.map(known -> new Origin.Machine(
+                            known,
+                            identities,
+                            health.stream().map(Card::toHealth).toList(),
+                            at.orElseThrow(() -> BadJsonException.at("source.at", "is missing")))),
+                    skippedHostOps,
+                    exitStatus.orElse(0L).intValue(),
+                    warnings);
+        }
+    }
+
+    record Identity(int card, String boardType, String firmware, String driver) {}
+
+    record Card(
+            int card,
+            boolean up,
+            Optional<String> fault,
+            Optional<String> boardType,
+            OptionalDouble temperatureCelsius,
+            OptionalDouble temperatureLimitCelsius,
+            OptionalDouble powerWatts,
+            OptionalDouble aiClockHertz,
+            Optional<String> trouble) {
+        static Card of(CardHealth card) {
+            return new Card(
+                    card.card(),
+                    card.up(),
+                    card.fault(),
+                    card.boardType(),
+                    card.temperatureCelsius(),
+                    card.temperatureLimitCelsius(),
+                    card.powerWatts(),
+                    card.aiClockHertz(),
+                    card.trouble());
+        }
+
+        CardHealth toHealth() {
+            return new CardHealth(
+                    card, fault, boardType, temperatureCelsius, temperatureLimitCelsius, powerWatts, aiClockHertz);
+        }
+    }
+
+    public static String write(Report report, boolean indented) {
+        Origin origin = report.origin();
+        return Json.write(
+                new ReportJson(
+                        new Version(VERSION),
+                        Optional.of(Source.of(origin)),
+                        origin.machine()
+                                .filter(_ -> origin.kind() == Origin.Kind.AGENT)
+                                .map(machine ->
+                                        machine.health().stream().map(Card::of).toList()),
+                        report.answers().stream()
+                                .map(answers -> WorkloadJson.of(answers, report))
+                                .toList()),
+                indented);
     }
 
     /** {@code name} is what an error calls the source. */
     public static Report read(Reader text, String name) throws IOException {
         try {
-            JsonIn json = JsonIn.parse(text);
-            json.requireVersion(VERSION);
-            Set<String> warnings = new LinkedHashSet<>();
-            Census census = new CensusReader(warnings::add).census(json).withDistinctNames();
-            return new Report(
-                    census,
-                    json.optional("source")
-                            .map(source -> origin(source, CardsJson.read(json)))
-                            .orElse(Origin.UNKNOWN)
-                            .warning(warnings));
-        } catch (JsonIn.TooNew e) {
-            throw new BadInputException("cannot read " + name + ", since " + e.getMessage());
-        } catch (JsonIn.Malformed e) {
-            throw new BadInputException(name + " is not a ttcensus report, since " + e.getMessage()
-                    + ": save one with \"ttcensus report --format json\"");
+            return Json.read(text, ReportJson.class).toReport();
+        } catch (BadJsonException e) {
+            throw new BadInputException(
+                    e.isTooNew()
+                            ? "cannot read " + name + ", since " + e.getMessage()
+                            : name + " is not a ttcensus report, since " + e.getMessage()
+                                    + ": save one with \"ttcensus report --format json\"");
         }
     }
 
-    private static void write(JsonOut out, Origin origin) {
-        out.put("kind", origin.kind().label()).put("name", origin.name());
-        origin.machine().ifPresent(machine -> {
-            out.put("host", machine.host()).put("at", machine.at().toString());
-            out.objects(
-                    "cards",
-                    machine.cards(),
-                    card -> out.put("card", card.card())
-                            .put("boardType", card.boardType())
-                            .put("firmware", card.firmwareBundle())
-                            .put("driver", card.driverVersion()));
-        });
-        if (origin.kind() == Origin.Kind.RUN) {
-            out.put("exitStatus", origin.exitStatus());
-        }
-        out.put("skippedHostOps", origin.hostOps()).put("warnings", origin.warnings());
-    }
-
-    private static Origin origin(JsonIn json, List<CardHealth> health) {
-        List<CardIdentity> cards = json.at("cards").items().stream()
-                .map(card -> new CardIdentity(
-                        (int) card.at("card").count(),
-                        card.at("boardType").text(),
-                        card.at("firmware").text(),
-                        card.at("driver").text()))
-                .toList();
-        return new Origin(
-                json.at("kind").oneOf(Origin.Kind.class),
-                json.at("name").text(),
-                json.optional("host")
-                        .map(host -> new Origin.Machine(
-                                host.text(), cards, health, json.at("at").instant())),
-                json.at("skippedHostOps").countOrZero(),
-                (int) json.at("exitStatus").countOrZero(),
-                json.at("warnings").texts());
+    private Report toReport() {
+        Set<String> warnings = new LinkedHashSet<>();
+        Census census = WorkloadJson.toCensus(workloads, warnings::add).withDistinctNames();
+        Map<String, Activity> activities = new HashMap<>();
+        workloads.forEach(workload -> workload.now().ifPresent(now -> activities.put(workload.name(), now)));
+        return new Report(
+                census,
+                source.map(given -> given.toOrigin(cards.orElse(List.of())))
+                        .orElse(Origin.UNKNOWN)
+                        .warning(warnings),
+                Optional.empty(),
+                activities);
     }
 }

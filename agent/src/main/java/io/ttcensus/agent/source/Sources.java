@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
@@ -57,7 +58,8 @@ public final class Sources {
                     origin,
                     columns.isEmpty()
                             ? Optional.empty()
-                            : Optional.of(new Report.Splitting(columns, profile.variants())));
+                            : Optional.of(new Report.Splitting(columns, profile.variants())),
+                    Map.of());
         } catch (IOException e) {
             throw BadInputException.cannot("read " + file, e, "name a profile, a saved JSON report or an agent's URL");
         }
@@ -80,6 +82,6 @@ public final class Sources {
                 .workload(name)
                 .orElseThrow(() -> new BadInputException(
                         source + " has no workload " + BadInputException.quote(name) + ": choose among " + names));
-        return new Report(Census.of(chosen), report.origin());
+        return new Report(Census.of(chosen), report.origin(), Optional.empty(), report.activities());
     }
 }

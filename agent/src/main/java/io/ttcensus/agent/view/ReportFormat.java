@@ -3,13 +3,12 @@ package io.ttcensus.agent.view;
 import io.ttcensus.agent.report.Report;
 import io.ttcensus.agent.report.ReportJson;
 import io.ttcensus.agent.view.page.WebPage;
-import io.ttcensus.agent.view.text.CensusBlocks;
 import io.ttcensus.agent.view.text.FoldedStacks;
 import io.ttcensus.agent.view.text.Markdown;
 import io.ttcensus.agent.view.text.PlainText;
 import io.ttcensus.agent.view.text.ReportBlocks;
 import io.ttcensus.agent.view.text.RowsCsv;
-import java.nio.charset.StandardCharsets;
+import io.ttcensus.census.analysis.Notices;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -43,7 +42,7 @@ public enum ReportFormat {
         return switch (this) {
             case TABLE -> PlainText.of(ReportBlocks.of(report, mostRows));
             case MARKDOWN -> Markdown.of(ReportBlocks.of(report, mostRows));
-            case JSON -> new String(ReportJson.write(report, true), StandardCharsets.UTF_8);
+            case JSON -> ReportJson.write(report, true);
             case HTML -> WebPage.of(report);
             case CSV -> RowsCsv.of(report);
             case FOLDED -> FoldedStacks.of(report);
@@ -54,7 +53,7 @@ public enum ReportFormat {
     public List<String> asides(Report report) {
         return this == FOLDED
                 ? report.census().workloads().stream()
-                        .map(workload -> workload.name() + ": " + CensusBlocks.losses(workload, workload.total()))
+                        .map(workload -> workload.name() + ": " + Notices.losses(workload))
                         .toList()
                 : List.of();
     }

@@ -115,4 +115,24 @@ class FormatsTest {
         Cli.assertRefused(Cli.run("report", profile, "--split", "cores"), "no column CORE COUNT");
         Cli.assertRefused(Cli.run("report", SAMPLE, "--split", "cores"), "is not a profile");
     }
+
+    @Test
+    void theTextAndTheJsonLeadWithTheSlowestChipAndNotWithTheSum() {
+        String lead = "A token, on chip 0, the slowest of 2: 46 clean descriptors in 18.60 ms; 930.0 µs in batches;";
+        JsonNode breakdown = Cli.report(SAMPLE).at("/workloads/0/breakdown");
+
+        assertThat(Cli.run("report", SAMPLE).out().lines().toList().get(2)).startsWith(lead);
+        assertThat(breakdown.path("sentence").asString()).startsWith(lead);
+        assertThat(breakdown
+                        .path("parts")
+                        .valueStream()
+                        .filter(part -> !part.path("kind").asString().equals("outside"))
+                        .mapToDouble(part -> part.path("seconds").asDouble())
+                        .sum())
+                .isCloseTo(
+                        Cli.report(SAMPLE)
+                                .at("/workloads/0/chips/slowestSeconds")
+                                .asDouble(),
+                        within(1e-12));
+    }
 }

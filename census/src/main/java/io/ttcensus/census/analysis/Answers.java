@@ -1,11 +1,13 @@
 package io.ttcensus.census.analysis;
 
 import io.ttcensus.census.fit.Family;
+import io.ttcensus.census.fit.Fit;
 import io.ttcensus.census.model.Row;
 import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.Workload;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.stream.Collectors;
 
@@ -21,9 +23,10 @@ public record Answers(
         Tally total,
         Pace pace,
         Chips chips,
+        Breakdown breakdown,
         List<Group> functions,
         List<Lever> levers,
-        List<ReplayCause> causes,
+        List<ReplayCause> replayCauses,
         Summary summary) {
     public static Answers of(Workload workload) {
         List<Family> families = Family.allOf(workload);
@@ -35,9 +38,10 @@ public record Answers(
                 workload,
                 families,
                 rows,
-                families.stream().map(Family::total).reduce(Tally.ZERO, Tally::plus),
+                Tally.sum(families.stream().map(Family::total)),
                 pace,
                 chips,
+                Breakdown.of(families, chips, pace),
                 families.stream()
                         .flatMap(family -> Group.byFunction(family).stream())
                         .toList(),
@@ -57,5 +61,28 @@ public record Answers(
         return functions.stream()
                 .filter(group -> counts.getOrDefault(group.family(), 0L) > 1)
                 .toList();
+    }
+
+    /** Why there is no lever, if there is none. */
+    public Optional<String> whyNoLever() {
+        return Optional.of(
+                        chips.partial()
+                                ? "Nothing can be priced, since the chips' times are incomplete."
+                                : "Nothing can be priced: there is no good line with a fixed cost to merge away, no replay with a clean mean to compare, and no imbalance.")
+                .filter(_ -> levers.isEmpty());
+    }
+
+    /** For figures over all chips. */
+    public Column.Basis basis() {
+        return new Column.Basis(pace, total.time());
+    }
+
+    /** The family must be one of these. */
+    public Fit fitOf(String family) {
+        return families.stream()
+                .filter(each -> each.name().equals(family))
+                .findFirst()
+                .orElseThrow()
+                .fit();
     }
 }

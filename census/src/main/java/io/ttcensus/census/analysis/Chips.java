@@ -5,6 +5,7 @@ import io.ttcensus.census.model.Losses;
 import io.ttcensus.census.model.Row;
 import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.time.Elapsed;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
@@ -16,6 +17,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.ToDoubleFunction;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 
 /**
@@ -97,6 +99,41 @@ public record Chips(List<Chip> all, boolean partial, List<Difference> difference
                 && excessSeconds() > LEAST_IMBALANCE * slowest().time().seconds();
     }
 
+    /** Whether a chip is slow, in a sentence. */
+    public String verdict() {
+        String slow = all.stream()
+                .filter(Chip::slow)
+                .map(chip -> "chip " + chip.device())
+                .collect(Collectors.joining(", "));
+        if (!slow.isEmpty()) {
+            return "Slow across its compute rows: " + slow + ".";
+        }
+        return all.stream().anyMatch(chip -> chip.slowdown().isPresent())
+                ? "No chip is slow" + (isUneven() ? ": this is imbalance." : ".")
+                : "The chips share too few compute rows to tell whether one is slow.";
+    }
+
+    /** All that there is to say of several chips. */
+    public List<String> sentences(Pace pace) {
+        List<String> sentences = new ArrayList<>();
+        if (partial) {
+            sentences.add(
+                    "Over 1% of the samples reached no row, so these times are incomplete and no lever is priced.");
+        }
+        sentences.add("The slowest is chip " + slowest().device() + ", with "
+                + pace.cost(slowest().time()).text() + (pace.hasTokens() ? " a token" : "") + "; the fastest is chip "
+                + fastest().device() + ", with " + pace.cost(fastest().time()).text() + "; all " + all.size()
+                + " sum to " + pace.cost(sum()).text() + ".");
+        if (!differences.isEmpty()) {
+            sentences.add(differences.stream()
+                    .map(difference -> difference.key() + " (+"
+                            + pace.cost(difference.extra()).text() + ")")
+                    .collect(Collectors.joining(", ", "The difference lies in ", ".")));
+        }
+        sentences.add(verdict());
+        return sentences;
+    }
+
     /** How much sooner the last chip would finish if each were spared this many seconds. */
     double savingSeconds(ToDoubleFunction<Long> spared) {
         return slowest().time().seconds()
@@ -108,8 +145,7 @@ public record Chips(List<Chip> all, boolean partial, List<Difference> difference
 
     private static boolean missesMuch(List<Row> rows, List<Chip> all, Losses losses) {
         double recorded = rows.stream()
-                .mapToDouble(
-                        row -> (double) row.total().ops() + (double) row.total().recoveredOps())
+                .mapToDouble(row -> (double) (row.total().allOps() - row.total().failedOps()))
                 .sum();
         double lost =
                 losses.counts().values().stream().mapToDouble(Long::doubleValue).sum();

@@ -11,6 +11,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.OptionalDouble;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
@@ -18,10 +19,10 @@ import java.util.stream.Collectors;
  * A change that would make decode faster.
  *
  * @param target the family, the row, or the slowest chip
- * @param savingSeconds over everything that was counted. With several chips it is what the last to finish would gain.
+ * @param saving with several chips, what the last to finish would gain
  * @param wording makes the advice, which a scrape has no use for
  */
-public record Lever(Kind kind, String target, double savingSeconds, Supplier<String> wording) {
+public record Lever(Kind kind, String target, Cost saving, Supplier<String> wording) {
     private static final int ROWS_NAMED = 3;
 
     public enum Kind {
@@ -38,6 +39,13 @@ public record Lever(Kind kind, String target, double savingSeconds, Supplier<Str
         return wording.get();
     }
 
+    /** Of a token's time, where that is known. */
+    public OptionalDouble shareOfToken(Pace pace) {
+        return pace.tokenSeconds().stream()
+                .map(token -> saving.shownSeconds() / token)
+                .findFirst();
+    }
+
     /** The largest saving first. Each is priced alone, so they do not simply add. */
     static List<Lever> ranked(List<Family> families, Chips chips, Pace pace) {
         if (chips.all().isEmpty() || chips.partial()) {
@@ -50,16 +58,17 @@ public record Lever(Kind kind, String target, double savingSeconds, Supplier<Str
             }
             for (Row row : family.rows()) {
                 if (row.total().ops() > 0 && row.total().recoveredOps() > 0) {
-                    levers.add(endReplays(row, chips));
+                    levers.add(endReplays(row, chips, pace));
                 }
             }
         }
         if (chips.isUneven()) {
-            levers.add(balance(chips));
+            levers.add(balance(chips, pace));
         }
         return levers.stream()
-                .filter(lever -> lever.savingSeconds > 0)
-                .sorted(Comparator.comparingDouble(Lever::savingSeconds).reversed())
+                .filter(lever -> lever.saving.seconds() > 0)
+                .sorted(Comparator.comparingDouble((Lever lever) -> lever.saving.seconds())
+                        .reversed())
                 .toList();
     }
 
@@ -83,12 +92,12 @@ public record Lever(Kind kind, String target, double savingSeconds, Supplier<Str
         return new Lever(
                 Kind.MERGE,
                 family.name(),
-                saving,
+                pace.cost(saving),
                 () -> "Merge the descriptors of " + family.name() + " in pairs: each one fewer saves its fixed "
                         + Units.time(line.fixedSeconds()) + ".");
     }
 
-    private static Lever endReplays(Row row, Chips chips) {
+    private static Lever endReplays(Row row, Chips chips, Pace pace) {
         double clean = row.total().meanSeconds();
         double saving =
                 chips.savingSeconds(device -> row.on(device).recoveredTime().seconds()
@@ -96,14 +105,14 @@ public record Lever(Kind kind, String target, double savingSeconds, Supplier<Str
         return new Lever(
                 Kind.END_REPLAYS,
                 row.key().toString(),
-                saving,
+                pace.cost(saving),
                 () -> "End the replays of " + row.key() + ": each takes "
                         + Units.time(row.total()
                                 .recoveredTime()
                                 .secondsPer(row.total().recoveredOps())) + " against " + Units.time(clean) + " clean.");
     }
 
-    private static Lever balance(Chips chips) {
+    private static Lever balance(Chips chips, Pace pace) {
         Chips.Chip slowest = chips.slowest();
         String rows = chips.differences().stream()
                 .limit(ROWS_NAMED)
@@ -113,6 +122,6 @@ public record Lever(Kind kind, String target, double savingSeconds, Supplier<Str
                 ? "Chip " + slowest.device() + " is slow across its compute rows: mend it, or give it less of the work."
                 : "Even out the chips: chip " + slowest.device() + " finishes last"
                         + (rows.isEmpty() ? "." : ", because of " + rows + ".");
-        return new Lever(Kind.BALANCE, "chip " + slowest.device(), chips.excessSeconds(), () -> advice);
+        return new Lever(Kind.BALANCE, "chip " + slowest.device(), pace.cost(chips.excessSeconds()), () -> advice);
     }
 }

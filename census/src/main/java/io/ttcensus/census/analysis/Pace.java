@@ -18,6 +18,18 @@ public record Pace(Steps steps) {
         return steps.tokens() == 0 ? OptionalDouble.empty() : OptionalDouble.of(total.secondsPer(steps.tokens()));
     }
 
+    public Cost cost(Elapsed total) {
+        return new Cost(total.seconds(), perToken(total));
+    }
+
+    public Cost cost(double totalSeconds) {
+        return new Cost(totalSeconds, perToken(totalSeconds));
+    }
+
+    public boolean hasTokens() {
+        return steps.tokens() > 0;
+    }
+
     /** Step time for each token. */
     public OptionalDouble tokenSeconds() {
         return steps.timedTokens() == 0 || steps.time().isZero()

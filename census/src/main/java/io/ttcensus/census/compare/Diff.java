@@ -65,6 +65,14 @@ public record Diff(String workload, List<Change> families, List<Change> rows, Li
         return changes().stream().anyMatch(Change::isRegression);
     }
 
+    public List<String> regressedFamilies() {
+        return changes().stream()
+                .filter(Change::isRegression)
+                .map(Change::family)
+                .distinct()
+                .toList();
+    }
+
     /** Whether a pass would mean anything. */
     public boolean comparedAnything() {
         return hasRegression() || rows.stream().anyMatch(row -> row.means().isPresent());
@@ -133,11 +141,7 @@ public record Diff(String workload, List<Change> families, List<Change> rows, Li
     }
 
     private static BigDecimal attempts(Tally tally) {
-        return troubled(tally).add(BigDecimal.valueOf(tally.ops()));
-    }
-
-    private static BigDecimal troubled(Tally tally) {
-        return BigDecimal.valueOf(tally.recoveredOps()).add(BigDecimal.valueOf(tally.failedOps()));
+        return BigDecimal.valueOf(tally.allOps());
     }
 
     private static BigDecimal failureRate(Tally tally) {
@@ -145,6 +149,6 @@ public record Diff(String workload, List<Change> families, List<Change> rows, Li
     }
 
     private static BigDecimal replayRate(Tally tally) {
-        return troubled(tally).divide(attempts(tally), PRECISION);
+        return BigDecimal.valueOf(tally.uncleanOps()).divide(attempts(tally), PRECISION);
     }
 }

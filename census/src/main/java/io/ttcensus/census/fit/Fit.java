@@ -9,6 +9,10 @@ public sealed interface Fit {
     /** The number of distinct clean widths. */
     int widths();
 
+    default Optional<Line> line() {
+        return this instanceof Line line ? Optional.of(line) : Optional.empty();
+    }
+
     record NoLine(Verdict verdict, int widths) implements Fit {}
 
     /**

@@ -20,4 +20,10 @@ public record CardHealth(
     public boolean up() {
         return fault.isEmpty();
     }
+
+    /** What an operator should be warned of, if anything. */
+    public Optional<String> trouble() {
+        boolean tooHot = temperatureCelsius.orElse(0) >= temperatureLimitCelsius.orElse(Double.POSITIVE_INFINITY);
+        return up() ? Optional.of("too hot").filter(_ -> tooHot) : Optional.of("down");
+    }
 }

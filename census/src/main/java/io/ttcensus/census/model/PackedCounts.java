@@ -33,7 +33,7 @@ public final class PackedCounts {
         for (Map.Entry<Cell, Tally> cell : workload.cells().entrySet()) {
             Tally tally = cell.getValue();
             BigInteger femtos = tally.time().femtos();
-            if (femtos.bitLength() < Long.SIZE && isAllClean(tally)) {
+            if (femtos.bitLength() < Long.SIZE && tally.withoutClean().equals(Tally.ZERO)) {
                 words[WORDS * count] = tally.ops();
                 words[WORDS * count + 1] = femtos.longValue();
                 words[WORDS * count + 2] = Double.doubleToRawLongBits(tally.squaredSeconds());
@@ -48,20 +48,13 @@ public final class PackedCounts {
                 words);
     }
 
-    private static boolean isAllClean(Tally tally) {
-        return tally.recoveredOps() == 0
-                && tally.recoveredTime().isZero()
-                && tally.rearms() == 0
-                && tally.failedOps() == 0;
-    }
-
     private static Workload unpack(Part part) {
         Map<Cell, Tally> cells = LinkedHashMap.newLinkedHashMap(part.words().length / WORDS);
         cells.putAll(part.rest().cells());
         for (int i = 0; i < part.cells().length; i++) {
             Elapsed time = Elapsed.ofFemtos(part.words()[WORDS * i + 1]);
             double squares = Double.longBitsToDouble(part.words()[WORDS * i + 2]);
-            cells.put(part.cells()[i], new Tally(part.words()[WORDS * i], time, squares, 0, Elapsed.ZERO, 0, 0));
+            cells.put(part.cells()[i], Tally.clean(part.words()[WORDS * i], time, squares));
         }
         return Workload.of(
                 part.rest().name(), part.rest().clock(), cells, part.rest().steps());

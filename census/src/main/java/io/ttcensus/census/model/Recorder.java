@@ -21,8 +21,16 @@ public final class Recorder {
     private final Map<Loss, Long> lost = new EnumMap<>(Loss.class);
     private Elapsed droppedTime = Elapsed.ZERO;
 
-    /** @param family as it was cut to the limit */
-    private record Slot(String family, RunningTally tally) {}
+    private static final class Slot {
+        /** As it was cut to the limit. */
+        final String family;
+
+        Tally tally = Tally.ZERO;
+
+        Slot(String family) {
+            this.family = family;
+        }
+    }
 
     public Recorder(Limits limits) {
         this.limits = limits;
@@ -48,10 +56,11 @@ public final class Recorder {
         if (slot == null) {
             return false;
         }
-        long nanos = slot.tally().addClean(seconds);
+        Elapsed time = Elapsed.ofSeconds(seconds);
+        slot.tally = slot.tally.plus(Tally.clean(time));
         if (!cell.isBatched()) {
-            long[] counts = durations.computeIfAbsent(slot.family(), _ -> new long[Scale.DESCRIPTORS.buckets()]);
-            counts[Scale.DESCRIPTORS.bucketOf(nanos)]++;
+            long[] counts = durations.computeIfAbsent(slot.family, _ -> new long[Scale.DESCRIPTORS.buckets()]);
+            counts[Scale.DESCRIPTORS.bucketOf(time.ceilNanos())]++;
         }
         return true;
     }
@@ -62,7 +71,7 @@ public final class Recorder {
                 fault(cell.key().tiles(), seconds).or(() -> rearms < 1 ? Optional.of(Loss.NO_REARM) : Optional.empty());
         Slot slot = slotFor(cell, seconds, fault);
         if (slot != null) {
-            slot.tally().addRecovered(seconds, rearms);
+            slot.tally = slot.tally.plus(Tally.recovered(Elapsed.ofSeconds(seconds), rearms));
         }
         return slot != null;
     }
@@ -80,7 +89,7 @@ public final class Recorder {
         Map<String, Histogram> histograms = new HashMap<>();
         durations.forEach((family, counts) -> histograms.put(family, Histogram.of(counts)));
         Map<Cell, Tally> tallies = new LinkedHashMap<>();
-        cells.forEach((cell, slot) -> tallies.put(cell, slot.tally().tally()));
+        cells.forEach((cell, slot) -> tallies.put(cell, slot.tally));
         return new Workload(
                 name, clock, tallies, histograms, steps, new Losses(lost, droppedTime), Replays.NONE, Settings.NONE);
     }
@@ -103,7 +112,6 @@ public final class Recorder {
             return null;
         }
         keys.add(key);
-        return cells.computeIfAbsent(
-                new Cell(key, cell.device(), cell.depth()), _ -> new Slot(key.family(), new RunningTally()));
+        return cells.computeIfAbsent(new Cell(key, cell.device(), cell.depth()), _ -> new Slot(key.family()));
     }
 }

@@ -87,4 +87,18 @@ public record Row(
     public static Elapsed batchedTime(List<Row> rows) {
         return rows.stream().map(row -> row.batchedTime()).reduce(Elapsed.ZERO, Elapsed::plus);
     }
+
+    /** What one chip ran of it. */
+    public Row onlyOn(long device) {
+        Builder builder = new Builder(key);
+        if (devices.containsKey(device)) {
+            builder.add(Cell.unbatched(key, device), on(device));
+        }
+        batches.forEach((depth, chips) -> {
+            if (chips.containsKey(device)) {
+                builder.add(new Cell(key, device, depth), chips.get(device));
+            }
+        });
+        return builder.build();
+    }
 }

@@ -2,6 +2,7 @@ package io.ttcensus.census.model;
 
 import io.ttcensus.census.model.time.Elapsed;
 import java.util.OptionalDouble;
+import java.util.stream.Stream;
 
 /**
  * Descriptors counted together. {@code ops}, {@code time} and {@code squaredSeconds} cover the clean ones alone. A
@@ -18,7 +19,12 @@ public record Tally(
     public static final Tally ZERO = new Tally(0, Elapsed.ZERO, 0, 0, Elapsed.ZERO, 0, 0);
 
     public static Tally clean(Elapsed time) {
-        return new Tally(1, time, time.seconds() * time.seconds(), 0, Elapsed.ZERO, 0, 0);
+        return clean(1, time, time.seconds() * time.seconds());
+    }
+
+    /** Clean descriptors alone. */
+    public static Tally clean(long ops, Elapsed time, double squaredSeconds) {
+        return new Tally(ops, time, squaredSeconds, 0, Elapsed.ZERO, 0, 0);
     }
 
     public static Tally recovered(Elapsed time, long rearms) {
@@ -63,6 +69,19 @@ public record Tally(
 
     public boolean isEmpty() {
         return ops == 0 && recoveredOps == 0 && failedOps == 0;
+    }
+
+    /** The descriptors that were replayed or given up on. */
+    public long uncleanOps() {
+        return Math.addExact(recoveredOps, failedOps);
+    }
+
+    public long allOps() {
+        return Math.addExact(ops, uncleanOps());
+    }
+
+    public static Tally sum(Stream<Tally> tallies) {
+        return tallies.reduce(ZERO, Tally::plus);
     }
 
     /** The same replays and failures, and no clean descriptor. */

@@ -30,6 +30,10 @@ public record Workload(
         return new Workload(name, clock, cells, Map.of(), steps, Losses.NONE, Replays.NONE, Settings.NONE);
     }
 
+    public String title() {
+        return name + " (" + clock.label() + " clock)";
+    }
+
     public Tally tally(Cell cell) {
         return cells.getOrDefault(cell, Tally.ZERO);
     }
@@ -44,7 +48,8 @@ public record Workload(
 
     /** The sum of the rows' totals. */
     public Tally total() {
-        return rows().stream().map(Row::total).reduce(Tally.ZERO, Tally::plus);
+        return Tally.sum(cells.entrySet().stream()
+                .map(cell -> cell.getKey().isBatched() ? cell.getValue().withoutClean() : cell.getValue()));
     }
 
     /** Both together, under this one's name. */

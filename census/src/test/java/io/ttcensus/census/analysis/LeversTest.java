@@ -92,8 +92,9 @@ class LeversTest {
         Answers answers = Answers.of(planted.workload());
         return answers.levers().stream()
                 .map(lever -> lever.kind().label() + " " + lever.target() + " "
-                        + Units.time(
-                                answers.pace().perToken(lever.savingSeconds()).orElseThrow()))
+                        + Units.time(answers.pace()
+                                .perToken(lever.saving().seconds())
+                                .orElseThrow()))
                 .toList();
     }
 }

@@ -61,7 +61,8 @@ class LayoutTest {
         java.put("sizeof(ttc_span)", 4 * Long.BYTES);
         java.put("sizeof(struct header) <= HEADER_BYTES", 1);
 
-        StringBuilder source = new StringBuilder("#include \"probe.h\"\n#include <stdio.h>\nint main(void) {\n");
+        StringBuilder source = new StringBuilder(
+                "#include \"layout.h\"\n#include \"ttcensus.h\"\n#include <stddef.h>\n#include <stdio.h>\nint main(void) {\n");
         java.keySet().forEach(value -> source.append("printf(\"%s=%%lld\\n\", (long long)(%1$s));\n".formatted(value)));
         Path program = Script.compile(Files.writeString(folder.resolve("layout.c"), source + "}\n"));
 

@@ -1,6 +1,6 @@
 package io.ttcensus.agent.cli.doctor;
 
-import io.ttcensus.agent.io.JsonOut;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.ttcensus.agent.view.text.Block;
 import io.ttcensus.agent.view.text.ResultFormat;
 import io.ttcensus.census.model.text.Units;
@@ -10,7 +10,9 @@ import java.util.List;
 public final class Diagnosis implements ResultFormat.Result {
     private final List<Entry> entries;
 
-    record Entry(String check, Finding finding) {}
+    record Entry(String check, @JsonUnwrapped Finding finding) {}
+
+    record Document(boolean passed, List<Entry> findings) {}
 
     Diagnosis(List<Entry> entries) {
         this.entries = List.copyOf(entries);
@@ -30,13 +32,8 @@ public final class Diagnosis implements ResultFormat.Result {
     }
 
     @Override
-    public void write(JsonOut out) {
-        out.put("passed", passed()).objects("findings", entries, entry -> {
-            Finding finding = entry.finding();
-            out.put("check", entry.check()).put("status", finding.status().label());
-            out.put("detail", finding.detail());
-            finding.remedy().ifPresent(remedy -> out.put("remedy", remedy));
-        });
+    public Object json() {
+        return new Document(passed(), entries);
     }
 
     private static String describe(Entry entry) {

@@ -1,12 +1,12 @@
 package io.ttcensus.agent.cli.selftest;
 
-import io.ttcensus.agent.io.JsonOut;
-import io.ttcensus.agent.report.CensusWriter;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.ttcensus.agent.report.FitJson;
+import io.ttcensus.agent.report.LossesJson;
 import io.ttcensus.agent.view.text.Block;
-import io.ttcensus.agent.view.text.CensusBlocks;
 import io.ttcensus.agent.view.text.ResultFormat;
 import io.ttcensus.agent.view.text.TableOf;
+import io.ttcensus.census.analysis.Notices;
 import io.ttcensus.census.fit.Family;
 import io.ttcensus.census.fit.Fit;
 import io.ttcensus.census.model.Cell;
@@ -29,7 +29,21 @@ public final class Findings implements ResultFormat.Result {
     private final Workload census;
     private final double bracketSeconds;
 
-    private record Check(String claim, List<String> failures) {}
+    record Check(String claim, List<String> failures) {}
+
+    record KernelJson(
+            String kernel,
+            double mflops,
+            double censusOverStopwatch,
+            @JsonUnwrapped FitJson fit) {}
+
+    record Document(
+            boolean passed,
+            double compositeMflops,
+            double bracketSeconds,
+            List<Check> checks,
+            List<KernelJson> kernels,
+            LossesJson.OfWorkload census) {}
 
     Findings(List<Trial> trials, List<Trial> withProbeOff, Workload census, double bracketSeconds) {
         this.trials = trials;
@@ -138,19 +152,23 @@ public final class Findings implements ResultFormat.Result {
                 new Block.Paragraph("Composite: " + Units.number(composite()) + " MFLOPS. The probe's overhead: "
                         + Units.time(bracketSeconds) + " a bracket, from Java."),
                 new Block.Paragraph("LU's work grows faster than its tiles, so its verdict should be poor."),
-                new Block.Paragraph(CensusBlocks.losses(census, census.total())));
+                new Block.Paragraph(Notices.losses(census)));
     }
 
     @Override
-    public void write(JsonOut out) {
-        out.put("passed", passed()).put("compositeMflops", composite()).put("bracketSeconds", bracketSeconds);
-        out.objects("checks", checks(), check -> out.put("claim", check.claim()).put("failures", check.failures()));
-        out.objects("kernels", List.of(Kernel.values()), kernel -> {
-            out.put("kernel", kernel.family())
-                    .put("mflops", megaflops(kernel))
-                    .put("censusOverStopwatch", excess(kernel));
-            FitJson.write(out, family(kernel).fit(), family(kernel).rows());
-        });
-        out.object("census", () -> new CensusWriter(out).writeLosses(census));
+    public Object json() {
+        return new Document(
+                passed(),
+                composite(),
+                bracketSeconds,
+                checks(),
+                Arrays.stream(Kernel.values())
+                        .map(kernel -> new KernelJson(
+                                kernel.family(),
+                                megaflops(kernel),
+                                excess(kernel),
+                                FitJson.of(family(kernel).fit(), family(kernel).rows())))
+                        .toList(),
+                LossesJson.OfWorkload.of(census));
     }
 }

@@ -2,7 +2,7 @@ package io.ttcensus.agent.cli.selftest;
 
 import io.ttcensus.agent.cli.run.Recording;
 import io.ttcensus.agent.io.BadInputException;
-import io.ttcensus.agent.io.JsonIn;
+import io.ttcensus.agent.io.Json;
 import io.ttcensus.agent.io.TemporaryFolder;
 import io.ttcensus.census.model.Clock;
 import io.ttcensus.census.model.Steps;
@@ -12,7 +12,6 @@ import java.io.StringReader;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 
 /** Runs the worker with the probe on and again with it off, in a folder that no agent reads. */
@@ -23,25 +22,20 @@ public final class Selftest {
     public static Findings run(Duration leastTime) {
         try (TemporaryFolder folder = TemporaryFolder.create();
                 Recording recording = new Recording(folder.path().resolve("segments"))) {
-            JsonIn on = work(recording, leastTime, false);
-            JsonIn off = work(recording, Duration.ZERO, true);
+            Worker.Output on = work(recording, leastTime, false);
+            Worker.Output off = work(recording, Duration.ZERO, true);
             Workload census = recording
                     .read()
                     .census()
                     .workload(Worker.WORKLOAD)
                     .orElse(Workload.of(Worker.WORKLOAD, Clock.HOST, Map.of(), Steps.NONE));
-            return new Findings(
-                    trials(on), trials(off), census, on.at("bracketNanos").realOrZero() / 1e9);
+            return new Findings(on.trials(), off.trials(), census, on.bracketNanos() / 1e9);
         } catch (IOException e) {
             throw BadInputException.cannot("run the kernels", e, "see the lines above, if there are any");
         }
     }
 
-    private static List<Trial> trials(JsonIn output) {
-        return output.at("trials").items().stream().map(Trial::read).toList();
-    }
-
-    private static JsonIn work(Recording recording, Duration leastTime, boolean probeOff) throws IOException {
+    private static Worker.Output work(Recording recording, Duration leastTime, boolean probeOff) throws IOException {
         ProcessBuilder builder = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                         "--enable-native-access=ALL-UNNAMED",
@@ -61,6 +55,6 @@ public final class Selftest {
         if (worker.onExit().join().exitValue() != 0) {
             throw new IOException("their process ended with status " + worker.exitValue());
         }
-        return JsonIn.parse(new StringReader(output));
+        return Json.read(new StringReader(output), Worker.Output.class);
     }
 }

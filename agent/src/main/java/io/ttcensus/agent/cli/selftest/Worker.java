@@ -1,10 +1,9 @@
 package io.ttcensus.agent.cli.selftest;
 
-import io.ttcensus.agent.io.JsonOut;
+import io.ttcensus.agent.io.Json;
 import io.ttcensus.probe.Descriptor;
 import io.ttcensus.probe.Probe;
 import io.ttcensus.probe.Span;
-import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -21,8 +20,10 @@ public final class Worker {
 
     private Worker() {}
 
+    record Output(double bracketNanos, List<Trial> trials) {}
+
     /** Takes the least nanoseconds to spend on each width, and prints what it saw as JSON. */
-    public static void main(String[] arguments) throws IOException {
+    public static void main(String[] arguments) {
         long leastNanos = Long.parseLong(arguments[0]);
         List<Trial> trials = new ArrayList<>();
         for (Kernel kernel : Kernel.values()) {
@@ -34,9 +35,7 @@ public final class Worker {
         }
         Probe.setWorkload("overhead", null);
         double bracketNanos = leastNanos == 0 ? 0 : bracketNanos();
-        System.out.write(JsonOut.document(
-                false,
-                out -> out.put("bracketNanos", bracketNanos).objects("trials", trials, trial -> trial.write(out))));
+        System.out.print(Json.write(new Output(bracketNanos, trials), false));
         System.out.flush();
     }
 

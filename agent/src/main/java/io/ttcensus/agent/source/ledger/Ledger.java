@@ -2,6 +2,7 @@ package io.ttcensus.agent.source.ledger;
 
 import io.ttcensus.agent.export.CollectorStatus;
 import io.ttcensus.agent.io.BadInputException;
+import io.ttcensus.census.analysis.ActivityTracker;
 import io.ttcensus.census.model.Census;
 import io.ttcensus.census.model.Workload;
 import java.io.IOException;
@@ -36,6 +37,7 @@ public final class Ledger implements AutoCloseable {
     private final LedgerUpdater updater;
     private final SegmentWatch watch;
     private final RecentWindow recent;
+    private final ActivityTracker activity = new ActivityTracker();
     private final Time time;
     private final Duration retain;
     private final Set<String> failing = new HashSet<>();
@@ -176,6 +178,7 @@ public final class Ledger implements AutoCloseable {
         return new Snapshot(
                 total,
                 () -> Census.sum(Stream.concat(Stream.of(names), parts.get())).withDistinctNames(),
+                activity.observe(total, nowNanos),
                 inFlight,
                 running,
                 (int) updates.stream().filter(SegmentWatch.Update::alive).count(),

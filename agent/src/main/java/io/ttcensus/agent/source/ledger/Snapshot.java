@@ -3,6 +3,7 @@ package io.ttcensus.agent.source.ledger;
 import io.ttcensus.agent.export.CollectorStatus;
 import io.ttcensus.bindings.segment.BadSegmentException;
 import io.ttcensus.bindings.segment.ProcessId;
+import io.ttcensus.census.analysis.Activity;
 import io.ttcensus.census.model.Cell;
 import io.ttcensus.census.model.Census;
 import java.util.List;
@@ -18,6 +19,7 @@ import java.util.function.Supplier;
 public record Snapshot(
         Census census,
         Supplier<Census> recent,
+        Map<String, Activity> activities,
         List<InFlight> inFlight,
         List<Running> running,
         int liveSegments,
@@ -35,6 +37,7 @@ public record Snapshot(
         List<CollectorStatus> failed = statuses.stream()
                 .map(status -> new CollectorStatus(status.collector(), false, status.durationSeconds()))
                 .toList();
-        return new Snapshot(census, () -> Census.EMPTY, inFlight, running, liveSegments, skipped, pruned, failed);
+        return new Snapshot(
+                census, () -> Census.EMPTY, Map.of(), inFlight, running, liveSegments, skipped, pruned, failed);
     }
 }

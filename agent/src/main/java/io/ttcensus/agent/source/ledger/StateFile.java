@@ -1,11 +1,12 @@
 package io.ttcensus.agent.source.ledger;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonValue;
 import io.ttcensus.agent.io.AtomicFile;
 import io.ttcensus.agent.io.BadInputException;
-import io.ttcensus.agent.io.JsonIn;
-import io.ttcensus.agent.io.JsonOut;
-import io.ttcensus.agent.report.CensusReader;
-import io.ttcensus.agent.report.CensusWriter;
+import io.ttcensus.agent.io.BadJsonException;
+import io.ttcensus.agent.io.Json;
+import io.ttcensus.agent.report.WorkloadJson;
 import io.ttcensus.bindings.segment.BadSegmentException;
 import io.ttcensus.census.model.Census;
 import java.io.IOException;
@@ -32,6 +33,27 @@ final class StateFile {
     private final Path file;
     private final String bootId;
 
+    record Version(@JsonValue long number) {
+        Version {
+            BadJsonException.requireVersion(number, VERSION);
+        }
+    }
+
+    record Saved(
+            Version formatVersion,
+            String bootId,
+            Folded folded,
+            List<Open> open,
+            List<String> tombstones,
+            Set<String> refused,
+            Map<String, Long> skipped,
+            long pruned,
+            Map<String, Long> idleSinceNanos) {}
+
+    record Folded(@JsonProperty(required = true) List<WorkloadJson> workloads) {}
+
+    record Open(String name, @JsonProperty(required = true) List<WorkloadJson> workloads) {}
+
     StateFile(Path directory, String bootId) {
         this.file = directory.resolve("state.json");
         this.bootId = bootId;
@@ -41,7 +63,7 @@ final class StateFile {
     LedgerState load() {
         try {
             return exists() ? read() : LedgerState.EMPTY;
-        } catch (JsonIn.TooNew e) {
+        } catch (BadJsonException e) {
             throw new BadInputException("cannot read " + file + ", since " + e.getMessage());
         } catch (IOException e) {
             throw BadInputException.cannot("read " + file, e, "mend that, or choose another --state-dir");
@@ -53,35 +75,40 @@ final class StateFile {
     }
 
     void save(LedgerState state) throws IOException {
-        byte[] json = JsonOut.document(false, out -> {
-            CensusWriter writer = new CensusWriter(out);
-            out.put("formatVersion", VERSION).put("bootId", bootId);
-            out.object("folded", () -> writer.write(state.folded(), _ -> CensusWriter.Extras.NONE));
-            out.objects("open", state.open().entrySet(), segment -> {
-                out.put("name", segment.getKey());
-                writer.write(segment.getValue(), _ -> CensusWriter.Extras.NONE);
-            });
-            out.put("tombstones", state.tombstones()).put("refused", state.refused());
-            out.object("skipped", () -> state.skipped().forEach((reason, count) -> out.put(reason.label(), count)));
-            out.put("pruned", state.pruned());
-            out.object("idleSinceNanos", () -> state.idleSinceNanos().forEach(out::put));
-        });
-        AtomicFile.replace(file, file.resolveSibling("state.json.new"), json);
+        Saved saved = new Saved(
+                new Version(VERSION),
+                bootId,
+                new Folded(WorkloadJson.of(state.folded())),
+                state.open().entrySet().stream()
+                        .map(segment -> new Open(segment.getKey(), WorkloadJson.of(segment.getValue())))
+                        .toList(),
+                state.tombstones(),
+                state.refused(),
+                state.skipped().entrySet().stream()
+                        .collect(Collectors.toMap(reason -> reason.getKey().label(), Map.Entry::getValue)),
+                state.pruned(),
+                state.idleSinceNanos());
+        AtomicFile.replace(
+                file,
+                file.resolveSibling("state.json.new"),
+                Json.write(saved, false).getBytes(StandardCharsets.UTF_8));
     }
 
     private LedgerState read() throws IOException {
         try (Reader text = new InputStreamReader(Files.newInputStream(file), StandardCharsets.UTF_8)) {
-            JsonIn json = JsonIn.parse(text);
-            json.requireVersion(VERSION);
-            LedgerState state = state(json);
-            if (json.at("bootId").text().equals(bootId)) {
+            Saved saved = Json.read(text, Saved.class);
+            LedgerState state = stateOf(saved);
+            if (saved.bootId.equals(bootId)) {
                 return state;
             }
             // After a reboot counters start at zero, and what was counted before it still must not count again.
             List<String> counted = Stream.concat(state.tombstones().stream(), state.open().keySet().stream())
                     .toList();
             return new LedgerState(Census.EMPTY, Map.of(), counted, Map.of(), Set.of(), Map.of(), 0);
-        } catch (JsonIn.Malformed e) {
+        } catch (BadJsonException e) {
+            if (e.isTooNew()) {
+                throw e;
+            }
             Path aside = AtomicFile.setAside(file, file.resolveSibling("state.json.corrupt-"));
             LOG.warn(
                     "the saved state is corrupt ({}): it is kept as {}, and ended workloads start from zero",
@@ -91,26 +118,26 @@ final class StateFile {
         }
     }
 
-    private static LedgerState state(JsonIn json) {
-        CensusReader reader = new CensusReader(warning -> {
-            throw new JsonIn.Malformed("its sums do not agree");
-        });
+    private static LedgerState stateOf(Saved saved) {
         Map<String, Census> open = new LinkedHashMap<>();
-        json.at("open").items().forEach(segment -> open.put(segment.at("name").text(), reader.census(segment)));
+        saved.open.forEach(segment -> open.put(segment.name, censusOf(segment.workloads)));
         Map<BadSegmentException.Reason, Long> skipped = new EnumMap<>(BadSegmentException.Reason.class);
         for (BadSegmentException.Reason reason : BadSegmentException.Reason.values()) {
-            skipped.put(reason, json.at("skipped").at(reason.label()).countOrZero());
+            skipped.put(reason, saved.skipped.getOrDefault(reason.label(), 0L));
         }
-        JsonIn idle = json.at("idleSinceNanos");
         return new LedgerState(
-                reader.census(json.at("folded")),
+                censusOf(saved.folded.workloads),
                 open,
-                json.at("tombstones").texts(),
-                idle.fieldNames().stream()
-                        .collect(Collectors.toMap(
-                                name -> name, name -> idle.at(name).count())),
-                Set.copyOf(json.at("refused").texts()),
+                saved.tombstones,
+                saved.idleSinceNanos,
+                saved.refused,
                 skipped,
-                json.at("pruned").count());
+                saved.pruned);
+    }
+
+    private static Census censusOf(List<WorkloadJson> workloads) {
+        return WorkloadJson.toCensus(workloads, _ -> {
+            throw new BadJsonException("its sums do not agree");
+        });
     }
 }

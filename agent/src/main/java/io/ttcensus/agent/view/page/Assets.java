@@ -1,39 +1,35 @@
 package io.ttcensus.agent.view.page;
 
+import io.ttcensus.agent.io.Json;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
+import java.util.Base64;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
+import java.util.TreeMap;
 
 /** The page's sources and uPlot, as text to put inside one document. */
 final class Assets {
     private static final String UPLOT = "/META-INF/resources/webjars/uplot/1.6.30/";
 
-    /** Each after those that it imports. */
     private static final List<String> MODULES = List.of(
-            "units",
-            "dom",
-            "totals",
-            "colours",
-            "activity",
-            "headlines",
             "breakdown",
-            "levers",
-            "chips",
-            "plot",
-            "families",
-            "rows",
-            "replays",
             "cards",
+            "chips",
+            "colours",
+            "dom",
+            "families",
+            "headlines",
+            "levers",
+            "main",
             "notices",
-            "main");
-
-    private static final Pattern IMPORT_OR_EXPORT =
-            Pattern.compile("(?m)^import \\{[^}]*} from \"[^\"]*\";\n|^export ");
+            "plot",
+            "replays",
+            "rows",
+            "units");
 
     private Assets() {}
 
@@ -50,17 +46,21 @@ final class Assets {
         return "/*! uPlot\n" + read(UPLOT + "LICENSE") + "*/\n" + read(UPLOT + "dist/uPlot.iife.min.js");
     }
 
-    /** Inline modules cannot import each other, so they are joined into one, and share their top-level names. */
-    static String script() {
-        return MODULES.stream()
-                .map(module -> IMPORT_OR_EXPORT.matcher(read(module + ".js")).replaceAll(""))
-                .collect(Collectors.joining("\n"));
+    /** Gives each module's name the module itself as its address, so that the browser needs no second file. */
+    static String importMap() {
+        Map<String, String> imports = new TreeMap<>();
+        for (String module : MODULES) {
+            byte[] source = read(module + ".js").getBytes(StandardCharsets.UTF_8);
+            imports.put(
+                    "page/" + module + ".js",
+                    "data:text/javascript;base64," + Base64.getEncoder().encodeToString(source));
+        }
+        return Json.write(Map.of("imports", imports), false);
     }
 
-    /** With the line ends that a browser makes of them, since the policy's hashes are of what it has parsed. */
     private static String read(String name) {
         try (InputStream bytes = Objects.requireNonNull(Assets.class.getResourceAsStream(name), name)) {
-            return new String(bytes.readAllBytes(), StandardCharsets.UTF_8).replace("\r\n", "\n");
+            return new String(bytes.readAllBytes(), StandardCharsets.UTF_8);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

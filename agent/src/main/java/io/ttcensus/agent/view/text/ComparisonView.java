@@ -1,8 +1,8 @@
 package io.ttcensus.agent.view.text;
 
-import io.ttcensus.agent.io.JsonOut;
-import io.ttcensus.agent.report.CensusWriter;
 import io.ttcensus.agent.report.Comparison;
+import io.ttcensus.agent.report.ComparisonJson;
+import io.ttcensus.census.analysis.Notices;
 import io.ttcensus.census.compare.Change;
 import io.ttcensus.census.compare.Diff;
 import io.ttcensus.census.compare.Gate;
@@ -50,46 +50,22 @@ public record ComparisonView(Comparison comparison, List<Comparison.Side> sides)
         blocks.add(new Block.Bullets(sides.stream()
                 .flatMap(side -> side.workloads().stream()
                         .map(workload -> side.name() + (side.workloads().size() > 1 ? ", " + workload.name() : "")
-                                + ": " + CensusBlocks.losses(workload, workload.total())))
+                                + ": " + Notices.losses(workload)))
                 .toList()));
         return blocks;
     }
 
     @Override
-    public void write(JsonOut out) {
-        out.put("passed", comparison.passed())
-                .put("threshold", comparison.gate().threshold().doubleValue());
-        out.put("floorSeconds", comparison.gate().floor()).put("warnings", comparison.warnings());
-        CensusWriter keys = new CensusWriter(out);
-        out.objects(
-                "workloads",
-                comparison.diffs(),
-                diff -> out.put("name", diff.workload())
-                        .put("regressedFamilies", regressedFamilies(diff).toList())
-                        .objects("families", diff.families(), change -> write(out, change))
-                        .objects("rows", diff.rows(), change -> write(out, change))
-                        .objects("added", diff.added(), keys::write)
-                        .objects("missing", diff.missing(), keys::write));
-        out.objects(
-                "sources",
-                sides,
-                side -> out.put("name", side.name())
-                        .objects("workloads", side.workloads(), workload -> keys.writeLosses(workload)));
+    public Object json() {
+        return ComparisonJson.of(comparison, sides);
     }
 
     private String culprits() {
         return "a regression in "
                 + comparison.diffs().stream()
-                        .flatMap(ComparisonView::regressedFamilies)
+                        .flatMap(diff -> diff.regressedFamilies().stream())
                         .distinct()
                         .collect(Collectors.joining(", "));
-    }
-
-    private static Stream<String> regressedFamilies(Diff diff) {
-        return diff.changes().stream()
-                .filter(Change::isRegression)
-                .map(Change::family)
-                .distinct();
     }
 
     private static Block table(List<Change> changes) {
@@ -122,17 +98,5 @@ public record ComparisonView(Comparison comparison, List<Comparison.Side> sides)
 
     private static String rate(double ratio) {
         return Units.number(100 * ratio) + "%";
-    }
-
-    private static void write(JsonOut out, Change change) {
-        change.key().ifPresentOrElse(new CensusWriter(out)::write, () -> out.put("family", change.family()));
-        out.put("outcome", change.outcome().label()).put("regression", change.isRegression());
-        change.means()
-                .ifPresent(means -> out.put("baseSeconds", means.baseSeconds())
-                        .put("newSeconds", means.newSeconds())
-                        .put("change", means.change()));
-        out.put("baseReplayRate", change.baseReplayRate())
-                .put("newReplayRate", change.newReplayRate())
-                .put("failuresRose", change.failuresRose());
     }
 }

@@ -26,7 +26,7 @@ final class FitBlocks {
         }
 
         Optional<Fit.Line> line() {
-            return fit instanceof Fit.Line line ? Optional.of(line) : Optional.empty();
+            return fit.line();
         }
     }
 

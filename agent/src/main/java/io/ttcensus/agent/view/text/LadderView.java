@@ -1,7 +1,7 @@
 package io.ttcensus.agent.view.text;
 
-import io.ttcensus.agent.io.JsonOut;
-import io.ttcensus.agent.report.CensusWriter;
+import io.ttcensus.agent.report.LadderJson;
+import io.ttcensus.census.analysis.Notices;
 import io.ttcensus.census.compare.LadderRow;
 import io.ttcensus.census.fit.Fit;
 import io.ttcensus.census.model.Census;
@@ -16,45 +16,21 @@ public record LadderView(Census allRuns) implements ResultFormat.Result {
     /** With more, their means do not fit beside the line, and only the JSON has them all. */
     private static final int MOST_DEPTH_COLUMNS = 4;
 
-    public boolean sawABatch() {
-        return allRuns.workloads().stream()
-                .anyMatch(workload -> !LadderRow.of(workload).isEmpty());
-    }
-
     @Override
     public List<Block> blocks() {
         List<Block> blocks = new ArrayList<>();
         for (Workload workload : allRuns.workloads()) {
             List<LadderRow> rows = LadderRow.of(workload);
-            blocks.add(new Block.Heading(
-                    1, workload.name() + " (" + workload.clock().label() + " clock)"));
-            blocks.add(new Block.Paragraph(CensusBlocks.losses(workload, workload.total())));
+            blocks.add(new Block.Heading(1, workload.title()));
+            blocks.add(new Block.Paragraph(Notices.losses(workload)));
             blocks.add(rows.isEmpty() ? new Block.Paragraph("Nothing in it was batched.") : table(rows));
         }
         return blocks;
     }
 
     @Override
-    public void write(JsonOut out) {
-        CensusWriter writer = new CensusWriter(out);
-        out.objects("workloads", allRuns.workloads(), workload -> {
-            writer.writeLosses(workload);
-            out.objects("rows", LadderRow.of(workload), row -> {
-                writer.write(row.key());
-                out.put("verdict", row.fit().verdict().label());
-                if (row.fit() instanceof Fit.Line line) {
-                    out.put("roundTripSeconds", line.fixedSeconds())
-                            .put("perCopySeconds", line.perTileSeconds())
-                            .put("worstError", line.worstError());
-                }
-                out.objects(
-                        "depths",
-                        row.depths().entrySet(),
-                        depth -> out.put("depth", depth.getKey())
-                                .put("brackets", depth.getValue().ops())
-                                .put("meanSeconds", depth.getValue().meanSeconds()));
-            });
-        });
+    public Object json() {
+        return LadderJson.of(allRuns);
     }
 
     private static Block table(List<LadderRow> rows) {

@@ -2,7 +2,6 @@ package io.ttcensus.agent.view.text;
 
 import io.ttcensus.agent.report.Report;
 import io.ttcensus.census.analysis.Answers;
-import io.ttcensus.census.model.Workload;
 import io.ttcensus.census.model.text.Units;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,19 +12,24 @@ public final class ReportBlocks {
 
     public static List<Block> of(Report report, int mostRows) {
         List<Block> blocks = new ArrayList<>();
-        for (Workload workload : report.census().workloads()) {
-            Answers answers = Answers.of(workload);
-            blocks.add(new Block.Heading(
-                    1, workload.name() + " (" + workload.clock().label() + " clock)"));
-            blocks.addAll(CensusBlocks.totals(workload, answers.total()));
+        for (Answers answers : report.answers()) {
+            blocks.add(new Block.Heading(1, answers.workload().title()));
+            Block breakdown = new Block.Paragraph(answers.breakdown().sentence());
+            if (answers.chips().areSeveral()) {
+                blocks.add(breakdown);
+            }
+            blocks.addAll(CensusBlocks.totals(answers));
             blocks.addAll(AnswerBlocks.pace(answers));
+            if (!answers.chips().areSeveral() && answers.pace().hasTokens()) {
+                blocks.add(breakdown);
+            }
             if (!answers.rows().isEmpty()) {
                 blocks.addAll(AnswerBlocks.levers(answers, mostRows));
                 blocks.addAll(CensusBlocks.families(answers));
                 blocks.addAll(AnswerBlocks.chips(answers));
                 blocks.addAll(FitBlocks.of(answers, report.splitting(), mostRows));
                 blocks.addAll(CensusBlocks.rows(answers, mostRows));
-                blocks.addAll(CensusBlocks.batches(answers.rows()));
+                blocks.addAll(CensusBlocks.batches(answers));
                 blocks.addAll(AnswerBlocks.replays(answers, mostRows));
             }
         }

@@ -1,7 +1,7 @@
 package io.ttcensus.agent.view.text;
 
-import io.ttcensus.agent.io.JsonOut;
-import java.nio.charset.StandardCharsets;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import io.ttcensus.agent.io.Json;
 import java.util.List;
 
 /** The forms that a comparison or a check can be written in. */
@@ -14,17 +14,17 @@ public enum ResultFormat {
     public interface Result {
         List<Block> blocks();
 
-        void write(JsonOut out);
+        /** A record for Jackson to write. */
+        Object json();
     }
+
+    record Document(int formatVersion, @JsonUnwrapped Object result) {}
 
     public String write(Result result) {
         return switch (this) {
             case TABLE -> PlainText.of(result.blocks());
             case MARKDOWN -> Markdown.of(result.blocks());
-            case JSON ->
-                new String(
-                        JsonOut.document(true, out -> result.write(out.put("formatVersion", 1))),
-                        StandardCharsets.UTF_8);
+            case JSON -> Json.write(new Document(1, result.json()), true);
         };
     }
 }

@@ -4,13 +4,10 @@ import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
 import io.ttcensus.agent.report.Report;
 import io.ttcensus.census.analysis.Answers;
-import io.ttcensus.census.fit.Family;
+import io.ttcensus.census.analysis.Column;
 import io.ttcensus.census.fit.Fit;
 import io.ttcensus.census.model.Loss;
-import io.ttcensus.census.model.Losses;
 import io.ttcensus.census.model.Row;
-import io.ttcensus.census.model.Tally;
-import io.ttcensus.census.model.Workload;
 import io.ttcensus.census.model.text.Names;
 import java.io.IOException;
 import java.io.StringWriter;
@@ -18,37 +15,46 @@ import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.OptionalDouble;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** One line for each row, the costliest of each workload first. */
 public final class RowsCsv {
-    private static final List<String> HEADER = List.of(
-            "workload",
-            "clock",
-            "family",
-            "function",
-            "tiles",
-            "ops",
-            "seconds",
-            "mean_seconds",
-            "deviation_seconds",
-            "ops_per_token",
-            "seconds_per_token",
-            "heat",
-            "recovered_ops",
-            "recovered_seconds",
-            "rearms",
-            "failed_ops",
-            "family_verdict",
-            "family_fixed_seconds",
-            "family_per_tile_seconds",
-            "workload_dropped",
-            "workload_invalid");
+    private record Entry(Answers answers, Row row, Fit fit) {}
+
+    private record Field(String name, Function<Entry, String> cell) {}
+
+    private static final List<Field> FIELDS = List.of(
+            new Field("workload", entry -> text(entry.answers.workload().name())),
+            new Field("clock", entry -> entry.answers.workload().clock().label()),
+            new Field("family", entry -> text(entry.row.key().family())),
+            new Field("function", entry -> text(entry.row.key().function())),
+            new Field("tiles", entry -> number(entry.row.key().tiles())),
+            field(Column.OPS),
+            field(Column.TIME),
+            field(Column.MEAN),
+            field(Column.DEVIATION),
+            field(Column.OPS_PER_TOKEN),
+            field(Column.TIME_PER_TOKEN),
+            new Field(
+                    "heat",
+                    entry -> entry.answers.summary().heatOf(entry.row.key()).label()),
+            field(Column.REPLAYS),
+            field(Column.RECOVERY),
+            field(Column.REARMS),
+            field(Column.FAILED),
+            new Field("family_verdict", entry -> entry.fit.verdict().label()),
+            new Field("family_fixed_seconds", entry -> number(entry.fit.line().map(Fit.Line::fixedSeconds))),
+            new Field(
+                    "family_per_tile_seconds", entry -> number(entry.fit.line().map(Fit.Line::perTileSeconds))),
+            new Field(
+                    "workload_dropped",
+                    entry -> number(entry.answers.workload().losses().count(Loss.Kind.DROPPED))),
+            new Field(
+                    "workload_invalid",
+                    entry -> number(entry.answers.workload().losses().count(Loss.Kind.INVALID))));
 
     /** What a spreadsheet would run as a formula, or turn into a number, a date or a truth value. */
     private static final Pattern NOT_TEXT = Pattern.compile(
@@ -59,16 +65,15 @@ public final class RowsCsv {
     public static String of(Report report) {
         StringWriter text = new StringWriter();
         try (CsvWriter csv = CsvWriter.builder().lineDelimiter(LineDelimiter.LF).build(text)) {
-            csv.writeRecord(HEADER);
-            for (Workload workload : report.census().workloads()) {
-                Answers answers = Answers.of(workload);
-                Map<String, Fit> fits =
-                        answers.families().stream().collect(Collectors.toMap(Family::name, Family::fit));
-                CensusBlocks.costliestFirst(answers.rows(), Row::total)
-                        .forEach(row -> csv.writeRecord(cells(
-                                answers,
-                                row,
-                                Objects.requireNonNull(fits.get(row.key().family())))));
+            csv.writeRecord(FIELDS.stream().map(Field::name).toList());
+            for (Answers answers : report.answers()) {
+                for (Row row : CensusBlocks.costliestFirst(answers.rows(), Row::total)) {
+                    Entry entry =
+                            new Entry(answers, row, answers.fitOf(row.key().family()));
+                    csv.writeRecord(FIELDS.stream()
+                            .map(field -> field.cell.apply(entry))
+                            .toList());
+                }
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -76,33 +81,8 @@ public final class RowsCsv {
         return text.toString();
     }
 
-    private static List<String> cells(Answers answers, Row row, Fit fit) {
-        Tally tally = row.total();
-        Losses losses = answers.workload().losses();
-        return Stream.<Object>of(
-                        text(answers.workload().name()),
-                        answers.workload().clock().label(),
-                        text(row.key().family()),
-                        text(row.key().function()),
-                        row.key().tiles(),
-                        tally.ops(),
-                        number(tally.time().seconds()),
-                        tally.ops() == 0 ? "" : number(tally.meanSeconds()),
-                        number(tally.deviationSeconds()),
-                        number(answers.pace().perToken((double) tally.ops())),
-                        number(answers.pace().perToken(tally.time())),
-                        answers.summary().heatOf(row.key()).label(),
-                        tally.recoveredOps(),
-                        number(tally.recoveredTime().seconds()),
-                        tally.rearms(),
-                        tally.failedOps(),
-                        fit.verdict().label(),
-                        fit instanceof Fit.Line line ? number(line.fixedSeconds()) : "",
-                        fit instanceof Fit.Line line ? number(line.perTileSeconds()) : "",
-                        losses.count(Loss.Kind.DROPPED),
-                        losses.count(Loss.Kind.INVALID))
-                .map(String::valueOf)
-                .toList();
+    private static Field field(Column column) {
+        return new Field(column.csvName, entry -> number(column.of(entry.row.total(), entry.answers.basis())));
     }
 
     /** A spreadsheet set to semicolons starts a new cell at each one, whatever the quotes. */
@@ -112,11 +92,11 @@ public final class RowsCsv {
                 .collect(Collectors.joining(";"));
     }
 
-    private static String number(OptionalDouble value) {
-        return value.isPresent() ? number(value.getAsDouble()) : "";
+    private static String number(Optional<? extends Number> value) {
+        return value.map(RowsCsv::number).orElse("");
     }
 
-    private static String number(double value) {
-        return BigDecimal.valueOf(value).stripTrailingZeros().toPlainString();
+    private static String number(Number value) {
+        return new BigDecimal(value.toString()).stripTrailingZeros().toPlainString();
     }
 }

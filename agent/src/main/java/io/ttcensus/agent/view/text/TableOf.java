@@ -1,5 +1,7 @@
 package io.ttcensus.agent.view.text;
 
+import io.ttcensus.census.analysis.Column;
+import io.ttcensus.census.model.Tally;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -20,6 +22,21 @@ public final class TableOf<T> {
 
     public TableOf<T> figure(String title, Function<T, String> cell) {
         return add(new Block.Column(title, true), cell);
+    }
+
+    /** The same figures of each item's descriptors as every other view has. */
+    public TableOf<T> figures(Function<T, Tally> tally, Column.Basis basis, Column... chosen) {
+        for (Column column : chosen) {
+            figure(column.title, item -> column.text(tally.apply(item), basis));
+        }
+        return this;
+    }
+
+    TableOf<T> figuresUnlessZero(Function<T, Tally> tally, Column.Basis basis, Column... chosen) {
+        for (Column column : chosen) {
+            figure(column.title, item -> column.text(tally.apply(item), basis).replaceFirst("^0$", ""));
+        }
+        return this;
     }
 
     /** A column in which every cell is empty is left out. */

@@ -1,6 +1,8 @@
 package io.ttcensus.agent.view.top;
 
+import io.ttcensus.census.analysis.Answers;
 import io.ttcensus.census.model.Row;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 
@@ -79,11 +81,12 @@ public final class Choices {
     }
 
     /** Those that the filter lets through, in the chosen order. */
-    List<Row> select(List<Row> rows) {
+    List<Row> select(Answers answers) {
         String wanted = filter.toLowerCase(Locale.ROOT);
-        return rows.stream()
+        Comparator<Row> order = sort.order(answers.basis());
+        return answers.rows().stream()
                 .filter(row -> row.key().toString().toLowerCase(Locale.ROOT).contains(wanted))
-                .sorted(reversed ? sort.order().reversed() : sort.order())
+                .sorted(reversed ? order.reversed() : order)
                 .toList();
     }
 

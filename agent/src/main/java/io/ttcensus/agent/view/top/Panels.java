@@ -3,8 +3,11 @@ package io.ttcensus.agent.view.top;
 import io.ttcensus.agent.view.text.PlainText;
 import io.ttcensus.agent.view.text.TableOf;
 import io.ttcensus.agent.view.top.Line.Tone;
+import io.ttcensus.census.analysis.Activity;
 import io.ttcensus.census.analysis.Answers;
+import io.ttcensus.census.analysis.Breakdown;
 import io.ttcensus.census.analysis.Chips;
+import io.ttcensus.census.analysis.Column;
 import io.ttcensus.census.analysis.Pace;
 import io.ttcensus.census.analysis.ReplayCause;
 import io.ttcensus.census.fit.Fit;
@@ -13,14 +16,11 @@ import io.ttcensus.census.model.Loss;
 import io.ttcensus.census.model.Losses;
 import io.ttcensus.census.model.Row;
 import io.ttcensus.census.model.Tally;
-import io.ttcensus.census.model.Workload;
 import io.ttcensus.census.model.text.Units;
-import io.ttcensus.census.model.time.Elapsed;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalDouble;
 import java.util.StringJoiner;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
@@ -39,8 +39,7 @@ final class Panels {
         this.columns = columns;
     }
 
-    /** {@code recent} is what the workload did over the last few seconds, once that is known. */
-    List<Line> status(Answers answers, Optional<Workload> recent) {
+    List<Line> status(Answers answers, Optional<Activity> activity) {
         Losses losses = answers.workload().losses();
         long dropped = losses.count(Loss.Kind.DROPPED);
         long invalid = losses.count(Loss.Kind.INVALID);
@@ -50,18 +49,13 @@ final class Panels {
                 + Units.count(total.ops());
         return List.of(
                 new Line(counts, dropped + invalid + total.failedOps() > 0 ? Tone.WARNING : Tone.PLAIN),
-                new Line(pace(answers.pace(), recent), Tone.HEADING));
+                new Line(pace(answers.pace(), activity), Tone.HEADING));
     }
 
-    private static String pace(Pace all, Optional<Workload> recent) {
-        String now = recent.map(workload -> {
-                    OptionalDouble rate = new Pace(workload.steps()).tokensPerSecond();
-                    boolean idle =
-                            workload.cells().isEmpty() && workload.steps().steps() == 0;
-                    return rate.isPresent()
-                            ? Units.number(rate.getAsDouble()) + " tokens a second now; "
-                            : idle ? "idle; " : "running; ";
-                })
+    private static String pace(Pace all, Optional<Activity> activity) {
+        String now = activity.map(known -> known.tokensPerSecond().isPresent()
+                        ? Units.number(known.tokensPerSecond().getAsDouble()) + " tokens a second now; "
+                        : known.state() == Activity.State.IDLE ? "idle; " : "running; ")
                 .orElse("");
         if (all.tokensPerSecond().isEmpty()) {
             return now + "no timed steps";
@@ -73,16 +67,20 @@ final class Panels {
                         .orElse("");
     }
 
-    /** Cards that are down come first. */
+    /** Cards in trouble come first. */
     List<Line> cards(List<CardHealth> cards) {
         return cards.stream()
-                .sorted(Comparator.comparing(CardHealth::up))
+                .sorted(Comparator.comparing(CardHealth::up)
+                        .thenComparing(card -> card.trouble().isEmpty()))
                 .map(card -> {
                     StringJoiner text = new StringJoiner("  ").add("card " + card.card());
                     card.boardType().ifPresent(text::add);
                     text.add(
                             card.up()
                                     ? "up"
+                                            + card.trouble()
+                                                    .map(trouble -> ", " + trouble)
+                                                    .orElse("")
                                     : "DOWN"
                                             + card.fault()
                                                     .map(fault -> ": " + fault)
@@ -90,7 +88,7 @@ final class Panels {
                     card.temperatureCelsius().ifPresent(celsius -> text.add(Units.number(celsius) + " °C"));
                     card.powerWatts().ifPresent(watts -> text.add(Units.number(watts) + " W"));
                     card.aiClockHertz().ifPresent(hertz -> text.add(Units.number(hertz / 1e6) + " MHz"));
-                    return new Line(text.toString(), card.up() ? Tone.PLAIN : Tone.FAULT);
+                    return new Line(text.toString(), card.trouble().isEmpty() ? Tone.PLAIN : Tone.FAULT);
                 })
                 .toList();
     }
@@ -98,24 +96,12 @@ final class Panels {
     /** Where the time goes, in at most {@code room} lines. Recovery and time outside descriptors always keep theirs. */
     List<Line> time(Answers answers, int room) {
         record Part(String name, double seconds, Optional<Fit> fit) {}
-        Pace pace = answers.pace();
-        ToDoubleFunction<Elapsed> shown = time -> pace.perToken(time).orElse(time.seconds());
-        List<Part> apart = Stream.of(
-                        new Part(
-                                "[recovery]",
-                                shown.applyAsDouble(answers.total().recoveredTime()),
-                                Optional.empty()),
-                        new Part("[batches]", shown.applyAsDouble(Row.batchedTime(answers.rows())), Optional.empty()),
-                        new Part(
-                                "[outside descriptors]",
-                                pace.outsideSecondsPerToken().orElse(0),
-                                Optional.empty()))
-                .filter(part -> part.seconds() > 0)
+        Breakdown breakdown = answers.breakdown();
+        List<Part> apart = breakdown.apart().stream()
+                .map(part -> new Part("[" + part.name() + "]", part.cost().shownSeconds(), Optional.empty()))
                 .toList();
-        List<Part> parts = answers.families().stream()
-                .map(family -> new Part(
-                        family.name(), shown.applyAsDouble(family.total().time()), Optional.of(family.fit())))
-                .sorted(Comparator.comparingDouble(Part::seconds).reversed())
+        List<Part> parts = breakdown.families().stream()
+                .map(part -> new Part(part.name(), part.cost().shownSeconds(), Optional.of(answers.fitOf(part.name()))))
                 .collect(Collectors.toCollection(ArrayList::new));
         int fits = Math.max(1, room - 1 - apart.size());
         if (parts.size() > fits) {
@@ -131,11 +117,8 @@ final class Panels {
         double longest = parts.stream().mapToDouble(Part::seconds).max().orElse(0);
         int cells = columns < WIDE ? BAR_CELLS / 2 : BAR_CELLS;
         return lines(new TableOf<>(parts)
-                .text("family", Part::name)
-                .figure(
-                        (pace.steps().tokens() > 0 ? "a token" : "time")
-                                + (answers.chips().areSeveral() ? ", all chips" : ""),
-                        part -> Units.time(part.seconds()))
+                .text(breakdown.scoped("family"), Part::name)
+                .figure(answers.pace().hasTokens() ? "a token" : "time", part -> Units.time(part.seconds()))
                 .text("", part -> longest == 0 ? "" : "█".repeat((int) Math.round(cells * part.seconds() / longest)))
                 .figure("fixed", part -> coefficient(part.fit(), Fit.Line::fixedSeconds))
                 .figure("per tile", part -> coefficient(part.fit(), Fit.Line::perTileSeconds))
@@ -152,25 +135,23 @@ final class Panels {
 
     /** The best lever, the commonest cause of replays, slow chips, and then the other levers. */
     List<Line> advice(Answers answers) {
-        Pace pace = answers.pace();
         List<Line> lines = answers.levers().stream()
-                .map(lever -> Line.plain("save "
-                        + Units.time(pace.perToken(lever.savingSeconds()).orElse(lever.savingSeconds()))
-                        + (pace.steps().tokens() > 0 ? " a token: " : ": ") + lever.advice()))
+                .map(lever -> Line.plain("save " + lever.saving().phrase() + ": " + lever.advice()))
                 .collect(Collectors.toCollection(ArrayList::new));
         Stream<String> slow = answers.chips().all().stream()
                 .filter(Chips.Chip::slow)
-                .map(chip -> "chip " + chip.device() + " is slow across its compute rows");
+                .limit(1)
+                .map(_ -> answers.chips().verdict());
         lines.addAll(
                 Math.min(1, lines.size()),
-                Stream.concat(answers.causes().stream().limit(1).map(ReplayCause::sentence), slow)
+                Stream.concat(answers.replayCauses().stream().limit(1).map(ReplayCause::sentence), slow)
                         .map(text -> new Line(text, Tone.WARNING))
                         .toList());
         return lines;
     }
 
     List<Line> rows(Answers answers, Choices choices, int room) {
-        List<Row> selected = choices.select(answers.rows());
+        List<Row> selected = choices.select(answers);
         int first = choices.firstRow(selected.size(), room - 1);
         List<Row> shown =
                 selected.stream().skip(first).limit(Math.max(1, room - 1)).toList();
@@ -182,16 +163,12 @@ final class Panels {
                 : "";
         return lines(new TableOf<>(shown)
                 .text("rows " + range + choices.describe(), row -> row.key().toString())
-                .figure(
-                        "mean",
-                        row -> row.total().ops() == 0
-                                ? "-"
-                                : Units.time(row.total().meanSeconds()))
-                .figure(
-                        "ops",
-                        row -> columns < NARROW ? "" : Units.count(row.total().ops()))
-                .figure("time", row -> Units.time(row.total().time()))
-                .figure("replays", row -> Units.count(row.total().recoveredOps())));
+                .figures(
+                        Row::total,
+                        answers.basis(),
+                        Stream.of(Column.MEAN, Column.OPS, Column.TIME, Column.REPLAYS)
+                                .filter(column -> column != Column.OPS || columns >= NARROW)
+                                .toArray(Column[]::new)));
     }
 
     private List<Line> lines(TableOf<?> table) {

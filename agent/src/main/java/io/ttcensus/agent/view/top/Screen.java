@@ -43,11 +43,16 @@ final class Screen {
             Workload workload = workloads.get(index);
             Answers answers = Answers.of(workload);
             lines.add(new Line(
-                    " " + title(workload) + (workloads.size() > 1 ? "  " + (index + 1) + " of " + workloads.size() : "")
-                            + "  " + source,
+                    " " + workload.title()
+                            + (workloads.size() > 1 ? "  " + (index + 1) + " of " + workloads.size() : "") + "  "
+                            + source,
                     Tone.TITLE));
             lines.addAll(failure(state));
-            lines.addAll(panels.status(answers, state.recent().flatMap(recent -> recent.counterpart(workload))));
+            lines.addAll(panels.status(
+                    answers,
+                    state.report()
+                            .map(report -> report.activities().get(workload.name()))
+                            .filter(_ -> state.failure().isEmpty())));
             lines.addAll(atMost(cards, height / 12));
             lines.addAll(body(panels, answers, choices, height - 1 - lines.size()));
         }
@@ -62,9 +67,8 @@ final class Screen {
     static String once(Report report, Choices choices) {
         Panels panels = new Panels(PIPED_COLUMNS);
         List<Line> lines = new ArrayList<>(panels.cards(cardsOf(report)));
-        for (Workload workload : report.census().workloads()) {
-            Answers answers = Answers.of(workload);
-            addPanel(lines, List.of(Line.plain(title(workload))));
+        for (Answers answers : report.answers()) {
+            addPanel(lines, List.of(Line.plain(answers.workload().title())));
             lines.addAll(panels.status(answers, Optional.empty()));
             lines.addAll(body(panels, answers, choices, NO_LIMIT));
         }
@@ -116,10 +120,6 @@ final class Screen {
                                 Tone.FAULT),
                         Line.plain(cause)))
                 .toList();
-    }
-
-    private static String title(Workload workload) {
-        return workload.name() + " (" + workload.clock().label() + " clock)";
     }
 
     private static List<CardHealth> cardsOf(Report report) {

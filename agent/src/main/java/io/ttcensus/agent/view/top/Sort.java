@@ -1,14 +1,13 @@
 package io.ttcensus.agent.view.top;
 
+import io.ttcensus.census.analysis.Column;
 import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.Row;
-import io.ttcensus.census.model.Tally;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.ToDoubleFunction;
 
-/** The orders of the row table. Figures go from the largest, and names from A. */
+/** The orders of the row table. Figures, each named after its column, go from the largest, and names from A. */
 public enum Sort {
     TIME,
     MEAN,
@@ -25,22 +24,16 @@ public enum Sort {
         return all.get((all.indexOf(this) + 1) % all.size());
     }
 
-    Comparator<Row> order() {
-        return switch (this) {
-            case TIME -> largestFirst(tally -> tally.time().seconds());
-            case MEAN -> largestFirst(tally -> tally.ops() == 0 ? 0 : tally.meanSeconds());
-            case OPS -> largestFirst(tally -> (double) tally.ops());
-            case REPLAYS -> largestFirst(tally -> (double) tally.recoveredOps());
-            case NAME ->
-                Comparator.comparing(
-                        Row::key,
-                        Comparator.comparing(Key::family)
-                                .thenComparing(Key::function)
-                                .thenComparingLong(Key::tiles));
-        };
-    }
-
-    private static Comparator<Row> largestFirst(ToDoubleFunction<Tally> figure) {
-        return Comparator.comparingDouble(row -> -figure.applyAsDouble(row.total()));
+    Comparator<Row> order(Column.Basis basis) {
+        if (this == NAME) {
+            return Comparator.comparing(
+                    Row::key,
+                    Comparator.comparing(Key::family)
+                            .thenComparing(Key::function)
+                            .thenComparingLong(Key::tiles));
+        }
+        Column column = Column.valueOf(name());
+        return Comparator.comparingDouble(
+                row -> -column.of(row.total(), basis).orElse(0).doubleValue());
     }
 }

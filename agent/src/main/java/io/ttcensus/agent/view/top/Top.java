@@ -1,15 +1,15 @@
 package io.ttcensus.agent.view.top;
 
 import io.ttcensus.agent.io.Signals;
-import io.ttcensus.agent.source.remote.AgentClient;
+import io.ttcensus.agent.report.Report;
 import io.ttcensus.bindings.posix.Signal;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jline.terminal.Attributes;
 import org.jline.terminal.Size;
@@ -27,18 +27,19 @@ public final class Top {
     private static final long SEQUENCE_WAIT_MILLIS = 30;
 
     private final String url;
-    private final Optional<String> credentials;
+    private final Supplier<Report> source;
     private final Choices choices;
 
-    public Top(String url, Optional<String> credentials, Choices choices) {
-        this.credentials = credentials;
+    /** {@code source} fetches the report of the agent at {@code url}. */
+    public Top(String url, Supplier<Report> source, Choices choices) {
+        this.source = source;
         this.url = url;
         this.choices = choices;
     }
 
     /** The whole view as text, for a pipe. */
     public String once() {
-        return Screen.once(AgentClient.fetch(url, credentials), choices);
+        return Screen.once(source.get(), choices);
     }
 
     public void show(boolean colour) throws IOException {
@@ -50,7 +51,7 @@ public final class Top {
                         .graphemeCluster(false)
                         .encoding(StandardCharsets.UTF_8)
                         .build();
-                ReportPoller poller = new ReportPoller(() -> AgentClient.fetch(url, credentials))) {
+                ReportPoller poller = new ReportPoller(source)) {
             Attributes before = terminal.enterRawMode();
             try {
                 // Ctrl-C arrives as a key. Ctrl-Z as a signal would leave the shell on this screen, without echo.

@@ -1,74 +1,55 @@
 // Where the time goes: one bar, and its parts by size.
-import { COLOURED, colourOf } from "./colours.js";
-import { byId, el, having, heading, show, sized } from "./dom.js";
-import { onSlowestChip, perToken, rankedFamilies, recoverySeconds, rowsOf, sum } from "./totals.js";
-import { count, percent, printable, time } from "./units.js";
+import { COLOURED, colourOf } from "page/colours.js";
+import { byId, el, having, heading, show, sized } from "page/dom.js";
+import { count, percent, printable, shownSeconds, sum, time } from "page/units.js";
 
-const LEAST_MISMATCH = 0.05;
+/** @typedef {{ name: string, colour: string, seconds: number, share: number }} Slice */
 
-/** @typedef {{ name: string, colour: string, seconds: number }} Part */
+/** @param {Part} part @returns {Slice} */
+function sliceOf(part) {
+  const colour = part.kind === "family" ? colourOf(part.name) : part.kind;
+  return { name: part.name, colour, seconds: shownSeconds(part), share: part.share };
+}
+
+/** Those that have no colour of their own become one. @param {Slice[]} slices */
+function gathered(slices) {
+  const rest = slices.slice(COLOURED);
+  const others = {
+    name: `${rest.length} other families`,
+    colour: "rest",
+    seconds: sum(rest.map((slice) => slice.seconds)),
+    share: sum(rest.map((slice) => slice.share)),
+  };
+  return rest.length > 1 ? [...slices.slice(0, COLOURED), others] : slices;
+}
 
 /** @param {Workload} workload */
-export function showBreakdown(workload) {
-  const clean = cleanParts(workload);
-  const apart = partsApart(workload);
-  const parts = [...clean, ...apart];
-  const whole = sum(parts, (part) => part.seconds);
-  const largest = Math.max(...parts.map((part) => part.seconds));
-  const line = (/** @type {Part} */ part) =>
+export function showBreakdown({ breakdown, tokens }) {
+  const clean = gathered(breakdown.parts.filter((part) => part.kind === "family").map(sliceOf));
+  const apart = breakdown.parts.filter((part) => part.kind !== "family").map(sliceOf);
+  const slices = [...clean, ...apart];
+  const largest = Math.max(...slices.map((slice) => slice.share));
+  const line = (/** @type {Slice} */ slice) =>
     el(
-      `li.${part.colour}`,
-      having(el("span.name", part.name), { title: printable(part.name) }),
-      el("span.track", sized(el("i"), part.seconds / largest)),
-      el("span.time", time(part.seconds)),
-      el("span.share", percent(part.seconds / whole)),
+      `li.${slice.colour}`,
+      having(el("span.name", slice.name), { title: printable(slice.name) }),
+      el("span.track", sized(el("i"), slice.share / largest)),
+      el("span.time", time(slice.seconds)),
+      el("span.share", percent(slice.share)),
     );
-  const slices = parts.map((part) =>
-    having(sized(el(`i.${part.colour}`), part.seconds / whole), { title: printable(part.name) }),
+  const bar = slices.map((slice) =>
+    having(sized(el(`i.${slice.colour}`), slice.share), { title: printable(slice.name) }),
   );
+  const span = tokens > 0 ? `mean over all ${count(tokens, "token")}` : "totals, since no steps were counted";
   show(
     byId("breakdown"),
-    heading(workload.tokens > 0 ? "Where a token's time goes" : "Where the time goes", scope(workload)),
-    having(el("div.stack", slices), { "aria-hidden": "true" }),
+    heading(
+      tokens > 0 ? "Where a token's time goes" : "Where the time goes",
+      [breakdown.scope, span].filter(Boolean).join("; "),
+    ),
+    having(el("div.stack", bar), { "aria-hidden": "true" }),
     el("ol.parts", clean.map(line)),
     el("ul.parts.apart", apart.map(line)),
-    mismatch(whole, workload.pace.tokenSeconds),
+    breakdown.note && el("p.note", breakdown.note),
   );
-}
-
-/** @param {number} whole @param {number | undefined} token */
-function mismatch(whole, token) {
-  if (token === undefined || Math.abs(whole - token) <= LEAST_MISMATCH * token) {
-    return undefined;
-  }
-  const cause = whole > token ? "some overlap, or lie in no timed step" : "the rest is not accounted for";
-  return el("p.note", `These add up to ${time(whole)}, but a token takes ${time(token)}: ${cause}.`);
-}
-
-/** @param {Workload} workload */
-function scope({ chips, tokens }) {
-  const span = tokens > 0 ? `mean over all ${count(tokens, "token")}` : "totals, since no steps were counted";
-  return chips ? `on chip ${chips.slowestDevice}, the slowest of ${chips.devices.length}; ${span}` : span;
-}
-
-/** @param {Workload} workload @returns {Part[]} */
-function cleanParts(workload) {
-  const parts = rankedFamilies(workload).map(({ family, seconds }) => ({
-    name: family.family,
-    colour: colourOf(family.family),
-    seconds: perToken(workload, seconds),
-  }));
-  const rest = parts.slice(COLOURED);
-  const others = { name: `${rest.length} other families`, colour: "rest", seconds: sum(rest, (part) => part.seconds) };
-  return rest.length > 1 ? [...parts.slice(0, COLOURED), others] : parts;
-}
-
-/** @param {Workload} workload @returns {Part[]} */
-function partsApart(workload) {
-  const batches = rowsOf(workload).flatMap((row) => row.batches);
-  return [
-    { name: "in batches", colour: "batched", seconds: perToken(workload, onSlowestChip(workload, batches, "seconds")) },
-    { name: "recovery", colour: "recovering", seconds: perToken(workload, recoverySeconds(workload)) },
-    { name: "outside descriptors", colour: "outside", seconds: workload.pace.outsideSecondsPerToken ?? 0 },
-  ].filter((part) => part.seconds > 0);
 }

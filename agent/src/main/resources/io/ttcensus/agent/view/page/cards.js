@@ -1,6 +1,6 @@
 // The health of the agent's cards.
-import { byId, el, heading, show } from "./dom.js";
-import { ifKnown, number } from "./units.js";
+import { byId, el, heading, show } from "page/dom.js";
+import { ifKnown, number } from "page/units.js";
 
 /** @type {Record<string, string>} */
 const FAULTS = {
@@ -9,14 +9,6 @@ const FAULTS = {
   heartbeat_stopped: "Its firmware's heartbeat has stopped.",
   blocked: "A read has not finished, as happens during a slow reset.",
 };
-
-/** @param {Card} card */
-export function troubleOf(card) {
-  if (!card.up) {
-    return "down";
-  }
-  return (card.temperatureCelsius ?? 0) >= (card.temperatureLimitCelsius ?? Infinity) ? "too hot" : undefined;
-}
 
 /** @param {Card[] | undefined} cards */
 export function showCards(cards) {
@@ -27,7 +19,7 @@ export function showCards(cards) {
 
 /** @param {Card} card */
 function cardItem(card) {
-  const trouble = troubleOf(card);
+  const trouble = card.trouble;
   const badge = el(`span.badge.${trouble ? "alarm" : "good"}`, trouble ?? "up");
   const reading = (/** @type {string} */ label, /** @type {number | undefined} */ value, /** @type {string} */ unit) =>
     el(

@@ -1,5 +1,4 @@
 // The costliest families each have a colour, and keep it when they change places.
-import { rankedFamilies } from "./totals.js";
 
 export const COLOURED = 8;
 
@@ -8,9 +7,7 @@ let owners = Array.from({ length: COLOURED }, () => undefined);
 
 /** @param {Workload} workload */
 export function dealColours(workload) {
-  const names = rankedFamilies(workload)
-    .slice(0, COLOURED)
-    .map(({ family }) => family.family);
+  const names = familyNames(workload).slice(0, COLOURED);
   const newcomers = names.filter((name) => !owners.includes(name));
   owners = owners.map((owner) => (owner !== undefined && names.includes(owner) ? owner : newcomers.shift()));
 }
@@ -18,4 +15,9 @@ export function dealColours(workload) {
 /** The class that sets `--colour`. @param {string} family */
 export function colourOf(family) {
   return owners.includes(family) ? `colour${owners.indexOf(family)}` : "rest";
+}
+
+/** The costliest first. @param {Workload} workload */
+export function familyNames({ breakdown }) {
+  return breakdown.parts.filter((part) => part.kind === "family").map((part) => part.name);
 }

@@ -1,5 +1,5 @@
 // Builds elements, with strings only ever as text, and updates them in place.
-import { printable } from "./units.js";
+import { printable } from "page/units.js";
 
 /** @typedef {Node | string | false | undefined} Child */
 

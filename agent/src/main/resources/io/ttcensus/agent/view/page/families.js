@@ -1,9 +1,8 @@
 // A panel for each family: its plot, and its fit in words.
-import { colourOf } from "./colours.js";
-import { byId, el, having, shortList, show } from "./dom.js";
-import { Plot } from "./plot.js";
-import { rankedFamilies } from "./totals.js";
-import { ifKnown, percent, printable, time, unbroken } from "./units.js";
+import { colourOf, familyNames } from "page/colours.js";
+import { byId, el, having, shortList, show } from "page/dom.js";
+import { Plot } from "page/plot.js";
+import { ifKnown, percent, printable, time, unbroken } from "page/units.js";
 
 const FAMILIES_AT_FIRST = 8;
 
@@ -71,18 +70,18 @@ export function familiesView(redraw) {
   logarithmic.addEventListener("change", redraw);
 
   return (workload) => {
-    const families = shorten(rankedFamilies(workload)).map(({ family }) => family);
+    const families = shorten(familyNames(workload));
     // Moving a panel would take the focus from it, so they keep their places while one has it.
     const inUse = grid.matches(":focus-within");
     for (const [name, panel] of panels) {
-      if (!families.some((family) => family.family === name) && !panel.element.matches(":focus-within")) {
+      if (!families.includes(name) && !panel.element.matches(":focus-within")) {
         panel.remove();
         panels.delete(name);
       }
     }
     families.forEach((family, index) => {
-      const panel = panels.get(family.family) ?? new FamilyPanel();
-      panels.set(family.family, panel);
+      const panel = panels.get(family) ?? new FamilyPanel();
+      panels.set(family, panel);
       if (!panel.element.isConnected || (!inUse && grid.children[index] !== panel.element)) {
         grid.insertBefore(panel.element, grid.children[index] ?? null);
       }

@@ -1,17 +1,15 @@
 // The few large figures at the top.
-import { RATES_KEPT } from "./activity.js";
-import { byId, el, having, show, sized } from "./dom.js";
-import { basis, onSlowestChip, perToken, recoverySeconds, rowsOf, total } from "./totals.js";
-import { count, ifKnown, number, percent, time } from "./units.js";
+import { byId, el, having, show, sized } from "page/dom.js";
+import { count, ifKnown, number, percent, time, basis, shownSeconds } from "page/units.js";
 
-/** @import { Activity } from "./activity.js" */
+export const RATES_KEPT = 60;
 
-/** @param {Workload} workload @param {Activity | undefined} activity */
-export function showHeadlines(workload, activity) {
+/** @param {Workload} workload @param {number[]} rates tokens a second at each poll, oldest first */
+export function showHeadlines(workload, rates) {
   const paced = workload.pace.tokensPerSecond !== undefined;
   show(
     byId("headlines"),
-    paced ? [speed(workload, activity), tokenTime(workload)] : [],
+    paced ? [speed(workload, rates), tokenTime(workload)] : [],
     cleanTime(workload),
     paced ? [] : [concentration(workload), explained(workload)],
     recovery(workload),
@@ -23,17 +21,17 @@ function headline(name, label, figure, note, extra) {
   return el(`div.${name}`, el("dt", label), el("dd.figure", figure, extra), el("dd.note", note));
 }
 
-/** @param {Workload} workload @param {Activity | undefined} activity */
-function speed(workload, activity) {
+/** @param {Workload} workload @param {number[]} rates */
+function speed(workload, rates) {
   const mean = ifKnown(workload.pace.tokensPerSecond, number);
-  const rate = activity?.rates.at(-1);
-  if (!activity || rate === undefined) {
+  const rate = rates.at(-1);
+  if (rate === undefined) {
     return headline("speed", "Tokens a second, mean", mean, `over ${count(workload.tokens, "token")}`);
   }
-  const highest = Math.max(...activity.rates);
-  const bars = activity.rates.map((each) => sized(el("i"), each / highest));
+  const highest = Math.max(...rates);
+  const bars = rates.map((each) => sized(el("i"), each / highest));
   const spark = having(el("span.spark", bars), { title: `The last ${RATES_KEPT} polls`, "aria-hidden": "true" });
-  return activity.state === "idle"
+  return workload.now?.state === "idle"
     ? headline("speed", "Tokens a second, now", "Idle", `${mean} while it ran`, spark)
     : headline("speed", "Tokens a second, now", rate > 0 ? number(rate) : "-", `${mean} since the start`, spark);
 }
@@ -51,11 +49,14 @@ function onChip({ chips }) {
 
 /** @param {Workload} workload */
 function cleanTime(workload) {
-  const [seconds, ops] = /** @type {const} */ (["seconds", "ops"]).map((field) =>
-    perToken(workload, onSlowestChip(workload, rowsOf(workload), field)),
-  );
+  const ops = workload.breakdown.opsPerToken ?? workload.breakdown.ops;
   const label = `Clean time ${basis(workload)}${onChip(workload)}`;
-  return headline("clean", label, time(seconds), `${number(ops)} descriptor${ops === 1 ? "" : "s"}`);
+  return headline(
+    "clean",
+    label,
+    time(shownSeconds(workload.breakdown.clean)),
+    `${number(ops)} descriptor${ops === 1 ? "" : "s"}`,
+  );
 }
 
 /** @param {Workload} workload */
@@ -73,11 +74,12 @@ function explained({ goodShare }) {
 
 /** @param {Workload} workload */
 function recovery(workload) {
-  const replays = total(workload, "recoveredOps");
+  const replays = workload.totals.recoveredOps;
   const label = `Recovery ${basis(workload)}${onChip(workload)}`;
-  const seconds = time(perToken(workload, recoverySeconds(workload)));
+  const part = workload.breakdown.parts.find((each) => each.kind === "recovery");
+  const seconds = time(part ? shownSeconds(part) : 0);
   const note = `${count(replays, "replay")} so far${workload.chips ? ", on all chips" : ""}`;
   return replays > 0
-    ? headline("recovery", label, seconds, note)
-    : headline("recovery", "Recovery", "None", "no replay was recorded");
+    ? headline("recovered", label, seconds, note)
+    : headline("recovered", "Recovery", "None", "no replay was recorded");
 }

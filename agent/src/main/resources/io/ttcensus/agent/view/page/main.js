@@ -1,17 +1,16 @@
 // Gets the report, from the document or else from the agent, and hands it to the views.
-import { Activity } from "./activity.js";
-import { showBreakdown } from "./breakdown.js";
-import { showCards } from "./cards.js";
-import { showChips } from "./chips.js";
-import { dealColours } from "./colours.js";
-import { byId, el, show } from "./dom.js";
-import { familiesView } from "./families.js";
-import { showHeadlines } from "./headlines.js";
-import { showLevers } from "./levers.js";
-import { showLosses, showSource, showWarnings } from "./notices.js";
-import { showReplays } from "./replays.js";
-import { rowsView } from "./rows.js";
-import { printable } from "./units.js";
+import { showBreakdown } from "page/breakdown.js";
+import { showCards } from "page/cards.js";
+import { showChips } from "page/chips.js";
+import { dealColours } from "page/colours.js";
+import { byId, el, show } from "page/dom.js";
+import { familiesView } from "page/families.js";
+import { RATES_KEPT, showHeadlines } from "page/headlines.js";
+import { showLevers } from "page/levers.js";
+import { showLosses, showSource, showWarnings } from "page/notices.js";
+import { showReplays } from "page/replays.js";
+import { rowsView } from "page/rows.js";
+import { printable } from "page/units.js";
 
 const POLL_MILLIS = 1000;
 const PATIENCE_MILLIS = 10000;
@@ -24,8 +23,8 @@ const views = [showBreakdown, showLevers, showChips, familiesView(render), rowsV
 let latest = saved ? JSON.parse(saved.textContent) : undefined;
 /** @type {string | undefined} */
 let chosenName;
-/** @type {Map<string, Activity>} */
-let activities = new Map();
+/** By workload, its tokens a second at each poll. @type {Map<string, number[]>} */
+let rates = new Map();
 let reachable = true;
 
 /** At first, the workload that started last. It then stays chosen, whatever comes and goes. @param {Workload[]} workloads */
@@ -46,9 +45,9 @@ function choose(workloads) {
   return workload;
 }
 
-/** @param {Activity | undefined} activity */
-function showStatus(activity) {
-  const live = { unknown: "Connected", running: "Running", idle: "Idle" }[activity?.state ?? "unknown"];
+/** @param {Workload | undefined} workload */
+function showStatus(workload) {
+  const live = { unknown: "Connected", running: "Running", idle: "Idle" }[workload?.now?.state ?? "unknown"];
   const status = saved ? "Saved report" : reachable ? live : "Unreachable";
   byId("status").dataset.status = status;
   show(byId("status"), status);
@@ -58,8 +57,7 @@ function showStatus(activity) {
 
 function render() {
   const workload = choose(latest?.workloads ?? []);
-  const activity = workload && activities.get(workload.name);
-  showStatus(activity);
+  showStatus(workload);
   if (!latest) {
     return;
   }
@@ -72,7 +70,7 @@ function render() {
   showCards(latest.cards);
   if (workload) {
     dealColours(workload);
-    showHeadlines(workload, activity);
+    showHeadlines(workload, rates.get(workload.name) ?? []);
     views.forEach((view) => view(workload));
   }
 }
@@ -90,18 +88,17 @@ async function fetchReport() {
 async function poll() {
   try {
     const report = await fetchReport();
-    activities = new Map(
-      report.workloads.map((workload) => {
-        const activity = activities.get(workload.name) ?? new Activity();
-        activity.observe(workload, performance.now());
-        return [workload.name, activity];
-      }),
+    rates = new Map(
+      report.workloads.map(({ name, now }) => [
+        name,
+        now ? [...(rates.get(name) ?? []), now.tokensPerSecond ?? 0].slice(-RATES_KEPT) : [],
+      ]),
     );
     latest = report;
     reachable = true;
   } catch (error) {
     reachable = false;
-    activities.clear();
+    rates.clear();
     show(
       byId("unreachable"),
       `The agent is unreachable (${error instanceof Error ? error.message : "no answer"}), and the page keeps trying.`,

@@ -1,6 +1,6 @@
 // One family's rows and fitted line, on uPlot's axes.
-import { el, show } from "./dom.js";
-import { count, time } from "./units.js";
+import { el, show } from "page/dom.js";
+import { count, time } from "page/units.js";
 
 const PLOT_HEIGHT = 170;
 const LINE_PIECES = 64;

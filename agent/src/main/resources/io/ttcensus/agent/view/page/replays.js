@@ -1,6 +1,6 @@
 // Why descriptors are replayed, and the latest that were replayed or failed.
-import { byId, el, heading, show, table } from "./dom.js";
-import { count, keyName, time } from "./units.js";
+import { byId, el, heading, show, table } from "page/dom.js";
+import { count, keyName, time } from "page/units.js";
 
 /** @type {Workload | undefined} */
 let listed;

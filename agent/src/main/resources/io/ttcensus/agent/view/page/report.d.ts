@@ -10,6 +10,7 @@ interface Card {
   card: number;
   up: boolean;
   fault?: string;
+  trouble?: string;
   boardType?: string;
   temperatureCelsius?: number;
   temperatureLimitCelsius?: number;
@@ -35,22 +36,25 @@ interface Tally {
 interface PerToken {
   ops: number;
   seconds: number;
-  recoveredOps: number;
-  recoveredSeconds: number;
-  batchedSeconds: number;
 }
 
-interface OnChips extends Tally {
-  devices: (Tally & { device: number })[];
+interface Cost {
+  seconds: number;
+  secondsPerToken?: number;
 }
 
-interface Row extends OnChips {
+interface Part extends Cost {
+  kind: string;
+  name: string;
+  share: number;
+}
+
+interface Row extends Tally {
   function: string;
   tiles: number;
   meanSeconds?: number;
-  heat: string;
+  share?: number;
   perToken?: PerToken;
-  batches: OnChips[];
 }
 
 interface Fit {
@@ -73,11 +77,9 @@ interface Family extends Tally {
 interface Chips {
   slowestDevice: number;
   slowestSeconds: number;
-  sumSeconds: number;
-  uneven: boolean;
   partial: boolean;
-  devices: { device: number; seconds: number; slowdown?: number; slow: boolean }[];
-  differences: (Key & { extraSeconds: number })[];
+  devices: (Cost & { device: number; slow: boolean })[];
+  sentences: string[];
 }
 
 interface Incident extends Key {
@@ -97,12 +99,13 @@ interface Workload {
   dropped: Record<string, number>;
   filtered: number;
   families: Family[];
-  timedSteps: { tokens: number; seconds: number };
+  totals: Tally;
+  now?: { state: "running" | "idle"; tokensPerSecond?: number };
+  breakdown: { scope: string; ops: number; opsPerToken?: number; clean: Cost; parts: Part[]; note?: string };
   incidents: Incident[];
   settings?: { started: string };
-  unmatchedBatchFamilies: { name: string; cause: string }[];
-  unmatchedRecordedFamilies: { name: string; cause: string }[];
-  perToken?: PerToken;
+  notices: string[];
+  whyNoLever?: string;
   pace: {
     tokensPerSecond?: number;
     tokenSeconds?: number;
@@ -113,7 +116,7 @@ interface Workload {
     outsideSecondsPerToken?: number;
   };
   chips?: Chips;
-  levers: { savingSeconds: number; savingSecondsPerToken?: number; advice: string }[];
+  levers: { savingSeconds: number; savingSecondsPerToken?: number; shareOfToken?: number; advice: string }[];
   replayCauses: { sentence: string }[];
   summary: { rows: number; cutoffs: { percent: number; rows: number }[] };
   goodShare: { byFamily?: number; byFunction?: number };

@@ -1,8 +1,7 @@
 // The table of rows, sorted and filtered.
-import { colourOf } from "./colours.js";
-import { byId, el, having, shortList, show } from "./dom.js";
-import { total } from "./totals.js";
-import { count, ifKnown, keyName, number, percent, printable, time } from "./units.js";
+import { colourOf } from "page/colours.js";
+import { byId, el, having, shortList, show } from "page/dom.js";
+import { count, ifKnown, keyName, number, percent, printable, time } from "page/units.js";
 
 const ROWS_AT_FIRST = 20;
 const COSTLIEST_FIRST = { id: "time", descending: true };
@@ -25,15 +24,14 @@ const MISHAPS = [
 
 /** @param {Workload} workload @returns {Column[]} */
 function columnsOf(workload) {
-  const whole = total(workload, "seconds");
   const each = workload.tokens > 0 ? " a token" : "";
   return [
     { id: "tiles", title: "tiles", value: (row) => row.tiles, format: count },
     { id: "mean", title: "mean", value: (row) => row.meanSeconds, format: time },
     { id: "ops", title: `ops${each}`, value: (row) => (row.perToken ?? row).ops, format: number },
     { id: "time", title: `time${each}`, value: (row) => (row.perToken ?? row).seconds, format: time },
-    { id: "share", title: "of clean time", value: (row) => row.seconds / whole, format: percent },
-    ...(total(workload, "recoveredOps") + total(workload, "failedOps") > 0 ? MISHAPS : []),
+    { id: "share", title: "of clean time", value: (row) => row.share, format: percent },
+    ...(workload.totals.recoveredOps + workload.totals.failedOps > 0 ? MISHAPS : []),
   ];
 }
 

@@ -56,3 +56,18 @@ export function printable(text) {
     character === "\n" ? "\\n" : `\\u${character.codePointAt(0)?.toString(16).padStart(4, "0")}`,
   );
 }
+
+/** @param {number[]} values */
+export function sum(values) {
+  return values.reduce((soFar, value) => soFar + value, 0);
+}
+
+/** A token's where tokens were counted, and else the whole. @param {Cost} cost */
+export function shownSeconds(cost) {
+  return cost.secondsPerToken ?? cost.seconds;
+}
+
+/** What follows such a figure. @param {Workload} workload */
+export function basis(workload) {
+  return workload.tokens > 0 ? "a token" : "in all";
+}

@@ -9,7 +9,6 @@ import io.ttcensus.agent.rig.Cli;
 import io.ttcensus.census.model.Census;
 import java.io.IOException;
 import java.io.StringReader;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
@@ -36,8 +35,7 @@ class CardHealthTest extends OnHealthyCards {
 
     private JsonNode savedCards() throws IOException {
         Origin origin = Origin.here(Origin.Kind.AGENT, "agent", rig.watcher.identities(), rig.watcher.health());
-        String json =
-                new String(ReportJson.write(new Report(new Census(List.of()), origin), false), StandardCharsets.UTF_8);
+        String json = ReportJson.write(new Report(new Census(List.of()), origin), false);
         assertThat(ReportJson.read(new StringReader(json), "saved").origin()).isEqualTo(origin);
         return Cli.parse(json).path("cards");
     }

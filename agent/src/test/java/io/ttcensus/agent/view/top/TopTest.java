@@ -7,7 +7,9 @@ import io.ttcensus.agent.daemon.Agent;
 import io.ttcensus.agent.rig.Agents;
 import io.ttcensus.agent.rig.Cli;
 import io.ttcensus.agent.rig.Golden;
+import io.ttcensus.census.analysis.Activity;
 import io.ttcensus.census.analysis.Answers;
+import io.ttcensus.census.model.CardHealth;
 import io.ttcensus.census.model.Clock;
 import io.ttcensus.census.model.Steps;
 import io.ttcensus.census.model.Workload;
@@ -24,7 +26,9 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -130,11 +134,14 @@ class TopTest {
         Workload all = stepped(10, 1);
         Panels panels = new Panels(100);
 
-        assertThat(panels.status(Answers.of(all), Optional.of(stepped(5, 0.125)))
+        assertThat(panels.status(
+                                Answers.of(all),
+                                Optional.of(new Activity(Activity.State.RUNNING, OptionalDouble.of(40))))
                         .getLast()
                         .text())
                 .isEqualTo("40 tokens a second now; 10 tokens a second overall");
-        assertThat(panels.status(Answers.of(all), Optional.of(all.since(all)))
+        assertThat(panels.status(
+                                Answers.of(all), Optional.of(new Activity(Activity.State.IDLE, OptionalDouble.empty())))
                         .getLast()
                         .text())
                 .startsWith("idle; ");
@@ -179,5 +186,23 @@ class TopTest {
                 .findFirst()
                 .orElseThrow()
                 .split(" ")[0];
+    }
+
+    @Test
+    void aCardAtItsTemperatureLimitIsTooHotAndComesFirst() {
+        List<CardHealth> cards = Stream.of(74.9, 75.0)
+                .map(celsius -> new CardHealth(
+                        celsius.intValue(),
+                        Optional.empty(),
+                        Optional.empty(),
+                        OptionalDouble.of(celsius),
+                        OptionalDouble.of(75),
+                        OptionalDouble.empty(),
+                        OptionalDouble.empty()))
+                .toList();
+
+        assertThat(new Panels(100).cards(cards))
+                .map(Line::text)
+                .containsExactly("card 75  up, too hot  75 °C", "card 74  up  74.9 °C");
     }
 }

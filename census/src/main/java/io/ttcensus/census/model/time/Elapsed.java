@@ -45,7 +45,11 @@ public final class Elapsed implements Comparable<Elapsed> {
 
     /** Takes the shortest decimal that names the double, so that 738.2e-6 is exactly 738.2 µs. */
     public static Elapsed ofSeconds(double seconds) {
-        return ofSeconds(BigDecimal.valueOf(seconds));
+        long nanos = Math.round(seconds * 1e9);
+        // With at most 15 digits, a decimal is the shortest that names its double.
+        return nanos / 1e9 == seconds && Math.abs((double) nanos) < 1e15
+                ? ofNanos(nanos)
+                : ofSeconds(BigDecimal.valueOf(seconds));
     }
 
     public static Elapsed ofSeconds(BigDecimal seconds) {
@@ -101,17 +105,7 @@ public final class Elapsed implements Comparable<Elapsed> {
 
     /** Every digit, with no exponent and no trailing zero. */
     public String plainSeconds() {
-        String digits = large == null ? Long.toString(small) : large.toString();
-        boolean negative = digits.startsWith("-");
-        StringBuilder text = new StringBuilder(digits.substring(negative ? 1 : 0));
-        text.insert(0, "0".repeat(Math.max(0, DECIMALS + 1 - text.length())));
-        int point = text.length() - DECIMALS;
-        int end = text.length();
-        while (end > point && text.charAt(end - 1) == '0') {
-            end--;
-        }
-        text.setLength(end);
-        return (negative ? "-" : "") + (end > point ? text.insert(point, '.') : text);
+        return exactSeconds().stripTrailingZeros().toPlainString();
     }
 
     /** The nearest double. */

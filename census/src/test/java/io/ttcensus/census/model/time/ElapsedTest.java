@@ -54,8 +54,10 @@ class ElapsedTest {
             assertThat(time.secondsPer(7))
                     .isEqualTo(seconds.divide(BigDecimal.valueOf(7), new MathContext(100))
                             .doubleValue());
-            assertThat(time.plainSeconds())
-                    .isEqualTo(seconds.stripTrailingZeros().toPlainString());
+            assertThat(new BigDecimal(time.plainSeconds())).isEqualByComparingTo(seconds);
+            assertThat(time.plainSeconds()).matches("-?\\d+(\\.\\d*[1-9])?");
+            assertThat(Elapsed.ofSeconds(time.seconds()))
+                    .isEqualTo(Elapsed.ofSeconds(BigDecimal.valueOf(time.seconds())));
             assertThat(time.ceilNanos())
                     .isEqualTo(seconds.movePointRight(9)
                             .setScale(0, RoundingMode.CEILING)

@@ -1,0 +1,105 @@
+package io.ttcensus.agent.report;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import io.ttcensus.agent.io.BadJsonException;
+import io.ttcensus.census.analysis.Answers;
+import io.ttcensus.census.model.Cell;
+import io.ttcensus.census.model.Key;
+import io.ttcensus.census.model.Row;
+import io.ttcensus.census.model.Tally;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.function.Consumer;
+
+/** A row, with its descriptors by chip and its batches by depth. */
+record RowJson(
+        String function,
+        @JsonProperty(required = true) long tiles,
+        @JsonUnwrapped TallyJson total,
+        @Derived Optional<AnswersJson.OfRow> answers,
+        List<Device> devices,
+        List<Batch> batches) {
+
+    record Device(
+            @JsonProperty(required = true) long device,
+            @JsonUnwrapped TallyJson total,
+            OptionalDouble squaredSeconds) {
+        static List<Device> of(Map<Long, Tally> chips) {
+            return chips.entrySet().stream()
+                    .map(chip -> new Device(
+                            chip.getKey(),
+                            TallyJson.of(chip.getValue()),
+                            OptionalDouble.of(chip.getValue().squaredSeconds())))
+                    .toList();
+        }
+
+        Device {
+            total.require();
+            if (!Double.isFinite(squaredSeconds.orElse(0))) {
+                throw BadJsonException.isNot("squaredSeconds", "a number");
+            }
+        }
+
+        Tally toTally() {
+            return total.toTally(squaredSeconds.orElse(0));
+        }
+    }
+
+    record Batch(long depth, @JsonUnwrapped TallyJson total, List<Device> devices) {
+        Batch {
+            total.require();
+            if (depth < 2) {
+                throw BadJsonException.isNot("depth", "2 or more");
+            }
+        }
+    }
+
+    RowJson {
+        total.require();
+        if (tiles < 1 || tiles > Key.MAX_TILES) {
+            throw BadJsonException.isNot("tiles", "from 1 to " + Key.MAX_TILES);
+        }
+    }
+
+    static RowJson of(Row row, Optional<Answers> answers) {
+        return new RowJson(
+                row.key().function(),
+                row.key().tiles(),
+                TallyJson.of(row.total()),
+                answers.map(all -> AnswersJson.OfRow.of(row, all)),
+                Device.of(row.devices()),
+                row.batches().entrySet().stream()
+                        .map(batch -> new Batch(
+                                batch.getKey(), TallyJson.of(row.atDepth(batch.getKey())), Device.of(batch.getValue())))
+                        .toList());
+    }
+
+    void addTo(Map<Cell, Tally> cells, String family, Consumer<String> warnings) {
+        Key key = new Key(family, function, tiles);
+        Tally unbatched = total.toTally(0);
+        for (Batch batch : batches) {
+            addChips(cells, key, batch.depth, batch.total.toTally(0), batch.devices, warnings);
+            unbatched = unbatched.minus(batch.total.toTally(0).withoutClean());
+        }
+        if (!unbatched.covers(Tally.ZERO)) {
+            throw new BadJsonException("the batches of " + key + " have more replays or failures than their row");
+        }
+        addChips(cells, key, 1, unbatched, devices, warnings);
+    }
+
+    /** Where a row and its chips disagree, the file was edited. The row then stands, as if from one chip. */
+    private static void addChips(
+            Map<Cell, Tally> cells, Key key, long depth, Tally whole, List<Device> chips, Consumer<String> warnings) {
+        if (TallyJson.agree(whole, Tally.sum(chips.stream().map(Device::toTally)))) {
+            chips.forEach(chip -> cells.merge(new Cell(key, chip.device, depth), chip.toTally(), Tally::plus));
+            return;
+        }
+        if (!chips.isEmpty()) {
+            warnings.accept("a row is not the sum of its chips; the row was used, and counted under its first chip");
+        }
+        cells.merge(new Cell(key, chips.isEmpty() ? 0 : chips.getFirst().device, depth), whole, Tally::plus);
+    }
+}

@@ -1,0 +1,53 @@
+package io.ttcensus.agent.report;
+
+import io.ttcensus.agent.io.BadJsonException;
+import io.ttcensus.census.model.Tally;
+import io.ttcensus.census.model.time.Elapsed;
+import java.util.Optional;
+
+/** A tally, as the fields of whatever holds it. */
+record TallyJson(
+        Optional<Long> ops,
+        Optional<Elapsed> seconds,
+        long recoveredOps,
+        Elapsed recoveredSeconds,
+        long rearms,
+        long failedOps) {
+    static TallyJson of(Tally tally) {
+        return new TallyJson(
+                Optional.of(tally.ops()),
+                Optional.of(tally.time()),
+                tally.recoveredOps(),
+                tally.recoveredTime(),
+                tally.rearms(),
+                tally.failedOps());
+    }
+
+    /** Only a family may leave its tally out, since its rows give it. */
+    void require() {
+        if (ops.isEmpty() || seconds.isEmpty()) {
+            throw BadJsonException.at(ops.isEmpty() ? "ops" : "seconds", "is missing");
+        }
+    }
+
+    Tally toTally(double squaredSeconds) {
+        return new Tally(
+                ops.orElse(0L),
+                seconds.orElse(Elapsed.ZERO),
+                squaredSeconds,
+                recoveredOps,
+                recoveredSeconds,
+                rearms,
+                failedOps);
+    }
+
+    /** Another program may have passed the times through doubles. */
+    static boolean agree(Tally one, Tally other) {
+        Tally difference = one.minus(other);
+        double slack = 1e-12 * one.wholeTime().seconds() + 1e-12;
+        return difference.isEmpty()
+                && difference.rearms() == 0
+                && Math.abs(difference.time().seconds()) <= slack
+                && Math.abs(difference.recoveredTime().seconds()) <= slack;
+    }
+}

@@ -1,0 +1,230 @@
+package io.ttcensus.agent.report;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import io.ttcensus.agent.io.BadJsonException;
+import io.ttcensus.census.analysis.Activity;
+import io.ttcensus.census.analysis.Answers;
+import io.ttcensus.census.model.Cell;
+import io.ttcensus.census.model.Census;
+import io.ttcensus.census.model.Clock;
+import io.ttcensus.census.model.Key;
+import io.ttcensus.census.model.Replays;
+import io.ttcensus.census.model.Row;
+import io.ttcensus.census.model.Settings;
+import io.ttcensus.census.model.Steps;
+import io.ttcensus.census.model.Tally;
+import io.ttcensus.census.model.Workload;
+import io.ttcensus.census.model.text.NameList;
+import io.ttcensus.census.model.time.Elapsed;
+import io.ttcensus.census.model.time.Histogram;
+import io.ttcensus.census.model.time.Scale;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+
+/** Everything that was counted under one name, which is read back whole. A report adds its answers, and the saved state does not. */
+public record WorkloadJson(
+        String name,
+        Clock clock,
+        long steps,
+        long tokens,
+        @JsonUnwrapped LossesJson losses,
+        List<FamilyJson> families,
+        Optional<TimedSteps> timedSteps,
+        List<Succession> successions,
+        List<Incident> incidents,
+        Optional<SettingsJson> settings,
+        @Derived Optional<AnswersJson> answers,
+        Optional<Activity> now) {
+
+    record FamilyJson(
+            String family,
+            @JsonUnwrapped TallyJson total,
+            @Derived Optional<AnswersJson.OfFamily> answers,
+            List<BucketJson> buckets,
+            List<RowJson> rows) {
+        static FamilyJson of(
+                Workload workload, List<Row> rows, Optional<AnswersJson.OfFamily> ofFamily, Optional<Answers> answers) {
+            String name = rows.getFirst().key().family();
+            return new FamilyJson(
+                    name,
+                    TallyJson.of(Tally.sum(rows.stream().map(Row::total))),
+                    ofFamily,
+                    BucketJson.of(workload.durations().getOrDefault(name, Histogram.EMPTY), Scale.DESCRIPTORS),
+                    rows.stream().map(row -> RowJson.of(row, answers)).toList());
+        }
+    }
+
+    record TimedSteps(
+            long tokens, Elapsed seconds, Elapsed outsideSeconds, Elapsed examinedSeconds, List<BucketJson> buckets) {}
+
+    record Succession(@JsonUnwrapped Key replayed, Key after, long replays) {}
+
+    record Incident(
+            Instant at,
+            @JsonUnwrapped Key key,
+            long device,
+            long depth,
+            boolean failed,
+            Elapsed seconds,
+            long rearms,
+            Optional<Key> after) {
+        static Incident of(Replays.Incident each) {
+            return new Incident(
+                    each.at(),
+                    each.cell().key(),
+                    each.cell().device(),
+                    each.cell().depth(),
+                    each.failed(),
+                    each.time(),
+                    each.rearms(),
+                    each.after());
+        }
+
+        Replays.Incident toIncident() {
+            return new Replays.Incident(at, new Cell(key, device, depth), failed, seconds, rearms, after);
+        }
+    }
+
+    record SettingsJson(
+            Instant started,
+            @JsonProperty(required = true) int batchDepth,
+            List<String> batchFamilies,
+            List<String> recordedFamilies,
+            @JsonProperty(required = true) int nameBytes,
+            Set<String> familiesSeen) {
+        static SettingsJson of(Settings all) {
+            return new SettingsJson(
+                    all.started(),
+                    all.batchDepth(),
+                    all.batchFamilies().elements(),
+                    all.recordedFamilies().elements(),
+                    all.nameBytes(),
+                    new TreeSet<>(all.familiesSeen()));
+        }
+
+        Settings toSettings() {
+            return new Settings(
+                    started,
+                    batchDepth,
+                    new NameList(batchFamilies),
+                    new NameList(recordedFamilies),
+                    nameBytes,
+                    familiesSeen);
+        }
+    }
+
+    /** The counts alone. */
+    public static List<WorkloadJson> of(Census census) {
+        return census.workloads().stream()
+                .map(workload -> of(
+                        workload,
+                        Row.groupedBy(Key::family, workload.rows()).stream()
+                                .map(rows -> FamilyJson.of(workload, rows, Optional.empty(), Optional.empty()))
+                                .toList(),
+                        Optional.empty(),
+                        Optional.empty()))
+                .toList();
+    }
+
+    static WorkloadJson of(Answers answers, Report report) {
+        Workload workload = answers.workload();
+        return of(
+                workload,
+                answers.families().stream()
+                        .map(family -> FamilyJson.of(
+                                workload,
+                                family.rows(),
+                                Optional.of(AnswersJson.OfFamily.of(family, answers)),
+                                Optional.of(answers)))
+                        .toList(),
+                Optional.of(AnswersJson.of(answers, report.splitting())),
+                Optional.ofNullable(report.activities().get(workload.name())));
+    }
+
+    private static WorkloadJson of(
+            Workload workload, List<FamilyJson> families, Optional<AnswersJson> answers, Optional<Activity> now) {
+        Steps steps = workload.steps();
+        return new WorkloadJson(
+                workload.name(),
+                workload.clock(),
+                steps.steps(),
+                steps.tokens(),
+                LossesJson.of(workload.losses()),
+                families,
+                Optional.of(new TimedSteps(
+                        steps.timedTokens(),
+                        steps.time(),
+                        steps.outsideTime(),
+                        steps.examinedTime(),
+                        BucketJson.of(steps.durations(), Scale.STEPS))),
+                workload.replays().causes().entrySet().stream()
+                        .map(cause -> new Succession(
+                                cause.getKey().replayed(), cause.getKey().after(), cause.getValue()))
+                        .toList(),
+                workload.replays().latest().stream().map(Incident::of).toList(),
+                Optional.of(workload.settings())
+                        .filter(settings -> !settings.equals(Settings.NONE))
+                        .map(SettingsJson::of),
+                answers,
+                now);
+    }
+
+    /** {@code warnings} is told where the file's sums do not agree. */
+    public static Census toCensus(List<WorkloadJson> workloads, Consumer<String> warnings) {
+        try {
+            Census census = new Census(workloads.stream()
+                    .map(workload -> workload.toWorkload(warnings))
+                    .toList());
+            // Adding up is what finds a sum that is too large.
+            census.workloads().forEach(workload -> workload.total().allOps());
+            return census;
+        } catch (ArithmeticException e) {
+            throw BadJsonException.isNot("workloads", "of a possible size");
+        }
+    }
+
+    private Workload toWorkload(Consumer<String> warnings) {
+        Map<Cell, Tally> cells = new LinkedHashMap<>();
+        Map<String, Histogram> durations = new HashMap<>();
+        for (FamilyJson family : families) {
+            durations.merge(family.family, BucketJson.toHistogram(family.buckets, Scale.DESCRIPTORS), Histogram::plus);
+            family.rows.forEach(row -> row.addTo(cells, family.family, warnings));
+            if (family.total.ops().isPresent()
+                    && !TallyJson.agree(
+                            family.total.toTally(0),
+                            Tally.sum(
+                                    family.rows.stream().map(row -> row.total().toTally(0))))) {
+                warnings.accept("a family's total is not the sum of its rows; the rows were used");
+            }
+        }
+        Map<Replays.Succession, Long> causes = new LinkedHashMap<>();
+        successions.forEach(
+                each -> causes.merge(new Replays.Succession(each.replayed, each.after), each.replays, Math::addExact));
+        return new Workload(
+                name,
+                clock,
+                cells,
+                durations,
+                timedSteps
+                        .map(timed -> new Steps(
+                                steps,
+                                tokens,
+                                timed.tokens,
+                                timed.seconds,
+                                timed.outsideSeconds,
+                                timed.examinedSeconds,
+                                BucketJson.toHistogram(timed.buckets, Scale.STEPS)))
+                        .orElse(Steps.untimed(steps, tokens)),
+                losses.toLosses(),
+                new Replays(causes, incidents.stream().map(Incident::toIncident).toList()),
+                settings.map(SettingsJson::toSettings).orElse(Settings.NONE));
+    }
+}

@@ -1,0 +1,128 @@
+package io.ttcensus.census.analysis;
+
+import io.ttcensus.census.fit.Family;
+import io.ttcensus.census.model.Row;
+import io.ttcensus.census.model.Tally;
+import io.ttcensus.census.model.text.Units;
+import io.ttcensus.census.model.time.Elapsed;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.StringJoiner;
+import java.util.stream.Stream;
+
+/**
+ * Where the time goes. Chips work side by side, so with several it is that of the slowest, which a step waits for.
+ *
+ * @param scope names that chip, and is empty with only one
+ * @param families the costliest first
+ * @param apart the time that is in no family's clean time, where there is any
+ * @param note says so when the parts do not add up to a token's time
+ */
+public record Breakdown(
+        String scope, Tally total, List<Part> families, List<Part> apart, Optional<String> note, String sentence) {
+    private static final double LEAST_MISMATCH = 0.05;
+
+    public enum Kind {
+        FAMILY("", ""),
+        BATCHES("in batches", " in batches"),
+        RECOVERY("recovery", " recovering"),
+        OUTSIDE("outside descriptors", " outside descriptors");
+
+        private final String name;
+        private final String ending;
+
+        Kind(String name, String ending) {
+            this.name = name;
+            this.ending = ending;
+        }
+    }
+
+    /** {@code share} is of all the parts, and {@code tally} is a family's descriptors. */
+    public record Part(Kind kind, String name, Cost cost, double share, Tally tally) {}
+
+    static Breakdown of(List<Family> families, Chips chips, Pace pace) {
+        List<Part> parts = new ArrayList<>();
+        Elapsed batched = Elapsed.ZERO;
+        for (Family family : families) {
+            List<Row> rows = chips.areSeveral()
+                    ? family.rows().stream()
+                            .map(row -> row.onlyOn(chips.slowest().device()))
+                            .toList()
+                    : family.rows();
+            Tally tally = Tally.sum(rows.stream().map(Row::total));
+            parts.add(new Part(Kind.FAMILY, family.name(), pace.cost(tally.time()), 0, tally));
+            batched = batched.plus(Row.batchedTime(rows));
+        }
+        parts.sort(Comparator.comparing((Part part) -> part.tally().time()).reversed());
+        Tally total = Tally.sum(parts.stream().map(Part::tally));
+        double outside = pace.outsideSecondsPerToken().orElse(0);
+        List<Part> apart = Stream.of(
+                        partOf(Kind.BATCHES, pace.cost(batched)),
+                        partOf(Kind.RECOVERY, pace.cost(total.recoveredTime())),
+                        partOf(
+                                Kind.OUTSIDE,
+                                new Cost(outside * (double) pace.steps().tokens(), OptionalDouble.of(outside))))
+                .filter(part -> part.cost().seconds() > 0)
+                .toList();
+        double whole = Stream.concat(parts.stream(), apart.stream())
+                .mapToDouble(part -> part.cost().shownSeconds())
+                .sum();
+        String scope = chips.areSeveral()
+                ? "on chip " + chips.slowest().device() + ", the slowest of "
+                        + chips.all().size()
+                : "";
+        return new Breakdown(
+                scope,
+                total,
+                withShares(parts, whole),
+                withShares(apart, whole),
+                mismatch(whole, pace),
+                sentence(scope, total, apart, pace));
+    }
+
+    /** "Families" becomes "Families, on chip 4, the slowest of 8". */
+    public String scoped(String subject) {
+        return scoped(subject, scope);
+    }
+
+    private static String scoped(String subject, String scope) {
+        return scope.isEmpty() ? subject : subject + ", " + scope;
+    }
+
+    private static Part partOf(Kind kind, Cost cost) {
+        return new Part(kind, kind.name, cost, 0, Tally.ZERO);
+    }
+
+    private static List<Part> withShares(List<Part> parts, double whole) {
+        return parts.stream()
+                .map(part -> new Part(
+                        part.kind, part.name, part.cost, whole == 0 ? 0 : part.cost.shownSeconds() / whole, part.tally))
+                .toList();
+    }
+
+    private static Optional<String> mismatch(double whole, Pace pace) {
+        double token = pace.tokenSeconds().orElse(whole);
+        return Math.abs(whole - token) <= LEAST_MISMATCH * token
+                ? Optional.empty()
+                : Optional.of("These add up to " + Units.time(whole) + ", but a token takes " + Units.time(token) + ": "
+                        + (whole > token
+                                ? "some overlap, or lie in no timed step."
+                                : "the rest is not accounted for."));
+    }
+
+    private static String sentence(String scope, Tally total, List<Part> apart, Pace pace) {
+        StringJoiner parts = new StringJoiner("; ", scoped(pace.hasTokens() ? "A token" : "In all", scope) + ": ", "");
+        parts.add(Units.number(pace.perToken((double) total.ops()).orElse((double) total.ops()))
+                + " clean descriptors in " + pace.cost(total.time()).text());
+        for (Part part : apart) {
+            String share = part.kind == Kind.OUTSIDE
+                    ? " (" + Units.percent(pace.outsideShare().orElseThrow()) + ")"
+                    : "";
+            parts.add(part.cost.text() + share + part.kind.ending);
+        }
+        return parts.toString();
+    }
+}
