@@ -2,61 +2,70 @@ package io.ttcensus.census.model;
 
 import io.ttcensus.census.model.time.Elapsed;
 import java.math.BigInteger;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** A census's rows and steps in a quarter of the memory, for keeping many that are seldom read. */
+/** A census's rows, variants and steps in a quarter of the memory, for keeping many that are seldom read. */
 public final class PackedCounts {
-    private static final int WORDS = 3;
-
     private final List<Part> parts;
 
-    /** {@code rest} has the cells that three words cannot hold: those with replays or failures, or with hours. */
-    @SuppressWarnings("ArrayRecordComponent")
-    private record Part(Workload rest, Cell[] cells, long[] words) {}
+    private record Part(String name, Clock clock, Steps steps, Tallies<Cell> cells, Tallies<Variant> variants) {}
+
+    private static final class Tallies<K> {
+        private static final int WORDS = 3;
+
+        private final List<K> keys;
+        private final long[] words;
+        /** Those that three words cannot hold: with replays or failures, or with hours. */
+        private final Map<K, Tally> rest = new LinkedHashMap<>();
+
+        Tallies(Map<K, Tally> tallies) {
+            keys = new ArrayList<>(tallies.size());
+            words = new long[WORDS * tallies.size()];
+            tallies.forEach((key, tally) -> {
+                BigInteger femtos = tally.time().femtos();
+                if (femtos.bitLength() < Long.SIZE && tally.withoutClean().equals(Tally.ZERO)) {
+                    int at = WORDS * keys.size();
+                    words[at] = tally.ops();
+                    words[at + 1] = femtos.longValue();
+                    words[at + 2] = Double.doubleToRawLongBits(tally.squaredSeconds());
+                    keys.add(key);
+                } else {
+                    rest.put(key, tally);
+                }
+            });
+        }
+
+        Map<K, Tally> unpack() {
+            Map<K, Tally> tallies = new LinkedHashMap<>(rest);
+            for (int i = 0; i < keys.size(); i++) {
+                int at = WORDS * i;
+                tallies.put(
+                        keys.get(i),
+                        Tally.clean(
+                                words[at], Elapsed.ofFemtos(words[at + 1]), Double.longBitsToDouble(words[at + 2])));
+            }
+            return tallies;
+        }
+    }
 
     public PackedCounts(Census census) {
-        parts = census.workloads().stream().map(PackedCounts::pack).toList();
+        parts = census.workloads().stream()
+                .map(each -> new Part(
+                        each.name(),
+                        each.clock(),
+                        each.steps(),
+                        new Tallies<>(each.cells()),
+                        new Tallies<>(each.variants())))
+                .toList();
     }
 
     public Census unpack() {
-        return new Census(parts.stream().map(PackedCounts::unpack).toList());
-    }
-
-    private static Part pack(Workload workload) {
-        Map<Cell, Tally> rest = new LinkedHashMap<>();
-        Cell[] cells = new Cell[workload.cells().size()];
-        long[] words = new long[WORDS * cells.length];
-        int count = 0;
-        for (Map.Entry<Cell, Tally> cell : workload.cells().entrySet()) {
-            Tally tally = cell.getValue();
-            BigInteger femtos = tally.time().femtos();
-            if (femtos.bitLength() < Long.SIZE && tally.withoutClean().equals(Tally.ZERO)) {
-                words[WORDS * count] = tally.ops();
-                words[WORDS * count + 1] = femtos.longValue();
-                words[WORDS * count + 2] = Double.doubleToRawLongBits(tally.squaredSeconds());
-                cells[count++] = cell.getKey();
-            } else {
-                rest.put(cell.getKey(), tally);
-            }
-        }
-        return new Part(
-                Workload.of(workload.name(), workload.clock(), rest, workload.steps()),
-                Arrays.copyOf(cells, count),
-                words);
-    }
-
-    private static Workload unpack(Part part) {
-        Map<Cell, Tally> cells = LinkedHashMap.newLinkedHashMap(part.words().length / WORDS);
-        cells.putAll(part.rest().cells());
-        for (int i = 0; i < part.cells().length; i++) {
-            Elapsed time = Elapsed.ofFemtos(part.words()[WORDS * i + 1]);
-            double squares = Double.longBitsToDouble(part.words()[WORDS * i + 2]);
-            cells.put(part.cells()[i], Tally.clean(part.words()[WORDS * i], time, squares));
-        }
-        return Workload.of(
-                part.rest().name(), part.rest().clock(), cells, part.rest().steps());
+        return new Census(parts.stream()
+                .map(part -> Workload.of(part.name, part.clock, part.cells.unpack(), part.steps)
+                        .withVariants(part.variants.unpack()))
+                .toList());
     }
 }

@@ -4,12 +4,14 @@ import io.ttcensus.census.model.time.Histogram;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 
 /**
  * Everything counted under one workload name.
  *
  * @param cells in the order first seen
  * @param durations of clean, unbatched descriptors, by family
+ * @param variants the parts of {@code cells} whose ops were described
  */
 public record Workload(
         String name,
@@ -19,8 +21,23 @@ public record Workload(
         Steps steps,
         Losses losses,
         Replays replays,
-        Settings settings) {
+        Settings settings,
+        Map<Variant, Tally> variants) {
+
+    public Workload(
+            String name,
+            Clock clock,
+            Map<Cell, Tally> cells,
+            Map<String, Histogram> durations,
+            Steps steps,
+            Losses losses,
+            Replays replays,
+            Settings settings) {
+        this(name, clock, cells, durations, steps, losses, replays, settings, Map.of());
+    }
+
     public Workload {
+        variants = Maps.copyWithout(variants, Tally::isEmpty);
         cells = Maps.copyWithout(cells, Tally::isEmpty);
         durations = Maps.copyWithout(durations, Histogram.EMPTY::equals);
     }
@@ -65,12 +82,14 @@ public record Workload(
                 steps.plus(other.steps),
                 losses.plus(other.losses),
                 replays.plus(other.replays),
-                settings.plus(other.settings));
+                settings.plus(other.settings),
+                Maps.merge(variants, other.variants, Tally::plus));
     }
 
     /** The rows and steps added since {@code earlier}, which this must cover. */
     public Workload since(Workload earlier) {
-        return of(name, clock, Maps.merge(cells, earlier.cells, Tally::minus), steps.minus(earlier.steps));
+        return of(name, clock, Maps.merge(cells, earlier.cells, Tally::minus), steps.minus(earlier.steps))
+                .withVariants(Maps.merge(variants, earlier.variants, Tally::minus));
     }
 
     /** Whether this could be a later state of the same counters: none has fallen. */
@@ -78,6 +97,7 @@ public record Workload(
         return clock == earlier.clock
                 && Maps.covers(cells, earlier.cells, Tally::covers)
                 && Maps.covers(durations, earlier.durations, Histogram::covers)
+                && Maps.covers(variants, earlier.variants, Tally::covers)
                 && steps.covers(earlier.steps)
                 && losses.covers(earlier.losses);
     }
@@ -85,6 +105,18 @@ public record Workload(
     public Workload named(String newName) {
         return newName.equals(name)
                 ? this
-                : new Workload(newName, clock, cells, durations, steps, losses, replays, settings);
+                : new Workload(newName, clock, cells, durations, steps, losses, replays, settings, variants);
+    }
+
+    public Workload withVariants(Map<Variant, Tally> others) {
+        return new Workload(name, clock, cells, durations, steps, losses, replays, settings, others);
+    }
+
+    /** With each variant's spec replaced. Those that become the same are added up. */
+    public Workload withSpecs(UnaryOperator<String> change) {
+        Map<Variant, Tally> changed = new LinkedHashMap<>();
+        variants.forEach((variant, tally) ->
+                changed.merge(new Variant(variant.cell(), change.apply(variant.spec())), tally, Tally::plus));
+        return withVariants(changed);
     }
 }

@@ -1,0 +1,25 @@
+package io.ttcensus.census.model;
+
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalInt;
+
+/** What is said of the chip that ran an op. A figure that is not given is its architecture's. */
+public record Hardware(
+        Optional<Architecture> architecture,
+        OptionalDouble clockGigahertz,
+        OptionalDouble dramGigabytesPerSecond,
+        OptionalInt cores) {
+    public static final Hardware UNKNOWN =
+            new Hardware(Optional.empty(), OptionalDouble.empty(), OptionalDouble.empty(), OptionalInt.empty());
+
+    /** {@code spec} with what this gives added. The later of two words stands, so these override its own. */
+    public String addedTo(String spec) {
+        StringBuilder text = new StringBuilder(spec);
+        architecture.ifPresent(known -> text.append(" chip=").append(known.label()));
+        clockGigahertz.ifPresent(known -> text.append(" clock_ghz=").append(known));
+        dramGigabytesPerSecond.ifPresent(known -> text.append(" dram_gbps=").append(known));
+        cores.ifPresent(known -> text.append(" chip_cores=").append(known));
+        return text.toString().strip();
+    }
+}

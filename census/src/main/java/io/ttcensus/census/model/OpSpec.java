@@ -1,0 +1,132 @@
+package io.ttcensus.census.model;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalInt;
+import java.util.StringJoiner;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * What a source says of an op. As text it is words of the form {@code name=value}, and a reader passes over names that
+ * it does not know.
+ *
+ * @param cores how many it ran on
+ * @param fidelity LoFi, HiFi2, HiFi3, HiFi4 or empty
+ * @param transposed whether a matmul takes its first input transposed
+ * @param attributes any word that tells it from ops that are otherwise the same
+ */
+public record OpSpec(
+        List<Tensor> inputs,
+        List<Tensor> outputs,
+        OptionalInt cores,
+        String fidelity,
+        boolean transposed,
+        String attributes,
+        Hardware hardware,
+        Observed observed) {
+    /** From the cheapest. */
+    public static final List<String> FIDELITIES = List.of("LoFi", "HiFi2", "HiFi3", "HiFi4");
+
+    private static final Pattern FIGURE = Pattern.compile("\\d{1,18}(\\.\\d{1,18})?(E-?\\d{1,2})?");
+
+    /**
+     * What a profile showed of single ops, which sums cannot tell.
+     *
+     * @param fastestNanos the time of the quickest
+     * @param scattered whether one chip's ops differed too much to have had the same shape
+     * @param floorNanos of a collective, the mean over its calls of the quickest chip's time
+     */
+    public record Observed(OptionalDouble fastestNanos, boolean scattered, OptionalDouble floorNanos) {
+        public static final Observed NOTHING = new Observed(OptionalDouble.empty(), false, OptionalDouble.empty());
+
+        private static final double MOST_RATIO = 1.5;
+        private static final double MOST_DIFFERENCE_NANOS = 5_000;
+
+        public static boolean scatters(double leastNanos, double mostNanos) {
+            return mostNanos > MOST_RATIO * leastNanos && mostNanos - leastNanos > MOST_DIFFERENCE_NANOS;
+        }
+    }
+
+    /** None where a tensor cannot be read, since limits without it would be wrong. */
+    public static Optional<OpSpec> parse(String text) {
+        Map<String, String> words = new HashMap<>();
+        List<Tensor> inputs = new ArrayList<>();
+        List<Tensor> outputs = new ArrayList<>();
+        for (String word : text.split(" ", -1)) {
+            String name = word.substring(0, Math.max(0, word.indexOf('=')));
+            String value = word.substring(word.indexOf('=') + 1);
+            if (name.equals("in") || name.equals("out")) {
+                Optional<Tensor> tensor = Tensor.parse(value);
+                if (tensor.isEmpty()) {
+                    return Optional.empty();
+                }
+                (name.equals("in") ? inputs : outputs).add(tensor.get());
+            } else {
+                words.put(name, value);
+            }
+        }
+        Function<String, OptionalDouble> figure = name -> figure(words.getOrDefault(name, ""));
+        return Optional.of(new OpSpec(
+                List.copyOf(inputs),
+                List.copyOf(outputs),
+                whole(figure.apply("cores")),
+                fidelityNamed(words.getOrDefault("fidelity", "")),
+                "1".equals(words.get("transpose_a")),
+                words.getOrDefault("attributes", ""),
+                new Hardware(
+                        Architecture.named(words.getOrDefault("chip", "")),
+                        figure.apply("clock_ghz"),
+                        figure.apply("dram_gbps"),
+                        whole(figure.apply("chip_cores"))),
+                new Observed(
+                        figure.apply("fastest_ns"), "1".equals(words.get("scattered")), figure.apply("floor_ns"))));
+    }
+
+    /** Empty for a name that is none of them, in any letter case. */
+    public static String fidelityNamed(String name) {
+        return FIDELITIES.stream().filter(name::equalsIgnoreCase).findFirst().orElse("");
+    }
+
+    public OpSpec with(Hardware chip, Observed seen) {
+        return new OpSpec(inputs, outputs, cores, fidelity, transposed, attributes, chip, seen);
+    }
+
+    /** The text that {@link #parse} reads. */
+    @Override
+    public String toString() {
+        StringJoiner text = new StringJoiner(" ");
+        inputs.forEach(tensor -> text.add("in=" + tensor));
+        outputs.forEach(tensor -> text.add("out=" + tensor));
+        cores.ifPresent(count -> text.add("cores=" + count));
+        Stream.of(
+                        "fidelity=" + fidelity,
+                        "transpose_a=" + (transposed ? "1" : ""),
+                        "attributes=" + attributes,
+                        "scattered=" + (observed.scattered ? "1" : ""))
+                .filter(word -> !word.endsWith("="))
+                .forEach(text::add);
+        observed.fastestNanos.ifPresent(nanos -> text.add("fastest_ns=" + nanos));
+        observed.floorNanos.ifPresent(nanos -> text.add("floor_ns=" + nanos));
+        return hardware.addedTo(text.toString());
+    }
+
+    /** None unless it is a number above zero. */
+    private static OptionalDouble figure(String text) {
+        return FIGURE.matcher(text).matches() && Double.parseDouble(text) > 0
+                ? OptionalDouble.of(Double.parseDouble(text))
+                : OptionalDouble.empty();
+    }
+
+    private static OptionalInt whole(OptionalDouble figure) {
+        return figure.stream()
+                .filter(value -> value >= 1)
+                .mapToInt(value -> (int) value)
+                .findFirst();
+    }
+}

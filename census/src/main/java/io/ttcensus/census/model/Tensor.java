@@ -1,0 +1,137 @@
+package io.ttcensus.census.model;
+
+import io.ttcensus.census.model.text.Names;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * One of an op's tensors, in ttnn's words.
+ *
+ * @param w with {@code z}, {@code y} and {@code x}, its padded shape
+ * @param type such as BFLOAT16
+ * @param layout TILE or ROW_MAJOR
+ * @param memory such as DRAM_INTERLEAVED or L1_WIDTH_SHARDED
+ */
+public record Tensor(long w, long z, long y, long x, String type, String layout, String memory) {
+    public static final int TILE_SIDE = 32;
+
+    private static final Pattern TEXT = Pattern.compile("(\\d{1,10}(?:x\\d{1,10}){0,7}):(\\w*):(\\w*):(\\w*)");
+    private static final Pattern NOT_A_WORD = Pattern.compile("\\W");
+    private static final int MOST_WORD_BYTES = 32;
+
+    /** A block type has an exponent byte for every 16 values. */
+    private static final Map<String, Double> BYTES_PER_VALUE = Map.of(
+            "FLOAT32",
+            4.0,
+            "UINT32",
+            4.0,
+            "INT32",
+            4.0,
+            "BFLOAT16",
+            2.0,
+            "UINT16",
+            2.0,
+            "UINT8",
+            1.0,
+            "BFLOAT8_B",
+            1088 / 1024.0,
+            "BFLOAT4_B",
+            576 / 1024.0);
+
+    private static final Map<String, String> SHORT_TYPES =
+            Map.of("FLOAT32", "FP32", "BFLOAT16", "BF16", "BFLOAT8_B", "BFP8", "BFLOAT4_B", "BFP4");
+
+    /** Makes any text a word that a spec can hold. */
+    public static String word(String text) {
+        return text.isEmpty()
+                ? ""
+                : Names.cut(NOT_A_WORD.matcher(text.toUpperCase(Locale.ROOT)).replaceAll("_"), MOST_WORD_BYTES);
+    }
+
+    /** Reads {@code 32x4096:BFLOAT16:TILE:DRAM_INTERLEAVED}. Sides beyond four are multiplied into the first. */
+    static Optional<Tensor> parse(String text) {
+        Matcher parts = TEXT.matcher(text);
+        if (!parts.matches()) {
+            return Optional.empty();
+        }
+        String[] given = parts.group(1).split("x", -1);
+        double[] sides = {1, 1, 1, 1};
+        for (int i = 0; i < given.length; i++) {
+            sides[Math.max(0, sides.length - given.length + i)] *= Long.parseLong(given[i]);
+        }
+        return Optional.of(new Tensor(
+                (long) sides[0],
+                (long) sides[1],
+                (long) sides[2],
+                (long) sides[3],
+                word(parts.group(2)),
+                word(parts.group(3)),
+                word(parts.group(4))));
+    }
+
+    @Override
+    public String toString() {
+        return w + "x" + z + "x" + y + "x" + x + ":" + type + ":" + layout + ":" + memory;
+    }
+
+    /** A double, because a shape may be far too large for a key. It is exact wherever it fits one. */
+    public double tiles() {
+        return (double) w * z * Math.ceilDiv(y, TILE_SIDE) * Math.ceilDiv(x, TILE_SIDE);
+    }
+
+    public double rows() {
+        return (double) w * z * y;
+    }
+
+    /** Whether its size and its place are both known. */
+    public boolean isKnown() {
+        return BYTES_PER_VALUE.containsKey(type) && (isInDram() || memory.startsWith("L1"));
+    }
+
+    /** It must be {@link #isKnown known}. */
+    public double bytes() {
+        return rows() * rowBytes();
+    }
+
+    public double rowBytes() {
+        return (double) x * BYTES_PER_VALUE.getOrDefault(type, Double.NaN);
+    }
+
+    public boolean isInDram() {
+        return memory.startsWith("DRAM");
+    }
+
+    public boolean isSharded() {
+        return memory.endsWith("SHARDED");
+    }
+
+    public boolean isRowMajor() {
+        return layout.equals("ROW_MAJOR");
+    }
+
+    public Tensor withType(String other) {
+        return new Tensor(w, z, y, x, other, layout, memory);
+    }
+
+    /** "32×4096", without leading ones. */
+    public String shape() {
+        return (w > 1 ? w + "×" : "") + (w > 1 || z > 1 ? z + "×" : "") + y + "×" + x;
+    }
+
+    public String shortType() {
+        return SHORT_TYPES.getOrDefault(type, type);
+    }
+
+    /** "32×4096 BF16". */
+    public String label() {
+        return shape() + " " + shortType() + (isRowMajor() ? " row-major" : "");
+    }
+
+    /** "DRAM", "L1" or "L1 sharded". */
+    public String place() {
+        return memory.replaceFirst("_.*", "") + (isSharded() ? " sharded" : "");
+    }
+}
