@@ -71,6 +71,7 @@ final class AnswerSeries {
 
     static void add(Answers answers, String window, Consumer<Series> out) {
         new AnswerSeries(answers.workload().name(), window, out).add(answers);
+        CauseSeries.addCauses(answers, window, out);
     }
 
     private void add(Answers answers) {

@@ -42,6 +42,7 @@ public record SnapshotSeries(List<Series> series, List<Distribution> distributio
                             row,
                             CountSeries.of(workload.name(), row, Optional.ofNullable(causes.get(row.key())))));
             AnswerSeries.add(answers, "all", series::add);
+            CauseSeries.addLoads(answers, series::add);
             for (Family family : answers.families()) {
                 counts.add(family);
                 RegressionSeries.add(workload.name(), family, series::add);

@@ -3,11 +3,12 @@ package io.ttcensus.agent.report;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.ttcensus.census.analysis.Answers;
 import io.ttcensus.census.analysis.Breakdown;
+import io.ttcensus.census.analysis.Cause;
+import io.ttcensus.census.analysis.ChipLimits;
 import io.ttcensus.census.analysis.Chips;
 import io.ttcensus.census.analysis.Column;
 import io.ttcensus.census.analysis.Cost;
 import io.ttcensus.census.analysis.Group;
-import io.ttcensus.census.analysis.Lever;
 import io.ttcensus.census.analysis.Notices;
 import io.ttcensus.census.analysis.Pace;
 import io.ttcensus.census.analysis.ReplayCause;
@@ -39,7 +40,9 @@ record AnswersJson(
         TallyJson totals,
         BreakdownJson breakdown,
         Optional<String> whyNoLever,
-        List<String> notices) {
+        List<String> notices,
+        List<CauseJson> causes,
+        Optional<LimitsJson> limits) {
 
     record OfFamily(@JsonUnwrapped FitJson fit, Optional<PerToken> perToken, List<GroupJson> functions) {
         static OfFamily of(Family family, Answers answers) {
@@ -95,8 +98,12 @@ record AnswersJson(
             OptionalDouble stepP90Seconds,
             OptionalDouble stepP99Seconds,
             OptionalDouble outsideShare,
-            OptionalDouble outsideSecondsPerToken) {
-        static PaceJson of(Pace pace) {
+            OptionalDouble outsideSecondsPerToken,
+            OptionalDouble stepsPerSecond,
+            OptionalDouble throughputTokensPerSecond,
+            OptionalDouble limitStepSeconds) {
+        static PaceJson of(Answers answers) {
+            Pace pace = answers.pace();
             return new PaceJson(
                     pace.tokensPerSecond(),
                     pace.tokenSeconds(),
@@ -104,27 +111,16 @@ record AnswersJson(
                     pace.stepSeconds(90),
                     pace.stepSeconds(99),
                     pace.outsideShare(),
-                    pace.outsideSecondsPerToken());
+                    pace.outsideSecondsPerToken(),
+                    pace.stepsPerSecond(),
+                    answers.throughputTokensPerSecond(),
+                    answers.limitStepSeconds());
         }
     }
 
-    record LeverJson(
-            Lever.Kind lever,
-            String target,
-            double savingSeconds,
-            OptionalDouble savingSecondsPerToken,
-            String advice,
-            OptionalDouble shareOfToken) {
-        static LeverJson of(Lever lever, Pace pace) {
-            return new LeverJson(
-                    lever.kind(),
-                    lever.target(),
-                    lever.saving().seconds(),
-                    lever.saving().secondsPerToken(),
-                    lever.advice(),
-                    lever.shareOfToken(pace));
-        }
-    }
+    record CauseJson(Cause cause, Elapsed seconds, double share, String meaning) {}
+
+    record LimitsJson(String sentence, OptionalDouble limitSeconds, List<ChipLimits> chips) {}
 
     record ReplayCauseJson(
             @JsonUnwrapped Key key, long replays, String sentence, List<ReplayCause.Predecessor> after) {}
@@ -197,10 +193,10 @@ record AnswersJson(
                 workload.settings().unmatchedBatchFamilies(),
                 workload.settings().unmatchedRecordedFamilies(),
                 PerToken.of(answers.total(), answers.rows(), pace),
-                PaceJson.of(pace),
+                PaceJson.of(answers),
                 Optional.of(answers.chips()).filter(Chips::areSeveral).map(chips -> ChipsJson.of(chips, pace)),
                 answers.levers().stream()
-                        .map(lever -> LeverJson.of(lever, pace))
+                        .map(lever -> LeverJson.of(lever, answers))
                         .toList(),
                 answers.replayCauses().stream()
                         .map(cause ->
@@ -217,7 +213,19 @@ record AnswersJson(
                 TallyJson.of(answers.total()),
                 BreakdownJson.of(answers.breakdown(), pace),
                 answers.whyNoLever(),
-                Stream.concat(Notices.lostSamples(workload.losses()).stream(), Notices.warnings(workload).stream())
-                        .toList());
+                Stream.of(
+                                Notices.lostSamples(workload.losses()),
+                                Notices.warnings(workload),
+                                answers.causes().notes())
+                        .flatMap(List::stream)
+                        .toList(),
+                answers.causes().shares().stream()
+                        .map(each -> new CauseJson(each.cause(), each.time(), each.share(), each.cause().meaning))
+                        .toList(),
+                answers.limitSentence()
+                        .map(sentence -> new LimitsJson(
+                                sentence,
+                                answers.causes().limitSeconds(),
+                                answers.causes().chips())));
     }
 }

@@ -1,13 +1,14 @@
 package io.ttcensus.agent.report;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.ttcensus.agent.io.BadJsonException;
-import io.ttcensus.census.analysis.Answers;
 import io.ttcensus.census.model.Cell;
 import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.Row;
 import io.ttcensus.census.model.Tally;
+import io.ttcensus.census.model.Variant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -21,7 +22,8 @@ record RowJson(
         @JsonUnwrapped TallyJson total,
         @Derived Optional<AnswersJson.OfRow> answers,
         List<Device> devices,
-        List<Batch> batches) {
+        List<Batch> batches,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<VariantJson> variants) {
 
     record Device(
             @JsonProperty(required = true) long device,
@@ -64,20 +66,21 @@ record RowJson(
         }
     }
 
-    static RowJson of(Row row, Optional<Answers> answers) {
+    static RowJson of(Row row, Optional<AnswersJson.OfRow> answers, List<VariantJson> variants) {
         return new RowJson(
                 row.key().function(),
                 row.key().tiles(),
                 TallyJson.of(row.total()),
-                answers.map(all -> AnswersJson.OfRow.of(row, all)),
+                answers,
                 Device.of(row.devices()),
                 row.batches().entrySet().stream()
                         .map(batch -> new Batch(
                                 batch.getKey(), TallyJson.of(row.atDepth(batch.getKey())), Device.of(batch.getValue())))
-                        .toList());
+                        .toList(),
+                variants);
     }
 
-    void addTo(Map<Cell, Tally> cells, String family, Consumer<String> warnings) {
+    void addTo(Map<Cell, Tally> cells, Map<Variant, Tally> described, String family, Consumer<String> warnings) {
         Key key = new Key(family, function, tiles);
         Tally unbatched = total.toTally(0);
         for (Batch batch : batches) {
@@ -88,6 +91,7 @@ record RowJson(
             throw new BadJsonException("the batches of " + key + " have more replays or failures than their row");
         }
         addChips(cells, key, 1, unbatched, devices, warnings);
+        VariantJson.addTo(described, variants, key, cells, warnings);
     }
 
     /** Where a row and its chips disagree, the file was edited. The row then stands, as if from one chip. */

@@ -14,6 +14,7 @@ import io.ttcensus.census.model.Row;
 import io.ttcensus.census.model.Settings;
 import io.ttcensus.census.model.Steps;
 import io.ttcensus.census.model.Tally;
+import io.ttcensus.census.model.Variant;
 import io.ttcensus.census.model.Workload;
 import io.ttcensus.census.model.text.NameList;
 import io.ttcensus.census.model.time.Elapsed;
@@ -28,6 +29,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** Everything that was counted under one name, which is read back whole. A report adds its answers, and the saved state does not. */
 public record WorkloadJson(
@@ -51,14 +53,17 @@ public record WorkloadJson(
             List<BucketJson> buckets,
             List<RowJson> rows) {
         static FamilyJson of(
-                Workload workload, List<Row> rows, Optional<AnswersJson.OfFamily> ofFamily, Optional<Answers> answers) {
+                Workload workload,
+                List<Row> rows,
+                Optional<AnswersJson.OfFamily> ofFamily,
+                Function<Row, RowJson> json) {
             String name = rows.getFirst().key().family();
             return new FamilyJson(
                     name,
                     TallyJson.of(Tally.sum(rows.stream().map(Row::total))),
                     ofFamily,
                     BucketJson.of(workload.durations().getOrDefault(name, Histogram.EMPTY), Scale.DESCRIPTORS),
-                    rows.stream().map(row -> RowJson.of(row, answers)).toList());
+                    rows.stream().map(json).toList());
         }
     }
 
@@ -123,27 +128,35 @@ public record WorkloadJson(
 
     /** The counts alone. */
     public static List<WorkloadJson> of(Census census) {
-        return census.workloads().stream()
-                .map(workload -> of(
-                        workload,
-                        Row.groupedBy(Key::family, workload.rows()).stream()
-                                .map(rows -> FamilyJson.of(workload, rows, Optional.empty(), Optional.empty()))
-                                .toList(),
-                        Optional.empty(),
-                        Optional.empty()))
-                .toList();
+        return census.workloads().stream().map(WorkloadJson::of).toList();
+    }
+
+    private static WorkloadJson of(Workload workload) {
+        Map<Key, List<VariantJson>> variants = VariantJson.of(workload);
+        Function<Row, RowJson> json =
+                row -> RowJson.of(row, Optional.empty(), variants.getOrDefault(row.key(), List.of()));
+        return of(
+                workload,
+                Row.groupedBy(Key::family, workload.rows()).stream()
+                        .map(rows -> FamilyJson.of(workload, rows, Optional.empty(), json))
+                        .toList(),
+                Optional.empty(),
+                Optional.empty());
     }
 
     static WorkloadJson of(Answers answers, Report report) {
         Workload workload = answers.workload();
+        Function<Row, RowJson> json = row -> RowJson.of(
+                row,
+                Optional.of(AnswersJson.OfRow.of(row, answers)),
+                answers.causes().variantsOf(row.key()).stream()
+                        .map(VariantJson::of)
+                        .toList());
         return of(
                 workload,
                 answers.families().stream()
                         .map(family -> FamilyJson.of(
-                                workload,
-                                family.rows(),
-                                Optional.of(AnswersJson.OfFamily.of(family, answers)),
-                                Optional.of(answers)))
+                                workload, family.rows(), Optional.of(AnswersJson.OfFamily.of(family, answers)), json))
                         .toList(),
                 Optional.of(AnswersJson.of(answers, report.splitting())),
                 Optional.ofNullable(report.activities().get(workload.name())));
@@ -193,10 +206,11 @@ public record WorkloadJson(
 
     private Workload toWorkload(Consumer<String> warnings) {
         Map<Cell, Tally> cells = new LinkedHashMap<>();
+        Map<Variant, Tally> variants = new LinkedHashMap<>();
         Map<String, Histogram> durations = new HashMap<>();
         for (FamilyJson family : families) {
             durations.merge(family.family, BucketJson.toHistogram(family.buckets, Scale.DESCRIPTORS), Histogram::plus);
-            family.rows.forEach(row -> row.addTo(cells, family.family, warnings));
+            family.rows.forEach(row -> row.addTo(cells, variants, family.family, warnings));
             if (family.total.ops().isPresent()
                     && !TallyJson.agree(
                             family.total.toTally(0),
@@ -225,6 +239,7 @@ public record WorkloadJson(
                         .orElse(Steps.untimed(steps, tokens)),
                 losses.toLosses(),
                 new Replays(causes, incidents.stream().map(Incident::toIncident).toList()),
-                settings.map(SettingsJson::toSettings).orElse(Settings.NONE));
+                settings.map(SettingsJson::toSettings).orElse(Settings.NONE),
+                variants);
     }
 }

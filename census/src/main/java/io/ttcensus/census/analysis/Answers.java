@@ -2,9 +2,11 @@ package io.ttcensus.census.analysis;
 
 import io.ttcensus.census.fit.Family;
 import io.ttcensus.census.fit.Fit;
+import io.ttcensus.census.model.Clock;
 import io.ttcensus.census.model.Row;
 import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.Workload;
+import io.ttcensus.census.model.text.Units;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -24,30 +26,94 @@ public record Answers(
         Pace pace,
         Chips chips,
         Breakdown breakdown,
+        Causes causes,
         List<Group> functions,
         List<Lever> levers,
         List<ReplayCause> replayCauses,
         Summary summary) {
+    private static final double LEAST_WORTH_SHOWING = 0.005;
+
     public static Answers of(Workload workload) {
         List<Family> families = Family.allOf(workload);
         List<Row> rows =
                 families.stream().flatMap(family -> family.rows().stream()).toList();
+        Tally total = Tally.sum(families.stream().map(Family::total));
         Pace pace = new Pace(workload.steps());
         Chips chips = Chips.of(rows, workload.losses());
+        Causes causes = Causes.of(workload, rows, total);
         return new Answers(
                 workload,
                 families,
                 rows,
-                Tally.sum(families.stream().map(Family::total)),
+                total,
                 pace,
                 chips,
                 Breakdown.of(families, chips, pace),
+                causes,
                 families.stream()
                         .flatMap(family -> Group.byFunction(family).stream())
                         .toList(),
-                Lever.ranked(families, chips, pace),
+                Levers.ranked(workload, families, causes, chips, pace),
                 ReplayCause.of(rows, workload.replays()),
                 Summary.of(rows));
+    }
+
+    /** The least time that a step's ops could take. */
+    public OptionalDouble limitStepSeconds() {
+        return causes.limitSeconds().stream()
+                .flatMap(all -> pace.perStep(all).stream())
+                .findFirst();
+    }
+
+    /** The tokens of all processes together. Only a profile's steps, which follow each other, are known to give it. */
+    public OptionalDouble throughputTokensPerSecond() {
+        return workload.clock() == Clock.KERNEL ? pace.tokensPerSecond() : OptionalDouble.empty();
+    }
+
+    /** How far the time is from the chip's limit, where any op has one. */
+    public Optional<String> limitSentence() {
+        return causes.limitSeconds().stream()
+                .mapToObj(all -> {
+                    OptionalDouble step =
+                            limitStepSeconds().isPresent() ? pace.meanStepSeconds() : OptionalDouble.empty();
+                    double taken = step.orElse(chips.slowest().time().seconds());
+                    double limit = step.isPresent() ? limitStepSeconds().orElseThrow() : all;
+                    return (step.isPresent()
+                                    ? "A step takes "
+                                    : breakdown.scoped("In all") + (chips.areSeveral() ? "," : "") + " the ops take ")
+                            + Units.time(taken) + ", against a limit of " + Units.time(limit) + " ("
+                            + Units.percent(limit / taken) + ") on "
+                            + causes.chips().stream()
+                                    .map(ChipLimits::label)
+                                    .limit(2)
+                                    .collect(Collectors.joining(" and "))
+                            + ". The ops that have a limit make "
+                            + Units.percent(causes.shareOf(each -> each.limits().isPresent())) + " of the time.";
+                })
+                .findFirst();
+    }
+
+    /** A lever's share of a step, or of the slowest chip's time where steps were not timed. */
+    public double shareOf(Lever lever) {
+        return lever.shareOfToken(pace)
+                .orElse(lever.saving().seconds() / chips.slowest().time().seconds());
+    }
+
+    public boolean isTrifle(Lever lever) {
+        return shareOf(lever) < LEAST_WORTH_SHOWING;
+    }
+
+    /** Those that are no trifles. */
+    public List<Lever> leversWorthShowing() {
+        return levers.stream().filter(lever -> !isTrifle(lever)).toList();
+    }
+
+    /** "447.0 µs a step (39.0%), modelled". */
+    public String priceOf(Lever lever) {
+        String price = pace.stepPhrase(lever.saving()) + " (" + Units.percent(shareOf(lever)) + ")";
+        return lever.basis() == Lever.Basis.AT_MOST
+                ? lever.basis().phrase + " " + price
+                : price + ", " + lever.basis().phrase;
     }
 
     public OptionalDouble goodShareByFamily() {
@@ -63,13 +129,18 @@ public record Answers(
                 .toList();
     }
 
-    /** Why there is no lever, if there is none. */
+    /** Why there is no lever worth showing, if there is none. */
     public Optional<String> whyNoLever() {
+        if (chips.partial()) {
+            return Optional.of("Nothing can be priced, since the chips' times are incomplete.");
+        }
+        if (levers.isEmpty()) {
+            return Optional.of(
+                    "Nothing can be priced: there is no op with a cause to end, no good line with a fixed cost to merge away, no replay with a clean mean to compare, and no imbalance.");
+        }
         return Optional.of(
-                        chips.partial()
-                                ? "Nothing can be priced, since the chips' times are incomplete."
-                                : "Nothing can be priced: there is no good line with a fixed cost to merge away, no replay with a clean mean to compare, and no imbalance.")
-                .filter(_ -> levers.isEmpty());
+                        "Nothing that can be priced would save " + Units.percent(LEAST_WORTH_SHOWING) + " of the time.")
+                .filter(_ -> leversWorthShowing().isEmpty());
     }
 
     /** For figures over all chips. */

@@ -16,7 +16,6 @@ import java.util.OptionalDouble;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.ToDoubleFunction;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 
@@ -36,10 +35,8 @@ public record Chips(List<Chip> all, boolean partial, List<Difference> difference
     private static final double SLOW_SHARE_OF_ROWS = 0.75;
     private static final int FEWEST_ROWS = 2;
     private static final double LEAST_SHARE_OF_GAP = 0.05;
-    private static final double LEAST_IMBALANCE = 0.02;
+    static final double LEAST_IMBALANCE = 0.02;
     private static final double MOST_UNSEEN = 0.01;
-    private static final Pattern WAITS_FOR_PEERS = Pattern.compile(
-            "(?i)all_?(gather|reduce|to_?all|broadcast)|reduce_?(scatter|to_?root)|point_?to_?point|neighbor|barrier|fabric|^(ring|send|recv|broadcast)");
 
     /** {@code slowdown} is the median, over its compute rows, of its mean over its peers'. It needs two such rows. */
     public record Chip(long device, Elapsed time, OptionalDouble slowdown, boolean slow) {}
@@ -49,13 +46,10 @@ public record Chips(List<Chip> all, boolean partial, List<Difference> difference
     static Chips of(List<Row> rows, Losses losses) {
         SortedMap<Long, Elapsed> times = new TreeMap<>();
         Map<Long, DoubleStream.Builder> ratios = new HashMap<>();
-        Map<String, Boolean> waits = new HashMap<>();
+
         for (Row row : rows) {
             row.addBusyTimesTo(times);
-            if (row.devices().size() > 1
-                    && !waits.computeIfAbsent(
-                            row.key().family(),
-                            family -> WAITS_FOR_PEERS.matcher(family).find())) {
+            if (row.devices().size() > 1 && OpKind.of(row.key().family()) != OpKind.COLLECTIVE) {
                 addRatios(row, ratios);
             }
         }

@@ -1,6 +1,7 @@
 package io.ttcensus.census.analysis;
 
 import io.ttcensus.census.model.Steps;
+import io.ttcensus.census.model.text.Units;
 import io.ttcensus.census.model.time.Elapsed;
 import io.ttcensus.census.model.time.Scale;
 import java.util.List;
@@ -39,6 +40,32 @@ public record Pace(Steps steps) {
 
     public OptionalDouble tokensPerSecond() {
         return tokenSeconds().stream().map(seconds -> 1 / seconds).findFirst();
+    }
+
+    /** The mean of the steps that were timed. */
+    public OptionalDouble meanStepSeconds() {
+        long timed = steps.durations().total();
+        return timed == 0 || steps.time().isZero()
+                ? OptionalDouble.empty()
+                : OptionalDouble.of(steps.time().secondsPer(timed));
+    }
+
+    public OptionalDouble stepsPerSecond() {
+        return meanStepSeconds().stream().map(seconds -> 1 / seconds).findFirst();
+    }
+
+    public OptionalDouble perStep(double total) {
+        return hasTokens() && steps.steps() > 0
+                ? OptionalDouble.of(total / (double) steps.steps())
+                : OptionalDouble.empty();
+    }
+
+    /** Where a step makes several tokens, a change is felt by the step: "447.0 µs a step". */
+    public String stepPhrase(Cost cost) {
+        OptionalDouble each = perStep(cost.seconds());
+        return each.isEmpty() || steps.steps() == steps.tokens()
+                ? cost.phrase()
+                : Units.time(each.getAsDouble()) + " a step";
     }
 
     public OptionalDouble stepSeconds(int percentile) {

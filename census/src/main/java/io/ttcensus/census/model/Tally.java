@@ -84,6 +84,10 @@ public record Tally(
         return tallies.reduce(ZERO, Tally::plus);
     }
 
+    public Tally onlyClean() {
+        return clean(ops, time, squaredSeconds);
+    }
+
     /** The same replays and failures, and no clean descriptor. */
     public Tally withoutClean() {
         return new Tally(0, Elapsed.ZERO, 0, recoveredOps, recoveredTime, rearms, failedOps);

@@ -1,9 +1,12 @@
 package io.ttcensus.census.model;
 
 import io.ttcensus.census.model.time.Histogram;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 
 /**
@@ -118,5 +121,15 @@ public record Workload(
         variants.forEach((variant, tally) ->
                 changed.merge(new Variant(variant.cell(), change.apply(variant.spec())), tally, Tally::plus));
         return withVariants(changed);
+    }
+
+    /** The variants by row, then by spec in the order first seen, then by chip. */
+    public Map<Key, Map<String, SortedMap<Long, Tally>>> specsByRow() {
+        Map<Key, Map<String, SortedMap<Long, Tally>>> specs = new HashMap<>();
+        variants.forEach(
+                (variant, tally) -> specs.computeIfAbsent(variant.cell().key(), _ -> new LinkedHashMap<>())
+                        .computeIfAbsent(variant.spec(), _ -> new TreeMap<>())
+                        .put(variant.cell().device(), tally));
+        return specs;
     }
 }

@@ -25,23 +25,9 @@ final class AnswerBlocks {
     static List<Block> pace(Answers answers) {
         Pace pace = answers.pace();
         return pace.tokensPerSecond().stream()
-                .<Block>mapToObj(
-                        rate -> new Block.Paragraph(Units.number(rate) + " tokens a second" + percentiles(pace)))
+                .<Block>mapToObj(rate ->
+                        new Block.Paragraph(Units.number(rate) + " tokens a second" + steps(pace) + percentiles(pace)))
                 .toList();
-    }
-
-    static List<Block> levers(Answers answers, int most) {
-        List<String> items = answers.levers().stream()
-                .limit(most)
-                .map(lever -> lever.saving().phrase()
-                        + lever.shareOfToken(answers.pace()).stream()
-                                .mapToObj(share -> " (" + Units.percent(share) + ")")
-                                .collect(Collectors.joining())
-                        + ". " + lever.advice())
-                .toList();
-        return List.of(
-                new Block.Heading(2, "What to fix, by saving"),
-                answers.whyNoLever().<Block>map(Block.Paragraph::new).orElse(new Block.Bullets(items)));
     }
 
     static List<Block> chips(Answers answers) {
@@ -101,5 +87,12 @@ final class AnswerBlocks {
                         .mapToObj(seconds -> "p" + percentile + " " + Units.time(seconds)))
                 .collect(Collectors.joining(", "));
         return known.isEmpty() ? "" : "; step time " + known;
+    }
+
+    private static String steps(Pace pace) {
+        return pace.stepsPerSecond().stream()
+                .filter(_ -> pace.steps().steps() != pace.steps().tokens())
+                .mapToObj(rate -> ", in " + Units.number(rate) + " steps a second")
+                .collect(Collectors.joining());
     }
 }

@@ -11,6 +11,11 @@ public sealed interface Block {
 
     record Bullets(List<String> items) implements Block {}
 
+    /** Bullets that each have further ones below them. */
+    record Outline(List<Item> items) implements Block {}
+
+    record Item(String text, List<String> below) {}
+
     record Table(List<Column> columns, List<List<String>> rows) implements Block {}
 
     /** Figures are set to the right and never shortened. */

@@ -50,6 +50,11 @@ public final class PlainText {
             }
             case Block.Paragraph paragraph -> wrap("", paragraph.text());
             case Block.Bullets bullets -> bullets.items().forEach(item -> wrap("- ", item));
+            case Block.Outline outline ->
+                outline.items().forEach(item -> {
+                    wrap("- ", item.text());
+                    item.below().forEach(line -> wrap("  - ", line));
+                });
             case Block.Table table -> add(table);
         }
     }

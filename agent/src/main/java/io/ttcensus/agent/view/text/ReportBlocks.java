@@ -14,6 +14,7 @@ public final class ReportBlocks {
         List<Block> blocks = new ArrayList<>();
         for (Answers answers : report.answers()) {
             blocks.add(new Block.Heading(1, answers.workload().title()));
+            blocks.addAll(CauseBlocks.lead(answers));
             Block breakdown = new Block.Paragraph(answers.breakdown().sentence());
             if (answers.chips().areSeveral()) {
                 blocks.add(breakdown);
@@ -24,7 +25,8 @@ public final class ReportBlocks {
                 blocks.add(breakdown);
             }
             if (!answers.rows().isEmpty()) {
-                blocks.addAll(AnswerBlocks.levers(answers, mostRows));
+                blocks.addAll(CauseBlocks.levers(answers, mostRows));
+                blocks.addAll(CauseBlocks.causes(answers, mostRows));
                 blocks.addAll(CensusBlocks.families(answers));
                 blocks.addAll(AnswerBlocks.chips(answers));
                 blocks.addAll(FitBlocks.of(answers, report.splitting(), mostRows));

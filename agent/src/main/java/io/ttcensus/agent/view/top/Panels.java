@@ -133,10 +133,20 @@ final class Panels {
                 : "";
     }
 
+    List<Line> causes(Answers answers) {
+        Optional<String> limit = answers.limitStepSeconds().stream()
+                .mapToObj(seconds -> "a step's limit is " + Units.time(seconds) + "; ")
+                .findFirst();
+        return answers.causes().areKnown()
+                ? List.of(Line.plain(
+                        limit.orElse("") + "causes: " + answers.causes().summary()))
+                : List.of();
+    }
+
     /** The best lever, the commonest cause of replays, slow chips, and then the other levers. */
     List<Line> advice(Answers answers) {
-        List<Line> lines = answers.levers().stream()
-                .map(lever -> Line.plain("save " + lever.saving().phrase() + ": " + lever.advice()))
+        List<Line> lines = answers.leversWorthShowing().stream()
+                .map(lever -> Line.plain("save " + answers.priceOf(lever) + ": " + lever.advice()))
                 .collect(Collectors.toCollection(ArrayList::new));
         Stream<String> slow = answers.chips().all().stream()
                 .filter(Chips.Chip::slow)

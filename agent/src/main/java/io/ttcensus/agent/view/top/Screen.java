@@ -84,6 +84,7 @@ final class Screen {
     private static List<Line> body(Panels panels, Answers answers, Choices choices, int room) {
         List<Line> lines = new ArrayList<>();
         if (!answers.rows().isEmpty()) {
+            lines.addAll(panels.causes(answers));
             addPanel(lines, panels.time(answers, room * 2 / 5));
             addPanel(
                     lines,

@@ -1,0 +1,39 @@
+package io.ttcensus.agent.report;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import io.ttcensus.census.analysis.Answers;
+import io.ttcensus.census.analysis.Lever;
+import io.ttcensus.census.model.Key;
+import java.util.List;
+import java.util.OptionalDouble;
+
+/** A lever. Each of its variants is named by its row and its description, under which that row has its figures. */
+record LeverJson(
+        Lever.Kind lever,
+        String target,
+        double savingSeconds,
+        OptionalDouble savingSecondsPerToken,
+        String advice,
+        OptionalDouble shareOfToken,
+        Lever.Basis basis,
+        String price,
+        boolean trifle,
+        List<VariantName> variants) {
+    record VariantName(@JsonUnwrapped Key key, String description) {}
+
+    static LeverJson of(Lever lever, Answers answers) {
+        return new LeverJson(
+                lever.kind(),
+                lever.target(),
+                lever.saving().seconds(),
+                lever.saving().secondsPerToken(),
+                lever.advice(),
+                lever.shareOfToken(answers.pace()),
+                lever.basis(),
+                answers.priceOf(lever),
+                answers.isTrifle(lever),
+                lever.variants().stream()
+                        .map(each -> new VariantName(each.key(), each.description()))
+                        .toList());
+    }
+}
