@@ -21,7 +21,7 @@ public record CapturedTree(Path root) {
 
     /** Lays another capture over this one. Folders stay the same folders, as they do while a card stays bound. */
     public CapturedTree become(String capture) {
-        Path source = TestData.external("driver/captures/" + capture + ".txt");
+        Path source = TestData.capture(capture);
         return change(() -> {
             for (String line : Files.readAllLines(source)) {
                 if (!line.startsWith("#")) {

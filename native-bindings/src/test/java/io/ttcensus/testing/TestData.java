@@ -14,12 +14,22 @@ public final class TestData {
         return Path.of(System.getProperty("ttcensus.project")).resolve(relative);
     }
 
-    /** A real profile or driver capture, which the project does not ship. Skips the test where it is absent. */
-    public static Path external(String relative) {
-        Path path = Path.of(System.getProperty("ttcensus.testdata"))
-                .resolve(relative)
+    /** What the real driver showed with emulated cards. The first lines of each file say how it was taken. */
+    public static Path capture(String name) {
+        return project("native-bindings/src/test/resources/captures/" + name + ".txt");
+    }
+
+    /**
+     * A file under {@code profiles/} of the reference data, which the project does not ship. Skips the test where it is
+     * absent, so use it only for a test about that profile. {@code scripts/skips} knows the skip by its first words.
+     */
+    public static Path realProfile(String relative) {
+        Path path = Path.of(System.getProperty("ttcensus.testdata"), "profiles", relative)
                 .normalize();
-        assumeTrue(Files.exists(path), () -> path + " is absent: point -Dttcensus.testdata at the reference data");
+        assumeTrue(
+                Files.exists(path),
+                () -> "needs a real profile, and " + path
+                        + " is absent: point -Dttcensus.testdata at the reference data");
         return path;
     }
 }

@@ -6,7 +6,6 @@ import io.ttcensus.agent.rig.Cli;
 import io.ttcensus.agent.rig.Golden;
 import io.ttcensus.agent.rig.Profiles;
 import io.ttcensus.testing.Command;
-import io.ttcensus.testing.TestData;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -96,8 +95,8 @@ class DiffCommandTest {
     }
 
     @Test
-    void aRealProfilePassesAgainstItselfAndASlowerFamilyIsNamedAlone() throws IOException {
-        Path profile = TestData.external("profiles/bh20_oft.csv");
+    void aProfilePassesAgainstItselfAndASlowerFamilyIsNamedAlone() throws IOException {
+        Path profile = Profiles.manyFamilies(folder);
         List<String> lines = Files.readAllLines(profile);
         int column = List.of(lines.getFirst().split(",")).indexOf("DEVICE KERNEL DURATION [ns]");
         Path slower = Files.write(

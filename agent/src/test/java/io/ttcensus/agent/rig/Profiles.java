@@ -40,6 +40,38 @@ public final class Profiles {
         }
     }
 
+    /**
+     * One chip and 23 families of three widths each, so that views must shorten their lists. {@code GridSample} is the
+     * costliest, and one name is as long as the longest real ones.
+     */
+    public static Path manyFamilies(Path folder) {
+        StringBuilder lines = new StringBuilder();
+        for (int tiles : List.of(2464, 4032, 3696)) {
+            lines.append(op("GridSampleOperation", tiles, 50_000 + 4001 * tiles));
+            lines.append(op("HaloDeviceOperation", tiles / 8, 9000 + 131 * tiles));
+            lines.append(op("InterleavedToShardedPartialDeviceOperation", tiles / 4, 2000 + 173 * tiles));
+            for (int family = 10; family < 30; family++) {
+                lines.append(op("Family" + family, tiles / family, 3001 + 7 * family * tiles));
+            }
+        }
+        return write(folder, lines.toString());
+    }
+
+    /**
+     * Eight equally fast chips, of which the last four spend longer in a collective. Chip 4 is the slowest, with
+     * 11.65 ms, and all eight sum to 79.47 ms.
+     */
+    public static Path unevenMesh(Path folder) {
+        List<Integer> collectiveMicros = List.of(3450, 3450, 3450, 3450, 6868, 6850, 6850, 6850);
+        StringBuilder lines = new StringBuilder();
+        for (int chip = 0; chip < collectiveMicros.size(); chip++) {
+            lines.append(traced("Matmul", chip, 512, 3_000_000, 0, ","));
+            lines.append(traced("LayerNorm", chip, 64, 1_782_000, 0, ","));
+            lines.append(traced("RingJointSDPA", chip, 57_600, 1000 * collectiveMicros.get(chip), 0, ","));
+        }
+        return write(folder, lines.toString());
+    }
+
     /** Each row of a report's first workload as "family/function/tiles ops nanoseconds". */
     public static List<String> rows(JsonNode report) {
         return report.at("/workloads/0/families")

@@ -78,7 +78,7 @@ class FormatsTest {
 
     @Test
     void inTheDeepSeekProfileTheImbalanceIsNamedAndNoChipIsSlow() {
-        JsonNode workload = Cli.report(TestData.external("profiles/bh_8xp150_deepseek_v3_d_p.csv"), "--steps", 1)
+        JsonNode workload = Cli.report(TestData.realProfile("bh_8xp150_deepseek_v3_d_p.csv"), "--steps", 1)
                 .at("/workloads/0");
         JsonNode chips = workload.path("chips");
 

@@ -135,7 +135,7 @@ class NativeDriverTest {
     /** The whole buffer, in hex, as the real driver left it. */
     private static String captured(int card, String request) throws IOException {
         String start = "java\t/dev/tenstorrent/" + card + "\t" + request + "\t";
-        return Files.readAllLines(TestData.external("driver/captures/ioctl.txt")).stream()
+        return Files.readAllLines(TestData.capture("ioctl")).stream()
                 .filter(line -> line.startsWith(start))
                 .findFirst()
                 .orElseThrow()

@@ -36,8 +36,8 @@ class RealProfilesTest {
 
     @BeforeEach
     void load() throws IOException {
-        profile = TestData.external("profiles/" + name + ".csv");
-        expected = Cli.parse(Files.readString(TestData.external("profiles/expected/" + name + ".json")));
+        profile = TestData.realProfile("" + name + ".csv");
+        expected = Cli.parse(Files.readString(TestData.realProfile("expected/" + name + ".json")));
     }
 
     @Test

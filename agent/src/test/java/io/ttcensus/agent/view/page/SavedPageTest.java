@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.ttcensus.agent.daemon.Agent;
 import io.ttcensus.agent.rig.Agents;
 import io.ttcensus.agent.rig.Cli;
+import io.ttcensus.agent.rig.Profiles;
 import io.ttcensus.testing.Script;
 import io.ttcensus.testing.TestData;
 import java.io.IOException;
@@ -22,7 +23,7 @@ class SavedPageTest extends InBrowser {
 
     @Test
     void aRealProfileShowsTheFiguresOfItsJson() {
-        JsonNode workload = open(TestData.external("profiles/bh20_oft.csv"));
+        JsonNode workload = open(TestData.realProfile("bh20_oft.csv"));
 
         assertThat(browser.texts("#headlines .figure")).containsExactly("197.0 ms", "33 rows", "26.2%", "None");
         assertThat(browser.texts("#losses li")).containsExactly("dropped 0", "invalid 0", "re-arms 0");
@@ -32,6 +33,17 @@ class SavedPageTest extends InBrowser {
                 .endsWith("22 other families 18.94 ms 9.6%");
         assertThat(browser.text("main")).doesNotContainIgnoringCase("token");
         assertLeversShown(workload, "/savingSeconds");
+
+        browser.find("#all-families").sendKeys(Keys.ENTER);
+        browser.find("#all-rows").sendKeys(Keys.ENTER);
+        assertFitsShown(workload);
+        assertRowsShown(workload);
+        assertThat(browser.complaints()).isEmpty();
+    }
+
+    @Test
+    void aProfileIsFilteredAndSortedByKeyboardAndFitsADarkPhoneWithoutARequest() {
+        JsonNode workload = open(Profiles.manyFamilies(folder));
 
         browser.find("#all-families").sendKeys(Keys.ENTER);
         browser.find("#all-rows").sendKeys(Keys.ENTER);
@@ -55,7 +67,7 @@ class SavedPageTest extends InBrowser {
 
     @Test
     void severalChipsShowTheSlowestOnesTimeAndNotTheirSum() {
-        JsonNode workload = open(TestData.external("profiles/bh_8xp150_deepseek_v3_d_p.csv"));
+        JsonNode workload = open(Profiles.unevenMesh(folder));
 
         assertThat(browser.text("#headlines .clean")).contains("on chip 4", time(workload, "/chips/slowestSeconds"));
         assertThat(browser.texts("#breakdown li")).startsWith("RingJointSDPA 6.868 ms 59.0%");
