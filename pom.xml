@@ -25,7 +25,7 @@
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
-    <!-- Real profiles and driver captures. Tests that need them skip where the folder is absent. -->
+    <!-- Holds profiles/, the real profiles. The tests about them skip where it is absent. -->
     <ttcensus.testdata>${maven.multiModuleProjectDirectory}/../shared</ttcensus.testdata>
   </properties>
 
@@ -167,6 +167,11 @@
         <dependency>
           <groupId>org.junit.jupiter</groupId>
           <artifactId>junit-jupiter</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.junit.platform</groupId>
+          <artifactId>junit-platform-launcher</artifactId>
           <scope>test</scope>
         </dependency>
         <dependency>
