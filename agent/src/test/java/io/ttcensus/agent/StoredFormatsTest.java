@@ -3,28 +3,25 @@ package io.ttcensus.agent;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ttcensus.agent.report.ReportJson;
+import io.ttcensus.agent.rig.Frozen;
 import io.ttcensus.agent.source.ledger.Folders;
 import io.ttcensus.agent.source.ledger.Ledger;
 import io.ttcensus.bindings.segment.SegmentDirectory;
 import io.ttcensus.census.model.Census;
 import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.time.Elapsed;
-import io.ttcensus.testing.TestData;
-import java.io.IOException;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
-import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What an earlier release stored must open whole. The samples are frozen: add a folder for a new version. */
 class StoredFormatsTest {
-    private static final Path FROZEN = TestData.project("agent/src/test/resources/version-1");
+    private static final Path FROZEN = Frozen.VERSION_1;
 
     @TempDir
     Path folder;
@@ -38,7 +35,7 @@ class StoredFormatsTest {
                 .containsExactly(184L, 4L, 4L, 1L);
 
         Path segments = Files.createDirectory(folder.resolve("segments"));
-        unpack(FROZEN, segments);
+        Frozen.unpackSegments(FROZEN, segments);
         assertThat(new SegmentDirectory(segments).readAll()).isEqualTo(report);
 
         Path state = Files.createDirectory(folder.resolve("state"));
@@ -50,7 +47,7 @@ class StoredFormatsTest {
     void aStateOfVersionOneHoldsWhatItsCopyOfAVanishedSegmentDoes() throws Exception {
         Path state = Files.createDirectory(folder.resolve("state"));
         Files.copy(FROZEN.resolve("with-copy/state.json"), state.resolve("state.json"));
-        unpack(FROZEN.resolve("with-copy"), Files.createDirectory(state.resolve("copies")));
+        Frozen.unpackSegments(FROZEN.resolve("with-copy"), Files.createDirectory(state.resolve("copies")));
 
         Tally total = served(folder.resolve("segments"), state)
                 .workload("llama")
@@ -58,16 +55,6 @@ class StoredFormatsTest {
                 .total();
         assertThat(List.of(total.ops(), total.recoveredOps(), total.rearms())).containsExactly(8L, 1L, 2L);
         assertThat(total.time()).isEqualTo(Elapsed.ofNanos(5 * 100_000 + 3 * 250_000));
-    }
-
-    private static void unpack(Path frozen, Path into) throws IOException {
-        try (DirectoryStream<Path> packed = Files.newDirectoryStream(frozen, "*.seg.gz")) {
-            for (Path file : packed) {
-                Files.copy(
-                        new GZIPInputStream(Files.newInputStream(file)),
-                        into.resolve(file.getFileName().toString().replace(".gz", "")));
-            }
-        }
     }
 
     private static Census served(Path segments, Path state) {
