@@ -1,4 +1,4 @@
-# Least-squares lines across hosts. docs/fleet.md explains them, and how to add a window or a set of hosts.
+# Least-squares lines across hosts. docs/guides/fleet.md explains them, and how to add a window or a set of hosts.
 groups:
   - name: ttcensus-fleet
     rules:

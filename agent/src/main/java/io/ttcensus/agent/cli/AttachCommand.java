@@ -20,7 +20,7 @@ import picocli.CommandLine.Option;
         footer = {
             "",
             "It records into $TTCENSUS_DIR, like any probed program, until Ctrl-C or the program's end.",
-            "docs/uprobes.md describes the spec.",
+            "docs/guides/uprobes.md describes the spec.",
             "",
             "Example: ttcensus attach --pid 4242 --list '*submit*'",
             "         ttcensus attach --pid 4242 --spec decode.json"

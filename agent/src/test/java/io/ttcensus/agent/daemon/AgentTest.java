@@ -92,8 +92,8 @@ class AgentTest {
                     scrape.text()
                             .replaceAll("(collector_duration_seconds\\{.*}) .*", "$1 (varies)")
                             .replaceAll("(build_info)\\{.*}", "$1{(varies)}"));
-            assertThat(Files.readString(TestData.project("docs/metrics.md"))
-                            + Files.readString(TestData.project("docs/cards.md")))
+            assertThat(Files.readString(TestData.project("docs/reference/metrics.md"))
+                            + Files.readString(TestData.project("docs/reference/cards.md")))
                     .contains(scrape.metricNames().stream()
                             .map(name -> name.replace("ttcensus_", "") + "`")
                             .toList());

@@ -267,7 +267,7 @@ class PackagesTest {
                         "share/ttcensus/dashboards/grafana/dashboards/ttcensus-decode.json",
                         "share/ttcensus/dashboards/prometheus/rules/fleet.yml",
                         "share/ttcensus/kubernetes/daemonset.yaml",
-                        "share/doc/ttcensus/docs/installing.md"))
+                        "share/doc/ttcensus/docs/guides/installing.md"))
                 .allSatisfy(file -> assertThat(prefix.resolve(file)).isNotEmptyFile());
         assertThat(Command.of(
                                 "bash",

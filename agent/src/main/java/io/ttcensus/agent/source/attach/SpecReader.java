@@ -24,9 +24,9 @@ final class SpecReader {
         try (TextFile text = TextFile.open(file, _ -> {})) {
             return spec(JsonIn.parse(text.from(0)));
         } catch (IOException e) {
-            throw BadInputException.cannot("read " + file, e, "give --spec a JSON file, as in docs/uprobes.md");
+            throw BadInputException.cannot("read " + file, e, "give --spec a JSON file, as in docs/guides/uprobes.md");
         } catch (JsonIn.Malformed e) {
-            throw new BadInputException(file + " is not a spec: " + e.getMessage() + ". See docs/uprobes.md");
+            throw new BadInputException(file + " is not a spec: " + e.getMessage() + ". See docs/guides/uprobes.md");
         } catch (JsonIn.TooNew e) {
             throw new BadInputException(file + ": " + e.getMessage());
         }

@@ -17,7 +17,7 @@ import org.junit.jupiter.api.io.TempDir;
 class CardMetricsTest {
     @Test
     void everyMetricIsInTheManualWithItsLabels() throws Exception {
-        List<String> manual = Files.readAllLines(TestData.project("docs/cards.md"));
+        List<String> manual = Files.readAllLines(TestData.project("docs/reference/cards.md"));
 
         assertThat(metrics())
                 .isNotEmpty()
