@@ -75,6 +75,13 @@
       <version>2.0.20</version>
       <scope>runtime</scope>
     </dependency>
+    <!-- Netty reads traditional RSA and EC keys with it. It comes last, so that its large jars are seldom opened. -->
+    <dependency>
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcpkix-jdk18on</artifactId>
+      <version>1.84</version>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
 
   <build>

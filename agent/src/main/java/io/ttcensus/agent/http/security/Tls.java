@@ -52,13 +52,13 @@ final class Tls {
     }
 
     private SslContext build() throws GeneralSecurityException, SSLException {
-        X509Certificate[] chain = Pem.certificates(required("cert"));
-        SslContextBuilder builder = SslContextBuilder.forServer(Pem.keyOf(chain[0], required("key")), chain)
+        X509Certificate[] chain = Keys.certificates(required("cert"));
+        SslContextBuilder builder = SslContextBuilder.forServer(Keys.keyOf(chain[0], required("key")), chain)
                 .sslProvider(SslProvider.JDK)
                 .protocols(protocols())
                 .clientAuth(clientAuth());
         if (clientAuth() != ClientAuth.NONE) {
-            builder.trustManager(Pem.certificates(required("client_ca")));
+            builder.trustManager(Keys.certificates(required("client_ca")));
         } else if (pem("client_ca").isPresent()) {
             throw new JsonIn.Malformed(
                     "a client CA is given and no client would be checked: set client_auth_type to RequireAndVerifyClientCert");

@@ -40,6 +40,7 @@ class WebConfigTest {
     @ValueSource(
             strings = {
                 "genrsa -traditional 2048",
+                "genrsa 2048",
                 "ecparam -genkey -name prime256v1",
                 "genpkey -algorithm EC -pkeyopt ec_paramgen_curve:P-384",
                 "genpkey -algorithm ed25519"
@@ -57,6 +58,41 @@ class WebConfigTest {
                             .run()
                             .status())
                     .isNotZero();
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            genrsa -traditional 2048         | openssl genrsa -traditional 2048                        | does not belong
+            ecparam -genkey -name prime256v1 | openssl ecparam -genkey -name prime256v1                | does not belong
+            genpkey -algorithm ed25519       | openssl genpkey -algorithm ed25519                      | does not belong
+            genpkey -algorithm ed25519       | openssl genrsa -traditional 2048                        | certificate's kind
+            genrsa 2048 | openssl rsa -in server.key -aes128 -passout pass:hunter2                     | has a passphrase
+            genrsa 2048 | openssl rsa -in server.key -aes128 -passout pass:hunter2 -traditional        | has a passphrase
+            genrsa 2048 | sed 5d server.key                                                            | not a private key
+            genrsa 2048 | sed 5s/./?/ server.key                                                       | not a private key
+            genrsa 2048 | cat server.crt                                                               | not a private key
+            genrsa 2048 | true                                                                         | not a private key
+            """)
+    void aKeyThatCannotServeItsCertificateIsRefusedAtOnce(String keyCommand, String wrongKey, String cause)
+            throws IOException {
+        certify("server", keyCommand);
+        Command.of("bash", "-c", wrongKey + " >wrong.key").in(folder).run().succeeded();
+        Path file = Files.writeString(folder.resolve("web.yml"), TLS.replace("server.key", "wrong.key"));
+
+        assertThatThrownBy(() -> new AccessControl(Optional.of(file)))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContaining(cause);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"server.crt server.key", "server.key server.crt"})
+    void oneFileMayHoldBothTheCertificateAndTheKey(String parts) throws IOException {
+        certify("server", "ecparam -genkey -name prime256v1");
+        Command.of("bash", "-c", "cat " + parts + " >both.pem").in(folder).run().succeeded();
+
+        try (Agent agent = start(TLS.replaceAll("server\\.(crt|key)", "both.pem"))) {
+            assertThat(curl(agent).succeeded().out()).contains("ttcensus_driver_up");
         }
     }
 
