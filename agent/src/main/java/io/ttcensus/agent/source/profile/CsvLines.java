@@ -9,30 +9,30 @@ import java.io.FilterReader;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
-import java.util.List;
-import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/** Splits lines by the whole of CSV's rules, and refuses those that are over a limit. */
+/** Has FastCSV split the lines, keeps their wanted cells, and refuses those that are over a limit. */
 final class CsvLines extends CsvCallbackHandler<Cells> {
     private static final int MOST_CELL_CHARS = 1 << 20;
     private static final int MOST_LINE_CHARS = 4 << 20;
+    private static final int GROUP_CHARS = ",000".length();
 
     private final Ending text;
     private final long linesAbove;
     private final char separator;
-    private final List<Optional<Column>> columns;
+    private final @Nullable Column[] columns;
     private final Cells cells;
     private int count;
     private int chars;
     private boolean spansLines;
+    private boolean endsEmpty;
 
-    /** {@code text} starts at the line with the number {@code firstLine}. */
-    CsvLines(Reader text, long firstLine, Header header, Cells cells) {
+    /** {@code text} starts at the header line. */
+    CsvLines(Reader text, Header header, Cells cells) {
         this.text = new Ending(text);
-        linesAbove = firstLine - 1;
+        linesAbove = header.line() - 1L;
         separator = header.separator();
-        columns = header.columns();
+        columns = header.columns().stream().map(column -> column.orElse(null)).toArray(Column[]::new);
         this.cells = cells;
     }
 
@@ -53,6 +53,20 @@ final class CsvLines extends CsvCallbackHandler<Cells> {
         }
     }
 
+    /** Whether a quoted cell of the current line holds a line break. */
+    boolean spansLines() {
+        return spansLines;
+    }
+
+    boolean endsWithEmptyCell() {
+        return endsEmpty;
+    }
+
+    /** The parser meets the end of the file only while it reads a last line that has no line break. */
+    boolean lacksLineBreak() {
+        return text.ended && !isLineBreak(text.last);
+    }
+
     @Override
     protected void beginRecord(long startingLine) {
         cells.begin(linesAbove + startingLine);
@@ -71,10 +85,13 @@ final class CsvLines extends CsvCallbackHandler<Cells> {
             throw cells.refusal("it has over " + MOST_LINE_CHARS + " characters or " + Cells.MOST_COLUMNS
                     + " cells: look for line breaks that were lost");
         }
-        if (length > 0 && count < columns.size() && columns.get(count).isPresent()) {
-            byte[] utf8 = new String(buffer, offset, length).getBytes(StandardCharsets.UTF_8);
-            cells.field(columns.get(count).get()).set(utf8, 0, utf8.length);
+        Column column = count < columns.length ? columns[count] : null;
+        if (column != null && length > 0) {
+            cells.set(column, new String(buffer, offset, length));
+        } else if (length > 2 * GROUP_CHARS && endsInTwoGroups(buffer, offset + length)) {
+            cells.groupedElsewhere().add(new String(buffer, offset, length));
         }
+        endsEmpty = length == 0 || (length == 1 && buffer[offset] == ' ');
         for (int i = offset; quoted && i < offset + length; i++) {
             spansLines |= isLineBreak(buffer[i]);
         }
@@ -101,8 +118,6 @@ final class CsvLines extends CsvCallbackHandler<Cells> {
 
     @Override
     protected Cells buildRecord() {
-        // The parser meets the end of the file only while it reads a last line that has no line break.
-        cells.end(count, spansLines, text.ended && !isLineBreak(text.last));
         return cells;
     }
 
@@ -123,6 +138,11 @@ final class CsvLines extends CsvCallbackHandler<Cells> {
     private BadInputException cellTooLong() {
         return cells.refusal(
                 "a cell has over " + MOST_CELL_CHARS + " characters: look for a quote that is never closed");
+    }
+
+    private static boolean endsInTwoGroups(char[] buffer, int end) {
+        char mark = buffer[end - GROUP_CHARS];
+        return (mark == '.' || mark == ',') && buffer[end - 2 * GROUP_CHARS] == mark;
     }
 
     private static boolean isLineBreak(char character) {

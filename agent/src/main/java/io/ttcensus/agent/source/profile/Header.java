@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 
 /**
  * A profile's header line.
@@ -67,11 +66,12 @@ record Header(int offset, int line, char separator, List<Optional<Column>> colum
         return columns.contains(Optional.of(column));
     }
 
-    /** Where in a line the columns that are read stand, from 0 and in order. */
-    int[] wantedPlaces() {
-        return IntStream.range(0, columns.size())
-                .filter(place -> columns.get(place).isPresent())
-                .toArray();
+    /** Where in a line the last column that is read stands, from 0. */
+    int lastWantedPlace() {
+        return Arrays.stream(Column.values())
+                .mapToInt(column -> columns.indexOf(Optional.of(column)))
+                .max()
+                .orElseThrow();
     }
 
     void require(Column column, Path file) {

@@ -6,7 +6,6 @@ import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.Loss;
 import io.ttcensus.census.model.Recorder;
 import java.nio.file.Path;
-import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,25 +19,20 @@ final class OpParser {
     private static final int MOST_OP_CODES = 1024;
     private static final int MOST_OP_CODE_CHARS = 256;
     private static final double STALE_GAP_NANOS = -1e6;
+    private static final Shape INPUT = new Shape(Column.INPUT_W, Column.INPUT_Z, Column.INPUT_Y, Column.INPUT_X);
+    private static final Shape OUTPUT = new Shape(Column.OUTPUT_W, Column.OUTPUT_Z, Column.OUTPUT_Y, Column.OUTPUT_X);
 
     private final Path file;
     private final Header header;
     private final Cells cells;
     private final List<Split> splits;
-    private final Map<Column, NumberColumn> numbers = new EnumMap<>(Column.class);
+    private final Numbers numbers;
     private final Map<String, Kind> kinds = new HashMap<>();
-    private final NumberColumn device;
-    private final NumberColumn duration;
-    private final NumberColumn gap;
-    private final NumberColumn trace;
-    private final NumberColumn traceRun;
-    private final Shape input;
-    private final Shape output;
 
     /** What follows from an op code alone. */
     private record Kind(String family, boolean matmul, boolean byOutput) {}
 
-    private record Shape(NumberColumn w, NumberColumn z, NumberColumn y, NumberColumn x) {}
+    private record Shape(Column w, Column z, Column y, Column x) {}
 
     private record Tensor(long w, long z, long y, long x) {
         /** A double, because a shape may be far too large for a key. It is exact wherever it fits one. */
@@ -47,48 +41,37 @@ final class OpParser {
         }
     }
 
-    OpParser(Path file, Header header, Cells cells, List<Split> splits) {
+    OpParser(Path file, Header header, Cells cells, Numbers numbers, List<Split> splits) {
         this.file = file;
         this.header = header;
         this.cells = cells;
+        this.numbers = numbers;
         this.splits = splits;
         splits.forEach(split -> header.require(split.column, file));
-        device = number(Column.DEVICE);
-        duration = number(Column.DURATION);
-        gap = number(Column.GAP);
-        trace = number(Column.TRACE);
-        traceRun = number(Column.TRACE_RUN);
-        input = new Shape(
-                number(Column.INPUT_W), number(Column.INPUT_Z), number(Column.INPUT_Y), number(Column.INPUT_X));
-        output = new Shape(
-                number(Column.OUTPUT_W), number(Column.OUTPUT_Z), number(Column.OUTPUT_Y), number(Column.OUTPUT_X));
     }
 
     Op parse() {
         Kind kind = kind();
         String attributes = cells.get(Column.ATTRIBUTES);
         Key key = new Key(kind.family(), OpNames.function(attributes), (long) tiles(kind, attributes));
-        boolean timed = !duration.isEmpty();
-        double nanos = timed ? duration.real(true) : 0;
-        double gapNanos = gap.isEmpty() ? Double.NaN : gap.real(false);
+        boolean timed = !cells.isEmpty(Column.DURATION);
+        double nanos = timed ? numbers.real(Column.DURATION, true) : 0;
+        double gapNanos = cells.isEmpty(Column.GAP) ? Double.NaN : numbers.real(Column.GAP, false);
         Optional<Loss> fault = timed ? Recorder.fault(key.tiles(), nanos / 1e9) : Optional.of(Loss.NO_DURATION);
         if (fault.isEmpty() && gapNanos < STALE_GAP_NANOS && -gapNanos >= nanos / 2) {
             fault = Optional.of(Loss.STALE_CLOCK);
         }
         return new Op(
-                Cell.unbatched(key, fault.isEmpty() ? device.whole() : 0),
+                Cell.unbatched(key, fault.isEmpty() ? numbers.whole(Column.DEVICE) : 0),
                 nanos / 1e9,
                 Double.isFinite(gapNanos) ? OptionalDouble.of(gapNanos / 1e9) : OptionalDouble.empty(),
                 fault,
                 run(),
                 splits.isEmpty()
                         ? ""
-                        : splits.stream().map(split -> split.valueIn(cells)).collect(Collectors.joining(" ")));
-    }
-
-    /** Call it after the last line. */
-    void finish() {
-        numbers.values().forEach(NumberColumn::finish);
+                        : splits.stream()
+                                .map(split -> split.valueIn(cells, numbers))
+                                .collect(Collectors.joining(" ")));
     }
 
     private Kind kind() {
@@ -112,19 +95,19 @@ final class OpParser {
     }
 
     private Optional<Op.Run> run() {
-        if (traceRun.isEmpty()) {
+        if (cells.isEmpty(Column.TRACE_RUN)) {
             return Optional.empty();
         }
         header.require(Column.TRACE, file);
-        return Optional.of(new Op.Run(trace.whole(), traceRun.whole()));
+        return Optional.of(new Op.Run(numbers.whole(Column.TRACE), numbers.whole(Column.TRACE_RUN)));
     }
 
     private double tiles(Kind kind, String attributes) {
-        Optional<Tensor> sizing = tensor(kind.byOutput() ? output : input);
+        Optional<Tensor> sizing = tensor(kind.byOutput() ? OUTPUT : INPUT);
         if (sizing.isPresent() && !kind.matmul()) {
             return sizing.get().tiles();
         }
-        Optional<Tensor> other = tensor(kind.byOutput() ? input : output);
+        Optional<Tensor> other = tensor(kind.byOutput() ? INPUT : OUTPUT);
         if (other.isEmpty()) {
             return sizing.isEmpty() ? 0 : sizing.get().tiles();
         }
@@ -138,35 +121,28 @@ final class OpParser {
     }
 
     private Optional<Tensor> tensor(Shape shape) {
-        if (shape.w().isEmpty()
-                || shape.z().isEmpty()
-                || shape.y().isEmpty()
-                || shape.x().isEmpty()) {
+        if (cells.isEmpty(shape.w())
+                || cells.isEmpty(shape.z())
+                || cells.isEmpty(shape.y())
+                || cells.isEmpty(shape.x())) {
             checkAbsent(shape);
             return Optional.empty();
         }
         return Optional.of(new Tensor(
-                shape.w().whole(),
-                shape.z().whole(),
-                shape.y().whole(),
-                shape.x().whole()));
+                numbers.whole(shape.w()),
+                numbers.whole(shape.z()),
+                numbers.whole(shape.y()),
+                numbers.whole(shape.x())));
     }
 
     /** A deleted or emptied column must not pass for a tensor that the op does not have. */
     private void checkAbsent(Shape shape) {
-        List<NumberColumn> sides = List.of(shape.w(), shape.z(), shape.y(), shape.x());
-        List<Column> empty = sides.stream()
-                .filter(NumberColumn::isEmpty)
-                .map(NumberColumn::column)
-                .toList();
+        List<Column> sides = List.of(shape.w(), shape.z(), shape.y(), shape.x());
+        List<Column> empty = sides.stream().filter(cells::isEmpty).toList();
         empty.forEach(column -> header.require(column, file));
         if (empty.size() < sides.size()) {
             throw cells.refusal(empty.getFirst().title
                     + " is empty and the rest of that shape is not: pass the profile as the profiler wrote it");
         }
-    }
-
-    private NumberColumn number(Column column) {
-        return numbers.computeIfAbsent(column, _ -> new NumberColumn(column, cells));
     }
 }

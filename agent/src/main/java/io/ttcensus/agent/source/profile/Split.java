@@ -13,7 +13,6 @@ public enum Split {
     CORES(Column.CORES);
 
     private static final Pattern CHIP = Pattern.compile("^DEV_\\d+_");
-    private static final Pattern ZERO_DECIMALS = Pattern.compile("[.,]0+$");
 
     final Column column;
 
@@ -25,7 +24,7 @@ public enum Split {
         return name().toLowerCase(Locale.ROOT);
     }
 
-    String valueIn(Cells cells) {
+    String valueIn(Cells cells, Numbers numbers) {
         String text = cells.get(column);
         String second = cells.get(Column.SECOND_DATATYPE);
         return text.isEmpty()
@@ -35,7 +34,7 @@ public enum Split {
                     case FIDELITY -> text;
                     // The chip's number is no part of the kind of memory.
                     case MEMORY -> CHIP.matcher(text).replaceFirst("");
-                    case CORES -> ZERO_DECIMALS.matcher(text).replaceFirst("") + "c";
+                    case CORES -> numbers.whole(column) + "c";
                 };
     }
 }

@@ -29,6 +29,28 @@ class LargeProfileTest {
     }
 
     @Test
+    void theLastLineOfACompressedPipeTenTimesTheHeapSettlesTheNumbersAboveIt() {
+        String line =
+                Profiles.op("A", 1, "1.500").replace("{}", "x".repeat(1500)).strip();
+        String stream = "{ printf %s \"$0\"; yes \"$1\" | head -n 160000; printf %s \"$2\"; } | gzip -1"
+                + " | \"${@:3}\" report /dev/stdin --format json";
+        List<String> options = List.of("-Xmx24m", "-Djava.io.tmpdir=" + folder);
+        Command.Result result = Command.of(
+                        "bash",
+                        "-c",
+                        stream,
+                        Profiles.HEADER,
+                        line,
+                        Profiles.op("B", 1, "7.0"),
+                        Command.javaWords(options, Main.class))
+                .run();
+
+        assertThat(Profiles.rows(Cli.parse(result.succeeded().out())))
+                .containsExactly("A/-/1 160000 240000", "B/-/1 1 7");
+        assertThat(folder).isEmptyDirectory();
+    }
+
+    @Test
     void progressShowsOnATerminalOnlyAndIsWiped() {
         Path profile = Profiles.write(
                 folder,

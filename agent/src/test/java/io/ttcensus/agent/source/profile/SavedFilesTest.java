@@ -103,9 +103,7 @@ class SavedFilesTest {
                         entry(
                                 "line 2: DEVICE KERNEL DURATION [ns] \"1.75E+05\" has lost its last digits",
                                 CLEAN.replace("175104", "1.75E+05")),
-                        entry(
-                                "\"175.104\" could have thousands or decimals",
-                                CLEAN.replace("175104", "175.104").replace(",896", ",896.5")),
+                        entry("\"175.104\" could have thousands or decimals", CLEAN.replace("175104", "175.104")),
                         entry("\"175.000\" could have thousands or decimals", Profiles.HEADER + op("A", 1, "175.000")),
                         entry(
                                 "line 3: DEVICE KERNEL DURATION [ns] \"####\" is not a number",
@@ -145,7 +143,7 @@ class SavedFilesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"UTF-16", "UTF-16LE", "UTF-16BE", "x-UTF-16LE-BOM", "windows-1252"})
+    @ValueSource(strings = {"UTF-16", "UTF-16LE", "UTF-16BE", "x-UTF-16LE-BOM", "X-UTF-32LE-BOM", "windows-1252"})
     void otherEncodingsAreReadPlainOrCompressed(String encoding) throws IOException {
         byte[] bytes = ("Übersicht\n" + CLEAN).getBytes(encoding);
 
