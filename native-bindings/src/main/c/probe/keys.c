@@ -1,36 +1,29 @@
-/*
- * Keys. A key is a number private to the process, so it survives fork. It takes a place in the table, and a record in
- * the segment, only with its first valid sample.
- */
-#include "intern.h"
+#include "keys.h"
 
-static _Atomic uint32_t shapes;
+#include "lock.h"
+#include "segment.h"
+#include "settings.h"
 
-static struct text name_of(const char *name, const struct settings *settings) {
-    if (name == NULL || name[0] == '\0') {
-        return (struct text){"-", 1};
-    }
-    return (struct text){name, ttci_cut(name, settings->name_bytes)};
-}
+static _Atomic uint32_t row_count;
 
-static struct value shape_of(struct value key) {
-    key.role = ROLE_SHAPE;
+static struct value row_of(struct value key) {
+    key.role = ROLE_ROW;
     key.device = 0;
     return key;
 }
 
-static bool has_room_for(const struct value *shape) {
-    return acquire(&shapes) < ttci_settings()->max_keys || ttci_find(shape) != NULL;
+static bool has_room_for(const struct value *row) {
+    return load_acquire(&row_count) < ttci_settings.max_keys || ttci_find(row) != NULL;
 }
 
-static uint32_t id_of(const struct value *value) {
+uint32_t ttci_id_of(const struct value *value) {
     const struct interned *found = ttci_find(value);
     if (likely(found != NULL)) {
         return found->id;
     }
     /* Refused without a lock or a byte of memory, however many such keys the program makes up. */
-    struct value shape = shape_of(*value);
-    if (!ttci_can_intern() || (value->role == ROLE_KEY && !has_room_for(&shape))) {
+    struct value row = row_of(*value);
+    if (!ttci_can_intern() || (value->role == ROLE_KEY && !has_room_for(&row))) {
         return KEY_DROPPED;
     }
     ttci_lock();
@@ -39,45 +32,12 @@ static uint32_t id_of(const struct value *value) {
     return found == NULL ? KEY_DROPPED : found->id;
 }
 
-uint32_t ttc_batch_depth(const char *family) {
-    const struct settings *settings = ttci_settings();
-    return settings->batch_depth > 1 && ttci_list_takes(settings->batch_families, family) ? settings->batch_depth : 1;
-}
-
-ttc_key ttc_key_of(uint32_t device, const char *family, const char *function, uint32_t tiles) {
-    const struct settings *settings = ttci_settings();
-    ttc_key flags = settings->batch_depth > 1 && ttc_batch_depth(family) > 1 ? KEY_BATCHABLE : 0;
-    if (settings->disabled) {
-        return flags | KEY_OFF;
-    }
-    if (settings->recorded_families != NULL && !ttci_list_takes(settings->recorded_families, family)) {
-        return flags | id_of(&(struct value){.role = ROLE_FILTERED, .family = name_of(family, settings)});
-    }
-    if (tiles == 0) {
-        return flags | KEY_ZERO_TILES;
-    }
-    return flags |
-           id_of(&(struct value){ROLE_KEY, device, tiles, name_of(family, settings), name_of(function, settings)});
-}
-
 /* The unbatched key behind an id, which may itself be a batch's. */
 static struct interned *base_of(struct interned *key) {
     while (key != NULL && key->value.role == ROLE_BATCH) {
         key = ttci_interned(key->value.device);
     }
     return key;
-}
-
-ttc_key ttc_key_batched(ttc_key key, uint32_t copies) {
-    uint32_t id = key & KEY_ID_MASK;
-    if (id < FIRST_KEY || !ttci_is_key(id)) {
-        return key;
-    }
-    if (copies <= 1 && (key & KEY_BATCHED) == 0) {
-        return key;
-    }
-    struct value batch = {.role = ROLE_BATCH, .device = id, .tiles = copies > 1 ? copies : 1};
-    return (key & KEY_BATCHABLE) | KEY_BATCHED | id_of(&batch);
 }
 
 static bool is_placed(const struct interned *item) {
@@ -98,14 +58,14 @@ static uint32_t place_name(struct text text) {
 }
 
 static bool admit(const struct value *key) {
-    struct value shape = shape_of(*key);
-    if (ttci_find(&shape) != NULL) {
+    struct value row = row_of(*key);
+    if (ttci_find(&row) != NULL) {
         return true;
     }
-    if (!has_room_for(&shape) || ttci_intern(&shape) == NULL) {
+    if (!has_room_for(&row) || ttci_intern(&row) == NULL) {
         return false;
     }
-    release(&shapes, peek(&shapes) + 1);
+    store_release(&row_count, load_relaxed(&row_count) + 1);
     return true;
 }
 
