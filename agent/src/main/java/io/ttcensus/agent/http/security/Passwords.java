@@ -2,7 +2,7 @@ package io.ttcensus.agent.http.security;
 
 import at.favre.lib.crypto.bcrypt.BCrypt;
 import at.favre.lib.crypto.bcrypt.LongPasswordStrategies;
-import io.ttcensus.agent.io.JsonIn;
+import io.ttcensus.agent.io.BadJsonException;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.util.Base64;
@@ -19,17 +19,18 @@ final class Passwords {
             Pattern.compile("(?i:basic) +((?:[A-Za-z0-9+/]{4})*(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?)");
     private static final int MOST_HEADER_CHARS = 1024;
 
-    private final Map<String, String> hashes = new TreeMap<>();
+    private final Map<String, String> hashes;
     /** Each user's last accepted header, since bcrypt is far too slow to run at every scrape. */
     private final Map<String, byte[]> accepted = new ConcurrentHashMap<>();
 
-    Passwords(JsonIn section) {
-        for (String user : section.fieldNames()) {
-            if (!HASH.matcher(section.at(user).text()).matches()) {
-                throw section.at(user).wrong("a bcrypt hash: make one with \"htpasswd -nBC 10 ''\"");
+    Passwords(Map<String, String> users) {
+        users.forEach((user, hash) -> {
+            if (!HASH.matcher(hash).matches()) {
+                throw BadJsonException.isNot(
+                        "basic_auth_users." + user, "a bcrypt hash: make one with \"htpasswd -nBC 10 ''\"");
             }
-            hashes.put(user, section.at(user).text());
-        }
+        });
+        hashes = new TreeMap<>(users);
     }
 
     /** The answer for an Authorization header, where it can be given without bcrypt. */

@@ -5,7 +5,7 @@ import io.netty.handler.ssl.ClientAuth;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
 import io.netty.handler.ssl.SslProvider;
-import io.ttcensus.agent.io.JsonIn;
+import io.ttcensus.agent.io.BadJsonException;
 import java.security.GeneralSecurityException;
 import java.security.cert.X509Certificate;
 import java.util.List;
@@ -15,58 +15,49 @@ import java.util.stream.Stream;
 import javax.net.ssl.SSLException;
 
 /** The section {@code tls_server_config}. */
-final class Tls {
-    private static final List<String> KEYS = List.of(
-            "cert",
-            "cert_file",
-            "key",
-            "key_file",
-            "client_ca",
-            "client_ca_file",
-            "client_auth_type",
-            "min_version",
-            "max_version",
-            "cipher_suites");
+record Tls(
+        Optional<String> cert,
+        Optional<String> certFile,
+        Optional<String> key,
+        Optional<String> keyFile,
+        Optional<String> clientCa,
+        Optional<String> clientCaFile,
+        Optional<String> clientAuthType,
+        Optional<String> minVersion,
+        Optional<String> maxVersion,
+        List<String> cipherSuites) {
+    private static final String SECTION = "tls_server_config";
     private static final List<String> VERSIONS = List.of("TLS12", "TLS13");
     private static final List<String> PROTOCOLS = List.of("TLSv1.2", "TLSv1.3");
     /** The list in the file is for TLS 1.2 only. */
     private static final List<String> TLS_13_SUITES =
             List.of("TLS_AES_128_GCM_SHA256", "TLS_AES_256_GCM_SHA384", "TLS_CHACHA20_POLY1305_SHA256");
 
-    private final JsonIn section;
-    private final UnaryOperator<String> files;
-
-    private Tls(JsonIn section, UnaryOperator<String> files) {
-        this.section = section;
-        this.files = files;
-    }
-
     /** {@code files} reads a file that the section names. */
-    static SslContext of(JsonIn section, UnaryOperator<String> files) {
-        section.allowOnly(KEYS);
+    SslContext context(UnaryOperator<String> files) {
         try {
-            return new Tls(section, files).build();
+            return build(files);
         } catch (GeneralSecurityException | SSLException | IllegalArgumentException e) {
-            throw new JsonIn.Malformed(section.place() + " does not make a working TLS server: " + e.getMessage());
+            throw BadJsonException.at(SECTION, "does not make a working TLS server: " + e.getMessage());
         }
     }
 
-    private SslContext build() throws GeneralSecurityException, SSLException {
-        X509Certificate[] chain = Keys.certificates(required("cert"));
-        SslContextBuilder builder = SslContextBuilder.forServer(Keys.keyOf(chain[0], required("key")), chain)
+    private SslContext build(UnaryOperator<String> files) throws GeneralSecurityException, SSLException {
+        X509Certificate[] chain = Keys.certificates(pem("cert", cert, certFile.map(files)));
+        SslContextBuilder builder = SslContextBuilder.forServer(
+                        Keys.keyOf(chain[0], pem("key", key, keyFile.map(files))), chain)
                 .sslProvider(SslProvider.JDK)
                 .protocols(protocols())
                 .clientAuth(clientAuth());
         if (clientAuth() != ClientAuth.NONE) {
-            builder.trustManager(Keys.certificates(required("client_ca")));
-        } else if (pem("client_ca").isPresent()) {
-            throw new JsonIn.Malformed(
+            builder.trustManager(Keys.certificates(pem("client_ca", clientCa, clientCaFile.map(files))));
+        } else if (clientCa.isPresent() || clientCaFile.isPresent()) {
+            throw new BadJsonException(
                     "a client CA is given and no client would be checked: set client_auth_type to RequireAndVerifyClientCert");
         }
-        List<String> suites = section.at("cipher_suites").texts();
-        if (!suites.isEmpty()) {
+        if (!cipherSuites.isEmpty()) {
             builder.ciphers(
-                    Stream.concat(suites.stream(), TLS_13_SUITES.stream()).toList());
+                    Stream.concat(cipherSuites.stream(), TLS_13_SUITES.stream()).toList());
         }
         SslContext context = builder.build();
         // A wrong suite shows only when an engine is made, which must not be at the first scrape.
@@ -75,43 +66,38 @@ final class Tls {
     }
 
     private ClientAuth clientAuth() {
-        return switch (section.optional("client_auth_type").map(JsonIn::text).orElse("")) {
+        return switch (clientAuthType.orElse("")) {
             case "", "NoClientCert" -> ClientAuth.NONE;
             case "VerifyClientCertIfGiven" -> ClientAuth.OPTIONAL;
             case "RequireAndVerifyClientCert" -> ClientAuth.REQUIRE;
             default ->
-                throw section.at("client_auth_type")
-                        .wrong("NoClientCert, VerifyClientCertIfGiven or RequireAndVerifyClientCert");
+                throw BadJsonException.isNot(
+                        SECTION + ".client_auth_type",
+                        "NoClientCert, VerifyClientCertIfGiven or RequireAndVerifyClientCert");
         };
     }
 
     private List<String> protocols() {
-        int least = version("min_version", VERSIONS.getFirst());
-        int most = version("max_version", VERSIONS.getLast());
+        int least = version("min_version", minVersion.orElse(VERSIONS.getFirst()));
+        int most = version("max_version", maxVersion.orElse(VERSIONS.getLast()));
         if (most < least) {
-            throw section.at("max_version").wrong("at least min_version");
+            throw BadJsonException.isNot(SECTION + ".max_version", "at least min_version");
         }
         return PROTOCOLS.subList(least, most + 1);
     }
 
-    private int version(String key, String otherwise) {
-        int index = VERSIONS.indexOf(section.optional(key).map(JsonIn::text).orElse(otherwise));
-        if (index < 0) {
-            throw section.at(key).wrong("TLS12 or TLS13");
+    private static int version(String name, String value) {
+        if (!VERSIONS.contains(value)) {
+            throw BadJsonException.isNot(SECTION + "." + name, "TLS12 or TLS13");
         }
-        return index;
+        return VERSIONS.indexOf(value);
     }
 
-    private String required(String key) {
-        return pem(key).orElseThrow(() -> section.at(key + "_file").wrong("given"));
-    }
-
-    /** Written in place, or in a file. */
-    private Optional<String> pem(String key) {
-        Optional<String> inline = section.optional(key).map(JsonIn::text);
-        if (inline.isPresent() && section.optional(key + "_file").isPresent()) {
-            throw new JsonIn.Malformed(section.place() + " has both " + key + " and " + key + "_file: remove one");
+    private static String pem(String name, Optional<String> inPlace, Optional<String> inFile) {
+        if (inPlace.isPresent() && inFile.isPresent()) {
+            throw BadJsonException.at(SECTION, "has both " + name + " and " + name + "_file: remove one");
         }
-        return inline.or(() -> section.optional(key + "_file").map(JsonIn::text).map(files));
+        return inPlace.or(() -> inFile)
+                .orElseThrow(() -> BadJsonException.at(SECTION + "." + name + "_file", "is missing"));
     }
 }

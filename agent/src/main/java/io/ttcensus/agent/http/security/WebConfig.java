@@ -1,8 +1,11 @@
 package io.ttcensus.agent.http.security;
 
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import io.netty.handler.ssl.SslContext;
 import io.ttcensus.agent.io.BadInputException;
-import io.ttcensus.agent.io.JsonIn;
+import io.ttcensus.agent.io.BadJsonException;
+import io.ttcensus.agent.io.Json;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -13,7 +16,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import tools.jackson.core.JacksonException;
-import tools.jackson.core.StreamReadFeature;
+import tools.jackson.databind.DatabindException;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.PropertyNamingStrategies;
 import tools.jackson.dataformat.yaml.YAMLMapper;
 
 /**
@@ -30,35 +36,56 @@ record WebConfig(Optional<SslContext> tls, Passwords passwords, Map<String, Stri
             "X-XSS-Protection",
             "Strict-Transport-Security");
 
+    record Sections(
+            Optional<Tls> tlsServerConfig, Optional<Http> httpServerConfig, Map<String, String> basicAuthUsers) {}
+
+    record Http(
+            Optional<Boolean> http2,
+
+            @JsonSetter(nulls = Nulls.AS_EMPTY, contentNulls = Nulls.AS_EMPTY)
+            Map<String, String> headers) {}
+
     static WebConfig load(Path file) {
         List<Path> files = new ArrayList<>(List.of(file));
         try {
-            JsonIn top = new JsonIn(
-                    YAMLMapper.builder()
-                            .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
-                            .build()
-                            .readTree(read(file)),
-                    "");
-            top.allowOnly(List.of("tls_server_config", "http_server_config", "basic_auth_users"));
-            Optional<SslContext> tls = top.optional("tls_server_config")
-                    .map(section -> Tls.of(section, name -> {
+            Sections sections = parse(file);
+            Optional<SslContext> tls = sections.tlsServerConfig()
+                    .map(section -> section.context(name -> {
                         files.add(file.resolveSibling(name));
                         return read(files.getLast());
                     }));
             return new WebConfig(
                     tls,
-                    new Passwords(top.at("basic_auth_users")),
-                    headers(top.at("http_server_config")),
+                    new Passwords(sections.basicAuthUsers()),
+                    sections.httpServerConfig().map(WebConfig::headers).orElse(Map.of()),
                     List.copyOf(files));
+        } catch (BadJsonException e) {
+            throw new BadInputException("cannot use " + file + ", since " + e.getMessage());
+        }
+    }
+
+    private static Sections parse(Path file) {
+        YAMLMapper mapper = Json.strict(YAMLMapper.builder())
+                .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
+                .enable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+                .build();
+        try {
+            JsonNode top = mapper.readTree(read(file));
+            boolean empty = top.isMissingNode() || top.isNull();
+            if (!empty && !top.isObject()) {
+                throw BadJsonException.isNot("", "an object");
+            }
+            return mapper.treeToValue(empty ? mapper.createObjectNode() : top, Sections.class);
         } catch (JacksonException e) {
+            if (e instanceof DatabindException && !e.getPath().isEmpty()) {
+                throw BadJsonException.of(e);
+            }
             // The library's own message quotes the line, which may hold a key.
             throw new BadInputException(file + " is not valid YAML"
                     + (e.getLocation() == null
                             ? ""
                             : " near line " + e.getLocation().getLineNr())
                     + ": check its indentation, and that no key is repeated");
-        } catch (JsonIn.Malformed e) {
-            throw new BadInputException("cannot use " + file + ", since " + e.getMessage());
         }
     }
 
@@ -73,23 +100,22 @@ record WebConfig(Optional<SslContext> tls, Passwords passwords, Map<String, Stri
         }
     }
 
-    private static Map<String, String> headers(JsonIn section) {
-        section.allowOnly(List.of("http2", "headers"));
-        section.optional("http2")
-                .filter(http2 -> !http2.node().isBoolean() || http2.isTrue())
-                .ifPresent(http2 -> {
-                    throw http2.wrong("false, and HTTP/2 is not supported: remove it");
-                });
-        JsonIn given = section.at("headers");
-        given.allowOnly(HEADERS);
-        Map<String, String> headers = new HashMap<>();
-        for (String name : given.fieldNames()) {
-            String value = given.optional(name).map(JsonIn::text).orElse("").strip();
-            if (!value.matches("[ -~]*")) {
-                throw given.at(name).wrong("one line of ASCII");
-            }
-            headers.put(name, value);
+    private static Map<String, String> headers(Http section) {
+        if (section.http2().orElse(false)) {
+            throw BadJsonException.isNot("http_server_config.http2", "false, and HTTP/2 is not supported: remove it");
         }
+        Map<String, String> headers = new HashMap<>();
+        section.headers().forEach((name, value) -> {
+            String place = "http_server_config.headers." + name;
+            if (!HEADERS.contains(name)) {
+                throw BadJsonException.isNot(
+                        place, "supported: remove it. The keys there are " + String.join(", ", HEADERS));
+            }
+            if (!value.strip().matches("[ -~]*")) {
+                throw BadJsonException.isNot(place, "one line of ASCII");
+            }
+            headers.put(name, value.strip());
+        });
         headers.values().removeIf(String::isEmpty);
         return headers;
     }

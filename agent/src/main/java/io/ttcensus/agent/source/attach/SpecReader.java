@@ -1,12 +1,23 @@
 package io.ttcensus.agent.source.attach;
 
+import static com.fasterxml.jackson.annotation.JsonFormat.Feature.ACCEPT_SINGLE_VALUE_AS_ARRAY;
+
+import com.fasterxml.jackson.annotation.JsonAnySetter;
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonFormat;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.ttcensus.agent.io.BadInputException;
-import io.ttcensus.agent.io.JsonIn;
+import io.ttcensus.agent.io.BadJsonException;
+import io.ttcensus.agent.io.Json;
 import io.ttcensus.agent.io.TextFile;
 import io.ttcensus.agent.source.attach.Spec.Value;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
 import tools.jackson.databind.JsonNode;
 
 /** Reads a spec strictly: a misspelt key that was ignored could pass refusals off as clean descriptors. */
@@ -17,141 +28,189 @@ final class SpecReader {
     private static final long MOST_TILES = 0xFFFF_FFFFL;
     private static final String ARGUMENT = "argument";
     private static final String STRING_ARGUMENT = "stringArgument";
+    /** The name for a record's unknown keys. Jackson would take a key of that name for a known one. */
+    private static final String NO_KEY = "\0";
 
     private SpecReader() {}
 
+    record Document(
+            Optional<Version> formatVersion,
+            Optional<JsonNode> comment,
+            List<Family> families,
+            @JsonFormat(with = ACCEPT_SINGLE_VALUE_AS_ARRAY) List<String> token,
+            Optional<Boolean> returnsNormally,
+            @JsonAnySetter @JsonProperty(NO_KEY) Map<String, JsonNode> unknown) {}
+
+    /** It is checked as it is read, before any key whose shape a later version may have changed. */
+    record Version(Optional<Long> number) {
+        @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+        Version {
+            number.ifPresent(given -> BadJsonException.requireVersion(given, VERSION));
+        }
+    }
+
+    /** No key is required here, so that one which is misspelt is named before the one that it leaves missing. */
+    record Family(
+            Optional<JsonNode> family,
+            Optional<String> submit,
+            Optional<JsonNode> success,
+            Optional<JsonNode> function,
+            Optional<JsonNode> tiles,
+            @JsonFormat(with = ACCEPT_SINGLE_VALUE_AS_ARRAY) List<String> rearm,
+            Optional<JsonNode> copies,
+            Optional<JsonNode> device,
+            @JsonAnySetter @JsonProperty(NO_KEY) Map<String, JsonNode> unknown) {}
+
     static Spec read(Path file) {
         try (TextFile text = TextFile.open(file, _ -> {})) {
-            return spec(JsonIn.parse(text.from(0)));
+            if (text.head().isEmpty()) {
+                throw new BadJsonException("it is empty");
+            }
+            return spec(Json.read(text.from(0), Document.class));
         } catch (IOException e) {
             throw BadInputException.cannot("read " + file, e, "give --spec a JSON file, as in docs/uprobes.md");
-        } catch (JsonIn.Malformed e) {
-            throw new BadInputException(file + " is not a spec: " + e.getMessage() + ". See docs/uprobes.md");
-        } catch (JsonIn.TooNew e) {
-            throw new BadInputException(file + ": " + e.getMessage());
+        } catch (BadJsonException e) {
+            throw new BadInputException(
+                    e.isTooNew()
+                            ? file + ": " + e.getMessage()
+                            : file + " is not a spec: " + e.getMessage() + ". See docs/uprobes.md");
         }
     }
 
-    private static Spec spec(JsonIn root) {
-        if (!root.isPresent()) {
-            throw new JsonIn.Malformed("it is empty");
-        }
-        root.optional("formatVersion").ifPresent(_ -> root.requireVersion(VERSION));
-        allowOnly(root, "formatVersion", "comment", "families", "token", "returnsNormally");
-        JsonIn families = root.at("families");
-        if (families.items().isEmpty()) {
-            throw families.wrong("a list of one or more families");
-        }
-        JsonIn promise = root.at("returnsNormally");
-        if (promise.isPresent() && !promise.node().isBoolean()) {
-            throw promise.wrong("true or false");
+    private static Spec spec(Document in) {
+        allowOnly("", in.unknown().keySet(), "formatVersion", "comment", "families", "token", "returnsNormally");
+        if (in.families().isEmpty()) {
+            throw BadJsonException.isNot("families", "a list of one or more families");
         }
         return new Spec(
-                families.items().stream().map(SpecReader::family).toList(),
-                symbols(root.at("token")),
-                promise.isTrue());
+                IntStream.range(0, in.families().size())
+                        .mapToObj(
+                                i -> family("families[" + i + "]", in.families().get(i)))
+                        .toList(),
+                symbols("token", in.token()),
+                in.returnsNormally().orElse(false));
     }
 
-    private static Spec.Family family(JsonIn in) {
-        allowOnly(in, "family", "submit", "success", "function", "tiles", "rearm", "copies", "device");
+    private static Spec.Family family(String place, Family in) {
+        allowOnly(
+                place,
+                in.unknown().keySet(),
+                "family",
+                "submit",
+                "success",
+                "function",
+                "tiles",
+                "rearm",
+                "copies",
+                "device");
         return new Spec.Family(
-                symbol(in.at("submit")),
-                symbols(in.at("rearm")),
-                success(in.at("success")),
-                name(in.at("family")),
-                name(in.at("function")),
-                number(in.at("tiles"), 1, MOST_TILES),
-                in.optional("copies")
-                        .map(copies -> number(copies, 1, MOST_COPIES))
+                symbol(place + ".submit", required(place + ".submit", in.submit())),
+                symbols(place + ".rearm", in.rearm()),
+                success(place + ".success", given(in.success())),
+                name(place + ".family", given(in.family())),
+                name(place + ".function", given(in.function())),
+                number(place + ".tiles", required(place + ".tiles", given(in.tiles())), 1, MOST_TILES),
+                given(in.copies())
+                        .map(copies -> number(place + ".copies", copies, 1, MOST_COPIES))
                         .orElse(new Value.Constant("1")),
-                in.optional("device")
-                        .map(device -> number(device, 0, Integer.MAX_VALUE))
+                given(in.device())
+                        .map(device -> number(place + ".device", device, 0, Integer.MAX_VALUE))
                         .orElse(new Value.Constant("0")));
     }
 
-    private static void allowOnly(JsonIn in, String... keys) {
-        if (!in.node().isObject()) {
-            throw in.wrong("an object");
-        }
-        for (String key : in.node().propertyNames()) {
+    /** Jackson gives a key that is missing as a node for null. */
+    private static Optional<JsonNode> given(Optional<JsonNode> value) {
+        return value.filter(node -> !node.isNull());
+    }
+
+    private static <T> T required(String place, Optional<T> value) {
+        return value.orElseThrow(() -> BadJsonException.at(place, "is missing"));
+    }
+
+    private static void allowOnly(String place, Collection<String> given, String... keys) {
+        for (String key : given) {
             if (!List.of(keys).contains(key)) {
-                throw new JsonIn.Malformed((in.place().isEmpty() ? "it" : in.place()) + " has the unknown key "
-                        + BadInputException.quote(key) + " (the keys are " + String.join(", ", keys) + ")");
+                throw BadJsonException.at(
+                        place,
+                        "has the unknown key " + BadInputException.quote(key) + " (the keys are "
+                                + String.join(", ", keys) + ")");
             }
         }
     }
 
-    private static List<Spec.Symbol> symbols(JsonIn in) {
-        return in.isPresent() && !in.node().isArray()
-                ? List.of(symbol(in))
-                : in.items().stream().map(SpecReader::symbol).toList();
+    private static List<Spec.Symbol> symbols(String place, List<String> texts) {
+        return IntStream.range(0, texts.size())
+                .mapToObj(i -> symbol(texts.size() == 1 ? place : place + "[" + i + "]", texts.get(i)))
+                .toList();
     }
 
-    private static Spec.Symbol symbol(JsonIn in) {
-        String text = in.text();
+    private static Spec.Symbol symbol(String place, String text) {
         int colon = text.lastIndexOf(':');
         String name = text.substring(colon + 1);
         if (!name.matches("[^\\s()]+") || text.contains("::")) {
-            throw in.wrong("a symbol as \"attach --list\" prints it, or FILE:SYMBOL");
+            throw BadJsonException.isNot(place, "a symbol as \"attach --list\" prints it, or FILE:SYMBOL");
         }
-        return new Spec.Symbol(text.substring(0, Math.max(0, colon)), name, in.place());
+        return new Spec.Symbol(text.substring(0, Math.max(0, colon)), name, place);
     }
 
-    private static Spec.Success success(JsonIn in) {
-        JsonNode node = in.node();
+    private static Spec.Success success(String place, Optional<JsonNode> value) {
+        String choices =
+                "the int or bool that submit returns for a completed descriptor, \"nonnegative\" or \"always\"";
+        JsonNode node = value.orElseThrow(() -> BadJsonException.at(place, "is missing: give " + choices));
         if (node.isBoolean()) {
             boolean expected = node.booleanValue();
             // Only the low byte of a C bool is defined.
             return result -> ((result & 0xFF) != 0) == expected;
         }
-        if (node.canConvertToExactIntegral() && node.canConvertToInt()) {
+        if (isWithin(node, Integer.MIN_VALUE, Integer.MAX_VALUE)) {
             int expected = node.intValue();
             return result -> result == expected;
         }
-        String choices =
-                "the int or bool that submit returns for a completed descriptor, \"nonnegative\" or \"always\"";
         return switch (node.isString() ? node.stringValue() : "") {
             case "nonnegative" -> result -> result >= 0;
             case "always" -> _ -> true;
-            default ->
-                throw in.isPresent()
-                        ? in.wrong(choices)
-                        : new JsonIn.Malformed(in.place() + " is missing: give " + choices);
+            default -> throw BadJsonException.isNot(place, choices);
         };
     }
 
-    private static Value name(JsonIn in) {
-        if (in.node().isString() && !in.text().isBlank()) {
-            return new Value.Constant(in.text());
+    private static Value name(String place, Optional<JsonNode> value) {
+        JsonNode node = required(place, value);
+        if (node.isString() && !node.stringValue().isBlank()) {
+            return new Value.Constant(node.stringValue());
         }
-        if (!in.node().isObject() || in.node().size() != 1) {
-            throw in.wrong("a name, {\"argument\": N} or {\"stringArgument\": N}");
+        if (!node.isObject() || node.size() != 1) {
+            throw BadJsonException.isNot(place, "a name, {\"argument\": N} or {\"stringArgument\": N}");
         }
-        allowOnly(in, ARGUMENT, STRING_ARGUMENT);
-        return in.node().has(ARGUMENT)
-                ? new Value.Argument(position(in.at(ARGUMENT)))
-                : new Value.StringArgument(position(in.at(STRING_ARGUMENT)));
+        allowOnly(place, node.propertyNames(), ARGUMENT, STRING_ARGUMENT);
+        return node.has(ARGUMENT)
+                ? new Value.Argument(position(place, node, ARGUMENT))
+                : new Value.StringArgument(position(place, node, STRING_ARGUMENT));
     }
 
-    private static Value number(JsonIn in, long least, long most) {
-        if (in.node().isObject()) {
-            allowOnly(in, ARGUMENT);
-            return new Value.Argument(position(in.at(ARGUMENT)));
+    private static Value number(String place, JsonNode node, long least, long most) {
+        if (node.isObject()) {
+            allowOnly(place, node.propertyNames(), ARGUMENT);
+            return new Value.Argument(position(place, node, ARGUMENT));
         }
-        if (!isWithin(in, least, most)) {
-            throw in.wrong("a whole number from " + least + " to " + most + ", or {\"argument\": N}");
+        if (!isWithin(node, least, most)) {
+            throw BadJsonException.isNot(
+                    place, "a whole number from " + least + " to " + most + ", or {\"argument\": N}");
         }
-        return new Value.Constant(Long.toString(in.count()));
+        return new Value.Constant(Long.toString(node.longValue()));
     }
 
-    private static int position(JsonIn in) {
-        if (!isWithin(in, 1, MOST_ARGUMENTS)) {
-            throw in.wrong("a position from 1, the first argument, to " + MOST_ARGUMENTS);
+    private static int position(String place, JsonNode object, String key) {
+        if (!isWithin(object.path(key), 1, MOST_ARGUMENTS)) {
+            throw BadJsonException.isNot(
+                    place + "." + key, "a position from 1, the first argument, to " + MOST_ARGUMENTS);
         }
-        return (int) in.count();
+        return object.path(key).intValue();
     }
 
-    private static boolean isWithin(JsonIn in, long least, long most) {
-        return in.node().isNumber() && in.count() >= least && in.count() <= most;
+    private static boolean isWithin(JsonNode node, long least, long most) {
+        return node.canConvertToExactIntegral()
+                && node.canConvertToLong()
+                && node.longValue() >= least
+                && node.longValue() <= most;
     }
 }

@@ -67,6 +67,9 @@ class RefusalsTest {
             'tiles': 1     | 'tiles': 1, 'rearm': [7]       | families[0].rearm[0] is not text
             ]}             | ], 'tokens': 't'}              | it has the unknown key "tokens"
             ]}             | ], 'returnsNormally': 'yes'}   | returnsNormally is not true or false
+            ]}             | ], 'returnsNormally': ' '}     | returnsNormally is not true or false
+            ]}             | ], 'unknown': {}}              | it has the unknown key "unknown"
+            {'families': [ | {'formatVersion': 2.0, 'families': [7, | upgrade ttcensus
             ]}             | ], 'formatVersion': 2}         | upgrade ttcensus
             ]}             | ]                              | broken or cut off at line 1
             """)
