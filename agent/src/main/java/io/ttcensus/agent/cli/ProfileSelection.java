@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options that say which part of a source to take. */
@@ -42,6 +43,9 @@ final class ProfileSelection {
             description = "The METAL TRACE ID whose runs are the steps, where several repeat.")
     private @Nullable Long trace;
 
+    @Mixin
+    private ChipOptions chip;
+
     ProfileOptions toOptions(Limits limits, List<Split> splits) {
         Converters.require(steps == null || (steps >= 1 && steps <= 10_000_000), "--steps", "1 to 10,000,000");
         Converters.require(
@@ -55,6 +59,7 @@ final class ProfileSelection {
                 Optional.ofNullable(to),
                 steps == null ? OptionalLong.empty() : OptionalLong.of(steps),
                 trace == null ? OptionalLong.empty() : OptionalLong.of(trace),
-                splits);
+                splits,
+                chip.toHardware());
     }
 }

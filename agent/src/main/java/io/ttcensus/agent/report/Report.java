@@ -17,10 +17,10 @@ import java.util.Optional;
  * @param activities by workload, as an agent saw them
  */
 public record Report(Census census, Origin origin, Optional<Splitting> splitting, Map<String, Activity> activities) {
-    /** A profile's rows taken apart by further columns. {@code variants} goes by workload. */
-    public record Splitting(List<String> columns, Map<String, Map<SplitKey, Tally>> variants) {
+    /** A profile's rows taken apart by further columns. {@code tallies} goes by workload. */
+    public record Splitting(List<String> columns, Map<String, Map<SplitKey, Tally>> tallies) {
         public List<Group> groupsOf(Workload workload) {
-            return Group.byVariant(variants.getOrDefault(workload.name(), Map.of()));
+            return Group.bySplit(tallies.getOrDefault(workload.name(), Map.of()));
         }
     }
 

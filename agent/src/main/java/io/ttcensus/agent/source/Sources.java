@@ -56,17 +56,22 @@ public final class Sources {
             return new Report(
                     profile.census(),
                     origin,
-                    columns.isEmpty()
-                            ? Optional.empty()
-                            : Optional.of(new Report.Splitting(columns, profile.variants())),
+                    columns.isEmpty() ? Optional.empty() : Optional.of(new Report.Splitting(columns, profile.splits())),
                     Map.of());
         } catch (IOException e) {
             throw BadInputException.cannot("read " + file, e, "name a profile, a saved JSON report or an agent's URL");
         }
     }
 
-    private Report choose(Report report, String source) {
-        if (!options.isDefaultBesideWorkload()) {
+    private Report choose(Report given, String source) {
+        Report report = new Report(
+                new Census(given.census().workloads().stream()
+                        .map(workload -> workload.withSpecs(options.hardware()::addedTo))
+                        .toList()),
+                given.origin(),
+                Optional.empty(),
+                given.activities());
+        if (!options.isDefaultForCounting()) {
             throw new BadInputException(
                     source + " is not a profile, so it is already counted: leave out the options for reading one");
         }

@@ -174,6 +174,10 @@ public record Causes(Map<Key, List<VariantAnswer>> byRow, List<Share> shares) {
                         + "), so it has no limits.");
         note(
                 notes,
+                Causes::lacksMath,
+                "is in matmuls or convolutions whose fidelity, weights or output is not given, so it has no limits.");
+        note(
+                notes,
                 each -> each.spec().isEmpty(),
                 "is unexplained because its ops were not described, or came after the first "
                         + Units.count(Variant.MOST_SPECS, "variant") + ".");
@@ -194,5 +198,14 @@ public record Causes(Map<Key, List<VariantAnswer>> byRow, List<Share> shares) {
                 .map(tensor -> (tensor.type().isEmpty() ? "no type" : tensor.type()) + " in "
                         + (tensor.memory().isEmpty() ? "no memory" : tensor.memory()))
                 .toList();
+    }
+
+    private static boolean lacksMath(VariantAnswer variant) {
+        return OpKind.of(variant.key().family()).multiplies()
+                && variant.spec()
+                        .filter(spec -> spec.fidelity().isEmpty()
+                                || spec.inputs().size() < 2
+                                || spec.outputs().isEmpty())
+                        .isPresent();
     }
 }

@@ -28,15 +28,15 @@ public record Group(String family, String function, String values, List<Row> row
     }
 
     /** One for each family, function and set of values. */
-    public static List<Group> byVariant(Map<SplitKey, Tally> variants) {
+    public static List<Group> bySplit(Map<SplitKey, Tally> tallies) {
         Map<List<String>, List<Row>> groups = new LinkedHashMap<>();
-        variants.forEach((variant, tally) -> groups.computeIfAbsent(
+        tallies.forEach((split, tally) -> groups.computeIfAbsent(
                         List.of(
-                                variant.values(),
-                                variant.key().family(),
-                                variant.key().function()),
+                                split.values(),
+                                split.key().family(),
+                                split.key().function()),
                         _ -> new ArrayList<>())
-                .add(new Row(variant.key(), tally, new TreeMap<>(), new TreeMap<>())));
+                .add(new Row(split.key(), tally, new TreeMap<>(), new TreeMap<>())));
         return groups.entrySet().stream()
                 .map(group ->
                         of(group.getKey().getFirst(), Family.of(group.getKey().get(1), group.getValue())))

@@ -3,45 +3,51 @@ package io.ttcensus.agent.source.profile;
 import io.ttcensus.agent.io.BadInputException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.EnumMap;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 
 /** The current line's wanted cells. The others, which are most of the file, are only counted. */
 final class Cells {
     static final int MOST_COLUMNS = 16_384;
 
     private final Path file;
-    private final Map<Column, String> texts = new EnumMap<>(Column.class);
+    private final String[] texts = new String[Column.count()];
+    private final List<Column> filled = new ArrayList<>();
     private final List<String> groupedElsewhere = new ArrayList<>();
     private long line;
 
     Cells(Path file) {
         this.file = file;
+        Arrays.fill(texts, "");
     }
 
     void begin(long number) {
         line = number;
-        texts.clear();
+        filled.forEach(column -> texts[column.index] = "");
+        filled.clear();
         groupedElsewhere.clear();
     }
 
     void set(Column column, String text) {
         boolean plain = text.isEmpty() || (isPlain(text.charAt(0)) && isPlain(text.charAt(text.length() - 1)));
-        texts.put(
-                column,
-                plain
-                        ? text
-                        : text.replace('\u00a0', ' ')
-                                .replace('\u202f', ' ')
-                                .replace("\u200b", "")
-                                .replace("\ufeff", "")
-                                .strip());
+        filled.add(column);
+        texts[column.index] = plain
+                ? text
+                : text.replace('\u00a0', ' ')
+                        .replace('\u202f', ' ')
+                        .replace("\u200b", "")
+                        .replace("\ufeff", "")
+                        .strip();
     }
 
     /** Without the space around it. It is empty where the file or the line lacks the column. */
     String get(Column column) {
-        return texts.getOrDefault(column, "");
+        return texts[column.index];
+    }
+
+    /** The columns of which this line has a cell. */
+    List<Column> filled() {
+        return filled;
     }
 
     boolean isEmpty(Column column) {

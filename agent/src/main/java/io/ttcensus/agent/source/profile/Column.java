@@ -1,43 +1,44 @@
 package io.ttcensus.agent.source.profile;
 
-import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The columns that are read. They differ in place by version, so they are found by name. */
-enum Column {
-    OP_CODE("OP CODE", Content.TEXT),
-    OP_TYPE("OP TYPE", Content.TEXT),
-    DEVICE("DEVICE ID", Content.WHOLE),
-    ATTRIBUTES("ATTRIBUTES", Content.TEXT),
-    DURATION("DEVICE KERNEL DURATION [ns]", Content.REAL),
-    GAP("OP TO OP LATENCY [ns]", Content.REAL),
-    INPUT_W("INPUT_0_W", Content.WHOLE),
-    INPUT_Z("INPUT_0_Z", Content.WHOLE),
-    INPUT_Y("INPUT_0_Y", Content.WHOLE),
-    INPUT_X("INPUT_0_X", Content.WHOLE),
-    OUTPUT_W("OUTPUT_0_W", Content.WHOLE),
-    OUTPUT_Z("OUTPUT_0_Z", Content.WHOLE),
-    OUTPUT_Y("OUTPUT_0_Y", Content.WHOLE),
-    OUTPUT_X("OUTPUT_0_X", Content.WHOLE),
-    TRACE("METAL TRACE ID", Content.WHOLE),
-    TRACE_RUN("METAL TRACE REPLAY SESSION ID", Content.WHOLE),
-    DATATYPE("INPUT_0_DATATYPE", Content.TEXT),
-    SECOND_DATATYPE("INPUT_1_DATATYPE", Content.TEXT),
-    FIDELITY("MATH FIDELITY", Content.TEXT),
-    MEMORY("INPUT_0_MEMORY", Content.TEXT),
-    CORES("CORE COUNT", Content.WHOLE);
-
+final class Column {
+    private static final int MOST_INPUTS = 64;
+    private static final int MOST_OUTPUTS = 16;
     private static final Pattern NOT_LETTERS = Pattern.compile("[^a-z0-9]");
-    private static final Pattern SHAPE_ENDING = Pattern.compile("padlogical$");
-    private static final Map<String, Column> BY_LETTERS =
-            Arrays.stream(values()).collect(Collectors.toMap(column -> letters(column.title), column -> column));
+    private static final Map<String, Column> BY_LETTERS = new HashMap<>();
+
+    static final Column OP_CODE = new Column("OP CODE", Content.TEXT);
+    static final Column OP_TYPE = new Column("OP TYPE", Content.TEXT);
+    static final Column DEVICE = new Column("DEVICE ID", Content.WHOLE);
+    static final Column ATTRIBUTES = new Column("ATTRIBUTES", Content.TEXT);
+    static final Column DURATION = new Column("DEVICE KERNEL DURATION [ns]", Content.REAL);
+    static final Column GAP = new Column("OP TO OP LATENCY [ns]", Content.REAL);
+    static final Column HOST_DURATION = new Column("HOST DURATION [ns]", Content.REAL);
+    static final Column TRACE = new Column("METAL TRACE ID", Content.WHOLE);
+    static final Column TRACE_RUN = new Column("METAL TRACE REPLAY SESSION ID", Content.WHOLE);
+    static final Column FIDELITY = new Column("MATH FIDELITY", Content.TEXT);
+    static final Column CORES = new Column("CORE COUNT", Content.WHOLE);
+    static final Column ARCHITECTURE = new Column("DEVICE ARCH", Content.TEXT);
+    static final Column CHIP_CORES = new Column("AVAILABLE WORKER CORE COUNT", Content.WHOLE);
+    static final Column START_CYCLE = new Column("DEVICE FW START CYCLE", Content.REAL);
+    static final Column END_CYCLE = new Column("DEVICE FW END CYCLE", Content.REAL);
+    static final Column FIRMWARE_DURATION = new Column("DEVICE FW DURATION [ns]", Content.REAL);
+    static final List<OfTensor> INPUTS = OfTensor.numbered("INPUT_", MOST_INPUTS);
+    static final List<OfTensor> OUTPUTS = OfTensor.numbered("OUTPUT_", MOST_OUTPUTS);
 
     final String title;
     final Content content;
+    /** From 0 to below {@link #count()}. */
+    final int index;
 
     /** {@link Numbers} reads all but text. */
     enum Content {
@@ -46,15 +47,40 @@ enum Column {
         REAL
     }
 
-    Column(String title, Content content) {
+    /** The columns of one tensor. Its {@code sides} are W, Z, Y and X. */
+    record OfTensor(List<Column> sides, Column type, Column layout, Column memory) {
+        private static List<OfTensor> numbered(String prefix, int count) {
+            return IntStream.range(0, count)
+                    .mapToObj(number -> prefix + number + "_")
+                    .map(start -> new OfTensor(
+                            Stream.of("W", "Z", "Y", "X")
+                                    .map(side -> new Column(start + side, Content.WHOLE))
+                                    .toList(),
+                            new Column(start + "DATATYPE", Content.TEXT),
+                            new Column(start + "LAYOUT", Content.TEXT),
+                            new Column(start + "MEMORY", Content.TEXT)))
+                    .toList();
+        }
+
+        Stream<Column> all() {
+            return Stream.concat(sides.stream(), Stream.of(type, layout, memory));
+        }
+    }
+
+    private Column(String title, Content content) {
         this.title = title;
         this.content = content;
+        index = BY_LETTERS.size();
+        BY_LETTERS.put(letters(title), this);
+    }
+
+    static int count() {
+        return BY_LETTERS.size();
     }
 
     /** Case, spacing and punctuation do not count, nor the ending that newer versions give to shapes. */
     static Optional<Column> titled(String title) {
-        return Optional.ofNullable(
-                BY_LETTERS.get(SHAPE_ENDING.matcher(letters(title)).replaceFirst("")));
+        return Optional.ofNullable(BY_LETTERS.get(letters(title).replaceFirst("padlogical$", "")));
     }
 
     static String letters(String text) {

@@ -54,12 +54,17 @@ record Header(int offset, int line, char separator, List<Optional<Column>> colum
                         : " is not a profile, since no line near its top has the titles OP CODE and OP TYPE")
                 + ": pass ops_perf_results_*.csv, or " + HOW_TO_PROFILE));
         REQUIRED.forEach(column -> header.require(column, file.path()));
-        for (Column column : Column.values()) {
+        for (Column column : header.wanted()) {
             if (Collections.frequency(header.columns, Optional.of(column)) > 1) {
                 throw new BadInputException(file.path() + " has two columns called " + column.title + ": delete one");
             }
         }
         return header;
+    }
+
+    /** Those of its columns that are read. */
+    List<Column> wanted() {
+        return columns.stream().flatMap(Optional::stream).toList();
     }
 
     boolean has(Column column) {
@@ -68,7 +73,7 @@ record Header(int offset, int line, char separator, List<Optional<Column>> colum
 
     /** Where in a line the last column that is read stands, from 0. */
     int lastWantedPlace() {
-        return Arrays.stream(Column.values())
+        return wanted().stream()
                 .mapToInt(column -> columns.indexOf(Optional.of(column)))
                 .max()
                 .orElseThrow();
@@ -82,7 +87,7 @@ record Header(int offset, int line, char separator, List<Optional<Column>> colum
     }
 
     private long known() {
-        return columns.stream().flatMap(Optional::stream).count();
+        return wanted().size();
     }
 
     /** No title has a separator in it, so quotes need no care here. */

@@ -8,17 +8,19 @@ import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
-import java.util.Arrays;
 import java.util.Iterator;
+import java.util.List;
 import java.util.stream.Stream;
 
 /** Lines that wait for the end of the profile. They wait on disk, since a pipe cannot be read again. */
 final class HeldLines implements AutoCloseable {
     private final Cells cells;
+    private final List<Column> columns;
     private final FileChannel file;
     private final CsvWriter writer;
 
-    HeldLines(Cells cells) throws IOException {
+    HeldLines(Cells cells, List<Column> columns) throws IOException {
+        this.columns = columns;
         this.cells = cells;
         // Linux unlinks such a file at once, so a process that is killed leaves nothing.
         file = FileChannel.open(
@@ -31,8 +33,7 @@ final class HeldLines implements AutoCloseable {
 
     void addCurrent() {
         writer.writeRecord(Stream.concat(
-                        Stream.of(Long.toString(cells.line())),
-                        Arrays.stream(Column.values()).map(cells::get))
+                        Stream.of(Long.toString(cells.line())), columns.stream().map(cells::get))
                 .toList());
     }
 
@@ -42,7 +43,7 @@ final class HeldLines implements AutoCloseable {
         for (CsvRecord line : CsvReader.builder().ofCsvRecord(Channels.newInputStream(file.position(0)))) {
             Iterator<String> fields = line.getFields().iterator();
             cells.begin(Long.parseLong(fields.next()));
-            for (Column column : Column.values()) {
+            for (Column column : columns) {
                 cells.set(column, fields.next());
             }
             action.run();

@@ -3,8 +3,6 @@ package io.ttcensus.agent.source.profile;
 import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.census.model.Key;
 import java.math.BigDecimal;
-import java.util.Arrays;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -31,9 +29,6 @@ final class Numbers {
     private static final Pattern DECIMAL =
             Pattern.compile("(?=[.,]?\\d)\\d*(?:(?<point>[.,])\\d*)?(?:[eE][-+]?\\d{1,3})?");
     private static final Map<String, String> OTHER_MARK = Map.of(".", ",", ",", ".");
-    private static final List<Column> COLUMNS = Arrays.stream(Column.values())
-            .filter(column -> column.content != Column.Content.TEXT)
-            .toList();
 
     private final Cells cells;
     /** Each decimal mark that a number has shown, with the first that did. */
@@ -49,8 +44,8 @@ final class Numbers {
      */
     boolean learnFromLine() {
         boolean twoWay = false;
-        for (Column column : COLUMNS) {
-            if (!cells.isEmpty(column) && bare(column) == NOT_BARE) {
+        for (Column column : cells.filled()) {
+            if (column.content != Column.Content.TEXT && !cells.isEmpty(column) && bare(column) == NOT_BARE) {
                 twoWay |= learnFrom(unsigned(spelling(column)), column.content == Column.Content.WHOLE);
             }
         }

@@ -2,6 +2,7 @@ package io.ttcensus.agent.source.profile;
 
 import io.ttcensus.census.model.Cell;
 import io.ttcensus.census.model.Loss;
+import io.ttcensus.census.model.OpSpec;
 import java.util.Optional;
 import java.util.OptionalDouble;
 
@@ -10,10 +11,18 @@ import java.util.OptionalDouble;
  *
  * @param gapSeconds how long its chip was idle before it
  * @param fault why it is invalid, in which case the other figures mean nothing
- * @param variant its values in the columns that the fits are split by
+ * @param splitValues its values in the columns that the fits are split by
+ * @param spec what its line says of it, where the file has the columns for that
  */
 record Op(
-        Cell cell, double seconds, OptionalDouble gapSeconds, Optional<Loss> fault, Optional<Run> run, String variant) {
+        Cell cell,
+        double seconds,
+        OptionalDouble gapSeconds,
+        Optional<Loss> fault,
+        Optional<Run> run,
+        String splitValues,
+        Optional<OpSpec> spec)
+        implements Line {
     /** One ordinary run of a captured trace. */
     record Run(long trace, long number) {}
 }

@@ -63,6 +63,12 @@ final class OpNames {
     }
 
     static boolean isFirstInputTransposed(String attributes) {
-        return TRANSPOSED.matcher(attributes).find();
+        return attributes.contains("'transpose_a'")
+                && TRANSPOSED.matcher(attributes).find();
+    }
+
+    /** The chip's number is no part of the kind of memory. */
+    static String memory(String text) {
+        return text.replaceFirst("(?i)^DEV_\\d+_", "");
     }
 }

@@ -3,8 +3,11 @@ package io.ttcensus.agent.source.profile;
 import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.census.model.Cell;
 import io.ttcensus.census.model.Key;
+import io.ttcensus.census.model.Limits;
 import io.ttcensus.census.model.Loss;
+import io.ttcensus.census.model.OpSpec;
 import io.ttcensus.census.model.Recorder;
+import io.ttcensus.census.model.Tensor;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -15,12 +18,11 @@ import java.util.stream.Collectors;
 
 /** Makes a descriptor of the current line. */
 final class OpParser {
-    private static final int TILE_SIDE = 32;
     private static final int MOST_OP_CODES = 1024;
     private static final int MOST_OP_CODE_CHARS = 256;
     private static final double STALE_GAP_NANOS = -1e6;
-    private static final Shape INPUT = new Shape(Column.INPUT_W, Column.INPUT_Z, Column.INPUT_Y, Column.INPUT_X);
-    private static final Shape OUTPUT = new Shape(Column.OUTPUT_W, Column.OUTPUT_Z, Column.OUTPUT_Y, Column.OUTPUT_X);
+    private static final List<Column> INPUT = Column.INPUTS.getFirst().sides();
+    private static final List<Column> OUTPUT = Column.OUTPUTS.getFirst().sides();
 
     private final Path file;
     private final Header header;
@@ -32,15 +34,6 @@ final class OpParser {
     /** What follows from an op code alone. */
     private record Kind(String family, boolean matmul, boolean byOutput) {}
 
-    private record Shape(Column w, Column z, Column y, Column x) {}
-
-    private record Tensor(long w, long z, long y, long x) {
-        /** A double, because a shape may be far too large for a key. It is exact wherever it fits one. */
-        double tiles() {
-            return (double) w * z * Math.ceilDiv(y, TILE_SIDE) * Math.ceilDiv(x, TILE_SIDE);
-        }
-    }
-
     OpParser(Path file, Header header, Cells cells, Numbers numbers, List<Split> splits) {
         this.file = file;
         this.header = header;
@@ -50,7 +43,7 @@ final class OpParser {
         splits.forEach(split -> header.require(split.column, file));
     }
 
-    Op parse() {
+    Op parse(Optional<OpSpec> spec) {
         Kind kind = kind();
         String attributes = cells.get(Column.ATTRIBUTES);
         Key key = new Key(kind.family(), OpNames.function(attributes), (long) tiles(kind, attributes));
@@ -71,7 +64,25 @@ final class OpParser {
                         ? ""
                         : splits.stream()
                                 .map(split -> split.valueIn(cells, numbers))
-                                .collect(Collectors.joining(" ")));
+                                .collect(Collectors.joining(" ")),
+                spec);
+    }
+
+    /** A time that cannot be read is left out, since no figure of the card's rests on it. */
+    Line.HostOp parseHostOp() {
+        OptionalDouble seconds;
+        try {
+            seconds = cells.isEmpty(Column.HOST_DURATION)
+                    ? OptionalDouble.empty()
+                    : OptionalDouble.of(numbers.real(Column.HOST_DURATION, true) / 1e9);
+        } catch (BadInputException e) {
+            seconds = OptionalDouble.empty();
+        }
+        return new Line.HostOp(
+                cells.get(Column.OP_CODE),
+                seconds.stream()
+                        .filter(time -> time >= 0 && time <= Limits.MAX_SECONDS)
+                        .findFirst());
     }
 
     private Kind kind() {
@@ -117,27 +128,29 @@ final class OpParser {
         long inner = OpNames.isFirstInputTransposed(attributes)
                 ? other.get().y()
                 : other.get().x();
-        return sizing.get().tiles() * (double) Math.ceilDiv(inner, TILE_SIDE);
+        return sizing.get().tiles() * (double) Math.ceilDiv(inner, Tensor.TILE_SIDE);
     }
 
-    private Optional<Tensor> tensor(Shape shape) {
-        if (cells.isEmpty(shape.w())
-                || cells.isEmpty(shape.z())
-                || cells.isEmpty(shape.y())
-                || cells.isEmpty(shape.x())) {
-            checkAbsent(shape);
-            return Optional.empty();
+    /** Its shape alone. */
+    private Optional<Tensor> tensor(List<Column> sides) {
+        for (Column side : sides) {
+            if (cells.isEmpty(side)) {
+                checkAbsent(sides);
+                return Optional.empty();
+            }
         }
         return Optional.of(new Tensor(
-                numbers.whole(shape.w()),
-                numbers.whole(shape.z()),
-                numbers.whole(shape.y()),
-                numbers.whole(shape.x())));
+                numbers.whole(sides.get(0)),
+                numbers.whole(sides.get(1)),
+                numbers.whole(sides.get(2)),
+                numbers.whole(sides.get(3)),
+                "",
+                "",
+                ""));
     }
 
     /** A deleted or emptied column must not pass for a tensor that the op does not have. */
-    private void checkAbsent(Shape shape) {
-        List<Column> sides = List.of(shape.w(), shape.z(), shape.y(), shape.x());
+    private void checkAbsent(List<Column> sides) {
         List<Column> empty = sides.stream().filter(cells::isEmpty).toList();
         empty.forEach(column -> header.require(column, file));
         if (empty.size() < sides.size()) {

@@ -44,7 +44,11 @@ public final class Player {
     public void playOnce() throws IOException {
         playedOfRun.clear();
         try (TextFile text = TextFile.open(file, _ -> {})) {
-            ProfileReader.read(text, options, this::play);
+            ProfileReader.read(text, options, line -> {
+                if (line instanceof Op op) {
+                    play(op);
+                }
+            });
         }
         for (long step = 0; step < options.steps().orElse(0); step++) {
             Probe.recordStep(1, -1);

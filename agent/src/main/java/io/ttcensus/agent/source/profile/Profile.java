@@ -3,12 +3,15 @@ package io.ttcensus.agent.source.profile;
 import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.agent.io.TextFile;
 import io.ttcensus.census.analysis.SplitKey;
+import io.ttcensus.census.model.Cell;
 import io.ttcensus.census.model.Census;
 import io.ttcensus.census.model.Clock;
+import io.ttcensus.census.model.Hardware;
 import io.ttcensus.census.model.Limits;
 import io.ttcensus.census.model.Recorder;
 import io.ttcensus.census.model.Steps;
 import io.ttcensus.census.model.Tally;
+import io.ttcensus.census.model.Variant;
 import io.ttcensus.census.model.text.Names;
 import io.ttcensus.census.model.time.Elapsed;
 import java.io.IOException;
@@ -39,13 +42,18 @@ public final class Profile {
     private final Path file;
     private final ProfileOptions options;
     private final Map<Long, Part> parts = new LinkedHashMap<>();
+    private final Specs specs = new Specs();
     private Optional<DecodeTrace> decode = Optional.empty();
     private int chipRuns;
     private int cells;
-    private ProfileReader.Remarks remarks = new ProfileReader.Remarks(0, List.of());
+    private int variantCells;
+    private ProfileReader.Remarks remarks = new ProfileReader.Remarks(0, Hardware.UNKNOWN, List.of());
 
     /** One trace's ops, or those of no trace. */
-    private record Part(Recorder recorder, TraceRuns runs, Map<SplitKey, Tally> variants) {}
+    private record Part(
+            Recorder recorder, TraceRuns runs, Map<SplitKey, Tally> splits, Map<Described, Tally> variants) {}
+
+    private record Described(Cell cell, Specs.Seen spec) {}
 
     private Profile(Path file, ProfileOptions options) {
         this.file = file;
@@ -54,7 +62,7 @@ public final class Profile {
 
     public static Profile read(TextFile file, ProfileOptions options) throws IOException {
         Profile profile = new Profile(file.path(), options);
-        profile.remarks = ProfileReader.read(file, options, profile::add);
+        profile.take(file);
         profile.decode = DecodeTrace.among(profile.traces(), options.trace(), file.path());
         if (profile.decode.filter(trace -> !trace.leftOut().isEmpty()).isEmpty()) {
             return profile;
@@ -68,9 +76,18 @@ public final class Profile {
         again.decode = profile.decode;
         profile.parts.clear();
         try (TextFile text = TextFile.open(file.path(), _ -> {})) {
-            again.remarks = ProfileReader.read(text, options, again::add);
+            again.take(text);
         }
         return again;
+    }
+
+    private void take(TextFile text) throws IOException {
+        remarks = ProfileReader.read(text, options, line -> {
+            if (line instanceof Op op) {
+                add(op);
+            }
+        });
+        specs.finish(spec -> options.hardware().addedTo(remarks.hardware().addedTo(spec)));
     }
 
     private Map<Long, TraceRuns> traces() {
@@ -89,26 +106,60 @@ public final class Profile {
         if (traced && part.runs().add(run.get().number(), op)) {
             chipRuns++;
         }
-        cells -= part.recorder().cells() + part.variants().size();
+        cells -= part.recorder().cells() + part.splits().size();
         if (op.fault().isPresent()) {
             part.recorder().lose(op.fault().get());
-        } else if (part.recorder().record(op.cell(), op.seconds())
-                && !options.splits().isEmpty()) {
-            SplitKey variant = new SplitKey(
-                    options.limits().cut(op.cell().key()), Names.cut(op.variant(), Limits.MOST_NAME_BYTES));
-            part.variants().merge(variant, Tally.clean(Elapsed.ofSeconds(op.seconds())), Tally::plus);
+        } else if (part.recorder().record(op.cell(), op.seconds())) {
+            addDetails(op, part);
         }
-        cells += part.recorder().cells() + part.variants().size();
+        cells += part.recorder().cells() + part.splits().size();
         if (parts.size() > MOST_TRACES || chipRuns > MOST_CHIP_RUNS || cells > MOST_CELLS) {
             throw new BadInputException(file + " has over " + MOST_TRACES + " traces, " + MOST_CHIP_RUNS + " runs or "
                     + MOST_CELLS + " rows, counting each chip's: choose a part with --from and --to, or state --steps");
         }
     }
 
+    private void addDetails(Op op, Part part) {
+        Cell cell =
+                Cell.unbatched(options.limits().cut(op.cell().key()), op.cell().device());
+        Tally sample = Tally.clean(Elapsed.ofSeconds(op.seconds()));
+        if (!options.splits().isEmpty()) {
+            part.splits()
+                    .merge(
+                            new SplitKey(cell.key(), Names.cut(op.splitValues(), Limits.MOST_NAME_BYTES)),
+                            sample,
+                            Tally::plus);
+        }
+        op.spec()
+                .flatMap(spec -> specs.add(cell, spec, op.seconds()))
+                .ifPresent(spec -> part.variants()
+                        .compute(
+                                new Described(cell, spec),
+                                (_, tally) -> tally != null
+                                        ? tally.plus(sample)
+                                        : variantCells++ < MOST_CELLS ? sample : null));
+    }
+
+    private static Map<Variant, Tally> variantsOf(Part part) {
+        Map<Variant, Tally> variants = new LinkedHashMap<>();
+        part.variants()
+                .forEach((each, tally) ->
+                        variants.put(new Variant(each.cell(), each.spec().text()), tally));
+        variants.keySet().removeIf(variant -> variant.spec().isEmpty());
+        return variants;
+    }
+
+    /** The whole spec of an op that was read. */
+    Optional<String> specOf(Op op) {
+        return op.spec()
+                .flatMap(spec -> specs.textOf(options.limits().cut(op.cell().key()), spec));
+    }
+
     private Part partOf(long trace) {
         Part part = parts.get(trace);
         if (part == null) {
-            part = new Part(new Recorder(options.limits()), new TraceRuns(), new LinkedHashMap<>());
+            part = new Part(
+                    new Recorder(options.limits()), new TraceRuns(), new LinkedHashMap<>(), new LinkedHashMap<>());
             parts.put(trace, part);
         }
         return part;
@@ -121,17 +172,18 @@ public final class Profile {
         return new Census(decodeFirst
                 .map(part -> part.getValue()
                         .recorder()
-                        .workload(workloadOf(part.getKey()), Clock.KERNEL, stepsOf(part.getKey())))
+                        .workload(workloadOf(part.getKey()), Clock.KERNEL, stepsOf(part.getKey()))
+                        .withVariants(variantsOf(part.getValue())))
                 .toList());
     }
 
     /** By workload. Empty without splits. */
-    public Map<String, Map<SplitKey, Tally>> variants() {
-        Map<String, Map<SplitKey, Tally>> variants = new HashMap<>();
-        parts.forEach((trace, part) -> part.variants()
-                .forEach((variant, tally) -> variants.computeIfAbsent(workloadOf(trace), _ -> new LinkedHashMap<>())
+    public Map<String, Map<SplitKey, Tally>> splits() {
+        Map<String, Map<SplitKey, Tally>> splits = new HashMap<>();
+        parts.forEach((trace, part) -> part.splits()
+                .forEach((variant, tally) -> splits.computeIfAbsent(workloadOf(trace), _ -> new LinkedHashMap<>())
                         .merge(variant, tally, Tally::plus)));
-        return variants;
+        return splits;
     }
 
     public long hostOps() {

@@ -1,5 +1,6 @@
 package io.ttcensus.agent.source.profile;
 
+import io.ttcensus.census.model.Hardware;
 import io.ttcensus.census.model.Limits;
 import java.util.List;
 import java.util.Optional;
@@ -12,6 +13,7 @@ import java.util.OptionalLong;
  * @param to and up to the next of this one
  * @param steps how many steps the ops make, where no trace shows it
  * @param trace the one whose runs are the steps, where that is not plain
+ * @param hardware what the user says of the chip, which overrides what the source does
  */
 public record ProfileOptions(
         Optional<String> workload,
@@ -20,7 +22,8 @@ public record ProfileOptions(
         Optional<String> to,
         OptionalLong steps,
         OptionalLong trace,
-        List<Split> splits) {
+        List<Split> splits,
+        Hardware hardware) {
     public static final ProfileOptions DEFAULT = new ProfileOptions(
             Optional.empty(),
             Limits.DEFAULT,
@@ -28,9 +31,12 @@ public record ProfileOptions(
             Optional.empty(),
             OptionalLong.empty(),
             OptionalLong.empty(),
-            List.of());
+            List.of(),
+            Hardware.UNKNOWN);
 
-    public boolean isDefaultBesideWorkload() {
-        return new ProfileOptions(Optional.empty(), limits, from, to, steps, trace, splits).equals(DEFAULT);
+    /** The workload and the chip can be stated for any source. */
+    public boolean isDefaultForCounting() {
+        return new ProfileOptions(Optional.empty(), limits, from, to, steps, trace, splits, Hardware.UNKNOWN)
+                .equals(DEFAULT);
     }
 }

@@ -2,10 +2,11 @@ package io.ttcensus.agent.source.profile;
 
 import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.agent.io.TextFile;
+import io.ttcensus.census.model.Hardware;
+import io.ttcensus.census.model.OpSpec;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -16,6 +17,9 @@ import org.jspecify.annotations.Nullable;
  * whole file has shown what it means.
  */
 final class ProfileReader {
+    private static final String ON_DEVICE = "tt_dnn_device";
+    private static final String SIGNPOST = "signpost";
+
     private final TextFile file;
     private final Header header;
     private final int lastWantedPlace;
@@ -23,6 +27,8 @@ final class ProfileReader {
     private final CsvLines lines;
     private final Numbers numbers;
     private final OpParser parser;
+    private final Describer describer;
+    private final ChipFinder chip;
     private final Range range;
     private final List<String> warnings = new ArrayList<>();
     private long hostOps;
@@ -33,7 +39,7 @@ final class ProfileReader {
     private boolean anyUsualLine;
 
     /** What a pass found beside the descriptors. */
-    record Remarks(long hostOps, List<String> warnings) {}
+    record Remarks(long hostOps, Hardware hardware, List<String> warnings) {}
 
     private ProfileReader(TextFile file, ProfileOptions options) throws IOException {
         this.file = file;
@@ -43,24 +49,26 @@ final class ProfileReader {
         lines = new CsvLines(file.from(header.offset()), header, cells);
         numbers = new Numbers(cells);
         parser = new OpParser(file.path(), header, cells, numbers, options.splits());
+        describer = new Describer(header, cells, numbers);
+        chip = new ChipFinder(cells, numbers);
         range = new Range(options);
     }
 
-    static Remarks read(TextFile file, ProfileOptions options, Consumer<Op> ops) throws IOException {
+    static Remarks read(TextFile file, ProfileOptions options, Consumer<Line> out) throws IOException {
         ProfileReader reader = new ProfileReader(file, options);
-        reader.readLines(ops);
+        reader.readLines(out);
         return reader.finish();
     }
 
-    private void readLines(Consumer<Op> ops) throws IOException {
+    private void readLines(Consumer<Line> out) throws IOException {
         try {
             lines.forEach(() -> {
                 if (cells.line() > header.line()) {
-                    takeLine(ops);
+                    takeLine(out);
                 }
             });
             if (held != null) {
-                held.forEach(() -> ops.accept(parser.parse()));
+                held.forEach(() -> out.accept(parse()));
             }
         } finally {
             if (held != null) {
@@ -69,7 +77,7 @@ final class ProfileReader {
         }
     }
 
-    private void takeLine(Consumer<Op> ops) {
+    private void takeLine(Consumer<Line> out) {
         boolean isShort = lines.getFieldCount() < header.columns().size();
         if (isShort && lines.spansLines()) {
             throw cells.refusal("a quote opens here and swallows the lines below: close it or remove it");
@@ -79,16 +87,20 @@ final class ProfileReader {
             return;
         }
         String type = cells.get(Column.OP_TYPE);
-        if (type.equalsIgnoreCase("tt_dnn_device")) {
-            takeOp(ops);
-        } else if (type.equalsIgnoreCase("signpost")) {
+        if (type.equalsIgnoreCase(ON_DEVICE)) {
+            takeOp(out);
+        } else if (type.equalsIgnoreCase(SIGNPOST)) {
+            boolean wasInside = range.isInside();
             range.pass(cells.get(Column.OP_CODE));
+            if (wasInside || range.isInside()) {
+                pass(false, out);
+            }
         } else {
-            takeOther(type);
+            takeOther(type, out);
         }
     }
 
-    private void takeOp(Consumer<Op> ops) {
+    private void takeOp(Consumer<Line> out) {
         checkCellCount();
         boolean twoWay = numbers.learnFromLine();
         if (!range.isInside()) {
@@ -96,16 +108,30 @@ final class ProfileReader {
         }
         anyTimed |= !cells.isEmpty(Column.DURATION);
         anyAttributes |= !cells.isEmpty(Column.ATTRIBUTES);
+        pass(twoWay, out);
+    }
+
+    private void pass(boolean twoWay, Consumer<Line> out) {
         if (twoWay || held != null) {
             hold();
         } else {
-            ops.accept(parser.parse());
+            out.accept(parse());
         }
+    }
+
+    private Line parse() {
+        String type = cells.get(Column.OP_TYPE);
+        if (type.equalsIgnoreCase(ON_DEVICE)) {
+            Optional<OpSpec> spec = describer.describe();
+            spec.ifPresent(chip::learnFromLine);
+            return parser.parse(spec);
+        }
+        return type.equalsIgnoreCase(SIGNPOST) ? new Line.Signpost(cells.get(Column.OP_CODE)) : parser.parseHostOp();
     }
 
     private void hold() {
         try {
-            held = held == null ? new HeldLines(cells) : held;
+            held = held == null ? new HeldLines(cells, header.wanted()) : held;
             held.addCurrent();
         } catch (IOException | UncheckedIOException e) {
             throw cells.refusal("a number such as 175.104 must wait for the end of the file, and "
@@ -115,11 +141,10 @@ final class ProfileReader {
     }
 
     /** A host op, an empty line, a note or a total, or the header again where files were joined. */
-    private void takeOther(String type) {
+    private void takeOther(String type, Consumer<Line> out) {
         if (Column.titled(cells.get(Column.OP_CODE)).isPresent()) {
-            Arrays.stream(Column.values())
-                    .filter(column -> header.has(column)
-                            && !Column.titled(cells.get(column)).equals(Optional.of(column)))
+            header.wanted().stream()
+                    .filter(column -> !Column.titled(cells.get(column)).equals(Optional.of(column)))
                     .findAny()
                     .ifPresent(_ -> {
                         throw cells.refusal("a second profile with other columns starts here: pass each by itself");
@@ -128,6 +153,7 @@ final class ProfileReader {
             throw cells.refusal("an op has no OP TYPE: pass the profile as the profiler wrote it");
         } else if (!type.isEmpty() && range.isInside()) {
             hostOps++;
+            pass(numbers.learnFromLine(), out);
         }
     }
 
@@ -177,6 +203,7 @@ final class ProfileReader {
         if (header.has(Column.TRACE) && !header.has(Column.TRACE_RUN)) {
             warnings.add("the column " + Column.TRACE_RUN.title + " is missing, so steps cannot be counted");
         }
-        return new Remarks(hostOps, List.copyOf(warnings));
+        warnings.addAll(describer.warnings());
+        return new Remarks(hostOps, chip.hardware(), List.copyOf(warnings));
     }
 }

@@ -2,17 +2,15 @@ package io.ttcensus.agent.source.profile;
 
 import io.ttcensus.census.model.text.Names;
 import java.util.Locale;
-import java.util.regex.Pattern;
 
 /** A property of a profile's ops that may explain why one line does not fit them all. */
+@SuppressWarnings("ImmutableEnumChecker")
 public enum Split {
     /** Of the first two inputs, since a matmul's cost follows its weights' type. */
-    DTYPE(Column.DATATYPE),
+    DTYPE(Column.INPUTS.getFirst().type()),
     FIDELITY(Column.FIDELITY),
-    MEMORY(Column.MEMORY),
+    MEMORY(Column.INPUTS.getFirst().memory()),
     CORES(Column.CORES);
-
-    private static final Pattern CHIP = Pattern.compile("^DEV_\\d+_");
 
     final Column column;
 
@@ -26,14 +24,13 @@ public enum Split {
 
     String valueIn(Cells cells, Numbers numbers) {
         String text = cells.get(column);
-        String second = cells.get(Column.SECOND_DATATYPE);
+        String second = cells.get(Column.INPUTS.get(1).type());
         return text.isEmpty()
                 ? Names.NONE
                 : switch (this) {
                     case DTYPE -> second.isEmpty() || second.equals(text) ? text : text + "×" + second;
                     case FIDELITY -> text;
-                    // The chip's number is no part of the kind of memory.
-                    case MEMORY -> CHIP.matcher(text).replaceFirst("");
+                    case MEMORY -> OpNames.memory(text);
                     case CORES -> numbers.whole(column) + "c";
                 };
     }

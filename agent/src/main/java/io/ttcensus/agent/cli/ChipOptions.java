@@ -1,0 +1,45 @@
+package io.ttcensus.agent.cli;
+
+import io.ttcensus.census.model.Architecture;
+import io.ttcensus.census.model.Hardware;
+import io.ttcensus.census.model.text.Units;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** What the user can state of the chip, whose limits ops are compared with. */
+final class ChipOptions {
+    private static final int MOST_CORES = 10_000;
+
+    @Option(names = "--chip", paramLabel = "KIND", description = "wormhole or blackhole. Default: what the source says")
+    private @Nullable Architecture architecture;
+
+    @Option(names = "--chip-clock", paramLabel = "GHZ", description = "Its clock, such as 1.35.")
+    private @Nullable Double clockGigahertz;
+
+    @Option(names = "--chip-bandwidth", paramLabel = "GB/S", description = "Its DRAM bandwidth, such as 448.")
+    private @Nullable Double dramGigabytesPerSecond;
+
+    @Option(names = "--chip-cores", paramLabel = "N", description = "How many of its cores ops can use.")
+    private @Nullable Integer cores;
+
+    Hardware toHardware() {
+        Converters.require(cores == null || (cores >= 1 && cores <= MOST_CORES), "--chip-cores", "1 to 10,000");
+        return new Hardware(
+                Optional.ofNullable(architecture),
+                within(clockGigahertz, 0.1, 10, "--chip-clock", "gigahertz"),
+                within(dramGigabytesPerSecond, 1, 100_000, "--chip-bandwidth", "gigabytes a second"),
+                cores == null ? OptionalInt.empty() : OptionalInt.of(cores));
+    }
+
+    private static OptionalDouble within(
+            @Nullable Double value, double least, double most, String option, String unit) {
+        Converters.require(
+                value == null || (value >= least && value <= most),
+                option,
+                Units.number(least) + " to " + Units.number(most) + " " + unit);
+        return value == null ? OptionalDouble.empty() : OptionalDouble.of(value);
+    }
+}

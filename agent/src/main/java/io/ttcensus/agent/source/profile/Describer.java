@@ -1,0 +1,129 @@
+package io.ttcensus.agent.source.profile;
+
+import io.ttcensus.agent.io.BadInputException;
+import io.ttcensus.census.model.Hardware;
+import io.ttcensus.census.model.OpSpec;
+import io.ttcensus.census.model.Tensor;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Reads what the current line says of its op. What cannot be read costs the op its spec, and not its place in a row. */
+final class Describer {
+    private static final int MOST_WORDS = 256;
+    private static final int NAMED_COLUMNS = 6;
+
+    private final Cells cells;
+    private final Numbers numbers;
+    private final List<Column.OfTensor> inputs;
+    private final List<Column.OfTensor> outputs;
+    private final boolean hasLayouts;
+    private final List<String> missing;
+    private final Map<String, String> words = new HashMap<>();
+    private Optional<String> firstFault = Optional.empty();
+    private boolean anyCores;
+    private boolean anySpec;
+
+    Describer(Header header, Cells cells, Numbers numbers) {
+        this.cells = cells;
+        this.numbers = numbers;
+        inputs = present(Column.INPUTS, header);
+        outputs = present(Column.OUTPUTS, header);
+        List<Column.OfTensor> all =
+                Stream.concat(inputs.stream(), outputs.stream()).toList();
+        hasLayouts = all.stream().anyMatch(tensor -> header.has(tensor.layout()));
+        missing = all.stream()
+                .flatMap(tensor -> tensor.all().filter(column -> hasLayouts || !column.equals(tensor.layout())))
+                .filter(column -> !header.has(column))
+                .map(column -> column.title)
+                .toList();
+    }
+
+    /** The first, and all up to the last of which the file has any column. */
+    private static List<Column.OfTensor> present(List<Column.OfTensor> all, Header header) {
+        int count = all.size();
+        while (count > 1 && all.get(count - 1).all().noneMatch(header::has)) {
+            count--;
+        }
+        return all.subList(0, count);
+    }
+
+    Optional<OpSpec> describe() {
+        if (!missing.isEmpty()) {
+            return Optional.empty();
+        }
+        try {
+            String attributes = cells.get(Column.ATTRIBUTES);
+            int cores =
+                    cells.isEmpty(Column.CORES) ? 0 : (int) Math.min(Integer.MAX_VALUE, numbers.whole(Column.CORES));
+            anyCores |= cores > 0;
+            anySpec = true;
+            return Optional.of(new OpSpec(
+                    tensors(inputs),
+                    tensors(outputs),
+                    cores > 0 ? OptionalInt.of(cores) : OptionalInt.empty(),
+                    OpSpec.fidelityNamed(cells.get(Column.FIDELITY)),
+                    OpNames.isFirstInputTransposed(attributes),
+                    Integer.toHexString(attributes.hashCode()),
+                    Hardware.UNKNOWN,
+                    OpSpec.Observed.NOTHING));
+        } catch (BadInputException e) {
+            firstFault = firstFault.or(() -> Optional.ofNullable(e.getMessage()));
+            return Optional.empty();
+        }
+    }
+
+    List<String> warnings() {
+        List<String> warnings = new ArrayList<>();
+        if (!missing.isEmpty()) {
+            warnings.add("there are no limits or causes, which need the columns "
+                    + missing.stream().limit(NAMED_COLUMNS).collect(Collectors.joining(", "))
+                    + (missing.size() > NAMED_COLUMNS ? " and others like them" : ""));
+        } else if (anySpec && !anyCores) {
+            warnings.add("the column " + Column.CORES.title
+                    + " is missing or empty, so every op is taken to run on all cores");
+        }
+        firstFault.ifPresent(fault -> warnings.add("some ops have no limits or causes, because of " + fault));
+        return warnings;
+    }
+
+    private List<Tensor> tensors(List<Column.OfTensor> columns) {
+        List<Tensor> tensors = new ArrayList<>();
+        for (Column.OfTensor each : columns) {
+            List<Column> sides = each.sides();
+            if (!cells.isEmpty(each.type()) || !cells.isEmpty(sides.getFirst()) || !cells.isEmpty(sides.getLast())) {
+                long x = side(sides.get(3));
+                // Only a row-major tensor can have a padded width that is no whole number of tiles.
+                String layout = hasLayouts ? word(each.layout()) : x % Tensor.TILE_SIDE == 0 ? "TILE" : "ROW_MAJOR";
+                tensors.add(new Tensor(
+                        side(sides.get(0)),
+                        side(sides.get(1)),
+                        side(sides.get(2)),
+                        x,
+                        word(each.type()),
+                        layout,
+                        word(each.memory())));
+            }
+        }
+        return tensors;
+    }
+
+    private long side(Column column) {
+        if (cells.isEmpty(column)) {
+            throw cells.refusal(column.title + " is empty and the rest of that tensor is not");
+        }
+        return numbers.whole(column);
+    }
+
+    private String word(Column column) {
+        if (words.size() > MOST_WORDS) {
+            words.clear();
+        }
+        return words.computeIfAbsent(cells.get(column), text -> Tensor.word(OpNames.memory(text)));
+    }
+}

@@ -1,0 +1,127 @@
+package io.ttcensus.agent.source.profile;
+
+import io.ttcensus.census.analysis.OpKind;
+import io.ttcensus.census.model.Cell;
+import io.ttcensus.census.model.Hardware;
+import io.ttcensus.census.model.Key;
+import io.ttcensus.census.model.OpSpec;
+import io.ttcensus.census.model.Variant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.DoubleSummaryStatistics;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.function.UnaryOperator;
+
+/** A profile's distinct ops, and what their single times show. Their specs are whole only once the file has been read. */
+final class Specs {
+    /** A collective's first calls stand for the rest. */
+    private static final int MOST_CALLS_OF_A_CHIP = 2_000;
+
+    private static final int MOST_CALLS = 500_000;
+
+    private final Map<Identity, Seen> all = new HashMap<>();
+    private final Map<Key, Map<Long, Calls>> collectives = new HashMap<>();
+    private int callsKept;
+
+    private record Identity(Key key, OpSpec spec) {}
+
+    /** The ops of one spec in one row. */
+    static final class Seen {
+        private final OpSpec spec;
+        private final Map<Long, DoubleSummaryStatistics> nanosByChip = new HashMap<>();
+        private double pairedNanos;
+        private double pairedFloorNanos;
+        private String text = "";
+
+        private Seen(OpSpec spec) {
+            this.spec = spec;
+        }
+
+        /** Empty where it is too long to be kept. */
+        String text() {
+            return text;
+        }
+
+        private OpSpec.Observed observed() {
+            DoubleSummaryStatistics nanos = new DoubleSummaryStatistics();
+            nanosByChip.values().forEach(nanos::combine);
+            return new OpSpec.Observed(
+                    OptionalDouble.of(Math.max(1, nanos.getMin())),
+                    nanosByChip.values().stream()
+                            .anyMatch(chip -> OpSpec.Observed.scatters(chip.getMin(), chip.getMax())),
+                    pairedNanos > 0
+                            ? OptionalDouble.of(nanos.getAverage() * (pairedFloorNanos / pairedNanos))
+                            : OptionalDouble.empty());
+        }
+    }
+
+    private record Call(Seen of, double nanos) {}
+
+    private static final class Calls {
+        final List<Call> first = new ArrayList<>();
+        long count;
+    }
+
+    /** None past the bound. {@code cell} is the op's, with its names cut. */
+    Optional<Seen> add(Cell cell, OpSpec spec, double seconds) {
+        Seen seen = all.computeIfAbsent(
+                new Identity(cell.key(), spec), _ -> all.size() < Variant.MOST_SPECS ? new Seen(spec) : null);
+        if (seen == null) {
+            return Optional.empty();
+        }
+        double nanos = Math.rint(seconds * 1e12) / 1e3;
+        seen.nanosByChip
+                .computeIfAbsent(cell.device(), _ -> new DoubleSummaryStatistics())
+                .accept(nanos);
+        if (OpKind.of(cell.key().family()) == OpKind.COLLECTIVE) {
+            Calls calls = collectives
+                    .computeIfAbsent(cell.key(), _ -> new HashMap<>())
+                    .computeIfAbsent(cell.device(), _ -> new Calls());
+            if (calls.count++ < MOST_CALLS_OF_A_CHIP && callsKept < MOST_CALLS) {
+                calls.first.add(new Call(seen, nanos));
+                callsKept++;
+            }
+        }
+        return Optional.of(seen);
+    }
+
+    /** Call it after the last line. */
+    void finish(UnaryOperator<String> addHardware) {
+        collectives.values().forEach(chips -> pair(chips.values()));
+        collectives.clear();
+        for (Seen seen : all.values()) {
+            String text = addHardware.apply(
+                    seen.spec.with(Hardware.UNKNOWN, seen.observed()).toString());
+            seen.text = text.length() <= Variant.MOST_SPEC_BYTES ? text : "";
+        }
+    }
+
+    Optional<String> textOf(Key key, OpSpec spec) {
+        return Optional.ofNullable(all.get(new Identity(key, spec)))
+                .map(Seen::text)
+                .filter(text -> !text.isEmpty());
+    }
+
+    /** The nth op of a row is the same call on every chip, unless some chip has lost one. */
+    private static void pair(Collection<Calls> chips) {
+        if (chips.size() < 2
+                || chips.stream().map(calls -> calls.count).distinct().count() > 1) {
+            return;
+        }
+        int paired = chips.stream().mapToInt(calls -> calls.first.size()).min().orElseThrow();
+        for (int i = 0; i < paired; i++) {
+            int index = i;
+            List<Call> call =
+                    chips.stream().map(calls -> calls.first.get(index)).toList();
+            double floor = call.stream().mapToDouble(Call::nanos).min().orElseThrow();
+            for (Call each : call) {
+                each.of.pairedNanos += each.nanos;
+                each.of.pairedFloorNanos += floor;
+            }
+        }
+    }
+}
