@@ -4,13 +4,18 @@ import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.census.model.Key;
 import java.math.BigDecimal;
 import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the current line's numbers however a spreadsheet spelled them, or refuses.
@@ -23,6 +28,7 @@ final class Numbers {
             ": pass the profile as the profiler wrote it, or save the column as plain whole numbers";
     private static final int MOST_CHARS = 40;
     private static final int MOST_BARE_DIGITS = 18;
+    private static final int LEAST_GROUPED = 1000;
     private static final long NOT_BARE = -1;
     private static final Pattern SIGNED = Pattern.compile("[-−+](.+)|\\((.+)\\)");
     private static final Pattern TWO_WAY = Pattern.compile("[1-9]\\d{0,2}(?<mark>[.,])\\d{3}");
@@ -39,6 +45,13 @@ final class Numbers {
     /** Each decimal mark that a number has shown, with the first that did. */
     private final Map<String, String> decimalMarks = new TreeMap<>();
 
+    private final Set<Column> withShortBare = EnumSet.noneOf(Column.class);
+    private final Set<Column> withLongBare = EnumSet.noneOf(Column.class);
+    private final Set<Round> rounds = new HashSet<>();
+
+    /** A column has a number such as {@code 50.000}. */
+    private record Round(Column column, String mark) {}
+
     Numbers(Cells cells) {
         this.cells = cells;
     }
@@ -50,11 +63,14 @@ final class Numbers {
     boolean learnFromLine() {
         boolean twoWay = false;
         for (Column column : COLUMNS) {
-            if (!cells.isEmpty(column) && bare(column) == NOT_BARE) {
-                twoWay |= learnFrom(unsigned(spelling(column)), column.content == Column.Content.WHOLE);
+            long bare = bare(column);
+            if (bare != NOT_BARE) {
+                (bare < LEAST_GROUPED ? withShortBare : withLongBare).add(column);
+            } else if (!cells.isEmpty(column)) {
+                twoWay |= learnFrom(unsigned(spelling(column)), column);
             }
         }
-        cells.groupedElsewhere().forEach(text -> learnFrom(text, false));
+        cells.groupedElsewhere().forEach(this::learnFromOneWay);
         return twoWay;
     }
 
@@ -110,25 +126,38 @@ final class Numbers {
         return signed.matches() ? Objects.requireNonNullElse(signed.group(1), signed.group(2)) : text;
     }
 
-    private boolean learnFrom(String text, boolean whole) {
-        if (text.length() > MOST_CHARS) {
+    private boolean learnFrom(String text, Column column) {
+        Matcher twoWay = TWO_WAY.matcher(text);
+        if (!twoWay.matches()) {
+            learnFromOneWay(text);
             return false;
         }
-        Matcher parts = TWO_WAY.matcher(text);
-        boolean twoWay = parts.matches();
-        String point = null;
-        if (twoWay) {
+        boolean round = text.endsWith("000");
+        if (column.content == Column.Content.REAL && round) {
+            rounds.add(new Round(column, twoWay.group("mark")));
+        } else if (column.content == Column.Content.WHOLE && !round) {
             // A count of 4.096 has no fraction, but one of 4.000 may be 4.
-            point = whole && !text.endsWith("000") ? OTHER_MARK.get(parts.group("mark")) : null;
-        } else if (parts.usePattern(GROUPED).matches()) {
-            point = OTHER_MARK.getOrDefault(parts.group("mark"), parts.group("point"));
+            noteDecimalMark(OTHER_MARK.get(twoWay.group("mark")), text);
+        }
+        return true;
+    }
+
+    private void learnFromOneWay(String text) {
+        if (text.length() > MOST_CHARS) {
+            return;
+        }
+        Matcher parts = GROUPED.matcher(text);
+        if (parts.matches()) {
+            noteDecimalMark(OTHER_MARK.getOrDefault(parts.group("mark"), parts.group("point")), text);
         } else if (parts.usePattern(DECIMAL).matches()) {
-            point = parts.group("point");
+            noteDecimalMark(parts.group("point"), text);
         }
-        if (point != null) {
-            decimalMarks.computeIfAbsent(point, _ -> BadInputException.quote(text) + " in line " + cells.line());
+    }
+
+    private void noteDecimalMark(@Nullable String mark, String text) {
+        if (mark != null) {
+            decimalMarks.computeIfAbsent(mark, _ -> BadInputException.quote(text) + " in line " + cells.line());
         }
-        return twoWay;
     }
 
     private double parse(Column column, String text, boolean exact) {
@@ -153,13 +182,22 @@ final class Numbers {
     }
 
     private boolean isDecimalMark(String mark, Column column) {
-        if (decimalMarks.size() != 1) {
+        Set<String> shown = decimalMarks.isEmpty() ? shownByRoundNumbers() : decimalMarks.keySet();
+        if (shown.size() != 1) {
             String cause = decimalMarks.isEmpty()
                     ? "no other number in the file shows which"
                     : String.join(" and ", decimalMarks.values()) + " disagree on which";
             throw refusal(column, "could have thousands or decimals, and " + cause);
         }
-        return decimalMarks.containsKey(mark);
+        return shown.contains(mark);
+    }
+
+    /** A column that wrote 50 as {@code 50.000} would have no {@code 600}, and one with thousands no {@code 6000}. */
+    private Set<String> shownByRoundNumbers() {
+        return rounds.stream()
+                .filter(round -> withShortBare.contains(round.column()) && !withLongBare.contains(round.column()))
+                .map(round -> OTHER_MARK.get(round.mark()))
+                .collect(Collectors.toSet());
     }
 
     private BadInputException refusal(Column column, String cause) {
