@@ -21,6 +21,10 @@
     </dependency>
     <dependency>
       <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-registry-prometheus</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.micrometer</groupId>
       <artifactId>micrometer-registry-otlp</artifactId>
     </dependency>
     <dependency>
@@ -116,11 +120,6 @@
           <artifactId>native-bindings</artifactId>
           <version>${project.version}</version>
           <type>test-jar</type>
-          <scope>test</scope>
-        </dependency>
-        <dependency>
-          <groupId>io.micrometer</groupId>
-          <artifactId>micrometer-registry-prometheus</artifactId>
           <scope>test</scope>
         </dependency>
         <dependency>

@@ -1,26 +1,27 @@
 package io.ttcensus.agent.export.prometheus;
 
+import io.micrometer.core.instrument.Meter;
+import io.micrometer.core.instrument.config.MeterFilter;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.ttcensus.agent.export.Distribution;
+import io.ttcensus.agent.export.Meters;
 import io.ttcensus.agent.export.Series;
-import java.util.ArrayList;
-import java.util.HashMap;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/**
- * Renders series as a scrape. Each scrape shows exactly what it was given, so it never mixes two polls.
- *
- * <p>The text is byte for byte that of Micrometer's Prometheus registry, and a test holds it to that. The registry itself
- * would double the time of a scrape, since it checks, copies and sorts every name and label each time.
- */
+/** Has Micrometer's Prometheus registry write a scrape. Each shows exactly what it was given, so it never mixes two polls. */
 public final class Exporter {
-    private final Map<String, MetricText> layouts = new HashMap<>();
-    private final Text text = new Text();
+    private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+    private final Meters meters = new Meters(registry);
+    private final DurationCollector durations = new DurationCollector();
 
+    /** The library's own choice would ignore the weights in an Accept header, and could be protobuf. */
     public enum Format {
         TEXT("text/plain; version=0.0.4; charset=utf-8"),
         OPEN_METRICS("application/openmetrics-text; version=1.0.0; charset=utf-8");
@@ -49,41 +50,35 @@ public final class Exporter {
             }
             return best;
         }
+    }
 
-        /** {@code sample} is the name of the family's samples, which OpenMetrics heads without its suffix. */
-        void head(Text text, String family, String sample, String type, String help) {
-            if (this == TEXT) {
-                String escaped = help.replace("\\", "\\\\").replace("\n", "\\n");
-                text.add("# HELP ").add(sample).add(' ').add(escaped).add('\n');
-                text.add("# TYPE ").add(sample).add(' ');
-                text.add(type.equals("info") ? "gauge" : type).add('\n');
-            } else {
-                text.add("# TYPE ").add(family).add(' ').add(type).add('\n');
-                text.add("# HELP ").add(family).add(' ').addEscaped(help).add('\n');
-            }
-        }
+    public Exporter() {
+        registry.throwExceptionOnRegistrationFailure();
+        registry.config().meterFilter(new Suffixes());
+        registry.getPrometheusRegistry().register(durations);
     }
 
     /** A value that is not finite is left out. Of two series with the same labels, the later stands. */
     public synchronized byte[] scrape(List<Series> series, List<Distribution> distributions, Format format) {
-        Map<String, List<Series>> byName = new HashMap<>();
-        for (Series each : series) {
-            if (Double.isFinite(each.value())) {
-                byName.computeIfAbsent(each.metric().name(), _ -> new ArrayList<>())
-                        .add(each);
-            }
+        meters.show(series);
+        durations.show(distributions);
+        ByteArrayOutputStream text = new ByteArrayOutputStream();
+        try {
+            registry.scrape(text, format.contentType);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
-        Map<String, Runnable> families = new TreeMap<>();
-        byName.forEach((name, all) -> {
-            MetricText layout = layouts.computeIfAbsent(
-                    name, _ -> new MetricText(all.getFirst().metric()));
-            families.put(layout.family(), () -> layout.write(all, format, text));
-        });
-        if (!distributions.isEmpty()) {
-            families.put(HistogramText.NAME, () -> HistogramText.write(distributions, format, text));
+        return text.toByteArray();
+    }
+
+    /** The registry adds _total itself, and keeps _info only when it is written .info. */
+    private static final class Suffixes implements MeterFilter {
+        private static final Pattern SUFFIX = Pattern.compile("_(total|info)$");
+
+        @Override
+        public Meter.Id map(Meter.Id id) {
+            return id.withName(
+                    SUFFIX.matcher(id.getName()).replaceFirst(id.getType() == Meter.Type.COUNTER ? "" : ".$1"));
         }
-        text.clear();
-        families.values().forEach(Runnable::run);
-        return text.add(format == Format.OPEN_METRICS ? "# EOF\n" : "").toBytes();
     }
 }

@@ -3,87 +3,123 @@ package io.ttcensus.agent.export.prometheus;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.micrometer.prometheusmetrics.PrometheusConfig;
-import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.ttcensus.agent.export.Distribution;
-import io.ttcensus.agent.export.Meters;
 import io.ttcensus.agent.export.Metric;
 import io.ttcensus.agent.export.Series;
+import io.ttcensus.agent.export.prometheus.Exporter.Format;
+import io.ttcensus.agent.rig.Scrape;
 import io.ttcensus.census.model.time.Histogram;
 import io.ttcensus.census.model.time.Scale;
-import java.lang.ref.Reference;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Random;
-import java.util.stream.Stream;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ExporterTest {
-    private static final List<Metric> METRICS = List.of(
-            Metric.counter("ops_total", "Help with \"quotes\", a \\ and a\nline break.", "workload", "family", "tiles"),
-            Metric.counter("ops_seconds_total", "Sorts after ops, though not after ops_total.", "workload"),
-            Metric.gauge("up", "It has no labels, and µ."),
-            Metric.gauge("family_widths", "Sorts after the histogram.", "z", "a"),
-            Metric.gauge("card_info", "An info.", "serial", "card"),
-            Metric.gauge("card_heartbeat", "Sorts after card_info.", "card"));
-    private static final List<String> PIECES = List.of(
-            "", "a", "B", "10", "9", "\"", "\\", "\n", "\r", "\\n", "} 1\n", "é", "\u007f", "😀", "\uffff", ",");
-    private static final double[] VALUES = {
-        0, 1, 9, 10, 9_999_999, 1e7, 0.1, 1e-3, 9.99e-4, 1e-300, 1e300, 0x1p63, Double.NaN, Double.POSITIVE_INFINITY
-    };
+    private static final Metric OPS = Metric.counter("ops_total", "Ops.", "workload");
+    private static final Metric UP = Metric.gauge("up", "Up.");
+    private static final Metric CARD = Metric.gauge("card_info", "A card.", "serial", "card");
 
-    private final Random random = new Random(1);
+    private final Exporter exporter = new Exporter();
+
+    private String scrape(Format format, Series... series) {
+        return new String(exporter.scrape(List.of(series), List.of(), format), UTF_8);
+    }
+
+    private List<String> samples(Series... series) {
+        return scrape(Format.TEXT, series)
+                .lines()
+                .filter(line -> !line.startsWith("#"))
+                .toList();
+    }
+
+    @Test
+    void namesKeepTheirSuffixesInBothFormatsAndLabelsTheirValues() {
+        Series[] series = {OPS.of(3, "é \"a\"\\\n"), UP.of(-0.5), CARD.of(1, "", "0")};
+
+        assertThat(scrape(Format.TEXT, series)).isEqualTo("""
+                # HELP ttcensus_card_info A card.
+                # TYPE ttcensus_card_info gauge
+                ttcensus_card_info{card="0",serial=""} 1
+                # HELP ttcensus_ops_total Ops.
+                # TYPE ttcensus_ops_total counter
+                ttcensus_ops_total{workload="é \\"a\\"\\\\\\n"} 3.0
+                # HELP ttcensus_up Up.
+                # TYPE ttcensus_up gauge
+                ttcensus_up -0.5
+                """);
+        assertThat(scrape(Format.OPEN_METRICS, series)).isEqualTo("""
+                # TYPE ttcensus_card info
+                # HELP ttcensus_card A card.
+                ttcensus_card_info{card="0",serial=""} 1
+                # TYPE ttcensus_ops counter
+                # HELP ttcensus_ops Ops.
+                ttcensus_ops_total{workload="é \\"a\\"\\\\\\n"} 3.0
+                # TYPE ttcensus_up gauge
+                # HELP ttcensus_up Up.
+                ttcensus_up -0.5
+                # EOF
+                """);
+    }
+
+    @Test
+    void aSeriesGoesWhenItIsAbsentOrNotFiniteAndCanComeBack() {
+        assertThat(samples(OPS.of(1, "a"), OPS.of(2, "b"), UP.of(1), CARD.of(1, "x", "0")))
+                .hasSize(4);
+        assertThat(samples(OPS.of(3, "b"), UP.of(Double.NaN)))
+                .containsExactly("ttcensus_ops_total{workload=\"b\"} 3.0");
+        assertThat(scrape(Format.TEXT, OPS.of(Double.POSITIVE_INFINITY, "b"))).isEmpty();
+        assertThat(samples(OPS.of(4, "a"), OPS.of(5, "a"), CARD.of(1, "x", "0")))
+                .containsExactly(
+                        "ttcensus_card_info{card=\"0\",serial=\"x\"} 1", "ttcensus_ops_total{workload=\"a\"} 5.0");
+    }
+
+    @Test
+    void valuesOutliveAGarbageCollection() {
+        assertThat(samples(OPS.of(1, "a"), UP.of(1))).hasSize(2);
+        System.gc();
+
+        assertThat(samples(OPS.of(2, "a"), UP.of(0)))
+                .containsExactly("ttcensus_ops_total{workload=\"a\"} 2.0", "ttcensus_up 0.0");
+    }
+
+    @Test
+    void scrapesAtTheSameTimeEachShowTheirOwnPoll() {
+        IntStream.range(0, 200).parallel().forEach(poll -> {
+            Series[] series =
+                    IntStream.range(0, 50).mapToObj(i -> OPS.of(poll, "w" + i)).toArray(Series[]::new);
+
+            assertThat(samples(series)).hasSize(50).allMatch(line -> line.endsWith(" " + poll + ".0"));
+        });
+    }
+
+    @Test
+    void aHistogramIsCumulativeAndGoesWithItsFamily() {
+        long[] counts = new long[Scale.DESCRIPTORS.buckets()];
+        counts[0] = 2;
+        counts[counts.length - 1] = 3;
+        List<Distribution> durations = List.of(new Distribution("w", "f", Histogram.of(counts), 40));
+        Scrape scrape = new Scrape(new String(exporter.scrape(List.of(), durations, Format.TEXT), UTF_8));
+
+        assertThat(scrape.value("family_duration_seconds_bucket", "le=1.0E-6")).isEqualTo(2);
+        assertThat(scrape.value("family_duration_seconds_bucket", "le=10.0")).isEqualTo(2);
+        assertThat(scrape.value("family_duration_seconds_bucket", "le=+Inf")).isEqualTo(5);
+        assertThat(scrape.value("family_duration_seconds_sum", "workload=w", "family=f"))
+                .isEqualTo(40);
+        assertThat(scrape(Format.TEXT)).isEmpty();
+    }
 
     @ParameterizedTest
-    @EnumSource
-    void theTextIsByteForByteThatOfMicrometersRegistry(Exporter.Format format) {
-        Exporter exporter = new Exporter();
-        for (int round = 0; round < 150; round++) {
-            List<Series> series =
-                    Stream.generate(this::series).limit(random.nextInt(40)).toList();
-            List<Distribution> distributions = new ArrayList<>();
-            for (int i = random.nextInt(4); i > 0; i--) {
-                long[] counts = random.longs(Scale.DESCRIPTORS.buckets(), 0, 1L << random.nextInt(58))
-                        .toArray();
-                distributions.add(new Distribution(label() + i, label(), Histogram.of(counts), random.nextDouble()));
-            }
-
-            assertThat(new String(exporter.scrape(series, distributions, format), UTF_8))
-                    .isEqualTo(byMicrometer(series, distributions, format));
-        }
-    }
-
-    private static String byMicrometer(List<Series> series, List<Distribution> distributions, Exporter.Format format) {
-        PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
-        registry.throwExceptionOnRegistrationFailure();
-        Meters meters = new Meters(registry);
-        meters.show(series.stream().map(ExporterTest::namedForTheRegistry).toList());
-        registry.getPrometheusRegistry().register(new DurationCollector(distributions));
-        String text = registry.scrape(format.contentType);
-        Reference.reachabilityFence(meters);
-        return text;
-    }
-
-    /** The registry adds _total itself, and keeps _info only when it is written .info. */
-    private static Series namedForTheRegistry(Series series) {
-        Metric metric = series.metric();
-        String name = metric.name().replaceFirst("_total$", "").replaceFirst("_info$", ".info");
-        return new Series(
-                new Metric(name, metric.kind(), metric.help(), metric.labels()), series.labelValues(), series.value());
-    }
-
-    private Series series() {
-        Metric metric = METRICS.get(random.nextInt(METRICS.size()));
-        double value = random.nextBoolean() ? VALUES[random.nextInt(VALUES.length)] : random.nextDouble(1e8);
-        boolean negative = metric.kind() == Metric.Kind.GAUGE && random.nextInt(4) == 0;
-        return metric.of(
-                metric.name().endsWith("_info") ? 1 : negative ? -value : value,
-                Stream.generate(this::label).limit(metric.labels().size()).toArray(String[]::new));
-    }
-
-    private String label() {
-        return PIECES.get(random.nextInt(PIECES.size()))
-                + PIECES.get(random.nextInt(random.nextBoolean() ? 1 : PIECES.size()));
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "''|TEXT",
+                "application/openmetrics-text;q=0|TEXT",
+                "application/openmetrics-text;q=0.2,text/plain;q=0.5|TEXT",
+                "application/vnd.google.protobuf;proto=io.prometheus.client.MetricFamily,application/openmetrics-text;q=0.8|OPEN_METRICS"
+            })
+    void theFormatFollowsTheWeightsOfTheAcceptHeader(String accept, Format format) {
+        assertThat(Format.accepted(accept)).isEqualTo(format);
     }
 }

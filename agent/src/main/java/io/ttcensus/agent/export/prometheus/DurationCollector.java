@@ -11,13 +11,19 @@ import java.util.List;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 
-/** The duration histogram as the Prometheus client library writes it, to compare with. */
-record DurationCollector(List<Distribution> distributions) implements Collector {
+/** The duration histogram is no meter, because a meter cannot export buckets that were filled elsewhere. */
+final class DurationCollector implements Collector {
     private static final double[] BOUNDS = DoubleStream.concat(
                     IntStream.range(0, Scale.DESCRIPTORS.buckets() - 1)
                             .mapToDouble(i -> Scale.DESCRIPTORS.upperNanos(i) / 1e9),
                     DoubleStream.of(Double.POSITIVE_INFINITY))
             .toArray();
+
+    private List<Distribution> distributions = List.of();
+
+    void show(List<Distribution> latest) {
+        distributions = latest;
+    }
 
     @Override
     public HistogramSnapshot collect() {
