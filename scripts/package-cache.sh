@@ -50,7 +50,6 @@ train() (
 # add_cache HOME WORK, where HOME is the package's lib/ttcensus and WORK a new folder.
 add_cache() {
     local home=$1 work=$2
-    "$home/runtime/bin/java" -cp "$home/ttcensus.jar" io.ttcensus.agent.aot.AddStackMaps "$home"/lib/picocli-*.jar
     # Profiles would serve only the optimising compiler. The paths are relative, since these are split at spaces.
     local options='-XX:+UnlockDiagnosticVMOptions -XX:-AOTRecordTraining -XX:AOTConfiguration=recorded'
     (cd "$work" && train "$home/ttcensus" "$work" "$options -XX:AOTMode=record" >/dev/null)
