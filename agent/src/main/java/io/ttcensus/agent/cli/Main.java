@@ -2,7 +2,6 @@ package io.ttcensus.agent.cli;
 
 import io.ttcensus.agent.daemon.Preload;
 import io.ttcensus.agent.export.HostSeries;
-import io.ttcensus.agent.heap.HeapTrimmer;
 import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.agent.io.ListenAddress;
 import java.nio.file.InvalidPathException;
@@ -44,7 +43,6 @@ public final class Main {
         if (arguments.length > 0 && arguments[0].equals("serve")) {
             Preload.start();
         }
-        HeapTrimmer.start();
         System.exit(run(Console.system(), arguments));
     }
 

@@ -18,6 +18,8 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 /** Builds the packages from a clone, so that the checkout's own build is left alone. Nothing is installed. */
@@ -42,8 +44,12 @@ class PackagesTest {
         Command.of("git", "clone", "--quiet", "file://" + repositoryOfTheWorkingTree(), clone)
                 .run()
                 .succeeded();
-        firstDemo = patiently(Command.of("./ttcensus", "demo", "--seconds", 1, onNoHost()));
-        List<String> built = patiently(Command.of("scripts/package", work.resolve("the packages")))
+        // The builder's own collector must stop neither Maven nor the making of the cache.
+        String collector = "-XX:+UseParallelGC";
+        firstDemo = patiently(
+                Command.of("./ttcensus", "demo", "--seconds", 1, onNoHost()).env("JAVA_TOOL_OPTIONS", collector));
+        List<String> built = patiently(Command.of("scripts/package", work.resolve("the packages"))
+                        .env("JAVA_TOOL_OPTIONS", collector))
                 .out()
                 .lines()
                 .toList();
@@ -175,7 +181,7 @@ class PackagesTest {
     void theAheadOfTimeCacheSurvivesUnpackingAndHoldsNoMachineCode() {
         assertThat(withJavaOptions(unpacked, "-XX:AOTMode=on -Xlog:class+load,aot+codecache*=debug")
                         .out())
-                .contains("picocli.CommandLine source: shared objects file")
+                .contains("io.micrometer.core.instrument.MeterRegistry source: shared objects file")
                 .contains("io.ttcensus.agent.cli.Main source: shared objects file")
                 .contains("AOT Code Cache is empty");
     }
@@ -191,6 +197,7 @@ class PackagesTest {
                         Stream.of(
                                         "-Xshare:off",
                                         "-Xshare:on",
+                                        "-Xmx8m",
                                         "-Xmx16m",
                                         "-Xmx40g",
                                         "-Xmx256m -Xmn8m",
@@ -201,6 +208,17 @@ class PackagesTest {
                 .allSatisfy(result -> assertThat(result.out() + result.err()).matches("ttcensus \\S+\n"));
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"UseG1GC", "UseSerialGC", "UseParallelGC", "UseZGC"})
+    void theUsersCollectorIsInForce(String collector) {
+        assertThat(Command.of(unpacked.resolve("bin/ttcensus"), "--version")
+                        .env("JAVA_TOOL_OPTIONS", "-XX:+PrintCommandLineFlags -XX:+" + collector)
+                        .run()
+                        .succeeded()
+                        .out())
+                .matches("(?s).* -XX:\\+" + collector + " .*\nttcensus \\S+\n");
+    }
+
     private static Command.Result withJavaOptions(Path prefix, String options) {
         return Command.of(prefix.resolve("bin/ttcensus"), "--version")
                 .env("TTCENSUS_JAVA_OPTS", options)
@@ -209,7 +227,7 @@ class PackagesTest {
     }
 
     @Test
-    void theRewrittenPicocliStillHelpsAndSuggests() {
+    void thePackageHelpsAndSuggests() {
         assertThat(packaged("--help").run().succeeded().out())
                 .isEqualTo(Cli.run("--help").out());
         assertThat(packaged("serve", "--lisen").run().err()).contains("did you mean --listen");

@@ -1,4 +1,4 @@
-package io.ttcensus.agent.heap;
+package io.ttcensus.agent.packaging;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -13,13 +13,14 @@ import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class HeapTrimmerTest {
+class HeapTest {
     @Test
     void theAgentGivesBackWhatSurvivedForAWhileAndThenDied(@TempDir Path folder) {
-        List<String> heap = List.of("@" + TestData.project("packaging/jvm.options"), "-Xmx1g");
-        try (Command.Running agent = Command.java(
-                        heap,
-                        HeapTrimmerTest.class,
+        try (Command.Running agent = Command.of(
+                        Path.of(System.getProperty("java.home"), "bin", "java"),
+                        List.of("@" + TestData.project("packaging/jvm.options"), "-Xmx1g"),
+                        List.of("--enable-native-access=ALL-UNNAMED", "-cp", System.getProperty("java.class.path")),
+                        HeapTest.class.getName(),
                         "serve",
                         "--listen",
                         "127.0.0.1:0",
