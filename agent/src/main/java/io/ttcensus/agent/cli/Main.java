@@ -1,9 +1,9 @@
 package io.ttcensus.agent.cli;
 
 import io.ttcensus.agent.daemon.Preload;
-import io.ttcensus.agent.export.HostSeries;
 import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.agent.io.ListenAddress;
+import io.ttcensus.agent.io.Release;
 import java.nio.file.InvalidPathException;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -35,7 +35,7 @@ public final class Main {
     static final class Version implements CommandLine.IVersionProvider {
         @Override
         public String[] getVersion() {
-            return new String[] {"ttcensus " + HostSeries.version()};
+            return new String[] {"ttcensus " + Release.version()};
         }
     }
 

@@ -1,5 +1,6 @@
 package io.ttcensus.agent.daemon;
 
+import io.ttcensus.agent.export.CardSeries;
 import io.ttcensus.agent.export.HostSeries;
 import io.ttcensus.agent.export.SnapshotSeries;
 import io.ttcensus.agent.report.Origin;
@@ -54,7 +55,7 @@ final class Observers implements AutoCloseable {
     SnapshotSeries series(int mostRowSeries) {
         Snapshot snapshot = isStalled() ? latest.snapshot().stalled() : latest.snapshot();
         return SnapshotSeries.of(snapshot, mostRowSeries)
-                .plus(cards.series())
+                .plus(cards.state().map(CardSeries::of).orElse(List.of()))
                 .plus(HostSeries.of(holders, snapshot.running()));
     }
 

@@ -1,10 +1,10 @@
 package io.ttcensus.agent.export;
 
+import io.ttcensus.agent.io.Release;
 import io.ttcensus.agent.source.card.Holder;
 import io.ttcensus.agent.source.ledger.Snapshot;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 
@@ -24,7 +24,7 @@ public final class HostSeries {
 
     public static List<Series> of(List<Holder> holders, List<Snapshot.Running> running) {
         Set<Series> series = new LinkedHashSet<>(
-                List.of(BUILD.of(1, version(), Runtime.version().toString())));
+                List.of(BUILD.of(1, Release.version(), Runtime.version().toString())));
         for (Holder holder : holders) {
             List<String> workloads = running.stream()
                     .filter(each -> holder.self().equals(Optional.of(each.process())))
@@ -38,9 +38,5 @@ public final class HostSeries {
             }
         }
         return List.copyOf(series);
-    }
-
-    public static String version() {
-        return Objects.requireNonNullElse(HostSeries.class.getPackage().getImplementationVersion(), "unpackaged");
     }
 }

@@ -65,7 +65,7 @@ public record SnapshotSeries(List<Series> series, List<Distribution> distributio
         for (BadSegmentException.Reason reason : BadSegmentException.Reason.values()) {
             series.add(SKIPPED.of(snapshot.skipped().getOrDefault(reason, 0L).doubleValue(), reason.label()));
         }
-        snapshot.statuses().forEach(status -> series.addAll(status.series()));
+        snapshot.statuses().forEach(status -> series.addAll(CollectorSeries.of(status)));
         return new SnapshotSeries(List.copyOf(series), List.copyOf(distributions));
     }
 

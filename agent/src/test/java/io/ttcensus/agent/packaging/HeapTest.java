@@ -10,9 +10,12 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+/** Long, since an idle JVM may take two of its periods to collect. */
+@Tag("long")
 class HeapTest {
     @Test
     void theAgentGivesBackWhatSurvivedForAWhileAndThenDied(@TempDir Path folder) {

@@ -5,10 +5,11 @@ import io.micrometer.registry.otlp.OtlpConfig;
 import io.micrometer.registry.otlp.OtlpHttpMetricsSender;
 import io.micrometer.registry.otlp.OtlpMeterRegistry;
 import io.micrometer.registry.otlp.OtlpMetricsSender;
-import io.ttcensus.agent.export.CollectorStatus;
+import io.ttcensus.agent.export.CollectorSeries;
 import io.ttcensus.agent.export.Meters;
 import io.ttcensus.agent.export.Series;
 import io.ttcensus.agent.io.BadInputException;
+import io.ttcensus.agent.source.CollectorStatus;
 import io.ttcensus.census.model.text.Names;
 import java.lang.reflect.Method;
 import java.time.Duration;
@@ -62,7 +63,7 @@ public final class OtlpPush {
 
     /** How the latest push went. Any thread may ask. */
     public List<Series> series() {
-        return status.map(CollectorStatus::series).orElse(List.of());
+        return status.map(CollectorSeries::of).orElse(List.of());
     }
 
     /** The registry's own timer would read the meters while they change, and mix two polls. Its method is protected. */

@@ -1,27 +1,26 @@
 package io.ttcensus.agent.source.card;
 
-import io.ttcensus.agent.export.Series;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** What seldom changes about a card: what it is, and which files it has. A text that is not known is empty. */
-record CardProperties(
+public record CardProperties(
         String architecture,
         String boardType,
         String serial,
         String asicId,
         Map<String, String> firmware,
-        Optional<Double> transfersPerSecond,
+        OptionalDouble transfersPerSecond,
         Map<Sensor, Path> sensors,
         List<Path> counters) {
 
@@ -41,11 +40,11 @@ record CardProperties(
     private static final Pattern LINK_SPEED = Pattern.compile("(\\d+(?:\\.\\d+)?) GT/s");
 
     /** Only what the kernel knows without reading the card's memory. */
-    static CardProperties fromOutside(BoundCard card) {
+    static CardProperties fromKernel(BoundCard card) {
         return new CardProperties(architecture(card), "", "", "", Map.of(), linkSpeed(card), Map.of(), List.of());
     }
 
-    static CardProperties inFull(BoundCard card) {
+    static CardProperties fromCard(BoundCard card) {
         Path folder = card.folder();
         Map<String, String> firmware = new TreeMap<>();
         FIRMWARE_FILES.forEach(
@@ -66,15 +65,8 @@ record CardProperties(
         return architecture.equals(BLACKHOLE);
     }
 
-    String firmwareBundle() {
+    public String firmwareBundle() {
         return firmware.getOrDefault(BUNDLE, "");
-    }
-
-    List<Series> identitySeries(String card, String pciAddress) {
-        List<Series> series = new ArrayList<>();
-        series.add(CardMetrics.INFO.of(1, card, pciAddress, architecture, boardType, serial, asicId, firmwareBundle()));
-        firmware.forEach((component, version) -> series.add(CardMetrics.FIRMWARE_INFO.of(1, card, component, version)));
-        return series;
     }
 
     private static Optional<String> known(Path file) {
@@ -88,11 +80,13 @@ record CardProperties(
                 Attribute.text(card.device().resolve("device")).orElse(""), "");
     }
 
-    private static Optional<Double> linkSpeed(BoundCard card) {
+    private static OptionalDouble linkSpeed(BoundCard card) {
         return Attribute.text(card.device().resolve("current_link_speed"))
                 .map(LINK_SPEED::matcher)
                 .filter(Matcher::lookingAt)
-                .map(speed -> Double.parseDouble(speed.group(1)) * 1e9);
+                .stream()
+                .mapToDouble(speed -> Double.parseDouble(speed.group(1)) * 1e9)
+                .findFirst();
     }
 
     private static Map<Sensor, Path> sensors(BoundCard card) {

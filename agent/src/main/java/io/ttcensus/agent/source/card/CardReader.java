@@ -1,19 +1,16 @@
 package io.ttcensus.agent.source.card;
 
-import io.ttcensus.agent.export.Series;
 import io.ttcensus.bindings.driver.NodeInfo;
 import io.ttcensus.census.model.CardIdentity;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 
-/** Reads one card during one appearance. Any read may block, and one thread at a time may use it. */
+/** Reads one card for as long as the driver has it bound. Any read may block, and one thread at a time may use it. */
 final class CardReader {
-    private static final long SURVEY_NANOS = Duration.ofSeconds(10).toNanos();
+    private static final long PROPERTIES_PERIOD_NANOS = Duration.ofSeconds(10).toNanos();
     private static final long LANES_OFF_THE_BUS = 63;
 
     private final Host host;
@@ -22,17 +19,15 @@ final class CardReader {
     private final boolean sensorsEnabled;
     private final PcieTraffic traffic;
     private final Map<Sensor, Long> impossible;
-    private final String label;
-    private final String address;
     private final Path lanesFile;
     private final Heartbeat heartbeat = new Heartbeat();
-    private final NodeQuery visit;
+    private final NodeQuery node;
 
-    private Optional<CardProperties> latestSurvey = Optional.empty();
-    private long surveyedNanos;
-    private boolean surveyDue = true;
+    private Optional<CardProperties> latestProperties = Optional.empty();
+    private long propertiesReadNanos;
+    private boolean propertiesDue = true;
 
-    /** {@code traffic} and {@code impossible} outlive an appearance, so that the counters never fall. */
+    /** {@code traffic} and {@code impossible} outlive a binding, so that the counters never fall. */
     CardReader(
             Host host,
             BoundCard card,
@@ -46,60 +41,59 @@ final class CardReader {
         this.sensorsEnabled = sensorsEnabled;
         this.traffic = traffic;
         this.impossible = impossible;
-        this.label = Integer.toString(card.number());
-        this.address = card.pciAddress();
         this.lanesFile = card.device().resolve("current_link_width");
-        this.visit = new NodeQuery(host, card);
+        this.node = new NodeQuery(host, card);
     }
 
-    Reading read() {
+    CardState read() {
         long now = host.nanoTime();
-        if (latestSurvey.isEmpty()) {
+        if (latestProperties.isEmpty()) {
             traffic.interrupt();
         }
         Optional<Holders> holders = Holders.read(host.proc(), card.number());
-        visit.observe(holders, now);
-        List<Series> measured = new ArrayList<>();
-        holders.ifPresent(found -> measured.addAll(found.series(label)));
+        node.observe(holders, now);
 
         OptionalLong lanes = Attribute.number(lanesFile);
         boolean onTheBus = lanes.orElse(0) != LANES_OFF_THE_BUS;
-        CardProperties survey = onTheBus ? survey(now) : latestSurvey.orElseGet(() -> CardProperties.fromOutside(card));
-        Telemetry telemetry = Telemetry.read(onTheBus ? survey.sensors() : Map.of());
+        CardProperties properties =
+                onTheBus ? properties(now) : latestProperties.orElseGet(() -> CardProperties.fromKernel(card));
+        Telemetry telemetry = Telemetry.read(onTheBus ? properties.sensors() : Map.of());
         heartbeat.observe(telemetry.heartbeat(), now);
-        heartbeat.age().ifPresent(age -> measured.add(CardMetrics.HEARTBEAT_AGE.of(age.toNanos() / 1e9, label)));
 
-        Optional<Fault> fault = onTheBus ? judge(telemetry, survey) : Optional.of(Fault.ALL_ONES);
+        Optional<Fault> fault = onTheBus ? findFault(telemetry, properties) : Optional.of(Fault.ALL_ONES);
         // A reset may bring other firmware.
-        surveyDue = fault.isPresent() || heartbeat.fell();
+        propertiesDue = fault.isPresent() || heartbeat.fell();
+        Reading reading;
         if (fault.isPresent()) {
             traffic.interrupt();
             // A card that is down cannot say what it is, and that is when an operator needs its serial.
-            survey = latestSurvey.orElse(survey);
+            properties = latestProperties.orElse(properties);
+            reading = Reading.whileDown(holders, heartbeat.age());
         } else {
-            telemetry.impossible().forEach(this::refuse);
-            telemetry.values().forEach((sensor, raw) -> measured.add(sensor.series(raw, label, address)));
-            lanes.ifPresent(count -> measured.add(CardMetrics.LINK_LANES.of((double) count, label)));
-            survey.transfersPerSecond().ifPresent(speed -> measured.add(CardMetrics.LINK_SPEED.of(speed, label)));
-            measured.addAll(traffic.series(label, address));
-            visit.attempt(survey);
+            telemetry.impossible().forEach(this::countImpossible);
+            node.attempt(properties);
+            reading = new Reading(
+                    holders,
+                    heartbeat.age(),
+                    telemetry.values(),
+                    lanes,
+                    properties.transfersPerSecond(),
+                    traffic.totals());
         }
-        latestSurvey = Optional.of(survey);
-        List<Long> pids =
-                holders.map(found -> List.copyOf(found.commands().keySet())).orElse(List.of());
-        return new Reading(now, fault, identity(survey), descriptive(survey), measured, pids);
+        latestProperties = Optional.of(properties);
+        return new CardState(card.number(), card.pciAddress(), fault, Optional.of(describe(properties)), reading);
     }
 
-    private CardProperties survey(long now) {
-        if (latestSurvey.isPresent() && !surveyDue && now - surveyedNanos < SURVEY_NANOS) {
-            return latestSurvey.get();
+    private CardProperties properties(long now) {
+        if (latestProperties.isPresent() && !propertiesDue && now - propertiesReadNanos < PROPERTIES_PERIOD_NANOS) {
+            return latestProperties.get();
         }
-        surveyedNanos = now;
-        return sensorsEnabled ? CardProperties.inFull(card) : CardProperties.fromOutside(card);
+        propertiesReadNanos = now;
+        return sensorsEnabled ? CardProperties.fromCard(card) : CardProperties.fromKernel(card);
     }
 
     /** The PCIe counters come last and only from a sound card: the driver does not keep them out of a reset. */
-    private Optional<Fault> judge(Telemetry telemetry, CardProperties survey) {
+    private Optional<Fault> findFault(Telemetry telemetry, CardProperties properties) {
         if (telemetry.fault().isPresent()) {
             return telemetry.fault();
         }
@@ -109,29 +103,22 @@ final class CardReader {
         if (heartbeat.fell()) {
             traffic.interrupt();
         }
-        return traffic.read(survey.counters(), host.nanoTime()) ? Optional.empty() : Optional.of(Fault.ALL_ONES);
+        return traffic.read(properties.counters(), host.nanoTime()) ? Optional.empty() : Optional.of(Fault.ALL_ONES);
     }
 
-    private void refuse(Sensor sensor, String text) {
+    private void countImpossible(Sensor sensor, String text) {
         if (impossible.merge(sensor, 1L, Long::sum) == 1) {
-            host.warn("card " + label + " reads " + text + " from " + sensor.file()
+            host.warn("card " + card.number() + " reads " + text + " from " + sensor.file()
                     + ", which is impossible: such values are left out and counted");
         }
     }
 
-    private CardIdentity identity(CardProperties survey) {
+    private CardState.Description describe(CardProperties properties) {
         String driverVersion = release.text().isEmpty()
-                ? visit.answer().flatMap(NodeInfo::driverVersion).orElse("")
+                ? node.answer().flatMap(NodeInfo::driverVersion).orElse("")
                 : release.text();
-        return new CardIdentity(card.number(), survey.boardType(), survey.firmwareBundle(), driverVersion);
-    }
-
-    private List<Series> descriptive(CardProperties survey) {
-        List<Series> series = new ArrayList<>(survey.identitySeries(label, address));
-        series.add(CardMetrics.SENSORS_ENABLED.of(sensorsEnabled ? 1 : 0, label));
-        visit.series().ifPresent(series::add);
-        impossible.forEach((sensor, count) ->
-                series.add(CardMetrics.IMPOSSIBLE.of((double) count, label, address, sensor.file())));
-        return series;
+        CardIdentity identity =
+                new CardIdentity(card.number(), properties.boardType(), properties.firmwareBundle(), driverVersion);
+        return new CardState.Description(identity, properties, sensorsEnabled, node.answer(), Map.copyOf(impossible));
     }
 }

@@ -1,7 +1,6 @@
 package io.ttcensus.agent.source.card;
 
-import io.ttcensus.agent.export.CollectorStatus;
-import io.ttcensus.agent.export.Series;
+import io.ttcensus.agent.source.CollectorStatus;
 import io.ttcensus.bindings.driver.NativeDriver;
 import io.ttcensus.census.model.CardHealth;
 import io.ttcensus.census.model.CardIdentity;
@@ -15,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 
 /** Watches every card of a host. One thread calls {@link #poll()}; any thread may ask for the results. */
@@ -23,21 +23,21 @@ public final class CardWatcher implements AutoCloseable {
 
     private final Host host;
     private final boolean sensorsOnOldDrivers;
-    private final Sweeper sweeper;
-    private final Map<Seat, WatchedCard> everSeen = new HashMap<>();
+    private final DeadlineRunner runner;
+    private final Map<CardKey, WatchedCard> everSeen = new HashMap<>();
 
-    private Map<Integer, BoundCard> appearances = Map.of();
+    private Map<Integer, BoundCard> bound = Map.of();
     private String lastWarning = "";
-    private volatile Sweep latest = new Sweep(List.of(), List.of());
+    private volatile Optional<Poll> latest = Optional.empty();
 
-    private record Seat(int number, String pciAddress) {}
+    private record CardKey(int number, String pciAddress) {}
 
-    private record Sweep(List<Series> hostSeries, List<WatchedCard> cards) {}
+    private record Poll(Optional<HostCards.Listing> listing, List<WatchedCard> cards, CollectorStatus status) {}
 
     CardWatcher(Host host, boolean sensorsOnOldDrivers, Duration deadline) {
         this.host = host;
         this.sensorsOnOldDrivers = sensorsOnOldDrivers;
-        this.sweeper = new Sweeper(deadline);
+        this.runner = new DeadlineRunner(deadline);
     }
 
     /**
@@ -58,62 +58,60 @@ public final class CardWatcher implements AutoCloseable {
     /** Reads the cards. Call it once a second: it returns within 0.8 s even when a card's read blocks. */
     public void poll() {
         long startNanos = host.nanoTime();
-        List<Series> series = new ArrayList<>();
+        Optional<HostCards.Listing> listing = Optional.empty();
         List<WatchedCard> cards = List.of();
         boolean success = false;
         try {
-            Map<Integer, BoundCard> found = CardFinder.find(host.classFolder(), appearances);
+            Map<Integer, BoundCard> found = CardFinder.find(host.classFolder(), bound);
             DriverRelease release = release();
             cards = watch(found, release);
-            series.add(CardMetrics.DRIVER_UP.of(cards.isEmpty() ? 0 : 1));
-            series.add(CardMetrics.CARDS.of(cards.size()));
-            if (!release.text().isEmpty()) {
-                series.add(CardMetrics.DRIVER_INFO.of(1, release.text()));
-            }
+            listing = Optional.of(new HostCards.Listing(release, cards.size()));
             success = read(cards);
         } catch (IOException e) {
             warnOnce("cannot list the cards in " + host.classFolder() + " (" + e + "): check --root and its mounts");
-            series.add(CardMetrics.DRIVER_UP.of(0));
         }
-        series.addAll(new CollectorStatus("cards", success, (host.nanoTime() - startNanos) / 1e9).series());
-        latest = new Sweep(series, cards);
+        CollectorStatus status = new CollectorStatus("cards", success, (host.nanoTime() - startNanos) / 1e9);
+        latest = Optional.of(new Poll(listing, cards, status));
     }
 
     /** The present state, without I/O or waiting. Empty before the first poll. */
-    public List<Series> series() {
-        Sweep sweep = latest;
-        List<Series> series = new ArrayList<>(sweep.hostSeries());
-        sweep.cards().forEach(card -> series.addAll(card.series()));
-        return List.copyOf(series);
+    public Optional<HostCards> state() {
+        return latest.map(poll -> new HostCards(
+                poll.listing(),
+                poll.cards().stream().flatMap(card -> card.state().stream()).toList(),
+                poll.status()));
     }
 
     /** The pids that have each card open, without I/O or waiting. */
     public Map<Integer, List<Long>> holders() {
         Map<Integer, List<Long>> holders = new TreeMap<>();
-        latest.cards().forEach(card -> holders.put(card.number(), card.holders()));
+        cards().forEach(card -> card.reading()
+                .holders()
+                .ifPresent(found ->
+                        holders.put(card.number(), List.copyOf(found.commands().keySet()))));
         holders.values().removeIf(List::isEmpty);
         return holders;
     }
 
     /** The cards now present, by number, without I/O or waiting. */
     public List<CardIdentity> identities() {
-        return latest.cards().stream()
-                .map(WatchedCard::identity)
-                .flatMap(Optional::stream)
+        return cards().flatMap(card -> card.description().stream())
+                .map(CardState.Description::identity)
                 .toList();
     }
 
     /** How the cards now present are doing, by number, without I/O or waiting. */
     public List<CardHealth> health() {
-        return latest.cards().stream()
-                .map(WatchedCard::health)
-                .flatMap(Optional::stream)
-                .toList();
+        return cards().map(CardState::health).toList();
+    }
+
+    private Stream<CardState> cards() {
+        return state().stream().flatMap(state -> state.cards().stream());
     }
 
     @Override
     public void close() {
-        sweeper.close();
+        runner.close();
     }
 
     private DriverRelease release() {
@@ -123,16 +121,16 @@ public final class CardWatcher implements AutoCloseable {
 
     private List<WatchedCard> watch(Map<Integer, BoundCard> found, DriverRelease release) {
         List<WatchedCard> cards = new ArrayList<>();
-        for (BoundCard appearance : found.values()) {
+        for (BoundCard each : found.values()) {
             WatchedCard card = everSeen.computeIfAbsent(
-                    new Seat(appearance.number(), appearance.pciAddress()),
-                    seat -> new WatchedCard(host, seat.number()));
-            if (!appearance.equals(appearances.get(appearance.number()))) {
-                card.appear(appearance, release, sensorsEnabled(release));
+                    new CardKey(each.number(), each.pciAddress()),
+                    key -> new WatchedCard(host, key.number(), key.pciAddress()));
+            if (!each.equals(bound.get(each.number()))) {
+                card.bind(each, release, sensorsEnabled(release));
             }
             cards.add(card);
         }
-        appearances = found;
+        bound = found;
         return cards;
     }
 
@@ -149,9 +147,9 @@ public final class CardWatcher implements AutoCloseable {
     private boolean read(List<WatchedCard> cards) {
         List<Runnable> reads = new ArrayList<>();
         cards.forEach(card -> card.claimRead().ifPresent(reads::add));
-        sweeper.run(reads);
+        runner.run(reads);
         cards.forEach(WatchedCard::logNewFault);
-        return cards.stream().noneMatch(WatchedCard::isBlocked);
+        return cards.stream().noneMatch(card -> card.fault().equals(Optional.of(Fault.BLOCKED)));
     }
 
     private void warnOnce(String message) {

@@ -3,7 +3,7 @@ package io.ttcensus.agent.source.card;
 import java.util.Locale;
 
 /** Why a card is not up. */
-enum Fault {
+public enum Fault {
     ALL_ONES("reads all ones, as a card that has left the PCIe bus does: reset it, or power-cycle the host"),
     UNREADABLE("refuses reads, as it does during a reset: if this lasts, see the kernel log"),
     HEARTBEAT_STOPPED("has no heartbeat, so its firmware's readings are frozen: reset it"),
@@ -15,7 +15,7 @@ enum Fault {
         this.explanation = explanation;
     }
 
-    String label() {
+    public String label() {
         return name().toLowerCase(Locale.ROOT);
     }
 

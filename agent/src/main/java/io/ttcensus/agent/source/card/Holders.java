@@ -1,13 +1,10 @@
 package io.ttcensus.agent.source.card;
 
-import io.ttcensus.agent.export.Series;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -17,7 +14,7 @@ import java.util.TreeMap;
  *
  * @param commands by pid; empty text where the process's name cannot be read
  */
-record Holders(int handles, SortedMap<Long, String> commands) {
+public record Holders(int handles, SortedMap<Long, String> commands) {
     private static final int MOST_NAMED = 64;
 
     /** Nothing if the driver does not say, as before 2.5.0. */
@@ -40,12 +37,5 @@ record Holders(int handles, SortedMap<Long, String> commands) {
             }
         }
         return Optional.of(new Holders(lines.length, commands));
-    }
-
-    List<Series> series(String card) {
-        List<Series> series = new ArrayList<>();
-        series.add(CardMetrics.OPEN_HANDLES.of(handles, card));
-        commands.forEach((pid, command) -> series.add(CardMetrics.HOLDER_INFO.of(1, card, pid.toString(), command)));
-        return series;
     }
 }

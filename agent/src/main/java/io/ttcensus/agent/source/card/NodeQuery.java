@@ -1,12 +1,11 @@
 package io.ttcensus.agent.source.card;
 
-import io.ttcensus.agent.export.Series;
 import io.ttcensus.bindings.driver.NodeInfo;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
 
-/** The one time that a card's device node is opened during an appearance. */
+/** The one time that a card's device node is opened while the driver has it bound. */
 final class NodeQuery {
     // A Wormhole powers down 5 s after its last holder leaves. Any open in that time cancels this for good.
     private static final long QUIET_NANOS = Duration.ofSeconds(6).toNanos();
@@ -19,7 +18,6 @@ final class NodeQuery {
     private long observedNanos;
     private boolean tried;
     private Optional<NodeInfo> answer = Optional.empty();
-    private Optional<Series> series = Optional.empty();
 
     NodeQuery(Host host, BoundCard card) {
         this.host = host;
@@ -36,11 +34,11 @@ final class NodeQuery {
     }
 
     /** Opens the node if that is harmless now and has not been tried. */
-    void attempt(CardProperties survey) {
+    void attempt(CardProperties properties) {
         boolean quiet = idle
                 && observedNanos - idleSinceNanos >= QUIET_NANOS
                 && host.nanoTime() - observedNanos <= LONGEST_GAP_NANOS;
-        if (tried || !(survey.isBlackhole() || quiet)) {
+        if (tried || !(properties.isBlackhole() || quiet)) {
             return;
         }
         tried = true;
@@ -48,17 +46,11 @@ final class NodeQuery {
             NodeInfo info = host.driver().describe(host.node(card.number()));
             if (info.pciAddress().equals(card.pciAddress())) {
                 answer = Optional.of(info);
-                series = Optional.of(CardMetrics.NODE_INFO.of(
-                        1,
-                        Integer.toString(card.number()),
-                        info.device().text(),
-                        info.subsystem().text(),
-                        Long.toString(info.interfaceVersion())));
             } else {
-                decline("its node belongs to " + info.pciAddress() + ", not " + card.pciAddress());
+                warnOfFailure("its node belongs to " + info.pciAddress() + ", not " + card.pciAddress());
             }
         } catch (IOException e) {
-            decline(String.valueOf(e.getMessage()));
+            warnOfFailure(String.valueOf(e.getMessage()));
         }
     }
 
@@ -66,11 +58,7 @@ final class NodeQuery {
         return answer;
     }
 
-    Optional<Series> series() {
-        return series;
-    }
-
-    private void decline(String cause) {
-        host.warn("card " + card.number() + " is exported without " + CardMetrics.NODE_INFO.name() + ": " + cause);
+    private void warnOfFailure(String cause) {
+        host.warn("card " + card.number() + " is exported without ttcensus_card_node_info: " + cause);
     }
 }

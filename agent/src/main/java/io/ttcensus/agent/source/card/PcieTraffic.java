@@ -2,7 +2,6 @@ package io.ttcensus.agent.source.card;
 
 import static io.ttcensus.agent.source.card.Attribute.ALL_ONES;
 
-import io.ttcensus.agent.export.Series;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -72,7 +71,7 @@ final class PcieTraffic {
         return true;
     }
 
-    /** A reset clears all the counters together, so one that traffic cannot explain condemns the others too. */
+    /** A reset clears all the counters together, so one that traffic cannot explain rules out the others too. */
     private boolean isTraffic(long[] now, double mostWords) {
         int fallen = 0;
         int used = 0;
@@ -94,18 +93,15 @@ final class PcieTraffic {
         return last[counter] == UNKNOWN || now[counter] == UNKNOWN ? 0 : (now[counter] - last[counter]) & ALL_ONES;
     }
 
-    List<Series> series(String card, String pciAddress) {
-        List<Series> series = new ArrayList<>(COUNTERS);
+    /** Of the counters that the latest reading could read. */
+    List<Reading.PcieTotal> totals() {
+        List<Reading.PcieTotal> totals = new ArrayList<>(COUNTERS);
         for (int i = 0; i < COUNTERS; i++) {
             if (last[i] != UNKNOWN) {
-                series.add(CardMetrics.PCIE_BYTES.of(
-                        (double) totalWords[i] * WORD_BYTES,
-                        card,
-                        pciAddress,
-                        FLOWS.get(i / NOCS.size()),
-                        NOCS.get(i % NOCS.size())));
+                totals.add(new Reading.PcieTotal(
+                        FLOWS.get(i / NOCS.size()), NOCS.get(i % NOCS.size()), (double) totalWords[i] * WORD_BYTES));
             }
         }
-        return series;
+        return totals;
     }
 }

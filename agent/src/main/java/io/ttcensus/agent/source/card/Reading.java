@@ -1,21 +1,36 @@
 package io.ttcensus.agent.source.card;
 
-import io.ttcensus.agent.export.Series;
-import io.ttcensus.census.model.CardIdentity;
+import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalLong;
 
 /**
- * All that one poll found out about one card.
+ * What one poll read from one card, all of which goes stale. A card that is down has only holders and a heartbeat's age.
  *
- * @param descriptive the series that stay true however old the reading is: identity and counts of refusals
- * @param measured the series that go stale
- * @param holders the pids that have it open
+ * @param sensors in the units of {@link Sensor#inBaseUnits}
+ * @param transfersPerSecond the speed of each PCIe lane
  */
-record Reading(
-        long startNanos,
-        Optional<Fault> fault,
-        CardIdentity identity,
-        List<Series> descriptive,
-        List<Series> measured,
-        List<Long> holders) {}
+public record Reading(
+        Optional<Holders> holders,
+        Optional<Duration> heartbeatAge,
+        Map<Sensor, Double> sensors,
+        OptionalLong lanes,
+        OptionalDouble transfersPerSecond,
+        List<PcieTotal> traffic) {
+    static final Reading NONE = whileDown(Optional.empty(), Optional.empty());
+
+    /** The data seen to pass one way between the PCIe interface and one on-chip network. */
+    public record PcieTotal(String flow, String noc, double bytes) {}
+
+    static Reading whileDown(Optional<Holders> holders, Optional<Duration> heartbeatAge) {
+        return new Reading(holders, heartbeatAge, Map.of(), OptionalLong.empty(), OptionalDouble.empty(), List.of());
+    }
+
+    OptionalDouble value(Sensor sensor) {
+        Double value = sensors.get(sensor);
+        return value == null ? OptionalDouble.empty() : OptionalDouble.of(value);
+    }
+}

@@ -2,10 +2,8 @@ package io.ttcensus.agent.source.card;
 
 import static io.ttcensus.agent.source.card.Attribute.ALL_ONES;
 
-import io.ttcensus.agent.export.Series;
-
-/** The numbers that firmware publishes: the file of each, what it can truly hold, and the series that it becomes. */
-enum Sensor {
+/** The numbers that firmware publishes: the file of each, what it can truly hold, and its unit. */
+public enum Sensor {
     TEMPERATURE("temp1_input", 1, 200_000),
     POWER("power1_input", 0, 1_000_000_000),
     VOLTAGE("in0_input", 1, 2_000),
@@ -31,7 +29,7 @@ enum Sensor {
         this.most = most;
     }
 
-    String file() {
+    public String file() {
         return file;
     }
 
@@ -58,22 +56,13 @@ enum Sensor {
         };
     }
 
-    Series series(long raw, String card, String pciAddress) {
+    /** In degrees Celsius, watts, volts, amperes or hertz. A fan's speed stays in rpm, and a count as it is. */
+    double inBaseUnits(long raw) {
         return switch (this) {
-            case TEMPERATURE -> CardMetrics.TEMPERATURE.of(raw / 1e3, card);
-            case POWER -> CardMetrics.POWER.of(raw / 1e6, card);
-            case VOLTAGE -> CardMetrics.VOLTAGE.of(raw / 1e3, card);
-            case CURRENT -> CardMetrics.CURRENT.of(raw / 1e3, card);
-            case FAN -> CardMetrics.FAN.of((double) raw, card);
-            case TEMPERATURE_LIMIT -> CardMetrics.TEMPERATURE_LIMIT.of(raw / 1e3, card);
-            case POWER_LIMIT -> CardMetrics.POWER_LIMIT.of(raw / 1e6, card);
-            case VOLTAGE_LIMIT -> CardMetrics.VOLTAGE_LIMIT.of(raw / 1e3, card);
-            case CURRENT_LIMIT -> CardMetrics.CURRENT_LIMIT.of(raw / 1e3, card);
-            case AI_CLOCK -> CardMetrics.CLOCK.of(raw * 1e6, card, "ai");
-            case AXI_CLOCK -> CardMetrics.CLOCK.of(raw * 1e6, card, "axi");
-            case ARC_CLOCK -> CardMetrics.CLOCK.of(raw * 1e6, card, "arc");
-            case THERMAL_TRIPS -> CardMetrics.THERMAL_TRIPS.of((double) raw, card, pciAddress);
-            case HEARTBEAT -> CardMetrics.HEARTBEAT.of((double) raw, card);
+            case TEMPERATURE, TEMPERATURE_LIMIT, VOLTAGE, VOLTAGE_LIMIT, CURRENT, CURRENT_LIMIT -> raw / 1e3;
+            case POWER, POWER_LIMIT -> raw / 1e6;
+            case AI_CLOCK, AXI_CLOCK, ARC_CLOCK -> raw * 1e6;
+            case FAN, THERMAL_TRIPS, HEARTBEAT -> (double) raw;
         };
     }
 }

@@ -10,15 +10,15 @@ import java.util.OptionalLong;
 /**
  * One reading of a card's sensors.
  *
- * @param values the possible values, in their files' units
+ * @param values the possible values, in base units
  * @param impossible the text of those left out
  */
-record Telemetry(Map<Sensor, Long> values, Map<Sensor, String> impossible, Optional<Fault> fault) {
+record Telemetry(Map<Sensor, Double> values, Map<Sensor, String> impossible, Optional<Fault> fault) {
     /** One all-ones value can be one bad sensor. Two are the card, even if it died after the rest were read. */
     static final int DEAD_CARD_SIGNS = 2;
 
     static Telemetry read(Map<Sensor, Path> files) {
-        Map<Sensor, Long> values = new EnumMap<>(Sensor.class);
+        Map<Sensor, Double> values = new EnumMap<>(Sensor.class);
         Map<Sensor, String> impossible = new EnumMap<>(Sensor.class);
         int deadSigns = 0;
         boolean refused = false;
@@ -32,7 +32,7 @@ record Telemetry(Map<Sensor, Long> values, Map<Sensor, String> impossible, Optio
             long raw = Attribute.parse(text.get()).orElse(-1);
             boolean noFan = sensor == Sensor.FAN && raw == Attribute.ALL_ONES;
             if (sensor.isPossible(raw)) {
-                values.put(sensor, raw);
+                values.put(sensor, sensor.inBaseUnits(raw));
             } else if (!noFan) {
                 impossible.put(sensor, text.get());
                 deadSigns += sensor.suggestsDeadCard(raw) ? 1 : 0;
@@ -51,7 +51,7 @@ record Telemetry(Map<Sensor, Long> values, Map<Sensor, String> impossible, Optio
     }
 
     OptionalLong heartbeat() {
-        Long value = values.get(Sensor.HEARTBEAT);
-        return value == null ? OptionalLong.empty() : OptionalLong.of(value);
+        Double value = values.get(Sensor.HEARTBEAT);
+        return value == null ? OptionalLong.empty() : OptionalLong.of(value.longValue());
     }
 }

@@ -1,7 +1,7 @@
 package io.ttcensus.agent.source.ledger;
 
-import io.ttcensus.agent.export.CollectorStatus;
 import io.ttcensus.agent.io.BadInputException;
+import io.ttcensus.agent.source.CollectorStatus;
 import io.ttcensus.census.model.Census;
 import io.ttcensus.census.model.Workload;
 import java.io.IOException;

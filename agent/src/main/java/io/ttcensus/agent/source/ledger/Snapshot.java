@@ -1,6 +1,6 @@
 package io.ttcensus.agent.source.ledger;
 
-import io.ttcensus.agent.export.CollectorStatus;
+import io.ttcensus.agent.source.CollectorStatus;
 import io.ttcensus.bindings.segment.BadSegmentException;
 import io.ttcensus.bindings.segment.ProcessId;
 import io.ttcensus.census.model.Cell;

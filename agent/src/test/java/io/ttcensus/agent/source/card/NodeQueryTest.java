@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 
 class NodeQueryTest extends OnHealthyCards {
     @Test
-    void aNodeIsOpenedOncePerAppearance() throws IOException {
+    void aNodeIsOpenedOncePerBinding() throws IOException {
         assertThat(rig.run(12)).containsKey("card_node_info[0, 1e52:b140, 1e52:0040, 2]");
         assertThat(rig.opened).containsExactly(0, 1);
 

@@ -153,7 +153,7 @@ class ReadingsTest extends OnHealthyCards {
         rig.tree.write(second.resolve("temp1_input"), 47_375).write(second.resolve("power1_input"), 41_000_000);
         rig.poll();
 
-        assertThat(rig.watcher.series()).doesNotHaveDuplicates().contains(CardMetrics.TEMPERATURE.of(47.375, "0"));
+        assertThat(rig.scrape()).containsEntry("card_temperature_celsius[0]", 47.375);
     }
 
     @Test

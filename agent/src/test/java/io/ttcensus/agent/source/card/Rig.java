@@ -1,5 +1,6 @@
 package io.ttcensus.agent.source.card;
 
+import io.ttcensus.agent.export.CardSeries;
 import io.ttcensus.agent.export.Series;
 import io.ttcensus.bindings.driver.NodeInfo;
 import io.ttcensus.bindings.driver.NodeInfo.PciId;
@@ -81,15 +82,19 @@ final class Rig implements AutoCloseable {
     }
 
     static Map<String, Double> scrape(CardWatcher watcher) {
-        return watcher.series().stream()
+        return series(watcher).stream()
                 .collect(Collectors.toMap(
                         series -> series.metric().name().replace("ttcensus_", "") + series.labelValues(),
                         Series::value));
     }
 
+    private static List<Series> series(CardWatcher watcher) {
+        return watcher.state().map(CardSeries::of).orElse(List.of());
+    }
+
     /** The names of the metrics that one card has, without {@code ttcensus_card_}. */
     List<String> metricsOf(int card) {
-        return watcher.series().stream()
+        return series(watcher).stream()
                 .filter(series -> series.metric().labels().contains("card")
                         && series.labelValues().getFirst().equals(Integer.toString(card)))
                 .map(series -> series.metric().name().replace("ttcensus_card_", ""))

@@ -3,8 +3,8 @@ package io.ttcensus.agent.source.ledger;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.ttcensus.agent.export.CollectorStatus;
 import io.ttcensus.agent.io.BadInputException;
+import io.ttcensus.agent.source.CollectorStatus;
 import io.ttcensus.bindings.segment.SegmentDirectory;
 import io.ttcensus.census.model.Census;
 import io.ttcensus.testing.Command;

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 
-import io.ttcensus.agent.export.CollectorStatus;
 import io.ttcensus.agent.io.BadInputException;
+import io.ttcensus.agent.source.CollectorStatus;
 import io.ttcensus.bindings.segment.BadSegmentException.Reason;
 import io.ttcensus.bindings.segment.SegmentDirectory;
 import io.ttcensus.census.model.Census;

@@ -16,7 +16,7 @@ import java.util.concurrent.ThreadPoolExecutor;
  * Runs reads that may block in the kernel, where nothing can interrupt them. One thread takes them in turn; only if it
  * is held up does each read that is left get a thread of its own.
  */
-final class Sweeper implements AutoCloseable {
+final class DeadlineRunner implements AutoCloseable {
     private final long deadlineNanos;
     private final ExecutorService threads = new ThreadPoolExecutor(
             0,
@@ -27,7 +27,7 @@ final class Sweeper implements AutoCloseable {
             Thread.ofPlatform().name("ttcensus-card-", 0).daemon().factory(),
             new ThreadPoolExecutor.DiscardPolicy());
 
-    Sweeper(Duration deadline) {
+    DeadlineRunner(Duration deadline) {
         deadlineNanos = deadline.toNanos();
     }
 

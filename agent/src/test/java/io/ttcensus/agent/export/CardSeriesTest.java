@@ -1,9 +1,9 @@
-package io.ttcensus.agent.source.card;
+package io.ttcensus.agent.export;
 
-import static java.util.Map.entry;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
-import io.ttcensus.agent.export.Metric;
+import io.ttcensus.agent.source.card.CardWatcher;
 import io.ttcensus.testing.Command;
 import io.ttcensus.testing.TestData;
 import java.lang.reflect.Field;
@@ -14,7 +14,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class CardMetricsTest {
+class CardSeriesTest {
     @Test
     void everyMetricIsInTheManualWithItsLabels() throws Exception {
         List<String> manual = Files.readAllLines(TestData.project("docs/cards.md"));
@@ -60,14 +60,19 @@ class CardMetricsTest {
         try (CardWatcher watcher = CardWatcher.open(root, false)) {
             watcher.poll();
 
-            assertThat(Rig.scrape(watcher)).contains(entry("driver_up[]", 0.0), entry("collector_success[cards]", 1.0));
+            assertThat(CardSeries.of(watcher.state().orElseThrow()))
+                    .extracting(series -> series.metric().name(), Series::labelValues, Series::value)
+                    .contains(
+                            tuple("ttcensus_driver_up", List.of(), 0.0),
+                            tuple("ttcensus_collector_success", List.of("cards"), 1.0));
         }
     }
 
     private static List<Metric> metrics() throws IllegalAccessException {
         List<Metric> metrics = new ArrayList<>();
-        for (Field field : CardMetrics.class.getDeclaredFields()) {
+        for (Field field : CardSeries.class.getDeclaredFields()) {
             if (field.getType() == Metric.class) {
+                field.setAccessible(true);
                 metrics.add((Metric) field.get(null));
             }
         }

@@ -1,0 +1,38 @@
+package io.ttcensus.agent.source.card;
+
+import io.ttcensus.bindings.driver.NodeInfo;
+import io.ttcensus.census.model.CardHealth;
+import io.ttcensus.census.model.CardIdentity;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * All that is known of one card now.
+ *
+ * @param description absent if its very first read is blocked
+ */
+public record CardState(
+        int number, String pciAddress, Optional<Fault> fault, Optional<Description> description, Reading reading) {
+    /**
+     * What stays true however long ago it was read.
+     *
+     * @param impossible how many of each sensor's readings have been left out
+     */
+    public record Description(
+            CardIdentity identity,
+            CardProperties properties,
+            boolean sensorsEnabled,
+            Optional<NodeInfo> node,
+            Map<Sensor, Long> impossible) {}
+
+    CardHealth health() {
+        return new CardHealth(
+                number,
+                fault.map(Fault::label),
+                description.map(known -> known.identity().boardType()).filter(type -> !type.isEmpty()),
+                reading.value(Sensor.TEMPERATURE),
+                reading.value(Sensor.TEMPERATURE_LIMIT),
+                reading.value(Sensor.POWER),
+                reading.value(Sensor.AI_CLOCK));
+    }
+}

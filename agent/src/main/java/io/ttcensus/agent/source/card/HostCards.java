@@ -1,0 +1,16 @@
+package io.ttcensus.agent.source.card;
+
+import io.ttcensus.agent.source.CollectorStatus;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A host's cards now.
+ *
+ * @param listing absent if the driver's cards could not be listed
+ * @param cards by number, and without those whose first read has neither ended nor become overdue
+ */
+public record HostCards(Optional<Listing> listing, List<CardState> cards, CollectorStatus status) {
+    /** The driver, and how many cards it has bound, working or not. */
+    public record Listing(DriverRelease release, int count) {}
+}
