@@ -60,7 +60,7 @@ def in_c(rig: Rig) -> list[Figure]:
     bias = _bias(rig, "C", segments, sum(loops.made[name] for name in ours) + loops.made["two-threads"])
     bracket = partial(Figure, "C bracket", NANOS, took["bracket"])
     return [
-        bracket("two `clock_gettime` calls", took["clocks"], 1.15),
+        bracket("two `clock_gettime` calls", took["clocks"], 0.95),
         bracket("prometheus-cpp, cached child", took["cached"], 0.65),
         bracket("two LTTng-UST tracepoints", took["lttng"], 0.3),
         Figure("C bracket, key by name", NANOS, took["by-name"], "prometheus-cpp by labels", took["by-labels"], 0.25),

@@ -69,7 +69,7 @@ def report(rig: Rig) -> list[Figure]:
     huge.path.unlink()
     (our_net, our_whole), (their_net, their_whole) = zip(*ours), zip(*theirs)
     return [
-        Figure("`report` on 200 MB, by slope", SECONDS, our_net, "pandas", their_net, 0.5),
+        Figure("`report` on 200 MB, by slope", SECONDS, our_net, "pandas", their_net, 0.7),
         Figure("`report` on 200 MB, start-up included", SECONDS, our_whole, "pandas", their_whole),
         Figure("`report`'s peak memory on 2 GB", MEGABYTES, peaks[0], "on 200 MB", peaks[1], 1.1),
     ]

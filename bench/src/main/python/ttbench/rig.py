@@ -69,5 +69,5 @@ class Rig:
             )
         return program
 
-    def jvm(self, main: str, *flags: str) -> list[Word]:
-        return [self.java, *flags, "-cp", PROJECT / "bench/target/bench.jar", main]
+    def jvm(self, main: str) -> list[Word]:
+        return [self.java, "-cp", PROJECT / "bench/target/bench.jar", main]

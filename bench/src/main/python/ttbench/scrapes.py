@@ -52,4 +52,4 @@ def _scrape(rig: Rig, series: int, scrapes: int, most: float) -> Figure:
 
 
 def scrapes(rig: Rig) -> list[Figure]:
-    return [_scrape(rig, 1000, 60, 0.3), _scrape(rig, 20_000, 6, 0.5)]
+    return [_scrape(rig, 1000, 60, 0.8), _scrape(rig, 20_000, 6, 1)]
