@@ -1,8 +1,8 @@
 package io.ttcensus.agent.source.ledger;
 
-import io.ttcensus.agent.export.CollectorStatus;
 import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.census.analysis.ActivityTracker;
+import io.ttcensus.agent.source.CollectorStatus;
 import io.ttcensus.census.model.Census;
 import io.ttcensus.census.model.Workload;
 import java.io.IOException;
