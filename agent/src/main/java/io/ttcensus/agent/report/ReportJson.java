@@ -89,7 +89,7 @@ public record ReportJson(
             OptionalDouble temperatureLimitCelsius,
             OptionalDouble powerWatts,
             OptionalDouble aiClockHertz,
-            Optional<String> trouble) {
+            Optional<String> trouble, Optional<String> explanation) {
         static Card of(CardHealth card) {
             return new Card(
                     card.card(),
@@ -100,7 +100,7 @@ public record ReportJson(
                     card.temperatureLimitCelsius(),
                     card.powerWatts(),
                     card.aiClockHertz(),
-                    card.trouble());
+                    card.trouble(), card.explanation());
         }
 
         CardHealth toHealth() {

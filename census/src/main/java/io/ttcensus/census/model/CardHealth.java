@@ -1,5 +1,7 @@
 package io.ttcensus.census.model;
 
+import java.util.stream.Stream;
+
 import java.util.Optional;
 import java.util.OptionalDouble;
 
@@ -26,4 +28,10 @@ public record CardHealth(
         boolean tooHot = temperatureCelsius.orElse(0) >= temperatureLimitCelsius.orElse(Double.POSITIVE_INFINITY);
         return up() ? Optional.of("too hot").filter(_ -> tooHot) : Optional.of("down");
     }
+
+
+/** What its fault means and what to do, if this release knows that fault. */
+public Optional<String> explanation() {
+ return Stream.of(CardFault.values()).filter(known -> fault.equals(Optional.of(known.label()))).findAny().map(known -> known.explain(card));
+}
 }

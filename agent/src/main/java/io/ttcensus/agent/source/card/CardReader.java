@@ -1,5 +1,7 @@
 package io.ttcensus.agent.source.card;
 
+import io.ttcensus.census.model.CardFault;
+
 import io.ttcensus.bindings.driver.NodeInfo;
 import io.ttcensus.census.model.CardIdentity;
 import java.nio.file.Path;
@@ -60,7 +62,7 @@ final class CardReader {
         Telemetry telemetry = Telemetry.read(onTheBus ? properties.sensors() : Map.of());
         heartbeat.observe(telemetry.heartbeat(), now);
 
-        Optional<Fault> fault = onTheBus ? findFault(telemetry, properties) : Optional.of(Fault.ALL_ONES);
+        Optional<CardFault> fault = onTheBus ? findFault(telemetry, properties) : Optional.of(CardFault.ALL_ONES);
         // A reset may bring other firmware.
         propertiesDue = fault.isPresent() || heartbeat.fell();
         Reading reading;
@@ -93,17 +95,17 @@ final class CardReader {
     }
 
     /** The PCIe counters come last and only from a sound card: the driver does not keep them out of a reset. */
-    private Optional<Fault> findFault(Telemetry telemetry, CardProperties properties) {
+    private Optional<CardFault> findFault(Telemetry telemetry, CardProperties properties) {
         if (telemetry.fault().isPresent()) {
             return telemetry.fault();
         }
         if (heartbeat.stopped()) {
-            return Optional.of(Fault.HEARTBEAT_STOPPED);
+            return Optional.of(CardFault.HEARTBEAT_STOPPED);
         }
         if (heartbeat.fell()) {
             traffic.interrupt();
         }
-        return traffic.read(properties.counters(), host.nanoTime()) ? Optional.empty() : Optional.of(Fault.ALL_ONES);
+        return traffic.read(properties.counters(), host.nanoTime()) ? Optional.empty() : Optional.of(CardFault.ALL_ONES);
     }
 
     private void countImpossible(Sensor sensor, String text) {

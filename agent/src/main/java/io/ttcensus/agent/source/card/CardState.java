@@ -1,5 +1,7 @@
 package io.ttcensus.agent.source.card;
 
+import io.ttcensus.census.model.CardFault;
+
 import io.ttcensus.bindings.driver.NodeInfo;
 import io.ttcensus.census.model.CardHealth;
 import io.ttcensus.census.model.CardIdentity;
@@ -12,7 +14,7 @@ import java.util.Optional;
  * @param description absent if its very first read is blocked
  */
 public record CardState(
-        int number, String pciAddress, Optional<Fault> fault, Optional<Description> description, Reading reading) {
+        int number, String pciAddress, Optional<CardFault> fault, Optional<Description> description, Reading reading) {
     /**
      * What stays true however long ago it was read.
      *
@@ -28,7 +30,7 @@ public record CardState(
     CardHealth health() {
         return new CardHealth(
                 number,
-                fault.map(Fault::label),
+                fault.map(CardFault::label),
                 description.map(known -> known.identity().boardType()).filter(type -> !type.isEmpty()),
                 reading.value(Sensor.TEMPERATURE),
                 reading.value(Sensor.TEMPERATURE_LIMIT),

@@ -1,5 +1,7 @@
 package io.ttcensus.agent.source.card;
 
+import io.ttcensus.census.model.CardFault;
+
 import io.ttcensus.agent.source.CollectorStatus;
 import io.ttcensus.bindings.driver.NativeDriver;
 import io.ttcensus.census.model.CardHealth;
@@ -149,7 +151,7 @@ public final class CardWatcher implements AutoCloseable {
         cards.forEach(card -> card.claimRead().ifPresent(reads::add));
         runner.run(reads);
         cards.forEach(WatchedCard::logNewFault);
-        return cards.stream().noneMatch(card -> card.fault().equals(Optional.of(Fault.BLOCKED)));
+        return cards.stream().noneMatch(card -> card.fault().equals(Optional.of(CardFault.BLOCKED)));
     }
 
     private void warnOnce(String message) {

@@ -1,5 +1,7 @@
 package io.ttcensus.agent.source.card;
 
+import io.ttcensus.census.model.CardFault;
+
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.EnumMap;
@@ -13,7 +15,7 @@ import java.util.OptionalLong;
  * @param values the possible values, in base units
  * @param impossible the text of those left out
  */
-record Telemetry(Map<Sensor, Double> values, Map<Sensor, String> impossible, Optional<Fault> fault) {
+record Telemetry(Map<Sensor, Double> values, Map<Sensor, String> impossible, Optional<CardFault> fault) {
     /** One all-ones value can be one bad sensor. Two are the card, even if it died after the rest were read. */
     static final int DEAD_CARD_SIGNS = 2;
 
@@ -39,14 +41,14 @@ record Telemetry(Map<Sensor, Double> values, Map<Sensor, String> impossible, Opt
             }
         }
         if (deadSigns >= DEAD_CARD_SIGNS) {
-            return failed(Fault.ALL_ONES);
+            return failed(CardFault.ALL_ONES);
         }
         return refused && values.isEmpty()
-                ? failed(Fault.UNREADABLE)
+                ? failed(CardFault.UNREADABLE)
                 : new Telemetry(values, impossible, Optional.empty());
     }
 
-    private static Telemetry failed(Fault fault) {
+    private static Telemetry failed(CardFault fault) {
         return new Telemetry(Map.of(), Map.of(), Optional.of(fault));
     }
 

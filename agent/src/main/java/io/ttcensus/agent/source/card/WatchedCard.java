@@ -1,5 +1,7 @@
 package io.ttcensus.agent.source.card;
 
+import io.ttcensus.census.model.CardFault;
+
 import java.time.Duration;
 import java.util.EnumMap;
 import java.util.Map;
@@ -21,7 +23,7 @@ final class WatchedCard {
     private final AtomicBoolean busy = new AtomicBoolean();
 
     private volatile Optional<Binding> binding = Optional.empty();
-    private Optional<Fault> logged = Optional.empty();
+    private Optional<CardFault> logged = Optional.empty();
 
     private record Result(long startNanos, CardState state) {}
 
@@ -72,16 +74,16 @@ final class WatchedCard {
             return state;
         }
         return Optional.of(new CardState(
-                number, pciAddress, Optional.of(Fault.BLOCKED), state.flatMap(CardState::description), Reading.NONE));
+                number, pciAddress, Optional.of(CardFault.BLOCKED), state.flatMap(CardState::description), Reading.NONE));
     }
 
-    Optional<Fault> fault() {
+    Optional<CardFault> fault() {
         return state().flatMap(CardState::fault);
     }
 
     /** Logs a fault when it begins. For the polling thread alone. */
     void logNewFault() {
-        Optional<Fault> fault = fault();
+        Optional<CardFault> fault = fault();
         if (!fault.equals(logged)) {
             fault.ifPresent(found -> host.warn(found.explain(number)));
             logged = fault;

@@ -2,13 +2,7 @@
 import { byId, el, heading, show } from "page/dom.js";
 import { ifKnown, number } from "page/units.js";
 
-/** @type {Record<string, string>} */
-const FAULTS = {
-  all_ones: "It reads all ones, as a card that has left the PCIe bus does.",
-  unreadable: "It refuses reads, as it does during a reset.",
-  heartbeat_stopped: "Its firmware's heartbeat has stopped.",
-  blocked: "A read has not finished, as happens during a slow reset.",
-};
+
 
 /** @param {Card[] | undefined} cards */
 export function showCards(cards) {
@@ -41,6 +35,6 @@ function cardItem(card) {
           reading("power", card.powerWatts, "W"),
           reading("AI clock", card.aiClockHertz && card.aiClockHertz / 1e6, "MHz"),
         )
-      : el("p", Object.hasOwn(FAULTS, card.fault) ? FAULTS[card.fault] : card.fault),
+      : el("p", card.explanation ?? card.fault),
   );
 }

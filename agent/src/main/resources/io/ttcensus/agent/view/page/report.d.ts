@@ -11,6 +11,7 @@ interface Card {
   up: boolean;
   fault?: string;
   trouble?: string;
+  explanation?: string;
   boardType?: string;
   temperatureCelsius?: number;
   temperatureLimitCelsius?: number;

@@ -1,5 +1,7 @@
 package io.ttcensus.agent.source.card;
 
+import io.ttcensus.census.model.CardFault;
+
 import static java.util.Map.entry;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -27,7 +29,7 @@ class BlockedReadTest {
             rig.sensor(1, "power1_input", 20_000_000);
 
             eventually(rig, "card_fault[0, blocked]", 1);
-            assertThat(rig.warnings).contains(Fault.BLOCKED.explain(0));
+            assertThat(rig.warnings).contains(CardFault.BLOCKED.explain(0));
             rig.warnings.clear();
             rig.run(20);
             eventually(rig, "card_power_watts[1]", 20);

@@ -30,7 +30,8 @@ class CardHealthTest extends OnHealthyCards {
         rig.poll();
 
         assertThat(savedCards().get(0)).isEqualTo(Cli.parse("""
-                {"card": 0, "up": false, "fault": "all_ones", "boardType": "p150a"}"""));
+                {"card": 0, "up": false, "fault": "all_ones", "boardType": "p150a", "trouble": "down", "explanation":
+                 "card 0 reads all ones, as a card that has left the PCIe bus does: reset it, or power-cycle the host"}"""));
     }
 
     private JsonNode savedCards() throws IOException {

@@ -1,9 +1,9 @@
-package io.ttcensus.agent.source.card;
+package io.ttcensus.census.model;
 
 import java.util.Locale;
 
 /** Why a card is not up. */
-public enum Fault {
+public enum CardFault {
     ALL_ONES("reads all ones, as a card that has left the PCIe bus does: reset it, or power-cycle the host"),
     UNREADABLE("refuses reads, as it does during a reset: if this lasts, see the kernel log"),
     HEARTBEAT_STOPPED("has no heartbeat, so its firmware's readings are frozen: reset it"),
@@ -11,7 +11,7 @@ public enum Fault {
 
     private final String explanation;
 
-    Fault(String explanation) {
+    CardFault(String explanation) {
         this.explanation = explanation;
     }
 
@@ -19,7 +19,7 @@ public enum Fault {
         return name().toLowerCase(Locale.ROOT);
     }
 
-    String explain(int card) {
+    public String explain(int card) {
         return "card " + card + " " + explanation;
     }
 }
