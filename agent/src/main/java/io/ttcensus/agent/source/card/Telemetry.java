@@ -1,5 +1,7 @@
 package io.ttcensus.agent.source.card;
 
+import io.ttcensus.census.model.CardFault;
+
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.EnumMap;
@@ -10,15 +12,15 @@ import java.util.OptionalLong;
 /**
  * One reading of a card's sensors.
  *
- * @param values the possible values, in their files' units
+ * @param values the possible values, in base units
  * @param impossible the text of those left out
  */
-record Telemetry(Map<Sensor, Long> values, Map<Sensor, String> impossible, Optional<Fault> fault) {
+record Telemetry(Map<Sensor, Double> values, Map<Sensor, String> impossible, Optional<CardFault> fault) {
     /** One all-ones value can be one bad sensor. Two are the card, even if it died after the rest were read. */
     static final int DEAD_CARD_SIGNS = 2;
 
     static Telemetry read(Map<Sensor, Path> files) {
-        Map<Sensor, Long> values = new EnumMap<>(Sensor.class);
+        Map<Sensor, Double> values = new EnumMap<>(Sensor.class);
         Map<Sensor, String> impossible = new EnumMap<>(Sensor.class);
         int deadSigns = 0;
         boolean refused = false;
@@ -32,26 +34,26 @@ record Telemetry(Map<Sensor, Long> values, Map<Sensor, String> impossible, Optio
             long raw = Attribute.parse(text.get()).orElse(-1);
             boolean noFan = sensor == Sensor.FAN && raw == Attribute.ALL_ONES;
             if (sensor.isPossible(raw)) {
-                values.put(sensor, raw);
+                values.put(sensor, sensor.inBaseUnits(raw));
             } else if (!noFan) {
                 impossible.put(sensor, text.get());
                 deadSigns += sensor.suggestsDeadCard(raw) ? 1 : 0;
             }
         }
         if (deadSigns >= DEAD_CARD_SIGNS) {
-            return failed(Fault.ALL_ONES);
+            return failed(CardFault.ALL_ONES);
         }
         return refused && values.isEmpty()
-                ? failed(Fault.UNREADABLE)
+                ? failed(CardFault.UNREADABLE)
                 : new Telemetry(values, impossible, Optional.empty());
     }
 
-    private static Telemetry failed(Fault fault) {
+    private static Telemetry failed(CardFault fault) {
         return new Telemetry(Map.of(), Map.of(), Optional.of(fault));
     }
 
     OptionalLong heartbeat() {
-        Long value = values.get(Sensor.HEARTBEAT);
-        return value == null ? OptionalLong.empty() : OptionalLong.of(value);
+        Double value = values.get(Sensor.HEARTBEAT);
+        return value == null ? OptionalLong.empty() : OptionalLong.of(value.longValue());
     }
 }

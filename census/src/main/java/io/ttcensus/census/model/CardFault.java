@@ -1,9 +1,9 @@
-package io.ttcensus.agent.source.card;
+package io.ttcensus.census.model;
 
 import java.util.Locale;
 
 /** Why a card is not up. */
-enum Fault {
+public enum CardFault {
     ALL_ONES("reads all ones, as a card that has left the PCIe bus does: reset it, or power-cycle the host"),
     UNREADABLE("refuses reads, as it does during a reset: if this lasts, see the kernel log"),
     HEARTBEAT_STOPPED("has no heartbeat, so its firmware's readings are frozen: reset it"),
@@ -11,15 +11,15 @@ enum Fault {
 
     private final String explanation;
 
-    Fault(String explanation) {
+    CardFault(String explanation) {
         this.explanation = explanation;
     }
 
-    String label() {
+    public String label() {
         return name().toLowerCase(Locale.ROOT);
     }
 
-    String explain(int card) {
+    public String explain(int card) {
         return "card " + card + " " + explanation;
     }
 }
