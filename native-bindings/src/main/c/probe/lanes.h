@@ -63,7 +63,7 @@ struct entry {
     word *durations; /* NULL for a batch, which counts in no_bucket */
     word no_bucket;
     struct cell_record *trouble;
-    struct cause *causes;
+    struct succession *successions;
     struct entry *next_family;
     uint32_t id;
     uint32_t family;

@@ -59,7 +59,7 @@ enum record_kind {
     KIND_STEPS,          /* a cell */
     KIND_DURATIONS,      /* counts by bucket, of a family */
     KIND_STEP_DURATIONS, /* counts by bucket */
-    KIND_CAUSE,
+    KIND_SUCCESSION,
     KIND_FILTERED_FAMILY, /* counts, of which there are none */
     KIND_BRACKETS,
     KIND_INCIDENTS,
@@ -136,7 +136,7 @@ struct counts_record {
     word counts[];
 };
 
-struct cause_record {
+struct succession_record {
     struct record record;
     uint32_t workload;
     uint32_t key;

@@ -8,11 +8,11 @@
 #include <stdlib.h>
 
 /* A row replayed after more different keys than this has no pattern to show, and each key takes room from rows. */
-enum { MOST_CAUSES = 16 };
+enum { MOST_SUCCESSIONS = 16 };
 
-struct cause {
-    struct cause *next;
-    struct cause_record *record;
+struct succession {
+    struct succession *next;
+    struct succession_record *record;
 };
 
 static struct incidents_record *_Atomic incidents;
@@ -31,28 +31,29 @@ uint32_t ttci_last_key_on(uint32_t device) {
     return key;
 }
 
-static struct cause_record *cause_of(struct entry *entry, uint32_t after) {
+static struct succession_record *succession_of(struct entry *entry, uint32_t after) {
     int known = 0;
-    for (const struct cause *cause = entry->causes; cause != NULL; cause = cause->next, known++) {
-        if (cause->record->after == after) {
-            return cause->record;
+    for (const struct succession *succession = entry->successions; succession != NULL;
+         succession = succession->next, known++) {
+        if (succession->record->after == after) {
+            return succession->record;
         }
     }
-    if (known == MOST_CAUSES || ttci_is_full()) {
+    if (known == MOST_SUCCESSIONS || ttci_is_full()) {
         return NULL;
     }
     ttci_lock();
-    struct cause *cause = malloc(sizeof *cause);
-    struct cause_record *record = cause == NULL ? NULL : ttci_append(KIND_CAUSE, sizeof *record);
+    struct succession *succession = malloc(sizeof *succession);
+    struct succession_record *record = succession == NULL ? NULL : ttci_append(KIND_SUCCESSION, sizeof *record);
     if (record == NULL) {
-        free(cause);
+        free(succession);
     } else {
         record->workload = entry->clean->workload;
         record->key = entry->clean->key;
         record->after = after;
         ttci_publish();
-        *cause = (struct cause){entry->causes, record};
-        entry->causes = cause;
+        *succession = (struct succession){entry->successions, record};
+        entry->successions = succession;
     }
     ttci_unlock();
     return record;
@@ -102,9 +103,9 @@ bool ttci_add_trouble(struct entry *entry, femtos time, uint64_t rearms, bool fa
     add_word(update, TROUBLE_FAILED, failed);
     commit(update);
 
-    struct cause_record *cause = failed || after == 0 ? NULL : cause_of(entry, after);
-    if (cause != NULL) {
-        store_release(&cause->count, load_relaxed(&cause->count) + 1);
+    struct succession_record *succession = failed || after == 0 ? NULL : succession_of(entry, after);
+    if (succession != NULL) {
+        store_release(&succession->count, load_relaxed(&succession->count) + 1);
     }
     add_incident(entry, ceil_nanos(time), rearms, failed, after);
     return true;

@@ -74,7 +74,7 @@ class SpansTest extends EachBuild {
     }
 
     @Test
-    void noCauseIsNamedWhenAnUnrecordedDescriptorCameBetween() {
+    void noPredecessorIsNamedWhenAnUnrecordedDescriptorCameBetween() {
         run(
                 "key 0 f g 1\nrecord 1 1\nkey 0 hidden g 1\nrecord 1 1\nkey 0 f g 1\nrecovered 1 1 1\n",
                 "TTCENSUS_FAMILY=f");

@@ -5,10 +5,6 @@ import static io.ttcensus.bindings.segment.SegmentLayout.BRACKETS_OPEN;
 import static io.ttcensus.bindings.segment.SegmentLayout.BRACKET_BYTES;
 import static io.ttcensus.bindings.segment.SegmentLayout.BRACKET_START_NANOS;
 import static io.ttcensus.bindings.segment.SegmentLayout.BRACKET_SUBJECT;
-import static io.ttcensus.bindings.segment.SegmentLayout.CAUSE_AFTER;
-import static io.ttcensus.bindings.segment.SegmentLayout.CAUSE_COUNT;
-import static io.ttcensus.bindings.segment.SegmentLayout.CAUSE_KEY;
-import static io.ttcensus.bindings.segment.SegmentLayout.CAUSE_WORKLOAD;
 import static io.ttcensus.bindings.segment.SegmentLayout.CELL_COPIES;
 import static io.ttcensus.bindings.segment.SegmentLayout.CELL_KEY;
 import static io.ttcensus.bindings.segment.SegmentLayout.CELL_WORKLOAD;
@@ -43,7 +39,6 @@ import static io.ttcensus.bindings.segment.SegmentLayout.KEY_FAMILY;
 import static io.ttcensus.bindings.segment.SegmentLayout.KEY_FUNCTION;
 import static io.ttcensus.bindings.segment.SegmentLayout.KEY_TILES;
 import static io.ttcensus.bindings.segment.SegmentLayout.KIND_BRACKETS;
-import static io.ttcensus.bindings.segment.SegmentLayout.KIND_CAUSE;
 import static io.ttcensus.bindings.segment.SegmentLayout.KIND_CLEAN;
 import static io.ttcensus.bindings.segment.SegmentLayout.KIND_DURATIONS;
 import static io.ttcensus.bindings.segment.SegmentLayout.KIND_FILTERED_FAMILY;
@@ -51,6 +46,7 @@ import static io.ttcensus.bindings.segment.SegmentLayout.KIND_INCIDENTS;
 import static io.ttcensus.bindings.segment.SegmentLayout.KIND_KEY;
 import static io.ttcensus.bindings.segment.SegmentLayout.KIND_STEPS;
 import static io.ttcensus.bindings.segment.SegmentLayout.KIND_STEP_DURATIONS;
+import static io.ttcensus.bindings.segment.SegmentLayout.KIND_SUCCESSION;
 import static io.ttcensus.bindings.segment.SegmentLayout.KIND_TEXT;
 import static io.ttcensus.bindings.segment.SegmentLayout.KIND_TROUBLE;
 import static io.ttcensus.bindings.segment.SegmentLayout.KIND_WORKLOAD;
@@ -65,6 +61,10 @@ import static io.ttcensus.bindings.segment.SegmentLayout.STEPS_OUTSIDE_NANOS;
 import static io.ttcensus.bindings.segment.SegmentLayout.STEPS_TIMED_TOKENS;
 import static io.ttcensus.bindings.segment.SegmentLayout.STEPS_TOKENS;
 import static io.ttcensus.bindings.segment.SegmentLayout.STEP_BUCKETS;
+import static io.ttcensus.bindings.segment.SegmentLayout.SUCCESSION_AFTER;
+import static io.ttcensus.bindings.segment.SegmentLayout.SUCCESSION_COUNT;
+import static io.ttcensus.bindings.segment.SegmentLayout.SUCCESSION_KEY;
+import static io.ttcensus.bindings.segment.SegmentLayout.SUCCESSION_WORKLOAD;
 import static io.ttcensus.bindings.segment.SegmentLayout.TEXT_BYTES;
 import static io.ttcensus.bindings.segment.SegmentLayout.TEXT_LENGTH;
 import static io.ttcensus.bindings.segment.SegmentLayout.TROUBLE_FAILED;
@@ -187,7 +187,7 @@ final class Decoder {
                 follow(workloads, at + COUNTS_WORKLOAD)
                         .durations
                         .merge(follow(texts, at + COUNTS_FAMILY), histogram(at, DURATION_BUCKETS), Histogram::plus);
-            case KIND_CAUSE -> addCause(at);
+            case KIND_SUCCESSION -> addSuccession(at);
             case KIND_FILTERED_FAMILY -> familiesSeen.add(follow(texts, at + COUNTS_FAMILY));
             default -> {}
         }
@@ -257,11 +257,13 @@ final class Decoder {
         workload.steps = workload.steps.plus(steps);
     }
 
-    private void addCause(int at) throws BadSegmentException {
+    private void addSuccession(int at) throws BadSegmentException {
         Replays.Succession succession = new Replays.Succession(
-                follow(keys, at + CAUSE_KEY).key(),
-                follow(keys, at + CAUSE_AFTER).key());
-        follow(workloads, at + CAUSE_WORKLOAD).causes.merge(succession, count(at + CAUSE_COUNT), Math::addExact);
+                follow(keys, at + SUCCESSION_KEY).key(),
+                follow(keys, at + SUCCESSION_AFTER).key());
+        follow(workloads, at + SUCCESSION_WORKLOAD)
+                .successions
+                .merge(succession, count(at + SUCCESSION_COUNT), Math::addExact);
     }
 
     private void decodeSlots(int at) throws BadSegmentException {

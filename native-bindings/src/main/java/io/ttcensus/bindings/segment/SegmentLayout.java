@@ -52,7 +52,7 @@ final class SegmentLayout {
     static final int KIND_STEPS = 6;
     static final int KIND_DURATIONS = 7;
     static final int KIND_STEP_DURATIONS = 8;
-    static final int KIND_CAUSE = 9;
+    static final int KIND_SUCCESSION = 9;
     static final int KIND_FILTERED_FAMILY = 10;
     static final int KIND_BRACKETS = 11;
     static final int KIND_INCIDENTS = 12;
@@ -118,10 +118,10 @@ final class SegmentLayout {
     static final int COUNTS_FAMILY = COUNTS_WORKLOAD + Integer.BYTES;
     static final int COUNTS_COUNTS = COUNTS_FAMILY + Integer.BYTES;
 
-    static final int CAUSE_WORKLOAD = FIELDS;
-    static final int CAUSE_KEY = CAUSE_WORKLOAD + Integer.BYTES;
-    static final int CAUSE_AFTER = CAUSE_KEY + Integer.BYTES;
-    static final int CAUSE_COUNT = CAUSE_AFTER + Long.BYTES;
+    static final int SUCCESSION_WORKLOAD = FIELDS;
+    static final int SUCCESSION_KEY = SUCCESSION_WORKLOAD + Integer.BYTES;
+    static final int SUCCESSION_AFTER = SUCCESSION_KEY + Integer.BYTES;
+    static final int SUCCESSION_COUNT = SUCCESSION_AFTER + Long.BYTES;
 
     static final int BRACKETS_OPEN = FIELDS;
     static final int BRACKET_START_NANOS = 0;

@@ -21,7 +21,7 @@ final class WorkloadParts {
     final Clock clock;
     final Map<Cell, Tally> cells = new LinkedHashMap<>();
     final Map<String, Histogram> durations = new HashMap<>();
-    final Map<Replays.Succession, Long> causes = new LinkedHashMap<>();
+    final Map<Replays.Succession, Long> successions = new LinkedHashMap<>();
     final List<Replays.Incident> incidents = new ArrayList<>();
     Steps steps = Steps.NONE;
     private final Losses losses;
@@ -33,6 +33,7 @@ final class WorkloadParts {
     }
 
     Workload workload(Settings settings) {
-        return new Workload(name, clock, cells, durations, steps, losses, new Replays(causes, incidents), settings);
+        return new Workload(
+                name, clock, cells, durations, steps, losses, new Replays(successions, incidents), settings);
     }
 }

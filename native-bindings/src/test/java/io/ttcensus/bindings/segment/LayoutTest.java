@@ -26,7 +26,7 @@ class LayoutTest {
             entry("KEY", "key_record"),
             entry("CELL", "cell_record"),
             entry("COUNTS", "counts_record"),
-            entry("CAUSE", "cause_record"),
+            entry("SUCCESSION", "succession_record"),
             entry("BRACKETS", "brackets_record"),
             entry("BRACKET", "bracket"),
             entry("INCIDENTS", "incidents_record"),
