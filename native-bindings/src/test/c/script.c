@@ -3,6 +3,8 @@
  * Words are separated by spaces; %XX in one is a byte, and the word NULL is a null pointer.
  *
  *   key DEVICE FAMILY FUNCTION TILES   the key for what follows     batched COPIES    its batched form
+ *   described SPEC                     its described form           print-key
+ *   variants FIRST COUNT BYTES         a microsecond in each of its variants with these numbers, padded, as specs
  *   record SECONDS COUNT               prints the last result       recovered SECONDS REARMS COUNT
  *   begin N | rearm N | end N | fail N | end-elsewhere N            on span number N
  *   step TOKENS | record-step TOKENS SECONDS | lost REASON COUNT | workload NAME CLOCK | depth FAMILY
@@ -121,6 +123,14 @@ static void compare_stopwatches(void) {
     printf("%.9f %.9f\n", inside, outside);
 }
 
+static void record_variants(void) {
+    static char spec[LINE_BYTES];
+    for (uint32_t i = 0; i < number(2); i++) {
+        snprintf(spec, sizeof spec, "%0*u", (int)number(3), number(1) + i);
+        ttc_record(ttc_key_described(key, spec), 1e-6);
+    }
+}
+
 static int is(const char *command) {
     return strcmp(words[0], command) == 0;
 }
@@ -133,6 +143,12 @@ static void obey(void) {
         key = number(1);
     } else if (is("batched")) {
         key = ttc_key_batched(key, number(1));
+    } else if (is("described")) {
+        key = ttc_key_described(key, words[1]);
+    } else if (is("variants")) {
+        record_variants();
+    } else if (is("print-key")) {
+        printf("%u\n", key);
     } else if (is("record") || is("recovered")) {
         for (uint32_t left = number(is("record") ? 2 : 3); left > 0; left--) {
             result = is("record") ? ttc_record(key, real(1)) : ttc_record_recovered(key, real(1), number(2));
@@ -203,7 +219,7 @@ int main(void) {
         } else if (wait(&status) < 0 || status != 0) {
             return 1;
         }
-        if (errno != EDOM && (is("key") || is("begin") || is("end") || is("step"))) {
+        if (errno != EDOM && (is("key") || is("described") || is("begin") || is("end") || is("step"))) {
             fprintf(stderr, "%s changed errno\n", words[0]);
             return 1;
         }

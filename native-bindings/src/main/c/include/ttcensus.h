@@ -29,6 +29,13 @@ typedef struct {
 /* The names are copied. A null or empty one is recorded as "-". */
 ttc_key ttc_key_of(uint32_t device, const char *family, const char *function, uint32_t tiles);
 
+/*
+ * A key for the same row and chip, whose clean, unbatched samples also count in the variant that spec describes, such
+ * as "in=32x4096:BFLOAT16:TILE:DRAM_INTERLEAVED cores=64". The spec is copied, and replaces any that the key had.
+ * For a null or empty spec, one of over 4,095 bytes, or a process's 8,193rd, it is the key without a spec.
+ */
+ttc_key ttc_key_described(ttc_key key, const char *spec);
+
 /* Starts the stopwatch. */
 void ttc_begin(ttc_span *span, ttc_key key);
 

@@ -1,9 +1,16 @@
 #include "intern.h"
 
+#include "layout.h"
+
 #include <stdlib.h>
 #include <string.h>
 
-enum { FIRST_SLOTS = 1024, MOST_IDS = 1 << 20 };
+enum { FIRST_SLOTS = 1024 };
+
+/* Specs and described keys have ids of their own to use up, so that a row never lacks one because of them. */
+static _Atomic uint32_t row_ids_left = (1 << 20) - FIRST_KEY;
+static _Atomic uint32_t spec_ids_left = MOST_SPECS;
+static _Atomic uint32_t described_ids_left = 2 * MOST_VARIANT_RECORDS; /* each may have a batched form */
 
 /* Open addressing, at most half full. An outgrown table is kept, because a reader may still be in it. */
 struct table {
@@ -15,6 +22,10 @@ struct table {
 
 static struct table *_Atomic current;
 static _Atomic uint32_t next_id = FIRST_KEY;
+
+static _Atomic uint32_t *ids_left(enum role role) {
+    return role == ROLE_SPEC ? &spec_ids_left : role == ROLE_DESCRIBED ? &described_ids_left : &row_ids_left;
+}
 
 static uint64_t mix(uint64_t hash, struct text text) {
     for (uint32_t i = 0; i < text.length; i++) {
@@ -56,7 +67,6 @@ static void insert(struct table *table, struct interned *item) {
     while (load_relaxed(&table->slots[slot & (table->slot_count - 1)]) != NULL) {
         slot++;
     }
-    table->by_id[item->id] = item;
     store_release(&table->slots[slot & (table->slot_count - 1)], item);
 }
 
@@ -77,7 +87,8 @@ static struct table *table_with_room_for(uint32_t id) {
     table->by_id = by_id;
     table->slot_count = slot_count;
     for (uint32_t each = FIRST_KEY; old != NULL && each < id; each++) {
-        insert(table, old->by_id[each]);
+        by_id[each] = old->by_id[each];
+        insert(table, by_id[each]);
     }
     store_release(&current, table);
     return table;
@@ -92,7 +103,7 @@ static char *copy_text(struct text *text, char *place) {
 
 struct interned *ttci_intern(const struct value *value) {
     struct interned *item = ttci_find(value);
-    if (item != NULL || !ttci_can_intern()) {
+    if (item != NULL || !ttci_can_intern(value->role)) {
         return item;
     }
     uint32_t id = load_relaxed(&next_id);
@@ -103,6 +114,8 @@ struct interned *ttci_intern(const struct value *value) {
         item->value = *value;
         item->id = id;
         copy_text(&item->value.function, copy_text(&item->value.family, item->bytes));
+        store_relaxed(ids_left(value->role), load_relaxed(ids_left(value->role)) - 1);
+        table->by_id[id] = item;
         /* The id is valid before another thread can find it. */
         store_release(&next_id, id + 1);
         insert(table, item);
@@ -111,11 +124,11 @@ struct interned *ttci_intern(const struct value *value) {
 }
 
 struct interned *ttci_interned(uint32_t id) {
-    return id >= FIRST_KEY && ttci_is_key(id) ? load_relaxed(&current)->by_id[id] : NULL;
+    return id >= FIRST_KEY && ttci_is_key(id) ? load_acquire(&current)->by_id[id] : NULL;
 }
 
-bool ttci_can_intern(void) {
-    return load_relaxed(&next_id) < MOST_IDS;
+bool ttci_can_intern(enum role role) {
+    return load_relaxed(ids_left(role)) > 0;
 }
 
 bool ttci_is_key(uint32_t id) {

@@ -7,11 +7,13 @@
 enum { KEY_OFF, KEY_DROPPED, KEY_ZERO_TILES, FIRST_KEY };
 
 enum role {
-    ROLE_NAME,     /* family */
-    ROLE_ROW,      /* family, function, tiles: what the key limit counts */
-    ROLE_KEY,      /* family, function, tiles, device */
-    ROLE_BATCH,    /* the id of a key in `device`, and a depth in `tiles` */
-    ROLE_FILTERED, /* family */
+    ROLE_NAME,      /* family */
+    ROLE_ROW,       /* family, function, tiles: what the key limit counts */
+    ROLE_KEY,       /* family, function, tiles, device */
+    ROLE_BATCH,     /* the id of a key in `device`, and a depth in `tiles` */
+    ROLE_FILTERED,  /* family */
+    ROLE_SPEC,      /* its text in `family` */
+    ROLE_DESCRIBED, /* the id of a key or a batch in `device`, and that of a spec in `tiles` */
 };
 
 struct text {
@@ -38,6 +40,6 @@ struct interned {
 
 INTERNAL struct interned *ttci_find(const struct value *value);
 INTERNAL struct interned *ttci_intern(const struct value *value); /* NULL when there is no room */
-INTERNAL struct interned *ttci_interned(uint32_t id);             /* needs the lock */
-INTERNAL bool ttci_can_intern(void);
+INTERNAL struct interned *ttci_interned(uint32_t id);             /* NULL for an id without a value */
+INTERNAL bool ttci_can_intern(enum role role);
 INTERNAL bool ttci_is_key(uint32_t id);

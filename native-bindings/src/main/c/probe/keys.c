@@ -23,7 +23,7 @@ uint32_t ttci_id_of(const struct value *value) {
     }
     /* Refused without a lock or a byte of memory, however many such keys the program makes up. */
     struct value row = row_of(*value);
-    if (!ttci_can_intern() || (value->role == ROLE_KEY && !has_room_for(&row))) {
+    if (!ttci_can_intern(value->role) || (value->role == ROLE_KEY && !has_room_for(&row))) {
         return KEY_DROPPED;
     }
     ttci_lock();
@@ -40,13 +40,9 @@ static struct interned *base_of(struct interned *key) {
     return key;
 }
 
-static bool is_placed(const struct interned *item) {
-    return item->offset != 0 && item->generation == ttci_generation;
-}
-
-static void set_placed(struct interned *item, uint32_t offset) {
-    item->offset = offset;
-    item->generation = ttci_generation;
+bool ttci_has_row(uint32_t id) {
+    const struct interned *base = base_of(ttci_interned(id));
+    return base != NULL && base->value.role == ROLE_KEY;
 }
 
 static uint32_t place_name(struct text text) {

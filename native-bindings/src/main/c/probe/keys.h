@@ -7,6 +7,7 @@
 #include "compiler.h"
 #include "intern.h"
 #include "layout.h"
+#include "segment.h"
 
 /* A key is an id and flags. KEY_BATCHABLE is set even when the probe is off, so that ttc_submit behaves the same. */
 enum { KEY_ID_MASK = 0xFFFFFF, KEY_BATCHABLE = 1 << 24, KEY_BATCHED = 1 << 25 };
@@ -19,7 +20,17 @@ struct placed_key {
     uint32_t depth;
 };
 
+static inline bool is_placed(const struct interned *item) {
+    return item->offset != 0 && item->generation == ttci_generation;
+}
+
+static inline void set_placed(struct interned *item, uint32_t offset) {
+    item->offset = offset;
+    item->generation = ttci_generation;
+}
+
 INTERNAL uint32_t ttci_id_of(const struct value *value); /* KEY_DROPPED when there is no room */
+INTERNAL bool ttci_has_row(uint32_t id); /* whether it is a key or a batch, and neither invalid nor filtered */
 
 /* Gives the key its record. Returns why its samples are lost, or LOSSES when they are not. Needs the lock. */
 INTERNAL enum loss ttci_place_key(uint32_t id, struct placed_key *placed);

@@ -4,6 +4,7 @@
 #include "keys.h"
 #include "lock.h"
 #include "segment.h"
+#include "variants.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -150,12 +151,32 @@ static struct entry *make_entry(struct lane_rows *rows, uint32_t id) {
     }
     uint64_t subject = subject_of(ttci_workload_offset(rows->workload), key.offset);
     *entry = (struct entry){.rows = rows, .lane = rows->lane, .subject = subject, .id = id, .family = key.family};
+    entry->plain = entry;
     entry->clean = ttci_append_cell(KIND_CLEAN, subject);
     entry->track = entry->clean == NULL ? NULL : track_of(rows, key.device);
     if (entry->track == NULL || rows->lane->brackets == NULL || (key.depth == 1 && !attach_durations(rows, entry))) {
         free(entry);
         return &dropped;
     }
+    return entry;
+}
+
+/* The plain entry itself for a loss or a batch, and when there is no room for the variant. */
+static struct entry *make_variant_entry(struct entry *plain, uint32_t id, uint32_t spec) {
+    struct entry *entry = plain->durations == NULL ? NULL : private_zeroed(sizeof *entry);
+    struct cell_record *clean = entry == NULL ? NULL : ttci_append_variant(plain->clean, spec);
+    if (clean == NULL) {
+        free(entry);
+        return plain;
+    }
+    *entry = (struct entry){.rows = plain->rows,
+                            .lane = plain->lane,
+                            .clean = clean,
+                            .track = plain->track,
+                            .subject = plain->subject,
+                            .durations = plain->durations,
+                            .plain = plain,
+                            .id = id};
     return entry;
 }
 
@@ -181,10 +202,17 @@ struct entry *ttci_entry_of(struct lane_rows *rows, uint32_t id) {
     if (id < rows->capacity && rows->entries[id] != NULL) {
         return rows->entries[id];
     }
+    struct description key = ttci_description_of(id);
     struct entry *entry = &dropped;
     ttci_lock();
-    if (make_room(rows, id)) {
-        entry = rows->entries[id] = make_entry(rows, id);
+    if (make_room(rows, key.plain)) {
+        if (rows->entries[key.plain] == NULL) {
+            rows->entries[key.plain] = make_entry(rows, key.plain);
+        }
+        entry = rows->entries[key.plain];
+    }
+    if (key.spec != 0 && make_room(rows, id)) {
+        entry = rows->entries[id] = make_variant_entry(entry, id, key.spec);
     }
     ttci_unlock();
     return entry;

@@ -62,6 +62,7 @@ struct entry {
     uint64_t bucket_width;
     word *durations; /* NULL for a batch, which counts in no_bucket */
     word no_bucket;
+    struct entry *plain; /* that of its key without a spec, which has the trouble and successions of all variants */
     struct cell_record *trouble;
     struct succession *successions;
     struct entry *next_family;

@@ -30,6 +30,9 @@ enum {
     DURATION_BUCKETS = 23,
     STEP_BUCKETS = 1026,
     MAX_WORKLOADS = 256,
+    MOST_SPECS = 8192,
+    MOST_SPEC_BYTES = 4095,
+    MOST_VARIANT_RECORDS = 65536,
 };
 
 typedef _Atomic uint64_t word;
@@ -48,6 +51,7 @@ struct header {
     uint32_t batch_depth;
     uint32_t batch_families;    /* a text, or 0 */
     uint32_t recorded_families; /* a text, or 0 */
+    uint32_t optional_bytes;    /* of the records that rows could do without: specs, variants and their cells */
 };
 
 enum record_kind {
@@ -63,6 +67,8 @@ enum record_kind {
     KIND_FILTERED_FAMILY, /* counts, of which there are none */
     KIND_BRACKETS,
     KIND_INCIDENTS,
+    KIND_SPEC, /* laid out as a text */
+    KIND_VARIANT,
 };
 
 struct record {
@@ -122,6 +128,16 @@ struct cell_record {
     uint32_t key; /* 0 for steps */
     word sequence;
     word copies[2][CELL_WORDS];
+};
+
+/*
+ * Says that the ops in one clean, unbatched cell are those of a spec. A key's cells add up to its row, so a reader that
+ * skips this record still has every sample.
+ */
+struct variant_record {
+    struct record record;
+    uint32_t cell;
+    uint32_t spec;
 };
 
 /* Descriptor times are femtoseconds in 128 bits, low word first. Squares are a double, in ns². */

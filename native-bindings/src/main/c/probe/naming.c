@@ -6,6 +6,7 @@
 #include "steps.h"
 #include "text.h"
 #include "ttcensus.h"
+#include "variants.h"
 #include "workloads.h"
 
 static struct text name_of(const char *name) {
@@ -45,8 +46,19 @@ ttc_key ttc_key_batched(ttc_key key, uint32_t copies) {
     if (copies <= 1 && (key & KEY_BATCHED) == 0) {
         return key;
     }
-    struct value batch = {.role = ROLE_BATCH, .device = id, .tiles = copies > 1 ? copies : 1};
-    return (key & KEY_BATCHABLE) | KEY_BATCHED | ttci_id_of(&batch);
+    /* The batch is the plain key's, so that all variants share its records. */
+    struct description description = ttci_description_of(id);
+    struct value batch = {.role = ROLE_BATCH, .device = description.plain, .tiles = copies > 1 ? copies : 1};
+    description.plain = ttci_id_of(&batch);
+    return (key & KEY_BATCHABLE) | KEY_BATCHED | ttci_described_id(description);
+}
+
+ttc_key ttc_key_described(ttc_key key, const char *spec) {
+    uint32_t plain = ttci_description_of(key & KEY_ID_MASK).plain;
+    if (!ttci_has_row(plain)) {
+        return key;
+    }
+    return (key & ~(ttc_key)KEY_ID_MASK) | ttci_described_id((struct description){plain, ttci_spec_id(spec)});
 }
 
 int ttc_set_workload(const char *name, const char *clock) {

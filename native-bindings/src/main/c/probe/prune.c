@@ -12,7 +12,6 @@
 
 enum {
     MOST_DEAD_SEGMENTS = 2048,
-    MOST_DEAD_BYTES = 32 << 20, /* half of a Docker container's /dev/shm */
     UNREADY_SECONDS = 60,
     HEX_ID_LENGTH = 2 * ID_BYTES,
     NAME_SIZE = HEX_ID_LENGTH + sizeof SEGMENT_SUFFIX,
@@ -43,6 +42,20 @@ static bool is_dead(int directory, const char *name) {
     bool dead = fcntl(file, F_OFD_GETLK, &lock) == 0 && lock.l_type == F_UNLCK;
     close(file);
     return dead;
+}
+
+/* Optional records are left out, or they would push out rows that nobody has read. */
+static size_t row_bytes(int directory, const struct found *found) {
+    struct header header;
+    int file = openat(directory, found->name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    if (file < 0) {
+        return found->bytes;
+    }
+    bool whole = pread(file, &header, sizeof header, 0) == sizeof header;
+    close(file);
+    size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    size_t optional = whole ? (header.optional_bytes + page - 1) / page * page : 0;
+    return optional < found->bytes ? found->bytes - optional : 0;
 }
 
 static void add_to_listing(struct listing *listing, int directory, const char *name) {
@@ -96,7 +109,7 @@ uint32_t ttci_prune(int directory) {
         size_t dead_bytes = 0;
         for (size_t i = 0; i < listing.count; i++) {
             if (is_dead(directory, listing.files[i].name)) {
-                dead_bytes += listing.files[i].bytes;
+                dead_bytes += row_bytes(directory, &listing.files[i]);
                 bool over = ++dead > MOST_DEAD_SEGMENTS || dead_bytes > MOST_DEAD_BYTES;
                 pruned += over && unlinkat(directory, listing.files[i].name, 0) == 0;
             }

@@ -88,6 +88,7 @@ static void add_incident(const struct entry *entry, uint64_t nanos, uint64_t rea
 }
 
 bool ttci_add_trouble(struct entry *entry, femtos time, uint64_t rearms, bool failed, uint32_t after) {
+    entry = entry->plain;
     if (entry->trouble == NULL && !ttci_is_full()) {
         ttci_lock();
         entry->trouble = ttci_append_cell(KIND_TROUBLE, entry->subject);

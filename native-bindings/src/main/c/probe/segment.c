@@ -14,6 +14,7 @@
 #include <sys/random.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -22,6 +23,9 @@ enum {
     POOL_BYTES_PER_KEY = 2048,
     /* Kept back for workloads and their names, so that a loss can always be counted. */
     ESSENTIAL_BYTES = MAX_WORKLOADS * 512,
+    /* Beyond the pool: every spec at its longest, and every variant record with its cell. */
+    OPTIONAL_BYTES =
+        MOST_SPECS * (MOST_SPEC_BYTES + 1 + RECORD_ALIGNMENT) + MOST_VARIANT_RECORDS * 3 * RECORD_ALIGNMENT,
     SMALLEST_PAGE_BYTES = 4096,
     NAME_SIZE = 64,
 };
@@ -30,8 +34,10 @@ uint32_t ttci_generation;
 
 static struct header *header;
 static size_t file_bytes;
+static size_t pool_bytes; /* the share of the file that is not for optional records, wherever those lie */
 static size_t used_bytes;
 static size_t reserved_bytes;
+static size_t spared_bytes; /* of optional records, that the filesystem was found to have room for */
 static atomic_bool failed;
 static atomic_bool full;
 
@@ -64,9 +70,20 @@ static bool reserve(size_t bytes) {
     return true;
 }
 
+static size_t aligned(size_t bytes) {
+    return (bytes + RECORD_ALIGNMENT - 1) / RECORD_ALIGNMENT * RECORD_ALIGNMENT;
+}
+
+static void *start_record(enum record_kind kind, size_t bytes) {
+    struct record *record = (struct record *)((char *)header + used_bytes);
+    *record = (struct record){kind, (uint32_t)bytes};
+    used_bytes += bytes;
+    return record;
+}
+
 static void *append(enum record_kind kind, size_t bytes, size_t limit) {
-    bytes = (bytes + RECORD_ALIGNMENT - 1) / RECORD_ALIGNMENT * RECORD_ALIGNMENT;
-    bool fits = used_bytes + bytes <= limit;
+    bytes = aligned(bytes);
+    bool fits = used_bytes - header->optional_bytes + bytes <= limit;
     if (!fits || !reserve(used_bytes + bytes)) {
         if (!atomic_exchange(&full, true)) {
             ttci_warn("new rows are dropped from now on: %s",
@@ -75,18 +92,37 @@ static void *append(enum record_kind kind, size_t bytes, size_t limit) {
         }
         return NULL;
     }
-    struct record *record = (struct record *)((char *)header + used_bytes);
-    *record = (struct record){kind, (uint32_t)bytes};
-    used_bytes += bytes;
-    return record;
+    return start_record(kind, bytes);
 }
 
 void *ttci_append(enum record_kind kind, size_t bytes) {
-    return ttci_is_full() ? NULL : append(kind, bytes, file_bytes - ESSENTIAL_BYTES);
+    return ttci_is_full() ? NULL : append(kind, bytes, pool_bytes - ESSENTIAL_BYTES);
 }
 
 void *ttci_append_essential(enum record_kind kind, size_t bytes) {
-    return append(kind, bytes, file_bytes);
+    return append(kind, bytes, pool_bytes);
+}
+
+/* Whether the filesystem would still hold a whole pool, and all the rows that pruning keeps. */
+static bool can_spare(size_t bytes) {
+    struct statvfs space;
+    /* A ramfs, or a tmpfs without a limit, reports no size. */
+    return statvfs(ttci_settings.directory, &space) != 0 || space.f_blocks == 0 ||
+           (uint64_t)space.f_bavail * space.f_frsize >= bytes + pool_bytes + MOST_DEAD_BYTES;
+}
+
+void *ttci_append_optional(enum record_kind kind, size_t bytes) {
+    bytes = aligned(bytes);
+    size_t optional_bytes = header->optional_bytes + bytes;
+    /* Asked for each page's worth of such records, even if they lie in pages that rows began. */
+    if (optional_bytes > spared_bytes && can_spare(bytes + SMALLEST_PAGE_BYTES)) {
+        spared_bytes = optional_bytes + SMALLEST_PAGE_BYTES;
+    }
+    if (optional_bytes > spared_bytes || optional_bytes > file_bytes - pool_bytes || !reserve(used_bytes + bytes)) {
+        return NULL;
+    }
+    header->optional_bytes = (uint32_t)optional_bytes;
+    return start_record(kind, bytes);
 }
 
 uint32_t ttci_append_text(const char *text, uint32_t length, bool essential) {
@@ -129,7 +165,8 @@ static int open_directory(const char *path) {
  * The lock belongs to the open file, which the mapping keeps open once the descriptor is closed. It therefore lasts
  * exactly as long as this address space: not into a forked child, and not past exec.
  */
-static bool map(int file) {
+static bool map(int file, size_t bytes) {
+    file_bytes = bytes;
     struct rlimit limit;
     if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur < file_bytes) {
         errno = EFBIG; /* ftruncate would raise SIGXFSZ */
@@ -145,7 +182,13 @@ static bool map(int file) {
         return false;
     }
     header = mapping;
-    return madvise(mapping, file_bytes, MADV_DONTFORK) == 0 && reserve(HEADER_BYTES);
+    return true;
+}
+
+/* Under a limit on the size of files or of the address space, rows go on without optional records. */
+static bool map_most(int file) {
+    return (map(file, pool_bytes + OPTIONAL_BYTES) || map(file, pool_bytes)) &&
+           madvise(header, file_bytes, MADV_DONTFORK) == 0 && reserve(HEADER_BYTES);
 }
 
 static void write_header(const struct settings *settings, const uint8_t *id, uint32_t pruned) {
@@ -199,7 +242,7 @@ static bool create_in(int directory, const struct settings *settings) {
     if (file < 0) {
         return false;
     }
-    bool made = map(file);
+    bool made = map_most(file);
     if (made) {
         write_header(settings, id, pruned);
         link_into_runs(directory, unready, ready, settings->runs);
@@ -219,8 +262,8 @@ bool ttci_open_segment(void) {
         return !ttci_is_off();
     }
     const struct settings *settings = &ttci_settings;
-    file_bytes = (size_t)settings->max_keys * POOL_BYTES_PER_KEY;
-    file_bytes = file_bytes < LEAST_POOL_BYTES ? LEAST_POOL_BYTES : file_bytes;
+    pool_bytes = (size_t)settings->max_keys * POOL_BYTES_PER_KEY;
+    pool_bytes = pool_bytes < LEAST_POOL_BYTES ? LEAST_POOL_BYTES : pool_bytes;
     int directory = open_directory(settings->directory);
     bool made = directory >= 0 && create_in(directory, settings);
     if (!made) {
@@ -242,5 +285,6 @@ void ttci_forget_segment(void) {
     ttci_generation++;
     header = NULL;
     reserved_bytes = 0;
+    spared_bytes = 0;
     store_relaxed(&full, false);
 }

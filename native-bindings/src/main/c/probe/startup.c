@@ -7,6 +7,7 @@
 #include "settings.h"
 #include "steps.h"
 #include "stopwatch.h"
+#include "variants.h"
 #include "warning.h"
 #include "workloads.h"
 
@@ -20,6 +21,7 @@ static pthread_once_t once = PTHREAD_ONCE_INIT;
 static void enter_child(void) {
     ttci_forget_segment();
     ttci_forget_workloads();
+    ttci_forget_variants();
     ttci_forget_lanes();
     ttci_forget_incidents();
     ttci_restart_step_clock();

@@ -1,5 +1,7 @@
 package io.ttcensus.probe;
 
+import java.lang.foreign.Arena;
+
 /** One kind of descriptor on one chip, from {@link Probe#descriptor}. Immutable. */
 public final class Descriptor {
     private final int key;
@@ -26,6 +28,20 @@ public final class Descriptor {
     /** Starts the stopwatch. */
     public Span begin() {
         return new Span(key);
+    }
+
+    /**
+     * The same row and chip, with clean, unbatched samples that also count in a variant. Keep it and reuse it. A spec
+     * that is empty, has over 4,095 bytes or is the process's 8,193rd leaves the samples in the row alone.
+     *
+     * @param spec such as {@code in=32x4096:BFLOAT16:TILE:DRAM_INTERLEAVED cores=64}. It replaces any earlier one.
+     */
+    public Descriptor described(String spec) {
+        try (Arena arena = Arena.ofConfined()) {
+            return new Descriptor((int) Library.KEY_DESCRIBED.invokeExact(key, Library.text(arena, spec)), batchDepth);
+        } catch (Throwable e) {
+            throw Library.unexpected(e);
+        }
     }
 
     /** For brackets that hold this many copies. They stay out of the row's mean and the fit. */

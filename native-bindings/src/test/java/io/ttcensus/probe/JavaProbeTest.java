@@ -81,6 +81,27 @@ class JavaProbeTest {
         assertThat(workload.steps().tokens()).isEqualTo(3);
     }
 
+    static final class DescribedDecode {
+        public static void main(String[] arguments) {
+            Descriptor matmul = Probe.descriptor(1, "matmul", "-", 128);
+            matmul.described("cores=64 note=µ").record(2e-6);
+            matmul.described("cores=8").submit(copies -> true, () -> {}, 0);
+            matmul.record(1e-6);
+        }
+    }
+
+    @Test
+    void aDescribedOpCountsInItsVariantAndItsRow() throws Exception {
+        Command.java(DescribedDecode.class).env("TTCENSUS_DIR", segments).run().succeeded();
+
+        Workload workload = new SegmentDirectory(segments).readAll().workloads().getFirst();
+        assertThat(workload.total().ops()).isEqualTo(3);
+        assertThat(workload.variants().entrySet())
+                .map(variant ->
+                        variant.getKey().spec() + ": " + variant.getValue().ops())
+                .containsExactly("cores=64 note=µ: 1", "cores=8: 1");
+    }
+
     @Test
     void withoutItsLibraryTheProgramRunsTheSameAndIsToldOnce() {
         Command.Result result = Command.java(List.of("-Djava.io.tmpdir=" + segments.resolve("absent")), Decode.class)

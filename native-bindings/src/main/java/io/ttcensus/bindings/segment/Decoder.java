@@ -44,11 +44,13 @@ import static io.ttcensus.bindings.segment.SegmentLayout.KIND_DURATIONS;
 import static io.ttcensus.bindings.segment.SegmentLayout.KIND_FILTERED_FAMILY;
 import static io.ttcensus.bindings.segment.SegmentLayout.KIND_INCIDENTS;
 import static io.ttcensus.bindings.segment.SegmentLayout.KIND_KEY;
+import static io.ttcensus.bindings.segment.SegmentLayout.KIND_SPEC;
 import static io.ttcensus.bindings.segment.SegmentLayout.KIND_STEPS;
 import static io.ttcensus.bindings.segment.SegmentLayout.KIND_STEP_DURATIONS;
 import static io.ttcensus.bindings.segment.SegmentLayout.KIND_SUCCESSION;
 import static io.ttcensus.bindings.segment.SegmentLayout.KIND_TEXT;
 import static io.ttcensus.bindings.segment.SegmentLayout.KIND_TROUBLE;
+import static io.ttcensus.bindings.segment.SegmentLayout.KIND_VARIANT;
 import static io.ttcensus.bindings.segment.SegmentLayout.KIND_WORKLOAD;
 import static io.ttcensus.bindings.segment.SegmentLayout.LOSSES;
 import static io.ttcensus.bindings.segment.SegmentLayout.OPEN_BRACKETS;
@@ -72,6 +74,8 @@ import static io.ttcensus.bindings.segment.SegmentLayout.TROUBLE_REARMS;
 import static io.ttcensus.bindings.segment.SegmentLayout.TROUBLE_RECOVERED;
 import static io.ttcensus.bindings.segment.SegmentLayout.TROUBLE_TIME_HIGH;
 import static io.ttcensus.bindings.segment.SegmentLayout.TROUBLE_TIME_LOW;
+import static io.ttcensus.bindings.segment.SegmentLayout.VARIANT_CELL;
+import static io.ttcensus.bindings.segment.SegmentLayout.VARIANT_SPEC;
 import static io.ttcensus.bindings.segment.SegmentLayout.WORKLOAD_CLOCK;
 import static io.ttcensus.bindings.segment.SegmentLayout.WORKLOAD_DROPPED_NANOS;
 import static io.ttcensus.bindings.segment.SegmentLayout.WORKLOAD_LOST;
@@ -87,6 +91,7 @@ import io.ttcensus.census.model.Replays;
 import io.ttcensus.census.model.Settings;
 import io.ttcensus.census.model.Steps;
 import io.ttcensus.census.model.Tally;
+import io.ttcensus.census.model.Variant;
 import io.ttcensus.census.model.text.NameList;
 import io.ttcensus.census.model.text.Names;
 import io.ttcensus.census.model.time.Elapsed;
@@ -103,6 +108,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Turns an image into a census, checking every reference, count and name on the way. */
 final class Decoder {
@@ -116,15 +122,26 @@ final class Decoder {
     private final Known before;
     private final Records<String> texts;
     private final Records<Cell> keys;
+    private final Records<String> specs;
+    /** Those that no variant has claimed. One claim each keeps a row's variants from adding up to more than it. */
+    private final Records<Tally> cleanCells;
+
     private final Records<WorkloadParts> workloads;
     private final List<WorkloadParts> workloadsInOrder = new ArrayList<>();
     private final Set<String> familiesSeen = new HashSet<>();
     private final List<SegmentContents.OpenBracket> open = new ArrayList<>();
     private long counted;
+    private int specCount;
 
-    /** The names and keys of an earlier read. Those that are unchanged are shared, and so compare at once. */
-    record Known(Records<String> texts, Records<Cell> keys) {
-        static final Known NOTHING = new Known(new Records<>(0), new Records<>(0));
+    /** The names, keys and specs of an earlier read. Those that are unchanged are shared, and so compare at once. */
+    record Known(@Nullable Image image, Records<String> texts, Records<Cell> keys, Records<String> specs) {
+        static final Known NOTHING = new Known(null, new Records<>(0), new Records<>(0), new Records<>(0));
+
+        /** Found without decoding it again, since specs are most of a segment's text. */
+        @Nullable
+        String unchangedSpec(Image now, int at) {
+            return image != null && now.sameRecord(image, at) ? specs.get(at) : null;
+        }
     }
 
     Decoder(Image image, Known before) {
@@ -132,11 +149,13 @@ final class Decoder {
         this.before = before;
         texts = new Records<>(image.bytes());
         keys = new Records<>(image.bytes());
+        specs = new Records<>(image.bytes());
+        cleanCells = new Records<>(image.bytes());
         workloads = new Records<>(image.bytes());
     }
 
     Known known() {
-        return new Known(texts, keys);
+        return new Known(image, texts, keys, specs);
     }
 
     /** Call it once. */
@@ -179,7 +198,9 @@ final class Decoder {
             case KIND_TEXT -> texts.put(at, before.texts().sharing(at, decodeText(at)));
             case KIND_WORKLOAD -> workloads.put(at, decodeWorkload(at));
             case KIND_KEY -> keys.put(at, before.keys().sharing(at, decodeKey(at)));
-            case KIND_CLEAN -> addToCell(at, decodeClean(at));
+            case KIND_SPEC -> specs.put(at, decodeSpec(at));
+            case KIND_CLEAN -> addClean(at);
+            case KIND_VARIANT -> addVariant(at);
             case KIND_TROUBLE -> addToCell(at, decodeTrouble(at));
             case KIND_STEPS -> addSteps(at + CELL_WORKLOAD, decodeSteps(at));
             case KIND_STEP_DURATIONS -> addSteps(at + COUNTS_WORKLOAD, Steps.ofDurations(histogram(at, STEP_BUCKETS)));
@@ -195,9 +216,18 @@ final class Decoder {
 
     private String decodeText(int at) throws BadSegmentException {
         int length = image.int32(at + TEXT_LENGTH);
-        require(length >= 0 && length <= image.int32(at + RECORD_BYTES) - TEXT_BYTES, "a name overruns its record");
+        require(length >= 0 && length <= image.int32(at + RECORD_BYTES) - TEXT_BYTES, "a text overruns its record");
         // Bytes that are not UTF-8 become U+FFFD, and names that are then equal merge.
         return length == 0 ? Names.NONE : new String(image.slice(at + TEXT_BYTES, length), StandardCharsets.UTF_8);
+    }
+
+    private String decodeSpec(int at) throws BadSegmentException {
+        int length = image.int32(at + TEXT_LENGTH);
+        require(length > 0 && length <= Variant.MOST_SPEC_BYTES, "a spec's length is impossible");
+        specCount++;
+        require(specCount <= Variant.MOST_SPECS, "it has too many specs");
+        String known = before.unchangedSpec(image, at);
+        return known != null ? known : decodeText(at);
     }
 
     private WorkloadParts decodeWorkload(int at) throws BadSegmentException {
@@ -246,6 +276,22 @@ final class Decoder {
                 nanos(cellWord(at, STEPS_OUTSIDE_NANOS)),
                 nanos(cellWord(at, STEPS_EXAMINED_NANOS)),
                 Histogram.EMPTY);
+    }
+
+    private void addClean(int at) throws BadSegmentException {
+        Tally tally = decodeClean(at);
+        cleanCells.put(at, tally);
+        addToCell(at, tally);
+    }
+
+    private void addVariant(int at) throws BadSegmentException {
+        Tally tally = follow(cleanCells, at + VARIANT_CELL);
+        int record = image.int32(at + VARIANT_CELL);
+        cleanCells.remove(record);
+        Cell cell = follow(keys, record + CELL_KEY);
+        require(!cell.isBatched(), "a batch has a variant");
+        Variant variant = new Variant(cell, follow(specs, at + VARIANT_SPEC));
+        follow(workloads, record + CELL_WORKLOAD).variants.merge(variant, tally, Tally::plus);
     }
 
     private void addToCell(int at, Tally tally) throws BadSegmentException {

@@ -67,6 +67,13 @@ final class Image {
         return whole == other.whole && Arrays.equals(words, other.words);
     }
 
+    /** Whether both have the same record at this offset, where one of this image's starts. */
+    boolean sameRecord(Image other, int record) {
+        int from = record / Long.BYTES;
+        int to = from + int32(record + SegmentLayout.RECORD_BYTES) / Long.BYTES;
+        return to <= other.words.length && Arrays.equals(words, from, to, other.words, from, to);
+    }
+
     long word(int offset) {
         return words[offset / Long.BYTES];
     }

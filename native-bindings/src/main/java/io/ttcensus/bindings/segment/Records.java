@@ -14,6 +14,11 @@ final class Records<T> {
         slots[offset / SegmentLayout.RECORD_ALIGNMENT] = record;
     }
 
+    /** Of a record that is there. */
+    void remove(int offset) {
+        slots[offset / SegmentLayout.RECORD_ALIGNMENT] = null;
+    }
+
     /** The offset may be anything. */
     @SuppressWarnings("unchecked")
     @Nullable

@@ -16,6 +16,7 @@ import java.util.List;
  *
  *   record:  | kind | bytes | fields ...                                     | a multiple of 64 bytes
  *   cell:    | kind | bytes | workload | key | sequence | copy 0 | copy 1 |    the sequence's low bit picks the copy
+ *   variant: | kind | bytes | cell | spec |    that clean cell counts in the spec's variant as well as in its row
  * </pre>
  */
 final class SegmentLayout {
@@ -56,6 +57,8 @@ final class SegmentLayout {
     static final int KIND_FILTERED_FAMILY = 10;
     static final int KIND_BRACKETS = 11;
     static final int KIND_INCIDENTS = 12;
+    static final int KIND_SPEC = 13;
+    static final int KIND_VARIANT = 14;
 
     static final int RECORD_KIND = 0;
     static final int RECORD_BYTES = RECORD_KIND + Integer.BYTES;
@@ -95,6 +98,9 @@ final class SegmentLayout {
     static final int CELL_SEQUENCE = CELL_KEY + Integer.BYTES;
     static final int CELL_COPIES = CELL_SEQUENCE + Long.BYTES;
     static final int COPY_BYTES = CELL_WORDS * Long.BYTES;
+
+    static final int VARIANT_CELL = FIELDS;
+    static final int VARIANT_SPEC = VARIANT_CELL + Integer.BYTES;
 
     static final int CLEAN_OPS = 0;
     static final int CLEAN_TIME_LOW = 1;

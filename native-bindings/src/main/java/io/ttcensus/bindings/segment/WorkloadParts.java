@@ -7,6 +7,7 @@ import io.ttcensus.census.model.Replays;
 import io.ttcensus.census.model.Settings;
 import io.ttcensus.census.model.Steps;
 import io.ttcensus.census.model.Tally;
+import io.ttcensus.census.model.Variant;
 import io.ttcensus.census.model.Workload;
 import io.ttcensus.census.model.time.Histogram;
 import java.util.ArrayList;
@@ -20,6 +21,7 @@ final class WorkloadParts {
     final String name;
     final Clock clock;
     final Map<Cell, Tally> cells = new LinkedHashMap<>();
+    final Map<Variant, Tally> variants = new LinkedHashMap<>();
     final Map<String, Histogram> durations = new HashMap<>();
     final Map<Replays.Succession, Long> successions = new LinkedHashMap<>();
     final List<Replays.Incident> incidents = new ArrayList<>();
@@ -34,6 +36,6 @@ final class WorkloadParts {
 
     Workload workload(Settings settings) {
         return new Workload(
-                name, clock, cells, durations, steps, losses, new Replays(successions, incidents), settings);
+                name, clock, cells, durations, steps, losses, new Replays(successions, incidents), settings, variants);
     }
 }

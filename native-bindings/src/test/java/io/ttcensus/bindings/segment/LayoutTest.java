@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.entry;
 
 import io.ttcensus.census.model.Clock;
 import io.ttcensus.census.model.Loss;
+import io.ttcensus.census.model.Variant;
 import io.ttcensus.census.model.time.Scale;
 import io.ttcensus.testing.Command;
 import io.ttcensus.testing.Script;
@@ -25,6 +26,7 @@ class LayoutTest {
             entry("WORKLOAD", "workload_record"),
             entry("KEY", "key_record"),
             entry("CELL", "cell_record"),
+            entry("VARIANT", "variant_record"),
             entry("COUNTS", "counts_record"),
             entry("SUCCESSION", "succession_record"),
             entry("BRACKETS", "brackets_record"),
@@ -56,6 +58,8 @@ class LayoutTest {
         SegmentLayout.CLOCKS.forEach(clock -> java.put("CLOCK_KIND_" + clock, SegmentLayout.CLOCKS.indexOf(clock)));
         java.put("LOSSES", Loss.values().length);
         java.put("CLOCK_KINDS", Clock.values().length);
+        java.put("MOST_SPECS", Variant.MOST_SPECS);
+        java.put("MOST_SPEC_BYTES", Variant.MOST_SPEC_BYTES);
         java.put("+DURATION_BUCKETS", Scale.DESCRIPTORS.buckets());
         java.put("+STEP_BUCKETS", Scale.STEPS.buckets());
         java.put("sizeof(ttc_span)", 4 * Long.BYTES);
