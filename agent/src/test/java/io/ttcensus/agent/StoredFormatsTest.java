@@ -1,13 +1,18 @@
 package io.ttcensus.agent;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import io.ttcensus.agent.report.ReportJson;
 import io.ttcensus.agent.source.ledger.Folders;
 import io.ttcensus.agent.source.ledger.Ledger;
 import io.ttcensus.bindings.segment.SegmentDirectory;
+import io.ttcensus.census.model.Cell;
 import io.ttcensus.census.model.Census;
+import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.Tally;
+import io.ttcensus.census.model.Variant;
+import io.ttcensus.census.model.Workload;
 import io.ttcensus.census.model.time.Elapsed;
 import io.ttcensus.testing.TestData;
 import java.io.IOException;
@@ -58,6 +63,27 @@ class StoredFormatsTest {
                 .total();
         assertThat(List.of(total.ops(), total.recoveredOps(), total.rearms())).containsExactly(8L, 1L, 2L);
         assertThat(total.time()).isEqualTo(Elapsed.ofNanos(5 * 100_000 + 3 * 250_000));
+    }
+
+    @Test
+    void aSegmentOfVersionOneWithVariantsHoldsThemAndItsRows() throws Exception {
+        String wide = "in=32x4096:BFLOAT16:TILE:L1_WIDTH_SHARDED in=4096x14336:BFLOAT8_B:TILE:DRAM_WIDTH_SHARDED"
+                + " out=32x14336:BFLOAT16:TILE:L1_WIDTH_SHARDED cores=64 fidelity=LoFi chip=wormhole";
+        String narrow = wide.replace("BFLOAT8_B", "BFLOAT4_B");
+        Key key = new Key("Matmul", "mm", 128);
+        unpack(FROZEN.resolve("with-variants"), folder);
+
+        Workload llama =
+                new SegmentDirectory(folder).readAll().workload("llama").orElseThrow();
+        assertThat(llama.variants().entrySet())
+                .map(each -> tuple(
+                        each.getKey(), each.getValue().allOps(), each.getValue().time()))
+                .containsExactly(
+                        tuple(new Variant(Cell.unbatched(key, 0), wide), 4L, Elapsed.ofNanos(4 * 250_000)),
+                        tuple(new Variant(Cell.unbatched(key, 0), narrow), 2L, Elapsed.ofNanos(2 * 150_000)),
+                        tuple(new Variant(Cell.unbatched(key, 1), wide), 8L, Elapsed.ofNanos(8 * 260_000)));
+        assertThat(List.of(llama.total().ops(), llama.total().recoveredOps())).containsExactly(15L, 1L);
+        assertThat(llama.total().time()).isEqualTo(Elapsed.ofNanos(3_480_000));
     }
 
     private static void unpack(Path frozen, Path into) throws IOException {
