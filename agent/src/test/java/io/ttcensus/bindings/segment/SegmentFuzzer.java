@@ -33,7 +33,7 @@ import java.util.Optional;
  * agent must be able to serve, save, and serve again unchanged after a restart.
  */
 public final class SegmentFuzzer {
-    private static final int FILE_BYTES = 8 << 20;
+    private static final int FILE_BYTES = 64 << 20;
     private static final Exporter EXPORTER = new Exporter();
 
     static final List<String> SEEDS = List.of(
@@ -50,6 +50,19 @@ public final class SegmentFuzzer {
             record-step 2 0.05
             workload other kernel
             lost unjoined 3
+            """,
+            """
+            key 0 f g 128
+            record 1e-4 1
+            described in=32x64:BFLOAT16:TILE:L1_INTERLEAVED%20out=32x64:BFLOAT16:TILE:DRAM_INTERLEAVED%20chip=wormhole
+            record 2e-4 3
+            recovered 4e-3 1 1
+            described cores=8%20%FF
+            record 3e-4 2
+            key 1 f g 128
+            described cores=8%20%FF
+            record 3e-4 1
+            record-step 1 0.05
             """);
 
     private SegmentFuzzer() {}

@@ -28,6 +28,8 @@ class SegmentFileTest {
     private static final String EVERY_KIND_OF_RECORD = """
             key 0 gdn delta 128
             record 1e-4 3
+            described cores=8
+            record 1e-4 2
             key 1 gdn conv 256
             record 738.2e-6 4
             recovered 4502e-6 1 4
@@ -73,7 +75,7 @@ class SegmentFileTest {
         int refused = 0;
         try (RandomAccessFile file = new RandomAccessFile(path.toFile(), "rw")) {
             for (int round = 0; round < 3000; round++) {
-                int at = random.nextInt(2400);
+                int at = random.nextInt(2656);
                 file.seek(at);
                 int sound = file.read();
                 file.seek(at);
