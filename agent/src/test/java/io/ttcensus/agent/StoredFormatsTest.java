@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import io.ttcensus.agent.report.ReportJson;
+import io.ttcensus.agent.rig.Frozen;
 import io.ttcensus.agent.source.ledger.Folders;
 import io.ttcensus.agent.source.ledger.Ledger;
 import io.ttcensus.bindings.segment.SegmentDirectory;
@@ -14,22 +15,18 @@ import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.Variant;
 import io.ttcensus.census.model.Workload;
 import io.ttcensus.census.model.time.Elapsed;
-import io.ttcensus.testing.TestData;
-import java.io.IOException;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
-import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What an earlier release stored must open whole. The samples are frozen: add a folder for a new version. */
 class StoredFormatsTest {
-    private static final Path FROZEN = TestData.project("agent/src/test/resources/version-1");
+    private static final Path FROZEN = Frozen.VERSION_1;
 
     @TempDir
     Path folder;
@@ -43,7 +40,7 @@ class StoredFormatsTest {
                 .containsExactly(184L, 4L, 4L, 1L);
 
         Path segments = Files.createDirectory(folder.resolve("segments"));
-        unpack(FROZEN, segments);
+        Frozen.unpackSegments(FROZEN, segments);
         assertThat(new SegmentDirectory(segments).readAll()).isEqualTo(report);
 
         Path state = Files.createDirectory(folder.resolve("state"));
@@ -55,7 +52,7 @@ class StoredFormatsTest {
     void aStateOfVersionOneHoldsWhatItsCopyOfAVanishedSegmentDoes() throws Exception {
         Path state = Files.createDirectory(folder.resolve("state"));
         Files.copy(FROZEN.resolve("with-copy/state.json"), state.resolve("state.json"));
-        unpack(FROZEN.resolve("with-copy"), Files.createDirectory(state.resolve("copies")));
+        Frozen.unpackSegments(FROZEN.resolve("with-copy"), Files.createDirectory(state.resolve("copies")));
 
         Tally total = served(folder.resolve("segments"), state)
                 .workload("llama")
@@ -71,7 +68,7 @@ class StoredFormatsTest {
                 + " out=32x14336:BFLOAT16:TILE:L1_WIDTH_SHARDED cores=64 fidelity=LoFi chip=wormhole";
         String narrow = wide.replace("BFLOAT8_B", "BFLOAT4_B");
         Key key = new Key("Matmul", "mm", 128);
-        unpack(FROZEN.resolve("with-variants"), folder);
+        Frozen.unpackSegments(FROZEN.resolve("with-variants"), folder);
 
         Workload llama =
                 new SegmentDirectory(folder).readAll().workload("llama").orElseThrow();
@@ -84,16 +81,6 @@ class StoredFormatsTest {
                         tuple(new Variant(Cell.unbatched(key, 1), wide), 8L, Elapsed.ofNanos(8 * 260_000)));
         assertThat(List.of(llama.total().ops(), llama.total().recoveredOps())).containsExactly(15L, 1L);
         assertThat(llama.total().time()).isEqualTo(Elapsed.ofNanos(3_480_000));
-    }
-
-    private static void unpack(Path frozen, Path into) throws IOException {
-        try (DirectoryStream<Path> packed = Files.newDirectoryStream(frozen, "*.seg.gz")) {
-            for (Path file : packed) {
-                Files.copy(
-                        new GZIPInputStream(Files.newInputStream(file)),
-                        into.resolve(file.getFileName().toString().replace(".gz", "")));
-            }
-        }
     }
 
     private static Census served(Path segments, Path state) {
