@@ -5,6 +5,16 @@ import { highest, ratio, scope } from './queries.js';
 const { series, rate, increase, total } = scope('instance', 'workload');
 const perToken = (expr) => ratio(expr, rate('tokens_total', 'workload'), 'on (workload) group_left ()');
 const outside = ratio(rate('step_outside_seconds_total', 'workload'), rate('step_examined_seconds_total', 'workload'));
+const CHIP = '{{instance}}: chip {{device}}';
+const BY_CHIP = 'instance, workload, device';
+const dramUse = ratio(
+  rate('dram_bytes_total', BY_CHIP),
+  `max by (${BY_CHIP}) (${series('dram_limit_bytes_per_second')})`,
+);
+const causes = (by) => `sum by (${by}) (${series('cause_seconds', 'window="recent"')})`;
+const FROM_SHAPES =
+  "It is worked out from the ops' shapes, not measured, and leaves out ops that were not described. " +
+  'A chip of an unknown kind has no line. The 20 highest.';
 const ROW = 'workload, family, function, tiles';
 const SINCE_BOOT = 'A total since each host started, so that a short run between two scrapes is not missed.';
 
@@ -76,6 +86,35 @@ export const decode = dashboard({
           ratio(`topk(50, ${increase('descriptor_seconds_total', ROW)} > 0)`, increase('descriptors_total', ROW)),
         ],
       }),
+    ],
+    'Limits and causes',
+    [
+      graph(
+        'Causes',
+        "Why recent clean time was spent, as shares of it. Causes are worked out from the ops' shapes: ops that were " +
+          'not described are unexplained, and a workload with no described op is left out. Choose one workload.',
+        'percentunit',
+        {
+          '{{workload}}: {{cause}}': ratio(
+            causes('workload, cause'),
+            causes('workload'),
+            'on (workload) group_left ()',
+          ),
+        },
+        { stacked: true },
+      ),
+      graph(
+        'DRAM bandwidth in use',
+        `The bytes that ops move, over what the chip could move in the same wall time. ${FROM_SHAPES}`,
+        'percentunit',
+        { [CHIP]: highest(`sum by (instance, device) (${dramUse})`) },
+      ),
+      graph(
+        'Math in use',
+        `Matmuls and convolutions, over what all the chip's cores could do in the same wall time. ${FROM_SHAPES}`,
+        'percentunit',
+        { [CHIP]: highest(rate('math_limit_seconds_total', 'instance, device')) },
+      ),
     ],
     'Trouble',
     [

@@ -26,6 +26,16 @@ class FleetTest {
     private static final List<String> ODD_NAMES = List.of("a.c", "abc", "a|b", "(x+", "back\\slash", "it's", "^a$");
     private static final String QUOTED_NAME = "say\"so";
 
+    /** Its only tensor in DRAM is 128 × 448 tiles of 1,088 bytes, each in one tile product of 16 cycles. */
+    private static final String MATMUL = String.join(
+            "%20",
+            "in=32x4096:BFLOAT16:TILE:L1_WIDTH_SHARDED",
+            "in=4096x14336:BFLOAT8_B:TILE:DRAM_WIDTH_SHARDED",
+            "out=32x14336:BFLOAT16:TILE:L1_WIDTH_SHARDED",
+            "cores=64",
+            "fidelity=LoFi",
+            "chip=wormhole");
+
     private static Fleet fleet;
     private static Prometheus prometheus;
 
@@ -62,7 +72,7 @@ class FleetTest {
                         .allMatch(Double::isFinite));
     }
 
-    /** What the demo lacks: several chips, a batch and lost samples. */
+    /** What the demo lacks: several chips, a described op, a batch and lost samples. */
     private static void recordTheRest() {
         StringBuilder lines = new StringBuilder("workload rest host\n");
         for (int chip = 0; chip < 4; chip++) {
@@ -71,6 +81,7 @@ class FleetTest {
                         "key %d Matmul mm %d\nrecord %de-6 100\n".formatted(chip, tiles, tiles * (chip == 3 ? 2 : 1)));
             }
         }
+        lines.append("key 0 Matmul described 128\ndescribed " + MATMUL + "\nrecord 250e-6 1\n");
         fleet.demo().tell(lines + """
                 key 0 eltwise add 8
                 batched 4
@@ -130,6 +141,27 @@ class FleetTest {
             recordTheRest();
             assertEveryQueryAnswers(Dashboard.named("decode"), Map.of());
             assertEveryQueryAnswers(Dashboard.named("family"), Map.of("family", List.of("eltwise", "gdn", "Matmul")));
+        });
+    }
+
+    @Test
+    void aChipsUseOfItsLimitsAndTheCausesFollowFromItsDescribedOps() {
+        Fleet.Host host = fleet.plainHosts().get(1);
+        Dashboard dashboard = Dashboard.named("decode");
+        Map<String, List<String>> chosen = Map.of("workload", List.of("shaped"));
+        String whileBusy = " / on (instance, device) rate(ttcensus_device_seconds_total{workload='shaped'}[1m])";
+        String causes = dashboard.query("Causes", chosen);
+
+        eventually(() -> {
+            host.tell("workload shaped host\nkey 0 Matmul mm 128\ndescribed " + MATMUL + "\nrecord 250e-6 4\n");
+            host.tell("key 1 Matmul mm 128\nrecord 250e-6 1\n");
+            assertSingle(
+                    dashboard.query("DRAM bandwidth in use", chosen) + whileBusy, 128 * 448 * 1088 / 288e9 / 250e-6);
+            assertSingle(dashboard.query("Math in use", chosen) + whileBusy, 128 * 448 * 16 / 64e9 / 250e-6);
+        });
+        eventually(() -> {
+            assertSingle(causes + " and on (cause) ttcensus_cause_seconds{cause='at_limit'}", 0.8);
+            assertSingle(causes + " and on (cause) ttcensus_cause_seconds{cause='unexplained'}", 0.2);
         });
     }
 
