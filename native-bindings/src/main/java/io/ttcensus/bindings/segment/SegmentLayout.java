@@ -16,6 +16,7 @@ import java.util.List;
  *
  *   record:  | kind | bytes | fields ...                                     | a multiple of 64 bytes
  *   cell:    | kind | bytes | workload | key | sequence | copy 0 | copy 1 |    the sequence's low bit picks the copy
+ *   variant: | kind | bytes | cell | spec |    that clean cell counts in the spec's variant as well as in its row
  * </pre>
  */
 final class SegmentLayout {
@@ -52,10 +53,12 @@ final class SegmentLayout {
     static final int KIND_STEPS = 6;
     static final int KIND_DURATIONS = 7;
     static final int KIND_STEP_DURATIONS = 8;
-    static final int KIND_CAUSE = 9;
+    static final int KIND_SUCCESSION = 9;
     static final int KIND_FILTERED_FAMILY = 10;
     static final int KIND_BRACKETS = 11;
     static final int KIND_INCIDENTS = 12;
+    static final int KIND_SPEC = 13;
+    static final int KIND_VARIANT = 14;
 
     static final int RECORD_KIND = 0;
     static final int RECORD_BYTES = RECORD_KIND + Integer.BYTES;
@@ -96,6 +99,9 @@ final class SegmentLayout {
     static final int CELL_COPIES = CELL_SEQUENCE + Long.BYTES;
     static final int COPY_BYTES = CELL_WORDS * Long.BYTES;
 
+    static final int VARIANT_CELL = FIELDS;
+    static final int VARIANT_SPEC = VARIANT_CELL + Integer.BYTES;
+
     static final int CLEAN_OPS = 0;
     static final int CLEAN_TIME_LOW = 1;
     static final int CLEAN_TIME_HIGH = 2;
@@ -118,10 +124,10 @@ final class SegmentLayout {
     static final int COUNTS_FAMILY = COUNTS_WORKLOAD + Integer.BYTES;
     static final int COUNTS_COUNTS = COUNTS_FAMILY + Integer.BYTES;
 
-    static final int CAUSE_WORKLOAD = FIELDS;
-    static final int CAUSE_KEY = CAUSE_WORKLOAD + Integer.BYTES;
-    static final int CAUSE_AFTER = CAUSE_KEY + Integer.BYTES;
-    static final int CAUSE_COUNT = CAUSE_AFTER + Long.BYTES;
+    static final int SUCCESSION_WORKLOAD = FIELDS;
+    static final int SUCCESSION_KEY = SUCCESSION_WORKLOAD + Integer.BYTES;
+    static final int SUCCESSION_AFTER = SUCCESSION_KEY + Integer.BYTES;
+    static final int SUCCESSION_COUNT = SUCCESSION_AFTER + Long.BYTES;
 
     static final int BRACKETS_OPEN = FIELDS;
     static final int BRACKET_START_NANOS = 0;
