@@ -1,5 +1,8 @@
 package io.ttcensus.agent.cli;
 
+import io.ttcensus.agent.io.BadInputException;
+import io.ttcensus.agent.source.Sources;
+
 import io.ttcensus.agent.source.profile.ProfileFolder;
 import io.ttcensus.agent.source.profile.Split;
 import java.nio.file.Path;
@@ -38,8 +41,10 @@ final class ReportCommand implements Runnable {
             description = "Also fit a profile's ops apart by dtype, fidelity, memory or cores.")
     private List<Split> splits = new ArrayList<>();
 
-    @Mixin
-    private SourceOptions options;
+    @Option(names = "--ops", description = "List all of a profile's ops in order, with their shapes, cores, use of the limits and gaps.")
+private boolean ops;
+
+@Mixin private SourceOptions options;
 
     ReportCommand(Console console) {
         this.console = console;
@@ -50,6 +55,10 @@ final class ReportCommand implements Runnable {
         String chosen = source == null ? console.localAgent() : source;
         output.check();
         output.checkSpares(ProfileFolder.resolve(Path.of(chosen)));
-        output.deliver(options.load(chosen, splits.stream().distinct().toList(), console), console);
+        Converters.require(!ops || output.format().canListOps(), "--format", "table, markdown, csv or json with --ops");
+Sources.Loaded loaded = options.load(chosen, splits.stream().distinct().toList(), console);
+if (ops) {
+ output.deliverOps(loaded.report(), loaded.ops().orElseThrow(() -> new BadInputException("--ops reads a profile twice, and " + chosen + " is a pipe, a saved report or an agent: pass the profile's file")), console);
+} else { output.deliver(loaded.report(), console); }
     }
 }

@@ -27,18 +27,18 @@ final class SourceOptions {
     private int nameBytes = Limits.DEFAULT.nameBytes();
 
     /** Loads a source and passes on its warnings. */
-    Report load(String source, List<Split> splits, Console console) {
+    Sources.Loaded load(String source, List<Split> splits, Console console) {
         Limits limits;
         try {
             limits = new Limits(maxKeys, nameBytes);
         } catch (IllegalArgumentException e) {
             throw new BadInputException(String.valueOf(e.getMessage()));
         }
-        Report report;
+        Sources.Loaded loaded;
         try (Progress progress = new Progress(console)) {
-            report = new Sources(selection.toOptions(limits, splits), console.credentials(), progress::of).load(source);
+            loaded = new Sources(selection.toOptions(limits, splits), console.credentials(), progress::of).load(source);
         }
-        report.origin().warnings().forEach(warning -> console.say("warning: " + source + ": " + warning));
-        return report;
+        loaded.report().origin().warnings().forEach(warning -> console.say("warning: " + source + ": " + warning));
+        return loaded;
     }
 }

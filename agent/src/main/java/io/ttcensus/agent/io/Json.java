@@ -1,5 +1,10 @@
 package io.ttcensus.agent.io;
 
+import java.io.Writer;
+import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
+
+import java.util.OptionalInt;
+
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import io.ttcensus.census.model.time.Elapsed;
@@ -20,6 +25,7 @@ import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.StreamReadFeature;
+import tools.jackson.core.StreamWriteFeature;
 import tools.jackson.core.exc.JacksonIOException;
 import tools.jackson.core.json.JsonFactory;
 import tools.jackson.core.util.DefaultPrettyPrinter;
@@ -55,7 +61,8 @@ public final class Json {
                             .build())
                     .build()))
             .disable(MapperFeature.SORT_PROPERTIES_ALPHABETICALLY)
-            .enable(EnumFeature.WRITE_ENUMS_TO_LOWERCASE)
+            .changeDefaultVisibility(visible -> visible.withIsGetterVisibility(Visibility.NONE))
+.enable(EnumFeature.WRITE_ENUMS_TO_LOWERCASE)
             .enable(JsonNodeFeature.USE_BIG_DECIMAL_FOR_FLOATS)
             .changeDefaultPropertyInclusion(inclusion -> inclusion.withValueFilter(Unknown.class))
             .defaultPrettyPrinter(new DefaultPrettyPrinter(
@@ -98,7 +105,12 @@ public final class Json {
                 + "\n";
     }
 
-    /** It throws a {@link BadJsonException} that names the place of what is wrong. */
+    /** A document too large to hold, indented. {@code out} stays open. */
+public static void write(Object document, Writer out) {
+ MAPPER.writerWithDefaultPrettyPrinter().without(StreamWriteFeature.AUTO_CLOSE_TARGET).writeValue(out, document);
+}
+
+/** It throws a {@link BadJsonException} that names the place of what is wrong. */
     public static <T> T read(Reader text, Class<T> type) throws IOException {
         try {
             return Optional.ofNullable(MAPPER.readValue(text, type))
@@ -117,7 +129,8 @@ public final class Json {
             return switch (value) {
                 case null -> true;
                 case Optional<?> optional -> optional.isEmpty();
-                case OptionalLong optional -> optional.isEmpty();
+                case OptionalInt optional -> optional.isEmpty();
+case OptionalLong optional -> optional.isEmpty();
                 case OptionalDouble optional -> !Double.isFinite(optional.orElse(Double.NaN));
                 case Double number -> !Double.isFinite(number);
                 default -> false;

@@ -109,10 +109,10 @@ public record ReportJson(
         }
     }
 
-    public static String write(Report report, boolean indented) {
-        Origin origin = report.origin();
-        return Json.write(
-                new ReportJson(
+    public static String write(Report report, boolean indented) { return Json.write(of(report), indented); }
+
+static ReportJson of(Report report) { Origin origin = report.origin();
+return new ReportJson(
                         new Version(VERSION),
                         Optional.of(Source.of(origin)),
                         origin.machine()
@@ -121,9 +121,7 @@ public record ReportJson(
                                         machine.health().stream().map(Card::of).toList()),
                         report.answers().stream()
                                 .map(answers -> WorkloadJson.of(answers, report))
-                                .toList()),
-                indented);
-    }
+                                .toList()); }
 
     /** {@code name} is what an error calls the source. */
     public static Report read(Reader text, String name) throws IOException {

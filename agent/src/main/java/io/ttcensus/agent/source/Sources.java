@@ -1,5 +1,8 @@
 package io.ttcensus.agent.source;
 
+import io.ttcensus.agent.source.profile.OpListing;
+import io.ttcensus.agent.report.OpLine;
+
 import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.agent.io.TextFile;
 import io.ttcensus.agent.report.Origin;
@@ -34,15 +37,18 @@ public final class Sources {
         this.progress = progress;
     }
 
-    public Report load(String source) {
+    /** Only a profile in a regular file has its {@code ops}, since they are read again. */
+public record Loaded(Report report, Optional<OpLine.Pass> ops) {}
+
+public Loaded load(String source) {
         Optional<String> url = AgentClient.urlOf(source).filter(_ -> !Files.exists(Path.of(source)));
         if (url.isPresent()) {
-            return choose(AgentClient.fetch(url.get(), credentials), source);
+            return new Loaded(choose(AgentClient.fetch(url.get(), credentials), source), Optional.empty());
         }
         Path file = ProfileFolder.resolve(Path.of(source));
         try (TextFile text = TextFile.open(file, progress.apply(file))) {
             if (text.head().stripLeading().startsWith("{")) {
-                return choose(ReportJson.read(text.from(0), file.toString()), source);
+                return new Loaded(choose(ReportJson.read(text.from(0), file.toString()), source), Optional.empty());
             }
             Profile profile = Profile.read(text, options);
             Origin origin = new Origin(
@@ -53,12 +59,11 @@ public final class Sources {
                     0,
                     profile.warnings());
             List<String> columns = options.splits().stream().map(Split::label).toList();
-            return new Report(
-                    profile.census(),
+            Report report = new Report( profile.census(),
                     origin,
                     columns.isEmpty() ? Optional.empty() : Optional.of(new Report.Splitting(columns, profile.splits())),
                     Map.of());
-        } catch (IOException e) {
+return new Loaded(report, Optional.<OpLine.Pass>of(out -> OpListing.read(file, options, profile, report, out)).filter(_ -> Files.isRegularFile(file))); } catch (IOException e) {
             throw BadInputException.cannot("read " + file, e, "name a profile, a saved JSON report or an agent's URL");
         }
     }

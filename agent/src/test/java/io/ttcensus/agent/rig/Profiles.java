@@ -1,5 +1,7 @@
 package io.ttcensus.agent.rig;
 
+import io.ttcensus.testing.TestData;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -87,4 +89,7 @@ public final class Profiles {
                                         Math.round(row.path("seconds").asDouble() * 1e9))))
                 .toList();
     }
+
+/** Untraced ops on a Wormhole with all that causes need, among three signposts and a host op. The last op has no time. */
+public static Path described() { return TestData.project("agent/src/test/resources/profiles/described.csv"); }
 }

@@ -16,16 +16,16 @@ final class Advice {
     /** Of a core's 1.5 MB, about this much is left for tensors. */
     private static final double L1_BYTES_PER_CORE = 1e6;
 
-    private Advice() {}
+    /** Words what sparing each variant a share of its time would save, if anything. */
+interface Price extends Function<Function<VariantAnswer, OptionalDouble>, Optional<String>> {}
 
-    /**
-     * @param variants of one family, the largest saving first
-     * @param price words what sparing each of them a share of its time would save
-     */
+private Advice() {}
+
+    /** The {@code variants} are of one family, the largest saving first. */
     static String of(
             Cause cause,
             List<VariantAnswer> variants,
-            Function<Function<VariantAnswer, OptionalDouble>, String> price) {
+            Price price) {
         VariantAnswer first = variants.getFirst();
         String family = first.key().family();
         return switch (cause) {
@@ -38,10 +38,7 @@ final class Advice {
             case BELOW_LIMIT -> "Tune " + family + ": " + tuning(first) + ".";
             case MOVEMENT ->
                 "Remove " + family + ", which only moves data: " + removal(family) + "."
-                        + (first.limits().isPresent()
-                                ? " If it must stay, tuning it saves at most " + price.apply(VariantAnswer::tuningShare)
-                                        + "."
-                                : "");
+                        + price.apply(VariantAnswer::tuningShare).map(saving -> " If it must stay, tuning it saves at most " + saving + ".").orElse("");
             case DRAM_BOUND ->
                 "Keep the tensors of " + family
                         + " in L1: pass memory_config=ttnn.L1_MEMORY_CONFIG, or a sharded one, to it and to the op before it."
@@ -64,7 +61,7 @@ final class Advice {
     }
 
     private static String lessPrecision(
-            List<VariantAnswer> variants, Function<Function<VariantAnswer, OptionalDouble>, String> price) {
+            List<VariantAnswer> variants, Price price) {
         List<OpSpec> specs =
                 variants.stream().flatMap(each -> each.spec().stream()).toList();
         List<String> changes = new ArrayList<>();
@@ -73,15 +70,16 @@ final class Advice {
                         Precision::withNarrowerWeights,
                         spec -> "ttnn." + spec.inputs().get(1).type().toLowerCase(Locale.ROOT))
                 .ifPresent(types -> changes.add(
-                        "weights in dtype=" + types + " (alone " + price.apply(VariantAnswer::weightsShare) + ")"));
+                        "weights in dtype=" + types + alone(price.apply(VariantAnswer::weightsShare))));
         stepsDown(specs, Precision::withLowerFidelity, OpSpec::fidelity)
-                .ifPresent(levels -> changes.add("math_fidelity=" + levels + " in its compute_kernel_config (alone "
-                        + price.apply(VariantAnswer::fidelityShare) + ")"));
+                .ifPresent(levels -> changes.add("math_fidelity=" + levels + " in its compute_kernel_config" + alone(price.apply(VariantAnswer::fidelityShare))));
         return String.join(" and ", changes) + (changes.size() > 1 ? ". Both change" : ". That changes")
                 + " the model's output.";
     }
 
-    /** The values that a change leads to, where it changes anything. */
+    private static String alone(Optional<String> saving) { return " (alone it saves " + saving.orElse("nothing") + ")"; }
+
+/** The values that a change leads to, where it changes anything. */
     private static Optional<String> stepsDown(
             List<OpSpec> specs, UnaryOperator<OpSpec> change, Function<OpSpec, String> value) {
         return specs.stream()

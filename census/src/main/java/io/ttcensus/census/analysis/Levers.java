@@ -1,5 +1,7 @@
 package io.ttcensus.census.analysis;
 
+import java.util.Optional;
+
 import io.ttcensus.census.fit.Family;
 import io.ttcensus.census.fit.Fit;
 import io.ttcensus.census.fit.Verdict;
@@ -124,7 +126,7 @@ final class Levers {
                 price(ranked, each -> OptionalDouble.of(each.savingShare())),
                 cause == Cause.AT_LIMIT ? Lever.Basis.MODELLED : Lever.Basis.AT_MOST,
                 ranked,
-                () -> Advice.of(cause, ranked, share -> pace.stepPhrase(price(ranked, share))));
+                () -> Advice.of(cause, ranked, share -> Optional.of(price(ranked, share)).filter(cost -> cost.seconds() > 0).map(pace::stepPhrase)));
     }
 
     /** What sparing each variant a share of its time would save. */

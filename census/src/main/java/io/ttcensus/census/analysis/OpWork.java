@@ -19,7 +19,7 @@ public record OpWork(double dramBytes, OptionalDouble mathCycles) {
     private static final int CYCLES_PER_PASS = 16;
 
     private static final Pattern LISTS_OUTPUT_AS_INPUT =
-            Pattern.compile("Move|Copy|SliceWrite|ToInterleavedPartial|Binary");
+            Pattern.compile("Move|Copy|SliceWrite|ToInterleavedPartial|Binary|Unary");
     private static final Pattern READS_A_PART = Pattern.compile("Slice$|ToShardedPartial|Embedding|GridSample|^Gather");
     private static final Pattern WRITES_A_PART = Pattern.compile("SliceWrite|ToInterleavedPartial");
 

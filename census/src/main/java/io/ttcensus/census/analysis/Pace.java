@@ -68,9 +68,8 @@ public record Pace(Steps steps) {
                 : Units.time(each.getAsDouble()) + " a step";
     }
 
-    public OptionalDouble stepSeconds(int percentile) {
-        return steps.durations().quantileSeconds(Scale.STEPS, percentile / 100.0);
-    }
+/** Where all steps share a bucket, their mean is nearer to each than the bucket's middle is. */
+public OptionalDouble stepSeconds(int percentile) { return steps.durations().counts().size() == 1 ? meanStepSeconds() : steps.durations().quantileSeconds(Scale.STEPS, percentile / 100.0); }
 
     /** The share of step time that was spent in no descriptor. */
     public OptionalDouble outsideShare() {

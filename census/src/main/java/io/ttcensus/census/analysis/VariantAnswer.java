@@ -120,9 +120,9 @@ public record VariantAnswer(
         return shareSavedBy(Precision::withLowerFidelity);
     }
 
-    /** Of an op that moves data, the share that tuning would save where it cannot be removed. */
+    /** Of an op that moves data, the share that tuning would save where it cannot be removed. One that stays in L1 has no target. */
     public OptionalDouble tuningShare() {
-        return limits().filter(_ -> cause() == Cause.MOVEMENT && !total.time().isZero()).stream()
+        return limits().filter(known -> cause() == Cause.MOVEMENT && known.targetSeconds() > 0 && !total.time().isZero()).stream()
                 .mapToDouble(known -> Math.max(0, 1 - known.targetSeconds() / total.meanSeconds()))
                 .findFirst();
     }

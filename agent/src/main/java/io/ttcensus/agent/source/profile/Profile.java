@@ -211,7 +211,9 @@ public final class Profile {
         return Objects.requireNonNull(parts.get(trace)).runs();
     }
 
-    private boolean isDecode(long trace) {
+    String workloadOf(Op op) { return workloadOf(op.run().filter(run -> decode.filter(trace -> trace.hasAsStep(run)).isPresent()).map(Op.Run::trace).orElse(UNTRACED)); }
+
+private boolean isDecode(long trace) {
         return decode.map(DecodeTrace::id).orElse(UNTRACED) == trace;
     }
 

@@ -185,7 +185,7 @@ class ReadingRulesTest {
 
     private static Census load(Path file) {
         return new Sources(ProfileOptions.DEFAULT, Optional.empty(), _ -> _ -> {})
-                .load(file.toString())
+                .load(file.toString()).report()
                 .census();
     }
 
