@@ -1,5 +1,7 @@
 package io.ttcensus.agent.report;
 
+import io.ttcensus.census.analysis.Roofline;
+
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.ttcensus.census.analysis.Answers;
 import io.ttcensus.census.analysis.Breakdown;
@@ -120,7 +122,7 @@ record AnswersJson(
 
     record CauseJson(Cause cause, Elapsed seconds, double share, String meaning) {}
 
-    record LimitsJson(String sentence, OptionalDouble limitSeconds, List<ChipLimits> chips) {}
+    record LimitsJson(String sentence, OptionalDouble limitSeconds, List<ChipLimits> chips, Optional<String> unplotted) {}
 
     record ReplayCauseJson(
             @JsonUnwrapped Key key, long replays, String sentence, List<ReplayCause.Predecessor> after) {}
@@ -226,6 +228,7 @@ record AnswersJson(
                         .map(sentence -> new LimitsJson(
                                 sentence,
                                 answers.causes().limitSeconds(),
-                                answers.causes().chips())));
+                                answers.causes().chips(),
+ Roofline.unplotted(answers.causes()))));
     }
 }

@@ -1,5 +1,7 @@
 package io.ttcensus.agent.report;
 
+import io.ttcensus.census.analysis.Roofline;
+
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.ttcensus.census.analysis.Cause;
 import io.ttcensus.census.analysis.OpLimits;
@@ -41,7 +43,9 @@ record VariantJson(@Derived Optional<Explained> answers, Optional<String> spec, 
             OptionalDouble weightsSavingSeconds,
             OptionalDouble fidelitySavingSeconds,
             OptionalDouble tuningSavingSeconds,
-            String measures) {
+            String measures,
+            String op,
+            OptionalDouble intensity) {
         static Explained of(VariantAnswer variant) {
             double mean = variant.total().meanSeconds();
             double all = variant.total().time().seconds();
@@ -60,7 +64,9 @@ record VariantJson(@Derived Optional<Explained> answers, Optional<String> spec, 
                     seconds.apply(variant.weightsShare()),
                     seconds.apply(variant.fidelityShare()),
                     seconds.apply(variant.tuningShare()),
-                    variant.measures());
+                    variant.measures(),
+                    variant.opName(),
+                    Roofline.intensity(variant));
         }
     }
 

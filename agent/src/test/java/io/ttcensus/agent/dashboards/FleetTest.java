@@ -81,7 +81,7 @@ class FleetTest {
                         "key %d Matmul mm %d\nrecord %de-6 100\n".formatted(chip, tiles, tiles * (chip == 3 ? 2 : 1)));
             }
         }
-        lines.append("key 0 Matmul described 128\ndescribed " + MATMUL + "\nrecord 250e-6 1\n");
+        lines.append("key 0 MinimalMatmul mm 128\ndescribed " + MATMUL + "\nrecord 250e-6 1\n");
         fleet.demo().tell(lines + """
                 key 0 eltwise add 8
                 batched 4

@@ -18,6 +18,7 @@ final class Assets {
     private static final List<String> MODULES = List.of(
             "breakdown",
             "cards",
+            "causes",
             "chips",
             "colours",
             "dom",
@@ -28,8 +29,11 @@ final class Assets {
             "notices",
             "plot",
             "replays",
+            "roofline",
+            "roofs",
             "rows",
-            "units");
+            "units",
+            "variants");
 
     private Assets() {}
 

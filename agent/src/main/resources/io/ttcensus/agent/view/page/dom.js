@@ -21,6 +21,14 @@ export function el(shape, ...children) {
   return element;
 }
 
+/** A part of a drawing. @param {string} tag @param {Record<string, string | number>} attributes @param {...(Node | string)} children */
+export function drawn(tag, attributes, ...children) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  Object.entries(attributes).forEach(([name, value]) => element.setAttribute(name, String(value)));
+  element.append(...children.map((child) => (typeof child === "string" ? printable(child) : child)));
+  return element;
+}
+
 /** @param {HTMLElement} element @param {Record<string, string>} attributes */
 export function having(element, attributes) {
   Object.entries(attributes).forEach(([name, value]) => element.setAttribute(name, value));
@@ -63,7 +71,7 @@ function copyChildren(from, to) {
       to.appendChild(node);
     } else if (old.nodeName !== node.nodeName) {
       old.replaceWith(node);
-    } else if (old instanceof HTMLElement && node instanceof HTMLElement) {
+    } else if (isElement(old) && isElement(node)) {
       copyAttributes(node, old);
       copyChildren(node, old);
     } else if (old.nodeValue !== node.nodeValue) {
@@ -73,7 +81,12 @@ function copyChildren(from, to) {
   present.slice(wanted.length).forEach((node) => node.remove());
 }
 
-/** @param {HTMLElement} from @param {HTMLElement} to */
+/** @param {Node} node */
+function isElement(node) {
+  return node instanceof HTMLElement || node instanceof SVGElement;
+}
+
+/** @param {HTMLElement | SVGElement} from @param {HTMLElement | SVGElement} to */
 function copyAttributes(from, to) {
   for (const name of new Set([...from.getAttributeNames(), ...to.getAttributeNames()])) {
     const value = from.getAttribute(name);

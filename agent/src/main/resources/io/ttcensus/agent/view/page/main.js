@@ -1,14 +1,16 @@
 // Gets the report, from the document or else from the agent, and hands it to the views.
 import { showBreakdown } from "page/breakdown.js";
 import { showCards } from "page/cards.js";
+import { showCauses, showLimit } from "page/causes.js";
 import { showChips } from "page/chips.js";
 import { dealColours } from "page/colours.js";
 import { byId, el, show } from "page/dom.js";
 import { familiesView } from "page/families.js";
 import { RATES_KEPT, showHeadlines } from "page/headlines.js";
-import { showLevers } from "page/levers.js";
+import { leversView } from "page/levers.js";
 import { showLosses, showSource, showWarnings } from "page/notices.js";
 import { showReplays } from "page/replays.js";
+import { rooflineView } from "page/roofline.js";
 import { rowsView } from "page/rows.js";
 import { printable } from "page/units.js";
 
@@ -17,7 +19,7 @@ const PATIENCE_MILLIS = 10000;
 
 const saved = document.getElementById("report");
 const chooser = /** @type {HTMLSelectElement} */ (byId("workload"));
-const views = [showBreakdown, showLevers, showChips, familiesView(render), rowsView(render), showReplays];
+const views = [showCauses, leversView(render), showBreakdown, showChips, rooflineView(), familiesView(render), rowsView(render), showReplays];
 
 /** @type {Report | undefined} */
 let latest = saved ? JSON.parse(saved.textContent) : undefined;
@@ -65,6 +67,7 @@ function render() {
   byId("empty").hidden = Boolean(workload);
   byId("census").hidden = !workload;
   showLosses(workload);
+  showLimit(workload);
   showWarnings(latest, workload);
   showSource(latest, workload);
   showCards(latest.cards);

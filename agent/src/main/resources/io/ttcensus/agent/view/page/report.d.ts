@@ -50,7 +50,28 @@ interface Part extends Cost {
   share: number;
 }
 
+interface Variant {
+  op: string;
+  description: string;
+  seconds: number;
+  cause: string;
+  measures: string;
+  dramUse?: number;
+  mathUse?: number;
+  intensity?: number;
+}
+
+interface Lever {
+  lever: string;
+  target: string;
+  price: string;
+  advice: string;
+  trifle: boolean;
+  variants: (Key & { description: string })[];
+}
+
 interface Row extends Tally {
+  variants?: Variant[];
   function: string;
   tiles: number;
   meanSeconds?: number;
@@ -117,7 +138,9 @@ interface Workload {
     outsideSecondsPerToken?: number;
   };
   chips?: Chips;
-  levers: { savingSeconds: number; savingSecondsPerToken?: number; shareOfToken?: number; advice: string }[];
+  levers: Lever[];
+  causes: { cause: string; meaning: string; seconds: number; share: number }[];
+  limits?: { sentence: string; unplotted?: string };
   replayCauses: { sentence: string }[];
   summary: { rows: number; cutoffs: { percent: number; rows: number }[] };
   goodShare: { byFamily?: number; byFunction?: number };

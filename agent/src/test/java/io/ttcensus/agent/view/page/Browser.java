@@ -19,6 +19,8 @@ import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
+import org.openqa.selenium.interactions.Actions;
+import org.openqa.selenium.interactions.PointerInput;
 import org.openqa.selenium.logging.LogEntry;
 import org.openqa.selenium.logging.LogType;
 
@@ -84,6 +86,14 @@ final class Browser implements AutoCloseable {
 
     WebElement find(String selector) {
         return driver.findElement(By.cssSelector(selector));
+    }
+
+    /** Brings a mouse to the middle of an element, or taps it with a finger. */
+    void point(PointerInput.Kind kind, String selector) {
+        WebElement element = find(selector);
+        run("arguments[0].scrollIntoView({ block: 'center' })", element);
+        Actions moved = new Actions(driver).setActivePointer(kind, kind.name()).moveToElement(element);
+        (kind == PointerInput.Kind.TOUCH ? moved.click() : moved).perform();
     }
 
     /** What each match that is on screen says, with single spaces between its parts. */

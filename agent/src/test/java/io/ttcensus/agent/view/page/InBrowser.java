@@ -3,6 +3,13 @@ package io.ttcensus.agent.view.page;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ttcensus.census.model.text.Units;
+import io.ttcensus.agent.daemon.Agent;
+import io.ttcensus.agent.rig.Agents;
+import io.ttcensus.agent.rig.Cli;
+import io.ttcensus.agent.rig.Profiles;
+import io.ttcensus.testing.Script;
+import io.ttcensus.testing.TestData;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -26,6 +33,22 @@ abstract class InBrowser {
     @AfterEach
     void leaveThePage() {
         browser.leave();
+    }
+
+    /** Opens the saved page of a source, and gives its first workload. */
+    static JsonNode openReportOf(Object source, Path folder) {
+        Path page = folder.resolve("report.html");
+        Cli.run("report", source, "--output", page).succeeded();
+        browser.open(page.toUri().toString());
+        return Cli.report(source).at("/workloads/0");
+    }
+
+    static void openRecorded(Path folder, String script, String... variables) {
+        Path segments = folder.resolve("segments");
+        Script.PLAIN.run(segments, script, variables);
+        try (Agent agent = Agents.start(segments)) {
+            openReportOf(agent.url(), folder);
+        }
     }
 
     static String time(JsonNode node, String pointer) {
@@ -89,11 +112,14 @@ abstract class InBrowser {
         assertThat(browser.texts("#row-table tbody tr")).containsExactlyInAnyOrderElementsOf(expected);
     }
 
-    static void assertLeversShown(JsonNode workload, String saving) {
-        List<JsonNode> levers = workload.path("levers").valueStream().toList();
+    static void assertLeversShown(JsonNode workload) {
+        List<JsonNode> levers = workload.path("levers")
+                .valueStream()
+                .filter(lever -> !lever.path("trifle").asBoolean())
+                .toList();
         assertThat(browser.texts("#levers strong"))
-                .isEqualTo(levers.stream().map(lever -> time(lever, saving)).toList());
-        assertThat(browser.texts("#levers li p"))
+                .isEqualTo(levers.stream().map(lever -> lever.path("price").asString()).toList());
+        assertThat(browser.texts("#levers .advice"))
                 .isEqualTo(levers.stream()
                         .map(lever -> lever.path("advice").asString())
                         .toList());

@@ -78,7 +78,7 @@ class LivePageTest extends InBrowser {
                 .isEqualTo(workload.at("/replayCauses/0/sentence").asString());
         assertThat(browser.texts("#replays tbody tr"))
                 .hasSize(workload.path("incidents").size());
-        assertLeversShown(workload, "/savingSecondsPerToken");
+        assertLeversShown(workload);
         assertFitsShown(workload);
         assertRowsShown(workload);
     }

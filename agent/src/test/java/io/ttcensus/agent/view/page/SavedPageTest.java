@@ -23,7 +23,7 @@ class SavedPageTest extends InBrowser {
 
     @Test
     void aRealProfileShowsTheFiguresOfItsJson() {
-        JsonNode workload = open(TestData.realProfile("bh20_oft.csv"));
+        JsonNode workload = openReportOf(TestData.realProfile("bh20_oft.csv"), folder);
 
         assertThat(browser.texts("#headlines .figure")).containsExactly("197.0 ms", "33 rows", "26.2%", "None");
         assertThat(browser.texts("#losses li")).containsExactly("dropped 0", "invalid 0", "re-arms 0");
@@ -32,7 +32,6 @@ class SavedPageTest extends InBrowser {
                 .startsWith("GridSample " + time(costliestFamilies(workload).getFirst(), "/seconds") + " 26.0%")
                 .endsWith("22 other families 18.94 ms 9.6%");
         assertThat(browser.text("main")).doesNotContainIgnoringCase("token");
-        assertLeversShown(workload, "/savingSeconds");
 
         browser.find("#all-families").sendKeys(Keys.ENTER);
         browser.find("#all-rows").sendKeys(Keys.ENTER);
@@ -43,7 +42,7 @@ class SavedPageTest extends InBrowser {
 
     @Test
     void aProfileIsFilteredAndSortedByKeyboardAndFitsADarkPhoneWithoutARequest() {
-        JsonNode workload = open(Profiles.manyFamilies(folder));
+        JsonNode workload = openReportOf(Profiles.manyFamilies(folder), folder);
 
         browser.find("#all-families").sendKeys(Keys.ENTER);
         browser.find("#all-rows").sendKeys(Keys.ENTER);
@@ -67,7 +66,7 @@ class SavedPageTest extends InBrowser {
 
     @Test
     void severalChipsShowTheSlowestOnesTimeAndNotTheirSum() {
-        JsonNode workload = open(Profiles.unevenMesh(folder));
+        JsonNode workload = openReportOf(Profiles.unevenMesh(folder), folder);
 
         assertThat(browser.text("#headlines .clean")).contains("on chip 4", time(workload, "/chips/slowestSeconds"));
         assertThat(browser.texts("#breakdown li")).startsWith("RingJointSDPA 6.868 ms 59.0%");
@@ -78,7 +77,7 @@ class SavedPageTest extends InBrowser {
 
     @Test
     void thePlotHasCleanPointsAndReplaysInTheirOwnColours() {
-        record("""
+        openRecorded(folder, """
                 key 0 calm f 10
                 record 0.2 5
                 key 0 upset f 10
@@ -110,7 +109,7 @@ class SavedPageTest extends InBrowser {
 
     @Test
     void namesStayTextAndTheLicenceGoesWithTheFile() throws IOException {
-        record("""
+        openRecorded(folder, """
                 key 0 </script><img%20src=x> <!--<script> 1
                 record 3 1
                 key 0 {{style}}$1\\ a%0A%E2%80%AEb 1
@@ -131,7 +130,7 @@ class SavedPageTest extends InBrowser {
 
     @Test
     void whatIsInNoMeanIsStillShown() {
-        record("""
+        openRecorded(folder, """
                 key 0 gdn conv 256
                 record 0.001 4
                 record nan 2
@@ -153,24 +152,13 @@ class SavedPageTest extends InBrowser {
 
     @Test
     void chipsWithIncompleteTimesAreSaidToBeSo() {
-        record("key 0 f g 1\nrecord 1 1\nkey 1 f g 1\nrecord 2 1\nlost unjoined 7\n");
+        openRecorded(folder, "key 0 f g 1\nrecord 1 1\nkey 1 f g 1\nrecord 2 1\nlost unjoined 7\n");
 
         assertThat(browser.text("#chips")).contains("these times are incomplete");
         assertThat(browser.text("#levers")).contains("the chips' times are incomplete");
     }
 
-    private void record(String script, String... variables) {
-        Path segments = folder.resolve("segments");
-        Script.PLAIN.run(segments, script, variables);
-        try (Agent agent = Agents.start(segments)) {
-            open(agent.url());
-        }
-    }
 
-    private JsonNode open(Object source) {
-        Path page = folder.resolve("report.html");
-        Cli.run("report", source, "--output", page).succeeded();
-        browser.open(page.toUri().toString());
-        return Cli.report(source).at("/workloads/0");
-    }
+
+
 }

@@ -1,0 +1,30 @@
+// Why the time is spent: how far it is from the chip's limit, and one bar of its causes.
+import { byId, el, having, heading, show, sized } from "page/dom.js";
+import { percent, time, unbroken } from "page/units.js";
+
+/** @param {Workload | undefined} workload */
+export function showLimit(workload) {
+  show(byId("limit"), workload?.limits && unbroken(workload.limits.sentence));
+}
+
+/** @param {Workload} workload */
+export function showCauses({ causes, chips, families }) {
+  // Where no op was described, all the time is unexplained, and a bar would tell nothing.
+  byId("causes").hidden = !families.some((family) => family.rows.some((row) => row.variants?.length));
+  const bar = causes.map(({ cause, share }) => having(sized(el(`i.${cause}`), share), { title: cause }));
+  const lines = causes.map(({ cause, meaning, seconds, share }) =>
+    el(
+      `li.${cause}`,
+      el("span.name", cause),
+      el("span.note", meaning),
+      el("span.time", time(seconds)),
+      el("span.share", percent(share)),
+    ),
+  );
+  show(
+    byId("causes"),
+    heading("Why it takes that long", `clean time in all${chips ? `, summed over ${chips.devices.length} chips` : ""}`),
+    having(el("div.stack", bar), { "aria-hidden": "true" }),
+    el("ol.parts", lines),
+  );
+}
