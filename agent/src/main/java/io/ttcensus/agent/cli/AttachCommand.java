@@ -8,7 +8,6 @@ import io.ttcensus.agent.source.attach.Symbols;
 import io.ttcensus.census.model.text.Names;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -25,9 +24,7 @@ import picocli.CommandLine.Option;
             "Example: ttcensus attach --pid 4242 --list '*submit*'",
             "         ttcensus attach --pid 4242 --spec decode.json"
         })
-final class AttachCommand implements Callable<Integer> {
-    private final Console console;
-
+final class AttachCommand extends Subcommand {
     @Option(names = "--pid", required = true, paramLabel = "PID", description = "The process, as this host sees it.")
     private long pid;
 
@@ -39,10 +36,6 @@ final class AttachCommand implements Callable<Integer> {
             paramLabel = "PATTERN",
             description = "Probe nothing, and list the functions that match. * and ? are wildcards.")
     private @Nullable String pattern;
-
-    AttachCommand(Console console) {
-        this.console = console;
-    }
 
     @Override
     public Integer call() {

@@ -9,18 +9,13 @@ import picocli.CommandLine.Spec;
         name = "completion",
         description = "Prints a completion script for bash and zsh.",
         footer = {"", "Example: source <(ttcensus completion)"})
-final class CompletionCommand implements Runnable {
-    private final Console console;
-
+final class CompletionCommand extends Subcommand {
     @Spec
     private CommandSpec spec;
 
-    CompletionCommand(Console console) {
-        this.console = console;
-    }
-
     @Override
-    public void run() {
+    public Integer call() {
         console.print(AutoComplete.bash(spec.root().name(), spec.root().commandLine()));
+        return 0;
     }
 }

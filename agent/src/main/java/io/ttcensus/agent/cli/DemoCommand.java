@@ -7,7 +7,6 @@ import io.ttcensus.agent.io.TemporaryFolder;
 import io.ttcensus.bindings.posix.Signal;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -19,20 +18,14 @@ import picocli.CommandLine.Option;
         name = "demo",
         description = "Runs the agent and a sample decode process. No card is needed.",
         footer = {"", "Example: ttcensus demo --seconds 60"})
-final class DemoCommand implements Callable<Integer> {
+final class DemoCommand extends Subcommand {
     private static final Duration SIGNAL_LAG = Duration.ofMillis(500);
-
-    private final Console console;
 
     @Mixin
     private ServeOptions options;
 
     @Option(names = "--seconds", paramLabel = "N", description = "Stop after this long. Default: at Ctrl-C")
     private @Nullable Double seconds;
-
-    DemoCommand(Console console) {
-        this.console = console;
-    }
 
     @Override
     public Integer call() {

@@ -2,7 +2,6 @@ package io.ttcensus.agent.cli;
 
 import io.ttcensus.agent.cli.run.Child;
 import io.ttcensus.agent.io.TemporaryFolder;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -10,15 +9,9 @@ import picocli.CommandLine.Option;
         name = "demo-decode",
         description = "Runs the demo's sample decode alone, for trying run and ladder. No card is involved.",
         footer = {"", "It prints a checksum of its results.", "", "Example: ttcensus run -- ./ttcensus demo-decode"})
-final class DemoDecodeCommand implements Callable<Integer> {
-    private final Console console;
-
+final class DemoDecodeCommand extends Subcommand {
     @Option(names = "--tokens", paramLabel = "N", description = "How many tokens to decode. Default: ${DEFAULT-VALUE}")
     private long tokens = 30;
-
-    DemoDecodeCommand(Console console) {
-        this.console = console;
-    }
 
     @Override
     public Integer call() {

@@ -7,7 +7,6 @@ import io.ttcensus.census.model.time.Elapsed;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -18,9 +17,7 @@ import picocli.CommandLine.Parameters;
         name = "diff",
         description = "Compares reports or profiles with a baseline, and exits with 1 on a regression.",
         footer = {"", "Example: ttcensus diff base.json new-1.json new-2.json --format markdown"})
-final class DiffCommand implements Callable<Integer> {
-    private final Console console;
-
+final class DiffCommand extends Subcommand {
     @Parameters(
             index = "0",
             paramLabel = "BASE",
@@ -52,10 +49,6 @@ final class DiffCommand implements Callable<Integer> {
 
     @Mixin
     private SourceOptions options;
-
-    DiffCommand(Console console) {
-        this.console = console;
-    }
 
     @Override
     public Integer call() {

@@ -4,7 +4,6 @@ import io.ttcensus.agent.cli.doctor.Diagnosis;
 import io.ttcensus.agent.cli.doctor.Doctor;
 import io.ttcensus.bindings.segment.SegmentDirectory;
 import java.nio.file.Path;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -17,18 +16,12 @@ import picocli.CommandLine.Mixin;
             "",
             "Example: ttcensus doctor --listen :10400"
         })
-final class DoctorCommand implements Callable<Integer> {
-    private final Console console;
-
+final class DoctorCommand extends Subcommand {
     @Mixin
     private ServeOptions options;
 
     @Mixin
     private FormatOption format;
-
-    DoctorCommand(Console console) {
-        this.console = console;
-    }
 
     @Override
     public Integer call() {

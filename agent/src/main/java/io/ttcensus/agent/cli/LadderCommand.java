@@ -7,7 +7,6 @@ import io.ttcensus.census.model.Census;
 import io.ttcensus.census.model.text.NameList;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -23,10 +22,8 @@ import picocli.CommandLine.Parameters;
             "",
             "Example: ttcensus ladder --family eltwise -- ./ttcensus demo-decode"
         })
-final class LadderCommand implements Callable<Integer> {
+final class LadderCommand extends Subcommand {
     private static final int DEEPEST = 64;
-
-    private final Console console;
 
     @Option(
             names = "--family",
@@ -48,10 +45,6 @@ final class LadderCommand implements Callable<Integer> {
 
     @Parameters(arity = "1..*", paramLabel = "COMMAND", description = "The program and its arguments.")
     private List<String> command = new ArrayList<>();
-
-    LadderCommand(Console console) {
-        this.console = console;
-    }
 
     @Override
     public Integer call() {

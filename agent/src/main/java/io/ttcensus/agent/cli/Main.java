@@ -1,15 +1,11 @@
 package io.ttcensus.agent.cli;
 
-import io.ttcensus.agent.daemon.Preload;
 import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.agent.io.ListenAddress;
 import io.ttcensus.agent.io.Release;
 import java.nio.file.InvalidPathException;
 import java.time.Duration;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import java.util.Set;
-import java.util.function.Function;
+import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ParameterException;
@@ -40,21 +36,17 @@ public final class Main {
     }
 
     public static void main(String[] arguments) {
-        if (arguments.length > 0 && arguments[0].equals("serve")) {
-            Preload.start();
-        }
         System.exit(run(Console.system(), arguments));
     }
 
     /** Returns the exit status. */
     public static int run(Console console, String... arguments) {
         CommandLine line = new CommandLine(new Main());
-        Map<String, Function<Console, Object>> commands = commands();
-        // Inspecting every command is a large part of start-up, and only the general help and completion need them all.
-        if (arguments.length > 0 && commands.containsKey(arguments[0]) && !arguments[0].equals("completion")) {
-            commands.keySet().retainAll(Set.of(arguments[0]));
+        for (Subcommand command : commandsFor(arguments.length == 0 ? "" : arguments[0])) {
+            command.console = console;
+            boolean takesAProgram = command instanceof RunCommand || command instanceof LadderCommand;
+            line.addSubcommand(new CommandLine(command).setStopAtPositional(takesAProgram));
         }
-        commands.forEach((name, command) -> line.addSubcommand(name, command.apply(console)));
         line.registerConverter(Duration.class, Converters::duration)
                 .registerConverter(ListenAddress.class, Converters::address)
                 .setCaseInsensitiveEnumValuesAllowed(true)
@@ -83,23 +75,28 @@ public final class Main {
                 : status;
     }
 
-    private static Map<String, Function<Console, Object>> commands() {
-        Map<String, Function<Console, Object>> commands = new LinkedHashMap<>();
-        commands.put("demo", DemoCommand::new);
-        commands.put("serve", ServeCommand::new);
-        commands.put("report", ReportCommand::new);
-        commands.put("top", TopCommand::new);
-        commands.put("run", console -> new CommandLine(new RunCommand(console)).setStopAtPositional(true));
-        commands.put("diff", DiffCommand::new);
-        commands.put("ladder", console -> new CommandLine(new LadderCommand(console)).setStopAtPositional(true));
-        commands.put("attach", AttachCommand::new);
-        commands.put("play", PlayCommand::new);
-        commands.put("doctor", DoctorCommand::new);
-        commands.put("selftest", SelftestCommand::new);
-        commands.put("demo-decode", DemoDecodeCommand::new);
-        commands.put("sdk", SdkCommand::new);
-        commands.put("completion", CompletionCommand::new);
-        return commands;
+    /** Inspecting every command is a large part of start-up, and only the general help and completion need them all. */
+    private static List<Subcommand> commandsFor(String name) {
+        List<Subcommand> all = List.of(
+                new DemoCommand(),
+                new ServeCommand(),
+                new ReportCommand(),
+                new TopCommand(),
+                new RunCommand(),
+                new DiffCommand(),
+                new LadderCommand(),
+                new AttachCommand(),
+                new PlayCommand(),
+                new DoctorCommand(),
+                new SelftestCommand(),
+                new DemoDecodeCommand(),
+                new SdkCommand(),
+                new CompletionCommand());
+        List<Subcommand> named = all.stream()
+                .filter(each ->
+                        each.getClass().getAnnotation(Command.class).name().equals(name))
+                .toList();
+        return named.isEmpty() || name.equals("completion") ? all : named;
     }
 
     private static String explain(ParameterException wrong) {

@@ -12,7 +12,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -27,10 +26,8 @@ import picocli.CommandLine.Parameters;
             "",
             "Example: ttcensus play ops_perf_results.csv --loop 100"
         })
-final class PlayCommand implements Callable<Integer> {
+final class PlayCommand extends Subcommand {
     private static final String REMEDY = "name a profile that is a file, since it is read twice";
-
-    private final Console console;
 
     @Parameters(paramLabel = "FILE", description = "A profile: .csv, .csv.gz or its folder.")
     private Path source;
@@ -46,10 +43,6 @@ final class PlayCommand implements Callable<Integer> {
 
     @Mixin
     private ProfileSelection selection;
-
-    PlayCommand(Console console) {
-        this.console = console;
-    }
 
     @Override
     public Integer call() {

@@ -19,9 +19,7 @@ import picocli.CommandLine.Parameters;
             "Examples: ttcensus report ops_perf_results.csv --split dtype,fidelity",
             "          ttcensus report http://127.0.0.1:10400 --output base.json"
         })
-final class ReportCommand implements Runnable {
-    private final Console console;
-
+final class ReportCommand extends Subcommand {
     @Parameters(
             arity = "0..1",
             paramLabel = "SOURCE",
@@ -41,15 +39,12 @@ final class ReportCommand implements Runnable {
     @Mixin
     private SourceOptions options;
 
-    ReportCommand(Console console) {
-        this.console = console;
-    }
-
     @Override
-    public void run() {
+    public Integer call() {
         String chosen = source == null ? console.localAgent() : source;
         output.check();
         output.checkSpares(ProfileFolder.resolve(Path.of(chosen)));
         output.deliver(options.load(chosen, splits.stream().distinct().toList(), console), console);
+        return 0;
     }
 }

@@ -19,7 +19,6 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -36,9 +35,7 @@ import picocli.CommandLine.Parameters;
             "",
             "Example: ttcensus run --output new.json -- ./decode --tokens 100"
         })
-final class RunCommand implements Callable<Integer> {
-    private final Console console;
-
+final class RunCommand extends Subcommand {
     @Option(
             names = "--workload",
             paramLabel = "NAME",
@@ -58,10 +55,6 @@ final class RunCommand implements Callable<Integer> {
     private List<String> command = new ArrayList<>();
 
     private record Ending(int status, List<String> warningsGiven) {}
-
-    RunCommand(Console console) {
-        this.console = console;
-    }
 
     @Override
     public Integer call() {
@@ -115,7 +108,7 @@ final class RunCommand implements Callable<Integer> {
         warnings.forEach(warning -> console.say("warning: " + warning));
         warnings.addAll(ending.warningsGiven());
         // Only the program's name: its arguments may hold secrets, and a baseline is often committed.
-        Origin origin = Origin.here(Origin.Kind.RUN, command.getFirst(), cards());
+        Origin origin = Origin.here(Origin.Kind.RUN, command.getFirst(), cards(), List.of());
         return new Report(
                 result.census().withDistinctNames(),
                 origin.endedWith(ending.status()).warning(warnings));

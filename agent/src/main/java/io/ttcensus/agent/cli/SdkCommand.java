@@ -17,18 +17,12 @@ import picocli.CommandLine.Parameters;
             "         cc decode.c $(PKG_CONFIG_PATH=$PWD/sdk/lib/pkgconfig pkg-config --cflags --libs ttcensus)",
             "         PYTHONPATH=sdk/python python serve.py"
         })
-final class SdkCommand implements Runnable {
-    private final Console console;
-
+final class SdkCommand extends Subcommand {
     @Parameters(paramLabel = "DIR", description = "It is made if it is missing.")
     private Path directory;
 
-    SdkCommand(Console console) {
-        this.console = console;
-    }
-
     @Override
-    public void run() {
+    public Integer call() {
         try {
             Bundle.writeSdk(directory);
         } catch (IOException e) {
@@ -37,5 +31,6 @@ final class SdkCommand implements Runnable {
         Path sdk = directory.toAbsolutePath().normalize();
         console.say("wrote the SDK. Add " + sdk.resolve("lib/pkgconfig") + " to PKG_CONFIG_PATH, or "
                 + sdk.resolve("python") + " to PYTHONPATH");
+        return 0;
     }
 }

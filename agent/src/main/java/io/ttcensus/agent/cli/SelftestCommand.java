@@ -3,7 +3,6 @@ package io.ttcensus.agent.cli;
 import io.ttcensus.agent.cli.selftest.Findings;
 import io.ttcensus.agent.cli.selftest.Selftest;
 import java.time.Duration;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -12,9 +11,7 @@ import picocli.CommandLine.Option;
         name = "selftest",
         description = "Shows that the probe counts and times rightly on this host. No card is needed.",
         footer = {"", "Example: ttcensus selftest --min-time 500ms"})
-final class SelftestCommand implements Callable<Integer> {
-    private final Console console;
-
+final class SelftestCommand extends Subcommand {
     @Option(
             names = "--min-time",
             paramLabel = "DURATION",
@@ -24,10 +21,6 @@ final class SelftestCommand implements Callable<Integer> {
 
     @Mixin
     private FormatOption format;
-
-    SelftestCommand(Console console) {
-        this.console = console;
-    }
 
     @Override
     public Integer call() {

@@ -20,23 +20,18 @@ import picocli.CommandLine.Mixin;
             "",
             "Example: ttcensus serve --listen :10400"
         })
-final class ServeCommand implements Runnable {
-    private final Console console;
-
+final class ServeCommand extends Subcommand {
     @Mixin
     private ServeOptions options;
 
-    ServeCommand(Console console) {
-        this.console = console;
-    }
-
     @Override
-    public void run() {
+    public Integer call() {
         AgentOptions chosen = options.toAgentOptions(Path.of(SegmentDirectory.DEFAULT));
         CompletableFuture<Signal> ending = Signals.firstEnding();
         try (Agent agent = new Agent(chosen, OtlpSettings.from(console::variable))) {
             console.say("serving " + agent.url() + "/metrics from " + chosen.segments());
             ending.join();
         }
+        return 0;
     }
 }

@@ -20,9 +20,7 @@ import picocli.CommandLine.Parameters;
             "",
             "Example: ttcensus top tt-host-3:10400 --sort replays"
         })
-final class TopCommand implements Runnable {
-    private final Console console;
-
+final class TopCommand extends Subcommand {
     @Parameters(arity = "0..1", paramLabel = "AGENT", description = "Its URL or HOST:PORT. Default: the local agent")
     private @Nullable String agent;
 
@@ -38,12 +36,8 @@ final class TopCommand implements Runnable {
             description = "Only the rows whose family/function/tiles contains this, in any letter case.")
     private String filter = "";
 
-    TopCommand(Console console) {
-        this.console = console;
-    }
-
     @Override
-    public void run() {
+    public Integer call() {
         String address = agent == null ? console.localAgent() : agent;
         String url = AgentClient.urlOf(address)
                 .orElseThrow(
@@ -55,12 +49,13 @@ final class TopCommand implements Runnable {
                 || !console.isTerminal().test(1)
                 || console.variable("TERM").orElse("dumb").equals("dumb")) {
             console.print(top.once());
-            return;
+            return 0;
         }
         try {
             top.show(console.variable("NO_COLOR").isEmpty());
         } catch (IOException e) {
             throw BadInputException.cannot("use the terminal", e, "pipe the output through cat to print it once");
         }
+        return 0;
     }
 }

@@ -28,7 +28,7 @@ public final class Agent implements AutoCloseable {
 
     /** It listens only once it has polled, so that no scrape sees counters lower than before a restart. */
     public Agent(AgentOptions options, Optional<OtlpSettings> otlp) {
-        Preload.await();
+
         mostRowSeries = options.mostRowSeries();
         access = new AccessControl(options.webConfig());
         push = otlp.map(settings -> new OtlpPush(settings, Origin.hostName()));

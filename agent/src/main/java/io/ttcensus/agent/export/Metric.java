@@ -4,7 +4,7 @@ import java.util.List;
 
 /** One metric's full Prometheus name, type, help text and label names. Every series of it has all of its labels. */
 public record Metric(String name, Kind kind, String help, List<String> labels) {
-    private static final String PREFIX = "ttcensus_";
+    static final String PREFIX = "ttcensus_";
 
     public enum Kind {
         COUNTER,

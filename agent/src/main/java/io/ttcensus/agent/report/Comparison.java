@@ -126,8 +126,7 @@ public record Comparison(Gate gate, List<Diff> diffs, List<String> warnings) {
 
     private static String describe(Origin.Machine machine) {
         String cards = machine.cards().stream()
-                .map(card -> card.boardType() + " with firmware " + card.firmwareBundle() + " and driver "
-                        + card.driverVersion())
+                .map(card -> card.boardType() + " with firmware " + card.firmware() + " and driver " + card.driver())
                 .collect(Collectors.groupingBy(card -> card, TreeMap::new, Collectors.counting()))
                 .entrySet()
                 .stream()

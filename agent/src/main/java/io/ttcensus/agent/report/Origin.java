@@ -1,15 +1,13 @@
 package io.ttcensus.agent.report;
 
+import io.ttcensus.agent.io.OptionalFiles;
 import io.ttcensus.census.model.CardHealth;
 import io.ttcensus.census.model.CardIdentity;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Collection;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -31,21 +29,13 @@ public record Origin(
         /** A running total of every process since the host started. */
         AGENT,
         RUN,
-        UNKNOWN;
-
-        public String label() {
-            return name().toLowerCase(Locale.ROOT);
-        }
+        UNKNOWN
     }
 
     /** A host and its cards, as they were at one time. Only an agent knows their {@code health}. */
     public record Machine(String host, List<CardIdentity> cards, List<CardHealth> health, Instant at) {}
 
     /** Of times taken on this host. */
-    public static Origin here(Kind kind, String name, List<CardIdentity> cards) {
-        return here(kind, name, cards, List.of());
-    }
-
     public static Origin here(Kind kind, String name, List<CardIdentity> cards, List<CardHealth> health) {
         Machine machine = new Machine(hostName(), cards, health, Instant.now().truncatedTo(ChronoUnit.SECONDS));
         return new Origin(kind, name, Optional.of(machine), 0, 0, List.of());
@@ -67,10 +57,6 @@ public record Origin(
 
     /** From the kernel, since Java's own way may wait for DNS. */
     public static String hostName() {
-        try {
-            return Files.readString(Path.of("/proc/sys/kernel/hostname")).strip();
-        } catch (IOException e) {
-            return "";
-        }
+        return OptionalFiles.text(Path.of("/proc/sys/kernel/hostname")).orElse("");
     }
 }

@@ -1,6 +1,7 @@
 package io.ttcensus.agent.report;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.annotation.JsonValue;
 import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.agent.io.BadJsonException;
@@ -17,7 +18,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalDouble;
 import java.util.Set;
 
 /** The JSON report. Only an agent's has {@code cards}. */
@@ -40,7 +40,7 @@ public record ReportJson(
             String name,
             Optional<String> host,
             Optional<Instant> at,
-            Optional<List<Identity>> cards,
+            Optional<List<CardIdentity>> cards,
             Optional<Long> exitStatus,
             long skippedHostOps,
             List<String> warnings) {
@@ -50,27 +50,21 @@ public record ReportJson(
                     origin.name(),
                     origin.machine().map(Origin.Machine::host),
                     origin.machine().map(Origin.Machine::at),
-                    origin.machine()
-                            .map(machine -> machine.cards().stream()
-                                    .map(card -> new Identity(
-                                            card.card(), card.boardType(), card.firmwareBundle(), card.driverVersion()))
-                                    .toList()),
+                    origin.machine().map(Origin.Machine::cards),
                     Optional.of((long) origin.exitStatus()).filter(_ -> origin.kind() == Origin.Kind.RUN),
                     origin.hostOps(),
                     origin.warnings());
         }
 
         Origin toOrigin(List<Card> health) {
-            List<CardIdentity> identities = cards.orElse(List.of()).stream()
-                    .map(card -> new CardIdentity(card.card, card.boardType, card.firmware, card.driver))
-                    .toList();
+
             return new Origin(
                     kind,
                     name,
                     host.map(known -> new Origin.Machine(
                             known,
-                            identities,
-                            health.stream().map(Card::toHealth).toList(),
+                            cards.orElse(List.of()),
+                            health.stream().map(Card::health).toList(),
                             at.orElseThrow(() -> BadJsonException.at("source.at", "is missing")))),
                     skippedHostOps,
                     exitStatus.orElse(0L).intValue(),
@@ -78,34 +72,9 @@ public record ReportJson(
         }
     }
 
-    record Identity(int card, String boardType, String firmware, String driver) {}
-
-    record Card(
-            int card,
-            boolean up,
-            Optional<String> fault,
-            Optional<String> boardType,
-            OptionalDouble temperatureCelsius,
-            OptionalDouble temperatureLimitCelsius,
-            OptionalDouble powerWatts,
-            OptionalDouble aiClockHertz,
-            Optional<String> trouble, Optional<String> explanation) {
+    record Card(@JsonUnwrapped CardHealth health, boolean up, Optional<String> trouble, Optional<String> explanation) {
         static Card of(CardHealth card) {
-            return new Card(
-                    card.card(),
-                    card.up(),
-                    card.fault(),
-                    card.boardType(),
-                    card.temperatureCelsius(),
-                    card.temperatureLimitCelsius(),
-                    card.powerWatts(),
-                    card.aiClockHertz(),
-                    card.trouble(), card.explanation());
-        }
-
-        CardHealth toHealth() {
-            return new CardHealth(
-                    card, fault, boardType, temperatureCelsius, temperatureLimitCelsius, powerWatts, aiClockHertz);
+            return new Card(card, card.up(), card.trouble(), card.explanation());
         }
     }
 

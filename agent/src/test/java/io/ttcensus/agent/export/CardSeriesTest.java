@@ -3,14 +3,30 @@ package io.ttcensus.agent.export;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import io.ttcensus.agent.source.CollectorStatus;
+import io.ttcensus.agent.source.card.CardProperties;
+import io.ttcensus.agent.source.card.CardState;
 import io.ttcensus.agent.source.card.CardWatcher;
+import io.ttcensus.agent.source.card.DriverRelease;
+import io.ttcensus.agent.source.card.Holders;
+import io.ttcensus.agent.source.card.HostCards;
+import io.ttcensus.agent.source.card.Reading;
+import io.ttcensus.agent.source.card.Sensor;
+import io.ttcensus.census.model.CardFault;
+import io.ttcensus.census.model.CardIdentity;
 import io.ttcensus.testing.Command;
 import io.ttcensus.testing.TestData;
-import java.lang.reflect.Field;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
+import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalLong;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -20,7 +36,7 @@ class CardSeriesTest {
         List<String> manual = Files.readAllLines(TestData.project("docs/reference/cards.md"));
 
         assertThat(metrics())
-                .isNotEmpty()
+                .hasSize(28)
                 .allSatisfy(metric -> assertThat(manual)
                         .filteredOn(line -> line.startsWith("| `" + metric.name() + "` |"))
                         .as(metric.name())
@@ -68,14 +84,32 @@ class CardSeriesTest {
         }
     }
 
-    private static List<Metric> metrics() throws IllegalAccessException {
-        List<Metric> metrics = new ArrayList<>();
-        for (Field field : CardSeries.class.getDeclaredFields()) {
-            if (field.getType() == Metric.class) {
-                field.setAccessible(true);
-                metrics.add((Metric) field.get(null));
-            }
-        }
-        return metrics;
+    /** Those of a card of which everything is known. */
+    private static List<Metric> metrics() {
+        Map<Sensor, Double> sensors = Stream.of(Sensor.values()).collect(Collectors.toMap(sensor -> sensor, _ -> 1.0));
+        CardProperties properties =
+                new CardProperties("", "", "", "", Map.of("arc", "1"), OptionalDouble.of(1), Map.of(), List.of());
+        CardState.Description description = new CardState.Description(
+                new CardIdentity(0, "", "", ""),
+                properties,
+                true,
+                Optional.of(new CardState.Node("", "", 1)),
+                Map.of(Sensor.FAN, 1L));
+        Reading reading = new Reading(
+                Optional.of(new Holders(1, new TreeMap<>(Map.of(1L, "decode")))),
+                Optional.of(Duration.ZERO),
+                sensors,
+                OptionalLong.of(1),
+                OptionalDouble.of(1),
+                List.of(new Reading.PcieTotal("", "", 1)));
+        HostCards host = new HostCards(
+                Optional.of(new HostCards.Listing(new DriverRelease("2.9.0"), 1)),
+                List.of(new CardState(0, "", Optional.of(CardFault.BLOCKED), Optional.of(description), reading)),
+                new CollectorStatus("cards", true, 0));
+        return CardSeries.of(host).stream()
+                .map(Series::metric)
+                .filter(metric -> !metric.name().startsWith("ttcensus_collector_"))
+                .distinct()
+                .toList();
     }
 }

@@ -1,9 +1,9 @@
 package io.ttcensus.census.fit;
 
-import java.util.Locale;
+import io.ttcensus.census.model.text.Labelled;
 
 /** How far a fit deserves trust. The first that applies is given. */
-public enum Verdict {
+public enum Verdict implements Labelled {
     /** Every descriptor was replayed, failed or batched. */
     NO_CLEAN_OPS,
     /** One distinct clean width. */
@@ -14,10 +14,5 @@ public enum Verdict {
     NEGATIVE,
     /** Two widths, so nothing checks the line. */
     TWO_WIDTHS,
-    GOOD;
-
-    /** The name in reports and metrics. */
-    public String label() {
-        return name().toLowerCase(Locale.ROOT);
-    }
+    GOOD
 }

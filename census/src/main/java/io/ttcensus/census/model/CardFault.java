@@ -1,9 +1,9 @@
 package io.ttcensus.census.model;
 
-import java.util.Locale;
+import io.ttcensus.census.model.text.Labelled;
 
 /** Why a card is not up. */
-public enum CardFault {
+public enum CardFault implements Labelled {
     ALL_ONES("reads all ones, as a card that has left the PCIe bus does: reset it, or power-cycle the host"),
     UNREADABLE("refuses reads, as it does during a reset: if this lasts, see the kernel log"),
     HEARTBEAT_STOPPED("has no heartbeat, so its firmware's readings are frozen: reset it"),
@@ -13,10 +13,6 @@ public enum CardFault {
 
     CardFault(String explanation) {
         this.explanation = explanation;
-    }
-
-    public String label() {
-        return name().toLowerCase(Locale.ROOT);
     }
 
     public String explain(int card) {

@@ -1,9 +1,8 @@
 package io.ttcensus.census.model;
 
-import java.util.stream.Stream;
-
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.stream.Stream;
 
 /**
  * How a card is doing, at a glance. What is not known is empty, and a card that is down has no readings.
@@ -29,9 +28,11 @@ public record CardHealth(
         return up() ? Optional.of("too hot").filter(_ -> tooHot) : Optional.of("down");
     }
 
-
-/** What its fault means and what to do, if this release knows that fault. */
-public Optional<String> explanation() {
- return Stream.of(CardFault.values()).filter(known -> fault.equals(Optional.of(known.label()))).findAny().map(known -> known.explain(card));
-}
+    /** What its fault means and what to do, if this release knows that fault. */
+    public Optional<String> explanation() {
+        return Stream.of(CardFault.values())
+                .filter(known -> fault.equals(Optional.of(known.label())))
+                .findAny()
+                .map(known -> known.explain(card));
+    }
 }

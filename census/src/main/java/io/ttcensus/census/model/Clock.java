@@ -1,17 +1,13 @@
 package io.ttcensus.census.model;
 
-import java.util.Locale;
+import io.ttcensus.census.model.text.Labelled;
 
 /** Whose stopwatch took a workload's times. Times from two clocks are never added or compared. */
-public enum Clock {
+public enum Clock implements Labelled {
     /** The host's, from submit to completion. */
     HOST,
     /** The device profiler's kernel duration. */
     KERNEL,
     /** The runtime's real-time profiler on the card. */
-    REALTIME;
-
-    public String label() {
-        return name().toLowerCase(Locale.ROOT);
-    }
+    REALTIME
 }

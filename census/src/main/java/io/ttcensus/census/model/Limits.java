@@ -10,7 +10,7 @@ public record Limits(int maxKeys, int nameBytes) {
     public static final int FEWEST_NAME_BYTES = 4;
 
     public static final int MOST_NAME_BYTES = 1024;
-    /** The longest sample that is believed: 116 days. */
+    /** The longest sample that is valid: 116 days. */
     public static final double MAX_SECONDS = 1e7;
 
     public Limits {

@@ -1,11 +1,11 @@
 package io.ttcensus.census.model;
 
+import io.ttcensus.census.model.text.Labelled;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 
 /** Why a sample is in no row. */
-public enum Loss {
+public enum Loss implements Labelled {
     ZERO_TILES(Kind.INVALID),
     NOT_FINITE(Kind.INVALID),
     NEGATIVE(Kind.INVALID),
@@ -38,10 +38,5 @@ public enum Loss {
 
     Loss(Kind kind) {
         this.kind = kind;
-    }
-
-    /** The name in reports, metrics and the probe's calls. */
-    public String label() {
-        return name().toLowerCase(Locale.ROOT);
     }
 }

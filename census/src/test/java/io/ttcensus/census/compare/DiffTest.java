@@ -82,9 +82,9 @@ class DiffTest {
         Planted planted = new Planted().clean("unbatched/g/1", 1, 10);
         List.of(1, 2, 4, 8).forEach(depth -> planted.atDepth(depth).clean("f/g/128", 5, 60 + 25 * depth));
 
-        assertThat(LadderRow.of(planted.workload())).singleElement().satisfies(rung -> {
-            assertThat(((Fit.Line) rung.fit()).fixedSeconds()).isEqualTo(60e-6);
-            assertThat(((Fit.Line) rung.fit()).perTileSeconds()).isEqualTo(25e-6);
+        assertThat(LadderRow.of(planted.workload())).singleElement().satisfies(row -> {
+            assertThat(((Fit.Line) row.fit()).fixedSeconds()).isEqualTo(60e-6);
+            assertThat(((Fit.Line) row.fit()).perTileSeconds()).isEqualTo(25e-6);
         });
     }
 

@@ -4,7 +4,6 @@ import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import io.ttcensus.bindings.driver.NodeInfo.PciId;
 import io.ttcensus.bindings.posix.Descriptors;
 import io.ttcensus.bindings.posix.NativeFunction;
 import java.io.IOException;
@@ -131,8 +130,8 @@ public final class NativeDriver implements Driver {
         return answer;
     }
 
-    private static PciId pciId(ByteBuffer answer, int offset) {
-        return new PciId(answer.getChar(offset), answer.getChar(offset + Short.BYTES));
+    private static String pciId(ByteBuffer answer, int offset) {
+        return "%04x:%04x".formatted((int) answer.getChar(offset), (int) answer.getChar(offset + Short.BYTES));
     }
 
     private static String pciAddress(ByteBuffer device) {

@@ -5,7 +5,6 @@ import java.io.IOException;
 /** A C library call failed. The message has the call, its subject and the library's words for the errno. */
 public final class ErrnoException extends IOException {
     public static final int EPERM = 1;
-    public static final int ENOENT = 2;
     public static final int EAGAIN = 11;
     public static final int EACCES = 13;
 

@@ -1,20 +1,16 @@
 package io.ttcensus.bindings.segment;
 
-import java.util.Locale;
+import io.ttcensus.census.model.text.Labelled;
 
 /** A file cannot be read as a segment. */
 public final class BadSegmentException extends Exception {
-    public enum Reason {
+    public enum Reason implements Labelled {
         /** It is no segment, or not under the name that its writer gave it. */
         FOREIGN,
         TRUNCATED,
         CORRUPT,
         NEWER_VERSION,
-        UNREADABLE;
-
-        public String label() {
-            return name().toLowerCase(Locale.ROOT);
-        }
+        UNREADABLE
     }
 
     private final Reason reason;

@@ -33,7 +33,7 @@ public final class SegmentFile implements AutoCloseable {
     /** Two images take turns, or they would be most of the agent's garbage. */
     private @Nullable Image spare;
 
-    private record Latest(Image image, Decoder.Known known, SegmentContents reading) {}
+    private record Latest(Image image, Decoder.Known known, SegmentContents contents) {}
 
     private SegmentFile(OpenFile file, String name) throws IOException, BadSegmentException {
         this.file = file;
@@ -124,11 +124,11 @@ public final class SegmentFile implements AutoCloseable {
         spare = image;
         if (latest == null || !image.sameAs(latest.image())) {
             Decoder decoder = new Decoder(image, latest == null ? Decoder.Known.NOTHING : latest.known());
-            SegmentContents reading = decoder.reading();
+            SegmentContents contents = decoder.reading();
             spare = latest == null ? null : latest.image();
-            latest = new Latest(image, decoder.known(), reading);
+            latest = new Latest(image, decoder.known(), contents);
         }
-        return latest.reading();
+        return latest.contents();
     }
 
     /** What the last {@link #read()} found, which must have succeeded. It holds until the next. */

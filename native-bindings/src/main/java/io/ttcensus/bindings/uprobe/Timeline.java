@@ -20,8 +20,8 @@ final class Timeline {
     private final boolean counted;
     private final List<Event> waiting = new ArrayList<>();
 
-    /** For each thread, the one perf event that is believed for each CPU and tracepoint. */
-    private final Map<Integer, Map<Source, Long>> believed = new HashMap<>();
+    /** For each thread, the one perf event whose samples count, for each CPU and tracepoint. */
+    private final Map<Integer, Map<Source, Long>> chosenEvents = new HashMap<>();
 
     private final long sinceNanos;
     private long horizonNanos;
@@ -65,7 +65,7 @@ final class Timeline {
             Event event = waiting.get(due);
             inGap = event instanceof Event.Gap || (inGap && event.nanos() <= gapEndNanos);
             if (event instanceof Event.ThreadEnded ended) {
-                believed.remove(ended.thread());
+                chosenEvents.remove(ended.thread());
             }
             if (!inGap || event instanceof Event.Gap || event instanceof Event.Lost) {
                 consumer.accept(event);
@@ -127,7 +127,8 @@ final class Timeline {
             return;
         }
         // A thread born while probes were being opened may have both inherited an event and been given its own.
-        Long first = believed.computeIfAbsent(thread, _ -> new HashMap<>())
+        Long first = chosenEvents
+                .computeIfAbsent(thread, _ -> new HashMap<>())
                 .putIfAbsent(new Source(cpu, Tracepoints.idOf(raw)), event);
         if (first == null || first == event) {
             waiting.add(tracepoints.decode(nanos, thread, raw));

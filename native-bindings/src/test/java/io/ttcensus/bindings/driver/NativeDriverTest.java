@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
-import io.ttcensus.bindings.driver.NodeInfo.PciId;
 import io.ttcensus.bindings.posix.ErrnoException;
 import io.ttcensus.testing.Command;
 import io.ttcensus.testing.TestData;
@@ -48,7 +47,11 @@ class NativeDriverTest {
     void decodesTheCapturedAnswers(int card, int device, int subsystem, String address) throws IOException {
         assertThat(describe(node(0, 0, captured(card, "0xFA00"), captured(card, "0xFA05"))))
                 .isEqualTo(new NodeInfo(
-                        new PciId(0x1e52, device), new PciId(0x1e52, subsystem), address, 2, Optional.of("2.10.1")));
+                        "1e52:%04x".formatted(device),
+                        "1e52:%04x".formatted(subsystem),
+                        address,
+                        2,
+                        Optional.of("2.10.1")));
     }
 
     @Test

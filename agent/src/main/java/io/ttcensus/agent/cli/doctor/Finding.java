@@ -1,20 +1,16 @@
 package io.ttcensus.agent.cli.doctor;
 
-import java.util.Locale;
+import io.ttcensus.census.model.text.Labelled;
 import java.util.Optional;
 
 /** One thing that a check saw. Whatever is not ok has a remedy. */
 record Finding(Status status, String detail, Optional<String> remedy) {
-    enum Status {
+    enum Status implements Labelled {
         OK,
         /** Something is missing or at risk, and the rest works. */
         WARNING,
         /** The agent, the probe or a card cannot work. */
-        FAILURE;
-
-        String label() {
-            return name().toLowerCase(Locale.ROOT);
-        }
+        FAILURE
     }
 
     static Finding ok(String detail) {

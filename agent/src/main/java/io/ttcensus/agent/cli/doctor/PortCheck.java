@@ -5,8 +5,6 @@ import io.ttcensus.agent.io.ListenAddress;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpURLConnection;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.net.ServerSocket;
 import java.net.URI;
@@ -23,10 +21,7 @@ final class PortCheck {
     static Finding examine(ListenAddress listen) {
         try (ServerSocket socket = new ServerSocket()) {
             socket.setReuseAddress(true);
-            socket.bind(
-                    listen.host().isEmpty()
-                            ? new InetSocketAddress(listen.port())
-                            : new InetSocketAddress(InetAddress.getAllByName(listen.host())[0], listen.port()));
+            socket.bind(listen.resolve());
             return Finding.ok(listen + " is free");
         } catch (IOException e) {
             String reason = BadInputException.reason(e);

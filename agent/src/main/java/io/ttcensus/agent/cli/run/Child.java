@@ -1,12 +1,12 @@
 package io.ttcensus.agent.cli.run;
 
 import io.ttcensus.agent.io.BadInputException;
+import io.ttcensus.agent.io.OptionalFiles;
 import io.ttcensus.agent.io.Signals;
 import io.ttcensus.bindings.posix.Signal;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -15,6 +15,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs programs one after another, and passes this process's signals on to whichever is running. */
 public final class Child {
+    // Fields of /proc/PID/stat, counted from the one after the name.
+    private static final int GROUP = 2;
+    private static final int FOREGROUND_GROUP = 5;
+
     private @Nullable Process running;
     private Optional<Signal> ending = Optional.empty();
 
@@ -89,14 +93,9 @@ public final class Child {
     }
 
     private static boolean isInTerminalsForeground() {
-        try {
-            String stat = Files.readString(Path.of("/proc/self/stat"));
-            String[] fields = stat.substring(stat.lastIndexOf(')') + 2).split(" ", -1);
-            String group = fields[2];
-            String foregroundGroup = fields[5];
-            return group.equals(foregroundGroup);
-        } catch (IOException e) {
-            return false;
-        }
+        return OptionalFiles.text(Path.of("/proc/self/stat"))
+                .map(stat -> stat.substring(stat.lastIndexOf(')') + 2).split(" ", -1))
+                .filter(fields -> fields[GROUP].equals(fields[FOREGROUND_GROUP]))
+                .isPresent();
     }
 }

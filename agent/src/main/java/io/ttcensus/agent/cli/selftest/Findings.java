@@ -8,7 +8,6 @@ import io.ttcensus.agent.view.text.ResultFormat;
 import io.ttcensus.agent.view.text.TableOf;
 import io.ttcensus.census.analysis.Notices;
 import io.ttcensus.census.fit.Family;
-import io.ttcensus.census.fit.Fit;
 import io.ttcensus.census.model.Cell;
 import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.Tally;
@@ -134,19 +133,7 @@ public final class Findings implements ResultFormat.Result {
                         .text("kernel", Kernel::family)
                         .figure("MFLOPS", kernel -> Units.number(megaflops(kernel)))
                         .figure("tiles", kernel -> kernel.widths.getFirst() + " to " + kernel.widths.getLast())
-                        .figure(
-                                "fixed",
-                                kernel -> family(kernel).fit() instanceof Fit.Line line
-                                        ? Units.time(line.fixedSeconds())
-                                        : "-")
-                        .figure(
-                                "per tile",
-                                kernel -> family(kernel).fit() instanceof Fit.Line line
-                                        ? Units.time(line.perTileSeconds())
-                                        : "-")
-                        .figure(
-                                "verdict",
-                                kernel -> family(kernel).fit().verdict().label())
+                        .fit("fixed", "per tile", kernel -> family(kernel).fit())
                         .figure("census over stopwatch", kernel -> Units.change(excess(kernel)))
                         .build(),
                 new Block.Paragraph("Composite: " + Units.number(composite()) + " MFLOPS. The probe's overhead: "

@@ -2,13 +2,11 @@ package io.ttcensus.agent.http.security;
 
 import io.netty.handler.ssl.SslContext;
 import io.ttcensus.agent.io.BadInputException;
-import java.io.IOException;
-import java.nio.file.Files;
+import io.ttcensus.agent.io.OptionalFiles;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
@@ -34,15 +32,14 @@ public final class AccessControl implements AutoCloseable {
             Thread.ofPlatform().name("passwords").daemon().factory());
 
     private volatile Optional<WebConfig> config;
-    private List<String> stamps;
+    // None at first, so that a change made while the files were being read is picked up too.
+    private List<?> stamps = List.of();
     private String complaint = "";
 
     /** Without a file, everyone may. */
     public AccessControl(Optional<Path> file) {
         this.file = file;
         config = file.map(WebConfig::load);
-        // None, so that a change made while the files were being read is picked up too.
-        stamps = List.of();
     }
 
     public Optional<SslContext> tls() {
@@ -72,11 +69,12 @@ public final class AccessControl implements AutoCloseable {
      * that it would drop TLS or every password, leaves the last good one in force.
      */
     public void refresh() {
-        WebConfig current = config.orElse(null);
-        List<String> now = current == null
-                ? stamps
-                : current.files().stream().map(AccessControl::stampOf).toList();
-        if (current == null || now.equals(stamps)) {
+        if (config.isEmpty()) {
+            return;
+        }
+        WebConfig current = config.get();
+        List<?> now = current.files().stream().map(OptionalFiles::stamp).toList();
+        if (now.equals(stamps)) {
             return;
         }
         try {
@@ -93,14 +91,6 @@ public final class AccessControl implements AutoCloseable {
                 complaint = String.valueOf(e.getMessage());
                 LOG.warn("the last good web configuration stays in force: {}", complaint);
             }
-        }
-    }
-
-    private static String stampOf(Path path) {
-        try {
-            return new TreeMap<>(Files.readAttributes(path, "unix:ino,size,ctime")).toString();
-        } catch (IOException e) {
-            return "";
         }
     }
 

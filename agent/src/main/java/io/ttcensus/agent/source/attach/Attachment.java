@@ -22,7 +22,7 @@ public final class Attachment implements AutoCloseable {
     private static final Duration POLL = Duration.ofMillis(10);
 
     private final Tracer tracer;
-    private final Feed feed;
+    private final OutcomeRecorder recorder;
     private final Pairing pairing;
     private final Notes notes;
     private Optional<Claim> claim = Optional.empty();
@@ -49,8 +49,8 @@ public final class Attachment implements AutoCloseable {
             throw new BadInputException(String.valueOf(e.getMessage()));
         }
         Probe.setWorkload(workload, null);
-        feed = new Feed(pairSeconds, notes);
-        pairing = new Pairing(plan.roles(), feed);
+        recorder = new OutcomeRecorder(pairSeconds, notes);
+        pairing = new Pairing(plan.roles(), recorder);
         plan.warnings().forEach(notes::warn);
         notes.say("attached " + Units.count(plan.sites().size(), "probe") + " as workload \"" + workload
                 + "\". A probe pair costs " + Units.time(pairSeconds) + " on this host");
@@ -99,12 +99,12 @@ public final class Attachment implements AutoCloseable {
     public boolean recordUntil(BooleanSupplier done) {
         while (!done.getAsBoolean()) {
             tracer.drain(pairing);
-            feed.showInFlight(pairing.openCalls());
+            recorder.showInFlight(pairing.openCalls());
             LockSupport.parkNanos(POLL.toNanos());
         }
         tracer.finish(pairing);
         pairing.detach();
-        return feed.summarize();
+        return recorder.summarize();
     }
 
     /** Those that have been given so far. */
@@ -114,7 +114,7 @@ public final class Attachment implements AutoCloseable {
 
     @Override
     public void close() {
-        feed.showInFlight(Set.of());
+        recorder.showInFlight(Set.of());
         tracer.close();
         claim.ifPresent(Claim::close);
         claim = Optional.empty();

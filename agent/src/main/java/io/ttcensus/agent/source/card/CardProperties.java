@@ -1,6 +1,6 @@
 package io.ttcensus.agent.source.card;
 
-import java.io.IOException;
+import io.ttcensus.agent.io.OptionalFiles;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.EnumMap;
@@ -11,7 +11,6 @@ import java.util.OptionalDouble;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** What seldom changes about a card: what it is, and which files it has. A text that is not known is empty. */
 public record CardProperties(
@@ -90,7 +89,8 @@ public record CardProperties(
     }
 
     private static Map<Sensor, Path> sensors(BoundCard card) {
-        List<Path> hwmon = hwmonFolders(card);
+        // A card can have none, or two.
+        List<Path> hwmon = OptionalFiles.list(card.device().resolve("hwmon"));
         Map<Sensor, Path> files = new EnumMap<>(Sensor.class);
         for (Sensor sensor : Sensor.values()) {
             for (Path folder : sensor.inHwmon() ? hwmon : List.of(card.folder())) {
@@ -101,14 +101,5 @@ public record CardProperties(
             }
         }
         return files;
-    }
-
-    /** A card can have none, or two. */
-    private static List<Path> hwmonFolders(BoundCard card) {
-        try (Stream<Path> folders = Files.list(card.device().resolve("hwmon"))) {
-            return folders.sorted().toList();
-        } catch (IOException e) {
-            return List.of();
-        }
     }
 }

@@ -1,8 +1,7 @@
 package io.ttcensus.agent.source.card;
 
-import io.ttcensus.census.model.CardFault;
-
 import io.ttcensus.bindings.driver.NodeInfo;
+import io.ttcensus.census.model.CardFault;
 import io.ttcensus.census.model.CardIdentity;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -105,7 +104,9 @@ final class CardReader {
         if (heartbeat.fell()) {
             traffic.interrupt();
         }
-        return traffic.read(properties.counters(), host.nanoTime()) ? Optional.empty() : Optional.of(CardFault.ALL_ONES);
+        return traffic.read(properties.counters(), host.nanoTime())
+                ? Optional.empty()
+                : Optional.of(CardFault.ALL_ONES);
     }
 
     private void countImpossible(Sensor sensor, String text) {
@@ -121,6 +122,11 @@ final class CardReader {
                 : release.text();
         CardIdentity identity =
                 new CardIdentity(card.number(), properties.boardType(), properties.firmwareBundle(), driverVersion);
-        return new CardState.Description(identity, properties, sensorsEnabled, node.answer(), Map.copyOf(impossible));
+        return new CardState.Description(
+                identity,
+                properties,
+                sensorsEnabled,
+                node.answer().map(info -> new CardState.Node(info.device(), info.subsystem(), info.interfaceVersion())),
+                Map.copyOf(impossible));
     }
 }

@@ -1,8 +1,6 @@
 package io.ttcensus.agent.source.card;
 
 import io.ttcensus.census.model.CardFault;
-
-import io.ttcensus.bindings.driver.NodeInfo;
 import io.ttcensus.census.model.CardHealth;
 import io.ttcensus.census.model.CardIdentity;
 import java.util.Map;
@@ -24,8 +22,11 @@ public record CardState(
             CardIdentity identity,
             CardProperties properties,
             boolean sensorsEnabled,
-            Optional<NodeInfo> node,
+            Optional<Node> node,
             Map<Sensor, Long> impossible) {}
+
+    /** What the card's device node answered. */
+    public record Node(String pciId, String subsystemId, long interfaceVersion) {}
 
     CardHealth health() {
         return new CardHealth(

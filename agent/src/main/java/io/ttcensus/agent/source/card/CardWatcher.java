@@ -1,9 +1,8 @@
 package io.ttcensus.agent.source.card;
 
-import io.ttcensus.census.model.CardFault;
-
 import io.ttcensus.agent.source.CollectorStatus;
 import io.ttcensus.bindings.driver.NativeDriver;
+import io.ttcensus.census.model.CardFault;
 import io.ttcensus.census.model.CardHealth;
 import io.ttcensus.census.model.CardIdentity;
 import java.io.IOException;

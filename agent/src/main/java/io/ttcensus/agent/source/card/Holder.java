@@ -1,8 +1,8 @@
 package io.ttcensus.agent.source.card;
 
+import io.ttcensus.agent.io.OptionalFiles;
 import io.ttcensus.bindings.segment.ProcessId;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -65,10 +65,6 @@ public record Holder(int card, Optional<ProcessId> self, String podUid, String c
     }
 
     private static String text(Path file) {
-        try {
-            return Files.readString(file, StandardCharsets.ISO_8859_1);
-        } catch (IOException e) {
-            return "";
-        }
+        return OptionalFiles.text(file).orElse("");
     }
 }

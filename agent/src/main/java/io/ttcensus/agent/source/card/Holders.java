@@ -1,10 +1,8 @@
 package io.ttcensus.agent.source.card;
 
-import java.io.FileInputStream;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
+import io.ttcensus.agent.io.OptionalFiles;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -19,14 +17,11 @@ public record Holders(int handles, SortedMap<Long, String> commands) {
 
     /** Nothing if the driver does not say, as before 2.5.0. */
     static Optional<Holders> read(Path proc, int card) {
-        String pids;
-        try (InputStream in = new FileInputStream(
-                proc.resolve("driver/tenstorrent/" + card + "/pids").toFile())) {
-            pids = new String(in.readAllBytes(), StandardCharsets.US_ASCII).strip();
-        } catch (IOException e) {
-            return Optional.empty();
-        }
-        String[] lines = pids.isEmpty() ? new String[0] : pids.split("\n", -1);
+        return OptionalFiles.text(proc.resolve("driver/tenstorrent/" + card + "/pids"))
+                .map(pids -> of(pids.lines().toList(), proc));
+    }
+
+    private static Holders of(List<String> lines, Path proc) {
         SortedMap<Long, String> commands = new TreeMap<>();
         for (String line : lines) {
             // Every process outside this PID namespace shows as 0.
@@ -36,6 +31,6 @@ public record Holders(int handles, SortedMap<Long, String> commands) {
                         pid, _ -> Attribute.text(proc.resolve(pid + "/comm")).orElse(""));
             }
         }
-        return Optional.of(new Holders(lines.length, commands));
+        return new Holders(lines.size(), commands);
     }
 }

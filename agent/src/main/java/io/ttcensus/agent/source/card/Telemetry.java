@@ -1,7 +1,6 @@
 package io.ttcensus.agent.source.card;
 
 import io.ttcensus.census.model.CardFault;
-
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.EnumMap;

@@ -1,7 +1,6 @@
 package io.ttcensus.agent.source.card;
 
 import io.ttcensus.census.model.CardFault;
-
 import java.time.Duration;
 import java.util.EnumMap;
 import java.util.Map;
@@ -74,7 +73,11 @@ final class WatchedCard {
             return state;
         }
         return Optional.of(new CardState(
-                number, pciAddress, Optional.of(CardFault.BLOCKED), state.flatMap(CardState::description), Reading.NONE));
+                number,
+                pciAddress,
+                Optional.of(CardFault.BLOCKED),
+                state.flatMap(CardState::description),
+                Reading.NONE));
     }
 
     Optional<CardFault> fault() {

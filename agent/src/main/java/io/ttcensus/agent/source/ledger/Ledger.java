@@ -1,8 +1,9 @@
 package io.ttcensus.agent.source.ledger;
 
 import io.ttcensus.agent.io.BadInputException;
-import io.ttcensus.census.analysis.ActivityTracker;
+import io.ttcensus.agent.io.OptionalFiles;
 import io.ttcensus.agent.source.CollectorStatus;
+import io.ttcensus.census.analysis.ActivityTracker;
 import io.ttcensus.census.model.Census;
 import io.ttcensus.census.model.Workload;
 import java.io.IOException;
@@ -48,16 +49,10 @@ public final class Ledger implements AutoCloseable {
     /** {@code monotonicNanos} must be the probe's clock, as {@link System#nanoTime()} is. */
     public record Time(LongSupplier monotonicNanos, InstantSource wall, String bootId) {
         public static Time system() {
-            try {
-                return new Time(
-                        System::nanoTime,
-                        InstantSource.system(),
-                        Files.readString(Path.of("/proc/sys/kernel/random/boot_id"))
-                                .strip());
-            } catch (IOException e) {
-                // Some sandboxes hide it. The default state folder is emptied by a reboot anyway.
-                return new Time(System::nanoTime, InstantSource.system(), "");
-            }
+            // Some sandboxes hide it. The default state folder is emptied by a reboot anyway.
+            String bootId = OptionalFiles.text(Path.of("/proc/sys/kernel/random/boot_id"))
+                    .orElse("");
+            return new Time(System::nanoTime, InstantSource.system(), bootId);
         }
     }
 

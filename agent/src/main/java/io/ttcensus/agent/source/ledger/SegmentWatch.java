@@ -1,5 +1,6 @@
 package io.ttcensus.agent.source.ledger;
 
+import io.ttcensus.agent.io.OptionalFiles;
 import io.ttcensus.bindings.segment.BadSegmentException;
 import io.ttcensus.bindings.segment.SegmentContents;
 import io.ttcensus.bindings.segment.SegmentCopy;
@@ -7,8 +8,6 @@ import io.ttcensus.bindings.segment.SegmentDirectory;
 import io.ttcensus.bindings.segment.SegmentFile;
 import io.ttcensus.census.model.Census;
 import io.ttcensus.census.model.text.Names;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
@@ -22,11 +21,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Follows segments from their appearance to their end, and enters what they hold in the ledger. */
+/** Follows segments from when they are made until they end, and enters what they hold in the ledger. */
 final class SegmentWatch implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(SegmentWatch.class);
 
@@ -34,7 +32,7 @@ final class SegmentWatch implements AutoCloseable {
     private final LedgerUpdater updater;
     private final Map<String, SegmentFile> mapped = new LinkedHashMap<>();
     /** How each refused file looked, so that it is tried again only when that changes. */
-    private final Map<String, List<Object>> refusedAs = new HashMap<>();
+    private final Map<String, Map<String, Object>> refusedAs = new HashMap<>();
 
     private final Set<String> readBefore = new HashSet<>();
 
@@ -73,10 +71,10 @@ final class SegmentWatch implements AutoCloseable {
     }
 
     private Optional<Update> read(String name) {
-        if (refusedAs.containsKey(name) && refusedAs.get(name).equals(looksOf(name))) {
+        if (refusedAs.containsKey(name) && refusedAs.get(name).equals(stampOf(name))) {
             return Optional.empty();
         }
-        List<Object> looks = mapped.containsKey(name) ? List.of() : looksOf(name);
+        Map<String, Object> stamp = mapped.containsKey(name) ? Map.of() : stampOf(name);
         try {
             SegmentFile segment = mapped.containsKey(name) ? mapped.get(name) : directory.open(name);
             mapped.put(name, segment);
@@ -100,16 +98,16 @@ final class SegmentWatch implements AutoCloseable {
         } catch (NoSuchFileException e) {
             return Optional.empty();
         } catch (BadSegmentException e) {
-            refuse(name, looks, e);
+            refuse(name, stamp, e);
             return Optional.empty();
         }
     }
 
     /** Its last good values stay in the ledger. The file is left alone. */
-    private void refuse(String name, List<Object> looks, BadSegmentException cause) {
+    private void refuse(String name, Map<String, Object> stamp, BadSegmentException cause) {
         release(name);
         if (cause.reason() != BadSegmentException.Reason.UNREADABLE) {
-            refusedAs.put(name, looks);
+            refusedAs.put(name, stamp);
         }
         if (updater.refuse(name, cause.reason())) {
             LOG.warn("skipping {} in {}: {}", Names.printable(name), directory.path(), cause.getMessage());
@@ -124,13 +122,11 @@ final class SegmentWatch implements AutoCloseable {
         refusedAs.keySet().retainAll(listed);
     }
 
-    private List<Object> looksOf(String name) {
+    private Map<String, Object> stampOf(String name) {
         try {
-            return List.copyOf(new TreeMap<>(Files.readAttributes(
-                            directory.path().resolve(name), "unix:ino,size,ctime", LinkOption.NOFOLLOW_LINKS))
-                    .values());
-        } catch (IOException | InvalidPathException e) {
-            return List.of();
+            return OptionalFiles.stamp(directory.path().resolve(name), LinkOption.NOFOLLOW_LINKS);
+        } catch (InvalidPathException e) {
+            return Map.of();
         }
     }
 

@@ -71,16 +71,8 @@ public record ComparisonView(Comparison comparison, List<Comparison.Side> sides)
     private static Block table(List<Change> changes) {
         return new TableOf<>(changes)
                 .text("family or row", Change::name)
-                .figure(
-                        "base",
-                        change -> change.means()
-                                .map(means -> Units.time(means.baseSeconds()))
-                                .orElse("-"))
-                .figure(
-                        "new",
-                        change -> change.means()
-                                .map(means -> Units.time(means.newSeconds()))
-                                .orElse("-"))
+                .time("base", change -> change.means().map(Change.Means::baseSeconds))
+                .time("new", change -> change.means().map(Change.Means::newSeconds))
                 .figure(
                         "change",
                         change -> change.means()

@@ -3,10 +3,9 @@ package io.ttcensus.agent.view.text;
 import io.ttcensus.agent.report.LadderJson;
 import io.ttcensus.census.analysis.Notices;
 import io.ttcensus.census.compare.LadderRow;
-import io.ttcensus.census.fit.Fit;
 import io.ttcensus.census.model.Census;
+import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.Workload;
-import io.ttcensus.census.model.text.Units;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -36,19 +35,15 @@ public record LadderView(Census allRuns) implements ResultFormat.Result {
     private static Block table(List<LadderRow> rows) {
         TableOf<LadderRow> table = new TableOf<>(rows)
                 .text("family/function/tiles", row -> row.key().toString())
-                .figure("round trip", row -> row.fit() instanceof Fit.Line line ? Units.time(line.fixedSeconds()) : "-")
-                .figure("per copy", row -> row.fit() instanceof Fit.Line line ? Units.time(line.perTileSeconds()) : "-")
-                .figure("verdict", row -> row.fit().verdict().label());
+                .fit("round trip", "per copy", LadderRow::fit);
         rows.stream()
                 .flatMap(row -> row.depths().keySet().stream())
                 .distinct()
                 .sorted()
                 .limit(MOST_DEPTH_COLUMNS)
-                .forEach(depth -> table.figure(
+                .forEach(depth -> table.time(
                         "depth " + depth,
-                        row -> Optional.ofNullable(row.depths().get(depth))
-                                .map(tally -> Units.time(tally.meanSeconds()))
-                                .orElse("-")));
+                        row -> Optional.ofNullable(row.depths().get(depth)).map(Tally::meanSeconds)));
         return table.build();
     }
 }

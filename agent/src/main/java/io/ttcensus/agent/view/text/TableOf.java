@@ -1,9 +1,12 @@
 package io.ttcensus.agent.view.text;
 
 import io.ttcensus.census.analysis.Column;
+import io.ttcensus.census.fit.Fit;
 import io.ttcensus.census.model.Tally;
+import io.ttcensus.census.model.text.Units;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 
 /** Builds a table column by column, with one row to an item. */
@@ -22,6 +25,18 @@ public final class TableOf<T> {
 
     public TableOf<T> figure(String title, Function<T, String> cell) {
         return add(new Block.Column(title, true), cell);
+    }
+
+    /** A dash where there is no time. */
+    public TableOf<T> time(String title, Function<T, Optional<Double>> seconds) {
+        return figure(title, item -> seconds.apply(item).map(Units::time).orElse("-"));
+    }
+
+    /** A fit's two coefficients, under these titles, and its verdict. */
+    public TableOf<T> fit(String fixed, String slope, Function<T, Fit> fit) {
+        return time(fixed, item -> fit.apply(item).line().map(Fit.Line::fixedSeconds))
+                .time(slope, item -> fit.apply(item).line().map(Fit.Line::perTileSeconds))
+                .figure("verdict", item -> fit.apply(item).verdict().label());
     }
 
     /** The same figures of each item's descriptors as every other view has. */

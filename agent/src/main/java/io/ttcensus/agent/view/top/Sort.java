@@ -3,21 +3,17 @@ package io.ttcensus.agent.view.top;
 import io.ttcensus.census.analysis.Column;
 import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.Row;
+import io.ttcensus.census.model.text.Labelled;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 
 /** The orders of the row table. Figures, each named after its column, go from the largest, and names from A. */
-public enum Sort {
+public enum Sort implements Labelled {
     TIME,
     MEAN,
     OPS,
     REPLAYS,
     NAME;
-
-    String label() {
-        return name().toLowerCase(Locale.ROOT);
-    }
 
     Sort next() {
         List<Sort> all = List.of(values());

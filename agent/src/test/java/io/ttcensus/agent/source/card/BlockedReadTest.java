@@ -1,11 +1,10 @@
 package io.ttcensus.agent.source.card;
 
-import io.ttcensus.census.model.CardFault;
-
 import static java.util.Map.entry;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.ttcensus.census.model.CardFault;
 import io.ttcensus.testing.Command;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -108,8 +108,6 @@ class DiscoveryTest extends OnHealthyCards {
         rig.remove(root.resolve("sys/module"));
 
         assertThat(rig.poll()).containsEntry("card_sensors_enabled[0]", 0.0);
-        assertThat(rig.watcher.identities())
-                .extracting(CardIdentity::driverVersion)
-                .containsExactly("2.10.1", "");
+        assertThat(rig.watcher.identities()).extracting(CardIdentity::driver).containsExactly("2.10.1", "");
     }
 }

@@ -3,7 +3,6 @@ package io.ttcensus.agent.source.card;
 import io.ttcensus.agent.export.CardSeries;
 import io.ttcensus.agent.export.Series;
 import io.ttcensus.bindings.driver.NodeInfo;
-import io.ttcensus.bindings.driver.NodeInfo.PciId;
 import io.ttcensus.testing.CapturedTree;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -48,12 +47,7 @@ final class Rig implements AutoCloseable {
         }
         String address =
                 tree.card(card).resolve("device").toRealPath().getFileName().toString();
-        return new NodeInfo(
-                new PciId(0x1e52, 0xb140),
-                new PciId(0x1e52, 0x40),
-                nodeAddress.orElse(address),
-                2,
-                Optional.of("2.10.1"));
+        return new NodeInfo("1e52:b140", "1e52:0040", nodeAddress.orElse(address), 2, Optional.of("2.10.1"));
     }
 
     void pass(int seconds) {

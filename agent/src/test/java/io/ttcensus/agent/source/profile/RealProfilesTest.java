@@ -107,21 +107,34 @@ class RealProfilesTest {
     @Test
     void theTableFitsInAHundredColumnsAndStartsWithTheCostliestFamily() {
         String table = Cli.run("report", profile, "--rows", 0).succeeded().out();
+        JsonNode workload = Cli.report(profile).at("/workloads/0");
+        JsonNode slowest = workload.at("/chips/slowestDevice");
+        String heading = slowest.isMissingNode() ? "Families" : "Families, on chip " + slowest + ", the slowest of 8";
         List<String> byTime = expected.path("families")
                 .propertyStream()
-                .sorted(Comparator.comparingDouble(
-                        family -> -family.getValue().path("seconds").asDouble()))
+                .sorted(Comparator.comparingDouble(family -> slowest.isMissingNode()
+                        ? -family.getValue().path("seconds").asDouble()
+                        : -secondsOn(slowest, Cli.find(workload.path("families"), "family", family.getKey()))))
                 .map(Map.Entry::getKey)
                 .toList();
 
         assertThat(table.lines()).allMatch(line -> line.length() <= 100);
         assertThat(table.lines()
-                        .dropWhile(line -> !line.equals("Families"))
+                        .dropWhile(line -> !line.equals(heading))
                         .skip(3)
                         .limit(byTime.size())
                         .map(line -> line.split(" ")[0]))
                 .containsExactlyElementsOf(byTime);
         assertThat(table).contains("dropped 0, invalid 0, re-arms 0");
+    }
+
+    private static double secondsOn(JsonNode chip, JsonNode family) {
+        return family.path("rows")
+                .valueStream()
+                .flatMap(row -> row.path("devices").valueStream())
+                .filter(device -> device.path("device").equals(chip))
+                .mapToDouble(device -> device.path("seconds").asDouble())
+                .sum();
     }
 
     private static void assertClose(double actual, JsonNode expected) {

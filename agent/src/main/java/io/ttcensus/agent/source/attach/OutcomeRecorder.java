@@ -11,8 +11,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** Feeds outcomes to this process's probe, and warns of families that are too quick for uprobes to time. */
-final class Feed implements Consumer<Outcome> {
+/** Records outcomes with this process's probe, and warns of families that are too quick for uprobes to time. */
+final class OutcomeRecorder implements Consumer<Outcome> {
     private static final double MOST_COST_SHARE = 0.05;
     private static final int OPS_FOR_A_MEAN = 1000;
 
@@ -47,7 +47,7 @@ final class Feed implements Consumer<Outcome> {
         }
     }
 
-    Feed(double pairSeconds, Notes notes) {
+    OutcomeRecorder(double pairSeconds, Notes notes) {
         this.pairSeconds = pairSeconds;
         this.notes = notes;
     }

@@ -1,0 +1,44 @@
+package io.ttcensus.agent.io;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** For files that may come and go, such as the kernel's. One that cannot be read is as good as absent. */
+public final class OptionalFiles {
+    private OptionalFiles() {}
+
+    /** Without the space around it. */
+    public static Optional<String> text(Path file) {
+        try {
+            return Optional.of(new String(Files.readAllBytes(file), StandardCharsets.UTF_8).strip());
+        } catch (IOException e) {
+            return Optional.empty();
+        }
+    }
+
+    /** Sorted. */
+    public static List<Path> list(Path folder) {
+        try (Stream<Path> entries = Files.list(folder)) {
+            return entries.sorted().toList();
+        } catch (IOException | UncheckedIOException e) {
+            return List.of();
+        }
+    }
+
+    /** A value that changes when the file is written to or replaced. */
+    public static Map<String, Object> stamp(Path file, LinkOption... options) {
+        try {
+            return Files.readAttributes(file, "unix:ino,size,ctime", options);
+        } catch (IOException e) {
+            return Map.of();
+        }
+    }
+}
