@@ -108,6 +108,18 @@ final class CountSeries {
                 .gauge("inflight_oldest_seconds", age, "Age of the oldest descriptor that has not ended, or 0."));
     }
 
+    /** A workload's counters outlive its processes. These series tell one that ended from one that stands still. */
+    void addProcesses(String workload, List<Snapshot.Running> running) {
+        String help =
+                "Running processes that have used the workload's name, by whether they have made a step under it.";
+        for (boolean stepped : List.of(false, true)) {
+            long count = running.stream()
+                    .filter(each -> each.workload().equals(workload) && each.stepped() == stepped)
+                    .count();
+            out.with("stepped", stepped).gauge("workload_processes", (double) count, help);
+        }
+    }
+
     /** Every series that belongs to one row. */
     static List<Series> of(String workload, Row row, Optional<ReplayCause> cause) {
         List<Series> series = new ArrayList<>();

@@ -1,9 +1,6 @@
 package io.ttcensus.agent.export;
 
-import io.ttcensus.census.analysis.Group;
-import io.ttcensus.census.fit.Family;
 import io.ttcensus.census.fit.Fit;
-import java.util.function.Consumer;
 
 /** A family's fit over one window. Without a line there are no coefficients. */
 final class FitSeries {
@@ -11,9 +8,7 @@ final class FitSeries {
 
     private FitSeries() {}
 
-    static void add(String workload, Family family, String window, Consumer<Series> series) {
-        SeriesWriter out = labelled(workload, family.name(), window, series);
-        Fit fit = family.fit();
+    static void add(Fit fit, SeriesWriter out) {
         out.gauge("fit_widths", fit.widths(), "Distinct widths with clean descriptors.");
         out.with("verdict", fit.verdict().label()).gauge("fit_verdict", 1, "1 for the verdict that applies.");
         if (fit instanceof Fit.Line line) {
@@ -37,10 +32,8 @@ final class FitSeries {
         }
     }
 
-    static void add(String workload, Group group, String window, Consumer<Series> series) {
-        if (group.fit() instanceof Fit.Line line) {
-            SeriesWriter out =
-                    labelled(workload, group.family(), window, series).with("function", group.function());
+    static void addFunction(Fit fit, SeriesWriter out) {
+        if (fit instanceof Fit.Line line) {
             out.gauge(
                     "function_fit_fixed_seconds",
                     line.fixedSeconds(),
@@ -49,12 +42,5 @@ final class FitSeries {
             out.with("verdict", line.verdict().label())
                     .gauge("function_fit_verdict", 1, "1 for the verdict on that function's line.");
         }
-    }
-
-    private static SeriesWriter labelled(String workload, String family, String window, Consumer<Series> series) {
-        return SeriesWriter.to(series)
-                .with("workload", workload)
-                .with("family", family)
-                .with("window", window);
     }
 }

@@ -10,21 +10,15 @@ import java.util.Set;
 
 /** The series that join the cards to the census, and the one that says what is running. */
 public final class HostSeries {
-    private static final Metric BUILD =
-            Metric.gauge("build_info", "This release of the agent.", "version", "java_version");
-    private static final Metric USER = Metric.gauge(
-            "card_workload_info",
-            "A workload, pod or container that holds the card. What is not known is empty.",
-            "card",
-            "workload",
-            "pod_uid",
-            "container_id");
-
     private HostSeries() {}
 
     public static List<Series> of(List<Holder> holders, List<Snapshot.Running> running) {
-        Set<Series> series = new LinkedHashSet<>(
-                List.of(BUILD.of(1, Release.version(), Runtime.version().toString())));
+        Set<Series> series = new LinkedHashSet<>();
+        SeriesWriter out = SeriesWriter.to(series::add);
+        out.with("version", Release.version())
+                .with("java_version", Runtime.version())
+                .gauge("build_info", 1, "This release of the agent.");
+        String help = "A workload, pod or container that holds the card. What is not known is empty.";
         for (Holder holder : holders) {
             List<String> workloads = running.stream()
                     .filter(each -> holder.self().equals(Optional.of(each.process())))
@@ -33,8 +27,11 @@ public final class HostSeries {
             boolean contained =
                     !holder.podUid().isEmpty() || !holder.containerId().isEmpty();
             for (String workload : workloads.isEmpty() && contained ? List.of("") : workloads) {
-                series.add(
-                        USER.of(1, Integer.toString(holder.card()), workload, holder.podUid(), holder.containerId()));
+                out.with("card", holder.card())
+                        .with("workload", workload)
+                        .with("pod_uid", holder.podUid())
+                        .with("container_id", holder.containerId())
+                        .gauge("card_workload_info", 1, help);
             }
         }
         return List.copyOf(series);

@@ -10,11 +10,6 @@ import java.util.stream.Collectors;
 
 /** Caps the series that belong to single rows. A row is exported whole or not at all, the costliest first. */
 final class RowBudget {
-    private static final Metric SERIES =
-            Metric.gauge("series_omitted", "Series of rows that --max-series leaves out.", "workload");
-    private static final Metric TIME = Metric.gauge(
-            "omitted_time_ratio", "The share of descriptor time in the rows that are left out.", "workload");
-
     private final List<Offer> offers = new ArrayList<>();
 
     private record Offer(String workload, Elapsed cost, List<Series> series) {}
@@ -37,10 +32,11 @@ final class RowBudget {
         Map<String, List<Offer>> all = omitted.isEmpty() ? Map.of() : byWorkload(offers);
         for (String workload : workloads) {
             List<Offer> left = omitted.getOrDefault(workload, List.of());
-            out.accept(SERIES.of(
-                    left.stream().mapToInt(offer -> offer.series().size()).sum(), workload));
-            out.accept(TIME.of(
-                    seconds(left) == 0 ? 0 : seconds(left) / seconds(all.getOrDefault(workload, List.of())), workload));
+            SeriesWriter each = SeriesWriter.to(out).with("workload", workload);
+            int series = left.stream().mapToInt(offer -> offer.series().size()).sum();
+            double share = seconds(left) == 0 ? 0 : seconds(left) / seconds(all.getOrDefault(workload, List.of()));
+            each.gauge("series_omitted", series, "Series of rows that --max-series leaves out.");
+            each.gauge("omitted_time_ratio", share, "The share of descriptor time in the rows that are left out.");
         }
     }
 

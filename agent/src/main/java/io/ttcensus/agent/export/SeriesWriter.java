@@ -2,9 +2,10 @@ package io.ttcensus.agent.export;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalDouble;
 import java.util.function.Consumer;
 
-/** Makes series that share some labels. A metric's name comes without the prefix. */
+/** Makes series that share some labels. A metric's name comes without the prefix. A counter's ends in {@code _total}. */
 record SeriesWriter(Consumer<Series> out, List<String> labels, List<String> values) {
     static SeriesWriter to(Consumer<Series> out) {
         return new SeriesWriter(out, List.of(), List.of());
@@ -18,11 +19,18 @@ record SeriesWriter(Consumer<Series> out, List<String> labels, List<String> valu
     }
 
     void gauge(String name, double value, String help) {
-        out.accept(new Series(new Metric(Metric.PREFIX + name, Metric.Kind.GAUGE, help, labels), values, value));
+        add(name, Metric.Kind.GAUGE, value, help);
+    }
+
+    void gauge(String name, OptionalDouble value, String help) {
+        value.ifPresent(known -> gauge(name, known, help));
     }
 
     void counter(String name, Number value, String help) {
-        out.accept(new Series(
-                new Metric(Metric.PREFIX + name, Metric.Kind.COUNTER, help, labels), values, value.doubleValue()));
+        add(name, Metric.Kind.COUNTER, value.doubleValue(), help);
+    }
+
+    private void add(String name, Metric.Kind kind, double value, String help) {
+        out.accept(new Series(new Metric("ttcensus_" + name, kind, help, labels), values, value));
     }
 }

@@ -17,22 +17,17 @@ import java.util.stream.Collectors;
 
 /** Every series of one snapshot. */
 public record SnapshotSeries(List<Series> series, List<Distribution> distributions) {
-    private static final Metric LIVE = Metric.gauge("segments_live", "Running processes whose probe is being read.");
-    private static final Metric SKIPPED =
-            Metric.counter("segments_skipped_total", "Files in the segment folder that could not be read.", "reason");
-    private static final Metric PRUNED =
-            Metric.counter("segments_pruned_total", "Ended segments that a probe removed to make room.");
-
     /** {@code mostRowSeries} caps the series of single rows. Those of families and workloads are always there. */
     public static SnapshotSeries of(Snapshot snapshot, int mostRowSeries) {
         RowBudget rows = new RowBudget();
         List<Series> series = new ArrayList<>();
+        SeriesWriter out = SeriesWriter.to(series::add);
         List<Distribution> distributions = new ArrayList<>();
         for (Workload workload : snapshot.census().workloads()) {
             CountSeries counts = new CountSeries(workload.name(), series::add);
             counts.addTotals(workload);
             counts.addInFlight(workload, snapshot.inFlight());
-            ProcessSeries.add(workload.name(), snapshot.running(), series::add);
+            counts.addProcesses(workload.name(), snapshot.running());
             Answers answers = Answers.of(workload);
             Map<Key, ReplayCause> causes =
                     answers.replayCauses().stream().collect(Collectors.toMap(ReplayCause::key, cause -> cause));
@@ -41,7 +36,7 @@ public record SnapshotSeries(List<Series> series, List<Distribution> distributio
                             workload.name(),
                             row,
                             CountSeries.of(workload.name(), row, Optional.ofNullable(causes.get(row.key())))));
-            AnswerSeries.add(answers, "all", series::add);
+            AnswerSeries.add(answers, out.with("workload", workload.name()).with("window", "all"));
             for (Family family : answers.families()) {
                 counts.add(family);
                 RegressionSeries.add(workload.name(), family, series::add);
@@ -54,16 +49,19 @@ public record SnapshotSeries(List<Series> series, List<Distribution> distributio
             }
         }
         for (Workload recent : snapshot.recent().get().workloads()) {
-            AnswerSeries.add(Answers.of(recent), "recent", series::add);
+            AnswerSeries.add(
+                    Answers.of(recent), out.with("workload", recent.name()).with("window", "recent"));
         }
         rows.spend(
                 mostRowSeries,
                 snapshot.census().workloads().stream().map(Workload::name).toList(),
                 series::add);
-        series.add(LIVE.of(snapshot.liveSegments()));
-        series.add(PRUNED.of((double) snapshot.pruned()));
+        out.gauge("segments_live", snapshot.liveSegments(), "Running processes whose probe is being read.");
+        out.counter("segments_pruned_total", snapshot.pruned(), "Ended segments that a probe removed to make room.");
+        String help = "Files in the segment folder that could not be read.";
         for (BadSegmentException.Reason reason : BadSegmentException.Reason.values()) {
-            series.add(SKIPPED.of(snapshot.skipped().getOrDefault(reason, 0L).doubleValue(), reason.label()));
+            out.with("reason", reason.label())
+                    .counter("segments_skipped_total", snapshot.skipped().getOrDefault(reason, 0L), help);
         }
         snapshot.statuses().forEach(status -> series.addAll(CollectorSeries.of(status)));
         return new SnapshotSeries(List.copyOf(series), List.copyOf(distributions));

@@ -12,17 +12,12 @@ import java.util.Optional;
  * Fits rows, each weighted by its op count.
  *
  * <p>Everything is kept as integers over the one denominator nΣx² − (Σx)² and divided last. Nothing cancels at any
- * size, and a row exactly on a verdict's threshold falls on the side that the rule says. Doubles pick the rows that are
- * worth an exact look, and give the standard errors to seven digits or better.
+ * size, and a row exactly on a verdict's threshold falls on the side that the rule says. Only the standard errors are
+ * worked out in doubles.
  */
 public final class LeastSquares {
     private static final int POOR_ONE_IN = 4;
     private static final int NEGATIVE_ONE_IN = 20;
-    /** A miss of this share of the terms that it came from has seven good digits in doubles. */
-    private static final double LEAST_ROUGH_MISS = 1e-8;
-
-    private static final double NEARLY = 1 - 1e-6;
-
     private final List<Point> points;
     private final Sums sums;
     private final BigInteger denominator;
@@ -41,7 +36,7 @@ public final class LeastSquares {
     public static Fit fit(List<Point> rows) {
         List<Point> clean = new ArrayList<>(rows);
         clean.removeIf(point -> point.ops() <= 0);
-        int widths = widths(clean);
+        int widths = (int) clean.stream().mapToLong(Point::tiles).distinct().count();
         return switch (widths) {
             case 0 -> new Fit.NoLine(Verdict.NO_CLEAN_OPS, 0);
             case 1 -> new Fit.NoLine(Verdict.ONE_WIDTH, 1);
@@ -49,39 +44,21 @@ public final class LeastSquares {
         };
     }
 
-    private static int widths(List<Point> points) {
-        long[] tiles = new long[points.size()];
-        Arrays.setAll(tiles, i -> points.get(i).tiles());
-        Arrays.sort(tiles);
-        int widths = 0;
-        for (int i = 0; i < tiles.length; i++) {
-            widths += i == 0 || tiles[i] != tiles[i - 1] ? 1 : 0;
-        }
-        return widths;
-    }
-
     private Fit.Line line(int widths) {
         BigInteger second = denominator.multiply(Elapsed.FEMTOS_PER_SECOND);
         double fixedSeconds = ratio(fixed, second);
         double perTileSeconds = ratio(perTile, second);
         double[] misses = new double[points.size()];
-        double[] errors = new double[misses.length];
-        double roughWorst = 0;
-        for (int i = 0; i < misses.length; i++) {
-            Point point = points.get(i);
-            misses[i] = roughMissFemtos(point, fixedSeconds * 1e15, perTileSeconds * 1e15);
-            errors[i] = misses[i] == 0 ? 0 : Math.abs(misses[i]) / point.time().roughFemtos();
-            roughWorst = Math.max(roughWorst, errors[i]);
-        }
+        BigInteger totalMiss = BigInteger.ZERO;
         double worstError = 0;
         boolean poor = false;
         for (int i = 0; i < misses.length; i++) {
-            if (errors[i] > 0 && errors[i] >= NEARLY * roughWorst) {
-                BigInteger miss = miss(points.get(i)).abs();
-                BigInteger measured = measured(points.get(i));
-                worstError = Math.max(worstError, ratio(miss, measured));
-                poor |= times(miss, POOR_ONE_IN).compareTo(measured) > 0;
-            }
+            BigInteger miss = miss(points.get(i)).abs();
+            BigInteger measured = measured(points.get(i));
+            misses[i] = miss.doubleValue() / denominator.doubleValue();
+            totalMiss = totalMiss.add(miss);
+            worstError = Math.max(worstError, ratio(miss, measured));
+            poor |= times(miss, POOR_ONE_IN).compareTo(measured) > 0;
         }
         return new Fit.Line(
                 poor ? Verdict.POOR : verdictOfACloseLine(widths),
@@ -89,34 +66,8 @@ public final class LeastSquares {
                 fixedSeconds,
                 perTileSeconds,
                 worstError,
-                ratio(totalMiss(misses), denominator.multiply(sums.y())),
+                ratio(totalMiss, denominator.multiply(sums.y())),
                 widths > 2 ? Optional.of(standardErrors(misses)) : Optional.empty());
-    }
-
-    /** How far the line lies above a row. Its sign is always right. */
-    private double roughMissFemtos(Point point, double fixedFemtos, double perTileFemtos) {
-        double fixedPart = fixedFemtos * (double) point.ops();
-        double tilePart = perTileFemtos * (double) point.tiles() * (double) point.ops();
-        double time = point.time().roughFemtos();
-        double miss = fixedPart + tilePart - time;
-        return Math.abs(miss) > LEAST_ROUGH_MISS * (Math.abs(fixedPart) + Math.abs(tilePart) + time)
-                ? miss
-                : miss(point).doubleValue() / denominator.doubleValue();
-    }
-
-    /** The misses above the line equal those below it, and their sum is linear in those rows' sums. */
-    private BigInteger totalMiss(double[] misses) {
-        List<Point> below = new ArrayList<>(misses.length);
-        for (int i = 0; i < misses.length; i++) {
-            if (misses[i] > 0) {
-                below.add(points.get(i));
-            }
-        }
-        Sums part = Sums.of(below);
-        return fixed.multiply(part.n())
-                .add(perTile.multiply(part.x()))
-                .subtract(denominator.multiply(part.y()))
-                .shiftLeft(1);
     }
 
     private Fit.StandardErrors standardErrors(double[] missFemtos) {

@@ -1,27 +1,29 @@
 package io.ttcensus.census.fit;
 
 import io.ttcensus.census.model.time.Elapsed;
-import io.ttcensus.census.model.time.WideSum;
 import java.math.BigInteger;
 import java.util.List;
 
 /** The five sums of a regression over descriptors, exact: x is tiles and y is femtoseconds. */
 public record Sums(BigInteger n, BigInteger x, BigInteger xx, BigInteger y, BigInteger xy) {
     public static Sums of(List<Point> points) {
-        WideSum n = new WideSum();
-        WideSum x = new WideSum();
-        WideSum xx = new WideSum();
-        WideSum y = new WideSum();
-        WideSum xy = new WideSum();
+        BigInteger n = BigInteger.ZERO;
+        BigInteger x = n;
+        BigInteger xx = n;
+        BigInteger y = n;
+        BigInteger xy = n;
         for (Point point : points) {
-            n.add(point.ops(), 1);
-            x.add(point.ops(), point.tiles());
-            // A width has 32 bits, so its square is an unsigned long.
-            xx.add(point.ops(), point.tiles() * point.tiles());
-            point.time().addTo(y, 1);
-            point.time().addTo(xy, point.tiles());
+            BigInteger ops = BigInteger.valueOf(point.ops());
+            BigInteger tiles = BigInteger.valueOf(point.tiles());
+            BigInteger allTiles = ops.multiply(tiles);
+            BigInteger femtos = point.time().femtos();
+            n = n.add(ops);
+            x = x.add(allTiles);
+            xx = xx.add(allTiles.multiply(tiles));
+            y = y.add(femtos);
+            xy = xy.add(femtos.multiply(tiles));
         }
-        return new Sums(n.value(), x.value(), xx.value(), y.value(), xy.value());
+        return new Sums(n, x, xx, y, xy);
     }
 
     public double ySeconds() {

@@ -2,8 +2,6 @@
 import { byId, el, heading, show } from "page/dom.js";
 import { ifKnown, number } from "page/units.js";
 
-
-
 /** @param {Card[] | undefined} cards */
 export function showCards(cards) {
   byId("cards").hidden = !cards;

@@ -17,9 +17,15 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class ExporterTest {
-    private static final Metric OPS = Metric.counter("ops_total", "Ops.", "workload");
-    private static final Metric UP = Metric.gauge("up", "Up.");
-    private static final Metric CARD = Metric.gauge("card_info", "A card.", "serial", "card");
+    private static final Kind OPS = new Kind("ops_total", Metric.Kind.COUNTER, "Ops.", List.of("workload"));
+    private static final Kind UP = new Kind("up", Metric.Kind.GAUGE, "Up.", List.of());
+    private static final Kind CARD = new Kind("card_info", Metric.Kind.GAUGE, "A card.", List.of("serial", "card"));
+
+    private record Kind(String name, Metric.Kind type, String help, List<String> labels) {
+        Series of(double value, String... labelValues) {
+            return new Series(new Metric("ttcensus_" + name, type, help, labels), List.of(labelValues), value);
+        }
+    }
 
     private final Exporter exporter = new Exporter();
 

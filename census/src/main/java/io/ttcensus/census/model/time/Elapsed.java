@@ -60,19 +60,6 @@ public final class Elapsed implements Comparable<Elapsed> {
         return large == null ? BigInteger.valueOf(small) : large;
     }
 
-    /** Adds its femtoseconds times a factor, which must not be negative. */
-    public void addTo(WideSum sum, long factor) {
-        if (large == null && small >= 0) {
-            sum.add(small, factor);
-        } else {
-            sum.add(femtos().multiply(BigInteger.valueOf(factor)));
-        }
-    }
-
-    public double roughFemtos() {
-        return large == null ? (double) small : large.doubleValue();
-    }
-
     public Elapsed plus(Elapsed other) {
         if (other.isZero() || isZero()) {
             return isZero() ? other : this;

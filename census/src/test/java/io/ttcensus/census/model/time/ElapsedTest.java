@@ -47,8 +47,6 @@ class ElapsedTest {
         for (BigInteger femtos : FEMTOS) {
             Elapsed time = new Elapsed(femtos);
             BigDecimal seconds = new BigDecimal(femtos, 15);
-            WideSum thrice = new WideSum();
-            time.addTo(thrice, 3);
 
             assertThat(time.seconds()).isEqualTo(seconds.doubleValue());
             assertThat(time.secondsPer(7))
@@ -64,7 +62,6 @@ class ElapsedTest {
                             .longValueExact());
             assertThat(Elapsed.ofNanos(femtos.longValue()).exactSeconds())
                     .isEqualByComparingTo(BigDecimal.valueOf(femtos.longValue(), 9));
-            assertThat(thrice.value()).isEqualTo(femtos.multiply(BigInteger.valueOf(3)));
         }
     }
 }

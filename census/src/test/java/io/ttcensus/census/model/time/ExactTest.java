@@ -33,26 +33,4 @@ class ExactTest {
         assertThat(Quotient.nearest(tie, scale)).isEqualTo(0x1p53);
         assertThat(Quotient.nearest(tie.add(BigInteger.ONE), scale)).isEqualTo(0x1p53 + 2);
     }
-
-    @Test
-    void aWideSumCarriesThroughAllOfItsWords() {
-        WideSum sum = new WideSum();
-        BigInteger expected = BigInteger.ZERO;
-        for (int i = 0; i < 3000; i++) {
-            int mostBits = Math.min(64, 1 + i / 10);
-            BigInteger one = i % 7 == 6 && mostBits == 64
-                    ? BigInteger.TWO.pow(64).subtract(BigInteger.ONE)
-                    : new BigInteger(mostBits, random);
-            BigInteger other = i % 2 == 0 ? one : new BigInteger(mostBits, random);
-            if (i % 100 == 99) {
-                sum.add(one.multiply(other));
-            } else {
-                sum.add(one.longValue(), other.longValue());
-            }
-            expected = expected.add(one.multiply(other));
-
-            assertThat(sum.value()).isEqualTo(expected);
-        }
-        assertThat(expected.bitLength()).isGreaterThan(128);
-    }
 }
