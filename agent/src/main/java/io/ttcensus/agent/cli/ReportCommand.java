@@ -22,9 +22,7 @@ import picocli.CommandLine.Parameters;
             "Examples: ttcensus report ops_perf_results.csv --split dtype,fidelity",
             "          ttcensus report http://127.0.0.1:10400 --output base.json"
         })
-final class ReportCommand implements Runnable {
-    private final Console console;
-
+final class ReportCommand extends Subcommand {
     @Parameters(
             arity = "0..1",
             paramLabel = "SOURCE",
@@ -46,12 +44,8 @@ private boolean ops;
 
 @Mixin private SourceOptions options;
 
-    ReportCommand(Console console) {
-        this.console = console;
-    }
-
     @Override
-    public void run() {
+    public Integer call() {
         String chosen = source == null ? console.localAgent() : source;
         output.check();
         output.checkSpares(ProfileFolder.resolve(Path.of(chosen)));
@@ -59,6 +53,6 @@ private boolean ops;
 Sources.Loaded loaded = options.load(chosen, splits.stream().distinct().toList(), console);
 if (ops) {
  output.deliverOps(loaded.report(), loaded.ops().orElseThrow(() -> new BadInputException("--ops reads a profile twice, and " + chosen + " is a pipe, a saved report or an agent: pass the profile's file")), console);
-} else { output.deliver(loaded.report(), console); }
+} else { output.deliver(loaded.report(), console); } return 0;
     }
 }

@@ -1,0 +1,36 @@
+package io.ttcensus.agent.export;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalDouble;
+import java.util.function.Consumer;
+
+/** Makes series that share some labels. A metric's name comes without the prefix. A counter's ends in {@code _total}. */
+record SeriesWriter(Consumer<Series> out, List<String> labels, List<String> values) {
+    static SeriesWriter to(Consumer<Series> out) {
+        return new SeriesWriter(out, List.of(), List.of());
+    }
+
+    SeriesWriter with(String label, Object value) {
+        SeriesWriter more = new SeriesWriter(out, new ArrayList<>(labels), new ArrayList<>(values));
+        more.labels.add(label);
+        more.values.add(value.toString());
+        return more;
+    }
+
+    void gauge(String name, double value, String help) {
+        add(name, Metric.Kind.GAUGE, value, help);
+    }
+
+    void gauge(String name, OptionalDouble value, String help) {
+        value.ifPresent(known -> gauge(name, known, help));
+    }
+
+    void counter(String name, Number value, String help) {
+        add(name, Metric.Kind.COUNTER, value.doubleValue(), help);
+    }
+
+    private void add(String name, Metric.Kind kind, double value, String help) {
+        out.accept(new Series(new Metric("ttcensus_" + name, kind, help, labels), values, value));
+    }
+}
