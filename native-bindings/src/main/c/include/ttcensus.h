@@ -29,6 +29,9 @@ typedef struct {
 /* The names are copied. A null or empty one is recorded as "-". */
 ttc_key ttc_key_of(uint32_t device, const char *family, const char *function, uint32_t tiles);
 
+/* For a source that cannot know the width. The row has no tiles, and is in no fit. */
+ttc_key ttc_key_without_tiles(uint32_t device, const char *family, const char *function);
+
 /*
  * A key for the same row and chip, whose clean, unbatched samples also count in the variant that spec describes, such
  * as "in=32x4096:BFLOAT16:TILE:DRAM_INTERLEAVED cores=64". The spec is copied, and replaces any that the key had.

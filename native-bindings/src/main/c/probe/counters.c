@@ -3,7 +3,7 @@
 #include "segment.h"
 
 struct cell_record *ttci_append_cell(enum record_kind kind, uint64_t subject) {
-    struct cell_record *cell = ttci_append(kind, sizeof *cell);
+    struct cell_record *cell = ttci_append(ttci_kind_beside(kind, (uint32_t)subject), sizeof *cell);
     if (cell != NULL) {
         cell->workload = (uint32_t)(subject >> 32);
         cell->key = (uint32_t)subject;

@@ -83,7 +83,8 @@ enum loss ttci_place_key(uint32_t id, struct placed_key *placed) {
     placed->depth = key == base ? 1 : key->value.tiles;
     if (!is_placed(key)) {
         uint32_t function = place_name(base->value.function);
-        struct key_record *record = placed->family == 0 || function == 0 ? NULL : ttci_append(KIND_KEY, sizeof *record);
+        enum record_kind kind = base->value.tiles == 0 ? KIND_KEY | WITHOUT_TILES : KIND_KEY;
+struct key_record *record = placed->family == 0 || function == 0 ? NULL : ttci_append(kind, sizeof *record);
         if (record == NULL) {
             return LOSS_TABLE_FULL;
         }

@@ -71,6 +71,9 @@ enum record_kind {
     KIND_VARIANT,
 };
 
+/* Added to the kind of a key without tiles and of each record that needs it, so that a reader skips them together. */
+enum { WITHOUT_TILES = 0x100 };
+
 struct record {
     uint32_t kind;
     uint32_t bytes;

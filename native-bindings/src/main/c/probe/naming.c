@@ -23,7 +23,7 @@ uint32_t ttc_batch_depth(const char *family) {
                : 1;
 }
 
-ttc_key ttc_key_of(uint32_t device, const char *family, const char *function, uint32_t tiles) {
+static ttc_key key_of(uint32_t device, const char *family, const char *function, uint32_t tiles, bool has_tiles) {
     ttci_start();
     ttc_key flags = ttci_settings.batch_depth > 1 && ttc_batch_depth(family) > 1 ? KEY_BATCHABLE : 0;
     if (ttci_settings.disabled) {
@@ -32,10 +32,18 @@ ttc_key ttc_key_of(uint32_t device, const char *family, const char *function, ui
     if (ttci_settings.recorded_families != NULL && !ttci_list_allows(ttci_settings.recorded_families, family)) {
         return flags | ttci_id_of(&(struct value){.role = ROLE_FILTERED, .family = name_of(family)});
     }
-    if (tiles == 0) {
+    if (has_tiles && tiles == 0) {
         return flags | KEY_ZERO_TILES;
     }
     return flags | ttci_id_of(&(struct value){ROLE_KEY, device, tiles, name_of(family), name_of(function)});
+}
+
+ttc_key ttc_key_of(uint32_t device, const char *family, const char *function, uint32_t tiles) {
+    return key_of(device, family, function, tiles, true);
+}
+
+ttc_key ttc_key_without_tiles(uint32_t device, const char *family, const char *function) {
+    return key_of(device, family, function, 0, false);
 }
 
 ttc_key ttc_key_batched(ttc_key key, uint32_t copies) {

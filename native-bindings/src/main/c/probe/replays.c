@@ -44,7 +44,8 @@ static struct succession_record *succession_of(struct entry *entry, uint32_t aft
     }
     ttci_lock();
     struct succession *succession = malloc(sizeof *succession);
-    struct succession_record *record = succession == NULL ? NULL : ttci_append(KIND_SUCCESSION, sizeof *record);
+    enum record_kind kind = ttci_kind_beside(ttci_kind_beside(KIND_SUCCESSION, entry->clean->key), after);
+struct succession_record *record = succession == NULL ? NULL : ttci_append(kind, sizeof *record);
     if (record == NULL) {
         free(succession);
     } else {

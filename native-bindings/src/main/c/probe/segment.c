@@ -53,6 +53,10 @@ uint32_t ttci_offset(const void *record) {
     return (uint32_t)((const char *)record - (const char *)header);
 }
 
+enum record_kind ttci_kind_beside(enum record_kind kind, uint32_t key) {
+    return key == 0 ? kind : kind | (((const struct record *)((const char *)header + key))->kind & WITHOUT_TILES);
+}
+
 /*
  * A store to a page that the filesystem has no room for is a SIGBUS. So the kernel makes the first store to each page,
  * where it is only an error. Unlike fallocate this needs no file descriptor, and unlike MADV_POPULATE_WRITE no new

@@ -9,6 +9,8 @@ INTERNAL bool ttci_is_off(void);
 INTERNAL bool ttci_is_full(void);
 INTERNAL uint32_t ttci_offset(const void *record);
 
+INTERNAL enum record_kind ttci_kind_beside(enum record_kind kind, uint32_t key); /* with that key's WITHOUT_TILES */
+
 /* The rest need the lock. */
 INTERNAL bool ttci_open_segment(void);
 INTERNAL void *ttci_append(enum record_kind kind, size_t bytes);           /* zeroed, or NULL when there is no room */

@@ -85,12 +85,12 @@ struct cell_record *ttci_append_variant(const struct cell_record *plain, uint32_
         return NULL;
     }
     struct interned *text = ttci_interned(spec);
-    struct cell_record *cell = place_spec(text) ? ttci_append_optional(KIND_CLEAN, sizeof *cell) : NULL;
+    struct cell_record *cell = place_spec(text) ? ttci_append_optional(plain->record.kind, sizeof *cell) : NULL;
     struct variant_record *variant = NULL;
     if (cell != NULL) {
         cell->workload = plain->workload;
         cell->key = plain->key;
-        variant = ttci_append_optional(KIND_VARIANT, sizeof *variant);
+        variant = ttci_append_optional(ttci_kind_beside(KIND_VARIANT, plain->key), sizeof *variant);
     }
     if (variant == NULL) {
         refuse(REFUSED_SPACE);

@@ -1,5 +1,6 @@
 package io.ttcensus.agent.cli;
 
+import java.util.ArrayList;
 import io.ttcensus.agent.source.profile.ProfileOptions;
 import io.ttcensus.agent.source.profile.Split;
 import io.ttcensus.census.model.Limits;
@@ -37,13 +38,13 @@ final class ProfileSelection {
             description = "How many decode steps a profile's ops make. Default: the runs of its decode trace")
     private @Nullable Long steps;
 
-    @Option(
-            names = "--trace",
-            paramLabel = "ID",
-            description = "The METAL TRACE ID whose runs are the steps, where several repeat.")
-    private @Nullable Long trace;
+    @Option(names = "--trace", paramLabel = "ID", split = ",", description = "The METAL TRACE IDs that together make one step, where several repeat.")
+private List<Long> traces = new ArrayList<>();
 
-    @Mixin
+@Option(names = "--tokens-per-step", paramLabel = "N", description = "A profile's batch size. Default: 1")
+private int tokensPerStep = 1;
+
+@Mixin
     private ChipOptions chip;
 
     ProfileOptions toOptions(Limits limits, List<Split> splits) {
@@ -52,13 +53,14 @@ final class ProfileSelection {
                 workload == null || Names.cut(workload, MOST_WORKLOAD_BYTES).equals(workload),
                 "--workload",
                 "a name of 1 to " + MOST_WORKLOAD_BYTES + " bytes");
-        return new ProfileOptions(
+        Converters.require(tokensPerStep >= 1 && tokensPerStep <= 1_000_000, "--tokens-per-step", "1 to 1,000,000");
+return new ProfileOptions(
                 Optional.ofNullable(workload),
                 limits,
                 Optional.ofNullable(from),
                 Optional.ofNullable(to),
                 steps == null ? OptionalLong.empty() : OptionalLong.of(steps),
-                trace == null ? OptionalLong.empty() : OptionalLong.of(trace),
+                traces.stream().distinct().toList(), tokensPerStep,
                 splits,
                 chip.toHardware());
     }

@@ -125,7 +125,7 @@ final class CountSeries {
         List<Series> series = new ArrayList<>();
         Key key = row.key();
         SeriesWriter out = new SeriesWriter(
-                series::add, ROW, List.of(workload, key.family(), key.function(), Long.toString(key.tiles())));
+                series::add, ROW, List.of(workload, key.family(), key.function(), key.tilesText()));
         out.counter("descriptors_total", row.total().ops(), "Clean, unbatched descriptors.");
         out.counter("descriptor_seconds_total", row.total().time().seconds(), "Time in clean, unbatched descriptors.");
         for (Trouble trouble : TROUBLES) {

@@ -13,7 +13,7 @@ final class RegressionSeries {
     private RegressionSeries() {}
 
     static void add(String workload, Family family, Consumer<Series> series) {
-        Sums sums = Sums.of(family.rows().stream().map(Point::of).toList());
+        Sums sums = Sums.of(Point.of(family.rows()));
         SeriesWriter out = SeriesWriter.to(series).with("workload", workload).with("family", family.name());
         out.counter("regression_descriptors_total", sums.n(), "Clean, unbatched descriptors: a regression's n.");
         out.counter("regression_tiles_total", sums.x(), "The sum of their tiles.");

@@ -1,5 +1,6 @@
 package io.ttcensus.agent.io;
 
+import io.ttcensus.census.model.Key;
 import java.io.Writer;
 import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
 
@@ -132,7 +133,8 @@ public static void write(Object document, Writer out) {
                 case OptionalInt optional -> optional.isEmpty();
 case OptionalLong optional -> optional.isEmpty();
                 case OptionalDouble optional -> !Double.isFinite(optional.orElse(Double.NaN));
-                case Double number -> !Double.isFinite(number);
+                case Long number -> number == Key.UNKNOWN_TILES;
+case Double number -> !Double.isFinite(number);
                 default -> false;
             };
         }

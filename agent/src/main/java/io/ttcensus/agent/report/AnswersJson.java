@@ -50,7 +50,7 @@ record AnswersJson(
         static OfFamily of(Family family, Answers answers) {
             return new OfFamily(
                     FitJson.of(family.fit(), family.rows()),
-                    PerToken.of(family.total(), family.rows(), answers.pace()),
+                    PerToken.of(family.total(), family.rows(), answers),
                     answers.functions().stream()
                             .filter(group -> group.family().equals(family.name()))
                             .map(GroupJson::of)
@@ -70,7 +70,7 @@ record AnswersJson(
                     Column.MEAN.of(row.total(), basis),
                     Column.DEVIATION.of(row.total(), basis),
                     answers.summary().heatOf(row.key()),
-                    PerToken.of(row.total(), List.of(row), answers.pace()),
+                    PerToken.of(row.total(), List.of(row), answers),
                     Column.SHARE.of(row.total(), basis));
         }
     }
@@ -80,16 +80,14 @@ record AnswersJson(
             OptionalDouble seconds,
             OptionalDouble recoveredOps,
             OptionalDouble recoveredSeconds,
-            OptionalDouble batchedSeconds) {
-        static Optional<PerToken> of(Tally tally, List<Row> rows, Pace pace) {
-            return Optional.of(pace)
+            OptionalDouble batchedSeconds, Optional<Boolean> partial) { static Optional<PerToken> of(Tally tally, List<Row> rows, Answers answers) { Pace pace = answers.pace(); return Optional.of(pace)
                     .filter(Pace::hasTokens)
                     .map(_ -> new PerToken(
                             pace.perToken((double) tally.ops()),
                             pace.perToken(tally.time()),
                             pace.perToken((double) tally.recoveredOps()),
                             pace.perToken(tally.recoveredTime()),
-                            pace.perToken(Row.batchedTime(rows))));
+                            pace.perToken(Row.batchedTime(rows)), Optional.of(true).filter(_ -> Notices.tokensArePartial(answers.workload()))));
         }
     }
 
@@ -194,7 +192,7 @@ record AnswersJson(
         return new AnswersJson(
                 workload.settings().unmatchedBatchFamilies(),
                 workload.settings().unmatchedRecordedFamilies(),
-                PerToken.of(answers.total(), answers.rows(), pace),
+                PerToken.of(answers.total(), answers.rows(), answers),
                 PaceJson.of(answers),
                 Optional.of(answers.chips()).filter(Chips::areSeveral).map(chips -> ChipsJson.of(chips, pace)),
                 answers.levers().stream()

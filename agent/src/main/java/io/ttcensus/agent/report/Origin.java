@@ -1,5 +1,6 @@
 package io.ttcensus.agent.report;
 
+import io.ttcensus.census.analysis.OffCard;
 import io.ttcensus.agent.io.OptionalFiles;
 import io.ttcensus.census.model.CardHealth;
 import io.ttcensus.census.model.CardIdentity;
@@ -16,13 +17,13 @@ import java.util.stream.Stream;
  *
  * @param name the profile's file, the agent's address or the command
  * @param machine where the times were taken, which a profile does not say
- * @param hostOps a profile's ops that ran on the host, and were skipped
+ * @param offCard a profile's ops that ran on the host, and its untraced gaps
  * @param exitStatus a run's; otherwise 0
  * @param warnings what was wrong with the source, and did not stop it being read
  */
 public record Origin(
-        Kind kind, String name, Optional<Machine> machine, long hostOps, int exitStatus, List<String> warnings) {
-    public static final Origin UNKNOWN = new Origin(Kind.UNKNOWN, "", Optional.empty(), 0, 0, List.of());
+        Kind kind, String name, Optional<Machine> machine, OffCard offCard, int exitStatus, List<String> warnings) {
+    public static final Origin UNKNOWN = new Origin(Kind.UNKNOWN, "", Optional.empty(), OffCard.NONE, 0, List.of());
 
     public enum Kind {
         PROFILE,
@@ -38,11 +39,11 @@ public record Origin(
     /** Of times taken on this host. */
     public static Origin here(Kind kind, String name, List<CardIdentity> cards, List<CardHealth> health) {
         Machine machine = new Machine(hostName(), cards, health, Instant.now().truncatedTo(ChronoUnit.SECONDS));
-        return new Origin(kind, name, Optional.of(machine), 0, 0, List.of());
+        return new Origin(kind, name, Optional.of(machine), OffCard.NONE, 0, List.of());
     }
 
     public Origin endedWith(int status) {
-        return new Origin(kind, name, machine, hostOps, status, warnings);
+        return new Origin(kind, name, machine, offCard, status, warnings);
     }
 
     public Origin warning(Collection<String> more) {
@@ -50,7 +51,7 @@ public record Origin(
                 kind,
                 name,
                 machine,
-                hostOps,
+                offCard,
                 exitStatus,
                 Stream.concat(warnings.stream(), more.stream()).distinct().toList());
     }

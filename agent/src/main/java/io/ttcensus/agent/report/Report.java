@@ -32,4 +32,6 @@ public record Report(Census census, Origin origin, Optional<Splitting> splitting
     public List<Answers> answers() {
         return census.workloads().stream().map(Answers::of).toList();
     }
+
+public List<String> offCardNotes() { return origin.offCard().sentences(census); }
 }

@@ -1,5 +1,8 @@
 package io.ttcensus.agent.report;
 
+import io.ttcensus.census.model.time.Elapsed;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import io.ttcensus.census.analysis.OffCard;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.annotation.JsonValue;
@@ -42,9 +45,9 @@ public record ReportJson(
             Optional<Instant> at,
             Optional<List<CardIdentity>> cards,
             Optional<Long> exitStatus,
-            long skippedHostOps,
+            long skippedHostOps, Optional<Elapsed> hostOpSeconds, Optional<Elapsed> untracedGapSeconds, @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> notes,
             List<String> warnings) {
-        static Source of(Origin origin) {
+        static Source of(Report report) { Origin origin = report.origin();
             return new Source(
                     origin.kind(),
                     origin.name(),
@@ -52,7 +55,7 @@ public record ReportJson(
                     origin.machine().map(Origin.Machine::at),
                     origin.machine().map(Origin.Machine::cards),
                     Optional.of((long) origin.exitStatus()).filter(_ -> origin.kind() == Origin.Kind.RUN),
-                    origin.hostOps(),
+                    origin.offCard().hostOps(), origin.offCard().hostTime(), origin.offCard().gapTime(), report.offCardNotes(),
                     origin.warnings());
         }
 
@@ -66,8 +69,7 @@ public record ReportJson(
                             cards.orElse(List.of()),
                             health.stream().map(Card::health).toList(),
                             at.orElseThrow(() -> BadJsonException.at("source.at", "is missing")))),
-                    skippedHostOps,
-                    exitStatus.orElse(0L).intValue(),
+                    new OffCard(skippedHostOps, hostOpSeconds, untracedGapSeconds), exitStatus.orElse(0L).intValue(),
                     warnings);
         }
     }
@@ -83,7 +85,7 @@ public record ReportJson(
 static ReportJson of(Report report) { Origin origin = report.origin();
 return new ReportJson(
                         new Version(VERSION),
-                        Optional.of(Source.of(origin)),
+                        Optional.of(Source.of(report)),
                         origin.machine()
                                 .filter(_ -> origin.kind() == Origin.Kind.AGENT)
                                 .map(machine ->

@@ -18,7 +18,7 @@ import java.util.function.Consumer;
 /** A row, with its descriptors by chip and its batches by depth. */
 record RowJson(
         String function,
-        @JsonProperty(required = true) long tiles,
+        Optional<Long> tiles,
         @JsonUnwrapped TallyJson total,
         @Derived Optional<AnswersJson.OfRow> answers,
         List<Device> devices,
@@ -61,15 +61,18 @@ record RowJson(
 
     RowJson {
         total.require();
-        if (tiles < 1 || tiles > Key.MAX_TILES) {
+        if (tiles.filter(given -> given < 1 || given > Key.MAX_TILES).isPresent()) {
             throw BadJsonException.isNot("tiles", "from 1 to " + Key.MAX_TILES);
         }
     }
 
-    static RowJson of(Row row, Optional<AnswersJson.OfRow> answers, List<VariantJson> variants) {
+    /** Of a key that was read among other fields, where tiles that were left out have become 0. */
+static Key restored(Key key) { return key.tiles() == 0 ? new Key(key.family(), key.function(), Key.UNKNOWN_TILES) : key; }
+
+static RowJson of(Row row, Optional<AnswersJson.OfRow> answers, List<VariantJson> variants) {
         return new RowJson(
                 row.key().function(),
-                row.key().tiles(),
+                Optional.of(row.key().tiles()).filter(_ -> row.key().hasTiles()),
                 TallyJson.of(row.total()),
                 answers,
                 Device.of(row.devices()),
@@ -81,7 +84,7 @@ record RowJson(
     }
 
     void addTo(Map<Cell, Tally> cells, Map<Variant, Tally> described, String family, Consumer<String> warnings) {
-        Key key = new Key(family, function, tiles);
+        Key key = new Key(family, function, tiles.orElse(Key.UNKNOWN_TILES));
         Tally unbatched = total.toTally(0);
         for (Batch batch : batches) {
             addChips(cells, key, batch.depth, batch.total.toTally(0), batch.devices, warnings);

@@ -94,7 +94,7 @@ public record WorkloadJson(
         }
 
         Replays.Incident toIncident() {
-            return new Replays.Incident(at, new Cell(key, device, depth), failed, seconds, rearms, after);
+            return new Replays.Incident(at, new Cell(RowJson.restored(key), device, depth), failed, seconds, rearms, after.map(RowJson::restored));
         }
     }
 
@@ -221,7 +221,7 @@ public record WorkloadJson(
         }
         Map<Replays.Succession, Long> causes = new LinkedHashMap<>();
         successions.forEach(
-                each -> causes.merge(new Replays.Succession(each.replayed, each.after), each.replays, Math::addExact));
+                each -> causes.merge(new Replays.Succession(RowJson.restored(each.replayed), RowJson.restored(each.after)), each.replays, Math::addExact));
         return new Workload(
                 name,
                 clock,

@@ -55,7 +55,7 @@ public Loaded load(String source) {
                     Origin.Kind.PROFILE,
                     String.valueOf(file.getFileName()),
                     Optional.empty(),
-                    profile.hostOps(),
+                    profile.offCard(),
                     0,
                     profile.warnings());
             List<String> columns = options.splits().stream().map(Split::label).toList();

@@ -64,20 +64,22 @@ private Advice() {}
             List<VariantAnswer> variants, Price price) {
         List<OpSpec> specs =
                 variants.stream().flatMap(each -> each.spec().stream()).toList();
-        List<String> changes = new ArrayList<>();
+        Optional<String> both = price.apply(each -> OptionalDouble.of(each.savingShare()));
+Optional<String> weights = price.apply(VariantAnswer::weightsShare);
+Optional<String> fidelity = price.apply(VariantAnswer::fidelityShare);
+List<String> changes = new ArrayList<>();
         stepsDown(
                         specs,
                         Precision::withNarrowerWeights,
                         spec -> "ttnn." + spec.inputs().get(1).type().toLowerCase(Locale.ROOT))
-                .ifPresent(types -> changes.add(
-                        "weights in dtype=" + types + alone(price.apply(VariantAnswer::weightsShare))));
+                .filter(_ -> weights.isPresent() || !fidelity.equals(both)).ifPresent(types -> changes.add("weights in dtype=" + types + alone(weights, both)));
         stepsDown(specs, Precision::withLowerFidelity, OpSpec::fidelity)
-                .ifPresent(levels -> changes.add("math_fidelity=" + levels + " in its compute_kernel_config" + alone(price.apply(VariantAnswer::fidelityShare))));
+                .filter(_ -> fidelity.isPresent() || !weights.equals(both)).ifPresent(levels -> changes.add("math_fidelity=" + levels + " in its compute_kernel_config" + alone(fidelity, both)));
         return String.join(" and ", changes) + (changes.size() > 1 ? ". Both change" : ". That changes")
                 + " the model's output.";
     }
 
-    private static String alone(Optional<String> saving) { return " (alone it saves " + saving.orElse("nothing") + ")"; }
+private static String alone(Optional<String> saving, Optional<String> together) { return saving.equals(together) ? "" : " (alone it saves " + saving.orElse("nothing") + ")"; }
 
 /** The values that a change leads to, where it changes anything. */
     private static Optional<String> stepsDown(

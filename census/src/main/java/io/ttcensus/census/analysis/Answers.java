@@ -1,5 +1,6 @@
 package io.ttcensus.census.analysis;
 
+import io.ttcensus.census.model.Loss;
 import io.ttcensus.census.fit.Family;
 import io.ttcensus.census.fit.Fit;
 import io.ttcensus.census.model.Clock;
@@ -48,7 +49,7 @@ public record Answers(
                 total,
                 pace,
                 chips,
-                Breakdown.of(families, chips, pace),
+                Breakdown.of(families, chips, pace, Notices.tokensArePartial(workload)),
                 causes,
                 families.stream()
                         .flatMap(family -> Group.byFunction(family).stream())
@@ -71,7 +72,7 @@ public record Answers(
     }
 
     /** How far the time is from the chip's limit, where any op has one. */
-    public Optional<String> limitSentence() {
+    public Optional<String> limitSentence() { long lost = workload.losses().count(Loss.Kind.INVALID) + workload.losses().count(Loss.Kind.DROPPED);
         return causes.limitSeconds().stream()
                 .mapToObj(all -> {
                     OptionalDouble step =
@@ -88,9 +89,7 @@ public record Answers(
                                     .limit(2)
                                     .collect(Collectors.joining(" and "))
                             + ". The ops that have a limit make "
-                            + Units.percent(causes.shareOf(each -> each.limits().isPresent())) + " of the time.";
-                })
-                .findFirst();
+                            + Units.percent(causes.shareOf(each -> each.limits().isPresent())) + " of the time." + (lost == 0 ? "" : " This leaves out " + Units.count(lost, "op") + " whose time is not known.");}).findFirst();
     }
 
     /** A lever's share of a step, or of the slowest chip's time where steps were not timed. */

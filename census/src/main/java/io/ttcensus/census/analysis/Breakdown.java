@@ -43,7 +43,7 @@ public record Breakdown(
     /** {@code share} is of all the parts, and {@code tally} is a family's descriptors. */
     public record Part(Kind kind, String name, Cost cost, double share, Tally tally) {}
 
-    static Breakdown of(List<Family> families, Chips chips, Pace pace) {
+    static Breakdown of(List<Family> families, Chips chips, Pace pace, boolean partial) {
         List<Part> parts = new ArrayList<>();
         Elapsed batched = Elapsed.ZERO;
         for (Family family : families) {
@@ -79,8 +79,7 @@ public record Breakdown(
                 total,
                 withShares(parts, whole),
                 withShares(apart, whole),
-                mismatch(whole, pace),
-                sentence(scope, total, apart, pace));
+                Stream.concat(mismatch(whole, pace).stream(), Stream.of("Figures per token are partial, since they lack the samples that were dropped, invalid or filtered.").filter(_ -> partial)).reduce((one, other) -> one + " " + other), sentence(scope, total, apart, pace) + (partial ? " (partial)" : ""));
     }
 
     /** "Families" becomes "Families, on chip 4, the slowest of 8". */
@@ -113,16 +112,13 @@ public record Breakdown(
                                 : "the rest is not accounted for."));
     }
 
-    private static String sentence(String scope, Tally total, List<Part> apart, Pace pace) {
-        StringJoiner parts = new StringJoiner("; ", scoped(pace.hasTokens() ? "A token" : "In all", scope) + ": ", "");
-        parts.add(Units.number(pace.perToken((double) total.ops()).orElse((double) total.ops()))
-                + " clean descriptors in " + pace.cost(total.time()).text());
-        for (Part part : apart) {
-            String share = part.kind == Kind.OUTSIDE
-                    ? " (" + Units.percent(pace.outsideShare().orElseThrow()) + ")"
-                    : "";
-            parts.add(part.cost.text() + share + part.kind.ending);
-        }
-        return parts.toString();
-    }
+private static String sentence(String scope, Tally total, List<Part> apart, Pace pace) {
+// With a batch, a token has only a fraction of each op.
+double each = pace.isBatched() ? (double) pace.steps().steps() : Math.max(1, (double) pace.steps().tokens());
+String subject = pace.isBatched() ? "A step of " + Units.number((double) pace.steps().tokens() / each) + " tokens" : pace.hasTokens() ? "A token" : "In all";
+StringJoiner parts = new StringJoiner("; ", scoped(subject, scope) + ": ", "");
+parts.add(Units.number((double) total.ops() / each) + " clean descriptors in " + Units.time(total.time().seconds() / each));
+for (Part part : apart) { String share = part.kind == Kind.OUTSIDE ? " (" + Units.percent(pace.outsideShare().orElseThrow()) + ")" : "";
+parts.add(Units.time(part.cost.seconds() / each) + share + part.kind.ending);}
+return parts.toString();}
 }

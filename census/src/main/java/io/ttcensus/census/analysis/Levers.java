@@ -70,7 +70,7 @@ final class Levers {
 
     /** In pairs, and only within a step: one token's descriptors cannot be merged with the next one's. */
     private Lever merge(Family family, Fit.Line line) {
-        Map<Long, Tally> devices = family.devices();
+        Map<Long, Tally> devices = Family.of(family.name(), family.rows().stream().filter(row -> row.key().hasTiles()).toList()).devices();
         long steps = Math.max(1, pace.steps().steps());
         double saving = chips.savingSeconds(device -> {
             long ops = devices.getOrDefault(device, Tally.ZERO).ops();

@@ -6,7 +6,9 @@ import io.ttcensus.census.model.text.Labelled;
 public enum Verdict implements Labelled {
     /** Every descriptor was replayed, failed or batched. */
     NO_CLEAN_OPS,
-    /** One distinct clean width. */
+    /** Its source cannot know the width of any of its clean descriptors. */
+NO_WIDTH,
+/** One distinct clean width. */
     ONE_WIDTH,
     /** Some row lies more than 25% off the line. */
     POOR,

@@ -6,6 +6,14 @@ import org.jspecify.annotations.Nullable;
 public record Key(String family, String function, long tiles) {
     public static final long MAX_TILES = 0xFFFF_FFFFL;
 
+/** In place of the tiles, where the source cannot know the width. Such a row is in no fit. */
+public static final long UNKNOWN_TILES = Long.MIN_VALUE;
+
+public boolean hasTiles() { return tiles != UNKNOWN_TILES; }
+
+/** Empty where the width is not known. */
+public String tilesText() { return hasTiles() ? Long.toString(tiles) : ""; }
+
     /** Written out, like {@link #hashCode()}: a record's own are slow without the optimising compiler. */
     @Override
     public boolean equals(@Nullable Object other) {
@@ -22,6 +30,6 @@ public record Key(String family, String function, long tiles) {
 
     @Override
     public String toString() {
-        return family + "/" + function + "/" + tiles;
+        return family + "/" + function + (hasTiles() ? "/" + tiles : "");
     }
 }

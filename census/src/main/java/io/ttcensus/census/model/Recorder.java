@@ -38,7 +38,7 @@ public final class Recorder {
 
     /** Why a sample with these figures is invalid, if it is. */
     public static Optional<Loss> fault(long tiles, double seconds) {
-        if (tiles <= 0 || tiles > Key.MAX_TILES) {
+        if (tiles != Key.UNKNOWN_TILES && (tiles <= 0 || tiles > Key.MAX_TILES)) {
             return Optional.of(tiles <= 0 ? Loss.ZERO_TILES : Loss.TOO_WIDE);
         }
         if (!Double.isFinite(seconds)) {
@@ -76,9 +76,9 @@ public final class Recorder {
         return slot != null;
     }
 
-    public void lose(Loss reason) {
-        lost.merge(reason, 1L, Long::sum);
-    }
+    public void lose(Loss reason) { lose(reason, 1); }
+
+public void lose(Loss reason, long count) { lost.merge(reason, count, Long::sum); }
 
     /** How many combinations of key, chip and depth it holds. */
     public int cells() {

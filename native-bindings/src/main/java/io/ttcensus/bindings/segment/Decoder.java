@@ -194,7 +194,7 @@ final class Decoder {
     }
 
     private void decodeRecord(int at) throws BadSegmentException {
-        switch (image.int32(at + RECORD_KIND)) {
+        switch (image.kind(at)) {
             case KIND_TEXT -> texts.put(at, before.texts().sharing(at, decodeText(at)));
             case KIND_WORKLOAD -> workloads.put(at, decodeWorkload(at));
             case KIND_KEY -> keys.put(at, before.keys().sharing(at, decodeKey(at)));
@@ -243,10 +243,10 @@ final class Decoder {
     }
 
     private Cell decodeKey(int at) throws BadSegmentException {
-        Key key =
-                new Key(follow(texts, at + KEY_FAMILY), follow(texts, at + KEY_FUNCTION), image.uint32(at + KEY_TILES));
+        long tiles = image.int32(at + RECORD_KIND) == KIND_KEY ? image.uint32(at + KEY_TILES) : Key.UNKNOWN_TILES;
+Key key = new Key(follow(texts, at + KEY_FAMILY), follow(texts, at + KEY_FUNCTION), tiles);
         long depth = image.uint32(at + KEY_DEPTH);
-        require(key.tiles() > 0 && depth > 0, "a key has no tiles or no copies");
+        require(tiles != 0 && depth > 0, "a key has no tiles or no copies");
         familiesSeen.add(key.family());
         return new Cell(key, image.uint32(at + KEY_DEVICE), depth);
     }
@@ -313,7 +313,7 @@ final class Decoder {
     }
 
     private void decodeSlots(int at) throws BadSegmentException {
-        int kind = image.int32(at + RECORD_KIND);
+        int kind = image.kind(at);
         for (int i = 0; kind == KIND_BRACKETS && i < OPEN_BRACKETS; i++) {
             addBracket(at + BRACKETS_OPEN + i * BRACKET_BYTES);
         }

@@ -47,7 +47,7 @@ final class Image {
     }
 
     private static int recordBytes(long head, long room) throws BadSegmentException {
-        int kind = (int) head;
+        int kind = (int) head & ~SegmentLayout.WITHOUT_TILES;
         int bytes = (int) (head >>> Integer.SIZE);
         require(
                 bytes >= SegmentLayout.leastBytes(kind) && bytes <= room && bytes % SegmentLayout.RECORD_ALIGNMENT == 0,
@@ -82,7 +82,9 @@ final class Image {
         return (int) (word(offset) >>> (offset % Long.BYTES * Byte.SIZE));
     }
 
-    long uint32(int offset) {
+    int kind(int record) { return int32(record + SegmentLayout.RECORD_KIND) & ~SegmentLayout.WITHOUT_TILES; }
+
+long uint32(int offset) {
         return Integer.toUnsignedLong(int32(offset));
     }
 
@@ -100,7 +102,7 @@ final class Image {
     }
 
     private void settle(MemorySegment mapping, int record, @Nullable Image previous) {
-        switch (int32(record + SegmentLayout.RECORD_KIND)) {
+        switch (kind(record)) {
             case SegmentLayout.KIND_CLEAN, SegmentLayout.KIND_TROUBLE, SegmentLayout.KIND_STEPS ->
                 settleCell(mapping, record, previous);
             case SegmentLayout.KIND_BRACKETS ->

@@ -39,7 +39,7 @@ public final class OpListing {
  public static void read(Path file, ProfileOptions options, Profile profile, Report report, Consumer<OpLine> out) {
    OpListing listing = new OpListing(options, profile, report);
    try (TextFile text = TextFile.open(file, _ -> {})) {
-     ProfileReader.read(text, options, line -> out.accept(listing.next(line)));
+     ProfileReader.read(text, options, line -> { if (!(line instanceof Op op && profile.isCapture(op))) { out.accept(listing.next(line)); } });
    } catch (IOException e) { throw BadInputException.cannot("read " + file + " again", e, "leave it in place until its ops are listed"); }
  }
 

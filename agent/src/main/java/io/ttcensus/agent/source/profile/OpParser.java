@@ -1,5 +1,6 @@
 package io.ttcensus.agent.source.profile;
 
+import java.util.OptionalLong;
 import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.census.model.Cell;
 import io.ttcensus.census.model.Key;
@@ -20,16 +21,19 @@ import java.util.stream.Collectors;
 final class OpParser {
     private static final int MOST_OP_CODES = 1024;
     private static final int MOST_OP_CODE_CHARS = 256;
-    private static final double STALE_GAP_NANOS = -1e6;
+    private static final int MOST_CHIPS = 4096;
     private static final List<Column> INPUT = Column.INPUTS.getFirst().sides();
     private static final List<Column> OUTPUT = Column.OUTPUTS.getFirst().sides();
 
     private final Path file;
     private final Header header;
+private final boolean deviceReport;
+private final Column nameColumn;
     private final Cells cells;
     private final List<Split> splits;
     private final Numbers numbers;
     private final Map<String, Kind> kinds = new HashMap<>();
+private final Map<Long, PreviousOp> previous = new HashMap<>();
 
     /** What follows from an op code alone. */
     private record Kind(String family, boolean matmul, boolean byOutput) {}
@@ -37,64 +41,54 @@ final class OpParser {
     OpParser(Path file, Header header, Cells cells, Numbers numbers, List<Split> splits) {
         this.file = file;
         this.header = header;
+deviceReport = header.isDeviceReport();
+nameColumn = header.nameColumn();
         this.cells = cells;
         this.numbers = numbers;
         this.splits = splits;
         splits.forEach(split -> header.require(split.column, file));
     }
 
-    Op parse(Optional<OpSpec> spec) {
-        Kind kind = kind();
-        String attributes = cells.get(Column.ATTRIBUTES);
-        Key key = new Key(kind.family(), OpNames.function(attributes), (long) tiles(kind, attributes));
-        boolean timed = !cells.isEmpty(Column.DURATION);
-        double nanos = timed ? numbers.real(Column.DURATION, true) : 0;
-        double gapNanos = cells.isEmpty(Column.GAP) ? Double.NaN : numbers.real(Column.GAP, false);
-        Optional<Loss> fault = timed ? Recorder.fault(key.tiles(), nanos / 1e9) : Optional.of(Loss.NO_DURATION);
-        if (fault.isEmpty() && gapNanos < STALE_GAP_NANOS && -gapNanos >= nanos / 2) {
-            fault = Optional.of(Loss.STALE_CLOCK);
-        }
-        return new Op(
-                Cell.unbatched(key, fault.isEmpty() ? numbers.whole(Column.DEVICE) : 0),
-                nanos / 1e9,
-                Double.isFinite(gapNanos) ? OptionalDouble.of(gapNanos / 1e9) : OptionalDouble.empty(),
-                fault,
-                run(),
-                splits.isEmpty()
-                        ? ""
-                        : splits.stream()
-                                .map(split -> split.valueIn(cells, numbers))
-                                .collect(Collectors.joining(" ")),
-                spec);
-    }
+Op parse(Optional<OpSpec> spec) { Kind kind = kind();
+String attributes = cells.get(Column.ATTRIBUTES);
+Key key = new Key(kind.family(), OpNames.function(attributes), deviceReport ? Key.UNKNOWN_TILES : (long) tiles(kind, attributes));
+boolean timed = !cells.isEmpty(Column.DURATION);
+double nanos = timed ? numbers.real(Column.DURATION, true) : 0;
+double latencyNanos = cells.isEmpty(Column.GAP) ? Double.NaN : numbers.real(Column.GAP, false);
+Optional<Loss> timeFault = timed ? Recorder.fault(1, nanos / 1e9) : Optional.of(Loss.NO_DURATION);
+long device = timeFault.isPresent() && cells.isEmpty(Column.DEVICE) ? 0 : numbers.whole(Column.DEVICE);
+OptionalDouble gapSeconds = OptionalDouble.empty();
+if (timeFault.isEmpty()) { PreviousOp previous = previousOn(device);
+boolean stale = previous.showsStale(cells.get(Column.SUB_DEVICE), nanos, latencyNanos);
+gapSeconds = previous.advance(cells.get(Column.SUB_DEVICE), nanos, latencyNanos, stale);
+timeFault = stale ? Optional.of(Loss.STALE_CLOCK) : timeFault; }
+return new Op(Cell.unbatched(key, device), nanos / 1e9, gapSeconds, timeFault.or(() -> Recorder.fault(key.tiles(), 0)), run(), splits.isEmpty() ? "" : splits.stream().map(split -> split.valueIn(cells, numbers)).collect(Collectors.joining(" ")), spec,
+aside(Column.CALL).stream().mapToLong(call -> (long) call).findFirst(),
+cells.isEmpty(Column.TRACE) ? OptionalLong.empty() : OptionalLong.of(numbers.whole(Column.TRACE)),
+new Op.Start(Double.isFinite(latencyNanos) ? OptionalDouble.of(latencyNanos) : OptionalDouble.empty(), cycles()));}
 
-    /** A time that cannot be read is left out, since no figure of the card's rests on it. */
-    Line.HostOp parseHostOp() {
-        OptionalDouble seconds;
-        try {
-            seconds = cells.isEmpty(Column.HOST_DURATION)
-                    ? OptionalDouble.empty()
-                    : OptionalDouble.of(numbers.real(Column.HOST_DURATION, true) / 1e9);
-        } catch (BadInputException e) {
-            seconds = OptionalDouble.empty();
-        }
-        return new Line.HostOp(
-                cells.get(Column.OP_CODE),
-                seconds.stream()
-                        .filter(time -> time >= 0 && time <= Limits.MAX_SECONDS)
-                        .findFirst());
-    }
+private PreviousOp previousOn(long device) { if (previous.size() == MOST_CHIPS && !previous.containsKey(device)) { previous.clear(); }
+return previous.computeIfAbsent(device, _ -> new PreviousOp()); }
+
+private Optional<Op.Cycles> cycles() { OptionalDouble start = aside(Column.KERNEL_START); OptionalDouble end = aside(Column.KERNEL_END);
+return start.isPresent() && end.isPresent() && end.getAsDouble() > start.getAsDouble() ? Optional.of(new Op.Cycles(start.getAsDouble(), end.getAsDouble())) : Optional.empty(); }
+
+/** A figure that no op's time rests on, and so is left out where it cannot be read. */
+private OptionalDouble aside(Column column) { try { double value = cells.isEmpty(column) ? -1 : numbers.real(column, true);
+return value >= 0 && Double.isFinite(value) ? OptionalDouble.of(value) : OptionalDouble.empty(); } catch (BadInputException e) { return OptionalDouble.empty(); } }
+
+Line.HostOp parseHostOp() { return new Line.HostOp(cells.get(Column.OP_CODE), aside(Column.HOST_DURATION).stream().map(nanos -> nanos / 1e9).filter(time -> time <= Limits.MAX_SECONDS).findFirst()); }
 
     private Kind kind() {
-        String opCode = cells.get(Column.OP_CODE);
+        String opCode = cells.get(nameColumn);
         Kind known = kinds.get(opCode);
         return known == null ? learn(opCode) : known;
     }
 
     private Kind learn(String opCode) {
-        String family = OpNames.family(opCode);
+        String family = deviceReport && opCode.isEmpty() ? "unnamed" : OpNames.family(opCode);
         if (family.isEmpty() || OpNames.hasLostItsCase(family)) {
-            throw cells.refusal("OP CODE " + BadInputException.quote(family)
+            throw cells.refusal(nameColumn.title + " " + BadInputException.quote(family)
                     + " is empty or has lost its letter case: pass the profile as the profiler wrote it");
         }
         boolean matmul = family.contains("Matmul");

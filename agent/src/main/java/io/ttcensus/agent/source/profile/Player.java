@@ -1,5 +1,11 @@
 package io.ttcensus.agent.source.profile;
 
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import io.ttcensus.census.model.Key;
+import java.util.List;
+import io.ttcensus.census.model.Loss;
+import io.ttcensus.census.model.Variant;
 import io.ttcensus.agent.io.TextFile;
 import io.ttcensus.census.model.Cell;
 import io.ttcensus.census.model.Clock;
@@ -12,107 +18,56 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.locks.LockSupport;
-
 /** Feeds a profile's recorded times through the probe, as if its model were running now. */
-public final class Player {
-    private final Path file;
-    private final ProfileOptions options;
-    private final Profile profile;
-    private final Optional<DecodeTrace> decodeTrace;
-    private final double speed;
-    private final long startNanos = System.nanoTime();
-    private final Map<Cell, Descriptor> descriptors = new HashMap<>();
-    private final Map<Long, Double> chipSeconds = new HashMap<>();
-    private final Map<Long, Long> playedOfRun = new HashMap<>();
-    private String workload = "";
-    private long played;
-    private long recorded;
+public final class Player { private final Path file; private final ProfileOptions options; private final Profile profile; private final double speed;
+private final long startNanos = System.nanoTime();
+private final Map<Variant, Descriptor> descriptors = new HashMap<>();
+private final Map<Long, Double> chipSeconds = new HashMap<>();
 
-    /**
-     * {@code profile} is an earlier pass over the file, so nothing is recorded from a file that would be refused.
-     *
-     * @param speed 1 is the chips' own pace, and infinity waits for nothing
-     */
-    public Player(Path file, ProfileOptions options, Profile profile, double speed) {
-        this.file = file;
-        this.options = options;
-        this.profile = profile;
-        this.decodeTrace = profile.decodeTrace();
-        this.speed = speed;
-    }
+/** A step is played once all of it has been read, since a file may list one chip's steps before the next chip's. */
+private final Map<Step, List<Sample>> waiting = new IdentityHashMap<>();
 
-    public void playOnce() throws IOException {
-        playedOfRun.clear();
-        try (TextFile text = TextFile.open(file, _ -> {})) {
-            ProfileReader.read(text, options, line -> {
-                if (line instanceof Op op) {
-                    play(op);
-                }
-            });
-        }
-        for (long step = 0; step < options.steps().orElse(0); step++) {
-            Probe.recordStep(1, -1);
-        }
-    }
+private String workload = ""; private long played; private long recorded;
 
-    public String workload() {
-        return profile.name();
-    }
+private record Sample(Descriptor descriptor, long device, double seconds, Optional<Loss> fault) {}
 
-    public long played() {
-        return played;
-    }
+/**
+ * {@code profile} is an earlier pass over the file, so nothing is recorded from a file that would be refused.
+ *
+ * @param speed 1 is the chips' own pace, and infinity waits for nothing
+ */
+public Player(Path file, ProfileOptions options, Profile profile, double speed) { this.file = file; this.options = options; this.profile = profile; this.speed = speed; }
 
-    /** Those that reached a row. */
-    public long recorded() {
-        return recorded;
-    }
+public void playOnce() throws IOException { try (TextFile text = TextFile.open(file, _ -> {})) { ProfileReader.read(text, options, line -> { if (line instanceof Op op && !profile.isCapture(op)) { take(op); } }); }
+for (long step = 0; step < options.steps().orElse(0); step++) { Probe.recordStep(options.tokensPerStep(), -1); } }
 
-    private void play(Op op) {
-        Optional<Op.Run> run = op.run()
-                .filter(each -> decodeTrace.isPresent() && decodeTrace.get().hasAsStep(each));
-        String wanted = run.isPresent() || decodeTrace.isEmpty() ? profile.name() : profile.otherName();
-        if (!wanted.equals(workload)) {
-            workload = wanted;
-            Probe.setWorkload(wanted, Clock.KERNEL.label());
-        }
-        played++;
-        if (op.fault().isPresent()) {
-            Probe.recordLost(op.fault().get().label(), 1);
-        } else {
-            keepPace(op);
-            recorded +=
-                    descriptors.computeIfAbsent(op.cell(), Player::descriptor).record(op.seconds()) ? 1 : 0;
-        }
-        run.ifPresent(this::countTowardsStep);
-    }
+public String workload() { return profile.name(); }
 
-    private static Descriptor descriptor(Cell cell) {
-        return Probe.descriptor(
-                (int) cell.device(),
-                cell.key().family(),
-                cell.key().function(),
-                cell.key().tiles());
-    }
+public long played() { return played; }
 
-    private void countTowardsStep(Op.Run run) {
-        TraceRuns runs = profile.runsOf(run.trace());
-        if (playedOfRun.merge(run.number(), 1L, Long::sum) == runs.opsIn(run.number())) {
-            OptionalLong nanos =
-                    decodeTrace.orElseThrow().timesTokens() ? runs.nanosInOrder(run.number()) : OptionalLong.empty();
-            Probe.recordStep(1, nanos.orElse(-1) / 1e9);
-        }
-    }
+/** Those that reached a row. */
+public long recorded() { return recorded; }
 
-    /** Chips work side by side, so each has its own time line. */
-    private void keepPace(Op op) {
-        double dueSeconds = chipSeconds.merge(op.cell().device(), op.seconds(), Double::sum) / speed;
-        for (double early = dueSeconds - elapsedSeconds(); early > 0; early = dueSeconds - elapsedSeconds()) {
-            LockSupport.parkNanos((long) (early * 1e9));
-        }
-    }
+private void take(Op op) { Descriptor descriptor = descriptors.computeIfAbsent(new Variant(op.cell(), profile.specOf(op).orElse("")), Player::descriptor);
+Sample sample = new Sample(descriptor, op.cell().device(), op.seconds(), op.fault());
+Step step = op.run().flatMap(profile.plan()::stepOf).orElse(null);
+if (step == null) { enter(profile.workloadOf(op)); play(sample); return; }
+List<Sample> samples = waiting.computeIfAbsent(step, _ -> new ArrayList<>());
+samples.add(sample);
+if (samples.size() == step.ops()) { waiting.remove(step); enter(profile.name()); samples.forEach(this::play);
+Probe.recordStep(profile.plan().tokensPerStep(), step.nanos().orElse(-1) / 1e9); } }
 
-    private double elapsedSeconds() {
-        return (System.nanoTime() - startNanos) / 1e9;
-    }
-}
+private void enter(String wanted) { if (!wanted.equals(workload)) { workload = wanted; Probe.setWorkload(wanted, Clock.KERNEL.label()); } }
+
+private void play(Sample sample) { played++;
+if (sample.fault.isPresent()) { Probe.recordLost(sample.fault.get().label(), 1); } else { keepPace(sample); recorded += sample.descriptor.record(sample.seconds) ? 1 : 0; } }
+
+private static Descriptor descriptor(Variant variant) { Key key = variant.cell().key(); int device = (int) variant.cell().device();
+Descriptor plain = key.hasTiles() ? Probe.descriptor(device, key.family(), key.function(), key.tiles()) : Probe.descriptorWithoutTiles(device, key.family(), key.function());
+return variant.spec().isEmpty() ? plain : plain.described(variant.spec()); }
+
+/** Chips work side by side, so each has its own time line. */
+private void keepPace(Sample sample) { double dueSeconds = chipSeconds.merge(sample.device, sample.seconds, Double::sum) / speed;
+for (double early = dueSeconds - elapsedSeconds(); early > 0; early = dueSeconds - elapsedSeconds()) { LockSupport.parkNanos((long) (early * 1e9)); } }
+
+private double elapsedSeconds() { return (System.nanoTime() - startNanos) / 1e9; } }

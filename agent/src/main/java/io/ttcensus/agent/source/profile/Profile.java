@@ -1,5 +1,9 @@
 package io.ttcensus.agent.source.profile;
 
+import java.util.ArrayList;
+import io.ttcensus.census.model.Loss;
+import io.ttcensus.census.analysis.OffCard;
+import io.ttcensus.census.model.Workload;
 import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.agent.io.TextFile;
 import io.ttcensus.census.analysis.SplitKey;
@@ -30,7 +34,7 @@ import java.util.stream.Stream;
 /**
  * A profile's census, built in one pass, or in two where a run of the decode trace turns out not to be whole.
  *
- * <p>Where it has traces, each whole run of the decode trace is a step. All other ops
+ * <p>Where it has traces, whole runs of the decode traces are the steps. All other ops
  * are a workload of their own, so that prefill and warm-up stay out of the figures per token.
  */
 public final class Profile {
@@ -43,11 +47,14 @@ public final class Profile {
     private final ProfileOptions options;
     private final Map<Long, Part> parts = new LinkedHashMap<>();
     private final Specs specs = new Specs();
-    private Optional<DecodeTrace> decode = Optional.empty();
+    private final Captures captures = new Captures();
+private final OffCardTimes offCard = new OffCardTimes();
+private Optional<StepPlan> plan = Optional.empty();
+private long opsRead;
     private int chipRuns;
     private int cells;
     private int variantCells;
-    private ProfileReader.Remarks remarks = new ProfileReader.Remarks(0, Hardware.UNKNOWN, List.of());
+    private ProfileReader.Remarks remarks = new ProfileReader.Remarks(Hardware.UNKNOWN, List.of());
 
     /** One trace's ops, or those of no trace. */
     private record Part(
@@ -63,17 +70,15 @@ public final class Profile {
     public static Profile read(TextFile file, ProfileOptions options) throws IOException {
         Profile profile = new Profile(file.path(), options);
         profile.take(file);
-        profile.decode = DecodeTrace.among(profile.traces(), options.trace(), file.path());
-        if (profile.decode.filter(trace -> !trace.leftOut().isEmpty()).isEmpty()) {
-            return profile;
-        }
-        if (!Files.isRegularFile(file.path())) {
+        profile.plan = Optional.of(new StepPlan(profile.traces(), options.steps().isEmpty() ? profile.captures : new Captures(), options, file.path()));
+if (!profile.plan().splitsATrace()) { return profile; }
+if (!Files.isRegularFile(file.path())) {
             throw new BadInputException(
                     file.path()
                             + " has a run of its decode trace that is not whole, and a pipe cannot be read again without it: pass a file");
         }
         Profile again = new Profile(file.path(), options);
-        again.decode = profile.decode;
+        again.plan = profile.plan;
         profile.parts.clear();
         try (TextFile text = TextFile.open(file.path(), _ -> {})) {
             again.take(text);
@@ -83,10 +88,8 @@ public final class Profile {
 
     private void take(TextFile text) throws IOException {
         remarks = ProfileReader.read(text, options, line -> {
-            if (line instanceof Op op) {
-                add(op);
-            }
-        });
+            switch (line) { case Op op -> add(op); case Line.HostOp op -> offCard.add(op); case Line.Signpost _ -> {} } });
+if (captures.lost() > 0) { partOf(UNTRACED).recorder().lose(Loss.NO_DURATION, captures.lost()); }
         specs.finish(spec -> options.hardware().addedTo(remarks.hardware().addedTo(spec)));
     }
 
@@ -98,15 +101,13 @@ public final class Profile {
     }
 
     private void add(Op op) {
-        Optional<Op.Run> run = op.run();
-        boolean traced = run.isPresent()
-                && options.steps().isEmpty()
-                && (decode.isEmpty() || decode.get().hasAsStep(run.get()));
-        Part part = partOf(traced ? run.get().trace() : UNTRACED);
-        if (traced && part.runs().add(run.get().number(), op)) {
-            chipRuns++;
-        }
-        cells -= part.recorder().cells() + part.splits().size();
+        if (op.mayBeCapture()) { captures.addUntimed(op); return; }
+Optional<Op.Run> run = op.run();
+if (run.isPresent()) { captures.addRun(op); } else if (op.fault().isEmpty()) { offCard.addUntraced(op); }
+boolean traced = run.isPresent() && options.steps().isEmpty() && (plan.isEmpty() || plan.get().takesForDecode(run.get()));
+Part part = partOf(traced ? run.get().trace() : UNTRACED);
+if (traced && part.runs().add(run.get(), opsRead++, op)) { chipRuns++; }
+cells -= part.recorder().cells() + part.splits().size();
         if (op.fault().isPresent()) {
             part.recorder().lose(op.fault().get());
         } else if (part.recorder().record(op.cell(), op.seconds())) {
@@ -165,17 +166,11 @@ public final class Profile {
         return part;
     }
 
-    /** The decode trace's workload first, where there is one. */
-    public Census census() {
-        Stream<Map.Entry<Long, Part>> decodeFirst =
-                parts.entrySet().stream().sorted(Comparator.comparing(part -> !isDecode(part.getKey())));
-        return new Census(decodeFirst
-                .map(part -> part.getValue()
-                        .recorder()
-                        .workload(workloadOf(part.getKey()), Clock.KERNEL, stepsOf(part.getKey()))
-                        .withVariants(variantsOf(part.getValue())))
-                .toList());
-    }
+/** The decode traces' workload first, where there is one. */
+public Census census() { Stream<Map.Entry<Long, Part>> decodeFirst = parts.entrySet().stream().sorted(Comparator.comparing(part -> !isDecode(part.getKey())));
+long stated = options.steps().orElse(0);
+Workload steps = Workload.of(name(), Clock.KERNEL, Map.of(), plan().steps().plus(Steps.untimed(stated, stated * options.tokensPerStep())));
+return new Census(Stream.concat(Stream.of(steps), decodeFirst.map(part -> part.getValue().recorder().workload(workloadOf(part.getKey()), Clock.KERNEL, Steps.NONE).withVariants(variantsOf(part.getValue())))).toList()); }
 
     /** By workload. Empty without splits. */
     public Map<String, Map<SplitKey, Tally>> splits() {
@@ -186,47 +181,25 @@ public final class Profile {
         return splits;
     }
 
-    public long hostOps() {
-        return remarks.hostOps();
-    }
+public OffCard offCard() { return offCard.total(); }
 
-    public List<String> warnings() {
-        return Stream.concat(remarks.warnings().stream(), decode.stream().flatMap(trace -> trace.warnings().stream()))
-                .toList();
-    }
+public List<String> warnings() { List<String> warnings = new ArrayList<>(remarks.warnings());
+warnings.addAll(plan().warnings());
+if (options.tokensPerStep() > 1 && options.steps().isEmpty() && !plan().hasDecode()) { warnings.add("--tokens-per-step has no effect, since no trace ran: state --steps too"); }
+return warnings; }
 
     String name() {
         return options.workload().orElseGet(() -> ProfileFolder.nameOf(file));
     }
 
-    String otherName() {
-        return name() + "-other";
-    }
+    StepPlan plan() { return plan.orElseThrow(); }
 
-    Optional<DecodeTrace> decodeTrace() {
-        return decode;
-    }
+/** Whether the line is what a trace's capture left, and no op that ran. */
+boolean isCapture(Op op) { return captures.isCapture(op); }
 
-    TraceRuns runsOf(long trace) {
-        return Objects.requireNonNull(parts.get(trace)).runs();
-    }
+String workloadOf(Op op) { return workloadOf(op.run().filter(plan()::takesForDecode).map(Op.Run::trace).orElse(UNTRACED)); }
 
-    String workloadOf(Op op) { return workloadOf(op.run().filter(run -> decode.filter(trace -> trace.hasAsStep(run)).isPresent()).map(Op.Run::trace).orElse(UNTRACED)); }
+private boolean isDecode(long trace) { return plan().hasDecode() ? plan().isDecode(trace) : trace == UNTRACED; }
 
-private boolean isDecode(long trace) {
-        return decode.map(DecodeTrace::id).orElse(UNTRACED) == trace;
-    }
-
-    private String workloadOf(long trace) {
-        return isDecode(trace) ? name() : otherName();
-    }
-
-    private Steps stepsOf(long trace) {
-        long stated = options.steps().orElse(0);
-        if (trace == UNTRACED || !isDecode(trace)) {
-            return Steps.untimed(stated, stated);
-        }
-        TraceRuns runs = runsOf(trace);
-        return decode.orElseThrow().timesTokens() ? runs.steps() : Steps.untimed(runs.count(), runs.count());
-    }
+private String workloadOf(long trace) { return isDecode(trace) ? name() : name() + "-other"; }
 }

@@ -12,7 +12,8 @@ import java.util.OptionalLong;
  * @param from ops count from the first signpost of this name
  * @param to and up to the next of this one
  * @param steps how many steps the ops make, where no trace shows it
- * @param trace the one whose runs are the steps, where that is not plain
+ * @param traces those that together make one step, where that is not plain
+ * @param tokensPerStep the batch size
  * @param hardware what the user says of the chip, which overrides what the source does
  */
 public record ProfileOptions(
@@ -21,7 +22,7 @@ public record ProfileOptions(
         Optional<String> from,
         Optional<String> to,
         OptionalLong steps,
-        OptionalLong trace,
+        List<Long> traces, int tokensPerStep,
         List<Split> splits,
         Hardware hardware) {
     public static final ProfileOptions DEFAULT = new ProfileOptions(
@@ -29,14 +30,12 @@ public record ProfileOptions(
             Limits.DEFAULT,
             Optional.empty(),
             Optional.empty(),
-            OptionalLong.empty(),
-            OptionalLong.empty(),
-            List.of(),
+            OptionalLong.empty(), List.of(), 1, List.of(),
             Hardware.UNKNOWN);
 
     /** The workload and the chip can be stated for any source. */
     public boolean isDefaultForCounting() {
-        return new ProfileOptions(Optional.empty(), limits, from, to, steps, trace, splits, Hardware.UNKNOWN)
+        return new ProfileOptions(Optional.empty(), limits, from, to, steps, traces, tokensPerStep, splits, Hardware.UNKNOWN)
                 .equals(DEFAULT);
     }
 }

@@ -22,7 +22,8 @@ final class ProfileReader {
 
     private final TextFile file;
     private final Header header;
-    private final int lastWantedPlace;
+    private final boolean deviceReport;
+private final int lastWantedPlace;
     private final Cells cells;
     private final CsvLines lines;
     private final Numbers numbers;
@@ -31,7 +32,8 @@ final class ProfileReader {
     private final ChipFinder chip;
     private final Range range;
     private final List<String> warnings = new ArrayList<>();
-    private long hostOps;
+    private boolean anyNamed;
+private boolean anyNameless;
     private boolean anyTimed;
     private boolean anyAttributes;
     private @Nullable HeldLines held;
@@ -39,12 +41,13 @@ final class ProfileReader {
     private boolean anyUsualLine;
 
     /** What a pass found beside the descriptors. */
-    record Remarks(long hostOps, Hardware hardware, List<String> warnings) {}
+    record Remarks(Hardware hardware, List<String> warnings) {}
 
     private ProfileReader(TextFile file, ProfileOptions options) throws IOException {
         this.file = file;
         header = Header.of(file);
-        lastWantedPlace = header.lastWantedPlace();
+        deviceReport = header.isDeviceReport();
+lastWantedPlace = header.lastWantedPlace();
         cells = new Cells(file.path());
         lines = new CsvLines(file.from(header.offset()), header, cells);
         numbers = new Numbers(cells);
@@ -86,7 +89,7 @@ final class ProfileReader {
             warnings.add("line " + cells.line() + ", the last, is cut off and was left out");
             return;
         }
-        String type = cells.get(Column.OP_TYPE);
+        String type = type();
         if (type.equalsIgnoreCase(ON_DEVICE)) {
             takeOp(out);
         } else if (type.equalsIgnoreCase(SIGNPOST)) {
@@ -100,13 +103,18 @@ final class ProfileReader {
         }
     }
 
-    private void takeOp(Consumer<Line> out) {
+    /** In the device's own report, every line with a chip is an op, unless it is the header again. */
+private String type() { if (!deviceReport) { return cells.get(Column.OP_TYPE); }
+return cells.isEmpty(Column.DEVICE) || Column.titled(cells.get(Column.DEVICE)).isPresent() ? "" : ON_DEVICE; }
+
+private void takeOp(Consumer<Line> out) {
         checkCellCount();
         boolean twoWay = numbers.learnFromLine();
         if (!range.isInside()) {
             return;
         }
         anyTimed |= !cells.isEmpty(Column.DURATION);
+anyNamed |= !deviceReport || !cells.isEmpty(Column.OP_NAME);
         anyAttributes |= !cells.isEmpty(Column.ATTRIBUTES);
         pass(twoWay, out);
     }
@@ -120,9 +128,9 @@ final class ProfileReader {
     }
 
     private Line parse() {
-        String type = cells.get(Column.OP_TYPE);
+        String type = type();
         if (type.equalsIgnoreCase(ON_DEVICE)) {
-            Optional<OpSpec> spec = describer.describe();
+            Optional<OpSpec> spec = deviceReport ? Optional.empty() : describer.describe();
             spec.ifPresent(chip::learnFromLine);
             return parser.parse(spec);
         }
@@ -142,7 +150,8 @@ final class ProfileReader {
 
     /** A host op, an empty line, a note or a total, or the header again where files were joined. */
     private void takeOther(String type, Consumer<Line> out) {
-        if (Column.titled(cells.get(Column.OP_CODE)).isPresent()) {
+        anyNameless |= cells.isEmpty(Column.OP_CODE) && !cells.isEmpty(Column.DURATION);
+if (Column.titled(cells.get(header.nameColumn())).isPresent()) {
             header.wanted().stream()
                     .filter(column -> !Column.titled(cells.get(column)).equals(Optional.of(column)))
                     .findAny()
@@ -152,7 +161,7 @@ final class ProfileReader {
         } else if (type.isEmpty() && !cells.isEmpty(Column.DEVICE) && !cells.isEmpty(Column.ATTRIBUTES)) {
             throw cells.refusal("an op has no OP TYPE: pass the profile as the profiler wrote it");
         } else if (!type.isEmpty() && range.isInside()) {
-            hostOps++;
+            
             pass(numbers.learnFromLine(), out);
         }
     }
@@ -184,16 +193,17 @@ final class ProfileReader {
 
     private Remarks finish() {
         range.finish(file.path(), warnings::add);
-        if (!anyTimed) {
+        if (!anyNamed && (anyTimed || anyNameless)) { throw Header.withoutNames(file.path(), "every " + header.nameColumn().title + " is empty"); }
+if (!anyTimed) {
             throw new BadInputException(file.path() + " has no device timings"
                     + (range.isPart()
                             ? " between those signposts: choose others"
-                            : ": profile again with \"python -m tracy -r -p -v -m pytest TEST\""));
+                            : ": profile again with " + Header.PROFILER));
         }
         if (file.isCutOff()) {
             warnings.add("the compressed file is cut off; what came before was used");
         }
-        if (!anyAttributes) {
+        if (!anyAttributes && !deviceReport) {
             warnings.add("the column " + Column.ATTRIBUTES.title
                     + " is empty, so a family's functions cannot be told apart");
         }
@@ -203,7 +213,7 @@ final class ProfileReader {
         if (header.has(Column.TRACE) && !header.has(Column.TRACE_RUN)) {
             warnings.add("the column " + Column.TRACE_RUN.title + " is missing, so steps cannot be counted");
         }
-        warnings.addAll(describer.warnings());
-        return new Remarks(hostOps, chip.hardware(), List.copyOf(warnings));
+        warnings.addAll(deviceReport ? List.of("the device's own report has no shapes, so there are no fits, limits or causes: ops_perf_results_*.csv has them") : describer.warnings());
+        return new Remarks(chip.hardware(), List.copyOf(warnings));
     }
 }

@@ -1,60 +1,62 @@
 package io.ttcensus.agent.source.profile;
 
-import io.ttcensus.census.model.Limits;
-import io.ttcensus.census.model.Steps;
-import io.ttcensus.census.model.time.Elapsed;
-import io.ttcensus.census.model.time.Histogram;
-import io.ttcensus.census.model.time.Scale;
+import io.ttcensus.census.model.Loss;
+import java.util.Optional;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
-import java.util.OptionalLong;
-import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.ToLongFunction;
-import java.util.stream.Collectors;
-
-/** The runs of one trace. A run lasts as long as its slowest chip's ops and the gaps between them. */
+/** The runs of one trace. */
 final class TraceRuns {
     private final Map<Long, Run> runs = new LinkedHashMap<>();
-    private long latest = -1;
-    private boolean interleaved;
+    private final Map<Long, Long> mostOpsByChip = new HashMap<>();
+    private final LongSummaryStatistics calls = new LongSummaryStatistics();
+    private long ops;
+    private boolean hasStaleClock;
+private boolean hasDecodeOp;
+    private boolean hasPrefillOp;
 
-    private static final class Chip {
-        long busyNanos;
-        long gapNanos;
-    }
+    /** One run's ops. */
+    static final class Run {
+        final Op.Run id;
 
-    private static final class Run {
-        final Map<Long, Chip> chips = new TreeMap<>();
+        /** How many ops of the file come before its first. */
+        final long place;
+
+        final Map<Long, Timeline> chips = new TreeMap<>();
         long ops;
-        boolean whole = true;
+        long untimedOps;
 
-        long longest(ToLongFunction<Chip> nanos) {
-            return chips.values().stream().mapToLong(nanos).max().orElse(0);
-        }
-
-        OptionalLong nanos() {
-            long nanos = longest(chip -> Math.max(chip.busyNanos, chip.busyNanos + chip.gapNanos));
-            return whole && nanos / 1e9 <= Limits.MAX_SECONDS ? OptionalLong.of(nanos) : OptionalLong.empty();
+        private Run(Op.Run id, long place) {
+            this.id = id;
+            this.place = place;
         }
     }
 
     /** Returns whether this op is its chip's first in that run. */
-    boolean add(long number, Op op) {
-        interleaved |= number != latest && runs.containsKey(number);
-        latest = number;
-        Run run = runs.computeIfAbsent(number, _ -> new Run());
+    boolean add(Op.Run id, long place, Op op) {
+        Run run = runs.computeIfAbsent(id.number(), _ -> new Run(id, place));
+        ops++;
         run.ops++;
-        run.whole &= op.fault().isEmpty();
-        boolean first = !run.chips.containsKey(op.cell().device());
-        Chip chip = run.chips.computeIfAbsent(op.cell().device(), _ -> new Chip());
-        chip.busyNanos += Math.round(op.seconds() * 1e9);
-        // The gap before a run's first op is the wait for the host to start it.
-        if (!first) {
-            run.whole &= op.gapSeconds().isPresent();
-            chip.gapNanos += Math.round(op.gapSeconds().orElse(0) * 1e9);
+        run.untimedOps += op.isTimed() ? 0 : 1;
+hasStaleClock |= op.fault().equals(Optional.of(Loss.STALE_CLOCK));
+        op.call().ifPresent(calls);
+        Long device = op.cell().device();
+        Timeline chip = run.chips.computeIfAbsent(device, _ -> new Timeline());
+        chip.add(op);
+        if (chip.ops() > mostOpsByChip.getOrDefault(device, 0L)) {
+            mostOpsByChip.put(device, chip.ops());
+            hasDecodeOp |= OpNames.isOfDecode(op.cell().key().family());
+            hasPrefillOp |= OpNames.isOfPrefill(op.cell().key().family());
         }
-        return first;
+        return chip.ops() == 1;
+    }
+
+    /** In the order of the file. */
+    Collection<Run> runs() {
+        return runs.values();
     }
 
     int count() {
@@ -62,47 +64,27 @@ final class TraceRuns {
     }
 
     long ops() {
-        return runs.values().stream().mapToLong(run -> run.ops).sum();
+        return ops;
     }
 
-    /** The runs that have another number of ops than most, as when a range or the file's end cuts one. */
-    Set<Long> uneven() {
-        long usual = runs.values().stream()
-                .collect(Collectors.groupingBy(run -> run.ops, Collectors.counting()))
-                .entrySet()
-                .stream()
-                .max(Map.Entry.<Long, Long>comparingByValue().thenComparing(Map.Entry.comparingByKey()))
-                .map(Map.Entry::getKey)
-                .orElse(0L);
-        return runs.keySet().stream().filter(number -> opsIn(number) != usual).collect(Collectors.toSet());
+    /** An overflow or a cut drops lines and never adds any, so each chip's longest run shows how many there are. */
+    long opsOfAWholeRun() {
+        return mostOpsByChip.values().stream().mapToLong(Long::longValue).sum();
     }
 
-    long opsIn(long number) {
-        return runs.getOrDefault(number, new Run()).ops;
+    LongSummaryStatistics calls() {
+        return calls;
     }
 
-    /** The run's time for a replay that goes through the file in order. There is none if runs are mixed in the file. */
-    OptionalLong nanosInOrder(long number) {
-        return interleaved
-                ? OptionalLong.empty()
-                : runs.getOrDefault(number, new Run()).nanos();
+    boolean isWhole(Run run) { return run.ops == opsOfAWholeRun() && run.untimedOps == 0; }
+
+boolean hasStaleClock() { return hasStaleClock; }
+
+boolean looksLikeDecode() {
+        return hasDecodeOp;
     }
 
-    /** Each run as a step of one token. One with an invalid op or an unknown gap is counted and not timed. */
-    Steps steps() {
-        long[] buckets = new long[Scale.STEPS.buckets()];
-        long timed = 0;
-        Elapsed time = Elapsed.ZERO;
-        Elapsed busy = Elapsed.ZERO;
-        for (Run run : runs.values()) {
-            OptionalLong nanos = run.nanos();
-            if (nanos.isPresent()) {
-                timed++;
-                buckets[Scale.STEPS.bucketOf(nanos.getAsLong())]++;
-                time = time.plus(Elapsed.ofNanos(nanos.getAsLong()));
-                busy = busy.plus(Elapsed.ofNanos(run.longest(chip -> chip.busyNanos)));
-            }
-        }
-        return new Steps(count(), count(), timed, time, time.minus(busy), time, Histogram.of(buckets));
+    boolean looksLikePrefill() {
+        return hasPrefillOp && !hasDecodeOp;
     }
 }

@@ -91,7 +91,7 @@ final class AnswerBlocks {
 
     private static String steps(Pace pace) {
         return pace.stepsPerSecond().stream()
-                .filter(_ -> pace.steps().steps() != pace.steps().tokens())
+                .filter(_ -> pace.isBatched())
                 .mapToObj(rate -> ", in " + Units.number(rate) + " steps a second")
                 .collect(Collectors.joining());
     }

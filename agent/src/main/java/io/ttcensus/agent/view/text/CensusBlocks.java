@@ -1,5 +1,6 @@
 package io.ttcensus.agent.view.text;
 
+import io.ttcensus.agent.report.Report;
 import io.ttcensus.census.analysis.Answers;
 import io.ttcensus.census.analysis.Breakdown;
 import io.ttcensus.census.analysis.Column;
@@ -72,7 +73,10 @@ final class CensusBlocks {
         return blocks;
     }
 
-    /** A line that says how much was left out, if anything was. */
+    static List<Block> offCard(Report report) { List<String> notes = report.offCardNotes();
+return notes.isEmpty() ? List.of() : List.of(new Block.Heading(2, "Off the card, and not ranked"), new Block.Bullets(notes)); }
+
+/** A line that says how much was left out, if anything was. */
     static List<Block> more(int count, String noun) {
         return count <= 0
                 ? List.of()

@@ -22,7 +22,7 @@ public final class FoldedStacks {
                         frame(workload.name()),
                         frame(row.key().family()),
                         frame(row.key().function()),
-                        row.key().tiles() + " tiles");
+                        (row.key().hasTiles() ? row.key().tiles() : "unknown") + " tiles");
                 stacks.add(stack, row.total().time());
                 stacks.add(stack + ";[recovery]", row.total().recoveredTime());
                 row.batches()

@@ -33,7 +33,8 @@ public final class OpBlocks {
    List<Block> ending = new ArrayList<>(CensusBlocks.more(Math.clamp(blocks.count - most, 0, Integer.MAX_VALUE), "more line"));
    ending.add(new Block.Paragraph("The gap is how long the chip was idle before the op. DRAM and math are the shares of the two limits that the op uses."));
    report.answers().stream().flatMap(answers -> answers.causes().notes().stream()).distinct().forEach(note -> ending.add(new Block.Paragraph(note)));
-   out.accept(ending);
+   ending.addAll(CensusBlocks.offCard(report));
+out.accept(ending);
  }
 
  private void add(OpLine line) {

@@ -24,7 +24,8 @@ public final class ReportBlocks {
             if (!answers.chips().areSeveral() && answers.pace().hasTokens()) {
                 blocks.add(breakdown);
             }
-            if (!answers.rows().isEmpty()) {
+            answers.breakdown().note().ifPresent(note -> blocks.add(new Block.Paragraph(note)));
+if (!answers.rows().isEmpty()) {
                 blocks.addAll(CauseBlocks.levers(answers, mostRows));
                 blocks.addAll(CauseBlocks.causes(answers, mostRows));
                 blocks.addAll(CensusBlocks.families(answers));
@@ -40,10 +41,7 @@ public final class ReportBlocks {
                     new Block.Paragraph(
                             "Nothing has been recorded. Run a program that is linked with the probe, or try \"ttcensus demo\"."));
         }
-        if (report.origin().hostOps() > 0) {
-            blocks.add(new Block.Heading(2, "Skipped"));
-            blocks.add(new Block.Paragraph(Units.count(report.origin().hostOps(), "op") + " ran on the host."));
-        }
-        return blocks;
+        blocks.addAll(CensusBlocks.offCard(report));
+return blocks;
     }
 }

@@ -37,7 +37,7 @@ public final class RowsCsv {
             new Field<>("clock", entry -> entry.answers.workload().clock().label()),
             new Field<>("family", entry -> text(entry.row.key().family())),
             new Field<>("function", entry -> text(entry.row.key().function())),
-            new Field<>("tiles", entry -> number(entry.row.key().tiles())),
+            new Field<>("tiles", entry -> entry.row.key().tilesText()),
             field(Column.OPS),
             field(Column.TIME),
             field(Column.MEAN),

@@ -42,9 +42,9 @@ export function showSource({ source }, workload) {
       ? "An agent's totals since counting began"
       : source.name && `From the ${source.kind} ${source.name}`,
     workload && `${workload.clock} clock`,
-    source.skippedHostOps > 0 && `${count(source.skippedHostOps, "host op")} skipped`,
     source.host,
     source.at,
   ];
+  show(byId("off-card"), (source.notes ?? []).join(" "));
   show(byId("source"), facts.filter(Boolean).join(" · "));
 }

@@ -11,6 +11,9 @@ const COMPACT = new Intl.NumberFormat("en-US", { notation: "compact", maximumSig
 
 /** @param {Row} row @returns {Point[]} */
 function pointsOf(row) {
+  if (row.tiles === undefined) {
+    return [];
+  }
   const place = { name: `${row.function}/${row.tiles}`, tiles: row.tiles };
   return [
     { ...place, seconds: row.meanSeconds ?? 0, ops: row.ops, replayed: false },

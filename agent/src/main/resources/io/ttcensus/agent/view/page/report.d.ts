@@ -1,7 +1,7 @@
 // The parts of the JSON report that the page reads. This file is for the type checker, and is not served.
 
 interface Report {
-  source: { kind: string; name: string; host?: string; at?: string; skippedHostOps: number; warnings: string[] };
+  source: { kind: string; name: string; host?: string; at?: string; notes?: string[]; warnings: string[] };
   cards?: Card[];
   workloads: Workload[];
 }
@@ -22,7 +22,7 @@ interface Card {
 interface Key {
   family: string;
   function: string;
-  tiles: number;
+  tiles?: number;
 }
 
 interface Tally {
@@ -73,7 +73,7 @@ interface Lever {
 interface Row extends Tally {
   variants?: Variant[];
   function: string;
-  tiles: number;
+  tiles?: number;
   meanSeconds?: number;
   share?: number;
   perToken?: PerToken;

@@ -47,7 +47,7 @@ export function unbroken(sentence) {
 
 /** @param {Key} key */
 export function keyName(key) {
-  return `${key.family}/${key.function}/${key.tiles}`;
+  return [key.family, key.function, key.tiles].filter((part) => part !== undefined).join("/");
 }
 
 /** Spells out the characters that would hide or reorder the text around them. @param {string} text */

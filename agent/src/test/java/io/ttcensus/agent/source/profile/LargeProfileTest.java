@@ -56,8 +56,8 @@ class LargeProfileTest {
                 folder,
                 Profiles.op("A", 1, 1000).replace("{}", "x".repeat(100_000)).repeat(350));
 
-        assertThat(Cli.runIn(Map.of(), true, "report", profile).succeeded().err())
-                .isEqualTo("\r\033[Kreading: 32 of 33 MiB\r\033[K");
-        assertThat(Cli.run("report", profile).succeeded().err()).isEmpty();
-    }
+        String plain = Cli.run("report", profile).succeeded().err();
+
+assertThat(Cli.runIn(Map.of(), true, "report", profile).succeeded().err()).isEqualTo("\r\033[Kreading: 32 of 33 MiB\r\033[K" + plain);
+assertThat(plain).doesNotContain("reading", "\r"); }
 }

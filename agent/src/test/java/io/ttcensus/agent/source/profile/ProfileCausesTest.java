@@ -1,5 +1,8 @@
 package io.ttcensus.agent.source.profile;
 
+import io.ttcensus.agent.daemon.Agent;
+import io.ttcensus.agent.rig.Agents;
+import io.ttcensus.agent.rig.Scrape;
 import tools.jackson.databind.JsonNode;
 import org.junit.jupiter.params.ParameterizedTest;
 import io.ttcensus.agent.rig.Profiles;
@@ -125,4 +128,20 @@ class ProfileCausesTest {
  private static Stream<JsonNode> matmuls(JsonNode workload) {
    return Cli.find(workload.path("families"), "family", "Matmul").path("rows").valueStream().flatMap(row -> row.path("variants").valueStream());
  }
+
+@Test
+void anAgentThatWasFedAProfileGivesItsCausesAndExportsThem(@TempDir Path segments) throws Exception { JsonNode expected = Cli.report(Profiles.described()).at("/workloads/0");
+Profiles.played(segments, Profiles.described());
+double dramSeconds = expected.findValues("variants").stream().flatMap(JsonNode::valueStream).mapToDouble(variant -> variant.path("ops").asDouble(0) * variant.path("dramLimitSeconds").asDouble(0)).sum();
+
+try (Agent agent = Agents.start(segments)) { JsonNode live = Cli.report(agent.url()).at("/workloads/0");
+Scrape scrape = Scrape.of(agent.url());
+
+assertThat(live.path("causes")).isEqualTo(expected.path("causes")).hasSizeGreaterThan(2);
+assertThat(live.path("levers")).isEqualTo(expected.path("levers"));
+expected.path("causes").forEach(cause -> assertThat(scrape.value("cause_seconds", "window=all", "cause=" + cause.path("cause").asString())).isEqualTo(cause.path("seconds").asDouble()));
+assertThat(scrape.value("dram_bytes_total", "device=0")).isCloseTo(dramSeconds * 288e9, withinPercentage(1e-6));
+assertThat(scrape.value("math_limit_seconds_total", "device=0")).isBetween(1e-6, expected.at("/totals/seconds").asDouble());
+scrape.assertPromtoolIsContent();
+assertThat(Cli.run("top", agent.url()).out()).contains(expected.at("/causes/0/cause").asString()); } }
 }

@@ -1,5 +1,6 @@
 package io.ttcensus.agent.view.page;
 
+import io.ttcensus.census.model.text.Units;
 import static io.ttcensus.agent.view.page.Browser.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
@@ -173,3 +174,4 @@ class CausesPageTest extends InBrowser {
         return Double.parseDouble(String.valueOf(browser.find(selector).getDomAttribute(attribute)));
     }
 }
+

@@ -1,0 +1,85 @@
+package io.ttcensus.agent.source.profile;
+
+import java.util.stream.LongStream;
+import java.util.LongSummaryStatistics;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+/**
+ * Tells the lines that a trace's capture left from the ops whose time was lost. Neither has a time or a run. A capture's
+ * line names its trace, or its call returns in a run.
+ */
+final class Captures {
+    /** Room for six million calls. Later lines without a time are taken for lost. */
+    private static final int MOST_WORDS = 100_000;
+
+    private final CallSet ran = new CallSet();
+    private final CallSet unnamed = new CallSet();
+    private final Map<Long, CallSet> byTrace = new TreeMap<>();
+    private int words;
+    private long surelyLost;
+    private Optional<String> decodeFamily = Optional.empty();
+
+    void addRun(Op op) {
+        if (op.call().isPresent() && ran.words() < MOST_WORDS) {
+            ran.add(op.call().getAsLong());
+        }
+    }
+
+    /** It must be one that {@link Op#mayBeCapture()}. */
+    void addUntimed(Op op) {
+        if (decodeFamily.isEmpty() && OpNames.isOfDecode(op.cell().key().family())) {
+            decodeFamily = Optional.of(op.cell().key().family());
+        }
+        CallSet calls =
+                op.trace().isEmpty() ? unnamed : byTrace.computeIfAbsent(op.trace().getAsLong(), _ -> new CallSet());
+        words -= calls.words();
+        boolean kept = op.call().isPresent()
+                && words + calls.words() < MOST_WORDS
+                && calls.add(op.call().getAsLong());
+        words += calls.words();
+        if (!kept && !isCapture(op)) {
+            surelyLost++;
+        }
+    }
+
+    /** It is sure only once the whole file has been added. */
+    boolean isCapture(Op op) {
+        return op.mayBeCapture()
+                && (op.trace().isPresent() || (op.call().isPresent() && hasRun(op.call().getAsLong())));
+    }
+
+    /** The lines without a time or a run that are no capture. */
+    long lost() {
+        return surelyLost + unnamed.stream().filter(call -> !hasRun(call)).count();
+    }
+
+    /** How many of the calls that a trace captured are in none of its runs. A capture's calls follow each other. */
+    long missingFrom(long trace, LongSummaryStatistics callsThatRan) {
+        if (callsThatRan.getCount() == 0) {
+            return 0;
+        }
+        return LongStream.concat(
+                        byTrace.getOrDefault(trace, new CallSet()).stream(),
+                        unnamed.stream().filter(call -> call > callsThatRan.getMin() && call < callsThatRan.getMax()))
+                .filter(call -> !hasRun(call))
+                .count();
+    }
+
+
+
+    /** Those that a capture's line names. */
+    Set<Long> traces() {
+        return byTrace.keySet();
+    }
+
+    /** A family among these lines that only decode has. */
+    Optional<String> decodeFamily() {
+        return decodeFamily;
+    }
+
+    private boolean hasRun(long call) {
+        return ran.words() >= MOST_WORDS || ran.contains(call);
+    }
+}
