@@ -84,7 +84,7 @@ enum loss ttci_place_key(uint32_t id, struct placed_key *placed) {
     if (!is_placed(key)) {
         uint32_t function = place_name(base->value.function);
         enum record_kind kind = base->value.tiles == 0 ? KIND_KEY | WITHOUT_TILES : KIND_KEY;
-struct key_record *record = placed->family == 0 || function == 0 ? NULL : ttci_append(kind, sizeof *record);
+        struct key_record *record = placed->family == 0 || function == 0 ? NULL : ttci_append(kind, sizeof *record);
         if (record == NULL) {
             return LOSS_TABLE_FULL;
         }

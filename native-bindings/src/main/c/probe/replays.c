@@ -45,7 +45,7 @@ static struct succession_record *succession_of(struct entry *entry, uint32_t aft
     ttci_lock();
     struct succession *succession = malloc(sizeof *succession);
     enum record_kind kind = ttci_kind_beside(ttci_kind_beside(KIND_SUCCESSION, entry->clean->key), after);
-struct succession_record *record = succession == NULL ? NULL : ttci_append(kind, sizeof *record);
+    struct succession_record *record = succession == NULL ? NULL : ttci_append(kind, sizeof *record);
     if (record == NULL) {
         free(succession);
     } else {

@@ -84,27 +84,33 @@ class StoredFormatsTest {
     }
 
     @Test
-void rowsWithoutTilesAndVariantsAreTheSameInTheSegmentTheStateAndTheReport() throws Exception { Workload llama = allThreeOf("without-tiles").workload("llama").orElseThrow();
-Key matvec = new Key("matvec", "-", Key.UNKNOWN_TILES);
-Tally tally = llama.tally(Cell.unbatched(matvec, 0));
+    void rowsWithoutTilesAndVariantsAreTheSameInTheSegmentTheStateAndTheReport() throws Exception {
+        Workload llama = allThreeOf("without-tiles").workload("llama").orElseThrow();
+        Key matvec = new Key("matvec", "-", Key.UNKNOWN_TILES);
+        Tally tally = llama.tally(Cell.unbatched(matvec, 0));
 
-assertThat(List.of(tally.ops(), tally.recoveredOps(), tally.rearms())).containsExactly(3L, 3L, 6L);
-assertThat(llama.variants()).hasSize(2).containsKey(new Variant(Cell.unbatched(matvec, 0), "cores=8"));
-assertThat(llama.replays().causes()).containsEntry(new Replays.Succession(new Key("Matmul", "-", 57_344), matvec), 3L); }
+        assertThat(List.of(tally.ops(), tally.recoveredOps(), tally.rearms())).containsExactly(3L, 3L, 6L);
+        assertThat(llama.variants()).hasSize(2).containsKey(new Variant(Cell.unbatched(matvec, 0), "cores=8"));
+        assertThat(llama.replays().causes())
+                .containsEntry(new Replays.Succession(new Key("Matmul", "-", 57_344), matvec), 3L);
+    }
 
-/** The census of a folder's report, which its segment and its state must each give too. */
-private Census allThreeOf(String name) throws Exception { Path frozen = FROZEN.resolve(name);
-Census report = ReportJson.read(Files.newBufferedReader(frozen.resolve("report.json")), "report").census();
-Path segments = Files.createDirectory(folder.resolve("segments"));
-Path state = Files.createDirectory(folder.resolve("state"));
-Frozen.unpackSegments(frozen, segments);
-Files.copy(frozen.resolve("state.json"), state.resolve("state.json"));
+    /** The census of a folder's report, which its segment and its state must each give too. */
+    private Census allThreeOf(String name) throws Exception {
+        Path frozen = FROZEN.resolve(name);
+        Census report = ReportJson.read(Files.newBufferedReader(frozen.resolve("report.json")), "report")
+                .census();
+        Path segments = Files.createDirectory(folder.resolve("segments"));
+        Path state = Files.createDirectory(folder.resolve("state"));
+        Frozen.unpackSegments(frozen, segments);
+        Files.copy(frozen.resolve("state.json"), state.resolve("state.json"));
 
-assertThat(new SegmentDirectory(segments).readAll()).isEqualTo(report);
-assertThat(served(folder.resolve("none"), state)).isEqualTo(report);
-return report; }
+        assertThat(new SegmentDirectory(segments).readAll()).isEqualTo(report);
+        assertThat(served(folder.resolve("none"), state)).isEqualTo(report);
+        return report;
+    }
 
-private static Census served(Path segments, Path state) {
+    private static Census served(Path segments, Path state) {
         Ledger.Time sameBoot = new Ledger.Time(System::nanoTime, InstantSource.system(), "frozen");
         try (Ledger ledger =
                 new Ledger(new Folders(segments, Optional.of(state)), Duration.ofMinutes(5), Duration.ZERO, sameBoot)) {

@@ -27,7 +27,7 @@ final class Library {
 
     static final MethodHandle KEY_OF = returning(0, "ttc_key_of", JAVA_INT, ADDRESS, ADDRESS, JAVA_INT);
     static final MethodHandle KEY_WITHOUT_TILES = returning(0, "ttc_key_without_tiles", JAVA_INT, ADDRESS, ADDRESS);
-static final MethodHandle KEY_BATCHED = returning(0, "ttc_key_batched", JAVA_INT, JAVA_INT);
+    static final MethodHandle KEY_BATCHED = returning(0, "ttc_key_batched", JAVA_INT, JAVA_INT);
     static final MethodHandle KEY_DESCRIBED = returning(0, "ttc_key_described", JAVA_INT, ADDRESS);
     static final MethodHandle BATCH_DEPTH = returning(1, "ttc_batch_depth", ADDRESS);
     static final MethodHandle RECORD = returning(-1, "ttc_record", JAVA_INT, JAVA_DOUBLE);

@@ -36,10 +36,17 @@ public final class Probe {
     }
 
     /** For a source that cannot know the width. The row has no tiles, and is in no fit. */
-public static Descriptor descriptorWithoutTiles(int device, String family, String function) { try (Arena arena = Arena.ofConfined()) { int key = (int) Library.KEY_WITHOUT_TILES.invokeExact(device, Library.text(arena, family), Library.text(arena, function));
-return new Descriptor(key, batchDepth(family));} catch (Throwable e) { throw Library.unexpected(e);}}
+    public static Descriptor descriptorWithoutTiles(int device, String family, String function) {
+        try (Arena arena = Arena.ofConfined()) {
+            int key = (int) Library.KEY_WITHOUT_TILES.invokeExact(
+                    device, Library.text(arena, family), Library.text(arena, function));
+            return new Descriptor(key, batchDepth(family));
+        } catch (Throwable e) {
+            throw Library.unexpected(e);
+        }
+    }
 
-/** How many copies {@code PN_TT_ONCARD_BATCH} and {@code PN_TT_ONCARD_BATCH_FAMILY} ask for: 1 to 64. */
+    /** How many copies {@code PN_TT_ONCARD_BATCH} and {@code PN_TT_ONCARD_BATCH_FAMILY} ask for: 1 to 64. */
     public static int batchDepth(String family) {
         try (Arena arena = Arena.ofConfined()) {
             return (int) Library.BATCH_DEPTH.invokeExact(Library.text(arena, family));

@@ -54,7 +54,8 @@ final class DiffCommand extends Subcommand {
     public Integer call() {
         Gate gate = new Gate(Converters.percentage(threshold, "--threshold"), Elapsed.ofNanos(floor.toNanos()));
         List<Comparison.Side> sides = Stream.concat(Stream.of(base), news.stream())
-                .map(source -> new Comparison.Side(source, options.load(source, List.of(), console).report()))
+                .map(source -> new Comparison.Side(
+                        source, options.load(source, List.of(), console).report()))
                 .toList();
         Comparison comparison = Comparison.of(sides.getFirst(), sides.subList(1, sides.size()), gate);
         comparison.warnings().forEach(warning -> console.say("warning: " + warning));

@@ -1,15 +1,14 @@
 package io.ttcensus.agent.cli;
 
-import io.ttcensus.agent.report.OpLine;
-import java.io.PrintWriter;
-import java.io.BufferedOutputStream;
-import java.nio.channels.Channels;
-
 import io.ttcensus.agent.io.AtomicFile;
 import io.ttcensus.agent.io.BadInputException;
+import io.ttcensus.agent.report.OpLine;
 import io.ttcensus.agent.report.Report;
 import io.ttcensus.agent.view.ReportFormat;
+import java.io.BufferedOutputStream;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.channels.Channels;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,8 +18,8 @@ import picocli.CommandLine.Option;
 
 /** Where a report goes, and in what form. */
 final class OutputOptions {
-private static final int USUAL_ROWS = 20;
-private static final int BUFFER_BYTES = 1 << 20;
+    private static final int USUAL_ROWS = 20;
+    private static final int BUFFER_BYTES = 1 << 20;
 
     @Option(
             names = "--format",
@@ -39,7 +38,7 @@ private static final int BUFFER_BYTES = 1 << 20;
             names = "--rows",
             paramLabel = "N",
             description = "How many lines a table's lists show; 0 is all. Default: " + USUAL_ROWS)
-private @Nullable Integer rows;
+    private @Nullable Integer rows;
 
     /** Refuses now what could not be written later. */
     void check() {
@@ -66,7 +65,7 @@ private @Nullable Integer rows;
     /** If the file cannot be written after all, the report goes to stdout, so that a long run is not lost. */
     void deliver(Report report, Console console) {
         String text = format().write(report, mostRows(USUAL_ROWS));
-format().asides(report).forEach(console::say);
+        format().asides(report).forEach(console::say);
         if (file == null) {
             console.print(text);
             return;
@@ -80,22 +79,38 @@ format().asides(report).forEach(console::say);
     }
 
     /** The list is written as it is read. */
-void deliverOps(Report report, OpLine.Pass ops, Console console) {
- if (file == null) { format().writeOps(report, ops, mostRows(0), console.out()); console.out().flush(); return; }
- try {
-   AtomicFile.save(file, channel -> {
-     PrintWriter out = new PrintWriter(new BufferedOutputStream(Channels.newOutputStream(channel), BUFFER_BYTES), false, StandardCharsets.UTF_8);
-     format().writeOps(report, ops, mostRows(0), out);
-     if (out.checkError()) { throw new IOException("a write failed, as on a full disk"); }
-   });
- } catch (IOException e) { throw cannotWrite(e); }
-}
+    void deliverOps(Report report, OpLine.Pass ops, Console console) {
+        if (file == null) {
+            format().writeOps(report, ops, mostRows(0), console.out());
+            console.out().flush();
+            return;
+        }
+        try {
+            AtomicFile.save(file, channel -> {
+                PrintWriter out = new PrintWriter(
+                        new BufferedOutputStream(Channels.newOutputStream(channel), BUFFER_BYTES),
+                        false,
+                        StandardCharsets.UTF_8);
+                format().writeOps(report, ops, mostRows(0), out);
+                if (out.checkError()) {
+                    throw new IOException("a write failed, as on a full disk");
+                }
+            });
+        } catch (IOException e) {
+            throw cannotWrite(e);
+        }
+    }
 
-ReportFormat format() { return Objects.requireNonNullElse(format, file == null ? ReportFormat.TABLE : ReportFormat.of(file)); }
+    ReportFormat format() {
+        return Objects.requireNonNullElse(format, file == null ? ReportFormat.TABLE : ReportFormat.of(file));
+    }
 
-private int mostRows(int usual) { int most = Objects.requireNonNullElse(rows, usual); return most == 0 ? Integer.MAX_VALUE : most; }
+    private int mostRows(int usual) {
+        int most = Objects.requireNonNullElse(rows, usual);
+        return most == 0 ? Integer.MAX_VALUE : most;
+    }
 
-private BadInputException cannotWrite(IOException cause) {
+    private BadInputException cannotWrite(IOException cause) {
         return BadInputException.cannot("write " + file, cause, "choose another --output");
     }
 }

@@ -1,10 +1,10 @@
 package io.ttcensus.agent.cli;
 
-import java.util.ArrayList;
 import io.ttcensus.agent.source.profile.ProfileOptions;
 import io.ttcensus.agent.source.profile.Split;
 import io.ttcensus.census.model.Limits;
 import io.ttcensus.census.model.text.Names;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -38,13 +38,17 @@ final class ProfileSelection {
             description = "How many decode steps a profile's ops make. Default: the runs of its decode trace")
     private @Nullable Long steps;
 
-    @Option(names = "--trace", paramLabel = "ID", split = ",", description = "The METAL TRACE IDs that together make one step, where several repeat.")
-private List<Long> traces = new ArrayList<>();
+    @Option(
+            names = "--trace",
+            paramLabel = "ID",
+            split = ",",
+            description = "The METAL TRACE IDs that together make one step, where several repeat.")
+    private List<Long> traces = new ArrayList<>();
 
-@Option(names = "--tokens-per-step", paramLabel = "N", description = "A profile's batch size. Default: 1")
-private int tokensPerStep = 1;
+    @Option(names = "--tokens-per-step", paramLabel = "N", description = "A profile's batch size. Default: 1")
+    private int tokensPerStep = 1;
 
-@Mixin
+    @Mixin
     private ChipOptions chip;
 
     ProfileOptions toOptions(Limits limits, List<Split> splits) {
@@ -54,13 +58,14 @@ private int tokensPerStep = 1;
                 "--workload",
                 "a name of 1 to " + MOST_WORKLOAD_BYTES + " bytes");
         Converters.require(tokensPerStep >= 1 && tokensPerStep <= 1_000_000, "--tokens-per-step", "1 to 1,000,000");
-return new ProfileOptions(
+        return new ProfileOptions(
                 Optional.ofNullable(workload),
                 limits,
                 Optional.ofNullable(from),
                 Optional.ofNullable(to),
                 steps == null ? OptionalLong.empty() : OptionalLong.of(steps),
-                traces.stream().distinct().toList(), tokensPerStep,
+                traces.stream().distinct().toList(),
+                tokensPerStep,
                 splits,
                 chip.toHardware());
     }

@@ -2,7 +2,6 @@ package io.ttcensus.agent.cli;
 
 import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.agent.source.Sources;
-
 import io.ttcensus.agent.source.profile.ProfileFolder;
 import io.ttcensus.agent.source.profile.Split;
 import java.nio.file.Path;
@@ -39,10 +38,13 @@ final class ReportCommand extends Subcommand {
             description = "Also fit a profile's ops apart by dtype, fidelity, memory or cores.")
     private List<Split> splits = new ArrayList<>();
 
-    @Option(names = "--ops", description = "List all of a profile's ops in order, with their shapes, cores, use of the limits and gaps.")
-private boolean ops;
+    @Option(
+            names = "--ops",
+            description = "List all of a profile's ops in order, with their shapes, cores, use of the limits and gaps.")
+    private boolean ops;
 
-@Mixin private SourceOptions options;
+    @Mixin
+    private SourceOptions options;
 
     @Override
     public Integer call() {
@@ -50,9 +52,17 @@ private boolean ops;
         output.check();
         output.checkSpares(ProfileFolder.resolve(Path.of(chosen)));
         Converters.require(!ops || output.format().canListOps(), "--format", "table, markdown, csv or json with --ops");
-Sources.Loaded loaded = options.load(chosen, splits.stream().distinct().toList(), console);
-if (ops) {
- output.deliverOps(loaded.report(), loaded.ops().orElseThrow(() -> new BadInputException("--ops reads a profile twice, and " + chosen + " is a pipe, a saved report or an agent: pass the profile's file")), console);
-} else { output.deliver(loaded.report(), console); } return 0;
+        Sources.Loaded loaded = options.load(chosen, splits.stream().distinct().toList(), console);
+        if (ops) {
+            output.deliverOps(
+                    loaded.report(),
+                    loaded.ops()
+                            .orElseThrow(() -> new BadInputException("--ops reads a profile twice, and " + chosen
+                                    + " is a pipe, a saved report or an agent: pass the profile's file")),
+                    console);
+        } else {
+            output.deliver(loaded.report(), console);
+        }
+        return 0;
     }
 }

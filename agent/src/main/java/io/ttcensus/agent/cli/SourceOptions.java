@@ -1,7 +1,6 @@
 package io.ttcensus.agent.cli;
 
 import io.ttcensus.agent.io.BadInputException;
-import io.ttcensus.agent.report.Report;
 import io.ttcensus.agent.source.Sources;
 import io.ttcensus.agent.source.profile.Split;
 import io.ttcensus.census.model.Limits;

@@ -19,7 +19,7 @@ final class AnswerSeries {
         addPace(answers, out);
         addFits(answers, out);
         addChips(answers, out);
-CauseSeries.addCauses(answers, out);
+        CauseSeries.addCauses(answers, out);
         answers.levers().stream()
                 .limit(MOST_OF_A_KIND)
                 .forEach(lever -> out.with("lever", lever.kind().label())

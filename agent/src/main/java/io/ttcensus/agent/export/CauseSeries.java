@@ -1,14 +1,34 @@
 package io.ttcensus.agent.export;
 
 import io.ttcensus.census.analysis.Answers;
-import java.util.function.Consumer;
+
 /** The series of causes and limits. A workload that has described no op has none. */
-final class CauseSeries { private CauseSeries() {}
+final class CauseSeries {
+    private CauseSeries() {}
 
-static void addCauses(Answers answers, SeriesWriter out) { if (answers.causes().areKnown()) {
-answers.causes().shares().forEach(each -> out.with("cause", each.cause().label()).gauge("cause_seconds", each.time().seconds(), "Clean time by cause, summed over chips.")); } }
+    static void addCauses(Answers answers, SeriesWriter out) {
+        if (answers.causes().areKnown()) {
+            answers.causes()
+                    .shares()
+                    .forEach(each -> out.with("cause", each.cause().label())
+                            .gauge("cause_seconds", each.time().seconds(), "Clean time by cause, summed over chips."));
+        }
+    }
 
-static void addLoads(Answers answers, SeriesWriter workload) { answers.causes().loads().forEach((device, load) -> { SeriesWriter out = workload.with("device", device);
-out.counter("dram_bytes_total", load.dramBytes(), "What the described ops have moved to and from DRAM, by their shapes.");
-load.chip().ifPresent(chip -> { out.gauge("dram_limit_bytes_per_second", chip.dramBytesPerSecond(), "The chip's DRAM bandwidth.");
-out.counter("math_limit_seconds_total", load.mathSeconds(), "The least time that the described matmuls and convolutions would take on all of the chip's cores."); }); }); } }
+    static void addLoads(Answers answers, SeriesWriter workload) {
+        answers.causes().loads().forEach((device, load) -> {
+            SeriesWriter out = workload.with("device", device);
+            out.counter(
+                    "dram_bytes_total",
+                    load.dramBytes(),
+                    "What the described ops have moved to and from DRAM, by their shapes.");
+            load.chip().ifPresent(chip -> {
+                out.gauge("dram_limit_bytes_per_second", chip.dramBytesPerSecond(), "The chip's DRAM bandwidth.");
+                out.counter(
+                        "math_limit_seconds_total",
+                        load.mathSeconds(),
+                        "The least time that the described matmuls and convolutions would take on all of the chip's cores.");
+            });
+        });
+    }
+}

@@ -124,8 +124,8 @@ final class CountSeries {
     static List<Series> of(String workload, Row row, Optional<ReplayCause> cause) {
         List<Series> series = new ArrayList<>();
         Key key = row.key();
-        SeriesWriter out = new SeriesWriter(
-                series::add, ROW, List.of(workload, key.family(), key.function(), key.tilesText()));
+        SeriesWriter out =
+                new SeriesWriter(series::add, ROW, List.of(workload, key.family(), key.function(), key.tilesText()));
         out.counter("descriptors_total", row.total().ops(), "Clean, unbatched descriptors.");
         out.counter("descriptor_seconds_total", row.total().time().seconds(), "Time in clean, unbatched descriptors.");
         for (Trouble trouble : TROUBLES) {

@@ -38,7 +38,7 @@ public record SnapshotSeries(List<Series> series, List<Distribution> distributio
                             CountSeries.of(workload.name(), row, Optional.ofNullable(causes.get(row.key())))));
             AnswerSeries.add(answers, out.with("workload", workload.name()).with("window", "all"));
             CauseSeries.addLoads(answers, out.with("workload", workload.name()));
-for (Family family : answers.families()) {
+            for (Family family : answers.families()) {
                 counts.add(family);
                 RegressionSeries.add(workload.name(), family, series::add);
                 Histogram durations = workload.durations().getOrDefault(family.name(), Histogram.EMPTY);

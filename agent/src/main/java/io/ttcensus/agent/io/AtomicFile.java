@@ -24,14 +24,20 @@ public final class AtomicFile {
     private AtomicFile() {}
 
     /** For a file that the user named. It is on the disk before it gets its name, and a link is written through. */
-    public static void save(Path target, byte[] content) throws IOException { save(target, file -> write(content, file)); }
+    public static void save(Path target, byte[] content) throws IOException {
+        save(target, file -> write(content, file));
+    }
 
-public static void save(Path target, Content content) throws IOException {
- if (isDevice(target)) {
-   try (WritableByteChannel device = Files.newByteChannel(target, StandardOpenOption.APPEND)) { content.writeTo(device); }
-   return; }
- Path real = Files.exists(target) ? target.toRealPath() : target;
- replace(real, unreadyBeside(real), content, StandardOpenOption.SYNC); }
+    public static void save(Path target, Content content) throws IOException {
+        if (isDevice(target)) {
+            try (WritableByteChannel device = Files.newByteChannel(target, StandardOpenOption.APPEND)) {
+                content.writeTo(device);
+            }
+            return;
+        }
+        Path real = Files.exists(target) ? target.toRealPath() : target;
+        replace(real, unreadyBeside(real), content, StandardOpenOption.SYNC);
+    }
 
     /** Fails now if {@link #save} would fail later, when there may be an hour's work to lose. */
     public static void tryOut(Path target) throws IOException {

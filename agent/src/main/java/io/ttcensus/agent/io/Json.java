@@ -1,21 +1,19 @@
 package io.ttcensus.agent.io;
 
-import io.ttcensus.census.model.Key;
-import java.io.Writer;
 import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
-
-import java.util.OptionalInt;
-
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
+import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.time.Elapsed;
 import java.io.IOException;
 import java.io.Reader;
+import java.io.Writer;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Function;
@@ -63,7 +61,7 @@ public final class Json {
                     .build()))
             .disable(MapperFeature.SORT_PROPERTIES_ALPHABETICALLY)
             .changeDefaultVisibility(visible -> visible.withIsGetterVisibility(Visibility.NONE))
-.enable(EnumFeature.WRITE_ENUMS_TO_LOWERCASE)
+            .enable(EnumFeature.WRITE_ENUMS_TO_LOWERCASE)
             .enable(JsonNodeFeature.USE_BIG_DECIMAL_FOR_FLOATS)
             .changeDefaultPropertyInclusion(inclusion -> inclusion.withValueFilter(Unknown.class))
             .defaultPrettyPrinter(new DefaultPrettyPrinter(
@@ -107,11 +105,13 @@ public final class Json {
     }
 
     /** A document too large to hold, indented. {@code out} stays open. */
-public static void write(Object document, Writer out) {
- MAPPER.writerWithDefaultPrettyPrinter().without(StreamWriteFeature.AUTO_CLOSE_TARGET).writeValue(out, document);
-}
+    public static void write(Object document, Writer out) {
+        MAPPER.writerWithDefaultPrettyPrinter()
+                .without(StreamWriteFeature.AUTO_CLOSE_TARGET)
+                .writeValue(out, document);
+    }
 
-/** It throws a {@link BadJsonException} that names the place of what is wrong. */
+    /** It throws a {@link BadJsonException} that names the place of what is wrong. */
     public static <T> T read(Reader text, Class<T> type) throws IOException {
         try {
             return Optional.ofNullable(MAPPER.readValue(text, type))
@@ -131,10 +131,10 @@ public static void write(Object document, Writer out) {
                 case null -> true;
                 case Optional<?> optional -> optional.isEmpty();
                 case OptionalInt optional -> optional.isEmpty();
-case OptionalLong optional -> optional.isEmpty();
+                case OptionalLong optional -> optional.isEmpty();
                 case OptionalDouble optional -> !Double.isFinite(optional.orElse(Double.NaN));
                 case Long number -> number == Key.UNKNOWN_TILES;
-case Double number -> !Double.isFinite(number);
+                case Double number -> !Double.isFinite(number);
                 default -> false;
             };
         }

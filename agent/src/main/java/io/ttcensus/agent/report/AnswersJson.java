@@ -1,7 +1,5 @@
 package io.ttcensus.agent.report;
 
-import io.ttcensus.census.analysis.Roofline;
-
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.ttcensus.census.analysis.Answers;
 import io.ttcensus.census.analysis.Breakdown;
@@ -14,6 +12,7 @@ import io.ttcensus.census.analysis.Group;
 import io.ttcensus.census.analysis.Notices;
 import io.ttcensus.census.analysis.Pace;
 import io.ttcensus.census.analysis.ReplayCause;
+import io.ttcensus.census.analysis.Roofline;
 import io.ttcensus.census.analysis.Summary;
 import io.ttcensus.census.fit.Family;
 import io.ttcensus.census.model.Key;
@@ -80,14 +79,19 @@ record AnswersJson(
             OptionalDouble seconds,
             OptionalDouble recoveredOps,
             OptionalDouble recoveredSeconds,
-            OptionalDouble batchedSeconds, Optional<Boolean> partial) { static Optional<PerToken> of(Tally tally, List<Row> rows, Answers answers) { Pace pace = answers.pace(); return Optional.of(pace)
+            OptionalDouble batchedSeconds,
+            Optional<Boolean> partial) {
+        static Optional<PerToken> of(Tally tally, List<Row> rows, Answers answers) {
+            Pace pace = answers.pace();
+            return Optional.of(pace)
                     .filter(Pace::hasTokens)
                     .map(_ -> new PerToken(
                             pace.perToken((double) tally.ops()),
                             pace.perToken(tally.time()),
                             pace.perToken((double) tally.recoveredOps()),
                             pace.perToken(tally.recoveredTime()),
-                            pace.perToken(Row.batchedTime(rows)), Optional.of(true).filter(_ -> Notices.tokensArePartial(answers.workload()))));
+                            pace.perToken(Row.batchedTime(rows)),
+                            Optional.of(true).filter(_ -> Notices.tokensArePartial(answers.workload()))));
         }
     }
 
@@ -120,7 +124,8 @@ record AnswersJson(
 
     record CauseJson(Cause cause, Elapsed seconds, double share, String meaning) {}
 
-    record LimitsJson(String sentence, OptionalDouble limitSeconds, List<ChipLimits> chips, Optional<String> unplotted) {}
+    record LimitsJson(
+            String sentence, OptionalDouble limitSeconds, List<ChipLimits> chips, Optional<String> unplotted) {}
 
     record ReplayCauseJson(
             @JsonUnwrapped Key key, long replays, String sentence, List<ReplayCause.Predecessor> after) {}
@@ -227,6 +232,6 @@ record AnswersJson(
                                 sentence,
                                 answers.causes().limitSeconds(),
                                 answers.causes().chips(),
- Roofline.unplotted(answers.causes()))));
+                                Roofline.unplotted(answers.causes()))));
     }
 }

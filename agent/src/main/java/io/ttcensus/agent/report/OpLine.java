@@ -1,17 +1,17 @@
 package io.ttcensus.agent.report;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import java.util.List;
-import java.util.function.Consumer;
-import java.util.Locale;
-import java.util.OptionalInt;
-import io.ttcensus.census.model.OpSpec;
-import java.util.OptionalDouble;
-import io.ttcensus.census.model.Tensor;
 import io.ttcensus.census.analysis.Cause;
-import java.util.Optional;
-import java.util.OptionalLong;
 import io.ttcensus.census.analysis.VariantAnswer;
+import io.ttcensus.census.model.OpSpec;
+import io.ttcensus.census.model.Tensor;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
+import java.util.function.Consumer;
 
 /**
  * One line of a profile's list of ops.
@@ -21,32 +21,74 @@ import io.ttcensus.census.analysis.VariantAnswer;
  * @param gapSeconds how long its chip was idle before it
  * @param invalid why an op has no time
  */
-public record OpLine(long number, Kind kind, String name, Optional<String> function, OptionalLong device, OptionalLong trace, OptionalLong run,
-   OptionalDouble seconds, OptionalDouble gapSeconds, Optional<String> invalid, @JsonUnwrapped Details details) {
- public enum Kind { OP, SIGNPOST, HOST_OP;
-   public String label() { return name().toLowerCase(Locale.ROOT); } }
+public record OpLine(
+        long number,
+        Kind kind,
+        String name,
+        Optional<String> function,
+        OptionalLong device,
+        OptionalLong trace,
+        OptionalLong run,
+        OptionalDouble seconds,
+        OptionalDouble gapSeconds,
+        Optional<String> invalid,
+        @JsonUnwrapped Details details) {
+    public enum Kind {
+        OP,
+        SIGNPOST,
+        HOST_OP;
 
- /** A pass over all the lines, which are too many to hold. */
- @FunctionalInterface
- public interface Pass { void forEach(Consumer<OpLine> out); }
+        public String label() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
 
- /** The uses are this op's own, and the description and the cause its variant's. */
- public record Details(Optional<String> description, List<Tensor> inputs, List<Tensor> outputs, OptionalInt cores, Optional<String> fidelity,
-     OptionalDouble dramUse, OptionalDouble mathUse, Optional<Cause> cause) {
-   public static final Details NONE = of(Optional.empty(), Optional.empty(), 0);
+    /** A pass over all the lines, which are too many to hold. */
+    @FunctionalInterface
+    public interface Pass {
+        void forEach(Consumer<OpLine> out);
+    }
 
-   /** An op without a time, or past the bound on variants, has a spec and no variant. */
-   public static Details of(Optional<OpSpec> spec, Optional<VariantAnswer> variant, double seconds) {
-     return new Details(variant.map(VariantAnswer::description), spec.map(OpSpec::inputs).orElse(List.of()), spec.map(OpSpec::outputs).orElse(List.of()),
-       variant.map(VariantAnswer::cores).or(() -> spec.map(OpSpec::cores)).orElse(OptionalInt.empty()),
-       spec.map(OpSpec::fidelity).filter(given -> !given.isEmpty()),
-       variant.map(known -> known.dramUse(seconds)).orElse(OptionalDouble.empty()),
-       variant.map(known -> known.mathUse(seconds)).orElse(OptionalDouble.empty()),
-       variant.map(VariantAnswer::cause));
-   }
- }
+    /** The uses are this op's own, and the description and the cause its variant's. */
+    public record Details(
+            Optional<String> description,
+            List<Tensor> inputs,
+            List<Tensor> outputs,
+            OptionalInt cores,
+            Optional<String> fidelity,
+            OptionalDouble dramUse,
+            OptionalDouble mathUse,
+            Optional<Cause> cause) {
+        public static final Details NONE = of(Optional.empty(), Optional.empty(), 0);
 
- public static OpLine besideOps(long number, Kind kind, String name, OptionalDouble seconds) {
-   return new OpLine(number, kind, name, Optional.empty(), OptionalLong.empty(), OptionalLong.empty(), OptionalLong.empty(), seconds, OptionalDouble.empty(), Optional.empty(), Details.NONE);
- }
+        /** An op without a time, or past the bound on variants, has a spec and no variant. */
+        public static Details of(Optional<OpSpec> spec, Optional<VariantAnswer> variant, double seconds) {
+            return new Details(
+                    variant.map(VariantAnswer::description),
+                    spec.map(OpSpec::inputs).orElse(List.of()),
+                    spec.map(OpSpec::outputs).orElse(List.of()),
+                    variant.map(VariantAnswer::cores)
+                            .or(() -> spec.map(OpSpec::cores))
+                            .orElse(OptionalInt.empty()),
+                    spec.map(OpSpec::fidelity).filter(given -> !given.isEmpty()),
+                    variant.map(known -> known.dramUse(seconds)).orElse(OptionalDouble.empty()),
+                    variant.map(known -> known.mathUse(seconds)).orElse(OptionalDouble.empty()),
+                    variant.map(VariantAnswer::cause));
+        }
+    }
+
+    public static OpLine besideOps(long number, Kind kind, String name, OptionalDouble seconds) {
+        return new OpLine(
+                number,
+                kind,
+                name,
+                Optional.empty(),
+                OptionalLong.empty(),
+                OptionalLong.empty(),
+                OptionalLong.empty(),
+                seconds,
+                OptionalDouble.empty(),
+                Optional.empty(),
+                Details.NONE);
+    }
 }

@@ -1,7 +1,7 @@
 package io.ttcensus.agent.report;
 
-import io.ttcensus.census.analysis.OffCard;
 import io.ttcensus.agent.io.OptionalFiles;
+import io.ttcensus.census.analysis.OffCard;
 import io.ttcensus.census.model.CardHealth;
 import io.ttcensus.census.model.CardIdentity;
 import java.nio.file.Path;

@@ -33,5 +33,7 @@ public record Report(Census census, Origin origin, Optional<Splitting> splitting
         return census.workloads().stream().map(Answers::of).toList();
     }
 
-public List<String> offCardNotes() { return origin.offCard().sentences(census); }
+    public List<String> offCardNotes() {
+        return origin.offCard().sentences(census);
+    }
 }

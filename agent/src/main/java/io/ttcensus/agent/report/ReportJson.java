@@ -1,8 +1,6 @@
 package io.ttcensus.agent.report;
 
-import io.ttcensus.census.model.time.Elapsed;
 import com.fasterxml.jackson.annotation.JsonInclude;
-import io.ttcensus.census.analysis.OffCard;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.annotation.JsonValue;
@@ -10,9 +8,11 @@ import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.agent.io.BadJsonException;
 import io.ttcensus.agent.io.Json;
 import io.ttcensus.census.analysis.Activity;
+import io.ttcensus.census.analysis.OffCard;
 import io.ttcensus.census.model.CardHealth;
 import io.ttcensus.census.model.CardIdentity;
 import io.ttcensus.census.model.Census;
+import io.ttcensus.census.model.time.Elapsed;
 import java.io.IOException;
 import java.io.Reader;
 import java.time.Instant;
@@ -45,9 +45,13 @@ public record ReportJson(
             Optional<Instant> at,
             Optional<List<CardIdentity>> cards,
             Optional<Long> exitStatus,
-            long skippedHostOps, Optional<Elapsed> hostOpSeconds, Optional<Elapsed> untracedGapSeconds, @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> notes,
+            long skippedHostOps,
+            Optional<Elapsed> hostOpSeconds,
+            Optional<Elapsed> untracedGapSeconds,
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> notes,
             List<String> warnings) {
-        static Source of(Report report) { Origin origin = report.origin();
+        static Source of(Report report) {
+            Origin origin = report.origin();
             return new Source(
                     origin.kind(),
                     origin.name(),
@@ -55,7 +59,10 @@ public record ReportJson(
                     origin.machine().map(Origin.Machine::at),
                     origin.machine().map(Origin.Machine::cards),
                     Optional.of((long) origin.exitStatus()).filter(_ -> origin.kind() == Origin.Kind.RUN),
-                    origin.offCard().hostOps(), origin.offCard().hostTime(), origin.offCard().gapTime(), report.offCardNotes(),
+                    origin.offCard().hostOps(),
+                    origin.offCard().hostTime(),
+                    origin.offCard().gapTime(),
+                    report.offCardNotes(),
                     origin.warnings());
         }
 
@@ -69,7 +76,8 @@ public record ReportJson(
                             cards.orElse(List.of()),
                             health.stream().map(Card::health).toList(),
                             at.orElseThrow(() -> BadJsonException.at("source.at", "is missing")))),
-                    new OffCard(skippedHostOps, hostOpSeconds, untracedGapSeconds), exitStatus.orElse(0L).intValue(),
+                    new OffCard(skippedHostOps, hostOpSeconds, untracedGapSeconds),
+                    exitStatus.orElse(0L).intValue(),
                     warnings);
         }
     }
@@ -80,19 +88,22 @@ public record ReportJson(
         }
     }
 
-    public static String write(Report report, boolean indented) { return Json.write(of(report), indented); }
+    public static String write(Report report, boolean indented) {
+        return Json.write(of(report), indented);
+    }
 
-static ReportJson of(Report report) { Origin origin = report.origin();
-return new ReportJson(
-                        new Version(VERSION),
-                        Optional.of(Source.of(report)),
-                        origin.machine()
-                                .filter(_ -> origin.kind() == Origin.Kind.AGENT)
-                                .map(machine ->
-                                        machine.health().stream().map(Card::of).toList()),
-                        report.answers().stream()
-                                .map(answers -> WorkloadJson.of(answers, report))
-                                .toList()); }
+    static ReportJson of(Report report) {
+        Origin origin = report.origin();
+        return new ReportJson(
+                new Version(VERSION),
+                Optional.of(Source.of(report)),
+                origin.machine()
+                        .filter(_ -> origin.kind() == Origin.Kind.AGENT)
+                        .map(machine -> machine.health().stream().map(Card::of).toList()),
+                report.answers().stream()
+                        .map(answers -> WorkloadJson.of(answers, report))
+                        .toList());
+    }
 
     /** {@code name} is what an error calls the source. */
     public static Report read(Reader text, String name) throws IOException {

@@ -67,9 +67,11 @@ record RowJson(
     }
 
     /** Of a key that was read among other fields, where tiles that were left out have become 0. */
-static Key restored(Key key) { return key.tiles() == 0 ? new Key(key.family(), key.function(), Key.UNKNOWN_TILES) : key; }
+    static Key restored(Key key) {
+        return key.tiles() == 0 ? new Key(key.family(), key.function(), Key.UNKNOWN_TILES) : key;
+    }
 
-static RowJson of(Row row, Optional<AnswersJson.OfRow> answers, List<VariantJson> variants) {
+    static RowJson of(Row row, Optional<AnswersJson.OfRow> answers, List<VariantJson> variants) {
         return new RowJson(
                 row.key().function(),
                 Optional.of(row.key().tiles()).filter(_ -> row.key().hasTiles()),

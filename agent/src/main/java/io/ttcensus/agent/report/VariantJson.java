@@ -1,10 +1,9 @@
 package io.ttcensus.agent.report;
 
-import io.ttcensus.census.analysis.Roofline;
-
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.ttcensus.census.analysis.Cause;
 import io.ttcensus.census.analysis.OpLimits;
+import io.ttcensus.census.analysis.Roofline;
 import io.ttcensus.census.analysis.VariantAnswer;
 import io.ttcensus.census.model.Cell;
 import io.ttcensus.census.model.Key;

@@ -94,7 +94,13 @@ public record WorkloadJson(
         }
 
         Replays.Incident toIncident() {
-            return new Replays.Incident(at, new Cell(RowJson.restored(key), device, depth), failed, seconds, rearms, after.map(RowJson::restored));
+            return new Replays.Incident(
+                    at,
+                    new Cell(RowJson.restored(key), device, depth),
+                    failed,
+                    seconds,
+                    rearms,
+                    after.map(RowJson::restored));
         }
     }
 
@@ -220,8 +226,10 @@ public record WorkloadJson(
             }
         }
         Map<Replays.Succession, Long> causes = new LinkedHashMap<>();
-        successions.forEach(
-                each -> causes.merge(new Replays.Succession(RowJson.restored(each.replayed), RowJson.restored(each.after)), each.replays, Math::addExact));
+        successions.forEach(each -> causes.merge(
+                new Replays.Succession(RowJson.restored(each.replayed), RowJson.restored(each.after)),
+                each.replays,
+                Math::addExact));
         return new Workload(
                 name,
                 clock,

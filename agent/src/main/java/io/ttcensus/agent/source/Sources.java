@@ -1,13 +1,12 @@
 package io.ttcensus.agent.source;
 
-import io.ttcensus.agent.source.profile.OpListing;
-import io.ttcensus.agent.report.OpLine;
-
 import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.agent.io.TextFile;
+import io.ttcensus.agent.report.OpLine;
 import io.ttcensus.agent.report.Origin;
 import io.ttcensus.agent.report.Report;
 import io.ttcensus.agent.report.ReportJson;
+import io.ttcensus.agent.source.profile.OpListing;
 import io.ttcensus.agent.source.profile.Profile;
 import io.ttcensus.agent.source.profile.ProfileFolder;
 import io.ttcensus.agent.source.profile.ProfileOptions;
@@ -38,9 +37,9 @@ public final class Sources {
     }
 
     /** Only a profile in a regular file has its {@code ops}, since they are read again. */
-public record Loaded(Report report, Optional<OpLine.Pass> ops) {}
+    public record Loaded(Report report, Optional<OpLine.Pass> ops) {}
 
-public Loaded load(String source) {
+    public Loaded load(String source) {
         Optional<String> url = AgentClient.urlOf(source).filter(_ -> !Files.exists(Path.of(source)));
         if (url.isPresent()) {
             return new Loaded(choose(AgentClient.fetch(url.get(), credentials), source), Optional.empty());
@@ -59,11 +58,16 @@ public Loaded load(String source) {
                     0,
                     profile.warnings());
             List<String> columns = options.splits().stream().map(Split::label).toList();
-            Report report = new Report( profile.census(),
+            Report report = new Report(
+                    profile.census(),
                     origin,
                     columns.isEmpty() ? Optional.empty() : Optional.of(new Report.Splitting(columns, profile.splits())),
                     Map.of());
-return new Loaded(report, Optional.<OpLine.Pass>of(out -> OpListing.read(file, options, profile, report, out)).filter(_ -> Files.isRegularFile(file))); } catch (IOException e) {
+            return new Loaded(
+                    report,
+                    Optional.<OpLine.Pass>of(out -> OpListing.read(file, options, profile, report, out))
+                            .filter(_ -> Files.isRegularFile(file)));
+        } catch (IOException e) {
             throw BadInputException.cannot("read " + file, e, "name a profile, a saved JSON report or an agent's URL");
         }
     }

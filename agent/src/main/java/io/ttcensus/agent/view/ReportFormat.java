@@ -1,20 +1,19 @@
 package io.ttcensus.agent.view;
 
-import io.ttcensus.agent.report.OpsJson;
 import io.ttcensus.agent.report.OpLine;
-import io.ttcensus.agent.view.text.OpsCsv;
-import java.io.PrintWriter;
-import io.ttcensus.agent.view.text.OpBlocks;
-
+import io.ttcensus.agent.report.OpsJson;
 import io.ttcensus.agent.report.Report;
 import io.ttcensus.agent.report.ReportJson;
 import io.ttcensus.agent.view.page.WebPage;
 import io.ttcensus.agent.view.text.FoldedStacks;
 import io.ttcensus.agent.view.text.Markdown;
+import io.ttcensus.agent.view.text.OpBlocks;
+import io.ttcensus.agent.view.text.OpsCsv;
 import io.ttcensus.agent.view.text.PlainText;
 import io.ttcensus.agent.view.text.ReportBlocks;
 import io.ttcensus.agent.view.text.RowsCsv;
 import io.ttcensus.census.analysis.Notices;
+import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -30,9 +29,9 @@ public enum ReportFormat {
     FOLDED(".folded");
 
     /** Shapes are what the list is read for, so only absurd names are shortened. */
-private static final int OPS_WIDTH = 400;
+    private static final int OPS_WIDTH = 400;
 
-private final String ending;
+    private final String ending;
 
     ReportFormat(String ending) {
         this.ending = ending;
@@ -58,20 +57,25 @@ private final String ending;
         };
     }
 
-    public boolean canListOps() { return this != HTML && this != FOLDED; }
+    public boolean canListOps() {
+        return this != HTML && this != FOLDED;
+    }
 
-/** Writes a profile's ops in order, in a form that {@link #canListOps can}. */
-public void writeOps(Report report, OpLine.Pass ops, int mostRows, PrintWriter out) {
- switch (this) {
-  case TABLE -> OpBlocks.write(report, ops, mostRows, blocks -> out.println(PlainText.of(blocks, OPS_WIDTH)));
-  case MARKDOWN -> OpBlocks.write(report, ops, mostRows, blocks -> out.println(Markdown.of(blocks)));
-  case CSV -> OpsCsv.write(ops, out);
-  case JSON -> { OpsJson.write(report, ops, out); out.println(); }
-  case HTML, FOLDED -> throw new IllegalStateException(this + " has no list of ops");
- }
-}
+    /** Writes a profile's ops in order, in a form that {@link #canListOps can}. */
+    public void writeOps(Report report, OpLine.Pass ops, int mostRows, PrintWriter out) {
+        switch (this) {
+            case TABLE -> OpBlocks.write(report, ops, mostRows, blocks -> out.println(PlainText.of(blocks, OPS_WIDTH)));
+            case MARKDOWN -> OpBlocks.write(report, ops, mostRows, blocks -> out.println(Markdown.of(blocks)));
+            case CSV -> OpsCsv.write(ops, out);
+            case JSON -> {
+                OpsJson.write(report, ops, out);
+                out.println();
+            }
+            case HTML, FOLDED -> throw new IllegalStateException(this + " has no list of ops");
+        }
+    }
 
-/** For a form that has no room for it: what was dropped, invalid and re-armed, by workload. */
+    /** For a form that has no room for it: what was dropped, invalid and re-armed, by workload. */
     public List<String> asides(Report report) {
         return this == FOLDED
                 ? report.census().workloads().stream()

@@ -1,11 +1,10 @@
 package io.ttcensus.agent.rig;
 
-import io.ttcensus.census.model.Census;
-import io.ttcensus.testing.Command;
 import io.ttcensus.agent.cli.Main;
 import io.ttcensus.bindings.segment.SegmentDirectory;
+import io.ttcensus.census.model.Census;
+import io.ttcensus.testing.Command;
 import io.ttcensus.testing.TestData;
-
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -94,13 +93,22 @@ public final class Profiles {
                 .toList();
     }
 
-/** One of the small profiles that show how a profile goes wrong, by its name without the ending. */
-public static Path ofCase(String name) { return TestData.project("agent/src/test/resources/cases/" + name + ".csv"); }
+    /** One of the small profiles that show how a profile goes wrong, by its name without the ending. */
+    public static Path ofCase(String name) {
+        return TestData.project("agent/src/test/resources/cases/" + name + ".csv");
+    }
 
-/** What the probe holds after the profile has been played at full speed. */
-public static Census played(Path segments, Object... arguments) throws Exception { Command.java(Main.class, "play", List.of(arguments), "--speed", "max").env("TTCENSUS_DIR", segments).run().succeeded();
-return new SegmentDirectory(segments).readAll(); }
+    /** What the probe holds after the profile has been played at full speed. */
+    public static Census played(Path segments, Object... arguments) throws Exception {
+        Command.java(Main.class, "play", List.of(arguments), "--speed", "max")
+                .env("TTCENSUS_DIR", segments)
+                .run()
+                .succeeded();
+        return new SegmentDirectory(segments).readAll();
+    }
 
-/** Untraced ops on a Wormhole with all that causes need, among three signposts and a host op. The last op has no time. */
-public static Path described() { return TestData.project("agent/src/test/resources/profiles/described.csv"); }
+    /** Untraced ops on a Wormhole with all that causes need, among three signposts and a host op. The last op has no time. */
+    public static Path described() {
+        return TestData.project("agent/src/test/resources/profiles/described.csv");
+    }
 }

@@ -88,11 +88,15 @@ class FormatsTest {
         assertThat(chips.path("devices").valueStream())
                 .allMatch(chip -> chip.has("slowdown") && !chip.path("slow").asBoolean());
         assertThat(chips.path("differences").findValuesAsString("family")).containsExactly("RingJointSDPA");
-        assertThat(workload.path("levers").findValuesAsString("lever")).startsWith("collective").doesNotContain("balance");
-assertThat(workload.at("/levers/0/target").asString()).isEqualTo("RingJointSDPA");
-assertThat(workload.at("/levers/0/savingSecondsPerToken").asDouble()).isCloseTo(chips.at("/differences/0/extraSeconds").asDouble(), withinPercentage(5)); }
+        assertThat(workload.path("levers").findValuesAsString("lever"))
+                .startsWith("collective")
+                .doesNotContain("balance");
+        assertThat(workload.at("/levers/0/target").asString()).isEqualTo("RingJointSDPA");
+        assertThat(workload.at("/levers/0/savingSecondsPerToken").asDouble())
+                .isCloseTo(chips.at("/differences/0/extraSeconds").asDouble(), withinPercentage(5));
+    }
 
-@Test
+    @Test
     void aSplitFindsTheLinesThatAFamilyHides() throws IOException {
         String lines = Stream.of(1, 2, 3)
                 .map(tiles -> Profiles.op("M", tiles, 1000 + 1000 * tiles).replaceAll("1\n", "LoFi\n")

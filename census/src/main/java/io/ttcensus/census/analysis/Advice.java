@@ -17,15 +17,12 @@ final class Advice {
     private static final double L1_BYTES_PER_CORE = 1e6;
 
     /** Words what sparing each variant a share of its time would save, if anything. */
-interface Price extends Function<Function<VariantAnswer, OptionalDouble>, Optional<String>> {}
+    interface Price extends Function<Function<VariantAnswer, OptionalDouble>, Optional<String>> {}
 
-private Advice() {}
+    private Advice() {}
 
     /** The {@code variants} are of one family, the largest saving first. */
-    static String of(
-            Cause cause,
-            List<VariantAnswer> variants,
-            Price price) {
+    static String of(Cause cause, List<VariantAnswer> variants, Price price) {
         VariantAnswer first = variants.getFirst();
         String family = first.key().family();
         return switch (cause) {
@@ -38,7 +35,9 @@ private Advice() {}
             case BELOW_LIMIT -> "Tune " + family + ": " + tuning(first) + ".";
             case MOVEMENT ->
                 "Remove " + family + ", which only moves data: " + removal(family) + "."
-                        + price.apply(VariantAnswer::tuningShare).map(saving -> " If it must stay, tuning it saves at most " + saving + ".").orElse("");
+                        + price.apply(VariantAnswer::tuningShare)
+                                .map(saving -> " If it must stay, tuning it saves at most " + saving + ".")
+                                .orElse("");
             case DRAM_BOUND ->
                 "Keep the tensors of " + family
                         + " in L1: pass memory_config=ttnn.L1_MEMORY_CONFIG, or a sharded one, to it and to the op before it."
@@ -60,28 +59,32 @@ private Advice() {}
                 : "shard its input over more of them, with a memory_config from ttnn.create_sharded_memory_config";
     }
 
-    private static String lessPrecision(
-            List<VariantAnswer> variants, Price price) {
+    private static String lessPrecision(List<VariantAnswer> variants, Price price) {
         List<OpSpec> specs =
                 variants.stream().flatMap(each -> each.spec().stream()).toList();
         Optional<String> both = price.apply(each -> OptionalDouble.of(each.savingShare()));
-Optional<String> weights = price.apply(VariantAnswer::weightsShare);
-Optional<String> fidelity = price.apply(VariantAnswer::fidelityShare);
-List<String> changes = new ArrayList<>();
+        Optional<String> weights = price.apply(VariantAnswer::weightsShare);
+        Optional<String> fidelity = price.apply(VariantAnswer::fidelityShare);
+        List<String> changes = new ArrayList<>();
         stepsDown(
                         specs,
                         Precision::withNarrowerWeights,
                         spec -> "ttnn." + spec.inputs().get(1).type().toLowerCase(Locale.ROOT))
-                .filter(_ -> weights.isPresent() || !fidelity.equals(both)).ifPresent(types -> changes.add("weights in dtype=" + types + alone(weights, both)));
+                .filter(_ -> weights.isPresent() || !fidelity.equals(both))
+                .ifPresent(types -> changes.add("weights in dtype=" + types + alone(weights, both)));
         stepsDown(specs, Precision::withLowerFidelity, OpSpec::fidelity)
-                .filter(_ -> fidelity.isPresent() || !weights.equals(both)).ifPresent(levels -> changes.add("math_fidelity=" + levels + " in its compute_kernel_config" + alone(fidelity, both)));
+                .filter(_ -> fidelity.isPresent() || !weights.equals(both))
+                .ifPresent(levels -> changes.add(
+                        "math_fidelity=" + levels + " in its compute_kernel_config" + alone(fidelity, both)));
         return String.join(" and ", changes) + (changes.size() > 1 ? ". Both change" : ". That changes")
                 + " the model's output.";
     }
 
-private static String alone(Optional<String> saving, Optional<String> together) { return saving.equals(together) ? "" : " (alone it saves " + saving.orElse("nothing") + ")"; }
+    private static String alone(Optional<String> saving, Optional<String> together) {
+        return saving.equals(together) ? "" : " (alone it saves " + saving.orElse("nothing") + ")";
+    }
 
-/** The values that a change leads to, where it changes anything. */
+    /** The values that a change leads to, where it changes anything. */
     private static Optional<String> stepsDown(
             List<OpSpec> specs, UnaryOperator<OpSpec> change, Function<OpSpec, String> value) {
         return specs.stream()

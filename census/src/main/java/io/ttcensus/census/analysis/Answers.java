@@ -1,9 +1,9 @@
 package io.ttcensus.census.analysis;
 
-import io.ttcensus.census.model.Loss;
 import io.ttcensus.census.fit.Family;
 import io.ttcensus.census.fit.Fit;
 import io.ttcensus.census.model.Clock;
+import io.ttcensus.census.model.Loss;
 import io.ttcensus.census.model.Row;
 import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.Workload;
@@ -72,7 +72,9 @@ public record Answers(
     }
 
     /** How far the time is from the chip's limit, where any op has one. */
-    public Optional<String> limitSentence() { long lost = workload.losses().count(Loss.Kind.INVALID) + workload.losses().count(Loss.Kind.DROPPED);
+    public Optional<String> limitSentence() {
+        long lost =
+                workload.losses().count(Loss.Kind.INVALID) + workload.losses().count(Loss.Kind.DROPPED);
         return causes.limitSeconds().stream()
                 .mapToObj(all -> {
                     OptionalDouble step =
@@ -89,7 +91,12 @@ public record Answers(
                                     .limit(2)
                                     .collect(Collectors.joining(" and "))
                             + ". The ops that have a limit make "
-                            + Units.percent(causes.shareOf(each -> each.limits().isPresent())) + " of the time." + (lost == 0 ? "" : " This leaves out " + Units.count(lost, "op") + " whose time is not known.");}).findFirst();
+                            + Units.percent(causes.shareOf(each -> each.limits().isPresent())) + " of the time."
+                            + (lost == 0
+                                    ? ""
+                                    : " This leaves out " + Units.count(lost, "op") + " whose time is not known.");
+                })
+                .findFirst();
     }
 
     /** A lever's share of a step, or of the slowest chip's time where steps were not timed. */

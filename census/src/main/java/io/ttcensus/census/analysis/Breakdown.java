@@ -79,7 +79,13 @@ public record Breakdown(
                 total,
                 withShares(parts, whole),
                 withShares(apart, whole),
-                Stream.concat(mismatch(whole, pace).stream(), Stream.of("Figures per token are partial, since they lack the samples that were dropped, invalid or filtered.").filter(_ -> partial)).reduce((one, other) -> one + " " + other), sentence(scope, total, apart, pace) + (partial ? " (partial)" : ""));
+                Stream.concat(
+                                mismatch(whole, pace).stream(),
+                                Stream.of(
+                                                "Figures per token are partial, since they lack the samples that were dropped, invalid or filtered.")
+                                        .filter(_ -> partial))
+                        .reduce((one, other) -> one + " " + other),
+                sentence(scope, total, apart, pace) + (partial ? " (partial)" : ""));
     }
 
     /** "Families" becomes "Families, on chip 4, the slowest of 8". */
@@ -112,13 +118,23 @@ public record Breakdown(
                                 : "the rest is not accounted for."));
     }
 
-private static String sentence(String scope, Tally total, List<Part> apart, Pace pace) {
-// With a batch, a token has only a fraction of each op.
-double each = pace.isBatched() ? (double) pace.steps().steps() : Math.max(1, (double) pace.steps().tokens());
-String subject = pace.isBatched() ? "A step of " + Units.number((double) pace.steps().tokens() / each) + " tokens" : pace.hasTokens() ? "A token" : "In all";
-StringJoiner parts = new StringJoiner("; ", scoped(subject, scope) + ": ", "");
-parts.add(Units.number((double) total.ops() / each) + " clean descriptors in " + Units.time(total.time().seconds() / each));
-for (Part part : apart) { String share = part.kind == Kind.OUTSIDE ? " (" + Units.percent(pace.outsideShare().orElseThrow()) + ")" : "";
-parts.add(Units.time(part.cost.seconds() / each) + share + part.kind.ending);}
-return parts.toString();}
+    private static String sentence(String scope, Tally total, List<Part> apart, Pace pace) {
+        // With a batch, a token has only a fraction of each op.
+        double each = pace.isBatched()
+                ? (double) pace.steps().steps()
+                : Math.max(1, (double) pace.steps().tokens());
+        String subject = pace.isBatched()
+                ? "A step of " + Units.number((double) pace.steps().tokens() / each) + " tokens"
+                : pace.hasTokens() ? "A token" : "In all";
+        StringJoiner parts = new StringJoiner("; ", scoped(subject, scope) + ": ", "");
+        parts.add(Units.number((double) total.ops() / each) + " clean descriptors in "
+                + Units.time(total.time().seconds() / each));
+        for (Part part : apart) {
+            String share = part.kind == Kind.OUTSIDE
+                    ? " (" + Units.percent(pace.outsideShare().orElseThrow()) + ")"
+                    : "";
+            parts.add(Units.time(part.cost.seconds() / each) + share + part.kind.ending);
+        }
+        return parts.toString();
+    }
 }

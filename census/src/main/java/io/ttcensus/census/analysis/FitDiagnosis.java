@@ -1,7 +1,7 @@
 package io.ttcensus.census.analysis;
 
-import io.ttcensus.census.fit.Verdict;
 import io.ttcensus.census.fit.Fit;
+import io.ttcensus.census.fit.Verdict;
 import io.ttcensus.census.model.Row;
 import io.ttcensus.census.model.text.Units;
 import java.util.Collections;
@@ -13,11 +13,17 @@ import java.util.Optional;
 public record FitDiagnosis(String reason, String remedy) {
     /** A good fit has none. */
     public static Optional<FitDiagnosis> of(Fit fit, List<Row> rows) {
-        List<Row> clean = rows.stream().filter(row -> row.total().ops() > 0 && row.key().hasTiles()).toList();
+        List<Row> clean = rows.stream()
+                .filter(row -> row.total().ops() > 0 && row.key().hasTiles())
+                .toList();
         return Optional.ofNullable(
                 switch (fit) {
-                    case Fit.NoLine none when none.verdict() == Verdict.NO_WIDTH -> new FitDiagnosis("Its source does not give its width.", "Read its time by row, or use a source that has shapes.");
-case Fit.NoLine _ -> clean.isEmpty() ? noCleanOps(rows) : oneWidth(clean);
+                    case Fit.NoLine none
+                    when none.verdict() == Verdict.NO_WIDTH ->
+                        new FitDiagnosis(
+                                "Its source does not give its width.",
+                                "Read its time by row, or use a source that has shapes.");
+                    case Fit.NoLine _ -> clean.isEmpty() ? noCleanOps(rows) : oneWidth(clean);
                     case Fit.Line line ->
                         switch (line.verdict()) {
                             case POOR -> poor(line, clean);

@@ -1,7 +1,5 @@
 package io.ttcensus.census.analysis;
 
-import java.util.Optional;
-
 import io.ttcensus.census.fit.Family;
 import io.ttcensus.census.fit.Fit;
 import io.ttcensus.census.fit.Verdict;
@@ -15,6 +13,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.TreeMap;
 import java.util.function.Function;
@@ -70,7 +69,12 @@ final class Levers {
 
     /** In pairs, and only within a step: one token's descriptors cannot be merged with the next one's. */
     private Lever merge(Family family, Fit.Line line) {
-        Map<Long, Tally> devices = Family.of(family.name(), family.rows().stream().filter(row -> row.key().hasTiles()).toList()).devices();
+        Map<Long, Tally> devices = Family.of(
+                        family.name(),
+                        family.rows().stream()
+                                .filter(row -> row.key().hasTiles())
+                                .toList())
+                .devices();
         long steps = Math.max(1, pace.steps().steps());
         double saving = chips.savingSeconds(device -> {
             long ops = devices.getOrDefault(device, Tally.ZERO).ops();
@@ -126,7 +130,12 @@ final class Levers {
                 price(ranked, each -> OptionalDouble.of(each.savingShare())),
                 cause == Cause.AT_LIMIT ? Lever.Basis.MODELLED : Lever.Basis.AT_MOST,
                 ranked,
-                () -> Advice.of(cause, ranked, share -> Optional.of(price(ranked, share)).filter(cost -> cost.seconds() > 0).map(pace::stepPhrase)));
+                () -> Advice.of(
+                        cause,
+                        ranked,
+                        share -> Optional.of(price(ranked, share))
+                                .filter(cost -> cost.seconds() > 0)
+                                .map(pace::stepPhrase)));
     }
 
     /** What sparing each variant a share of its time would save. */

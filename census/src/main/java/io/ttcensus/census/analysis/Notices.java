@@ -41,10 +41,17 @@ public final class Notices {
     }
 
     /** Whether so many samples are in no row that a token's figures lack some: one for every hundred steps, or more. */
-public static boolean tokensArePartial(Workload workload) { double lost = workload.losses().counts().values().stream().mapToDouble(Long::doubleValue).sum();
-return workload.steps().tokens() > 0 && lost > 0 && 100 * lost >= (double) workload.steps().steps(); }
+    public static boolean tokensArePartial(Workload workload) {
+        double lost = workload.losses().counts().values().stream()
+                .mapToDouble(Long::doubleValue)
+                .sum();
+        return workload.steps().tokens() > 0
+                && lost > 0
+                && 100 * lost >= (double) workload.steps().steps();
+    }
 
-public static List<String> warnings(Workload workload) { return Stream.concat(
+    public static List<String> warnings(Workload workload) {
+        return Stream.concat(
                         unmatched(
                                 "PN_TT_ONCARD_BATCH_FAMILY", workload.settings().unmatchedBatchFamilies()),
                         unmatched("TTCENSUS_FAMILY", workload.settings().unmatchedRecordedFamilies()))

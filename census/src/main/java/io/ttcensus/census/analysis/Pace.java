@@ -32,9 +32,11 @@ public record Pace(Steps steps) {
     }
 
     /** Whether a step makes another number of tokens than one. */
-public boolean isBatched() { return hasTokens() && steps.steps() > 0 && steps.steps() != steps.tokens(); }
+    public boolean isBatched() {
+        return hasTokens() && steps.steps() > 0 && steps.steps() != steps.tokens();
+    }
 
-/** Step time for each token. */
+    /** Step time for each token. */
     public OptionalDouble tokenSeconds() {
         return steps.timedTokens() == 0 || steps.time().isZero()
                 ? OptionalDouble.empty()
@@ -64,10 +66,16 @@ public boolean isBatched() { return hasTokens() && steps.steps() > 0 && steps.st
     }
 
     /** Where a step makes several tokens, a change is felt by the step: "447.0 µs a step". */
-public String stepPhrase(Cost cost) { return isBatched() ? Units.time(cost.seconds() / (double) steps.steps()) + " a step" : cost.phrase(); }
+    public String stepPhrase(Cost cost) {
+        return isBatched() ? Units.time(cost.seconds() / (double) steps.steps()) + " a step" : cost.phrase();
+    }
 
-/** Where all steps share a bucket, their mean is nearer to each than the bucket's middle is. */
-public OptionalDouble stepSeconds(int percentile) { return steps.durations().counts().size() == 1 ? meanStepSeconds() : steps.durations().quantileSeconds(Scale.STEPS, percentile / 100.0); }
+    /** Where all steps share a bucket, their mean is nearer to each than the bucket's middle is. */
+    public OptionalDouble stepSeconds(int percentile) {
+        return steps.durations().counts().size() == 1
+                ? meanStepSeconds()
+                : steps.durations().quantileSeconds(Scale.STEPS, percentile / 100.0);
+    }
 
     /** The share of step time that was spent in no descriptor. */
     public OptionalDouble outsideShare() {

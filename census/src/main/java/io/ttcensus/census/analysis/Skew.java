@@ -1,10 +1,10 @@
 package io.ttcensus.census.analysis;
 
-import io.ttcensus.census.model.text.Units;
 import io.ttcensus.census.fit.Family;
 import io.ttcensus.census.model.Losses;
 import io.ttcensus.census.model.Row;
 import io.ttcensus.census.model.Tally;
+import io.ttcensus.census.model.text.Units;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -145,7 +145,8 @@ final class Skew {
                         + (own.orElseThrow().slow() ? " is slow across its compute rows" : " takes longer" + because())
                         + ", and " + where + ": " + (own.orElseThrow().slow() ? "mend it, or " : "")
                         + "give it less of the work."
-                : "Chip " + device + " starts " + (pace.hasTokens() ? "each step " : "in all ") + Units.time(pace.perStep(lead).orElse(lead)) + " late, and " + where
+                : "Chip " + device + " starts " + (pace.hasTokens() ? "each step " : "in all ")
+                        + Units.time(pace.perStep(lead).orElse(lead)) + " late, and " + where
                         + ". Its own ops are no slower, so look at how the host starts it: run the step as one trace on the whole mesh, with blocking=False.";
         return Optional.of(
                 new Lever(Lever.Kind.BALANCE, "chip " + device, saving, Lever.Basis.MEASURED, List.of(), () -> advice));

@@ -122,7 +122,11 @@ public record VariantAnswer(
 
     /** Of an op that moves data, the share that tuning would save where it cannot be removed. One that stays in L1 has no target. */
     public OptionalDouble tuningShare() {
-        return limits().filter(known -> cause() == Cause.MOVEMENT && known.targetSeconds() > 0 && !total.time().isZero()).stream()
+        return limits()
+                .filter(known -> cause() == Cause.MOVEMENT
+                        && known.targetSeconds() > 0
+                        && !total.time().isZero())
+                .stream()
                 .mapToDouble(known -> Math.max(0, 1 - known.targetSeconds() / total.meanSeconds()))
                 .findFirst();
     }

@@ -4,7 +4,6 @@ import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.Row;
 import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.Workload;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
@@ -12,9 +11,15 @@ import java.util.TreeMap;
 
 /** One resident program's rows in the order first seen, their total and their fit. */
 public record Family(String name, List<Row> rows, Tally total, Fit fit) {
-public static Family of(String name, List<Row> rows) { Tally total = Tally.sum(rows.stream().map(Row::total));
-Fit fit = LeastSquares.fit(Point.of(rows));
-return new Family(name, List.copyOf(rows), total, fit.widths() == 0 && total.ops() > 0 ? new Fit.NoLine(Verdict.NO_WIDTH, 0) : fit); }
+    public static Family of(String name, List<Row> rows) {
+        Tally total = Tally.sum(rows.stream().map(Row::total));
+        Fit fit = LeastSquares.fit(Point.of(rows));
+        return new Family(
+                name,
+                List.copyOf(rows),
+                total,
+                fit.widths() == 0 && total.ops() > 0 ? new Fit.NoLine(Verdict.NO_WIDTH, 0) : fit);
+    }
 
     /** In the order first seen. Each call fits them afresh. */
     public static List<Family> allOf(Workload workload) {

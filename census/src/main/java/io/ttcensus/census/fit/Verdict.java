@@ -7,8 +7,8 @@ public enum Verdict implements Labelled {
     /** Every descriptor was replayed, failed or batched. */
     NO_CLEAN_OPS,
     /** Its source cannot know the width of any of its clean descriptors. */
-NO_WIDTH,
-/** One distinct clean width. */
+    NO_WIDTH,
+    /** One distinct clean width. */
     ONE_WIDTH,
     /** Some row lies more than 25% off the line. */
     POOR,

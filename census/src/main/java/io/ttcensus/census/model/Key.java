@@ -6,13 +6,17 @@ import org.jspecify.annotations.Nullable;
 public record Key(String family, String function, long tiles) {
     public static final long MAX_TILES = 0xFFFF_FFFFL;
 
-/** In place of the tiles, where the source cannot know the width. Such a row is in no fit. */
-public static final long UNKNOWN_TILES = Long.MIN_VALUE;
+    /** In place of the tiles, where the source cannot know the width. Such a row is in no fit. */
+    public static final long UNKNOWN_TILES = Long.MIN_VALUE;
 
-public boolean hasTiles() { return tiles != UNKNOWN_TILES; }
+    public boolean hasTiles() {
+        return tiles != UNKNOWN_TILES;
+    }
 
-/** Empty where the width is not known. */
-public String tilesText() { return hasTiles() ? Long.toString(tiles) : ""; }
+    /** Empty where the width is not known. */
+    public String tilesText() {
+        return hasTiles() ? Long.toString(tiles) : "";
+    }
 
     /** Written out, like {@link #hashCode()}: a record's own are slow without the optimising compiler. */
     @Override

@@ -76,9 +76,13 @@ public final class Recorder {
         return slot != null;
     }
 
-    public void lose(Loss reason) { lose(reason, 1); }
+    public void lose(Loss reason) {
+        lose(reason, 1);
+    }
 
-public void lose(Loss reason, long count) { lost.merge(reason, count, Long::sum); }
+    public void lose(Loss reason, long count) {
+        lost.merge(reason, count, Long::sum);
+    }
 
     /** How many combinations of key, chip and depth it holds. */
     public int cells() {

@@ -244,7 +244,7 @@ final class Decoder {
 
     private Cell decodeKey(int at) throws BadSegmentException {
         long tiles = image.int32(at + RECORD_KIND) == KIND_KEY ? image.uint32(at + KEY_TILES) : Key.UNKNOWN_TILES;
-Key key = new Key(follow(texts, at + KEY_FAMILY), follow(texts, at + KEY_FUNCTION), tiles);
+        Key key = new Key(follow(texts, at + KEY_FAMILY), follow(texts, at + KEY_FUNCTION), tiles);
         long depth = image.uint32(at + KEY_DEPTH);
         require(tiles != 0 && depth > 0, "a key has no tiles or no copies");
         familiesSeen.add(key.family());

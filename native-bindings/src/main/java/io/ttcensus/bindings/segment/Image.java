@@ -82,9 +82,11 @@ final class Image {
         return (int) (word(offset) >>> (offset % Long.BYTES * Byte.SIZE));
     }
 
-    int kind(int record) { return int32(record + SegmentLayout.RECORD_KIND) & ~SegmentLayout.WITHOUT_TILES; }
+    int kind(int record) {
+        return int32(record + SegmentLayout.RECORD_KIND) & ~SegmentLayout.WITHOUT_TILES;
+    }
 
-long uint32(int offset) {
+    long uint32(int offset) {
         return Integer.toUnsignedLong(int32(offset));
     }
 

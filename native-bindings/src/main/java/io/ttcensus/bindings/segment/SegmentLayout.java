@@ -59,7 +59,7 @@ final class SegmentLayout {
     static final int KIND_INCIDENTS = 12;
     static final int KIND_SPEC = 13;
     static final int KIND_VARIANT = 14;
-static final int WITHOUT_TILES = 0x100;
+    static final int WITHOUT_TILES = 0x100;
 
     static final int RECORD_KIND = 0;
     static final int RECORD_BYTES = RECORD_KIND + Integer.BYTES;

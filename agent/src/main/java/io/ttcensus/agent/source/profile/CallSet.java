@@ -2,8 +2,9 @@ package io.ttcensus.agent.source.profile;
 
 import java.util.BitSet;
 import java.util.HashMap;
-import java.util.stream.LongStream;
 import java.util.Map;
+import java.util.stream.LongStream;
+
 /** A set of GLOBAL CALL COUNTs, as bits. A count's low ten bits are its chip, so one chip's calls share a word. */
 final class CallSet {
     private static final int CHIP_BITS = 10;

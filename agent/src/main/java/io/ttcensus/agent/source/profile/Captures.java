@@ -1,11 +1,12 @@
 package io.ttcensus.agent.source.profile;
 
-import java.util.stream.LongStream;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.LongStream;
+
 /**
  * Tells the lines that a trace's capture left from the ops whose time was lost. Neither has a time or a run. A capture's
  * line names its trace, or its call returns in a run.
@@ -32,8 +33,9 @@ final class Captures {
         if (decodeFamily.isEmpty() && OpNames.isOfDecode(op.cell().key().family())) {
             decodeFamily = Optional.of(op.cell().key().family());
         }
-        CallSet calls =
-                op.trace().isEmpty() ? unnamed : byTrace.computeIfAbsent(op.trace().getAsLong(), _ -> new CallSet());
+        CallSet calls = op.trace().isEmpty()
+                ? unnamed
+                : byTrace.computeIfAbsent(op.trace().getAsLong(), _ -> new CallSet());
         words -= calls.words();
         boolean kept = op.call().isPresent()
                 && words + calls.words() < MOST_WORDS
@@ -47,7 +49,8 @@ final class Captures {
     /** It is sure only once the whole file has been added. */
     boolean isCapture(Op op) {
         return op.mayBeCapture()
-                && (op.trace().isPresent() || (op.call().isPresent() && hasRun(op.call().getAsLong())));
+                && (op.trace().isPresent()
+                        || (op.call().isPresent() && hasRun(op.call().getAsLong())));
     }
 
     /** The lines without a time or a run that are no capture. */
@@ -66,8 +69,6 @@ final class Captures {
                 .filter(call -> !hasRun(call))
                 .count();
     }
-
-
 
     /** Those that a capture's line names. */
     Set<Long> traces() {

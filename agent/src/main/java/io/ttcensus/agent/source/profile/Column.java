@@ -19,11 +19,11 @@ final class Column {
     static final Column OP_CODE = new Column("OP CODE", Content.TEXT);
     static final Column OP_TYPE = new Column("OP TYPE", Content.TEXT);
     static final Column OP_NAME = new Column("OP NAME", Content.TEXT);
-static final Column CALL = new Column("GLOBAL CALL COUNT", Content.WHOLE);
-static final Column SUB_DEVICE = new Column("SUB DEVICE ID", Content.TEXT);
-static final Column KERNEL_START = new Column("DEVICE KERNEL START CYCLE", Content.REAL);
-static final Column KERNEL_END = new Column("DEVICE KERNEL END CYCLE", Content.REAL);
-static final Column DEVICE = new Column("DEVICE ID", Content.WHOLE);
+    static final Column CALL = new Column("GLOBAL CALL COUNT", Content.WHOLE);
+    static final Column SUB_DEVICE = new Column("SUB DEVICE ID", Content.TEXT);
+    static final Column KERNEL_START = new Column("DEVICE KERNEL START CYCLE", Content.REAL);
+    static final Column KERNEL_END = new Column("DEVICE KERNEL END CYCLE", Content.REAL);
+    static final Column DEVICE = new Column("DEVICE ID", Content.WHOLE);
     static final Column ATTRIBUTES = new Column("ATTRIBUTES", Content.TEXT);
     static final Column DURATION = new Column("DEVICE KERNEL DURATION [ns]", Content.REAL);
     static final Column GAP = new Column("OP TO OP LATENCY [ns]", Content.REAL);

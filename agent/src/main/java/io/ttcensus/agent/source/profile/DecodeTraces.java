@@ -1,22 +1,23 @@
 package io.ttcensus.agent.source.profile;
 
-import java.util.ArrayList;
 import io.ttcensus.agent.io.BadInputException;
-import java.util.stream.Collectors;
+import io.ttcensus.census.model.text.Units;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.nio.file.Path;
 import java.util.function.Predicate;
-import io.ttcensus.census.model.text.Units;
+import java.util.stream.Collectors;
+
 /**
  * The traces whose runs make the steps.
  *
  * @param makeTokens false where their runs may be only a part of a token, or no decode at all
  */
 record DecodeTraces(List<Long> ids, boolean makeTokens, List<String> warnings) {
-    
+
     private static final int TRACES_NAMED = 8;
 
     static DecodeTraces stated(List<Long> ids, Map<Long, TraceRuns> traces, Path file) {
@@ -41,7 +42,9 @@ record DecodeTraces(List<Long> ids, boolean makeTokens, List<String> warnings) {
         String captured = named(onlyCaptured) + (onlyCaptured.size() == 1 ? " was" : " were") + " only captured";
         if (likely.isEmpty()) {
             return new DecodeTraces(
-                    List.of(), true, onlyCaptured.isEmpty() ? List.of() : List.of(captured + ", so there are no steps"));
+                    List.of(),
+                    true,
+                    onlyCaptured.isEmpty() ? List.of() : List.of(captured + ", so there are no steps"));
         }
         long id = likely.getFirst();
         TraceRuns chosen = Objects.requireNonNull(traces.get(id));
@@ -75,8 +78,12 @@ record DecodeTraces(List<Long> ids, boolean makeTokens, List<String> warnings) {
                     + " if a step runs both, or --trace " + id + " if it is a step alone");
         }
         long missing = captures.missingFrom(id, chosen.calls());
-if (missing > 0) { warnings.add("trace " + id + " captured " + Units.count(missing, "op") + " that none of its runs has, as when the profiler's buffer overflows, so no tokens are counted: " + StepPlan.AGAINST_OVERFLOW + ", or take the runs as they are with --trace " + id); }
-return new DecodeTraces(List.of(id), rivals.isEmpty() && missing == 0, warnings);
+        if (missing > 0) {
+            warnings.add("trace " + id + " captured " + Units.count(missing, "op")
+                    + " that none of its runs has, as when the profiler's buffer overflows, so no tokens are counted: "
+                    + StepPlan.AGAINST_OVERFLOW + ", or take the runs as they are with --trace " + id);
+        }
+        return new DecodeTraces(List.of(id), rivals.isEmpty() && missing == 0, warnings);
     }
 
     /** "trace 1", or "traces 1, 2". */
@@ -88,10 +95,15 @@ return new DecodeTraces(List.of(id), rivals.isEmpty() && missing == 0, warnings)
 
     /** The one with most ops first. */
     private static List<Long> frequent(Map<Long, TraceRuns> traces, Predicate<TraceRuns> test) {
-        int most = traces.values().stream().filter(test).mapToInt(TraceRuns::count).max().orElse(0);
+        int most = traces.values().stream()
+                .filter(test)
+                .mapToInt(TraceRuns::count)
+                .max()
+                .orElse(0);
         return traces.entrySet().stream()
                 .filter(trace -> test.test(trace.getValue()) && ranAboutAsOften(trace.getValue(), most))
-                .sorted(Map.Entry.comparingByValue(Comparator.comparingLong(TraceRuns::ops).reversed()))
+                .sorted(Map.Entry.comparingByValue(
+                        Comparator.comparingLong(TraceRuns::ops).reversed()))
                 .map(Map.Entry::getKey)
                 .toList();
     }

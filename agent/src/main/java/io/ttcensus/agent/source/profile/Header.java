@@ -19,7 +19,7 @@ import java.util.regex.Pattern;
  */
 record Header(int offset, int line, char separator, List<Optional<Column>> columns) {
     static final String PROFILER = "\"python -m tracy -r -p -v --no-op-info-cache -m pytest TEST\"";
-static final String HOW_TO_PROFILE = "make one with " + PROFILER;
+    static final String HOW_TO_PROFILE = "make one with " + PROFILER;
 
     private static final int MOST_TITLE_LINES = 100;
     private static final Pattern LINE = Pattern.compile("([^\r\n]*)(\r\n|\r|\n|\\z)");
@@ -46,13 +46,17 @@ static final String HOW_TO_PROFILE = "make one with " + PROFILER;
     /** The header of a file that has every column without which the census would be wrong. */
     static Header of(TextFile file) {
         Optional<Header> found = find(file.head());
-        if (found.filter(header -> header.has(Column.OP_TYPE) || header.isDeviceReport()).isEmpty()) { refuseLookalike(file, found);}
+        if (found.filter(header -> header.has(Column.OP_TYPE) || header.isDeviceReport())
+                .isEmpty()) {
+            refuseLookalike(file, found);
+        }
         Header header = found.orElseThrow(() -> new BadInputException(file.path()
                 + (file.head().isBlank()
                         ? " is empty"
                         : " is not a profile, since no line near its top has the titles OP CODE and OP TYPE")
                 + ": pass ops_perf_results_*.csv, or " + HOW_TO_PROFILE));
-        (header.isDeviceReport() ? List.of(Column.DEVICE) : REQUIRED).forEach(column -> header.require(column, file.path()));
+        (header.isDeviceReport() ? List.of(Column.DEVICE) : REQUIRED)
+                .forEach(column -> header.require(column, file.path()));
         for (Column column : header.wanted()) {
             if (Collections.frequency(header.columns, Optional.of(column)) > 1) {
                 throw new BadInputException(file.path() + " has two columns called " + column.title + ": delete one");
@@ -62,13 +66,21 @@ static final String HOW_TO_PROFILE = "make one with " + PROFILER;
     }
 
     /** The device's own cpp_device_perf_report.csv has names and times, and no shapes or host ops. */
-boolean isDeviceReport() { return has(Column.OP_NAME) && has(Column.DURATION) && !has(Column.OP_CODE); }
+    boolean isDeviceReport() {
+        return has(Column.OP_NAME) && has(Column.DURATION) && !has(Column.OP_CODE);
+    }
 
-Column nameColumn() { return isDeviceReport() ? Column.OP_NAME : Column.OP_CODE; }
+    Column nameColumn() {
+        return isDeviceReport() ? Column.OP_NAME : Column.OP_CODE;
+    }
 
-static BadInputException withoutNames(Path file, String sign) { return new BadInputException(file + " is a device-only report without op names, since " + sign + ": pass the ops_perf_results_*.csv of a run in which the host was profiled too, or " + HOW_TO_PROFILE); }
+    static BadInputException withoutNames(Path file, String sign) {
+        return new BadInputException(file + " is a device-only report without op names, since " + sign
+                + ": pass the ops_perf_results_*.csv of a run in which the host was profiled too, or "
+                + HOW_TO_PROFILE);
+    }
 
-/** Those of its columns that are read. */
+    /** Those of its columns that are read. */
     List<Column> wanted() {
         return columns.stream().flatMap(Optional::stream).toList();
     }
@@ -107,14 +119,17 @@ static BadInputException withoutNames(Path file, String sign) { return new BadIn
     }
 
     private static void refuseLookalike(TextFile file, Optional<Header> found) {
-if (found.filter(header -> header.has(Column.DURATION) && !header.has(Column.OP_CODE)).isPresent()) { throw withoutNames(file.path(), "it has no column OP CODE or OP NAME"); }
+        if (found.filter(header -> header.has(Column.DURATION) && !header.has(Column.OP_CODE))
+                .isPresent()) {
+            throw withoutNames(file.path(), "it has no column OP CODE or OP NAME");
+        }
         String start =
                 Column.letters(file.head().substring(0, Math.min(file.head().length(), 200)));
         String what;
         if (file.head().startsWith("ARCH:")) {
             what = "the profiler's raw profile_log_device.csv: pass the ops_perf_results_*.csv beside it";
         } else if (start.matches("(idtotalboundopcode|totalopcode|.*opcodejoined|.*devicetimesum).*")) {
-what = "the output of tt-perf-report: pass the ops_perf_results_*.csv that it was made from";
+            what = "the output of tt-perf-report: pass the ops_perf_results_*.csv that it was made from";
         } else {
             return;
         }

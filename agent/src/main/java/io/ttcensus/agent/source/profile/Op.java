@@ -6,6 +6,7 @@ import io.ttcensus.census.model.OpSpec;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalLong;
+
 /**
  * One descriptor of a profile.
  *

@@ -1,67 +1,89 @@
 package io.ttcensus.agent.source.profile;
 
-import java.nio.file.Path;
-import java.util.function.Consumer;
-import java.util.HashMap;
-import java.util.OptionalDouble;
-import java.util.Map;
 import io.ttcensus.agent.io.BadInputException;
-import io.ttcensus.census.analysis.Answers;
-import java.util.Optional;
-import io.ttcensus.census.analysis.VariantAnswer;
-import io.ttcensus.census.model.Loss;
-import java.util.OptionalLong;
-import java.io.IOException;
 import io.ttcensus.agent.io.TextFile;
-import io.ttcensus.census.model.Limits;
-import io.ttcensus.census.model.text.Names;
 import io.ttcensus.agent.report.OpLine;
-import io.ttcensus.census.model.Key;
 import io.ttcensus.agent.report.Report;
+import io.ttcensus.census.analysis.Answers;
+import io.ttcensus.census.analysis.VariantAnswer;
+import io.ttcensus.census.model.Key;
+import io.ttcensus.census.model.Limits;
+import io.ttcensus.census.model.Loss;
+import io.ttcensus.census.model.text.Names;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalLong;
+import java.util.function.Consumer;
 
 /** A second pass over a profile, which gives each line what the first found out about its variant. */
 public final class OpListing {
- private record Identity(String workload, Key key, String spec) {}
+    private record Identity(String workload, Key key, String spec) {}
 
- private final ProfileOptions options;
- private final Profile profile;
- private final Map<Identity, VariantAnswer> variants = new HashMap<>();
- private long number;
+    private final ProfileOptions options;
+    private final Profile profile;
+    private final Map<Identity, VariantAnswer> variants = new HashMap<>();
+    private long number;
 
- private OpListing(ProfileOptions options, Profile profile, Report report) {
-   this.options = options; this.profile = profile;
-   for (Answers answers : report.answers()) {
-     answers.causes().variants().forEach(variant -> variants.put(new Identity(answers.workload().name(), variant.key(), variant.text()), variant));
-   }
- }
+    private OpListing(ProfileOptions options, Profile profile, Report report) {
+        this.options = options;
+        this.profile = profile;
+        for (Answers answers : report.answers()) {
+            answers.causes()
+                    .variants()
+                    .forEach(variant -> variants.put(
+                            new Identity(answers.workload().name(), variant.key(), variant.text()), variant));
+        }
+    }
 
- /** {@code profile} is the first pass, and {@code report} was made of it. */
- public static void read(Path file, ProfileOptions options, Profile profile, Report report, Consumer<OpLine> out) {
-   OpListing listing = new OpListing(options, profile, report);
-   try (TextFile text = TextFile.open(file, _ -> {})) {
-     ProfileReader.read(text, options, line -> { if (!(line instanceof Op op && profile.isCapture(op))) { out.accept(listing.next(line)); } });
-   } catch (IOException e) { throw BadInputException.cannot("read " + file + " again", e, "leave it in place until its ops are listed"); }
- }
+    /** {@code profile} is the first pass, and {@code report} was made of it. */
+    public static void read(Path file, ProfileOptions options, Profile profile, Report report, Consumer<OpLine> out) {
+        OpListing listing = new OpListing(options, profile, report);
+        try (TextFile text = TextFile.open(file, _ -> {})) {
+            ProfileReader.read(text, options, line -> {
+                if (!(line instanceof Op op && profile.isCapture(op))) {
+                    out.accept(listing.next(line));
+                }
+            });
+        } catch (IOException e) {
+            throw BadInputException.cannot("read " + file + " again", e, "leave it in place until its ops are listed");
+        }
+    }
 
- private OpLine next(Line line) {
-   number++;
-   return switch (line) {
-     case Line.Signpost signpost -> OpLine.besideOps(number, OpLine.Kind.SIGNPOST, cut(signpost.name()), OptionalDouble.empty());
-     case Line.HostOp op -> OpLine.besideOps(number, OpLine.Kind.HOST_OP, cut(op.name()), op.seconds());
-     case Op op -> of(op);
-   };
- }
+    private OpLine next(Line line) {
+        number++;
+        return switch (line) {
+            case Line.Signpost signpost ->
+                OpLine.besideOps(number, OpLine.Kind.SIGNPOST, cut(signpost.name()), OptionalDouble.empty());
+            case Line.HostOp op -> OpLine.besideOps(number, OpLine.Kind.HOST_OP, cut(op.name()), op.seconds());
+            case Op op -> of(op);
+        };
+    }
 
- private OpLine of(Op op) {
-   Key key = options.limits().cut(op.cell().key());
-   boolean valid = op.fault().isEmpty();
-   Optional<VariantAnswer> variant = profile.specOf(op).filter(_ -> valid).map(spec -> variants.get(new Identity(profile.workloadOf(op), key, spec)));
-   return new OpLine(number, OpLine.Kind.OP, key.family(), Optional.of(key.function()).filter(function -> !function.equals(Names.NONE)),
-     valid ? OptionalLong.of(op.cell().device()) : OptionalLong.empty(),
-     op.run().stream().mapToLong(Op.Run::trace).findFirst(), op.run().stream().mapToLong(Op.Run::number).findFirst(),
-     valid ? OptionalDouble.of(op.seconds()) : OptionalDouble.empty(), valid ? op.gapSeconds() : OptionalDouble.empty(),
-     op.fault().map(Loss::label), OpLine.Details.of(op.spec(), variant, op.seconds()));
- }
+    private OpLine of(Op op) {
+        Key key = options.limits().cut(op.cell().key());
+        boolean valid = op.fault().isEmpty();
+        Optional<VariantAnswer> variant = profile.specOf(op)
+                .filter(_ -> valid)
+                .map(spec -> variants.get(new Identity(profile.workloadOf(op), key, spec)));
+        return new OpLine(
+                number,
+                OpLine.Kind.OP,
+                key.family(),
+                Optional.of(key.function()).filter(function -> !function.equals(Names.NONE)),
+                valid ? OptionalLong.of(op.cell().device()) : OptionalLong.empty(),
+                op.run().stream().mapToLong(Op.Run::trace).findFirst(),
+                op.run().stream().mapToLong(Op.Run::number).findFirst(),
+                valid ? OptionalDouble.of(op.seconds()) : OptionalDouble.empty(),
+                valid ? op.gapSeconds() : OptionalDouble.empty(),
+                op.fault().map(Loss::label),
+                OpLine.Details.of(op.spec(), variant, op.seconds()));
+    }
 
-private static String cut(String name) { return Names.cut(name, Limits.MOST_NAME_BYTES); }
+    private static String cut(String name) {
+        return Names.cut(name, Limits.MOST_NAME_BYTES);
+    }
 }

@@ -1,8 +1,8 @@
 package io.ttcensus.agent.source.profile;
 
-import java.util.LinkedHashSet;
 import io.ttcensus.census.model.text.Names;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
@@ -55,15 +55,19 @@ final class OpNames {
             }
         }
         // A matmul lists its activation once as the user gave it, and again in its program config.
-boolean listedTwice = names.size() > 1 && attributes.contains("user_fused_activation");
-return names.isEmpty() ? Names.NONE : String.join("+", listedTwice ? new LinkedHashSet<>(names) : names);
+        boolean listedTwice = names.size() > 1 && attributes.contains("user_fused_activation");
+        return names.isEmpty() ? Names.NONE : String.join("+", listedTwice ? new LinkedHashSet<>(names) : names);
     }
 
-    static boolean isOfDecode(String family) { return family.contains("Decode") || family.contains("UpdateCache"); }
+    static boolean isOfDecode(String family) {
+        return family.contains("Decode") || family.contains("UpdateCache");
+    }
 
-static boolean isOfPrefill(String family) { return family.matches("SDPA|ScaledDotProductAttention|.*FillCache"); }
+    static boolean isOfPrefill(String family) {
+        return family.matches("SDPA|ScaledDotProductAttention|.*FillCache");
+    }
 
-static boolean isSizedByOutput(String family) {
+    static boolean isSizedByOutput(String family) {
         return family.endsWith("Slice")
                 || family.endsWith("Concat")
                 || SIZED_BY_OUTPUT.stream().anyMatch(family::contains);

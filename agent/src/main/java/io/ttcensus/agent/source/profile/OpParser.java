@@ -1,6 +1,5 @@
 package io.ttcensus.agent.source.profile;
 
-import java.util.OptionalLong;
 import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.census.model.Cell;
 import io.ttcensus.census.model.Key;
@@ -15,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.OptionalLong;
 import java.util.stream.Collectors;
 
 /** Makes a descriptor of the current line. */
@@ -27,13 +27,13 @@ final class OpParser {
 
     private final Path file;
     private final Header header;
-private final boolean deviceReport;
-private final Column nameColumn;
+    private final boolean deviceReport;
+    private final Column nameColumn;
     private final Cells cells;
     private final List<Split> splits;
     private final Numbers numbers;
     private final Map<String, Kind> kinds = new HashMap<>();
-private final Map<Long, PreviousOp> previous = new HashMap<>();
+    private final Map<Long, PreviousOp> previous = new HashMap<>();
 
     /** What follows from an op code alone. */
     private record Kind(String family, boolean matmul, boolean byOutput) {}
@@ -41,43 +41,85 @@ private final Map<Long, PreviousOp> previous = new HashMap<>();
     OpParser(Path file, Header header, Cells cells, Numbers numbers, List<Split> splits) {
         this.file = file;
         this.header = header;
-deviceReport = header.isDeviceReport();
-nameColumn = header.nameColumn();
+        deviceReport = header.isDeviceReport();
+        nameColumn = header.nameColumn();
         this.cells = cells;
         this.numbers = numbers;
         this.splits = splits;
         splits.forEach(split -> header.require(split.column, file));
     }
 
-Op parse(Optional<OpSpec> spec) { Kind kind = kind();
-String attributes = cells.get(Column.ATTRIBUTES);
-Key key = new Key(kind.family(), OpNames.function(attributes), deviceReport ? Key.UNKNOWN_TILES : (long) tiles(kind, attributes));
-boolean timed = !cells.isEmpty(Column.DURATION);
-double nanos = timed ? numbers.real(Column.DURATION, true) : 0;
-double latencyNanos = cells.isEmpty(Column.GAP) ? Double.NaN : numbers.real(Column.GAP, false);
-Optional<Loss> timeFault = timed ? Recorder.fault(1, nanos / 1e9) : Optional.of(Loss.NO_DURATION);
-long device = timeFault.isPresent() && cells.isEmpty(Column.DEVICE) ? 0 : numbers.whole(Column.DEVICE);
-OptionalDouble gapSeconds = OptionalDouble.empty();
-if (timeFault.isEmpty()) { PreviousOp previous = previousOn(device);
-boolean stale = previous.showsStale(cells.get(Column.SUB_DEVICE), nanos, latencyNanos);
-gapSeconds = previous.advance(cells.get(Column.SUB_DEVICE), nanos, latencyNanos, stale);
-timeFault = stale ? Optional.of(Loss.STALE_CLOCK) : timeFault; }
-return new Op(Cell.unbatched(key, device), nanos / 1e9, gapSeconds, timeFault.or(() -> Recorder.fault(key.tiles(), 0)), run(), splits.isEmpty() ? "" : splits.stream().map(split -> split.valueIn(cells, numbers)).collect(Collectors.joining(" ")), spec,
-aside(Column.CALL).stream().mapToLong(call -> (long) call).findFirst(),
-cells.isEmpty(Column.TRACE) ? OptionalLong.empty() : OptionalLong.of(numbers.whole(Column.TRACE)),
-new Op.Start(Double.isFinite(latencyNanos) ? OptionalDouble.of(latencyNanos) : OptionalDouble.empty(), cycles()));}
+    Op parse(Optional<OpSpec> spec) {
+        Kind kind = kind();
+        String attributes = cells.get(Column.ATTRIBUTES);
+        Key key = new Key(
+                kind.family(),
+                OpNames.function(attributes),
+                deviceReport ? Key.UNKNOWN_TILES : (long) tiles(kind, attributes));
+        boolean timed = !cells.isEmpty(Column.DURATION);
+        double nanos = timed ? numbers.real(Column.DURATION, true) : 0;
+        double latencyNanos = cells.isEmpty(Column.GAP) ? Double.NaN : numbers.real(Column.GAP, false);
+        Optional<Loss> timeFault = timed ? Recorder.fault(1, nanos / 1e9) : Optional.of(Loss.NO_DURATION);
+        long device = timeFault.isPresent() && cells.isEmpty(Column.DEVICE) ? 0 : numbers.whole(Column.DEVICE);
+        OptionalDouble gapSeconds = OptionalDouble.empty();
+        if (timeFault.isEmpty()) {
+            PreviousOp previous = previousOn(device);
+            boolean stale = previous.showsStale(cells.get(Column.SUB_DEVICE), nanos, latencyNanos);
+            gapSeconds = previous.advance(cells.get(Column.SUB_DEVICE), nanos, latencyNanos, stale);
+            timeFault = stale ? Optional.of(Loss.STALE_CLOCK) : timeFault;
+        }
+        return new Op(
+                Cell.unbatched(key, device),
+                nanos / 1e9,
+                gapSeconds,
+                timeFault.or(() -> Recorder.fault(key.tiles(), 0)),
+                run(),
+                splits.isEmpty()
+                        ? ""
+                        : splits.stream()
+                                .map(split -> split.valueIn(cells, numbers))
+                                .collect(Collectors.joining(" ")),
+                spec,
+                aside(Column.CALL).stream().mapToLong(call -> (long) call).findFirst(),
+                cells.isEmpty(Column.TRACE) ? OptionalLong.empty() : OptionalLong.of(numbers.whole(Column.TRACE)),
+                new Op.Start(
+                        Double.isFinite(latencyNanos) ? OptionalDouble.of(latencyNanos) : OptionalDouble.empty(),
+                        cycles()));
+    }
 
-private PreviousOp previousOn(long device) { if (previous.size() == MOST_CHIPS && !previous.containsKey(device)) { previous.clear(); }
-return previous.computeIfAbsent(device, _ -> new PreviousOp()); }
+    private PreviousOp previousOn(long device) {
+        if (previous.size() == MOST_CHIPS && !previous.containsKey(device)) {
+            previous.clear();
+        }
+        return previous.computeIfAbsent(device, _ -> new PreviousOp());
+    }
 
-private Optional<Op.Cycles> cycles() { OptionalDouble start = aside(Column.KERNEL_START); OptionalDouble end = aside(Column.KERNEL_END);
-return start.isPresent() && end.isPresent() && end.getAsDouble() > start.getAsDouble() ? Optional.of(new Op.Cycles(start.getAsDouble(), end.getAsDouble())) : Optional.empty(); }
+    private Optional<Op.Cycles> cycles() {
+        OptionalDouble start = aside(Column.KERNEL_START);
+        OptionalDouble end = aside(Column.KERNEL_END);
+        return start.isPresent() && end.isPresent() && end.getAsDouble() > start.getAsDouble()
+                ? Optional.of(new Op.Cycles(start.getAsDouble(), end.getAsDouble()))
+                : Optional.empty();
+    }
 
-/** A figure that no op's time rests on, and so is left out where it cannot be read. */
-private OptionalDouble aside(Column column) { try { double value = cells.isEmpty(column) ? -1 : numbers.real(column, true);
-return value >= 0 && Double.isFinite(value) ? OptionalDouble.of(value) : OptionalDouble.empty(); } catch (BadInputException e) { return OptionalDouble.empty(); } }
+    /** A figure that no op's time rests on, and so is left out where it cannot be read. */
+    private OptionalDouble aside(Column column) {
+        try {
+            double value = cells.isEmpty(column) ? -1 : numbers.real(column, true);
+            return value >= 0 && Double.isFinite(value) ? OptionalDouble.of(value) : OptionalDouble.empty();
+        } catch (BadInputException e) {
+            return OptionalDouble.empty();
+        }
+    }
 
-Line.HostOp parseHostOp() { return new Line.HostOp(cells.get(Column.OP_CODE), aside(Column.HOST_DURATION).stream().map(nanos -> nanos / 1e9).filter(time -> time <= Limits.MAX_SECONDS).findFirst()); }
+    Line.HostOp parseHostOp() {
+        return new Line.HostOp(
+                cells.get(Column.OP_CODE),
+                aside(Column.HOST_DURATION).stream()
+                        .map(nanos -> nanos / 1e9)
+                        .filter(time -> time <= Limits.MAX_SECONDS)
+                        .findFirst());
+    }
 
     private Kind kind() {
         String opCode = cells.get(nameColumn);

@@ -1,73 +1,134 @@
 package io.ttcensus.agent.source.profile;
 
-import java.util.ArrayList;
-import java.util.IdentityHashMap;
+import io.ttcensus.agent.io.TextFile;
+import io.ttcensus.census.model.Clock;
 import io.ttcensus.census.model.Key;
-import java.util.List;
 import io.ttcensus.census.model.Loss;
 import io.ttcensus.census.model.Variant;
-import io.ttcensus.agent.io.TextFile;
-import io.ttcensus.census.model.Cell;
-import io.ttcensus.census.model.Clock;
 import io.ttcensus.probe.Descriptor;
 import io.ttcensus.probe.Probe;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.concurrent.locks.LockSupport;
+
 /** Feeds a profile's recorded times through the probe, as if its model were running now. */
-public final class Player { private final Path file; private final ProfileOptions options; private final Profile profile; private final double speed;
-private final long startNanos = System.nanoTime();
-private final Map<Variant, Descriptor> descriptors = new HashMap<>();
-private final Map<Long, Double> chipSeconds = new HashMap<>();
+public final class Player {
+    private final Path file;
+    private final ProfileOptions options;
+    private final Profile profile;
+    private final double speed;
+    private final long startNanos = System.nanoTime();
+    private final Map<Variant, Descriptor> descriptors = new HashMap<>();
+    private final Map<Long, Double> chipSeconds = new HashMap<>();
 
-/** A step is played once all of it has been read, since a file may list one chip's steps before the next chip's. */
-private final Map<Step, List<Sample>> waiting = new IdentityHashMap<>();
+    /** A step is played once all of it has been read, since a file may list one chip's steps before the next chip's. */
+    private final IdentityHashMap<Step, List<Sample>> waiting = new IdentityHashMap<>();
 
-private String workload = ""; private long played; private long recorded;
+    private String workload = "";
+    private long played;
+    private long recorded;
 
-private record Sample(Descriptor descriptor, long device, double seconds, Optional<Loss> fault) {}
+    private record Sample(Descriptor descriptor, long device, double seconds, Optional<Loss> fault) {}
 
-/**
- * {@code profile} is an earlier pass over the file, so nothing is recorded from a file that would be refused.
- *
- * @param speed 1 is the chips' own pace, and infinity waits for nothing
- */
-public Player(Path file, ProfileOptions options, Profile profile, double speed) { this.file = file; this.options = options; this.profile = profile; this.speed = speed; }
+    /**
+     * {@code profile} is an earlier pass over the file, so nothing is recorded from a file that would be refused.
+     *
+     * @param speed 1 is the chips' own pace, and infinity waits for nothing
+     */
+    public Player(Path file, ProfileOptions options, Profile profile, double speed) {
+        this.file = file;
+        this.options = options;
+        this.profile = profile;
+        this.speed = speed;
+    }
 
-public void playOnce() throws IOException { try (TextFile text = TextFile.open(file, _ -> {})) { ProfileReader.read(text, options, line -> { if (line instanceof Op op && !profile.isCapture(op)) { take(op); } }); }
-for (long step = 0; step < options.steps().orElse(0); step++) { Probe.recordStep(options.tokensPerStep(), -1); } }
+    public void playOnce() throws IOException {
+        try (TextFile text = TextFile.open(file, _ -> {})) {
+            ProfileReader.read(text, options, line -> {
+                if (line instanceof Op op && !profile.isCapture(op)) {
+                    take(op);
+                }
+            });
+        }
+        for (long step = 0; step < options.steps().orElse(0); step++) {
+            Probe.recordStep(options.tokensPerStep(), -1);
+        }
+    }
 
-public String workload() { return profile.name(); }
+    public String workload() {
+        return profile.name();
+    }
 
-public long played() { return played; }
+    public long played() {
+        return played;
+    }
 
-/** Those that reached a row. */
-public long recorded() { return recorded; }
+    /** Those that reached a row. */
+    public long recorded() {
+        return recorded;
+    }
 
-private void take(Op op) { Descriptor descriptor = descriptors.computeIfAbsent(new Variant(op.cell(), profile.specOf(op).orElse("")), Player::descriptor);
-Sample sample = new Sample(descriptor, op.cell().device(), op.seconds(), op.fault());
-Step step = op.run().flatMap(profile.plan()::stepOf).orElse(null);
-if (step == null) { enter(profile.workloadOf(op)); play(sample); return; }
-List<Sample> samples = waiting.computeIfAbsent(step, _ -> new ArrayList<>());
-samples.add(sample);
-if (samples.size() == step.ops()) { waiting.remove(step); enter(profile.name()); samples.forEach(this::play);
-Probe.recordStep(profile.plan().tokensPerStep(), step.nanos().orElse(-1) / 1e9); } }
+    private void take(Op op) {
+        Descriptor descriptor = descriptors.computeIfAbsent(
+                new Variant(op.cell(), profile.specOf(op).orElse("")), Player::descriptor);
+        Sample sample = new Sample(descriptor, op.cell().device(), op.seconds(), op.fault());
+        Step step = op.run().flatMap(profile.plan()::stepOf).orElse(null);
+        if (step == null) {
+            enter(profile.workloadOf(op));
+            play(sample);
+            return;
+        }
+        List<Sample> samples = waiting.computeIfAbsent(step, _ -> new ArrayList<>());
+        samples.add(sample);
+        if (samples.size() == step.ops()) {
+            waiting.remove(step);
+            enter(profile.name());
+            samples.forEach(this::play);
+            Probe.recordStep(profile.plan().tokensPerStep(), step.nanos().orElse(-1) / 1e9);
+        }
+    }
 
-private void enter(String wanted) { if (!wanted.equals(workload)) { workload = wanted; Probe.setWorkload(wanted, Clock.KERNEL.label()); } }
+    private void enter(String wanted) {
+        if (!wanted.equals(workload)) {
+            workload = wanted;
+            Probe.setWorkload(wanted, Clock.KERNEL.label());
+        }
+    }
 
-private void play(Sample sample) { played++;
-if (sample.fault.isPresent()) { Probe.recordLost(sample.fault.get().label(), 1); } else { keepPace(sample); recorded += sample.descriptor.record(sample.seconds) ? 1 : 0; } }
+    private void play(Sample sample) {
+        played++;
+        if (sample.fault.isPresent()) {
+            Probe.recordLost(sample.fault.get().label(), 1);
+        } else {
+            keepPace(sample);
+            recorded += sample.descriptor.record(sample.seconds) ? 1 : 0;
+        }
+    }
 
-private static Descriptor descriptor(Variant variant) { Key key = variant.cell().key(); int device = (int) variant.cell().device();
-Descriptor plain = key.hasTiles() ? Probe.descriptor(device, key.family(), key.function(), key.tiles()) : Probe.descriptorWithoutTiles(device, key.family(), key.function());
-return variant.spec().isEmpty() ? plain : plain.described(variant.spec()); }
+    private static Descriptor descriptor(Variant variant) {
+        Key key = variant.cell().key();
+        int device = (int) variant.cell().device();
+        Descriptor plain = key.hasTiles()
+                ? Probe.descriptor(device, key.family(), key.function(), key.tiles())
+                : Probe.descriptorWithoutTiles(device, key.family(), key.function());
+        return variant.spec().isEmpty() ? plain : plain.described(variant.spec());
+    }
 
-/** Chips work side by side, so each has its own time line. */
-private void keepPace(Sample sample) { double dueSeconds = chipSeconds.merge(sample.device, sample.seconds, Double::sum) / speed;
-for (double early = dueSeconds - elapsedSeconds(); early > 0; early = dueSeconds - elapsedSeconds()) { LockSupport.parkNanos((long) (early * 1e9)); } }
+    /** Chips work side by side, so each has its own time line. */
+    private void keepPace(Sample sample) {
+        double dueSeconds = chipSeconds.merge(sample.device, sample.seconds, Double::sum) / speed;
+        for (double early = dueSeconds - elapsedSeconds(); early > 0; early = dueSeconds - elapsedSeconds()) {
+            LockSupport.parkNanos((long) (early * 1e9));
+        }
+    }
 
-private double elapsedSeconds() { return (System.nanoTime() - startNanos) / 1e9; } }
+    private double elapsedSeconds() {
+        return (System.nanoTime() - startNanos) / 1e9;
+    }
+}

@@ -3,6 +3,7 @@ package io.ttcensus.agent.source.profile;
 import io.ttcensus.census.model.Limits;
 import java.util.Optional;
 import java.util.OptionalDouble;
+
 /** One chip's latest timed op, against which the next one's latency is read: as a gap, an overlap or a stale clock. */
 final class PreviousOp {
     private static final double STALE_LATENCY_NANOS = -1e6;

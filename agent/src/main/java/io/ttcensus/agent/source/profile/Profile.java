@@ -1,32 +1,31 @@
 package io.ttcensus.agent.source.profile;
 
-import java.util.ArrayList;
-import io.ttcensus.census.model.Loss;
-import io.ttcensus.census.analysis.OffCard;
-import io.ttcensus.census.model.Workload;
 import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.agent.io.TextFile;
+import io.ttcensus.census.analysis.OffCard;
 import io.ttcensus.census.analysis.SplitKey;
 import io.ttcensus.census.model.Cell;
 import io.ttcensus.census.model.Census;
 import io.ttcensus.census.model.Clock;
 import io.ttcensus.census.model.Hardware;
 import io.ttcensus.census.model.Limits;
+import io.ttcensus.census.model.Loss;
 import io.ttcensus.census.model.Recorder;
 import io.ttcensus.census.model.Steps;
 import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.Variant;
+import io.ttcensus.census.model.Workload;
 import io.ttcensus.census.model.text.Names;
 import io.ttcensus.census.model.time.Elapsed;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -48,9 +47,9 @@ public final class Profile {
     private final Map<Long, Part> parts = new LinkedHashMap<>();
     private final Specs specs = new Specs();
     private final Captures captures = new Captures();
-private final OffCardTimes offCard = new OffCardTimes();
-private Optional<StepPlan> plan = Optional.empty();
-private long opsRead;
+    private final OffCardTimes offCard = new OffCardTimes();
+    private Optional<StepPlan> plan = Optional.empty();
+    private long opsRead;
     private int chipRuns;
     private int cells;
     private int variantCells;
@@ -70,9 +69,12 @@ private long opsRead;
     public static Profile read(TextFile file, ProfileOptions options) throws IOException {
         Profile profile = new Profile(file.path(), options);
         profile.take(file);
-        profile.plan = Optional.of(new StepPlan(profile.traces(), options.steps().isEmpty() ? profile.captures : new Captures(), options, file.path()));
-if (!profile.plan().splitsATrace()) { return profile; }
-if (!Files.isRegularFile(file.path())) {
+        profile.plan = Optional.of(new StepPlan(
+                profile.traces(), options.steps().isEmpty() ? profile.captures : new Captures(), options, file.path()));
+        if (!profile.plan().splitsATrace()) {
+            return profile;
+        }
+        if (!Files.isRegularFile(file.path())) {
             throw new BadInputException(
                     file.path()
                             + " has a run of its decode trace that is not whole, and a pipe cannot be read again without it: pass a file");
@@ -88,8 +90,15 @@ if (!Files.isRegularFile(file.path())) {
 
     private void take(TextFile text) throws IOException {
         remarks = ProfileReader.read(text, options, line -> {
-            switch (line) { case Op op -> add(op); case Line.HostOp op -> offCard.add(op); case Line.Signpost _ -> {} } });
-if (captures.lost() > 0) { partOf(UNTRACED).recorder().lose(Loss.NO_DURATION, captures.lost()); }
+            switch (line) {
+                case Op op -> add(op);
+                case Line.HostOp op -> offCard.add(op);
+                case Line.Signpost _ -> {}
+            }
+        });
+        if (captures.lost() > 0) {
+            partOf(UNTRACED).recorder().lose(Loss.NO_DURATION, captures.lost());
+        }
         specs.finish(spec -> options.hardware().addedTo(remarks.hardware().addedTo(spec)));
     }
 
@@ -101,13 +110,24 @@ if (captures.lost() > 0) { partOf(UNTRACED).recorder().lose(Loss.NO_DURATION, ca
     }
 
     private void add(Op op) {
-        if (op.mayBeCapture()) { captures.addUntimed(op); return; }
-Optional<Op.Run> run = op.run();
-if (run.isPresent()) { captures.addRun(op); } else if (op.fault().isEmpty()) { offCard.addUntraced(op); }
-boolean traced = run.isPresent() && options.steps().isEmpty() && (plan.isEmpty() || plan.get().takesForDecode(run.get()));
-Part part = partOf(traced ? run.get().trace() : UNTRACED);
-if (traced && part.runs().add(run.get(), opsRead++, op)) { chipRuns++; }
-cells -= part.recorder().cells() + part.splits().size();
+        if (op.mayBeCapture()) {
+            captures.addUntimed(op);
+            return;
+        }
+        Optional<Op.Run> run = op.run();
+        if (run.isPresent()) {
+            captures.addRun(op);
+        } else if (op.fault().isEmpty()) {
+            offCard.addUntraced(op);
+        }
+        boolean traced = run.isPresent()
+                && options.steps().isEmpty()
+                && (plan.isEmpty() || plan.get().takesForDecode(run.get()));
+        Part part = partOf(traced ? run.get().trace() : UNTRACED);
+        if (traced && part.runs().add(run.get(), opsRead++, op)) {
+            chipRuns++;
+        }
+        cells -= part.recorder().cells() + part.splits().size();
         if (op.fault().isPresent()) {
             part.recorder().lose(op.fault().get());
         } else if (part.recorder().record(op.cell(), op.seconds())) {
@@ -166,11 +186,24 @@ cells -= part.recorder().cells() + part.splits().size();
         return part;
     }
 
-/** The decode traces' workload first, where there is one. */
-public Census census() { Stream<Map.Entry<Long, Part>> decodeFirst = parts.entrySet().stream().sorted(Comparator.comparing(part -> !isDecode(part.getKey())));
-long stated = options.steps().orElse(0);
-Workload steps = Workload.of(name(), Clock.KERNEL, Map.of(), plan().steps().plus(Steps.untimed(stated, stated * options.tokensPerStep())));
-return new Census(Stream.concat(Stream.of(steps), decodeFirst.map(part -> part.getValue().recorder().workload(workloadOf(part.getKey()), Clock.KERNEL, Steps.NONE).withVariants(variantsOf(part.getValue())))).toList()); }
+    /** The decode traces' workload first, where there is one. */
+    public Census census() {
+        Stream<Map.Entry<Long, Part>> decodeFirst =
+                parts.entrySet().stream().sorted(Comparator.comparing(part -> !isDecode(part.getKey())));
+        long stated = options.steps().orElse(0);
+        Workload steps = Workload.of(
+                name(),
+                Clock.KERNEL,
+                Map.of(),
+                plan().steps().plus(Steps.untimed(stated, stated * options.tokensPerStep())));
+        return new Census(Stream.concat(
+                        Stream.of(steps),
+                        decodeFirst.map(part -> part.getValue()
+                                .recorder()
+                                .workload(workloadOf(part.getKey()), Clock.KERNEL, Steps.NONE)
+                                .withVariants(variantsOf(part.getValue()))))
+                .toList());
+    }
 
     /** By workload. Empty without splits. */
     public Map<String, Map<SplitKey, Tally>> splits() {
@@ -181,25 +214,42 @@ return new Census(Stream.concat(Stream.of(steps), decodeFirst.map(part -> part.g
         return splits;
     }
 
-public OffCard offCard() { return offCard.total(); }
+    public OffCard offCard() {
+        return offCard.total();
+    }
 
-public List<String> warnings() { List<String> warnings = new ArrayList<>(remarks.warnings());
-warnings.addAll(plan().warnings());
-if (options.tokensPerStep() > 1 && options.steps().isEmpty() && !plan().hasDecode()) { warnings.add("--tokens-per-step has no effect, since no trace ran: state --steps too"); }
-return warnings; }
+    public List<String> warnings() {
+        List<String> warnings = new ArrayList<>(remarks.warnings());
+        warnings.addAll(plan().warnings());
+        if (options.tokensPerStep() > 1 && options.steps().isEmpty() && !plan().hasDecode()) {
+            warnings.add("--tokens-per-step has no effect, since no trace ran: state --steps too");
+        }
+        return warnings;
+    }
 
     String name() {
         return options.workload().orElseGet(() -> ProfileFolder.nameOf(file));
     }
 
-    StepPlan plan() { return plan.orElseThrow(); }
+    StepPlan plan() {
+        return plan.orElseThrow();
+    }
 
-/** Whether the line is what a trace's capture left, and no op that ran. */
-boolean isCapture(Op op) { return captures.isCapture(op); }
+    /** Whether the line is what a trace's capture left, and no op that ran. */
+    boolean isCapture(Op op) {
+        return captures.isCapture(op);
+    }
 
-String workloadOf(Op op) { return workloadOf(op.run().filter(plan()::takesForDecode).map(Op.Run::trace).orElse(UNTRACED)); }
+    String workloadOf(Op op) {
+        return workloadOf(
+                op.run().filter(plan()::takesForDecode).map(Op.Run::trace).orElse(UNTRACED));
+    }
 
-private boolean isDecode(long trace) { return plan().hasDecode() ? plan().isDecode(trace) : trace == UNTRACED; }
+    private boolean isDecode(long trace) {
+        return plan().hasDecode() ? plan().isDecode(trace) : trace == UNTRACED;
+    }
 
-private String workloadOf(long trace) { return isDecode(trace) ? name() : name() + "-other"; }
+    private String workloadOf(long trace) {
+        return isDecode(trace) ? name() : name() + "-other";
+    }
 }

@@ -1,7 +1,5 @@
 package io.ttcensus.agent.source.profile;
 
-import java.util.Optional;
-import java.util.function.Predicate;
 import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.agent.io.TextFile;
 import io.ttcensus.census.model.text.Names;
@@ -11,6 +9,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Finds the one profile inside a folder, such as the profiler's {@code reports}. */
@@ -25,13 +25,26 @@ public final class ProfileFolder {
             return path;
         }
         try (Stream<Path> files = Files.walk(path.resolve("."), DEPTH)) {
-            List<Path> tables = files.filter(ProfileFolder::isTable).map(Path::normalize).sorted().toList();
-List<Path> found = twoWith(tables, header -> header.has(Column.OP_TYPE));
-// The device's report is all that is left when post-processing dies. Reading one without names says what is wrong with it.
-found = found.isEmpty() ? twoWith(tables, Header::isDeviceReport) : found;
-found = found.isEmpty() ? twoWith(tables, header -> header.has(Column.DURATION)).stream().limit(1).toList() : found;
-found = found.isEmpty() ? tables.stream().filter(file -> file.endsWith("profile_log_device.csv")).limit(1).toList() : found;
-if (found.size() == 1) {
+            List<Path> tables = files.filter(ProfileFolder::isTable)
+                    .map(Path::normalize)
+                    .sorted()
+                    .toList();
+            List<Path> found = twoWith(tables, header -> header.has(Column.OP_TYPE));
+            // The device's report is all that is left when post-processing dies. Reading one without names says what is
+            // wrong with it.
+            found = found.isEmpty() ? twoWith(tables, Header::isDeviceReport) : found;
+            found = found.isEmpty()
+                    ? twoWith(tables, header -> header.has(Column.DURATION)).stream()
+                            .limit(1)
+                            .toList()
+                    : found;
+            found = found.isEmpty()
+                    ? tables.stream()
+                            .filter(file -> file.endsWith("profile_log_device.csv"))
+                            .limit(1)
+                            .toList()
+                    : found;
+            if (found.size() == 1) {
                 return found.getFirst();
             }
             throw new BadInputException(
@@ -52,9 +65,23 @@ if (found.size() == 1) {
         return Names.cut(name.replaceFirst("(?i)(\\.(csv|tsv|txt))?(\\.gz)?$", ""), 200);
     }
 
-private static boolean isTable(Path file) { return String.valueOf(file.getFileName()).matches("(?is)[^.].*\\.(csv|tsv|txt)(\\.gz)?") && Files.isRegularFile(file); }
+    private static boolean isTable(Path file) {
+        return String.valueOf(file.getFileName()).matches("(?is)[^.].*\\.(csv|tsv|txt)(\\.gz)?")
+                && Files.isRegularFile(file);
+    }
 
-private static List<Path> twoWith(List<Path> files, Predicate<Header> test) { return files.stream().filter(file -> headerOf(file).filter(test).isPresent()).limit(2).toList(); }
+    private static List<Path> twoWith(List<Path> files, Predicate<Header> test) {
+        return files.stream()
+                .filter(file -> headerOf(file).filter(test).isPresent())
+                .limit(2)
+                .toList();
+    }
 
-private static Optional<Header> headerOf(Path file) { try (TextFile text = TextFile.open(file, _ -> {})) { return Header.find(text.head()); } catch (IOException | BadInputException e) { return Optional.empty(); } }
+    private static Optional<Header> headerOf(Path file) {
+        try (TextFile text = TextFile.open(file, _ -> {})) {
+            return Header.find(text.head());
+        } catch (IOException | BadInputException e) {
+            return Optional.empty();
+        }
+    }
 }

@@ -22,7 +22,8 @@ public record ProfileOptions(
         Optional<String> from,
         Optional<String> to,
         OptionalLong steps,
-        List<Long> traces, int tokensPerStep,
+        List<Long> traces,
+        int tokensPerStep,
         List<Split> splits,
         Hardware hardware) {
     public static final ProfileOptions DEFAULT = new ProfileOptions(
@@ -30,12 +31,16 @@ public record ProfileOptions(
             Limits.DEFAULT,
             Optional.empty(),
             Optional.empty(),
-            OptionalLong.empty(), List.of(), 1, List.of(),
+            OptionalLong.empty(),
+            List.of(),
+            1,
+            List.of(),
             Hardware.UNKNOWN);
 
     /** The workload and the chip can be stated for any source. */
     public boolean isDefaultForCounting() {
-        return new ProfileOptions(Optional.empty(), limits, from, to, steps, traces, tokensPerStep, splits, Hardware.UNKNOWN)
+        return new ProfileOptions(
+                        Optional.empty(), limits, from, to, steps, traces, tokensPerStep, splits, Hardware.UNKNOWN)
                 .equals(DEFAULT);
     }
 }

@@ -23,7 +23,7 @@ final class ProfileReader {
     private final TextFile file;
     private final Header header;
     private final boolean deviceReport;
-private final int lastWantedPlace;
+    private final int lastWantedPlace;
     private final Cells cells;
     private final CsvLines lines;
     private final Numbers numbers;
@@ -33,7 +33,7 @@ private final int lastWantedPlace;
     private final Range range;
     private final List<String> warnings = new ArrayList<>();
     private boolean anyNamed;
-private boolean anyNameless;
+    private boolean anyNameless;
     private boolean anyTimed;
     private boolean anyAttributes;
     private @Nullable HeldLines held;
@@ -47,7 +47,7 @@ private boolean anyNameless;
         this.file = file;
         header = Header.of(file);
         deviceReport = header.isDeviceReport();
-lastWantedPlace = header.lastWantedPlace();
+        lastWantedPlace = header.lastWantedPlace();
         cells = new Cells(file.path());
         lines = new CsvLines(file.from(header.offset()), header, cells);
         numbers = new Numbers(cells);
@@ -104,17 +104,24 @@ lastWantedPlace = header.lastWantedPlace();
     }
 
     /** In the device's own report, every line with a chip is an op, unless it is the header again. */
-private String type() { if (!deviceReport) { return cells.get(Column.OP_TYPE); }
-return cells.isEmpty(Column.DEVICE) || Column.titled(cells.get(Column.DEVICE)).isPresent() ? "" : ON_DEVICE; }
+    private String type() {
+        if (!deviceReport) {
+            return cells.get(Column.OP_TYPE);
+        }
+        return cells.isEmpty(Column.DEVICE)
+                        || Column.titled(cells.get(Column.DEVICE)).isPresent()
+                ? ""
+                : ON_DEVICE;
+    }
 
-private void takeOp(Consumer<Line> out) {
+    private void takeOp(Consumer<Line> out) {
         checkCellCount();
         boolean twoWay = numbers.learnFromLine();
         if (!range.isInside()) {
             return;
         }
         anyTimed |= !cells.isEmpty(Column.DURATION);
-anyNamed |= !deviceReport || !cells.isEmpty(Column.OP_NAME);
+        anyNamed |= !deviceReport || !cells.isEmpty(Column.OP_NAME);
         anyAttributes |= !cells.isEmpty(Column.ATTRIBUTES);
         pass(twoWay, out);
     }
@@ -151,7 +158,7 @@ anyNamed |= !deviceReport || !cells.isEmpty(Column.OP_NAME);
     /** A host op, an empty line, a note or a total, or the header again where files were joined. */
     private void takeOther(String type, Consumer<Line> out) {
         anyNameless |= cells.isEmpty(Column.OP_CODE) && !cells.isEmpty(Column.DURATION);
-if (Column.titled(cells.get(header.nameColumn())).isPresent()) {
+        if (Column.titled(cells.get(header.nameColumn())).isPresent()) {
             header.wanted().stream()
                     .filter(column -> !Column.titled(cells.get(column)).equals(Optional.of(column)))
                     .findAny()
@@ -161,7 +168,7 @@ if (Column.titled(cells.get(header.nameColumn())).isPresent()) {
         } else if (type.isEmpty() && !cells.isEmpty(Column.DEVICE) && !cells.isEmpty(Column.ATTRIBUTES)) {
             throw cells.refusal("an op has no OP TYPE: pass the profile as the profiler wrote it");
         } else if (!type.isEmpty() && range.isInside()) {
-            
+
             pass(numbers.learnFromLine(), out);
         }
     }
@@ -193,8 +200,10 @@ if (Column.titled(cells.get(header.nameColumn())).isPresent()) {
 
     private Remarks finish() {
         range.finish(file.path(), warnings::add);
-        if (!anyNamed && (anyTimed || anyNameless)) { throw Header.withoutNames(file.path(), "every " + header.nameColumn().title + " is empty"); }
-if (!anyTimed) {
+        if (!anyNamed && (anyTimed || anyNameless)) {
+            throw Header.withoutNames(file.path(), "every " + header.nameColumn().title + " is empty");
+        }
+        if (!anyTimed) {
             throw new BadInputException(file.path() + " has no device timings"
                     + (range.isPart()
                             ? " between those signposts: choose others"
@@ -213,7 +222,11 @@ if (!anyTimed) {
         if (header.has(Column.TRACE) && !header.has(Column.TRACE_RUN)) {
             warnings.add("the column " + Column.TRACE_RUN.title + " is missing, so steps cannot be counted");
         }
-        warnings.addAll(deviceReport ? List.of("the device's own report has no shapes, so there are no fits, limits or causes: ops_perf_results_*.csv has them") : describer.warnings());
+        warnings.addAll(
+                deviceReport
+                        ? List.of(
+                                "the device's own report has no shapes, so there are no fits, limits or causes: ops_perf_results_*.csv has them")
+                        : describer.warnings());
         return new Remarks(chip.hardware(), List.copyOf(warnings));
     }
 }

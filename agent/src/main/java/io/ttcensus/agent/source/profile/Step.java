@@ -1,11 +1,12 @@
 package io.ttcensus.agent.source.profile;
 
+import io.ttcensus.census.model.Limits;
 import java.util.Collections;
 import java.util.HashMap;
-import io.ttcensus.census.model.Limits;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+
 /**
  * One step of a profile: a run of each of the decode traces.
  *
@@ -21,7 +22,8 @@ record Step(List<Op.Run> runs, long ops, OptionalLong nanos, long busyNanos) {
         for (TraceRuns.Run run : runs) {
             for (Map.Entry<Long, Timeline> chip : run.chips.entrySet()) {
                 known &= chip.getValue().isKnown()
-                        && spans.merge(chip.getKey(), chip.getValue().spanNanos(), Long::sum) / 1e9 <= Limits.MAX_SECONDS;
+                        && spans.merge(chip.getKey(), chip.getValue().spanNanos(), Long::sum) / 1e9
+                                <= Limits.MAX_SECONDS;
                 busy.merge(chip.getKey(), chip.getValue().busyNanos(), Long::sum);
             }
         }

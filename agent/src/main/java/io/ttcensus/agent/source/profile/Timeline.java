@@ -2,6 +2,7 @@ package io.ttcensus.agent.source.profile;
 
 import io.ttcensus.census.model.Limits;
 import java.util.OptionalLong;
+
 /** Lays out one chip's ops of one run in time. Ops on different sub-devices may overlap. */
 final class Timeline {
     private long ops;
@@ -24,7 +25,8 @@ final class Timeline {
         long start = previousEndNanos + Math.round(latency);
         busyNanos += nanos;
         previousEndNanos = start + nanos;
-        previousEndCycle = op.start().cycles().isPresent() ? op.start().cycles().get().end() : Double.NaN;
+        previousEndCycle =
+                op.start().cycles().isPresent() ? op.start().cycles().get().end() : Double.NaN;
         earliestNanos = Math.min(earliestNanos, start);
         latestNanos = Math.max(latestNanos, previousEndNanos);
         known = Math.max(busyNanos, spanNanos()) / 1e9 <= Limits.MAX_SECONDS;

@@ -1,13 +1,14 @@
 package io.ttcensus.agent.source.profile;
 
 import io.ttcensus.census.model.Loss;
-import java.util.Optional;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
+
 /** The runs of one trace. */
 final class TraceRuns {
     private final Map<Long, Run> runs = new LinkedHashMap<>();
@@ -15,7 +16,7 @@ final class TraceRuns {
     private final LongSummaryStatistics calls = new LongSummaryStatistics();
     private long ops;
     private boolean hasStaleClock;
-private boolean hasDecodeOp;
+    private boolean hasDecodeOp;
     private boolean hasPrefillOp;
 
     /** One run's ops. */
@@ -41,7 +42,7 @@ private boolean hasDecodeOp;
         ops++;
         run.ops++;
         run.untimedOps += op.isTimed() ? 0 : 1;
-hasStaleClock |= op.fault().equals(Optional.of(Loss.STALE_CLOCK));
+        hasStaleClock |= op.fault().equals(Optional.of(Loss.STALE_CLOCK));
         op.call().ifPresent(calls);
         Long device = op.cell().device();
         Timeline chip = run.chips.computeIfAbsent(device, _ -> new Timeline());
@@ -76,11 +77,15 @@ hasStaleClock |= op.fault().equals(Optional.of(Loss.STALE_CLOCK));
         return calls;
     }
 
-    boolean isWhole(Run run) { return run.ops == opsOfAWholeRun() && run.untimedOps == 0; }
+    boolean isWhole(Run run) {
+        return run.ops == opsOfAWholeRun() && run.untimedOps == 0;
+    }
 
-boolean hasStaleClock() { return hasStaleClock; }
+    boolean hasStaleClock() {
+        return hasStaleClock;
+    }
 
-boolean looksLikeDecode() {
+    boolean looksLikeDecode() {
         return hasDecodeOp;
     }
 

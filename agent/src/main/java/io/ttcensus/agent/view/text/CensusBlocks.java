@@ -73,10 +73,14 @@ final class CensusBlocks {
         return blocks;
     }
 
-    static List<Block> offCard(Report report) { List<String> notes = report.offCardNotes();
-return notes.isEmpty() ? List.of() : List.of(new Block.Heading(2, "Off the card, and not ranked"), new Block.Bullets(notes)); }
+    static List<Block> offCard(Report report) {
+        List<String> notes = report.offCardNotes();
+        return notes.isEmpty()
+                ? List.of()
+                : List.of(new Block.Heading(2, "Off the card, and not ranked"), new Block.Bullets(notes));
+    }
 
-/** A line that says how much was left out, if anything was. */
+    /** A line that says how much was left out, if anything was. */
     static List<Block> more(int count, String noun) {
         return count <= 0
                 ? List.of()

@@ -2,7 +2,6 @@ package io.ttcensus.agent.view.text;
 
 import io.ttcensus.agent.report.Report;
 import io.ttcensus.census.analysis.Answers;
-import io.ttcensus.census.model.text.Units;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -25,7 +24,7 @@ public final class ReportBlocks {
                 blocks.add(breakdown);
             }
             answers.breakdown().note().ifPresent(note -> blocks.add(new Block.Paragraph(note)));
-if (!answers.rows().isEmpty()) {
+            if (!answers.rows().isEmpty()) {
                 blocks.addAll(CauseBlocks.levers(answers, mostRows));
                 blocks.addAll(CauseBlocks.causes(answers, mostRows));
                 blocks.addAll(CensusBlocks.families(answers));
@@ -42,6 +41,6 @@ if (!answers.rows().isEmpty()) {
                             "Nothing has been recorded. Run a program that is linked with the probe, or try \"ttcensus demo\"."));
         }
         blocks.addAll(CensusBlocks.offCard(report));
-return blocks;
+        return blocks;
     }
 }

@@ -1,36 +1,22 @@
 package io.ttcensus.agent.view.text;
 
-import java.util.function.Consumer;
-
 import static io.ttcensus.agent.view.text.Csv.number;
 import static io.ttcensus.agent.view.text.Csv.text;
 
-import io.ttcensus.agent.view.text.Csv.Field;
-import de.siegmar.fastcsv.writer.CsvWriter;
-import de.siegmar.fastcsv.writer.LineDelimiter;
 import io.ttcensus.agent.report.Report;
+import io.ttcensus.agent.view.text.Csv.Field;
 import io.ttcensus.census.analysis.Answers;
 import io.ttcensus.census.analysis.Column;
 import io.ttcensus.census.fit.Fit;
 import io.ttcensus.census.model.Loss;
 import io.ttcensus.census.model.Row;
-import io.ttcensus.census.model.text.Names;
-import java.io.IOException;
 import java.io.StringWriter;
-import java.io.UncheckedIOException;
-import java.math.BigDecimal;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.Function;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
+import java.util.function.Consumer;
 
 /** One line for each row, the costliest of each workload first. */
 public final class RowsCsv {
     private record Entry(Answers answers, Row row, Fit fit) {}
-
-
 
     private static final List<Field<Entry>> FIELDS = List.of(
             new Field<>("workload", entry -> text(entry.answers.workload().name())),
@@ -62,22 +48,20 @@ public final class RowsCsv {
                     "workload_invalid",
                     entry -> number(entry.answers.workload().losses().count(Loss.Kind.INVALID))));
 
-    
-
     private RowsCsv() {}
 
-    public static String of(Report report) { StringWriter text = new StringWriter();
-Consumer<Entry> csv = Csv.start(FIELDS, text);
-for (Answers answers : report.answers()) { for (Row row : CensusBlocks.costliestFirst(answers.rows(), Row::total)) { csv.accept(new Entry(answers, row, answers.fitOf(row.key().family()))); } }
-return text.toString(); }
+    public static String of(Report report) {
+        StringWriter text = new StringWriter();
+        Consumer<Entry> csv = Csv.start(FIELDS, text);
+        for (Answers answers : report.answers()) {
+            for (Row row : CensusBlocks.costliestFirst(answers.rows(), Row::total)) {
+                csv.accept(new Entry(answers, row, answers.fitOf(row.key().family())));
+            }
+        }
+        return text.toString();
+    }
 
     private static Field<Entry> field(Column column) {
         return new Field<>(column.csvName, entry -> number(column.of(entry.row.total(), entry.answers.basis())));
     }
-
-    
-
-
-
-
 }

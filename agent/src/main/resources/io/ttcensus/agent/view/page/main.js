@@ -19,7 +19,16 @@ const PATIENCE_MILLIS = 10000;
 
 const saved = document.getElementById("report");
 const chooser = /** @type {HTMLSelectElement} */ (byId("workload"));
-const views = [showCauses, leversView(render), showBreakdown, showChips, rooflineView(), familiesView(render), rowsView(render), showReplays];
+const views = [
+  showCauses,
+  leversView(render),
+  showBreakdown,
+  showChips,
+  rooflineView(),
+  familiesView(render),
+  rowsView(render),
+  showReplays,
+];
 
 /** @type {Report | undefined} */
 let latest = saved ? JSON.parse(saved.textContent) : undefined;

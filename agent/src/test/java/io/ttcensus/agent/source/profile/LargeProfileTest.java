@@ -58,6 +58,8 @@ class LargeProfileTest {
 
         String plain = Cli.run("report", profile).succeeded().err();
 
-assertThat(Cli.runIn(Map.of(), true, "report", profile).succeeded().err()).isEqualTo("\r\033[Kreading: 32 of 33 MiB\r\033[K" + plain);
-assertThat(plain).doesNotContain("reading", "\r"); }
+        assertThat(Cli.runIn(Map.of(), true, "report", profile).succeeded().err())
+                .isEqualTo("\r\033[Kreading: 32 of 33 MiB\r\033[K" + plain);
+        assertThat(plain).doesNotContain("reading", "\r");
+    }
 }

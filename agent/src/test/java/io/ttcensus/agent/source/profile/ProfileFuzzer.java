@@ -53,7 +53,9 @@ public final class ProfileFuzzer {
         Report report;
         try (TemporaryFolder folder = TemporaryFolder.create()) {
             Path file = Files.write(folder.path().resolve("ops.csv"), input);
-            report = new Sources(ProfileOptions.DEFAULT, Optional.empty(), _ -> _ -> {}).load(file.toString()).report();
+            report = new Sources(ProfileOptions.DEFAULT, Optional.empty(), _ -> _ -> {})
+                    .load(file.toString())
+                    .report();
         } catch (BadInputException refusal) {
             assertThat(refusal.getMessage()).contains("ops.csv");
             return;

@@ -185,7 +185,8 @@ class ReadingRulesTest {
 
     private static Census load(Path file) {
         return new Sources(ProfileOptions.DEFAULT, Optional.empty(), _ -> _ -> {})
-                .load(file.toString()).report()
+                .load(file.toString())
+                .report()
                 .census();
     }
 

@@ -125,7 +125,9 @@ class SavedFilesTest {
                         entry("16384 cells", CLEAN + ",".repeat(20_000)),
                         entry("has no device timings: profile again", Profiles.HEADER + op("A", 1, "")),
                         entry("profile_log_device.csv", "ARCH: blackhole, CHIP_FREQ[MHz]: 1350\n"),
-                        entry("device-only report without op names", "GLOBAL CALL COUNT,METAL TRACE ID,DEVICE ID,DEVICE KERNEL DURATION [ns]\n"),
+                        entry(
+                                "device-only report without op names",
+                                "GLOBAL CALL COUNT,METAL TRACE ID,DEVICE ID,DEVICE KERNEL DURATION [ns]\n"),
                         entry("output of tt-perf-report", "ID,Total %,Bound,OP Code,Device\n"),
                         entry("output of tt-perf-report", "Total % [%],Op Code,Device Time Sum [μs]\n"),
                         entry("is a workbook", "PK\3\4 and so on"),
@@ -215,8 +217,8 @@ class SavedFilesTest {
     @Test
     void aFolderMeansTheOneProfileInside() throws IOException {
         Cli.assertRefused(Cli.run("report", folder), "holds no profile");
-save("profile_log_device.csv", "ARCH: blackhole\n".getBytes(StandardCharsets.UTF_8));
-Cli.assertRefused(Cli.run("report", folder), "the profiler's raw profile_log_device.csv");
+        save("profile_log_device.csv", "ARCH: blackhole\n".getBytes(StandardCharsets.UTF_8));
+        Cli.assertRefused(Cli.run("report", folder), "the profiler's raw profile_log_device.csv");
 
         Files.writeString(Files.createDirectory(folder.resolve("2026_01_01")).resolve("ops_perf_results.csv"), CLEAN);
         assertThat(Profiles.rows(Cli.report(folder))).isEqualTo(ROWS);

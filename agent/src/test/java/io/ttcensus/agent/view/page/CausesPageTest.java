@@ -1,14 +1,12 @@
 package io.ttcensus.agent.view.page;
 
-import io.ttcensus.census.model.text.Units;
 import static io.ttcensus.agent.view.page.Browser.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import io.ttcensus.agent.daemon.Agent;
 import io.ttcensus.agent.rig.Agents;
-import io.ttcensus.agent.rig.Cli;
-import io.ttcensus.agent.rig.Profiles;
+import io.ttcensus.census.model.text.Units;
 import io.ttcensus.testing.Script;
 import io.ttcensus.testing.TestData;
 import java.nio.file.Path;
@@ -41,7 +39,8 @@ class CausesPageTest extends InBrowser {
     void aRealProfileLeadsWithItsLimitAndHasEveryLeverButTheTrifles() {
         JsonNode workload = openReportOf(TestData.realProfile("bh20_oft.csv"), folder);
 
-        assertThat(browser.text("main")).startsWith(workload.at("/limits/sentence").asString());
+        assertThat(browser.text("main"))
+                .startsWith(workload.at("/limits/sentence").asString());
         assertThat(browser.texts("#causes li"))
                 .isEqualTo(workload.path("causes")
                         .valueStream()
@@ -62,14 +61,20 @@ class CausesPageTest extends InBrowser {
                 .hasSize(workload.at("/levers/0/variants").size())
                 .first()
                 .asString()
-                .contains("Reshape: " + workload.at("/levers/0/variants/0/description").asString(), "% of DRAM");
+                .contains(
+                        "Reshape: "
+                                + workload.at("/levers/0/variants/0/description")
+                                        .asString(),
+                        "% of DRAM");
         assertThat(browser.complaints()).isEmpty();
     }
 
     @Test
     void eachOpLiesWhereItsLimitsPutItAndTheRestIsAccountedFor() {
-        openRecorded(folder, AT_LIMIT + MATMUL_IN_L1 + copy("Clone", IN_DRAM, "58.254e-6 1") + copy("Move", IN_L1, "500e-6 1")
-                + copy("TooFast", IN_DRAM, "1e-6 20") + "key 0 Plain - 1\nrecord 257.906e-6 1\n");
+        openRecorded(
+                folder,
+                AT_LIMIT + MATMUL_IN_L1 + copy("Clone", IN_DRAM, "58.254e-6 1") + copy("Move", IN_L1, "500e-6 1")
+                        + copy("TooFast", IN_DRAM, "1e-6 20") + "key 0 Plain - 1\nrecord 257.906e-6 1\n");
 
         // An op that uses 86.7% of DRAM lies that far under the sloping roof, which rises a decade in a decade.
         double decadeUp = (place(".roof", "y1") - place(".roof", "y2")) / 2;
@@ -174,4 +179,3 @@ class CausesPageTest extends InBrowser {
         return Double.parseDouble(String.valueOf(browser.find(selector).getDomAttribute(attribute)));
     }
 }
-

@@ -2,13 +2,11 @@ package io.ttcensus.agent.view.page;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.ttcensus.census.model.text.Units;
 import io.ttcensus.agent.daemon.Agent;
 import io.ttcensus.agent.rig.Agents;
 import io.ttcensus.agent.rig.Cli;
-import io.ttcensus.agent.rig.Profiles;
+import io.ttcensus.census.model.text.Units;
 import io.ttcensus.testing.Script;
-import io.ttcensus.testing.TestData;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -118,7 +116,9 @@ abstract class InBrowser {
                 .filter(lever -> !lever.path("trifle").asBoolean())
                 .toList();
         assertThat(browser.texts("#levers strong"))
-                .isEqualTo(levers.stream().map(lever -> lever.path("price").asString()).toList());
+                .isEqualTo(levers.stream()
+                        .map(lever -> lever.path("price").asString())
+                        .toList());
         assertThat(browser.texts("#levers .advice"))
                 .isEqualTo(levers.stream()
                         .map(lever -> lever.path("advice").asString())

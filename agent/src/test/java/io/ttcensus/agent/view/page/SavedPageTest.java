@@ -3,11 +3,7 @@ package io.ttcensus.agent.view.page;
 import static io.ttcensus.agent.view.page.Browser.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.ttcensus.agent.daemon.Agent;
-import io.ttcensus.agent.rig.Agents;
-import io.ttcensus.agent.rig.Cli;
 import io.ttcensus.agent.rig.Profiles;
-import io.ttcensus.testing.Script;
 import io.ttcensus.testing.TestData;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -157,8 +153,4 @@ class SavedPageTest extends InBrowser {
         assertThat(browser.text("#chips")).contains("these times are incomplete");
         assertThat(browser.text("#levers")).contains("the chips' times are incomplete");
     }
-
-
-
-
 }
