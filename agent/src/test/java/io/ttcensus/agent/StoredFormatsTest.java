@@ -11,6 +11,7 @@ import io.ttcensus.bindings.segment.SegmentDirectory;
 import io.ttcensus.census.model.Cell;
 import io.ttcensus.census.model.Census;
 import io.ttcensus.census.model.Key;
+import io.ttcensus.census.model.Replays;
 import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.Variant;
 import io.ttcensus.census.model.Workload;

@@ -2,6 +2,7 @@ package io.ttcensus.agent.view;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.ttcensus.agent.rig.Cli;
 import io.ttcensus.agent.rig.Golden;

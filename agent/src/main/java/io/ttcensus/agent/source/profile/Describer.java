@@ -22,7 +22,7 @@ final class Describer {
     private final Numbers numbers;
     private final List<Column.OfTensor> inputs;
     private final List<Column.OfTensor> outputs;
-    private final boolean hasLayouts;
+
     private final List<String> missing;
     private final Map<String, String> words = new HashMap<>();
     private Optional<String> firstFault = Optional.empty();
@@ -36,7 +36,7 @@ final class Describer {
         outputs = present(Column.OUTPUTS, header);
         List<Column.OfTensor> all =
                 Stream.concat(inputs.stream(), outputs.stream()).toList();
-        hasLayouts = all.stream().anyMatch(tensor -> header.has(tensor.layout()));
+        boolean hasLayouts = all.stream().anyMatch(tensor -> header.has(tensor.layout()));
         missing = all.stream()
                 .flatMap(tensor -> tensor.all().filter(column -> hasLayouts || !column.equals(tensor.layout())))
                 .filter(column -> !header.has(column))
@@ -99,7 +99,12 @@ final class Describer {
             if (!cells.isEmpty(each.type()) || !cells.isEmpty(sides.getFirst()) || !cells.isEmpty(sides.getLast())) {
                 long x = side(sides.get(3));
                 // Only a row-major tensor can have a padded width that is no whole number of tiles.
-                String layout = hasLayouts ? word(each.layout()) : x % Tensor.TILE_SIDE == 0 ? "TILE" : "ROW_MAJOR";
+                String layout = !cells.isEmpty(each.layout())
+                        ? word(each.layout())
+                        : x % Tensor.TILE_SIDE == 0 ? "TILE" : "ROW_MAJOR";
+                if (!layout.equals("TILE") && !layout.equals("ROW_MAJOR")) {
+                    throw cells.refusal(each.layout().title + " is neither TILE nor ROW_MAJOR");
+                }
                 tensors.add(new Tensor(
                         side(sides.get(0)),
                         side(sides.get(1)),

@@ -11,13 +11,14 @@ import java.util.Optional;
 final class OffCardTimes {
     private final Map<Long, Elapsed> gapsByChip = new HashMap<>();
     private long hostOps;
-    private Optional<Elapsed> hostTime = Optional.empty();
+
+    /** Unknown once an op lacks its time. */
+    private Optional<Elapsed> hostTime = Optional.of(Elapsed.ZERO);
 
     void add(Line.HostOp op) {
         hostOps++;
-        op.seconds()
-                .ifPresent(seconds ->
-                        hostTime = Optional.of(hostTime.orElse(Elapsed.ZERO).plus(Elapsed.ofSeconds(seconds))));
+        hostTime = hostTime.filter(_ -> op.seconds().isPresent())
+                .map(sum -> sum.plus(Elapsed.ofSeconds(op.seconds().getAsDouble())));
     }
 
     /** The gap before a chip's first op reaches back to before the profile. */
@@ -30,6 +31,9 @@ final class OffCardTimes {
     }
 
     OffCard total() {
-        return new OffCard(hostOps, hostTime, gapsByChip.values().stream().max(Comparator.naturalOrder()));
+        return new OffCard(
+                hostOps,
+                hostTime.filter(_ -> hostOps > 0),
+                gapsByChip.values().stream().max(Comparator.naturalOrder()));
     }
 }

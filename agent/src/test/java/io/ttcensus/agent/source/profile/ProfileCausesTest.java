@@ -211,4 +211,25 @@ class ProfileCausesTest {
                     .contains(expected.at("/causes/0/cause").asString());
         }
     }
+
+    @Test
+    void aLayoutOrAHostTimeThatCannotBeReadIsNotGuessed(@TempDir Path folder) throws IOException {
+        String text = Files.readString(Profiles.described());
+        Path file = Files.writeString(
+                folder.resolve("ops.csv"),
+                text.replaceFirst("ROW_MAJOR", "ROW MAJOR.")
+                        + text.lines()
+                                .filter(line -> line.contains("python_fallback"))
+                                .findFirst()
+                                .orElseThrow()
+                                .replace("2500000", "n/a")
+                        + "\n");
+        JsonNode source = Cli.report(file).path("source");
+
+        assertThat(source.path("warnings").toString()).contains("INPUT_0_LAYOUT is neither TILE nor ROW_MAJOR");
+        assertThat(source.path("skippedHostOps").asInt()).isEqualTo(2);
+        assertThat(source.has("hostOpSeconds")).isFalse();
+        assertThat(Cli.report(Profiles.described()).at("/source/hostOpSeconds").asDouble())
+                .isEqualTo(0.0025);
+    }
 }
