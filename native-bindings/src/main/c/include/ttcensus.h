@@ -48,11 +48,28 @@ void ttc_end(ttc_span *span);
 /* The descriptor was given up on. */
 void ttc_fail(ttc_span *span);
 
-/* Ends a span and counts nothing, as when no descriptor was submitted after all. */
+/* Ends a span or a step and counts nothing, as when no descriptor was submitted after all. */
 void ttc_cancel(ttc_span *span);
 
-/* One decode step is done. It began when the last one ended, or else with its own first descriptor. */
+/*
+ * One decode step is done. It began when the last one ended; or with its own first descriptor, if it is the first step
+ * or a second passed before that descriptor.
+ */
 void ttc_step(uint32_t tokens);
+
+/*
+ * A step begins. It counts under the workload of this moment, and shows as in flight until it ends or is cancelled.
+ * Several may be in flight, and time that those of a workload share counts once. A pause of under a second since the
+ * process's last step is part of this one, and a longer one is idle. So mark a prefill as a step of its own workload:
+ * it is then in no decode step's time, though the throughput's wall time includes one that is under a second.
+ */
+void ttc_step_begin(ttc_span *step);
+
+/*
+ * The step's result has been read, on any thread. context is its users' mean position in their sequences, and
+ * waited_seconds how long the host waited for the card. Either is negative when it is not known.
+ */
+void ttc_step_end(ttc_span *step, uint32_t tokens, double context, double waited_seconds);
 
 /* How many copies PN_TT_ONCARD_BATCH and PN_TT_ONCARD_BATCH_FAMILY ask for: 1 to 64. */
 uint32_t ttc_batch_depth(const char *family);
@@ -64,6 +81,12 @@ ttc_key ttc_key_batched(ttc_key key, uint32_t copies);
 int ttc_record(ttc_key key, double seconds);
 int ttc_record_recovered(ttc_key key, double seconds, uint64_t rearms);
 
+/*
+ * Counts ops that ran but were not timed, in the key's row and variant. They reach no mean, fit or histogram, and are
+ * not lost samples. To time only some steps, time all ops of those and count all others here. Returns as ttc_record.
+ */
+int ttc_record_untimed(ttc_key key, uint64_t count);
+
 /* A step timed elsewhere. With seconds that are not a valid time, such as -1, it is counted but not timed. */
 void ttc_record_step(uint32_t tokens, double seconds);
 
@@ -71,11 +94,30 @@ void ttc_record_step(uint32_t tokens, double seconds);
 void ttc_record_lost(const char *reason, uint64_t count);
 
 /*
- * Later samples of the whole process count under this name, and the step clock starts afresh.
+ * Later samples of the whole process count under this name, and ttc_step's clock starts afresh.
  * clock is "host" (also for NULL), "kernel" or "realtime".
  * 0, or -1 and no change for an empty name, another clock, or a process's 257th workload.
  */
 int ttc_set_workload(const char *name, const char *clock);
+
+/*
+ * For times that arrive late: this thread's later calls of ttc_record*, ttc_step_begin and ttc_set_fact count under
+ * this name, whatever the process's workload is. A null name ends that. Otherwise as ttc_set_workload.
+ */
+int ttc_record_into(const char *name, const char *clock);
+
+/*
+ * States a fact about the workload, from which reports word their notices. A null or empty value withdraws it.
+ *
+ *   "times"          where ops' times come from: "realtime_profiler", "device_profiler" or "none"
+ *   "times_reason"   a sentence that says why there are no better times
+ *   "times_remedy"   a sentence that says how to get them
+ *   "tokens"         "batch_unknown" when each step counts as one token, or "partial" when some tokens are not counted
+ *
+ * The value is copied, and cut to 511 bytes. A forked child starts without facts. This call takes a lock.
+ * 0, or -1 for another name, after 1,024 changes in a process, or when the probe is off or full.
+ */
+int ttc_set_fact(const char *name, const char *value);
 
 /* What a submit function returns, and what ttc_submit does. */
 enum { TTC_DONE = 0, TTC_REFUSED = 1, TTC_FAILED = -1 };

@@ -47,6 +47,9 @@ struct lane_rows {
     struct lane *lane;
     struct lane_rows *next;
     struct cell_record *steps;
+    struct cell_record *marked_steps;
+    struct spells_record *spells;
+    uint64_t spell_start_nanos; /* of the latest spell */
     struct entry *first_of_families;
 };
 
@@ -64,6 +67,7 @@ struct entry {
     word no_bucket;
     struct entry *plain; /* that of its key without a spec, which has the trouble and successions of all variants */
     struct cell_record *trouble;
+    struct untimed_record *untimed;
     struct succession *successions;
     struct entry *next_family;
     uint32_t id;

@@ -29,6 +29,8 @@ enum {
     INCIDENTS = 256,
     DURATION_BUCKETS = 23,
     STEP_BUCKETS = 1026,
+    OPEN_STEPS = 62,
+    SPELLS = 256,
     MAX_WORKLOADS = 256,
     MOST_SPECS = 8192,
     MOST_SPEC_BYTES = 4095,
@@ -69,6 +71,11 @@ enum record_kind {
     KIND_INCIDENTS,
     KIND_SPEC, /* laid out as a text */
     KIND_VARIANT,
+    KIND_UNTIMED,
+    KIND_MARKED_STEPS, /* a cell */
+    KIND_OPEN_STEPS,   /* counts: when each step in flight began, on CLOCK_MONOTONIC, or 0 */
+    KIND_SPELLS,
+    KIND_FACT,
 };
 
 struct record {
@@ -140,10 +147,19 @@ struct variant_record {
     uint32_t spec;
 };
 
+/* Ops that ran without being timed. They have the workload, key and variant of a clean cell, but are not in it. */
+struct untimed_record {
+    struct record record;
+    uint32_t cell;
+    word count;
+};
+
 /* Descriptor times are femtoseconds in 128 bits, low word first. Squares are a double, in ns². */
 enum { CLEAN_OPS, CLEAN_TIME_LOW, CLEAN_TIME_HIGH, CLEAN_SQUARES };
 enum { TROUBLE_RECOVERED, TROUBLE_TIME_LOW, TROUBLE_TIME_HIGH, TROUBLE_REARMS, TROUBLE_FAILED };
 enum { STEPS_COUNT, STEPS_TOKENS, STEPS_TIMED_TOKENS, STEPS_NANOS, STEPS_OUTSIDE_NANOS, STEPS_EXAMINED_NANOS };
+/* More about those of the steps that ttc_step_end ended. The sum of their contexts is a double. */
+enum { MARKED_STEPS, MARKED_CONTEXT_STEPS, MARKED_CONTEXT_SUM, MARKED_WAITED_STEPS, MARKED_WAITED_NANOS };
 
 struct counts_record {
     struct record record;
@@ -185,4 +201,28 @@ struct incidents_record {
     struct record record;
     word tickets;
     struct incident ring[INCIDENTS];
+};
+
+/* Steps with no idle time between them. start_unix_nanos is 0 while the slot is being taken over. */
+struct spell {
+    word start_unix_nanos;
+    word nanos;
+    word tokens;
+};
+
+/* One thread's latest spells, from which the agent tells when any process was decoding. */
+struct spells_record {
+    struct record record;
+    uint32_t workload;
+    word last_step_nanos; /* on CLOCK_MONOTONIC */
+    word begun;
+    struct spell ring[SPELLS];
+};
+
+/* Replaces any earlier fact of the workload with that name. */
+struct fact_record {
+    struct record record;
+    uint32_t workload;
+    uint32_t name;  /* a text */
+    uint32_t value; /* a text, or 0 to withdraw it */
 };

@@ -61,17 +61,30 @@ ttc_key ttc_key_described(ttc_key key, const char *spec) {
     return (key & ~(ttc_key)KEY_ID_MASK) | ttci_described_id((struct description){plain, ttci_spec_id(spec)});
 }
 
-int ttc_set_workload(const char *name, const char *clock) {
+static struct workload *workload_of(const char *name, const char *clock) {
     enum clock_kind kind = ttci_clock_named(clock);
     if (name == NULL || name[0] == '\0' || kind == CLOCK_KINDS) {
-        return -1;
+        return NULL;
     }
     ttci_start();
-    ttci_lock();
-    bool selected = ttci_select_workload(name, kind);
-    if (selected) {
-        ttci_restart_step_clock();
+    return ttci_workload_named(name, kind);
+}
+
+int ttc_set_workload(const char *name, const char *clock) {
+    struct workload *workload = workload_of(name, clock);
+    if (workload == NULL) {
+        return -1;
     }
-    ttci_unlock();
-    return selected ? 0 : -1;
+    store_release(&ttci_workload, workload);
+    ttci_restart_step_clock();
+    return 0;
+}
+
+int ttc_record_into(const char *name, const char *clock) {
+    struct workload *workload = workload_of(name, clock);
+    if (workload == NULL && name != NULL) {
+        return -1;
+    }
+    ttci_thread_workload = workload;
+    return 0;
 }

@@ -2,6 +2,8 @@
 #include "counters.h"
 #include "keys.h"
 #include "lanes.h"
+#include "lock.h"
+#include "marks.h"
 #include "replays.h"
 #include "segment.h"
 #include "startup.h"
@@ -59,9 +61,8 @@ static __attribute__((noinline)) struct entry *look_up_entry(struct workload *wo
     return ttci_is_key(id) ? ttci_entry_of(rows_of(workload), id) : &ttci_entry_when_off;
 }
 
-static inline struct entry *entry_of(ttc_key key) {
+static inline struct entry *entry_of(struct workload *workload, ttc_key key) {
     const struct lane_rows *rows = ttci_last_rows;
-    struct workload *workload = load_acquire(&ttci_workload);
     uint32_t id = key & KEY_ID_MASK;
     if (likely(rows != NULL && rows->workload == workload && id < rows->capacity && rows->entries[id] != NULL)) {
         return rows->entries[id];
@@ -134,7 +135,7 @@ void ttc_begin(ttc_span *storage, ttc_key key) {
     if (span == NULL) {
         return;
     }
-    struct entry *entry = entry_of(key);
+    struct entry *entry = entry_of(load_acquire(&ttci_workload), key);
     if (!likely(entry->rows != NULL)) {
         *span = entry->loss == LOSSES ? (struct span){0} : (struct span){.start_nanos = now_nanos(), .entry = entry};
         return;
@@ -216,6 +217,7 @@ void ttc_fail(ttc_span *storage) {
 
 void ttc_cancel(ttc_span *storage) {
     struct span *span = (struct span *)storage;
+    ttci_cancel_step(storage);
     if (span != NULL && span->entry != NULL) {
         if (span->bracket != NULL && !began_before_fork(span->entry)) {
             store_release(&span->bracket->start_nanos, 0);
@@ -229,25 +231,33 @@ static inline uint64_t capped_count(uint64_t count) {
     return count < UINT32_MAX ? count : UINT32_MAX;
 }
 
+static inline void note_unbracketed(struct workload *workload) {
+    if (!likely(load_relaxed(&workload->unbracketed))) {
+        store_relaxed(&workload->unbracketed, true);
+    }
+}
+
 static int record(ttc_key key, double seconds, uint64_t rearms, bool recovered) {
     if (!ttci_is_key(key & KEY_ID_MASK)) {
         return -1;
     }
+    struct workload *workload = recording_workload();
     femtos time = 0;
     enum loss fault = (key & KEY_ID_MASK) == KEY_ZERO_TILES ? LOSS_ZERO_TILES : ttci_femtos_of(seconds, &time);
     fault = fault == LOSSES && recovered && rearms == 0 ? LOSS_NO_REARM : fault;
     if (fault != LOSSES) {
-        return lose(load_acquire(&ttci_workload), fault, 0);
+        return lose(workload, fault, 0);
     }
     uint64_t nanos = ceil_nanos(time);
     uint64_t end_nanos = now_nanos();
-    struct entry *entry = entry_of(key);
+    struct entry *entry = entry_of(workload, key);
     if (entry->rows == NULL) {
-        return lose(load_acquire(&ttci_workload), entry->loss, nanos);
+        return lose(workload, entry->loss, nanos);
     }
+    note_unbracketed(workload);
     if (recovered &&
         !ttci_add_trouble(entry, time, capped_count(rearms), false, ttci_last_key_on(entry->track->device))) {
-        return lose(entry->rows->workload, LOSS_TABLE_FULL, nanos);
+        return lose(workload, LOSS_TABLE_FULL, nanos);
     }
     if (end_nanos - load_relaxed(&entry->track->last_end_nanos) < nanos) {
         store_relaxed(&ttci_last_overlap_nanos, end_nanos);
@@ -264,9 +274,41 @@ int ttc_record_recovered(ttc_key key, double seconds, uint64_t rearms) {
     return record(key, seconds, rearms, true);
 }
 
+static struct untimed_record *untimed_of(struct entry *entry) {
+    if (entry->untimed == NULL && !ttci_is_full()) {
+        ttci_lock();
+        entry->untimed = ttci_append(KIND_UNTIMED, sizeof *entry->untimed);
+        if (entry->untimed != NULL) {
+            entry->untimed->cell = ttci_offset(entry->clean);
+            ttci_publish();
+        }
+        ttci_unlock();
+    }
+    return entry->untimed;
+}
+
+int ttc_record_untimed(ttc_key key, uint64_t count) {
+    struct workload *workload = recording_workload();
+    struct entry *entry = entry_of(workload, key);
+    struct untimed_record *untimed = entry->rows == NULL ? NULL : untimed_of(entry);
+    if (untimed == NULL) {
+        enum loss loss = entry->rows == NULL ? entry->loss : LOSS_TABLE_FULL;
+        if (loss != LOSSES) {
+            ttci_lose(workload, loss, capped_count(count), 0);
+        }
+        return -1;
+    }
+    if (count > 0) {
+        note_unbracketed(workload);
+        store_relaxed(&ttci_last_loss_nanos, now_nanos());
+        store_release(&untimed->count, load_relaxed(&untimed->count) + capped_count(count));
+    }
+    return 0;
+}
+
 void ttc_record_lost(const char *reason, uint64_t count) {
     ttci_start();
-    ttci_lose(load_acquire(&ttci_workload), ttci_loss_named(reason), capped_count(count), 0);
+    ttci_lose(recording_workload(), ttci_loss_named(reason), capped_count(count), 0);
 }
 
 void ttc_step(uint32_t tokens) {
@@ -277,7 +319,7 @@ void ttc_step(uint32_t tokens) {
 }
 
 void ttc_record_step(uint32_t tokens, double seconds) {
-    struct lane_rows *rows = rows_of(load_acquire(&ttci_workload));
+    struct lane_rows *rows = rows_of(recording_workload());
     if (rows != NULL) {
         ttci_record_step(rows, tokens, seconds);
     }

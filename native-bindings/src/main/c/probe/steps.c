@@ -3,6 +3,7 @@
 #include "counters.h"
 #include "lock.h"
 #include "segment.h"
+#include "spells.h"
 #include "times.h"
 #include "workloads.h"
 
@@ -199,10 +200,22 @@ void ttci_end_step(struct lane_rows *rows, uint32_t tokens) {
     } else {
         /* If another thread ended the last step, it may serve another stream, so this step's start is unknown. */
         step.timed = mark == rows->lane->last_step_nanos;
-        step.nanos = now - cover.since;
+        bool idled = step.examined && cover.nanos > 0 && cover.frontier - cover.since >= IDLE_NANOS;
+        step.nanos = now - (idled ? cover.frontier : cover.since);
     }
     rows->lane->last_step_nanos = now;
     add_step(rows, tokens, step);
+    if (step.timed || ((mark & UNSTARTED) == 0 && step.nanos < IDLE_NANOS)) {
+        ttci_add_to_spell(rows, now - step.nanos, now, tokens);
+    }
+}
+
+void ttci_add_marked_step(struct lane_rows *rows, uint32_t tokens, uint64_t nanos, uint64_t end_nanos) {
+    struct cover cover = {.since = end_nanos - nanos, .frontier = end_nanos};
+    /* Without a bracket yet, the step's ops may be still to come. */
+    bool examined = !load_relaxed(&rows->workload->unbracketed) && is_all_recorded(cover.since) &&
+                    cover_brackets(&cover) && cover.nanos > 0;
+    add_step(rows, tokens, (struct step){true, examined, nanos, cover.nanos});
 }
 
 void ttci_record_step(struct lane_rows *rows, uint32_t tokens, double seconds) {

@@ -19,7 +19,9 @@ static const char *const LOSS_NAMES[LOSSES] = {
 
 static struct workload first;
 struct workload *_Atomic ttci_workload = &first;
+__thread struct workload *ttci_thread_workload;
 word ttci_last_loss_nanos;
+word ttci_last_step_nanos;
 
 /* `count` when the name is not among them. */
 static int index_of(const char *name, const char *const *names, int count) {
@@ -55,16 +57,20 @@ struct workload_record *ttci_workload_record(struct workload *workload) {
     return record;
 }
 
-static struct workload *find_or_add(const char *name, enum clock_kind clock) {
+/* Adding needs the lock. */
+static struct workload *find(const char *name, enum clock_kind clock, bool add) {
     uint32_t length = ttci_truncated_length(name, MAX_WORKLOAD_NAME_BYTES);
     struct workload *workload = &first;
-    for (int count = 1; workload != NULL; count++, workload = workload->next) {
+    for (int count = 1; workload != NULL; count++, workload = load_acquire(&workload->next)) {
         if (workload->clock == clock && strlen(workload->name) == length && memcmp(workload->name, name, length) == 0) {
             return workload;
         }
-        if (workload->next == NULL && count < MAX_WORKLOADS && (workload->next = calloc(1, sizeof *workload)) != NULL) {
-            workload->next->clock = clock;
-            memcpy(workload->next->name, name, length);
+        bool adds = add && load_relaxed(&workload->next) == NULL && count < MAX_WORKLOADS;
+        struct workload *added = adds ? calloc(1, sizeof *added) : NULL;
+        if (added != NULL) {
+            added->clock = clock;
+            memcpy(added->name, name, length);
+            store_release(&workload->next, added);
         }
     }
     return NULL;
@@ -74,13 +80,17 @@ uint32_t ttci_workload_offset(struct workload *workload) {
     return ttci_offset(load_relaxed(&workload->record));
 }
 
-bool ttci_select_workload(const char *name, enum clock_kind clock) {
-    struct workload *workload = find_or_add(name, clock);
+struct workload *ttci_workload_named(const char *name, enum clock_kind clock) {
+    struct workload *workload = find(name, clock, false);
+    if (workload == NULL) {
+        ttci_lock();
+        workload = find(name, clock, true);
+        ttci_unlock();
+    }
     if (workload != NULL) {
         ttci_workload_record(workload);
-        store_release(&ttci_workload, workload);
     }
-    return workload != NULL;
+    return workload;
 }
 
 enum clock_kind ttci_clock_named(const char *clock) {
@@ -104,8 +114,11 @@ void ttci_lose(struct workload *workload, enum loss reason, uint64_t count, uint
 }
 
 void ttci_forget_workloads(void) {
+    store_relaxed(&ttci_last_step_nanos, 0);
     for (struct workload *workload = &first; workload != NULL; workload = workload->next) {
         store_relaxed(&workload->record, NULL);
         store_relaxed(&workload->step_durations, NULL);
+        store_relaxed(&workload->open_steps, NULL);
+        store_relaxed(&workload->steps_until_nanos, 0);
     }
 }
