@@ -13,6 +13,14 @@ groups:
           summary: "{{ $labels.workload }} on {{ $labels.instance }}: {{ $labels.family }} has been in flight on chip {{ $labels.device }} for {{ $value | humanizeDuration }}"
           runbook: docs/alerts.md#ttcensusdescriptorhung
 
+      - alert: TtcensusStepHung
+        expr: ttcensus_step_inflight_seconds > 60
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.workload }} on {{ $labels.instance }}: a step has been in flight for {{ $value | humanizeDuration }}"
+          runbook: docs/alerts.md#ttcensusstephung
+
       # The shorter window for work lets a server tidy up after its last token.
       - alert: TtcensusDecodeStalled
         expr: |
@@ -115,7 +123,8 @@ groups:
   - name: ttcensus-drift
     interval: 1m
     rules:
-      # The time that the latest descriptors took, over what the very same shapes used to take.
+      # The time that the latest descriptors took, over what the very same shapes used to take. Attention takes longer
+      # with a longer context, which no shape shows.
       - alert: TtcensusCostDrift
         expr: |
           sum without (function, tiles) (
@@ -129,6 +138,9 @@ groups:
             ) > 6
           )
           > 1.25
+          unless ignoring (family, window) (
+            ttcensus_context_tokens{window="recent"} > ignoring (window) 1.1 * ttcensus_context_tokens{window="all"} offset 30m
+          )
         for: 15m
         labels: {severity: warning}
         annotations:

@@ -27,6 +27,30 @@ tests:
         eval_time: 60m
         exp_samples: []
 
+  - name: TtcensusStepHung fires when a step does not end
+    interval: 1m
+    input_series:
+      - series: ttcensus_step_inflight_seconds{instance="a", workload="w"}
+        values: 0 0 30+60x3 0
+    alert_rule_test:
+      - alertname: TtcensusStepHung
+        eval_time: 4m
+        exp_alerts:
+          - exp_labels: {instance: a, workload: w, severity: critical}
+            exp_annotations:
+              summary: 'w on a: a step has been in flight for 2m 30s'
+              runbook: docs/alerts.md#ttcensusstephung
+
+  - name: TtcensusStepHung stays quiet for an idle server and a long prefill
+    interval: 1m
+    input_series:
+      - series: ttcensus_step_inflight_seconds{instance="a", workload="w"}
+        values: 0.02x5 0x30 10 70 0x20
+    promql_expr_test:
+      - expr: count_over_time(ALERTS{alertname="TtcensusStepHung", alertstate="firing"}[1d])
+        eval_time: 60m
+        exp_samples: []
+
   - name: TtcensusDecodeStalled fires when work of any kind goes on without a step
     interval: 1m
     input_series:

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import queue
 import random
 import sys
 import threading
+import time
 from typing import Any, Callable
 
 import ttnn
-from ttnn.card import CARD
+from ttnn.card import CARD, Program
 
 MESH = ttnn.MeshDevice(0, 1)
 CHIP = ttnn.MeshDevice(0)
@@ -63,7 +65,10 @@ def shapes() -> None:
     ttnn.operation("multiply_", 5)(source, input_tensor_a_activations=[ttnn.UnaryOpType.SILU], shape=(96,))
     ttnn.operation("rms_norm", 5)(input_tensor=source, shape=(32, 32))
     ttnn.operation("experimental.paged_update_cache", 5, 7)(tiles(9))
-    ttnn.decorators.FastOperation("ttnn.composite", ttnn.silu)(tiles(11))
+    ttnn.decorators.FastOperation("ttnn.composite", lambda x: ttnn.silu(x), False)(tiles(11))
+    ttnn.operation("to_layout", 5, codes=["TilizeDeviceOperation"])(tiles(12))
+    ttnn.operation("linear", 5, 7, codes=["Matmul", "UnaryDeviceOperation"])(tiles(2), activation="relu", shape=(32, 96))
+    ttnn.add(ttnn.Tensor((32, 32), None))
     ttnn.add(tiles(2**32))
     ttnn.close_device(CHIP)
 
@@ -83,6 +88,7 @@ def collide() -> None:
 def collide_after_a_loss() -> None:
     first = capture(lambda: ttnn.add(ttnn.add(tiles(1))))
     ttnn.execute_trace(CHIP, first)
+    CARD.deliver()
     wrap_ids_to(1)
     second = capture(lambda: ttnn.silu(ttnn.silu(tiles(2))))
     for trace in (first, second):
@@ -90,16 +96,19 @@ def collide_after_a_loss() -> None:
     CARD.deliver(dropped=1)
     ttnn.linear(tiles(1))
     ttnn.execute_trace(CHIP, second)
+    CARD.deliver()
 
 
 def drop() -> None:
     """Two runs and a program are lost, and decode goes on."""
     trace = capture(lambda: layer(32, CHIP))
     ttnn.execute_trace(CHIP, trace)
+    CARD.deliver()
     for _ in range(3):
         ttnn.execute_trace(CHIP, trace, blocking=False)
     CARD.deliver(dropped=7)
     ttnn.execute_trace(CHIP, trace)
+    CARD.deliver()
     sys.stdin.read()
 
 
@@ -124,6 +133,8 @@ def pacer() -> Callable[[], None]:
 
 def chaos() -> None:
     """Calls, colliding traces and losses at random. An op of N tiles takes N µs on chip 0, so a wrong join shows."""
+    import ttcensus
+
     chance = random.Random(os.environ.get("SEED", "1"))
 
     def work() -> None:
@@ -139,7 +150,8 @@ def chaos() -> None:
             traces.append(capture(work, MESH))
         if chance.random() < 0.1:
             work()
-        ttnn.execute_trace(MESH, chance.choice(traces), blocking=False)
+        with ttcensus.decode_step(1):
+            ttnn.execute_trace(MESH, chance.choice(traces), blocking=False)
         if chance.random() < 0.3 or turn == 599:
             sent += len(CARD.undelivered)
             CARD.deliver(dropped=chance.randint(1, len(CARD.undelivered)) if chance.random() < 0.15 else 0)
@@ -148,8 +160,64 @@ def chaos() -> None:
 
 
 def flood() -> None:
-    ttnn.add(tiles(1))
-    CARD.undelivered *= 200_000
+    """More records than the adapter may look at: 8 chips, 500 programs and 150 steps, at once."""
+    mesh = ttnn.MeshDevice(*range(8))
+    trace = capture(lambda: [ttnn.operation("add", 2 + index % 5)(tiles(2 + index % 5, mesh)) for index in range(500)], mesh)
+    import ttcensus
+
+    for _ in range(150):
+        with ttcensus.decode_step(32):
+            ttnn.execute_trace(mesh, trace)
+    ttnn.close_device(mesh)
+
+
+def sub_devices() -> None:
+    """A prefetcher runs beside the others and is reported after them, and one op is on a queue that reports nothing."""
+
+    def work() -> None:
+        ttnn.operation("dram_prefetcher", 140, aside=True)(tiles(1))
+        ttnn.operation("copy", 5, reported=False)(tiles(1))
+        layer(32, CHIP)
+
+    trace = capture(work)
+    for token in range(10):
+        ttnn.execute_trace(CHIP, trace, blocking=token % 3 == 0)
+    ttnn.close_device(CHIP)
+
+
+def two_traces() -> None:
+    """Each step runs a model and a sampler. A trace of prefill and one of something else come between them."""
+    model, sampler = capture(lambda: layer(32, CHIP)), capture(lambda: ttnn.add(tiles(7)))
+    prompt = capture(lambda: ttnn.operation("transformer.scaled_dot_product_attention", 9)(tiles(64)))
+    stranger = capture(lambda: ttnn.add(tiles(9)))
+    for token in range(10):
+        for trace in (prompt, prompt) if token % 5 == 0 else (stranger,) if token == 3 else ():
+            ttnn.execute_trace(CHIP, trace)
+        ttnn.execute_trace(CHIP, model, blocking=False)
+        ttnn.execute_trace(CHIP, sampler)
+    ttnn.close_device(CHIP)
+
+
+def marked() -> None:
+    import ttcensus
+
+    trace = capture(lambda: layer(32, CHIP))
+    with ttcensus.prefill(128):
+        layer(128, CHIP)
+    for position in range(10):
+        with ttcensus.decode_step(4, context=position), ttcensus.decode_step(99):
+            ttnn.execute_trace(CHIP, trace)
+            ttnn.add(tiles(1))
+    with contextlib.suppress(ZeroDivisionError), ttcensus.decode_step(4):
+        print(1 // 0)
+    ttnn.close_device(CHIP)
+
+
+def one_place() -> None:
+    """One line of the program calls an op of another type now and then, after many of one type."""
+    for index in range(400):
+        weights = ttnn.DataType.BFLOAT4_B if index % 100 == 99 else ttnn.DataType.BFLOAT8_B
+        ttnn.linear(tiles(4), ttnn.Tensor((128, 128), CHIP, weights), shape=(32, 32 * (1 + index % 2)))
     ttnn.close_device(CHIP)
 
 
@@ -157,7 +225,7 @@ def strays() -> None:
     """A program from C++, a record that no call explains, two calls that overlap, and a record before its shape."""
     ttnn.add(tiles(1))
     CARD.launch([0], 5)
-    CARD.run(999, [0], 5)
+    CARD.run([Program(999, [0], 5)])
 
     def other_thread() -> None:
         thread = threading.Thread(target=ttnn.silu, args=(tiles(2),))
@@ -165,7 +233,7 @@ def strays() -> None:
         thread.join()
 
     ttnn.add(tiles(3), meanwhile=other_thread)
-    ttnn.add(tiles(4), meanwhile=lambda: (CARD.deliver(), sys.stdin.read()))
+    ttnn.add(tiles(4), meanwhile=lambda: (CARD.deliver(), time.sleep(0.1)))
 
 
 def submeshes() -> None:
@@ -182,6 +250,7 @@ def submeshes() -> None:
 
 def remote_chip() -> None:
     ttnn.execute_trace(MESH, capture(lambda: ttnn.add(tiles(1)), MESH))
+    CARD.deliver()
 
 
 def reopen_and_fork() -> None:
@@ -205,6 +274,11 @@ def raise_in_an_op() -> None:
 
 def with_a_strange_shape() -> None:
     ttnn.add(ttnn.Tensor(("strange",), CHIP))
+    decode()
+
+
+def with_a_strange_memory() -> None:
+    ttnn.add(ttnn.Tensor((32, 32), CHIP, memory=None))
     decode()
 
 

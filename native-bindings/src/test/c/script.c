@@ -8,6 +8,7 @@
  *   record SECONDS COUNT               prints the last result       recovered SECONDS REARMS COUNT
  *   begin N | rearm N | end N | fail N | end-elsewhere N            on span number N
  *   step TOKENS | record-step TOKENS SECONDS | lost REASON COUNT | workload NAME CLOCK | depth FAMILY
+ *   step-begin N | step-end N TOKENS CONTEXT WAITED | cancel N      untimed COUNT | fact NAME VALUE | into NAME CLOCK
  *   submit OUTCOMES MAX_REARMS         letters: d done, r refused, f failed, x refused and the re-arm fails
  *   threads COUNT EACH SECONDS         at once; with SECONDS 0 they use the stopwatch
  *   one-by-one COUNT SECONDS           short threads, one sample each
@@ -168,7 +169,19 @@ static void obey(void) {
         ttc_step(number(1));
     } else if (is("record-step")) {
         ttc_record_step(number(1), real(2));
-    } else if (is("lost")) {
+    } else if (is("step-begin")) {
+ttc_step_begin(&spans[number(1)]);
+} else if (is("step-end")) {
+ttc_step_end(&spans[number(1)], number(2), real(3), real(4));
+} else if (is("cancel")) {
+ttc_cancel(&spans[number(1)]);
+} else if (is("untimed")) {
+printf("%d\n", ttc_record_untimed(key, number(1)));
+} else if (is("fact")) {
+printf("%d\n", ttc_set_fact(words[1], words[2]));
+} else if (is("into")) {
+printf("%d\n", ttc_record_into(words[1], words[2]));
+} else if (is("lost")) {
         ttc_record_lost(words[1], number(2));
     } else if (is("workload")) {
         printf("%d\n", ttc_set_workload(words[1], words[2]));

@@ -6,53 +6,61 @@ import enum
 from types import SimpleNamespace
 from typing import Any, Sequence
 
-from . import decorators, device
-from .card import CARD
-from .device import MeshDevice, close_device, synchronize_device
+from . import decorators, device, graph
+from .card import CARD, VARIANT
+from .device import Arch, MeshDevice, close_device, synchronize_device
+from .tensor import DRAM_MEMORY_CONFIG, DataType, Layout, StorageType, Tensor, width_sharded
 
-__all__ = ["MeshDevice", "close_device", "decorators", "device", "synchronize_device"]
+__all__ = [
+    "DRAM_MEMORY_CONFIG",
+    "Arch",
+    "DataType",
+    "Layout",
+    "MeshDevice",
+    "StorageType",
+    "Tensor",
+    "close_device",
+    "decorators",
+    "device",
+    "graph",
+    "synchronize_device",
+    "width_sharded",
+]
 
 _ttnn = SimpleNamespace(get_device_operation_id=lambda: CARD.next_id)
 
 UnaryOpType = enum.Enum("UnaryOpType", "RELU SILU")
-
-
-class Tensor:
-    def __init__(self, padded_shape: Sequence[int], mesh: MeshDevice | None) -> None:
-        self.padded_shape = padded_shape
-        self._mesh = mesh
-
-    def device(self) -> MeshDevice | None:
-        return self._mesh
+MathFidelity = enum.Enum("MathFidelity", "LoFi HiFi2 HiFi3 HiFi4")
+WormholeComputeKernelConfig = SimpleNamespace
 
 
 class MeshTraceId:
+    __hash__ = None
+
     def __init__(self, number: int) -> None:
         self.number = number
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, MeshTraceId) and other.number == self.number
 
     def __repr__(self) -> str:
         return f"MeshTraceId({self.number})"
 
 
-def operation(name: str, *micros: int) -> decorators.FastOperation:
-    """An op that launches a program of each duration. The keyword `shape` gives its output's."""
+def operation(name: str, *micros: int, codes: Sequence[str] = (), **how: bool) -> decorators.FastOperation:
+    """An op that launches a program of each duration and code. The keyword `shape` gives its output's."""
 
     def run(first: Any = None, *_: Any, shape: Sequence[int] | None = None, **keywords: Any) -> Tensor:
         source = first[0] if isinstance(first, list) else first or keywords["input_tensor"]
-        for duration in micros:
-            CARD.launch(source.device().get_device_ids(), duration)
+        mesh = source.device() if source.storage_type() is StorageType.DEVICE else None
+        for duration, code in zip(micros if mesh else (), (*codes, *[""] * len(micros))):
+            CARD.launch(mesh.get_device_ids(), duration, code, **how)
         keywords.get("meanwhile", lambda: None)()
-        return Tensor(shape or source.padded_shape, source.device())
+        return Tensor(shape or source.padded_shape, mesh, source.dtype, source.memory_config())
 
     return decorators.FastOperation("ttnn." + name, run)
 
 
-add = operation("add", 20)
-linear = operation("linear", 100)
-silu = operation("silu", 30)
+add = operation("add", 20, codes=["BinaryNgDeviceOperation"])
+linear = operation("linear", 100, codes=["Matmul"])
+silu = operation("silu", 30, codes=["UnaryDeviceOperation"])
 reshape = operation("reshape")
 
 
@@ -67,11 +75,30 @@ def end_trace_capture(mesh_device: MeshDevice, trace_id: MeshTraceId, *, cq_id: 
 def execute_trace(
     mesh_device: MeshDevice, trace_id: MeshTraceId, *, cq_id: int | None = None, blocking: bool = True
 ) -> None:
-    for program in CARD.traces[trace_id.number]:
-        CARD.run(*program)
+    CARD.run(CARD.traces[trace_id.number])
     if blocking:
-        CARD.deliver()
+        CARD.wait()
 
 
 def release_trace(mesh_device: MeshDevice, trace_id: MeshTraceId) -> None:
     del CARD.traces[trace_id.number]
+
+
+def record_event(mesh_device: MeshDevice, cq_id: int = 0) -> Any:
+    return SimpleNamespace(until=CARD.busy_until)
+
+
+def event_synchronize(mesh_event: Any) -> None:
+    CARD.wait(mesh_event.until)
+
+
+if VARIANT != "ancient":
+    _latest: dict[int, list[Any]] = {}
+
+    def ReadDeviceProfiler(device: MeshDevice) -> None:
+        CARD.wait(flush=True)
+        _latest.clear()
+        _latest.update({chip: CARD.profiled.pop(chip, []) for chip in device.get_device_ids()})
+
+    def get_latest_programs_perf_data() -> dict[int, list[Any]]:
+        return dict(_latest)

@@ -8,6 +8,7 @@ from typing import Any, Callable
 class FastOperation:
     python_fully_qualified_name: str
     function: Callable[..., Any]
+    is_cpp_operation: bool = True
 
     def __call__(self, *arguments: Any, **keywords: Any) -> Any:
         return self.function(*arguments, **keywords)

@@ -1,9 +1,13 @@
 from __future__ import annotations
 
+import enum
 import itertools
+from types import SimpleNamespace
 from typing import Any, Callable
 
 from .card import CARD, VARIANT
+
+Arch = enum.Enum("Arch", "WORMHOLE_B0 BLACKHOLE")
 
 _handles = itertools.count()
 
@@ -15,13 +19,19 @@ class MeshDevice:
     def get_device_ids(self) -> list[int]:
         return list(self._chips)
 
+    def arch(self) -> Arch:
+        return Arch.WORMHOLE_B0
+
+    def compute_with_storage_grid_size(self) -> Any:
+        return SimpleNamespace(x=8, y=8)
+
 
 def synchronize_device(device: MeshDevice) -> None:
-    CARD.deliver()
+    CARD.wait(flush=True)
 
 
 def close_device(device: MeshDevice) -> None:
-    CARD.deliver()
+    CARD.wait(flush=True)
 
 
 def _register(mesh: MeshDevice | None, callback: Callable[[Any], None]) -> int:

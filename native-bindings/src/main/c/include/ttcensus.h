@@ -115,7 +115,8 @@ int ttc_record_into(const char *name, const char *clock);
  *   "times"          where ops' times come from: "realtime_profiler", "device_profiler" or "none"
  *   "times_reason"   a sentence that says why there are no better times
  *   "times_remedy"   a sentence that says how to get them
- *   "tokens"         "batch_unknown" when each step counts as one token, or "partial" when some tokens are not counted
+ *   "tokens"         "batch_unknown" when each step counts as one token, "partial" when some tokens are not counted, or
+ *                    "one_user" when all of a step's tokens are one user's
  *
  * The value is copied, and cut to 511 bytes. A forked child starts without facts. This call takes a lock.
  * 0, or -1 for another name, after 1,024 changes in a process, or when the probe is off or full.

@@ -5,6 +5,17 @@ once on stderr and records nothing.
 """
 
 from ._host import Descriptor, Span, batch_depth, record, set_workload, step
+from ._marks import decode_step, prefill
 from ._ttnn import watch_ttnn
 
-__all__ = ["Descriptor", "Span", "batch_depth", "record", "set_workload", "step", "watch_ttnn"]
+__all__ = [
+    "Descriptor",
+    "Span",
+    "batch_depth",
+    "decode_step",
+    "prefill",
+    "record",
+    "set_workload",
+    "step",
+    "watch_ttnn",
+]

@@ -6,12 +6,13 @@ import functools
 from typing import Any, Callable, TypeVar, cast
 
 from ._library import MAX_UINT32, Library, SpanStorage, c_count, c_name
-from ._process import describe, warn, workload_name
+from ._naming import workload_name
+from ._process import describe, warn
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 _probe = Library()
-_named = False
+_name: str | None = None
 _off = False
 
 
@@ -25,8 +26,18 @@ def _switch_off(error: Exception) -> None:
 
 def _name_workload() -> None:
     """On first use and not on import, because naming a workload makes the segment."""
-    if not _named:
+    if _name is None:
         set_workload(workload_name())
+
+
+def workload() -> str | None:
+    """None until the host's probe has been used."""
+    return _name
+
+
+def named_probe() -> Library:
+    _name_workload()
+    return _probe
 
 
 class Span:
@@ -158,13 +169,13 @@ def step(tokens: int = 1, *, seconds: float | None = None) -> None:
 
 def set_workload(name: str) -> bool:
     """Later host times of the whole process count under this name. False, and no change, if the probe refuses it."""
-    global _named
+    global _name
     try:
         accepted = _probe.set_workload(c_name(name), None) == 0
     except Exception as error:
         _switch_off(error)
         return False
-    _named = _named or accepted
+    _name = name if accepted else _name
     return accepted
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ctypes
 import operator
 import os
-from ctypes import c_char_p, c_double, c_int, c_uint32, c_uint64
+from ctypes import c_char_p, c_double, c_int, c_uint32, c_uint64, c_void_p
 from typing import Any, Callable
 
 MAX_UINT32 = 2**32 - 1
@@ -42,6 +42,14 @@ class Library:
         self.rearm = find("ttc_rearm", None)
         self.end = find("ttc_end", None)
         self.fail = find("ttc_fail", None)
+        self.cancel = find("ttc_cancel", None)
+        self.step_begin = find("ttc_step_begin", None)
+        self.step_end = find("ttc_step_end", None, c_void_p, c_uint32, c_double, c_double)
+        self.key_without_tiles = find("ttc_key_without_tiles", c_uint32, c_uint32, c_char_p, c_char_p)
+        self.key_described = find("ttc_key_described", c_uint32, c_uint32, c_char_p)
+        self.record_untimed = find("ttc_record_untimed", c_int, c_uint32, c_uint64)
+        self.record_into = find("ttc_record_into", c_int, c_char_p, c_char_p)
+        self.set_fact = find("ttc_set_fact", c_int, c_char_p, c_char_p)
         self.key_of = find("ttc_key_of", c_uint32, c_uint32, c_char_p, c_char_p, c_uint32)
         self.key_batched = find("ttc_key_batched", c_uint32, c_uint32, c_uint32)
         self.batch_depth = find("ttc_batch_depth", c_uint32, c_char_p)
@@ -54,7 +62,7 @@ class Library:
 
     def stop_recording(self) -> None:
         """Spans that are open can still end, or they would pass for hangs."""
-        self.begin = self.step = self.record = self.record_recovered = _nothing
+        self.begin = self.step_begin = self.step = self.record = self.record_recovered = _nothing
         self.record_step = self.record_lost = self.set_workload = _nothing
 
 

@@ -1,10 +1,12 @@
-"""The program's name, whether the probe is disabled, and warnings on stderr."""
+"""Whether the probe is disabled, and warnings on stderr."""
 
 from __future__ import annotations
 
 import contextlib
 import os
-import sys
+from typing import Any, Callable, TypeVar
+
+_Result = TypeVar("_Result")
 
 
 def warn(message: str) -> None:
@@ -21,18 +23,22 @@ def is_disabled() -> bool:
     return os.environ.get("TTCENSUS_DISABLE", "").lower() not in ("", "0", "false")
 
 
-def workload_name() -> str:
-    """The script's name, where the C library would take the interpreter's."""
-    return os.environ.get("TTCENSUS_WORKLOAD") or _script_name() or "python"
+class Feature:
+    """Something that an unknown release of a library may break. It is then named once, and the rest goes on."""
 
+    def __init__(self, loss: str) -> None:
+        self.works = True
+        self._loss = loss
 
-def _script_name() -> str:
-    arguments: list[str] = getattr(sys, "argv", None) or [""]
-    if arguments[0] == "-m":
-        # The module's packages are still being imported, and only the whole command line names it.
-        command: list[str] = getattr(sys, "orig_argv", [])
-        return command[-len(arguments)].rpartition(".")[2] if len(command) > len(arguments) else ""
-    folder, file = os.path.split(arguments[0])
-    if file == "__main__.py":
-        return os.path.basename(folder)
-    return "" if file.startswith("-") else os.path.splitext(file)[0]
+    def fail(self, error: BaseException | str) -> None:
+        worked, self.works = self.works, False
+        if worked:
+            warn(f"{self._loss}: {error if isinstance(error, str) else describe(error)}")
+
+    def run(self, action: Callable[..., _Result], *arguments: Any) -> _Result | None:
+        if self.works:
+            try:
+                return action(*arguments)
+            except Exception as error:
+                self.fail(error)
+        return None

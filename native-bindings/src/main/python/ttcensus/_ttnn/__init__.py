@@ -1,33 +1,43 @@
-"""On-card times from ttnn's real-time profiler, joined to the ops that Python launched.
+"""Steps, ops and on-card times of a program that uses ttnn.
 
 ::
 
-    the program's calls --> calls.py -----> plan.py --+
-                                                      +--> join.py --> sink.py --> the probe
-    the profiler's thread -> profiler.py -> inbox.py -+
+    generators.py --> steps.py ----------------------------------------------> sink.py --> the probe
+    ops.py, traces.py --> (launches, by step) --> feed.py --> join.py ---------^
+    realtime.py or device_profiler.py --> (records) --^
 
-The program's threads and the profiler's only append to queues. The thread in feed.py does the rest.
+Every op that runs is counted once, with its time if a record came for it. The program's threads and the profiler's
+only append to queues, and the thread in feed.py does the rest.
 """
 
 from __future__ import annotations
 
 import importlib
+from typing import TYPE_CHECKING
 
 from .._process import describe, is_disabled, warn
 
+if TYPE_CHECKING:
+    from .steps import Steps
+
 _tried: dict[str, object] = {}
+_steps: list[Steps] = []
 
 
 def watch_ttnn() -> None:
-    """Feeds the card's own time for each ttnn op to the census. Call it before the first op; again does nothing."""
+    """Feeds ttnn's ops, and a generator's steps, to the census. Call it before the first op; again does nothing."""
     if is_disabled():
         return
     try:
         ttnn = importlib.import_module("ttnn")
         mine = object()
         if _tried.setdefault("ttnn", mine) is mine:
-            from .calls import Watcher
+            from .watcher import watch
 
-            Watcher(ttnn).install()
+            _steps.append(watch(ttnn))
     except Exception as error:
         warn(f"not watching ttnn: {describe(error)}")
+
+
+def watched_steps() -> Steps | None:
+    return _steps[0] if _steps else None

@@ -5,116 +5,197 @@ from __future__ import annotations
 import threading
 import time
 from collections import deque
-from typing import Any, Callable, Container
+from typing import Callable, Tuple, Union
 
-from .inbox import CAPACITY, Delivery, Inbox
-from .join import Joiner
-from .plan import ID_MASK, Planner
-from .profiler import Profiler
+from .._process import Feature, warn
+from .join import Joiner, Run
 from .sink import Sink
+from .source import LEND, Delivery, Facts, Source
+from .tally import Tally
+from .work import Group, Kind, Work
 from .yielder import Yielder
+
+# A launch is its first id, its work, its group, and how many ids before it no call has claimed.
+Launches = Union[Tuple[int, Work, Group, int], Delivery]
 
 _PERIOD_SECONDS = 0.02
 _LAST_WAIT_SECONDS = 0.25
+_OVERTAKEN_SECONDS = 0.5
 _SILENCE_SECONDS = 10
+# Should the thread ever stop, the program's memory must not grow.
+MOST_LAUNCHES = 1 << 20
+_STEPS_BEFORE_A_CHIP_IS_SILENT = 16
+
+
+class _Pending:
+    """A group's launches so far."""
+
+    def __init__(self, now: float) -> None:
+        self.untimed: list[Work] = []
+        self.runs: list[Run] = []
+        self.missing = 0
+        self.heard_at = now
+        self.overtaken_at: float | None = None
+        self.strays = 0
 
 
 class Feed:
     def __init__(
-        self, api: Any, next_id: Callable[[], int], calls_in_flight: dict[int, int], fail: Callable[[Exception], None]
+        self,
+        source: Source,
+        sink: Sink,
+        launches: deque[Launches],
+        settled_id: Callable[[], int],
+        tick: Callable[[bool], None],
+        timing: Feature,
     ) -> None:
-        self.profiler = Profiler(api, self._receive)
-        self._next_id = next_id
-        self._calls_in_flight = calls_in_flight
-        self._fail = fail
+        """Every call that took an id below `settled_id()` has returned. `tick` is told whether this is the end."""
+        self.launches = launches
+        self._source = source
+        self._sink = sink
+        self._settled_id = settled_id
+        self._tick = tick
+        self._timing = timing
         self._yielder = Yielder()
-        self._joiner = Joiner(Sink(), self._yielder)
-        self.planner = Planner(min([next_id(), *calls_in_flight.values()]), self._joiner.launch)
-        self._planner_calls: deque[tuple[Callable[..., None], tuple[Any, ...]]] = deque()
-        self._inbox = Inbox()
+        self._joiner = Joiner()
+        self._tally = Tally(sink, self._yielder)
+        self._pending: dict[Group, _Pending] = {}
         self._held: deque[Delivery] = deque()
+        self._heard: set[int] = set()
+        self._unheard: dict[int, int] = {}
+        self._has_records = self._is_silent = self._has_ended = False
+        self._launched_at = self._cpu_seconds = 0.0
         self._stopping = threading.Event()
-        self._abandoned = False
-        self._waiting_since = time.monotonic()
         self._thread = threading.Thread(target=self._work, name="ttcensus", daemon=True)
         self._thread.start()
 
-    def enqueue(self, method: Callable[..., None], *arguments: Any) -> None:
-        """Has the adapter's thread call a method of the planner."""
-        if len(self._planner_calls) >= CAPACITY:
-            raise OverflowError("the adapter's thread has stopped keeping up with the program's calls")
-        self._planner_calls.append((method, arguments))
-
     def finish(self) -> None:
-        """Writes out what has arrived, after a short wait for any records that are still due."""
+        """Writes everything out, after a short wait for any records that are still due."""
         self._stopping.set()
         self._thread.join()
-
-    def abandon(self) -> None:
-        """Safe on any thread. The callback itself could not unsubscribe, since that waits for the callback."""
-        self._abandoned = True
-        self._stopping.set()
-
-    def _receive(self, message: Any, ignored_chips: Container[int]) -> None:
-        try:
-            self._inbox.put(message, ignored_chips)
-        except Exception as error:
-            self._fail(error)
 
     def _work(self) -> None:
         try:
             while not self._stopping.wait(_PERIOD_SECONDS):
                 self._pump()
-            if not self._abandoned:
-                self._drain()
-        except Exception as error:
-            self._fail(error)
-        finally:
-            self.profiler.unsubscribe()
-
-    def _drain(self) -> None:
-        deadline = time.monotonic() + _LAST_WAIT_SECONDS
-        self._pump()
-        while self._joiner.is_waiting() and time.monotonic() < deadline:
-            time.sleep(_PERIOD_SECONDS / 4)
+            self._tick(True)
+            deadline = time.monotonic() + _LAST_WAIT_SECONDS * self._source.is_streamed
             self._pump()
-        self.profiler.unsubscribe()
-        self._pump(last=True)
-        self._joiner.stop_waiting()
+            while self._joiner.awaited_records > 0 and time.monotonic() < deadline:
+                time.sleep(_PERIOD_SECONDS / 4)
+                self._pump()
+            self._has_ended = True
+            self._pump()
+        except Exception as error:
+            Feature("ops are no longer counted").fail(error)
+        finally:
+            self._source.close()
 
-    def _pump(self, *, last: bool = False) -> None:
-        # In this order, the call behind every record taken is either queued for the planner or still in flight.
-        if not self._held or last:
-            self._held.extend(self._inbox.take())
-        next_id = self._next_id()
-        settled_id = next_id if last else min([next_id, *self._calls_in_flight.copy().values()])
-        for _ in range(len(self._planner_calls)):
-            method, arguments = self._planner_calls.popleft()
-            method(*arguments)
-        self.planner.reach(settled_id)
-        while self._held and self._join(self._held.popleft(), next_id - self.planner.next_id):
-            pass
-        self._joiner.close_finished_runs()
-        if self.profiler.is_inactive:
-            self._joiner.stop_waiting()
-        elif self._joiner.has_records() or not self._joiner.is_waiting():
-            self._waiting_since = time.monotonic()
-        elif last or time.monotonic() - self._waiting_since > _SILENCE_SECONDS:
-            self.profiler.report_silence()
-            self._joiner.stop_waiting()
+    def _pump(self) -> None:
+        is_last = self._has_ended
+        # In this order, the launch behind every record taken is either queued or still in its call.
+        self._held.extend(self._source.take())
+        self._tick(False)
+        settled_id = self._settled_id()
+        self._take_launches()
+        self._joiner.saw_id(settled_id)
+        self._account()
+        while self._held and (is_last or self._held[0].next_id <= settled_id):
+            self._join(self._held.popleft())
+        self._settle(everything=is_last)
+        self._tally.flush(now=is_last)
+        self._account()
+        if is_last:
+            self._report_silent_chips(1)
 
-    def _join(self, delivery: Delivery, unsettled: int) -> bool:
-        """False at a record that came before its call returned, which waits because its shape is not yet known."""
-        if delivery.lost_before:
-            self._joiner.lose(delivery.lost_before)
-        first_unsettled = self.planner.next_id
-        join = self._joiner.join
-        for index, record in enumerate(self._yielder.over(delivery.records)):
-            short_id = record.runtime_id & ID_MASK
-            if (short_id - first_unsettled) & ID_MASK < unsettled:
-                self._held.appendleft(Delivery(0, delivery.records[index:], delivery.ignored_chips))
-                return False
-            chip = record.chip_id
-            if chip not in delivery.ignored_chips:
-                join(chip, short_id, record.start_timestamp, record.end_timestamp, record.frequency)
-        return True
+    def _account(self) -> None:
+        spent, self._cpu_seconds = time.thread_time() - self._cpu_seconds, time.thread_time()
+        self._source.account(spent, self._joiner.awaited_records)
+
+    def _take_launches(self) -> None:
+        now, last_group, pending = time.monotonic(), None, _Pending(0)
+        for _ in self._yielder.over(range(len(self.launches))):
+            launch = self.launches.popleft()
+            if isinstance(launch, Delivery):
+                self._join(launch)
+                self._settle(everything=True)
+                last_group = None
+                continue
+            first_id, work, group, unowned = launch
+            if group is not last_group:
+                pending = self._pending.get(group) or self._pending.setdefault(group, _Pending(now))
+                last_group, self._launched_at = group, now
+            if unowned > 0:
+                self._sink.select(Kind.OTHER)
+                self._sink.lose(b"unjoined", unowned)
+            if work.is_trace:
+                self._joiner.saw_trace(first_id, work, now)
+            if group.is_sampled and self._timing.works and not self._is_silent:
+                pending.runs.append(Run(first_id, work, skips_id_zero=self._source.is_streamed))
+                self._joiner.expect(pending.runs[-1])
+            else:
+                pending.untimed.append(work)
+                self._joiner.is_certain = False
+
+    def _join(self, delivery: Delivery) -> None:
+        self._joiner.is_certain &= not (delivery.is_after_gap or delivery.dropped)
+        self._has_records |= bool(delivery.records or delivery.dropped)
+        if self._is_silent and delivery.records:
+            self._is_silent = False
+            self._sink.state(self._source.facts._asdict())
+        if any(run.missing > 0 for pending in self._pending.values() for run in pending.runs):
+            self._tally.dropped += delivery.dropped
+            self._timing.run(self._joiner.join, self._yielder.over(delivery.records))
+
+    def _settle(self, *, everything: bool) -> None:
+        now, is_overtaken, done = time.monotonic(), False, []
+        for group, pending in reversed(list(self._pending.items())):
+            missing = sum(run.missing for run in pending.runs)
+            has_news, pending.missing = missing != pending.missing, missing
+            if has_news:
+                pending.heard_at, pending.overtaken_at, pending.strays = now, None, self._joiner.strays
+            if is_overtaken or self._joiner.strays > pending.strays:
+                pending.overtaken_at = pending.overtaken_at or now
+            is_overtaken = is_overtaken or any(run.missing < run.records for run in pending.runs)
+            is_over = everything or missing <= 0 or self._is_overdue(pending, now)
+            if is_over and (group.is_closed or self._has_ended):
+                done.append(group)
+        for group in reversed(done):
+            self._count(group, self._pending.pop(group))
+        if not self._joiner.awaited_records:
+            self._tally.dropped = 0
+
+    def _is_overdue(self, pending: _Pending, now: float) -> bool:
+        """A program's record may come only with the next launch, so silence alone says nothing."""
+        if not self._source.is_streamed:
+            return not self._timing.works
+        if pending.overtaken_at is not None and now - pending.overtaken_at > _OVERTAKEN_SECONDS:
+            return True
+        return self._launched_at - pending.heard_at > _SILENCE_SECONDS or self._is_silent or not self._timing.works
+
+    def _count(self, group: Group, pending: _Pending) -> None:
+        for run in pending.runs:
+            self._joiner.release(run)
+            for chip, lane in run.lanes.items():
+                if lane.furthest >= 0:
+                    self._heard.add(chip)
+                elif run.work.is_trace:
+                    self._unheard[chip] = self._unheard.get(chip, 0) + 1
+        if pending.runs and not self._has_records and self._source.is_streamed:
+            self._report_silence()
+        has_starts = self._source.is_streamed and not self._is_silent
+        self._tally.add(group, pending.untimed, pending.runs, has_starts=has_starts)
+        self._report_silent_chips(_STEPS_BEFORE_A_CHIP_IS_SILENT)
+
+    def _report_silence(self) -> None:
+        if not self._is_silent and self._timing.works:
+            self._is_silent = True
+            facts = Facts("none", "ttnn's real-time profiler is active, and has sent nothing.", LEND + ".")
+            self._sink.state(facts._asdict())
+            warn(f"ops are counted but not timed. {facts.times_reason} {facts.times_remedy}")
+
+    def _report_silent_chips(self, least_runs: int) -> None:
+        silent = sorted(chip for chip, runs in self._unheard.items() if runs >= least_runs and chip not in self._heard)
+        if silent and self._heard:
+            self._heard.update(silent)
+            warn(f"ttnn's profiler sends nothing from chips {silent}, so their ops are counted but not timed")

@@ -1,201 +1,128 @@
 """Finds the op behind each record.
 
-An id alone does not tell: it has 16 bits, and a trace repeats its own for as long as it lives. But a chip reports in
-the order in which it was given work, so each chip has a cursor that moves along the launches.
+An id alone does not tell: it has 16 bits, and a trace repeats its own for as long as it lives. Records come late, out
+of order across sub-devices, and not at all for some queues. So each goes to the oldest run that still lacks it and has
+started nothing later before it. Once any record has been missed, ids that two recent launches share are refused.
 """
 
 from __future__ import annotations
 
 import math
+import time
+from collections import deque
+from typing import Any, Iterable, Iterator
 
-from .._process import warn
-from .plan import ID_MASK, Launch
-from .rows import Row
-from .run import Run
-from .sink import Sink
-from .yielder import Yielder
+from .work import Work
 
-# Well below the number of ids, so that two calls that are both remembered seldom share one.
-_REMEMBERED_LAUNCHES = 16384
-_STEPS_BEFORE_A_CHIP_IS_SILENT = 16
+ID_MASK = 0xFFFF
+_RECENT_SECONDS = 30
 
 
-class _Ambiguity:
-    """What each id could mean since records were lost, for as long as the cursor's place is a guess."""
+class Lane:
+    """One chip's part of a run. Starts and ends are in seconds on the chip's own clock."""
 
-    def __init__(self, number: int) -> None:
-        self.next_number = number
-        self.ambiguous: set[int] = set()
-        self._meanings: dict[int, tuple[Row | None, bool]] = {}
-        self._traces: set[int] = set()
+    __slots__ = ("furthest", "furthest_start", "seconds", "starts")
 
-    def add_launch(self, launch: Launch) -> None:
-        if launch.traced:
-            if launch.first_id in self._traces:
-                return
-            self._traces.add(launch.first_id)
-        for program_id, row in enumerate(launch.rows, launch.first_id):
-            meaning = (row, launch.traced)
-            if self._meanings.setdefault(program_id & ID_MASK, meaning) != meaning:
-                self.ambiguous.add(program_id & ID_MASK)
+    def __init__(self, size: int) -> None:
+        self.seconds: list[float | None] = [None] * size
+        self.starts = [0.0] * size
+        self.furthest = -1
+        self.furthest_start = 0.0
+
+    def span(self) -> float | None:
+        """From the first start to the last end, if every program has a time."""
+        ends = [start + seconds for start, seconds in zip(self.starts, self.seconds) if seconds is not None]
+        return max(ends) - min(self.starts) if len(ends) == len(self.starts) > 0 else None
 
 
-class _Cursor:
-    """A chip's latest record: the number of its launch, and its position there."""
+class Run:
+    """One launch whose times are wanted."""
 
-    def __init__(self, number: int) -> None:
-        self.number = number
-        self.position = -1
-        self.after_gap = False
-        self.ambiguity: _Ambiguity | None = None
+    __slots__ = ("first_id", "lanes", "missing", "records", "work")
+
+    def __init__(self, first_id: int, work: Work, *, skips_id_zero: bool) -> None:
+        size = len(work.programs)
+        self.first_id = first_id
+        self.work = work
+        self.lanes = {chip: Lane(size) for chip in work.chips}
+        # The real-time profiler sends no record where the id's low bits are 0.
+        unreported = len(range(-first_id & ID_MASK, size, ID_MASK + 1)) if skips_id_zero else 0
+        self.records = self.missing = (size - unreported) * len(work.chips)
+
+    def short_ids(self) -> Iterator[int]:
+        return (each & ID_MASK for each in range(self.first_id, self.first_id + len(self.work.programs)))
 
 
 class Joiner:
-    def __init__(self, sink: Sink, yielder: Yielder) -> None:
-        self._sink = sink
-        self._yielder = yielder
-        self._launches: dict[int, Launch] = {}
-        self._oldest = 0
-        self._count = 0
-        self._runs: dict[int, Run] = {}
-        self._cursors: dict[int, _Cursor] = {}
-        self._lost_before_any_record = False
-        self._steps = 0
-        self._traced_chips: set[int] = set()
-        self._warned_of_silence = False
+    def __init__(self) -> None:
+        self.is_certain = True
+        self.awaited_records = 0
+        self.strays = 0
+        self._waiting: dict[int, list[Run]] = {}
+        self._origins: dict[int, int] = {}
+        self._traces_run: dict[tuple[int, int], float] = {}
+        self._ids_used: deque[tuple[float, int]] = deque()
 
-    def launch(self, launch: Launch) -> None:
-        self._launches[self._count] = launch
-        if launch.traced:
-            self._runs[self._count] = Run()
-        self._count += 1
-        if len(self._launches) > _REMEMBERED_LAUNCHES:
-            if self._oldest in self._runs:
-                self._close(self._oldest)
-            forgotten = self._launches.pop(self._oldest)
-            if not self.has_records():
-                self._sink.lose(forgotten.traced, b"source_lost", forgotten.reportable_after(-1))
-            self._oldest += 1
+    def saw_trace(self, first_id: int, work: Work, now: float) -> None:
+        """Every run of a trace, timed or not."""
+        self._traces_run[first_id, first_id + len(work.programs)] = now
 
-    def join(self, chip: int, short_id: int, start: int, end: int, ticks_per_nano: float) -> None:
-        ticks_per_second = ticks_per_nano * 1e9
-        seconds = (end - start) / ticks_per_second if ticks_per_second > 0 else math.nan
-        cursor = self._cursors.get(chip) or self._first_cursor(chip)
-        launch = self._move(cursor, chip, short_id)
-        if launch is None:
-            self._sink.record(bool(self._runs), chip, None, seconds)
-        elif cursor.number in self._runs:
-            self._runs[cursor.number].add(chip, launch.rows[cursor.position], seconds, start, end, ticks_per_second)
-        else:
-            self._sink.record(launch.traced, chip, launch.rows[cursor.position], seconds)
+    def saw_id(self, next_id: int) -> None:
+        now = time.monotonic()
+        if not self._ids_used or self._ids_used[-1][1] != next_id:
+            self._ids_used.append((now, next_id))
+        while len(self._ids_used) > 1 and self._ids_used[1][0] < now - _RECENT_SECONDS:
+            self._ids_used.popleft()
 
-    def lose(self, count: int) -> None:
-        """Records are missing here. Which chips lost them is not known, so each is taken to have lost its share."""
-        self._sink.lose(bool(self._runs), b"source_lost", count)
-        self._lost_before_any_record = self._lost_before_any_record or not self._cursors
-        for chip, cursor in self._cursors.items():
-            cursor.after_gap = True
-            cursor.ambiguity = cursor.ambiguity or _Ambiguity(cursor.number)
-            self._skip(cursor, chip, count // len(self._cursors))
+    def expect(self, run: Run) -> None:
+        self.awaited_records += run.records
+        for short_id in run.short_ids():
+            self._waiting.setdefault(short_id, []).append(run)
 
-    def close_finished_runs(self) -> None:
-        for number in [number for number in self._runs if self._is_finished(number)]:
-            self._close(number)
-        if self._steps >= _STEPS_BEFORE_A_CHIP_IS_SILENT:
-            self._report_silent_chips()
+    def join(self, records: Iterable[Any]) -> None:
+        waiting, origins = self._waiting, self._origins
+        for record in records:
+            chip, short_id, ticks = record.chip_id, record.runtime_id & ID_MASK, record.start_timestamp
+            ticks_per_second = record.frequency * 1e9 or math.nan
+            start = (ticks - origins.setdefault(chip, ticks)) / ticks_per_second
+            passed = None
+            for run in waiting.get(short_id, ()):
+                lane, position = run.lanes.get(chip), (short_id - run.first_id) & ID_MASK
+                if lane is not None and lane.seconds[position] is None:
+                    if position > lane.furthest or start <= lane.furthest_start:
+                        break
+                    passed = run
+            else:
+                if passed is None or self.is_certain or passed.lanes[chip].seconds[0] is not None:
+                    self.strays += 1
+                    continue
+                # Listening began in the middle of the run before it, whose end has taken its place.
+                run, position = passed, (short_id - passed.first_id) & ID_MASK
+                run.missing += sum(seconds is not None for seconds in run.lanes[chip].seconds)
+                lane = run.lanes[chip] = Lane(len(run.work.programs))
+            lane.seconds[position] = (record.end_timestamp - ticks) / ticks_per_second
+            lane.starts[position] = start
+            run.missing -= 1
+            if position > lane.furthest:
+                lane.furthest, lane.furthest_start = position, start
 
-    def has_records(self) -> bool:
-        return bool(self._cursors) or self._lost_before_any_record
+    def release(self, run: Run) -> None:
+        """Stops waiting for the run's records, and takes back the times that could be another op's."""
+        self.awaited_records -= run.records
+        self.is_certain = self.is_certain and run.missing <= 0
+        for short_id in run.short_ids():
+            runs = self._waiting[short_id]
+            runs.remove(run)
+            if not runs:
+                del self._waiting[short_id]
+        for position in () if self.is_certain else self._shared_positions(run):
+            for lane in run.lanes.values():
+                lane.seconds[position] = None
 
-    def is_waiting(self) -> bool:
-        """Whether records can still be expected."""
-        return bool(self._runs) or (bool(self._launches) and not self._is_finished(self._count - 1))
-
-    def stop_waiting(self) -> None:
-        """No more records will come. What no chip has reported is lost, unless a gap has already counted it."""
-        cursors = self._cursors.values()
-        reached, position = max(((cursor.number, cursor.position) for cursor in cursors), default=(-1, -1))
-        counted = any(cursor.after_gap for cursor in cursors) if cursors else self._lost_before_any_record
-        for number, launch in self._launches.items():
-            if number >= reached and not counted:
-                missing = launch.reportable_after(position if number == reached else -1)
-                self._sink.lose(launch.traced, b"source_lost", missing)
-            if number in self._runs:
-                self._close(number)
-        self._launches.clear()
-        self._oldest = self._count
-        self._report_silent_chips()
-
-    def _first_cursor(self, chip: int) -> _Cursor:
-        cursor = self._cursors[chip] = _Cursor(self._oldest)
-        if self._lost_before_any_record:
-            cursor.after_gap = True
-            cursor.ambiguity = _Ambiguity(self._oldest)
-        return cursor
-
-    def _move(self, cursor: _Cursor, chip: int, short_id: int) -> Launch | None:
-        """To the next program with this id. None, and no move, if there is none or it might be another."""
-        if cursor.ambiguity is not None and self._is_ambiguous(cursor.ambiguity, short_id):
-            cursor.after_gap = True
-            return None
-        number, position = (cursor.number, cursor.position) if cursor.number >= self._oldest else (self._oldest, -1)
-        while number < self._count:
-            launch = self._launches[number]
-            position = launch.position_after(position, short_id)
-            if position < len(launch.rows) and launch.may_run_on(chip):
-                if cursor.after_gap:
-                    self._mark_runs_incomplete(cursor, chip, number + (position > 0))
-                    cursor.after_gap = False
-                if not launch.traced:
-                    cursor.ambiguity = None
-                cursor.number, cursor.position = number, position
-                return launch
-            number, position = number + 1, -1
-        return None
-
-    def _is_ambiguous(self, ambiguity: _Ambiguity, short_id: int) -> bool:
-        for number in range(max(ambiguity.next_number, self._oldest), self._count):
-            ambiguity.add_launch(self._launches[number])
-        ambiguity.next_number = self._count
-        return short_id in ambiguity.ambiguous
-
-    def _skip(self, cursor: _Cursor, chip: int, records: int) -> None:
-        """Moves past the launches that the lost records cover whole. Otherwise their steps would be counted late."""
-        for number in range(max(cursor.number, self._oldest), self._count):
-            launch = self._launches[number]
-            if launch.may_run_on(chip):
-                records -= launch.reportable_after(cursor.position if number == cursor.number else -1)
-                if records < 0:
-                    return
-                self._mark_runs_incomplete(cursor, chip, number + 1)
-                cursor.number, cursor.position = number, len(launch.rows) - 1
-
-    def _mark_runs_incomplete(self, cursor: _Cursor, chip: int, until: int) -> None:
-        for number in range(max(cursor.number, self._oldest), until):
-            if (
-                number in self._runs
-                and self._launches[number].may_run_on(chip)
-                and not self._has_passed(cursor, number)
-            ):
-                self._runs[number].whole = False
-
-    def _has_passed(self, cursor: _Cursor, number: int) -> bool:
-        return (cursor.number, cursor.position) >= (number, len(self._launches[number].rows) - 1)
-
-    def _is_finished(self, number: int) -> bool:
-        launch = self._launches[number]
-        cursors = [cursor for chip, cursor in self._cursors.items() if launch.may_run_on(chip)]
-        return bool(cursors) and all(self._has_passed(cursor, number) for cursor in cursors)
-
-    def _close(self, number: int) -> None:
-        run = self._runs.pop(number)
-        run.whole = run.whole and self._is_finished(number)
-        run.write(self._sink, self._yielder)
-        self._steps += 1
-        self._traced_chips.update(self._launches[number].chips or ())
-
-    def _report_silent_chips(self) -> None:
-        silent = sorted(self._traced_chips - self._cursors.keys())
-        if silent and self._cursors and not self._warned_of_silence:
-            self._warned_of_silence = True
-            warn(f"ttnn's real-time profiler sends nothing from chips {silent}, so the census covers only the others")
+    def _shared_positions(self, run: Run) -> Iterator[int]:
+        oldest, first, size = time.monotonic() - _RECENT_SECONDS, run.first_id, len(run.work.programs)
+        self._traces_run = {ids: at for ids, at in self._traces_run.items() if at > oldest}
+        for low, high in (*self._traces_run, (self._ids_used[0][1], self._ids_used[-1][1])):
+            for wraps in range((low - first - size) // (ID_MASK + 1), (high - first) // (ID_MASK + 1) + 1):
+                shifted = first + wraps * (ID_MASK + 1)
+                yield from range(max(0, low - shifted), min(size, high - shifted) if wraps else 0)

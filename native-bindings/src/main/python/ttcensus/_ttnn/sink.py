@@ -1,46 +1,82 @@
-"""Writes to a probe that nothing else uses, so that no host time can land among the card's."""
+"""Writes to a probe that nothing else uses, so that no time that the program took can land among the card's."""
 
 from __future__ import annotations
 
 import functools
+from typing import Any
 
 from .._library import MAX_UINT32, Library, c_name
-from .._process import workload_name
-from .rows import Row
+from .._naming import workload_name
+from .chips import host_numbers
+from .source import Facts
+from .work import Kind, Program
 
 
 class Sink:
-    def __init__(self) -> None:
+    """Any thread may use it. Samples go to the workload that their thread has selected."""
+
+    def __init__(self, clock: str, facts: Facts) -> None:
         self._probe = Library()
         self._probe.load("libttcensus-realtime.so")
-        name = workload_name()
-        self._workloads = {True: c_name(name), False: c_name(name + "-other")}
-        self._traced: bool | None = None
-        self._key = functools.lru_cache(maxsize=65536)(self._find_key)
+        self._clock = clock.encode()
+        self._facts = facts._asdict()
+        self._stated: dict[bytes, Kind] = {}
+        self._host_number = host_numbers()
+        self._key = functools.lru_cache(maxsize=1 << 17)(self._find_key)
 
-    def record(self, traced: bool, chip: int, row: Row | None, seconds: float) -> None:
-        if row is None:
-            self.lose(traced, b"unjoined", 1)
-        elif row.tiles > MAX_UINT32:
-            self.lose(traced, b"too_wide", 1)
+    def select(self, kind: Kind) -> None:
+        name = c_name(workload_name() + kind.value)
+        self._probe.record_into(name, self._clock)
+        if name not in self._stated:
+            self._stated[name] = kind
+            for fact, value in self._facts.items():
+                if kind is Kind.DECODE or fact != "tokens":
+                    self._probe.set_fact(c_name(fact), c_name(value))
+
+    def state(self, facts: dict[str, str]) -> None:
+        if not facts.items() <= self._facts.items():
+            self._facts = {**self._facts, **facts}
+            stated, self._stated = self._stated, {}
+            for kind in set(stated.values()):
+                self.select(kind)
+
+    def state_batch_unknown(self) -> None:
+        self.state({"tokens": "batch_unknown"})
+
+    def record(self, chip: int, program: Program, seconds: float) -> None:
+        key = self._key(chip, program)
+        if key is None:
+            self.lose(b"too_wide", 1)
         else:
-            if traced is not self._traced:
-                self._select(traced)
-            self._probe.record(self._key(chip, row), seconds)
+            self._probe.record(key, seconds)
 
-    def lose(self, traced: bool, reason: bytes, count: int) -> None:
-        if count > 0:
-            self._select(traced)
-            self._probe.record_lost(reason, count)
+    def record_untimed(self, chip: int, program: Program, count: int) -> None:
+        key = self._key(chip, program)
+        if key is None:
+            self.lose(b"too_wide", count)
+        else:
+            self._probe.record_untimed(key, count)
 
-    def step(self, seconds: float | None) -> None:
-        self._select(True)
-        self._probe.record_step(1, -1.0 if seconds is None else seconds)
+    def lose(self, reason: bytes, count: int) -> None:
+        self._probe.record_lost(reason, count)
 
-    def _select(self, traced: bool) -> None:
-        if traced is not self._traced:
-            self._traced = traced
-            self._probe.set_workload(self._workloads[traced], b"realtime")
+    def begin_step(self, kind: Kind, span: Any) -> None:
+        self.select(kind)
+        self._probe.step_begin(span)
 
-    def _find_key(self, chip: int, row: Row) -> int:
-        return self._probe.key_of(chip, c_name(row.family), c_name(row.function), row.tiles)
+    def end_step(self, span: Any, tokens: int, context: float, waited_seconds: float) -> None:
+        self._probe.step_end(span, tokens, context, waited_seconds)
+
+    def cancel_step(self, span: Any) -> None:
+        self._probe.cancel(span)
+
+    def record_step(self, kind: Kind, tokens: int, seconds: float | None) -> None:
+        self.select(kind)
+        self._probe.record_step(tokens, -1.0 if seconds is None else seconds)
+
+    def _find_key(self, chip: int, program: Program) -> int | None:
+        row = (self._host_number(chip), c_name(program.family), c_name(program.function))
+        if (program.tiles or 0) > MAX_UINT32:
+            return None
+        key = self._probe.key_without_tiles(*row) if program.tiles is None else self._probe.key_of(*row, program.tiles)
+        return self._probe.key_described(key, c_name(program.spec)) if program.spec else key

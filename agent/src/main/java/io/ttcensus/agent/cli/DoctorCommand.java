@@ -1,5 +1,8 @@
 package io.ttcensus.agent.cli;
 
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import java.util.Optional;
 import io.ttcensus.agent.cli.doctor.Diagnosis;
 import io.ttcensus.agent.cli.doctor.Doctor;
 import io.ttcensus.bindings.segment.SegmentDirectory;
@@ -20,13 +23,16 @@ final class DoctorCommand extends Subcommand {
     @Mixin
     private ServeOptions options;
 
-    @Mixin
-    private FormatOption format;
+    @Option(names = "--python", paramLabel = "PATH", description = "Also say which source of ops' times this Python would have. It imports its ttnn.")
+private @Nullable String python;
+
+@Mixin
+private FormatOption format;
 
     @Override
     public Integer call() {
         Diagnosis diagnosis =
-                Doctor.examine(options.toAgentOptions(Path.of(SegmentDirectory.DEFAULT)), console.environment());
+                Doctor.examine(options.toAgentOptions(Path.of(SegmentDirectory.DEFAULT)), console.environment(), Optional.ofNullable(python));
         console.print(format.chosen.write(diagnosis));
         return diagnosis.passed() ? 0 : Main.CHECK_FAILED;
     }

@@ -1,5 +1,7 @@
 package io.ttcensus.agent.cli;
 
+import io.ttcensus.agent.source.profile.ProfileOptions;
+import io.ttcensus.agent.report.Report;
 import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.agent.source.Sources;
 import io.ttcensus.agent.source.profile.Split;
@@ -25,7 +27,10 @@ final class SourceOptions {
             description = "How many bytes of a profile's names count. Default: ${DEFAULT-VALUE}")
     private int nameBytes = Limits.DEFAULT.nameBytes();
 
-    /** Loads a source and passes on its warnings. */
+    /** Without the options, which are meant for another source. */
+Report loadWhole(String source, Console console) { try (Progress progress = new Progress(console)) { return new Sources(ProfileOptions.DEFAULT, console.credentials(), progress::of).load(source).report(); } }
+
+/** Loads a source and passes on its warnings. */
     Sources.Loaded load(String source, List<Split> splits, Console console) {
         Limits limits;
         try {

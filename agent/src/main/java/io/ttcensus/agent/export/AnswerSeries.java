@@ -39,7 +39,11 @@ final class AnswerSeries {
     private static void addPace(Answers answers, SeriesWriter out) {
         Pace pace = answers.pace();
         out.gauge("tokens_per_second", pace.tokensPerSecond(), "Tokens over the time of the steps that made them.");
-        for (int percentile : Pace.PERCENTILES) {
+        out.gauge("steps_per_second", pace.stepsPerSecond(), "One process's steps a second.");
+out.gauge("throughput_tokens_per_second", answers.throughputTokensPerSecond(), "The tokens of all processes, over the wall time in which any was decoding.");
+out.gauge("step_limit_seconds", answers.limitStepSeconds(), "The least time that a step's described ops could take.");
+out.gauge("context_tokens", pace.meanContext(), "The users' mean position in their sequences.");
+for (int percentile : Pace.PERCENTILES) {
             out.with("percentile", percentile)
                     .gauge(
                             "step_duration_seconds",
@@ -50,11 +54,11 @@ final class AnswerSeries {
             SeriesWriter each = out.with("family", family.name());
             each.gauge(
                     "token_descriptors",
-                    pace.perToken((double) family.total().ops()),
+                    pace.perToken((double) family.total().plainOps()),
                     "Clean, unbatched descriptors for each token.");
             each.gauge(
                     "token_seconds",
-                    pace.perToken(family.total().time()),
+                    pace.secondsPerToken(family.total()),
                     "Time in clean, unbatched descriptors for each token, summed over chips.");
         }
     }
@@ -74,10 +78,10 @@ final class AnswerSeries {
 
     private static void addChips(Answers answers, SeriesWriter out) {
         Chips chips = answers.chips();
-        if (chips.areSeveral() && !chips.partial()) {
+        if (chips.areSeveral() && !chips.partial() && !answers.total().lacksTimes()) {
             out.gauge(
                     "token_slowest_device_seconds",
-                    answers.pace().perToken(chips.slowest().time()),
+                    answers.chipPace().perToken(chips.slowest().time()),
                     "The slowest chip's time in descriptors for each token, with several chips.");
         }
         for (Chips.Chip chip : chips.all()) {

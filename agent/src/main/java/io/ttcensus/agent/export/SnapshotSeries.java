@@ -27,18 +27,18 @@ public record SnapshotSeries(List<Series> series, List<Distribution> distributio
             CountSeries counts = new CountSeries(workload.name(), series::add);
             counts.addTotals(workload);
             counts.addInFlight(workload, snapshot.inFlight());
+counts.addStepInFlight(workload, snapshot.stepsInFlight());
             counts.addProcesses(workload.name(), snapshot.running());
             Answers answers = Answers.of(workload);
             Map<Key, ReplayCause> causes =
                     answers.replayCauses().stream().collect(Collectors.toMap(ReplayCause::key, cause -> cause));
-            answers.rows()
-                    .forEach(row -> rows.offer(
+            answers.counted().rows().forEach(row -> rows.offer(
                             workload.name(),
                             row,
                             CountSeries.of(workload.name(), row, Optional.ofNullable(causes.get(row.key())))));
             AnswerSeries.add(answers, out.with("workload", workload.name()).with("window", "all"));
-            CauseSeries.addLoads(answers, out.with("workload", workload.name()));
-            for (Family family : answers.families()) {
+            CauseSeries.addLoads(answers.counted(), out.with("workload", workload.name()));
+            for (Family family : answers.counted().families()) {
                 counts.add(family);
                 RegressionSeries.add(workload.name(), family, series::add);
                 Histogram durations = workload.durations().getOrDefault(family.name(), Histogram.EMPTY);

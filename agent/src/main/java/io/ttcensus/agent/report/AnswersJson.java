@@ -1,5 +1,6 @@
 package io.ttcensus.agent.report;
 
+import io.ttcensus.census.analysis.Provenance;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.ttcensus.census.analysis.Answers;
 import io.ttcensus.census.analysis.Breakdown;
@@ -46,11 +47,7 @@ record AnswersJson(
         Optional<LimitsJson> limits) {
 
     record OfFamily(@JsonUnwrapped FitJson fit, Optional<PerToken> perToken, List<GroupJson> functions) {
-        static OfFamily of(Family family, Answers answers) {
-            return new OfFamily(
-                    FitJson.of(family.fit(), family.rows()),
-                    PerToken.of(family.total(), family.rows(), answers),
-                    answers.functions().stream()
+        static OfFamily of(Family family, Family estimate, Answers answers) { return new OfFamily( FitJson.of(family.fit(), family.rows()), PerToken.of(estimate.total(), estimate.rows(), answers), answers.counted().functions().stream()
                             .filter(group -> group.family().equals(family.name()))
                             .map(GroupJson::of)
                             .toList());
@@ -63,14 +60,13 @@ record AnswersJson(
             Summary.Heat heat,
             Optional<PerToken> perToken,
             Optional<Number> share) {
-        static OfRow of(Row row, Answers answers) {
+        static OfRow of(Row row, Row estimate, Answers answers) {
             Column.Basis basis = answers.basis();
             return new OfRow(
                     Column.MEAN.of(row.total(), basis),
                     Column.DEVIATION.of(row.total(), basis),
                     answers.summary().heatOf(row.key()),
-                    PerToken.of(row.total(), List.of(row), answers),
-                    Column.SHARE.of(row.total(), basis));
+                    PerToken.of(estimate.total(), List.of(estimate), answers), Column.SHARE.of(estimate.total(), basis));
         }
     }
 
@@ -86,8 +82,7 @@ record AnswersJson(
             return Optional.of(pace)
                     .filter(Pace::hasTokens)
                     .map(_ -> new PerToken(
-                            pace.perToken((double) tally.ops()),
-                            pace.perToken(tally.time()),
+                            pace.perToken((double) tally.plainOps()), pace.secondsPerToken(tally),
                             pace.perToken((double) tally.recoveredOps()),
                             pace.perToken(tally.recoveredTime()),
                             pace.perToken(Row.batchedTime(rows)),
@@ -105,7 +100,7 @@ record AnswersJson(
             OptionalDouble outsideSecondsPerToken,
             OptionalDouble stepsPerSecond,
             OptionalDouble throughputTokensPerSecond,
-            OptionalDouble limitStepSeconds) {
+            OptionalDouble limitStepSeconds, OptionalDouble userTokensPerSecond, OptionalDouble waitStepSeconds, OptionalDouble meanContext) {
         static PaceJson of(Answers answers) {
             Pace pace = answers.pace();
             return new PaceJson(
@@ -118,7 +113,7 @@ record AnswersJson(
                     pace.outsideSecondsPerToken(),
                     pace.stepsPerSecond(),
                     answers.throughputTokensPerSecond(),
-                    answers.limitStepSeconds());
+                    answers.limitStepSeconds(), answers.userTokensPerSecond(), pace.waitSeconds(), pace.meanContext());
         }
     }
 
@@ -192,14 +187,13 @@ record AnswersJson(
 
     static AnswersJson of(Answers answers, Optional<Report.Splitting> splitting) {
         Workload workload = answers.workload();
-        Pace pace = answers.pace();
-        List<Group> groups = splitting.map(split -> split.groupsOf(workload)).orElse(List.of());
+List<Group> groups = splitting.map(split -> split.groupsOf(workload)).orElse(List.of());
         return new AnswersJson(
                 workload.settings().unmatchedBatchFamilies(),
                 workload.settings().unmatchedRecordedFamilies(),
                 PerToken.of(answers.total(), answers.rows(), answers),
                 PaceJson.of(answers),
-                Optional.of(answers.chips()).filter(Chips::areSeveral).map(chips -> ChipsJson.of(chips, pace)),
+                Optional.of(answers.chips()).filter(Chips::areSeveral).map(chips -> ChipsJson.of(chips, answers.chipPace())),
                 answers.levers().stream()
                         .map(lever -> LeverJson.of(lever, answers))
                         .toList(),
@@ -215,16 +209,15 @@ record AnswersJson(
                         groups.stream()
                                 .map(group -> new SplitGroup(group.family(), group.values(), GroupJson.of(group)))
                                 .toList())),
-                TallyJson.of(answers.total()),
-                BreakdownJson.of(answers.breakdown(), pace),
+                TallyJson.of(answers.counted().total()),
+                BreakdownJson.of(answers.breakdown(), answers.chipPace()),
                 answers.whyNoLever(),
                 Stream.of(
                                 Notices.lostSamples(workload.losses()),
-                                Notices.warnings(workload),
-                                answers.causes().notes())
+                                Notices.warnings(workload), Provenance.sentences(answers), answers.causes().notes())
                         .flatMap(List::stream)
                         .toList(),
-                answers.causes().shares().stream()
+                answers.counted().causes().shares().stream()
                         .map(each -> new CauseJson(each.cause(), each.time(), each.share(), each.cause().meaning))
                         .toList(),
                 answers.limitSentence()

@@ -28,7 +28,7 @@ record LeverJson(
                 lever.saving().seconds(),
                 lever.saving().secondsPerToken(),
                 lever.advice(),
-                lever.shareOfToken(answers.pace()),
+                lever.shareOfToken(answers.chipPace()),
                 lever.basis(),
                 answers.priceOf(lever),
                 answers.isTrifle(lever),

@@ -1,5 +1,6 @@
 package io.ttcensus.agent.report;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import io.ttcensus.agent.io.BadJsonException;
 import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.time.Elapsed;
@@ -12,7 +13,7 @@ record TallyJson(
         long recoveredOps,
         Elapsed recoveredSeconds,
         long rearms,
-        long failedOps) {
+        long failedOps, @JsonInclude(JsonInclude.Include.NON_DEFAULT) long untimedOps) {
     static TallyJson of(Tally tally) {
         return new TallyJson(
                 Optional.of(tally.ops()),
@@ -20,7 +21,7 @@ record TallyJson(
                 tally.recoveredOps(),
                 tally.recoveredTime(),
                 tally.rearms(),
-                tally.failedOps());
+                tally.failedOps(), tally.untimedOps());
     }
 
     /** Only a family may leave its tally out, since its rows give it. */
@@ -37,8 +38,7 @@ record TallyJson(
                 squaredSeconds,
                 recoveredOps,
                 recoveredSeconds,
-                rearms,
-                failedOps);
+                rearms, failedOps, untimedOps);
     }
 
     /** Another program may have passed the times through doubles. */

@@ -1,5 +1,6 @@
 package io.ttcensus.agent.report;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.ttcensus.census.analysis.Cause;
 import io.ttcensus.census.analysis.OpLimits;
@@ -26,13 +27,11 @@ record VariantJson(@Derived Optional<Explained> answers, Optional<String> spec, 
             @JsonProperty(required = true) long device,
             @JsonProperty(required = true) long ops,
             @JsonProperty(required = true) Elapsed seconds,
-            OptionalDouble squaredSeconds) {}
+            OptionalDouble squaredSeconds, @JsonInclude(JsonInclude.Include.NON_DEFAULT) long untimedOps) {}
 
     /** The limits are one op's, and the savings are over all its ops. */
     record Explained(
-            String description,
-            long ops,
-            Elapsed seconds,
+            String description, long ops, @JsonInclude(JsonInclude.Include.NON_DEFAULT) long untimedOps, Elapsed seconds,
             Cause cause,
             Optional<Double> dramLimitSeconds,
             OptionalDouble mathLimitSeconds,
@@ -46,15 +45,13 @@ record VariantJson(@Derived Optional<Explained> answers, Optional<String> spec, 
             String op,
             OptionalDouble intensity) {
         static Explained of(VariantAnswer variant) {
-            double mean = variant.total().meanSeconds();
+            double mean = variant.total().ops() == 0 ? Double.NaN : variant.total().meanSeconds();
             double all = variant.total().time().seconds();
             UnaryOperator<OptionalDouble> seconds =
                     share -> share.stream().map(part -> part * all).findFirst();
             return new Explained(
                     variant.description(),
-                    variant.total().ops(),
-                    variant.total().time(),
-                    variant.cause(),
+                    variant.total().ops(), variant.total().untimedOps(), variant.total().time(), variant.cause(),
                     variant.limits().map(OpLimits::dramSeconds),
                     variant.limits().map(OpLimits::mathSeconds).orElse(OptionalDouble.empty()),
                     variant.dramUse(mean),
@@ -94,7 +91,7 @@ record VariantJson(@Derived Optional<Explained> answers, Optional<String> spec, 
                                 chip.getKey(),
                                 chip.getValue().ops(),
                                 chip.getValue().time(),
-                                OptionalDouble.of(chip.getValue().squaredSeconds())))
+                                OptionalDouble.of(chip.getValue().squaredSeconds()), chip.getValue().untimedOps()))
                         .toList());
     }
 
@@ -110,7 +107,7 @@ record VariantJson(@Derived Optional<Explained> answers, Optional<String> spec, 
         for (VariantJson variant : variants) {
             for (Device chip : variant.devices) {
                 Cell cell = Cell.unbatched(key, chip.device);
-                Tally tally = Tally.clean(chip.ops, chip.seconds, chip.squaredSeconds.orElse(0));
+                Tally tally = Tally.clean(chip.ops, chip.seconds, chip.squaredSeconds.orElse(0)).plus(Tally.untimed(chip.untimedOps));
                 sums.merge(cell, tally, Tally::plus);
                 variant.spec.ifPresent(text -> described.merge(new Variant(cell, text), tally, Tally::plus));
             }
@@ -118,14 +115,13 @@ record VariantJson(@Derived Optional<Explained> answers, Optional<String> spec, 
         if (sums.entrySet().stream()
                 .allMatch(sum -> fits(
                         sum.getValue(),
-                        cells.getOrDefault(sum.getKey(), Tally.ZERO).onlyClean()))) {
+                        cells.getOrDefault(sum.getKey(), Tally.ZERO).withoutTrouble()))) {
             described.forEach((variant, tally) -> all.merge(variant, tally, Tally::plus));
         } else {
             warnings.accept("a row is not the sum of its variants; the row was used, without them");
         }
     }
 
-    private static boolean fits(Tally part, Tally whole) {
-        return part.ops() == whole.ops() ? TallyJson.agree(part, whole) : whole.covers(part);
-    }
+private static boolean fits(Tally part, Tally whole) { Tally untimed = Tally.untimed(whole.untimedOps() - part.untimedOps());
+return part.ops() == whole.ops() ? untimed.untimedOps() >= 0 && TallyJson.agree(part.plus(untimed), whole) : whole.covers(part); }
 }

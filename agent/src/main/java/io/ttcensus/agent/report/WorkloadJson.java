@@ -1,5 +1,10 @@
 package io.ttcensus.agent.report;
 
+import java.util.stream.Collectors;
+import io.ttcensus.census.model.Facts;
+import io.ttcensus.census.fit.Family;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import io.ttcensus.census.model.StepDetails;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.ttcensus.agent.io.BadJsonException;
@@ -39,7 +44,7 @@ public record WorkloadJson(
         long tokens,
         @JsonUnwrapped LossesJson losses,
         List<FamilyJson> families,
-        Optional<TimedSteps> timedSteps,
+        Optional<TimedSteps> timedSteps, Optional<StepDetailsJson> stepDetails,
         List<Succession> successions,
         List<Incident> incidents,
         Optional<SettingsJson> settings,
@@ -110,7 +115,7 @@ public record WorkloadJson(
             List<String> batchFamilies,
             List<String> recordedFamilies,
             @JsonProperty(required = true) int nameBytes,
-            Set<String> familiesSeen) {
+            Set<String> familiesSeen, @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, String> facts) {
         static SettingsJson of(Settings all) {
             return new SettingsJson(
                     all.started(),
@@ -118,7 +123,7 @@ public record WorkloadJson(
                     all.batchFamilies().elements(),
                     all.recordedFamilies().elements(),
                     all.nameBytes(),
-                    new TreeSet<>(all.familiesSeen()));
+                    new TreeSet<>(all.familiesSeen()), all.facts().stated());
         }
 
         Settings toSettings() {
@@ -127,8 +132,7 @@ public record WorkloadJson(
                     batchDepth,
                     new NameList(batchFamilies),
                     new NameList(recordedFamilies),
-                    nameBytes,
-                    familiesSeen);
+                    nameBytes, familiesSeen, new Facts(facts));
         }
     }
 
@@ -152,19 +156,11 @@ public record WorkloadJson(
 
     static WorkloadJson of(Answers answers, Report report) {
         Workload workload = answers.workload();
-        Function<Row, RowJson> json = row -> RowJson.of(
-                row,
-                Optional.of(AnswersJson.OfRow.of(row, answers)),
-                answers.causes().variantsOf(row.key()).stream()
-                        .map(VariantJson::of)
-                        .toList());
-        return of(
-                workload,
-                answers.families().stream()
-                        .map(family -> FamilyJson.of(
-                                workload, family.rows(), Optional.of(AnswersJson.OfFamily.of(family, answers)), json))
-                        .toList(),
-                Optional.of(AnswersJson.of(answers, report.splitting())),
+        Answers counted = answers.counted();
+Map<Key, Row> rows = answers.rows().stream().collect(Collectors.toMap(Row::key, row -> row));
+Map<String, Family> families = answers.families().stream().collect(Collectors.toMap(Family::name, family -> family));
+Function<Row, RowJson> json = row -> RowJson.of(row, Optional.of(AnswersJson.OfRow.of(row, rows.getOrDefault(row.key(), row), answers)), counted.causes().variantsOf(row.key()).stream().map(VariantJson::of).toList());
+return of(workload, counted.families().stream().map(family -> FamilyJson.of(workload, family.rows(), Optional.of(AnswersJson.OfFamily.of(family, families.getOrDefault(family.name(), family), answers)), json)).toList(), Optional.of(AnswersJson.of(answers, report.splitting())),
                 Optional.ofNullable(report.activities().get(workload.name())));
     }
 
@@ -183,7 +179,7 @@ public record WorkloadJson(
                         steps.time(),
                         steps.outsideTime(),
                         steps.examinedTime(),
-                        BucketJson.of(steps.durations(), Scale.STEPS))),
+                        BucketJson.of(steps.durations(), Scale.STEPS))), StepDetailsJson.of(workload),
                 workload.replays().causes().entrySet().stream()
                         .map(cause -> new Succession(
                                 cause.getKey().replayed(), cause.getKey().after(), cause.getValue()))
@@ -244,7 +240,7 @@ public record WorkloadJson(
                                 timed.outsideSeconds,
                                 timed.examinedSeconds,
                                 BucketJson.toHistogram(timed.buckets, Scale.STEPS)))
-                        .orElse(Steps.untimed(steps, tokens)),
+                        .orElse(Steps.untimed(steps, tokens)).with(stepDetails.map(StepDetailsJson::toDetails).orElse(StepDetails.NONE)),
                 losses.toLosses(),
                 new Replays(causes, incidents.stream().map(Incident::toIncident).toList()),
                 settings.map(SettingsJson::toSettings).orElse(Settings.NONE),

@@ -1,5 +1,7 @@
 package io.ttcensus.agent.adapters;
 
+import io.ttcensus.agent.rig.Cli;
+import tools.jackson.databind.JsonNode;
 import io.ttcensus.agent.daemon.Agent;
 import io.ttcensus.agent.rig.Agents;
 import io.ttcensus.agent.rig.Scrape;
@@ -54,7 +56,10 @@ abstract class WithSdk {
         return environment.get("PYTHONPATH");
     }
 
-    Scrape scrape() {
+    /** One workload of the JSON report. */
+JsonNode report(String workload) { try (Agent agent = Agents.start(segments)) { return Cli.find(Cli.report(agent.url()).path("workloads"), "name", workload); } }
+
+Scrape scrape() {
         try (Agent agent = Agents.start(segments)) {
             return Scrape.of(agent.url());
         }

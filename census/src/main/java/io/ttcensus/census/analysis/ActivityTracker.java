@@ -49,11 +49,9 @@ public final class ActivityTracker {
                 return Optional.of(new Activity(Activity.State.IDLE, OptionalDouble.empty()));
             }
             // Over the steps' own time, so that the rate does not depend on when it was looked at.
-            return seenToChange
-                    ? Optional.of(new Activity(
-                            Activity.State.RUNNING,
-                            new Pace(workload.steps().minus(samples.getFirst().steps())).tokensPerSecond()))
-                    : Optional.empty();
+            Steps lately = workload.steps().minus(samples.getFirst().steps());
+OptionalDouble together = lately.details().spells().tokensPerSecond();
+return seenToChange ? Optional.of(new Activity(Activity.State.RUNNING, together.isPresent() ? together : new Pace(lately).tokensPerSecond())) : Optional.empty();
         }
     }
 

@@ -64,14 +64,14 @@ public record Breakdown(
                         partOf(Kind.RECOVERY, pace.cost(total.recoveredTime())),
                         partOf(
                                 Kind.OUTSIDE,
-                                new Cost(outside * (double) pace.steps().tokens(), OptionalDouble.of(outside))))
+                                new Cost(outside * pace.tokenCount(), OptionalDouble.of(outside))))
                 .filter(part -> part.cost().seconds() > 0)
                 .toList();
         double whole = Stream.concat(parts.stream(), apart.stream())
                 .mapToDouble(part -> part.cost().shownSeconds())
                 .sum();
         String scope = chips.areSeveral()
-                ? "on chip " + chips.slowest().device() + ", the slowest of "
+                ? "on chip " + chips.slowest().device() + (chips.sum().isZero() ? ", one of " : ", the slowest of ")
                         + chips.all().size()
                 : "";
         return new Breakdown(
@@ -79,10 +79,9 @@ public record Breakdown(
                 total,
                 withShares(parts, whole),
                 withShares(apart, whole),
-                Stream.concat(
-                                mismatch(whole, pace).stream(),
+                Stream.concat(mismatch(whole, pace).filter(_ -> whole > 0).stream(),
                                 Stream.of(
-                                                "Figures per token are partial, since they lack the samples that were dropped, invalid or filtered.")
+                                                "Figures per token are partial, since they lack the samples that were dropped, invalid, filtered or untimed.")
                                         .filter(_ -> partial))
                         .reduce((one, other) -> one + " " + other),
                 sentence(scope, total, apart, pace) + (partial ? " (partial)" : ""));
@@ -120,15 +119,13 @@ public record Breakdown(
 
     private static String sentence(String scope, Tally total, List<Part> apart, Pace pace) {
         // With a batch, a token has only a fraction of each op.
-        double each = pace.isBatched()
-                ? (double) pace.steps().steps()
-                : Math.max(1, (double) pace.steps().tokens());
+        double each = pace.isBatched() ? pace.stepCount() : pace.hasTokens() ? pace.tokenCount() : 1;
         String subject = pace.isBatched()
-                ? "A step of " + Units.number((double) pace.steps().tokens() / each) + " tokens"
+                ? "A step of " + Units.number(pace.tokenCount() / each) + " tokens"
                 : pace.hasTokens() ? "A token" : "In all";
         StringJoiner parts = new StringJoiner("; ", scoped(subject, scope) + ": ", "");
-        parts.add(Units.number((double) total.ops() / each) + " clean descriptors in "
-                + Units.time(total.time().seconds() / each));
+        if (total.ops() > 0 || total.untimedOps() == 0) { parts.add(Units.number((double) total.ops() / each) + " clean descriptors in " + Units.time(total.time().seconds() / each)); }
+if (total.untimedOps() > 0) { parts.add(Units.number((double) total.untimedOps() / each) + " untimed descriptors"); }
         for (Part part : apart) {
             String share = part.kind == Kind.OUTSIDE
                     ? " (" + Units.percent(pace.outsideShare().orElseThrow()) + ")"

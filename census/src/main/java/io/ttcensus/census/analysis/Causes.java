@@ -1,5 +1,6 @@
 package io.ttcensus.census.analysis;
 
+import java.util.function.ToDoubleFunction;
 import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.Row;
 import io.ttcensus.census.model.Tally;
@@ -106,22 +107,18 @@ public record Causes(Map<Key, List<VariantAnswer>> byRow, List<Share> shares) {
             variant.limits()
                     .ifPresent(limits -> variant.devices()
                             .forEach((device, tally) ->
-                                    byChip.merge(device, (double) tally.ops() * limits.seconds(), Double::sum)));
+                                    byChip.merge(device, (double) tally.plainOps() * limits.seconds(), Double::sum)));
         }
         return byChip.values().stream().mapToDouble(Double::doubleValue).max();
     }
 
-    /** The share of clean time in the variants that pass a test. */
-    public double shareOf(Predicate<VariantAnswer> test) {
-        double whole = shares.stream().mapToDouble(each -> each.time.seconds()).sum();
-        return whole == 0
-                ? 0
-                : variants().stream()
-                                .filter(test)
-                                .mapToDouble(each -> each.total().time().seconds())
-                                .sum()
-                        / whole;
-    }
+/** The share of clean time in the variants that pass a test. Where no op has a time, it is their share of the ops. */
+public double shareOf(Predicate<VariantAnswer> test) { ToDoubleFunction<VariantAnswer> size = each -> shares.isEmpty() ? (double) each.total().plainOps() : each.total().time().seconds();
+List<VariantAnswer> all = variants(); double whole = all.stream().mapToDouble(size).sum();
+return whole == 0 ? 0 : all.stream().filter(test).mapToDouble(size).sum() / whole; }
+
+/** What {@link #shareOf} is a share of. */
+String measure() { return shares.isEmpty() ? "of the ops" : "of the time"; }
 
     /** By chip. Whether an op counts depends on its spec alone, and not on its mean so far. */
     public SortedMap<Long, Load> loads() {
@@ -139,8 +136,8 @@ public record Causes(Map<Key, List<VariantAnswer>> byRow, List<Share> shares) {
                                     .forEach((device, tally) -> loads.merge(
                                             device,
                                             new Load(
-                                                    (double) tally.ops() * work.dramBytes(),
-                                                    (double) tally.ops() * math,
+                                                    (double) tally.plainOps() * work.dramBytes(),
+                                                    (double) tally.plainOps() * math,
                                                     ChipLimits.of(spec.hardware())),
                                             Load::plus));
                         });
@@ -187,7 +184,7 @@ public record Causes(Map<Key, List<VariantAnswer>> byRow, List<Share> shares) {
     private void note(List<String> notes, Predicate<VariantAnswer> test, String ending) {
         double share = shareOf(test);
         if (share > 0) {
-            notes.add((share < 0.001 ? "Under 0.1%" : Units.percent(share)) + " of the time " + ending);
+            notes.add((share < 0.001 ? "Under 0.1%" : Units.percent(share)) + " " + measure() + " " + ending);
         }
     }
 

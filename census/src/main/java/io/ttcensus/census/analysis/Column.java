@@ -21,11 +21,12 @@ public enum Column {
             "ops/token",
             "ops_per_token",
             Unit.NUMBER,
-            (tally, basis) -> known(basis.pace.perToken((double) tally.ops()))),
+            (tally, basis) -> known(basis.pace.perToken((double) tally.plainOps()))),
     TIME_PER_TOKEN(
-            "time/token", "seconds_per_token", Unit.TIME, (tally, basis) -> known(basis.pace.perToken(tally.time()))),
-    SHARE(
-            "share",
+            "time/token", "seconds_per_token", Unit.TIME, (tally, basis) -> known(basis.pace.secondsPerToken(tally))),
+    OPS_PER_STEP("ops/step", "ops_per_step", Unit.NUMBER, (tally, basis) -> known(basis.pace.perStep((double) tally.plainOps()))),
+TIME_PER_STEP("time/step", "seconds_per_step", Unit.TIME, (tally, basis) -> known(basis.pace.perStep(tally.time().seconds())).filter(_ -> !tally.lacksTimes())),
+SHARE("share",
             "share",
             Unit.PERCENT,
             (tally, basis) ->
@@ -37,7 +38,8 @@ public enum Column {
             Unit.TIME,
             (tally, _) -> known(tally.recoveredTime().seconds())),
     REARMS("re-arms", "rearms", Unit.COUNT, (tally, _) -> known(tally.rearms())),
-    FAILED("failed", "failed_ops", Unit.COUNT, (tally, _) -> known(tally.failedOps()));
+    FAILED("failed", "failed_ops", Unit.COUNT, (tally, _) -> known(tally.failedOps())),
+UNTIMED("untimed", "untimed_ops", Unit.COUNT, (tally, _) -> known(tally.untimedOps()));
 
     /** What figures are taken relative to: the tokens, and the clean time that a share is of. */
     public record Basis(Pace pace, Elapsed whole) {}

@@ -37,7 +37,10 @@ public record Explanation(Cause cause, Optional<OpLimits> limits, double savingS
                 .orElse(kind == OpKind.MOVEMENT ? new Explanation(Cause.MOVEMENT, limits, seconds) : NONE);
     }
 
-    /** Whether single ops of a profile showed that the spec cannot be true of them all. */
+    /** An op without a time has its limits, and no cause. */
+static Explanation ofUntimed(Key key, OpSpec spec) { return new Explanation(Cause.UNEXPLAINED, OpLimits.of(key.family(), spec), 0); }
+
+/** Whether single ops of a profile showed that the spec cannot be true of them all. */
     static boolean profileDoubts(OpSpec spec, Optional<OpLimits> limits) {
         return spec.observed().scattered()
                 || limits.filter(known ->

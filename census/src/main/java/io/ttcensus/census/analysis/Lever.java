@@ -48,7 +48,9 @@ public record Lever(
         }
     }
 
-    public String advice() {
+    Lever modelled() { return basis == Basis.MEASURED ? new Lever(kind, target, saving, Basis.MODELLED, variants, wording) : this; }
+
+public String advice() {
         return wording.get();
     }
 

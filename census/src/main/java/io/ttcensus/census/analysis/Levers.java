@@ -1,5 +1,6 @@
 package io.ttcensus.census.analysis;
 
+import io.ttcensus.census.model.Facts;
 import io.ttcensus.census.fit.Family;
 import io.ttcensus.census.fit.Fit;
 import io.ttcensus.census.fit.Verdict;
@@ -52,8 +53,8 @@ final class Levers {
         if (workload.clock() != Clock.HOST) {
             pace.outsideSecondsPerToken().ifPresent(seconds -> levers.add(prices.gaps(seconds)));
         }
-        return levers.stream()
-                .filter(lever -> lever.saving().seconds() > 0)
+        boolean lent = workload.facts().times().equals(Optional.of(Facts.Times.LENT));
+return levers.stream().filter(lever -> lever.saving().seconds() > 0).map(lever -> lent ? lever.modelled() : lever)
                 .sorted(Comparator.comparingDouble(
                                 (Lever lever) -> lever.saving().seconds())
                         .reversed())
@@ -75,7 +76,7 @@ final class Levers {
                                 .filter(row -> row.key().hasTiles())
                                 .toList())
                 .devices();
-        long steps = Math.max(1, pace.steps().steps());
+        long steps = Math.max(1, Math.round(pace.stepCount()));
         double saving = chips.savingSeconds(device -> {
             long ops = devices.getOrDefault(device, Tally.ZERO).ops();
             long pairs = Math.clamp(ops - steps, 0, ops / 2);
@@ -111,11 +112,10 @@ final class Levers {
         return new Lever(
                 Lever.Kind.GAPS,
                 "between ops",
-                new Cost(secondsPerToken * (double) pace.steps().tokens(), OptionalDouble.of(secondsPerToken)),
+                new Cost(secondsPerToken * pace.tokenCount(), OptionalDouble.of(secondsPerToken)),
                 Lever.Basis.AT_MOST,
                 List.of(),
-                () ->
-                        "Close the gaps between a step's ops. Each launch leaves one, so fuse small ops, for instance with activation= on ttnn.linear or activations= on a binary op. \"report --ops\" shows where a profile's long ones are.");
+                () -> pace.isOfWallTime() ? "Keep the card busy. This part of a step is in no op: the gaps between launches, and the host's sampling and scheduling. Sample on the device, read results asynchronously, and run decode in a trace." : "Close the gaps between a step's ops. Each launch leaves one, so fuse small ops, for instance with activation= on ttnn.linear or activations= on a binary op. \"report --ops\" shows where a profile's long ones are.");
     }
 
     private Lever endCause(Cause cause, String family, List<VariantAnswer> variants) {

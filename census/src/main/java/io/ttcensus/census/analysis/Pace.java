@@ -1,5 +1,7 @@
 package io.ttcensus.census.analysis;
 
+import io.ttcensus.census.model.StepDetails;
+import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.Steps;
 import io.ttcensus.census.model.text.Units;
 import io.ttcensus.census.model.time.Elapsed;
@@ -7,19 +9,26 @@ import io.ttcensus.census.model.time.Scale;
 import java.util.List;
 import java.util.OptionalDouble;
 
-/** Figures per token and per step. Each is absent when the steps that it needs were not counted or not timed. */
-public record Pace(Steps steps) {
-    public static final List<Integer> PERCENTILES = List.of(50, 90, 99);
+/** Figures per token and per step. Each is absent when the steps that it needs were not counted or not timed.
+ *
+ * @param share of the steps, in which the time that it is given was spent. It is below 1 for one rank's chip.
+ */
+public record Pace(Steps steps, double share) { public static final List<Integer> PERCENTILES = List.of(50, 90, 99);
 
-    public OptionalDouble perToken(double total) {
-        return steps.tokens() == 0 ? OptionalDouble.empty() : OptionalDouble.of(total / (double) steps.tokens());
-    }
+public Pace(Steps steps) { this(steps, 1); }
 
-    public OptionalDouble perToken(Elapsed total) {
-        return steps.tokens() == 0 ? OptionalDouble.empty() : OptionalDouble.of(total.secondsPer(steps.tokens()));
-    }
+double tokenCount() { return (double) steps.tokens() * share; }
 
-    public Cost cost(Elapsed total) {
+double stepCount() { return (double) steps.steps() * share; }
+
+public OptionalDouble perToken(double total) { return steps.tokens() == 0 ? OptionalDouble.empty() : OptionalDouble.of(total / tokenCount()); }
+
+public OptionalDouble perToken(Elapsed total) { return steps.tokens() == 0 ? OptionalDouble.empty() : OptionalDouble.of(total.secondsPer(steps.tokens()) / share); }
+
+/** None where many of the descriptors have no time. */
+public OptionalDouble secondsPerToken(Tally tally) { return tally.lacksTimes() ? OptionalDouble.empty() : perToken(tally.time()); }
+
+public Cost cost(Elapsed total) {
         return new Cost(total.seconds(), perToken(total));
     }
 
@@ -61,13 +70,13 @@ public record Pace(Steps steps) {
 
     public OptionalDouble perStep(double total) {
         return hasTokens() && steps.steps() > 0
-                ? OptionalDouble.of(total / (double) steps.steps())
+                ? OptionalDouble.of(total / stepCount())
                 : OptionalDouble.empty();
     }
 
     /** Where a step makes several tokens, a change is felt by the step: "447.0 µs a step". */
     public String stepPhrase(Cost cost) {
-        return isBatched() ? Units.time(cost.seconds() / (double) steps.steps()) + " a step" : cost.phrase();
+        return isBatched() ? Units.time(cost.seconds() / stepCount()) + " a step" : cost.phrase();
     }
 
     /** Where all steps share a bucket, their mean is nearer to each than the bucket's middle is. */
@@ -77,7 +86,16 @@ public record Pace(Steps steps) {
                 : steps.durations().quantileSeconds(Scale.STEPS, percentile / 100.0);
     }
 
-    /** The share of step time that was spent in no descriptor. */
+    /** The users' mean position in their sequences. */
+public OptionalDouble meanContext() { StepDetails details = steps.details(); return details.contextSteps() <= 0 ? OptionalDouble.empty() : OptionalDouble.of(details.contextSum() / (double) details.contextSteps()); }
+
+/** How long the host waited for the card in a step. */
+public OptionalDouble waitSeconds() { StepDetails details = steps.details(); return details.waitedSteps() <= 0 ? OptionalDouble.empty() : OptionalDouble.of(details.waitedTime().secondsPer(details.waitedSteps())); }
+
+/** Whether steps were timed by the wall clock, with the host's part, and not from the card's own times. */
+boolean isOfWallTime() { return !steps.details().spells().all().isEmpty(); }
+
+/** The share of step time that was spent in no descriptor. */
     public OptionalDouble outsideShare() {
         return steps.examinedTime().isZero()
                 ? OptionalDouble.empty()

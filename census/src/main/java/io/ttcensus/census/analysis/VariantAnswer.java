@@ -43,7 +43,7 @@ public record VariantAnswer(
         List<VariantAnswer> all = new ArrayList<>();
         Map<String, Integer> uses = new HashMap<>();
         SortedMap<Long, Tally> rest = new TreeMap<>();
-        row.devices().forEach((device, tally) -> rest.put(device, tally.onlyClean()));
+        row.devices().forEach((device, tally) -> rest.put(device, tally.withoutTrouble()));
         bySpec.forEach((text, devices) -> {
             Optional<OpSpec> spec = OpSpec.parse(text);
             Tally total = Tally.sum(devices.values().stream());
@@ -57,11 +57,11 @@ public record VariantAnswer(
                     description + (use > 1 ? " (#" + use + ")" : ""),
                     devices,
                     total,
-                    spec.map(known -> Explanation.of(row.key(), known, total.meanSeconds()))
+                    spec.map(known -> total.ops() == 0 ? Explanation.ofUntimed(row.key(), known) : Explanation.of(row.key(), known, total.meanSeconds()))
                             .orElse(Explanation.NONE)));
             devices.forEach((device, tally) -> rest.computeIfPresent(device, (_, whole) -> whole.minus(tally)));
         });
-        rest.values().removeIf(tally -> tally.ops() <= 0);
+        rest.values().removeIf(tally -> tally.plainOps() <= 0 || tally.ops() < 0);
         if (!rest.isEmpty()) {
             all.add(new VariantAnswer(
                     row.key(),
@@ -137,8 +137,8 @@ public record VariantAnswer(
     }
 
     /** "2 ops of 253.8 µs, using 85.4% of DRAM and 90.3% of math". */
-    public String measures() {
-        double mean = total.meanSeconds();
+    public String measures() { if (total.ops() == 0) { return Units.count(total.untimedOps(), "untimed op") + limits().filter(known -> known.seconds() > 0).map(known -> ", each with a limit of " + Units.time(known.seconds())).orElse(""); }
+double mean = total.meanSeconds();
         String uses = Stream.concat(
                         dramUse(mean).stream().filter(use -> use > 0).mapToObj(use -> Units.percent(use) + " of DRAM"),
                         mathUse(mean).stream().mapToObj(use -> Units.percent(use) + " of math"))

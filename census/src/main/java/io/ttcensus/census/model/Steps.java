@@ -15,8 +15,11 @@ public record Steps(
         Elapsed time,
         Elapsed outsideTime,
         Elapsed examinedTime,
-        Histogram durations) {
-    public static final Steps NONE = untimed(0, 0);
+        Histogram durations, StepDetails details) { public static final Steps NONE = untimed(0, 0);
+
+public Steps(long steps, long tokens, long timedTokens, Elapsed time, Elapsed outsideTime, Elapsed examinedTime, Histogram durations) { this(steps, tokens, timedTokens, time, outsideTime, examinedTime, durations, StepDetails.NONE); }
+
+public Steps with(StepDetails other) { return new Steps(steps, tokens, timedTokens, time, outsideTime, examinedTime, durations, other); }
 
     public static Steps untimed(long steps, long tokens) {
         return new Steps(steps, tokens, 0, Elapsed.ZERO, Elapsed.ZERO, Elapsed.ZERO, Histogram.EMPTY);
@@ -35,7 +38,7 @@ public record Steps(
                 time.plus(other.time),
                 outsideTime.plus(other.outsideTime),
                 examinedTime.plus(other.examinedTime),
-                durations.plus(other.durations));
+                durations.plus(other.durations), details.plus(other.details));
     }
 
     public Steps minus(Steps other) {
@@ -46,7 +49,7 @@ public record Steps(
                 time.minus(other.time),
                 outsideTime.minus(other.outsideTime),
                 examinedTime.minus(other.examinedTime),
-                durations.minus(other.durations));
+                durations.minus(other.durations), details.minus(other.details));
     }
 
     boolean covers(Steps earlier) {
@@ -56,6 +59,6 @@ public record Steps(
                 && time.compareTo(earlier.time) >= 0
                 && outsideTime.compareTo(earlier.outsideTime) >= 0
                 && examinedTime.compareTo(earlier.examinedTime) >= 0
-                && durations.covers(earlier.durations);
+                && durations.covers(earlier.durations) && details.covers(earlier.details);
     }
 }

@@ -6,7 +6,7 @@ import java.util.stream.Stream;
 
 /**
  * Descriptors counted together. {@code ops}, {@code time} and {@code squaredSeconds} cover the clean ones alone. A
- * recovered descriptor's time is its whole bracket. {@code rearms} includes those of descriptors that then failed.
+ * recovered descriptor's time is its whole bracket. {@code rearms} includes those of descriptors that then failed. {@code untimedOps} ran, and have no time.
  */
 public record Tally(
         long ops,
@@ -14,11 +14,14 @@ public record Tally(
         double squaredSeconds,
         long recoveredOps,
         Elapsed recoveredTime,
-        long rearms,
-        long failedOps) {
+        long rearms, long failedOps, long untimedOps) {
     public static final Tally ZERO = new Tally(0, Elapsed.ZERO, 0, 0, Elapsed.ZERO, 0, 0);
 
-    public static Tally clean(Elapsed time) {
+    public Tally(long ops, Elapsed time, double squaredSeconds, long recoveredOps, Elapsed recoveredTime, long rearms, long failedOps) { this(ops, time, squaredSeconds, recoveredOps, recoveredTime, rearms, failedOps, 0); }
+
+public static Tally untimed(long ops) { return new Tally(0, Elapsed.ZERO, 0, 0, Elapsed.ZERO, 0, 0, ops); }
+
+public static Tally clean(Elapsed time) {
         return clean(1, time, time.seconds() * time.seconds());
     }
 
@@ -43,7 +46,7 @@ public record Tally(
                 Math.addExact(recoveredOps, other.recoveredOps),
                 recoveredTime.plus(other.recoveredTime),
                 Math.addExact(rearms, other.rearms),
-                Math.addExact(failedOps, other.failedOps));
+                Math.addExact(failedOps, other.failedOps), Math.addExact(untimedOps, other.untimedOps));
     }
 
     public Tally minus(Tally other) {
@@ -54,7 +57,7 @@ public record Tally(
                 recoveredOps - other.recoveredOps,
                 recoveredTime.minus(other.recoveredTime),
                 rearms - other.rearms,
-                failedOps - other.failedOps);
+                failedOps - other.failedOps, untimedOps - other.untimedOps);
     }
 
     /** Whether no count is lower than in {@code earlier}. */
@@ -64,11 +67,11 @@ public record Tally(
                 && recoveredOps >= earlier.recoveredOps
                 && recoveredTime.compareTo(earlier.recoveredTime) >= 0
                 && rearms >= earlier.rearms
-                && failedOps >= earlier.failedOps;
+                && failedOps >= earlier.failedOps && untimedOps >= earlier.untimedOps;
     }
 
     public boolean isEmpty() {
-        return ops == 0 && recoveredOps == 0 && failedOps == 0;
+        return ops == 0 && recoveredOps == 0 && failedOps == 0 && untimedOps == 0;
     }
 
     /** The descriptors that were replayed or given up on. */
@@ -84,14 +87,23 @@ public record Tally(
         return tallies.reduce(ZERO, Tally::plus);
     }
 
-    public Tally onlyClean() {
-        return clean(ops, time, squaredSeconds);
-    }
+/** What a variant can hold: the clean descriptors and the untimed ones. */
+public Tally withoutTrouble() { return new Tally(ops, time, squaredSeconds, 0, Elapsed.ZERO, 0, 0, untimedOps); }
 
-    /** The same replays and failures, and no clean descriptor. */
-    public Tally withoutClean() {
-        return new Tally(0, Elapsed.ZERO, 0, recoveredOps, recoveredTime, rearms, failedOps);
-    }
+/** The descriptors that ran without a replay or a failure, timed or not. */
+public long plainOps() { return Math.addExact(ops, untimedOps); }
+
+/** Whether over 1% of those have no time, so that its time cannot stand for them all. */
+public boolean lacksTimes() { return untimedOps > ops / 99; }
+
+/** As many times as much, with the same means. */
+public Tally scaled(double factor) { long clean = scaled(ops, factor); long recovered = scaled(recoveredOps, factor);
+return new Tally(clean, ops == 0 ? time : Elapsed.ofSeconds(meanSeconds() * (double) clean), ops == 0 ? 0 : squaredSeconds * (double) clean / (double) ops, recovered, recoveredOps == 0 ? recoveredTime : Elapsed.ofSeconds(recoveredTime.secondsPer(recoveredOps) * (double) recovered), scaled(rearms, factor), scaled(failedOps, factor), scaled(untimedOps, factor)); }
+
+private static long scaled(long count, double factor) { return count == 0 ? 0 : Math.max(1, Math.round((double) count * factor)); }
+
+/** The same replays, failures and untimed descriptors, and no clean one. */
+public Tally withoutClean() { return new Tally(0, Elapsed.ZERO, 0, recoveredOps, recoveredTime, rearms, failedOps, untimedOps); }
 
     /** Clean and recovered time together. */
     public Elapsed wholeTime() {

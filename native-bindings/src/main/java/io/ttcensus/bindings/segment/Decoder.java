@@ -1,5 +1,14 @@
 package io.ttcensus.bindings.segment;
 
+import static io.ttcensus.bindings.segment.SegmentLayout.FACT_NAME;
+import static io.ttcensus.bindings.segment.SegmentLayout.KIND_FACT;
+import static io.ttcensus.bindings.segment.SegmentLayout.UNTIMED_CELL;
+import static io.ttcensus.bindings.segment.SegmentLayout.UNTIMED_COUNT;
+import static io.ttcensus.bindings.segment.SegmentLayout.FACT_VALUE;
+import static io.ttcensus.bindings.segment.SegmentLayout.KIND_UNTIMED;
+import static io.ttcensus.bindings.segment.SegmentLayout.FACT_WORKLOAD;
+import io.ttcensus.census.model.Facts;
+import static io.ttcensus.bindings.segment.Fields.cellWord;
 import static io.ttcensus.bindings.segment.BadSegmentException.require;
 import static io.ttcensus.bindings.segment.SegmentLayout.BRACKETS_OPEN;
 import static io.ttcensus.bindings.segment.SegmentLayout.BRACKET_BYTES;
@@ -112,12 +121,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns an image into a census, checking every reference, count and name on the way. */
 final class Decoder {
-    /** For all of a segment's counts together: far above any real sum, and a thousandth of what would overflow. */
-    private static final long MOST_COUNT = 1L << 53;
-
-    private static final BigInteger MOST_FEMTOS_EACH =
-            Elapsed.FEMTOS_PER_SECOND.multiply(BigInteger.valueOf((long) Limits.MAX_SECONDS));
-
     private final Image image;
     private final Known before;
     private final Records<String> texts;
@@ -126,11 +129,17 @@ final class Decoder {
     /** Those that no variant has claimed. One claim each keeps a row's variants from adding up to more than it. */
     private final Records<Tally> cleanCells;
 
+/** By the clean cell that each has claimed. */
+private final Records<Variant> variants;
+
+
+
     private final Records<WorkloadParts> workloads;
     private final List<WorkloadParts> workloadsInOrder = new ArrayList<>();
     private final Set<String> familiesSeen = new HashSet<>();
     private final List<SegmentContents.OpenBracket> open = new ArrayList<>();
-    private long counted;
+    private final Fields fields;
+private final StepDecoder steps;
     private int specCount;
 
     /** The names, keys and specs of an earlier read. Those that are unchanged are shared, and so compare at once. */
@@ -151,7 +160,10 @@ final class Decoder {
         keys = new Records<>(image.bytes());
         specs = new Records<>(image.bytes());
         cleanCells = new Records<>(image.bytes());
-        workloads = new Records<>(image.bytes());
+        variants = new Records<>(image.bytes());
+workloads = new Records<>(image.bytes());
+fields = new Fields(image);
+steps = new StepDecoder(image, fields, workloads);
     }
 
     Known known() {
@@ -176,13 +188,12 @@ final class Decoder {
                 batchDepth,
                 list(HEADER_BATCH_FAMILIES),
                 list(HEADER_RECORDED_FAMILIES),
-                nameBytes,
-                familiesSeen);
+                nameBytes, familiesSeen, Facts.NONE);
         Census census = new Census(
                 workloadsInOrder.stream().map(parts -> parts.workload(settings)).toList());
         return new SegmentContents(
                 census,
-                List.copyOf(open),
+                List.copyOf(open), steps.open(),
                 new ProcessId(image.word(SegmentLayout.HEADER_PID_NAMESPACE), image.uint32(SegmentLayout.HEADER_PID)),
                 started,
                 image.uint32(HEADER_PRUNED),
@@ -202,15 +213,15 @@ final class Decoder {
             case KIND_CLEAN -> addClean(at);
             case KIND_VARIANT -> addVariant(at);
             case KIND_TROUBLE -> addToCell(at, decodeTrouble(at));
-            case KIND_STEPS -> addSteps(at + CELL_WORKLOAD, decodeSteps(at));
-            case KIND_STEP_DURATIONS -> addSteps(at + COUNTS_WORKLOAD, Steps.ofDurations(histogram(at, STEP_BUCKETS)));
-            case KIND_DURATIONS ->
-                follow(workloads, at + COUNTS_WORKLOAD)
+            case KIND_UNTIMED -> addUntimed(at);
+case KIND_FACT -> addFact(at);
+case KIND_DURATIONS ->
+                fields.follow(workloads, at + COUNTS_WORKLOAD)
                         .durations
-                        .merge(follow(texts, at + COUNTS_FAMILY), histogram(at, DURATION_BUCKETS), Histogram::plus);
+                        .merge(fields.follow(texts, at + COUNTS_FAMILY), fields.histogram(at, DURATION_BUCKETS), Histogram::plus);
             case KIND_SUCCESSION -> addSuccession(at);
-            case KIND_FILTERED_FAMILY -> familiesSeen.add(follow(texts, at + COUNTS_FAMILY));
-            default -> {}
+            case KIND_FILTERED_FAMILY -> familiesSeen.add(fields.follow(texts, at + COUNTS_FAMILY));
+            default -> steps.decode(at);
         }
     }
 
@@ -235,16 +246,16 @@ final class Decoder {
         require(clock < CLOCKS.size(), "a workload's clock is unknown");
         Map<Loss, Long> lost = new EnumMap<>(Loss.class);
         for (int i = 0; i < LOSSES.size(); i++) {
-            lost.put(LOSSES.get(i), count(at + WORKLOAD_LOST + i * Long.BYTES));
+            lost.put(LOSSES.get(i), fields.count(at + WORKLOAD_LOST + i * Long.BYTES));
         }
-        Losses losses = new Losses(lost, nanos(at + WORKLOAD_DROPPED_NANOS));
-        workloadsInOrder.add(new WorkloadParts(follow(texts, at + WORKLOAD_NAME), CLOCKS.get((int) clock), losses));
+        Losses losses = new Losses(lost, fields.nanos(at + WORKLOAD_DROPPED_NANOS));
+        workloadsInOrder.add(new WorkloadParts(fields.follow(texts, at + WORKLOAD_NAME), CLOCKS.get((int) clock), losses));
         return workloadsInOrder.getLast();
     }
 
     private Cell decodeKey(int at) throws BadSegmentException {
         long tiles = image.int32(at + RECORD_KIND) == KIND_KEY ? image.uint32(at + KEY_TILES) : Key.UNKNOWN_TILES;
-        Key key = new Key(follow(texts, at + KEY_FAMILY), follow(texts, at + KEY_FUNCTION), tiles);
+        Key key = new Key(fields.follow(texts, at + KEY_FAMILY), fields.follow(texts, at + KEY_FUNCTION), tiles);
         long depth = image.uint32(at + KEY_DEPTH);
         require(tiles != 0 && depth > 0, "a key has no tiles or no copies");
         familiesSeen.add(key.family());
@@ -252,31 +263,21 @@ final class Decoder {
     }
 
     private Tally decodeClean(int at) throws BadSegmentException {
-        long ops = count(cellWord(at, CLEAN_OPS));
-        double squaredNanos = Double.longBitsToDouble(image.word(cellWord(at, CLEAN_SQUARES)));
-        require(squaredNanos >= 0 && Double.isFinite(squaredNanos), "a sum of squares is impossible");
-        Elapsed time = time(cellWord(at, CLEAN_TIME_LOW), cellWord(at, CLEAN_TIME_HIGH), ops);
+        long ops = fields.count(cellWord(at, CLEAN_OPS));
+        double squaredNanos = fields.sum(cellWord(at, CLEAN_SQUARES));
+        Elapsed time = fields.time(cellWord(at, CLEAN_TIME_LOW), cellWord(at, CLEAN_TIME_HIGH), ops);
         return new Tally(ops, time, squaredNanos / 1e18, 0, Elapsed.ZERO, 0, 0);
     }
 
     private Tally decodeTrouble(int at) throws BadSegmentException {
-        long recovered = count(cellWord(at, TROUBLE_RECOVERED));
-        long rearms = count(cellWord(at, TROUBLE_REARMS));
+        long recovered = fields.count(cellWord(at, TROUBLE_RECOVERED));
+        long rearms = fields.count(cellWord(at, TROUBLE_REARMS));
         require(rearms >= recovered, "a row has more replays than re-arms");
-        Elapsed time = time(cellWord(at, TROUBLE_TIME_LOW), cellWord(at, TROUBLE_TIME_HIGH), recovered);
-        return new Tally(0, Elapsed.ZERO, 0, recovered, time, rearms, count(cellWord(at, TROUBLE_FAILED)));
+        Elapsed time = fields.time(cellWord(at, TROUBLE_TIME_LOW), cellWord(at, TROUBLE_TIME_HIGH), recovered);
+        return new Tally(0, Elapsed.ZERO, 0, recovered, time, rearms, fields.count(cellWord(at, TROUBLE_FAILED)));
     }
 
-    private Steps decodeSteps(int at) throws BadSegmentException {
-        return new Steps(
-                count(cellWord(at, STEPS_COUNT)),
-                count(cellWord(at, STEPS_TOKENS)),
-                count(cellWord(at, STEPS_TIMED_TOKENS)),
-                nanos(cellWord(at, STEPS_NANOS)),
-                nanos(cellWord(at, STEPS_OUTSIDE_NANOS)),
-                nanos(cellWord(at, STEPS_EXAMINED_NANOS)),
-                Histogram.EMPTY);
-    }
+
 
     private void addClean(int at) throws BadSegmentException {
         Tally tally = decodeClean(at);
@@ -285,31 +286,39 @@ final class Decoder {
     }
 
     private void addVariant(int at) throws BadSegmentException {
-        Tally tally = follow(cleanCells, at + VARIANT_CELL);
+        Tally tally = fields.follow(cleanCells, at + VARIANT_CELL);
         int record = image.int32(at + VARIANT_CELL);
         cleanCells.remove(record);
-        Cell cell = follow(keys, record + CELL_KEY);
+        Cell cell = fields.follow(keys, record + CELL_KEY);
         require(!cell.isBatched(), "a batch has a variant");
-        Variant variant = new Variant(cell, follow(specs, at + VARIANT_SPEC));
-        follow(workloads, record + CELL_WORKLOAD).variants.merge(variant, tally, Tally::plus);
-    }
+        Variant variant = new Variant(cell, fields.follow(specs, at + VARIANT_SPEC));
+        variants.put(record, variant);
+fields.follow(workloads, record + CELL_WORKLOAD).variants.merge(variant, tally, Tally::plus);}
+
+private void addUntimed(int at) throws BadSegmentException { int record = image.int32(at + UNTIMED_CELL);
+Variant variant = variants.get(record);
+require(variant != null || cleanCells.get(record) != null, "a record refers to one that is not there");
+Tally tally = Tally.untimed(fields.count(at + UNTIMED_COUNT));
+addToCell(record, tally);
+if (variant != null) { fields.follow(workloads, record + CELL_WORKLOAD).variants.merge(variant, tally, Tally::plus); } }
+
+private void addFact(int at) throws BadSegmentException { Map<String, String> facts = fields.follow(workloads, at + FACT_WORKLOAD).facts;
+String name = fields.follow(texts, at + FACT_NAME);
+if (image.int32(at + FACT_VALUE) == 0) { facts.remove(name); } else { facts.put(name, fields.follow(texts, at + FACT_VALUE)); } }
 
     private void addToCell(int at, Tally tally) throws BadSegmentException {
-        follow(workloads, at + CELL_WORKLOAD).cells.merge(follow(keys, at + CELL_KEY), tally, Tally::plus);
+        fields.follow(workloads, at + CELL_WORKLOAD).cells.merge(fields.follow(keys, at + CELL_KEY), tally, Tally::plus);
     }
 
-    private void addSteps(int workloadField, Steps steps) throws BadSegmentException {
-        WorkloadParts workload = follow(workloads, workloadField);
-        workload.steps = workload.steps.plus(steps);
-    }
+
 
     private void addSuccession(int at) throws BadSegmentException {
         Replays.Succession succession = new Replays.Succession(
-                follow(keys, at + SUCCESSION_KEY).key(),
-                follow(keys, at + SUCCESSION_AFTER).key());
-        follow(workloads, at + SUCCESSION_WORKLOAD)
+                fields.follow(keys, at + SUCCESSION_KEY).key(),
+                fields.follow(keys, at + SUCCESSION_AFTER).key());
+        fields.follow(workloads, at + SUCCESSION_WORKLOAD)
                 .successions
-                .merge(succession, count(at + SUCCESSION_COUNT), Math::addExact);
+                .merge(succession, fields.count(at + SUCCESSION_COUNT), Math::addExact);
     }
 
     private void decodeSlots(int at) throws BadSegmentException {
@@ -340,8 +349,8 @@ final class Decoder {
                     Instant.EPOCH.plusNanos(image.word(slot + INCIDENT_UNIX_NANOS)),
                     cell,
                     upperHalf(slot + INCIDENT_OUTCOME) != 0,
-                    nanos(slot + INCIDENT_NANOS),
-                    count(slot + INCIDENT_REARMS),
+                    fields.nanos(slot + INCIDENT_NANOS),
+                    fields.count(slot + INCIDENT_REARMS),
                     Optional.ofNullable(keys.get(image.int32(slot + INCIDENT_OUTCOME)))
                             .map(Cell::key)));
         }
@@ -352,51 +361,18 @@ final class Decoder {
     }
 
     private NameList list(int field) throws BadSegmentException {
-        return image.int32(field) == 0 ? NameList.ALL : NameList.parse(follow(texts, field));
+        return image.int32(field) == 0 ? NameList.ALL : NameList.parse(fields.follow(texts, field));
     }
 
-    private <T> T follow(Records<T> records, int field) throws BadSegmentException {
-        T record = records.get(image.int32(field));
-        require(record != null, "a record refers to one that is not there");
-        return Objects.requireNonNull(record);
-    }
 
-    private Histogram histogram(int at, int buckets) throws BadSegmentException {
-        long[] counts = new long[buckets];
-        for (int i = 0; i < buckets; i++) {
-            counts[i] = count(at + COUNTS_COUNTS + i * Long.BYTES);
-        }
-        return Histogram.of(counts);
-    }
 
-    private static int cellWord(int record, int index) {
-        return record + CELL_COPIES + index * Long.BYTES;
-    }
 
-    private long count(int offset) throws BadSegmentException {
-        long count = image.word(offset);
-        require(count >= 0 && count <= MOST_COUNT - counted, "a count is impossible");
-        counted += count;
-        return count;
-    }
 
-    private Elapsed nanos(int offset) throws BadSegmentException {
-        require(image.word(offset) >= 0, "a time is impossible");
-        return Elapsed.ofNanos(image.word(offset));
-    }
 
-    private Elapsed time(int low, int high, long samples) throws BadSegmentException {
-        // What fits in a long is less than one sample may be.
-        if (samples > 0 && image.word(high) == 0 && image.word(low) >= 0) {
-            return Elapsed.ofFemtos(image.word(low));
-        }
-        BigInteger femtos = new BigInteger(
-                1,
-                ByteBuffer.allocate(2 * Long.BYTES)
-                        .putLong(image.word(high))
-                        .putLong(image.word(low))
-                        .array());
-        require(femtos.compareTo(MOST_FEMTOS_EACH.multiply(BigInteger.valueOf(samples))) <= 0, "a time is impossible");
-        return new Elapsed(femtos);
-    }
+
+
+
+
+
+
 }

@@ -1,5 +1,6 @@
 package io.ttcensus.bindings.segment;
 
+import io.ttcensus.census.model.Facts;
 import io.ttcensus.census.model.Cell;
 import io.ttcensus.census.model.Clock;
 import io.ttcensus.census.model.Losses;
@@ -25,7 +26,8 @@ final class WorkloadParts {
     final Map<String, Histogram> durations = new HashMap<>();
     final Map<Replays.Succession, Long> successions = new LinkedHashMap<>();
     final List<Replays.Incident> incidents = new ArrayList<>();
-    Steps steps = Steps.NONE;
+    final Map<String, String> facts = new HashMap<>();
+Steps steps = Steps.NONE;
     private final Losses losses;
 
     WorkloadParts(String name, Clock clock, Losses losses) {
@@ -36,6 +38,6 @@ final class WorkloadParts {
 
     Workload workload(Settings settings) {
         return new Workload(
-                name, clock, cells, durations, steps, losses, new Replays(successions, incidents), settings, variants);
+                name, clock, cells, durations, steps, losses, new Replays(successions, incidents), settings.with(new Facts(facts)), variants);
     }
 }

@@ -32,7 +32,7 @@ class LayoutTest {
             entry("BRACKETS", "brackets_record"),
             entry("BRACKET", "bracket"),
             entry("INCIDENTS", "incidents_record"),
-            entry("INCIDENT", "incident"));
+            entry("INCIDENT", "incident"), entry("UNTIMED", "untimed_record"), entry("SPELLS", "spells_record"), entry("SPELL", "spell"), entry("FACT", "fact_record"));
 
     private static final Map<String, String> SPELLED_OUT = Map.of(
             "MAGIC", "SEGMENT_MAGIC",
@@ -43,7 +43,7 @@ class LayoutTest {
             "FIELDS", "sizeof(struct record)",
             "COPY_BYTES", "sizeof(word[CELL_WORDS])",
             "BRACKET_BYTES", "sizeof(struct bracket)",
-            "INCIDENT_BYTES", "sizeof(struct incident)");
+            "INCIDENT_BYTES", "sizeof(struct incident)", "SPELL_BYTES", "sizeof(struct spell)");
 
     @Test
     void everyJavaConstantEqualsTheCCompilersValue(@TempDir Path folder) throws Exception {

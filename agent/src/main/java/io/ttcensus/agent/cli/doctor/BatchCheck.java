@@ -1,5 +1,6 @@
 package io.ttcensus.agent.cli.doctor;
 
+import io.ttcensus.census.model.Facts;
 import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.bindings.segment.BadSegmentException;
 import io.ttcensus.bindings.segment.SegmentContents;
@@ -43,7 +44,7 @@ final class BatchCheck {
                         NameList.parse(environment.get(FAMILIES)),
                         NameList.ALL,
                         seen.nameBytes(),
-                        seen.familiesSeen())));
+                        seen.familiesSeen(), Facts.NONE)));
         workloads.forEach(workload ->
                 findings.addAll(judge("In workload " + BadInputException.quote(workload.name()), workload.settings())));
         return findings.isEmpty() ? List.of(Finding.ok("Nothing is batched")) : findings;

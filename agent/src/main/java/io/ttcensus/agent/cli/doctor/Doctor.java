@@ -15,7 +15,7 @@ public final class Doctor {
     private Doctor() {}
 
     /** {@code environment} stands for that of a decode started from the same shell. */
-    public static Diagnosis examine(AgentOptions options, Map<String, String> environment) {
+    public static Diagnosis examine(AgentOptions options, Map<String, String> environment, Optional<String> python) {
         HostFiles host = new HostFiles(options.root());
         DriverCheck driver = new DriverCheck(host);
         CardCheck cards = new CardCheck(host, driver.sensorsAreSafe(), CardCheck.PATIENCE);
@@ -34,7 +34,8 @@ public final class Doctor {
         checks.put("clock", List.of(ClockCheck.examine(host)));
         checks.put("batch-filter", BatchCheck.examine(options.segments(), environment));
 
-        List<Diagnosis.Entry> entries = new ArrayList<>();
+        python.ifPresent(given -> checks.put("times", PythonCheck.examine(given, environment)));
+List<Diagnosis.Entry> entries = new ArrayList<>();
         checks.forEach((check, findings) -> findings.forEach(each -> entries.add(new Diagnosis.Entry(check, each))));
         return new Diagnosis(entries);
     }

@@ -1,5 +1,6 @@
 package io.ttcensus.agent.source.ledger;
 
+import java.util.Map;
 import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.agent.io.OptionalFiles;
 import io.ttcensus.agent.source.CollectorStatus;
@@ -169,14 +170,13 @@ public final class Ledger implements AutoCloseable {
                                 workload.steps().steps() > 0,
                                 update.contents().writer())))
                 .toList();
-        Supplier<Stream<Census>> parts = recent.parts(nowNanos);
+        Map<String, Double> stepsInFlight = updates.stream().filter(SegmentWatch.Update::alive).flatMap(update -> update.contents().openSteps().stream()).collect(Collectors.toMap(open -> names.distinctName(open.workload(), open.clock()), open -> Math.max(0, nowNanos - open.startNanos()) / 1e9, Math::max));
+Supplier<Stream<Census>> parts = recent.parts(nowNanos);
         return new Snapshot(
                 total,
                 () -> Census.sum(Stream.concat(Stream.of(names), parts.get())).withDistinctNames(),
                 activity.observe(total, nowNanos),
-                inFlight,
-                running,
-                (int) updates.stream().filter(SegmentWatch.Update::alive).count(),
+                inFlight, stepsInFlight, running, (int) updates.stream().filter(SegmentWatch.Update::alive).count(),
                 state.skipped(),
                 state.pruned(),
                 statuses);

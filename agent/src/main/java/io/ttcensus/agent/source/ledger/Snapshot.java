@@ -15,13 +15,13 @@ import java.util.function.Supplier;
  *
  * @param census with distinct names, by which the rest refer to its workloads
  * @param recent adds up the rows and steps of the recent window, when someone asks
+ * @param stepsInFlight the age of each workload's oldest unfinished step, in seconds
  */
 public record Snapshot(
         Census census,
         Supplier<Census> recent,
         Map<String, Activity> activities,
-        List<InFlight> inFlight,
-        List<Running> running,
+        List<InFlight> inFlight, Map<String, Double> stepsInFlight, List<Running> running,
         int liveSegments,
         Map<BadSegmentException.Reason, Long> skipped,
         long pruned,
@@ -38,6 +38,6 @@ public record Snapshot(
                 .map(status -> new CollectorStatus(status.collector(), false, status.durationSeconds()))
                 .toList();
         return new Snapshot(
-                census, () -> Census.EMPTY, Map.of(), inFlight, running, liveSegments, skipped, pruned, failed);
+                census, () -> Census.EMPTY, Map.of(), inFlight, stepsInFlight, running, liveSegments, skipped, pruned, failed);
     }
 }

@@ -1,5 +1,7 @@
 package io.ttcensus.agent.view.text;
 
+import io.ttcensus.census.analysis.Provenance;
+import java.util.stream.Stream;
 import io.ttcensus.census.analysis.Answers;
 import io.ttcensus.census.analysis.Chips;
 import io.ttcensus.census.analysis.Pace;
@@ -22,20 +24,15 @@ final class AnswerBlocks {
 
     private AnswerBlocks() {}
 
-    static List<Block> pace(Answers answers) {
-        Pace pace = answers.pace();
-        return pace.tokensPerSecond().stream()
-                .<Block>mapToObj(rate ->
-                        new Block.Paragraph(Units.number(rate) + " tokens a second" + steps(pace) + percentiles(pace)))
-                .toList();
-    }
+static List<Block> pace(Answers answers) { String provenance = String.join(" ", Provenance.sentences(answers));
+return Stream.concat(Provenance.pace(answers).stream(), Stream.of(provenance).filter(text -> !text.isEmpty())).<Block>map(Block.Paragraph::new).toList(); }
 
     static List<Block> chips(Answers answers) {
         Chips chips = answers.chips();
         if (!chips.areSeveral()) {
             return List.of();
         }
-        Pace pace = answers.pace();
+        Pace pace = answers.chipPace();
         String each = pace.hasTokens() ? " a token" : "";
         List<Block> blocks = new ArrayList<>(List.of(new Block.Heading(2, "Chips")));
         chips.sentences(pace).forEach(sentence -> blocks.add(new Block.Paragraph(sentence)));
@@ -81,18 +78,7 @@ final class AnswerBlocks {
         return blocks;
     }
 
-    private static String percentiles(Pace pace) {
-        String known = Pace.PERCENTILES.stream()
-                .flatMap(percentile -> pace.stepSeconds(percentile).stream()
-                        .mapToObj(seconds -> "p" + percentile + " " + Units.time(seconds)))
-                .collect(Collectors.joining(", "));
-        return known.isEmpty() ? "" : "; step time " + known;
-    }
 
-    private static String steps(Pace pace) {
-        return pace.stepsPerSecond().stream()
-                .filter(_ -> pace.isBatched())
-                .mapToObj(rate -> ", in " + Units.number(rate) + " steps a second")
-                .collect(Collectors.joining());
-    }
+
+
 }

@@ -1,5 +1,7 @@
 package io.ttcensus.agent.view.text;
 
+import java.util.Comparator;
+import io.ttcensus.census.analysis.OpLimits;
 import io.ttcensus.census.analysis.Answers;
 import io.ttcensus.census.analysis.Causes;
 import io.ttcensus.census.analysis.Column;
@@ -21,7 +23,7 @@ final class CauseBlocks {
 
     static List<Block> lead(Answers answers) {
         Optional<String> causes =
-                Optional.of(answers.causes()).filter(Causes::areKnown).map(known -> "Causes: " + known.summary() + ".");
+                Optional.of(answers.causes()).filter(known -> known.areKnown() && !known.shares().isEmpty()).map(known -> "Causes: " + known.summary() + ".");
         return Stream.of(answers.limitSentence(), causes)
                 .flatMap(Optional::stream)
                 .<Block>map(Block.Paragraph::new)
@@ -59,24 +61,18 @@ final class CauseBlocks {
         if (!causes.areKnown()) {
             return List.of();
         }
-        List<Block> blocks = new ArrayList<>(List.of(
-                new Block.Heading(2, answers.chips().areSeveral() ? "Causes, summed over all chips" : "Causes"),
-                new TableOf<>(causes.shares())
-                        .text("cause", each -> each.cause().label())
-                        .figure("time", each -> Units.time(each.time()))
-                        .figure("share", each -> Units.percent(each.share()))
-                        .text("meaning", each -> each.cause().meaning)
-                        .build()));
-        causes.notes().forEach(note -> blocks.add(new Block.Paragraph(note)));
-        List<VariantAnswer> variants = CensusBlocks.costliestFirst(causes.variants(), VariantAnswer::total);
+        List<Block> blocks = new ArrayList<>();
+if (!causes.shares().isEmpty()) { blocks.add(new Block.Heading(2, answers.chips().areSeveral() ? "Causes, summed over all chips" : "Causes"));
+blocks.add(new TableOf<>(causes.shares()).text("cause", each -> each.cause().label()).figure("time", each -> Units.time(each.time())).figure("share", each -> Units.percent(each.share())).text("meaning", each -> each.cause().meaning).build()); }
+causes.notes().forEach(note -> blocks.add(new Block.Paragraph(note)));
+        List<VariantAnswer> variants = causes.variants().stream().sorted(Comparator.comparing((VariantAnswer each) -> each.total().time()).thenComparing(each -> each.limits().map(OpLimits::seconds).orElse(0.0) * (double) each.total().plainOps()).reversed()).toList();
         int shown = most == Integer.MAX_VALUE ? most : Math.min(most, VARIANTS_SHOWN);
         blocks.add(new Block.Heading(2, "Variants"));
         blocks.add(new Block.Outline(variants.stream()
                 .limit(shown)
                 .map(each -> new Block.Item(
                         each.opName() + ": " + each.description(),
-                        List.of(Column.SHARE.text(each.total(), answers.basis()) + " of the time, "
-                                + each.cause().label() + ": " + each.measures())))
+                        List.of((each.total().ops() == 0 ? "" : Column.SHARE.text(each.total(), answers.basis()) + " of the time, " + each.cause().label() + ": ") + each.measures())))
                 .toList()));
         blocks.addAll(CensusBlocks.more(variants.size() - shown, "cheaper variant"));
         return blocks;

@@ -23,14 +23,17 @@ final class CensusBlocks {
 
     static List<Block> totals(Answers answers) {
         Workload workload = answers.workload();
-        String chips = answers.chips().areSeveral() ? " over all chips" : "";
+        Tally total = answers.counted().total();
+String clean = Units.count(total.ops(), "clean descriptor") + " in " + Units.time(total.time());
+String untimed = Units.count(total.untimedOps(), "untimed descriptor");
+String counts = total.untimedOps() == 0 ? clean : total.ops() == 0 ? untimed : clean + " and " + untimed;
+String chips = answers.chips().areSeveral() ? " over all chips" : "";
         String steps = workload.steps().steps() == 0
                 ? ""
                 : "; " + Units.count(workload.steps().steps(), "step") + ", "
                         + Units.count(workload.steps().tokens(), "token");
         List<Block> blocks = new ArrayList<>();
-        blocks.add(new Block.Paragraph(Units.count(answers.total().ops(), "clean descriptor") + " in "
-                + Units.time(answers.total().time()) + chips + steps));
+        blocks.add(new Block.Paragraph(counts + chips + steps));
         blocks.add(new Block.Paragraph(Notices.losses(workload)));
         Notices.warnings(workload).forEach(warning -> blocks.add(new Block.Paragraph("Warning: " + warning)));
         return blocks;
@@ -38,7 +41,7 @@ final class CensusBlocks {
 
     static List<Block> families(Answers answers) {
         Breakdown breakdown = answers.breakdown();
-        Column.Basis basis = new Column.Basis(answers.pace(), breakdown.total().time());
+        Column.Basis basis = new Column.Basis(answers.chipPace(), breakdown.total().time());
         TableOf<Breakdown.Part> table = new TableOf<>(breakdown.families()).text("family", Breakdown.Part::name);
         return List.of(
                 new Block.Heading(2, breakdown.scoped("Families")),
@@ -67,9 +70,10 @@ final class CensusBlocks {
                                 + Units.time(summary.most()) + " in one. The fewest that cover it: " + covering + "."),
                 addTimes(table, Row::total, answers.basis())
                         .figure("heat", row -> summary.heatOf(row.key()).label())
-                        .figuresUnlessZero(Row::total, answers.basis(), Column.REPLAYS, Column.FAILED)
+                        .figuresUnlessZero(Row::total, answers.basis(), Column.REPLAYS, Column.FAILED, Column.UNTIMED)
                         .build()));
-        blocks.addAll(more(summary.rows() - most, "cheaper row"));
+        if (summary.total().isZero()) { blocks.remove(1); }
+blocks.addAll(more(summary.rows() - most, "cheaper row"));
         return blocks;
     }
 
@@ -87,9 +91,9 @@ final class CensusBlocks {
                 : List.of(new Block.Paragraph("and " + Units.count(count, noun) + ", which --rows 0 shows"));
     }
 
-    /** Where there are tokens, a token's time stands in the place of the whole. */
-    private static <T> TableOf<T> addTimes(TableOf<T> table, Function<T, Tally> tally, Column.Basis basis) {
-        return basis.pace().hasTokens()
+    /** Where there are tokens, a token's time stands in the place of the whole, and with a batch a step's. */
+    private static <T> TableOf<T> addTimes(TableOf<T> table, Function<T, Tally> tally, Column.Basis basis) { if (basis.pace().isBatched()) { return table.figures(tally, basis, Column.OPS, Column.OPS_PER_STEP, Column.TIME_PER_STEP, Column.SHARE); }
+return basis.pace().hasTokens()
                 ? table.figures(tally, basis, Column.OPS, Column.OPS_PER_TOKEN, Column.TIME_PER_TOKEN, Column.SHARE)
                 : table.figures(tally, basis, Column.OPS, Column.TIME, Column.SHARE);
     }
@@ -113,8 +117,7 @@ final class CensusBlocks {
 
     static <T> List<T> costliestFirst(List<T> items, Function<T, Tally> tally) {
         return items.stream()
-                .sorted(Comparator.comparing((T item) -> tally.apply(item).time())
-                        .reversed())
+                .sorted(Comparator.comparing((T item) -> tally.apply(item).time()).thenComparing(item -> tally.apply(item).untimedOps()).reversed())
                 .toList();
     }
 }

@@ -1,5 +1,6 @@
 package io.ttcensus.agent.view.top;
 
+import io.ttcensus.census.analysis.Provenance;
 import io.ttcensus.agent.view.text.PlainText;
 import io.ttcensus.agent.view.text.TableOf;
 import io.ttcensus.agent.view.top.Line.Tone;
@@ -43,16 +44,18 @@ final class Panels {
         Losses losses = answers.workload().losses();
         long dropped = losses.count(Loss.Kind.DROPPED);
         long invalid = losses.count(Loss.Kind.INVALID);
-        Tally total = answers.total();
+        Tally total = answers.counted().total();
         String counts = "dropped " + Units.count(dropped) + "  invalid " + Units.count(invalid) + "  re-arms "
                 + Units.count(total.rearms()) + "  failed " + Units.count(total.failedOps()) + "  clean "
                 + Units.count(total.ops());
-        return List.of(
-                new Line(counts, dropped + invalid + total.failedOps() > 0 ? Tone.WARNING : Tone.PLAIN),
-                new Line(pace(answers.pace(), activity), Tone.HEADING));
+        String untimed = total.untimedOps() == 0 ? "" : "  untimed " + Units.count(total.untimedOps());
+List<Line> lines = new ArrayList<>(List.of(new Line(counts + untimed, dropped + invalid + total.failedOps() > 0 ? Tone.WARNING : Tone.PLAIN), new Line(pace(answers, activity), Tone.HEADING)));
+List<String> provenance = Provenance.sentences(answers);
+if (!provenance.isEmpty()) { lines.add(Line.plain(String.join(" ", provenance))); }
+return lines;
     }
 
-    private static String pace(Pace all, Optional<Activity> activity) {
+    private static String pace(Answers answers, Optional<Activity> activity) { Pace all = answers.pace();
         String now = activity.map(known -> known.tokensPerSecond().isPresent()
                         ? Units.number(known.tokensPerSecond().getAsDouble()) + " tokens a second now; "
                         : known.state() == Activity.State.IDLE ? "idle; " : "running; ")
@@ -60,7 +63,7 @@ final class Panels {
         if (all.tokensPerSecond().isEmpty()) {
             return now + "no timed steps";
         }
-        return now + Units.number(all.tokensPerSecond().getAsDouble()) + " tokens a second overall"
+        return now + Units.number(answers.throughputTokensPerSecond().orElse(all.tokensPerSecond().getAsDouble())) + " tokens a second overall"
                 + all.stepSeconds(99).stream()
                         .mapToObj(seconds -> "; step p99 " + Units.time(seconds))
                         .findFirst()
@@ -118,7 +121,7 @@ final class Panels {
         int cells = columns < WIDE ? BAR_CELLS / 2 : BAR_CELLS;
         return lines(new TableOf<>(parts)
                 .text(breakdown.scoped("family"), Part::name)
-                .figure(answers.pace().hasTokens() ? "a token" : "time", part -> Units.time(part.seconds()))
+                .figure(answers.chipPace().hasTokens() ? "a token" : "time", part -> Units.time(part.seconds()))
                 .text("", part -> longest == 0 ? "" : "█".repeat((int) Math.round(cells * part.seconds() / longest)))
                 .figure("fixed", part -> coefficient(part.fit(), Fit.Line::fixedSeconds))
                 .figure("per tile", part -> coefficient(part.fit(), Fit.Line::perTileSeconds))
@@ -139,7 +142,7 @@ final class Panels {
                 .findFirst();
         return answers.causes().areKnown()
                 ? List.of(Line.plain(
-                        limit.orElse("") + "causes: " + answers.causes().summary()))
+                        limit.orElse("") + "causes: " + (answers.causes().shares().isEmpty() ? "none without times" : answers.causes().summary())))
                 : List.of();
     }
 

@@ -1,5 +1,6 @@
 package io.ttcensus.agent.source.ledger;
 
+import io.ttcensus.census.model.Variant;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ttcensus.census.model.Cell;
@@ -79,4 +80,13 @@ class RecentWindowTest {
                 .forEach(workload -> counts.put(workload.name(), List.of(workload.cells(), workload.steps())));
         return counts;
     }
+
+@Test
+void variantsLeaveTheWindowWithTheirRows() { Cell cell = Cell.unbatched(new Key("Matmul", "-", 1), 0);
+Tally tally = Tally.clean(Elapsed.ofNanos(5)).plus(Tally.untimed(2));
+RecentWindow window = new RecentWindow(Duration.ofSeconds(30));
+window.add("segment", Census.EMPTY, Census.of(Workload.of("w", Clock.KERNEL, Map.of(cell, tally), Steps.NONE).withVariants(Map.of(new Variant(cell, "cores=1"), tally))), 0);
+
+assertThat(Census.sum(window.parts(5_000_000_000L).get()).workloads().getFirst().variants()).containsValue(tally);
+assertThat(Census.sum(window.parts(60_000_000_000L).get()).workloads()).allMatch(workload -> workload.cells().isEmpty() && workload.variants().isEmpty()); }
 }

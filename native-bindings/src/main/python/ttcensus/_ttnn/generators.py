@@ -1,0 +1,206 @@
+"""Wraps the methods through which vLLM and the demos run a model, in whichever classes have them.
+
+A model's class has no one module or base. It is found among all classes when the program makes a call that is new,
+which loading its weights always does.
+"""
+
+from __future__ import annotations
+
+import functools
+import inspect
+import math
+import sys
+import types
+from typing import Any, Callable, Iterator
+
+from .._naming import learn_model
+from .._process import Feature
+from .session import Sessions
+from .steps import Step, Steps
+from .waits import Waits
+from .work import Kind
+
+_DECODE = ("decode_forward", "decode_forward_text")
+_PREFILL = ("prefill_forward", "prefill_forward_text")
+_READ, _PROCESS = "read_decode_output", "process_decode_output_host"
+_WARM_UP = ("warmup", "_warmup", "warm_up", "compile_or_warm_up")
+_USUAL_PARAMETERS = ["tokens", "start_pos"]
+
+_Argument = Callable[[str], Any]
+
+
+def _callers() -> Iterator[types.CodeType]:
+    frame: types.FrameType | None = sys._getframe(1)
+    while frame is not None:
+        yield frame.f_code
+        frame = frame.f_back
+
+
+def is_warming_up() -> bool:
+    return any(code.co_name.startswith(_WARM_UP) for code in _callers())
+
+
+class Generators:
+    def __init__(self, sessions: Sessions, steps: Steps, waits: Waits) -> None:
+        self._sessions = sessions
+        self._steps = steps
+        self._waits = waits
+        self._counting = Feature("the batch size is unknown, so each step counts as one token")
+        self._modules = 0
+        self._met: set[types.CodeType] = set()
+
+    def discover(self) -> None:
+        if not self._steps.is_in_call():
+            self._steps.feature.run(self._discover)
+
+    def _discover(self) -> None:
+        running = {code for code in _callers() if code.co_name in _DECODE + _PREFILL} - self._met
+        if running or len(sys.modules) != self._modules:
+            self._met |= running
+            self._modules = len(sys.modules)
+            for found in _classes():
+                if any(name in vars(found) for name in (*_DECODE, *_PREFILL, _READ, _PROCESS)) and _generates(found):
+                    self._wrap_class(found)
+
+    def _wrap_class(self, generator: type) -> None:
+        handlers: list[tuple[tuple[str, ...], Callable[..., Step], Callable[..., None]]] = [
+            (_DECODE, self._begin_decode, self._submitted),
+            (_PREFILL, self._begin_prefill, self._ended),
+            ((_READ,), self._begin_reading, self._read),
+            ((_PROCESS,), self._begin_reading, self._processed),
+        ]
+        for name, before, after in ((name, before, after) for names, before, after in handlers for name in names):
+            real = vars(generator).get(name)
+            if isinstance(real, types.FunctionType) and not hasattr(real, "_ttcensus"):
+                setattr(generator, name, self._wrapper(real, before, after))
+
+    def _wrapper(
+        self, real: Any, before: Callable[[_Argument], Step], after: Callable[[Step, Any, _Argument, Any], None]
+    ) -> Callable[..., Any]:
+        steps, feature, read = self._steps, self._steps.feature, _reader(real)
+
+        @functools.wraps(real)
+        def call(generator: Any, /, *arguments: Any, **keywords: Any) -> Any:
+            argument, step = functools.partial(read, arguments, keywords), None
+            if not steps.is_in_call():
+                feature.run(learn_model, generator)
+                step = feature.run(before, argument)
+            if step is None:
+                return real(generator, *arguments, **keywords)
+            try:
+                result = real(generator, *arguments, **keywords)
+            except BaseException:
+                steps.leave(step, succeeded=False)
+                raise
+            steps.leave(step, succeeded=True)
+            feature.run(after, step, generator, argument, result)
+            return result
+
+        call._ttcensus = True  # type: ignore[attr-defined]
+        return call
+
+    def _begin_decode(self, argument: _Argument) -> Step:
+        if is_warming_up():
+            return self._steps.begin(Kind.OTHER, 0, -1.0, is_step=False)
+        users = self._counting.run(_live_users, argument)
+        if users is None and self._sessions.current is not None:
+            self._sessions.current.sink.state_batch_unknown()
+        return self._steps.begin(Kind.DECODE, *(users or (1, -1.0)))
+
+    def _begin_prefill(self, argument: _Argument) -> Step:
+        if is_warming_up():
+            return self._steps.begin(Kind.OTHER, 0, -1.0, is_step=False)
+        return self._steps.begin(Kind.PREFILL, self._counting.run(_prompt_tokens, argument) or 1, -1.0)
+
+    def _begin_reading(self, _argument: _Argument) -> Step:
+        return self._steps.begin(Kind.OTHER if is_warming_up() else Kind.DECODE, 0, -1.0, is_step=False)
+
+    def _ended(self, step: Step, *_: Any) -> None:
+        self._steps.end(step)
+
+    def _submitted(self, step: Step, _generator: Any, argument: _Argument, result: Any) -> None:
+        if argument("read_from_device") is False and not _is_on_host(result):
+            self._steps.await_read(step, result)
+        else:
+            self._steps.end(step)
+
+    def _read(self, _reading: Step, generator: Any, argument: _Argument, result: Any) -> None:
+        step = self._steps.oldest_unread(lambda each: each.events is None)
+        is_split = argument("async_read") and isinstance(result, tuple) and len(result) == 2
+        if step is not None and is_split:
+            step.output = None if _is_on_host(result[0]) or not hasattr(generator, _PROCESS) else result[0]
+            step.events = list(result[1] or ())
+        if step is not None and (not is_split or (step.output is None and not step.events)):
+            self._steps.was_read(step)
+
+    def _processed(self, reading: Step, _generator: Any, argument: _Argument, _result: Any) -> None:
+        output, has_waited = argument("output"), self._waits.count > reading.waits[0]
+        step = self._steps.oldest_unread(lambda each: each.output is output)
+        self._steps.was_read(step or self._steps.oldest_unread(lambda each: has_waited and each.events is None))
+
+
+def _classes() -> Iterator[type]:
+    seen, waiting = set(), [object]
+    while waiting:
+        for found in type.__subclasses__(waiting.pop()):
+            if id(found) not in seen:
+                seen.add(id(found))
+                waiting.append(found)
+                yield found
+
+
+def _generates(found: type) -> bool:
+    """A model's layers have methods of the same names, which take activations and not tokens."""
+    methods = [vars(base)[name] for base in found.__mro__ for name in _DECODE if name in vars(base)]
+    functions = [method for method in methods if isinstance(method, types.FunctionType)]
+    is_served = bool(functions) and any(hasattr(found, name) for name in (_READ, "initialize_vllm_model"))
+    return is_served or any("tokens" in inspect.signature(function).parameters for function in functions)
+
+
+def _reader(method: Any) -> Callable[[tuple[Any, ...], dict[str, Any], str], Any]:
+    """Finds a call's argument by name. "output" is the first, whatever it is called."""
+    parameters = list(inspect.signature(method).parameters.values())[1:]
+    named = [each.name for each in parameters if each.kind in (each.POSITIONAL_ONLY, each.POSITIONAL_OR_KEYWORD)]
+    places = {name: place for place, name in enumerate(named or _USUAL_PARAMETERS)}
+    defaults = {each.name: each.default for each in parameters if each.default is not each.empty}
+
+    def read(arguments: tuple[Any, ...], keywords: dict[str, Any], name: str) -> Any:
+        if name == "output":
+            return next(iter(arguments or keywords.values()), None)
+        place = places.get(name, len(arguments))
+        return arguments[place] if place < len(arguments) else keywords.get(name, defaults.get(name))
+
+    return read
+
+
+def _numbers(values: Any) -> list[int]:
+    listed = values.tolist() if hasattr(values, "tolist") else values
+    if not isinstance(listed, (list, tuple)):
+        return [int(listed)]
+    return list(listed) if set(map(type, listed)) == {int} else [each for part in listed for each in _numbers(part)]
+
+
+def _shape(tokens: Any) -> tuple[int, ...]:
+    return tuple(tokens.shape) if hasattr(tokens, "shape") else (len(tokens), len(_numbers(tokens[0])))
+
+
+def _live_users(argument: _Argument) -> tuple[int, float]:
+    """Their number and their mean position. An unused slot of the batch has the position -1."""
+    given = argument("start_pos")
+    given = argument("current_pos") if given is None else given
+    positions = [given] * _shape(argument("tokens"))[0] if isinstance(given, int) else _numbers(given)
+    live = [position for position in positions if position >= 0]
+    return len(live), sum(live) / len(live) if live else -1.0
+
+
+def _prompt_tokens(argument: _Argument) -> int:
+    """Without those that a cache of prefixes already holds."""
+    lengths, cached = argument("prompt_lens"), argument("start_pos")
+    if lengths is None:
+        return math.prod(_shape(argument("tokens")))
+    return max(0, sum(_numbers(lengths)) - (0 if cached is None else sum(max(0, each) for each in _numbers(cached))))
+
+
+def _is_on_host(output: Any) -> bool:
+    parts = output if isinstance(output, tuple) else (output,)
+    return all(part is None or type(part).__module__.startswith(("torch", "numpy")) for part in parts)

@@ -1,0 +1,195 @@
+"""Wraps ttnn's ops. A wrapper returns and raises what the real call does.
+
+Describing a call takes tens of microseconds. So a call is recognised by its place in the program and its tensors'
+sizes, and only some of its repeats are described again. A place where that gives another answer is described each time.
+"""
+
+from __future__ import annotations
+
+import functools
+import inspect
+import sys
+from threading import get_ident
+from typing import Any, Callable, Hashable, NamedTuple
+
+from .._process import Feature
+from .describe import Call, Seen, call_of, inputs_of, programs_of, see, tensors_in
+from .names import Graphs
+from .session import Sessions
+from .steps import Steps
+from .traces import Traces
+from .work import Work
+
+_CHECKS_AT_FIRST = 16
+_CALLS_BETWEEN_CHECKS = 127
+_MOST_REMEMBERED = 50_000
+# A model's layers may differ in nothing but the type of their weights.
+_WITH_WEIGHTS = frozenset(("ttnn.linear", "ttnn.matmul"))
+
+
+class _Site:
+    """Calls from one place, of tensors of one size. `works` goes by their programs' number and their output's size."""
+
+    __slots__ = ("checks", "is_steady", "trusted_calls", "works")
+
+    def __init__(self) -> None:
+        self.works: dict[Hashable, Work] = {}
+        self.trusted_calls = 0
+        self.checks = 0
+        self.is_steady = True
+
+
+class _Look(NamedTuple):
+    """A call's inputs, taken before it could free them. `call` is None if it has nothing on a device."""
+
+    call: Call | None
+    device: Any
+    is_graphed: bool = False
+
+
+class Ops:
+    def __init__(self, ttnn: Any, sessions: Sessions, steps: Steps, traces: Traces, meet: Callable[[], None]) -> None:
+        """`meet` is called at each call that is new."""
+        self.graphs = Graphs(ttnn)
+        self._ttnn = ttnn
+        self._sessions = sessions
+        self._steps = steps
+        self._traces = traces
+        self._meet = meet
+        self.feature = Feature("ops are no longer counted")
+        self._sites: dict[Hashable, _Site] = {}
+        self._graphed: dict[Call, list[str]] = {}
+        self._works: dict[Hashable, Work] = {}
+        self._claimed_id = 0
+        self._overlaps = 0
+
+    def install(self) -> None:
+        self.feature.run(self._wrap_all)
+
+    def _wrap_all(self) -> None:
+        decorators = self._ttnn.decorators
+        self._claimed_id = self._ttnn._ttnn.get_device_operation_id()
+        self._wrap(decorators.FastOperation)
+        if hasattr(decorators, "Operation"):
+            self._wrap(decorators.Operation)
+
+    def _wrap(self, operation_class: Any) -> None:
+        real, feature, sites, captures = operation_class.__call__, self.feature, self._sites, self._traces.captures
+        sessions, in_flight, next_id = self._sessions, self._sessions.calls_in_flight, self._sessions.next_id
+        group_now, tensor, caller = self._steps.group_now, self._ttnn.Tensor, sys._getframe
+        size = getattr(tensor, "volume", lambda each: tuple(each.padded_shape))
+
+        # Every call of an op takes this path, so it is in one piece.
+        @functools.wraps(real)
+        def call(operation: Any, /, *arguments: Any, **keywords: Any) -> Any:
+            if not feature.works:
+                return real(operation, *arguments, **keywords)
+            thread, site, look = get_ident(), None, None
+            try:
+                frame, name = caller(1), operation.python_fully_qualified_name
+                given = arguments or (*keywords.values(), None)
+                first, second = given[0], given[1] if len(given) > 1 else None
+                key = (
+                    name,
+                    id(frame.f_code),
+                    frame.f_lasti,
+                    size(first) if type(first) is tensor else id(keywords.get("device")),
+                    type(second) is tensor and (size(second), name in _WITH_WEIGHTS and second.dtype),
+                )
+                site = sites.get(key) or self._new_site(key)
+                site.trusted_calls -= 1
+                if site.trusted_calls < 0 or captures:
+                    look = self._look(operation, arguments, keywords, may_graph=True)
+                first_id, overlaps, is_outermost = next_id(), self._overlaps, thread not in in_flight
+                if is_outermost:
+                    in_flight[thread] = first_id
+                if len(in_flight) > 1:
+                    self._overlaps += 1
+            except Exception as error:
+                feature.fail(error)
+                site = None
+            if site is None:
+                return real(operation, *arguments, **keywords)
+            try:
+                result = real(operation, *arguments, **keywords)
+                try:
+                    last_id = next_id()
+                    if look is not None:
+                        look = self._checked(site, look)
+                    # Otherwise calls nested in this one, or on other threads, have taken ids too.
+                    if last_id > first_id >= self._claimed_id and overlaps == self._overlaps:
+                        outcome = (last_id - first_id, type(result) is tensor and size(result))
+                        work, session = site.works.get(outcome), sessions.current
+                        if look is not None or work is None or session is None:
+                            look = look or self._look(operation, arguments, keywords, may_graph=False)
+                            work, session = self._describe(site, look, outcome, result), sessions.current
+                        if work is not None and session is not None:
+                            if captures:
+                                self._traces.capture(first_id, work)
+                            else:
+                                unowned = first_id - max(self._claimed_id, self._traces.captured_id)
+                                session.feed.launches.append((first_id, work, group_now(thread), unowned))
+                            self._claimed_id = last_id
+                except Exception as error:
+                    feature.fail(error)
+                return result
+            finally:
+                if is_outermost:
+                    in_flight.pop(thread, None)
+                if look is not None and look.is_graphed:
+                    self.graphs.end()
+
+        operation_class.__call__ = call
+
+    def _new_site(self, key: Hashable) -> _Site:
+        if len(self._sites) + len(self._works) > _MOST_REMEMBERED:
+            self._sites.clear()
+            self._graphed.clear()
+            self._works.clear()
+        self._meet()
+        return self._sites.setdefault(key, _Site())
+
+    def _look(self, operation: Any, arguments: Any, keywords: dict[str, Any], *, may_graph: bool) -> _Look:
+        inputs = inputs_of(arguments, keywords)
+        device = self._device_of(inputs) or keywords.get("device")
+        if device is None and may_graph:
+            return _Look(None, None)
+        if device is not None:
+            self._sessions.use(device)
+        call = call_of(operation.python_fully_qualified_name, inputs, keywords)
+        is_alone = self._sessions.calls_in_flight.keys() <= {get_ident()}
+        is_new = may_graph and is_alone and bool(inputs) and call not in self._graphed
+        # An op that is written in Python calls others, which get graphs of their own.
+        is_composite = not getattr(operation, "is_cpp_operation", True) and inspect.isfunction(operation.function)
+        return _Look(call, device, is_new and not is_composite and self.graphs.begin(inputs[0]))
+
+    def _checked(self, site: _Site, look: _Look) -> _Look | None:
+        site.checks += 1
+        site.trusted_calls = _CALLS_BETWEEN_CHECKS if site.is_steady and site.checks >= _CHECKS_AT_FIRST else 0
+        if look.call is not None and look.is_graphed:
+            self._graphed[look.call] = self.graphs.end()
+        return None if look.call is None else look._replace(is_graphed=False)
+
+    def _describe(self, site: _Site, look: _Look, outcome: tuple[int, Any], result: Any) -> Work | None:
+        tensors = tensors_in((result,))
+        device = look.device or self._device_of(tensors)
+        if look.call is None or device is None:
+            return None
+        mesh = self._sessions.use(device)
+        outputs: tuple[Seen, ...] = tuple(map(see, tensors))
+        graphed = tuple(self._graphed.get(look.call, ()))
+        identity = (look.call, outputs, graphed, outcome[0], mesh.chips)
+        if identity not in self._works:
+            self._works[identity] = Work(programs_of(look.call, outputs, graphed, outcome[0], mesh.words), mesh.chips)
+        work = self._works[identity]
+        if site.works.setdefault(outcome, work) is not work:
+            site.is_steady, site.trusted_calls = False, 0
+        return work
+
+    def _device_of(self, tensors: list[Any]) -> Any:
+        """Asking a tensor on the host, or a freed one, for its device throws, which takes most of a millisecond."""
+        for tensor in tensors:
+            is_on_host = hasattr(tensor, "storage_type") and "HOST" in str(tensor.storage_type())
+            if not is_on_host and getattr(tensor, "is_allocated", lambda: True)():
+                return tensor.device()
+        return None

@@ -1,0 +1,163 @@
+"""Marked steps, from the call that submits one until its result is read, which may be on another thread."""
+
+from __future__ import annotations
+
+import contextlib
+import threading
+import time
+from typing import Any, Callable, Iterator
+
+from .._library import SpanStorage
+from .._process import Feature
+from .session import Session, Sessions
+from .waits import Waits
+from .work import Group, Kind
+
+_MOST_UNREAD = 8
+# A result that nobody has tried to read for this long is no hang. It is shorter than the alert's minute.
+_ABANDONED_SECONDS = 30
+
+
+class Step:
+    __slots__ = ("began", "context", "events", "group", "is_counted", "output", "session", "span", "tokens", "waits")
+
+    def __init__(self, group: Group, session: Session | None, tokens: int, context: float) -> None:
+        self.group = group
+        self.session = session
+        self.tokens = tokens
+        self.context = context
+        self.span = SpanStorage()
+        self.is_counted = True
+        self.began = time.monotonic()
+        self.waits = (0, 0.0)
+        self.output: Any = None
+        self.events: list[Any] | None = None
+        """None until its result is being read."""
+
+
+class Steps:
+    def __init__(self, sessions: Sessions, waits: Waits) -> None:
+        self.feature = Feature("steps are no longer counted")
+        self._sessions = sessions
+        self._waits = waits
+        self._has_marked = False
+        self._waits_at_last_end = (0, 0.0)
+        self.reset()
+
+    def reset(self) -> None:
+        self._lock = threading.RLock()
+        self._calls: dict[int, Step] = {}
+        self._unread: list[Step] = []
+
+    def has_device(self) -> bool:
+        session = self._sessions.current
+        return session is not None and not session.is_provisional
+
+    def any_unfinished(self) -> bool:
+        return bool(self._calls or self._unread)
+
+    def is_in_call(self) -> bool:
+        return threading.get_ident() in self._calls
+
+    def is_marking(self, thread: int) -> bool:
+        return self._has_marked or thread in self._calls
+
+    def group_now(self, thread: int) -> Group:
+        """A thread that is in no step is taken to help one that is, as a pool of threads for submeshes does."""
+        if self._calls:
+            step = self._calls.get(thread) or next(iter(self._calls.copy().values()), None)
+            if step is not None:
+                return step.group
+        return self._sessions.loose[Kind.DECODE if self._unread else Kind.OTHER]
+
+    @contextlib.contextmanager
+    def marked(self, kind: Kind, tokens: int, context: float) -> Iterator[None]:
+        step = None if self.is_in_call() else self.feature.run(self.begin, kind, tokens, context)
+        succeeded = False
+        try:
+            yield
+            succeeded = True
+        finally:
+            if step is not None:
+                self.leave(step, succeeded=succeeded)
+                self.feature.run(self.end, step)
+
+    def begin(self, kind: Kind, tokens: int, context: float, *, is_step: bool = True) -> Step:
+        """Without `is_step` it only gathers the ops of a call. `leave` must follow, on this thread."""
+        session = self._sessions.current
+        if session is not None and is_step:
+            session.source.between_steps()
+        step = Step(Group(kind, is_sampled=session is None or session.source.wants), session, tokens, context)
+        step.is_counted = is_step
+        step.waits = (self._waits.count, self._waits.seconds)
+        if session is not None and is_step:
+            session.sink.begin_step(kind, step.span)
+        self._calls[threading.get_ident()] = step
+        return step
+
+    def saw_capture(self) -> None:
+        step = self._calls.get(threading.get_ident())
+        if step is not None:
+            self._cancel(step)
+
+    def leave(self, step: Step, *, succeeded: bool) -> None:
+        self._calls.pop(threading.get_ident(), None)
+        if not succeeded:
+            self._cancel(step)
+        step.group.is_closed = True
+
+    def end(self, step: Step, *, is_timed: bool = True) -> None:
+        if not step.is_counted:
+            return
+        session = step.session or self._sessions.current or self._sessions.start()
+        step.is_counted, self._has_marked = False, True
+        count, seconds = max(step.waits, self._waits_at_last_end)
+        self._waits_at_last_end = (self._waits.count, self._waits.seconds)
+        if is_timed and step.session is not None:
+            waited = self._waits.seconds - seconds if self._waits.count > count else -1.0
+            session.sink.end_step(step.span, step.tokens, step.context, waited)
+        else:
+            session.sink.cancel_step(step.span)
+            wall = time.monotonic() - step.began if is_timed else None
+            session.sink.record_step(step.group.kind, step.tokens, wall)
+
+    def await_read(self, step: Step, output: Any) -> None:
+        if step.is_counted:
+            step.output = output
+            with self._lock:
+                self._unread.append(step)
+                if len(self._unread) > _MOST_UNREAD:
+                    self.end(self._unread.pop(0))
+
+    def oldest_unread(self, test: Callable[[Step], bool]) -> Step | None:
+        with self._lock:
+            return next((step for step in self._unread if test(step)), None)
+
+    def was_read(self, step: Step | None, *, is_timed: bool = True) -> None:
+        with self._lock:
+            if step is not None and step in self._unread:
+                self._unread.remove(step)
+                self.end(step, is_timed=is_timed)
+
+    def saw_wait(self, event: Any) -> None:
+        """The program has waited for the card by itself: for this event, or for None, all that it had submitted."""
+        if not self._unread or self.is_in_call():
+            return
+        with self._lock:
+            for step in self._unread:
+                if step.events and any(each is event for each in step.events):
+                    step.events = [each for each in step.events if each is not event]
+                    self.was_read(None if step.events or step.output is not None else step)
+                    return
+            self.was_read(self.oldest_unread(lambda step: step.events is None))
+
+    def end_abandoned(self, *, for_good: bool) -> None:
+        busy = bool(self._calls) or self._waits.any_open()
+        for step in list(self._unread):
+            if for_good or (not busy and time.monotonic() - max(step.began, self._waits.last_end) > _ABANDONED_SECONDS):
+                self.was_read(step, is_timed=False)
+
+    def _cancel(self, step: Step) -> None:
+        step.is_counted, step.group.kind = False, Kind.OTHER
+        if step.session is not None:
+            step.session.sink.cancel_step(step.span)

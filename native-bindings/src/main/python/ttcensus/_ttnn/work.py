@@ -1,0 +1,52 @@
+"""What the card is asked to run. Each program that ttnn launches or captures takes the next id."""
+
+from __future__ import annotations
+
+import enum
+from typing import NamedTuple, Sequence
+
+
+class Kind(enum.Enum):
+    """Each value ends the name of a workload."""
+
+    DECODE = ""
+    PREFILL = "-prefill"
+    OTHER = "-other"
+
+
+class Program(NamedTuple):
+    family: str
+    function: str
+    tiles: int | None
+    spec: str = ""
+
+
+UNATTRIBUTED = Program("unattributed", "", None)
+
+
+class Work:
+    """Programs with consecutive ids that run on every chip of a mesh: one call's, or a trace's."""
+
+    __slots__ = ("chips", "is_trace", "programs")
+
+    def __init__(self, programs: Sequence[Program], chips: Sequence[int], *, is_trace: bool = False) -> None:
+        self.programs = programs
+        self.chips = chips
+        self.is_trace = is_trace
+
+
+class Group:
+    """Launches that are timed or left untimed together, as a step's are. Its kind can change until it is closed."""
+
+    __slots__ = ("is_closed", "is_sampled", "is_unmarked_step", "kind", "strangers", "wall_seconds")
+
+    def __init__(self, kind: Kind, *, is_sampled: bool, is_closed: bool = False) -> None:
+        self.kind = kind
+        self.is_sampled = is_sampled
+        self.is_closed = is_closed
+        self.is_unmarked_step = False
+        self.wall_seconds: float | None = None
+        self.strangers: frozenset[Work] = frozenset()
+
+    def kind_of(self, work: Work) -> Kind:
+        return Kind.OTHER if work in self.strangers else self.kind
