@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Finds or installs what the project's scripts need. Source it; it writes only to stderr.
+# Finds or installs what the project's scripts need. Source it; what it says goes to stderr.
 
 die() {
     echo "ttcensus: $*" >&2
@@ -33,19 +33,33 @@ need() {
     fi
 }
 
-# need_conda COMMAND:PACKAGE... does the same from conda-forge, into the user's cache, and adds each to PATH.
+# conda_prefix COMMAND PACKAGE[=VERSION] prints where conda-forge's package is in the user's cache, once it is there.
+conda_prefix() {
+    local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/ttcensus/tools/${2%%=*}
+    local -a create=(micromamba create --yes --quiet --prefix "$prefix" --channel conda-forge "$2")
+    if [ ! -x "$prefix/bin/$1" ]; then
+        command -v micromamba >/dev/null || die "$2 is missing. Install micromamba and run: ${create[*]}"
+        echo "ttcensus: installing $2" >&2
+        CONDA_OVERRIDE_CUDA='' "${create[@]}" </dev/null >/dev/null || die "could not install $2. Try: ${create[*]}"
+    fi
+    echo "$prefix"
+}
+
+# Prints the folder of a real ttnn, which takes 1.7 GB. It has its own Python.
+real_ttnn() {
+    conda_prefix python tt-metalium=0.59
+}
+
+need_wheel_tools() {
+    need /usr/lib/python3/dist-packages/setuptools:python3-setuptools /usr/lib/python3/dist-packages/wheel:python3-wheel
+}
+
+# need_conda COMMAND:PACKAGE... does as "need" does from conda-forge, and adds each to PATH.
 need_conda() {
     local pair prefix
     for pair in "$@"; do
         command -v "${pair%%:*}" >/dev/null && continue
-        prefix=${XDG_CACHE_HOME:-$HOME/.cache}/ttcensus/tools/${pair#*:}
-        if [ ! -x "$prefix/bin/${pair%%:*}" ]; then
-            local -a create=(micromamba create --yes --quiet --prefix "$prefix" --channel conda-forge "${pair#*:}")
-            command -v micromamba >/dev/null ||
-                die "${pair%%:*} is missing. Put it on PATH, or install micromamba and run: ${create[*]}"
-            echo "ttcensus: installing ${pair#*:}" >&2
-            "${create[@]}" </dev/null >/dev/null || die "could not install ${pair#*:}. Try: ${create[*]}"
-        fi
+        prefix=$(conda_prefix "${pair%%:*}" "${pair#*:}") || exit
         # Last, so that what the package brings along, such as a Python, hides nothing.
         export PATH=$PATH:$prefix/bin
     done

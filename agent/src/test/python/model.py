@@ -75,11 +75,14 @@ def shapes() -> None:
 
 def collide() -> None:
     """Two live traces have the ids 1 and 2, and so do two later calls. The call before those has the id 0."""
+    import ttcensus
+
     first = capture(lambda: ttnn.add(ttnn.add(tiles(1))))
     wrap_ids_to(1)
     second = capture(lambda: ttnn.silu(ttnn.silu(tiles(2))))
     for trace in (second, first, first):
-        ttnn.execute_trace(CHIP, trace, blocking=False)
+        with ttcensus.decode_step(1):
+            ttnn.execute_trace(CHIP, trace, blocking=False)
     wrap_ids_to(0)
     ttnn.linear(ttnn.linear(ttnn.linear(tiles(1))))
     ttnn.close_device(CHIP)
@@ -116,8 +119,9 @@ def pacer() -> Callable[[], None]:
     """With IN_STEP, waits for the adapter's thread. How far it lags decides how many ids it must call ambiguous."""
     if "IN_STEP" not in os.environ:
         return lambda: None
-    from ttcensus._ttnn import feed
+    from ttcensus._ttnn import feed, realtime
 
+    realtime._SHARE_OF_THE_LOCK = 1
     passes: queue.Queue[None] = queue.Queue()
     pump = feed.Feed._pump
     feed._PERIOD_SECONDS = 0.001

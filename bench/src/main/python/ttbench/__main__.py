@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import Callable, Sequence
 
-from . import brackets, demo, footprint, report, scrapes
+from . import adapter, brackets, demo, footprint, report, scrapes
 from .baseline import Baseline
 from .figures import BenchError, Figure
 from .rig import PROJECT, Rig, run
@@ -21,6 +21,7 @@ BENCHMARKS: dict[str, Callable[[Rig], list[Figure]]] = {
     "c": brackets.in_c,
     "java": brackets.in_java,
     "python": brackets.in_python,
+    "ttnn": adapter.ttnn,
     "demo": demo.tokens,
     "scrape": scrapes.scrapes,
     "memory": footprint.memory,

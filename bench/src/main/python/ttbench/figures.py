@@ -28,6 +28,7 @@ class Unit:
 
 
 NANOS = Unit("ns", 1e-9, 5)
+MICROS = Unit("µs", 1e-6, 0.5)
 MILLIS = Unit("ms", 1e-3, 0.3)
 SECONDS = Unit("s", 1, 0.05)
 MEGABYTES = Unit("MB", 1e6, 3)

@@ -98,7 +98,6 @@ class Feed:
         self._tick(False)
         settled_id = self._settled_id()
         self._take_launches()
-        self._joiner.saw_id(settled_id)
         self._account()
         while self._held and (is_last or self._held[0].next_id <= settled_id):
             self._join(self._held.popleft())
@@ -114,6 +113,7 @@ class Feed:
 
     def _take_launches(self) -> None:
         now, last_group, pending = time.monotonic(), None, _Pending(0)
+        has_times = self._source.facts.times != "none"
         for _ in self._yielder.over(range(len(self.launches))):
             launch = self.launches.popleft()
             if isinstance(launch, Delivery):
@@ -128,17 +128,18 @@ class Feed:
             if unowned > 0:
                 self._sink.select(Kind.OTHER)
                 self._sink.lose(b"unjoined", unowned)
-            if work.is_trace:
-                self._joiner.saw_trace(first_id, work, now)
-            if group.is_sampled and self._timing.works and not self._is_silent:
+            is_wanted = has_times and group.is_sampled and self._timing.works and not self._is_silent
+            if has_times:
+                self._joiner.saw(first_id, work, unowned, now, is_wanted=is_wanted)
+            if is_wanted:
                 pending.runs.append(Run(first_id, work, skips_id_zero=self._source.is_streamed))
                 self._joiner.expect(pending.runs[-1])
             else:
                 pending.untimed.append(work)
-                self._joiner.is_certain = False
 
     def _join(self, delivery: Delivery) -> None:
-        self._joiner.is_certain &= not (delivery.is_after_gap or delivery.dropped)
+        if delivery.is_after_gap or delivery.dropped:
+            self._joiner.miss(delivery.dropped)
         self._has_records |= bool(delivery.records or delivery.dropped)
         if self._is_silent and delivery.records:
             self._is_silent = False
@@ -150,7 +151,7 @@ class Feed:
     def _settle(self, *, everything: bool) -> None:
         now, is_overtaken, done = time.monotonic(), False, []
         for group, pending in reversed(list(self._pending.items())):
-            missing = sum(run.missing for run in pending.runs)
+            missing = sum(run.missing for run in pending.runs if not run.is_given_up)
             has_news, pending.missing = missing != pending.missing, missing
             if has_news:
                 pending.heard_at, pending.overtaken_at, pending.strays = now, None, self._joiner.strays
@@ -196,6 +197,6 @@ class Feed:
 
     def _report_silent_chips(self, least_runs: int) -> None:
         silent = sorted(chip for chip, runs in self._unheard.items() if runs >= least_runs and chip not in self._heard)
-        if silent and self._heard:
+        if silent and self._heard and self._timing.works:
             self._heard.update(silent)
             warn(f"ttnn's profiler sends nothing from chips {silent}, so their ops are counted but not timed")

@@ -2,20 +2,18 @@
 
 An id alone does not tell: it has 16 bits, and a trace repeats its own for as long as it lives. Records come late, out
 of order across sub-devices, and not at all for some queues. So each goes to the oldest run that still lacks it and has
-started nothing later before it. Once any record has been missed, ids that two recent launches share are refused.
+started nothing later before it. Once a record has been missed, ids that two recent launches share are refused, until
+every chip has reported a call whose id is its own.
 """
 
 from __future__ import annotations
 
+import itertools
 import math
-import time
-from collections import deque
 from typing import Any, Iterable, Iterator
 
+from .recent import ID_MASK, RecentIds
 from .work import Work
-
-ID_MASK = 0xFFFF
-_RECENT_SECONDS = 30
 
 
 class Lane:
@@ -38,46 +36,68 @@ class Lane:
 class Run:
     """One launch whose times are wanted."""
 
-    __slots__ = ("first_id", "lanes", "missing", "records", "work")
+    __slots__ = ("first_id", "ids", "is_given_up", "lanes", "missing", "number", "records", "work")
 
     def __init__(self, first_id: int, work: Work, *, skips_id_zero: bool) -> None:
         size = len(work.programs)
         self.first_id = first_id
+        self.ids = range(first_id, first_id + size)
         self.work = work
+        self.number = 0
+        self.is_given_up = False
         self.lanes = {chip: Lane(size) for chip in work.chips}
         # The real-time profiler sends no record where the id's low bits are 0.
         unreported = len(range(-first_id & ID_MASK, size, ID_MASK + 1)) if skips_id_zero else 0
         self.records = self.missing = (size - unreported) * len(work.chips)
 
     def short_ids(self) -> Iterator[int]:
-        return (each & ID_MASK for each in range(self.first_id, self.first_id + len(self.work.programs)))
+        return (each & ID_MASK for each in self.ids)
 
 
 class Joiner:
     def __init__(self) -> None:
-        self.is_certain = True
         self.awaited_records = 0
         self.strays = 0
+        self._runs: dict[int, Run] = {}
         self._waiting: dict[int, list[Run]] = {}
         self._origins: dict[int, int] = {}
-        self._traces_run: dict[tuple[int, int], float] = {}
-        self._ids_used: deque[tuple[float, int]] = deque()
+        self._recent = RecentIds()
+        self._chips: set[int] = set()
+        self._launches = 0
+        self._is_certain = True
+        self._last_missed = 0
+        self._passed: dict[int, int] = {}
+        """For each chip, the number of the last launch that it is known to have reached."""
 
-    def saw_trace(self, first_id: int, work: Work, now: float) -> None:
-        """Every run of a trace, timed or not."""
-        self._traces_run[first_id, first_id + len(work.programs)] = now
-
-    def saw_id(self, next_id: int) -> None:
-        now = time.monotonic()
-        if not self._ids_used or self._ids_used[-1][1] != next_id:
-            self._ids_used.append((now, next_id))
-        while len(self._ids_used) > 1 and self._ids_used[1][0] < now - _RECENT_SECONDS:
-            self._ids_used.popleft()
+    def saw(self, first_id: int, work: Work, unowned: int, now: float, *, is_wanted: bool) -> None:
+        """Every launch, timed or not. `unowned` ids before it were taken by programs that no call explains."""
+        self._launches += 1
+        self._chips.update(work.chips)
+        if not is_wanted:
+            self._is_certain, self._last_missed = False, self._launches
+        if work.is_trace:
+            self._recent.add_trace(range(first_id, first_id + len(work.programs)), self._launches, now)
+        else:
+            self._recent.add_call(range(first_id - max(0, unowned), first_id + len(work.programs)), now)
 
     def expect(self, run: Run) -> None:
+        """Waits for the records of the launch last seen."""
+        run.number = self._launches
+        self._runs[run.number] = run
         self.awaited_records += run.records
         for short_id in run.short_ids():
             self._waiting.setdefault(short_id, []).append(run)
+
+    def miss(self, dropped: int) -> None:
+        """Records were missed. The runtime drops the oldest, and a run that waited for them would take a later one's."""
+        self._is_certain = False
+        self._passed.clear()
+        for run in self._runs.values():
+            if not run.is_given_up:
+                dropped -= run.missing
+                if dropped < 0:
+                    return
+                run.is_given_up = run.missing > 0
 
     def join(self, records: Iterable[Any]) -> None:
         waiting, origins = self._waiting, self._origins
@@ -85,15 +105,15 @@ class Joiner:
             chip, short_id, ticks = record.chip_id, record.runtime_id & ID_MASK, record.start_timestamp
             ticks_per_second = record.frequency * 1e9 or math.nan
             start = (ticks - origins.setdefault(chip, ticks)) / ticks_per_second
-            passed = None
+            passed, oldest = None, self._passed.get(chip, 0)
             for run in waiting.get(short_id, ()):
                 lane, position = run.lanes.get(chip), (short_id - run.first_id) & ID_MASK
-                if lane is not None and lane.seconds[position] is None:
+                if lane is not None and lane.seconds[position] is None and not run.is_given_up and run.number >= oldest:
                     if position > lane.furthest or start <= lane.furthest_start:
                         break
                     passed = run
             else:
-                if passed is None or self.is_certain or passed.lanes[chip].seconds[0] is not None:
+                if passed is None or self._is_certain or passed.lanes[chip].seconds[0] is not None:
                     self.strays += 1
                     continue
                 # Listening began in the middle of the run before it, whose end has taken its place.
@@ -105,24 +125,37 @@ class Joiner:
             run.missing -= 1
             if position > lane.furthest:
                 lane.furthest, lane.furthest_start = position, start
+            if not (self._is_certain or run.work.is_trace):
+                self._find_place(chip, run)
 
     def release(self, run: Run) -> None:
         """Stops waiting for the run's records, and takes back the times that could be another op's."""
         self.awaited_records -= run.records
-        self.is_certain = self.is_certain and run.missing <= 0
         for short_id in run.short_ids():
             runs = self._waiting[short_id]
             runs.remove(run)
             if not runs:
                 del self._waiting[short_id]
-        for position in () if self.is_certain else self._shared_positions(run):
+        if self._runs.pop(run.number, None) is not None:
+            if run.missing > 0:
+                self._is_certain, self._last_missed = False, max(self._last_missed, run.number)
+            if not self._is_certain:
+                self._refuse_shared(run)
+
+    def _find_place(self, chip: int, call: Run) -> None:
+        """A call runs once, so a record with an id of its own shows where the chip is."""
+        if any(True for _ in self._recent.shared_positions(call.ids)):
+            return
+        self._passed[chip] = call.number
+        if call.missing <= 0 and all(self._passed.get(each, 0) >= call.number for each in self._chips):
+            for number in list(itertools.takewhile(lambda number: number < call.number, self._runs)):
+                earlier = self._runs.pop(number)
+                earlier.is_given_up = True
+                self._refuse_shared(earlier)
+            self._recent.forget_before(call.number, call.first_id)
+            self._is_certain = call.number > self._last_missed
+
+    def _refuse_shared(self, run: Run) -> None:
+        for position in self._recent.shared_positions(run.ids):
             for lane in run.lanes.values():
                 lane.seconds[position] = None
-
-    def _shared_positions(self, run: Run) -> Iterator[int]:
-        oldest, first, size = time.monotonic() - _RECENT_SECONDS, run.first_id, len(run.work.programs)
-        self._traces_run = {ids: at for ids, at in self._traces_run.items() if at > oldest}
-        for low, high in (*self._traces_run, (self._ids_used[0][1], self._ids_used[-1][1])):
-            for wraps in range((low - first - size) // (ID_MASK + 1), (high - first) // (ID_MASK + 1) + 1):
-                shifted = first + wraps * (ID_MASK + 1)
-                yield from range(max(0, low - shifted), min(size, high - shifted) if wraps else 0)

@@ -21,7 +21,7 @@ from .traces import Traces
 from .work import Work
 
 _CHECKS_AT_FIRST = 16
-_CALLS_BETWEEN_CHECKS = 127
+_CALLS_BETWEEN_CHECKS = 509
 _MOST_REMEMBERED = 50_000
 # A model's layers may differ in nothing but the type of their weights.
 _WITH_WEIGHTS = frozenset(("ttnn.linear", "ttnn.matmul"))
@@ -94,7 +94,7 @@ class Ops:
                     id(frame.f_code),
                     frame.f_lasti,
                     size(first) if type(first) is tensor else id(keywords.get("device")),
-                    type(second) is tensor and (size(second), name in _WITH_WEIGHTS and second.dtype),
+                    type(second) is tensor and (size(second), name in _WITH_WEIGHTS and second.dtype.value),
                 )
                 site = sites.get(key) or self._new_site(key)
                 site.trusted_calls -= 1
@@ -127,7 +127,8 @@ class Ops:
                             if captures:
                                 self._traces.capture(first_id, work)
                             else:
-                                unowned = first_id - max(self._claimed_id, self._traces.captured_id)
+                                unowned = first_id - self._claimed_id
+                                unowned = unowned and min(unowned, first_id - self._traces.captured_id)
                                 session.feed.launches.append((first_id, work, group_now(thread), unowned))
                             self._claimed_id = last_id
                 except Exception as error:

@@ -7,7 +7,7 @@ from typing import Iterator, Sequence, TypeVar
 
 _Item = TypeVar("_Item")
 
-_ITEMS_BETWEEN_PAUSES = 64
+_ITEMS_BETWEEN_PAUSES = 128
 
 
 class Yielder:

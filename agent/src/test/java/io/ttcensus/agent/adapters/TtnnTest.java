@@ -137,7 +137,8 @@ void afterALossCollidingIdsAreRefused() { Scrape scrape = afterQuietRun(model("c
 assertThat(dropped(scrape, "source_lost")).isEqualTo(1);
 assertThat(scrape.sum("descriptors_total") + scrape.sum("untimed_descriptors_total")).isEqualTo(8);
 assertThat(scrape.sum("descriptor_seconds_total", "function=add")).isCloseTo(scrape.sum("descriptors_total", "function=add") * 20e-6, within(1e-12));
-assertThat(scrape.value("untimed_descriptors_total", "function=silu")).isEqualTo(4);
+assertThat(scrape.value("untimed_descriptors_total", "function=silu")).isEqualTo(2);
+assertThat(scrape.value("descriptor_seconds_total", "function=silu")).as("after a call with an id of its own").isCloseTo(2 * 30e-6, within(1e-12));
 assertThat(scrape.value("descriptor_seconds_total", "family=Matmul")).isCloseTo(100e-6, within(1e-12)); }
 
     @Test

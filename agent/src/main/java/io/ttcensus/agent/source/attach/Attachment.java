@@ -49,6 +49,7 @@ public final class Attachment implements AutoCloseable {
             throw new BadInputException(String.valueOf(e.getMessage()));
         }
         Probe.setWorkload(workload, null);
+if (spec.tokenAfterWait()) { Probe.setFact("tokens", "batch_unknown"); }
         recorder = new OutcomeRecorder(pairSeconds, notes);
         pairing = new Pairing(plan.roles(), recorder);
         plan.warnings().forEach(notes::warn);

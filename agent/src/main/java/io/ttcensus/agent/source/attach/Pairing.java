@@ -11,11 +11,14 @@ import java.util.stream.Collectors;
 
 /** Turns events into outcomes: each thread's calls into descriptors, and all threads' token marks into steps. */
 final class Pairing implements Consumer<Event> {
-    private final List<Role> roles;
+    private static final long IDLE_NANOS = 1_000_000_000;
+
+private final List<Role> roles;
     private final Consumer<Outcome> outcomes;
     private final Map<Integer, ThreadCalls> threads = new HashMap<>();
     private OptionalLong lastTokenNanos = OptionalLong.empty();
-    private boolean hadGap;
+    private long lastReturnNanos;
+private boolean hadGap;
 
     Pairing(List<Role> roles, Consumer<Outcome> outcomes) {
         this.roles = roles;
@@ -63,16 +66,14 @@ final class Pairing implements Consumer<Event> {
         ThreadCalls calls = threads.computeIfAbsent(hit.thread(), _ -> new ThreadCalls(outcomes, hadGap));
         switch (roles.get(hit.site())) {
             case Role.Submit submit -> calls.enter(submit, hit);
-            case Role.Return exit -> calls.leave(exit, hit);
-            case Role.Rearm rearm -> calls.rearm(rearm);
-            case Role.Token _ -> {
-                calls.token();
-                // One thread's mark can be committed after another's later one.
-                long since = lastTokenNanos.orElse(Long.MAX_VALUE);
-                outcomes.accept(
-                        hit.nanos() >= since ? new Outcome.Step(hit.nanos() - since) : new Outcome.UntimedStep());
-                lastTokenNanos = OptionalLong.of(hit.nanos());
-            }
-        }
-    }
+            case Role.Return exit -> { calls.leave(exit, hit); lastReturnNanos = hit.nanos(); }
+case Role.Rearm rearm -> calls.rearm(rearm);
+case Role.Token(boolean afterWait) -> { calls.token(); token(hit.nanos(), afterWait); } } }
+
+private void token(long nanos, boolean afterWait) { if (afterWait && lastTokenNanos.isPresent() && lastReturnNanos <= lastTokenNanos.getAsLong()) { return; }
+long since = lastTokenNanos.orElse(Long.MAX_VALUE);
+long end = afterWait && nanos - lastReturnNanos > IDLE_NANOS ? lastReturnNanos : nanos;
+// One thread's mark can be committed after another's later one.
+outcomes.accept(end >= since ? new Outcome.Step(end - since) : new Outcome.UntimedStep());
+lastTokenNanos = OptionalLong.of(nanos); }
 }

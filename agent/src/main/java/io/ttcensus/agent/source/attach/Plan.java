@@ -1,5 +1,6 @@
 package io.ttcensus.agent.source.attach;
 
+import java.util.function.Predicate;
 import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.agent.source.attach.Symbols.Location;
 import io.ttcensus.bindings.uprobe.Site;
@@ -16,14 +17,13 @@ import java.util.stream.Stream;
 /** Where a spec's probes go in one program. Each site has the role of the same index. */
 record Plan(List<Site> sites, List<Role> roles, List<String> warnings) {
     static Plan of(Spec spec, Program program) {
-        Set<String> names = Stream.concat(
+        Predicate<String> names = Stream.concat(
                         spec.tokens().stream(),
                         spec.families().stream()
                                 .flatMap(family -> Stream.concat(Stream.of(family.submit()), family.rearms().stream())))
-                .map(Spec.Symbol::name)
-                .collect(Collectors.toSet());
+                .map(Spec.Symbol::matcher).reduce(_ -> false, Predicate::or);
         Symbols symbols =
-                new Symbols(program, name -> names.contains(name) || isCloneOf(names, name) || Hazards.isSign(name));
+                new Symbols(program, name -> names.test(name) || isCloneOf(names, name) || Hazards.isSign(name));
         Plan plan = new Plan(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
         Map<Location, Spec.Symbol> submits = new HashMap<>();
         Map<Location, Set<Integer>> rearms = new LinkedHashMap<>();
@@ -50,23 +50,23 @@ record Plan(List<Site> sites, List<Role> roles, List<String> warnings) {
         spec.tokens().stream()
                 .flatMap(token -> symbols.locate(token).stream())
                 .distinct()
-                .forEach(at -> plan.mark(at, new Role.Token()));
+                .forEach(at -> plan.mark(at, new Role.Token(spec.tokenAfterWait())));
         Hazards.checkCode(
                 symbols,
                 submits.keySet().stream().map(Location::binary).collect(Collectors.toSet()),
                 spec.returnsNormally());
         symbols.files().values().stream()
                 .flatMap(elf -> elf.functions().stream().map(Elf.Function::name))
-                .filter(name -> isCloneOf(names, name) && !names.contains(name))
+                .filter(name -> isCloneOf(names, name) && !names.test(name))
                 .distinct()
                 .forEach(name -> plan.warnings.add("the compiler made a copy, " + name
                         + ", and calls of that are not seen: build the function with __attribute__((noipa))"));
         return plan;
     }
 
-    private static boolean isCloneOf(Set<String> names, String name) {
+    private static boolean isCloneOf(Predicate<String> names, String name) {
         int dot = name.indexOf('.');
-        return dot > 0 && names.contains(name.substring(0, dot)) && name.matches(".*\\.(constprop|isra|part)\\.\\d+");
+        return dot > 0 && names.test(name.substring(0, dot)) && name.matches(".*\\.(constprop|isra|part)\\.\\d+");
     }
 
     private static void requireFree(boolean free, Spec.Symbol submit) {

@@ -61,5 +61,5 @@ sealed interface Role {
 
     record Rearm(Set<Integer> families) implements Role {}
 
-    record Token() implements Role {}
+    record Token(boolean afterWait) implements Role {}
 }

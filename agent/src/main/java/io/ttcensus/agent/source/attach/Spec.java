@@ -1,14 +1,17 @@
 package io.ttcensus.agent.source.attach;
 
+import java.util.regex.Pattern;
+import java.util.function.Predicate;
 import java.nio.file.Path;
 import java.util.List;
 
 /**
  * Which of a program's functions to probe, and what their arguments mean.
  *
+ * @param tokenAfterWait a step may call the token function several times, and ends with a submit function's return
  * @param returnsNormally the user's word that no exception or switch of stacks ever leaves a submit function
  */
-public record Spec(List<Family> families, List<Symbol> tokens, boolean returnsNormally) {
+public record Spec(List<Family> families, List<Symbol> tokens, boolean tokenAfterWait, boolean returnsNormally) {
     public static Spec read(Path file) {
         return SpecReader.read(file);
     }
@@ -31,7 +34,9 @@ public record Spec(List<Family> families, List<Symbol> tokens, boolean returnsNo
      * @param file a file's name or path, or empty for whichever file has the function
      * @param place where the spec names it
      */
-    record Symbol(String file, String name, String place) {}
+    record Symbol(String file, String name, String place) {
+/** A * stands for any characters but the dot, which marks a part that the compiler split off. */
+Predicate<String> matcher() { return name.contains("*") ? Pattern.compile(Pattern.quote(name).replace("*", "\\E[^.]*\\Q")).asMatchPredicate() : name::equals; } }
 
     sealed interface Value {
         record Constant(String text) implements Value {}

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.function.BooleanSupplier;
 
 /** The decode loop that knows nothing of ttcensus, and its runtime. */
-final class Unprobed {
+public final class Unprobed {
     static final Path PROJECT = Path.of(System.getProperty("ttcensus.project"));
     static final Path SOURCES = PROJECT.resolve("agent/src/test/c/unprobed");
     static final Path SPEC = SOURCES.resolve("spec.json");
@@ -39,7 +39,7 @@ final class Unprobed {
     }
 
     /** Asks the kernel, and not the code under test. */
-    static void assumeUprobes() throws IOException {
+    public static void assumeUprobes() throws IOException {
         assumeTrue("amd64".equals(System.getProperty("os.arch")), "uprobes are supported on x86-64 only");
         assumeTrue(Files.exists(Path.of("/sys/bus/event_source/devices/uprobe")), "this kernel has no uprobes");
         Command.Result tracefs = Command.of(
@@ -60,7 +60,7 @@ final class Unprobed {
         waitFor(decode, () -> decode.out().lines().count() > before);
     }
 
-    static void waitFor(Command.Running process, BooleanSupplier condition) {
+    public static void waitFor(Command.Running process, BooleanSupplier condition) {
         await().atMost(Duration.ofSeconds(60))
                 .pollInterval(Duration.ofMillis(10))
                 .failFast(() -> assertThat(process.process().isAlive())
