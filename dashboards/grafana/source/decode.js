@@ -29,9 +29,9 @@ export const decode = dashboard({
       stat('Processes', 'Running processes, counted once for each workload.', 'short', total('workload_processes')),
       stat(
         'Oldest in flight',
-        'The age of the oldest descriptor that has not ended. Seconds mean a hang.',
+        'The age of the oldest descriptor or step that has not ended. Many seconds mean a hang.',
         's',
-        `max(${series('inflight_oldest_seconds')})`,
+        `max(max(${series('inflight_oldest_seconds')}) > max(${series('step_inflight_seconds')}) or max(${series('step_inflight_seconds')}) or max(${series('inflight_oldest_seconds')}))`,
       ),
       stat('Re-arms', `Refusals by a card. ${SINCE_BOOT}`, 'short', total('family_rearms_total')),
       stat('Dropped', `Sound samples that are in no figure. ${SINCE_BOOT}`, 'short', total('dropped_samples_total'), {
@@ -85,6 +85,14 @@ export const decode = dashboard({
           's',
           ratio(`topk(50, ${increase('descriptor_seconds_total', ROW)} > 0)`, increase('descriptors_total', ROW)),
         ],
+      }),
+    ],
+    [
+      graph('Throughput', 'Tokens of all processes, over the recent time in which any was decoding.', 'short', {
+        '{{workload}}': `sum by (workload) (${series('throughput_tokens_per_second', 'window="recent"')})`,
+      }),
+      graph('Steps a second', "One user's pace while decoding, on the slowest host.", 'short', {
+        '{{workload}}': `min by (workload) (${series('steps_per_second', 'window="recent"')})`,
       }),
     ],
     'Limits and causes',

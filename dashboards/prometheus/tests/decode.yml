@@ -405,9 +405,17 @@ tests:
               summary: 'w on a: eltwise takes 1.50 times as long as before for the same shapes'
               runbook: docs/alerts.md#ttcensuscostdrift
 
-  - name: TtcensusCostDrift stays quiet for a new mix, a new shape, a reboot, a speed-up and a family too small to matter
+  - name: TtcensusCostDrift stays quiet for a new mix, a new shape, a reboot, a speed-up, a longer context and a family too small to matter
     interval: 1m
     input_series:
+      - series: ttcensus_descriptors_total{instance="longer", workload="w", family="Sdpa", function="-", tiles="4"}
+        values: 0+10000x120
+      - series: ttcensus_descriptor_seconds_total{instance="longer", workload="w", family="Sdpa", function="-", tiles="4"}
+        values: 0+10x60 620+20x60
+      - series: ttcensus_context_tokens{instance="longer", workload="w", window="recent"}
+        values: 1000x60 2000x60
+      - series: ttcensus_context_tokens{instance="longer", workload="w", window="all"}
+        values: 1000x60 1000+8x60
       - series: ttcensus_descriptors_total{instance="mix", workload="w", family="eltwise", function="add", tiles="4"}
         values: 0+10000x60 600100+100x60
       - series: ttcensus_descriptor_seconds_total{instance="mix", workload="w", family="eltwise", function="add", tiles="4"}

@@ -67,7 +67,9 @@ def shapes() -> None:
     ttnn.operation("experimental.paged_update_cache", 5, 7)(tiles(9))
     ttnn.decorators.FastOperation("ttnn.composite", lambda x: ttnn.silu(x), False)(tiles(11))
     ttnn.operation("to_layout", 5, codes=["TilizeDeviceOperation"])(tiles(12))
-    ttnn.operation("linear", 5, 7, codes=["Matmul", "UnaryDeviceOperation"])(tiles(2), activation="relu", shape=(32, 96))
+    ttnn.operation("linear", 5, 7, codes=["Matmul", "UnaryDeviceOperation"])(
+        tiles(2), activation="relu", shape=(32, 96)
+    )
     ttnn.add(ttnn.Tensor((32, 32), None))
     ttnn.add(tiles(2**32))
     ttnn.close_device(CHIP)
@@ -166,7 +168,9 @@ def chaos() -> None:
 def flood() -> None:
     """More records than the adapter may look at: 8 chips, 500 programs and 150 steps, at once."""
     mesh = ttnn.MeshDevice(*range(8))
-    trace = capture(lambda: [ttnn.operation("add", 2 + index % 5)(tiles(2 + index % 5, mesh)) for index in range(500)], mesh)
+    trace = capture(
+        lambda: [ttnn.operation("add", 2 + index % 5)(tiles(2 + index % 5, mesh)) for index in range(500)], mesh
+    )
     import ttcensus
 
     for _ in range(150):

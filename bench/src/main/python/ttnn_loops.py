@@ -12,9 +12,8 @@ from types import SimpleNamespace
 from typing import Any, Callable
 
 import torch
-import ttnn
-
 import ttcensus
+import ttnn
 
 CHIPS, PROGRAMS, STEP_SECONDS, TICKS = 32, 1500, 0.02, 10_000
 

@@ -170,18 +170,18 @@ static void obey(void) {
     } else if (is("record-step")) {
         ttc_record_step(number(1), real(2));
     } else if (is("step-begin")) {
-ttc_step_begin(&spans[number(1)]);
-} else if (is("step-end")) {
-ttc_step_end(&spans[number(1)], number(2), real(3), real(4));
-} else if (is("cancel")) {
-ttc_cancel(&spans[number(1)]);
-} else if (is("untimed")) {
-printf("%d\n", ttc_record_untimed(key, number(1)));
-} else if (is("fact")) {
-printf("%d\n", ttc_set_fact(words[1], words[2]));
-} else if (is("into")) {
-printf("%d\n", ttc_record_into(words[1], words[2]));
-} else if (is("lost")) {
+        ttc_step_begin(&spans[number(1)]);
+    } else if (is("step-end")) {
+        ttc_step_end(&spans[number(1)], number(2), real(3), real(4));
+    } else if (is("cancel")) {
+        ttc_cancel(&spans[number(1)]);
+    } else if (is("untimed")) {
+        printf("%d\n", ttc_record_untimed(key, number(1)));
+    } else if (is("fact")) {
+        printf("%d\n", ttc_set_fact(words[1], words[2]));
+    } else if (is("into")) {
+        printf("%d\n", ttc_record_into(words[1], words[2]));
+    } else if (is("lost")) {
         ttc_record_lost(words[1], number(2));
     } else if (is("workload")) {
         printf("%d\n", ttc_set_workload(words[1], words[2]));

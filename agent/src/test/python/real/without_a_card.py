@@ -52,7 +52,9 @@ def decode(tensor):
 
     grid = ttnn.CoreCoord(8, 8)
     mesh = SimpleNamespace(
-        get_device_ids=lambda: [0], arch=lambda: ttnn.device.Arch.WORMHOLE_B0, compute_with_storage_grid_size=lambda: grid
+        get_device_ids=lambda: [0],
+        arch=lambda: ttnn.device.Arch.WORMHOLE_B0,
+        compute_with_storage_grid_size=lambda: grid,
     )
     linear = dataclasses.replace(ttnn.linear, function=launch)
     ttnn.reshape(tensor, (1, 32, 64))

@@ -108,7 +108,7 @@ static void add_details(struct lane_rows *rows, double context, double waited_se
     if (has_context) {
         contexts.value += context;
     }
-    
+
     add_word(update, MARKED_CONTEXT_STEPS, has_context);
     store_relaxed(&update.to[MARKED_CONTEXT_SUM], contexts.bits);
     add_word(update, MARKED_WAITED_STEPS, has_waited);

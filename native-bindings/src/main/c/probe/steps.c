@@ -213,8 +213,8 @@ void ttci_end_step(struct lane_rows *rows, uint32_t tokens) {
 void ttci_add_marked_step(struct lane_rows *rows, uint32_t tokens, uint64_t nanos, uint64_t end_nanos) {
     struct cover cover = {.since = end_nanos - nanos, .frontier = end_nanos};
     /* Without a bracket yet, the step's ops may be still to come. */
-    bool examined = rows->workload->clock == CLOCK_KIND_HOST && !load_relaxed(&rows->workload->unbracketed) && is_all_recorded(cover.since) &&
-                    cover_brackets(&cover) && cover.nanos > 0;
+    bool examined = rows->workload->clock == CLOCK_KIND_HOST && !load_relaxed(&rows->workload->unbracketed) &&
+                    is_all_recorded(cover.since) && cover_brackets(&cover) && cover.nanos > 0;
     add_step(rows, tokens, (struct step){true, examined, nanos, cover.nanos});
 }
 

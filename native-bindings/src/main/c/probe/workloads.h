@@ -12,22 +12,23 @@ struct workload {
     struct workload_record *_Atomic record;
     struct counts_record *_Atomic step_durations;
     struct counts_record *_Atomic open_steps;
-    word steps_since_nanos; /* its steps have accounted for the time from here ... */
-    word steps_until_nanos; /* ... to here */
+    word steps_since_nanos;  /* its steps have accounted for the time from here ... */
+    word steps_until_nanos;  /* ... to here */
     atomic_bool unbracketed; /* whether any op was recorded without a bracket, and so perhaps after its step */
     char name[MAX_WORKLOAD_NAME_BYTES + 1];
 };
 
 INTERNAL extern struct workload *_Atomic ttci_workload;
 INTERNAL extern __thread struct workload *ttci_thread_workload; /* from ttc_record_into, or NULL */
-INTERNAL extern word ttci_last_loss_nanos; /* when a descriptor last went unrecorded or untimed */
+INTERNAL extern word ttci_last_loss_nanos;                      /* when a descriptor last went unrecorded or untimed */
 INTERNAL extern word ttci_last_step_nanos; /* when the last marked step of any workload ended, or 0 */
 INTERNAL void ttci_start_workloads(const char *name);
 INTERNAL struct workload_record *ttci_workload_record(struct workload *workload); /* NULL when the probe is off */
 INTERNAL enum clock_kind ttci_clock_named(const char *clock);                     /* CLOCK_KINDS for an unknown name */
-INTERNAL struct workload *ttci_workload_named(const char *name, enum clock_kind clock); /* NULL when there are too many */
-INTERNAL uint32_t ttci_workload_offset(struct workload *workload);                /* of a record that exists */
-INTERNAL enum loss ttci_loss_named(const char *reason); /* LOSS_SOURCE_LOST for an unknown name */
+INTERNAL struct workload *ttci_workload_named(const char *name,
+                                              enum clock_kind clock); /* NULL when there are too many */
+INTERNAL uint32_t ttci_workload_offset(struct workload *workload);    /* of a record that exists */
+INTERNAL enum loss ttci_loss_named(const char *reason);               /* LOSS_SOURCE_LOST for an unknown name */
 INTERNAL void ttci_lose(struct workload *workload, enum loss reason, uint64_t count, uint64_t nanos);
 INTERNAL void ttci_forget_workloads(void);
 

@@ -10,6 +10,7 @@ import io.ttcensus.agent.source.ledger.Ledger;
 import io.ttcensus.bindings.segment.SegmentDirectory;
 import io.ttcensus.census.model.Cell;
 import io.ttcensus.census.model.Census;
+import io.ttcensus.census.model.Facts;
 import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.Replays;
 import io.ttcensus.census.model.Tally;
@@ -94,6 +95,20 @@ class StoredFormatsTest {
         assertThat(llama.variants()).hasSize(2).containsKey(new Variant(Cell.unbatched(matvec, 0), "cores=8"));
         assertThat(llama.replays().causes())
                 .containsEntry(new Replays.Succession(new Key("Matmul", "-", 57_344), matvec), 3L);
+    }
+
+    @Test
+    void markedStepsUntimedOpsAndFactsAreTheSameInTheSegmentTheStateAndTheReport() throws Exception {
+        Workload llama = allThreeOf("marked-steps").workload("llama").orElseThrow();
+
+        assertThat(List.of(
+                        llama.steps().steps(),
+                        llama.steps().tokens(),
+                        llama.total().untimedOps()))
+                .containsExactly(3L, 96L, 21L);
+        assertThat(llama.steps().details().contextSum()).isEqualTo(303);
+        assertThat(llama.steps().details().spells().all()).hasSize(1);
+        assertThat(llama.facts().times()).contains(Facts.Times.REALTIME_PROFILER);
     }
 
     /** The census of a folder's report, which its segment and its state must each give too. */

@@ -35,7 +35,7 @@ final class Library {
             returning(-1, "ttc_record_recovered", JAVA_INT, JAVA_DOUBLE, JAVA_LONG);
     static final MethodHandle SET_WORKLOAD = returning(0, "ttc_set_workload", ADDRESS, ADDRESS);
     static final MethodHandle SET_FACT = returning(-1, "ttc_set_fact", ADDRESS, ADDRESS);
-static final MethodHandle BEGIN = procedure("ttc_begin", ADDRESS, JAVA_INT);
+    static final MethodHandle BEGIN = procedure("ttc_begin", ADDRESS, JAVA_INT);
     static final MethodHandle REARM = procedure("ttc_rearm", ADDRESS);
     static final MethodHandle END = procedure("ttc_end", ADDRESS);
     static final MethodHandle FAIL = procedure("ttc_fail", ADDRESS);

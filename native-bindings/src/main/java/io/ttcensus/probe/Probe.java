@@ -96,6 +96,12 @@ public final class Probe {
         }
     }
 
-/** States a fact about the workload, as {@code ttc_set_fact} in {@code ttcensus.h} does. False if it was refused. */
-public static boolean setFact(String name, @Nullable String value) { try (Arena arena = Arena.ofConfined()) { return (int) Library.SET_FACT.invokeExact(Library.text(arena, name), Library.text(arena, value)) == 0;} catch (Throwable e) { throw Library.unexpected(e);}}
+    /** States a fact about the workload, as {@code ttc_set_fact} in {@code ttcensus.h} does. False if it was refused. */
+    public static boolean setFact(String name, @Nullable String value) {
+        try (Arena arena = Arena.ofConfined()) {
+            return (int) Library.SET_FACT.invokeExact(Library.text(arena, name), Library.text(arena, value)) == 0;
+        } catch (Throwable e) {
+            throw Library.unexpected(e);
+        }
+    }
 }

@@ -1,14 +1,14 @@
 package io.ttcensus.agent.cli;
 
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
-import java.util.Optional;
 import io.ttcensus.agent.cli.doctor.Diagnosis;
 import io.ttcensus.agent.cli.doctor.Doctor;
 import io.ttcensus.bindings.segment.SegmentDirectory;
 import java.nio.file.Path;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 @Command(
         name = "doctor",
@@ -23,16 +23,21 @@ final class DoctorCommand extends Subcommand {
     @Mixin
     private ServeOptions options;
 
-    @Option(names = "--python", paramLabel = "PATH", description = "Also say which source of ops' times this Python would have. It imports its ttnn.")
-private @Nullable String python;
+    @Option(
+            names = "--python",
+            paramLabel = "PATH",
+            description = "Also say which source of ops' times this Python would have. It imports its ttnn.")
+    private @Nullable String python;
 
-@Mixin
-private FormatOption format;
+    @Mixin
+    private FormatOption format;
 
     @Override
     public Integer call() {
-        Diagnosis diagnosis =
-                Doctor.examine(options.toAgentOptions(Path.of(SegmentDirectory.DEFAULT)), console.environment(), Optional.ofNullable(python));
+        Diagnosis diagnosis = Doctor.examine(
+                options.toAgentOptions(Path.of(SegmentDirectory.DEFAULT)),
+                console.environment(),
+                Optional.ofNullable(python));
         console.print(format.chosen.write(diagnosis));
         return diagnosis.passed() ? 0 : Main.CHECK_FAILED;
     }

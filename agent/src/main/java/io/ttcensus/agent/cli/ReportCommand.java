@@ -43,11 +43,15 @@ final class ReportCommand extends Subcommand {
             description = "List all of a profile's ops in order, with their shapes, cores, use of the limits and gaps.")
     private boolean ops;
 
-    @Option(names = "--times-from", paramLabel = "PROFILE", description = "Lend untimed ops the times of a profile of the same model. The figures are marked as modelled.")
-private @Nullable String lender;
+    @Option(
+            names = "--times-from",
+            paramLabel = "PROFILE",
+            description =
+                    "Lend untimed ops the times of a profile of the same model. The figures are marked as modelled.")
+    private @Nullable String lender;
 
-@Mixin
-private SourceOptions options;
+    @Mixin
+    private SourceOptions options;
 
     @Override
     public Integer call() {
@@ -64,7 +68,9 @@ private SourceOptions options;
                                     + " is a pipe, a saved report or an agent: pass the profile's file")),
                     console);
         } else {
-            output.deliver(lender == null ? loaded.report() : loaded.report().withTimesOf(options.loadWhole(lender, console)), console);
+            output.deliver(
+                    lender == null ? loaded.report() : loaded.report().withTimesOf(options.loadWhole(lender, console)),
+                    console);
         }
         return 0;
     }

@@ -1,9 +1,9 @@
 package io.ttcensus.agent.cli;
 
-import io.ttcensus.agent.source.profile.ProfileOptions;
-import io.ttcensus.agent.report.Report;
 import io.ttcensus.agent.io.BadInputException;
+import io.ttcensus.agent.report.Report;
 import io.ttcensus.agent.source.Sources;
+import io.ttcensus.agent.source.profile.ProfileOptions;
 import io.ttcensus.agent.source.profile.Split;
 import io.ttcensus.census.model.Limits;
 import java.util.List;
@@ -28,9 +28,15 @@ final class SourceOptions {
     private int nameBytes = Limits.DEFAULT.nameBytes();
 
     /** Without the options, which are meant for another source. */
-Report loadWhole(String source, Console console) { try (Progress progress = new Progress(console)) { return new Sources(ProfileOptions.DEFAULT, console.credentials(), progress::of).load(source).report(); } }
+    Report loadWhole(String source, Console console) {
+        try (Progress progress = new Progress(console)) {
+            return new Sources(ProfileOptions.DEFAULT, console.credentials(), progress::of)
+                    .load(source)
+                    .report();
+        }
+    }
 
-/** Loads a source and passes on its warnings. */
+    /** Loads a source and passes on its warnings. */
     Sources.Loaded load(String source, List<Split> splits, Console console) {
         Limits limits;
         try {

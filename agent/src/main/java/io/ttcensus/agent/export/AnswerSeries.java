@@ -40,10 +40,16 @@ final class AnswerSeries {
         Pace pace = answers.pace();
         out.gauge("tokens_per_second", pace.tokensPerSecond(), "Tokens over the time of the steps that made them.");
         out.gauge("steps_per_second", pace.stepsPerSecond(), "One process's steps a second.");
-out.gauge("throughput_tokens_per_second", answers.throughputTokensPerSecond(), "The tokens of all processes, over the wall time in which any was decoding.");
-out.gauge("step_limit_seconds", answers.limitStepSeconds(), "The least time that a step's described ops could take.");
-out.gauge("context_tokens", pace.meanContext(), "The users' mean position in their sequences.");
-for (int percentile : Pace.PERCENTILES) {
+        out.gauge(
+                "throughput_tokens_per_second",
+                answers.throughputTokensPerSecond(),
+                "The tokens of all processes, over the wall time in which any was decoding.");
+        out.gauge(
+                "step_limit_seconds",
+                answers.limitStepSeconds(),
+                "The least time that a step's described ops could take.");
+        out.gauge("context_tokens", pace.meanContext(), "The users' mean position in their sequences.");
+        for (int percentile : Pace.PERCENTILES) {
             out.with("percentile", percentile)
                     .gauge(
                             "step_duration_seconds",

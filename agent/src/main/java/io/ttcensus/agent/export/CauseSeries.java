@@ -8,7 +8,9 @@ final class CauseSeries {
 
     static void addCauses(Answers answers, SeriesWriter out) {
         if (answers.causes().areKnown()) {
-            answers.counted().causes().shares()
+            answers.counted()
+                    .causes()
+                    .shares()
                     .forEach(each -> out.with("cause", each.cause().label())
                             .gauge("cause_seconds", each.time().seconds(), "Clean time by cause, summed over chips."));
         }

@@ -65,9 +65,17 @@ final class CountSeries {
                 "step_examined_seconds_total",
                 steps.examinedTime().seconds(),
                 "Time of the steps whose time outside descriptors is known.");
-        if (steps.details().waitedSteps() > 0) { out.counter("step_wait_seconds_total", steps.details().waitedTime().seconds(), "Time for which steps waited for the card."); }
-counts.facts().times().ifPresent(times -> out.with("source", times.label()).gauge("times_info", 1, "Where the ops' times come from."));
-out.with("clock", counts.clock().label()).gauge("workload_info", 1, "Which clock took the workload's times.");
+        if (steps.details().waitedSteps() > 0) {
+            out.counter(
+                    "step_wait_seconds_total",
+                    steps.details().waitedTime().seconds(),
+                    "Time for which steps waited for the card.");
+        }
+        counts.facts()
+                .times()
+                .ifPresent(times ->
+                        out.with("source", times.label()).gauge("times_info", 1, "Where the ops' times come from."));
+        out.with("clock", counts.clock().label()).gauge("workload_info", 1, "Which clock took the workload's times.");
         String help = "1 for a name in PN_TT_ONCARD_BATCH_FAMILY that matches no family seen.";
         for (NameList.Unmatched name : counts.settings().unmatchedBatchFamilies()) {
             out.with("name", name.name()).gauge("batch_filter_unmatched", 1, help);
@@ -83,8 +91,14 @@ out.with("clock", counts.clock().label()).gauge("workload_info", 1, "Which clock
         for (Trouble each : TROUBLES) {
             whole.counter("family_" + each.name, each.value.applyAsDouble(family.total()), each.help + ", by family.");
         }
-        family.devices().forEach((device, tally) -> { SeriesWriter chip = whole.with("device", device);
-if (tally.untimedOps() > 0) { chip.counter("device_untimed_descriptors_total", tally.untimedOps(), "Descriptors that ran without being timed, by chip, once nonzero."); }
+        family.devices().forEach((device, tally) -> {
+            SeriesWriter chip = whole.with("device", device);
+            if (tally.untimedOps() > 0) {
+                chip.counter(
+                        "device_untimed_descriptors_total",
+                        tally.untimedOps(),
+                        "Descriptors that ran without being timed, by chip, once nonzero.");
+            }
             chip.counter("device_descriptors_total", tally.ops(), "Clean, unbatched descriptors by chip.");
             chip.counter(
                     "device_seconds_total", tally.time().seconds(), "Time in clean, unbatched descriptors by chip.");
@@ -96,7 +110,11 @@ if (tally.untimedOps() > 0) { chip.counter("device_untimed_descriptors_total", t
         Map<Place, Double> oldest = new HashMap<>();
         // Times from the card arrive only when they are over, so there a 0 would claim more than is known.
         if (counts.clock() == Clock.HOST) {
-            counts.cells().forEach((cell, tally) -> { if (tally.allOps() > 0) { oldest.put(new Place(cell.device(), cell.key().family()), 0.0); } });
+            counts.cells().forEach((cell, tally) -> {
+                if (tally.allOps() > 0) {
+                    oldest.put(new Place(cell.device(), cell.key().family()), 0.0);
+                }
+            });
         }
         for (Snapshot.InFlight open : inFlight) {
             if (open.workload().equals(counts.name())) {
@@ -108,9 +126,14 @@ if (tally.untimedOps() > 0) { chip.counter("device_untimed_descriptors_total", t
                 .gauge("inflight_oldest_seconds", age, "Age of the oldest descriptor that has not ended, or 0."));
     }
 
-    void addStepInFlight(Workload counts, Map<String, Double> ages) { out.gauge("step_inflight_seconds", ages.getOrDefault(counts.name(), 0.0), "Age of the oldest marked step that has not ended, or 0."); }
+    void addStepInFlight(Workload counts, Map<String, Double> ages) {
+        out.gauge(
+                "step_inflight_seconds",
+                ages.getOrDefault(counts.name(), 0.0),
+                "Age of the oldest marked step that has not ended, or 0.");
+    }
 
-/** A workload's counters outlive its processes. These series tell one that ended from one that stands still. */
+    /** A workload's counters outlive its processes. These series tell one that ended from one that stands still. */
     void addProcesses(String workload, List<Snapshot.Running> running) {
         String help =
                 "Running processes that have used the workload's name, by whether they have made a step under it.";
@@ -130,8 +153,13 @@ if (tally.untimedOps() > 0) { chip.counter("device_untimed_descriptors_total", t
                 new SeriesWriter(series::add, ROW, List.of(workload, key.family(), key.function(), key.tilesText()));
         out.counter("descriptors_total", row.total().ops(), "Clean, unbatched descriptors.");
         out.counter("descriptor_seconds_total", row.total().time().seconds(), "Time in clean, unbatched descriptors.");
-        if (row.total().untimedOps() > 0) { out.counter("untimed_descriptors_total", row.total().untimedOps(), "Descriptors that ran without being timed, once nonzero."); }
-for (Trouble trouble : TROUBLES) {
+        if (row.total().untimedOps() > 0) {
+            out.counter(
+                    "untimed_descriptors_total",
+                    row.total().untimedOps(),
+                    "Descriptors that ran without being timed, once nonzero.");
+        }
+        for (Trouble trouble : TROUBLES) {
             double value = trouble.value.applyAsDouble(row.total());
             if (value > 0) {
                 out.counter(trouble.name, value, trouble.help + ", once nonzero.");

@@ -27,12 +27,14 @@ public record SnapshotSeries(List<Series> series, List<Distribution> distributio
             CountSeries counts = new CountSeries(workload.name(), series::add);
             counts.addTotals(workload);
             counts.addInFlight(workload, snapshot.inFlight());
-counts.addStepInFlight(workload, snapshot.stepsInFlight());
+            counts.addStepInFlight(workload, snapshot.stepsInFlight());
             counts.addProcesses(workload.name(), snapshot.running());
             Answers answers = Answers.of(workload);
             Map<Key, ReplayCause> causes =
                     answers.replayCauses().stream().collect(Collectors.toMap(ReplayCause::key, cause -> cause));
-            answers.counted().rows().forEach(row -> rows.offer(
+            answers.counted()
+                    .rows()
+                    .forEach(row -> rows.offer(
                             workload.name(),
                             row,
                             CountSeries.of(workload.name(), row, Optional.ofNullable(causes.get(row.key())))));

@@ -1,6 +1,5 @@
 package io.ttcensus.agent.report;
 
-import io.ttcensus.census.analysis.Provenance;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.ttcensus.census.analysis.Answers;
 import io.ttcensus.census.analysis.Breakdown;
@@ -12,6 +11,7 @@ import io.ttcensus.census.analysis.Cost;
 import io.ttcensus.census.analysis.Group;
 import io.ttcensus.census.analysis.Notices;
 import io.ttcensus.census.analysis.Pace;
+import io.ttcensus.census.analysis.Provenance;
 import io.ttcensus.census.analysis.ReplayCause;
 import io.ttcensus.census.analysis.Roofline;
 import io.ttcensus.census.analysis.Summary;
@@ -47,7 +47,11 @@ record AnswersJson(
         Optional<LimitsJson> limits) {
 
     record OfFamily(@JsonUnwrapped FitJson fit, Optional<PerToken> perToken, List<GroupJson> functions) {
-        static OfFamily of(Family family, Family estimate, Answers answers) { return new OfFamily( FitJson.of(family.fit(), family.rows()), PerToken.of(estimate.total(), estimate.rows(), answers), answers.counted().functions().stream()
+        static OfFamily of(Family family, Family estimate, Answers answers) {
+            return new OfFamily(
+                    FitJson.of(family.fit(), family.rows()),
+                    PerToken.of(estimate.total(), estimate.rows(), answers),
+                    answers.counted().functions().stream()
                             .filter(group -> group.family().equals(family.name()))
                             .map(GroupJson::of)
                             .toList());
@@ -66,7 +70,8 @@ record AnswersJson(
                     Column.MEAN.of(row.total(), basis),
                     Column.DEVIATION.of(row.total(), basis),
                     answers.summary().heatOf(row.key()),
-                    PerToken.of(estimate.total(), List.of(estimate), answers), Column.SHARE.of(estimate.total(), basis));
+                    PerToken.of(estimate.total(), List.of(estimate), answers),
+                    Column.SHARE.of(estimate.total(), basis));
         }
     }
 
@@ -82,7 +87,8 @@ record AnswersJson(
             return Optional.of(pace)
                     .filter(Pace::hasTokens)
                     .map(_ -> new PerToken(
-                            pace.perToken((double) tally.plainOps()), pace.secondsPerToken(tally),
+                            pace.perToken((double) tally.plainOps()),
+                            pace.secondsPerToken(tally),
                             pace.perToken((double) tally.recoveredOps()),
                             pace.perToken(tally.recoveredTime()),
                             pace.perToken(Row.batchedTime(rows)),
@@ -100,7 +106,10 @@ record AnswersJson(
             OptionalDouble outsideSecondsPerToken,
             OptionalDouble stepsPerSecond,
             OptionalDouble throughputTokensPerSecond,
-            OptionalDouble limitStepSeconds, OptionalDouble userTokensPerSecond, OptionalDouble waitStepSeconds, OptionalDouble meanContext) {
+            OptionalDouble limitStepSeconds,
+            OptionalDouble userTokensPerSecond,
+            OptionalDouble waitStepSeconds,
+            OptionalDouble meanContext) {
         static PaceJson of(Answers answers) {
             Pace pace = answers.pace();
             return new PaceJson(
@@ -113,7 +122,10 @@ record AnswersJson(
                     pace.outsideSecondsPerToken(),
                     pace.stepsPerSecond(),
                     answers.throughputTokensPerSecond(),
-                    answers.limitStepSeconds(), answers.userTokensPerSecond(), pace.waitSeconds(), pace.meanContext());
+                    answers.limitStepSeconds(),
+                    answers.userTokensPerSecond(),
+                    pace.waitSeconds(),
+                    pace.meanContext());
         }
     }
 
@@ -187,13 +199,15 @@ record AnswersJson(
 
     static AnswersJson of(Answers answers, Optional<Report.Splitting> splitting) {
         Workload workload = answers.workload();
-List<Group> groups = splitting.map(split -> split.groupsOf(workload)).orElse(List.of());
+        List<Group> groups = splitting.map(split -> split.groupsOf(workload)).orElse(List.of());
         return new AnswersJson(
                 workload.settings().unmatchedBatchFamilies(),
                 workload.settings().unmatchedRecordedFamilies(),
                 PerToken.of(answers.total(), answers.rows(), answers),
                 PaceJson.of(answers),
-                Optional.of(answers.chips()).filter(Chips::areSeveral).map(chips -> ChipsJson.of(chips, answers.chipPace())),
+                Optional.of(answers.chips())
+                        .filter(Chips::areSeveral)
+                        .map(chips -> ChipsJson.of(chips, answers.chipPace())),
                 answers.levers().stream()
                         .map(lever -> LeverJson.of(lever, answers))
                         .toList(),
@@ -214,7 +228,9 @@ List<Group> groups = splitting.map(split -> split.groupsOf(workload)).orElse(Lis
                 answers.whyNoLever(),
                 Stream.of(
                                 Notices.lostSamples(workload.losses()),
-                                Notices.warnings(workload), Provenance.sentences(answers), answers.causes().notes())
+                                Notices.warnings(workload),
+                                Provenance.sentences(answers),
+                                answers.causes().notes())
                         .flatMap(List::stream)
                         .toList(),
                 answers.counted().causes().shares().stream()

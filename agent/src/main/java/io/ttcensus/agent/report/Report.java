@@ -1,16 +1,16 @@
 package io.ttcensus.agent.report;
 
-import java.util.Comparator;
 import io.ttcensus.agent.io.BadInputException;
-import io.ttcensus.census.model.Clock;
-import io.ttcensus.census.analysis.Estimate;
 import io.ttcensus.census.analysis.Activity;
 import io.ttcensus.census.analysis.Answers;
+import io.ttcensus.census.analysis.Estimate;
 import io.ttcensus.census.analysis.Group;
 import io.ttcensus.census.analysis.SplitKey;
 import io.ttcensus.census.model.Census;
+import io.ttcensus.census.model.Clock;
 import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.Workload;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -32,17 +32,36 @@ public record Report(Census census, Origin origin, Optional<Splitting> splitting
         this(census, origin, Optional.empty(), Map.of());
     }
 
-/** Decode comes before its prefill and its other ops. Each call works them out afresh. */
-public List<Answers> answers() { return census.workloads().stream().sorted(Comparator.comparing(workload -> workload.name().endsWith("-other") ? 2 : workload.name().endsWith("-prefill") ? 1 : 0)).map(Answers::of).toList(); }
+    /** Decode comes before its prefill and its other ops. Each call works them out afresh. */
+    public List<Answers> answers() {
+        return census.workloads().stream()
+                .sorted(Comparator.comparing(workload ->
+                        workload.name().endsWith("-other") ? 2 : workload.name().endsWith("-prefill") ? 1 : 0))
+                .map(Answers::of)
+                .toList();
+    }
 
     public List<String> offCardNotes() {
         return origin.offCard().sentences(census);
     }
 
-/** With untimed ops given the times of like ones in {@code lender}. */
-public Report withTimesOf(Report lender) { String name = lender.origin.name();
-List<Workload> timed = lender.census.workloads().stream().filter(workload -> workload.clock() != Clock.HOST).toList();
-Census lent = new Census(census.workloads().stream().map(workload -> Estimate.lent(workload, timed, name)).toList());
-if (lent.equals(census)) { throw new BadInputException(census.workloads().stream().allMatch(workload -> workload.total().untimedOps() == 0) ? "--times-from has nothing to do, since no op is untimed: leave it out" : name + " has the card's time for none of the untimed ops: pass a profile of the same model, batch size and mesh"); }
-return new Report(lent, origin, splitting, activities); }
+    /** With untimed ops given the times of like ones in {@code lender}. */
+    public Report withTimesOf(Report lender) {
+        String name = lender.origin.name();
+        List<Workload> timed = lender.census.workloads().stream()
+                .filter(workload -> workload.clock() != Clock.HOST)
+                .toList();
+        Census lent = new Census(census.workloads().stream()
+                .map(workload -> Estimate.lent(workload, timed, name))
+                .toList());
+        if (lent.equals(census)) {
+            throw new BadInputException(
+                    census.workloads().stream()
+                                    .allMatch(workload -> workload.total().untimedOps() == 0)
+                            ? "--times-from has nothing to do, since no op is untimed: leave it out"
+                            : name
+                                    + " has the card's time for none of the untimed ops: pass a profile of the same model, batch size and mesh");
+        }
+        return new Report(lent, origin, splitting, activities);
+    }
 }

@@ -13,7 +13,8 @@ record TallyJson(
         long recoveredOps,
         Elapsed recoveredSeconds,
         long rearms,
-        long failedOps, @JsonInclude(JsonInclude.Include.NON_DEFAULT) long untimedOps) {
+        long failedOps,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) long untimedOps) {
     static TallyJson of(Tally tally) {
         return new TallyJson(
                 Optional.of(tally.ops()),
@@ -21,7 +22,8 @@ record TallyJson(
                 tally.recoveredOps(),
                 tally.recoveredTime(),
                 tally.rearms(),
-                tally.failedOps(), tally.untimedOps());
+                tally.failedOps(),
+                tally.untimedOps());
     }
 
     /** Only a family may leave its tally out, since its rows give it. */
@@ -38,7 +40,9 @@ record TallyJson(
                 squaredSeconds,
                 recoveredOps,
                 recoveredSeconds,
-                rearms, failedOps, untimedOps);
+                rearms,
+                failedOps,
+                untimedOps);
     }
 
     /** Another program may have passed the times through doubles. */

@@ -27,11 +27,15 @@ record VariantJson(@Derived Optional<Explained> answers, Optional<String> spec, 
             @JsonProperty(required = true) long device,
             @JsonProperty(required = true) long ops,
             @JsonProperty(required = true) Elapsed seconds,
-            OptionalDouble squaredSeconds, @JsonInclude(JsonInclude.Include.NON_DEFAULT) long untimedOps) {}
+            OptionalDouble squaredSeconds,
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) long untimedOps) {}
 
     /** The limits are one op's, and the savings are over all its ops. */
     record Explained(
-            String description, long ops, @JsonInclude(JsonInclude.Include.NON_DEFAULT) long untimedOps, Elapsed seconds,
+            String description,
+            long ops,
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) long untimedOps,
+            Elapsed seconds,
             Cause cause,
             Optional<Double> dramLimitSeconds,
             OptionalDouble mathLimitSeconds,
@@ -45,13 +49,17 @@ record VariantJson(@Derived Optional<Explained> answers, Optional<String> spec, 
             String op,
             OptionalDouble intensity) {
         static Explained of(VariantAnswer variant) {
-            double mean = variant.total().ops() == 0 ? Double.NaN : variant.total().meanSeconds();
+            double mean =
+                    variant.total().ops() == 0 ? Double.NaN : variant.total().meanSeconds();
             double all = variant.total().time().seconds();
             UnaryOperator<OptionalDouble> seconds =
                     share -> share.stream().map(part -> part * all).findFirst();
             return new Explained(
                     variant.description(),
-                    variant.total().ops(), variant.total().untimedOps(), variant.total().time(), variant.cause(),
+                    variant.total().ops(),
+                    variant.total().untimedOps(),
+                    variant.total().time(),
+                    variant.cause(),
                     variant.limits().map(OpLimits::dramSeconds),
                     variant.limits().map(OpLimits::mathSeconds).orElse(OptionalDouble.empty()),
                     variant.dramUse(mean),
@@ -91,7 +99,8 @@ record VariantJson(@Derived Optional<Explained> answers, Optional<String> spec, 
                                 chip.getKey(),
                                 chip.getValue().ops(),
                                 chip.getValue().time(),
-                                OptionalDouble.of(chip.getValue().squaredSeconds()), chip.getValue().untimedOps()))
+                                OptionalDouble.of(chip.getValue().squaredSeconds()),
+                                chip.getValue().untimedOps()))
                         .toList());
     }
 
@@ -107,7 +116,8 @@ record VariantJson(@Derived Optional<Explained> answers, Optional<String> spec, 
         for (VariantJson variant : variants) {
             for (Device chip : variant.devices) {
                 Cell cell = Cell.unbatched(key, chip.device);
-                Tally tally = Tally.clean(chip.ops, chip.seconds, chip.squaredSeconds.orElse(0)).plus(Tally.untimed(chip.untimedOps));
+                Tally tally = Tally.clean(chip.ops, chip.seconds, chip.squaredSeconds.orElse(0))
+                        .plus(Tally.untimed(chip.untimedOps));
                 sums.merge(cell, tally, Tally::plus);
                 variant.spec.ifPresent(text -> described.merge(new Variant(cell, text), tally, Tally::plus));
             }
@@ -122,6 +132,10 @@ record VariantJson(@Derived Optional<Explained> answers, Optional<String> spec, 
         }
     }
 
-private static boolean fits(Tally part, Tally whole) { Tally untimed = Tally.untimed(whole.untimedOps() - part.untimedOps());
-return part.ops() == whole.ops() ? untimed.untimedOps() >= 0 && TallyJson.agree(part.plus(untimed), whole) : whole.covers(part); }
+    private static boolean fits(Tally part, Tally whole) {
+        Tally untimed = Tally.untimed(whole.untimedOps() - part.untimedOps());
+        return part.ops() == whole.ops()
+                ? untimed.untimedOps() >= 0 && TallyJson.agree(part.plus(untimed), whole)
+                : whole.covers(part);
+    }
 }

@@ -1,22 +1,21 @@
 package io.ttcensus.agent.report;
 
-import java.util.stream.Collectors;
-import io.ttcensus.census.model.Facts;
-import io.ttcensus.census.fit.Family;
 import com.fasterxml.jackson.annotation.JsonInclude;
-import io.ttcensus.census.model.StepDetails;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.ttcensus.agent.io.BadJsonException;
 import io.ttcensus.census.analysis.Activity;
 import io.ttcensus.census.analysis.Answers;
+import io.ttcensus.census.fit.Family;
 import io.ttcensus.census.model.Cell;
 import io.ttcensus.census.model.Census;
 import io.ttcensus.census.model.Clock;
+import io.ttcensus.census.model.Facts;
 import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.Replays;
 import io.ttcensus.census.model.Row;
 import io.ttcensus.census.model.Settings;
+import io.ttcensus.census.model.StepDetails;
 import io.ttcensus.census.model.Steps;
 import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.Variant;
@@ -35,6 +34,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /** Everything that was counted under one name, which is read back whole. A report adds its answers, and the saved state does not. */
 public record WorkloadJson(
@@ -44,7 +44,8 @@ public record WorkloadJson(
         long tokens,
         @JsonUnwrapped LossesJson losses,
         List<FamilyJson> families,
-        Optional<TimedSteps> timedSteps, Optional<StepDetailsJson> stepDetails,
+        Optional<TimedSteps> timedSteps,
+        Optional<StepDetailsJson> stepDetails,
         List<Succession> successions,
         List<Incident> incidents,
         Optional<SettingsJson> settings,
@@ -115,7 +116,8 @@ public record WorkloadJson(
             List<String> batchFamilies,
             List<String> recordedFamilies,
             @JsonProperty(required = true) int nameBytes,
-            Set<String> familiesSeen, @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, String> facts) {
+            Set<String> familiesSeen,
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, String> facts) {
         static SettingsJson of(Settings all) {
             return new SettingsJson(
                     all.started(),
@@ -123,7 +125,8 @@ public record WorkloadJson(
                     all.batchFamilies().elements(),
                     all.recordedFamilies().elements(),
                     all.nameBytes(),
-                    new TreeSet<>(all.familiesSeen()), all.facts().stated());
+                    new TreeSet<>(all.familiesSeen()),
+                    all.facts().stated());
         }
 
         Settings toSettings() {
@@ -132,7 +135,9 @@ public record WorkloadJson(
                     batchDepth,
                     new NameList(batchFamilies),
                     new NameList(recordedFamilies),
-                    nameBytes, familiesSeen, new Facts(facts));
+                    nameBytes,
+                    familiesSeen,
+                    new Facts(facts));
         }
     }
 
@@ -157,10 +162,26 @@ public record WorkloadJson(
     static WorkloadJson of(Answers answers, Report report) {
         Workload workload = answers.workload();
         Answers counted = answers.counted();
-Map<Key, Row> rows = answers.rows().stream().collect(Collectors.toMap(Row::key, row -> row));
-Map<String, Family> families = answers.families().stream().collect(Collectors.toMap(Family::name, family -> family));
-Function<Row, RowJson> json = row -> RowJson.of(row, Optional.of(AnswersJson.OfRow.of(row, rows.getOrDefault(row.key(), row), answers)), counted.causes().variantsOf(row.key()).stream().map(VariantJson::of).toList());
-return of(workload, counted.families().stream().map(family -> FamilyJson.of(workload, family.rows(), Optional.of(AnswersJson.OfFamily.of(family, families.getOrDefault(family.name(), family), answers)), json)).toList(), Optional.of(AnswersJson.of(answers, report.splitting())),
+        Map<Key, Row> rows = answers.rows().stream().collect(Collectors.toMap(Row::key, row -> row));
+        Map<String, Family> families =
+                answers.families().stream().collect(Collectors.toMap(Family::name, family -> family));
+        Function<Row, RowJson> json = row -> RowJson.of(
+                row,
+                Optional.of(AnswersJson.OfRow.of(row, rows.getOrDefault(row.key(), row), answers)),
+                counted.causes().variantsOf(row.key()).stream()
+                        .map(VariantJson::of)
+                        .toList());
+        return of(
+                workload,
+                counted.families().stream()
+                        .map(family -> FamilyJson.of(
+                                workload,
+                                family.rows(),
+                                Optional.of(AnswersJson.OfFamily.of(
+                                        family, families.getOrDefault(family.name(), family), answers)),
+                                json))
+                        .toList(),
+                Optional.of(AnswersJson.of(answers, report.splitting())),
                 Optional.ofNullable(report.activities().get(workload.name())));
     }
 
@@ -179,7 +200,8 @@ return of(workload, counted.families().stream().map(family -> FamilyJson.of(work
                         steps.time(),
                         steps.outsideTime(),
                         steps.examinedTime(),
-                        BucketJson.of(steps.durations(), Scale.STEPS))), StepDetailsJson.of(workload),
+                        BucketJson.of(steps.durations(), Scale.STEPS))),
+                StepDetailsJson.of(workload),
                 workload.replays().causes().entrySet().stream()
                         .map(cause -> new Succession(
                                 cause.getKey().replayed(), cause.getKey().after(), cause.getValue()))
@@ -240,7 +262,8 @@ return of(workload, counted.families().stream().map(family -> FamilyJson.of(work
                                 timed.outsideSeconds,
                                 timed.examinedSeconds,
                                 BucketJson.toHistogram(timed.buckets, Scale.STEPS)))
-                        .orElse(Steps.untimed(steps, tokens)).with(stepDetails.map(StepDetailsJson::toDetails).orElse(StepDetails.NONE)),
+                        .orElse(Steps.untimed(steps, tokens))
+                        .with(stepDetails.map(StepDetailsJson::toDetails).orElse(StepDetails.NONE)),
                 losses.toLosses(),
                 new Replays(causes, incidents.stream().map(Incident::toIncident).toList()),
                 settings.map(SettingsJson::toSettings).orElse(Settings.NONE),

@@ -112,8 +112,9 @@ class PythonTest extends WithSdk {
         assertThat(scrape().value("steps_total", "workload=server")).isEqualTo(1);
     }
 
-@Test
-void markedStepsAndPrefillWorkWithoutTtnn() { String program = """
+    @Test
+    void markedStepsAndPrefillWorkWithoutTtnn() {
+        String program = """
         import time, ttcensus
         add = ttcensus.Descriptor("eltwise", "add", 1)
         with ttcensus.prefill(64), add.begin():
@@ -124,14 +125,18 @@ void markedStepsAndPrefillWorkWithoutTtnn() { String program = """
         with ttcensus.decode_step("many"):
             print("goes on")
         """;
-Command.Result result = python(sdk.resolve("python"), "-c", program).env("TTCENSUS_WORKLOAD", "w").run().succeeded();
-Scrape scrape = scrape();
+        Command.Result result = python(sdk.resolve("python"), "-c", program)
+                .env("TTCENSUS_WORKLOAD", "w")
+                .run()
+                .succeeded();
+        Scrape scrape = scrape();
 
-assertThat(result.out()).isEqualTo("goes on\n");
-assertThat(result.err()).hasLineCount(1).contains("steps are no longer counted");
-assertThat(scrape.value("tokens_total", "workload=w")).isEqualTo(16);
-assertThat(scrape.value("descriptors_total", "workload=w")).isEqualTo(2);
-assertThat(scrape.value("context_tokens", "workload=w", "window=all")).isEqualTo(15);
-assertThat(scrape.value("descriptors_total", "workload=w-prefill")).isEqualTo(1);
-assertThat(scrape.value("tokens_total", "workload=w-prefill")).isEqualTo(64); }
+        assertThat(result.out()).isEqualTo("goes on\n");
+        assertThat(result.err()).hasLineCount(1).contains("steps are no longer counted");
+        assertThat(scrape.value("tokens_total", "workload=w")).isEqualTo(16);
+        assertThat(scrape.value("descriptors_total", "workload=w")).isEqualTo(2);
+        assertThat(scrape.value("context_tokens", "workload=w", "window=all")).isEqualTo(15);
+        assertThat(scrape.value("descriptors_total", "workload=w-prefill")).isEqualTo(1);
+        assertThat(scrape.value("tokens_total", "workload=w-prefill")).isEqualTo(64);
+    }
 }

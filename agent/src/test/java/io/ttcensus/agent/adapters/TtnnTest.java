@@ -1,9 +1,8 @@
 package io.ttcensus.agent.adapters;
 
-import tools.jackson.databind.JsonNode;
-import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.ttcensus.agent.cli.Main;
 import io.ttcensus.agent.daemon.Agent;
@@ -18,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.JsonNode;
 
 /** Against the stand-in, whose layer is a matmul of 100 µs, an add of 20 and a silu of 30, each 1 more on chip 1. */
 class TtnnTest extends WithSdk {
@@ -77,20 +77,26 @@ class TtnnTest extends WithSdk {
 
     @ParameterizedTest
     @ValueSource(strings = {"batch", "single", "mesh"})
-void anUneditedModelsCardTimesReachMetricsWithPrefillApart(String variant) throws Exception { assertThat(model("decode").env("STAND_IN", variant).run()).isEqualTo(new Command.Result(0, "decoded 7\n", ""));
-Steps steps = decodeSteps();
-Scrape scrape = scrape();
+    void anUneditedModelsCardTimesReachMetricsWithPrefillApart(String variant) throws Exception {
+        assertThat(model("decode").env("STAND_IN", variant).run()).isEqualTo(new Command.Result(0, "decoded 7\n", ""));
+        Steps steps = decodeSteps();
+        Scrape scrape = scrape();
 
-assertThat(scrape.values("workload_info", "clock=realtime")).hasSize(2);
-assertThat(scrape.value("steps_total", DECODE)).isEqualTo(10);
-assertThat(scrape.value("descriptors_total", DECODE, "family=Matmul", "tiles=32")).isEqualTo(20);
-assertThat(scrape.value("descriptor_seconds_total", DECODE, "family=BinaryNg", "function=add", "tiles=8")).isCloseTo(410e-6, within(1e-12));
-assertThat(scrape.value("device_seconds_total", DECODE, "family=Unary", "device=1")).isCloseTo(310e-6, within(1e-12));
-assertThat(scrape.value("descriptors_total", OTHER, "family=Matmul", "tiles=128")).isEqualTo(2);
-assertThat(scrape.sum("descriptors_total")).isEqualTo(66);
-assertThat(scrape.sum("dropped_samples_total")).isZero();
-assertThat(steps.time()).as("the slower chip's ops and two gaps").isEqualTo(Elapsed.ofNanos(10 * 155_000));
-assertThat(steps.outsideTime().seconds()).isCloseTo(10 * 2e-6, within(1e-7));}
+        assertThat(scrape.values("workload_info", "clock=realtime")).hasSize(2);
+        assertThat(scrape.value("steps_total", DECODE)).isEqualTo(10);
+        assertThat(scrape.value("descriptors_total", DECODE, "family=Matmul", "tiles=32"))
+                .isEqualTo(20);
+        assertThat(scrape.value("descriptor_seconds_total", DECODE, "family=BinaryNg", "function=add", "tiles=8"))
+                .isCloseTo(410e-6, within(1e-12));
+        assertThat(scrape.value("device_seconds_total", DECODE, "family=Unary", "device=1"))
+                .isCloseTo(310e-6, within(1e-12));
+        assertThat(scrape.value("descriptors_total", OTHER, "family=Matmul", "tiles=128"))
+                .isEqualTo(2);
+        assertThat(scrape.sum("descriptors_total")).isEqualTo(66);
+        assertThat(scrape.sum("dropped_samples_total")).isZero();
+        assertThat(steps.time()).as("the slower chip's ops and two gaps").isEqualTo(Elapsed.ofNanos(10 * 155_000));
+        assertThat(steps.outsideTime().seconds()).isCloseTo(10 * 2e-6, within(1e-7));
+    }
 
     @Test
     void aRunningModelIsSeenLive() {
@@ -115,7 +121,10 @@ assertThat(steps.outsideTime().seconds()).isCloseTo(10 * 2e-6, within(1e-7));}
                         "LayerNorm - 24",
                         "PagedUpdateCache 1of2 9",
                         "PagedUpdateCache 2of2 9",
-                        "Unary silu 11", "Tilize - 12", "Matmul - 6", "Unary relu 3");
+                        "Unary silu 11",
+                        "Tilize - 12",
+                        "Matmul - 6",
+                        "Unary relu 3");
         assertThat(scrape.value("invalid_samples_total", "reason=too_wide")).isEqualTo(1);
     }
 
@@ -132,14 +141,20 @@ assertThat(steps.outsideTime().seconds()).isCloseTo(10 * 2e-6, within(1e-7));}
     }
 
     @Test
-void afterALossCollidingIdsAreRefused() { Scrape scrape = afterQuietRun(model("collide_after_a_loss"));
+    void afterALossCollidingIdsAreRefused() {
+        Scrape scrape = afterQuietRun(model("collide_after_a_loss"));
 
-assertThat(dropped(scrape, "source_lost")).isEqualTo(1);
-assertThat(scrape.sum("descriptors_total") + scrape.sum("untimed_descriptors_total")).isEqualTo(8);
-assertThat(scrape.sum("descriptor_seconds_total", "function=add")).isCloseTo(scrape.sum("descriptors_total", "function=add") * 20e-6, within(1e-12));
-assertThat(scrape.value("untimed_descriptors_total", "function=silu")).isEqualTo(2);
-assertThat(scrape.value("descriptor_seconds_total", "function=silu")).as("after a call with an id of its own").isCloseTo(2 * 30e-6, within(1e-12));
-assertThat(scrape.value("descriptor_seconds_total", "family=Matmul")).isCloseTo(100e-6, within(1e-12)); }
+        assertThat(dropped(scrape, "source_lost")).isEqualTo(1);
+        assertThat(scrape.sum("descriptors_total") + scrape.sum("untimed_descriptors_total"))
+                .isEqualTo(8);
+        assertThat(scrape.sum("descriptor_seconds_total", "function=add"))
+                .isCloseTo(scrape.sum("descriptors_total", "function=add") * 20e-6, within(1e-12));
+        assertThat(scrape.value("untimed_descriptors_total", "function=silu")).isEqualTo(2);
+        assertThat(scrape.value("descriptor_seconds_total", "function=silu"))
+                .as("after a call with an id of its own")
+                .isCloseTo(2 * 30e-6, within(1e-12));
+        assertThat(scrape.value("descriptor_seconds_total", "family=Matmul")).isCloseTo(100e-6, within(1e-12));
+    }
 
     @Test
     void droppedRecordsAreCountedAndTheirStepsAreNotTimed() throws Exception {
@@ -170,7 +185,10 @@ assertThat(scrape.value("descriptor_seconds_total", "family=Matmul")).isCloseTo(
 
         Scrape scrape = scrape();
         assertThat(scrape.sum("descriptors_total")).isGreaterThan(sent * leastJoined);
-        assertThat(scrape.sum("descriptors_total") + scrape.sum("untimed_descriptors_total") + scrape.sum("dropped_samples_total")).isEqualTo(sent);
+        assertThat(scrape.sum("descriptors_total")
+                        + scrape.sum("untimed_descriptors_total")
+                        + scrape.sum("dropped_samples_total"))
+                .isEqualTo(sent);
         assertThat(scrape.value("steps_total", DECODE)).isEqualTo(600);
         double expectedMicros = scrape.sum("device_descriptors_total", "device=1");
         for (int tiles = 1; tiles < 40; tiles++) {
@@ -180,59 +198,81 @@ assertThat(scrape.value("descriptor_seconds_total", "family=Matmul")).isCloseTo(
     }
 
     @Test
-void aFloodIsSampledByWholeStepsWithExactCountsAndTrueMeans() { Scrape scrape = afterQuietRun(model("flood"));
-JsonNode report = report("model");
-double timed = scrape.sum("descriptors_total", DECODE);
+    void aFloodIsSampledByWholeStepsWithExactCountsAndTrueMeans() {
+        Scrape scrape = afterQuietRun(model("flood"));
+        JsonNode report = report("model");
+        double timed = scrape.sum("descriptors_total", DECODE);
 
-assertThat(timed + scrape.sum("untimed_descriptors_total", DECODE)).isEqualTo(8 * 500 * 150);
-assertThat(timed).isBetween(8.0 * 500, 8.0 * 500 * 140);
-assertThat(scrape.sum("dropped_samples_total")).isZero();
-assertThat(scrape.value("tokens_total", DECODE)).isEqualTo(32 * 150);
-// On average an op takes 4 µs, and 3.5 more for its chip's number.
-assertThat(report.at("/perToken/seconds").asDouble()).isCloseTo(8 * 500 * 7.5e-6 / 32, withinPercentage(1e-6));
-assertThat(report.path("notices").toString()).contains("They were sampled");
-assertThat(report.path("causes").valueStream().mapToDouble(cause -> cause.path("seconds").asDouble()).sum()).isCloseTo(report.at("/totals/seconds").asDouble(), withinPercentage(1e-9)); }
-
-@Test
-void recordsOutOfOrderAreJoinedAndOpsOnASilentQueueAreUntimed() { Scrape scrape = afterQuietRun(model("sub_devices"));
-
-assertThat(scrape.value("descriptor_seconds_total", "family=DramPrefetcher")).isCloseTo(1400e-6, within(1e-12));
-assertThat(scrape.sum("descriptors_total")).isEqualTo(40);
-assertThat(scrape.value("untimed_descriptors_total", "family=Copy")).isEqualTo(10);
-assertThat(scrape.sum("dropped_samples_total")).isZero(); }
-
-@ParameterizedTest
-@ValueSource(strings = {"batch", "inactive"})
-void whereNothingMarksStepsTheTracesPatternDoes(String variant) { model("two_traces").env("STAND_IN", variant).run().succeeded();
-JsonNode report = report("model");
-
-assertThat(report.path("steps").asInt()).isEqualTo(10);
-assertThat(report.at("/perToken/ops").asDouble()).isEqualTo(4);
-assertThat(report.at("/pace/stepP50Seconds").asDouble()).isGreaterThan(170e-6);
-assertThat(report.path("notices").toString()).contains("The batch size is unknown");
-assertThat(report("model-prefill").at("/families/0/family").asString()).isEqualTo("SDPA");
-assertThat(report("model-other").at("/families/0/rows/0/tiles").asInt()).isEqualTo(9); }
-
-@Test
-void aProgramMarksItsOwnStepsAndPrefillAndNestedOrFailedOnesDoNotCount() { Scrape scrape = afterQuietRun(model("marked"));
-
-assertThat(scrape.value("tokens_total", DECODE)).isEqualTo(40);
-assertThat(scrape.sum("descriptors_total", DECODE)).isEqualTo(40);
-assertThat(scrape.value("context_tokens", DECODE, "window=all")).isEqualTo(4.5);
-assertThat(scrape.value("tokens_total", "workload=model-prefill")).isEqualTo(128);
-assertThat(scrape.sum("descriptors_total", "workload=model-prefill")).isEqualTo(3);
-assertThat(scrape.values("step_inflight_seconds")).containsOnly(0.0); }
-
-@Test
-void callsFromOnePlaceAreToldApartByTheirWeightsAndTheirOutputs() { afterQuietRun(model("one_place"));
-
-assertThat(report("model-other").findValues("variants").stream().flatMap(JsonNode::valueStream).filter(variant -> variant.has("ops")).map(variant -> variant.path("ops") + " " + variant.path("spec").asString().replaceAll(".*(BFLOAT._B).*out=(\\w+).*", "$1 $2"))).containsExactlyInAnyOrder("200 BFLOAT8_B 32x32", "196 BFLOAT8_B 32x64", "4 BFLOAT4_B 32x64"); }
+        assertThat(timed + scrape.sum("untimed_descriptors_total", DECODE)).isEqualTo(8 * 500 * 150);
+        assertThat(timed).isBetween(8.0 * 500, 8.0 * 500 * 140);
+        assertThat(scrape.sum("dropped_samples_total")).isZero();
+        assertThat(scrape.value("tokens_total", DECODE)).isEqualTo(32 * 150);
+        // On average an op takes 4 µs, and 3.5 more for its chip's number.
+        assertThat(report.at("/perToken/seconds").asDouble()).isCloseTo(8 * 500 * 7.5e-6 / 32, withinPercentage(1e-6));
+        assertThat(report.path("notices").toString()).contains("They were sampled");
+        assertThat(report.path("causes")
+                        .valueStream()
+                        .mapToDouble(cause -> cause.path("seconds").asDouble())
+                        .sum())
+                .isCloseTo(report.at("/totals/seconds").asDouble(), withinPercentage(1e-9));
+    }
 
     @Test
-void programsWithoutOneOwnerAreUnjoinedAndARecordThatOvertakesItsCallWaits() { Scrape scrape = afterQuietRun(model("strays"));
+    void recordsOutOfOrderAreJoinedAndOpsOnASilentQueueAreUntimed() {
+        Scrape scrape = afterQuietRun(model("sub_devices"));
 
-assertThat(dropped(scrape, "unjoined")).isEqualTo(3);
-assertThat(scrape.value("descriptors_total", "tiles=4")).isEqualTo(1); }
+        assertThat(scrape.value("descriptor_seconds_total", "family=DramPrefetcher"))
+                .isCloseTo(1400e-6, within(1e-12));
+        assertThat(scrape.sum("descriptors_total")).isEqualTo(40);
+        assertThat(scrape.value("untimed_descriptors_total", "family=Copy")).isEqualTo(10);
+        assertThat(scrape.sum("dropped_samples_total")).isZero();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"batch", "inactive"})
+    void whereNothingMarksStepsTheTracesPatternDoes(String variant) {
+        model("two_traces").env("STAND_IN", variant).run().succeeded();
+        JsonNode report = report("model");
+
+        assertThat(report.path("steps").asInt()).isEqualTo(10);
+        assertThat(report.at("/perToken/ops").asDouble()).isEqualTo(4);
+        assertThat(report.at("/pace/stepP50Seconds").asDouble()).isGreaterThan(170e-6);
+        assertThat(report.path("notices").toString()).contains("The batch size is unknown");
+        assertThat(report("model-prefill").at("/families/0/family").asString()).isEqualTo("SDPA");
+        assertThat(report("model-other").at("/families/0/rows/0/tiles").asInt()).isEqualTo(9);
+    }
+
+    @Test
+    void aProgramMarksItsOwnStepsAndPrefillAndNestedOrFailedOnesDoNotCount() {
+        Scrape scrape = afterQuietRun(model("marked"));
+
+        assertThat(scrape.value("tokens_total", DECODE)).isEqualTo(40);
+        assertThat(scrape.sum("descriptors_total", DECODE)).isEqualTo(40);
+        assertThat(scrape.value("context_tokens", DECODE, "window=all")).isEqualTo(4.5);
+        assertThat(scrape.value("tokens_total", "workload=model-prefill")).isEqualTo(128);
+        assertThat(scrape.sum("descriptors_total", "workload=model-prefill")).isEqualTo(3);
+        assertThat(scrape.values("step_inflight_seconds")).containsOnly(0.0);
+    }
+
+    @Test
+    void callsFromOnePlaceAreToldApartByTheirWeightsAndTheirOutputs() {
+        afterQuietRun(model("one_place"));
+
+        assertThat(report("model-other").findValues("variants").stream()
+                        .flatMap(JsonNode::valueStream)
+                        .filter(variant -> variant.has("ops"))
+                        .map(variant -> variant.path("ops") + " "
+                                + variant.path("spec").asString().replaceAll(".*(BFLOAT._B).*out=(\\w+).*", "$1 $2")))
+                .containsExactlyInAnyOrder("200 BFLOAT8_B 32x32", "196 BFLOAT8_B 32x64", "4 BFLOAT4_B 32x64");
+    }
+
+    @Test
+    void programsWithoutOneOwnerAreUnjoinedAndARecordThatOvertakesItsCallWaits() {
+        Scrape scrape = afterQuietRun(model("strays"));
+
+        assertThat(dropped(scrape, "unjoined")).isEqualTo(3);
+        assertThat(scrape.value("descriptors_total", "tiles=4")).isEqualTo(1);
+    }
 
     @ParameterizedTest
     @ValueSource(strings = {"batch", "mesh"})
@@ -246,16 +286,19 @@ assertThat(scrape.value("descriptors_total", "tiles=4")).isEqualTo(1); }
         assertThat(scrape.sum("dropped_samples_total")).isZero();
     }
 
-@ParameterizedTest
-@CsvSource({"inactive, is inactive", "ancient, has no real-time profiler", "silent, has sent nothing"})
-void withoutTimesOpsAreCountedAndNoneIsDropped(String variant, String words) { Command.Result result = model("decode").env("STAND_IN", variant).run().succeeded();
-Scrape scrape = scrape();
+    @ParameterizedTest
+    @CsvSource({"inactive, is inactive", "ancient, has no real-time profiler", "silent, has sent nothing"})
+    void withoutTimesOpsAreCountedAndNoneIsDropped(String variant, String words) {
+        Command.Result result = model("decode").env("STAND_IN", variant).run().succeeded();
+        Scrape scrape = scrape();
 
-assertThat(result.err()).hasLineCount(1).contains(words, "counted but not timed", "--times-from");
-assertThat(scrape.sum("descriptors_total") + scrape.sum("dropped_samples_total")).isZero();
-assertThat(scrape.sum("untimed_descriptors_total")).isEqualTo(66);
-assertThat(scrape.value("times_info", DECODE, "source=none")).isEqualTo(1);
-assertThat(scrape.value("steps_total", DECODE)).isEqualTo(10); }
+        assertThat(result.err()).hasLineCount(1).contains(words, "counted but not timed", "--times-from");
+        assertThat(scrape.sum("descriptors_total") + scrape.sum("dropped_samples_total"))
+                .isZero();
+        assertThat(scrape.sum("untimed_descriptors_total")).isEqualTo(66);
+        assertThat(scrape.value("times_info", DECODE, "source=none")).isEqualTo(1);
+        assertThat(scrape.value("steps_total", DECODE)).isEqualTo(10);
+    }
 
     @Test
     void aChipThatNeverReportsIsNamed() {
@@ -275,13 +318,19 @@ assertThat(scrape.value("steps_total", DECODE)).isEqualTo(10); }
         assertThat(scrape().value("descriptors_total", "function=silu")).isEqualTo(1);
     }
 
-@ParameterizedTest
-@CsvSource({"with_a_strange_shape, ops are no longer counted", "with_a_strange_record, ops are no longer timed", "with_a_strange_memory, ops are not described"})
-void whatTheAdapterCannotReadCostsOneFeatureAndOneLine(String name, String feature) { Command.Result result = model(name).run().succeeded();
+    @ParameterizedTest
+    @CsvSource({
+        "with_a_strange_shape, ops are no longer counted",
+        "with_a_strange_record, ops are no longer timed",
+        "with_a_strange_memory, ops are not described"
+    })
+    void whatTheAdapterCannotReadCostsOneFeatureAndOneLine(String name, String feature) {
+        Command.Result result = model(name).run().succeeded();
 
-assertThat(result.out()).isEqualTo("decoded 8\n");
-assertThat(result.err()).hasLineCount(1).startsWith("ttcensus: " + feature);
-assertThat(scrape().value("steps_total", DECODE)).isEqualTo(10); }
+        assertThat(result.out()).isEqualTo("decoded 8\n");
+        assertThat(result.err()).hasLineCount(1).startsWith("ttcensus: " + feature);
+        assertThat(scrape().value("steps_total", DECODE)).isEqualTo(10);
+    }
 
     @Test
     void hostTimesAndCardTimesNeverShareAWorkload() {

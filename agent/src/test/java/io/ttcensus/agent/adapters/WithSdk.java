@@ -1,9 +1,8 @@
 package io.ttcensus.agent.adapters;
 
-import io.ttcensus.agent.rig.Cli;
-import tools.jackson.databind.JsonNode;
 import io.ttcensus.agent.daemon.Agent;
 import io.ttcensus.agent.rig.Agents;
+import io.ttcensus.agent.rig.Cli;
 import io.ttcensus.agent.rig.Scrape;
 import io.ttcensus.bindings.sdk.Bundle;
 import io.ttcensus.bindings.sdk.PythonHook;
@@ -16,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
 
 /** Runs programs against a written SDK, and reads what they recorded from {@code /metrics}. */
 abstract class WithSdk {
@@ -57,9 +57,13 @@ abstract class WithSdk {
     }
 
     /** One workload of the JSON report. */
-JsonNode report(String workload) { try (Agent agent = Agents.start(segments)) { return Cli.find(Cli.report(agent.url()).path("workloads"), "name", workload); } }
+    JsonNode report(String workload) {
+        try (Agent agent = Agents.start(segments)) {
+            return Cli.find(Cli.report(agent.url()).path("workloads"), "name", workload);
+        }
+    }
 
-Scrape scrape() {
+    Scrape scrape() {
         try (Agent agent = Agents.start(segments)) {
             return Scrape.of(agent.url());
         }

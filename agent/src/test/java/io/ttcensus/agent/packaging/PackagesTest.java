@@ -1,13 +1,13 @@
 package io.ttcensus.agent.packaging;
 
-import io.ttcensus.agent.daemon.Agent;
-import io.ttcensus.agent.source.attach.Unprobed;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.ttcensus.agent.daemon.Agent;
 import io.ttcensus.agent.rig.Agents;
 import io.ttcensus.agent.rig.Cli;
 import io.ttcensus.agent.rig.Scrape;
+import io.ttcensus.agent.source.attach.Unprobed;
 import io.ttcensus.testing.Command;
 import io.ttcensus.testing.TestData;
 import java.io.IOException;
@@ -37,7 +37,7 @@ class PackagesTest {
     private static Command.Result firstDemo;
     private static Path tarball;
     private static Path deb;
-private static Path wheel;
+    private static Path wheel;
     private static Path unpacked;
     private static Path pathWithoutJava;
 
@@ -57,7 +57,8 @@ private static Path wheel;
                 .out()
                 .lines()
                 .toList();
-        assertThat(built).hasSize(3); wheel = Path.of(built.get(2));
+        assertThat(built).hasSize(3);
+        wheel = Path.of(built.get(2));
         tarball = Path.of(built.get(0));
         deb = Path.of(built.get(1));
         // So that nothing in a package can lean on where it was built.
@@ -135,47 +136,108 @@ private static Path wheel;
         }
     }
 
-    private static Path given(String property) { String path = System.getProperty(property);
-assumeTrue(path != null, "scripts/test-long installs this, and sets " + property);
-return Path.of(path); }
+    private static Path given(String property) {
+        String path = System.getProperty(property);
+        assumeTrue(path != null, "scripts/test-long installs this, and sets " + property);
+        return Path.of(path);
+    }
 
-/** A new environment that sees the base's packages and has the wheel, with no Java, compiler or PYTHONPATH. */
-private static Command withTheWheel(Path base, Path folder, Object... arguments) { Path python = folder.resolve("venv/bin/python");
-if (!Files.exists(python)) { Command.of(base, "-m", "venv", "--system-site-packages", "--without-pip", folder.resolve("venv")).run().succeeded();
-Command.of(python, "-m", "pip", "install", "--no-index", wheel).run().succeeded(); }
-return Command.of("env", "-i", "PATH=" + pathWithoutJava, "HOME=" + folder, "TTCENSUS_DIR=" + folder.resolve("segments"), "TT_METAL_HOME=" + base.resolveSibling("../libexec/tt-metalium"), python, "-B", List.of(arguments)).in(folder); }
+    /** A new environment that sees the base's packages and has the wheel, with no Java, compiler or PYTHONPATH. */
+    private static Command withTheWheel(Path base, Path folder, Object... arguments) {
+        Path python = folder.resolve("venv/bin/python");
+        if (!Files.exists(python)) {
+            Command.of(base, "-m", "venv", "--system-site-packages", "--without-pip", folder.resolve("venv"))
+                    .run()
+                    .succeeded();
+            Command.of(python, "-m", "pip", "install", "--no-index", wheel)
+                    .run()
+                    .succeeded();
+        }
+        return Command.of(
+                        "env",
+                        "-i",
+                        "PATH=" + pathWithoutJava,
+                        "HOME=" + folder,
+                        "TTCENSUS_DIR=" + folder.resolve("segments"),
+                        "TT_METAL_HOME=" + base.resolveSibling("../libexec/tt-metalium"),
+                        python,
+                        "-B",
+                        List.of(arguments))
+                .in(folder);
+    }
 
-private static Scrape recordedIn(Path folder) { try (Agent agent = Agents.start(folder.resolve("segments"))) { return Scrape.of(agent.url()); } }
+    private static Scrape recordedIn(Path folder) {
+        try (Agent agent = Agents.start(folder.resolve("segments"))) {
+            return Scrape.of(agent.url());
+        }
+    }
 
-@Test
-void theWheelAloneWatchesAWorkerOnTheOldestPython(@TempDir Path folder) { withTheWheel(given("ttcensus.oldestPython"), folder, TestData.project("agent/src/test/python/run_vllm_api_server.py")).run().succeeded();
+    @Test
+    void theWheelAloneWatchesAWorkerOnTheOldestPython(@TempDir Path folder) {
+        withTheWheel(
+                        given("ttcensus.oldestPython"),
+                        folder,
+                        TestData.project("agent/src/test/python/run_vllm_api_server.py"))
+                .run()
+                .succeeded();
 
-assertThat(recordedIn(folder).value("tokens_total", "workload=Llama-3.1-8B")).isEqualTo(480); }
+        assertThat(recordedIn(folder).value("tokens_total", "workload=Llama-3.1-8B"))
+                .isEqualTo(480);
+    }
 
-@Test
-void besideARealTtnnHookedCallsGiveTheSameResultsAndTheStandInAgrees(@TempDir Path folder) { Path python = given("ttcensus.ttnn").resolve("bin/python");
-Path program = TestData.project("agent/src/test/python/real/without_a_card.py");
+    @Test
+    void besideARealTtnnHookedCallsGiveTheSameResultsAndTheStandInAgrees(@TempDir Path folder) {
+        Path python = given("ttcensus.ttnn").resolve("bin/python");
+        Path program = TestData.project("agent/src/test/python/real/without_a_card.py");
 
-String plain = withTheWheel(python, folder, program, "results").run().succeeded().out();
-Command.Result hooked = withTheWheel(python, folder, program, "results", "hooked").run().succeeded();
+        String plain = withTheWheel(python, folder, program, "results")
+                .run()
+                .succeeded()
+                .out();
+        Command.Result hooked =
+                withTheWheel(python, folder, program, "results", "hooked").run().succeeded();
 
-assertThat(hooked.out().lines().filter(line -> line.startsWith("result"))).hasSizeGreaterThan(5).containsExactlyElementsOf(plain.lines().filter(line -> line.startsWith("result")).toList());
-assertThat(hooked.err().lines().filter(line -> line.startsWith("ttcensus"))).singleElement().asString().contains("no real-time profiler");
-assertThat(recordedIn(folder).value("tokens_total")).isEqualTo(3 * 5);
-assertThat(recordedIn(folder).value("untimed_descriptors_total", "family=Matmul", "tiles=4")).isEqualTo(5);
-withTheWheel(python, folder, program, "agreement").run().succeeded(); }
+        assertThat(hooked.out().lines().filter(line -> line.startsWith("result")))
+                .hasSizeGreaterThan(5)
+                .containsExactlyElementsOf(
+                        plain.lines().filter(line -> line.startsWith("result")).toList());
+        assertThat(hooked.err().lines().filter(line -> line.startsWith("ttcensus")))
+                .singleElement()
+                .asString()
+                .contains("no real-time profiler");
+        assertThat(recordedIn(folder).value("tokens_total")).isEqualTo(3 * 5);
+        assertThat(recordedIn(folder).value("untimed_descriptors_total", "family=Matmul", "tiles=4"))
+                .isEqualTo(5);
+        withTheWheel(python, folder, program, "agreement").run().succeeded();
+    }
 
-@Test
-void theSpecForTtMetalFindsItsFunctionsInTheRealLibrary(@TempDir Path folder) throws IOException { Unprobed.assumeUprobes();
-Path python = given("ttcensus.ttnn").resolve("bin/python");
+    @Test
+    void theSpecForTtMetalFindsItsFunctionsInTheRealLibrary(@TempDir Path folder) throws IOException {
+        Unprobed.assumeUprobes();
+        Path python = given("ttcensus.ttnn").resolve("bin/python");
 
-try (Command.Running program = withTheWheel(python, folder, "-c", "import ttnn; print('ready', flush=True); input()").start()) { Unprobed.waitFor(program, () -> program.out().contains("ready"));
-try (Command.Running attach = Command.of(unpacked.resolve("bin/ttcensus"), "attach", "--pid", program.process().pid(), "--spec", unpacked.resolve("share/ttcensus/examples/tt_metal.json")).env("TTCENSUS_DIR", folder).start()) { Unprobed.waitFor(attach, () -> attach.err().contains("Ctrl-C detaches"));
+        try (Command.Running program = withTheWheel(
+                        python, folder, "-c", "import ttnn; print('ready', flush=True); input()")
+                .start()) {
+            Unprobed.waitFor(program, () -> program.out().contains("ready"));
+            try (Command.Running attach = Command.of(
+                            unpacked.resolve("bin/ttcensus"),
+                            "attach",
+                            "--pid",
+                            program.process().pid(),
+                            "--spec",
+                            unpacked.resolve("share/ttcensus/examples/tt_metal.json"))
+                    .env("TTCENSUS_DIR", folder)
+                    .start()) {
+                Unprobed.waitFor(attach, () -> attach.err().contains("Ctrl-C detaches"));
 
-assertThat(attach.err()).contains("attached 5 probes");
-program.send("\n").finish().succeeded(); } } }
+                assertThat(attach.err()).contains("attached 5 probes");
+                program.send("\n").finish().succeeded();
+            }
+        }
+    }
 
-@Test
+    @Test
     void aProgramBuiltAgainstTheSdkIsCounted(@TempDir Path folder) throws IOException {
         Files.writeString(folder.resolve("decode.c"), """
                 #include <ttcensus.h>

@@ -50,8 +50,12 @@ public final class ActivityTracker {
             }
             // Over the steps' own time, so that the rate does not depend on when it was looked at.
             Steps lately = workload.steps().minus(samples.getFirst().steps());
-OptionalDouble together = lately.details().spells().tokensPerSecond();
-return seenToChange ? Optional.of(new Activity(Activity.State.RUNNING, together.isPresent() ? together : new Pace(lately).tokensPerSecond())) : Optional.empty();
+            OptionalDouble together = lately.details().spells().tokensPerSecond();
+            return seenToChange
+                    ? Optional.of(new Activity(
+                            Activity.State.RUNNING,
+                            together.isPresent() ? together : new Pace(lately).tokensPerSecond()))
+                    : Optional.empty();
         }
     }
 

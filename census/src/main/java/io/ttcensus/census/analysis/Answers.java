@@ -1,11 +1,11 @@
 package io.ttcensus.census.analysis;
 
-import io.ttcensus.census.model.Steps;
 import io.ttcensus.census.fit.Family;
 import io.ttcensus.census.fit.Fit;
 import io.ttcensus.census.model.Clock;
 import io.ttcensus.census.model.Loss;
 import io.ttcensus.census.model.Row;
+import io.ttcensus.census.model.Steps;
 import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.Workload;
 import io.ttcensus.census.model.text.Units;
@@ -30,31 +30,64 @@ public record Answers(
         List<Family> families,
         List<Row> rows,
         Tally total,
-        Pace pace, Pace chipPace, Chips chips,
+        Pace pace,
+        Pace chipPace,
+        Chips chips,
         Breakdown breakdown,
         Causes causes,
         List<Group> functions,
         List<Lever> levers,
         List<ReplayCause> replayCauses,
-        Summary summary, Optional<Answers> unestimated) {
+        Summary summary,
+        Optional<Answers> unestimated) {
     private static final double LEAST_WORTH_SHOWING = 0.005;
 
-public static Answers of(Workload counted) { Workload estimate = Estimate.of(counted);
-return of(counted, estimate, estimate.cells().equals(counted.cells()) ? Optional.empty() : Optional.of(of(counted, counted, Optional.empty()))); }
+    public static Answers of(Workload counted) {
+        Workload estimate = Estimate.of(counted);
+        return of(
+                counted,
+                estimate,
+                estimate.cells().equals(counted.cells())
+                        ? Optional.empty()
+                        : Optional.of(of(counted, counted, Optional.empty())));
+    }
 
-private static Answers of(Workload counted, Workload workload, Optional<Answers> unestimated) { List<Family> families = Family.allOf(workload);
-List<Row> rows = families.stream().flatMap(family -> family.rows().stream()).toList();
-Tally total = Tally.sum(families.stream().map(Family::total));
-// Times from some of the steps, spread over them all, would be too low.
-boolean diluted = Tally.sum(rows.stream().map(Row::total).filter(tally -> tally.ops() > 0)).lacksTimes();
-Pace chipPace = new Pace(diluted ? Steps.NONE : workload.steps(), Estimate.shareOfSteps(workload.steps()));
-boolean partial = chipPace.hasTokens() && (Notices.tokensArePartial(workload) || (total.ops() > 0 && total.untimedOps() > 0));
-Chips chips = Chips.of(rows, workload.losses());
-Causes causes = Causes.of(workload, rows, total);
-return new Answers(counted, families, rows, total, new Pace(workload.steps()), chipPace, chips, Breakdown.of(families, chips, chipPace, partial), causes, families.stream().flatMap(family -> Group.byFunction(family).stream()).toList(), Levers.ranked(workload, families, causes, chips, chipPace), ReplayCause.of(rows, workload.replays()), Summary.of(rows), unestimated); }
+    private static Answers of(Workload counted, Workload workload, Optional<Answers> unestimated) {
+        List<Family> families = Family.allOf(workload);
+        List<Row> rows =
+                families.stream().flatMap(family -> family.rows().stream()).toList();
+        Tally total = Tally.sum(families.stream().map(Family::total));
+        // Times from some of the steps, spread over them all, would be too low.
+        boolean diluted = Tally.sum(rows.stream().map(Row::total).filter(tally -> tally.ops() > 0))
+                .lacksTimes();
+        Pace chipPace = new Pace(diluted ? Steps.NONE : workload.steps(), Estimate.shareOfSteps(workload.steps()));
+        boolean partial = chipPace.hasTokens()
+                && (Notices.tokensArePartial(workload) || (total.ops() > 0 && total.untimedOps() > 0));
+        Chips chips = Chips.of(rows, workload.losses());
+        Causes causes = Causes.of(workload, rows, total);
+        return new Answers(
+                counted,
+                families,
+                rows,
+                total,
+                new Pace(workload.steps()),
+                chipPace,
+                chips,
+                Breakdown.of(families, chips, chipPace, partial),
+                causes,
+                families.stream()
+                        .flatMap(family -> Group.byFunction(family).stream())
+                        .toList(),
+                Levers.ranked(workload, families, causes, chips, chipPace),
+                ReplayCause.of(rows, workload.replays()),
+                Summary.of(rows),
+                unestimated);
+    }
 
-/** For counters, which must hold nothing but what was counted. */
-public Answers counted() { return unestimated.orElse(this); }
+    /** For counters, which must hold nothing but what was counted. */
+    public Answers counted() {
+        return unestimated.orElse(this);
+    }
 
     /** The least time that a step's ops could take. */
     public OptionalDouble limitStepSeconds() {
@@ -63,21 +96,63 @@ public Answers counted() { return unestimated.orElse(this); }
                 .findFirst();
     }
 
-/** The tokens of all processes together, over the wall time in which any was decoding. A profile has only step time. */
-public OptionalDouble throughputTokensPerSecond() { return pace.isOfWallTime() ? workload.steps().details().spells().tokensPerSecond() : workload.clock() == Clock.KERNEL && workload.facts().times().isEmpty() ? pace.tokensPerSecond() : OptionalDouble.empty(); }
+    /** The tokens of all processes together, over the wall time in which any was decoding. A profile has only step time. */
+    public OptionalDouble throughputTokensPerSecond() {
+        return pace.isOfWallTime()
+                ? workload.steps().details().spells().tokensPerSecond()
+                : workload.clock() == Clock.KERNEL && workload.facts().times().isEmpty()
+                        ? pace.tokensPerSecond()
+                        : OptionalDouble.empty();
+    }
 
-/** One user's tokens a second: where a step makes a token for each, that is the steps a second. */
-public OptionalDouble userTokensPerSecond() { return workload.facts().tokens().map(meaning -> switch (meaning) { case ONE_USER -> pace.tokensPerSecond(); case PARTIAL -> OptionalDouble.empty(); case BATCH_UNKNOWN -> pace.stepsPerSecond(); }).orElse(pace.stepsPerSecond()); }
+    /** One user's tokens a second: where a step makes a token for each, that is the steps a second. */
+    public OptionalDouble userTokensPerSecond() {
+        return workload.facts()
+                .tokens()
+                .map(meaning -> switch (meaning) {
+                    case ONE_USER -> pace.tokensPerSecond();
+                    case PARTIAL -> OptionalDouble.empty();
+                    case BATCH_UNKNOWN -> pace.stepsPerSecond();
+                })
+                .orElse(pace.stepsPerSecond());
+    }
 
     /** How far the time is from the chip's limit, where any op has one. */
-public Optional<String> limitSentence() { long lost = workload.losses().count(Loss.Kind.INVALID) + workload.losses().count(Loss.Kind.DROPPED);
-return causes.limitSeconds().stream().mapToObj(all -> { OptionalDouble step = limitStepSeconds().isPresent() ? pace.meanStepSeconds() : OptionalDouble.empty();
-double taken = step.orElse(chips.slowest().time().seconds());
-double limit = step.isPresent() ? limitStepSeconds().orElseThrow() : all;
-String against = step.isEmpty() && total.lacksTimes() ? (limitStepSeconds().isPresent() ? "A step's ops have" : "In all the ops have") + " a limit of " + Units.time(limitStepSeconds().orElse(all))
-: (step.isPresent() ? "A step takes " : breakdown.scoped("In all") + (chips.areSeveral() ? "," : "") + " the ops take ") + Units.time(taken) + ", against a limit of " + Units.time(limit) + " (" + Units.percent(limit / taken) + ")";
-String share = Units.percent(causes.shareOf(each -> each.limits().isPresent()));
-return against + " on " + causes.chips().stream().map(ChipLimits::label).limit(2).collect(Collectors.joining(" and ")) + (causes.shares().isEmpty() ? ". " + share + " of the ops have a limit." : ". The ops that have a limit make " + share + " of the time.") + (lost == 0 ? "" : " This leaves out " + Units.count(lost, "op") + " whose time is not known."); }).findFirst(); }
+    public Optional<String> limitSentence() {
+        long lost =
+                workload.losses().count(Loss.Kind.INVALID) + workload.losses().count(Loss.Kind.DROPPED);
+        return causes.limitSeconds().stream()
+                .mapToObj(all -> {
+                    OptionalDouble step =
+                            limitStepSeconds().isPresent() ? pace.meanStepSeconds() : OptionalDouble.empty();
+                    double taken = step.orElse(chips.slowest().time().seconds());
+                    double limit = step.isPresent() ? limitStepSeconds().orElseThrow() : all;
+                    String against = step.isEmpty() && total.lacksTimes()
+                            ? (limitStepSeconds().isPresent() ? "A step's ops have" : "In all the ops have")
+                                    + " a limit of "
+                                    + Units.time(limitStepSeconds().orElse(all))
+                            : (step.isPresent()
+                                            ? "A step takes "
+                                            : breakdown.scoped("In all") + (chips.areSeveral() ? "," : "")
+                                                    + " the ops take ")
+                                    + Units.time(taken) + ", against a limit of " + Units.time(limit) + " ("
+                                    + Units.percent(limit / taken) + ")";
+                    String share =
+                            Units.percent(causes.shareOf(each -> each.limits().isPresent()));
+                    return against + " on "
+                            + causes.chips().stream()
+                                    .map(ChipLimits::label)
+                                    .limit(2)
+                                    .collect(Collectors.joining(" and "))
+                            + (causes.shares().isEmpty()
+                                    ? ". " + share + " of the ops have a limit."
+                                    : ". The ops that have a limit make " + share + " of the time.")
+                            + (lost == 0
+                                    ? ""
+                                    : " This leaves out " + Units.count(lost, "op") + " whose time is not known.");
+                })
+                .findFirst();
+    }
 
     /** A lever's share of a step, or of the slowest chip's time where steps were not timed. */
     public double shareOf(Lever lever) {
@@ -120,8 +195,10 @@ return against + " on " + causes.chips().stream().map(ChipLimits::label).limit(2
         if (chips.partial()) {
             return Optional.of("Nothing can be priced, since the chips' times are incomplete.");
         }
-        if (total.ops() == 0 && total.untimedOps() > 0) { return Optional.of("Nothing can be priced without the ops' times."); }
-if (levers.isEmpty()) {
+        if (total.ops() == 0 && total.untimedOps() > 0) {
+            return Optional.of("Nothing can be priced without the ops' times.");
+        }
+        if (levers.isEmpty()) {
             return Optional.of(
                     "Nothing can be priced: there is no op with a cause to end, no good line with a fixed cost to merge away, no replay with a clean mean to compare, and no imbalance.");
         }

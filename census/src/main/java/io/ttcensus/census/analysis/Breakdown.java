@@ -62,9 +62,7 @@ public record Breakdown(
         List<Part> apart = Stream.of(
                         partOf(Kind.BATCHES, pace.cost(batched)),
                         partOf(Kind.RECOVERY, pace.cost(total.recoveredTime())),
-                        partOf(
-                                Kind.OUTSIDE,
-                                new Cost(outside * pace.tokenCount(), OptionalDouble.of(outside))))
+                        partOf(Kind.OUTSIDE, new Cost(outside * pace.tokenCount(), OptionalDouble.of(outside))))
                 .filter(part -> part.cost().seconds() > 0)
                 .toList();
         double whole = Stream.concat(parts.stream(), apart.stream())
@@ -79,7 +77,8 @@ public record Breakdown(
                 total,
                 withShares(parts, whole),
                 withShares(apart, whole),
-                Stream.concat(mismatch(whole, pace).filter(_ -> whole > 0).stream(),
+                Stream.concat(
+                                mismatch(whole, pace).filter(_ -> whole > 0).stream(),
                                 Stream.of(
                                                 "Figures per token are partial, since they lack the samples that were dropped, invalid, filtered or untimed.")
                                         .filter(_ -> partial))
@@ -124,8 +123,13 @@ public record Breakdown(
                 ? "A step of " + Units.number(pace.tokenCount() / each) + " tokens"
                 : pace.hasTokens() ? "A token" : "In all";
         StringJoiner parts = new StringJoiner("; ", scoped(subject, scope) + ": ", "");
-        if (total.ops() > 0 || total.untimedOps() == 0) { parts.add(Units.number((double) total.ops() / each) + " clean descriptors in " + Units.time(total.time().seconds() / each)); }
-if (total.untimedOps() > 0) { parts.add(Units.number((double) total.untimedOps() / each) + " untimed descriptors"); }
+        if (total.ops() > 0 || total.untimedOps() == 0) {
+            parts.add(Units.number((double) total.ops() / each) + " clean descriptors in "
+                    + Units.time(total.time().seconds() / each));
+        }
+        if (total.untimedOps() > 0) {
+            parts.add(Units.number((double) total.untimedOps() / each) + " untimed descriptors");
+        }
         for (Part part : apart) {
             String share = part.kind == Kind.OUTSIDE
                     ? " (" + Units.percent(pace.outsideShare().orElseThrow()) + ")"

@@ -1,6 +1,5 @@
 package io.ttcensus.census.analysis;
 
-import java.util.function.ToDoubleFunction;
 import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.Row;
 import io.ttcensus.census.model.Tally;
@@ -20,6 +19,7 @@ import java.util.OptionalDouble;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -112,13 +112,20 @@ public record Causes(Map<Key, List<VariantAnswer>> byRow, List<Share> shares) {
         return byChip.values().stream().mapToDouble(Double::doubleValue).max();
     }
 
-/** The share of clean time in the variants that pass a test. Where no op has a time, it is their share of the ops. */
-public double shareOf(Predicate<VariantAnswer> test) { ToDoubleFunction<VariantAnswer> size = each -> shares.isEmpty() ? (double) each.total().plainOps() : each.total().time().seconds();
-List<VariantAnswer> all = variants(); double whole = all.stream().mapToDouble(size).sum();
-return whole == 0 ? 0 : all.stream().filter(test).mapToDouble(size).sum() / whole; }
+    /** The share of clean time in the variants that pass a test. Where no op has a time, it is their share of the ops. */
+    public double shareOf(Predicate<VariantAnswer> test) {
+        ToDoubleFunction<VariantAnswer> size = each -> shares.isEmpty()
+                ? (double) each.total().plainOps()
+                : each.total().time().seconds();
+        List<VariantAnswer> all = variants();
+        double whole = all.stream().mapToDouble(size).sum();
+        return whole == 0 ? 0 : all.stream().filter(test).mapToDouble(size).sum() / whole;
+    }
 
-/** What {@link #shareOf} is a share of. */
-String measure() { return shares.isEmpty() ? "of the ops" : "of the time"; }
+    /** What {@link #shareOf} is a share of. */
+    String measure() {
+        return shares.isEmpty() ? "of the ops" : "of the time";
+    }
 
     /** By chip. Whether an op counts depends on its spec alone, and not on its mean so far. */
     public SortedMap<Long, Load> loads() {

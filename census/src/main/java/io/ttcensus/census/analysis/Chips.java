@@ -109,8 +109,10 @@ public record Chips(List<Chip> all, boolean partial, List<Difference> difference
 
     /** All that there is to say of several chips. */
     public List<String> sentences(Pace pace) {
-        if (sum().isZero()) { return List.of(all.size() + " chips ran its ops, and none of those has a time."); }
-List<String> sentences = new ArrayList<>();
+        if (sum().isZero()) {
+            return List.of(all.size() + " chips ran its ops, and none of those has a time.");
+        }
+        List<String> sentences = new ArrayList<>();
         if (partial) {
             sentences.add(
                     "Over 1% of the samples reached no row, so these times are incomplete and no lever is priced.");

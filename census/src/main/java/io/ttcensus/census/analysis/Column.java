@@ -24,9 +24,18 @@ public enum Column {
             (tally, basis) -> known(basis.pace.perToken((double) tally.plainOps()))),
     TIME_PER_TOKEN(
             "time/token", "seconds_per_token", Unit.TIME, (tally, basis) -> known(basis.pace.secondsPerToken(tally))),
-    OPS_PER_STEP("ops/step", "ops_per_step", Unit.NUMBER, (tally, basis) -> known(basis.pace.perStep((double) tally.plainOps()))),
-TIME_PER_STEP("time/step", "seconds_per_step", Unit.TIME, (tally, basis) -> known(basis.pace.perStep(tally.time().seconds())).filter(_ -> !tally.lacksTimes())),
-SHARE("share",
+    OPS_PER_STEP(
+            "ops/step",
+            "ops_per_step",
+            Unit.NUMBER,
+            (tally, basis) -> known(basis.pace.perStep((double) tally.plainOps()))),
+    TIME_PER_STEP(
+            "time/step",
+            "seconds_per_step",
+            Unit.TIME,
+            (tally, basis) -> known(basis.pace.perStep(tally.time().seconds())).filter(_ -> !tally.lacksTimes())),
+    SHARE(
+            "share",
             "share",
             Unit.PERCENT,
             (tally, basis) ->
@@ -39,7 +48,7 @@ SHARE("share",
             (tally, _) -> known(tally.recoveredTime().seconds())),
     REARMS("re-arms", "rearms", Unit.COUNT, (tally, _) -> known(tally.rearms())),
     FAILED("failed", "failed_ops", Unit.COUNT, (tally, _) -> known(tally.failedOps())),
-UNTIMED("untimed", "untimed_ops", Unit.COUNT, (tally, _) -> known(tally.untimedOps()));
+    UNTIMED("untimed", "untimed_ops", Unit.COUNT, (tally, _) -> known(tally.untimedOps()));
 
     /** What figures are taken relative to: the tokens, and the clean time that a share is of. */
     public record Basis(Pace pace, Elapsed whole) {}

@@ -38,9 +38,11 @@ public record Explanation(Cause cause, Optional<OpLimits> limits, double savingS
     }
 
     /** An op without a time has its limits, and no cause. */
-static Explanation ofUntimed(Key key, OpSpec spec) { return new Explanation(Cause.UNEXPLAINED, OpLimits.of(key.family(), spec), 0); }
+    static Explanation ofUntimed(Key key, OpSpec spec) {
+        return new Explanation(Cause.UNEXPLAINED, OpLimits.of(key.family(), spec), 0);
+    }
 
-/** Whether single ops of a profile showed that the spec cannot be true of them all. */
+    /** Whether single ops of a profile showed that the spec cannot be true of them all. */
     static boolean profileDoubts(OpSpec spec, Optional<OpLimits> limits) {
         return spec.observed().scattered()
                 || limits.filter(known ->

@@ -34,7 +34,10 @@ public record FitDiagnosis(String reason, String remedy) {
                 });
     }
 
-    private static FitDiagnosis noCleanOps(List<Row> rows) { if (rows.stream().anyMatch(row -> row.total().untimedOps() > 0)) { return new FitDiagnosis("Its descriptors were not timed.", "Use a source that has times."); }
+    private static FitDiagnosis noCleanOps(List<Row> rows) {
+        if (rows.stream().anyMatch(row -> row.total().untimedOps() > 0)) {
+            return new FitDiagnosis("Its descriptors were not timed.", "Use a source that has times.");
+        }
         return rows.stream().anyMatch(row -> !row.batches().isEmpty())
                 ? new FitDiagnosis(
                         "It ran only in batches or with replays, which no fit uses.",

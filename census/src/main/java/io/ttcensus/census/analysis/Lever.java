@@ -48,9 +48,11 @@ public record Lever(
         }
     }
 
-    Lever modelled() { return basis == Basis.MEASURED ? new Lever(kind, target, saving, Basis.MODELLED, variants, wording) : this; }
+    Lever modelled() {
+        return basis == Basis.MEASURED ? new Lever(kind, target, saving, Basis.MODELLED, variants, wording) : this;
+    }
 
-public String advice() {
+    public String advice() {
         return wording.get();
     }
 

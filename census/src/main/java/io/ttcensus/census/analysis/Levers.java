@@ -1,10 +1,10 @@
 package io.ttcensus.census.analysis;
 
-import io.ttcensus.census.model.Facts;
 import io.ttcensus.census.fit.Family;
 import io.ttcensus.census.fit.Fit;
 import io.ttcensus.census.fit.Verdict;
 import io.ttcensus.census.model.Clock;
+import io.ttcensus.census.model.Facts;
 import io.ttcensus.census.model.Row;
 import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.Workload;
@@ -54,7 +54,9 @@ final class Levers {
             pace.outsideSecondsPerToken().ifPresent(seconds -> levers.add(prices.gaps(seconds)));
         }
         boolean lent = workload.facts().times().equals(Optional.of(Facts.Times.LENT));
-return levers.stream().filter(lever -> lever.saving().seconds() > 0).map(lever -> lent ? lever.modelled() : lever)
+        return levers.stream()
+                .filter(lever -> lever.saving().seconds() > 0)
+                .map(lever -> lent ? lever.modelled() : lever)
                 .sorted(Comparator.comparingDouble(
                                 (Lever lever) -> lever.saving().seconds())
                         .reversed())
@@ -115,7 +117,9 @@ return levers.stream().filter(lever -> lever.saving().seconds() > 0).map(lever -
                 new Cost(secondsPerToken * pace.tokenCount(), OptionalDouble.of(secondsPerToken)),
                 Lever.Basis.AT_MOST,
                 List.of(),
-                () -> pace.isOfWallTime() ? "Keep the card busy. This part of a step is in no op: the gaps between launches, and the host's sampling and scheduling. Sample on the device, read results asynchronously, and run decode in a trace." : "Close the gaps between a step's ops. Each launch leaves one, so fuse small ops, for instance with activation= on ttnn.linear or activations= on a binary op. \"report --ops\" shows where a profile's long ones are.");
+                () -> pace.isOfWallTime()
+                        ? "Keep the card busy. This part of a step is in no op: the gaps between launches, and the host's sampling and scheduling. Sample on the device, read results asynchronously, and run decode in a trace."
+                        : "Close the gaps between a step's ops. Each launch leaves one, so fuse small ops, for instance with activation= on ttnn.linear or activations= on a binary op. \"report --ops\" shows where a profile's long ones are.");
     }
 
     private Lever endCause(Cause cause, String family, List<VariantAnswer> variants) {

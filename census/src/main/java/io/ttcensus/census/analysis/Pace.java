@@ -1,8 +1,8 @@
 package io.ttcensus.census.analysis;
 
 import io.ttcensus.census.model.StepDetails;
-import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.Steps;
+import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.text.Units;
 import io.ttcensus.census.model.time.Elapsed;
 import io.ttcensus.census.model.time.Scale;
@@ -13,22 +13,37 @@ import java.util.OptionalDouble;
  *
  * @param share of the steps, in which the time that it is given was spent. It is below 1 for one rank's chip.
  */
-public record Pace(Steps steps, double share) { public static final List<Integer> PERCENTILES = List.of(50, 90, 99);
+public record Pace(Steps steps, double share) {
+    public static final List<Integer> PERCENTILES = List.of(50, 90, 99);
 
-public Pace(Steps steps) { this(steps, 1); }
+    public Pace(Steps steps) {
+        this(steps, 1);
+    }
 
-double tokenCount() { return (double) steps.tokens() * share; }
+    double tokenCount() {
+        return (double) steps.tokens() * share;
+    }
 
-double stepCount() { return (double) steps.steps() * share; }
+    double stepCount() {
+        return (double) steps.steps() * share;
+    }
 
-public OptionalDouble perToken(double total) { return steps.tokens() == 0 ? OptionalDouble.empty() : OptionalDouble.of(total / tokenCount()); }
+    public OptionalDouble perToken(double total) {
+        return steps.tokens() == 0 ? OptionalDouble.empty() : OptionalDouble.of(total / tokenCount());
+    }
 
-public OptionalDouble perToken(Elapsed total) { return steps.tokens() == 0 ? OptionalDouble.empty() : OptionalDouble.of(total.secondsPer(steps.tokens()) / share); }
+    public OptionalDouble perToken(Elapsed total) {
+        return steps.tokens() == 0
+                ? OptionalDouble.empty()
+                : OptionalDouble.of(total.secondsPer(steps.tokens()) / share);
+    }
 
-/** None where many of the descriptors have no time. */
-public OptionalDouble secondsPerToken(Tally tally) { return tally.lacksTimes() ? OptionalDouble.empty() : perToken(tally.time()); }
+    /** None where many of the descriptors have no time. */
+    public OptionalDouble secondsPerToken(Tally tally) {
+        return tally.lacksTimes() ? OptionalDouble.empty() : perToken(tally.time());
+    }
 
-public Cost cost(Elapsed total) {
+    public Cost cost(Elapsed total) {
         return new Cost(total.seconds(), perToken(total));
     }
 
@@ -69,9 +84,7 @@ public Cost cost(Elapsed total) {
     }
 
     public OptionalDouble perStep(double total) {
-        return hasTokens() && steps.steps() > 0
-                ? OptionalDouble.of(total / stepCount())
-                : OptionalDouble.empty();
+        return hasTokens() && steps.steps() > 0 ? OptionalDouble.of(total / stepCount()) : OptionalDouble.empty();
     }
 
     /** Where a step makes several tokens, a change is felt by the step: "447.0 µs a step". */
@@ -87,15 +100,27 @@ public Cost cost(Elapsed total) {
     }
 
     /** The users' mean position in their sequences. */
-public OptionalDouble meanContext() { StepDetails details = steps.details(); return details.contextSteps() <= 0 ? OptionalDouble.empty() : OptionalDouble.of(details.contextSum() / (double) details.contextSteps()); }
+    public OptionalDouble meanContext() {
+        StepDetails details = steps.details();
+        return details.contextSteps() <= 0
+                ? OptionalDouble.empty()
+                : OptionalDouble.of(details.contextSum() / (double) details.contextSteps());
+    }
 
-/** How long the host waited for the card in a step. */
-public OptionalDouble waitSeconds() { StepDetails details = steps.details(); return details.waitedSteps() <= 0 ? OptionalDouble.empty() : OptionalDouble.of(details.waitedTime().secondsPer(details.waitedSteps())); }
+    /** How long the host waited for the card in a step. */
+    public OptionalDouble waitSeconds() {
+        StepDetails details = steps.details();
+        return details.waitedSteps() <= 0
+                ? OptionalDouble.empty()
+                : OptionalDouble.of(details.waitedTime().secondsPer(details.waitedSteps()));
+    }
 
-/** Whether steps were timed by the wall clock, with the host's part, and not from the card's own times. */
-boolean isOfWallTime() { return !steps.details().spells().all().isEmpty(); }
+    /** Whether steps were timed by the wall clock, with the host's part, and not from the card's own times. */
+    boolean isOfWallTime() {
+        return !steps.details().spells().all().isEmpty();
+    }
 
-/** The share of step time that was spent in no descriptor. */
+    /** The share of step time that was spent in no descriptor. */
     public OptionalDouble outsideShare() {
         return steps.examinedTime().isZero()
                 ? OptionalDouble.empty()

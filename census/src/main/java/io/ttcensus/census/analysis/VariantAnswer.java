@@ -57,7 +57,9 @@ public record VariantAnswer(
                     description + (use > 1 ? " (#" + use + ")" : ""),
                     devices,
                     total,
-                    spec.map(known -> total.ops() == 0 ? Explanation.ofUntimed(row.key(), known) : Explanation.of(row.key(), known, total.meanSeconds()))
+                    spec.map(known -> total.ops() == 0
+                                    ? Explanation.ofUntimed(row.key(), known)
+                                    : Explanation.of(row.key(), known, total.meanSeconds()))
                             .orElse(Explanation.NONE)));
             devices.forEach((device, tally) -> rest.computeIfPresent(device, (_, whole) -> whole.minus(tally)));
         });
@@ -137,8 +139,14 @@ public record VariantAnswer(
     }
 
     /** "2 ops of 253.8 µs, using 85.4% of DRAM and 90.3% of math". */
-    public String measures() { if (total.ops() == 0) { return Units.count(total.untimedOps(), "untimed op") + limits().filter(known -> known.seconds() > 0).map(known -> ", each with a limit of " + Units.time(known.seconds())).orElse(""); }
-double mean = total.meanSeconds();
+    public String measures() {
+        if (total.ops() == 0) {
+            return Units.count(total.untimedOps(), "untimed op")
+                    + limits().filter(known -> known.seconds() > 0)
+                            .map(known -> ", each with a limit of " + Units.time(known.seconds()))
+                            .orElse("");
+        }
+        double mean = total.meanSeconds();
         String uses = Stream.concat(
                         dramUse(mean).stream().filter(use -> use > 0).mapToObj(use -> Units.percent(use) + " of DRAM"),
                         mathUse(mean).stream().mapToObj(use -> Units.percent(use) + " of math"))

@@ -1,34 +1,66 @@
 package io.ttcensus.census.model;
 
+import io.ttcensus.census.model.text.Labelled;
 import java.util.Arrays;
 import java.util.Collections;
-import io.ttcensus.census.model.text.Labelled;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import java.util.TreeMap;
+import java.util.stream.Stream;
+
 /** What a source has stated about a workload, in the words of {@code ttc_set_fact}. */
 public record Facts(Map<String, String> stated) {
-public static final Facts NONE = new Facts(Map.of());
+    public static final Facts NONE = new Facts(Map.of());
 
-public Facts { stated = Collections.unmodifiableSortedMap(new TreeMap<>(stated)); }
+    public Facts {
+        stated = Collections.unmodifiableSortedMap(new TreeMap<>(stated));
+    }
 
-/** Where the ops' times come from. */
-public enum Times implements Labelled { REALTIME_PROFILER, DEVICE_PROFILER, /** Taken from a profile of the same model. */ LENT, NONE }
+    /** Where the ops' times come from. */
+    public enum Times implements Labelled {
+        REALTIME_PROFILER,
+        DEVICE_PROFILER,
+        /** Taken from a profile of the same model. */
+        LENT,
+        NONE
+    }
 
-/** What the count of tokens means, where it is not one for each live user. */
-public enum Tokens implements Labelled { BATCH_UNKNOWN, PARTIAL, /** A step makes one or more tokens for a single user. */ ONE_USER }
+    /** What the count of tokens means, where it is not one for each live user. */
+    public enum Tokens implements Labelled {
+        BATCH_UNKNOWN,
+        PARTIAL,
+        /** A step makes one or more tokens for a single user. */
+        ONE_USER
+    }
 
-public static Facts lent(String reason) { return new Facts(Map.of("times", Times.LENT.label(), "times_reason", reason, "times_remedy", "")); }
+    public static Facts lent(String reason) {
+        return new Facts(Map.of("times", Times.LENT.label(), "times_reason", reason, "times_remedy", ""));
+    }
 
-public Optional<Times> times() { return among(Times.values(), "times"); }
+    public Optional<Times> times() {
+        return among(Times.values(), "times");
+    }
 
-public Optional<Tokens> tokens() { return among(Tokens.values(), "tokens"); }
+    public Optional<Tokens> tokens() {
+        return among(Tokens.values(), "tokens");
+    }
 
-/** Why there are no better times, and how to get them. */
-public List<String> sentences() { return Stream.of("times_reason", "times_remedy").map(name -> stated.getOrDefault(name, "")).filter(text -> !text.isEmpty()).toList(); }
+    /** Why there are no better times, and how to get them. */
+    public List<String> sentences() {
+        return Stream.of("times_reason", "times_remedy")
+                .map(name -> stated.getOrDefault(name, ""))
+                .filter(text -> !text.isEmpty())
+                .toList();
+    }
 
-public Facts overriddenBy(Facts later) { return new Facts(Maps.merge(stated, later.stated, (_, value) -> value)); }
+    public Facts overriddenBy(Facts later) {
+        return new Facts(Maps.merge(stated, later.stated, (_, value) -> value));
+    }
 
-private <T extends Labelled> Optional<T> among(T[] values, String name) { return Arrays.stream(values).filter(value -> value.label().equals(stated.get(name))).findFirst(); } }
+    private <T extends Labelled> Optional<T> among(T[] values, String name) {
+        return Arrays.stream(values)
+                .filter(value -> value.label().equals(stated.get(name)))
+                .findFirst();
+    }
+}

@@ -1,32 +1,76 @@
 package io.ttcensus.census.model;
 
-import java.util.HashMap;
 import io.ttcensus.census.model.time.Elapsed;
 import java.math.BigInteger;
 import java.nio.LongBuffer;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+
 /** A census's rows, variants and steps in a quarter of the memory, for keeping many that are seldom read. */
-public final class PackedCounts { private final List<Part> parts;
+public final class PackedCounts {
+    private final List<Part> parts;
 
-private record Part(Workload rest, Tallies<Cell> cells, Tallies<Variant> variants) {}
+    private record Part(Workload rest, Tallies<Cell> cells, Tallies<Variant> variants) {}
 
-/** {@code rest} has those that four words cannot hold: the ones with replays or failures, or with hours. */
-@SuppressWarnings("ArrayRecordComponent")
-private record Tallies<K>(List<K> keys, long[] words, Map<K, Tally> rest) { private static final int WORDS = 4;
+    /** {@code rest} has those that four words cannot hold: the ones with replays or failures, or with hours. */
+    @SuppressWarnings("ArrayRecordComponent")
+    private record Tallies<K>(List<K> keys, long[] words, Map<K, Tally> rest) {
+        private static final int WORDS = 4;
 
-static <K> Tallies<K> pack(Map<K, Tally> all) { List<K> keys = new ArrayList<>(); LongBuffer words = LongBuffer.allocate(WORDS * all.size()); Map<K, Tally> rest = new HashMap<>();
-all.forEach((key, tally) -> { BigInteger femtos = tally.time().femtos();
-if (femtos.bitLength() < Long.SIZE && tally.uncleanOps() == 0) { keys.add(key);
-words.put(tally.ops()).put(femtos.longValue()).put(Double.doubleToRawLongBits(tally.squaredSeconds())).put(tally.untimedOps()); } else { rest.put(key, tally); } });
-return new Tallies<>(List.copyOf(keys), words.array(), rest); }
+        static <K> Tallies<K> pack(Map<K, Tally> all) {
+            List<K> keys = new ArrayList<>();
+            LongBuffer words = LongBuffer.allocate(WORDS * all.size());
+            Map<K, Tally> rest = new HashMap<>();
+            all.forEach((key, tally) -> {
+                BigInteger femtos = tally.time().femtos();
+                if (femtos.bitLength() < Long.SIZE && tally.uncleanOps() == 0) {
+                    keys.add(key);
+                    words.put(tally.ops())
+                            .put(femtos.longValue())
+                            .put(Double.doubleToRawLongBits(tally.squaredSeconds()))
+                            .put(tally.untimedOps());
+                } else {
+                    rest.put(key, tally);
+                }
+            });
+            return new Tallies<>(List.copyOf(keys), words.array(), rest);
+        }
 
-Map<K, Tally> unpack() { Map<K, Tally> all = new LinkedHashMap<>(rest); LongBuffer next = LongBuffer.wrap(words);
-for (K key : keys) { all.put(key, new Tally(next.get(), Elapsed.ofFemtos(next.get()), Double.longBitsToDouble(next.get()), 0, Elapsed.ZERO, 0, 0, next.get())); }
-return all; } }
+        Map<K, Tally> unpack() {
+            Map<K, Tally> all = new LinkedHashMap<>(rest);
+            LongBuffer next = LongBuffer.wrap(words);
+            for (K key : keys) {
+                all.put(
+                        key,
+                        new Tally(
+                                next.get(),
+                                Elapsed.ofFemtos(next.get()),
+                                Double.longBitsToDouble(next.get()),
+                                0,
+                                Elapsed.ZERO,
+                                0,
+                                0,
+                                next.get()));
+            }
+            return all;
+        }
+    }
 
-public PackedCounts(Census census) { parts = census.workloads().stream().map(all -> new Part(all.with(Map.of(), Map.of(), all.steps()), Tallies.pack(all.cells()), Tallies.pack(all.variants()))).toList(); }
+    public PackedCounts(Census census) {
+        parts = census.workloads().stream()
+                .map(all -> new Part(
+                        all.with(Map.of(), Map.of(), all.steps()),
+                        Tallies.pack(all.cells()),
+                        Tallies.pack(all.variants())))
+                .toList();
+    }
 
-public Census unpack() { return new Census(parts.stream().map(part -> part.rest.with(part.cells.unpack(), part.variants.unpack(), part.rest.steps())).toList()); } }
+    public Census unpack() {
+        return new Census(parts.stream()
+                .map(part -> part.rest.with(part.cells.unpack(), part.variants.unpack(), part.rest.steps()))
+                .toList());
+    }
+}

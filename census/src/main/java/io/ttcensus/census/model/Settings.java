@@ -18,22 +18,32 @@ public record Settings(
         NameList batchFamilies,
         NameList recordedFamilies,
         int nameBytes,
-        Set<String> familiesSeen, Facts facts) { public static final Settings NONE =
-            new Settings(Instant.EPOCH, 1, NameList.ALL, NameList.ALL, Limits.DEFAULT.nameBytes(), Set.of(), Facts.NONE);
+        Set<String> familiesSeen,
+        Facts facts) {
+    public static final Settings NONE = new Settings(
+            Instant.EPOCH, 1, NameList.ALL, NameList.ALL, Limits.DEFAULT.nameBytes(), Set.of(), Facts.NONE);
 
     public Settings {
         familiesSeen = Set.copyOf(familiesSeen);
     }
 
-    public Settings with(Facts other) { return new Settings(started, batchDepth, batchFamilies, recordedFamilies, nameBytes, familiesSeen, other); }
+    public Settings with(Facts other) {
+        return new Settings(started, batchDepth, batchFamilies, recordedFamilies, nameBytes, familiesSeen, other);
+    }
 
-/** The later process's settings, so that a mended typo stops being reported. */
+    /** The later process's settings, so that a mended typo stops being reported. */
     public Settings plus(Settings other) {
         Settings later = other.started.isBefore(started) ? this : other;
         Set<String> seen = new HashSet<>(familiesSeen);
         seen.addAll(other.familiesSeen);
         return new Settings(
-                later.started, later.batchDepth, later.batchFamilies, later.recordedFamilies, later.nameBytes, seen, later.facts.equals(Facts.NONE) ? facts.overriddenBy(other.facts) : later.facts);
+                later.started,
+                later.batchDepth,
+                later.batchFamilies,
+                later.recordedFamilies,
+                later.nameBytes,
+                seen,
+                later.facts.equals(Facts.NONE) ? facts.overriddenBy(other.facts) : later.facts);
     }
 
     public List<NameList.Unmatched> unmatchedBatchFamilies() {

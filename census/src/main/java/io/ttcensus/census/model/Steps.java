@@ -15,11 +15,24 @@ public record Steps(
         Elapsed time,
         Elapsed outsideTime,
         Elapsed examinedTime,
-        Histogram durations, StepDetails details) { public static final Steps NONE = untimed(0, 0);
+        Histogram durations,
+        StepDetails details) {
+    public static final Steps NONE = untimed(0, 0);
 
-public Steps(long steps, long tokens, long timedTokens, Elapsed time, Elapsed outsideTime, Elapsed examinedTime, Histogram durations) { this(steps, tokens, timedTokens, time, outsideTime, examinedTime, durations, StepDetails.NONE); }
+    public Steps(
+            long steps,
+            long tokens,
+            long timedTokens,
+            Elapsed time,
+            Elapsed outsideTime,
+            Elapsed examinedTime,
+            Histogram durations) {
+        this(steps, tokens, timedTokens, time, outsideTime, examinedTime, durations, StepDetails.NONE);
+    }
 
-public Steps with(StepDetails other) { return new Steps(steps, tokens, timedTokens, time, outsideTime, examinedTime, durations, other); }
+    public Steps with(StepDetails other) {
+        return new Steps(steps, tokens, timedTokens, time, outsideTime, examinedTime, durations, other);
+    }
 
     public static Steps untimed(long steps, long tokens) {
         return new Steps(steps, tokens, 0, Elapsed.ZERO, Elapsed.ZERO, Elapsed.ZERO, Histogram.EMPTY);
@@ -38,7 +51,8 @@ public Steps with(StepDetails other) { return new Steps(steps, tokens, timedToke
                 time.plus(other.time),
                 outsideTime.plus(other.outsideTime),
                 examinedTime.plus(other.examinedTime),
-                durations.plus(other.durations), details.plus(other.details));
+                durations.plus(other.durations),
+                details.plus(other.details));
     }
 
     public Steps minus(Steps other) {
@@ -49,7 +63,8 @@ public Steps with(StepDetails other) { return new Steps(steps, tokens, timedToke
                 time.minus(other.time),
                 outsideTime.minus(other.outsideTime),
                 examinedTime.minus(other.examinedTime),
-                durations.minus(other.durations), details.minus(other.details));
+                durations.minus(other.durations),
+                details.minus(other.details));
     }
 
     boolean covers(Steps earlier) {
@@ -59,6 +74,7 @@ public Steps with(StepDetails other) { return new Steps(steps, tokens, timedToke
                 && time.compareTo(earlier.time) >= 0
                 && outsideTime.compareTo(earlier.outsideTime) >= 0
                 && examinedTime.compareTo(earlier.examinedTime) >= 0
-                && durations.covers(earlier.durations) && details.covers(earlier.details);
+                && durations.covers(earlier.durations)
+                && details.covers(earlier.details);
     }
 }

@@ -14,14 +14,27 @@ public record Tally(
         double squaredSeconds,
         long recoveredOps,
         Elapsed recoveredTime,
-        long rearms, long failedOps, long untimedOps) {
+        long rearms,
+        long failedOps,
+        long untimedOps) {
     public static final Tally ZERO = new Tally(0, Elapsed.ZERO, 0, 0, Elapsed.ZERO, 0, 0);
 
-    public Tally(long ops, Elapsed time, double squaredSeconds, long recoveredOps, Elapsed recoveredTime, long rearms, long failedOps) { this(ops, time, squaredSeconds, recoveredOps, recoveredTime, rearms, failedOps, 0); }
+    public Tally(
+            long ops,
+            Elapsed time,
+            double squaredSeconds,
+            long recoveredOps,
+            Elapsed recoveredTime,
+            long rearms,
+            long failedOps) {
+        this(ops, time, squaredSeconds, recoveredOps, recoveredTime, rearms, failedOps, 0);
+    }
 
-public static Tally untimed(long ops) { return new Tally(0, Elapsed.ZERO, 0, 0, Elapsed.ZERO, 0, 0, ops); }
+    public static Tally untimed(long ops) {
+        return new Tally(0, Elapsed.ZERO, 0, 0, Elapsed.ZERO, 0, 0, ops);
+    }
 
-public static Tally clean(Elapsed time) {
+    public static Tally clean(Elapsed time) {
         return clean(1, time, time.seconds() * time.seconds());
     }
 
@@ -46,7 +59,8 @@ public static Tally clean(Elapsed time) {
                 Math.addExact(recoveredOps, other.recoveredOps),
                 recoveredTime.plus(other.recoveredTime),
                 Math.addExact(rearms, other.rearms),
-                Math.addExact(failedOps, other.failedOps), Math.addExact(untimedOps, other.untimedOps));
+                Math.addExact(failedOps, other.failedOps),
+                Math.addExact(untimedOps, other.untimedOps));
     }
 
     public Tally minus(Tally other) {
@@ -57,7 +71,8 @@ public static Tally clean(Elapsed time) {
                 recoveredOps - other.recoveredOps,
                 recoveredTime.minus(other.recoveredTime),
                 rearms - other.rearms,
-                failedOps - other.failedOps, untimedOps - other.untimedOps);
+                failedOps - other.failedOps,
+                untimedOps - other.untimedOps);
     }
 
     /** Whether no count is lower than in {@code earlier}. */
@@ -67,7 +82,8 @@ public static Tally clean(Elapsed time) {
                 && recoveredOps >= earlier.recoveredOps
                 && recoveredTime.compareTo(earlier.recoveredTime) >= 0
                 && rearms >= earlier.rearms
-                && failedOps >= earlier.failedOps && untimedOps >= earlier.untimedOps;
+                && failedOps >= earlier.failedOps
+                && untimedOps >= earlier.untimedOps;
     }
 
     public boolean isEmpty() {
@@ -87,23 +103,46 @@ public static Tally clean(Elapsed time) {
         return tallies.reduce(ZERO, Tally::plus);
     }
 
-/** What a variant can hold: the clean descriptors and the untimed ones. */
-public Tally withoutTrouble() { return new Tally(ops, time, squaredSeconds, 0, Elapsed.ZERO, 0, 0, untimedOps); }
+    /** What a variant can hold: the clean descriptors and the untimed ones. */
+    public Tally withoutTrouble() {
+        return new Tally(ops, time, squaredSeconds, 0, Elapsed.ZERO, 0, 0, untimedOps);
+    }
 
-/** The descriptors that ran without a replay or a failure, timed or not. */
-public long plainOps() { return Math.addExact(ops, untimedOps); }
+    /** The descriptors that ran without a replay or a failure, timed or not. */
+    public long plainOps() {
+        return Math.addExact(ops, untimedOps);
+    }
 
-/** Whether over 1% of those have no time, so that its time cannot stand for them all. */
-public boolean lacksTimes() { return untimedOps > ops / 99; }
+    /** Whether over 1% of those have no time, so that its time cannot stand for them all. */
+    public boolean lacksTimes() {
+        return untimedOps > ops / 99;
+    }
 
-/** As many times as much, with the same means. */
-public Tally scaled(double factor) { long clean = scaled(ops, factor); long recovered = scaled(recoveredOps, factor);
-return new Tally(clean, ops == 0 ? time : Elapsed.ofSeconds(meanSeconds() * (double) clean), ops == 0 ? 0 : squaredSeconds * (double) clean / (double) ops, recovered, recoveredOps == 0 ? recoveredTime : Elapsed.ofSeconds(recoveredTime.secondsPer(recoveredOps) * (double) recovered), scaled(rearms, factor), scaled(failedOps, factor), scaled(untimedOps, factor)); }
+    /** As many times as much, with the same means. */
+    public Tally scaled(double factor) {
+        long clean = scaled(ops, factor);
+        long recovered = scaled(recoveredOps, factor);
+        return new Tally(
+                clean,
+                ops == 0 ? time : Elapsed.ofSeconds(meanSeconds() * (double) clean),
+                ops == 0 ? 0 : squaredSeconds * (double) clean / (double) ops,
+                recovered,
+                recoveredOps == 0
+                        ? recoveredTime
+                        : Elapsed.ofSeconds(recoveredTime.secondsPer(recoveredOps) * (double) recovered),
+                scaled(rearms, factor),
+                scaled(failedOps, factor),
+                scaled(untimedOps, factor));
+    }
 
-private static long scaled(long count, double factor) { return count == 0 ? 0 : Math.max(1, Math.round((double) count * factor)); }
+    private static long scaled(long count, double factor) {
+        return count == 0 ? 0 : Math.max(1, Math.round((double) count * factor));
+    }
 
-/** The same replays, failures and untimed descriptors, and no clean one. */
-public Tally withoutClean() { return new Tally(0, Elapsed.ZERO, 0, recoveredOps, recoveredTime, rearms, failedOps, untimedOps); }
+    /** The same replays, failures and untimed descriptors, and no clean one. */
+    public Tally withoutClean() {
+        return new Tally(0, Elapsed.ZERO, 0, recoveredOps, recoveredTime, rearms, failedOps, untimedOps);
+    }
 
     /** Clean and recovered time together. */
     public Elapsed wholeTime() {

@@ -43,9 +43,13 @@ public record Workload(
         variants = Maps.copyWithout(variants, Tally::isEmpty);
         cells = Maps.copyWithout(cells, Tally::isEmpty);
         durations = Maps.copyWithout(durations, Histogram.EMPTY::equals);
-if (steps.steps() > 0 && steps.details().byDevice().isEmpty()) { Map<Long, Long> inAll = new HashMap<>();
-for (Cell cell : cells.keySet()) { inAll.put(cell.device(), steps.steps()); }
-steps = steps.with(steps.details().withDevices(inAll)); }
+        if (steps.steps() > 0 && steps.details().byDevice().isEmpty()) {
+            Map<Long, Long> inAll = new HashMap<>();
+            for (Cell cell : cells.keySet()) {
+                inAll.put(cell.device(), steps.steps());
+            }
+            steps = steps.with(steps.details().withDevices(inAll));
+        }
     }
 
     /** A workload with rows and steps alone. */
@@ -93,7 +97,18 @@ steps = steps.with(steps.details().withDevices(inAll)); }
     }
 
     /** The rows and steps added since {@code earlier}, which this must cover. */
-public Workload since(Workload earlier) { return new Workload(name, clock, Maps.merge(cells, earlier.cells, Tally::minus), Map.of(), steps.minus(earlier.steps), Losses.NONE, Replays.NONE, settings, Maps.merge(variants, earlier.variants, Tally::minus)); }
+    public Workload since(Workload earlier) {
+        return new Workload(
+                name,
+                clock,
+                Maps.merge(cells, earlier.cells, Tally::minus),
+                Map.of(),
+                steps.minus(earlier.steps),
+                Losses.NONE,
+                Replays.NONE,
+                settings,
+                Maps.merge(variants, earlier.variants, Tally::minus));
+    }
 
     /** Whether this could be a later state of the same counters: none has fallen. */
     public boolean covers(Workload earlier) {
@@ -111,12 +126,16 @@ public Workload since(Workload earlier) { return new Workload(name, clock, Maps.
                 : new Workload(newName, clock, cells, durations, steps, losses, replays, settings, variants);
     }
 
-    public Facts facts() { return settings.facts(); }
+    public Facts facts() {
+        return settings.facts();
+    }
 
-/** With other counts, and all else the same. */
-public Workload with(Map<Cell, Tally> otherCells, Map<Variant, Tally> otherVariants, Steps otherSteps) { return new Workload(name, clock, otherCells, durations, otherSteps, losses, replays, settings, otherVariants); }
+    /** With other counts, and all else the same. */
+    public Workload with(Map<Cell, Tally> otherCells, Map<Variant, Tally> otherVariants, Steps otherSteps) {
+        return new Workload(name, clock, otherCells, durations, otherSteps, losses, replays, settings, otherVariants);
+    }
 
-public Workload withVariants(Map<Variant, Tally> others) {
+    public Workload withVariants(Map<Variant, Tally> others) {
         return new Workload(name, clock, cells, durations, steps, losses, replays, settings, others);
     }
 

@@ -1,19 +1,32 @@
 package io.ttcensus.census.model;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-class SpellsTest { private static final long SECOND = 1_000_000_000;
 
-private static Spells of(long start, long end, long tokens) { return new Spells(List.of(new Spells.Spell(start * SECOND, end * SECOND, tokens)), 0); }
+class SpellsTest {
+    private static final long SECOND = 1_000_000_000;
 
-@Test
-void processesThatDecodeTogetherShareTheirTimeAndIdleTimeIsLeftOut() { assertThat(of(10, 20, 100).plus(of(15, 30, 200)).plus(of(100, 110, 300)).tokensPerSecond()).hasValue(20); }
+    private static Spells of(long start, long end, long tokens) {
+        return new Spells(List.of(new Spells.Spell(start * SECOND, end * SECOND, tokens)), 0);
+    }
 
-@Test
-void whatCameLaterHasOnlyItsOwnTokensAndTime() { assertThat(of(10, 30, 500).after(of(10, 20, 100))).isEqualTo(of(20, 30, 400)); }
+    @Test
+    void processesThatDecodeTogetherShareTheirTimeAndIdleTimeIsLeftOut() {
+        assertThat(of(10, 20, 100).plus(of(15, 30, 200)).plus(of(100, 110, 300)).tokensPerSecond())
+                .hasValue(20);
+    }
 
-@Test
-void whereOneProcessHasForgottenItsSpellsThoseOfOthersAreCutToo() { Spells forgetful = new Spells(of(90, 100, 100).all(), 90 * SECOND);
+    @Test
+    void whatCameLaterHasOnlyItsOwnTokensAndTime() {
+        assertThat(of(10, 30, 500).after(of(10, 20, 100))).isEqualTo(of(20, 30, 400));
+    }
 
-assertThat(forgetful.plus(of(0, 100, 1000)).tokensPerSecond()).hasValue(20); } }
+    @Test
+    void whereOneProcessHasForgottenItsSpellsThoseOfOthersAreCutToo() {
+        Spells forgetful = new Spells(of(90, 100, 100).all(), 90 * SECOND);
+
+        assertThat(forgetful.plus(of(0, 100, 1000)).tokensPerSecond()).hasValue(20);
+    }
+}

@@ -1,20 +1,11 @@
 package io.ttcensus.bindings.segment;
 
-import static io.ttcensus.bindings.segment.SegmentLayout.FACT_NAME;
-import static io.ttcensus.bindings.segment.SegmentLayout.KIND_FACT;
-import static io.ttcensus.bindings.segment.SegmentLayout.UNTIMED_CELL;
-import static io.ttcensus.bindings.segment.SegmentLayout.UNTIMED_COUNT;
-import static io.ttcensus.bindings.segment.SegmentLayout.FACT_VALUE;
-import static io.ttcensus.bindings.segment.SegmentLayout.KIND_UNTIMED;
-import static io.ttcensus.bindings.segment.SegmentLayout.FACT_WORKLOAD;
-import io.ttcensus.census.model.Facts;
-import static io.ttcensus.bindings.segment.Fields.cellWord;
 import static io.ttcensus.bindings.segment.BadSegmentException.require;
+import static io.ttcensus.bindings.segment.Fields.cellWord;
 import static io.ttcensus.bindings.segment.SegmentLayout.BRACKETS_OPEN;
 import static io.ttcensus.bindings.segment.SegmentLayout.BRACKET_BYTES;
 import static io.ttcensus.bindings.segment.SegmentLayout.BRACKET_START_NANOS;
 import static io.ttcensus.bindings.segment.SegmentLayout.BRACKET_SUBJECT;
-import static io.ttcensus.bindings.segment.SegmentLayout.CELL_COPIES;
 import static io.ttcensus.bindings.segment.SegmentLayout.CELL_KEY;
 import static io.ttcensus.bindings.segment.SegmentLayout.CELL_WORKLOAD;
 import static io.ttcensus.bindings.segment.SegmentLayout.CLEAN_OPS;
@@ -22,10 +13,12 @@ import static io.ttcensus.bindings.segment.SegmentLayout.CLEAN_SQUARES;
 import static io.ttcensus.bindings.segment.SegmentLayout.CLEAN_TIME_HIGH;
 import static io.ttcensus.bindings.segment.SegmentLayout.CLEAN_TIME_LOW;
 import static io.ttcensus.bindings.segment.SegmentLayout.CLOCKS;
-import static io.ttcensus.bindings.segment.SegmentLayout.COUNTS_COUNTS;
 import static io.ttcensus.bindings.segment.SegmentLayout.COUNTS_FAMILY;
 import static io.ttcensus.bindings.segment.SegmentLayout.COUNTS_WORKLOAD;
 import static io.ttcensus.bindings.segment.SegmentLayout.DURATION_BUCKETS;
+import static io.ttcensus.bindings.segment.SegmentLayout.FACT_NAME;
+import static io.ttcensus.bindings.segment.SegmentLayout.FACT_VALUE;
+import static io.ttcensus.bindings.segment.SegmentLayout.FACT_WORKLOAD;
 import static io.ttcensus.bindings.segment.SegmentLayout.HEADER_BATCH_DEPTH;
 import static io.ttcensus.bindings.segment.SegmentLayout.HEADER_BATCH_FAMILIES;
 import static io.ttcensus.bindings.segment.SegmentLayout.HEADER_BYTES;
@@ -50,28 +43,21 @@ import static io.ttcensus.bindings.segment.SegmentLayout.KEY_TILES;
 import static io.ttcensus.bindings.segment.SegmentLayout.KIND_BRACKETS;
 import static io.ttcensus.bindings.segment.SegmentLayout.KIND_CLEAN;
 import static io.ttcensus.bindings.segment.SegmentLayout.KIND_DURATIONS;
+import static io.ttcensus.bindings.segment.SegmentLayout.KIND_FACT;
 import static io.ttcensus.bindings.segment.SegmentLayout.KIND_FILTERED_FAMILY;
 import static io.ttcensus.bindings.segment.SegmentLayout.KIND_INCIDENTS;
 import static io.ttcensus.bindings.segment.SegmentLayout.KIND_KEY;
 import static io.ttcensus.bindings.segment.SegmentLayout.KIND_SPEC;
-import static io.ttcensus.bindings.segment.SegmentLayout.KIND_STEPS;
-import static io.ttcensus.bindings.segment.SegmentLayout.KIND_STEP_DURATIONS;
 import static io.ttcensus.bindings.segment.SegmentLayout.KIND_SUCCESSION;
 import static io.ttcensus.bindings.segment.SegmentLayout.KIND_TEXT;
 import static io.ttcensus.bindings.segment.SegmentLayout.KIND_TROUBLE;
+import static io.ttcensus.bindings.segment.SegmentLayout.KIND_UNTIMED;
 import static io.ttcensus.bindings.segment.SegmentLayout.KIND_VARIANT;
 import static io.ttcensus.bindings.segment.SegmentLayout.KIND_WORKLOAD;
 import static io.ttcensus.bindings.segment.SegmentLayout.LOSSES;
 import static io.ttcensus.bindings.segment.SegmentLayout.OPEN_BRACKETS;
 import static io.ttcensus.bindings.segment.SegmentLayout.RECORD_BYTES;
 import static io.ttcensus.bindings.segment.SegmentLayout.RECORD_KIND;
-import static io.ttcensus.bindings.segment.SegmentLayout.STEPS_COUNT;
-import static io.ttcensus.bindings.segment.SegmentLayout.STEPS_EXAMINED_NANOS;
-import static io.ttcensus.bindings.segment.SegmentLayout.STEPS_NANOS;
-import static io.ttcensus.bindings.segment.SegmentLayout.STEPS_OUTSIDE_NANOS;
-import static io.ttcensus.bindings.segment.SegmentLayout.STEPS_TIMED_TOKENS;
-import static io.ttcensus.bindings.segment.SegmentLayout.STEPS_TOKENS;
-import static io.ttcensus.bindings.segment.SegmentLayout.STEP_BUCKETS;
 import static io.ttcensus.bindings.segment.SegmentLayout.SUCCESSION_AFTER;
 import static io.ttcensus.bindings.segment.SegmentLayout.SUCCESSION_COUNT;
 import static io.ttcensus.bindings.segment.SegmentLayout.SUCCESSION_KEY;
@@ -83,6 +69,8 @@ import static io.ttcensus.bindings.segment.SegmentLayout.TROUBLE_REARMS;
 import static io.ttcensus.bindings.segment.SegmentLayout.TROUBLE_RECOVERED;
 import static io.ttcensus.bindings.segment.SegmentLayout.TROUBLE_TIME_HIGH;
 import static io.ttcensus.bindings.segment.SegmentLayout.TROUBLE_TIME_LOW;
+import static io.ttcensus.bindings.segment.SegmentLayout.UNTIMED_CELL;
+import static io.ttcensus.bindings.segment.SegmentLayout.UNTIMED_COUNT;
 import static io.ttcensus.bindings.segment.SegmentLayout.VARIANT_CELL;
 import static io.ttcensus.bindings.segment.SegmentLayout.VARIANT_SPEC;
 import static io.ttcensus.bindings.segment.SegmentLayout.WORKLOAD_CLOCK;
@@ -92,21 +80,18 @@ import static io.ttcensus.bindings.segment.SegmentLayout.WORKLOAD_NAME;
 
 import io.ttcensus.census.model.Cell;
 import io.ttcensus.census.model.Census;
+import io.ttcensus.census.model.Facts;
 import io.ttcensus.census.model.Key;
-import io.ttcensus.census.model.Limits;
 import io.ttcensus.census.model.Loss;
 import io.ttcensus.census.model.Losses;
 import io.ttcensus.census.model.Replays;
 import io.ttcensus.census.model.Settings;
-import io.ttcensus.census.model.Steps;
 import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.Variant;
 import io.ttcensus.census.model.text.NameList;
 import io.ttcensus.census.model.text.Names;
 import io.ttcensus.census.model.time.Elapsed;
 import io.ttcensus.census.model.time.Histogram;
-import java.math.BigInteger;
-import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -114,7 +99,6 @@ import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -129,17 +113,15 @@ final class Decoder {
     /** Those that no variant has claimed. One claim each keeps a row's variants from adding up to more than it. */
     private final Records<Tally> cleanCells;
 
-/** By the clean cell that each has claimed. */
-private final Records<Variant> variants;
-
-
+    /** By the clean cell that each has claimed. */
+    private final Records<Variant> variants;
 
     private final Records<WorkloadParts> workloads;
     private final List<WorkloadParts> workloadsInOrder = new ArrayList<>();
     private final Set<String> familiesSeen = new HashSet<>();
     private final List<SegmentContents.OpenBracket> open = new ArrayList<>();
     private final Fields fields;
-private final StepDecoder steps;
+    private final StepDecoder steps;
     private int specCount;
 
     /** The names, keys and specs of an earlier read. Those that are unchanged are shared, and so compare at once. */
@@ -161,9 +143,9 @@ private final StepDecoder steps;
         specs = new Records<>(image.bytes());
         cleanCells = new Records<>(image.bytes());
         variants = new Records<>(image.bytes());
-workloads = new Records<>(image.bytes());
-fields = new Fields(image);
-steps = new StepDecoder(image, fields, workloads);
+        workloads = new Records<>(image.bytes());
+        fields = new Fields(image);
+        steps = new StepDecoder(image, fields, workloads);
     }
 
     Known known() {
@@ -188,12 +170,15 @@ steps = new StepDecoder(image, fields, workloads);
                 batchDepth,
                 list(HEADER_BATCH_FAMILIES),
                 list(HEADER_RECORDED_FAMILIES),
-                nameBytes, familiesSeen, Facts.NONE);
+                nameBytes,
+                familiesSeen,
+                Facts.NONE);
         Census census = new Census(
                 workloadsInOrder.stream().map(parts -> parts.workload(settings)).toList());
         return new SegmentContents(
                 census,
-                List.copyOf(open), steps.open(),
+                List.copyOf(open),
+                steps.open(),
                 new ProcessId(image.word(SegmentLayout.HEADER_PID_NAMESPACE), image.uint32(SegmentLayout.HEADER_PID)),
                 started,
                 image.uint32(HEADER_PRUNED),
@@ -214,11 +199,14 @@ steps = new StepDecoder(image, fields, workloads);
             case KIND_VARIANT -> addVariant(at);
             case KIND_TROUBLE -> addToCell(at, decodeTrouble(at));
             case KIND_UNTIMED -> addUntimed(at);
-case KIND_FACT -> addFact(at);
-case KIND_DURATIONS ->
+            case KIND_FACT -> addFact(at);
+            case KIND_DURATIONS ->
                 fields.follow(workloads, at + COUNTS_WORKLOAD)
                         .durations
-                        .merge(fields.follow(texts, at + COUNTS_FAMILY), fields.histogram(at, DURATION_BUCKETS), Histogram::plus);
+                        .merge(
+                                fields.follow(texts, at + COUNTS_FAMILY),
+                                fields.histogram(at, DURATION_BUCKETS),
+                                Histogram::plus);
             case KIND_SUCCESSION -> addSuccession(at);
             case KIND_FILTERED_FAMILY -> familiesSeen.add(fields.follow(texts, at + COUNTS_FAMILY));
             default -> steps.decode(at);
@@ -249,7 +237,8 @@ case KIND_DURATIONS ->
             lost.put(LOSSES.get(i), fields.count(at + WORKLOAD_LOST + i * Long.BYTES));
         }
         Losses losses = new Losses(lost, fields.nanos(at + WORKLOAD_DROPPED_NANOS));
-        workloadsInOrder.add(new WorkloadParts(fields.follow(texts, at + WORKLOAD_NAME), CLOCKS.get((int) clock), losses));
+        workloadsInOrder.add(
+                new WorkloadParts(fields.follow(texts, at + WORKLOAD_NAME), CLOCKS.get((int) clock), losses));
         return workloadsInOrder.getLast();
     }
 
@@ -277,8 +266,6 @@ case KIND_DURATIONS ->
         return new Tally(0, Elapsed.ZERO, 0, recovered, time, rearms, fields.count(cellWord(at, TROUBLE_FAILED)));
     }
 
-
-
     private void addClean(int at) throws BadSegmentException {
         Tally tally = decodeClean(at);
         cleanCells.put(at, tally);
@@ -293,24 +280,35 @@ case KIND_DURATIONS ->
         require(!cell.isBatched(), "a batch has a variant");
         Variant variant = new Variant(cell, fields.follow(specs, at + VARIANT_SPEC));
         variants.put(record, variant);
-fields.follow(workloads, record + CELL_WORKLOAD).variants.merge(variant, tally, Tally::plus);}
-
-private void addUntimed(int at) throws BadSegmentException { int record = image.int32(at + UNTIMED_CELL);
-Variant variant = variants.get(record);
-require(variant != null || cleanCells.get(record) != null, "a record refers to one that is not there");
-Tally tally = Tally.untimed(fields.count(at + UNTIMED_COUNT));
-addToCell(record, tally);
-if (variant != null) { fields.follow(workloads, record + CELL_WORKLOAD).variants.merge(variant, tally, Tally::plus); } }
-
-private void addFact(int at) throws BadSegmentException { Map<String, String> facts = fields.follow(workloads, at + FACT_WORKLOAD).facts;
-String name = fields.follow(texts, at + FACT_NAME);
-if (image.int32(at + FACT_VALUE) == 0) { facts.remove(name); } else { facts.put(name, fields.follow(texts, at + FACT_VALUE)); } }
-
-    private void addToCell(int at, Tally tally) throws BadSegmentException {
-        fields.follow(workloads, at + CELL_WORKLOAD).cells.merge(fields.follow(keys, at + CELL_KEY), tally, Tally::plus);
+        fields.follow(workloads, record + CELL_WORKLOAD).variants.merge(variant, tally, Tally::plus);
     }
 
+    private void addUntimed(int at) throws BadSegmentException {
+        int record = image.int32(at + UNTIMED_CELL);
+        Variant variant = variants.get(record);
+        require(variant != null || cleanCells.get(record) != null, "a record refers to one that is not there");
+        Tally tally = Tally.untimed(fields.count(at + UNTIMED_COUNT));
+        addToCell(record, tally);
+        if (variant != null) {
+            fields.follow(workloads, record + CELL_WORKLOAD).variants.merge(variant, tally, Tally::plus);
+        }
+    }
 
+    private void addFact(int at) throws BadSegmentException {
+        Map<String, String> facts = fields.follow(workloads, at + FACT_WORKLOAD).facts;
+        String name = fields.follow(texts, at + FACT_NAME);
+        if (image.int32(at + FACT_VALUE) == 0) {
+            facts.remove(name);
+        } else {
+            facts.put(name, fields.follow(texts, at + FACT_VALUE));
+        }
+    }
+
+    private void addToCell(int at, Tally tally) throws BadSegmentException {
+        fields.follow(workloads, at + CELL_WORKLOAD)
+                .cells
+                .merge(fields.follow(keys, at + CELL_KEY), tally, Tally::plus);
+    }
 
     private void addSuccession(int at) throws BadSegmentException {
         Replays.Succession succession = new Replays.Succession(
@@ -363,16 +361,4 @@ if (image.int32(at + FACT_VALUE) == 0) { facts.remove(name); } else { facts.put(
     private NameList list(int field) throws BadSegmentException {
         return image.int32(field) == 0 ? NameList.ALL : NameList.parse(fields.follow(texts, field));
     }
-
-
-
-
-
-
-
-
-
-
-
-
 }

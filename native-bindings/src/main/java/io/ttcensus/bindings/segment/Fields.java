@@ -1,49 +1,77 @@
 package io.ttcensus.bindings.segment;
 
 import static io.ttcensus.bindings.segment.BadSegmentException.require;
-import java.math.BigInteger;
-import java.nio.ByteBuffer;
+
+import io.ttcensus.census.model.Limits;
 import io.ttcensus.census.model.time.Elapsed;
 import io.ttcensus.census.model.time.Histogram;
-import io.ttcensus.census.model.Limits;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
 import java.util.Objects;
+
 /** Reads an image's fields, and refuses those that no probe could have written. */
 final class Fields {
-/** For all of a segment's counts together: far above any real sum, and a thousandth of what would overflow. */
-private static final long MOST_COUNT = 1L << 53;
+    /** For all of a segment's counts together: far above any real sum, and a thousandth of what would overflow. */
+    private static final long MOST_COUNT = 1L << 53;
 
-private static final BigInteger MOST_FEMTOS_EACH = Elapsed.FEMTOS_PER_SECOND.multiply(BigInteger.valueOf((long) Limits.MAX_SECONDS));
+    private static final BigInteger MOST_FEMTOS_EACH =
+            Elapsed.FEMTOS_PER_SECOND.multiply(BigInteger.valueOf((long) Limits.MAX_SECONDS));
 
-private final Image image;
-private long counted;
+    private final Image image;
+    private long counted;
 
-Fields(Image image) { this.image = image; }
+    Fields(Image image) {
+        this.image = image;
+    }
 
-static int cellWord(int record, int index) { return record + SegmentLayout.CELL_COPIES + index * Long.BYTES; }
+    static int cellWord(int record, int index) {
+        return record + SegmentLayout.CELL_COPIES + index * Long.BYTES;
+    }
 
-<T> T follow(Records<T> records, int field) throws BadSegmentException { T record = records.get(image.int32(field));
-require(record != null, "a record refers to one that is not there");
-return Objects.requireNonNull(record);}
+    <T> T follow(Records<T> records, int field) throws BadSegmentException {
+        T record = records.get(image.int32(field));
+        require(record != null, "a record refers to one that is not there");
+        return Objects.requireNonNull(record);
+    }
 
-Histogram histogram(int at, int buckets) throws BadSegmentException { long[] counts = new long[buckets];
-for (int i = 0; i < buckets; i++) { counts[i] = count(at + SegmentLayout.COUNTS_COUNTS + i * Long.BYTES);}
-return Histogram.of(counts);}
+    Histogram histogram(int at, int buckets) throws BadSegmentException {
+        long[] counts = new long[buckets];
+        for (int i = 0; i < buckets; i++) {
+            counts[i] = count(at + SegmentLayout.COUNTS_COUNTS + i * Long.BYTES);
+        }
+        return Histogram.of(counts);
+    }
 
-long count(int offset) throws BadSegmentException { long count = image.word(offset);
-require(count >= 0 && count <= MOST_COUNT - counted, "a count is impossible");
-counted += count;
-return count;}
+    long count(int offset) throws BadSegmentException {
+        long count = image.word(offset);
+        require(count >= 0 && count <= MOST_COUNT - counted, "a count is impossible");
+        counted += count;
+        return count;
+    }
 
-double sum(int offset) throws BadSegmentException { double sum = Double.longBitsToDouble(image.word(offset));
-require(sum >= 0 && sum < 1e300, "a sum is impossible");
-return sum; }
+    double sum(int offset) throws BadSegmentException {
+        double sum = Double.longBitsToDouble(image.word(offset));
+        require(sum >= 0 && sum < 1e300, "a sum is impossible");
+        return sum;
+    }
 
-Elapsed nanos(int offset) throws BadSegmentException { require(image.word(offset) >= 0, "a time is impossible");
-return Elapsed.ofNanos(image.word(offset));}
+    Elapsed nanos(int offset) throws BadSegmentException {
+        require(image.word(offset) >= 0, "a time is impossible");
+        return Elapsed.ofNanos(image.word(offset));
+    }
 
-Elapsed time(int low, int high, long samples) throws BadSegmentException {
-// What fits in a long is less than one sample may be.
-if (samples > 0 && image.word(high) == 0 && image.word(low) >= 0) { return Elapsed.ofFemtos(image.word(low));}
-BigInteger femtos = new BigInteger( 1, ByteBuffer.allocate(2 * Long.BYTES).putLong(image.word(high)).putLong(image.word(low)).array());
-require(femtos.compareTo(MOST_FEMTOS_EACH.multiply(BigInteger.valueOf(samples))) <= 0, "a time is impossible");
-return new Elapsed(femtos);}}
+    Elapsed time(int low, int high, long samples) throws BadSegmentException {
+        // What fits in a long is less than one sample may be.
+        if (samples > 0 && image.word(high) == 0 && image.word(low) >= 0) {
+            return Elapsed.ofFemtos(image.word(low));
+        }
+        BigInteger femtos = new BigInteger(
+                1,
+                ByteBuffer.allocate(2 * Long.BYTES)
+                        .putLong(image.word(high))
+                        .putLong(image.word(low))
+                        .array());
+        require(femtos.compareTo(MOST_FEMTOS_EACH.multiply(BigInteger.valueOf(samples))) <= 0, "a time is impossible");
+        return new Elapsed(femtos);
+    }
+}

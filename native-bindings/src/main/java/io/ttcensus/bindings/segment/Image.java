@@ -105,8 +105,13 @@ final class Image {
 
     private void settle(MemorySegment mapping, int record, @Nullable Image previous) {
         switch (kind(record)) {
-            case SegmentLayout.KIND_CLEAN, SegmentLayout.KIND_TROUBLE, SegmentLayout.KIND_STEPS, SegmentLayout.KIND_MARKED_STEPS -> settleCell(mapping, record, previous);
-case SegmentLayout.KIND_SPELLS -> settleSlots(mapping, record + SegmentLayout.SPELLS_RING, SegmentLayout.SPELLS, SegmentLayout.SPELL_BYTES);
+            case SegmentLayout.KIND_CLEAN,
+                    SegmentLayout.KIND_TROUBLE,
+                    SegmentLayout.KIND_STEPS,
+                    SegmentLayout.KIND_MARKED_STEPS -> settleCell(mapping, record, previous);
+            case SegmentLayout.KIND_SPELLS ->
+                settleSlots(
+                        mapping, record + SegmentLayout.SPELLS_RING, SegmentLayout.SPELLS, SegmentLayout.SPELL_BYTES);
             case SegmentLayout.KIND_BRACKETS ->
                 settleSlots(
                         mapping,

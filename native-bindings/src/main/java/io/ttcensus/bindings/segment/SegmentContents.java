@@ -14,13 +14,19 @@ import java.util.List;
  * @param pruned the dead segments that its writer removed to make room
  */
 public record SegmentContents(
-        Census census, List<OpenBracket> open, List<OpenStep> openSteps, ProcessId writer, Instant started, long pruned, boolean whole) {
+        Census census,
+        List<OpenBracket> open,
+        List<OpenStep> openSteps,
+        ProcessId writer,
+        Instant started,
+        long pruned,
+        boolean whole) {
     /** A descriptor in flight. {@code startNanos} is on the clock of {@link System#nanoTime()}. */
     public record OpenBracket(String workload, Clock clock, Cell cell, long startNanos) {}
 
     public record OpenStep(String workload, Clock clock, long startNanos) {}
 
-/** All of them together, in the order that their processes started. */
+    /** All of them together, in the order that their processes started. */
     public static Census sum(List<SegmentContents> segments) {
         return Census.sum(segments.stream()
                 .sorted(Comparator.comparing(SegmentContents::started))

@@ -28,8 +28,8 @@ final class SegmentLayout {
     static final int CELL_WORDS = 6;
     static final int OPEN_BRACKETS = 31;
     static final int INCIDENTS = 256;
-static final int OPEN_STEPS = 62;
-static final int SPELLS = 256;
+    static final int OPEN_STEPS = 62;
+    static final int SPELLS = 256;
     static final int DURATION_BUCKETS = 23;
     static final int STEP_BUCKETS = 1026;
 
@@ -62,11 +62,11 @@ static final int SPELLS = 256;
     static final int KIND_SPEC = 13;
     static final int KIND_VARIANT = 14;
     static final int KIND_UNTIMED = 15;
-static final int KIND_MARKED_STEPS = 16;
-static final int KIND_OPEN_STEPS = 17;
-static final int KIND_SPELLS = 18;
-static final int KIND_FACT = 19;
-static final int WITHOUT_TILES = 0x100;
+    static final int KIND_MARKED_STEPS = 16;
+    static final int KIND_OPEN_STEPS = 17;
+    static final int KIND_SPELLS = 18;
+    static final int KIND_FACT = 19;
+    static final int WITHOUT_TILES = 0x100;
 
     static final int RECORD_KIND = 0;
     static final int RECORD_BYTES = RECORD_KIND + Integer.BYTES;
@@ -152,35 +152,35 @@ static final int WITHOUT_TILES = 0x100;
     static final int INCIDENT_BYTES = INCIDENT_REARMS + Long.BYTES;
 
     static final int UNTIMED_CELL = FIELDS;
-static final int UNTIMED_COUNT = UNTIMED_CELL + Long.BYTES;
+    static final int UNTIMED_COUNT = UNTIMED_CELL + Long.BYTES;
 
-static final int MARKED_CONTEXT_STEPS = 0;
-static final int MARKED_CONTEXT_SUM = 1;
-static final int MARKED_WAITED_STEPS = 2;
-static final int MARKED_WAITED_NANOS = 3;
+    static final int MARKED_CONTEXT_STEPS = 0;
+    static final int MARKED_CONTEXT_SUM = 1;
+    static final int MARKED_WAITED_STEPS = 2;
+    static final int MARKED_WAITED_NANOS = 3;
 
-static final int SPELLS_WORKLOAD = FIELDS;
-static final int SPELLS_LAST_STEP_NANOS = SPELLS_WORKLOAD + Long.BYTES;
-static final int SPELLS_BEGUN = SPELLS_LAST_STEP_NANOS + Long.BYTES;
-static final int SPELLS_RING = SPELLS_BEGUN + Long.BYTES;
-static final int SPELL_START_UNIX_NANOS = 0;
-static final int SPELL_NANOS = SPELL_START_UNIX_NANOS + Long.BYTES;
-static final int SPELL_TOKENS = SPELL_NANOS + Long.BYTES;
-static final int SPELL_BYTES = SPELL_TOKENS + Long.BYTES;
+    static final int SPELLS_WORKLOAD = FIELDS;
+    static final int SPELLS_LAST_STEP_NANOS = SPELLS_WORKLOAD + Long.BYTES;
+    static final int SPELLS_BEGUN = SPELLS_LAST_STEP_NANOS + Long.BYTES;
+    static final int SPELLS_RING = SPELLS_BEGUN + Long.BYTES;
+    static final int SPELL_START_UNIX_NANOS = 0;
+    static final int SPELL_NANOS = SPELL_START_UNIX_NANOS + Long.BYTES;
+    static final int SPELL_TOKENS = SPELL_NANOS + Long.BYTES;
+    static final int SPELL_BYTES = SPELL_TOKENS + Long.BYTES;
 
-static final int FACT_WORKLOAD = FIELDS;
-static final int FACT_NAME = FACT_WORKLOAD + Integer.BYTES;
-static final int FACT_VALUE = FACT_NAME + Integer.BYTES;
+    static final int FACT_WORKLOAD = FIELDS;
+    static final int FACT_NAME = FACT_WORKLOAD + Integer.BYTES;
+    static final int FACT_VALUE = FACT_NAME + Integer.BYTES;
 
-private SegmentLayout() {}
+    private SegmentLayout() {}
 
     /** The fewest bytes that a record of this kind has. */
     static int leastBytes(int kind) {
         return switch (kind) {
             case KIND_WORKLOAD -> WORKLOAD_LOST + LOSSES.size() * Long.BYTES;
             case KIND_OPEN_STEPS -> COUNTS_COUNTS + OPEN_STEPS * Long.BYTES;
-case KIND_SPELLS -> SPELLS_RING + SPELLS * SPELL_BYTES;
-case KIND_CLEAN, KIND_TROUBLE, KIND_STEPS, KIND_MARKED_STEPS -> CELL_COPIES + 2 * COPY_BYTES;
+            case KIND_SPELLS -> SPELLS_RING + SPELLS * SPELL_BYTES;
+            case KIND_CLEAN, KIND_TROUBLE, KIND_STEPS, KIND_MARKED_STEPS -> CELL_COPIES + 2 * COPY_BYTES;
             case KIND_DURATIONS -> COUNTS_COUNTS + DURATION_BUCKETS * Long.BYTES;
             case KIND_STEP_DURATIONS -> COUNTS_COUNTS + STEP_BUCKETS * Long.BYTES;
             case KIND_BRACKETS -> BRACKETS_OPEN + OPEN_BRACKETS * BRACKET_BYTES;

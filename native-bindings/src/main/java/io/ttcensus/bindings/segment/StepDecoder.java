@@ -1,73 +1,125 @@
 package io.ttcensus.bindings.segment;
 
-import static io.ttcensus.bindings.segment.SegmentLayout.KIND_MARKED_STEPS;
-import static io.ttcensus.bindings.segment.SegmentLayout.SPELL_TOKENS;
-import static io.ttcensus.bindings.segment.SegmentLayout.SPELL_BYTES;
-import static io.ttcensus.bindings.segment.SegmentLayout.MARKED_WAITED_STEPS;
-import static io.ttcensus.bindings.segment.SegmentLayout.MARKED_CONTEXT_STEPS;
-import static io.ttcensus.bindings.segment.SegmentLayout.SPELLS_BEGUN;
-import static io.ttcensus.bindings.segment.SegmentLayout.SPELLS_WORKLOAD;
-import static io.ttcensus.bindings.segment.SegmentLayout.MARKED_CONTEXT_SUM;
-import static io.ttcensus.bindings.segment.SegmentLayout.SPELLS;
-import static io.ttcensus.bindings.segment.SegmentLayout.SPELL_NANOS;
-import static io.ttcensus.bindings.segment.SegmentLayout.COUNTS_COUNTS;
-import static io.ttcensus.bindings.segment.SegmentLayout.KIND_SPELLS;
-import static io.ttcensus.bindings.segment.SegmentLayout.KIND_OPEN_STEPS;
-import static io.ttcensus.bindings.segment.SegmentLayout.COUNTS_WORKLOAD;
-import static io.ttcensus.bindings.segment.SegmentLayout.SPELLS_RING;
-import static io.ttcensus.bindings.segment.SegmentLayout.STEPS_TIMED_TOKENS;
-import static io.ttcensus.bindings.segment.SegmentLayout.STEPS_TOKENS;
-import static io.ttcensus.bindings.segment.SegmentLayout.OPEN_STEPS;
-import static io.ttcensus.bindings.segment.SegmentLayout.MARKED_WAITED_NANOS;
-import static io.ttcensus.bindings.segment.SegmentLayout.STEP_BUCKETS;
-import static io.ttcensus.bindings.segment.SegmentLayout.SPELL_START_UNIX_NANOS;
-import static io.ttcensus.bindings.segment.SegmentLayout.CELL_WORKLOAD;
-import static io.ttcensus.bindings.segment.SegmentLayout.STEPS_NANOS;
-import static io.ttcensus.bindings.segment.SegmentLayout.KIND_STEPS;
-import static io.ttcensus.bindings.segment.SegmentLayout.STEPS_COUNT;
-import static io.ttcensus.bindings.segment.SegmentLayout.KIND_STEP_DURATIONS;
-import static io.ttcensus.bindings.segment.SegmentLayout.STEPS_OUTSIDE_NANOS;
-import static io.ttcensus.bindings.segment.SegmentLayout.STEPS_EXAMINED_NANOS;
 import static io.ttcensus.bindings.segment.BadSegmentException.require;
 import static io.ttcensus.bindings.segment.Fields.cellWord;
-import java.util.ArrayList;
-import io.ttcensus.census.model.time.Histogram;
-import java.util.List;
-import java.util.Map;
+import static io.ttcensus.bindings.segment.SegmentLayout.CELL_WORKLOAD;
+import static io.ttcensus.bindings.segment.SegmentLayout.COUNTS_COUNTS;
+import static io.ttcensus.bindings.segment.SegmentLayout.COUNTS_WORKLOAD;
+import static io.ttcensus.bindings.segment.SegmentLayout.KIND_MARKED_STEPS;
+import static io.ttcensus.bindings.segment.SegmentLayout.KIND_OPEN_STEPS;
+import static io.ttcensus.bindings.segment.SegmentLayout.KIND_SPELLS;
+import static io.ttcensus.bindings.segment.SegmentLayout.KIND_STEPS;
+import static io.ttcensus.bindings.segment.SegmentLayout.KIND_STEP_DURATIONS;
+import static io.ttcensus.bindings.segment.SegmentLayout.MARKED_CONTEXT_STEPS;
+import static io.ttcensus.bindings.segment.SegmentLayout.MARKED_CONTEXT_SUM;
+import static io.ttcensus.bindings.segment.SegmentLayout.MARKED_WAITED_NANOS;
+import static io.ttcensus.bindings.segment.SegmentLayout.MARKED_WAITED_STEPS;
+import static io.ttcensus.bindings.segment.SegmentLayout.OPEN_STEPS;
+import static io.ttcensus.bindings.segment.SegmentLayout.SPELLS;
+import static io.ttcensus.bindings.segment.SegmentLayout.SPELLS_BEGUN;
+import static io.ttcensus.bindings.segment.SegmentLayout.SPELLS_RING;
+import static io.ttcensus.bindings.segment.SegmentLayout.SPELLS_WORKLOAD;
+import static io.ttcensus.bindings.segment.SegmentLayout.SPELL_BYTES;
+import static io.ttcensus.bindings.segment.SegmentLayout.SPELL_NANOS;
+import static io.ttcensus.bindings.segment.SegmentLayout.SPELL_START_UNIX_NANOS;
+import static io.ttcensus.bindings.segment.SegmentLayout.SPELL_TOKENS;
+import static io.ttcensus.bindings.segment.SegmentLayout.STEPS_COUNT;
+import static io.ttcensus.bindings.segment.SegmentLayout.STEPS_EXAMINED_NANOS;
+import static io.ttcensus.bindings.segment.SegmentLayout.STEPS_NANOS;
+import static io.ttcensus.bindings.segment.SegmentLayout.STEPS_OUTSIDE_NANOS;
+import static io.ttcensus.bindings.segment.SegmentLayout.STEPS_TIMED_TOKENS;
+import static io.ttcensus.bindings.segment.SegmentLayout.STEPS_TOKENS;
+import static io.ttcensus.bindings.segment.SegmentLayout.STEP_BUCKETS;
+
 import io.ttcensus.census.model.Spells;
 import io.ttcensus.census.model.StepDetails;
 import io.ttcensus.census.model.Steps;
+import io.ttcensus.census.model.time.Histogram;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
 /** Decodes the records about steps. */
-final class StepDecoder { private final Image image; private final Fields fields; private final Records<WorkloadParts> workloads;
-private final List<SegmentContents.OpenStep> open = new ArrayList<>();
+final class StepDecoder {
+    private final Image image;
+    private final Fields fields;
+    private final Records<WorkloadParts> workloads;
+    private final List<SegmentContents.OpenStep> open = new ArrayList<>();
 
-StepDecoder(Image image, Fields fields, Records<WorkloadParts> workloads) { this.image = image; this.fields = fields; this.workloads = workloads; }
+    StepDecoder(Image image, Fields fields, Records<WorkloadParts> workloads) {
+        this.image = image;
+        this.fields = fields;
+        this.workloads = workloads;
+    }
 
-List<SegmentContents.OpenStep> open() { return List.copyOf(open); }
+    List<SegmentContents.OpenStep> open() {
+        return List.copyOf(open);
+    }
 
-/** A record of any other kind is passed over. */
-void decode(int at) throws BadSegmentException { switch (image.kind(at)) { case KIND_STEPS -> add(at + CELL_WORKLOAD, counts(at));
-case KIND_STEP_DURATIONS -> add(at + COUNTS_WORKLOAD, Steps.ofDurations(fields.histogram(at, STEP_BUCKETS)));
-case KIND_MARKED_STEPS -> add(at + CELL_WORKLOAD, Steps.NONE.with(details(at)));
-case KIND_SPELLS -> add(at + SPELLS_WORKLOAD, Steps.NONE.with(StepDetails.of(spells(at))));
-case KIND_OPEN_STEPS -> addOpen(at);
-default -> {} } }
+    /** A record of any other kind is passed over. */
+    void decode(int at) throws BadSegmentException {
+        switch (image.kind(at)) {
+            case KIND_STEPS -> add(at + CELL_WORKLOAD, counts(at));
+            case KIND_STEP_DURATIONS ->
+                add(at + COUNTS_WORKLOAD, Steps.ofDurations(fields.histogram(at, STEP_BUCKETS)));
+            case KIND_MARKED_STEPS -> add(at + CELL_WORKLOAD, Steps.NONE.with(details(at)));
+            case KIND_SPELLS -> add(at + SPELLS_WORKLOAD, Steps.NONE.with(StepDetails.of(spells(at))));
+            case KIND_OPEN_STEPS -> addOpen(at);
+            default -> {}
+        }
+    }
 
-private void add(int workloadField, Steps steps) throws BadSegmentException { WorkloadParts workload = fields.follow(workloads, workloadField);
-workload.steps = workload.steps.plus(steps);}
+    private void add(int workloadField, Steps steps) throws BadSegmentException {
+        WorkloadParts workload = fields.follow(workloads, workloadField);
+        workload.steps = workload.steps.plus(steps);
+    }
 
-private Steps counts(int at) throws BadSegmentException { return new Steps(fields.count(cellWord(at, STEPS_COUNT)), fields.count(cellWord(at, STEPS_TOKENS)), fields.count(cellWord(at, STEPS_TIMED_TOKENS)), fields.nanos(cellWord(at, STEPS_NANOS)), fields.nanos(cellWord(at, STEPS_OUTSIDE_NANOS)), fields.nanos(cellWord(at, STEPS_EXAMINED_NANOS)), Histogram.EMPTY);}
+    private Steps counts(int at) throws BadSegmentException {
+        return new Steps(
+                fields.count(cellWord(at, STEPS_COUNT)),
+                fields.count(cellWord(at, STEPS_TOKENS)),
+                fields.count(cellWord(at, STEPS_TIMED_TOKENS)),
+                fields.nanos(cellWord(at, STEPS_NANOS)),
+                fields.nanos(cellWord(at, STEPS_OUTSIDE_NANOS)),
+                fields.nanos(cellWord(at, STEPS_EXAMINED_NANOS)),
+                Histogram.EMPTY);
+    }
 
-private StepDetails details(int at) throws BadSegmentException { return new StepDetails(fields.count(cellWord(at, MARKED_CONTEXT_STEPS)), fields.sum(cellWord(at, MARKED_CONTEXT_SUM)), fields.count(cellWord(at, MARKED_WAITED_STEPS)), fields.nanos(cellWord(at, MARKED_WAITED_NANOS)), Spells.NONE, Map.of()); }
+    private StepDetails details(int at) throws BadSegmentException {
+        return new StepDetails(
+                fields.count(cellWord(at, MARKED_CONTEXT_STEPS)),
+                fields.sum(cellWord(at, MARKED_CONTEXT_SUM)),
+                fields.count(cellWord(at, MARKED_WAITED_STEPS)),
+                fields.nanos(cellWord(at, MARKED_WAITED_NANOS)),
+                Spells.NONE,
+                Map.of());
+    }
 
-private Spells spells(int at) throws BadSegmentException { List<Spells.Spell> all = new ArrayList<>();
-for (int slot = at + SPELLS_RING; slot < at + SPELLS_RING + SPELLS * SPELL_BYTES; slot += SPELL_BYTES) { long start = image.word(slot + SPELL_START_UNIX_NANOS);
-long nanos = image.word(slot + SPELL_NANOS);
-require(start >= 0 && nanos >= 0 && start + nanos >= 0, "a time is impossible");
-if (start > 0) { all.add(new Spells.Spell(start, start + nanos, fields.count(slot + SPELL_TOKENS))); } }
-boolean hasForgotten = image.word(at + SPELLS_BEGUN) > SPELLS;
-return new Spells(all, hasForgotten ? all.stream().mapToLong(Spells.Spell::startNanos).min().orElse(0) : 0); }
+    private Spells spells(int at) throws BadSegmentException {
+        List<Spells.Spell> all = new ArrayList<>();
+        for (int slot = at + SPELLS_RING; slot < at + SPELLS_RING + SPELLS * SPELL_BYTES; slot += SPELL_BYTES) {
+            long start = image.word(slot + SPELL_START_UNIX_NANOS);
+            long nanos = image.word(slot + SPELL_NANOS);
+            require(start >= 0 && nanos >= 0 && start + nanos >= 0, "a time is impossible");
+            if (start > 0) {
+                all.add(new Spells.Spell(start, start + nanos, fields.count(slot + SPELL_TOKENS)));
+            }
+        }
+        boolean hasForgotten = image.word(at + SPELLS_BEGUN) > SPELLS;
+        return new Spells(
+                all,
+                hasForgotten
+                        ? all.stream().mapToLong(Spells.Spell::startNanos).min().orElse(0)
+                        : 0);
+    }
 
-private void addOpen(int at) throws BadSegmentException { WorkloadParts workload = fields.follow(workloads, at + COUNTS_WORKLOAD);
-for (int i = 0; i < OPEN_STEPS; i++) { long startNanos = image.word(at + COUNTS_COUNTS + i * Long.BYTES);
-if (startNanos > 0) { open.add(new SegmentContents.OpenStep(workload.name, workload.clock, startNanos)); } } } }
+    private void addOpen(int at) throws BadSegmentException {
+        WorkloadParts workload = fields.follow(workloads, at + COUNTS_WORKLOAD);
+        for (int i = 0; i < OPEN_STEPS; i++) {
+            long startNanos = image.word(at + COUNTS_COUNTS + i * Long.BYTES);
+            if (startNanos > 0) {
+                open.add(new SegmentContents.OpenStep(workload.name, workload.clock, startNanos));
+            }
+        }
+    }
+}

@@ -1,8 +1,8 @@
 package io.ttcensus.bindings.segment;
 
-import io.ttcensus.census.model.Facts;
 import io.ttcensus.census.model.Cell;
 import io.ttcensus.census.model.Clock;
+import io.ttcensus.census.model.Facts;
 import io.ttcensus.census.model.Losses;
 import io.ttcensus.census.model.Replays;
 import io.ttcensus.census.model.Settings;
@@ -27,7 +27,7 @@ final class WorkloadParts {
     final Map<Replays.Succession, Long> successions = new LinkedHashMap<>();
     final List<Replays.Incident> incidents = new ArrayList<>();
     final Map<String, String> facts = new HashMap<>();
-Steps steps = Steps.NONE;
+    Steps steps = Steps.NONE;
     private final Losses losses;
 
     WorkloadParts(String name, Clock clock, Losses losses) {
@@ -38,6 +38,14 @@ Steps steps = Steps.NONE;
 
     Workload workload(Settings settings) {
         return new Workload(
-                name, clock, cells, durations, steps, losses, new Replays(successions, incidents), settings.with(new Facts(facts)), variants);
+                name,
+                clock,
+                cells,
+                durations,
+                steps,
+                losses,
+                new Replays(successions, incidents),
+                settings.with(new Facts(facts)),
+                variants);
     }
 }

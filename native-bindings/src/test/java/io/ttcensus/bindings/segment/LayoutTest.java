@@ -32,18 +32,33 @@ class LayoutTest {
             entry("BRACKETS", "brackets_record"),
             entry("BRACKET", "bracket"),
             entry("INCIDENTS", "incidents_record"),
-            entry("INCIDENT", "incident"), entry("UNTIMED", "untimed_record"), entry("SPELLS", "spells_record"), entry("SPELL", "spell"), entry("FACT", "fact_record"));
+            entry("INCIDENT", "incident"),
+            entry("UNTIMED", "untimed_record"),
+            entry("SPELLS", "spells_record"),
+            entry("SPELL", "spell"),
+            entry("FACT", "fact_record"));
 
     private static final Map<String, String> SPELLED_OUT = Map.of(
-            "MAGIC", "SEGMENT_MAGIC",
-            "VERSION", "SEGMENT_VERSION",
-            "HEADER_BYTES", "HEADER_BYTES",
-            "RECORD_ALIGNMENT", "RECORD_ALIGNMENT",
-            "CELL_WORDS", "CELL_WORDS",
-            "FIELDS", "sizeof(struct record)",
-            "COPY_BYTES", "sizeof(word[CELL_WORDS])",
-            "BRACKET_BYTES", "sizeof(struct bracket)",
-            "INCIDENT_BYTES", "sizeof(struct incident)", "SPELL_BYTES", "sizeof(struct spell)");
+            "MAGIC",
+            "SEGMENT_MAGIC",
+            "VERSION",
+            "SEGMENT_VERSION",
+            "HEADER_BYTES",
+            "HEADER_BYTES",
+            "RECORD_ALIGNMENT",
+            "RECORD_ALIGNMENT",
+            "CELL_WORDS",
+            "CELL_WORDS",
+            "FIELDS",
+            "sizeof(struct record)",
+            "COPY_BYTES",
+            "sizeof(word[CELL_WORDS])",
+            "BRACKET_BYTES",
+            "sizeof(struct bracket)",
+            "INCIDENT_BYTES",
+            "sizeof(struct incident)",
+            "SPELL_BYTES",
+            "sizeof(struct spell)");
 
     @Test
     void everyJavaConstantEqualsTheCCompilersValue(@TempDir Path folder) throws Exception {

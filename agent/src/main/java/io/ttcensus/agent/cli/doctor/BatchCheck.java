@@ -1,11 +1,11 @@
 package io.ttcensus.agent.cli.doctor;
 
-import io.ttcensus.census.model.Facts;
 import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.bindings.segment.BadSegmentException;
 import io.ttcensus.bindings.segment.SegmentContents;
 import io.ttcensus.bindings.segment.SegmentDirectory;
 import io.ttcensus.bindings.segment.SegmentFile;
+import io.ttcensus.census.model.Facts;
 import io.ttcensus.census.model.Settings;
 import io.ttcensus.census.model.Workload;
 import io.ttcensus.census.model.text.NameList;
@@ -44,7 +44,8 @@ final class BatchCheck {
                         NameList.parse(environment.get(FAMILIES)),
                         NameList.ALL,
                         seen.nameBytes(),
-                        seen.familiesSeen(), Facts.NONE)));
+                        seen.familiesSeen(),
+                        Facts.NONE)));
         workloads.forEach(workload ->
                 findings.addAll(judge("In workload " + BadInputException.quote(workload.name()), workload.settings())));
         return findings.isEmpty() ? List.of(Finding.ok("Nothing is batched")) : findings;

@@ -35,7 +35,7 @@ public final class Doctor {
         checks.put("batch-filter", BatchCheck.examine(options.segments(), environment));
 
         python.ifPresent(given -> checks.put("times", PythonCheck.examine(given, environment)));
-List<Diagnosis.Entry> entries = new ArrayList<>();
+        List<Diagnosis.Entry> entries = new ArrayList<>();
         checks.forEach((check, findings) -> findings.forEach(each -> entries.add(new Diagnosis.Entry(check, each))));
         return new Diagnosis(entries);
     }

@@ -49,7 +49,9 @@ public final class Attachment implements AutoCloseable {
             throw new BadInputException(String.valueOf(e.getMessage()));
         }
         Probe.setWorkload(workload, null);
-if (spec.tokenAfterWait()) { Probe.setFact("tokens", "batch_unknown"); }
+        if (spec.tokenAfterWait()) {
+            Probe.setFact("tokens", "batch_unknown");
+        }
         recorder = new OutcomeRecorder(pairSeconds, notes);
         pairing = new Pairing(plan.roles(), recorder);
         plan.warnings().forEach(notes::warn);

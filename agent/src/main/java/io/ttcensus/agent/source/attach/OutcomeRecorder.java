@@ -39,7 +39,9 @@ final class OutcomeRecorder implements Consumer<Outcome> {
 
         Row(Subject subject) {
             this.subject = subject;
-            descriptor = subject.tiles() == Subject.UNKNOWN_TILES ? Probe.descriptorWithoutTiles(subject.device(), subject.family(), subject.function()) : Probe.descriptor(subject.device(), subject.family(), subject.function(), subject.tiles());
+            descriptor = subject.tiles() == Subject.UNKNOWN_TILES
+                    ? Probe.descriptorWithoutTiles(subject.device(), subject.family(), subject.function())
+                    : Probe.descriptor(subject.device(), subject.family(), subject.function(), subject.tiles());
         }
 
         double mean() {
@@ -145,7 +147,8 @@ final class OutcomeRecorder implements Consumer<Outcome> {
         if (pairSeconds > MOST_COST_SHARE * row.mean() && warnedFamilies.add(subject.family())) {
             notes.warn(
                     "a probe pair costs " + Units.percent(pairSeconds / row.mean()) + " of the mean of "
-                            + subject.family() + "/" + subject.function() + (subject.tiles() == Subject.UNKNOWN_TILES ? "" : "/" + subject.tiles()) + " ("
+                            + subject.family() + "/" + subject.function()
+                            + (subject.tiles() == Subject.UNKNOWN_TILES ? "" : "/" + subject.tiles()) + " ("
                             + Units.time(row.mean())
                             + "), so this family runs slower and its fixed cost reads high: add the probe to the program instead");
         }

@@ -13,12 +13,12 @@ import java.util.stream.Collectors;
 final class Pairing implements Consumer<Event> {
     private static final long IDLE_NANOS = 1_000_000_000;
 
-private final List<Role> roles;
+    private final List<Role> roles;
     private final Consumer<Outcome> outcomes;
     private final Map<Integer, ThreadCalls> threads = new HashMap<>();
     private OptionalLong lastTokenNanos = OptionalLong.empty();
     private long lastReturnNanos;
-private boolean hadGap;
+    private boolean hadGap;
 
     Pairing(List<Role> roles, Consumer<Outcome> outcomes) {
         this.roles = roles;
@@ -66,14 +66,26 @@ private boolean hadGap;
         ThreadCalls calls = threads.computeIfAbsent(hit.thread(), _ -> new ThreadCalls(outcomes, hadGap));
         switch (roles.get(hit.site())) {
             case Role.Submit submit -> calls.enter(submit, hit);
-            case Role.Return exit -> { calls.leave(exit, hit); lastReturnNanos = hit.nanos(); }
-case Role.Rearm rearm -> calls.rearm(rearm);
-case Role.Token(boolean afterWait) -> { calls.token(); token(hit.nanos(), afterWait); } } }
+            case Role.Return exit -> {
+                calls.leave(exit, hit);
+                lastReturnNanos = hit.nanos();
+            }
+            case Role.Rearm rearm -> calls.rearm(rearm);
+            case Role.Token(boolean afterWait) -> {
+                calls.token();
+                token(hit.nanos(), afterWait);
+            }
+        }
+    }
 
-private void token(long nanos, boolean afterWait) { if (afterWait && lastTokenNanos.isPresent() && lastReturnNanos <= lastTokenNanos.getAsLong()) { return; }
-long since = lastTokenNanos.orElse(Long.MAX_VALUE);
-long end = afterWait && nanos - lastReturnNanos > IDLE_NANOS ? lastReturnNanos : nanos;
-// One thread's mark can be committed after another's later one.
-outcomes.accept(end >= since ? new Outcome.Step(end - since) : new Outcome.UntimedStep());
-lastTokenNanos = OptionalLong.of(nanos); }
+    private void token(long nanos, boolean afterWait) {
+        if (afterWait && lastTokenNanos.isPresent() && lastReturnNanos <= lastTokenNanos.getAsLong()) {
+            return;
+        }
+        long since = lastTokenNanos.orElse(Long.MAX_VALUE);
+        long end = afterWait && nanos - lastReturnNanos > IDLE_NANOS ? lastReturnNanos : nanos;
+        // One thread's mark can be committed after another's later one.
+        outcomes.accept(end >= since ? new Outcome.Step(end - since) : new Outcome.UntimedStep());
+        lastTokenNanos = OptionalLong.of(nanos);
+    }
 }

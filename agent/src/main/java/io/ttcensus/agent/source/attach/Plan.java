@@ -1,6 +1,5 @@
 package io.ttcensus.agent.source.attach;
 
-import java.util.function.Predicate;
 import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.agent.source.attach.Symbols.Location;
 import io.ttcensus.bindings.uprobe.Site;
@@ -11,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -21,7 +21,8 @@ record Plan(List<Site> sites, List<Role> roles, List<String> warnings) {
                         spec.tokens().stream(),
                         spec.families().stream()
                                 .flatMap(family -> Stream.concat(Stream.of(family.submit()), family.rearms().stream())))
-                .map(Spec.Symbol::matcher).reduce(_ -> false, Predicate::or);
+                .map(Spec.Symbol::matcher)
+                .reduce(_ -> false, Predicate::or);
         Symbols symbols =
                 new Symbols(program, name -> names.test(name) || isCloneOf(names, name) || Hazards.isSign(name));
         Plan plan = new Plan(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());

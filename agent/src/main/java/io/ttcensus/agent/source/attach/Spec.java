@@ -1,9 +1,9 @@
 package io.ttcensus.agent.source.attach;
 
-import java.util.regex.Pattern;
-import java.util.function.Predicate;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 
 /**
  * Which of a program's functions to probe, and what their arguments mean.
@@ -35,8 +35,14 @@ public record Spec(List<Family> families, List<Symbol> tokens, boolean tokenAfte
      * @param place where the spec names it
      */
     record Symbol(String file, String name, String place) {
-/** A * stands for any characters but the dot, which marks a part that the compiler split off. */
-Predicate<String> matcher() { return name.contains("*") ? Pattern.compile(Pattern.quote(name).replace("*", "\\E[^.]*\\Q")).asMatchPredicate() : name::equals; } }
+        /** A * stands for any characters but the dot, which marks a part that the compiler split off. */
+        Predicate<String> matcher() {
+            return name.contains("*")
+                    ? Pattern.compile(Pattern.quote(name).replace("*", "\\E[^.]*\\Q"))
+                            .asMatchPredicate()
+                    : name::equals;
+        }
+    }
 
     sealed interface Value {
         record Constant(String text) implements Value {}

@@ -38,7 +38,8 @@ final class SpecReader {
             Optional<JsonNode> comment,
             List<Family> families,
             @JsonFormat(with = ACCEPT_SINGLE_VALUE_AS_ARRAY) List<String> token,
-            Optional<Boolean> tokenAfterWait, Optional<Boolean> returnsNormally,
+            Optional<Boolean> tokenAfterWait,
+            Optional<Boolean> returnsNormally,
             @JsonAnySetter @JsonProperty(NO_KEY) Map<String, JsonNode> unknown) {}
 
     /** It is checked as it is read, before any key whose shape a later version may have changed. */
@@ -78,7 +79,15 @@ final class SpecReader {
     }
 
     private static Spec spec(Document in) {
-        allowOnly("", in.unknown().keySet(), "formatVersion", "comment", "families", "token", "tokenAfterWait", "returnsNormally");
+        allowOnly(
+                "",
+                in.unknown().keySet(),
+                "formatVersion",
+                "comment",
+                "families",
+                "token",
+                "tokenAfterWait",
+                "returnsNormally");
         if (in.families().isEmpty()) {
             throw BadJsonException.isNot("families", "a list of one or more families");
         }
@@ -88,7 +97,8 @@ final class SpecReader {
                                 i -> family("families[" + i + "]", in.families().get(i)))
                         .toList(),
                 symbols("token", in.token()),
-                in.tokenAfterWait().orElse(false), in.returnsNormally().orElse(false));
+                in.tokenAfterWait().orElse(false),
+                in.returnsNormally().orElse(false));
     }
 
     private static Spec.Family family(String place, Family in) {
@@ -187,9 +197,13 @@ final class SpecReader {
                 : new Value.StringArgument(position(place, node, STRING_ARGUMENT));
     }
 
-    private static Value tiles(String place, JsonNode node) { return "unknown".equals(node.stringValue(null)) ? new Value.Constant(Long.toString(Subject.UNKNOWN_TILES)) : number(place, node, 1, MOST_TILES); }
+    private static Value tiles(String place, JsonNode node) {
+        return "unknown".equals(node.stringValue(null))
+                ? new Value.Constant(Long.toString(Subject.UNKNOWN_TILES))
+                : number(place, node, 1, MOST_TILES);
+    }
 
-private static Value number(String place, JsonNode node, long least, long most) {
+    private static Value number(String place, JsonNode node, long least, long most) {
         if (node.isObject()) {
             allowOnly(place, node.propertyNames(), ARGUMENT);
             return new Value.Argument(position(place, node, ARGUMENT));

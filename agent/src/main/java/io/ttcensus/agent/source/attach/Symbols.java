@@ -68,12 +68,15 @@ public final class Symbols {
 
     /** One or more places, all in one file: static functions can share a name. */
     List<Location> locate(Spec.Symbol symbol) {
-        List<Binary> searched = filesFor(symbol); Predicate<String> matcher = symbol.matcher();
+        List<Binary> searched = filesFor(symbol);
+        Predicate<String> matcher = symbol.matcher();
         List<Location> found = files.entrySet().stream()
                 .filter(file -> searched.contains(file.getKey()))
                 .flatMap(file -> file.getValue().functions().stream()
                         .filter(function -> matcher.test(function.name()))
-                        .map(function -> new Location(file.getKey(), function.offset()))).distinct().toList();
+                        .map(function -> new Location(file.getKey(), function.offset())))
+                .distinct()
+                .toList();
         List<Binary> homes = found.stream().map(Location::binary).distinct().toList();
         if (homes.isEmpty()) {
             throw new BadInputException(symbol.place() + ": "

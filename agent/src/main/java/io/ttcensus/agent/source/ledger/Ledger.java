@@ -1,6 +1,5 @@
 package io.ttcensus.agent.source.ledger;
 
-import java.util.Map;
 import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.agent.io.OptionalFiles;
 import io.ttcensus.agent.source.CollectorStatus;
@@ -15,6 +14,7 @@ import java.time.InstantSource;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
@@ -170,13 +170,22 @@ public final class Ledger implements AutoCloseable {
                                 workload.steps().steps() > 0,
                                 update.contents().writer())))
                 .toList();
-        Map<String, Double> stepsInFlight = updates.stream().filter(SegmentWatch.Update::alive).flatMap(update -> update.contents().openSteps().stream()).collect(Collectors.toMap(open -> names.distinctName(open.workload(), open.clock()), open -> Math.max(0, nowNanos - open.startNanos()) / 1e9, Math::max));
-Supplier<Stream<Census>> parts = recent.parts(nowNanos);
+        Map<String, Double> stepsInFlight = updates.stream()
+                .filter(SegmentWatch.Update::alive)
+                .flatMap(update -> update.contents().openSteps().stream())
+                .collect(Collectors.toMap(
+                        open -> names.distinctName(open.workload(), open.clock()),
+                        open -> Math.max(0, nowNanos - open.startNanos()) / 1e9,
+                        Math::max));
+        Supplier<Stream<Census>> parts = recent.parts(nowNanos);
         return new Snapshot(
                 total,
                 () -> Census.sum(Stream.concat(Stream.of(names), parts.get())).withDistinctNames(),
                 activity.observe(total, nowNanos),
-                inFlight, stepsInFlight, running, (int) updates.stream().filter(SegmentWatch.Update::alive).count(),
+                inFlight,
+                stepsInFlight,
+                running,
+                (int) updates.stream().filter(SegmentWatch.Update::alive).count(),
                 state.skipped(),
                 state.pruned(),
                 statuses);

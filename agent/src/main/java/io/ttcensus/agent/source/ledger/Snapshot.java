@@ -21,7 +21,9 @@ public record Snapshot(
         Census census,
         Supplier<Census> recent,
         Map<String, Activity> activities,
-        List<InFlight> inFlight, Map<String, Double> stepsInFlight, List<Running> running,
+        List<InFlight> inFlight,
+        Map<String, Double> stepsInFlight,
+        List<Running> running,
         int liveSegments,
         Map<BadSegmentException.Reason, Long> skipped,
         long pruned,
@@ -38,6 +40,15 @@ public record Snapshot(
                 .map(status -> new CollectorStatus(status.collector(), false, status.durationSeconds()))
                 .toList();
         return new Snapshot(
-                census, () -> Census.EMPTY, Map.of(), inFlight, stepsInFlight, running, liveSegments, skipped, pruned, failed);
+                census,
+                () -> Census.EMPTY,
+                Map.of(),
+                inFlight,
+                stepsInFlight,
+                running,
+                liveSegments,
+                skipped,
+                pruned,
+                failed);
     }
 }

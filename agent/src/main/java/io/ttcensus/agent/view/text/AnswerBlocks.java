@@ -1,10 +1,9 @@
 package io.ttcensus.agent.view.text;
 
-import io.ttcensus.census.analysis.Provenance;
-import java.util.stream.Stream;
 import io.ttcensus.census.analysis.Answers;
 import io.ttcensus.census.analysis.Chips;
 import io.ttcensus.census.analysis.Pace;
+import io.ttcensus.census.analysis.Provenance;
 import io.ttcensus.census.analysis.ReplayCause;
 import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.Replays;
@@ -14,7 +13,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The answers as blocks: the pace, what to fix, the chips and the replays. A part with nothing to say is left out. */
 final class AnswerBlocks {
@@ -24,8 +23,13 @@ final class AnswerBlocks {
 
     private AnswerBlocks() {}
 
-static List<Block> pace(Answers answers) { String provenance = String.join(" ", Provenance.sentences(answers));
-return Stream.concat(Provenance.pace(answers).stream(), Stream.of(provenance).filter(text -> !text.isEmpty())).<Block>map(Block.Paragraph::new).toList(); }
+    static List<Block> pace(Answers answers) {
+        String provenance = String.join(" ", Provenance.sentences(answers));
+        return Stream.concat(
+                        Provenance.pace(answers).stream(), Stream.of(provenance).filter(text -> !text.isEmpty()))
+                .<Block>map(Block.Paragraph::new)
+                .toList();
+    }
 
     static List<Block> chips(Answers answers) {
         Chips chips = answers.chips();
@@ -77,8 +81,4 @@ return Stream.concat(Provenance.pace(answers).stream(), Stream.of(provenance).fi
         }
         return blocks;
     }
-
-
-
-
 }

@@ -1,14 +1,14 @@
 package io.ttcensus.agent.view.text;
 
-import java.util.Comparator;
-import io.ttcensus.census.analysis.OpLimits;
 import io.ttcensus.census.analysis.Answers;
 import io.ttcensus.census.analysis.Causes;
 import io.ttcensus.census.analysis.Column;
 import io.ttcensus.census.analysis.Lever;
+import io.ttcensus.census.analysis.OpLimits;
 import io.ttcensus.census.analysis.VariantAnswer;
 import io.ttcensus.census.model.text.Units;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -22,8 +22,9 @@ final class CauseBlocks {
     private CauseBlocks() {}
 
     static List<Block> lead(Answers answers) {
-        Optional<String> causes =
-                Optional.of(answers.causes()).filter(known -> known.areKnown() && !known.shares().isEmpty()).map(known -> "Causes: " + known.summary() + ".");
+        Optional<String> causes = Optional.of(answers.causes())
+                .filter(known -> known.areKnown() && !known.shares().isEmpty())
+                .map(known -> "Causes: " + known.summary() + ".");
         return Stream.of(answers.limitSentence(), causes)
                 .flatMap(Optional::stream)
                 .<Block>map(Block.Paragraph::new)
@@ -62,17 +63,35 @@ final class CauseBlocks {
             return List.of();
         }
         List<Block> blocks = new ArrayList<>();
-if (!causes.shares().isEmpty()) { blocks.add(new Block.Heading(2, answers.chips().areSeveral() ? "Causes, summed over all chips" : "Causes"));
-blocks.add(new TableOf<>(causes.shares()).text("cause", each -> each.cause().label()).figure("time", each -> Units.time(each.time())).figure("share", each -> Units.percent(each.share())).text("meaning", each -> each.cause().meaning).build()); }
-causes.notes().forEach(note -> blocks.add(new Block.Paragraph(note)));
-        List<VariantAnswer> variants = causes.variants().stream().sorted(Comparator.comparing((VariantAnswer each) -> each.total().time()).thenComparing(each -> each.limits().map(OpLimits::seconds).orElse(0.0) * (double) each.total().plainOps()).reversed()).toList();
+        if (!causes.shares().isEmpty()) {
+            blocks.add(new Block.Heading(2, answers.chips().areSeveral() ? "Causes, summed over all chips" : "Causes"));
+            blocks.add(new TableOf<>(causes.shares())
+                    .text("cause", each -> each.cause().label())
+                    .figure("time", each -> Units.time(each.time()))
+                    .figure("share", each -> Units.percent(each.share()))
+                    .text("meaning", each -> each.cause().meaning)
+                    .build());
+        }
+        causes.notes().forEach(note -> blocks.add(new Block.Paragraph(note)));
+        List<VariantAnswer> variants = causes.variants().stream()
+                .sorted(Comparator.comparing(
+                                (VariantAnswer each) -> each.total().time())
+                        .thenComparing(
+                                each -> each.limits().map(OpLimits::seconds).orElse(0.0)
+                                        * (double) each.total().plainOps())
+                        .reversed())
+                .toList();
         int shown = most == Integer.MAX_VALUE ? most : Math.min(most, VARIANTS_SHOWN);
         blocks.add(new Block.Heading(2, "Variants"));
         blocks.add(new Block.Outline(variants.stream()
                 .limit(shown)
                 .map(each -> new Block.Item(
                         each.opName() + ": " + each.description(),
-                        List.of((each.total().ops() == 0 ? "" : Column.SHARE.text(each.total(), answers.basis()) + " of the time, " + each.cause().label() + ": ") + each.measures())))
+                        List.of((each.total().ops() == 0
+                                        ? ""
+                                        : Column.SHARE.text(each.total(), answers.basis()) + " of the time, "
+                                                + each.cause().label() + ": ")
+                                + each.measures())))
                 .toList()));
         blocks.addAll(CensusBlocks.more(variants.size() - shown, "cheaper variant"));
         return blocks;

@@ -24,10 +24,10 @@ final class CensusBlocks {
     static List<Block> totals(Answers answers) {
         Workload workload = answers.workload();
         Tally total = answers.counted().total();
-String clean = Units.count(total.ops(), "clean descriptor") + " in " + Units.time(total.time());
-String untimed = Units.count(total.untimedOps(), "untimed descriptor");
-String counts = total.untimedOps() == 0 ? clean : total.ops() == 0 ? untimed : clean + " and " + untimed;
-String chips = answers.chips().areSeveral() ? " over all chips" : "";
+        String clean = Units.count(total.ops(), "clean descriptor") + " in " + Units.time(total.time());
+        String untimed = Units.count(total.untimedOps(), "untimed descriptor");
+        String counts = total.untimedOps() == 0 ? clean : total.ops() == 0 ? untimed : clean + " and " + untimed;
+        String chips = answers.chips().areSeveral() ? " over all chips" : "";
         String steps = workload.steps().steps() == 0
                 ? ""
                 : "; " + Units.count(workload.steps().steps(), "step") + ", "
@@ -41,7 +41,8 @@ String chips = answers.chips().areSeveral() ? " over all chips" : "";
 
     static List<Block> families(Answers answers) {
         Breakdown breakdown = answers.breakdown();
-        Column.Basis basis = new Column.Basis(answers.chipPace(), breakdown.total().time());
+        Column.Basis basis =
+                new Column.Basis(answers.chipPace(), breakdown.total().time());
         TableOf<Breakdown.Part> table = new TableOf<>(breakdown.families()).text("family", Breakdown.Part::name);
         return List.of(
                 new Block.Heading(2, breakdown.scoped("Families")),
@@ -72,8 +73,10 @@ String chips = answers.chips().areSeveral() ? " over all chips" : "";
                         .figure("heat", row -> summary.heatOf(row.key()).label())
                         .figuresUnlessZero(Row::total, answers.basis(), Column.REPLAYS, Column.FAILED, Column.UNTIMED)
                         .build()));
-        if (summary.total().isZero()) { blocks.remove(1); }
-blocks.addAll(more(summary.rows() - most, "cheaper row"));
+        if (summary.total().isZero()) {
+            blocks.remove(1);
+        }
+        blocks.addAll(more(summary.rows() - most, "cheaper row"));
         return blocks;
     }
 
@@ -92,8 +95,11 @@ blocks.addAll(more(summary.rows() - most, "cheaper row"));
     }
 
     /** Where there are tokens, a token's time stands in the place of the whole, and with a batch a step's. */
-    private static <T> TableOf<T> addTimes(TableOf<T> table, Function<T, Tally> tally, Column.Basis basis) { if (basis.pace().isBatched()) { return table.figures(tally, basis, Column.OPS, Column.OPS_PER_STEP, Column.TIME_PER_STEP, Column.SHARE); }
-return basis.pace().hasTokens()
+    private static <T> TableOf<T> addTimes(TableOf<T> table, Function<T, Tally> tally, Column.Basis basis) {
+        if (basis.pace().isBatched()) {
+            return table.figures(tally, basis, Column.OPS, Column.OPS_PER_STEP, Column.TIME_PER_STEP, Column.SHARE);
+        }
+        return basis.pace().hasTokens()
                 ? table.figures(tally, basis, Column.OPS, Column.OPS_PER_TOKEN, Column.TIME_PER_TOKEN, Column.SHARE)
                 : table.figures(tally, basis, Column.OPS, Column.TIME, Column.SHARE);
     }
@@ -117,7 +123,9 @@ return basis.pace().hasTokens()
 
     static <T> List<T> costliestFirst(List<T> items, Function<T, Tally> tally) {
         return items.stream()
-                .sorted(Comparator.comparing((T item) -> tally.apply(item).time()).thenComparing(item -> tally.apply(item).untimedOps()).reversed())
+                .sorted(Comparator.comparing((T item) -> tally.apply(item).time())
+                        .thenComparing(item -> tally.apply(item).untimedOps())
+                        .reversed())
                 .toList();
     }
 }

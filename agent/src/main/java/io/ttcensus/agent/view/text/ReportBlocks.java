@@ -29,7 +29,9 @@ public final class ReportBlocks {
                 blocks.addAll(CauseBlocks.causes(answers, mostRows));
                 blocks.addAll(CensusBlocks.families(answers));
                 blocks.addAll(AnswerBlocks.chips(answers));
-                if (answers.total().ops() > 0 || answers.total().untimedOps() == 0) { blocks.addAll(FitBlocks.of(answers, report.splitting(), mostRows)); }
+                if (answers.total().ops() > 0 || answers.total().untimedOps() == 0) {
+                    blocks.addAll(FitBlocks.of(answers, report.splitting(), mostRows));
+                }
                 blocks.addAll(CensusBlocks.rows(answers, mostRows));
                 blocks.addAll(CensusBlocks.batches(answers));
                 blocks.addAll(AnswerBlocks.replays(answers, mostRows));

@@ -46,7 +46,8 @@ public final class RowsCsv {
                     entry -> number(entry.answers.workload().losses().count(Loss.Kind.DROPPED))),
             new Field<>(
                     "workload_invalid",
-                    entry -> number(entry.answers.workload().losses().count(Loss.Kind.INVALID))), field(Column.UNTIMED));
+                    entry -> number(entry.answers.workload().losses().count(Loss.Kind.INVALID))),
+            field(Column.UNTIMED));
 
     private RowsCsv() {}
 
@@ -54,7 +55,8 @@ public final class RowsCsv {
         StringWriter text = new StringWriter();
         Consumer<Entry> csv = Csv.start(FIELDS, text);
         for (Answers answers : report.answers()) {
-            for (Row row : CensusBlocks.costliestFirst(answers.counted().rows(), Row::total)) { csv.accept(new Entry(answers, row, answers.fitOf(row.key().family())));
+            for (Row row : CensusBlocks.costliestFirst(answers.counted().rows(), Row::total)) {
+                csv.accept(new Entry(answers, row, answers.fitOf(row.key().family())));
             }
         }
         return text.toString();

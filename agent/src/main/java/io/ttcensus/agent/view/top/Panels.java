@@ -1,6 +1,5 @@
 package io.ttcensus.agent.view.top;
 
-import io.ttcensus.census.analysis.Provenance;
 import io.ttcensus.agent.view.text.PlainText;
 import io.ttcensus.agent.view.text.TableOf;
 import io.ttcensus.agent.view.top.Line.Tone;
@@ -10,6 +9,7 @@ import io.ttcensus.census.analysis.Breakdown;
 import io.ttcensus.census.analysis.Chips;
 import io.ttcensus.census.analysis.Column;
 import io.ttcensus.census.analysis.Pace;
+import io.ttcensus.census.analysis.Provenance;
 import io.ttcensus.census.analysis.ReplayCause;
 import io.ttcensus.census.fit.Fit;
 import io.ttcensus.census.model.CardHealth;
@@ -49,13 +49,18 @@ final class Panels {
                 + Units.count(total.rearms()) + "  failed " + Units.count(total.failedOps()) + "  clean "
                 + Units.count(total.ops());
         String untimed = total.untimedOps() == 0 ? "" : "  untimed " + Units.count(total.untimedOps());
-List<Line> lines = new ArrayList<>(List.of(new Line(counts + untimed, dropped + invalid + total.failedOps() > 0 ? Tone.WARNING : Tone.PLAIN), new Line(pace(answers, activity), Tone.HEADING)));
-List<String> provenance = Provenance.sentences(answers);
-if (!provenance.isEmpty()) { lines.add(Line.plain(String.join(" ", provenance))); }
-return lines;
+        List<Line> lines = new ArrayList<>(List.of(
+                new Line(counts + untimed, dropped + invalid + total.failedOps() > 0 ? Tone.WARNING : Tone.PLAIN),
+                new Line(pace(answers, activity), Tone.HEADING)));
+        List<String> provenance = Provenance.sentences(answers);
+        if (!provenance.isEmpty()) {
+            lines.add(Line.plain(String.join(" ", provenance)));
+        }
+        return lines;
     }
 
-    private static String pace(Answers answers, Optional<Activity> activity) { Pace all = answers.pace();
+    private static String pace(Answers answers, Optional<Activity> activity) {
+        Pace all = answers.pace();
         String now = activity.map(known -> known.tokensPerSecond().isPresent()
                         ? Units.number(known.tokensPerSecond().getAsDouble()) + " tokens a second now; "
                         : known.state() == Activity.State.IDLE ? "idle; " : "running; ")
@@ -63,7 +68,9 @@ return lines;
         if (all.tokensPerSecond().isEmpty()) {
             return now + "no timed steps";
         }
-        return now + Units.number(answers.throughputTokensPerSecond().orElse(all.tokensPerSecond().getAsDouble())) + " tokens a second overall"
+        return now
+                + Units.number(answers.throughputTokensPerSecond()
+                        .orElse(all.tokensPerSecond().getAsDouble())) + " tokens a second overall"
                 + all.stepSeconds(99).stream()
                         .mapToObj(seconds -> "; step p99 " + Units.time(seconds))
                         .findFirst()
@@ -141,8 +148,10 @@ return lines;
                 .mapToObj(seconds -> "a step's limit is " + Units.time(seconds) + "; ")
                 .findFirst();
         return answers.causes().areKnown()
-                ? List.of(Line.plain(
-                        limit.orElse("") + "causes: " + (answers.causes().shares().isEmpty() ? "none without times" : answers.causes().summary())))
+                ? List.of(Line.plain(limit.orElse("") + "causes: "
+                        + (answers.causes().shares().isEmpty()
+                                ? "none without times"
+                                : answers.causes().summary())))
                 : List.of();
     }
 

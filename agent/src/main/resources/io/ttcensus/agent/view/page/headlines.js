@@ -10,7 +10,7 @@ export function showHeadlines(workload, rates) {
   show(
     byId("headlines"),
     paced ? [speed(workload, rates), tokenTime(workload)] : [],
-    cleanTime(workload),
+    workload.totals.ops === 0 && workload.totals.untimedOps ? untimed(workload) : cleanTime(workload),
     paced ? [] : [concentration(workload), explained(workload)],
     recovery(workload),
   );
@@ -23,7 +23,7 @@ function headline(name, label, figure, note, extra) {
 
 /** @param {Workload} workload @param {number[]} rates */
 function speed(workload, rates) {
-  const mean = ifKnown(workload.pace.tokensPerSecond, number);
+  const mean = ifKnown(workload.pace.throughputTokensPerSecond ?? workload.pace.tokensPerSecond, number);
   const rate = rates.at(-1);
   if (rate === undefined) {
     return headline("speed", "Tokens a second, mean", mean, `over ${count(workload.tokens, "token")}`);
@@ -39,7 +39,15 @@ function speed(workload, rates) {
 /** @param {Workload} workload */
 function tokenTime({ pace }) {
   const steps = `step p50 ${ifKnown(pace.stepP50Seconds, time)} · p99 ${ifKnown(pace.stepP99Seconds, time)}`;
-  return headline("token", "Mean time a token", ifKnown(pace.tokenSeconds, time), steps);
+  return pace.userTokensPerSecond !== undefined && pace.userTokensPerSecond !== pace.tokensPerSecond
+    ? headline("token", "Tokens a second for one user", number(pace.userTokensPerSecond), steps)
+    : headline("token", "Mean time a token", ifKnown(pace.tokenSeconds, time), steps);
+}
+
+/** @param {Workload} workload */
+function untimed({ pace, totals }) {
+  const note = `${count(totals.untimedOps ?? 0, "op")} ran untimed`;
+  return headline("clean", "Least time a step could take", ifKnown(pace.limitStepSeconds, time), note);
 }
 
 /** @param {Workload} workload */

@@ -11,6 +11,7 @@ function counter(label, value, meaning) {
 /** @param {Workload | undefined} workload */
 export function showLosses(workload) {
   const failed = workload?.totals.failedOps ?? 0;
+  const untimed = workload?.totals.untimedOps ?? 0;
   show(
     byId("losses"),
     workload && [
@@ -18,6 +19,7 @@ export function showLosses(workload) {
       counter("invalid", sum(Object.values(workload.invalid)), "Samples with an impossible time or width"),
       counter("re-arms", workload.totals.rearms, "Times that the card refused a descriptor"),
       failed > 0 && counter("failed", failed, "Descriptors that were given up on"),
+      untimed > 0 && counter("untimed", untimed, "Descriptors that ran, but whose time is not known"),
       workload.filtered > 0 && counter("filtered", workload.filtered, "Samples of families not in TTCENSUS_FAMILY"),
     ],
   );

@@ -32,6 +32,7 @@ interface Tally {
   recoveredSeconds: number;
   rearms: number;
   failedOps: number;
+  untimedOps?: number;
 }
 
 interface PerToken {
@@ -131,6 +132,9 @@ interface Workload {
   pace: {
     tokensPerSecond?: number;
     tokenSeconds?: number;
+    throughputTokensPerSecond?: number;
+    userTokensPerSecond?: number;
+    limitStepSeconds?: number;
     stepP50Seconds?: number;
     stepP90Seconds?: number;
     stepP99Seconds?: number;

@@ -245,18 +245,27 @@ class AttachTest {
     }
 
     @Test
-void theSpecForTtMetalGivesStepsAndTheirWaits(@TempDir Path folder) { Path metal = Unprobed.compile(folder.resolve("metal"), Unprobed.SOURCES.resolve("metal.c"));
+    void theSpecForTtMetalGivesStepsAndTheirWaits(@TempDir Path folder) {
+        Path metal = Unprobed.compile(folder.resolve("metal"), Unprobed.SOURCES.resolve("metal.c"));
 
-Command.Result result = Command.java(Main.class, "run", "--spec", Unprobed.PROJECT.resolve("examples/tt_metal.json"), metal).env("TTCENSUS_DIR", segments).run().succeeded();
+        Command.Result result = Command.java(
+                        Main.class, "run", "--spec", Unprobed.PROJECT.resolve("examples/tt_metal.json"), metal)
+                .env("TTCENSUS_DIR", segments)
+                .run()
+                .succeeded();
 
-Scrape scrape = recorded();
-assertThat(result.out()).contains("batch size is unknown");
-assertThat(scrape.value("steps_total")).isEqualTo(9);
-assertThat(scrape.value("descriptors_total", "family=wait", "function=finish")).isEqualTo(3);
-assertThat(scrape.value("descriptors_total", "family=wait", "function=event")).isEqualTo(6);
-assertThat(scrape.sum("dropped_samples_total") + scrape.sum("invalid_samples_total")).isZero(); }
+        Scrape scrape = recorded();
+        assertThat(result.out()).contains("batch size is unknown");
+        assertThat(scrape.value("steps_total")).isEqualTo(9);
+        assertThat(scrape.value("descriptors_total", "family=wait", "function=finish"))
+                .isEqualTo(3);
+        assertThat(scrape.value("descriptors_total", "family=wait", "function=event"))
+                .isEqualTo(6);
+        assertThat(scrape.sum("dropped_samples_total") + scrape.sum("invalid_samples_total"))
+                .isZero();
+    }
 
-private Command.Running run(Object... words) {
+    private Command.Running run(Object... words) {
         return Command.java(Main.class, "run", "--spec", Unprobed.SPEC, List.of(words))
                 .env("TTCENSUS_DIR", segments)
                 .start();

@@ -19,7 +19,7 @@ class PairingTest {
     private static final int REARM = 4;
     private static final int OTHER_REARM = 5;
     private static final int TOKEN = 6;
-private static final int TRACE = 7;
+    private static final int TRACE = 7;
     private static final long FRAME = 1000;
 
     private final List<Outcome> outcomes = new ArrayList<>();
@@ -31,7 +31,8 @@ private static final int TRACE = 7;
                     new Role.Return(1, result -> result == 0),
                     new Role.Rearm(Set.of(0)),
                     new Role.Rearm(Set.of(1)),
-                    new Role.Token(false), new Role.Token(true)),
+                    new Role.Token(false),
+                    new Role.Token(true)),
             outcomes::add);
 
     private static Spec.Family family(Value copies) {
@@ -150,10 +151,18 @@ private static final int TRACE = 7;
         assertThat(outcomes).containsExactly(new Outcome.Lost(2), new Completed(tiles(8), 1, 10, 0));
     }
 
-@Test
-void tracesUpToAWaitAreOneStepAndALongPauseIsNoPartOfIt() { hit(0, TRACE, 0); hit(5, TRACE, 0); call(10, 90, 1, 0);
-hit(100, TRACE, 0); hit(105, TRACE, 0); call(110, 170, 1, 0);
-hit(2_000_000_000, TRACE, 0);
+    @Test
+    void tracesUpToAWaitAreOneStepAndALongPauseIsNoPartOfIt() {
+        hit(0, TRACE, 0);
+        hit(5, TRACE, 0);
+        call(10, 90, 1, 0);
+        hit(100, TRACE, 0);
+        hit(105, TRACE, 0);
+        call(110, 170, 1, 0);
+        hit(2_000_000_000, TRACE, 0);
 
-assertThat(outcomes).filteredOn(outcome -> !(outcome instanceof Completed)).containsExactly(new Outcome.UntimedStep(), new Outcome.Step(100), new Outcome.Step(70)); }
+        assertThat(outcomes)
+                .filteredOn(outcome -> !(outcome instanceof Completed))
+                .containsExactly(new Outcome.UntimedStep(), new Outcome.Step(100), new Outcome.Step(70));
+    }
 }

@@ -1,6 +1,5 @@
 package io.ttcensus.agent.source.ledger;
 
-import io.ttcensus.census.model.Variant;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ttcensus.census.model.Cell;
@@ -9,6 +8,7 @@ import io.ttcensus.census.model.Clock;
 import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.Steps;
 import io.ttcensus.census.model.Tally;
+import io.ttcensus.census.model.Variant;
 import io.ttcensus.census.model.Workload;
 import io.ttcensus.census.model.time.Elapsed;
 import java.time.Duration;
@@ -81,12 +81,25 @@ class RecentWindowTest {
         return counts;
     }
 
-@Test
-void variantsLeaveTheWindowWithTheirRows() { Cell cell = Cell.unbatched(new Key("Matmul", "-", 1), 0);
-Tally tally = Tally.clean(Elapsed.ofNanos(5)).plus(Tally.untimed(2));
-RecentWindow window = new RecentWindow(Duration.ofSeconds(30));
-window.add("segment", Census.EMPTY, Census.of(Workload.of("w", Clock.KERNEL, Map.of(cell, tally), Steps.NONE).withVariants(Map.of(new Variant(cell, "cores=1"), tally))), 0);
+    @Test
+    void variantsLeaveTheWindowWithTheirRows() {
+        Cell cell = Cell.unbatched(new Key("Matmul", "-", 1), 0);
+        Tally tally = Tally.clean(Elapsed.ofNanos(5)).plus(Tally.untimed(2));
+        RecentWindow window = new RecentWindow(Duration.ofSeconds(30));
+        window.add(
+                "segment",
+                Census.EMPTY,
+                Census.of(Workload.of("w", Clock.KERNEL, Map.of(cell, tally), Steps.NONE)
+                        .withVariants(Map.of(new Variant(cell, "cores=1"), tally))),
+                0);
 
-assertThat(Census.sum(window.parts(5_000_000_000L).get()).workloads().getFirst().variants()).containsValue(tally);
-assertThat(Census.sum(window.parts(60_000_000_000L).get()).workloads()).allMatch(workload -> workload.cells().isEmpty() && workload.variants().isEmpty()); }
+        assertThat(Census.sum(window.parts(5_000_000_000L).get())
+                        .workloads()
+                        .getFirst()
+                        .variants())
+                .containsValue(tally);
+        assertThat(Census.sum(window.parts(60_000_000_000L).get()).workloads())
+                .allMatch(workload ->
+                        workload.cells().isEmpty() && workload.variants().isEmpty());
+    }
 }
