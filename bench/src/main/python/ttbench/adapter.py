@@ -46,7 +46,7 @@ def _galaxy(rig: Rig) -> Figure:
         [family] = json.loads(server.get("/api/v1/census"))["workloads"][0]["families"]
     expect("ops counted", family["ops"] + family["untimedOps"], (warm_up + steps) * RECORDS_A_STEP)
     expect("some steps were timed", family["ops"] >= 2 * RECORDS_A_STEP, True)
-    what = "ttnn: records of 32 chips × 1,500 programs × 50 steps a second, share of the GIL"
+    what = "ttnn: records of 1,500 programs on 32 chips, 50 steps a second, share of the GIL"
     return Figure(what, PERCENT, [added * STEPS_A_SECOND / steps], most=2)
 
 

@@ -89,7 +89,7 @@ class Joiner:
             self._waiting.setdefault(short_id, []).append(run)
 
     def miss(self, dropped: int) -> None:
-        """Records were missed. The runtime drops the oldest, and a run that waited for them would take a later one's."""
+        """The runtime drops the oldest records, and a run that waited for those would take a later one's."""
         self._is_certain = False
         self._passed.clear()
         for run in self._runs.values():

@@ -35,7 +35,7 @@ public record Report(Census census, Origin origin, Optional<Splitting> splitting
     /** Decode comes before its prefill and its other ops. Each call works them out afresh. */
     public List<Answers> answers() {
         return census.workloads().stream()
-                .sorted(Comparator.comparing(workload ->
+                .sorted(Comparator.comparingInt(workload ->
                         workload.name().endsWith("-other") ? 2 : workload.name().endsWith("-prefill") ? 1 : 0))
                 .map(Answers::of)
                 .toList();
