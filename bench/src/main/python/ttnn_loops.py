@@ -18,8 +18,8 @@ import ttnn
 CHIPS, PROGRAMS, STEP_SECONDS, TICKS = 32, 1500, 0.02, 10_000
 
 callbacks: list[Callable[[Any], None]] = []
-ttnn.begin_trace_capture = lambda *_: 0
-ttnn.end_trace_capture = ttnn.execute_trace = ttnn.synchronize_device = lambda *_, **__: None
+for left_out in ("begin_trace_capture", "end_trace_capture", "execute_trace", "synchronize_device"):
+    setattr(ttnn, left_out, lambda *_, **__: 0)
 if "realtime" in sys.argv:
     ttnn.device.RegisterProgramRealtimeProfilerCallback = callbacks.append
     ttnn.device.IsProgramRealtimeProfilerActive = lambda: True
