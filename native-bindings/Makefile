@@ -10,7 +10,9 @@ HEADERS := $(wildcard src/main/c/*/*.h)
 objects = $(patsubst src/main/c/%.c,target/native/%.o,$(wildcard src/main/c/$(1)/*.c))
 PROBE := $(call objects,probe)
 WRAPPERS := $(sort $(wildcard src/main/c/pn_tt/wrap_*.c))
-WRAPS := $(shell sed -n 's/^int __wrap_\([a-z_]*\).*/-Wl,--wrap=\1,--undefined=\1/p' $(WRAPPERS))
+WRAPPED := $(shell sed -n 's/.*|| ONLY_//p' $(WRAPPERS))
+WRAPS := $(foreach name,$(WRAPPED),-Wl,--wrap=$(name),--undefined=$(name))
+ADAPTER := $(filter-out target/native/pn_tt/wrap_%,$(call objects,pn_tt)) $(WRAPPED:%=target/native/wrappers/%.o)
 PYTHON := $(patsubst src/main/%,$(SDK)/%,$(shell find src/main/python -name '*.py' -o -name py.typed -o -name '*.toml'))
 
 # The package carries its own libraries, so that it works wherever it is copied. A probe has one current workload, so
@@ -24,6 +26,10 @@ target/native/%.o: src/main/c/%.c $(HEADERS) Makefile
 	mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(FLAGS) -c $< -o $@
 
+target/native/wrappers/%.o: $(WRAPPERS) $(HEADERS) Makefile
+	mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(FLAGS) -DONE_WRAPPER -DONLY_$* -c $$(grep -l 'ONLY_$*$$' $(WRAPPERS)) -o $@
+
 target/native/probe/submit.o: FLAGS += -fexceptions
 target/native/demo/kernels.o: FLAGS += -O3
 
@@ -36,7 +42,7 @@ $(SHARED): $(PROBE)
 	$(CC) -shared -pthread -Wl,-soname,$(@F),-z,nodelete,-z,now,-Bsymbolic-functions $^ -o $@
 
 $(SDK)/lib/libttcensus.a: $(PROBE)
-$(SDK)/lib/libttcensus-pn-tt.a: $(call objects,pn_tt)
+$(SDK)/lib/libttcensus-pn-tt.a: $(ADAPTER)
 $(SDK)/lib/%.a:
 	mkdir -p $(@D)
 	rm -f $@

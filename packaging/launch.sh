@@ -102,5 +102,10 @@ launch() {
     done
 
     read -r -a last <<<"${TTCENSUS_JAVA_OPTS:-}"
+    if [[ ${1:-} == diff ]]; then
+        # Its status 1 must only ever mean a regression, and a JVM that cannot start has the same.
+        "$java" "${options[@]}" "${last[@]}" -Dttcensus.checkFailed=101 -jar "$jar" "$@" || exit $(($? == 101 ? 1 : 2))
+        exit 0
+    fi
     exec "$java" "${options[@]}" "${last[@]}" -jar "$jar" "$@"
 }

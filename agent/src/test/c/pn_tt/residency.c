@@ -1,5 +1,8 @@
 #include "runtime.h"
 
+#include <errno.h>
+#include <unistd.h>
+
 int pn_tt_residency_start(struct program *program) {
     return ++program->starts;
 }
@@ -21,4 +24,17 @@ int pn_tt_residency_submit_repeat(struct program *program, uint32_t opcode, cons
 /* As in the real one, this call stays within the file, where --wrap cannot see it. */
 int pn_tt_residency_submit(struct program *program, uint32_t opcode, const uint32_t *words, uint32_t timeout_ms) {
     return pn_tt_residency_submit_repeat(program, opcode, words, 1, timeout_ms);
+}
+
+int pn_tt_residency_await(struct program *program, uint32_t timeout_ms) {
+    if (program->hangs) {
+        pause();
+    }
+    errno = program->failed_waits_left > 0 ? ETIMEDOUT : errno;
+    return program->failed_waits_left-- > 0 ? -(int)timeout_ms : 0;
+}
+
+int pn_tt_residency_await_group(struct program *const *set, const uint32_t *tokens, uint32_t members, uint32_t sequence,
+                                uint32_t timeout_ms) {
+    return tokens == NULL && sequence == 0 ? pn_tt_residency_await(set[members - 1], timeout_ms) : -1;
 }

@@ -21,6 +21,7 @@ BENCHMARKS: dict[str, Callable[[Rig], list[Figure]]] = {
     "c": brackets.in_c,
     "java": brackets.in_java,
     "python": brackets.in_python,
+    "pn_tt": brackets.in_pn_tt,
     "ttnn": adapter.ttnn,
     "demo": demo.tokens,
     "scrape": scrapes.scrapes,

@@ -66,7 +66,7 @@ class Baseline:
             run(self.ttcensus, "run", "--output", file, "--", sys.executable, "-c", _RECORD, json.dumps(rows), env=env)
 
     def _regressions(self, benchmark: str, figures: Sequence[Figure], *runs: Path) -> list[str]:
-        gate = ("--threshold", "10", "--floor", "1us", "--format", "json")
+        gate = ("--gate", "rows", "--threshold", "10", "--floor", "1us", "--format", "json")
         diff = json.loads(run(self.ttcensus, "diff", self.file(benchmark), *runs, *gate, good=(0, 1)))
         for warning in diff["warnings"]:
             print(f"bench: warning: {warning}", file=sys.stderr)

@@ -113,3 +113,18 @@ def in_python(rig: Rig) -> list[Figure]:
     bias = _bias(rig, "Python", segments, loops.made["bracket"])
     peer = "`prometheus_client`'s `Histogram.time()`"
     return [Figure("Python bracket", NANOS, took["bracket"], peer, took["cached"], 1), bias]
+
+
+def in_pn_tt(rig: Rig) -> list[Figure]:
+    segments = rig.folder()
+    bare = rig.build("cc", "c/pn_tt_loops.c", also="c/pn_tt_runtime.c")
+    linked = rig.build("cc", "c/pn_tt_loops.c", "ttcensus-pn-tt", also="c/pn_tt_runtime.c")
+    with started([linked], {"TTCENSUS_DIR": segments}) as ours, started([bare]) as theirs:
+        loops = _Loops(ours)
+        took, without = loops.each(300_000, "1", "2"), _Loops(theirs).each(300_000, "1", "2")
+    expect("descriptors counted", only_family(rig, segments)["ops"], sum(loops.made.values()))
+    added = {cores: [one - other for one, other in zip(took[cores], without[cores])] for cores in took}
+    return [
+        Figure("`pn_tt`: added to a descriptor", NANOS, added["1"], most=200),
+        Figure("`pn_tt`: added to a descriptor that is split over two cores", NANOS, added["2"], most=200),
+    ]

@@ -57,16 +57,15 @@ class Rig:
         """A new one in memory, as segments and sysfs are."""
         return Path(tempfile.mkdtemp(dir=self.memory))
 
-    def build(self, compiler: str, source: str, *libraries: str) -> Path:
+    def build(self, compiler: str, source: str, *libraries: str, also: str = "") -> Path:
         """Against the shared library, as a user would."""
-        program = self.disk / Path(source).stem
+        program = self.disk / "-".join((Path(source).stem, *libraries))
         if not program.exists():
             found = {"PKG_CONFIG_PATH": self.sdk / "lib/pkgconfig"}
             flags = shlex.split(run("pkg-config", "--cflags", "--libs", "ttcensus", *libraries, env=found))
-            own = SOURCES / source
-            run(
-                compiler, "-O2", "-Wall", "-Wextra", "-Werror", "-pthread", "-I", own.parent, own, *flags, "-o", program
-            )
+            own = [SOURCES / each for each in (source, also) if each]
+            options = ("-O2", "-Wall", "-Wextra", "-Werror", "-pthread", "-I", own[0].parent)
+            run(compiler, *options, *own, *flags, "-o", program)
         return program
 
     def jvm(self, main: str) -> list[Word]:

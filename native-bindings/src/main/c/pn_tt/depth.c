@@ -3,7 +3,7 @@
  * no call, so the choice is made again here. ttc_batch_depth cannot stand in: the runtime reads "4x" as 4, and ignores
  * a depth beyond its queue.
  */
-#include "bracket.h"
+#include "depth.h"
 
 #include <errno.h>
 #include <stdatomic.h>

@@ -231,9 +231,9 @@ static inline uint64_t capped_count(uint64_t count) {
     return count < UINT32_MAX ? count : UINT32_MAX;
 }
 
-static inline void note_unbracketed(struct workload *workload) {
-    if (!likely(load_relaxed(&workload->unbracketed))) {
-        store_relaxed(&workload->unbracketed, true);
+static inline void note_if_late(struct workload *workload) {
+    if (ttci_thread_workload != NULL && !likely(load_relaxed(&workload->has_late_ops))) {
+        store_relaxed(&workload->has_late_ops, true);
     }
 }
 
@@ -254,7 +254,7 @@ static int record(ttc_key key, double seconds, uint64_t rearms, bool recovered) 
     if (entry->rows == NULL) {
         return lose(workload, entry->loss, nanos);
     }
-    note_unbracketed(workload);
+    note_if_late(workload);
     if (recovered &&
         !ttci_add_trouble(entry, time, capped_count(rearms), false, ttci_last_key_on(entry->track->device))) {
         return lose(workload, LOSS_TABLE_FULL, nanos);
@@ -299,7 +299,7 @@ int ttc_record_untimed(ttc_key key, uint64_t count) {
         return -1;
     }
     if (count > 0) {
-        note_unbracketed(workload);
+        note_if_late(workload);
         store_relaxed(&ttci_last_loss_nanos, now_nanos());
         store_release(&untimed->count, load_relaxed(&untimed->count) + capped_count(count));
     }

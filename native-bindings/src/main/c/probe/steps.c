@@ -183,17 +183,21 @@ static bool is_all_recorded(uint64_t since) {
     return load_relaxed(&ttci_last_loss_nanos) < since && load_relaxed(&ttci_tracks) != NULL;
 }
 
+static void examine(struct step *step, const struct workload *workload, struct cover *cover) {
+    uint64_t busiest_nanos = 0;
+    bool summed = find_busiest_chip(workload, &busiest_nanos);
+    /* Times that the runtime reported in bulk have no start times, so they can only be summed. */
+    bool has_start_times = load_relaxed(&ttci_last_overlap_nanos) < cover->since;
+    step->examined = (has_start_times ? cover_brackets(cover) : summed) && is_all_recorded(cover->since);
+    step->busy_nanos = has_start_times ? cover->nanos : busiest_nanos;
+}
+
 void ttci_end_step(struct lane_rows *rows, uint32_t tokens) {
     uint64_t now = now_nanos();
     uint64_t mark = atomic_exchange(&step_mark, now);
     struct cover cover = {.since = least(mark & ~UNSTARTED, now), .frontier = now};
-    uint64_t busiest_nanos = 0;
-    bool summed = find_busiest_chip(rows->workload, &busiest_nanos);
-    /* Times that the runtime reported in bulk have no start times, so they can only be summed. */
-    bool has_start_times = load_relaxed(&ttci_last_overlap_nanos) < cover.since;
-    struct step step = {.examined =
-                            (has_start_times ? cover_brackets(&cover) : summed) && is_all_recorded(cover.since)};
-    step.busy_nanos = has_start_times ? cover.nanos : busiest_nanos;
+    struct step step = {0};
+    examine(&step, rows->workload, &cover);
     if ((mark & UNSTARTED) != 0) {
         step.timed = step.examined && cover.nanos > 0;
         step.nanos = now - cover.frontier;
@@ -212,10 +216,13 @@ void ttci_end_step(struct lane_rows *rows, uint32_t tokens) {
 
 void ttci_add_marked_step(struct lane_rows *rows, uint32_t tokens, uint64_t nanos, uint64_t end_nanos) {
     struct cover cover = {.since = end_nanos - nanos, .frontier = end_nanos};
-    /* Without a bracket yet, the step's ops may be still to come. */
-    bool examined = rows->workload->clock == CLOCK_KIND_HOST && !load_relaxed(&rows->workload->unbracketed) &&
-                    is_all_recorded(cover.since) && cover_brackets(&cover) && cover.nanos > 0;
-    add_step(rows, tokens, (struct step){true, examined, nanos, cover.nanos});
+    struct step step = {.timed = true, .nanos = nanos};
+    if (rows->workload->clock == CLOCK_KIND_HOST && !load_relaxed(&rows->workload->has_late_ops)) {
+        examine(&step, rows->workload, &cover);
+        /* Without a bracket yet, the step's ops may be still to come. */
+        step.examined = step.examined && step.busy_nanos > 0;
+    }
+    add_step(rows, tokens, step);
 }
 
 void ttci_record_step(struct lane_rows *rows, uint32_t tokens, double seconds) {
@@ -224,6 +231,10 @@ void ttci_record_step(struct lane_rows *rows, uint32_t tokens, double seconds) {
     femtos time = 0;
     struct step step = {.timed = ttci_femtos_of(seconds, &time) == LOSSES};
     step.nanos = (uint64_t)((time + FEMTOS_PER_NANO / 2) / FEMTOS_PER_NANO);
+    if (step.timed && load_relaxed(&ttci_last_step_nanos) != 0) {
+        store_relaxed(&ttci_last_step_nanos,
+                      rows->lane->last_step_nanos); /* or the next marked step would count it too */
+    }
     step.examined = find_busiest_chip(rows->workload, &step.busy_nanos) && is_all_recorded(since);
     add_step(rows, tokens, step);
 }

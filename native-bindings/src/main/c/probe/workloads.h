@@ -12,9 +12,9 @@ struct workload {
     struct workload_record *_Atomic record;
     struct counts_record *_Atomic step_durations;
     struct counts_record *_Atomic open_steps;
-    word steps_since_nanos;  /* its steps have accounted for the time from here ... */
-    word steps_until_nanos;  /* ... to here */
-    atomic_bool unbracketed; /* whether any op was recorded without a bracket, and so perhaps after its step */
+    word steps_since_nanos;   /* its steps have accounted for the time from here ... */
+    word steps_until_nanos;   /* ... to here */
+    atomic_bool has_late_ops; /* recorded through ttc_record_into, and so perhaps after their step */
     char name[MAX_WORKLOAD_NAME_BYTES + 1];
 };
 

@@ -25,7 +25,7 @@ class ArchitectureTest {
             Map.entry("census.model", List.of()),
             Map.entry("census.fit", List.of("census.model")),
             Map.entry("census.analysis", List.of("census.model", "census.fit")),
-            Map.entry("census.compare", List.of("census.model", "census.fit")),
+            Map.entry("census.compare", List.of("census.model", "census.fit", "census.analysis")),
             Map.entry("probe", List.of()),
             Map.entry("bindings", List.of("census.model")),
             Map.entry("agent.io", List.of("census.model", "bindings.posix")),

@@ -1,7 +1,10 @@
 package io.ttcensus.agent.cli;
 
 import io.ttcensus.agent.report.Comparison;
+import io.ttcensus.agent.view.page.DiffPage;
 import io.ttcensus.agent.view.text.ComparisonView;
+import io.ttcensus.agent.view.text.JunitXml;
+import io.ttcensus.agent.view.text.ResultFormat;
 import io.ttcensus.census.compare.Gate;
 import io.ttcensus.census.model.time.Elapsed;
 import java.time.Duration;
@@ -34,32 +37,63 @@ final class DiffCommand extends Subcommand {
     @Option(
             names = "--threshold",
             paramLabel = "PERCENT",
-            description = "How much slower a mean may be. Default: ${DEFAULT-VALUE}")
+            description = "How much slower a total or a mean may be. Default: ${DEFAULT-VALUE}")
     private String threshold = "10";
 
     @Option(
             names = "--floor",
             paramLabel = "DURATION",
             defaultValue = "1us",
-            description = "A mean that grows by no more than this always passes. Default: 1us")
+            description = "A time that grows by no more than this always passes. Default: 1us")
     private Duration floor;
 
-    @Mixin
-    private FormatOption format;
+    @Option(
+            names = "--base",
+            paramLabel = "BASE",
+            description = "A further baseline; may be repeated. A time within their spread passes.")
+    private List<String> moreBases = new ArrayList<>();
+
+    @Option(names = "--gate", paramLabel = "WHAT", description = "What may fail: rows, total or both (the default).")
+    private Gate.Scope scope = Gate.Scope.BOTH;
+
+    @Option(
+            names = "--format",
+            paramLabel = "FORMAT",
+            description = "table (the default), json, markdown, junit or html.")
+    private Format format = Format.TABLE;
 
     @Mixin
     private SourceOptions options;
 
     @Override
     public Integer call() {
-        Gate gate = new Gate(Converters.percentage(threshold, "--threshold"), Elapsed.ofNanos(floor.toNanos()));
-        List<Comparison.Side> sides = Stream.concat(Stream.of(base), news.stream())
-                .map(source -> new Comparison.Side(
+        Gate gate = new Gate(Converters.percentage(threshold, "--threshold"), Elapsed.ofNanos(floor.toNanos()), scope);
+        Comparison comparison =
+                Comparison.of(load(Stream.concat(Stream.of(base), moreBases.stream())), load(news.stream()), gate);
+        comparison.warnings().forEach(warning -> console.say("warning: " + warning));
+        ComparisonView view = new ComparisonView(comparison);
+        console.print(
+                switch (format) {
+                    case TABLE -> ResultFormat.TABLE.write(view);
+                    case JSON -> ResultFormat.JSON.write(view);
+                    case MARKDOWN -> ResultFormat.MARKDOWN.write(view);
+                    case JUNIT -> JunitXml.of(comparison);
+                    case HTML -> DiffPage.of(comparison);
+                });
+        return comparison.passed() ? 0 : Main.CHECK_FAILED;
+    }
+
+    private List<Comparison.Side> load(Stream<String> sources) {
+        return sources.map(source -> new Comparison.Side(
                         source, options.load(source, List.of(), console).report()))
                 .toList();
-        Comparison comparison = Comparison.of(sides.getFirst(), sides.subList(1, sides.size()), gate);
-        comparison.warnings().forEach(warning -> console.say("warning: " + warning));
-        console.print(format.chosen.write(new ComparisonView(comparison, sides)));
-        return comparison.passed() ? 0 : Main.CHECK_FAILED;
+    }
+
+    enum Format {
+        TABLE,
+        JSON,
+        MARKDOWN,
+        JUNIT,
+        HTML
     }
 }

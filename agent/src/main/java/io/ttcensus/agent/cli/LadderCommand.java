@@ -1,9 +1,8 @@
 package io.ttcensus.agent.cli;
 
 import io.ttcensus.agent.cli.run.Ladder;
-import io.ttcensus.agent.view.text.LadderView;
+import io.ttcensus.agent.report.Report;
 import io.ttcensus.bindings.posix.Signal;
-import io.ttcensus.census.model.Census;
 import io.ttcensus.census.model.text.NameList;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,7 +13,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "ladder",
-        description = "Runs a program at several batch depths, and splits each row into round trip and cost per copy.",
+        description = "Runs a program at several batch depths, and says what its round trips to the card cost.",
         showEndOfOptionsDelimiterInUsageHelp = true,
         footer = {
             "",
@@ -24,6 +23,7 @@ import picocli.CommandLine.Parameters;
         })
 final class LadderCommand extends Subcommand {
     private static final int DEEPEST = 64;
+    private static final int MOST_REPEATS = 1000;
 
     @Option(
             names = "--family",
@@ -40,8 +40,15 @@ final class LadderCommand extends Subcommand {
             description = "The depths, from 1 to 64. Default: ${DEFAULT-VALUE}")
     private List<Integer> depths;
 
+    @Option(
+            names = "--repeat",
+            defaultValue = "3",
+            paramLabel = "N",
+            description = "How many times to go through the depths. Default: ${DEFAULT-VALUE}")
+    private int repeats;
+
     @Mixin
-    private FormatOption format;
+    private OutputOptions output;
 
     @Parameters(arity = "1..*", paramLabel = "COMMAND", description = "The program and its arguments.")
     private List<String> command = new ArrayList<>();
@@ -56,9 +63,12 @@ final class LadderCommand extends Subcommand {
                         && depths.stream().allMatch(depth -> depth >= 1 && depth <= DEEPEST),
                 "--depths",
                 "two or more different depths from 1 to 64");
-        return switch (new Ladder(command, families, console.segmentFolder(), console::say).run(depths)) {
-            case Ladder.Outcome.Measured(Census allRuns) -> {
-                console.print(format.chosen.write(new LadderView(allRuns)));
+        Converters.require(repeats >= 1 && repeats <= MOST_REPEATS, "--repeat", "from 1 to " + MOST_REPEATS);
+        output.check();
+        return switch (new Ladder(command, families, console.segmentFolder(), console::say)
+                .run(depths.stream().distinct().toList(), repeats)) {
+            case Ladder.Outcome.Measured(Report report) -> {
+                output.deliver(report, console);
                 yield 0;
             }
             case Ladder.Outcome.Failed(String cause) -> {

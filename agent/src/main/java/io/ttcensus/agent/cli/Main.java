@@ -21,7 +21,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         usageHelpWidth = 100,
         sortOptions = false,
         scope = ScopeType.INHERIT,
-        footer = {"", "Exit status: 0 done, 1 a check failed, 2 bad usage or input."})
+        footer = {"", "Exit status: 0 done, 1 a check failed, 2 bad usage or input, or no result."})
 public final class Main {
     static final int CHECK_FAILED = 1;
     static final int BAD_INPUT = 2;
@@ -36,7 +36,15 @@ public final class Main {
     }
 
     public static void main(String[] arguments) {
-        System.exit(run(Console.system(), arguments));
+        int status = BAD_INPUT;
+        try {
+            status = run(Console.system(), arguments);
+        } catch (RuntimeException | Error e) {
+            Thread.currentThread().getThreadGroup().uncaughtException(Thread.currentThread(), e);
+        }
+        // A JVM that cannot start exits with 1 too, so the launcher asks for another status where that must not be
+        // confused.
+        System.exit(status == CHECK_FAILED ? Integer.getInteger("ttcensus.checkFailed", CHECK_FAILED) : status);
     }
 
     /** Returns the exit status. */
@@ -50,6 +58,7 @@ public final class Main {
         line.registerConverter(Duration.class, Converters::duration)
                 .registerConverter(ListenAddress.class, Converters::address)
                 .setCaseInsensitiveEnumValuesAllowed(true)
+                .setExitCodeExceptionMapper(_ -> BAD_INPUT)
                 .setExpandAtFiles(false)
                 .setDefaultValueProvider(argument -> ServeOptions.fromEnvironment(console, argument))
                 .setOut(console.out())

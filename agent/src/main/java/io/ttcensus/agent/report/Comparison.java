@@ -2,26 +2,40 @@ package io.ttcensus.agent.report;
 
 import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.bindings.posix.Signal;
+import io.ttcensus.census.analysis.Pace;
+import io.ttcensus.census.compare.Change;
 import io.ttcensus.census.compare.Diff;
 import io.ttcensus.census.compare.Gate;
+import io.ttcensus.census.compare.LostTimes;
+import io.ttcensus.census.compare.Run;
+import io.ttcensus.census.model.Facts;
+import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.Loss;
 import io.ttcensus.census.model.Workload;
 import io.ttcensus.census.model.text.Units;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * New reports against a baseline.
+ * New reports against one or more baselines.
  *
  * @param warnings why the result may mean less than it seems to
  */
-public record Comparison(Gate gate, List<Diff> diffs, List<String> warnings) {
+public record Comparison(Gate gate, List<Side> sides, List<Diff> diffs, List<String> warnings) {
+    private static final int ROWS_NAMED = 5;
+    private static final double LEAST_DIFFERENCE = 0.05;
+
     /** A report under the name that the user gave it. */
     public record Side(String name, Report report) {
         public List<Workload> workloads() {
@@ -30,24 +44,42 @@ public record Comparison(Gate gate, List<Diff> diffs, List<String> warnings) {
     }
 
     /** Refuses where a pass could not be trusted. */
-    public static Comparison of(Side base, List<Side> news, Gate gate) {
+    public static Comparison of(List<Side> bases, List<Side> news, Gate gate) {
+        Side base = bases.getFirst();
+        List<Side> sides = Stream.concat(bases.stream(), news.stream()).toList();
         List<Diff> diffs = new ArrayList<>();
         Set<String> warnings = new LinkedHashSet<>();
-        for (Workload before : base.workloads()) {
-            List<Workload> runs = new ArrayList<>();
-            news.forEach(side -> counterpart(base, before, side).ifPresent(after -> {
-                checkComparable(base, before, side, after);
-                runs.add(after);
-            }));
-            Diff diff = Diff.of(before, runs, gate);
-            diffs.add(diff);
-            if (!diff.missing().isEmpty()
-                    && runs.stream().anyMatch(run -> !run.losses().counts().isEmpty())) {
-                warnings.add("rows of " + before.name()
-                        + " are missing, and the new side lost samples: they may have run unseen");
+        Set<Key> inSteps = new HashSet<>();
+        for (Workload before : base.workloads().stream()
+                .sorted(Comparator.comparing(Comparison::isOther))
+                .toList()) {
+            Run first = Run.of(before);
+            // Warm-up and partial runs repeat the ops of decode, whose own total gates them.
+            Set<Key> elsewhere = isOther(before) ? Set.copyOf(inSteps) : Set.of();
+            List<Run> baseRuns = new ArrayList<>(List.of(first));
+            List<Run> runs = new ArrayList<>();
+            for (int i = 1; i < sides.size(); i++) {
+                Side side = sides.get(i);
+                Optional<Workload> after = counterpart(base, before, side);
+                if (after.isEmpty()) {
+                    if (!before.cells().isEmpty()) {
+                        warnings.add("the workload " + before.name() + " is not in " + side.name()
+                                + ", and was not compared");
+                    }
+                    continue;
+                }
+                checkComparable(base, before, side, after.get());
+                Run run = Run.of(after.get());
+                checkTimes(base, side, LostTimes.of(first, run, elsewhere), warnings);
+                checkTimes(side, base, LostTimes.of(run, first, elsewhere), warnings);
+                warnings.addAll(conditions(base, before, side, after.get()));
+                (i < bases.size() ? baseRuns : runs).add(run);
+                inSteps.addAll(after.get().steps().steps() > 0 ? run.keys() : Set.of());
             }
+            inSteps.addAll(before.steps().steps() > 0 ? first.keys() : Set.of());
+            diffs.add(Diff.of(baseRuns, runs, gate, elsewhere));
         }
-        Stream.concat(Stream.of(base), news.stream()).forEach(side -> warnings.addAll(cautions(base, side)));
+        sides.forEach(side -> warnings.addAll(cautions(base, side)));
         for (Side side : news) {
             Set<String> paired = base.workloads().stream()
                     .flatMap(before -> counterpart(base, before, side).stream())
@@ -60,10 +92,79 @@ public record Comparison(Gate gate, List<Diff> diffs, List<String> warnings) {
         }
         if (diffs.stream().noneMatch(Diff::comparedAnything)) {
             throw new BadInputException(
-                    "there is nothing to compare, since no row of " + base.name()
-                            + " ran clean in a workload of the same name on the other side: check that both recorded the same model");
+                    "there is nothing to compare, since " + (gate.scope() == Gate.Scope.TOTAL ? "no total" : "no row")
+                            + " of " + base.name()
+                            + " has a time in a workload of the same name on the other side: check that both recorded the same model");
         }
-        return new Comparison(gate, diffs, List.copyOf(warnings));
+        return new Comparison(gate, sides, diffs, List.copyOf(warnings));
+    }
+
+    private static boolean isOther(Workload workload) {
+        return workload.name().endsWith("-other");
+    }
+
+    private static void checkTimes(Side whole, Side lacking, LostTimes lost, Set<String> warnings) {
+        String rows = lost.rows().stream().limit(ROWS_NAMED).map(Key::toString).collect(Collectors.joining(", "))
+                + (lost.rows().size() > ROWS_NAMED
+                        ? " and " + Units.count(lost.rows().size() - ROWS_NAMED, "other row")
+                        : "");
+        String text = "work that made " + Units.percent(lost.share()) + " of " + whole.name() + " has no time in "
+                + lacking.name()
+                + ", whose samples were invalid, dropped, filtered or untimed, so it may have run unseen (" + rows
+                + ")";
+        if (lost.share() >= LostTimes.MATERIAL) {
+            throw new BadInputException(text + ": \"ttcensus report\" on that side says why. Then measure it again");
+        }
+        if (lost.share() > 0) {
+            warnings.add(text);
+        }
+    }
+
+    private static List<String> conditions(Side base, Workload before, Side side, Workload after) {
+        Map<String, Function<Pace, OptionalDouble>> figures = new TreeMap<>(Map.of(
+                "batch sizes",
+                pace -> pace.hasTokens()
+                        ? OptionalDouble.of((double) pace.steps().tokens()
+                                / (double) pace.steps().steps())
+                        : OptionalDouble.empty(),
+                "mean contexts",
+                Pace::meanContext));
+        List<String> warnings = new ArrayList<>();
+        figures.forEach((name, figure) -> {
+            double was = figure.apply(new Pace(before.steps())).orElse(Double.NaN);
+            double is = figure.apply(new Pace(after.steps())).orElse(Double.NaN);
+            if (Math.abs(is - was) > LEAST_DIFFERENCE * was || (name.startsWith("batch") && Math.abs(is - was) >= 1)) {
+                warnings.add("the " + name + " of " + before.name() + " differ: " + Units.number(was) + " in "
+                        + base.name() + ", and " + Units.number(is) + " in " + side.name());
+            }
+        });
+        if (before.steps().steps() > 0 != after.steps().steps() > 0) {
+            warnings.add("only one side of " + before.name()
+                    + " has steps, so its total is the time in ops, and gaps are not compared");
+        }
+        return warnings;
+    }
+
+    /** "FAIL: a regression in the total and Matmul." */
+    public String verdict() {
+        if (passed()) {
+            String rule = "over " + Units.number(100 * gate.threshold().doubleValue()) + "% and "
+                    + Units.time(gate.floor()) + " slower";
+            return switch (gate.scope()) {
+                case BOTH -> "PASS: nothing is " + rule + ", and no replay rate rose.";
+                case ROWS -> "PASS: no row is " + rule + ", and no replay rate rose. The total is not gated.";
+                case TOTAL -> "PASS: no total is " + rule + ". Rows are not gated.";
+            };
+        }
+        return Stream.concat(
+                        diffs.stream()
+                                .filter(Diff::totalFails)
+                                .map(diff -> diffs.size() == 1 ? "the total" : "the total of " + diff.workload()),
+                        diffs.stream()
+                                .flatMap(diff -> diff.changes().stream().filter(diff::fails))
+                                .map(Change::family))
+                .distinct()
+                .collect(Collectors.joining(", ", "FAIL: a regression in ", "."));
     }
 
     public boolean passed() {
@@ -99,6 +200,10 @@ public record Comparison(Gate gate, List<Diff> diffs, List<String> warnings) {
                 && Stream.of(Signal.TERM, Signal.INT, Signal.HUP).noneMatch(signal -> signal.exitStatus() == status)) {
             throw new BadInputException("the program of " + side.name() + " ended with status " + status
                     + ", so its run may be only a part: mend it, and measure again");
+        }
+        if (workload.facts().times().equals(Optional.of(Facts.Times.LENT))) {
+            throw new BadInputException("the times of " + side.name()
+                    + " are lent from a profile, and not measured: save its report without --times-from");
         }
         long dropped = workload.losses().count(Loss.TABLE_FULL);
         if (dropped > 0) {

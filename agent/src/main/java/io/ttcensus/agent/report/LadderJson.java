@@ -1,29 +1,45 @@
 package io.ttcensus.agent.report;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import io.ttcensus.census.compare.LadderAnswer;
 import io.ttcensus.census.compare.LadderRow;
+import io.ttcensus.census.fit.Fit;
 import io.ttcensus.census.fit.Verdict;
-import io.ttcensus.census.model.Census;
 import io.ttcensus.census.model.Key;
+import io.ttcensus.census.model.Workload;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
-/** Each batched row's round trip and cost per copy. */
-public record LadderJson(List<OfWorkload> workloads) {
-    record OfWorkload(@JsonUnwrapped LossesJson.OfWorkload workload, List<OfRow> rows) {}
+/** A ladder's fields of a workload, which any other report lacks. They are read back as they are, since the runs are gone. */
+public record LadderJson(
+        Optional<Long> rearms,
+        Optional<List<OfRow>> rows,
+        Optional<LadderAnswer.Price> price,
+        Optional<List<String>> ladderSentences) {
+    static final LadderJson NONE =
+            new LadderJson(Optional.empty(), Optional.empty(), Optional.empty(), Optional.empty());
 
-    record OfRow(
+    public record OfRow(
             @JsonUnwrapped Key key,
             Verdict verdict,
-            @JsonUnwrapped Optional<Costs> costs,
+            Optional<Double> roundTripSeconds,
+            Optional<Double> perCopySeconds,
+            Optional<Double> worstError,
+            Optional<Double> roundTripStandardError,
+            Optional<Double> perCopyStandardError,
             List<Depth> depths) {
         static OfRow of(LadderRow row) {
+            Optional<Fit.Line> line = row.fit().line();
+            Optional<Fit.StandardErrors> errors = line.flatMap(Fit.Line::standardErrors);
             return new OfRow(
                     row.key(),
                     row.fit().verdict(),
-                    row.fit()
-                            .line()
-                            .map(line -> new Costs(line.fixedSeconds(), line.perTileSeconds(), line.worstError())),
+                    line.map(Fit.Line::fixedSeconds),
+                    line.map(Fit.Line::perTileSeconds),
+                    line.map(Fit.Line::worstError).filter(Double::isFinite),
+                    errors.map(Fit.StandardErrors::fixedSeconds),
+                    errors.map(Fit.StandardErrors::perTileSeconds),
                     row.depths().entrySet().stream()
                             .map(depth -> new Depth(
                                     depth.getKey(),
@@ -33,15 +49,15 @@ public record LadderJson(List<OfWorkload> workloads) {
         }
     }
 
-    record Costs(double roundTripSeconds, double perCopySeconds, double worstError) {}
+    public record Depth(long depth, long brackets, double meanSeconds) {}
 
-    record Depth(long depth, long brackets, double meanSeconds) {}
-
-    public static LadderJson of(Census allRuns) {
-        return new LadderJson(allRuns.workloads().stream()
-                .map(workload -> new OfWorkload(
-                        LossesJson.OfWorkload.of(workload),
-                        LadderRow.of(workload).stream().map(OfRow::of).toList()))
-                .toList());
+    /** {@code notes} come before the answer's own sentences. */
+    public static LadderJson of(Workload allRuns, LadderAnswer answer, List<String> notes) {
+        return new LadderJson(
+                Optional.of(allRuns.total().rearms()),
+                Optional.of(answer.rows().stream().map(OfRow::of).toList()),
+                answer.price(),
+                Optional.of(Stream.concat(notes.stream(), answer.sentences().stream())
+                        .toList()));
     }
 }

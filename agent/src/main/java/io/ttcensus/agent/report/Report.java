@@ -19,13 +19,23 @@ import java.util.Optional;
  * A census whose workloads have distinct names, and where it came from. Every output is a function of one.
  *
  * @param activities by workload, as an agent saw them
+ * @param ladders by workload, where the census is the sum of a ladder's runs
  */
-public record Report(Census census, Origin origin, Optional<Splitting> splitting, Map<String, Activity> activities) {
+public record Report(
+        Census census,
+        Origin origin,
+        Optional<Splitting> splitting,
+        Map<String, Activity> activities,
+        Map<String, LadderJson> ladders) {
     /** A profile's rows taken apart by further columns. {@code tallies} goes by workload. */
     public record Splitting(List<String> columns, Map<String, Map<SplitKey, Tally>> tallies) {
         public List<Group> groupsOf(Workload workload) {
             return Group.bySplit(tallies.getOrDefault(workload.name(), Map.of()));
         }
+    }
+
+    public Report(Census census, Origin origin, Optional<Splitting> splitting, Map<String, Activity> activities) {
+        this(census, origin, splitting, activities, Map.of());
     }
 
     public Report(Census census, Origin origin) {
@@ -39,6 +49,14 @@ public record Report(Census census, Origin origin, Optional<Splitting> splitting
                         workload.name().endsWith("-other") ? 2 : workload.name().endsWith("-prefill") ? 1 : 0))
                 .map(Answers::of)
                 .toList();
+    }
+
+    public Report with(Census other) {
+        return new Report(other, origin, splitting, activities, ladders);
+    }
+
+    public LadderJson ladderOf(Workload workload) {
+        return ladders.getOrDefault(workload.name(), LadderJson.NONE);
     }
 
     public List<String> offCardNotes() {
@@ -62,6 +80,6 @@ public record Report(Census census, Origin origin, Optional<Splitting> splitting
                             : name
                                     + " has the card's time for none of the untimed ops: pass a profile of the same model, batch size and mesh");
         }
-        return new Report(lent, origin, splitting, activities);
+        return with(lent);
     }
 }

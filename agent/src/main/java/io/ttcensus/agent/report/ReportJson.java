@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** The JSON report. Only an agent's has {@code cards}. */
 public record ReportJson(
@@ -129,6 +130,9 @@ public record ReportJson(
                         .orElse(Origin.UNKNOWN)
                         .warning(warnings),
                 Optional.empty(),
-                activities);
+                activities,
+                workloads.stream()
+                        .filter(workload -> workload.ladder().rows().isPresent())
+                        .collect(Collectors.toMap(WorkloadJson::name, WorkloadJson::ladder, (first, _) -> first)));
     }
 }

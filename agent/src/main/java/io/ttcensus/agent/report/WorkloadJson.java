@@ -50,7 +50,8 @@ public record WorkloadJson(
         List<Incident> incidents,
         Optional<SettingsJson> settings,
         @Derived Optional<AnswersJson> answers,
-        Optional<Activity> now) {
+        Optional<Activity> now,
+        @JsonUnwrapped LadderJson ladder) {
 
     record FamilyJson(
             String family,
@@ -156,7 +157,8 @@ public record WorkloadJson(
                         .map(rows -> FamilyJson.of(workload, rows, Optional.empty(), json))
                         .toList(),
                 Optional.empty(),
-                Optional.empty());
+                Optional.empty(),
+                LadderJson.NONE);
     }
 
     static WorkloadJson of(Answers answers, Report report) {
@@ -182,11 +184,16 @@ public record WorkloadJson(
                                 json))
                         .toList(),
                 Optional.of(AnswersJson.of(answers, report.splitting())),
-                Optional.ofNullable(report.activities().get(workload.name())));
+                Optional.ofNullable(report.activities().get(workload.name())),
+                report.ladderOf(workload));
     }
 
     private static WorkloadJson of(
-            Workload workload, List<FamilyJson> families, Optional<AnswersJson> answers, Optional<Activity> now) {
+            Workload workload,
+            List<FamilyJson> families,
+            Optional<AnswersJson> answers,
+            Optional<Activity> now,
+            LadderJson ladder) {
         Steps steps = workload.steps();
         return new WorkloadJson(
                 workload.name(),
@@ -211,7 +218,8 @@ public record WorkloadJson(
                         .filter(settings -> !settings.equals(Settings.NONE))
                         .map(SettingsJson::of),
                 answers,
-                now);
+                now,
+                ladder);
     }
 
     /** {@code warnings} is told where the file's sums do not agree. */

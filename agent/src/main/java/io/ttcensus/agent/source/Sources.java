@@ -73,13 +73,9 @@ public final class Sources {
     }
 
     private Report choose(Report given, String source) {
-        Report report = new Report(
-                new Census(given.census().workloads().stream()
-                        .map(workload -> workload.withSpecs(options.hardware()::addedTo))
-                        .toList()),
-                given.origin(),
-                Optional.empty(),
-                given.activities());
+        Report report = given.with(new Census(given.census().workloads().stream()
+                .map(workload -> workload.withSpecs(options.hardware()::addedTo))
+                .toList()));
         if (!options.isDefaultForCounting()) {
             throw new BadInputException(
                     source + " is not a profile, so it is already counted: leave out the options for reading one");
@@ -96,6 +92,6 @@ public final class Sources {
                 .workload(name)
                 .orElseThrow(() -> new BadInputException(
                         source + " has no workload " + BadInputException.quote(name) + ": choose among " + names));
-        return new Report(Census.of(chosen), report.origin(), Optional.empty(), report.activities());
+        return report.with(Census.of(chosen));
     }
 }

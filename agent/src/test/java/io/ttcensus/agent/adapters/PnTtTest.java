@@ -3,10 +3,14 @@ package io.ttcensus.agent.adapters;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import io.ttcensus.agent.daemon.Agent;
+import io.ttcensus.agent.rig.Agents;
 import io.ttcensus.agent.rig.Scrape;
 import io.ttcensus.testing.Command;
 import io.ttcensus.testing.TestData;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -23,6 +27,10 @@ class PnTtTest extends WithSdk {
                         cc decode.o libruntime.a $adapter -o from-archive
                         cc decode.o census.o residency.o $adapter -o from-objects
                         cc census_only.o census.o $adapter -o census-only
+                        runtime="model.o device.o dispatch.o residency.o census.o"
+                        cc serve.o $runtime -o plain-serve
+                        cc serve.o $runtime $adapter -o serve
+                        cc -DOWN_STEPS $(pkg-config --cflags ttcensus) "$0"/serve.c $runtime $adapter -o own-steps
                         """, TestData.project("agent/src/test/c/pn_tt"))
                 .in(sdk)
                 .env("PKG_CONFIG_PATH", sdk.resolve("lib/pkgconfig"))
@@ -101,5 +109,105 @@ class PnTtTest extends WithSdk {
 
         assertThat(result.out()).isEqualTo(program("plain").run().out());
         assertThat(result.err()).hasLineCount(1).startsWith("ttcensus: ");
+    }
+
+    private static final String DECODE = "workload=serve";
+
+    private static List<Double> counts(Scrape scrape, String... labels) {
+        return Stream.of(
+                        "descriptors_total",
+                        "recovered_descriptors_total",
+                        "failed_descriptors_total",
+                        "untimed_descriptors_total")
+                .map(name -> scrape.sum(name, labels))
+                .toList();
+    }
+
+    private Command withRealTimes(String name) {
+        return program(name).env("PN_TT_DISPATCH", 0).env("PN_TT_SPEC", 0);
+    }
+
+    @Test
+    void underTheDefaultsTheCardsOwnTokensAreCountedAndNotTimed() {
+        Command.Result result = program("serve").run().succeeded();
+        Scrape scrape = scrape();
+
+        assertThat(result.out()).isEqualTo(program("plain-serve").run().out());
+        assertThat(result.err()).hasLineCount(1).contains("not timed", "PN_TT_DISPATCH=0 PN_TT_SPEC=0 PN_TT_PREFILL=0");
+        assertThat(List.of(scrape.value("steps_total", DECODE), scrape.value("tokens_total", DECODE)))
+                .containsExactly(12.0, 16.0);
+        assertThat(scrape.value("step_seconds_total", DECODE)).isGreaterThan(12 * 1e-3 + 5 * 4e-3);
+        assertThat(counts(scrape, DECODE, "family=eltwise")).containsExactly(3.0, 1.0, 1.0, 7.0);
+        assertThat(counts(scrape, DECODE, "family=attention")).containsExactly(4.0, 1.0, 0.0, 7.0);
+        assertThat(scrape.value("family_duration_seconds_count", DECODE, "family=eltwise"))
+                .isEqualTo(3);
+        assertThat(scrape.sum("dropped_samples_total") + scrape.sum("invalid_samples_total"))
+                .isZero();
+        assertThat(report("serve").path("notices").toString())
+                .contains("ran untimed", "PN_TT_DISPATCH=0")
+                .doesNotContain("tokens is partial");
+    }
+
+    @Test
+    void withRealTimesEverySecondCountsOnceAndTheRestIsCalledUnseen() {
+        assertThat(withRealTimes("serve").run().succeeded().err()).isEmpty();
+        Scrape scrape = scrape();
+
+        assertThat(scrape.value("tokens_total", DECODE)).isEqualTo(10);
+        assertThat(counts(scrape, DECODE, "family=eltwise")).containsExactly(8.0, 1.0, 1.0, 0.0);
+        assertThat(counts(scrape, DECODE, "family=matmul"))
+                .as("the other two of a replayed flush have no time")
+                .containsExactly(47.0, 1.0, 0.0, 2.0);
+        assertThat(scrape.value("descriptor_seconds_total", DECODE, "family=matmul"))
+                .isGreaterThan(19 * 2e-3);
+        for (String workload : List.of(DECODE, DECODE + "-prefill")) {
+            assertThat(scrape.sum("descriptor_seconds_total", workload)
+                            + scrape.sum("recovered_seconds_total", workload))
+                    .isLessThan(scrape.value("step_seconds_total", workload));
+        }
+        assertThat(scrape.value("step_outside_seconds_total", DECODE))
+                .isBetween(8e-3, scrape.value("step_examined_seconds_total", DECODE) - 8 * 4e-3);
+        assertThat(report("serve").path("notices").toString()).contains("still unseen");
+    }
+
+    @Test
+    void prefillIsKeptApartAndAnotherFamilysRearmInsideADeferredBracketIsNoRecovery() {
+        program("serve").run().succeeded();
+        Scrape scrape = scrape();
+
+        assertThat(scrape.value("tokens_total", DECODE + "-prefill")).isEqualTo(40);
+        assertThat(counts(scrape, DECODE + "-prefill", "family=eltwise")).containsExactly(3.0, 0.0, 0.0, 0.0);
+    }
+
+    @Test
+    void tokensOfACycleThatIsNotWrappedAreCalledPartial() {
+        program("serve").env("UNKNOWN_CYCLE", 1).run().succeeded();
+
+        assertThat(report("serve").path("notices").toString()).contains("The count of tokens is partial");
+    }
+
+    @Test
+    void aDescriptorThatIsGivenUpOnWithoutACensusCallHasFailed() {
+        withRealTimes("serve").env("GIVE_UP", 1).run().succeeded();
+
+        assertThat(counts(scrape(), "family=residency")).containsExactly(0.0, 0.0, 1.0, 0.0);
+    }
+
+    @Test
+    void aWaitThatDoesNotReturnShowsAsAHangOfItsFamilyAndItsStep() {
+        try (Agent agent = Agents.start(segments);
+                Command.Running _ = program("serve").env("HANG", 1).start()) {
+            Scrape scrape = Agents.scrapeUntil(
+                    agent.url(), seen -> seen.sum("inflight_oldest_seconds", "family=eltwise") > 0.2);
+
+            assertThat(scrape.value("step_inflight_seconds", DECODE)).isGreaterThan(0.2);
+        }
+    }
+
+    @Test
+    void aProgramThatMarksItsOwnStepsHasEachOnce() {
+        withRealTimes("own-steps").run().succeeded();
+
+        assertThat(scrape().value("tokens_total")).isEqualTo(10);
     }
 }

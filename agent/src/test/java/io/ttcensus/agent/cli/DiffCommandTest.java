@@ -1,11 +1,13 @@
 package io.ttcensus.agent.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import io.ttcensus.agent.rig.Cli;
 import io.ttcensus.agent.rig.Golden;
 import io.ttcensus.agent.rig.Profiles;
 import io.ttcensus.testing.Command;
+import io.ttcensus.testing.TestData;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -42,6 +44,9 @@ class DiffCommandTest {
                 .isEqualTo(1);
         assertThat(diff(REPORT.replace("\"recoveredOps\": 0", "\"recoveredOps\": 1"))
                         .status())
+                .isZero();
+        assertThat(diff(REPORT.replace("\"recoveredOps\": 0", "\"recoveredOps\": 40"), "--gate", "rows")
+                        .status())
                 .isEqualTo(1);
         String replaying = REPORT.replace("\"recoveredOps\": 0", "\"recoveredOps\": 1");
         assertThat(Cli.run(
@@ -56,12 +61,14 @@ class DiffCommandTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"table, diff.txt", "markdown, diff.md", "json, diff.json"})
+    @CsvSource({"table, diff.txt", "markdown, diff.md", "json, diff.json", "junit, diff.xml"})
     void eachFormatIsItsGoldenOne(String format, String golden) throws IOException {
         // Lines are wrapped, so the files' names must be as long in every run.
         folder = Files.createDirectories(Path.of("target", "diff"));
         Command.Result result = diff(
-                REPORT.replace("0.004,  \"recoveredOps\": 0", "0.0048, \"recoveredOps\": 1")
+                REPORT.replace(
+                                "4, \"seconds\": 0.004, \"recoveredOps\": 0",
+                                "3, \"seconds\": 0.0036, \"recoveredOps\": 1, \"recoveredSeconds\": 0.002")
                         .replace("\"add\"", "\"<b>|mul\""),
                 "--format",
                 format);
@@ -148,5 +155,104 @@ class DiffCommandTest {
 
     private Path save(String name, String text) throws IOException {
         return Files.writeString(folder.resolve(name), text);
+    }
+
+    private static Command.Result ofCases(String after, Object... more) {
+        return Cli.run(
+                Stream.concat(Stream.of("diff", Profiles.ofCase("base"), Profiles.ofCase(after)), Stream.of(more))
+                        .toArray());
+    }
+
+    private static JsonNode first(Command.Result result) {
+        return Cli.parse(result.out()).at("/workloads/0");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"longer_gaps, 742.0e-6, gaps, 397.6e-6", "more_ops, 646.2e-6, more, 300e-6"})
+    void aStepThatGrowsFailsThoughNoRowIsSlower(String name, double seconds, String kind, double extra) {
+        Command.Result result = ofCases(name, "--format=json");
+
+        assertThat(result.status()).isEqualTo(1);
+        assertThat(first(result).at("/total/newSeconds").asDouble()).isCloseTo(seconds, within(1e-12));
+        assertThat(first(result).at("/contributions/0/kind").asString()).isEqualTo(kind);
+        assertThat(first(result).at("/contributions/0/extraSeconds").asDouble()).isCloseTo(extra, within(1e-12));
+        assertThat(first(ofCases(name, "--format=json", "--gate=rows").succeeded()))
+                .isEqualTo(first(result));
+    }
+
+    @Test
+    void timesThatEitherSideLostAreRefusedByRow() {
+        assertThat(List.of(
+                        ofCases("lost_matmuls"),
+                        Cli.run("diff", Profiles.ofCase("lost_matmuls"), Profiles.ofCase("base"))))
+                .allSatisfy(result -> {
+                    assertThat(result.status()).isEqualTo(2);
+                    assertThat(result.err()).contains("87.7%", "Matmul/-/16384");
+                });
+    }
+
+    @Test
+    void aTimeWithinTheSpreadOfSeveralBaselinesPasses() throws IOException {
+        Object[] bases = {
+            "--base",
+            save("b.json", REPORT.replace("0.004", "0.005")),
+            "--base",
+            save("c.json", REPORT.replace("0.004", "0.0039"))
+        };
+
+        assertThat(diff(REPORT.replace("0.004", "0.0048"), bases).succeeded().out())
+                .contains("3.901 ms to 5.001 ms");
+        assertThat(diff(REPORT.replace("0.004", "0.0051"), bases).status()).isEqualTo(1);
+    }
+
+    @Test
+    void batchSizesAndContextsThatDifferAreBothGiven() throws IOException {
+        String stepped = REPORT.replace(
+                "\"clock\"",
+                "\"steps\": 1, \"tokens\": 8, \"stepDetails\": {\"contextSteps\": 1, \"contextSum\": 100}, \"clock\"");
+
+        assertThat(Cli.run(
+                                "diff",
+                                save("a.json", stepped),
+                                save("b.json", stepped.replace(": 8", ": 32").replace(": 100", ": 900")))
+                        .succeeded()
+                        .err())
+                .containsPattern("batch sizes .* 8 in .* 32 in")
+                .containsPattern("contexts .* 100 in .* 900 in");
+    }
+
+    @Test
+    void aFunctionThatAnEarlierReleaseNamedTwiceStillPairs() throws IOException {
+        assertThat(Cli.run(
+                                "diff",
+                                save("a.json", REPORT.replace("conv", "silu+silu")),
+                                save("b.json", REPORT.replace("conv", "silu").replace("0.004", "0.005")),
+                                "--gate=rows")
+                        .out())
+                .startsWith("FAIL: a regression in gdn.");
+    }
+
+    @Test
+    void cheaperWeightsAreCreditedAndDearerOnesBlamed() {
+        Path eight = TestData.realProfile("decode/llama8b_1chip.csv");
+        Path four = TestData.realProfile("decode/llama8b_1chip_bfp4.csv");
+        Command.Result reverse = Cli.run("diff", four, eight);
+
+        assertThat(Cli.run("diff", eight, four).succeeded().out())
+                .contains("led by faster Matmul", "weights BFP8 → BFP4");
+        assertThat(reverse.status()).isEqualTo(1);
+        assertThat(reverse.out()).contains("led by slower Matmul", "weights BFP4 → BFP8");
+    }
+
+    @Test
+    void aRowsChangedMixIsNoSlowdownAndTwoRunsOfOneBuildPass() {
+        Path on = TestData.realProfile("tt-bio/ops_on_2.csv.gz");
+
+        assertThat(Cli.run("diff", TestData.realProfile("tt-bio/ops_rb_fit_2.csv.gz"), on)
+                        .succeeded()
+                        .out()
+                        .replace('\n', ' '))
+                .contains("(+1.5%)", "led by added Transpose");
+        Cli.run("diff", on, TestData.realProfile("tt-bio/ops_on_3.csv.gz")).succeeded();
     }
 }

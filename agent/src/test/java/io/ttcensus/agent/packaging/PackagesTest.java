@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import io.ttcensus.agent.daemon.Agent;
 import io.ttcensus.agent.rig.Agents;
 import io.ttcensus.agent.rig.Cli;
+import io.ttcensus.agent.rig.Profiles;
 import io.ttcensus.agent.rig.Scrape;
 import io.ttcensus.agent.source.attach.Unprobed;
 import io.ttcensus.testing.Command;
@@ -235,6 +236,25 @@ class PackagesTest {
                 program.send("\n").finish().succeeded();
             }
         }
+    }
+
+    @Test
+    void diffExitsWithOneOnlyForARegression() {
+        Path base = Profiles.ofCase("base");
+        Path launcher = unpacked.resolve("bin/ttcensus");
+
+        assertThat(packaged("diff", base, base, "--format=junit")
+                        .run()
+                        .succeeded()
+                        .out())
+                .contains("<testsuite");
+        assertThat(packaged("diff", base, Profiles.ofCase("more_ops")).run().status())
+                .isEqualTo(1);
+        assertThat(Command.of(launcher, "diff", base, base)
+                        .env("TTCENSUS_JAVA_OPTS", "-XX:+NoSuchOption")
+                        .run()
+                        .status())
+                .isEqualTo(2);
     }
 
     @Test

@@ -42,7 +42,7 @@ public final class Estimate {
     }
 
     /** The workload itself where there is nothing to estimate. */
-    static Workload of(Workload counted) {
+    public static Workload of(Workload counted) {
         boolean sampled = counted.facts()
                 .times()
                 .filter(times -> times == Facts.Times.REALTIME_PROFILER || times == Facts.Times.DEVICE_PROFILER)
@@ -51,7 +51,7 @@ public final class Estimate {
     }
 
     /** The mean share of the steps in which a chip took part: a quarter, with four data-parallel ranks. */
-    static double shareOfSteps(Steps steps) {
+    public static double shareOfSteps(Steps steps) {
         return steps.steps() == 0
                 ? 1
                 : Math.min(

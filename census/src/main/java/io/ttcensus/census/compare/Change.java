@@ -4,16 +4,20 @@ import io.ttcensus.census.model.Key;
 import java.util.Optional;
 
 /**
- * One row or one family, before and after.
+ * One family, row or variant, before and after.
  *
  * @param key absent for a family
+ * @param shapes a variant's
  * @param means the clean means, where both sides have one
  * @param baseReplayRate the share of descriptors that were replayed or failed
  */
 public record Change(
         String family,
         Optional<Key> key,
+        Optional<String> shapes,
+        Optional<String> whatChanged,
         Optional<Means> means,
+        Optional<Spread> spread,
         Gate.Outcome outcome,
         double baseReplayRate,
         double newReplayRate,
@@ -27,7 +31,8 @@ public record Change(
     }
 
     public String name() {
-        return key.map(Key::toString).orElse(family);
+        return key.map(Key::toString).orElse(family)
+                + shapes.map(text -> " (" + text + ")").orElse("");
     }
 
     public boolean isRegression() {

@@ -34,17 +34,26 @@ public final class LeastSquares {
 
     /** Points without ops are left out. */
     public static Fit fit(List<Point> rows) {
+        return fit(rows, false);
+    }
+
+    /** For points that are separate measurements, whose scatter gives standard errors even at two widths. */
+    public static Fit fitRepeats(List<Point> measurements) {
+        return fit(measurements, true);
+    }
+
+    private static Fit fit(List<Point> rows, boolean areRepeats) {
         List<Point> clean = new ArrayList<>(rows);
         clean.removeIf(point -> point.ops() <= 0);
         int widths = (int) clean.stream().mapToLong(Point::tiles).distinct().count();
         return switch (widths) {
             case 0 -> new Fit.NoLine(Verdict.NO_CLEAN_OPS, 0);
             case 1 -> new Fit.NoLine(Verdict.ONE_WIDTH, 1);
-            default -> new LeastSquares(clean).line(widths);
+            default -> new LeastSquares(clean).line(widths, areRepeats ? clean.size() : widths);
         };
     }
 
-    private Fit.Line line(int widths) {
+    private Fit.Line line(int widths, int independentPoints) {
         BigInteger second = denominator.multiply(Elapsed.FEMTOS_PER_SECOND);
         double fixedSeconds = ratio(fixed, second);
         double perTileSeconds = ratio(perTile, second);
@@ -67,7 +76,7 @@ public final class LeastSquares {
                 perTileSeconds,
                 worstError,
                 ratio(totalMiss, denominator.multiply(sums.y())),
-                widths > 2 ? Optional.of(standardErrors(misses)) : Optional.empty());
+                independentPoints > 2 ? Optional.of(standardErrors(misses)) : Optional.empty());
     }
 
     private Fit.StandardErrors standardErrors(double[] missFemtos) {

@@ -2,18 +2,24 @@ package io.ttcensus.census.compare;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.ttcensus.census.fit.Fit;
+import io.ttcensus.census.model.Cell;
+import io.ttcensus.census.model.Clock;
 import io.ttcensus.census.model.Planted;
+import io.ttcensus.census.model.Steps;
+import io.ttcensus.census.model.Tally;
+import io.ttcensus.census.model.Workload;
 import io.ttcensus.census.model.time.Elapsed;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class DiffTest {
-    private static final Gate GATE = new Gate(new BigDecimal("0.1"), Elapsed.ofNanos(1000));
+    private static final Gate GATE = new Gate(new BigDecimal("0.1"), Elapsed.ofNanos(1000), Gate.Scope.ROWS);
 
     @ParameterizedTest
     @CsvSource({
@@ -52,17 +58,34 @@ class DiffTest {
     }
 
     @Test
-    void aReplayRateThatRisesFailsEvenWithNothingCleanToCompare() {
-        Planted base = new Planted().clean("f/g/1", 2, 10).replayed("f/g/1", 1, 50);
+    void aReplayRateFailsWhenChanceDoesNotExplainItsRise() {
+        Planted base = new Planted().clean("f/g/1", 200, 10).replayed("f/g/1", 2, 50);
 
-        assertThat(diff(base, new Planted().clean("f/g/1", 200, 10).replayed("f/g/1", 100, 99))
+        assertThat(diff(base, new Planted().clean("f/g/1", 2000, 10).replayed("f/g/1", 21, 99))
                         .hasRegression())
                 .isFalse();
-        assertThat(diff(base, new Planted().clean("f/g/1", 200, 10).replayed("f/g/1", 101, 50))
+        assertThat(diff(base, new Planted().clean("f/g/1", 200, 10).replayed("f/g/1", 14, 50))
                         .hasRegression())
                 .isTrue();
-        assertThat(diff(base, new Planted().replayed("f/g/1", 1, 50)).hasRegression())
+        assertThat(diff(base, new Planted().replayed("f/g/1", 3, 50)).hasRegression())
+                .as("with nothing clean to compare")
                 .isTrue();
+    }
+
+    /** The chances, from the hypergeometric distribution, are 0.0143, 0.0040, 0.0155, 0.0077, and two of about zero. */
+    @ParameterizedTest
+    @CsvSource({
+        "0, 4, 4, 4, false",
+        "0, 5, 5, 5, true",
+        "0, 1000, 6, 1000, false",
+        "0, 1000, 7, 1000, true",
+        "1e9, 1e12, 1.09e9, 1e12, false",
+        "1e9, 1e12, 1.2e9, 1e12, true"
+    })
+    void ratesAreComparedByFishersTestAndTheThreshold(
+            double events, double among, double newEvents, double newAmong, boolean rose) {
+        assertThat(new Rate(newEvents, newAmong).roseFrom(new Rate(events, among), GATE))
+                .isEqualTo(rose);
     }
 
     @Test
@@ -77,18 +100,45 @@ class DiffTest {
         assertThat(diff(base, first, second).hasRegression()).isFalse();
     }
 
-    @Test
-    void aLadderSplitsARowIntoRoundTripAndCostPerCopy() {
-        Planted planted = new Planted().clean("unbatched/g/1", 1, 10);
-        List.of(1, 2, 4, 8).forEach(depth -> planted.atDepth(depth).clean("f/g/128", 5, 60 + 25 * depth));
-
-        assertThat(LadderRow.of(planted.workload())).singleElement().satisfies(row -> {
-            assertThat(((Fit.Line) row.fit()).fixedSeconds()).isEqualTo(60e-6);
-            assertThat(((Fit.Line) row.fit()).perTileSeconds()).isEqualTo(25e-6);
-        });
+    private static Diff diff(Planted base, Planted... runs) {
+        return Diff.of(
+                List.of(Run.of(base.workload())),
+                Stream.of(runs).map(run -> Run.of(run.workload())).toList(),
+                GATE,
+                Set.of());
     }
 
-    private static Diff diff(Planted base, Planted... runs) {
-        return Diff.of(base.workload(), Stream.of(runs).map(Planted::workload).toList(), GATE);
+    @Test
+    void onTheHostsClockOneStalledDescriptorIsNoiseAndManyAreNot() {
+        Planted base = new Planted().clean("f/g/1", 100, 10);
+
+        assertThat(diff(base, new Planted().clean("f/g/1", 99, 10).clean("f/g/1", 1, 900))
+                        .hasRegression())
+                .isFalse();
+        assertThat(diff(base, new Planted().clean("f/g/1", 90, 10).clean("f/g/1", 10, 90))
+                        .hasRegression())
+                .isTrue();
+    }
+
+    @Test
+    void replaysAndAFirstFailureInANewRowAreNamed() {
+        Workload failing = Workload.of(
+                "w",
+                Clock.HOST,
+                Map.of(Cell.unbatched(Planted.key("new/g/1"), 0), new Tally(0, Elapsed.ZERO, 0, 0, Elapsed.ZERO, 0, 1)),
+                Steps.NONE);
+        Planted base = new Planted().clean("f/g/1", 10, 10);
+        Workload after = new Planted()
+                .clean("f/g/1", 9, 10)
+                .replayed("f/g/1", 1, 500)
+                .workload()
+                .plus(failing);
+
+        Diff diff = Diff.of(List.of(Run.of(base.workload())), List.of(Run.of(after)), GATE, Set.of());
+
+        assertThat(diff.regressedFamilies()).containsExactly("new");
+        assertThat(diff.total().orElseThrow().contributions())
+                .map(part -> part.name() + " " + part.extra())
+                .containsExactly("replays of f +500.0 µs", "fewer f ops -10.00 µs");
     }
 }

@@ -24,6 +24,7 @@ final class Assets {
             "dom",
             "families",
             "headlines",
+            "ladder",
             "levers",
             "main",
             "notices",
@@ -43,6 +44,10 @@ final class Assets {
 
     static String style() {
         return read(UPLOT + "dist/uPlot.min.css") + read("theme.css") + read("layout.css");
+    }
+
+    static String diffStyle() {
+        return read("theme.css") + read("diff.css");
     }
 
     /** With its licence, which must go wherever a copy does. */

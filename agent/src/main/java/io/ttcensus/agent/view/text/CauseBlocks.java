@@ -76,7 +76,7 @@ final class CauseBlocks {
         List<VariantAnswer> variants = causes.variants().stream()
                 .sorted(Comparator.comparing(
                                 (VariantAnswer each) -> each.total().time())
-                        .thenComparing(
+                        .thenComparingDouble(
                                 each -> each.limits().map(OpLimits::seconds).orElse(0.0)
                                         * (double) each.total().plainOps())
                         .reversed())

@@ -4,74 +4,137 @@ import io.ttcensus.agent.report.Comparison;
 import io.ttcensus.agent.report.ComparisonJson;
 import io.ttcensus.census.analysis.Notices;
 import io.ttcensus.census.compare.Change;
+import io.ttcensus.census.compare.Contribution;
 import io.ttcensus.census.compare.Diff;
 import io.ttcensus.census.compare.Gate;
+import io.ttcensus.census.compare.Spread;
+import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.text.Units;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A comparison as it is shown. The table and Markdown name only what changed; the JSON has every shared row. */
-public record ComparisonView(Comparison comparison, List<Comparison.Side> sides) implements ResultFormat.Result {
+public record ComparisonView(Comparison comparison) implements ResultFormat.Result {
+    public static final int MOST_CONTRIBUTIONS = 6;
+
+    private static final int MOST_UNSHARED = 20;
+
     @Override
     public List<Block> blocks() {
-        Gate gate = comparison.gate();
-        String rule = "over " + Units.number(100 * gate.threshold().doubleValue()) + "% and " + Units.time(gate.floor())
-                + " slower";
-        List<Block> blocks = new ArrayList<>();
-        blocks.add(new Block.Paragraph(
-                comparison.passed()
-                        ? "PASS: nothing is " + rule + ", and no replay rate rose."
-                        : "FAIL: " + culprits() + "."));
-        comparison.warnings().forEach(warning -> blocks.add(new Block.Paragraph("Warning: " + warning + ".")));
-        for (Diff diff : comparison.diffs()) {
-            List<Change> changed = diff.changes().stream()
-                    .filter(change -> change.isRegression() || change.outcome() != Gate.Outcome.UNCHANGED)
-                    .sorted(Comparator.comparing(change -> !change.isRegression()))
-                    .toList();
-            blocks.add(new Block.Heading(2, diff.workload()));
-            blocks.add(new Block.Paragraph(Units.count(diff.rows().size(), "shared row") + ", of which "
-                    + Units.count(
-                            diff.rows().stream().filter(Change::isRegression).count()) + " regressed."));
-            if (!changed.isEmpty()) {
-                blocks.add(table(changed));
-            }
-            List<String> unshared = Stream.concat(
-                            diff.added().stream().map(key -> "added: " + key),
-                            diff.missing().stream().map(key -> "missing: " + key))
-                    .toList();
-            if (!unshared.isEmpty()) {
-                blocks.add(new Block.Bullets(unshared));
-            }
-        }
-        blocks.add(new Block.Heading(2, "Sources"));
-        blocks.add(new Block.Bullets(sides.stream()
-                .flatMap(side -> side.workloads().stream()
-                        .map(workload -> side.name() + (side.workloads().size() > 1 ? ", " + workload.name() : "")
-                                + ": " + Notices.losses(workload)))
-                .toList()));
-        return blocks;
+        return Stream.of(
+                        List.of(opening()),
+                        comparison.diffs().stream().map(ComparisonView::of).toList(),
+                        List.of(sources()))
+                .flatMap(List::stream)
+                .flatMap(List::stream)
+                .toList();
     }
 
     @Override
     public Object json() {
-        return ComparisonJson.of(comparison, sides);
+        return ComparisonJson.of(comparison);
     }
 
-    private String culprits() {
-        return "a regression in "
-                + comparison.diffs().stream()
-                        .flatMap(diff -> diff.regressedFamilies().stream())
+    public List<Block> opening() {
+        return Stream.concat(
+                        Stream.of(comparison.verdict()),
+                        comparison.warnings().stream().map(warning -> "Warning: " + warning + "."))
+                .<Block>map(Block.Paragraph::new)
+                .toList();
+    }
+
+    /** The first block is its heading, and with a total the second is that total's sentence. */
+    public static List<Block> of(Diff diff) {
+        List<Block> blocks = new ArrayList<>(List.of(new Block.Heading(2, diff.workload())));
+        diff.total().ifPresent(total -> {
+            blocks.add(new Block.Paragraph(total.sentence()
+                    + diff.spread()
+                            .map(spread -> " The baselines range from " + spread + ".")
+                            .orElse("")));
+            if (!total.contributions().isEmpty()) {
+                blocks.add(new TableOf<>(total.largest(MOST_CONTRIBUTIONS))
+                        .text("contribution", Contribution::name)
+                        .figure("time", Contribution::extra)
+                        .text("most in", part -> part.detail().orElse(""))
+                        .build());
+            }
+        });
+        List<Change> changed = diff.changes().stream()
+                .filter(change -> change.isRegression() || change.outcome() == Gate.Outcome.FASTER)
+                .sorted(Comparator.comparing(change -> !change.isRegression()))
+                .toList();
+        blocks.add(new Block.Paragraph(Units.count(diff.rows().size(), "shared row") + ", of which "
+                + Units.count(diff.changes().stream()
+                        .filter(Change::isRegression)
+                        .flatMap(change -> change.key().stream())
                         .distinct()
-                        .collect(Collectors.joining(", "));
+                        .count())
+                + " regressed."));
+        if (!changed.isEmpty()) {
+            blocks.add(table(changed));
+        }
+        List<String> notes = Stream.of(
+                        changed.stream()
+                                .flatMap(change ->
+                                        change
+                                                .whatChanged()
+                                                .map(text -> change.key().orElseThrow() + ": " + text)
+                                                .stream())
+                                .distinct()
+                                .toList(),
+                        some("added: ", diff.added()),
+                        some("missing: ", diff.missing()))
+                .flatMap(List::stream)
+                .toList();
+        if (!notes.isEmpty()) {
+            blocks.add(new Block.Bullets(notes));
+        }
+        return blocks;
+    }
+
+    private static List<String> some(String start, List<Key> keys) {
+        return Stream.concat(
+                        keys.stream().limit(MOST_UNSHARED).map(key -> start + key),
+                        Stream.of(start + Units.count(keys.size() - MOST_UNSHARED, "more row"))
+                                .filter(_ -> keys.size() > MOST_UNSHARED))
+                .toList();
+    }
+
+    public List<Block> sources() {
+        return List.of(
+                new Block.Heading(2, "Sources"),
+                new Block.Bullets(comparison.sides().stream()
+                        .flatMap(side -> side.workloads().stream()
+                                .map(workload ->
+                                        side.name() + (side.workloads().size() > 1 ? ", " + workload.name() : "") + ": "
+                                                + Notices.losses(workload)))
+                        .toList()));
+    }
+
+    /** The whole of what changed, in one line. */
+    static String line(Change change) {
+        return Stream.of(
+                        change.means()
+                                .map(means -> Units.time(means.baseSeconds()) + " to " + Units.time(means.newSeconds())
+                                        + " (" + Units.change(means.change()) + ")"),
+                        change.whatChanged(),
+                        Optional.of("replay rate " + replays(change)).filter(_ -> change.replaysRose()),
+                        Optional.of("failures up").filter(_ -> change.failuresRose()))
+                .flatMap(Optional::stream)
+                .collect(Collectors.joining("; ", change.name() + ": ", ""));
     }
 
     private static Block table(List<Change> changes) {
         return new TableOf<>(changes)
                 .text("family or row", Change::name)
                 .time("base", change -> change.means().map(Change.Means::baseSeconds))
+                .figure(
+                        "baselines",
+                        change -> change.spread().map(Spread::toString).orElse(""))
                 .time("new", change -> change.means().map(Change.Means::newSeconds))
                 .figure(
                         "change",
@@ -79,16 +142,13 @@ public record ComparisonView(Comparison comparison, List<Comparison.Side> sides)
                                 .map(means -> Units.change(means.change()))
                                 .orElse("-"))
                 .figure("mean is", change -> change.outcome().label())
-                .figure(
-                        "replay rate",
-                        change -> change.replaysRose()
-                                ? "up: " + rate(change.baseReplayRate()) + " to " + rate(change.newReplayRate())
-                                : "")
+                .figure("replay rate", change -> change.replaysRose() ? replays(change) : "")
                 .figure("failures", change -> change.failuresRose() ? "up" : "")
                 .build();
     }
 
-    private static String rate(double ratio) {
-        return Units.number(100 * ratio) + "%";
+    private static String replays(Change change) {
+        return "up: " + Units.number(100 * change.baseReplayRate()) + "% to "
+                + Units.number(100 * change.newReplayRate()) + "%";
     }
 }

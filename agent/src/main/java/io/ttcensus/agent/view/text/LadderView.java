@@ -1,49 +1,58 @@
 package io.ttcensus.agent.view.text;
 
 import io.ttcensus.agent.report.LadderJson;
+import io.ttcensus.agent.report.Report;
 import io.ttcensus.census.analysis.Notices;
-import io.ttcensus.census.compare.LadderRow;
-import io.ttcensus.census.model.Census;
-import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.Workload;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 
-/** Each batched row's round trip and cost per copy. {@code allRuns} is the sum of the runs at every depth. */
-public record LadderView(Census allRuns) implements ResultFormat.Result {
-    /** With more, their means do not fit beside the line, and only the JSON has them all. */
-    private static final int MOST_DEPTH_COLUMNS = 4;
+/** Each batched row's round trip and cost per copy, and what batching is worth. */
+final class LadderView {
+    /** With more, their means do not fit, and only the JSON has them all. */
+    private static final int MOST_DEPTH_COLUMNS = 6;
 
-    @Override
-    public List<Block> blocks() {
+    private LadderView() {}
+
+    static List<Block> of(Report report) {
         List<Block> blocks = new ArrayList<>();
-        for (Workload workload : allRuns.workloads()) {
-            List<LadderRow> rows = LadderRow.of(workload);
+        for (Workload workload : report.census().workloads()) {
+            LadderJson ladder = report.ladderOf(workload);
             blocks.add(new Block.Heading(1, workload.title()));
             blocks.add(new Block.Paragraph(Notices.losses(workload)));
-            blocks.add(rows.isEmpty() ? new Block.Paragraph("Nothing in it was batched.") : table(rows));
+            ladder.rows()
+                    .filter(rows -> !rows.isEmpty())
+                    .ifPresent(rows -> blocks.addAll(List.of(means(rows), lines(rows))));
+            ladder.ladderSentences().orElse(List.of()).forEach(sentence -> blocks.add(new Block.Paragraph(sentence)));
         }
         return blocks;
     }
 
-    @Override
-    public Object json() {
-        return LadderJson.of(allRuns);
+    private static Block lines(List<LadderJson.OfRow> rows) {
+        return new TableOf<>(rows)
+                .text("family/function/tiles", row -> row.key().toString())
+                .time("round trip", LadderJson.OfRow::roundTripSeconds)
+                .time("±", LadderJson.OfRow::roundTripStandardError)
+                .time("per copy", LadderJson.OfRow::perCopySeconds)
+                .time("±", LadderJson.OfRow::perCopyStandardError)
+                .figure("verdict", row -> row.verdict().label())
+                .build();
     }
 
-    private static Block table(List<LadderRow> rows) {
-        TableOf<LadderRow> table = new TableOf<>(rows)
-                .text("family/function/tiles", row -> row.key().toString())
-                .fit("round trip", "per copy", LadderRow::fit);
+    private static Block means(List<LadderJson.OfRow> rows) {
+        TableOf<LadderJson.OfRow> table =
+                new TableOf<>(rows).text("mean of a bracket", row -> row.key().toString());
         rows.stream()
-                .flatMap(row -> row.depths().keySet().stream())
+                .flatMap(row -> row.depths().stream().map(LadderJson.Depth::depth))
                 .distinct()
                 .sorted()
                 .limit(MOST_DEPTH_COLUMNS)
                 .forEach(depth -> table.time(
                         "depth " + depth,
-                        row -> Optional.ofNullable(row.depths().get(depth)).map(Tally::meanSeconds)));
+                        row -> row.depths().stream()
+                                .filter(each -> each.depth() == depth)
+                                .map(LadderJson.Depth::meanSeconds)
+                                .findFirst()));
         return table.build();
     }
 }

@@ -10,6 +10,9 @@ public final class ReportBlocks {
     private ReportBlocks() {}
 
     public static List<Block> of(Report report, int mostRows) {
+        if (!report.ladders().isEmpty()) {
+            return LadderView.of(report);
+        }
         List<Block> blocks = new ArrayList<>();
         for (Answers answers : report.answers()) {
             blocks.add(new Block.Heading(1, answers.workload().title()));

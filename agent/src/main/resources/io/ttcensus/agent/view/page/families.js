@@ -1,7 +1,7 @@
 // A panel for each family: its plot, and its fit in words.
 import { colourOf, familyNames } from "page/colours.js";
 import { byId, el, having, shortList, show } from "page/dom.js";
-import { Plot } from "page/plot.js";
+import { Plot, pointsOf } from "page/plot.js";
 import { ifKnown, percent, printable, time, unbroken } from "page/units.js";
 
 const FAMILIES_AT_FIRST = 8;
@@ -51,7 +51,7 @@ class FamilyPanel {
     );
     having(this.#frame, { role: "img", "aria-label": `Time against tiles for ${printable(family.family)}` });
     this.#plot ??= new Plot(this.#frame);
-    this.#plot.update(family, logarithmic);
+    this.#plot.update(family.rows.flatMap(pointsOf), fit, logarithmic);
   }
 
   remove() {

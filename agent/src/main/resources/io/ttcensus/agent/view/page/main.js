@@ -7,6 +7,7 @@ import { dealColours } from "page/colours.js";
 import { byId, el, show } from "page/dom.js";
 import { familiesView } from "page/families.js";
 import { RATES_KEPT, showHeadlines } from "page/headlines.js";
+import { ladderView } from "page/ladder.js";
 import { leversView } from "page/levers.js";
 import { showLosses, showSource, showWarnings } from "page/notices.js";
 import { showReplays } from "page/replays.js";
@@ -20,6 +21,7 @@ const PATIENCE_MILLIS = 10000;
 const saved = document.getElementById("report");
 const chooser = /** @type {HTMLSelectElement} */ (byId("workload"));
 const views = [
+  ladderView(),
   showCauses,
   leversView(render),
   showBreakdown,

@@ -1,4 +1,4 @@
-// One family's rows and fitted line, on uPlot's axes.
+// Points and their fitted line, on uPlot's axes.
 import { el, show } from "page/dom.js";
 import { count, time } from "page/units.js";
 
@@ -10,7 +10,7 @@ const COMPACT = new Intl.NumberFormat("en-US", { notation: "compact", maximumSig
 /** @typedef {{ name: string, tiles: number, seconds: number, ops: number, replayed: boolean }} Point */
 
 /** @param {Row} row @returns {Point[]} */
-function pointsOf(row) {
+export function pointsOf(row) {
   if (row.tiles === undefined) {
     return [];
   }
@@ -60,14 +60,11 @@ export class Plot {
     this.#resizing.observe(frame);
   }
 
-  /** @param {Family} family @param {boolean} logarithmic */
-  update(family, logarithmic) {
+  /** @param {Point[]} points @param {Fit} fit @param {boolean} logarithmic */
+  update(points, fit, logarithmic) {
     this.#logarithmic = logarithmic;
-    this.#fit = family.fit;
-    this.#points = family.rows
-      .flatMap(pointsOf)
-      .filter((point) => !logarithmic || point.seconds > 0)
-      .sort((a, b) => b.ops - a.ops);
+    this.#fit = fit;
+    this.#points = points.filter((point) => !logarithmic || point.seconds > 0).sort((a, b) => b.ops - a.ops);
     // The hook draws everything, so the data need only make uPlot ask for the ranges again.
     this.#chart.setData([this.#range("tiles"), this.#range("seconds")]);
   }

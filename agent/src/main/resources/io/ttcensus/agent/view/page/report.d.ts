@@ -114,7 +114,18 @@ interface Incident extends Key {
   after?: Key;
 }
 
+interface LadderRow extends Key {
+  verdict: string;
+  roundTripSeconds?: number;
+  perCopySeconds?: number;
+  roundTripStandardError?: number;
+  perCopyStandardError?: number;
+  depths: { depth: number; brackets: number; meanSeconds: number }[];
+}
+
 interface Workload {
+  rows?: LadderRow[];
+  ladderSentences?: string[];
   name: string;
   clock: string;
   tokens: number;

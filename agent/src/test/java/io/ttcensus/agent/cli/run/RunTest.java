@@ -180,7 +180,7 @@ class RunTest {
                         .lines()
                         .filter(line -> line.contains("checksum"))
                         .toList())
-                .hasSize(4)
+                .hasSize(12)
                 .containsOnly(Command.of(Bundle.writeDemo(folder), 2)
                         .env("TTCENSUS_DISABLE", 1)
                         .run()
@@ -195,15 +195,40 @@ class RunTest {
     }
 
     @Test
-    void theLadderRecoversAPlantedRoundTripFromTheDepthsReallyUsed() {
+    void theLadderNamesADepthBeyondTheQueueAndEndsWithThePriceWhichCanBeSaved() {
         String capped =
-                "k=$((PN_TT_ONCARD_BATCH > 4 ? 4 : PN_TT_ONCARD_BATCH)); printf 'key 0 f g 1\\nbatched %d\\nrecord %de-6 1\\n' $k $((60 + 25 * k)) | \"$0\"";
+                "test $PN_TT_ELTWISE_CORES$PN_TT_DISPATCH$PN_TT_SPEC = 107 || exit; k=$((PN_TT_ONCARD_BATCH > 4 ? 4 : PN_TT_ONCARD_BATCH));"
+                        + " printf 'key 0 f g 1\\nbatched %d\\nrecord %de-6 5\\nrecord-step 1 0.001\\n' $k $((60 + 25 * k)) | \"$0\"";
+        Path saved = folder.resolve("ladder.json");
 
-        assertThat(ttcensus("ladder", "--family", "f", "bash", "-c", capped, Script.PLAIN.program())
-                        .run()
-                        .succeeded()
-                        .out())
-                .containsPattern("f/g/1 +60.00 µs +25.00 µs +good +85.00 µs +110.0 µs +160.0 µs\n");
+        Command.Result result = ttcensus(
+                        "ladder",
+                        "--family",
+                        "f",
+                        "--repeat",
+                        2,
+                        "--output",
+                        saved,
+                        "bash",
+                        "-c",
+                        capped,
+                        Script.PLAIN.program())
+                .env("PN_TT_SPEC", 7)
+                .run()
+                .succeeded();
+
+        assertThat(result.err())
+                .contains(
+                        "setting PN_TT_ELTWISE_CORES=1 PN_TT_DISPATCH=0 PN_TT_PREFILL=0",
+                        "your PN_TT_SPEC is kept",
+                        "depth 1, round 2 of 2");
+        assertThat(Cli.run("report", saved).succeeded().out().replaceAll("\\s+", " "))
+                .contains(
+                        "f/g/1 85.00 µs 110.0 µs 160.0 µs",
+                        "f/g/1 60.00 µs 0 25.00 µs 0 good",
+                        "Depth 8 is left out, since the program queued only 4",
+                        "5 descriptors a token, so 300.0 µs (30.0%) of a token",
+                        "150.0 µs (15.0%) with 2, 225.0 µs (22.5%) with 4 at a time");
     }
 
     @Test

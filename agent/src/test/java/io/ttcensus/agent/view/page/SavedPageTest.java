@@ -3,7 +3,11 @@ package io.ttcensus.agent.view.page;
 import static io.ttcensus.agent.view.page.Browser.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.ttcensus.agent.cli.Main;
+import io.ttcensus.agent.rig.Cli;
 import io.ttcensus.agent.rig.Profiles;
+import io.ttcensus.testing.Command;
+import io.ttcensus.testing.Script;
 import io.ttcensus.testing.TestData;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -152,5 +156,53 @@ class SavedPageTest extends InBrowser {
 
         assertThat(browser.text("#chips")).contains("these times are incomplete");
         assertThat(browser.text("#levers")).contains("the chips' times are incomplete");
+    }
+
+    @Test
+    void aSavedLadderIsPlottedWithItsPrice(@TempDir Path scratch) {
+        Path saved = scratch.resolve("ladder.json");
+        String program =
+                "k=$PN_TT_ONCARD_BATCH; printf 'key 0 f g 1\\nbatched %d\\nrecord %de-6 5\\n' $k $((60 + 25 * k)) | \"$0\"";
+        Command.java(
+                        Main.class,
+                        "ladder",
+                        "--family=f",
+                        "--repeat=1",
+                        "--output",
+                        saved,
+                        "bash",
+                        "-c",
+                        program,
+                        Script.PLAIN.program())
+                .env("TTCENSUS_DIR", scratch.resolve("segments"))
+                .run()
+                .succeeded();
+
+        openReportOf(saved, scratch);
+
+        assertThat(browser.text("#ladder-price")).contains("300.0 µs of a run is their round trips");
+        assertThat(browser.texts("#ladder-plots section:has(canvas)"))
+                .singleElement()
+                .asString()
+                .contains("f/g/1", "round trip 60.00 µs ± 0, each copy 25.00 µs");
+        assertThat(browser.complaints()).isEmpty();
+    }
+
+    @Test
+    void aComparisonIsOneFileWithAWaterfallAndNamesStayText(@TempDir Path scratch) throws IOException {
+        Path after = Files.writeString(
+                scratch.resolve("after.csv"),
+                Files.readString(Profiles.ofCase("more_ops")).replace("Matmul", "<img src=x>"));
+        Path page = Files.writeString(
+                scratch.resolve("diff.html"),
+                Cli.run("diff", Profiles.ofCase("base"), after, "--format=html").out());
+
+        browser.open(page.toUri().toString());
+
+        assertThat(browser.texts(".waterfall li"))
+                .startsWith("base 344.4 µs", "added <img src=x> +600.0 µs", "removed Matmul -300.0 µs")
+                .endsWith("new 646.2 µs");
+        assertThat(browser.run("return document.images.length")).isEqualTo(0L);
+        assertThat(browser.complaints()).isEmpty();
     }
 }

@@ -1,0 +1,50 @@
+// A ladder: each batched row's time against its depth, and what batching is worth.
+import { colourOf } from "page/colours.js";
+import { byId, el, having, show } from "page/dom.js";
+import { Plot } from "page/plot.js";
+import { count, ifKnown, keyName, printable, time, unbroken } from "page/units.js";
+
+/** @param {number | undefined} seconds @param {number | undefined} error */
+function estimate(seconds, error) {
+  return ifKnown(seconds, time) + ifKnown(error, (known) => ` ± ${time(known)}`, "");
+}
+
+/** @param {LadderRow} row @param {HTMLElement} grid */
+function addPanel(row, grid) {
+  const frame = having(el("div.plot"), {
+    role: "img",
+    "aria-label": `Time against depth for ${printable(keyName(row))}`,
+  });
+  const roundTrip = estimate(row.roundTripSeconds, row.roundTripStandardError);
+  const perCopy = estimate(row.perCopySeconds, row.perCopyStandardError);
+  const words = el("p.equation", unbroken(`round trip ${roundTrip}, each copy ${perCopy}`));
+  const title = el("div.heading", el("h3.name", keyName(row)), el("span.badge", row.verdict.replaceAll("_", " ")));
+  grid.append(el(`section.${colourOf(row.family)}`, title, frame, words));
+  const points = row.depths.map((each) => ({
+    name: `depth ${count(each.depth)}`,
+    tiles: each.depth,
+    seconds: each.meanSeconds,
+    ops: each.brackets,
+    replayed: false,
+  }));
+  const fit = { verdict: row.verdict, fixedSeconds: row.roundTripSeconds, perTileSeconds: row.perCopySeconds };
+  const plot = new Plot(frame);
+  plot.update(points, fit, false);
+  return plot;
+}
+
+/** @returns {(workload: Workload) => void} */
+export function ladderView() {
+  /** @type {Plot[]} */
+  let plots = [];
+  return ({ rows, ladderSentences }) => {
+    byId("ladder").hidden = !rows;
+    plots.forEach((plot) => plot.destroy());
+    show(byId("ladder-plots"));
+    show(
+      byId("ladder-price"),
+      (ladderSentences ?? []).map((sentence) => el("p", unbroken(sentence))),
+    );
+    plots = (rows ?? []).map((row) => addPanel(row, byId("ladder-plots")));
+  };
+}

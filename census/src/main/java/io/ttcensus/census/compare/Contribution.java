@@ -1,0 +1,41 @@
+package io.ttcensus.census.compare;
+
+import io.ttcensus.census.model.text.Labelled;
+import io.ttcensus.census.model.text.Units;
+import java.util.Optional;
+
+/**
+ * A part of the change of the total.
+ *
+ * @param detail the row that has most of it, and what changed there
+ */
+public record Contribution(Kind kind, double extraSeconds, Optional<String> family, Optional<String> detail) {
+    public enum Kind implements Labelled {
+        SLOWER("slower %s"),
+        FASTER("faster %s"),
+        MORE("more %s ops"),
+        FEWER("fewer %s ops"),
+        ADDED("added %s"),
+        REMOVED("removed %s"),
+        REPLAYS("replays of %s"),
+        GAPS("gaps between ops"),
+        /** A step's time where its ops have none. */
+        UNEXPLAINED("untimed ops or gaps");
+
+        private final String phrase;
+
+        Kind(String phrase) {
+            this.phrase = phrase;
+        }
+    }
+
+    /** "slower Matmul". */
+    public String name() {
+        return kind.phrase.replace("%s", family.orElse(""));
+    }
+
+    /** "+12.30 µs". */
+    public String extra() {
+        return (extraSeconds < 0 ? "-" : "+") + Units.time(Math.abs(extraSeconds));
+    }
+}

@@ -1,0 +1,64 @@
+package io.ttcensus.census.compare;
+
+import io.ttcensus.census.model.Key;
+import io.ttcensus.census.model.Tally;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** The share of one side's time, and its rows, costliest first, that the other side may have run without a time. */
+public record LostTimes(double share, List<Key> rows) {
+    /** From this share on, no comparison can be trusted. */
+    public static final double MATERIAL = 0.05;
+
+    /**
+     * A lost sample has no row. So a row that has fewer ops than expected is put down to losses as far as {@code lacking} has
+     * more of them than {@code whole}, the costliest ops first. Beyond that, its ops were really removed.
+     */
+    public static LostTimes of(Run whole, Run lacking, Set<Key> elsewhere) {
+        double scale = whole.steps() > 0 && lacking.steps() > 0
+                ? (double) lacking.steps() / (double) whole.steps()
+                : lacking.countRatioTo(whole);
+        double unplaced = Math.max(0, lost(lacking) - scale * lost(whole));
+        List<Key> keys = whole.keys().stream()
+                .filter(key -> whole.tally(key).ops() > 0 && !elsewhere.contains(key))
+                .sorted(Comparator.comparingDouble(key -> -whole.tally(key).meanSeconds()))
+                .toList();
+        Map<Key, Double> seconds = new LinkedHashMap<>();
+        for (Key key : keys) {
+            Tally there = whole.tally(key);
+            Tally here = lacking.tally(key);
+            double missing = Math.max(0, scale * (double) there.allOps() - (double) here.allOps());
+            double untimed = Math.min(missing, (double) here.untimedOps());
+            double placed = Math.min(missing - untimed, unplaced);
+            unplaced -= placed;
+            if (untimed + placed > 0) {
+                seconds.put(key, (untimed + placed) / scale * there.meanSeconds());
+            }
+        }
+        double all = keys.stream()
+                .mapToDouble(key -> whole.tally(key).time().seconds())
+                .sum();
+        return new LostTimes(
+                all == 0
+                        ? 0
+                        : Math.min(
+                                1,
+                                seconds.values().stream()
+                                                .mapToDouble(Double::doubleValue)
+                                                .sum()
+                                        / all),
+                seconds.entrySet().stream()
+                        .sorted(Map.Entry.<Key, Double>comparingByValue().reversed())
+                        .map(Map.Entry::getKey)
+                        .toList());
+    }
+
+    private static double lost(Run run) {
+        return run.workload.losses().counts().values().stream()
+                .mapToDouble(Long::doubleValue)
+                .sum();
+    }
+}

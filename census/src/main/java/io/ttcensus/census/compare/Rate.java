@@ -1,0 +1,53 @@
+package io.ttcensus.census.compare;
+
+import io.ttcensus.census.model.Tally;
+
+/** So many events among so many descriptors. */
+public record Rate(double events, double among) {
+    /** How seldom chance alone may give a rise. */
+    public static final double SIGNIFICANCE = 0.01;
+
+    private static final double NEGLIGIBLE = 1e-12;
+
+    static Rate ofTrouble(Tally tally) {
+        return new Rate((double) tally.uncleanOps(), attempts(tally));
+    }
+
+    static Rate ofFailures(Tally tally) {
+        return new Rate((double) tally.failedOps(), attempts(tally));
+    }
+
+    static double attempts(Tally tally) {
+        return (double) tally.allOps() + (double) tally.untimedOps();
+    }
+
+    Rate plus(Rate other) {
+        return new Rate(events + other.events, among + other.among);
+    }
+
+    double share() {
+        return among == 0 ? 0 : events / among;
+    }
+
+    /** By more than the threshold, and by Fisher's exact test, one-sided. */
+    boolean roseFrom(Rate base, Gate gate) {
+        if (base.among == 0 || share() <= base.share() * (1 + gate.threshold().doubleValue())) {
+            return false;
+        }
+        double all = events + base.events;
+        // Each split of the events between the two sides, by its chance relative to that of the split that was seen.
+        double asHigh = 1;
+        double chance = 1;
+        for (double here = events; chance > NEGLIGIBLE; here++) {
+            chance *= (all - here) * (among - here) / ((here + 1) * (base.among - all + here + 1));
+            asHigh += chance;
+        }
+        double whole = asHigh;
+        chance = 1;
+        for (double here = events; chance > NEGLIGIBLE && asHigh >= SIGNIFICANCE * whole; here--) {
+            chance *= here * (base.among - all + here) / ((all - here + 1) * (among - here + 1));
+            whole += chance;
+        }
+        return asHigh < SIGNIFICANCE * whole;
+    }
+}

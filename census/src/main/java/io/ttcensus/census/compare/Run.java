@@ -1,0 +1,108 @@
+package io.ttcensus.census.compare;
+
+import io.ttcensus.census.analysis.Estimate;
+import io.ttcensus.census.model.Hardware;
+import io.ttcensus.census.model.Key;
+import io.ttcensus.census.model.OpSpec;
+import io.ttcensus.census.model.Tally;
+import io.ttcensus.census.model.Workload;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** One side's workload, as a comparison sees it: its unbatched rows, each in parts whose ops are alike. */
+public final class Run {
+    final Workload workload;
+    final Map<Key, Part> rows = new LinkedHashMap<>();
+    final Map<Key, List<Part>> variants = new HashMap<>();
+
+    /** A row, or with a spec one of its variants. The part of a row that was not described has none. */
+    record Part(Key key, Optional<OpSpec> spec, Map<Long, Tally> chips) {
+        Tally total() {
+            return Tally.sum(chips.values().stream());
+        }
+
+        Tally on(long chip) {
+            return chips.getOrDefault(chip, Tally.ZERO);
+        }
+    }
+
+    private Run(Workload counted) {
+        workload = Estimate.of(counted);
+        Map<Key, Map<Long, Tally>> cells = new LinkedHashMap<>();
+        workload.cells().forEach((cell, tally) -> {
+            if (!cell.isBatched()) {
+                cells.computeIfAbsent(corrected(cell.key()), _ -> new HashMap<>())
+                        .merge(cell.device(), tally, Tally::plus);
+            }
+        });
+        cells.forEach((key, chips) -> rows.put(key, new Part(key, Optional.empty(), chips)));
+        Map<String, Optional<OpSpec>> parsed = new HashMap<>();
+        Map<Key, Map<Optional<OpSpec>, Map<Long, Tally>>> described = new HashMap<>();
+        workload.variants().forEach((variant, tally) -> {
+            Key key = corrected(variant.cell().key());
+            Optional<OpSpec> spec = parsed.computeIfAbsent(
+                    variant.spec(),
+                    text -> OpSpec.parse(text).map(whole -> whole.with(Hardware.UNKNOWN, OpSpec.Observed.NOTHING)));
+            if (spec.isPresent() && cells.containsKey(key)) {
+                Map<Optional<OpSpec>, Map<Long, Tally>> parts =
+                        described.computeIfAbsent(key, _ -> new LinkedHashMap<>());
+                parts.computeIfAbsent(spec, _ -> new HashMap<>())
+                        .merge(variant.cell().device(), tally, Tally::plus);
+                parts.computeIfAbsent(Optional.empty(), _ -> new HashMap<>(cells.get(key)))
+                        .computeIfPresent(variant.cell().device(), (_, rest) -> rest.minus(tally));
+            }
+        });
+        described.forEach((key, parts) -> variants.put(
+                key,
+                parts.entrySet().stream()
+                        .map(part -> new Part(key, part.getKey(), part.getValue()))
+                        .filter(part -> part.total().ops() > 0)
+                        .toList()));
+    }
+
+    public static Run of(Workload workload) {
+        return new Run(workload);
+    }
+
+    /** Earlier releases named an activation twice where a profile lists it twice: "silu+silu". */
+    static Key corrected(Key key) {
+        return key.function().indexOf('+') < 0
+                ? key
+                : new Key(
+                        key.family(),
+                        Arrays.stream(key.function().split("\\+", -1))
+                                .distinct()
+                                .collect(Collectors.joining("+")),
+                        key.tiles());
+    }
+
+    /** Its rows that ran unbatched. */
+    public Set<Key> keys() {
+        return rows.keySet();
+    }
+
+    Tally tally(Key key) {
+        Part row = rows.get(key);
+        return row == null ? Tally.ZERO : row.total();
+    }
+
+    long steps() {
+        return workload.steps().steps();
+    }
+
+    /** How many times as long a run as the other this is: the median of the shared rows' count ratios, or 1. */
+    double countRatioTo(Run other) {
+        double[] ratios = other.keys().stream()
+                .filter(rows::containsKey)
+                .mapToDouble(key -> Rate.attempts(tally(key)) / Rate.attempts(other.tally(key)))
+                .sorted()
+                .toArray();
+        return ratios.length == 0 ? 1 : (ratios[(ratios.length - 1) / 2] + ratios[ratios.length / 2]) / 2;
+    }
+}

@@ -1,0 +1,232 @@
+package io.ttcensus.census.compare;
+
+import io.ttcensus.census.analysis.Estimate;
+import io.ttcensus.census.analysis.Pace;
+import io.ttcensus.census.model.Key;
+import io.ttcensus.census.model.Tally;
+import io.ttcensus.census.model.text.Labelled;
+import io.ttcensus.census.model.text.Units;
+import io.ttcensus.census.model.time.Elapsed;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * The time of one step or else of all the ops, before and after, and the parts of its change, largest first.
+ *
+ * @param scale how many times as long a run the new side is. Its time has been divided by that.
+ */
+public record Total(
+        Basis basis,
+        double baseSeconds,
+        double newSeconds,
+        double baseOps,
+        double newOps,
+        double scale,
+        List<Contribution> contributions) {
+    /** Less than this share of the total is rounding. */
+    private static final double NOTHING = 1e-12;
+
+    public enum Basis implements Labelled {
+        STEP("A step takes"),
+        /** Where steps were counted and not timed. */
+        OPS_OF_A_STEP("A step's ops take"),
+        RECORDING("The ops take");
+
+        private final String subject;
+
+        Basis(String subject) {
+            this.subject = subject;
+        }
+    }
+
+    /** What a part of one side puts into its total: for a step that of the busiest chip, and else that of all. */
+    private record Measure(OptionalLong chip, double divisor) {
+        static Measure ofAStep(Run run) {
+            Map<Long, Elapsed> busy = new TreeMap<>();
+            run.rows
+                    .values()
+                    .forEach(row ->
+                            row.chips().forEach((chip, tally) -> busy.merge(chip, tally.wholeTime(), Elapsed::plus)));
+            return new Measure(
+                    busy.entrySet().stream().max(Map.Entry.comparingByValue()).stream()
+                            .mapToLong(Map.Entry::getKey)
+                            .findFirst(),
+                    (double) run.steps() * Estimate.shareOfSteps(run.workload.steps()));
+        }
+
+        Tally of(Run.Part part) {
+            return chip.isPresent() ? part.on(chip.getAsLong()) : part.total();
+        }
+
+        double sum(Run run, Set<Key> keys, ToDoubleFunction<Tally> figure) {
+            return run.rows.values().stream()
+                            .filter(row -> keys.contains(row.key()))
+                            .map(this::of)
+                            .mapToDouble(figure)
+                            .sum()
+                    / divisor;
+        }
+    }
+
+    private record Piece(Contribution.Kind kind, Pair pair, double seconds) {}
+
+    /** None where a side has no time. Rows in {@code elsewhere} are left out of a total without steps. */
+    static Optional<Total> of(Run base, Run run, Set<Key> elsewhere) {
+        boolean stepped = base.steps() > 0 && run.steps() > 0;
+        OptionalDouble baseStep = new Pace(base.workload.steps()).meanStepSeconds();
+        OptionalDouble newStep = new Pace(run.workload.steps()).meanStepSeconds();
+        Basis basis = !stepped
+                ? Basis.RECORDING
+                : baseStep.isPresent() && newStep.isPresent() ? Basis.STEP : Basis.OPS_OF_A_STEP;
+        double scale = stepped ? 1 : run.countRatioTo(base);
+        Measure before = stepped ? Measure.ofAStep(base) : new Measure(OptionalLong.empty(), 1);
+        Measure after = stepped ? Measure.ofAStep(run) : new Measure(OptionalLong.empty(), scale);
+        Set<Key> keys = new LinkedHashSet<>(base.keys());
+        keys.addAll(run.keys());
+        keys.removeAll(stepped ? Set.of() : elsewhere);
+        double baseBusy = before.sum(base, keys, tally -> tally.wholeTime().seconds());
+        double newBusy = after.sum(run, keys, tally -> tally.wholeTime().seconds());
+        boolean timed =
+                !base.workload.total().lacksTimes() && !run.workload.total().lacksTimes();
+        if (basis != Basis.STEP && (!timed || baseBusy == 0 || newBusy == 0)) {
+            return Optional.empty();
+        }
+        double baseSeconds = basis == Basis.STEP ? baseStep.orElseThrow() : baseBusy;
+        double newSeconds = basis == Basis.STEP ? newStep.orElseThrow() : newBusy;
+        List<Contribution> parts = new ArrayList<>(
+                timed ? byFamily(keys.stream().flatMap(key -> pieces(key, base, before, run, after))) : List.of());
+        parts.add(
+                timed && baseBusy + newBusy > 0
+                        ? new Contribution(
+                                Contribution.Kind.GAPS,
+                                (newSeconds - newBusy) - (baseSeconds - baseBusy),
+                                Optional.empty(),
+                                Optional.empty())
+                        : new Contribution(
+                                Contribution.Kind.UNEXPLAINED,
+                                newSeconds - baseSeconds,
+                                Optional.empty(),
+                                Optional.empty()));
+        parts.removeIf(part -> Math.abs(part.extraSeconds()) <= NOTHING * baseSeconds);
+        parts.sort(Comparator.comparingDouble(part -> -Math.abs(part.extraSeconds())));
+        return Optional.of(new Total(
+                basis,
+                baseSeconds,
+                newSeconds,
+                before.sum(base, keys, Rate::attempts),
+                after.sum(run, keys, Rate::attempts),
+                scale,
+                List.copyOf(parts)));
+    }
+
+    private static Stream<Piece> pieces(Key key, Run base, Measure before, Run run, Measure after) {
+        List<Piece> pieces = new ArrayList<>();
+        List<Pair> pairs = Pair.of(key, base, run);
+        for (Pair pair : pairs) {
+            Tally was = before.of(pair.before());
+            Tally is = after.of(pair.after());
+            double wasSeconds = was.time().seconds() / before.divisor;
+            double isSeconds = is.time().seconds() / after.divisor;
+            if (was.ops() == 0 || is.ops() == 0) {
+                pieces.add(new Piece(
+                        pair.before().chips().isEmpty()
+                                ? Contribution.Kind.ADDED
+                                : pair.after().chips().isEmpty() ? Contribution.Kind.REMOVED : Contribution.Kind.MORE,
+                        pair,
+                        isSeconds - wasSeconds));
+            } else {
+                double atTheOldMean = was.meanSeconds() * (double) is.ops() / after.divisor;
+                pieces.add(new Piece(Contribution.Kind.SLOWER, pair, isSeconds - atTheOldMean));
+                pieces.add(new Piece(Contribution.Kind.MORE, pair, atTheOldMean - wasSeconds));
+            }
+        }
+        Run.Part none = new Run.Part(key, Optional.empty(), Map.of());
+        ToDoubleFunction<Tally> recovery = tally -> tally.recoveredTime().seconds();
+        Pair whole = new Pair(base.rows.getOrDefault(key, none), run.rows.getOrDefault(key, none));
+        pieces.add(new Piece(
+                Contribution.Kind.REPLAYS,
+                whole,
+                recovery.applyAsDouble(after.of(whole.after())) / after.divisor
+                        - recovery.applyAsDouble(before.of(whole.before())) / before.divisor));
+        return pieces.stream();
+    }
+
+    private static List<Contribution> byFamily(Stream<Piece> pieces) {
+        return pieces
+                .collect(Collectors.groupingBy(
+                        piece -> List.of(piece.pair.key().family(), piece.kind),
+                        LinkedHashMap::new,
+                        Collectors.toList()))
+                .values()
+                .stream()
+                .map(Total::sum)
+                .toList();
+    }
+
+    private static Contribution sum(List<Piece> pieces) {
+        double seconds = pieces.stream().mapToDouble(Piece::seconds).sum();
+        Piece largest =
+                Collections.max(pieces, Comparator.comparingDouble(piece -> piece.seconds * Math.signum(seconds)));
+        Contribution.Kind kind = seconds < 0 && largest.kind == Contribution.Kind.SLOWER
+                ? Contribution.Kind.FASTER
+                : seconds < 0 && largest.kind == Contribution.Kind.MORE ? Contribution.Kind.FEWER : largest.kind;
+        Pair pair = largest.pair;
+        return new Contribution(
+                kind,
+                seconds,
+                Optional.of(pair.key().family()),
+                Optional.of(pair.key()
+                        + pair.whatChanged()
+                                .filter(_ -> largest.kind == Contribution.Kind.SLOWER)
+                                .map(text -> ": " + text)
+                                .orElse("")));
+    }
+
+    /** 0.2 is 20% slower. */
+    public double change() {
+        return newSeconds / baseSeconds - 1;
+    }
+
+    /** "A step takes 742.0 µs, up from 344.4 µs (+115.4%), led by gaps between ops (+397.6 µs)." */
+    public String sentence() {
+        String scaled = scale == 1
+                ? ""
+                : " The new run is " + Units.number(scale)
+                        + " times as long, by the median of the shared rows' counts, and its time is divided by that.";
+        if (contributions.isEmpty()) {
+            return basis.subject + " " + Units.time(newSeconds) + ", as before." + scaled;
+        }
+        Contribution lead = contributions.stream()
+                .filter(part -> part.extraSeconds() > 0 == newSeconds > baseSeconds)
+                .findFirst()
+                .orElse(contributions.getFirst());
+        String ops = Units.number(baseOps).equals(Units.number(newOps))
+                ? ""
+                : ", with " + Units.number(newOps) + " ops where there were " + Units.number(baseOps);
+        return basis.subject + " " + Units.time(newSeconds) + (newSeconds > baseSeconds ? ", up from " : ", down from ")
+                + Units.time(baseSeconds) + " (" + Units.change(change()) + ")" + ops + ", led by " + lead.name() + " ("
+                + lead.extra() + lead.detail().map(text -> ", most in " + text).orElse("") + ")." + scaled;
+    }
+
+    /** The largest few that are no trifles beside the first. */
+    public List<Contribution> largest(int most) {
+        return contributions.stream()
+                .limit(most)
+                .filter(part -> Math.abs(part.extraSeconds())
+                        >= 0.01 * Math.abs(contributions.getFirst().extraSeconds()))
+                .toList();
+    }
+}

@@ -1,0 +1,34 @@
+/* What this thread has queued on each resident program, and what has gone wrong there since its last bracket ended. */
+#pragma once
+
+#include "outcomes.h"
+
+#include <stddef.h>
+
+/* The descriptor of a bracket that has just ended. It may have been split over several residencies. */
+struct bracketed {
+    bool was_queued;
+    uint32_t copies;
+    struct since since;
+    struct outcome outcome;
+};
+
+/* `waits` is for a call that also waits. Such a descriptor is never split. */
+void ttcp_queueing(const void *residency, uint32_t opcode, uint32_t copies, bool waits);
+void ttcp_starting(const void *residency);
+
+/* Keeps `wait` open, so that a hang shows. */
+void ttcp_waiting(ttc_span *wait, const void *residency);
+
+/* Both return `result`. */
+int ttcp_queued(const void *residency, int result);
+int ttcp_waited(ttc_span *wait, void *const *set, uint32_t members, int result);
+
+/* For a bracket of the runtime's, which ended with the latest wait. Later waits on its residency show under `key`. */
+struct bracketed ttcp_take_bracket(double seconds, ttc_key key);
+
+/* For a bracket of the adapter's, in which every residency is its own. Returns its re-arms. */
+uint64_t ttcp_take_since(uint64_t start_nanos);
+
+/* Counts a descriptor that the runtime gave up on without telling its census, if there is one. */
+void ttcp_take_abandoned(void);

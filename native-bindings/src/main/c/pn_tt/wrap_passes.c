@@ -1,0 +1,104 @@
+/* The runtime's passes over the model, and the program's own marks. */
+#include "passes.h"
+#include "wrap.h"
+
+#include <stddef.h>
+
+#if EVERY_WRAPPER || ONLY_pn_tt_dispatch_token_begin
+WRAP(void, pn_tt_dispatch_token_begin, void *device, uint64_t forward) {
+    ttcp_pass_begin(PASS_FORWARD);
+    __real_pn_tt_dispatch_token_begin(device, forward);
+}
+#endif
+
+#if EVERY_WRAPPER || ONLY_pn_tt_dispatch_token_end
+WRAP(void, pn_tt_dispatch_token_end, void *device, uint64_t forward) {
+    __real_pn_tt_dispatch_token_end(device, forward);
+    ttcp_forward_end();
+}
+#endif
+
+#if EVERY_WRAPPER || ONLY_pn_qwen35moe_tt_spec_step
+WRAP(int, pn_qwen35moe_tt_spec_step, void *model, void *state, uint32_t seed, const uint32_t *drafts, int count,
+     uint32_t *emitted) {
+    ttcp_pass_begin(PASS_CYCLE);
+    int result = __real_pn_qwen35moe_tt_spec_step(model, state, seed, drafts, count, emitted);
+    ttcp_pass_end(result);
+    return result;
+}
+#endif
+
+#if EVERY_WRAPPER || ONLY_pn_qwen35moe_tt_spec_step_ex
+WRAP(int, pn_qwen35moe_tt_spec_step_ex, void *model, void *state, uint32_t seed, const uint32_t *drafts, int count,
+     uint32_t *emitted, void *choose, void *context) {
+    ttcp_pass_begin(PASS_CYCLE);
+    int result = __real_pn_qwen35moe_tt_spec_step_ex(model, state, seed, drafts, count, emitted, choose, context);
+    ttcp_pass_end(result);
+    return result;
+}
+#endif
+
+#if EVERY_WRAPPER || ONLY_pn_qwen35moe_tt_mtp_draft
+WRAP(int, pn_qwen35moe_tt_mtp_draft, void *model, void *state, uint32_t seed, int most, uint32_t *drafts) {
+    ttcp_pass_begin(PASS_DRAFT);
+    int result = __real_pn_qwen35moe_tt_mtp_draft(model, state, seed, most, drafts);
+    ttcp_pass_end(0);
+    return result;
+}
+#endif
+
+#if EVERY_WRAPPER || ONLY_pn_qwen35moe_tt_mtp_draft_ex
+WRAP(int, pn_qwen35moe_tt_mtp_draft_ex, void *model, void *state, uint32_t seed, int most, uint32_t *drafts, void *draw,
+     void *context) {
+    ttcp_pass_begin(PASS_DRAFT);
+    int result = __real_pn_qwen35moe_tt_mtp_draft_ex(model, state, seed, most, drafts, draw, context);
+    ttcp_pass_end(0);
+    return result;
+}
+#endif
+
+#if EVERY_WRAPPER || ONLY_pn_qwen35moe_prefill_tt
+WRAP(void *, pn_qwen35moe_prefill_tt, void *model, const uint32_t *tokens, int count, void *state) {
+    ttcp_pass_begin(PASS_PREFILL);
+    void *result = __real_pn_qwen35moe_prefill_tt(model, tokens, count, state);
+    ttcp_pass_end(result == NULL ? 0 : count);
+    return result;
+}
+#endif
+
+#if EVERY_WRAPPER || ONLY_pn_llama_prefill_tt
+WRAP(void *, pn_llama_prefill_tt, void *model, const uint32_t *tokens, const void *other, int count, void *state) {
+    ttcp_pass_begin(PASS_PREFILL);
+    void *result = __real_pn_llama_prefill_tt(model, tokens, other, count, state);
+    ttcp_pass_end(result == NULL ? 0 : count);
+    return result;
+}
+#endif
+
+#if EVERY_WRAPPER || ONLY_pn_qwen35moe_warm_tt
+WRAP(int, pn_qwen35moe_warm_tt, void *model) {
+    ttcp_pass_begin(PASS_WARM_UP);
+    int result = __real_pn_qwen35moe_warm_tt(model);
+    ttcp_pass_end(0);
+    return result;
+}
+#endif
+
+#if EVERY_WRAPPER || ONLY_ttc_step
+/* It is linked only into a program that marks its own steps. */
+const bool ttcp_program_marks_steps = true;
+
+WRAP(void, ttc_step, uint32_t tokens) {
+    __real_ttc_step(tokens);
+}
+#endif
+
+#if EVERY_WRAPPER || ONLY_ttc_set_workload
+WRAP(int, ttc_set_workload, const char *name, const char *clock) {
+    int result = __real_ttc_set_workload(name, clock);
+    if (result == 0) {
+        ttcp_workload_named(name);
+    }
+    return result;
+}
+#endif
