@@ -50,11 +50,21 @@ public record Total(
         Basis(String subject) {
             this.subject = subject;
         }
+
+        static Basis of(boolean stepped, boolean timed) {
+            if (!stepped) {
+                return RECORDING;
+            }
+            return timed ? STEP : OPS_OF_A_STEP;
+        }
     }
 
     /** What a part of one side puts into its total: for a step that of the busiest chip, and else that of all. */
     private record Measure(OptionalLong chip, double divisor) {
-        static Measure ofAStep(Run run) {
+        static Measure of(Run run, boolean stepped, double scale) {
+            if (!stepped) {
+                return new Measure(OptionalLong.empty(), scale);
+            }
             Map<Long, Elapsed> busy = new TreeMap<>();
             run.rows
                     .values()
@@ -88,12 +98,10 @@ public record Total(
         boolean stepped = base.steps() > 0 && run.steps() > 0;
         OptionalDouble baseStep = new Pace(base.workload.steps()).meanStepSeconds();
         OptionalDouble newStep = new Pace(run.workload.steps()).meanStepSeconds();
-        Basis basis = !stepped
-                ? Basis.RECORDING
-                : baseStep.isPresent() && newStep.isPresent() ? Basis.STEP : Basis.OPS_OF_A_STEP;
+        Basis basis = Basis.of(stepped, baseStep.isPresent() && newStep.isPresent());
         double scale = stepped ? 1 : run.countRatioTo(base);
-        Measure before = stepped ? Measure.ofAStep(base) : new Measure(OptionalLong.empty(), 1);
-        Measure after = stepped ? Measure.ofAStep(run) : new Measure(OptionalLong.empty(), scale);
+        Measure before = Measure.of(base, stepped, 1);
+        Measure after = Measure.of(run, stepped, scale);
         Set<Key> keys = new LinkedHashSet<>(base.keys());
         keys.addAll(run.keys());
         keys.removeAll(stepped ? Set.of() : elsewhere);

@@ -124,7 +124,7 @@ final class CensusBlocks {
     static <T> List<T> costliestFirst(List<T> items, Function<T, Tally> tally) {
         return items.stream()
                 .sorted(Comparator.comparing((T item) -> tally.apply(item).time())
-                        .thenComparing(item -> tally.apply(item).untimedOps())
+                        .thenComparingLong(item -> tally.apply(item).untimedOps())
                         .reversed())
                 .toList();
     }
