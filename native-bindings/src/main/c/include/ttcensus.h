@@ -84,6 +84,9 @@ ttc_key ttc_key_batched(ttc_key key, uint32_t copies);
 int ttc_record(ttc_key key, double seconds);
 int ttc_record_recovered(ttc_key key, double seconds, uint64_t rearms);
 
+/* Either of those, with the op's start in seconds after its step's, for the timeline. Without re-arms it is clean. */
+int ttc_record_at(ttc_key key, double start_seconds, double seconds, uint64_t rearms);
+
 /*
  * Counts ops that ran but were not timed, in the key's row and variant. They reach no mean, fit or histogram, and are
  * not lost samples. To time only some steps, time all ops of those and count all others here. Returns as ttc_record.
@@ -108,6 +111,12 @@ int ttc_set_workload(const char *name, const char *clock);
  * this name, whatever the process's workload is. A null name ends that. Otherwise as ttc_set_workload.
  */
 int ttc_record_into(const char *name, const char *clock);
+
+/*
+ * A step begun after ttc_record_into is counted when it ends, but its ops come later. Call this once they are recorded,
+ * for each step in turn, and it gets its step record and is judged slow or not. It ended age_seconds ago.
+ */
+void ttc_record_late_step(uint32_t tokens, double seconds, double context, double age_seconds);
 
 /*
  * States a fact about the workload, from which reports word their notices. A null or empty value withdraws it.

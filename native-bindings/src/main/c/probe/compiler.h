@@ -9,6 +9,10 @@
 /* For what the probe's files share. Such names start with ttci_, since a static link puts them beside the user's. */
 #define INTERNAL __attribute__((visibility("hidden")))
 
+static inline uint64_t least(uint64_t one, uint64_t other) {
+    return one < other ? one : other;
+}
+
 #define likely(condition) __builtin_expect(!!(condition), 1)
 #define load_relaxed(atomic) atomic_load_explicit(atomic, memory_order_relaxed)
 #define store_relaxed(atomic, value) atomic_store_explicit(atomic, value, memory_order_relaxed)

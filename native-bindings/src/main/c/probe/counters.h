@@ -3,12 +3,13 @@
 
 #include "compiler.h"
 #include "layout.h"
+#include "segment.h"
 #include "times.h"
 
 /* These two need the lock, and publish. A workload, a key or a family is the offset of its record. */
-INTERNAL struct cell_record *ttci_append_cell(enum record_kind kind, uint64_t subject);
-INTERNAL struct counts_record *ttci_append_counts(enum record_kind kind, uint32_t workload, uint32_t family,
-                                                  int buckets);
+INTERNAL struct cell_record *ttci_append_cell(struct share *share, enum record_kind kind, uint64_t subject);
+INTERNAL struct counts_record *ttci_append_counts(struct share *share, enum record_kind kind, uint32_t workload,
+                                                  uint32_t family, int buckets);
 
 static inline uint64_t subject_of(uint32_t workload, uint32_t key) {
     return (uint64_t)workload << 32 | key;

@@ -42,10 +42,10 @@ static bool is_stated(uint32_t workload, const char *name, const char *value, ui
 }
 
 static bool append(uint32_t workload, const char *name, const char *value, uint32_t length) {
-    uint32_t name_text = change_count == MOST_CHANGES ? 0 : ttci_append_text(name, (uint32_t)strlen(name), false);
-    uint32_t value_text = name_text == 0 || length == 0 ? 0 : ttci_append_text(value, length, false);
+    uint32_t name_text = change_count == MOST_CHANGES ? 0 : ttci_append_text(NULL, name, (uint32_t)strlen(name));
+    uint32_t value_text = name_text == 0 || length == 0 ? 0 : ttci_append_text(NULL, value, length);
     bool has_texts = name_text != 0 && (length == 0 || value_text != 0);
-    struct fact_record *fact = has_texts ? ttci_append(KIND_FACT, sizeof *fact) : NULL;
+    struct fact_record *fact = has_texts ? ttci_append(NULL, KIND_FACT, sizeof *fact) : NULL;
     if (fact != NULL) {
         *fact = (struct fact_record){fact->record, workload, name_text, value_text};
         changes[change_count++] = fact;

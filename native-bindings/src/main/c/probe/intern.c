@@ -131,6 +131,10 @@ bool ttci_can_intern(enum role role) {
     return load_relaxed(ids_left(role)) > 0;
 }
 
+bool ttci_is_half_used(enum role role) {
+    return load_relaxed(ids_left(role)) <= (role == ROLE_SPEC ? MOST_SPECS / 2 : MOST_VARIANT_RECORDS);
+}
+
 bool ttci_is_key(uint32_t id) {
     return id != KEY_OFF && id < load_acquire(&next_id);
 }

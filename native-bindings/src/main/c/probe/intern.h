@@ -42,4 +42,5 @@ INTERNAL struct interned *ttci_find(const struct value *value);
 INTERNAL struct interned *ttci_intern(const struct value *value); /* NULL when there is no room */
 INTERNAL struct interned *ttci_interned(uint32_t id);             /* NULL for an id without a value */
 INTERNAL bool ttci_can_intern(enum role role);
+INTERNAL bool ttci_is_half_used(enum role role); /* for ROLE_SPEC and ROLE_DESCRIBED */
 INTERNAL bool ttci_is_key(uint32_t id);

@@ -3,8 +3,14 @@
 #include "lock.h"
 #include "segment.h"
 #include "settings.h"
+#include "usages.h"
+#include "warning.h"
 
-static _Atomic uint32_t row_count;
+/* Up to here a higher key limit takes no more room. */
+enum { HARMLESS_MAX_KEYS = 8192 };
+
+/* For keys that are made while the workload has no room for them. Another workload may yet use them. */
+static _Atomic int32_t spare_keys = 65536;
 
 static struct value row_of(struct value key) {
     key.role = ROLE_ROW;
@@ -12,8 +18,10 @@ static struct value row_of(struct value key) {
     return key;
 }
 
-static bool has_room_for(const struct value *row) {
-    return load_acquire(&row_count) < ttci_settings.max_keys || ttci_find(row) != NULL;
+static bool may_make(const struct value *key) {
+    struct value row = row_of(*key);
+    return !load_relaxed(&recording_workload()->holds.has_overflowed) || ttci_find(&row) != NULL ||
+           (load_relaxed(&spare_keys) > 0 && add_shared(&spare_keys, -1) > 0);
 }
 
 uint32_t ttci_id_of(const struct value *value) {
@@ -22,8 +30,7 @@ uint32_t ttci_id_of(const struct value *value) {
         return found->id;
     }
     /* Refused without a lock or a byte of memory, however many such keys the program makes up. */
-    struct value row = row_of(*value);
-    if (!ttci_can_intern(value->role) || (value->role == ROLE_KEY && !has_room_for(&row))) {
+    if (!ttci_can_intern(value->role) || (value->role == ROLE_KEY && !may_make(value))) {
         return KEY_DROPPED;
     }
     ttci_lock();
@@ -45,46 +52,62 @@ bool ttci_has_row(uint32_t id) {
     return base != NULL && base->value.role == ROLE_KEY;
 }
 
-static uint32_t place_name(struct text text) {
+static uint32_t place_name(struct share *share, struct text text) {
     struct interned *name = ttci_intern(&(struct value){.role = ROLE_NAME, .family = text});
     if (name != NULL && !is_placed(name)) {
-        set_placed(name, ttci_append_text(text.bytes, text.length, false));
+        set_placed(name, ttci_append_text(share, text.bytes, text.length));
     }
     return name == NULL ? 0 : name->offset;
 }
 
-static bool admit(const struct value *key) {
-    struct value row = row_of(*key);
-    if (ttci_find(&row) != NULL) {
-        return true;
+static void refuse(struct workload *workload, bool for_room) {
+    if (!atomic_exchange(&workload->holds.has_overflowed, true)) {
+        ttci_warn("new rows of \"%s\" are dropped from now on: its %u keys %s. Other workloads go on. Round its widths "
+                  "to fewer values, or choose families with TTCENSUS_FAMILY%s",
+                  workload->name, workload->holds.row_count,
+                  for_room ? "fill its share of the segment, on all chips and threads" : "are the key limit",
+                  for_room || ttci_settings.max_keys >= HARMLESS_MAX_KEYS ? ""
+                                                                          : ", or raise TTCENSUS_MAX_KEYS up to 8192");
     }
-    if (!has_room_for(&row) || ttci_intern(&row) == NULL) {
-        return false;
-    }
-    store_release(&row_count, load_relaxed(&row_count) + 1);
-    return true;
 }
 
-enum loss ttci_place_key(uint32_t id, struct placed_key *placed) {
+/* The id of the key's row, or 0 when the workload has no room for it. */
+static uint32_t admit(struct workload *workload, const struct value *key) {
+    struct value value = row_of(*key);
+    const struct interned *row = ttci_find(&value);
+    bool is_new = row == NULL || !ttci_has_usage(workload, row->id);
+    bool is_at_limit = is_new && workload->holds.row_count >= ttci_settings.max_keys;
+    if (is_at_limit || !ttci_has_room_for_rows(&workload->holds.share)) {
+        refuse(workload, !is_at_limit);
+        return 0;
+    }
+    row = ttci_intern(&value);
+    return row == NULL ? 0 : row->id;
+}
+
+enum loss ttci_place_key(struct workload *workload, uint32_t id, struct placed_key *placed) {
+    struct share *share = &workload->holds.share;
     struct interned *key = ttci_interned(id);
     const struct interned *base = base_of(key);
     if (base == NULL) {
         return id == KEY_ZERO_TILES ? LOSS_ZERO_TILES : LOSS_TABLE_FULL;
     }
     if (base->value.role == ROLE_FILTERED) {
-        placed->family = place_name(base->value.family);
+        placed->family = place_name(share, base->value.family);
         return LOSS_FILTERED;
     }
-    if (base->value.role != ROLE_KEY || !admit(&base->value)) {
+    uint32_t row = base->value.role == ROLE_KEY ? admit(workload, &base->value) : 0;
+    if (row == 0) {
         return LOSS_TABLE_FULL;
     }
-    placed->family = place_name(base->value.family);
+    placed->family = place_name(share, base->value.family);
     placed->device = base->value.device;
     placed->depth = key == base ? 1 : key->value.tiles;
     if (!is_placed(key)) {
-        uint32_t function = place_name(base->value.function);
+        uint32_t function = place_name(share, base->value.function);
         enum record_kind kind = base->value.tiles == 0 ? KIND_KEY | WITHOUT_TILES : KIND_KEY;
-        struct key_record *record = placed->family == 0 || function == 0 ? NULL : ttci_append(kind, sizeof *record);
+        struct key_record *record =
+            placed->family == 0 || function == 0 ? NULL : ttci_append(share, kind, sizeof *record);
         if (record == NULL) {
             return LOSS_TABLE_FULL;
         }
@@ -93,5 +116,6 @@ enum loss ttci_place_key(uint32_t id, struct placed_key *placed) {
         set_placed(key, ttci_offset(record));
     }
     placed->offset = key->offset;
-    return LOSSES;
+    placed->usage = ttci_usage_of(workload, row, base, key->offset);
+    return placed->usage == NULL ? LOSS_TABLE_FULL : LOSSES;
 }

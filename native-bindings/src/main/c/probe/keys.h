@@ -1,6 +1,6 @@
 /*
- * Keys. A key is a number private to the process, so it survives fork. It counts towards the key limit, and gets a
- * record in the segment, only with its first valid sample.
+ * Keys. A key is a number private to the process, so it survives fork. It counts towards a workload's key limit, and
+ * gets a record in the segment, only with its first valid sample.
  */
 #pragma once
 
@@ -8,6 +8,7 @@
 #include "intern.h"
 #include "layout.h"
 #include "segment.h"
+#include "workloads.h"
 
 /* A key is an id and flags. KEY_BATCHABLE is set even when the probe is off, so that ttc_submit behaves the same. */
 enum { KEY_ID_MASK = 0xFFFFFF, KEY_BATCHABLE = 1 << 24, KEY_BATCHED = 1 << 25 };
@@ -18,6 +19,7 @@ struct placed_key {
     uint32_t family;
     uint32_t device;
     uint32_t depth;
+    struct usage *usage;
 };
 
 static inline bool is_placed(const struct interned *item) {
@@ -33,4 +35,4 @@ INTERNAL uint32_t ttci_id_of(const struct value *value); /* KEY_DROPPED when the
 INTERNAL bool ttci_has_row(uint32_t id); /* whether it is a key or a batch, and neither invalid nor filtered */
 
 /* Gives the key its record. Returns why its samples are lost, or LOSSES when they are not. Needs the lock. */
-INTERNAL enum loss ttci_place_key(uint32_t id, struct placed_key *placed);
+INTERNAL enum loss ttci_place_key(struct workload *workload, uint32_t id, struct placed_key *placed);

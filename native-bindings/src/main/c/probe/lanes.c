@@ -4,6 +4,7 @@
 #include "keys.h"
 #include "lock.h"
 #include "segment.h"
+#include "usages.h"
 #include "variants.h"
 
 #include <pthread.h>
@@ -58,10 +59,12 @@ static struct lane *take_lane(void) {
     if (lane != NULL) {
         idle_lanes = lane->next_idle;
     } else if ((lane = calloc(1, sizeof *lane)) != NULL) {
-        struct brackets_record *brackets = ttci_append(KIND_BRACKETS, sizeof *brackets);
+        struct brackets_record *brackets = ttci_append(NULL, KIND_BRACKETS, sizeof *brackets);
         lane->brackets = brackets == NULL ? NULL : brackets->open;
         lane->generation = ttci_generation;
         lane->next = load_relaxed(&ttci_lanes);
+        lane->number = lane->next == NULL ? 1 : lane->next->number + 1;
+        store_relaxed(&lane->journal_mask, SHORT_JOURNAL - 1);
         store_release(&ttci_lanes, lane);
     }
     if (has_exit_hook) {
@@ -88,6 +91,9 @@ struct lane_rows *ttci_rows_of(struct workload *workload) {
         if (lane != NULL && rows == NULL && (rows = private_zeroed(sizeof *rows)) != NULL) {
             *rows = (struct lane_rows){.workload = workload, .lane = lane, .next = lane->first_rows};
             lane->first_rows = rows;
+            rows->step_until = load_relaxed(&lane->journal_head);
+            rows->next_of_workload = load_relaxed(&workload->holds.lanes);
+            store_release(&workload->holds.lanes, rows);
         }
         ttci_unlock();
     }
@@ -110,7 +116,8 @@ static bool attach_durations(struct lane_rows *rows, struct entry *entry) {
     entry->durations = durations_of(rows, entry->family);
     if (entry->durations == NULL) {
         struct counts_record *record =
-            ttci_append_counts(KIND_DURATIONS, ttci_workload_offset(rows->workload), entry->family, DURATION_BUCKETS);
+            ttci_append_counts(&rows->workload->holds.share, KIND_DURATIONS, ttci_workload_offset(rows->workload),
+                               entry->family, DURATION_BUCKETS);
         if (record == NULL) {
             return false;
         }
@@ -135,13 +142,21 @@ static struct track *track_of(struct lane_rows *rows, uint32_t device) {
     return track;
 }
 
+static struct entry *enlist(struct entry *entry) {
+    struct holdings *holds = &entry->rows->workload->holds;
+    entry->next_of_workload = load_relaxed(&holds->entries);
+    store_release(&holds->entries, entry);
+    return entry;
+}
+
 static struct entry *make_entry(struct lane_rows *rows, uint32_t id) {
     struct placed_key key = {0};
-    enum loss loss = ttci_place_key(id, &key);
+    enum loss loss = ttci_place_key(rows->workload, id, &key);
     if (loss == LOSS_FILTERED) {
         /* So that a misspelt name in the filter can be told from a family that has not run. */
         if (key.family != 0) {
-            ttci_append_counts(KIND_FILTERED_FAMILY, ttci_workload_offset(rows->workload), key.family, 0);
+            ttci_append_counts(&rows->workload->holds.share, KIND_FILTERED_FAMILY, ttci_workload_offset(rows->workload),
+                               key.family, 0);
         }
         return &filtered;
     }
@@ -152,19 +167,20 @@ static struct entry *make_entry(struct lane_rows *rows, uint32_t id) {
     uint64_t subject = subject_of(ttci_workload_offset(rows->workload), key.offset);
     *entry = (struct entry){.rows = rows, .lane = rows->lane, .subject = subject, .id = id, .family = key.family};
     entry->plain = entry;
-    entry->clean = ttci_append_cell(KIND_CLEAN, subject);
+    entry->usage = key.usage;
+    entry->clean = ttci_append_cell(&rows->workload->holds.share, KIND_CLEAN, subject);
     entry->track = entry->clean == NULL ? NULL : track_of(rows, key.device);
     if (entry->track == NULL || rows->lane->brackets == NULL || (key.depth == 1 && !attach_durations(rows, entry))) {
         free(entry);
         return &dropped;
     }
-    return entry;
+    return enlist(entry);
 }
 
 /* The plain entry itself for a loss or a batch, and when there is no room for the variant. */
 static struct entry *make_variant_entry(struct entry *plain, uint32_t id, uint32_t spec) {
     struct entry *entry = plain->durations == NULL ? NULL : private_zeroed(sizeof *entry);
-    struct cell_record *clean = entry == NULL ? NULL : ttci_append_variant(plain->clean, spec);
+    struct cell_record *clean = entry == NULL ? NULL : ttci_append_variant(plain->rows->workload, plain->clean, spec);
     if (clean == NULL) {
         free(entry);
         return plain;
@@ -176,23 +192,13 @@ static struct entry *make_variant_entry(struct entry *plain, uint32_t id, uint32
                             .subject = plain->subject,
                             .durations = plain->durations,
                             .plain = plain,
+                            .usage = plain->usage,
                             .id = id};
-    return entry;
+    return enlist(entry);
 }
 
 static bool make_room(struct lane_rows *rows, uint32_t id) {
-    if (id < rows->capacity) {
-        return true;
-    }
-    uint32_t capacity = 2 * id + 64;
-    struct entry **entries = realloc(rows->entries, capacity * sizeof(void *));
-    if (entries == NULL) {
-        return false;
-    }
-    memset(entries + rows->capacity, 0, (capacity - rows->capacity) * sizeof(void *));
-    rows->entries = entries;
-    rows->capacity = capacity;
-    return true;
+    return ttci_make_room(&rows->entries, &rows->capacity, id);
 }
 
 struct entry *ttci_entry_of(struct lane_rows *rows, uint32_t id) {

@@ -1,14 +1,15 @@
 /*
  * The segment, version 1: the one place in C that knows its bytes. SegmentLayout.java is its twin.
  *
- *   0          128                                     high_water                    file_bytes
- *   +----------+--------+--------+--------+-- ... --+---+------------------------------+
- *   |  header  | record | record | record |             |  holes: never touch them     |
- *   +----------+--------+--------+--------+-- ... --+---+------------------------------+
+ *   0          128                         high_water                                file_bytes
+ *   +----------+--------+--------+-- ... --+---------------------------+------------------+
+ *   |  header  | record | record |         |  holes: never touch them  |  pages of steps  |
+ *   +----------+--------+--------+-- ... --+---------------------------+------------------+
  *
  * A record starts with its kind and size, is a multiple of 64 bytes so that no two threads share a cache line, and
  * refers to earlier records by their offset in the file. It is complete before high_water passes it, and never moves.
- * A reader skips kinds that it does not know, so adding one needs no new version.
+ * A reader skips kinds that it does not know, so adding one needs no new version. A page of steps may be read only
+ * where a step's slot refers to it.
  */
 #pragma once
 
@@ -35,6 +36,14 @@ enum {
     MOST_SPECS = 8192,
     MOST_SPEC_BYTES = 4095,
     MOST_VARIANT_RECORDS = 65536,
+    LATEST_SLOTS = 3,
+    TYPICAL_SLOTS = 2,
+    SLOW_SLOTS = 8,
+    STEP_SLOTS = LATEST_SLOTS + TYPICAL_SLOTS + SLOW_SLOTS,
+    STEP_PAGE_BYTES = 4096,
+    MOST_SLOT_PAGES = 256,
+    STEP_TIMES = 128,
+    TREND_POINTS = 42,
 };
 
 typedef _Atomic uint64_t word;
@@ -53,7 +62,8 @@ struct header {
     uint32_t batch_depth;
     uint32_t batch_families;    /* a text, or 0 */
     uint32_t recorded_families; /* a text, or 0 */
-    uint32_t optional_bytes;    /* of the records that rows could do without: specs, variants and their cells */
+    uint32_t optional_bytes; /* of the records that rows could do without: specs, variants, their cells, logs, trends */
+    uint32_t step_page_bytes;
 };
 
 enum record_kind {
@@ -76,6 +86,8 @@ enum record_kind {
     KIND_OPEN_STEPS,   /* counts: when each step in flight began, on CLOCK_MONOTONIC, or 0 */
     KIND_SPELLS,
     KIND_FACT,
+    KIND_LOG,
+    KIND_TREND,
 };
 
 /* Added to the kind of a key without tiles and of each record that needs it, so that a reader skips them together. */
@@ -228,4 +240,69 @@ struct fact_record {
     uint32_t workload;
     uint32_t name;  /* a text */
     uint32_t value; /* a text, or 0 to withdraw it */
+};
+
+/*
+ * One op of a step, in a page. Times are nanoseconds, and the start is counted from the step's.
+ *
+ *   place:  | start: 42 bits, all ones if unknown | its clean cell's offset / 64: 22   |
+ *   length: | time: 42 bits                       | thread: 12 | re-arms: 9 | failed: 1 |
+ */
+struct step_op {
+    word place;
+    word length;
+};
+
+enum { OP_TIME_SHIFT = 22, OP_THREAD_SHIFT = 10, OP_REARMS_SHIFT = 1 };
+
+/* Where most of a slow step's extra time went. */
+enum blame { BLAME_OP, BLAME_REPLAY, BLAME_LATE_CHIP, BLAME_OUTSIDE, BLAME_UNTIMED };
+
+/* One step. Whole, with its pages, while its ticket is not 0 and stays the same. The ticket is its number, from 1. */
+struct slot {
+    word ticket;
+    word end_unix_nanos;
+    word nanos;
+    word ops;
+    word kept_ops;
+    word typical_nanos; /* this and the next four are for a slow step */
+    word blame;
+    word extra_nanos;
+    word key;
+    word device;
+    uint16_t pages[MOST_SLOT_PAGES]; /* offsets in the file, over STEP_PAGE_BYTES */
+};
+
+/* end_unix_nanos is 0 while it is being written. */
+struct timing {
+    word end_unix_nanos;
+    word nanos;
+};
+
+/* A step at which each row's time was noted. step is 0 while that goes on. context is 1 too high, or 0 if unknown. */
+struct point {
+    word step;
+    word context;
+};
+
+/* A workload's latest, typical and slow steps, in that order. */
+struct log_record {
+    struct record record;
+    uint32_t workload;
+    word steps;
+    word slow_outside; /* slow steps that are counted under no row */
+    word slow_unknown;
+    struct point points[TREND_POINTS];
+    struct timing timings[STEP_TIMES];
+    struct slot slots[STEP_SLOTS];
+};
+
+/* One row of a workload: the slow steps that it caused, and at each of the log's points its time on the busiest chip.
+ */
+struct trend_record {
+    struct record record;
+    uint32_t workload;
+    uint32_t key; /* any of the row's */
+    word slow_steps;
+    _Atomic uint32_t nanos[TREND_POINTS];
 };

@@ -29,11 +29,11 @@ static uint64_t advance(word *time, uint64_t nanos) {
 }
 
 static struct counts_record *open_steps_of(struct workload *workload) {
-    if (load_acquire(&workload->open_steps) == NULL && !ttci_is_full()) {
+    if (load_acquire(&workload->open_steps) == NULL && !ttci_is_full(NULL)) {
         ttci_lock();
         if (load_relaxed(&workload->open_steps) == NULL) {
             store_release(&workload->open_steps,
-                          ttci_append_counts(KIND_OPEN_STEPS, ttci_workload_offset(workload), 0, OPEN_STEPS));
+                          ttci_append_counts(NULL, KIND_OPEN_STEPS, ttci_workload_offset(workload), 0, OPEN_STEPS));
         }
         ttci_unlock();
     }
@@ -61,6 +61,9 @@ void ttc_step_begin(ttc_span *step) {
     struct workload *workload = recording_workload();
     if (ttci_workload_record(workload) != NULL) {
         struct counts_record *open = open_steps_of(workload);
+        if (ttci_thread_workload != NULL) {
+            store_relaxed(&workload->has_late_steps, true);
+        }
         uint64_t last = load_relaxed(&ttci_last_step_nanos);
         uint64_t now = now_nanos();
         *mark = (struct mark){.start_nanos = last != 0 && now - last < IDLE_NANOS ? last : now,
@@ -88,9 +91,10 @@ void ttci_cancel_step(ttc_span *storage) {
 }
 
 static void add_details(struct lane_rows *rows, double context, double waited_seconds) {
-    if (rows->marked_steps == NULL && !ttci_is_full()) {
+    if (rows->marked_steps == NULL && !ttci_is_full(NULL)) {
         ttci_lock();
-        rows->marked_steps = ttci_append_cell(KIND_MARKED_STEPS, subject_of(ttci_workload_offset(rows->workload), 0));
+        rows->marked_steps =
+            ttci_append_cell(NULL, KIND_MARKED_STEPS, subject_of(ttci_workload_offset(rows->workload), 0));
         ttci_unlock();
     }
     if (rows->marked_steps == NULL) {
@@ -142,7 +146,7 @@ void ttc_step_end(ttc_span *step, uint32_t tokens, double context, double waited
     advance(&ttci_last_step_nanos, now);
     struct lane_rows *rows = ttci_rows_of(mark->workload);
     if (rows != NULL) {
-        ttci_add_marked_step(rows, tokens, nanos, now);
+        ttci_add_marked_step(rows, tokens, context, nanos, now);
         add_details(rows, context, waited_seconds);
         bool resumed = until != 0 && until < start_nanos && start_nanos - until < IDLE_NANOS;
         ttci_add_to_spell(rows, resumed ? until : start_nanos, now, tokens);

@@ -44,7 +44,7 @@ static bool is_dead(int directory, const char *name) {
     return dead;
 }
 
-/* Optional records are left out, or they would push out rows that nobody has read. */
+/* Optional records and pages of steps are left out, or they would push out rows that nobody has read. */
 static size_t row_bytes(int directory, const struct found *found) {
     struct header header;
     int file = openat(directory, found->name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
@@ -54,7 +54,7 @@ static size_t row_bytes(int directory, const struct found *found) {
     bool whole = pread(file, &header, sizeof header, 0) == sizeof header;
     close(file);
     size_t page = (size_t)sysconf(_SC_PAGESIZE);
-    size_t optional = whole ? (header.optional_bytes + page - 1) / page * page : 0;
+    size_t optional = whole ? ((size_t)header.optional_bytes + header.step_page_bytes + page - 1) / page * page : 0;
     return optional < found->bytes ? found->bytes - optional : 0;
 }
 

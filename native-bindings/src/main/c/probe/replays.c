@@ -39,13 +39,13 @@ static struct succession_record *succession_of(struct entry *entry, uint32_t aft
             return succession->record;
         }
     }
-    if (known == MOST_SUCCESSIONS || ttci_is_full()) {
+    if (known == MOST_SUCCESSIONS || ttci_is_full(share_of(entry))) {
         return NULL;
     }
     ttci_lock();
     struct succession *succession = malloc(sizeof *succession);
     enum record_kind kind = ttci_kind_beside(ttci_kind_beside(KIND_SUCCESSION, entry->clean->key), after);
-    struct succession_record *record = succession == NULL ? NULL : ttci_append(kind, sizeof *record);
+    struct succession_record *record = succession == NULL ? NULL : ttci_append(share_of(entry), kind, sizeof *record);
     if (record == NULL) {
         free(succession);
     } else {
@@ -61,10 +61,10 @@ static struct succession_record *succession_of(struct entry *entry, uint32_t aft
 }
 
 static void add_incident(const struct entry *entry, uint64_t nanos, uint64_t rearms, bool failed, uint32_t after) {
-    if (load_acquire(&incidents) == NULL && !ttci_is_full()) {
+    if (load_acquire(&incidents) == NULL && !ttci_is_full(NULL)) {
         ttci_lock();
         if (load_relaxed(&incidents) == NULL) {
-            store_release(&incidents, ttci_append(KIND_INCIDENTS, sizeof(struct incidents_record)));
+            store_release(&incidents, ttci_append(NULL, KIND_INCIDENTS, sizeof(struct incidents_record)));
             ttci_publish();
         }
         ttci_unlock();
@@ -90,9 +90,9 @@ static void add_incident(const struct entry *entry, uint64_t nanos, uint64_t rea
 
 bool ttci_add_trouble(struct entry *entry, femtos time, uint64_t rearms, bool failed, uint32_t after) {
     entry = entry->plain;
-    if (entry->trouble == NULL && !ttci_is_full()) {
+    if (entry->trouble == NULL && !ttci_is_full(share_of(entry))) {
         ttci_lock();
-        entry->trouble = ttci_append_cell(KIND_TROUBLE, entry->subject);
+        entry->trouble = ttci_append_cell(share_of(entry), KIND_TROUBLE, entry->subject);
         ttci_unlock();
     }
     if (entry->trouble == NULL) {

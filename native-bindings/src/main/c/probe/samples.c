@@ -74,7 +74,8 @@ static inline struct entry *entry_of(struct workload *workload, ttc_key key) {
  * Counts a descriptor's time for steps and later replays and, if it was clean, in its row. Every load comes before the
  * first store: where speculative store bypass is off, a load waits for earlier stores.
  */
-static inline __attribute__((always_inline)) void account(struct entry *entry, struct sample sample, bool clean) {
+static inline __attribute__((always_inline)) void account(struct entry *entry, struct sample sample, bool clean,
+                                                          const struct notes *notes) {
     if (!likely(sample.nanos - entry->bucket_low < entry->bucket_width)) {
         choose_bucket(entry, sample.nanos);
     }
@@ -83,6 +84,7 @@ static inline __attribute__((always_inline)) void account(struct entry *entry, s
     uint32_t key = (uint32_t)entry->subject;
     uint64_t busy_nanos = load_relaxed(&track->busy_nanos);
     uint64_t head = load_relaxed(&lane->journal_head);
+    uint64_t place = head & load_relaxed(&lane->journal_mask);
     if (clean) {
         struct update update = begin_update(entry->clean);
         uint64_t ops = load_relaxed(&update.from[CLEAN_OPS]);
@@ -101,8 +103,12 @@ static inline __attribute__((always_inline)) void account(struct entry *entry, s
     store_relaxed(&track->last_key, key);
     store_relaxed(&track->last_end_nanos, sample.end_nanos);
     store_relaxed(&track->busy_nanos, busy_nanos + sample.nanos);
-    store_relaxed(&lane->journal[head % JOURNAL_LENGTH].nanos, sample.nanos);
-    store_relaxed(&lane->journal[head % JOURNAL_LENGTH].end_nanos, sample.end_nanos);
+    store_relaxed(&lane->journal[place].nanos, sample.nanos);
+    store_relaxed(&lane->journal[place].end_nanos, sample.end_nanos);
+    store_relaxed(&lane->journal[place].entry, (uintptr_t)entry + (notes == NULL ? 0 : HAS_NOTES));
+    if (notes != NULL) {
+        lane->notes[place] = *notes;
+    }
     store_release(&lane->journal_head, head + 1);
 }
 
@@ -189,7 +195,7 @@ static __attribute__((noinline)) void end_slow_path(struct span *ended, bool fai
     if (!clean && !ttci_add_trouble(entry, sample.time, span.rearms, failed, after)) {
         lose(workload, LOSS_TABLE_FULL, sample.nanos);
     }
-    account(entry, sample, clean);
+    account(entry, sample, clean, clean ? NULL : &(struct notes){NO_START, span.rearms, failed});
 }
 
 void ttc_end(ttc_span *storage) {
@@ -200,7 +206,7 @@ void ttc_end(ttc_span *storage) {
     struct entry *entry = span->entry;
     struct bracket *bracket = span->bracket;
     if (likely(bracket != NULL && entry->rows == ttci_last_rows && span->rearms == 0)) {
-        account(entry, timed(span->start_nanos, read_stopwatch(&entry->lane->stopwatch, true)), true);
+        account(entry, timed(span->start_nanos, read_stopwatch(&entry->lane->stopwatch, true)), true, NULL);
         span->entry = NULL;
         store_release(&bracket->start_nanos, 0);
     } else {
@@ -237,7 +243,7 @@ static inline void note_if_late(struct workload *workload) {
     }
 }
 
-static int record(ttc_key key, double seconds, uint64_t rearms, bool recovered) {
+static int record(ttc_key key, double seconds, uint64_t rearms, bool recovered, uint64_t start_nanos) {
     if (!ttci_is_key(key & KEY_ID_MASK)) {
         return -1;
     }
@@ -262,22 +268,28 @@ static int record(ttc_key key, double seconds, uint64_t rearms, bool recovered) 
     if (end_nanos - load_relaxed(&entry->track->last_end_nanos) < nanos) {
         store_relaxed(&ttci_last_overlap_nanos, end_nanos);
     }
-    account(entry, (struct sample){end_nanos, nanos, seconds * 1e9, time}, !recovered);
+    struct notes notes = {start_nanos, (uint32_t)capped_count(rearms), false};
+    bool has_notes = recovered || start_nanos != NO_START;
+    account(entry, (struct sample){end_nanos, nanos, seconds * 1e9, time}, !recovered, has_notes ? &notes : NULL);
     return 0;
 }
 
 int ttc_record(ttc_key key, double seconds) {
-    return record(key, seconds, 0, false);
+    return record(key, seconds, 0, false, NO_START);
 }
 
 int ttc_record_recovered(ttc_key key, double seconds, uint64_t rearms) {
-    return record(key, seconds, rearms, true);
+    return record(key, seconds, rearms, true, NO_START);
+}
+
+int ttc_record_at(ttc_key key, double start_seconds, double seconds, uint64_t rearms) {
+    return record(key, seconds, rearms, rearms > 0, ttci_nanos_or(start_seconds, NO_START));
 }
 
 static struct untimed_record *untimed_of(struct entry *entry) {
-    if (entry->untimed == NULL && !ttci_is_full()) {
+    if (entry->untimed == NULL && !ttci_is_full(share_of(entry))) {
         ttci_lock();
-        entry->untimed = ttci_append(KIND_UNTIMED, sizeof *entry->untimed);
+        entry->untimed = ttci_append(share_of(entry), KIND_UNTIMED, sizeof *entry->untimed);
         if (entry->untimed != NULL) {
             entry->untimed->cell = ttci_offset(entry->clean);
             ttci_publish();
@@ -322,5 +334,12 @@ void ttc_record_step(uint32_t tokens, double seconds) {
     struct lane_rows *rows = rows_of(recording_workload());
     if (rows != NULL) {
         ttci_record_step(rows, tokens, seconds);
+    }
+}
+
+void ttc_record_late_step(uint32_t tokens, double seconds, double context, double age_seconds) {
+    struct lane_rows *rows = rows_of(recording_workload());
+    if (rows != NULL) {
+        ttci_log_late_step(rows, tokens, seconds, context, age_seconds);
     }
 }

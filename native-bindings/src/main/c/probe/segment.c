@@ -20,12 +20,19 @@
 
 enum {
     LEAST_POOL_BYTES = 8 << 20,
-    POOL_BYTES_PER_KEY = 2048,
+    /* With the rest, the file must stay within the 256 MiB that every release reads. */
+    MOST_POOL_BYTES = 160 << 20,
+    /* For one workload's rows: 87,000 pairs of a key and a chip. */
+    LEAST_SHARE_BYTES = 16 << 20,
+    SHARE_BYTES_PER_KEY = 2048,
+    SHARES_IN_POOL = 4,
+    MOST_KEPT_FOR_OTHERS = 32 << 20,
     /* Kept back for workloads and their names, so that a loss can always be counted. */
     ESSENTIAL_BYTES = MAX_WORKLOADS * 512,
-    /* Beyond the pool: every spec at its longest, and every variant record with its cell. */
+    /* Beyond the pool: every spec at its longest, every variant record with its cell, and logs and trends. */
     OPTIONAL_BYTES =
-        MOST_SPECS * (MOST_SPEC_BYTES + 1 + RECORD_ALIGNMENT) + MOST_VARIANT_RECORDS * 3 * RECORD_ALIGNMENT,
+        MOST_SPECS * (MOST_SPEC_BYTES + 1 + RECORD_ALIGNMENT) + MOST_VARIANT_RECORDS * 3 * RECORD_ALIGNMENT + (6 << 20),
+    STEP_AREA_BYTES = 14 << 20,
     SMALLEST_PAGE_BYTES = 4096,
     NAME_SIZE = 64,
 };
@@ -35,6 +42,7 @@ uint32_t ttci_generation;
 static struct header *header;
 static size_t file_bytes;
 static size_t pool_bytes; /* the share of the file that is not for optional records, wherever those lie */
+static size_t share_bytes;
 static size_t used_bytes;
 static size_t reserved_bytes;
 static size_t spared_bytes; /* of optional records, that the filesystem was found to have room for */
@@ -45,12 +53,16 @@ bool ttci_is_off(void) {
     return ttci_settings.disabled || load_relaxed(&failed);
 }
 
-bool ttci_is_full(void) {
-    return load_relaxed(&full);
+bool ttci_is_full(const struct share *share) {
+    return load_relaxed(&full) || (share != NULL && load_relaxed(&share->is_spent));
 }
 
 uint32_t ttci_offset(const void *record) {
     return (uint32_t)((const char *)record - (const char *)header);
+}
+
+struct step_op *ttci_step_page(uint32_t number) {
+    return (struct step_op *)((char *)header + (size_t)number * STEP_PAGE_BYTES);
 }
 
 enum record_kind ttci_kind_beside(enum record_kind kind, uint32_t key) {
@@ -62,9 +74,9 @@ enum record_kind ttci_kind_beside(enum record_kind kind, uint32_t key) {
  * where it is only an error. Unlike fallocate this needs no file descriptor, and unlike MADV_POPULATE_WRITE no new
  * kernel.
  */
-static bool reserve(size_t bytes) {
-    for (; reserved_bytes < bytes; reserved_bytes += SMALLEST_PAGE_BYTES) {
-        char *page = (char *)header + reserved_bytes;
+static bool reserve_pages(size_t *from, size_t until) {
+    for (; *from < until; *from += SMALLEST_PAGE_BYTES) {
+        char *page = (char *)header + *from;
         if (syscall(SYS_clock_gettime, CLOCK_MONOTONIC, page) != 0) {
             errno = ENOSPC;
             return false;
@@ -72,6 +84,10 @@ static bool reserve(size_t bytes) {
         memset(page, 0, sizeof(struct timespec));
     }
     return true;
+}
+
+static bool reserve(size_t bytes) {
+    return reserve_pages(&reserved_bytes, bytes);
 }
 
 static size_t aligned(size_t bytes) {
@@ -92,27 +108,63 @@ static void *append(enum record_kind kind, size_t bytes, size_t limit) {
         if (!atomic_exchange(&full, true)) {
             ttci_warn("new rows are dropped from now on: %s",
                       fits ? "TTCENSUS_DIR has no space left"
-                           : "the segment is full; a higher TTCENSUS_MAX_KEYS enlarges it");
+                           : "the segment is full. Use fewer workloads or threads in one process");
         }
         return NULL;
     }
     return start_record(kind, bytes);
 }
 
-void *ttci_append(enum record_kind kind, size_t bytes) {
-    return ttci_is_full() ? NULL : append(kind, bytes, pool_bytes - ESSENTIAL_BYTES);
+/* At most half of what the other workloads have left. */
+static size_t limit_of(const struct share *share) {
+    size_t left = pool_bytes - (used_bytes - header->optional_bytes - share->bytes);
+    left -= left / 2 < MOST_KEPT_FOR_OTHERS ? left / 2 : MOST_KEPT_FOR_OTHERS;
+    return left < share_bytes ? left : share_bytes;
+}
+
+bool ttci_has_room_for_rows(const struct share *share) {
+    return share->bytes < limit_of(share);
+}
+
+/* A quarter more than for rows, so that those which it has can still count their replays. */
+void *ttci_append(struct share *share, enum record_kind kind, size_t bytes) {
+    if (share != NULL && share->bytes + bytes > limit_of(share) / 4 * 5) {
+        store_relaxed(&share->is_spent, true);
+    }
+    void *record = ttci_is_full(share) ? NULL : append(kind, bytes, pool_bytes - ESSENTIAL_BYTES);
+    if (record != NULL && share != NULL) {
+        share->bytes += aligned(bytes);
+    }
+    return record;
 }
 
 void *ttci_append_essential(enum record_kind kind, size_t bytes) {
     return append(kind, bytes, pool_bytes);
 }
 
-/* Whether the filesystem would still hold a whole pool, and all the rows that pruning keeps. */
+/* Whether the filesystem would still hold a pool of rows, and all the rows that pruning keeps. */
 static bool can_spare(size_t bytes) {
     struct statvfs space;
     /* A ramfs, or a tmpfs without a limit, reports no size. */
     return statvfs(ttci_settings.directory, &space) != 0 || space.f_blocks == 0 ||
-           (uint64_t)space.f_bavail * space.f_frsize >= bytes + pool_bytes + MOST_DEAD_BYTES;
+           (uint64_t)space.f_bavail * space.f_frsize >= bytes + LEAST_POOL_BYTES + MOST_DEAD_BYTES;
+}
+
+static bool has_extras(void) {
+    return file_bytes > pool_bytes;
+}
+
+bool ttci_take_step_pages(uint32_t count, uint32_t *first) {
+    size_t bytes = (size_t)count * STEP_PAGE_BYTES;
+    if (!has_extras() || header->step_page_bytes + bytes > STEP_AREA_BYTES || !can_spare(bytes)) {
+        return false;
+    }
+    size_t start = file_bytes - STEP_AREA_BYTES + header->step_page_bytes;
+    size_t end = start;
+    bool reserved = reserve_pages(&end, start + bytes);
+    header->step_page_bytes += (uint32_t)(end - start);
+    *first = (uint32_t)(start / STEP_PAGE_BYTES);
+    return reserved;
 }
 
 void *ttci_append_optional(enum record_kind kind, size_t bytes) {
@@ -122,16 +174,15 @@ void *ttci_append_optional(enum record_kind kind, size_t bytes) {
     if (optional_bytes > spared_bytes && can_spare(bytes + SMALLEST_PAGE_BYTES)) {
         spared_bytes = optional_bytes + SMALLEST_PAGE_BYTES;
     }
-    if (optional_bytes > spared_bytes || optional_bytes > file_bytes - pool_bytes || !reserve(used_bytes + bytes)) {
+    if (optional_bytes > spared_bytes || !has_extras() || optional_bytes > OPTIONAL_BYTES ||
+        !reserve(used_bytes + bytes)) {
         return NULL;
     }
     header->optional_bytes = (uint32_t)optional_bytes;
     return start_record(kind, bytes);
 }
 
-uint32_t ttci_append_text(const char *text, uint32_t length, bool essential) {
-    size_t bytes = sizeof(struct text_record) + length;
-    struct text_record *record = essential ? ttci_append_essential(KIND_TEXT, bytes) : ttci_append(KIND_TEXT, bytes);
+static uint32_t fill_text(struct text_record *record, const char *text, uint32_t length) {
     if (record == NULL) {
         return 0;
     }
@@ -140,12 +191,21 @@ uint32_t ttci_append_text(const char *text, uint32_t length, bool essential) {
     return ttci_offset(record);
 }
 
+uint32_t ttci_append_text(struct share *share, const char *text, uint32_t length) {
+    return fill_text(ttci_append(share, KIND_TEXT, sizeof(struct text_record) + length), text, length);
+}
+
+uint32_t ttci_append_essential_text(const char *text) {
+    uint32_t length = (uint32_t)strlen(text);
+    return fill_text(ttci_append_essential(KIND_TEXT, sizeof(struct text_record) + length), text, length);
+}
+
 void ttci_publish(void) {
     store_release(&header->high_water, used_bytes);
 }
 
 static uint32_t append_list(const char *list) {
-    return list == NULL ? 0 : ttci_append_text(list, (uint32_t)strlen(list), true);
+    return list == NULL ? 0 : ttci_append_essential_text(list);
 }
 
 /* The first process makes the directory, and every user must be able to write to it. */
@@ -189,10 +249,17 @@ static bool map(int file, size_t bytes) {
     return true;
 }
 
-/* Under a limit on the size of files or of the address space, rows go on without optional records. */
+/* Under a limit on the size of files or of the address space, rows go on alone, in a smaller pool. */
 static bool map_most(int file) {
-    return (map(file, pool_bytes + OPTIONAL_BYTES) || map(file, pool_bytes)) &&
-           madvise(header, file_bytes, MADV_DONTFORK) == 0 && reserve(HEADER_BYTES);
+    if (!map(file, pool_bytes + OPTIONAL_BYTES + STEP_AREA_BYTES)) {
+        while (!map(file, pool_bytes)) {
+            pool_bytes /= 2;
+            if (pool_bytes < LEAST_POOL_BYTES) {
+                return false;
+            }
+        }
+    }
+    return madvise(header, file_bytes, MADV_DONTFORK) == 0 && reserve(HEADER_BYTES);
 }
 
 static void write_header(const struct settings *settings, const uint8_t *id, uint32_t pruned) {
@@ -266,8 +333,9 @@ bool ttci_open_segment(void) {
         return !ttci_is_off();
     }
     const struct settings *settings = &ttci_settings;
-    pool_bytes = (size_t)settings->max_keys * POOL_BYTES_PER_KEY;
-    pool_bytes = pool_bytes < LEAST_POOL_BYTES ? LEAST_POOL_BYTES : pool_bytes;
+    share_bytes = (size_t)settings->max_keys * SHARE_BYTES_PER_KEY / STEP_PAGE_BYTES * STEP_PAGE_BYTES;
+    share_bytes = share_bytes < LEAST_SHARE_BYTES ? LEAST_SHARE_BYTES : share_bytes;
+    pool_bytes = SHARES_IN_POOL * share_bytes < MOST_POOL_BYTES ? SHARES_IN_POOL * share_bytes : MOST_POOL_BYTES;
     int directory = open_directory(settings->directory);
     bool made = directory >= 0 && create_in(directory, settings);
     if (!made) {

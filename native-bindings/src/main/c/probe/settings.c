@@ -46,7 +46,7 @@ void ttci_read_settings(void) {
         .recorded_families = name_list("TTCENSUS_FAMILY"),
         .batch_families = name_list("PN_TT_ONCARD_BATCH_FAMILY"),
         .batch_depth = number("PN_TT_ONCARD_BATCH", 1, 64, 1, true),
-        .max_keys = number("TTCENSUS_MAX_KEYS", 1, 65536, 4096, off),
+        .max_keys = number("TTCENSUS_MAX_KEYS", 1, 65536, 5000, off),
         .name_bytes = number("TTCENSUS_NAME_BYTES", 4, 1024, 63, off),
     };
 }

@@ -6,9 +6,9 @@
 #include "workloads.h"
 
 static struct spells_record *spells_of(struct lane_rows *rows) {
-    if (rows->spells == NULL && !ttci_is_full()) {
+    if (rows->spells == NULL && !ttci_is_full(NULL)) {
         ttci_lock();
-        rows->spells = ttci_append(KIND_SPELLS, sizeof *rows->spells);
+        rows->spells = ttci_append(NULL, KIND_SPELLS, sizeof *rows->spells);
         if (rows->spells != NULL) {
             rows->spells->workload = ttci_workload_offset(rows->workload);
             ttci_publish();

@@ -4,6 +4,7 @@
 #include "lock.h"
 #include "segment.h"
 #include "spells.h"
+#include "step_log.h"
 #include "times.h"
 #include "workloads.h"
 
@@ -26,14 +27,12 @@ void ttci_restart_step_clock(void) {
     store_relaxed(&step_mark, now_nanos() | UNSTARTED);
 }
 
-static uint64_t least(uint64_t one, uint64_t other) {
-    return one < other ? one : other;
-}
-
 /* A place in one lane's journal, moving back in time. */
 struct cursor {
     const struct lane *lane;
     uint64_t index;
+    uint64_t first;
+    uint64_t mask;
     uint64_t start_nanos;
     uint64_t end_nanos; /* 0 at the journal's beginning */
 };
@@ -41,13 +40,13 @@ struct cursor {
 /* False when the journal's thread has already overwritten that interval. */
 static bool move_back(struct cursor *cursor) {
     cursor->end_nanos = 0;
-    if (cursor->index == 0) {
+    if (cursor->index <= cursor->first) {
         return true;
     }
-    const struct interval *interval = &cursor->lane->journal[--cursor->index % JOURNAL_LENGTH];
+    const struct interval *interval = &cursor->lane->journal[--cursor->index & cursor->mask];
     cursor->end_nanos = load_acquire(&interval->end_nanos);
     cursor->start_nanos = cursor->end_nanos - least(load_acquire(&interval->nanos), cursor->end_nanos);
-    return load_relaxed(&cursor->lane->journal_head) - cursor->index < JOURNAL_LENGTH;
+    return load_relaxed(&cursor->lane->journal_head) - cursor->index <= cursor->mask;
 }
 
 /* The union of intervals, which must be added latest end first. All time after `frontier` is accounted for. */
@@ -80,7 +79,10 @@ static bool cover_brackets(struct cover *cover) {
                 extend(cover, open_since, UINT64_MAX);
             }
         }
-        struct cursor cursor = {.lane = lane, .index = load_acquire(&lane->journal_head)};
+        struct cursor cursor = {.lane = lane,
+                                .index = load_acquire(&lane->journal_head),
+                                .first = load_relaxed(&lane->journal_start),
+                                .mask = load_relaxed(&lane->journal_mask)};
         if (!move_back(&cursor) || (cursor.end_nanos > cover->since && busy == MOST_BUSY_LANES)) {
             return false;
         }
@@ -155,7 +157,8 @@ static void add_step(struct lane_rows *rows, uint32_t tokens, struct step step) 
             ttci_publish();
         }
         if (load_relaxed(&workload->step_durations) == NULL) {
-            store_release(&workload->step_durations, ttci_append_counts(KIND_STEP_DURATIONS, offset, 0, STEP_BUCKETS));
+            store_release(&workload->step_durations,
+                          ttci_append_counts(NULL, KIND_STEP_DURATIONS, offset, 0, STEP_BUCKETS));
         }
         ttci_unlock();
     }
@@ -192,6 +195,21 @@ static void examine(struct step *step, const struct workload *workload, struct c
     step->busy_nanos = has_start_times ? cover->nanos : busiest_nanos;
 }
 
+static struct ended_step on_wall(uint32_t tokens, struct step step, uint64_t end_nanos) {
+    uint64_t start_nanos = end_nanos - step.nanos;
+    return (struct ended_step){.is_timed = step.timed,
+                               .nanos = step.nanos,
+                               .tokens = tokens,
+                               .start_nanos = start_nanos,
+                               .has_starts = load_relaxed(&ttci_last_overlap_nanos) < start_nanos,
+                               .is_on_host = true,
+                               .lacks_ops = !is_all_recorded(start_nanos)};
+}
+
+static uint64_t context_of(double context) {
+    return (ttci_nanos_or(context, -1000000000ULL) + 1000000000) / 1000000000;
+}
+
 void ttci_end_step(struct lane_rows *rows, uint32_t tokens) {
     uint64_t now = now_nanos();
     uint64_t mark = atomic_exchange(&step_mark, now);
@@ -209,12 +227,15 @@ void ttci_end_step(struct lane_rows *rows, uint32_t tokens) {
     }
     rows->lane->last_step_nanos = now;
     add_step(rows, tokens, step);
+    struct ended_step ended = on_wall(tokens, step, now);
+    ended.may_hold_idle = !(step.examined && cover.nanos > 0) && step.nanos >= IDLE_NANOS;
+    ttci_log_step(rows->workload, ended);
     if (step.timed || ((mark & UNSTARTED) == 0 && step.nanos < IDLE_NANOS)) {
         ttci_add_to_spell(rows, now - step.nanos, now, tokens);
     }
 }
 
-void ttci_add_marked_step(struct lane_rows *rows, uint32_t tokens, uint64_t nanos, uint64_t end_nanos) {
+void ttci_add_marked_step(struct lane_rows *rows, uint32_t tokens, double context, uint64_t nanos, uint64_t end_nanos) {
     struct cover cover = {.since = end_nanos - nanos, .frontier = end_nanos};
     struct step step = {.timed = true, .nanos = nanos};
     if (rows->workload->clock == CLOCK_KIND_HOST && !load_relaxed(&rows->workload->has_late_ops)) {
@@ -223,18 +244,42 @@ void ttci_add_marked_step(struct lane_rows *rows, uint32_t tokens, uint64_t nano
         step.examined = step.examined && step.busy_nanos > 0;
     }
     add_step(rows, tokens, step);
+    if (!load_relaxed(&rows->workload->has_late_steps)) {
+        struct ended_step ended = on_wall(tokens, step, end_nanos);
+        ended.context = context_of(context);
+        ttci_log_step(rows->workload, ended);
+    }
 }
 
 void ttci_record_step(struct lane_rows *rows, uint32_t tokens, double seconds) {
     rows->lane->last_step_nanos = now_nanos();
     uint64_t since = atomic_exchange(&step_mark, rows->lane->last_step_nanos) & ~UNSTARTED;
-    femtos time = 0;
-    struct step step = {.timed = ttci_femtos_of(seconds, &time) == LOSSES};
-    step.nanos = (uint64_t)((time + FEMTOS_PER_NANO / 2) / FEMTOS_PER_NANO);
+    struct step step = {.nanos = ttci_nanos_or(seconds, UINT64_MAX)};
+    step.timed = step.nanos != UINT64_MAX;
     if (step.timed && load_relaxed(&ttci_last_step_nanos) != 0) {
         store_relaxed(&ttci_last_step_nanos,
                       rows->lane->last_step_nanos); /* or the next marked step would count it too */
     }
     step.examined = find_busiest_chip(rows->workload, &step.busy_nanos) && is_all_recorded(since);
     add_step(rows, tokens, step);
+    if (!load_relaxed(&rows->workload->has_late_steps)) {
+        ttci_log_step(rows->workload, (struct ended_step){.is_timed = step.timed,
+                                                          .nanos = step.nanos,
+                                                          .tokens = tokens,
+                                                          .is_on_host = rows->workload->clock == CLOCK_KIND_HOST,
+                                                          .lacks_ops = !is_all_recorded(since)});
+    }
+}
+
+void ttci_log_late_step(struct lane_rows *rows, uint32_t tokens, double seconds, double context, double age_seconds) {
+    uint64_t since = rows->last_late_step_nanos;
+    uint64_t nanos = ttci_nanos_or(seconds, UINT64_MAX);
+    rows->last_late_step_nanos = now_nanos();
+    ttci_log_step(rows->workload, (struct ended_step){.is_timed = nanos != UINT64_MAX,
+                                                      .nanos = nanos,
+                                                      .tokens = tokens,
+                                                      .context = context_of(context),
+                                                      .age_nanos = ttci_nanos_or(age_seconds, 0),
+                                                      .is_on_host = true,
+                                                      .lacks_ops = !is_all_recorded(since)});
 }

@@ -10,4 +10,7 @@ INTERNAL extern word ttci_last_overlap_nanos;
 INTERNAL void ttci_restart_step_clock(void);
 INTERNAL void ttci_end_step(struct lane_rows *rows, uint32_t tokens);
 INTERNAL void ttci_record_step(struct lane_rows *rows, uint32_t tokens, double seconds);
-INTERNAL void ttci_add_marked_step(struct lane_rows *rows, uint32_t tokens, uint64_t nanos, uint64_t end_nanos);
+INTERNAL void ttci_add_marked_step(struct lane_rows *rows, uint32_t tokens, double context, uint64_t nanos,
+                                   uint64_t end_nanos);
+INTERNAL void ttci_log_late_step(struct lane_rows *rows, uint32_t tokens, double seconds, double context,
+                                 double age_seconds);

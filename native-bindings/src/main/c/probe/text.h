@@ -5,3 +5,6 @@
 
 INTERNAL bool ttci_list_allows(const char *list, const char *name); /* a NULL list allows every name */
 INTERNAL uint32_t ttci_truncated_length(const char *name, uint32_t max_bytes);
+
+/* Copies a name into `size` bytes. One that is too long gets a hash for its middle, so that no two become one. */
+INTERNAL void ttci_shorten(const char *name, char *into, size_t size);

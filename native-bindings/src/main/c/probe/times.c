@@ -24,3 +24,9 @@ enum loss ttci_femtos_of(double seconds, femtos *time) {
     *time = (femtos)whole * 1000000000000000ULL + ((uint64_t)(fraction * 2e15) + 1) / 2;
     return LOSSES;
 }
+
+uint64_t ttci_nanos_or(double seconds, uint64_t invalid) {
+    femtos time = 0;
+    return ttci_femtos_of(seconds, &time) == LOSSES ? (uint64_t)((time + FEMTOS_PER_NANO / 2) / FEMTOS_PER_NANO)
+                                                    : invalid;
+}

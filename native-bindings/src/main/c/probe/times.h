@@ -23,4 +23,5 @@ static inline uint64_t ceil_nanos(femtos time) {
     return (uint64_t)((time + FEMTOS_PER_NANO - 1) / FEMTOS_PER_NANO);
 }
 
-INTERNAL enum loss ttci_femtos_of(double seconds, femtos *time); /* why it is invalid, or LOSSES when it is valid */
+INTERNAL enum loss ttci_femtos_of(double seconds, femtos *time);   /* why it is invalid, or LOSSES when it is valid */
+INTERNAL uint64_t ttci_nanos_or(double seconds, uint64_t invalid); /* to the nearest */

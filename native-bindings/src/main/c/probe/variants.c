@@ -14,7 +14,7 @@ _Static_assert(MOST_SPEC_BYTES == 4095 && MOST_SPECS == 8192, "the warnings and 
 static const char *const WARNINGS[REFUSALS] = {
     [REFUSED_EMPTY] = "a spec is null or empty",
     [REFUSED_LONG] = "a spec is longer than 4095 bytes",
-    [REFUSED_SPECS] = "there are more than 8192 specs",
+    [REFUSED_SPECS] = "there are more than 8192 specs, or half as many before one of a prefill",
     [REFUSED_VARIANTS] = "there are too many variants on all chips and threads together",
     [REFUSED_SPACE] = "TTCENSUS_DIR has no space to spare for variants",
 };
@@ -28,6 +28,17 @@ static void refuse(enum refusal refusal) {
         ttci_warn("%s: such ops count in their rows, but get no limit or cause", WARNINGS[refusal]);
         ttci_unlock();
     }
+}
+
+static bool must_leave_half(const struct workload *workload) {
+    return workload->is_secondary || load_relaxed(&workload->holds.has_overflowed);
+}
+
+static uint32_t id_of(const struct value *value) {
+    if (must_leave_half(recording_workload()) && ttci_is_half_used(value->role) && ttci_find(value) == NULL) {
+        return KEY_DROPPED;
+    }
+    return ttci_id_of(value);
 }
 
 struct description ttci_description_of(uint32_t id) {
@@ -44,7 +55,7 @@ uint32_t ttci_spec_id(const char *spec) {
         refuse(length == 0 ? REFUSED_EMPTY : REFUSED_LONG);
         return 0;
     }
-    uint32_t id = ttci_id_of(&(struct value){.role = ROLE_SPEC, .family = {spec, length}});
+    uint32_t id = id_of(&(struct value){.role = ROLE_SPEC, .family = {spec, length}});
     if (id == KEY_DROPPED) {
         refuse(REFUSED_SPECS);
         return 0;
@@ -57,7 +68,7 @@ uint32_t ttci_described_id(struct description description) {
         return description.plain;
     }
     uint32_t id =
-        ttci_id_of(&(struct value){.role = ROLE_DESCRIBED, .device = description.plain, .tiles = description.spec});
+        id_of(&(struct value){.role = ROLE_DESCRIBED, .device = description.plain, .tiles = description.spec});
     if (id == KEY_DROPPED) {
         refuse(REFUSED_VARIANTS);
         return description.plain;
@@ -79,8 +90,9 @@ static bool place_spec(struct interned *spec) {
     return true;
 }
 
-struct cell_record *ttci_append_variant(const struct cell_record *plain, uint32_t spec) {
-    if (variant_records == MOST_VARIANT_RECORDS) {
+struct cell_record *ttci_append_variant(const struct workload *workload, const struct cell_record *plain,
+                                        uint32_t spec) {
+    if (variant_records >= MOST_VARIANT_RECORDS / (must_leave_half(workload) ? 2 : 1)) {
         refuse(REFUSED_VARIANTS);
         return NULL;
     }

@@ -6,6 +6,7 @@
 
 #include "compiler.h"
 #include "layout.h"
+#include "workloads.h"
 
 /* The ids that a key's id is made of. A key without a spec is its own `plain`, and its `spec` is 0. */
 struct description {
@@ -18,5 +19,6 @@ INTERNAL uint32_t ttci_spec_id(const char *spec);                    /* 0 when i
 INTERNAL uint32_t ttci_described_id(struct description description); /* `plain` when there is no spec or no room */
 
 /* These two need the lock. The first publishes, and gives NULL when there is no room. */
-INTERNAL struct cell_record *ttci_append_variant(const struct cell_record *plain, uint32_t spec);
+INTERNAL struct cell_record *ttci_append_variant(const struct workload *workload, const struct cell_record *plain,
+                                                 uint32_t spec);
 INTERNAL void ttci_forget_variants(void);

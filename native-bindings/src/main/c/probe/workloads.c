@@ -32,8 +32,18 @@ static int index_of(const char *name, const char *const *names, int count) {
     return index;
 }
 
+static bool ends_with(const char *name, const char *ending) {
+    size_t length = strlen(name);
+    return length >= strlen(ending) && strcmp(name + length - strlen(ending), ending) == 0;
+}
+
+static void set_name(struct workload *workload, const char *name) {
+    ttci_shorten(name, workload->name, sizeof workload->name);
+    workload->is_secondary = ends_with(name, "-prefill") || ends_with(name, "-other");
+}
+
 void ttci_start_workloads(const char *name) {
-    memcpy(first.name, name, ttci_truncated_length(name, MAX_WORKLOAD_NAME_BYTES));
+    set_name(&first, name);
 }
 
 struct workload_record *ttci_workload_record(struct workload *workload) {
@@ -44,7 +54,7 @@ struct workload_record *ttci_workload_record(struct workload *workload) {
     ttci_lock();
     record = load_relaxed(&workload->record);
     if (record == NULL && ttci_open_segment()) {
-        uint32_t name = ttci_append_text(workload->name, (uint32_t)strlen(workload->name), true);
+        uint32_t name = ttci_append_essential_text(workload->name);
         record = name == 0 ? NULL : ttci_append_essential(KIND_WORKLOAD, sizeof *record);
         if (record != NULL) {
             record->name = name;
@@ -59,17 +69,18 @@ struct workload_record *ttci_workload_record(struct workload *workload) {
 
 /* Adding needs the lock. */
 static struct workload *find(const char *name, enum clock_kind clock, bool add) {
-    uint32_t length = ttci_truncated_length(name, MAX_WORKLOAD_NAME_BYTES);
+    char shortened[sizeof first.name];
+    ttci_shorten(name, shortened, sizeof shortened);
     struct workload *workload = &first;
     for (int count = 1; workload != NULL; count++, workload = load_acquire(&workload->next)) {
-        if (workload->clock == clock && strlen(workload->name) == length && memcmp(workload->name, name, length) == 0) {
+        if (workload->clock == clock && strcmp(workload->name, shortened) == 0) {
             return workload;
         }
         bool adds = add && load_relaxed(&workload->next) == NULL && count < MAX_WORKLOADS;
         struct workload *added = adds ? calloc(1, sizeof *added) : NULL;
         if (added != NULL) {
             added->clock = clock;
-            memcpy(added->name, name, length);
+            set_name(added, name);
             store_release(&workload->next, added);
         }
     }
@@ -120,5 +131,6 @@ void ttci_forget_workloads(void) {
         store_relaxed(&workload->step_durations, NULL);
         store_relaxed(&workload->open_steps, NULL);
         store_relaxed(&workload->steps_until_nanos, 0);
+        workload->holds = (struct holdings){0};
     }
 }

@@ -3,8 +3,23 @@
 
 #include "compiler.h"
 #include "layout.h"
+#include "segment.h"
 
 enum { MAX_WORKLOAD_NAME_BYTES = 255 };
+
+/* What a workload holds in this process's segment. A forked child starts it afresh. */
+struct holdings {
+    struct share share;
+    atomic_bool has_overflowed; /* a row of it has been refused */
+    uint32_t row_count;
+    void **usages; /* by the id of a key or a row */
+    uint32_t capacity;
+    struct row_usage *_Atomic rows;
+    struct entry *_Atomic entries;
+    struct lane_rows *_Atomic lanes;
+    struct step_log *log;
+    atomic_bool is_logging; /* a thread is ending a step */
+};
 
 struct workload {
     struct workload *_Atomic next;
@@ -12,9 +27,12 @@ struct workload {
     struct workload_record *_Atomic record;
     struct counts_record *_Atomic step_durations;
     struct counts_record *_Atomic open_steps;
-    word steps_since_nanos;   /* its steps have accounted for the time from here ... */
-    word steps_until_nanos;   /* ... to here */
-    atomic_bool has_late_ops; /* recorded through ttc_record_into, and so perhaps after their step */
+    word steps_since_nanos;     /* its steps have accounted for the time from here ... */
+    word steps_until_nanos;     /* ... to here */
+    atomic_bool has_late_ops;   /* recorded through ttc_record_into, and so perhaps after their step */
+    atomic_bool has_late_steps; /* begun through it, and so logged by ttc_record_late_step alone */
+    bool is_secondary;          /* a decode's prefill or other ops, which must leave it room */
+    struct holdings holds;
     char name[MAX_WORKLOAD_NAME_BYTES + 1];
 };
 

@@ -56,6 +56,8 @@ class Library:
         self.step = find("ttc_step", None, c_uint32)
         self.record = find("ttc_record", c_int, c_uint32, c_double)
         self.record_recovered = find("ttc_record_recovered", c_int, c_uint32, c_double, c_uint64)
+        self.record_at = find("ttc_record_at", c_int, c_uint32, c_double, c_double, c_uint64)
+        self.record_late_step = find("ttc_record_late_step", None, c_uint32, c_double, c_double, c_double)
         self.record_step = find("ttc_record_step", None, c_uint32, c_double)
         self.record_lost = find("ttc_record_lost", None, c_char_p, c_uint64)
         self.set_workload = find("ttc_set_workload", c_int, c_char_p, c_char_p)

@@ -12,7 +12,7 @@ from .join import Joiner, Run
 from .sink import Sink
 from .source import LEND, Delivery, Facts, Source
 from .tally import Tally
-from .work import Group, Kind, Work
+from .work import NO_WORK, Group, Kind, Work
 from .yielder import Yielder
 
 # A launch is its first id, its work, its group, and how many ids before it no call has claimed.
@@ -125,6 +125,8 @@ class Feed:
             if group is not last_group:
                 pending = self._pending.get(group) or self._pending.setdefault(group, _Pending(now))
                 last_group, self._launched_at = group, now
+            if work is NO_WORK:
+                continue
             if unowned > 0:
                 self._sink.select(Kind.OTHER)
                 self._sink.lose(b"unjoined", unowned)
@@ -159,7 +161,7 @@ class Feed:
                 pending.overtaken_at = pending.overtaken_at or now
             is_overtaken = is_overtaken or any(run.missing < run.records for run in pending.runs)
             is_over = everything or missing <= 0 or self._is_overdue(pending, now)
-            if is_over and (group.is_closed or self._has_ended):
+            if is_over and ((group.is_closed and not group.is_unended) or self._has_ended):
                 done.append(group)
         for group in reversed(done):
             self._count(group, self._pending.pop(group))

@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 import functools
+import time
 from typing import Any
 
 from .._library import MAX_UINT32, Library, c_name
 from .._naming import workload_name
 from .chips import host_numbers
 from .source import Facts
-from .work import Kind, Program
+from .work import Ending, Kind, Program
+
+# The key that a workload with no room left is given. Another workload may get a real one.
+_DROPPED = 1
 
 
 class Sink:
@@ -43,15 +47,19 @@ class Sink:
     def state_batch_unknown(self) -> None:
         self.state({"tokens": "batch_unknown"})
 
-    def record(self, chip: int, program: Program, seconds: float) -> None:
+    def record(self, chip: int, program: Program, start: float, seconds: float) -> None:
         key = self._key(chip, program)
+        if key == _DROPPED:
+            key = self._find_key(chip, program)
         if key is None:
             self.lose(b"too_wide", 1)
         else:
-            self._probe.record(key, seconds)
+            self._probe.record_at(key, start, seconds, 0)
 
     def record_untimed(self, chip: int, program: Program, count: int) -> None:
         key = self._key(chip, program)
+        if key == _DROPPED:
+            key = self._find_key(chip, program)
         if key is None:
             self.lose(b"too_wide", count)
         else:
@@ -73,6 +81,10 @@ class Sink:
     def record_step(self, kind: Kind, tokens: int, seconds: float | None) -> None:
         self.select(kind)
         self._probe.record_step(tokens, -1.0 if seconds is None else seconds)
+
+    def record_late_step(self, kind: Kind, ending: Ending) -> None:
+        self.select(kind)
+        self._probe.record_late_step(ending.tokens, ending.seconds, ending.context, time.monotonic() - ending.at)
 
     def _find_key(self, chip: int, program: Program) -> int | None:
         row = (self._host_number(chip), c_name(program.family), c_name(program.function))

@@ -11,15 +11,28 @@ from .._library import SpanStorage
 from .._process import Feature
 from .session import Session, Sessions
 from .waits import Waits
-from .work import Group, Kind
+from .work import NO_WORK, Ending, Group, Kind
 
 _MOST_UNREAD = 8
 # A result that nobody has tried to read for this long is no hang. It is shorter than the alert's minute.
 _ABANDONED_SECONDS = 30
+_IDLE_SECONDS = 1
 
 
 class Step:
-    __slots__ = ("began", "context", "events", "group", "is_counted", "output", "session", "span", "tokens", "waits")
+    __slots__ = (
+        "began",
+        "context",
+        "events",
+        "group",
+        "is_counted",
+        "output",
+        "pause",
+        "session",
+        "span",
+        "tokens",
+        "waits",
+    )
 
     def __init__(self, group: Group, session: Session | None, tokens: int, context: float) -> None:
         self.group = group
@@ -29,6 +42,7 @@ class Step:
         self.span = SpanStorage()
         self.is_counted = True
         self.began = time.monotonic()
+        self.pause = 0.0
         self.waits = (0, 0.0)
         self.output: Any = None
         self.events: list[Any] | None = None
@@ -42,6 +56,7 @@ class Steps:
         self._waits = waits
         self._has_marked = False
         self._waits_at_last_end = (0, 0.0)
+        self._last_end = 0.0
         self.reset()
 
     def reset(self) -> None:
@@ -85,6 +100,7 @@ class Steps:
     def begin(self, kind: Kind, tokens: int, context: float, *, is_step: bool = True) -> Step:
         """Without `is_step` it only gathers the ops of a call. `leave` must follow, on this thread."""
         session = self._sessions.current
+        arrived = time.monotonic()
         if session is not None and is_step:
             session.source.between_steps()
         step = Step(Group(kind, is_sampled=session is None or session.source.wants), session, tokens, context)
@@ -92,6 +108,12 @@ class Steps:
         step.waits = (self._waits.count, self._waits.seconds)
         if session is not None and is_step:
             session.sink.begin_step(kind, step.span)
+            step.group.is_unended = True
+            # The pause before it is part of it, but not the time that reading the profiler took.
+            pause = arrived - self._last_end
+            step.pause = pause if pause < _IDLE_SECONDS else 0.0
+            # So that the feed knows of a step that launches nothing.
+            session.feed.launches.append((0, NO_WORK, step.group, 0))
         self._calls[threading.get_ident()] = step
         return step
 
@@ -120,6 +142,10 @@ class Steps:
             session.sink.cancel_step(step.span)
             wall = time.monotonic() - step.began if is_timed else None
             session.sink.record_step(step.group.kind, step.tokens, wall)
+        now = time.monotonic()
+        seconds = now - max(step.began - step.pause, self._last_end) if is_timed else -1.0
+        step.group.ending = Ending(step.tokens, seconds, step.context, now)
+        step.group.is_unended, self._last_end = False, now
 
     def await_read(self, step: Step, output: Any) -> None:
         if step.is_counted:
@@ -158,6 +184,6 @@ class Steps:
                 self.was_read(step, is_timed=False)
 
     def _cancel(self, step: Step) -> None:
-        step.is_counted, step.group.kind = False, Kind.OTHER
+        step.is_counted, step.group.kind, step.group.is_unended = False, Kind.OTHER, False
         if step.session is not None:
             step.session.sink.cancel_step(step.span)

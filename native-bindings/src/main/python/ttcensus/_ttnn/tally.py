@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import time
 from collections import Counter
 from typing import Sequence
@@ -29,12 +30,15 @@ class Tally:
         for work, count in Counter(untimed).items():
             self._untimed_works[group.kind_of(work), work] += count
         selected = None
+        origins = _origins(runs) if has_starts else None
         for run in runs:
             kind = group.kind_of(run.work)
             if kind is not selected:
                 self._sink.select(kind)
                 selected = kind
-            self._add_run(kind, run)
+            self._add_run(kind, run, origins)
+        if group.ending is not None:
+            self._sink.record_late_step(group.kind, group.ending)
         if group.is_unmarked_step:
             own = [run for run in runs if run.work not in group.strangers]
             self._sink.state_batch_unknown()
@@ -59,19 +63,31 @@ class Tally:
             self._sink.record_untimed(chip, program, count)
         self._flush_at = time.monotonic() + max(_LEAST_PAUSE_SECONDS, (time.thread_time() - start) / _SHARE_OF_THE_LOCK)
 
-    def _add_run(self, kind: Kind, run: Run) -> None:
+    def _add_run(self, kind: Kind, run: Run, origins: dict[int, float] | None) -> None:
         record, lost = self._sink.record, min(self.dropped, max(0, run.missing))
         if lost > 0:
             self.dropped -= lost
             self._sink.lose(b"source_lost", lost)
         for chip, lane in run.lanes.items():
-            for program, seconds in self._yielder.over(list(zip(run.work.programs, lane.seconds))):
+            for program, start, seconds in self._yielder.over(list(zip(run.work.programs, lane.starts, lane.seconds))):
                 if seconds is not None:
-                    record(chip, program, seconds)
+                    record(chip, program, -1.0 if origins is None else start - origins[chip], seconds)
                 elif lost > 0:
                     lost -= 1
                 else:
                     self._untimed_ops[kind, chip, program] += 1
+
+
+def _origins(runs: Sequence[Run]) -> dict[int, float]:
+    """Each chip's first start. The chips' clocks are not aligned, so their timelines all begin with the step."""
+    origins: dict[int, float] = {}
+    for run in runs:
+        for chip, lane in run.lanes.items():
+            first = min(
+                (start for start, seconds in zip(lane.starts, lane.seconds) if seconds is not None), default=math.inf
+            )
+            origins[chip] = min(first, origins.get(chip, math.inf))
+    return origins
 
 
 def _span(runs: Sequence[Run]) -> float | None:

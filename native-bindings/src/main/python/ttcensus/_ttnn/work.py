@@ -35,16 +35,40 @@ class Work:
         self.is_trace = is_trace
 
 
+NO_WORK = Work((), ())
+
+
+class Ending(NamedTuple):
+    """How a marked step ended. `at` is on the monotonic clock, and `seconds` is -1 where it was not timed."""
+
+    tokens: int
+    seconds: float
+    context: float
+    at: float
+
+
 class Group:
     """Launches that are timed or left untimed together, as a step's are. Its kind can change until it is closed."""
 
-    __slots__ = ("is_closed", "is_sampled", "is_unmarked_step", "kind", "strangers", "wall_seconds")
+    __slots__ = (
+        "ending",
+        "is_closed",
+        "is_sampled",
+        "is_unended",
+        "is_unmarked_step",
+        "kind",
+        "strangers",
+        "wall_seconds",
+    )
 
     def __init__(self, kind: Kind, *, is_sampled: bool, is_closed: bool = False) -> None:
         self.kind = kind
         self.is_sampled = is_sampled
         self.is_closed = is_closed
         self.is_unmarked_step = False
+        self.is_unended = False
+        """It is a marked step whose result has not been read."""
+        self.ending: Ending | None = None
         self.wall_seconds: float | None = None
         self.strangers: frozenset[Work] = frozenset()
 

@@ -93,4 +93,13 @@ public final class Descriptor {
             throw Library.unexpected(e);
         }
     }
+
+    /** Either of those, with the op's start in seconds after its step's, for the timeline. Without re-arms it is clean. */
+    public boolean recordAt(double startSeconds, double seconds, long rearms) {
+        try {
+            return (int) Library.RECORD_AT.invokeExact(key, startSeconds, seconds, Math.max(0, rearms)) == 0;
+        } catch (Throwable e) {
+            throw Library.unexpected(e);
+        }
+    }
 }

@@ -1,6 +1,7 @@
 package io.ttcensus.agent.cli;
 
 import io.ttcensus.agent.report.Comparison;
+import io.ttcensus.agent.source.remote.AgentClient;
 import io.ttcensus.agent.view.page.DiffPage;
 import io.ttcensus.agent.view.text.ComparisonView;
 import io.ttcensus.agent.view.text.JunitXml;
@@ -85,7 +86,9 @@ final class DiffCommand extends Subcommand {
 
     private List<Comparison.Side> load(Stream<String> sources) {
         return sources.map(source -> new Comparison.Side(
-                        source, options.load(source, List.of(), console).report()))
+                        source,
+                        options.load(source, List.of(), AgentClient.Query.TOTALS, console)
+                                .report()))
                 .toList();
     }
 

@@ -25,7 +25,7 @@ final class OutputOptions {
             names = "--format",
             paramLabel = "FORMAT",
             description =
-                    "table, json, csv, markdown, html or folded. Default: table, or what --output's ending says, or else json")
+                    "table, json, csv, markdown, html, folded or trace (for Perfetto). Default: table, or what --output's ending says, or else json")
     private @Nullable ReportFormat format;
 
     @Option(

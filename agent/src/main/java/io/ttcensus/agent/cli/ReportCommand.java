@@ -4,6 +4,7 @@ import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.agent.source.Sources;
 import io.ttcensus.agent.source.profile.ProfileFolder;
 import io.ttcensus.agent.source.profile.Split;
+import io.ttcensus.agent.source.remote.AgentClient;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -44,6 +45,11 @@ final class ReportCommand extends Subcommand {
     private boolean ops;
 
     @Option(
+            names = "--recent",
+            description = "An agent's recent window, which its --fit-window sets, and not its totals.")
+    private boolean recent;
+
+    @Option(
             names = "--times-from",
             paramLabel = "PROFILE",
             description =
@@ -59,7 +65,11 @@ final class ReportCommand extends Subcommand {
         output.check();
         output.checkSpares(ProfileFolder.resolve(Path.of(chosen)));
         Converters.require(!ops || output.format().canListOps(), "--format", "table, markdown, csv or json with --ops");
-        Sources.Loaded loaded = options.load(chosen, splits.stream().distinct().toList(), console);
+        Sources.Loaded loaded = options.load(
+                chosen,
+                splits.stream().distinct().toList(),
+                new AgentClient.Query(recent, output.format().hasTimelines()),
+                console);
         if (ops) {
             output.deliverOps(
                     loaded.report(),

@@ -5,6 +5,7 @@ import io.ttcensus.agent.report.Report;
 import io.ttcensus.agent.source.Sources;
 import io.ttcensus.agent.source.profile.ProfileOptions;
 import io.ttcensus.agent.source.profile.Split;
+import io.ttcensus.agent.source.remote.AgentClient;
 import io.ttcensus.census.model.Limits;
 import java.util.List;
 import picocli.CommandLine.Mixin;
@@ -31,13 +32,13 @@ final class SourceOptions {
     Report loadWhole(String source, Console console) {
         try (Progress progress = new Progress(console)) {
             return new Sources(ProfileOptions.DEFAULT, console.credentials(), progress::of)
-                    .load(source)
+                    .load(source, AgentClient.Query.TOTALS)
                     .report();
         }
     }
 
     /** Loads a source and passes on its warnings. */
-    Sources.Loaded load(String source, List<Split> splits, Console console) {
+    Sources.Loaded load(String source, List<Split> splits, AgentClient.Query query, Console console) {
         Limits limits;
         try {
             limits = new Limits(maxKeys, nameBytes);
@@ -46,7 +47,8 @@ final class SourceOptions {
         }
         Sources.Loaded loaded;
         try (Progress progress = new Progress(console)) {
-            loaded = new Sources(selection.toOptions(limits, splits), console.credentials(), progress::of).load(source);
+            loaded = new Sources(selection.toOptions(limits, splits), console.credentials(), progress::of)
+                    .load(source, query);
         }
         loaded.report().origin().warnings().forEach(warning -> console.say("warning: " + source + ": " + warning));
         return loaded;

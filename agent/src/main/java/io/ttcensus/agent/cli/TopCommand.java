@@ -16,7 +16,7 @@ import picocli.CommandLine.Parameters;
         description = "Shows an agent's census live in the terminal, or prints it once when piped.",
         footer = {
             "",
-            "Keys: q quit, s sort, r reverse, / filter, w next workload, arrows scroll.",
+            "Keys: q quit, s sort, r reverse, / filter, w next workload, t recent or totals, arrows scroll.",
             "",
             "Example: ttcensus top tt-host-3:10400 --sort replays"
         })
@@ -36,6 +36,9 @@ final class TopCommand extends Subcommand {
             description = "Only the rows whose family/function/tiles contains this, in any letter case.")
     private String filter = "";
 
+    @Option(names = "--recent", description = "Start with the agent's recent window, not its totals.")
+    private boolean recent;
+
     @Override
     public Integer call() {
         String address = agent == null ? console.localAgent() : agent;
@@ -44,7 +47,12 @@ final class TopCommand extends Subcommand {
                         () -> new BadInputException(
                                 address
                                         + " is not an agent's address: write HOST:PORT or a URL, or use \"ttcensus report\" for a file"));
-        Top top = new Top(url, () -> AgentClient.fetch(url, console.credentials()), new Choices(sort, filter));
+        Choices choices = new Choices(sort, filter, recent);
+        Top top = new Top(
+                url,
+                () -> AgentClient.fetch(
+                        url, console.credentials(), new AgentClient.Query(choices.wantsRecent(), false)),
+                choices);
         if (!console.isTerminal().test(0)
                 || !console.isTerminal().test(1)
                 || console.variable("TERM").orElse("dumb").equals("dumb")) {

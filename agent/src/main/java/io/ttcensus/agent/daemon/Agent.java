@@ -9,6 +9,7 @@ import io.ttcensus.agent.http.Page;
 import io.ttcensus.agent.http.security.AccessControl;
 import io.ttcensus.agent.report.Origin;
 import io.ttcensus.agent.report.ReportJson;
+import io.ttcensus.agent.report.Timelines;
 import io.ttcensus.agent.view.page.WebPage;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -40,7 +41,7 @@ public final class Agent implements AutoCloseable {
                     Map.of(
                             "/", _ -> Page.Reply.html(WebPage.live()),
                             "/metrics", this::metrics,
-                            "/api/v1/census", _ -> report(),
+                            "/api/v1/census", this::report,
                             "/-/healthy", _ -> Page.Reply.text(200, "healthy"),
                             "/-/ready", _ -> readiness()));
         } catch (RuntimeException e) {
@@ -61,17 +62,21 @@ public final class Agent implements AutoCloseable {
         return observers.series(mostRowSeries).plus(push.map(OtlpPush::series).orElse(List.of()));
     }
 
-    private Page.Reply metrics(String accept) {
+    private Page.Reply metrics(Page.Request request) {
         SnapshotSeries all = series();
-        Exporter.Format format = Exporter.Format.accepted(accept);
+        Exporter.Format format = Exporter.Format.accepted(request.accept());
         return new Page.Reply(200, format.contentType, exporter.scrape(all.series(), all.distributions(), format));
     }
 
-    private Page.Reply report() {
-        return new Page.Reply(
-                200,
-                "application/json",
-                ReportJson.write(observers.report(url()), false).getBytes(StandardCharsets.UTF_8));
+    private Page.Reply report(Page.Request request) {
+        String window = request.parameter("window", "all");
+        if (!window.equals("all") && !window.equals("recent")) {
+            return Page.Reply.text(400, "window must be all or recent");
+        }
+        String json = ReportJson.write(
+                observers.report(url(), window.equals("recent")),
+                new Timelines(request.parameter("steps", Timelines.NONE.choice())));
+        return new Page.Reply(200, "application/json", json.getBytes(StandardCharsets.UTF_8));
     }
 
     private Page.Reply readiness() {

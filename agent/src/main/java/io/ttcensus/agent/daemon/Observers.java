@@ -11,6 +11,7 @@ import io.ttcensus.agent.source.card.HolderWatch;
 import io.ttcensus.agent.source.ledger.Folders;
 import io.ttcensus.agent.source.ledger.Ledger;
 import io.ttcensus.agent.source.ledger.Snapshot;
+import io.ttcensus.census.model.time.Elapsed;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -21,6 +22,7 @@ final class Observers implements AutoCloseable {
 
     private final HolderWatch holderWatch;
     private final Ledger ledger;
+    private final Elapsed window;
     private final CardWatcher cards;
     private final Poller segmentPoller;
     private final Poller cardPoller;
@@ -31,6 +33,7 @@ final class Observers implements AutoCloseable {
 
     /** Returns once both have been polled. */
     Observers(AgentOptions options) {
+        window = Elapsed.ofNanos(options.fitWindow().toNanos());
         holderWatch = new HolderWatch(options.root().resolve("proc"));
         ledger = new Ledger(
                 new Folders(options.segments(), options.state()),
@@ -48,11 +51,12 @@ final class Observers implements AutoCloseable {
         return segmentPoller.isFailing() || System.nanoTime() - latest.atNanos() > STALLED.toNanos();
     }
 
-    Report report(String url) {
+    Report report(String url, boolean recent) {
         Snapshot snapshot = isStalled() ? latest.snapshot().stalled() : latest.snapshot();
+        Origin origin = Origin.here(Origin.Kind.AGENT, url, cards.identities(), cards.health());
         return new Report(
-                snapshot.census(),
-                Origin.here(Origin.Kind.AGENT, url, cards.identities(), cards.health()),
+                recent ? snapshot.recent().get() : snapshot.census(),
+                recent ? origin.ofLast(window) : origin,
                 Optional.empty(),
                 snapshot.activities());
     }

@@ -4,6 +4,7 @@ import io.ttcensus.agent.source.ledger.Snapshot;
 import io.ttcensus.census.analysis.ReplayCause;
 import io.ttcensus.census.fit.Family;
 import io.ttcensus.census.model.Clock;
+import io.ttcensus.census.model.Culprit;
 import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.Loss;
 import io.ttcensus.census.model.Losses;
@@ -71,6 +72,9 @@ final class CountSeries {
                     steps.details().waitedTime().seconds(),
                     "Time for which steps waited for the card.");
         }
+        if (!counts.log().timings().isEmpty()) {
+            addSlowSteps(counts);
+        }
         counts.facts()
                 .times()
                 .ifPresent(times ->
@@ -80,6 +84,18 @@ final class CountSeries {
         for (NameList.Unmatched name : counts.settings().unmatchedBatchFamilies()) {
             out.with("name", name.name()).gauge("batch_filter_unmatched", 1, help);
         }
+    }
+
+    /** With zeros, since Prometheus sees no increase in a series' first value. */
+    private void addSlowSteps(Workload counts) {
+        Map<String, Long> slow = new HashMap<>(Map.of(Culprit.OUTSIDE_OPS, 0L, Culprit.UNKNOWN, 0L));
+        counts.cells().keySet().forEach(cell -> slow.put(cell.key().family(), 0L));
+        slow.putAll(counts.log().slowCounts());
+        slow.forEach((family, count) -> out.with("family", family)
+                .counter(
+                        "slow_steps_total",
+                        count,
+                        "Steps that stood well out from the recent ones, by their culprit's family."));
     }
 
     private void addLosses(String name, Losses losses, Loss.Kind kind, String help) {

@@ -13,10 +13,12 @@ import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.HttpVersion;
+import io.netty.handler.codec.http.QueryStringDecoder;
 import io.ttcensus.agent.http.security.AccessControl;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
@@ -159,8 +161,15 @@ final class Connection extends SimpleChannelInboundHandler<Object> {
         if (page == null) {
             return Page.Reply.text(404, "no such page: try " + String.join(", ", new TreeSet<>(pages.keySet())));
         }
+        Map<String, List<String>> query;
         try {
-            return page.get(String.join(",", request.headers().getAll(HttpHeaderNames.ACCEPT)));
+            query = new QueryStringDecoder(request.uri()).parameters();
+        } catch (IllegalArgumentException e) {
+            return Page.Reply.text(400, "the query has a % that is no escape");
+        }
+        try {
+            return page.get(
+                    new Page.Request(String.join(",", request.headers().getAll(HttpHeaderNames.ACCEPT)), query));
         } catch (RuntimeException e) {
             LOG.error("a page failed", e);
             return Page.Reply.text(500, "the page failed; the agent's log has the cause");

@@ -1,12 +1,20 @@
 package io.ttcensus.agent.http;
 
 import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Map;
 
 /** What one path answers to GET and HEAD. Pages are made one at a time, away from the threads that serve sockets. */
 @FunctionalInterface
 public interface Page {
-    /** {@code accept} is the request's Accept header, or empty. */
-    Reply get(String accept);
+    Reply get(Request request);
+
+    /** {@code accept} is the Accept header, or empty. */
+    record Request(String accept, Map<String, List<String>> query) {
+        public String parameter(String name, String otherwise) {
+            return query.getOrDefault(name, List.of(otherwise)).getLast();
+        }
+    }
 
     @SuppressWarnings("ArrayRecordComponent")
     record Reply(int status, String contentType, byte[] body) {

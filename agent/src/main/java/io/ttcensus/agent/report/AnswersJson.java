@@ -44,9 +44,16 @@ record AnswersJson(
         Optional<String> whyNoLever,
         List<String> notices,
         List<CauseJson> causes,
-        Optional<LimitsJson> limits) {
+        Optional<LimitsJson> limits,
+        List<StepLogJson.Step> slowSteps,
+        String slowStepsSummary,
+        List<StepLogJson.GrowthJson> growth) {
 
-    record OfFamily(@JsonUnwrapped FitJson fit, Optional<PerToken> perToken, List<GroupJson> functions) {
+    record OfFamily(
+            @JsonUnwrapped FitJson fit,
+            Optional<PerToken> perToken,
+            List<GroupJson> functions,
+            Optional<String> meanNote) {
         static OfFamily of(Family family, Family estimate, Answers answers) {
             return new OfFamily(
                     FitJson.of(family.fit(), family.rows()),
@@ -54,7 +61,8 @@ record AnswersJson(
                     answers.counted().functions().stream()
                             .filter(group -> group.family().equals(family.name()))
                             .map(GroupJson::of)
-                            .toList());
+                            .toList(),
+                    answers.slowSteps().noteOn(family.name()));
         }
     }
 
@@ -63,7 +71,8 @@ record AnswersJson(
             Optional<Number> deviationSeconds,
             Summary.Heat heat,
             Optional<PerToken> perToken,
-            Optional<Number> share) {
+            Optional<Number> share,
+            Optional<String> meanNote) {
         static OfRow of(Row row, Row estimate, Answers answers) {
             Column.Basis basis = answers.basis();
             return new OfRow(
@@ -71,7 +80,8 @@ record AnswersJson(
                     Column.DEVIATION.of(row.total(), basis),
                     answers.summary().heatOf(row.key()),
                     PerToken.of(estimate.total(), List.of(estimate), answers),
-                    Column.SHARE.of(estimate.total(), basis));
+                    Column.SHARE.of(estimate.total(), basis),
+                    answers.slowSteps().noteOn(row));
         }
     }
 
@@ -109,7 +119,8 @@ record AnswersJson(
             OptionalDouble limitStepSeconds,
             OptionalDouble userTokensPerSecond,
             OptionalDouble waitStepSeconds,
-            OptionalDouble meanContext) {
+            OptionalDouble meanContext,
+            Optional<String> meanNote) {
         static PaceJson of(Answers answers) {
             Pace pace = answers.pace();
             return new PaceJson(
@@ -125,7 +136,8 @@ record AnswersJson(
                     answers.limitStepSeconds(),
                     answers.userTokensPerSecond(),
                     pace.waitSeconds(),
-                    pace.meanContext());
+                    pace.meanContext(),
+                    answers.slowSteps().noteOnPace());
         }
     }
 
@@ -176,14 +188,15 @@ record AnswersJson(
             OptionalDouble opsPerToken,
             Cost clean,
             List<PartJson> parts,
-            Optional<String> note) {
+            Optional<String> note,
+            Optional<String> meanNote) {
         record PartJson(
                 Breakdown.Kind kind,
                 String name,
                 @JsonUnwrapped Cost cost,
                 double share) {}
 
-        static BreakdownJson of(Breakdown all, Pace pace) {
+        static BreakdownJson of(Breakdown all, Pace pace, Optional<String> meanNote) {
             return new BreakdownJson(
                     all.scope(),
                     all.sentence(),
@@ -193,7 +206,8 @@ record AnswersJson(
                     Stream.concat(all.families().stream(), all.apart().stream())
                             .map(part -> new PartJson(part.kind(), part.name(), part.cost(), part.share()))
                             .toList(),
-                    all.note());
+                    all.note(),
+                    meanNote);
         }
     }
 
@@ -224,11 +238,15 @@ record AnswersJson(
                                 .map(group -> new SplitGroup(group.family(), group.values(), GroupJson.of(group)))
                                 .toList())),
                 TallyJson.of(answers.counted().total()),
-                BreakdownJson.of(answers.breakdown(), answers.chipPace()),
+                BreakdownJson.of(
+                        answers.breakdown(),
+                        answers.chipPace(),
+                        answers.slowSteps().noteOnCleanTime()),
                 answers.whyNoLever(),
                 Stream.of(
                                 Notices.lostSamples(workload.losses()),
                                 Notices.warnings(workload),
+                                answers.slowSteps().notice().stream().toList(),
                                 Provenance.sentences(answers),
                                 answers.causes().notes())
                         .flatMap(List::stream)
@@ -241,6 +259,12 @@ record AnswersJson(
                                 sentence,
                                 answers.causes().limitSeconds(),
                                 answers.causes().chips(),
-                                Roofline.unplotted(answers.causes()))));
+                                Roofline.unplotted(answers.causes()))),
+                answers.slowSteps().slowestFirst().stream()
+                        .map(step -> StepLogJson.Step.of(
+                                step, Optional.of(StepLogJson.Words.of(step, workload.log())), Optional.empty()))
+                        .toList(),
+                answers.slowSteps().summary(),
+                workload.log().growth().stream().map(StepLogJson.GrowthJson::of).toList());
     }
 }

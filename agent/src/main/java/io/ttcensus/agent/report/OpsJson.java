@@ -11,7 +11,7 @@ import tools.jackson.databind.jsontype.TypeSerializer;
 /** A profile's JSON report, and after it the ops in order. */
 public record OpsJson(@JsonUnwrapped ReportJson report, JacksonSerializable ops) {
     public static void write(Report report, OpLine.Pass ops, Writer out) {
-        Json.write(new OpsJson(ReportJson.of(report), new Streamed(ops)), out);
+        Json.write(new OpsJson(ReportJson.of(report, Timelines.NONE), new Streamed(ops)), out);
     }
 
     private record Streamed(OpLine.Pass ops) implements JacksonSerializable {

@@ -4,6 +4,8 @@ import io.ttcensus.agent.io.OptionalFiles;
 import io.ttcensus.census.analysis.OffCard;
 import io.ttcensus.census.model.CardHealth;
 import io.ttcensus.census.model.CardIdentity;
+import io.ttcensus.census.model.text.Units;
+import io.ttcensus.census.model.time.Elapsed;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -20,10 +22,18 @@ import java.util.stream.Stream;
  * @param offCard a profile's ops that ran on the host, and its untraced gaps
  * @param exitStatus a run's; otherwise 0
  * @param warnings what was wrong with the source, and did not stop it being read
+ * @param window how far back it reaches, where it has only an agent's recent figures
  */
 public record Origin(
-        Kind kind, String name, Optional<Machine> machine, OffCard offCard, int exitStatus, List<String> warnings) {
-    public static final Origin UNKNOWN = new Origin(Kind.UNKNOWN, "", Optional.empty(), OffCard.NONE, 0, List.of());
+        Kind kind,
+        String name,
+        Optional<Machine> machine,
+        OffCard offCard,
+        int exitStatus,
+        List<String> warnings,
+        Optional<Elapsed> window) {
+    public static final Origin UNKNOWN =
+            new Origin(Kind.UNKNOWN, "", Optional.empty(), OffCard.NONE, 0, List.of(), Optional.empty());
 
     public enum Kind {
         PROFILE,
@@ -39,11 +49,19 @@ public record Origin(
     /** Of times taken on this host. */
     public static Origin here(Kind kind, String name, List<CardIdentity> cards, List<CardHealth> health) {
         Machine machine = new Machine(hostName(), cards, health, Instant.now().truncatedTo(ChronoUnit.SECONDS));
-        return new Origin(kind, name, Optional.of(machine), OffCard.NONE, 0, List.of());
+        return new Origin(kind, name, Optional.of(machine), OffCard.NONE, 0, List.of(), Optional.empty());
     }
 
     public Origin endedWith(int status) {
-        return new Origin(kind, name, machine, offCard, status, warnings);
+        return new Origin(kind, name, machine, offCard, status, warnings, window);
+    }
+
+    public Origin ofLast(Elapsed length) {
+        return new Origin(kind, name, machine, offCard, exitStatus, warnings, Optional.of(length));
+    }
+
+    public Optional<String> windowSentence() {
+        return window.map(length -> "These figures are of the last " + Units.time(length) + " alone.");
     }
 
     public Origin warning(Collection<String> more) {
@@ -53,7 +71,8 @@ public record Origin(
                 machine,
                 offCard,
                 exitStatus,
-                Stream.concat(warnings.stream(), more.stream()).distinct().toList());
+                Stream.concat(warnings.stream(), more.stream()).distinct().toList(),
+                window);
     }
 
     /** From the kernel, since Java's own way may wait for DNS. */

@@ -46,6 +46,7 @@ public record ReportJson(
             Optional<Instant> at,
             Optional<List<CardIdentity>> cards,
             Optional<Long> exitStatus,
+            Optional<Elapsed> recentSeconds,
             long skippedHostOps,
             Optional<Elapsed> hostOpSeconds,
             Optional<Elapsed> untracedGapSeconds,
@@ -60,6 +61,7 @@ public record ReportJson(
                     origin.machine().map(Origin.Machine::at),
                     origin.machine().map(Origin.Machine::cards),
                     Optional.of((long) origin.exitStatus()).filter(_ -> origin.kind() == Origin.Kind.RUN),
+                    origin.window(),
                     origin.offCard().hostOps(),
                     origin.offCard().hostTime(),
                     origin.offCard().gapTime(),
@@ -79,7 +81,8 @@ public record ReportJson(
                             at.orElseThrow(() -> BadJsonException.at("source.at", "is missing")))),
                     new OffCard(skippedHostOps, hostOpSeconds, untracedGapSeconds),
                     exitStatus.orElse(0L).intValue(),
-                    warnings);
+                    warnings,
+                    recentSeconds);
         }
     }
 
@@ -90,10 +93,14 @@ public record ReportJson(
     }
 
     public static String write(Report report, boolean indented) {
-        return Json.write(of(report), indented);
+        return Json.write(of(report, Timelines.ALL), indented);
     }
 
-    static ReportJson of(Report report) {
+    public static String write(Report report, Timelines timelines) {
+        return Json.write(of(report, timelines), false);
+    }
+
+    static ReportJson of(Report report, Timelines timelines) {
         Origin origin = report.origin();
         return new ReportJson(
                 new Version(VERSION),
@@ -102,7 +109,7 @@ public record ReportJson(
                         .filter(_ -> origin.kind() == Origin.Kind.AGENT)
                         .map(machine -> machine.health().stream().map(Card::of).toList()),
                 report.answers().stream()
-                        .map(answers -> WorkloadJson.of(answers, report))
+                        .map(answers -> WorkloadJson.of(answers, report, timelines))
                         .toList());
     }
 

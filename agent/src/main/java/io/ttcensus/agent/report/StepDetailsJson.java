@@ -3,6 +3,7 @@ package io.ttcensus.agent.report;
 import io.ttcensus.agent.io.BadJsonException;
 import io.ttcensus.census.model.Spells;
 import io.ttcensus.census.model.StepDetails;
+import io.ttcensus.census.model.StepLog;
 import io.ttcensus.census.model.Workload;
 import io.ttcensus.census.model.time.Elapsed;
 import java.util.List;
@@ -36,7 +37,7 @@ record StepDetailsJson(
                 && (workload.steps().steps() == 0
                         || workload.cells().keySet().stream()
                                 .allMatch(cell -> details.byDevice().containsKey(cell.device())));
-        return inAll && details.withDevices(Map.of()).equals(StepDetails.NONE)
+        return inAll && details.with(StepLog.NONE).withDevices(Map.of()).equals(StepDetails.NONE)
                 ? Optional.empty()
                 : Optional.of(new StepDetailsJson(
                         details.contextSteps(),
@@ -60,6 +61,7 @@ record StepDetailsJson(
                 waitedSteps,
                 waitedSeconds,
                 new Spells(spells, spellsKnownSinceNanos),
-                devices.stream().collect(Collectors.toMap(Device::device, Device::steps, Math::addExact)));
+                devices.stream().collect(Collectors.toMap(Device::device, Device::steps, Math::addExact)),
+                StepLog.NONE);
     }
 }

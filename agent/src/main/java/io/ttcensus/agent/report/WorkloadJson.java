@@ -16,6 +16,7 @@ import io.ttcensus.census.model.Replays;
 import io.ttcensus.census.model.Row;
 import io.ttcensus.census.model.Settings;
 import io.ttcensus.census.model.StepDetails;
+import io.ttcensus.census.model.StepLog;
 import io.ttcensus.census.model.Steps;
 import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.Variant;
@@ -46,6 +47,7 @@ public record WorkloadJson(
         List<FamilyJson> families,
         Optional<TimedSteps> timedSteps,
         Optional<StepDetailsJson> stepDetails,
+        Optional<StepLogJson> stepLog,
         List<Succession> successions,
         List<Incident> incidents,
         Optional<SettingsJson> settings,
@@ -156,12 +158,13 @@ public record WorkloadJson(
                 Row.groupedBy(Key::family, workload.rows()).stream()
                         .map(rows -> FamilyJson.of(workload, rows, Optional.empty(), json))
                         .toList(),
+                StepLogJson.of(workload.log(), Optional.empty(), _ -> true),
                 Optional.empty(),
                 Optional.empty(),
                 LadderJson.NONE);
     }
 
-    static WorkloadJson of(Answers answers, Report report) {
+    static WorkloadJson of(Answers answers, Report report, Timelines timelines) {
         Workload workload = answers.workload();
         Answers counted = answers.counted();
         Map<Key, Row> rows = answers.rows().stream().collect(Collectors.toMap(Row::key, row -> row));
@@ -183,6 +186,7 @@ public record WorkloadJson(
                                         family, families.getOrDefault(family.name(), family), answers)),
                                 json))
                         .toList(),
+                StepLogJson.of(workload.log(), Optional.of(counted.causes()), timelines.among(workload.log())),
                 Optional.of(AnswersJson.of(answers, report.splitting())),
                 Optional.ofNullable(report.activities().get(workload.name())),
                 report.ladderOf(workload));
@@ -191,6 +195,7 @@ public record WorkloadJson(
     private static WorkloadJson of(
             Workload workload,
             List<FamilyJson> families,
+            Optional<StepLogJson> log,
             Optional<AnswersJson> answers,
             Optional<Activity> now,
             LadderJson ladder) {
@@ -209,6 +214,7 @@ public record WorkloadJson(
                         steps.examinedTime(),
                         BucketJson.of(steps.durations(), Scale.STEPS))),
                 StepDetailsJson.of(workload),
+                log,
                 workload.replays().causes().entrySet().stream()
                         .map(cause -> new Succession(
                                 cause.getKey().replayed(), cause.getKey().after(), cause.getValue()))
@@ -271,7 +277,10 @@ public record WorkloadJson(
                                 timed.examinedSeconds,
                                 BucketJson.toHistogram(timed.buckets, Scale.STEPS)))
                         .orElse(Steps.untimed(steps, tokens))
-                        .with(stepDetails.map(StepDetailsJson::toDetails).orElse(StepDetails.NONE)),
+                        .with(stepDetails
+                                .map(StepDetailsJson::toDetails)
+                                .orElse(StepDetails.NONE)
+                                .with(stepLog.map(StepLogJson::toLog).orElse(StepLog.NONE))),
                 losses.toLosses(),
                 new Replays(causes, incidents.stream().map(Incident::toIncident).toList()),
                 settings.map(SettingsJson::toSettings).orElse(Settings.NONE),

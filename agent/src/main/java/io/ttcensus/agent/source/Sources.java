@@ -39,10 +39,14 @@ public final class Sources {
     /** Only a profile in a regular file has its {@code ops}, since they are read again. */
     public record Loaded(Report report, Optional<OpLine.Pass> ops) {}
 
-    public Loaded load(String source) {
+    public Loaded load(String source, AgentClient.Query query) {
         Optional<String> url = AgentClient.urlOf(source).filter(_ -> !Files.exists(Path.of(source)));
         if (url.isPresent()) {
-            return new Loaded(choose(AgentClient.fetch(url.get(), credentials), source), Optional.empty());
+            return new Loaded(choose(AgentClient.fetch(url.get(), credentials, query), source), Optional.empty());
+        }
+        if (query.recent()) {
+            throw new BadInputException(
+                    "--recent needs an agent, and " + source + " is a file: leave it out, or give the agent's URL");
         }
         Path file = ProfileFolder.resolve(Path.of(source));
         try (TextFile text = TextFile.open(file, progress.apply(file))) {
@@ -56,7 +60,8 @@ public final class Sources {
                     Optional.empty(),
                     profile.offCard(),
                     0,
-                    profile.warnings());
+                    profile.warnings(),
+                    Optional.empty());
             List<String> columns = options.splits().stream().map(Split::label).toList();
             Report report = new Report(
                     profile.census(),

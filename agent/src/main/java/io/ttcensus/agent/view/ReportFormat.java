@@ -12,6 +12,7 @@ import io.ttcensus.agent.view.text.OpsCsv;
 import io.ttcensus.agent.view.text.PlainText;
 import io.ttcensus.agent.view.text.ReportBlocks;
 import io.ttcensus.agent.view.text.RowsCsv;
+import io.ttcensus.agent.view.trace.TraceEvents;
 import io.ttcensus.census.analysis.Notices;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -22,6 +23,7 @@ import java.util.Locale;
 /** The forms that a report can be written in. */
 public enum ReportFormat {
     TABLE(".txt"),
+    TRACE(".trace.json"),
     JSON(".json"),
     CSV(".csv"),
     MARKDOWN(".md"),
@@ -52,13 +54,18 @@ public enum ReportFormat {
             case MARKDOWN -> Markdown.of(ReportBlocks.of(report, mostRows));
             case JSON -> ReportJson.write(report, true);
             case HTML -> WebPage.of(report);
+            case TRACE -> TraceEvents.of(report);
             case CSV -> RowsCsv.of(report);
             case FOLDED -> FoldedStacks.of(report);
         };
     }
 
+    public boolean hasTimelines() {
+        return this == JSON || this == HTML || this == TRACE;
+    }
+
     public boolean canListOps() {
-        return this != HTML && this != FOLDED;
+        return this != HTML && this != FOLDED && this != TRACE;
     }
 
     /** Writes a profile's ops in order, in a form that {@link #canListOps can}. */
@@ -71,7 +78,7 @@ public enum ReportFormat {
                 OpsJson.write(report, ops, out);
                 out.println();
             }
-            case HTML, FOLDED -> throw new IllegalStateException(this + " has no list of ops");
+            case HTML, FOLDED, TRACE -> throw new IllegalStateException(this + " has no list of ops");
         }
     }
 

@@ -18,6 +18,16 @@ public final class ActivityTracker {
 
     private final Map<String, History> histories = new HashMap<>();
 
+    /** What a workload's processes are in the middle of. */
+    public interface Waits {
+
+        /** The wait that tells most, of those that are too old. */
+        Optional<Hang> of(String workload, Silence silence);
+    }
+
+    /** For how long nothing has ended, and from when that is too long. */
+    public record Silence(double seconds, double mostSeconds) {}
+
     private record Sample(long atNanos, Steps steps) {}
 
     private static final class History {
@@ -31,7 +41,7 @@ public final class ActivityTracker {
             changedNanos = nowNanos;
         }
 
-        Optional<Activity> observe(Workload workload, long nowNanos) {
+        Optional<Activity> observe(Workload workload, long nowNanos, Waits waits) {
             if (!workload.steps().equals(latest.steps()) || !workload.cells().equals(latest.cells())) {
                 changedNanos = nowNanos;
                 seenToChange = true;
@@ -45,8 +55,12 @@ public final class ActivityTracker {
                 samples.removeFirst();
             }
             samples.add(new Sample(nowNanos, workload.steps()));
-            if (nowNanos - changedNanos > Math.max(QUIET_NANOS, slowStepsNanos)) {
-                return Optional.of(new Activity(Activity.State.IDLE, OptionalDouble.empty()));
+            Silence silence = new Silence(
+                    (double) (nowNanos - changedNanos) / 1e9, (double) Math.max(QUIET_NANOS, slowStepsNanos) / 1e9);
+            Optional<Hang> hang = waits.of(workload.name(), silence);
+            if (silence.seconds > silence.mostSeconds || (hang.isPresent() && !seenToChange)) {
+                return Optional.of(new Activity(
+                        hang.isPresent() ? Activity.State.HUNG : Activity.State.IDLE, OptionalDouble.empty(), hang));
             }
             // Over the steps' own time, so that the rate does not depend on when it was looked at.
             Steps lately = workload.steps().minus(samples.getFirst().steps());
@@ -54,20 +68,21 @@ public final class ActivityTracker {
             return seenToChange
                     ? Optional.of(new Activity(
                             Activity.State.RUNNING,
-                            together.isPresent() ? together : new Pace(lately).tokensPerSecond()))
+                            together.isPresent() ? together : new Pace(lately).tokensPerSecond(),
+                            hang))
                     : Optional.empty();
         }
     }
 
     /** By name, for those that have been watched long enough to tell. The names must be distinct. */
-    public Map<String, Activity> observe(Census totals, long nowNanos) {
+    public Map<String, Activity> observe(Census totals, long nowNanos, Waits waits) {
         Map<String, History> before = new HashMap<>(histories);
         Map<String, Activity> activities = new HashMap<>();
         histories.clear();
         for (Workload workload : totals.workloads()) {
             History history = before.getOrDefault(workload.name(), new History(workload, nowNanos));
             histories.put(workload.name(), history);
-            history.observe(workload, nowNanos).ifPresent(activity -> activities.put(workload.name(), activity));
+            history.observe(workload, nowNanos, waits).ifPresent(activity -> activities.put(workload.name(), activity));
         }
         return Map.copyOf(activities);
     }

@@ -39,6 +39,7 @@ public record Answers(
         List<Lever> levers,
         List<ReplayCause> replayCauses,
         Summary summary,
+        SlowSteps slowSteps,
         Optional<Answers> unestimated) {
     private static final double LEAST_WORTH_SHOWING = 0.005;
 
@@ -81,6 +82,7 @@ public record Answers(
                 Levers.ranked(workload, families, causes, chips, chipPace),
                 ReplayCause.of(rows, workload.replays()),
                 Summary.of(rows),
+                new SlowSteps(counted, families),
                 unestimated);
     }
 

@@ -79,6 +79,13 @@ public record Causes(Map<Key, List<VariantAnswer>> byRow, List<Share> shares) {
         return byRow.values().stream().flatMap(List::stream).toList();
     }
 
+    /** None for an op that was not described. */
+    public Optional<VariantAnswer> variantOf(Key key, String spec) {
+        return variantsOf(key).stream()
+                .filter(each -> !spec.isEmpty() && each.text().equals(spec))
+                .findFirst();
+    }
+
     public List<VariantAnswer> variantsOf(Key key) {
         return byRow.getOrDefault(key, List.of());
     }

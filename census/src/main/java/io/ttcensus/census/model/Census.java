@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Workloads in the order first seen, one for each name and clock. */
@@ -49,11 +50,15 @@ public record Census(List<Workload> workloads) {
                         counterpart(then).filter(now -> now.covers(then)).isPresent());
     }
 
-    /** The rows and steps added since {@code earlier}, which this must cover. */
+    /** What was counted since {@code earlier}, which this must cover. */
     public Census since(Census earlier) {
         return new Census(workloads.stream()
                 .map(now -> now.since(earlier.counterpart(now).orElseGet(() -> blank(now))))
                 .toList());
+    }
+
+    public Census map(UnaryOperator<Workload> change) {
+        return new Census(workloads.stream().map(change).toList());
     }
 
     public Census without(Set<String> names) {

@@ -23,6 +23,10 @@ public record Losses(Map<Loss, Long> counts, Elapsed droppedTime) {
         return new Losses(Maps.merge(counts, other.counts, Math::addExact), droppedTime.plus(other.droppedTime));
     }
 
+    Losses minus(Losses other) {
+        return new Losses(Maps.merge(counts, other.counts, Math::subtractExact), droppedTime.minus(other.droppedTime));
+    }
+
     boolean covers(Losses earlier) {
         return Maps.covers(counts, earlier.counts, (now, then) -> now >= then)
                 && droppedTime.compareTo(earlier.droppedTime) >= 0;

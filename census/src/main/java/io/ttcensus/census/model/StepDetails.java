@@ -17,7 +17,8 @@ public record StepDetails(
         long waitedSteps,
         Elapsed waitedTime,
         Spells spells,
-        Map<Long, Long> byDevice) {
+        Map<Long, Long> byDevice,
+        StepLog log) {
     public static final StepDetails NONE = of(Spells.NONE);
 
     public StepDetails {
@@ -25,11 +26,15 @@ public record StepDetails(
     }
 
     public static StepDetails of(Spells spells) {
-        return new StepDetails(0, 0, 0, Elapsed.ZERO, spells, Map.of());
+        return new StepDetails(0, 0, 0, Elapsed.ZERO, spells, Map.of(), StepLog.NONE);
     }
 
     public StepDetails withDevices(Map<Long, Long> steps) {
-        return new StepDetails(contextSteps, contextSum, waitedSteps, waitedTime, spells, steps);
+        return new StepDetails(contextSteps, contextSum, waitedSteps, waitedTime, spells, steps, log);
+    }
+
+    public StepDetails with(StepLog other) {
+        return new StepDetails(contextSteps, contextSum, waitedSteps, waitedTime, spells, byDevice, other);
     }
 
     StepDetails plus(StepDetails other) {
@@ -39,7 +44,8 @@ public record StepDetails(
                 Math.addExact(waitedSteps, other.waitedSteps),
                 waitedTime.plus(other.waitedTime),
                 spells.plus(other.spells),
-                Maps.merge(byDevice, other.byDevice, Math::addExact));
+                Maps.merge(byDevice, other.byDevice, Math::addExact),
+                log.plus(other.log));
     }
 
     StepDetails minus(StepDetails other) {
@@ -51,13 +57,15 @@ public record StepDetails(
                 waitedSteps - other.waitedSteps,
                 waitedTime.minus(other.waitedTime),
                 spells.after(other.spells),
-                steps);
+                steps,
+                StepLog.NONE);
     }
 
     boolean covers(StepDetails earlier) {
         return contextSteps >= earlier.contextSteps
                 && contextSum >= earlier.contextSum
                 && waitedSteps >= earlier.waitedSteps
-                && waitedTime.compareTo(earlier.waitedTime) >= 0;
+                && waitedTime.compareTo(earlier.waitedTime) >= 0
+                && log.covers(earlier.log);
     }
 }

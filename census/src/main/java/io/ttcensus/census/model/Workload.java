@@ -1,6 +1,7 @@
 package io.ttcensus.census.model;
 
 import io.ttcensus.census.model.time.Histogram;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -96,18 +97,37 @@ public record Workload(
                 Maps.merge(variants, other.variants, Tally::plus));
     }
 
-    /** The rows and steps added since {@code earlier}, which this must cover. */
+    /** What was counted since {@code earlier}, which this must cover. It has no single steps or incidents. */
     public Workload since(Workload earlier) {
         return new Workload(
                 name,
                 clock,
                 Maps.merge(cells, earlier.cells, Tally::minus),
-                Map.of(),
+                Maps.merge(durations, earlier.durations, Histogram::minus),
                 steps.minus(earlier.steps),
-                Losses.NONE,
-                Replays.NONE,
+                losses.minus(earlier.losses),
+                new Replays(Maps.merge(replays.causes(), earlier.replays.causes(), Math::subtractExact), List.of()),
                 settings,
                 Maps.merge(variants, earlier.variants, Tally::minus));
+    }
+
+    /** With those of {@code whole}'s single steps and incidents that came after {@code start}. */
+    public Workload withEventsOf(Workload whole, Instant start) {
+        Replays recent = new Replays(
+                replays.causes(),
+                whole.replays.latest().stream()
+                        .filter(each -> each.at().isAfter(start))
+                        .toList());
+        return new Workload(name, clock, cells, durations, steps, losses, recent, whole.settings, variants)
+                .with(whole.log().since(start));
+    }
+
+    public StepLog log() {
+        return steps.details().log();
+    }
+
+    public Workload with(StepLog other) {
+        return with(cells, variants, steps.with(steps.details().with(other)));
     }
 
     /** Whether this could be a later state of the same counters: none has fallen. */
@@ -116,6 +136,7 @@ public record Workload(
                 && Maps.covers(cells, earlier.cells, Tally::covers)
                 && Maps.covers(durations, earlier.durations, Histogram::covers)
                 && Maps.covers(variants, earlier.variants, Tally::covers)
+                && Maps.covers(replays.causes(), earlier.replays.causes(), (now, then) -> now >= then)
                 && steps.covers(earlier.steps)
                 && losses.covers(earlier.losses);
     }
@@ -144,7 +165,8 @@ public record Workload(
         Map<Variant, Tally> changed = new LinkedHashMap<>();
         variants.forEach((variant, tally) ->
                 changed.merge(new Variant(variant.cell(), change.apply(variant.spec())), tally, Tally::plus));
-        return withVariants(changed);
+        return withVariants(changed)
+                .with(log().changed(step -> step.with(step.ops().withSpecs(change))));
     }
 
     /** The variants by row, then by spec in the order first seen, then by chip. */

@@ -16,6 +16,7 @@ import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 
 class ActivityTrackerTest {
+    private static final ActivityTracker.Waits NO_WAITS = (workload, silence) -> Optional.empty();
     private static final Activity IDLE = new Activity(Activity.State.IDLE, OptionalDouble.empty());
 
     private final ActivityTracker tracker = new ActivityTracker();
@@ -49,7 +50,7 @@ class ActivityTrackerTest {
     @Test
     void aNameThatComesBackStartsAfresh() {
         at(0, 50, 0.1);
-        tracker.observe(Census.EMPTY, 1);
+        tracker.observe(Census.EMPTY, 1, NO_WAITS);
         steps = Steps.NONE;
         assertThat(at(2, 1, 0.1)).isEmpty();
     }
@@ -64,8 +65,8 @@ class ActivityTrackerTest {
         for (int i = 0; i < moreSteps; i++) {
             steps = steps.plus(new Steps(1, 1, 1, each, Elapsed.ZERO, Elapsed.ZERO, one));
         }
-        return Optional.ofNullable(
-                tracker.observe(Census.of(Workload.of("w", Clock.HOST, Map.of(), steps)), second * 1_000_000_000L)
-                        .get("w"));
+        return Optional.ofNullable(tracker.observe(
+                        Census.of(Workload.of("w", Clock.HOST, Map.of(), steps)), second * 1_000_000_000L, NO_WAITS)
+                .get("w"));
     }
 }

@@ -122,6 +122,7 @@ final class Decoder {
     private final List<SegmentContents.OpenBracket> open = new ArrayList<>();
     private final Fields fields;
     private final StepDecoder steps;
+    private final LogDecoder logs;
     private int specCount;
 
     /** The names, keys and specs of an earlier read. Those that are unchanged are shared, and so compare at once. */
@@ -135,7 +136,7 @@ final class Decoder {
         }
     }
 
-    Decoder(Image image, Known before) {
+    Decoder(Image image, Known before, StepPages pages) {
         this.image = image;
         this.before = before;
         texts = new Records<>(image.bytes());
@@ -146,6 +147,7 @@ final class Decoder {
         workloads = new Records<>(image.bytes());
         fields = new Fields(image);
         steps = new StepDecoder(image, fields, workloads);
+        logs = new LogDecoder(image, fields, keys, slot -> pages.opsOf(slot, this::describedCell));
     }
 
     Known known() {
@@ -160,6 +162,11 @@ final class Decoder {
         // Slots are filled after their record was published, and may refer to later records.
         for (int at = HEADER_BYTES; at < image.bytes(); at = next(at)) {
             decodeSlots(at);
+        }
+        for (WorkloadParts parts : workloadsInOrder) {
+            if (parts.log != 0) {
+                parts.steps = parts.steps.with(parts.steps.details().with(logs.decode(parts.log, parts.trends)));
+            }
         }
         Instant started = Instant.EPOCH.plusNanos(image.word(HEADER_STARTED_UNIX_NANOS));
         int nameBytes = image.int32(HEADER_NAME_BYTES);
@@ -183,6 +190,11 @@ final class Decoder {
                 started,
                 image.uint32(HEADER_PRUNED),
                 image.isWhole());
+    }
+
+    private @Nullable Variant describedCell(int record) {
+        Cell plain = cleanCells.get(record) == null ? null : keys.get(image.int32(record + CELL_KEY));
+        return plain == null ? variants.get(record) : new Variant(plain, "");
     }
 
     private int next(int record) {

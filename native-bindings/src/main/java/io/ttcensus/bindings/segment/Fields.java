@@ -55,9 +55,13 @@ final class Fields {
         return sum;
     }
 
-    Elapsed nanos(int offset) throws BadSegmentException {
+    long natural(int offset) throws BadSegmentException {
         require(image.word(offset) >= 0, "a time is impossible");
-        return Elapsed.ofNanos(image.word(offset));
+        return image.word(offset);
+    }
+
+    Elapsed nanos(int offset) throws BadSegmentException {
+        return Elapsed.ofNanos(natural(offset));
     }
 
     Elapsed time(int low, int high, long samples) throws BadSegmentException {

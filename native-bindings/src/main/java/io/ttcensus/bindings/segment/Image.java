@@ -17,14 +17,17 @@ final class Image {
     private static final int ATTEMPTS = 200;
 
     private final long[] words;
+    private final StepPages pages;
     private boolean whole = true;
 
-    private Image(int bytes, @Nullable Image spare) {
+    private Image(int bytes, @Nullable Image spare, StepPages pages) {
+        this.pages = pages;
         words = spare != null && spare.bytes() == bytes ? spare.words : new long[bytes / Long.BYTES];
     }
 
     /** A cell that will not hold still keeps its words from {@code previous}, or reads zero. {@code spare} may be overwritten. */
-    static Image of(MemorySegment mapping, @Nullable Image previous, @Nullable Image spare) throws BadSegmentException {
+    static Image of(MemorySegment mapping, @Nullable Image previous, @Nullable Image spare, StepPages pages)
+            throws BadSegmentException {
         long highWater = mapping.get(JAVA_LONG, SegmentLayout.HEADER_HIGH_WATER);
         VarHandle.acquireFence();
         require(
@@ -36,7 +39,7 @@ final class Image {
         for (long at = previous == null ? SegmentLayout.HEADER_BYTES : previous.bytes(); at < highWater; ) {
             at += recordBytes(mapping.get(JAVA_LONG, at), highWater - at);
         }
-        Image image = new Image((int) highWater, spare);
+        Image image = new Image((int) highWater, spare, pages);
         MemorySegment.copy(mapping, JAVA_LONG, 0, image.words, 0, image.words.length);
         for (int at = SegmentLayout.HEADER_BYTES; at < highWater; ) {
             int bytes = recordBytes(image.word(at), highWater - at);
@@ -86,6 +89,10 @@ final class Image {
         return int32(record + SegmentLayout.RECORD_KIND) & ~SegmentLayout.WITHOUT_TILES;
     }
 
+    long uint16(int offset) {
+        return int32(offset) & 0xFFFF;
+    }
+
     long uint32(int offset) {
         return Integer.toUnsignedLong(int32(offset));
     }
@@ -112,6 +119,16 @@ final class Image {
             case SegmentLayout.KIND_SPELLS ->
                 settleSlots(
                         mapping, record + SegmentLayout.SPELLS_RING, SegmentLayout.SPELLS, SegmentLayout.SPELL_BYTES);
+            case SegmentLayout.KIND_LOG -> {
+                settleSlots(
+                        mapping,
+                        record + SegmentLayout.LOG_TIMINGS,
+                        SegmentLayout.STEP_TIMES,
+                        SegmentLayout.TIMING_BYTES);
+                settleSlots(
+                        mapping, record + SegmentLayout.LOG_SLOTS, SegmentLayout.STEP_SLOTS, SegmentLayout.SLOT_BYTES);
+                pages.copy(mapping, this, record);
+            }
             case SegmentLayout.KIND_BRACKETS ->
                 settleSlots(
                         mapping,

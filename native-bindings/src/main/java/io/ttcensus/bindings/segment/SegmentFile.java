@@ -23,12 +23,13 @@ public final class SegmentFile implements AutoCloseable {
     private static final String SUFFIX = ".seg";
     private static final Pattern NAME =
             Pattern.compile("[0-9a-f]{" + 2 * SegmentLayout.ID_BYTES + "}" + Pattern.quote(SUFFIX));
-    /** Twice what the probe makes at its highest key limit. */
+    /** More than the probe makes at its highest key limit. */
     private static final long MOST_BYTES = 256L << 20;
 
     private final OpenFile file;
     private final Arena arena = Arena.ofShared();
     private final MemorySegment mapping;
+    private final StepPages pages = new StepPages();
     private @Nullable Latest latest;
     /** Two images take turns, or they would be most of the agent's garbage. */
     private @Nullable Image spare;
@@ -123,7 +124,7 @@ public final class SegmentFile implements AutoCloseable {
         Image image = copy();
         spare = image;
         if (latest == null || !image.sameAs(latest.image())) {
-            Decoder decoder = new Decoder(image, latest == null ? Decoder.Known.NOTHING : latest.known());
+            Decoder decoder = new Decoder(image, latest == null ? Decoder.Known.NOTHING : latest.known(), pages);
             SegmentContents contents = decoder.reading();
             spare = latest == null ? null : latest.image();
             latest = new Latest(image, decoder.known(), contents);
@@ -144,7 +145,7 @@ public final class SegmentFile implements AutoCloseable {
     private Image copy() throws BadSegmentException {
         try {
             try {
-                return Image.of(mapping, latest == null ? null : latest.image(), spare);
+                return Image.of(mapping, latest == null ? null : latest.image(), spare, pages);
             } finally {
                 if (Files.size(file.path()) < mapping.byteSize()) {
                     throw truncated();

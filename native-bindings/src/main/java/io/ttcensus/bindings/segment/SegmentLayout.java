@@ -1,6 +1,7 @@
 package io.ttcensus.bindings.segment;
 
 import io.ttcensus.census.model.Clock;
+import io.ttcensus.census.model.Culprit;
 import io.ttcensus.census.model.Loss;
 import java.util.List;
 
@@ -9,10 +10,10 @@ import java.util.List;
  * record. A test holds every constant here to the C compiler's value.
  *
  * <pre>
- *   0          128                                     high water                    file bytes
- *   +----------+--------+--------+--------+-- ... --+---+------------------------------+
- *   |  header  | record | record | record |             |  holes: never touch them     |
- *   +----------+--------+--------+--------+-- ... --+---+------------------------------+
+ *   0          128                         high water                                file bytes
+ *   +----------+--------+--------+-- ... --+---------------------------+------------------+
+ *   |  header  | record | record |         |  holes: never touch them  |  pages of steps  |
+ *   +----------+--------+--------+-- ... --+---------------------------+------------------+
  *
  *   record:  | kind | bytes | fields ...                                     | a multiple of 64 bytes
  *   cell:    | kind | bytes | workload | key | sequence | copy 0 | copy 1 |    the sequence's low bit picks the copy
@@ -32,6 +33,13 @@ final class SegmentLayout {
     static final int SPELLS = 256;
     static final int DURATION_BUCKETS = 23;
     static final int STEP_BUCKETS = 1026;
+    static final int LATEST_SLOTS = 3;
+    static final int TYPICAL_SLOTS = 2;
+    static final int STEP_SLOTS = 13;
+    static final int STEP_PAGE_BYTES = 4096;
+    static final int MOST_SLOT_PAGES = 256;
+    static final int STEP_TIMES = 128;
+    static final int TREND_POINTS = 42;
 
     static final int HEADER_MAGIC = 0;
     static final int HEADER_VERSION = HEADER_MAGIC + Long.BYTES;
@@ -66,6 +74,8 @@ final class SegmentLayout {
     static final int KIND_OPEN_STEPS = 17;
     static final int KIND_SPELLS = 18;
     static final int KIND_FACT = 19;
+    static final int KIND_LOG = 20;
+    static final int KIND_TREND = 21;
     static final int WITHOUT_TILES = 0x100;
 
     static final int RECORD_KIND = 0;
@@ -172,6 +182,48 @@ final class SegmentLayout {
     static final int FACT_NAME = FACT_WORKLOAD + Integer.BYTES;
     static final int FACT_VALUE = FACT_NAME + Integer.BYTES;
 
+    static final int OP_TIME_SHIFT = 22;
+    static final int OP_THREAD_SHIFT = 10;
+    static final int OP_REARMS_SHIFT = 1;
+    static final int OP_WORDS = 2;
+
+    static final List<Culprit.Kind> BLAMES = List.of(
+            Culprit.Kind.OP, Culprit.Kind.REPLAY, Culprit.Kind.LATE_CHIP, Culprit.Kind.OUTSIDE, Culprit.Kind.UNTIMED);
+
+    static final int SLOT_TICKET = 0;
+    static final int SLOT_END_UNIX_NANOS = SLOT_TICKET + Long.BYTES;
+    static final int SLOT_NANOS = SLOT_END_UNIX_NANOS + Long.BYTES;
+    static final int SLOT_OPS = SLOT_NANOS + Long.BYTES;
+    static final int SLOT_KEPT_OPS = SLOT_OPS + Long.BYTES;
+    static final int SLOT_TYPICAL_NANOS = SLOT_KEPT_OPS + Long.BYTES;
+    static final int SLOT_BLAME = SLOT_TYPICAL_NANOS + Long.BYTES;
+    static final int SLOT_EXTRA_NANOS = SLOT_BLAME + Long.BYTES;
+    static final int SLOT_KEY = SLOT_EXTRA_NANOS + Long.BYTES;
+    static final int SLOT_DEVICE = SLOT_KEY + Long.BYTES;
+    static final int SLOT_PAGES = SLOT_DEVICE + Long.BYTES;
+    static final int SLOT_BYTES = SLOT_PAGES + MOST_SLOT_PAGES * Short.BYTES;
+
+    static final int TIMING_END_UNIX_NANOS = 0;
+    static final int TIMING_NANOS = TIMING_END_UNIX_NANOS + Long.BYTES;
+    static final int TIMING_BYTES = TIMING_NANOS + Long.BYTES;
+
+    static final int POINT_STEP = 0;
+    static final int POINT_CONTEXT = POINT_STEP + Long.BYTES;
+    static final int POINT_BYTES = POINT_CONTEXT + Long.BYTES;
+
+    static final int LOG_WORKLOAD = FIELDS;
+    static final int LOG_STEPS = LOG_WORKLOAD + Long.BYTES;
+    static final int LOG_SLOW_OUTSIDE = LOG_STEPS + Long.BYTES;
+    static final int LOG_SLOW_UNKNOWN = LOG_SLOW_OUTSIDE + Long.BYTES;
+    static final int LOG_POINTS = LOG_SLOW_UNKNOWN + Long.BYTES;
+    static final int LOG_TIMINGS = LOG_POINTS + TREND_POINTS * POINT_BYTES;
+    static final int LOG_SLOTS = LOG_TIMINGS + STEP_TIMES * TIMING_BYTES;
+
+    static final int TREND_WORKLOAD = FIELDS;
+    static final int TREND_KEY = TREND_WORKLOAD + Integer.BYTES;
+    static final int TREND_SLOW_STEPS = TREND_KEY + Integer.BYTES;
+    static final int TREND_NANOS = TREND_SLOW_STEPS + Long.BYTES;
+
     private SegmentLayout() {}
 
     /** The fewest bytes that a record of this kind has. */
@@ -179,6 +231,8 @@ final class SegmentLayout {
         return switch (kind) {
             case KIND_WORKLOAD -> WORKLOAD_LOST + LOSSES.size() * Long.BYTES;
             case KIND_OPEN_STEPS -> COUNTS_COUNTS + OPEN_STEPS * Long.BYTES;
+            case KIND_LOG -> LOG_SLOTS + STEP_SLOTS * SLOT_BYTES;
+            case KIND_TREND -> TREND_NANOS + TREND_POINTS * Integer.BYTES;
             case KIND_SPELLS -> SPELLS_RING + SPELLS * SPELL_BYTES;
             case KIND_CLEAN, KIND_TROUBLE, KIND_STEPS, KIND_MARKED_STEPS -> CELL_COPIES + 2 * COPY_BYTES;
             case KIND_DURATIONS -> COUNTS_COUNTS + DURATION_BUCKETS * Long.BYTES;

@@ -5,11 +5,14 @@ import static io.ttcensus.bindings.segment.Fields.cellWord;
 import static io.ttcensus.bindings.segment.SegmentLayout.CELL_WORKLOAD;
 import static io.ttcensus.bindings.segment.SegmentLayout.COUNTS_COUNTS;
 import static io.ttcensus.bindings.segment.SegmentLayout.COUNTS_WORKLOAD;
+import static io.ttcensus.bindings.segment.SegmentLayout.KIND_LOG;
 import static io.ttcensus.bindings.segment.SegmentLayout.KIND_MARKED_STEPS;
 import static io.ttcensus.bindings.segment.SegmentLayout.KIND_OPEN_STEPS;
 import static io.ttcensus.bindings.segment.SegmentLayout.KIND_SPELLS;
 import static io.ttcensus.bindings.segment.SegmentLayout.KIND_STEPS;
 import static io.ttcensus.bindings.segment.SegmentLayout.KIND_STEP_DURATIONS;
+import static io.ttcensus.bindings.segment.SegmentLayout.KIND_TREND;
+import static io.ttcensus.bindings.segment.SegmentLayout.LOG_WORKLOAD;
 import static io.ttcensus.bindings.segment.SegmentLayout.MARKED_CONTEXT_STEPS;
 import static io.ttcensus.bindings.segment.SegmentLayout.MARKED_CONTEXT_SUM;
 import static io.ttcensus.bindings.segment.SegmentLayout.MARKED_WAITED_NANOS;
@@ -30,9 +33,11 @@ import static io.ttcensus.bindings.segment.SegmentLayout.STEPS_OUTSIDE_NANOS;
 import static io.ttcensus.bindings.segment.SegmentLayout.STEPS_TIMED_TOKENS;
 import static io.ttcensus.bindings.segment.SegmentLayout.STEPS_TOKENS;
 import static io.ttcensus.bindings.segment.SegmentLayout.STEP_BUCKETS;
+import static io.ttcensus.bindings.segment.SegmentLayout.TREND_WORKLOAD;
 
 import io.ttcensus.census.model.Spells;
 import io.ttcensus.census.model.StepDetails;
+import io.ttcensus.census.model.StepLog;
 import io.ttcensus.census.model.Steps;
 import io.ttcensus.census.model.time.Histogram;
 import java.util.ArrayList;
@@ -64,6 +69,9 @@ final class StepDecoder {
                 add(at + COUNTS_WORKLOAD, Steps.ofDurations(fields.histogram(at, STEP_BUCKETS)));
             case KIND_MARKED_STEPS -> add(at + CELL_WORKLOAD, Steps.NONE.with(details(at)));
             case KIND_SPELLS -> add(at + SPELLS_WORKLOAD, Steps.NONE.with(StepDetails.of(spells(at))));
+            case KIND_LOG -> fields.follow(workloads, at + LOG_WORKLOAD).log = at;
+            case KIND_TREND ->
+                fields.follow(workloads, at + TREND_WORKLOAD).trends.add(at);
             case KIND_OPEN_STEPS -> addOpen(at);
             default -> {}
         }
@@ -92,7 +100,8 @@ final class StepDecoder {
                 fields.count(cellWord(at, MARKED_WAITED_STEPS)),
                 fields.nanos(cellWord(at, MARKED_WAITED_NANOS)),
                 Spells.NONE,
-                Map.of());
+                Map.of(),
+                StepLog.NONE);
     }
 
     private Spells spells(int at) throws BadSegmentException {

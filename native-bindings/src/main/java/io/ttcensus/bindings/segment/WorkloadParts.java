@@ -28,6 +28,12 @@ final class WorkloadParts {
     final List<Replays.Incident> incidents = new ArrayList<>();
     final Map<String, String> facts = new HashMap<>();
     Steps steps = Steps.NONE;
+
+    /** Where its log and its rows' trends are. They are decoded last, since they refer to later records. */
+    int log;
+
+    final List<Integer> trends = new ArrayList<>();
+
     private final Losses losses;
 
     WorkloadParts(String name, Clock clock, Losses losses) {

@@ -13,6 +13,7 @@ import java.lang.reflect.Field;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -36,7 +37,12 @@ class LayoutTest {
             entry("UNTIMED", "untimed_record"),
             entry("SPELLS", "spells_record"),
             entry("SPELL", "spell"),
-            entry("FACT", "fact_record"));
+            entry("FACT", "fact_record"),
+            entry("SLOT", "slot"),
+            entry("TIMING", "timing"),
+            entry("POINT", "point"),
+            entry("LOG", "log_record"),
+            entry("TREND", "trend_record"));
 
     private static final Map<String, String> SPELLED_OUT = Map.of(
             "MAGIC",
@@ -53,12 +59,10 @@ class LayoutTest {
             "sizeof(struct record)",
             "COPY_BYTES",
             "sizeof(word[CELL_WORDS])",
-            "BRACKET_BYTES",
-            "sizeof(struct bracket)",
-            "INCIDENT_BYTES",
-            "sizeof(struct incident)",
-            "SPELL_BYTES",
-            "sizeof(struct spell)");
+            "TREND_POINTS",
+            "TREND_POINTS",
+            "OP_WORDS",
+            "sizeof(struct step_op) / sizeof(word)");
 
     @Test
     void everyJavaConstantEqualsTheCCompilersValue(@TempDir Path folder) throws Exception {
@@ -71,6 +75,7 @@ class LayoutTest {
         }
         SegmentLayout.LOSSES.forEach(loss -> java.put("LOSS_" + loss, SegmentLayout.LOSSES.indexOf(loss)));
         SegmentLayout.CLOCKS.forEach(clock -> java.put("CLOCK_KIND_" + clock, SegmentLayout.CLOCKS.indexOf(clock)));
+        SegmentLayout.BLAMES.forEach(kind -> java.put("BLAME_" + kind, SegmentLayout.BLAMES.indexOf(kind)));
         java.put("LOSSES", Loss.values().length);
         java.put("CLOCK_KINDS", Clock.values().length);
         java.put("MOST_SPECS", Variant.MOST_SPECS);
@@ -95,6 +100,9 @@ class LayoutTest {
         String[] parts = constant.split("_", 2);
         if (SPELLED_OUT.containsKey(constant) || parts.length == 1 || !STRUCTS.containsKey(parts[0])) {
             return SPELLED_OUT.getOrDefault(constant, constant);
+        }
+        if (parts[1].equals("BYTES") && !List.of("RECORD", "TEXT").contains(parts[0])) {
+            return "sizeof(struct " + STRUCTS.get(parts[0]) + ")";
         }
         return "offsetof(struct " + STRUCTS.get(parts[0]) + ", " + parts[1].toLowerCase(Locale.ROOT) + ")";
     }

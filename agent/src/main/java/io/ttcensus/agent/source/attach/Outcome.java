@@ -2,8 +2,8 @@ package io.ttcensus.agent.source.attach;
 
 /** What pairing makes of a program's calls. */
 sealed interface Outcome {
-    /** Clean when there was no re-arm. */
-    record Completed(Subject subject, int copies, long nanos, int rearms) implements Outcome {}
+    /** Clean when there was no re-arm. Once it has left {@link Pairing}, its start is counted from its step's. */
+    record Completed(Subject subject, int copies, long startNanos, long nanos, int rearms) implements Outcome {}
 
     record Failed(Subject subject, int rearms) implements Outcome {}
 

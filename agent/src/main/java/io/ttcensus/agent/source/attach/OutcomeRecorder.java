@@ -117,7 +117,7 @@ final class OutcomeRecorder implements Consumer<Outcome> {
         Row row = rowOf(done.subject());
         double seconds = done.nanos() / 1e9;
         Descriptor descriptor = done.copies() == 1 ? row.descriptor : row.descriptor.batched(done.copies());
-        if (!(done.rearms() == 0 ? descriptor.record(seconds) : descriptor.recordRecovered(seconds, done.rearms()))) {
+        if (!descriptor.recordAt(done.startNanos() / 1e9, seconds, done.rearms())) {
             rejected++;
             return;
         }

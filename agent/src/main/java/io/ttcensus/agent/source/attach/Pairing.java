@@ -16,7 +16,11 @@ final class Pairing implements Consumer<Event> {
     private final List<Role> roles;
     private final Consumer<Outcome> outcomes;
     private final Map<Integer, ThreadCalls> threads = new HashMap<>();
-    private OptionalLong lastTokenNanos = OptionalLong.empty();
+    private boolean hasSubmitted;
+
+    /** When the step began: with the last token, or with its first call if that came after idle time. */
+    private OptionalLong stepNanos = OptionalLong.empty();
+
     private long lastReturnNanos;
     private boolean hadGap;
 
@@ -29,7 +33,7 @@ final class Pairing implements Consumer<Event> {
     public void accept(Event event) {
         switch (event) {
             case Event.Hit hit -> take(hit);
-            case Event.ThreadStarted started -> threads.put(started.thread(), new ThreadCalls(outcomes, false));
+            case Event.ThreadStarted started -> threads.put(started.thread(), new ThreadCalls(this::pass, false));
             case Event.ThreadEnded ended -> {
                 ThreadCalls calls = threads.remove(ended.thread());
                 if (calls != null) {
@@ -43,7 +47,7 @@ final class Pairing implements Consumer<Event> {
                     outcomes.accept(new Outcome.Lost(open));
                 }
                 threads.clear();
-                lastTokenNanos = OptionalLong.empty();
+                stepNanos = OptionalLong.empty();
                 hadGap = true;
             }
             case Event.Lost lost -> outcomes.accept(new Outcome.Lost(lost.count()));
@@ -63,9 +67,15 @@ final class Pairing implements Consumer<Event> {
     }
 
     private void take(Event.Hit hit) {
-        ThreadCalls calls = threads.computeIfAbsent(hit.thread(), _ -> new ThreadCalls(outcomes, hadGap));
+        ThreadCalls calls = threads.computeIfAbsent(hit.thread(), _ -> new ThreadCalls(this::pass, hadGap));
         switch (roles.get(hit.site())) {
-            case Role.Submit submit -> calls.enter(submit, hit);
+            case Role.Submit submit -> {
+                if (!hasSubmitted && hit.nanos() - stepNanos.orElse(hit.nanos()) >= IDLE_NANOS) {
+                    stepNanos = OptionalLong.of(hit.nanos());
+                }
+                hasSubmitted = true;
+                calls.enter(submit, hit);
+            }
             case Role.Return exit -> {
                 calls.leave(exit, hit);
                 lastReturnNanos = hit.nanos();
@@ -78,14 +88,23 @@ final class Pairing implements Consumer<Event> {
         }
     }
 
+    private void pass(Outcome outcome) {
+        outcomes.accept(
+                outcome instanceof Outcome.Completed(Subject subject, int copies, long start, long nanos, int rearms)
+                        ? new Outcome.Completed(
+                                subject, copies, Math.max(0, start - stepNanos.orElse(start)), nanos, rearms)
+                        : outcome);
+    }
+
     private void token(long nanos, boolean afterWait) {
-        if (afterWait && lastTokenNanos.isPresent() && lastReturnNanos <= lastTokenNanos.getAsLong()) {
+        if (afterWait && stepNanos.isPresent() && lastReturnNanos <= stepNanos.getAsLong()) {
             return;
         }
-        long since = lastTokenNanos.orElse(Long.MAX_VALUE);
+        long since = stepNanos.orElse(Long.MAX_VALUE);
         long end = afterWait && nanos - lastReturnNanos > IDLE_NANOS ? lastReturnNanos : nanos;
         // One thread's mark can be committed after another's later one.
         outcomes.accept(end >= since ? new Outcome.Step(end - since) : new Outcome.UntimedStep());
-        lastTokenNanos = OptionalLong.of(nanos);
+        stepNanos = OptionalLong.of(nanos);
+        hasSubmitted = threads.values().stream().anyMatch(ThreadCalls::isBusy);
     }
 }

@@ -87,8 +87,8 @@ final class ThreadCalls {
         open = null;
         if (completed) {
             long nanos = hit.nanos() - bracket.startNanos;
-            settle(bracket.subject.map(
-                    subject -> new Outcome.Completed(subject, bracket.copies, nanos, bracket.rearms)));
+            settle(bracket.subject.map(subject ->
+                    new Outcome.Completed(subject, bracket.copies, bracket.startNanos, nanos, bracket.rearms)));
         } else {
             bracket.rearmsAtRefusal = bracket.rearms;
             refused = bracket;

@@ -47,7 +47,7 @@ public record Holder(int card, Optional<ProcessId> self, String podUid, String c
                 .map(namespace -> new ProcessId(namespace, pids.getLast()));
     }
 
-    private static Optional<Long> namespaceOf(Path process) {
+    public static Optional<Long> namespaceOf(Path process) {
         try {
             return Optional.of(Long.valueOf(
                     Files.readSymbolicLink(process.resolve("ns/pid")).toString().replaceAll("\\D", "")));

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -42,6 +43,7 @@ public final class Ledger implements AutoCloseable {
     private final ActivityTracker activity = new ActivityTracker();
     private final Time time;
     private final Duration retain;
+    private final Duration recentWindow;
     private final Set<String> failing = new HashSet<>();
     private LedgerState totalled = LedgerState.EMPTY;
     private Census total = Census.EMPTY;
@@ -65,6 +67,7 @@ public final class Ledger implements AutoCloseable {
     /** A workload is forgotten once it has had no process for {@code retain}, or never if that is zero. */
     public Ledger(Folders folders, Duration recentWindow, Duration retain, Time time) {
         this.retain = retain;
+        this.recentWindow = recentWindow;
         this.folders = folders;
         this.time = time;
         store = new Store(folders.state(), time.bootId());
@@ -177,11 +180,16 @@ public final class Ledger implements AutoCloseable {
                         open -> names.distinctName(open.workload(), open.clock()),
                         open -> Math.max(0, nowNanos - open.startNanos()) / 1e9,
                         Math::max));
+        Census whole = total;
+        Instant windowStart = time.wall().instant().minus(recentWindow);
         Supplier<Stream<Census>> parts = recent.parts(nowNanos);
         return new Snapshot(
                 total,
-                () -> Census.sum(Stream.concat(Stream.of(names), parts.get())).withDistinctNames(),
-                activity.observe(total, nowNanos),
+                () -> Census.sum(Stream.concat(Stream.of(names), parts.get()))
+                        .withDistinctNames()
+                        .map(part ->
+                                part.withEventsOf(whole.workload(part.name()).orElse(part), windowStart)),
+                activity.observe(total, nowNanos, new Hangs(inFlight, stepsInFlight, running)),
                 inFlight,
                 stepsInFlight,
                 running,

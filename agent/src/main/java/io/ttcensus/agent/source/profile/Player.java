@@ -15,6 +15,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.locks.LockSupport;
 
 /** Feeds a profile's recorded times through the probe, as if its model were running now. */
@@ -28,13 +29,17 @@ public final class Player {
     private final Map<Long, Double> chipSeconds = new HashMap<>();
 
     /** A step is played once all of it has been read, since a file may list one chip's steps before the next chip's. */
-    private final IdentityHashMap<Step, List<Sample>> waiting = new IdentityHashMap<>();
+    private final IdentityHashMap<Step, Partial> waiting = new IdentityHashMap<>();
 
     private String workload = "";
     private long played;
     private long recorded;
 
-    private record Sample(Descriptor descriptor, long device, double seconds, Optional<Loss> fault) {}
+    private record Sample(
+            Descriptor descriptor, long device, double seconds, Optional<Loss> fault, double startSeconds) {}
+
+    /** A step so far, with each chip's part of each run. */
+    private record Partial(List<Sample> samples, Map<List<Long>, Timeline> lines) {}
 
     /**
      * {@code profile} is an earlier pass over the file, so nothing is recorded from a file that would be refused.
@@ -77,21 +82,38 @@ public final class Player {
     private void take(Op op) {
         Descriptor descriptor = descriptors.computeIfAbsent(
                 new Variant(op.cell(), profile.specOf(op).orElse("")), Player::descriptor);
-        Sample sample = new Sample(descriptor, op.cell().device(), op.seconds(), op.fault());
         Step step = op.run().flatMap(profile.plan()::stepOf).orElse(null);
         if (step == null) {
             enter(profile.workloadOf(op));
-            play(sample);
+            play(new Sample(descriptor, op.cell().device(), op.seconds(), op.fault(), -1));
             return;
         }
-        List<Sample> samples = waiting.computeIfAbsent(step, _ -> new ArrayList<>());
-        samples.add(sample);
+        Partial partial = waiting.computeIfAbsent(step, _ -> new Partial(new ArrayList<>(), new HashMap<>()));
+        List<Sample> samples = partial.samples;
+        samples.add(
+                new Sample(descriptor, op.cell().device(), op.seconds(), op.fault(), startSeconds(op, step, partial)));
         if (samples.size() == step.ops()) {
             waiting.remove(step);
             enter(profile.name());
             samples.forEach(this::play);
             Probe.recordStep(profile.plan().tokensPerStep(), step.nanos().orElse(-1) / 1e9);
         }
+    }
+
+    /** On each chip, a run begins where those before it ended. */
+    private static double startSeconds(Op op, Step step, Partial partial) {
+        long chip = op.cell().device();
+        Op.Run own = op.run().orElseThrow();
+        long before = step.runs().stream()
+                .takeWhile(run -> !run.equals(own))
+                .mapToLong(run -> partial.lines
+                        .getOrDefault(List.of(run.trace(), chip), new Timeline())
+                        .spanNanos())
+                .sum();
+        OptionalLong start = partial.lines
+                .computeIfAbsent(List.of(own.trace(), chip), _ -> new Timeline())
+                .add(op);
+        return start.isEmpty() ? -1 : (double) Math.max(0, before + start.getAsLong()) / 1e9;
     }
 
     private void enter(String wanted) {
@@ -107,7 +129,7 @@ public final class Player {
             Probe.recordLost(sample.fault.get().label(), 1);
         } else {
             keepPace(sample);
-            recorded += sample.descriptor.record(sample.seconds) ? 1 : 0;
+            recorded += sample.descriptor.recordAt(sample.startSeconds, sample.seconds, 0) ? 1 : 0;
         }
     }
 

@@ -27,11 +27,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * A profile's census, built in one pass, or in two where a run of the decode trace turns out not to be whole.
+ * A profile's census, built in one pass, or in two where a run of the decode trace turns out not to be whole, or a long file has a slow step.
  *
  * <p>Where it has traces, whole runs of the decode traces are the steps. All other ops
  * are a workload of their own, so that prefill and warm-up stay out of the figures per token.
@@ -48,6 +50,7 @@ public final class Profile {
     private final Specs specs = new Specs();
     private final Captures captures = new Captures();
     private final OffCardTimes offCard = new OffCardTimes();
+    private final KeptRuns kept;
     private Optional<StepPlan> plan = Optional.empty();
     private long opsRead;
     private int chipRuns;
@@ -61,17 +64,20 @@ public final class Profile {
 
     private record Described(Cell cell, Specs.Seen spec) {}
 
-    private Profile(Path file, ProfileOptions options) {
+    private Profile(Path file, ProfileOptions options, Set<Op.Run> wanted) {
+        kept = new KeptRuns(wanted, options.limits());
         this.file = file;
         this.options = options;
     }
 
     public static Profile read(TextFile file, ProfileOptions options) throws IOException {
-        Profile profile = new Profile(file.path(), options);
+        Profile profile = new Profile(file.path(), options, Set.of());
         profile.take(file);
         profile.plan = Optional.of(new StepPlan(
                 profile.traces(), options.steps().isEmpty() ? profile.captures : new Captures(), options, file.path()));
-        if (!profile.plan().splitsATrace()) {
+        List<Step> needed = new ProfileLog(profile.plan()).needed();
+        boolean lacksOps = !needed.stream().allMatch(profile.kept::has) && Files.isRegularFile(file.path());
+        if (!profile.plan().splitsATrace() && !lacksOps) {
             return profile;
         }
         if (!Files.isRegularFile(file.path())) {
@@ -79,7 +85,10 @@ public final class Profile {
                     file.path()
                             + " has a run of its decode trace that is not whole, and a pipe cannot be read again without it: pass a file");
         }
-        Profile again = new Profile(file.path(), options);
+        Profile again = new Profile(
+                file.path(),
+                options,
+                needed.stream().flatMap(step -> step.runs().stream()).collect(Collectors.toSet()));
         again.plan = profile.plan;
         profile.parts.clear();
         try (TextFile text = TextFile.open(file.path(), _ -> {})) {
@@ -124,14 +133,16 @@ public final class Profile {
                 && options.steps().isEmpty()
                 && (plan.isEmpty() || plan.get().takesForDecode(run.get()));
         Part part = partOf(traced ? run.get().trace() : UNTRACED);
-        if (traced && part.runs().add(run.get(), opsRead++, op)) {
-            chipRuns++;
-        }
+        Optional<TraceRuns.Place> place =
+                run.filter(_ -> traced).map(id -> part.runs().add(id, opsRead++, op));
+        chipRuns += place.filter(TraceRuns.Place::isFirstOfChip).isPresent() ? 1 : 0;
         cells -= part.recorder().cells() + part.splits().size();
         if (op.fault().isPresent()) {
             part.recorder().lose(op.fault().get());
         } else if (part.recorder().record(op.cell(), op.seconds())) {
-            addDetails(op, part);
+            Optional<Specs.Seen> spec = addDetails(op, part);
+            place.ifPresent(at ->
+                    at.startNanos().ifPresent(start -> kept.add(run.orElseThrow(), at.ordinal(), op, spec, start)));
         }
         cells += part.recorder().cells() + part.splits().size();
         if (parts.size() > MOST_TRACES || chipRuns > MOST_CHIP_RUNS || cells > MOST_CELLS) {
@@ -140,7 +151,7 @@ public final class Profile {
         }
     }
 
-    private void addDetails(Op op, Part part) {
+    private Optional<Specs.Seen> addDetails(Op op, Part part) {
         Cell cell =
                 Cell.unbatched(options.limits().cut(op.cell().key()), op.cell().device());
         Tally sample = Tally.clean(Elapsed.ofSeconds(op.seconds()));
@@ -151,14 +162,13 @@ public final class Profile {
                             sample,
                             Tally::plus);
         }
-        op.spec()
-                .flatMap(spec -> specs.add(cell, spec, op.seconds()))
-                .ifPresent(spec -> part.variants()
-                        .compute(
-                                new Described(cell, spec),
-                                (_, tally) -> tally != null
-                                        ? tally.plus(sample)
-                                        : variantCells++ < MOST_CELLS ? sample : null));
+        Optional<Specs.Seen> seen = op.spec().flatMap(spec -> specs.add(cell, spec, op.seconds()));
+        seen.ifPresent(spec -> part.variants()
+                .compute(
+                        new Described(cell, spec),
+                        (_, tally) ->
+                                tally != null ? tally.plus(sample) : variantCells++ < MOST_CELLS ? sample : null));
+        return seen;
     }
 
     private static Map<Variant, Tally> variantsOf(Part part) {
@@ -192,10 +202,11 @@ public final class Profile {
                 parts.entrySet().stream().sorted(Comparator.comparing(part -> !isDecode(part.getKey())));
         long stated = options.steps().orElse(0);
         Workload steps = Workload.of(
-                name(),
-                Clock.KERNEL,
-                Map.of(),
-                plan().steps().plus(Steps.untimed(stated, stated * options.tokensPerStep())));
+                        name(),
+                        Clock.KERNEL,
+                        Map.of(),
+                        plan().steps().plus(Steps.untimed(stated, stated * options.tokensPerStep())))
+                .with(new ProfileLog(plan()).of(kept));
         return new Census(Stream.concat(
                         Stream.of(steps),
                         decodeFirst.map(part -> part.getValue()

@@ -98,6 +98,10 @@ final class StepPlan {
         return Optional.ofNullable(byRun.get(run));
     }
 
+    List<Step> timedSteps() {
+        return steps.stream().filter(step -> step.nanos().isPresent()).toList();
+    }
+
     int tokensPerStep() {
         return tokensPerStep;
     }

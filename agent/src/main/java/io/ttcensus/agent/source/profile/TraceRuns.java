@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.TreeMap;
 
 /** The runs of one trace. */
@@ -26,19 +27,25 @@ final class TraceRuns {
         /** How many ops of the file come before its first. */
         final long place;
 
+        /** Its place among the runs of its trace. */
+        final int ordinal;
+
         final Map<Long, Timeline> chips = new TreeMap<>();
         long ops;
         long untimedOps;
 
-        private Run(Op.Run id, long place) {
+        private Run(Op.Run id, long place, int ordinal) {
+            this.ordinal = ordinal;
             this.id = id;
             this.place = place;
         }
     }
 
-    /** Returns whether this op is its chip's first in that run. */
-    boolean add(Op.Run id, long place, Op op) {
-        Run run = runs.computeIfAbsent(id.number(), _ -> new Run(id, place));
+    /** Where an op lies in its run. Its start is counted from that of its chip's first. */
+    record Place(int ordinal, boolean isFirstOfChip, OptionalLong startNanos) {}
+
+    Place add(Op.Run id, long place, Op op) {
+        Run run = runs.computeIfAbsent(id.number(), _ -> new Run(id, place, runs.size()));
         ops++;
         run.ops++;
         run.untimedOps += op.isTimed() ? 0 : 1;
@@ -46,13 +53,13 @@ final class TraceRuns {
         op.call().ifPresent(calls);
         Long device = op.cell().device();
         Timeline chip = run.chips.computeIfAbsent(device, _ -> new Timeline());
-        chip.add(op);
+        OptionalLong start = chip.add(op);
         if (chip.ops() > mostOpsByChip.getOrDefault(device, 0L)) {
             mostOpsByChip.put(device, chip.ops());
             hasDecodeOp |= OpNames.isOfDecode(op.cell().key().family());
             hasPrefillOp |= OpNames.isOfPrefill(op.cell().key().family());
         }
-        return chip.ops() == 1;
+        return new Place(run.ordinal, chip.ops() == 1, start);
     }
 
     /** In the order of the file. */

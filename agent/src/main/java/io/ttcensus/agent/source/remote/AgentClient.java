@@ -21,6 +21,17 @@ public final class AgentClient {
     private static final int CONNECT_MILLIS = 5_000;
     private static final int READ_MILLIS = 30_000;
 
+    /** Its recent window or its totals, with or without the steps' ops. */
+    public record Query(boolean recent, boolean timelines) {
+        public static final Query TOTALS = new Query(false, false);
+
+        private String text() {
+            return recent || timelines
+                    ? "?window=" + (recent ? "recent" : "all") + (timelines ? "&steps=all" : "")
+                    : "";
+        }
+    }
+
     private AgentClient() {}
 
     /** The URL that a URL or a HOST:PORT stands for. */
@@ -31,12 +42,13 @@ public final class AgentClient {
     }
 
     /** {@code address} may be that of any of the agent's pages, and {@code credentials} are USER:PASSWORD. */
-    public static Report fetch(String address, Optional<String> credentials) {
+    public static Report fetch(String address, Optional<String> credentials, Query query) {
         String url = address.replaceFirst("(/metrics|" + REPORT + ")?/?([?#].*)?$", "") + REPORT;
 
         HttpURLConnection connection = null;
         try {
-            connection = (HttpURLConnection) URI.create(url).toURL().openConnection();
+            connection =
+                    (HttpURLConnection) URI.create(url + query.text()).toURL().openConnection();
             connection.setConnectTimeout(CONNECT_MILLIS);
             connection.setReadTimeout(READ_MILLIS);
             connection.setInstanceFollowRedirects(false);
@@ -54,7 +66,12 @@ public final class AgentClient {
                 throw new BadInputException(url + " answered with status " + connection.getResponseCode()
                         + ": give the address of a ttcensus agent");
             }
-            return ReportJson.read(new InputStreamReader(connection.getInputStream(), StandardCharsets.UTF_8), url);
+            Report report =
+                    ReportJson.read(new InputStreamReader(connection.getInputStream(), StandardCharsets.UTF_8), url);
+            if (query.recent && report.origin().window().isEmpty()) {
+                throw new BadInputException(url + " gives only totals: upgrade that agent for its recent window");
+            }
+            return report;
         } catch (IllegalArgumentException e) {
             throw new BadInputException(address + " is not a valid address: write it as http://HOST:PORT");
         } catch (IOException e) {

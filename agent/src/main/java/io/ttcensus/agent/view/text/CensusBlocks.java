@@ -51,6 +51,9 @@ final class CensusBlocks {
                         .figure(
                                 "verdict",
                                 part -> answers.fitOf(part.name()).verdict().label())
+                        .text(
+                                "note",
+                                part -> answers.slowSteps().noteOn(part.name()).orElse(""))
                         .build());
     }
 
@@ -72,6 +75,7 @@ final class CensusBlocks {
                 addTimes(table, Row::total, answers.basis())
                         .figure("heat", row -> summary.heatOf(row.key()).label())
                         .figuresUnlessZero(Row::total, answers.basis(), Column.REPLAYS, Column.FAILED, Column.UNTIMED)
+                        .text("note", row -> answers.slowSteps().noteOn(row).orElse(""))
                         .build()));
         if (summary.total().isZero()) {
             blocks.remove(1);

@@ -4,6 +4,7 @@ import io.ttcensus.agent.report.Report;
 import io.ttcensus.census.analysis.Answers;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** A whole report as blocks, with the answers before the figures that they rest on. */
 public final class ReportBlocks {
@@ -16,6 +17,11 @@ public final class ReportBlocks {
         List<Block> blocks = new ArrayList<>();
         for (Answers answers : report.answers()) {
             blocks.add(new Block.Heading(1, answers.workload().title()));
+            report.origin().windowSentence().ifPresent(text -> blocks.add(new Block.Paragraph(text)));
+            blocks.addAll(StepBlocks.warnings(
+                    answers,
+                    Optional.ofNullable(
+                            report.activities().get(answers.workload().name()))));
             blocks.addAll(CauseBlocks.lead(answers));
             Block breakdown = new Block.Paragraph(answers.breakdown().sentence());
             if (answers.chips().areSeveral()) {
@@ -27,6 +33,7 @@ public final class ReportBlocks {
                 blocks.add(breakdown);
             }
             answers.breakdown().note().ifPresent(note -> blocks.add(new Block.Paragraph(note)));
+            blocks.addAll(StepBlocks.of(answers, mostRows));
             if (!answers.rows().isEmpty()) {
                 blocks.addAll(CauseBlocks.levers(answers, mostRows));
                 blocks.addAll(CauseBlocks.causes(answers, mostRows));

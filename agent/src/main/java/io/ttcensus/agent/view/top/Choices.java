@@ -22,9 +22,11 @@ public final class Choices {
     private boolean typing;
     private int workload;
     private int scrolled;
+    private volatile boolean recent;
     private boolean done;
 
-    public Choices(Sort sort, String filter) {
+    public Choices(Sort sort, String filter, boolean recent) {
+        this.recent = recent;
         this.sort = sort;
         this.filter = filter;
     }
@@ -63,11 +65,17 @@ public final class Choices {
         switch (key) {
             case 'q' -> done = true;
             case 's' -> sort = sort.next();
+            case 't' -> recent = !recent;
             case 'r' -> reversed = !reversed;
             case '/' -> typing = true;
             case 'w', '\t' -> workload++;
             default -> {}
         }
+    }
+
+    /** Any thread may ask. */
+    public boolean wantsRecent() {
+        return recent;
     }
 
     boolean isDone() {
@@ -104,6 +112,7 @@ public final class Choices {
     String keys() {
         return typing
                 ? "filter: " + filter + "_   Enter keeps it, Esc clears it"
-                : "q quit  s sort  r reverse  / filter  w workload  ↑↓ scroll";
+                : "q quit  s sort  r reverse  / filter  w workload  t " + (recent ? "totals" : "recent")
+                        + "  ↑↓ scroll";
     }
 }

@@ -21,6 +21,7 @@ import io.ttcensus.census.model.text.Units;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.function.ToDoubleFunction;
@@ -52,6 +53,8 @@ final class Panels {
         List<Line> lines = new ArrayList<>(List.of(
                 new Line(counts + untimed, dropped + invalid + total.failedOps() > 0 ? Tone.WARNING : Tone.PLAIN),
                 new Line(pace(answers, activity), Tone.HEADING)));
+        activity.flatMap(Activity::hang).ifPresent(hang -> lines.addFirst(new Line(hang.sentence(), Tone.FAULT)));
+        answers.slowSteps().notice().ifPresent(notice -> lines.add(new Line(notice, Tone.WARNING)));
         List<String> provenance = Provenance.sentences(answers);
         if (!provenance.isEmpty()) {
             lines.add(Line.plain(String.join(" ", provenance)));
@@ -63,7 +66,7 @@ final class Panels {
         Pace all = answers.pace();
         String now = activity.map(known -> known.tokensPerSecond().isPresent()
                         ? Units.number(known.tokensPerSecond().getAsDouble()) + " tokens a second now; "
-                        : known.state() == Activity.State.IDLE ? "idle; " : "running; ")
+                        : known.state().name().toLowerCase(Locale.ROOT) + "; ")
                 .orElse("");
         if (all.tokensPerSecond().isEmpty()) {
             return now + "no timed steps";
@@ -170,6 +173,22 @@ final class Panels {
                         .map(text -> new Line(text, Tone.WARNING))
                         .toList());
         return lines;
+    }
+
+    /** The slowest steps, each with its culprit first, since a narrow terminal cuts the line's end. */
+    List<Line> steps(Answers answers) {
+        return Stream.concat(
+                        answers.slowSteps().slowestFirst().stream()
+                                .map(step -> new Line(
+                                        "slow step of " + Units.time(step.time()) + ": "
+                                                + step.slow()
+                                                        .orElseThrow()
+                                                        .culprit()
+                                                        .phrase() + ", "
+                                                + step.id().label(),
+                                        Tone.WARNING)),
+                        answers.workload().log().growth().stream().map(each -> Line.plain(each.sentence())))
+                .toList();
     }
 
     List<Line> rows(Answers answers, Choices choices, int room) {

@@ -44,8 +44,12 @@ final class Screen {
             Answers answers = Answers.of(workload);
             lines.add(new Line(
                     " " + workload.title()
-                            + (workloads.size() > 1 ? "  " + (index + 1) + " of " + workloads.size() : "") + "  "
-                            + source,
+                            + (workloads.size() > 1 ? "  " + (index + 1) + " of " + workloads.size() : "")
+                            + state.report()
+                                    .flatMap(report -> report.origin().window())
+                                    .map(length -> "  last " + Units.time(length))
+                                    .orElse("")
+                            + "  " + source,
                     Tone.TITLE));
             lines.addAll(failure(state));
             lines.addAll(panels.status(
@@ -67,9 +71,14 @@ final class Screen {
     static String once(Report report, Choices choices) {
         Panels panels = new Panels(PIPED_COLUMNS);
         List<Line> lines = new ArrayList<>(panels.cards(cardsOf(report)));
+        report.origin().windowSentence().ifPresent(text -> lines.addFirst(Line.plain(text)));
         for (Answers answers : report.answers()) {
             addPanel(lines, List.of(Line.plain(answers.workload().title())));
-            lines.addAll(panels.status(answers, Optional.empty()));
+            lines.addAll(panels.status(
+                    answers,
+                    Optional.ofNullable(
+                                    report.activities().get(answers.workload().name()))
+                            .filter(now -> now.hang().isPresent())));
             lines.addAll(body(panels, answers, choices, NO_LIMIT));
         }
         if (report.census().workloads().isEmpty()) {
@@ -89,6 +98,9 @@ final class Screen {
             addPanel(
                     lines,
                     panels.advice(answers).stream().limit(Math.max(0, room / 8)).toList());
+            addPanel(
+                    lines,
+                    panels.steps(answers).stream().limit(Math.max(0, room / 8)).toList());
             addPanel(lines, panels.rows(answers, choices, room - lines.size() - 1));
         }
         return lines;

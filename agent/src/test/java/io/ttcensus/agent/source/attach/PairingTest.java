@@ -72,7 +72,7 @@ class PairingTest {
         call(30, 40, 8, -1);
         hit(45, REARM, 0);
         call(50, 60, 8, 0);
-        assertThat(outcomes).containsExactly(new Completed(tiles(8), 1, 50, 2));
+        assertThat(outcomes).containsExactly(new Completed(tiles(8), 1, 0, 50, 2));
     }
 
     @Test
@@ -82,7 +82,7 @@ class PairingTest {
         hit(11, 2, REARM, FRAME, 0);
         hit(12, OTHER_REARM, 0);
         hit(20, RETURN, 0);
-        assertThat(outcomes).containsExactly(new Completed(tiles(8), 1, 10, 0));
+        assertThat(outcomes).containsExactly(new Completed(tiles(8), 1, 0, 10, 0));
     }
 
     @Test
@@ -119,7 +119,8 @@ class PairingTest {
             hit(19, 1, INNER_RETURN, innerFrame, 0);
             hit(20, RETURN, 0);
         }
-        assertThat(outcomes).containsExactly(new Completed(tiles(8), 4, 10, 0), new Completed(tiles(8), 4, 10, 0));
+        assertThat(outcomes)
+                .containsExactly(new Completed(tiles(8), 4, 0, 10, 0), new Completed(tiles(8), 4, 0, 10, 0));
     }
 
     @Test
@@ -136,7 +137,7 @@ class PairingTest {
                         new Outcome.UntimedStep(),
                         new Outcome.Lost(1),
                         new Outcome.Lost(1),
-                        new Completed(tiles(8), 1, 10, 0),
+                        new Completed(tiles(8), 1, 0, 10, 0),
                         new Outcome.UntimedStep(),
                         new Outcome.Step(60));
     }
@@ -148,7 +149,7 @@ class PairingTest {
         hit(25, REARM, 0);
         call(30, 40, 8, 0);
         call(50, 60, 8, 0);
-        assertThat(outcomes).containsExactly(new Outcome.Lost(2), new Completed(tiles(8), 1, 10, 0));
+        assertThat(outcomes).containsExactly(new Outcome.Lost(2), new Completed(tiles(8), 1, 0, 10, 0));
     }
 
     @Test

@@ -8,6 +8,7 @@ import io.ttcensus.agent.report.Report;
 import io.ttcensus.agent.report.ReportJson;
 import io.ttcensus.agent.rig.Profiles;
 import io.ttcensus.agent.source.Sources;
+import io.ttcensus.agent.source.remote.AgentClient;
 import io.ttcensus.agent.view.ReportFormat;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -54,7 +55,7 @@ public final class ProfileFuzzer {
         try (TemporaryFolder folder = TemporaryFolder.create()) {
             Path file = Files.write(folder.path().resolve("ops.csv"), input);
             report = new Sources(ProfileOptions.DEFAULT, Optional.empty(), _ -> _ -> {})
-                    .load(file.toString())
+                    .load(file.toString(), AgentClient.Query.TOTALS)
                     .report();
         } catch (BadInputException refusal) {
             assertThat(refusal.getMessage()).contains("ops.csv");

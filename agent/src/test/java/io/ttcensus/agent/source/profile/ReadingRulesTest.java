@@ -10,6 +10,7 @@ import io.ttcensus.agent.cli.Main;
 import io.ttcensus.agent.rig.Cli;
 import io.ttcensus.agent.rig.Profiles;
 import io.ttcensus.agent.source.Sources;
+import io.ttcensus.agent.source.remote.AgentClient;
 import io.ttcensus.bindings.segment.SegmentDirectory;
 import io.ttcensus.census.model.Census;
 import io.ttcensus.census.model.Workload;
@@ -185,7 +186,7 @@ class ReadingRulesTest {
 
     private static Census load(Path file) {
         return new Sources(ProfileOptions.DEFAULT, Optional.empty(), _ -> _ -> {})
-                .load(file.toString())
+                .load(file.toString(), AgentClient.Query.TOTALS)
                 .report()
                 .census();
     }

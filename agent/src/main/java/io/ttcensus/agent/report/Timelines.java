@@ -1,0 +1,29 @@
+package io.ttcensus.agent.report;
+
+import io.ttcensus.census.model.StepId;
+import io.ttcensus.census.model.StepLog;
+import io.ttcensus.census.model.StepRecord;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Which steps a report gives with their ops: "all", "typical", one step's id, or none for any other word. */
+public record Timelines(String choice) {
+    public static final Timelines ALL = new Timelines("all");
+    public static final Timelines NONE = new Timelines("none");
+
+    /** A chosen step brings the typical one that is shown beside it. */
+    Predicate<StepRecord> among(StepLog log) {
+        Optional<StepRecord> chosen = choice.equals("typical")
+                ? log.typical()
+                : log.records().stream()
+                        .filter(step -> step.id().code().equals(choice))
+                        .findFirst();
+        List<StepId> ids = chosen.stream()
+                .flatMap(step -> Stream.concat(Stream.of(step), log.typicalBeside(step).stream()))
+                .map(StepRecord::id)
+                .toList();
+        return step -> equals(ALL) || ids.contains(step.id());
+    }
+}

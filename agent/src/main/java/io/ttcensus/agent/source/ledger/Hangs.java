@@ -1,0 +1,44 @@
+package io.ttcensus.agent.source.ledger;
+
+import io.ttcensus.agent.io.OptionalFiles;
+import io.ttcensus.agent.source.card.Holder;
+import io.ttcensus.bindings.segment.ProcessId;
+import io.ttcensus.census.analysis.ActivityTracker;
+import io.ttcensus.census.analysis.Hang;
+import io.ttcensus.census.analysis.OpKind;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Tells what a workload's processes have been waiting for too long. */
+record Hangs(List<Snapshot.InFlight> ops, Map<String, Double> steps, List<Snapshot.Running> running)
+        implements ActivityTracker.Waits {
+    @Override
+    public Optional<Hang> of(String workload, ActivityTracker.Silence silence) {
+        // A chip that is in a collective waits for another, whose op tells more.
+        return ops.stream()
+                .filter(op -> op.workload().equals(workload) && op.ageSeconds() > silence.mostSeconds())
+                .max(Comparator.comparing((Snapshot.InFlight op) ->
+                                OpKind.of(op.cell().key().family()) != OpKind.COLLECTIVE)
+                        .thenComparingDouble(Snapshot.InFlight::ageSeconds))
+                .map(op -> Hang.inOp(op.cell(), op.ageSeconds()))
+                .or(() -> Optional.ofNullable(steps.get(workload))
+                        .filter(age -> age > silence.mostSeconds())
+                        .map(Hang::inStep))
+                .or(() -> silence.seconds() > silence.mostSeconds()
+                                && running.stream()
+                                        .anyMatch(each -> each.workload().equals(workload) && isStopped(each.process()))
+                        ? Optional.of(Hang.stopped(silence.seconds()))
+                        : Optional.empty());
+    }
+
+    /** Only a process in the agent's own pid namespace can be looked at. */
+    private static boolean isStopped(ProcessId process) {
+        return Holder.namespaceOf(Path.of("/proc/self")).equals(Optional.of(process.namespace()))
+                && OptionalFiles.text(Path.of("/proc/" + process.pid() + "/status"))
+                        .filter(status -> status.contains("\nState:\tT") || status.contains("\nState:\tt"))
+                        .isPresent();
+    }
+}

@@ -1,0 +1,140 @@
+package io.ttcensus.agent.source.profile;
+
+import io.ttcensus.census.analysis.CulpritSearch;
+import io.ttcensus.census.analysis.SlowRule;
+import io.ttcensus.census.model.Cell;
+import io.ttcensus.census.model.Culprit;
+import io.ttcensus.census.model.Growth;
+import io.ttcensus.census.model.Key;
+import io.ttcensus.census.model.StepId;
+import io.ttcensus.census.model.StepLog;
+import io.ttcensus.census.model.StepOps;
+import io.ttcensus.census.model.StepRecord;
+import io.ttcensus.census.model.Trend;
+import io.ttcensus.census.model.time.Elapsed;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Makes a profile's log of steps: its slow ones, a typical one, the last few, and the rows that grow. */
+final class ProfileLog {
+    private final List<Step> steps;
+    private final long[] nanos;
+    private final Map<Integer, Long> typicalOfSlow = new TreeMap<>();
+
+    ProfileLog(StepPlan plan) {
+        steps = plan.timedSteps();
+        nanos = steps.stream().mapToLong(step -> step.nanos().orElseThrow()).toArray();
+        for (int i = 0; i < nanos.length; i++) {
+            int index = i;
+            SlowRule.typicalNanosIfSlow(nanos, i).ifPresent(typical -> typicalOfSlow.put(index, typical));
+        }
+    }
+
+    private List<Integer> slowest() {
+        return typicalOfSlow.keySet().stream()
+                .sorted(Comparator.comparingLong(index -> -nanos[index]))
+                .limit(StepLog.SLOW)
+                .toList();
+    }
+
+    /** The steps whose ops must be known. */
+    List<Step> needed() {
+        return slowest().stream().map(steps::get).toList();
+    }
+
+    StepLog of(KeptRuns kept) {
+        // The first step is warm-up, unless it is the only one.
+        List<Integer> usual = IntStream.range(Math.min(1, steps.size() - 1), steps.size())
+                .filter(index -> index >= 0 && !typicalOfSlow.containsKey(index) && kept.has(steps.get(index)))
+                .boxed()
+                .toList();
+        if (usual.isEmpty() && !steps.isEmpty() && kept.has(steps.getFirst())) {
+            usual = List.of(0);
+        }
+        if (usual.isEmpty()) {
+            return StepLog.NONE;
+        }
+        int typical = usual.stream()
+                .sorted(Comparator.comparingLong(index -> nanos[index]))
+                .toList()
+                .get((usual.size() - 1) / 2);
+        List<StepRecord> records = new ArrayList<>();
+        Stream.concat(Stream.of(typical), usual.reversed().stream().limit(StepLog.LATEST))
+                .distinct()
+                .forEach(index -> records.add(record(kept, index, index == typical, Optional.empty())));
+        for (int index : slowest()) {
+            int nearest = Collections.min(usual, Comparator.comparingInt(other -> Math.abs(other - index)));
+            long median = typicalOfSlow.getOrDefault(index, 0L);
+            Culprit culprit = CulpritSearch.of(byCell(kept, index), byCell(kept, nearest), nanos[index] - median);
+            records.add(record(kept, index, false, Optional.of(new StepRecord.Slow(Elapsed.ofNanos(median), culprit))));
+        }
+        Map<String, Long> counts = new TreeMap<>(
+                Map.of(Culprit.UNKNOWN, (long) typicalOfSlow.size() - slowest().size()));
+        records.forEach(each ->
+                each.slow().ifPresent(slow -> counts.merge(slow.culprit().family(), 1L, Long::sum)));
+        return new StepLog(
+                counts,
+                records,
+                IntStream.range(Math.max(0, steps.size() - StepLog.TIMINGS), steps.size())
+                        .mapToObj(index -> new StepLog.Timing(idOf(index), nanos[index]))
+                        .toList(),
+                growth(kept, usual, nanos[typical]));
+    }
+
+    private StepId idOf(int index) {
+        return new StepId(true, steps.get(index).runs().getFirst().number());
+    }
+
+    private StepRecord record(KeptRuns kept, int index, boolean isTypical, Optional<StepRecord.Slow> slow) {
+        List<KeptRuns.KeptOp> all = kept.opsOf(steps.get(index));
+        StepOps.Builder ops = new StepOps.Builder(Math.min(all.size(), StepOps.MOST));
+        all.stream()
+                .limit(StepOps.MOST)
+                .forEach(op -> ops.add(new StepOps.Op(
+                        op.cell(),
+                        op.spec() == null ? "" : op.spec().text(),
+                        op.startNanos(),
+                        op.nanos(),
+                        0,
+                        0,
+                        false)));
+        return new StepRecord(
+                idOf(index),
+                Elapsed.ofNanos(nanos[index]),
+                isTypical,
+                slow,
+                all.size(),
+                all.size() > StepOps.MOST,
+                ops.build());
+    }
+
+    private Map<Cell, Long> byCell(KeptRuns kept, int index) {
+        Map<Cell, Long> times = new LinkedHashMap<>();
+        kept.opsOf(steps.get(index)).forEach(op -> times.merge(op.cell(), op.nanos(), Long::sum));
+        return times;
+    }
+
+    private List<Growth> growth(KeptRuns kept, List<Integer> usual, long stepNanos) {
+        Map<Key, double[]> rows = new LinkedHashMap<>();
+        for (int i = 0; i < usual.size(); i++) {
+            int place = i;
+            byCell(kept, usual.get(i)).forEach((cell, taken) -> {
+                double[] row = rows.computeIfAbsent(cell.key(), _ -> new double[usual.size()]);
+                row[place] = Math.max(row[place], taken.doubleValue());
+            });
+        }
+        Trend trend = new Trend(
+                usual.stream().mapToDouble(Integer::doubleValue).toArray(), steps.size() - 1, (double) stepNanos);
+        return rows.entrySet().stream()
+                .flatMap(row -> trend.of(row.getKey(), row.getValue()).stream())
+                .toList();
+    }
+}

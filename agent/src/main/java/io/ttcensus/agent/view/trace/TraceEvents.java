@@ -1,0 +1,167 @@
+package io.ttcensus.agent.view.trace;
+
+import io.ttcensus.agent.io.BadInputException;
+import io.ttcensus.agent.io.Json;
+import io.ttcensus.agent.report.Report;
+import io.ttcensus.census.analysis.Answers;
+import io.ttcensus.census.analysis.Causes;
+import io.ttcensus.census.analysis.SlowSteps;
+import io.ttcensus.census.model.Key;
+import io.ttcensus.census.model.StepOps;
+import io.ttcensus.census.model.StepRecord;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/** A workload is a process, and a chip one of its tracks. Steps follow each other closely, though they may be hours apart. */
+public final class TraceEvents {
+    private static final int GAP_OF_A_STEP = 20;
+
+    private final List<Event> events;
+    private final int process;
+    private final Causes causes;
+    private final Map<String, Integer> tracks = new HashMap<>();
+    private long nowNanos;
+
+    record Trace(List<Event> traceEvents, String displayTimeUnit) {}
+
+    record Event(
+            String name,
+            Optional<String> cat,
+            String ph,
+            int pid,
+            int tid,
+            BigDecimal ts,
+            Optional<BigDecimal> dur,
+            Map<String, Object> args) {}
+
+    private TraceEvents(List<Event> events, int process, Causes causes) {
+        this.events = events;
+        this.process = process;
+        this.causes = causes;
+    }
+
+    public static String of(Report report) {
+        List<Event> events = new ArrayList<>();
+        int process = 0;
+        for (Answers answers : report.answers()) {
+            List<StepRecord> steps = answers.workload().log().records();
+            if (!steps.isEmpty()) {
+                TraceEvents trace =
+                        new TraceEvents(events, ++process, answers.counted().causes());
+                trace.name("process_name", 0, answers.workload().name());
+                steps.forEach(trace::add);
+            }
+        }
+        if (events.isEmpty()) {
+            throw new BadInputException(
+                    "there is no step record to trace: the source must have timed steps, as a profile of a decode trace or a program that calls ttc_step has");
+        }
+        return Json.write(new Trace(events, "ns"), false);
+    }
+
+    private void add(StepRecord step) {
+        long stepNanos = step.time().ceilNanos();
+        Map<String, Object> about = new LinkedHashMap<>(Map.of("summary", SlowSteps.sentence(step)));
+        about.put("ops", step.opCount());
+        about.put("cut", step.isCut());
+        SlowSteps.caveat(step).ifPresent(text -> about.put("caveat", text));
+        String name = (step.slow().isPresent() ? "slow step, " : step.isTypical() ? "typical step, " : "step, ")
+                + step.id().label();
+        Map<Long, List<StepOps.Op>> chips = step.ops().stream()
+                .sorted(Comparator.comparingLong(StepOps.Op::startNanos))
+                .collect(Collectors.groupingBy(op -> op.cell().device(), TreeMap::new, Collectors.toList()));
+        if (chips.isEmpty()) {
+            slice(name, "step", "steps", 0, stepNanos, about);
+        }
+        chips.forEach((chip, ops) -> {
+            slice(name, "step", "chip " + chip, 0, stepNanos, about);
+            addOps(step, "chip " + chip, ops);
+        });
+        long end = step.ops().stream()
+                .mapToLong(op -> op.startNanos() + op.nanos())
+                .reduce(stepNanos, Math::max);
+        nowNanos += end + end / GAP_OF_A_STEP + 1;
+    }
+
+    /** A track's slices must nest, so an op that overlaps another, or outlasts its step, goes on a further track. */
+    private void addOps(StepRecord step, String chip, List<StepOps.Op> ops) {
+        long stepNanos = step.time().ceilNanos();
+        List<Long> freeFrom = new ArrayList<>(List.of(0L));
+        for (StepOps.Op op : ops) {
+            int lane = op.startNanos() + op.nanos() > stepNanos ? 1 : 0;
+            while (lane < freeFrom.size() && freeFrom.get(lane) > op.startNanos()) {
+                lane++;
+            }
+            if (lane == freeFrom.size()) {
+                freeFrom.add(0L);
+            }
+            freeFrom.set(lane, op.startNanos() + op.nanos());
+            String kind = op.failed() ? "failed" : op.rearms() > 0 ? "replay" : "op";
+            slice(
+                    op.cell().key().family() + (kind.equals("op") ? "" : " (" + kind + ")"),
+                    kind,
+                    lane == 0 ? chip : chip + ", alongside " + lane,
+                    op.startNanos(),
+                    op.nanos(),
+                    arguments(step, op));
+        }
+    }
+
+    private Map<String, Object> arguments(StepRecord step, StepOps.Op op) {
+        Key key = op.cell().key();
+        Map<String, Object> arguments = new LinkedHashMap<>(Map.of("row", key.toString()));
+        causes.variantOf(key, op.spec()).ifPresent(variant -> {
+            arguments.put("shapes", variant.description());
+            arguments.put("cause", variant.cause().label());
+        });
+        if (op.thread() > 0) {
+            arguments.put("thread", op.thread());
+        }
+        if (op.rearms() > 0) {
+            arguments.put("rearms", op.rearms());
+        }
+        if (op.cell().isBatched()) {
+            arguments.put("copies", op.cell().depth());
+        }
+        step.slow()
+                .map(StepRecord.Slow::culprit)
+                .filter(culprit -> culprit.key().equals(Optional.of(key))
+                        && culprit.device().equals(Optional.of(op.cell().device())))
+                .ifPresent(culprit -> arguments.put("culprit", culprit.phrase()));
+        return arguments;
+    }
+
+    private void slice(
+            String name, String category, String track, long startNanos, long nanos, Map<String, Object> arguments) {
+        int number = tracks.computeIfAbsent(track, _ -> name("thread_name", tracks.size() + 1, track));
+        events.add(new Event(
+                name,
+                Optional.of(category),
+                "X",
+                process,
+                number,
+                micros(nowNanos + startNanos),
+                Optional.of(micros(nanos)),
+                arguments));
+    }
+
+    /** Returns the track's number, which is unique in the whole trace, as a thread's is on a host. */
+    private int name(String what, int track, String name) {
+        int number = process * 100_000 + track;
+        events.add(new Event(
+                what, Optional.empty(), "M", process, number, BigDecimal.ZERO, Optional.empty(), Map.of("name", name)));
+        return number;
+    }
+
+    private static BigDecimal micros(long nanos) {
+        return BigDecimal.valueOf(nanos, 3);
+    }
+}

@@ -1,0 +1,47 @@
+package io.ttcensus.census.model;
+
+import io.ttcensus.census.model.text.Labelled;
+import io.ttcensus.census.model.text.Units;
+import io.ttcensus.census.model.time.Elapsed;
+import java.util.Optional;
+
+/**
+ * Where most of a slow step's extra time went.
+ *
+ * @param key the row, for an op or a replay
+ * @param device its chip, or the chip that was late
+ */
+public record Culprit(Kind kind, Optional<Key> key, Optional<Long> device, Elapsed extra) {
+    /** What slow steps count under in the place of a family. */
+    public static final String OUTSIDE_OPS = "outside ops";
+
+    public static final String UNKNOWN = "unknown";
+
+    public enum Kind implements Labelled {
+        OP,
+        REPLAY,
+        /** The others waited for it in a collective, and its own ops were no slower. */
+        LATE_CHIP,
+        OUTSIDE,
+        /** In no op that was timed, and some were not. */
+        UNTIMED
+    }
+
+    public String family() {
+        return key.map(Key::family).orElse(kind == Kind.UNTIMED ? UNKNOWN : OUTSIDE_OPS);
+    }
+
+    /** "699.0 ms more than usual in Matmul/mm/128 on chip 3". */
+    public String phrase() {
+        String row = key.map(Key::toString).orElse("an op");
+        String chip = device.map(number -> "chip " + number).orElse("a chip");
+        return Units.time(extra)
+                + switch (kind) {
+                    case OP -> " more than usual in " + row + " on " + chip;
+                    case REPLAY -> " more than usual in a replay of " + row + " on " + chip;
+                    case LATE_CHIP -> " outside ops on " + chip + ", while the others waited for it in a collective";
+                    case OUTSIDE -> " more than usual outside ops";
+                    case UNTIMED -> " more than usual outside ops, or in ops that were not timed";
+                };
+    }
+}

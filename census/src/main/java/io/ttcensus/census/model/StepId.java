@@ -1,0 +1,36 @@
+package io.ttcensus.census.model;
+
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.Locale;
+import java.util.Optional;
+
+/** Which step: when it ended, in nanoseconds since 1970, or in a profile the number of its trace's run. */
+public record StepId(boolean isRun, long value) implements Comparable<StepId> {
+    private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern(
+                    "uuuu-MM-dd HH:mm:ss.SSS 'UTC'", Locale.ROOT)
+            .withZone(ZoneOffset.UTC);
+
+    public Optional<Instant> at() {
+        return isRun ? Optional.empty() : Optional.of(Instant.EPOCH.plusNanos(value));
+    }
+
+    public Optional<Long> run() {
+        return isRun ? Optional.of(value) : Optional.empty();
+    }
+
+    /** For an address. */
+    public String code() {
+        return (isRun ? "run-" : "at-") + value;
+    }
+
+    public String label() {
+        return at().map(TIME::format).orElse("run " + value);
+    }
+
+    @Override
+    public int compareTo(StepId other) {
+        return Long.compare(value, other.value);
+    }
+}

@@ -1,0 +1,146 @@
+package io.ttcensus.census.model;
+
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/**
+ * What is kept of single steps. Each list is bounded, and those of steps run from the oldest.
+ *
+ * @param slowCounts every slow step that there has been, by its culprit's family
+ * @param records the latest few steps, a typical one for each rank, and the slowest
+ * @param timings of the latest steps
+ * @param growth the largest first
+ */
+public record StepLog(
+        Map<String, Long> slowCounts, List<StepRecord> records, List<Timing> timings, List<Growth> growth) {
+    public static final StepLog NONE = new StepLog(Map.of(), List.of(), List.of(), List.of());
+    public static final int LATEST = 3;
+    public static final int SLOW = 16;
+    public static final int TIMINGS = 128;
+    private static final int TYPICAL = 8;
+    private static final int GROWING = 20;
+
+    /** As in the probe, a slow step's claim to be kept halves with each of these. */
+    private static final double HALF_LIFE_NANOS = 6 * 3600e9;
+
+    public record Timing(StepId id, long nanos) {}
+
+    public StepLog {
+        slowCounts = Maps.copyWithout(slowCounts, count -> count == 0);
+        records = worthKeeping(records);
+        timings = timings.stream()
+                .sorted(Comparator.comparing(Timing::id))
+                .skip(Math.max(0, timings.size() - TIMINGS))
+                .toList();
+        growth = growth.stream()
+                .sorted(Comparator.comparingDouble(Growth::extraSeconds).reversed())
+                .limit(GROWING)
+                .toList();
+    }
+
+    private static List<StepRecord> worthKeeping(List<StepRecord> all) {
+        List<StepRecord> newestFirst = all.stream()
+                .sorted(Comparator.comparing(StepRecord::id).reversed())
+                .toList();
+        List<StepRecord> slow =
+                newestFirst.stream().filter(each -> each.slow().isPresent()).toList();
+        Set<Long> ranks = new HashSet<>();
+        Map<StepId, StepRecord> kept = new TreeMap<>();
+        Stream.of(
+                        slow.stream().limit(LATEST),
+                        slow.stream()
+                                .skip(LATEST)
+                                .sorted(Comparator.comparingDouble(
+                                        each -> -weight(each, slow.getFirst().id())))
+                                .limit(SLOW - LATEST),
+                        newestFirst.stream()
+                                .filter(each -> each.isTypical() && ranks.add(each.firstDevice()))
+                                .limit(TYPICAL),
+                        newestFirst.stream()
+                                .filter(each -> each.slow().isEmpty())
+                                .limit(LATEST))
+                .forEach(some -> some.forEach(each -> kept.putIfAbsent(each.id(), each)));
+        return List.copyOf(kept.values());
+    }
+
+    private static double weight(StepRecord slow, StepId newest) {
+        return slow.extraSeconds()
+                / Math.pow(2, (double) (newest.value() - slow.id().value()) / HALF_LIFE_NANOS);
+    }
+
+    public List<StepRecord> slowestFirst() {
+        return records.stream()
+                .filter(each -> each.slow().isPresent())
+                .sorted(Comparator.comparing(StepRecord::time).reversed())
+                .toList();
+    }
+
+    /** The latest typical step, or failing that any usual one. */
+    public Optional<StepRecord> typical() {
+        return typicalOn(-1);
+    }
+
+    /** One of the same chips, where there is one. */
+    public Optional<StepRecord> typicalBeside(StepRecord step) {
+        return typicalOn(step.firstDevice());
+    }
+
+    private Optional<StepRecord> typicalOn(long device) {
+        return records.stream()
+                .filter(each -> each.slow().isEmpty())
+                .max(Comparator.comparing((StepRecord each) -> each.firstDevice() == device && device >= 0)
+                        .thenComparing(StepRecord::isTypical)
+                        .thenComparing(StepRecord::id));
+    }
+
+    public long opsHeld() {
+        return records.stream().mapToLong(each -> each.ops().size()).sum();
+    }
+
+    public StepLog withOpsOf(Predicate<StepRecord> wanted) {
+        return changed(each -> wanted.test(each) ? each : each.with(StepOps.NONE));
+    }
+
+    StepLog changed(UnaryOperator<StepRecord> change) {
+        return new StepLog(slowCounts, records.stream().map(change).toList(), timings, growth);
+    }
+
+    /** The steps that ended since then. */
+    public StepLog since(Instant start) {
+        Predicate<StepId> isLater = id -> id.at().filter(start::isBefore).isPresent();
+        List<Timing> later =
+                timings.stream().filter(each -> isLater.test(each.id)).toList();
+        return new StepLog(
+                Map.of(),
+                records.stream().filter(each -> isLater.test(each.id())).toList(),
+                later,
+                later.isEmpty() ? List.of() : growth);
+    }
+
+    /** Growth belongs to one sequence, so it is that of whichever stepped last. */
+    public StepLog plus(StepLog other) {
+        if (equals(NONE) || other.equals(NONE)) {
+            return equals(NONE) ? other : this;
+        }
+        boolean isLater = other.timings.isEmpty()
+                || (!timings.isEmpty() && timings.getLast().id.compareTo(other.timings.getLast().id) > 0);
+        return new StepLog(
+                Maps.merge(slowCounts, other.slowCounts, Math::addExact),
+                Stream.concat(records.stream(), other.records.stream()).toList(),
+                Stream.concat(timings.stream(), other.timings.stream()).toList(),
+                isLater ? growth : other.growth);
+    }
+
+    boolean covers(StepLog earlier) {
+        return Maps.covers(slowCounts, earlier.slowCounts, (now, then) -> now >= then);
+    }
+}

@@ -1,0 +1,115 @@
+package io.ttcensus.census.model;
+
+import java.util.AbstractList;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+
+/** A step's ops, held by column, since there may be tens of thousands. Immutable. */
+public final class StepOps extends AbstractList<StepOps.Op> {
+    public static final StepOps NONE = new Builder(0).build();
+    public static final long NO_START = -1;
+    public static final int MOST = 65_536;
+    private static final int MOST_REARMS = 0x7FFF;
+
+    private final Cell[] cells;
+    private final String[] specs;
+    private final long[] startNanos;
+    private final long[] nanos;
+
+    /** The thread in the upper half, then the re-arms, and in the lowest bit whether it failed. */
+    private final int[] notes;
+
+    private final boolean hasStarts;
+
+    /**
+     * @param spec empty for an op that was not described
+     * @param startNanos after the step's start
+     * @param thread from 1, in the order that threads first used the probe, or 0 in a profile
+     */
+    public record Op(Cell cell, String spec, long startNanos, long nanos, int thread, int rearms, boolean failed) {}
+
+    /** An op with {@link #NO_START} is put right after the one before it on its chip. */
+    public static final class Builder {
+        private final Cell[] cells;
+        private final String[] specs;
+        private final long[] startNanos;
+        private final long[] nanos;
+        private final int[] notes;
+        private final Map<Long, Long> endsOfUnstarted = new HashMap<>();
+        private boolean hasStarts = true;
+        private int size;
+
+        /** Exactly this many must be added. */
+        public Builder(int count) {
+            cells = new Cell[count];
+            specs = new String[count];
+            startNanos = new long[count];
+            nanos = new long[count];
+            notes = new int[count];
+        }
+
+        public void add(Op op) {
+            cells[size] = op.cell;
+            specs[size] = op.spec;
+            nanos[size] = op.nanos;
+            notes[size] = op.thread << Short.SIZE | Math.min(op.rearms, MOST_REARMS) << 1 | (op.failed ? 1 : 0);
+            hasStarts &= op.startNanos != NO_START;
+            startNanos[size++] = op.startNanos != NO_START
+                    ? op.startNanos
+                    : endsOfUnstarted.merge(op.cell.device(), op.nanos, Long::sum) - op.nanos;
+        }
+
+        /** For ops that were laid end to end before they were added. */
+        public void lackStarts() {
+            hasStarts = false;
+        }
+
+        public StepOps build() {
+            return new StepOps(this);
+        }
+    }
+
+    private StepOps(Builder all) {
+        cells = all.cells;
+        specs = all.specs;
+        startNanos = all.startNanos;
+        nanos = all.nanos;
+        notes = all.notes;
+        hasStarts = all.hasStarts;
+    }
+
+    /** False where the source gave only lengths, so that the gaps between ops are not known. */
+    public boolean hasStarts() {
+        return hasStarts;
+    }
+
+    StepOps withSpecs(UnaryOperator<String> change) {
+        Map<String, String> changed = new HashMap<>(Map.of("", ""));
+        Builder builder = new Builder(size());
+        builder.hasStarts = hasStarts;
+        for (Op op : this) {
+            String spec = changed.computeIfAbsent(op.spec, change);
+            builder.add(new Op(op.cell, spec, op.startNanos, op.nanos, op.thread, op.rearms, op.failed));
+        }
+        return builder.build();
+    }
+
+    @Override
+    public Op get(int index) {
+        int note = notes[index];
+        return new Op(
+                cells[index],
+                specs[index],
+                startNanos[index],
+                nanos[index],
+                note >>> Short.SIZE,
+                note >> 1 & MOST_REARMS,
+                (note & 1) != 0);
+    }
+
+    @Override
+    public int size() {
+        return cells.length;
+    }
+}

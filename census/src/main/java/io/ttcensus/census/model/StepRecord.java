@@ -1,0 +1,31 @@
+package io.ttcensus.census.model;
+
+import io.ttcensus.census.model.time.Elapsed;
+import java.util.Optional;
+
+/**
+ * One step with its ops in order.
+ *
+ * @param opCount how many it had
+ * @param isCut whether it had more than the source could keep
+ * @param ops empty where they have been left out since
+ */
+public record StepRecord(
+        StepId id, Elapsed time, boolean isTypical, Optional<Slow> slow, long opCount, boolean isCut, StepOps ops) {
+    /** {@code typical} is the median of the steps around it. */
+    public record Slow(Elapsed typical, Culprit culprit) {}
+
+    public StepRecord with(StepOps others) {
+        return new StepRecord(id, time, isTypical, slow, opCount, isCut, others);
+    }
+
+    /** How much longer it took than a typical step did, if it was slow. */
+    public double extraSeconds() {
+        return slow.map(known -> time.seconds() - known.typical.seconds()).orElse(0.0);
+    }
+
+    /** Tells the steps of data-parallel ranks apart. */
+    long firstDevice() {
+        return ops.isEmpty() ? -1 : ops.getFirst().cell().device();
+    }
+}
