@@ -72,7 +72,7 @@ class FleetTest {
                         .allMatch(Double::isFinite));
     }
 
-    /** What the demo lacks: several chips, a described op, a batch and lost samples. */
+    /** What the demo lacks: several chips, a described op, a batch, lost samples and a step with a context. */
     private static void recordTheRest() {
         StringBuilder lines = new StringBuilder("workload rest host\n");
         for (int chip = 0; chip < 4; chip++) {
@@ -89,6 +89,8 @@ class FleetTest {
                 lost unjoined 7
                 record -1 1
                 record-step 1 1
+                step-begin 0
+                step-end 0 1 100 0
                 """);
     }
 
