@@ -1,75 +1,98 @@
 package io.ttcensus.agent.http;
 
-import io.netty.buffer.Unpooled;
-import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.SimpleChannelInboundHandler;
+import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
-import io.netty.handler.codec.TooLongFrameException;
-import io.netty.handler.codec.http.DefaultFullHttpResponse;
-import io.netty.handler.codec.http.FullHttpResponse;
-import io.netty.handler.codec.http.HttpHeaderNames;
-import io.netty.handler.codec.http.HttpMethod;
-import io.netty.handler.codec.http.HttpRequest;
-import io.netty.handler.codec.http.HttpResponseStatus;
-import io.netty.handler.codec.http.HttpUtil;
+import io.netty.buffer.Unpooled;
 import io.netty.handler.codec.http.HttpVersion;
-import io.netty.handler.codec.http.QueryStringDecoder;
-import io.ttcensus.agent.http.security.AccessControl;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpUtil;
+import io.netty.handler.codec.http.HttpMethod;
+import org.slf4j.Logger;
 import java.time.Duration;
 import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.List;
-import java.util.Map;
-import java.util.TreeSet;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
-import java.util.concurrent.Future;
+import io.ttcensus.agent.http.security.AccessControl;
 import java.util.concurrent.TimeUnit;
-import org.slf4j.Logger;
+import java.io.UncheckedIOException;
 import org.slf4j.LoggerFactory;
+import java.util.Deque;
+import java.util.concurrent.CompletableFuture;
+import java.io.IOException;
+import java.io.InputStream;
+import io.netty.handler.codec.DecoderException;
+import io.netty.handler.codec.http.DefaultHttpContent;
+import io.netty.handler.codec.http.DefaultHttpResponse;
+import io.netty.handler.codec.http.DefaultLastHttpContent;
+import io.netty.handler.codec.http.HttpHeaderValues;
+import io.netty.handler.codec.http.HttpRequest;
+import io.netty.handler.codec.http.HttpResponse;
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.Channel;
+import java.util.concurrent.Future;
 
-/** Answers one client's requests in order, holding one answer at a time. */
+/** Answers one client's requests in order, holding one answer at a time. It runs on the thread that serves the sockets. */
 @SuppressWarnings("FutureReturnValueIgnored")
 final class Connection extends SimpleChannelInboundHandler<Object> {
     private static final Logger LOG = LoggerFactory.getLogger(Connection.class);
     private static final int MOST_WAITING = 16;
+    /** To send the next request, or take the whole answer. Prometheus's default scrape interval is shorter. */
+    private static final Duration MOST_WAIT = Duration.ofSeconds(90);
 
-    private final Map<String, Page> pages;
+    private final Channel channel;
+    private final String client;
+    private final Pages pages;
     private final AccessControl access;
-    private final Executor pageMaker;
-    private final Duration mostWait;
-    private final Unsent unsent;
+    private final Connections all;
     private final Deque<HttpRequest> waiting = new ArrayDeque<>();
     private Future<?> deadline = CompletableFuture.completedFuture(true);
     private boolean clientIsDone;
+    private boolean ended;
 
-    /** A client has {@code mostWait} to send its next request and take the whole answer. */
-    Connection(Map<String, Page> pages, AccessControl access, Executor pageMaker, Duration mostWait, Unsent unsent) {
+    private InputStream body = InputStream.nullInputStream();
+    private long length;
+    private long sent;
+
+    Connection(Channel channel, Pages pages, AccessControl access, Connections all) {
+        this.channel = channel;
         this.pages = pages;
         this.access = access;
-        this.pageMaker = pageMaker;
-        this.mostWait = mostWait;
-        this.unsent = unsent;
+        this.all = all;
+        client = String.valueOf(channel.remoteAddress()).replaceFirst("^/", "");
+    }
+
+    boolean isIdle() {
+        return waiting.isEmpty();
+    }
+
+    /** Closes it, and logs {@code why} if that costs the client an answer. */
+    void drop(String why) {
+        if (!ended && !isIdle()) {
+            LOG.warn("{}, since {}", loss(), why);
+        }
+        end();
     }
 
     @Override
     public void channelActive(ChannelHandlerContext context) {
-        restartDeadline(context);
+        all.add(this);
+        restartDeadline();
     }
 
     @Override
     public void channelInactive(ChannelHandlerContext context) {
-        deadline.cancel(false);
+        clientLeft();
     }
 
     @Override
     protected void channelRead0(ChannelHandlerContext context, Object message) {
-        if (message instanceof HttpRequest request) {
+        if (message instanceof HttpRequest request && !ended) {
+            all.moved(this);
             waiting.add(request);
             if (waiting.size() > MOST_WAITING) {
-                context.close();
+                drop("the client sent over " + MOST_WAITING + " requests ahead");
             } else if (waiting.size() == 1) {
-                answerFirst(context);
+                answerFirst();
             }
         }
     }
@@ -77,102 +100,145 @@ final class Connection extends SimpleChannelInboundHandler<Object> {
     @Override
     public void userEventTriggered(ChannelHandlerContext context, Object event) {
         clientIsDone |= event instanceof ChannelInputShutdownEvent;
-        if (clientIsDone && waiting.isEmpty()) {
-            context.close();
+        if (clientIsDone && isIdle()) {
+            end();
         }
     }
 
     @Override
     public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
-        LOG.debug("closing a connection", cause);
-        context.close();
+        fail(cause);
     }
 
-    private void answerFirst(ChannelHandlerContext context) {
-        HttpRequest request = waiting.getFirst();
-        restartDeadline(context);
-        access.admits(request.headers().get(HttpHeaderNames.AUTHORIZATION, ""))
-                .exceptionally(_ -> false)
-                .thenAcceptAsync(
-                        admitted -> {
-                            if (context.channel().isActive()) {
-                                FullHttpResponse response = respond(request, admitted);
-                                unsent.hold(
-                                        context.channel(), response.content().readableBytes());
-                                context.writeAndFlush(response)
-                                        .addListener(written -> answered(context, written.isSuccess()));
+    private void answerFirst() {
+        restartDeadline();
+        pages.answer(waiting.getFirst(), channel::isActive)
+                .whenCompleteAsync(
+                        (answer, failure) -> {
+                            if (failure == null) {
+                                guarded(() -> begin(answer));
+                            } else {
+                                fail(failure);
                             }
                         },
-                        pageMaker)
-                .exceptionally(failure -> {
-                    exceptionCaught(context, failure);
-                    return null;
-                });
+                        channel.eventLoop());
     }
 
-    private void answered(ChannelHandlerContext context, boolean written) {
-        unsent.release(context.channel());
-        waiting.removeFirst();
-        if (!written || (clientIsDone && waiting.isEmpty())) {
-            context.close();
-        } else if (!waiting.isEmpty()) {
-            answerFirst(context);
-        }
-    }
-
-    private void restartDeadline(ChannelHandlerContext context) {
-        deadline.cancel(false);
-        deadline = context.executor().schedule(() -> context.close(), mostWait.toNanos(), TimeUnit.NANOSECONDS);
-    }
-
-    private FullHttpResponse respond(HttpRequest request, boolean admitted) {
-        boolean challenged = !admitted && request.decoderResult().isSuccess();
-        Page.Reply reply = challenged ? Page.Reply.text(401, "a user and a password are needed") : reply(request);
-        FullHttpResponse response = new DefaultFullHttpResponse(
-                HttpVersion.HTTP_1_1, HttpResponseStatus.valueOf(reply.status()), Unpooled.wrappedBuffer(reply.body()));
-        response.headers()
-                .set(HttpHeaderNames.CONTENT_TYPE, reply.contentType())
-                .set(HttpHeaderNames.CONTENT_LENGTH, reply.body().length)
+    private void begin(Answer answer) throws IOException {
+        HttpRequest request = waiting.getFirst();
+        HttpResponse head = new DefaultHttpResponse(HttpVersion.HTTP_1_1, HttpResponseStatus.valueOf(answer.status));
+        head.headers()
+                .set(HttpHeaderNames.CONTENT_TYPE, answer.contentType)
+                .set(HttpHeaderNames.CONTENT_LENGTH, answer.length)
                 .set(HttpHeaderNames.CACHE_CONTROL, "no-store")
                 .set(HttpHeaderNames.ALLOW, "GET, HEAD")
                 .set("x-content-type-options", "nosniff");
-        access.headers().forEach(response.headers()::set);
-        if (challenged) {
-            response.headers().set(HttpHeaderNames.WWW_AUTHENTICATE, "Basic realm=\"ttcensus\", charset=\"UTF-8\"");
+        access.headers().forEach(head.headers()::set);
+        if (answer.isGzipped) {
+            head.headers().set(HttpHeaderNames.CONTENT_ENCODING, HttpHeaderValues.GZIP);
         }
-        HttpUtil.setKeepAlive(response, request.decoderResult().isSuccess() && isRead(request));
-        return response;
+        if (head.status().equals(HttpResponseStatus.UNAUTHORIZED)) {
+            head.headers().set(HttpHeaderNames.WWW_AUTHENTICATE, "Basic realm=\"ttcensus\", charset=\"UTF-8\"");
+        }
+        HttpUtil.setKeepAlive(head, Pages.isSound(request));
+        all.moved(this);
+        all.hold(this, answer.heldBytes);
+        body = answer.open();
+        length = request.method().equals(HttpMethod.HEAD) ? 0 : answer.length;
+        channel.write(head);
+        sendPiece();
     }
 
-    private static boolean isRead(HttpRequest request) {
-        return request.method().equals(HttpMethod.GET) || request.method().equals(HttpMethod.HEAD);
+    /** Each piece is a task of its own, so that other clients have their turns in between. */
+    private void sendPiece() throws IOException {
+        int bytes = (int) Math.min(Answer.PIECE_BYTES, length - sent);
+        ByteBuf piece = Unpooled.wrappedBuffer(body.readNBytes(bytes));
+        boolean isLast = sent + bytes == length;
+        // First in line, before the listener with which Netty closes a connection that is not kept alive.
+        channel.writeAndFlush(
+                isLast ? new DefaultLastHttpContent(piece) : new DefaultHttpContent(piece),
+                channel.newPromise().addListener(written -> {
+                    if (!written.isSuccess()) {
+                        fail(written.cause());
+                    } else if (isLast) {
+                        guarded(this::finish);
+                    } else {
+                        sent += bytes;
+                        all.moved(this);
+                        channel.eventLoop().execute(() -> guarded(this::sendPiece));
+                    }
+                }));
     }
 
-    private Page.Reply reply(HttpRequest request) {
-        if (request.decoderResult().isFailure()) {
-            return request.decoderResult().cause() instanceof TooLongFrameException
-                    ? Page.Reply.text(431, "the request's line or headers are too long")
-                    : Page.Reply.text(400, "this is not an HTTP request");
+    private void finish() throws IOException {
+        body.close();
+        body = InputStream.nullInputStream();
+        sent = 0;
+        all.release(this);
+        waiting.removeFirst();
+        if (!isIdle()) {
+            answerFirst();
+        } else if (clientIsDone) {
+            end();
         }
-        if (!isRead(request)) {
-            return Page.Reply.text(405, "only GET and HEAD are served");
-        }
-        Page page = pages.get(request.uri().split("\\?", 2)[0]);
-        if (page == null) {
-            return Page.Reply.text(404, "no such page: try " + String.join(", ", new TreeSet<>(pages.keySet())));
-        }
-        Map<String, List<String>> query;
+    }
+
+    private interface Step {
+        void run() throws IOException;
+    }
+
+    @SuppressWarnings("checkstyle:IllegalCatch")
+    private void guarded(Step step) {
         try {
-            query = new QueryStringDecoder(request.uri()).parameters();
-        } catch (IllegalArgumentException e) {
-            return Page.Reply.text(400, "the query has a % that is no escape");
+            if (!ended) {
+                step.run();
+            }
+        } catch (Throwable e) {
+            fail(e);
+        }
+    }
+
+    /** The status may have gone out already. A client then knows by the length that the answer is not whole. */
+    private void fail(Throwable cause) {
+        if (cause instanceof IOException || (cause instanceof DecoderException && !(cause.getCause() instanceof Error))) {
+            LOG.debug("the connection of {} broke", client, cause);
+            clientLeft();
+            return;
         }
         try {
-            return page.get(
-                    new Page.Request(String.join(",", request.headers().getAll(HttpHeaderNames.ACCEPT)), query));
-        } catch (RuntimeException e) {
-            LOG.error("a page failed", e);
-            return Page.Reply.text(500, "the page failed; the agent's log has the cause");
+            LOG.error(isIdle() ? "the connection of " + client + " failed" : loss(), cause);
+        } finally {
+            end();
         }
+    }
+
+    private void clientLeft() {
+        if (sent > 0 && !channel.eventLoop().isShuttingDown()) {
+            drop("the client left, as Prometheus does at its scrape_timeout");
+        }
+        end();
+    }
+
+    private String loss() {
+        return "the answer to " + client + " for " + Pages.pathOf(waiting.getFirst()) + " was cut off "
+                + (sent == 0 ? "at its start" : "after " + sent + " of " + length + " bytes");
+    }
+
+    private void end() {
+        ended = true;
+        deadline.cancel(false);
+        all.remove(this);
+        channel.close();
+        try {
+            body.close();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private void restartDeadline() {
+        deadline.cancel(false);
+        deadline = channel.eventLoop()
+                .schedule(() -> drop("it took over " + MOST_WAIT.toSeconds() + " s"), MOST_WAIT.toNanos(), TimeUnit.NANOSECONDS);
     }
 }

@@ -1,10 +1,15 @@
 package io.ttcensus.agent.http;
 
+import java.io.OutputStream;
+import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
-
-/** What one path answers to GET and HEAD. Pages are made one at a time, away from the threads that serve sockets. */
+/**
+ * What one path answers to GET and HEAD. Each page has a thread, on which its answers are made one at a time. A path
+ * under /-/ is a health check instead. That is answered at once, on the thread that serves the sockets, and must not
+ * block.
+ */
 @FunctionalInterface
 public interface Page {
     Reply get(Request request);
@@ -16,8 +21,17 @@ public interface Page {
         }
     }
 
-    @SuppressWarnings("ArrayRecordComponent")
-    record Reply(int status, String contentType, byte[] body) {
+    /** It is written to its end before any of it is sent, so one that fails halfway still becomes a 500. */
+    @FunctionalInterface
+    interface Body {
+        void writeTo(OutputStream out) throws IOException;
+    }
+
+    record Reply(int status, String contentType, Body body) {
+        public Reply(int status, String contentType, byte[] body) {
+            this(status, contentType, out -> out.write(body));
+        }
+
         public static Reply html(String document) {
             return new Reply(200, "text/html; charset=utf-8", document.getBytes(StandardCharsets.UTF_8));
         }

@@ -114,20 +114,26 @@ class HttpFaultsTest {
     }
 
     @Test
-    void connectionsPastTheLimitAreClosedUntilOneEnds(@TempDir Path segments) throws IOException {
+    void pastTheLimitTheIdlestConnectionMakesRoom(@TempDir Path segments) throws IOException {
         String request = "GET /-/healthy HTTP/1.1\r\n\r\n";
         try (Agent untouched = Agents.start(segments);
                 Clients many = new Clients(untouched.url())) {
-            List<Client> admitted = many.open(512, request);
-            for (Client client : admitted) {
+            Client prometheus = many.open("");
+            Client idlest = many.open("");
+            for (Client client : many.open(510, request)) {
                 assertThat(client.status()).isEqualTo(Clients.OK);
             }
-            assertThat(many.open(request).status()).isEmpty();
+            prometheus.send(request);
+            assertThat(prometheus.status()).isEqualTo(Clients.OK);
 
-            admitted.getFirst().socket().close();
-            await().until(() -> many.open(request).status().equals(Clients.OK));
+            assertThat(many.open(Clients.LAST_SCRAPE).status()).isEqualTo(Clients.OK);
+
+            assertThat(idlest.status()).isEmpty();
+            prometheus.send(Clients.LAST_SCRAPE);
+            assertThat(prometheus.rest()).contains(Clients.OK);
         }
     }
+
 
     private static void assertServed(Client client) throws IOException {
         String[] answer = client.rest().split("\r\n\r\n", 2);

@@ -23,13 +23,9 @@ public final class AccessControl implements AutoCloseable {
 
     private final Optional<Path> file;
     /** A thread of its own, so that wrong passwords cannot hold up a scraper whose password is known. */
-    private final ExecutorService checker = new ThreadPoolExecutor(
-            1,
-            1,
-            0,
-            TimeUnit.SECONDS,
-            new ArrayBlockingQueue<>(MOST_WAITING_CHECKS),
-            Thread.ofPlatform().name("passwords").daemon().factory());
+    private final ExecutorService checker = newChecker();
+    /** And another, so that a health check's first password does not wait behind those of other pages. */
+    private final ExecutorService urgentChecker = newChecker();
 
     private volatile Optional<WebConfig> config;
     // None at first, so that a change made while the files were being read is picked up too.
@@ -50,19 +46,33 @@ public final class AccessControl implements AutoCloseable {
         return config.map(WebConfig::headers).orElse(Map.of());
     }
 
-    /** {@code authorization} is the request's header of that name, or empty. */
-    public CompletableFuture<Boolean> admits(String authorization) {
+    /**
+     * {@code authorization} is the request's header of that name, or empty. It fails with a {@link
+     * RejectedExecutionException} when too many passwords are waiting.
+     */
+    public CompletableFuture<Boolean> admits(String authorization, boolean urgent) {
         Optional<Passwords> passwords = config.map(WebConfig::passwords);
         Optional<Boolean> known =
                 passwords.isEmpty() ? Optional.of(true) : passwords.get().admitsAtOnce(authorization);
         try {
             return known.map(CompletableFuture::completedFuture)
                     .orElseGet(() -> CompletableFuture.supplyAsync(
-                            () -> passwords.orElseThrow().admits(authorization), checker));
+                            () -> passwords.orElseThrow().admits(authorization), urgent ? urgentChecker : checker));
         } catch (RejectedExecutionException e) {
-            return CompletableFuture.completedFuture(false);
+            return CompletableFuture.failedFuture(e);
         }
     }
+
+    private static ExecutorService newChecker() {
+        return new ThreadPoolExecutor(
+                1,
+                1,
+                0,
+                TimeUnit.SECONDS,
+                new ArrayBlockingQueue<>(MOST_WAITING_CHECKS),
+                Thread.ofPlatform().name("passwords").daemon().factory());
+    }
+
 
     /**
      * Reads the files again if one has changed. One thread calls it. A configuration that is broken, or half written so
@@ -97,5 +107,6 @@ public final class AccessControl implements AutoCloseable {
     @Override
     public void close() {
         checker.shutdownNow();
+urgentChecker.shutdownNow();
     }
 }

@@ -1,5 +1,8 @@
 package io.ttcensus.agent.http.security;
 
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import java.util.concurrent.RejectedExecutionException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -156,7 +159,7 @@ class WebConfigTest {
             Files.writeString(file, text);
             door.refresh();
 
-            assertThat(door.admits("").join()).isFalse();
+            assertThat(door.admits("", false).join()).isFalse();
         }
     }
 
@@ -233,5 +236,20 @@ class WebConfigTest {
                         agent.url() + "/metrics")
                 .in(folder)
                 .run();
+    }
+
+
+    @Test
+    void aHealthChecksPasswordWaitsBehindNoOtherAndAFullQueueIsNotCalledAWrongPassword() throws IOException {
+        // This user's hash is 256 times as slow to check.
+        Path file = Files.writeString(folder.resolve("web.yml"), USERS + "  slow: " + HASH.replace("$04$", "$12$") + "\n");
+        try (AccessControl door = new AccessControl(Optional.of(file))) {
+            List<CompletableFuture<Boolean>> others = Stream.generate(() -> door.admits("Basic c2xvdzp4", false)).limit(300).toList();
+
+            assertThat(door.admits("Basic cHJvbWV0aGV1czpzZWNyZXQ=", true).join()).isTrue();
+
+            assertThat(others.get(200)).isNotDone();
+            assertThat(others.getLast().exceptionNow()).isInstanceOf(RejectedExecutionException.class);
+        }
     }
 }
