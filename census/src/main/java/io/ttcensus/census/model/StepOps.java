@@ -23,6 +23,8 @@ public final class StepOps extends AbstractList<StepOps.Op> {
     private final boolean hasStarts;
 
     /**
+     * One op of a step.
+     *
      * @param spec empty for an op that was not described
      * @param startNanos after the step's start
      * @param thread from 1, in the order that threads first used the probe, or 0 in a profile
