@@ -36,6 +36,7 @@ public final class CardSeries {
                     .ifPresent(down -> down.gauge("card_fault", 1, "1, with the reason, while the card is not up."));
             add(state.reading(), card, addressed);
         }
+        BusSeries.add(host.bus(), out);
         return series;
     }
 

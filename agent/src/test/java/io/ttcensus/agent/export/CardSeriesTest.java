@@ -10,6 +10,11 @@ import io.ttcensus.agent.source.card.CardWatcher;
 import io.ttcensus.agent.source.card.DriverRelease;
 import io.ttcensus.agent.source.card.Holders;
 import io.ttcensus.agent.source.card.HostCards;
+import io.ttcensus.agent.source.card.HugePages;
+import io.ttcensus.agent.source.card.PciCard;
+import io.ttcensus.agent.source.card.PcieErrors;
+import io.ttcensus.agent.source.card.PcieHealth;
+import io.ttcensus.agent.source.card.PcieLink;
 import io.ttcensus.agent.source.card.Reading;
 import io.ttcensus.agent.source.card.Sensor;
 import io.ttcensus.census.model.CardFault;
@@ -36,7 +41,7 @@ class CardSeriesTest {
         List<String> manual = Files.readAllLines(TestData.project("docs/reference/cards.md"));
 
         assertThat(metrics())
-                .hasSize(28)
+                .hasSize(42)
                 .allSatisfy(metric -> assertThat(manual)
                         .filteredOn(line -> line.startsWith("| `" + metric.name() + "` |"))
                         .as(metric.name())
@@ -102,9 +107,15 @@ class CardSeriesTest {
                 OptionalLong.of(1),
                 OptionalDouble.of(1),
                 List.of(new Reading.PcieTotal("", "", 1)));
+        PcieLink link = new PcieLink(OptionalLong.of(1), OptionalDouble.of(1));
+        PcieErrors errors = new PcieErrors(Map.of(PcieErrors.Severity.FATAL, 1L));
+        HostCards.OnBus onBus = new HostCards.OnBus(
+                new PciCard("", "", "", OptionalLong.of(0), "DMA"),
+                new PcieHealth(Optional.of(true), link, link, link, errors, errors));
         HostCards host = new HostCards(
                 Optional.of(new HostCards.Listing(new DriverRelease("2.9.0"), 1)),
                 List.of(new CardState(0, "", Optional.of(CardFault.BLOCKED), Optional.of(description), reading)),
+                new HostCards.Bus(List.of(onBus), Optional.of(new HugePages(1, 1))),
                 new CollectorStatus("cards", true, 0));
         return CardSeries.of(host).stream()
                 .map(Series::metric)

@@ -429,13 +429,11 @@ class PackagesTest {
     /** Every tool is confined to the root, which borrows the host's targets. */
     private static void assertSystemdAccepts(Path root) throws IOException {
         Path units = Files.createDirectories(root.resolve("usr/lib/systemd/system"));
-        Command.of("bash", "-c", "cp /lib/systemd/system/{*.target,modprobe@.service} \"$0\"", units)
+        Command.of("bash", "-c", "cp /lib/systemd/system/*.target \"$0\"", units)
                 .run()
                 .succeeded();
-        for (String program : List.of("usr/bin/systemd-tmpfiles", "sbin/modprobe", "usr/sbin/modprobe")) {
-            Files.createDirectories(root.resolve(program).getParent());
-            Files.setAttribute(Files.createFile(root.resolve(program)), "unix:mode", 0755);
-        }
+        Path tmpfiles = Files.createDirectories(root.resolve("usr/bin")).resolve("systemd-tmpfiles");
+        Files.setAttribute(Files.createFile(tmpfiles), "unix:mode", 0755);
         Command.Result verified = Command.of("systemd-analyze", "verify", "--root", root, "ttcensus.service")
                 .run()
                 .succeeded();

@@ -3,12 +3,15 @@ package io.ttcensus.agent.cli.doctor;
 import io.ttcensus.agent.daemon.AgentOptions;
 import io.ttcensus.agent.http.security.AccessControl;
 import io.ttcensus.agent.io.BadInputException;
+import io.ttcensus.agent.source.card.PciCard;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Runs every check. */
 public final class Doctor {
@@ -18,11 +21,23 @@ public final class Doctor {
     public static Diagnosis examine(AgentOptions options, Map<String, String> environment, Optional<String> python) {
         HostFiles host = new HostFiles(options.root());
         DriverCheck driver = new DriverCheck(host);
-        CardCheck cards = new CardCheck(host, driver.sensorsAreSafe(), CardCheck.PATIENCE);
+        CardCheck cards = new CardCheck(host, driver, CardCheck.PATIENCE);
 
         Map<String, List<Finding>> checks = new LinkedHashMap<>();
         checks.put("driver", List.of(driver.examine()));
-        checks.put("cards", cards.examine());
+        try {
+            List<PciCard> onBus = PciCard.list(host.root());
+            checks.put("cards", cards.examine(onBus));
+            checks.put("huge-pages", List.of(HugePageCheck.examine(host, onBus)));
+        } catch (IOException e) {
+            Finding unlisted = Finding.warning(
+                    PciCard.busFolder(host.root()) + " cannot be listed, so cards without tt-kmd are not seen",
+                    "check --root and its mounts");
+            checks.put(
+                    "cards",
+                    Stream.concat(Stream.of(unlisted), cards.examine(List.of()).stream())
+                            .toList());
+        }
         checks.put("permissions", PermissionCheck.examine(host, cards.numbers()));
         checks.put("segments", List.of(FolderCheck.segments(options.segments())));
         options.state().ifPresent(state -> checks.put("state", List.of(FolderCheck.state(state, options.segments()))));

@@ -21,11 +21,16 @@ final class DriverCheck {
         return new DriverRelease(version.orElse("")).locksReadsAgainstResets();
     }
 
+    boolean isLoaded() {
+        return loaded;
+    }
+
     Finding examine() {
         if (!loaded) {
             return Finding.warning(
-                    "tt-kmd is not loaded, so there are no card series. The census works without it",
-                    "on a host with cards, install tt-kmd and run \"modprobe tenstorrent\"");
+                    "tt-kmd is not loaded, so no card's sensors can be read. The census and the PCIe series work without it",
+                    "none while a user-space driver runs a card, since loading tt-kmd asks the firmware for low power;"
+                            + " otherwise, on a host with cards, install tt-kmd and run \"modprobe tenstorrent\"");
         }
         String name = "tt-kmd " + version.orElse("of unknown version");
         return sensorsAreSafe()

@@ -9,8 +9,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.TreeMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** What seldom changes about a card: what it is, and which files it has. A text that is not known is empty. */
 public record CardProperties(
@@ -23,10 +21,7 @@ public record CardProperties(
         Map<Sensor, Path> sensors,
         List<Path> counters) {
 
-    private static final String BLACKHOLE = "blackhole";
     private static final String BUNDLE = "bundle";
-    private static final Map<String, String> ARCHITECTURES =
-            Map.of("0xb140", BLACKHOLE, "0x401e", "wormhole", "0xfaca", "grayskull");
     private static final Map<String, String> FIRMWARE_FILES = Map.ofEntries(
             Map.entry(BUNDLE, "tt_fw_bundle_ver"),
             Map.entry("m3app", "tt_m3app_fw_ver"),
@@ -36,11 +31,18 @@ public record CardProperties(
             Map.entry("ttflash", "tt_ttflash_ver"));
     private static final List<String> ALL_ONES =
             List.of("unknown", "FFFFFFFFFFFFFFFF", "255.255.255.255", "255.15.4095");
-    private static final Pattern LINK_SPEED = Pattern.compile("(\\d+(?:\\.\\d+)?) GT/s");
 
     /** Only what the kernel knows without reading the card's memory. */
     static CardProperties fromKernel(BoundCard card) {
-        return new CardProperties(architecture(card), "", "", "", Map.of(), linkSpeed(card), Map.of(), List.of());
+        return new CardProperties(
+                PciCard.architectureOf(card.device()),
+                "",
+                "",
+                "",
+                Map.of(),
+                PcieLink.currentSpeed(card.device()),
+                Map.of(),
+                List.of());
     }
 
     static CardProperties fromCard(BoundCard card) {
@@ -50,18 +52,18 @@ public record CardProperties(
                 (component, file) -> known(folder.resolve(file)).ifPresent(text -> firmware.put(component, text)));
         Path counters = folder.resolve("pcie_perf_counters");
         return new CardProperties(
-                architecture(card),
+                PciCard.architectureOf(card.device()),
                 known(folder.resolve("tt_card_type")).orElse(""),
                 known(folder.resolve("tt_serial")).orElse(""),
                 known(folder.resolve("tt_asic_id")).orElse(""),
                 firmware,
-                linkSpeed(card),
+                PcieLink.currentSpeed(card.device()),
                 sensors(card),
                 Files.isDirectory(counters) ? PcieTraffic.files(counters) : List.of());
     }
 
     boolean isBlackhole() {
-        return architecture.equals(BLACKHOLE);
+        return architecture.equals(PciCard.BLACKHOLE);
     }
 
     public String firmwareBundle() {
@@ -72,20 +74,6 @@ public record CardProperties(
         return Files.exists(file)
                 ? Attribute.text(file).filter(text -> !text.isEmpty() && !ALL_ONES.contains(text))
                 : Optional.empty();
-    }
-
-    private static String architecture(BoundCard card) {
-        return ARCHITECTURES.getOrDefault(
-                Attribute.text(card.device().resolve("device")).orElse(""), "");
-    }
-
-    private static OptionalDouble linkSpeed(BoundCard card) {
-        return Attribute.text(card.device().resolve("current_link_speed"))
-                .map(LINK_SPEED::matcher)
-                .filter(Matcher::lookingAt)
-                .stream()
-                .mapToDouble(speed -> Double.parseDouble(speed.group(1)) * 1e9)
-                .findFirst();
     }
 
     private static Map<Sensor, Path> sensors(BoundCard card) {

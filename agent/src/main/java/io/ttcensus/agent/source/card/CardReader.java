@@ -12,7 +12,6 @@ import java.util.OptionalLong;
 /** Reads one card for as long as the driver has it bound. Any read may block, and one thread at a time may use it. */
 final class CardReader {
     private static final long PROPERTIES_PERIOD_NANOS = Duration.ofSeconds(10).toNanos();
-    private static final long LANES_OFF_THE_BUS = 63;
 
     private final Host host;
     private final BoundCard card;
@@ -55,7 +54,7 @@ final class CardReader {
         node.observe(holders, now);
 
         OptionalLong lanes = Attribute.number(lanesFile);
-        boolean onTheBus = lanes.orElse(0) != LANES_OFF_THE_BUS;
+        boolean onTheBus = lanes.orElse(0) != PcieLink.LANES_OFF_THE_BUS;
         CardProperties properties =
                 onTheBus ? properties(now) : latestProperties.orElseGet(() -> CardProperties.fromKernel(card));
         Telemetry telemetry = Telemetry.read(onTheBus ? properties.sensors() : Map.of());

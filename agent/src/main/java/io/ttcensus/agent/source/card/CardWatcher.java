@@ -25,6 +25,7 @@ public final class CardWatcher implements AutoCloseable {
     private final Host host;
     private final boolean sensorsOnOldDrivers;
     private final DeadlineRunner runner;
+    private final BusWatch bus;
     private final Map<CardKey, WatchedCard> everSeen = new HashMap<>();
 
     private Map<Integer, BoundCard> bound = Map.of();
@@ -39,6 +40,7 @@ public final class CardWatcher implements AutoCloseable {
         this.host = host;
         this.sensorsOnOldDrivers = sensorsOnOldDrivers;
         this.runner = new DeadlineRunner(deadline);
+        this.bus = new BusWatch(host);
     }
 
     /**
@@ -65,11 +67,13 @@ public final class CardWatcher implements AutoCloseable {
         try {
             Map<Integer, BoundCard> found = CardFinder.find(host.classFolder(), bound);
             DriverRelease release = release();
+            boolean bindingsChanged = !found.equals(bound);
             cards = watch(found, release);
             listing = Optional.of(new HostCards.Listing(release, cards.size()));
-            success = read(cards);
+            Optional<List<Runnable>> linkReads = pollBus(bindingsChanged);
+            success = read(cards, linkReads.orElse(List.of())) && linkReads.isPresent() && linksAnswer();
         } catch (IOException e) {
-            warnOnce("cannot list the cards in " + host.classFolder() + " (" + e + "): check --root and its mounts");
+            warnOfListing(host.classFolder(), e);
         }
         CollectorStatus status = new CollectorStatus("cards", success, (host.nanoTime() - startNanos) / 1e9);
         latest = Optional.of(new Poll(listing, cards, status));
@@ -80,6 +84,7 @@ public final class CardWatcher implements AutoCloseable {
         return latest.map(poll -> new HostCards(
                 poll.listing(),
                 poll.cards().stream().flatMap(card -> card.state().stream()).toList(),
+                bus.state(),
                 poll.status()));
     }
 
@@ -104,6 +109,15 @@ public final class CardWatcher implements AutoCloseable {
     /** How the cards now present are doing, by number, without I/O or waiting. */
     public List<CardHealth> health() {
         return cards().map(CardState::health).toList();
+    }
+
+    /** The PCI addresses of the cards that tt-kmd does not have, without I/O or waiting. */
+    public List<String> withoutTtKmd() {
+        return bus.state().cards().stream()
+                .map(HostCards.OnBus::card)
+                .filter(card -> !card.hasTtKmd())
+                .map(PciCard::address)
+                .toList();
     }
 
     private Stream<CardState> cards() {
@@ -145,9 +159,33 @@ public final class CardWatcher implements AutoCloseable {
         return false;
     }
 
-    private boolean read(List<WatchedCard> cards) {
+    /** Nothing if the bus cannot be listed. */
+    private Optional<List<Runnable>> pollBus(boolean bindingsChanged) {
+        try {
+            return Optional.of(bus.poll(bindingsChanged));
+        } catch (IOException e) {
+            warnOfListing(PciCard.busFolder(host.root()), e);
+            return Optional.empty();
+        }
+    }
+
+    private boolean linksAnswer() {
+        List<String> blocked = bus.blocked();
+        if (!blocked.isEmpty()) {
+            warnOnce("a read of the PCIe link of " + String.join(", ", blocked)
+                    + " has not finished: see the kernel log");
+        }
+        return blocked.isEmpty();
+    }
+
+    private void warnOfListing(Path folder, IOException e) {
+        warnOnce("cannot list the cards in " + folder + " (" + e + "): check --root and its mounts");
+    }
+
+    private boolean read(List<WatchedCard> cards, List<Runnable> linkReads) {
         List<Runnable> reads = new ArrayList<>();
         cards.forEach(card -> card.claimRead().ifPresent(reads::add));
+        reads.addAll(linkReads);
         runner.run(reads);
         cards.forEach(WatchedCard::logNewFault);
         return cards.stream().noneMatch(card -> card.fault().equals(Optional.of(CardFault.BLOCKED)));

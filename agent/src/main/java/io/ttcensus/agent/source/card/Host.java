@@ -15,6 +15,10 @@ record Host(Path root, Driver driver, LongSupplier nanoClock, Consumer<String> w
         return root.resolve("sys/module/tenstorrent/version");
     }
 
+    Path graceFile() {
+        return root.resolve("sys/module/tenstorrent/parameters/idle_power_down_grace_ms");
+    }
+
     Path proc() {
         return root.resolve("proc");
     }

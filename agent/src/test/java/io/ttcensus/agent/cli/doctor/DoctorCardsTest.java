@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -69,23 +70,11 @@ class DoctorCardsTest extends OnAHost {
         oneCard("2.10.0");
         Path pipe = root.resolve(CARD + "tt_aiclk");
         Command.of("mkfifo", pipe).run().succeeded();
-        assertThat(new CardCheck(new HostFiles(root), true, Duration.ofMillis(20)).examine())
+        HostFiles host = new HostFiles(root);
+        assertThat(new CardCheck(host, new DriverCheck(host), Duration.ofMillis(20)).examine(List.of()))
                 .singleElement()
                 .matches(finding -> finding.detail().contains("has not finished a read"));
         Files.writeString(pipe, "800");
-    }
-
-    @Test
-    void aCardOnTheBusNeedsADriver() throws IOException {
-        write("sys/bus/pci/devices/0000:00:02.0/vendor", "0x8086");
-        String device = "sys/bus/pci/devices/0000:01:00.0/";
-        write(device + "vendor", "0x1e52");
-        assertFinds("cards", "failure", "0000:01:00.0", "modprobe");
-        write(device + "driver/bind", "");
-        assertFinds("cards", "warning", "another driver");
-        Files.createDirectory(root.resolve(device + "tenstorrent"));
-        oneCard("2.8.0");
-        assertFinds("cards", "ok", "Card 0");
     }
 
     /** The node is a pipe without a writer, so that opening it would never return. */

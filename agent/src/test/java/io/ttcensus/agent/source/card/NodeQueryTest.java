@@ -11,8 +11,12 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class NodeQueryTest extends OnHealthyCards {
+    private static final String GRACE = "sys/module/tenstorrent/parameters/idle_power_down_grace_ms";
+
     @Test
     void aNodeIsOpenedOncePerBinding() throws IOException {
         assertThat(rig.run(12)).containsKey("card_node_info[0, 1e52:b140, 1e52:0040, 2]");
@@ -34,6 +38,41 @@ class NodeQueryTest extends OnHealthyCards {
         rig.run(6);
         assertThat(rig.opened).containsExactly(0);
 
+        rig.run(1);
+        assertThat(rig.opened).containsExactly(0, 1);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"30000, 31", "0, 1", "1500, 3", "nonsense, 6"})
+    void theQuietTimeFollowsTheModulesParameter(String graceMillis, int seconds) {
+        rig.tree.write(root.resolve(GRACE), graceMillis);
+        rig.run(seconds);
+        assertThat(rig.opened).containsExactly(0);
+
+        rig.run(1);
+        assertThat(rig.opened).containsExactly(0, 1);
+    }
+
+    @Test
+    void loweringTheParameterDoesNotShortenAWaitThatHasBegun() {
+        rig.run(1);
+        rig.tree.write(root.resolve(GRACE), 0);
+        rig.run(5);
+
+        assertThat(rig.opened).containsExactly(0);
+    }
+
+    @Test
+    void aNewNodeIsGivenTenSecondsToBecomeReadable() throws IOException {
+        Path node = root.resolve("dev/tenstorrent/0");
+        Files.delete(node);
+        Files.delete(node.resolveSibling("1"));
+        rig.run(9);
+        assertThat(rig.opened).isEmpty();
+
+        Files.createFile(node);
+        rig.run(1);
+        assertThat(rig.opened).containsExactly(0);
         rig.run(1);
         assertThat(rig.opened).containsExactly(0, 1);
     }

@@ -34,9 +34,13 @@ final class Rig implements AutoCloseable {
     }
 
     Rig(String capture, Path root, boolean sensorsOnOldDrivers, Duration deadline) {
-        tree = CapturedTree.of(capture, root);
+        this(CapturedTree.of(capture, root), sensorsOnOldDrivers, deadline);
+    }
+
+    Rig(CapturedTree tree, boolean sensorsOnOldDrivers, Duration deadline) {
+        this.tree = tree;
         watcher = new CardWatcher(
-                new Host(root, this::describe, nanos::get, warnings::add), sensorsOnOldDrivers, deadline);
+                new Host(tree.root(), this::describe, nanos::get, warnings::add), sensorsOnOldDrivers, deadline);
     }
 
     private NodeInfo describe(Path node) throws IOException {

@@ -1,0 +1,58 @@
+package io.ttcensus.agent.source.card;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalLong;
+
+/**
+ * How a card's PCIe link is doing.
+ *
+ * @param answers whether the card is still on the bus, where that can be told
+ * @param greatest what the card can do
+ * @param expected what it should do where it sits: no more than the port above it can
+ * @param portErrors of the link's other end, where a bad link's errors may be counted instead
+ */
+public record PcieHealth(
+        Optional<Boolean> answers,
+        PcieLink current,
+        PcieLink greatest,
+        PcieLink expected,
+        PcieErrors errors,
+        PcieErrors portErrors) {
+    static final PcieHealth UNKNOWN = withoutLink(PcieErrors.UNKNOWN, PcieErrors.UNKNOWN);
+
+    private static final List<String> GALAXY_SUBSYSTEMS = List.of("0x0035", "0x0047");
+    /** 28 of a Galaxy's 32 chips are wired with one lane, and only its later boards carry PCIe 5.0. */
+    private static final PcieLink LEAST_IN_A_GALAXY = new PcieLink(OptionalLong.of(1), OptionalDouble.of(16e9));
+
+    /** Asks the card's configuration space, so it may wait for a card that is being reset. */
+    public static PcieHealth read(Path function) {
+        // The kernel follows a link before it goes up, so this is the folder above the function's real one.
+        Path port = function.resolve("..");
+        PcieErrors errors = PcieErrors.read(function);
+        PcieErrors portErrors = PcieErrors.read(port);
+        // The kernel may suspend a card that nobody uses. Asking for its link would wake it, or read all ones.
+        if (Attribute.text(function.resolve("power/runtime_status")).equals(Optional.of("suspended"))) {
+            return withoutLink(errors, portErrors);
+        }
+        OptionalLong lanes = Attribute.number(function.resolve("current_link_width"));
+        PcieLink greatest = PcieLink.greatest(function);
+        boolean inAGalaxy = Attribute.text(function.resolve("subsystem_device"))
+                .filter(GALAXY_SUBSYSTEMS::contains)
+                .isPresent();
+        return new PcieHealth(
+                lanes.isPresent() ? Optional.of(lanes.getAsLong() != PcieLink.LANES_OFF_THE_BUS) : Optional.empty(),
+                PcieLink.of(lanes, PcieLink.currentSpeed(function)),
+                greatest,
+                greatest.limitedBy(PcieLink.greatest(port)).limitedBy(inAGalaxy ? LEAST_IN_A_GALAXY : PcieLink.UNKNOWN),
+                errors,
+                portErrors);
+    }
+
+    private static PcieHealth withoutLink(PcieErrors errors, PcieErrors portErrors) {
+        return new PcieHealth(
+                Optional.empty(), PcieLink.UNKNOWN, PcieLink.UNKNOWN, PcieLink.UNKNOWN, errors, portErrors);
+    }
+}
