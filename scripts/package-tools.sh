@@ -4,5 +4,4 @@
 need_package_tools() {
     need git:git dpkg-deb:dpkg objdump:binutils unzip:unzip pkg-config:pkg-config cc:build-essential \
         fakeroot:fakeroot systemd-analyze:systemd systemd-sysusers:systemd systemd-tmpfiles:systemd
-    /usr/bin/python3 -c 'import yaml' 2>/dev/null || install_packages python3-yaml
 }

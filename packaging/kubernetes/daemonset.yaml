@@ -1,3 +1,4 @@
+# scripts/manifests makes this file from the chart in packaging/helm.
 # The namespace must allow hostPID and hostPath, which is the Pod Security level "privileged".
 apiVersion: apps/v1
 kind: DaemonSet
@@ -26,11 +27,11 @@ spec:
       # A Service named ttcensus would add variables that begin with TTCENSUS_.
       enableServiceLinks: false
       nodeSelector:
-        kubernetes.io/os: linux
         kubernetes.io/arch: amd64
+        kubernetes.io/os: linux
       tolerations:
-        - operator: Exists
-          effect: NoSchedule
+        - effect: NoSchedule
+          operator: Exists
       securityContext:
         seccompProfile:
           type: RuntimeDefault
@@ -52,7 +53,8 @@ spec:
       containers:
         - name: agent
           image: ttcensus:0.1.0
-          args: [serve]
+          args:
+            - serve
           env:
             - name: TTCENSUS_LISTEN
               value: ":10400"
@@ -74,11 +76,11 @@ spec:
             initialDelaySeconds: 30
             timeoutSeconds: 5
           resources:
+            limits:
+              memory: 1Gi
             requests:
               cpu: 20m
               memory: 128Mi
-            limits:
-              memory: 1Gi
           securityContext:
             runAsNonRoot: true
             runAsUser: 10400

@@ -1,4 +1,5 @@
-# For the Prometheus Operator. Add the labels that your Prometheus's podMonitorSelector asks for.
+# scripts/manifests makes this file from the chart in packaging/helm.
+# For the Prometheus Operator. It needs the labels that your Prometheus's podMonitorSelector asks for.
 apiVersion: monitoring.coreos.com/v1
 kind: PodMonitor
 metadata:

@@ -411,6 +411,8 @@ class PackagesTest {
                         "share/ttcensus/dashboards/grafana/dashboards/ttcensus-decode.json",
                         "share/ttcensus/dashboards/prometheus/rules/fleet.yml",
                         "share/ttcensus/kubernetes/daemonset.yaml",
+                        "share/ttcensus/helm/ttcensus/rules/fleet.yml",
+                        "share/ttcensus/helm/ttcensus/dashboards/ttcensus-decode.json",
                         "share/doc/ttcensus/docs/guides/installing.md"))
                 .allSatisfy(file -> assertThat(prefix.resolve(file)).isNotEmptyFile());
         assertThat(Command.of(

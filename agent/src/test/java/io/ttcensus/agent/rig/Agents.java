@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
 
 /** Starts agents on a free loopback port. */
 public final class Agents {
-    private static final Pattern URL = Pattern.compile("http://127.0.0.1:\\d+");
+    private static final Pattern URL = Pattern.compile("https?://127.0.0.1:\\d+");
 
     private Agents() {}
 
