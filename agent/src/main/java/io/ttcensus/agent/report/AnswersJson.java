@@ -1,5 +1,6 @@
 package io.ttcensus.agent.report;
 
+import io.ttcensus.census.analysis.SlowSteps;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.ttcensus.census.analysis.Answers;
 import io.ttcensus.census.analysis.Breakdown;
@@ -193,21 +194,18 @@ record AnswersJson(
         record PartJson(
                 Breakdown.Kind kind,
                 String name,
-                @JsonUnwrapped Cost cost,
-                double share) {}
+                @JsonUnwrapped Cost cost, double share, Optional<String> meanNote) {}
 
-        static BreakdownJson of(Breakdown all, Pace pace, Optional<String> meanNote) {
-            return new BreakdownJson(
+        static BreakdownJson of(Breakdown all, Pace pace, SlowSteps slow) { return new BreakdownJson(
                     all.scope(),
                     all.sentence(),
                     all.total().ops(),
                     pace.perToken((double) all.total().ops()),
                     pace.cost(all.total().time()),
                     Stream.concat(all.families().stream(), all.apart().stream())
-                            .map(part -> new PartJson(part.kind(), part.name(), part.cost(), part.share()))
+                            .map(part -> new PartJson(part.kind(), part.name(), part.cost(), part.share(), slow.noteOn(part)))
                             .toList(),
-                    all.note(),
-                    meanNote);
+                    all.note(), slow.noteOnCleanTime(all));
         }
     }
 
@@ -241,7 +239,7 @@ record AnswersJson(
                 BreakdownJson.of(
                         answers.breakdown(),
                         answers.chipPace(),
-                        answers.slowSteps().noteOnCleanTime()),
+                        answers.slowSteps()),
                 answers.whyNoLever(),
                 Stream.of(
                                 Notices.lostSamples(workload.losses()),

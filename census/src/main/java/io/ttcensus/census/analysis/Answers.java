@@ -82,7 +82,7 @@ public record Answers(
                 Levers.ranked(workload, families, causes, chips, chipPace),
                 ReplayCause.of(rows, workload.replays()),
                 Summary.of(rows),
-                new SlowSteps(counted, families),
+                new SlowSteps(counted, families, chips),
                 unestimated);
     }
 

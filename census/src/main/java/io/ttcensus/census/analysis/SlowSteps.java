@@ -6,7 +6,6 @@ import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.Row;
 import io.ttcensus.census.model.StepRecord;
 import io.ttcensus.census.model.Steps;
-import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.Workload;
 import io.ttcensus.census.model.text.Units;
 import io.ttcensus.census.model.time.Elapsed;
@@ -29,7 +28,10 @@ public final class SlowSteps {
     /** Clean time alone, since a replay is in no mean. */
     private final Map<Key, Double> extraSeconds = new HashMap<>();
 
-    SlowSteps(Workload workload, List<Family> families) {
+    /** The same by family, on the chip that a breakdown is of. */
+private final Map<String, Double> extraOnSlowest = new HashMap<>();
+
+SlowSteps(Workload workload, List<Family> families, Chips chips) {
         this.families = families;
         steps = workload.steps();
         slowestFirst = workload.log().slowestFirst();
@@ -41,7 +43,12 @@ public final class SlowSteps {
                 .filter(culprit -> culprit.kind() == Culprit.Kind.OP)
                 .forEach(culprit -> culprit.key()
                         .ifPresent(
-                                key -> extraSeconds.merge(key, culprit.extra().seconds(), Double::sum)));
+                                key -> {
+extraSeconds.merge(key, culprit.extra().seconds(), Double::sum);
+if (!chips.areSeveral() || culprit.device().equals(Optional.of(chips.slowest().device()))) {
+extraOnSlowest.merge(key.family(), culprit.extra().seconds(), Double::sum);
+}
+}));
     }
 
     public List<StepRecord> slowestFirst() {
@@ -90,11 +97,14 @@ public final class SlowSteps {
                 .flatMap(each -> note(extra, each.total().time()));
     }
 
-    public Optional<String> noteOnCleanTime() {
-        return note(
-                extraSeconds.values().stream().mapToDouble(Double::doubleValue).sum(),
-                Tally.sum(families.stream().map(Family::total)).time());
+    public Optional<String> noteOn(Breakdown.Part part) {
+        return part.kind() == Breakdown.Kind.FAMILY ? note(extraOnSlowest.getOrDefault(part.name(), 0.0), part.tally().time()) : Optional.empty();
     }
+
+    public Optional<String> noteOnCleanTime(Breakdown breakdown) {
+        return note(extraOnSlowest.values().stream().mapToDouble(Double::doubleValue).sum(), breakdown.total().time());
+    }
+
 
     public Optional<String> noteOnPace() {
         return note(slowestFirst.stream().mapToDouble(StepRecord::extraSeconds).sum(), steps.time());

@@ -53,7 +53,7 @@ final class CensusBlocks {
                                 part -> answers.fitOf(part.name()).verdict().label())
                         .text(
                                 "note",
-                                part -> answers.slowSteps().noteOn(part.name()).orElse(""))
+                                part -> answers.slowSteps().noteOn(part).orElse(""))
                         .build());
     }
 
