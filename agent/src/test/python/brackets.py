@@ -8,6 +8,7 @@ import os
 import pickle
 import sys
 import threading
+import time
 from typing import Any, Iterator
 
 import ttcensus
@@ -97,6 +98,16 @@ def pickled() -> None:
         os._exit(0)
     os.write(writer, pickle.dumps(ttcensus.Descriptor("matmul", "x", 64, device=2)))
     os.wait()
+
+
+def stall() -> None:
+    matmul = ttcensus.Descriptor("matmul", "x", 64, device=2)
+    for position in range(30):
+        with ttcensus.decode_step(1, context=position):
+            with ADD.begin():
+                pass
+            with matmul.begin():
+                time.sleep(0.5 if position == 20 else 0)
 
 
 def methods() -> None:

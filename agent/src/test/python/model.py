@@ -221,6 +221,18 @@ def marked() -> None:
     ttnn.close_device(CHIP)
 
 
+def stall() -> None:
+    """The first step begins before any device is in use. In one, the add takes half a second."""
+    import ttcensus
+
+    for position in range(30):
+        with ttcensus.decode_step(1, context=position):
+            ttnn.linear(tiles(4))
+            ttnn.operation("add", 500_000 if position == 20 else 20)(tiles(2))
+            ttnn.synchronize_device(CHIP)
+    ttnn.close_device(CHIP)
+
+
 def one_place() -> None:
     """One line of the program calls an op of another type now and then, after many of one type."""
     for index in range(400):

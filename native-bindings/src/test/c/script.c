@@ -14,6 +14,10 @@
  *   one-by-one COUNT SECONDS           short threads, one sample each
  *   stopwatch COUNT MICROSECONDS       prints the seconds just inside and just outside the brackets
  *   fork LINES                         the child runs the next LINES lines, and the parent waits
+ *   at START SECONDS REARMS | late-step TOKENS SECONDS CONTEXT AGE
+ *   widths FIRST COUNT CHIPS THREADS SHARED    a microsecond in each width on each chip, from threads that live at
+ *                                      once; with SHARED 1 each of them has one of the chips
+ *   repeat COUNT LINES                 obeys the next LINES lines COUNT times
  *   sleep SECONDS | say WORD | exec PROGRAM
  */
 #include "ttcensus.h"
@@ -27,7 +31,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { MOST_WORDS = 6, MOST_SPANS = 64, MOST_THREADS = 64, LINE_BYTES = 8192 };
+enum { MOST_WORDS = 6, MOST_SPANS = 64, MOST_THREADS = 64, LINE_BYTES = 8192, MOST_REPEATED = 256, SHORT_LINE_BYTES = 256 };
 
 static char *words[MOST_WORDS];
 static ttc_key key;
@@ -106,6 +110,20 @@ static void on_threads(uint32_t count, void *(*work)(void *)) {
     }
 }
 
+static pthread_barrier_t all_done;
+static _Atomic uint32_t started_threads;
+
+static void *record_widths(void *unused) {
+    uint32_t own = started_threads++ % number(3);
+    for (uint32_t width = number(1); width < number(1) + number(2); width++) {
+        for (uint32_t chip = number(5) ? own : 0; chip < (number(5) ? own + 1 : number(3)); chip++) {
+            ttc_record(ttc_key_of(chip, "f", "g", width), 1e-6);
+        }
+    }
+    pthread_barrier_wait(&all_done);
+    return unused;
+}
+
 static void compare_stopwatches(void) {
     double inside = 0;
     double outside = 0;
@@ -155,6 +173,14 @@ static void obey(void) {
             result = is("record") ? ttc_record(key, real(1)) : ttc_record_recovered(key, real(1), number(2));
         }
         printf("%d\n", result);
+    } else if (is("at")) {
+        ttc_record_at(key, real(1), real(2), number(3));
+    } else if (is("late-step")) {
+        ttc_record_late_step(number(1), real(2), real(3), real(4));
+    } else if (is("widths")) {
+        pthread_barrier_init(&all_done, NULL, number(4));
+        on_threads(number(4), record_widths);
+        pthread_barrier_destroy(&all_done);
     } else if (is("begin")) {
         ttc_begin(&spans[number(1)], key);
     } else if (is("rearm")) {
@@ -209,21 +235,44 @@ static void obey(void) {
     }
 }
 
+static void split(char *line) {
+    for (int i = 0; i < MOST_WORDS; i++) {
+        char *word = strsep(&line, " \n");
+        words[i] = word == NULL ? NULL : unescape(word);
+    }
+}
+
+static void repeat(uint32_t count, uint32_t lines) {
+    static char kept[MOST_REPEATED][SHORT_LINE_BYTES];
+    static char line[SHORT_LINE_BYTES];
+    for (uint32_t i = 0; i < lines; i++) {
+        if (i == MOST_REPEATED || fgets(kept[i], sizeof kept[i], stdin) == NULL) {
+            abort();
+        }
+    }
+    for (uint64_t i = 0; i < (uint64_t)count * lines; i++) {
+        split(memcpy(line, kept[i % lines], sizeof line));
+        if (words[0] != NULL) {
+            obey();
+        }
+    }
+}
+
 int main(void) {
     static char line[LINE_BYTES];
     long child_lines = -1;
     setvbuf(stdin, NULL, _IONBF, 0); /* a child must leave the parent's lines unread */
     setvbuf(stdout, NULL, _IOLBF, 0);
     while (child_lines-- != 0 && fgets(line, sizeof line, stdin) != NULL) {
-        char *rest = line;
-        for (int i = 0; i < MOST_WORDS; i++) {
-            char *word = strsep(&rest, " \n");
-            words[i] = word == NULL ? NULL : unescape(word);
-        }
+        split(line);
         int status = 0;
         errno = EDOM;
         if (words[0] == NULL) {
             return 1;
+        }
+        if (is("repeat")) {
+            repeat(number(1), number(2));
+            continue;
         }
         if (!is("fork")) {
             obey();

@@ -27,6 +27,9 @@ int pn_tt_residency_submit(struct program *program, uint32_t opcode, const uint3
 }
 
 int pn_tt_residency_await(struct program *program, uint32_t timeout_ms) {
+    if (program->stalls) {
+        usleep(500000);
+    }
     if (program->hangs) {
         pause();
     }

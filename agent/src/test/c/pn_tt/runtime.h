@@ -6,6 +6,7 @@ struct program {
     int refusals_left;
     int failed_waits_left;
     bool hangs;
+    bool stalls;
     int starts;
     uint32_t copies_run;
 };

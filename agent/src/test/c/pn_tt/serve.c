@@ -14,6 +14,7 @@ int main(void) {
     for (uint64_t number = 1; number <= 10; number++) {
         device.eltwise[0].failed_waits_left = number == 2 || number == 3;
         device.eltwise[1].hangs = number == 2 && getenv("HANG") != NULL;
+        device.eltwise[1].stalls = number == 10 && getenv("STALL") != NULL;
         device.attention.refusals_left = number == 4;
         device.refused_flushes_left = number == 5;
         forward(&device, number);

@@ -6,13 +6,16 @@
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
-enum { NAME_BYTES = 256 };
+enum { USUAL_NAME_BYTES = 512, MOST_WORKLOADS = 256 };
 
 extern __attribute__((weak)) const bool ttcp_program_marks_steps;
 int __real_ttc_set_workload(const char *name, const char *clock);
 
-static char chosen_name[NAME_BYTES];
+/* Never freed, since another thread may be reading one. */
+static char *_Atomic known_names[MOST_WORKLOADS];
+static const char *_Atomic chosen_name;
 static bool tokens_are_partial;
 
 static __thread struct {
@@ -28,16 +31,33 @@ static __thread struct {
 } pass;
 
 void ttcp_workload_named(const char *name) {
-    (void)snprintf(chosen_name, sizeof chosen_name, "%s", name);
+    for (int i = 0; i < MOST_WORKLOADS; i++) {
+        if (known_names[i] == NULL) {
+            known_names[i] = strdup(name);
+        }
+        const char *known = known_names[i];
+        if (known != NULL && strcmp(known, name) == 0) {
+            chosen_name = known;
+            break;
+        }
+    }
     ttcp_workload_changes++;
 }
 
 static void count_under(const char *ending) {
     const char *given = getenv("TTCENSUS_WORKLOAD");
     const char *usual = given == NULL || given[0] == '\0' ? program_invocation_short_name : given;
-    char name[2 * NAME_BYTES];
-    (void)snprintf(name, sizeof name, "%s%s", chosen_name[0] == '\0' ? usual : chosen_name, ending);
-    __real_ttc_set_workload(name, NULL);
+    const char *start = chosen_name == NULL ? usual : chosen_name;
+    char brief[USUAL_NAME_BYTES];
+    size_t bytes = strlen(start) + strlen(ending) + 1;
+    char *name = bytes <= sizeof brief ? brief : malloc(bytes);
+    if (name != NULL) {
+        memcpy(stpcpy(name, start), ending, strlen(ending) + 1);
+        __real_ttc_set_workload(name, NULL);
+    }
+    if (name != brief) {
+        free(name);
+    }
     ttcp_workload_changes++;
 }
 

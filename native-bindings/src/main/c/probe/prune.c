@@ -110,7 +110,8 @@ uint32_t ttci_prune(int directory) {
         for (size_t i = 0; i < listing.count; i++) {
             if (is_dead(directory, listing.files[i].name)) {
                 dead_bytes += row_bytes(directory, &listing.files[i]);
-                bool over = ++dead > MOST_DEAD_SEGMENTS || dead_bytes > MOST_DEAD_BYTES;
+                /* The newest stays, since one segment's rows can be more than the cap. */
+                bool over = ++dead > MOST_DEAD_SEGMENTS || (dead > 1 && dead_bytes > MOST_DEAD_BYTES);
                 pruned += over && unlinkat(directory, listing.files[i].name, 0) == 0;
             }
         }

@@ -29,9 +29,13 @@ enum {
     MOST_KEPT_FOR_OTHERS = 32 << 20,
     /* Kept back for workloads and their names, so that a loss can always be counted. */
     ESSENTIAL_BYTES = MAX_WORKLOADS * 512,
+    /* For logs and trends, and for those with the pages of steps. The last part of each is for logs alone. */
+    MOST_LOG_BYTES = 6 << 20,
+    MOST_STEP_BYTES = 16 << 20,
+    KEPT_FOR_LOGS = 1 << 20,
     /* Beyond the pool: every spec at its longest, every variant record with its cell, and logs and trends. */
     OPTIONAL_BYTES =
-        MOST_SPECS * (MOST_SPEC_BYTES + 1 + RECORD_ALIGNMENT) + MOST_VARIANT_RECORDS * 3 * RECORD_ALIGNMENT + (6 << 20),
+        MOST_SPECS * (MOST_SPEC_BYTES + 1 + RECORD_ALIGNMENT) + MOST_VARIANT_RECORDS * 3 * RECORD_ALIGNMENT + MOST_LOG_BYTES,
     STEP_AREA_BYTES = 14 << 20,
     SMALLEST_PAGE_BYTES = 4096,
     NAME_SIZE = 64,
@@ -46,6 +50,7 @@ static size_t share_bytes;
 static size_t used_bytes;
 static size_t reserved_bytes;
 static size_t spared_bytes; /* of optional records, that the filesystem was found to have room for */
+static size_t log_bytes;
 static atomic_bool failed;
 static atomic_bool full;
 
@@ -154,9 +159,13 @@ static bool has_extras(void) {
     return file_bytes > pool_bytes;
 }
 
+static bool steps_may_take(size_t bytes) {
+    return header->step_page_bytes + log_bytes + bytes <= MOST_STEP_BYTES;
+}
+
 bool ttci_take_step_pages(uint32_t count, uint32_t *first) {
     size_t bytes = (size_t)count * STEP_PAGE_BYTES;
-    if (!has_extras() || header->step_page_bytes + bytes > STEP_AREA_BYTES || !can_spare(bytes)) {
+    if (!has_extras() || header->step_page_bytes + bytes > STEP_AREA_BYTES || !steps_may_take(bytes + KEPT_FOR_LOGS) || !can_spare(bytes)) {
         return false;
     }
     size_t start = file_bytes - STEP_AREA_BYTES + header->step_page_bytes;
@@ -180,6 +189,14 @@ void *ttci_append_optional(enum record_kind kind, size_t bytes) {
     }
     header->optional_bytes = (uint32_t)optional_bytes;
     return start_record(kind, bytes);
+}
+
+void *ttci_append_for_steps(enum record_kind kind, size_t bytes) {
+    size_t needed = aligned(bytes) + (kind == KIND_LOG ? 0 : KEPT_FOR_LOGS);
+    bool fits = log_bytes + needed <= MOST_LOG_BYTES && steps_may_take(needed);
+    void *record = fits ? ttci_append_optional(kind, bytes) : NULL;
+    log_bytes += record == NULL ? 0 : aligned(bytes);
+    return record;
 }
 
 static uint32_t fill_text(struct text_record *record, const char *text, uint32_t length) {
@@ -358,5 +375,6 @@ void ttci_forget_segment(void) {
     header = NULL;
     reserved_bytes = 0;
     spared_bytes = 0;
+    log_bytes = 0;
     store_relaxed(&full, false);
 }

@@ -24,6 +24,7 @@ INTERNAL bool ttci_has_room_for_rows(const struct share *share); /* false a whil
 INTERNAL void *ttci_append(struct share *share, enum record_kind kind, size_t bytes); /* zeroed, or NULL without room */
 INTERNAL void *ttci_append_essential(enum record_kind kind, size_t bytes);            /* may use the room kept back */
 INTERNAL void *ttci_append_optional(enum record_kind kind, size_t bytes); /* never uses room that rows could need */
+INTERNAL void *ttci_append_for_steps(enum record_kind kind, size_t bytes); /* an optional log or trend */
 INTERNAL uint32_t ttci_append_text(struct share *share, const char *text, uint32_t length);
 INTERNAL uint32_t ttci_append_essential_text(const char *text);
 INTERNAL bool ttci_take_step_pages(uint32_t count, uint32_t *first); /* as optional records are taken */

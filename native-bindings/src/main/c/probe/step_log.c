@@ -41,7 +41,7 @@ struct step_log {
 static struct step_log *start_log(struct workload *workload) {
     ttci_lock();
     struct step_log *log = calloc(1, sizeof *log);
-    if (log != NULL && (log->record = ttci_append_optional(KIND_LOG, sizeof *log->record)) != NULL) {
+    if (log != NULL && (log->record = ttci_append_for_steps(KIND_LOG, sizeof *log->record)) != NULL) {
         log->record->workload = ttci_workload_offset(workload);
         ttci_publish();
     }
@@ -66,14 +66,16 @@ static void make_room(struct step_log *log, const struct workload *workload, uin
     uint32_t pages = (uint32_t)least((wanted + wanted / 4) / OPS_IN_PAGE + 1, most);
     uint32_t page = 0;
     ttci_lock();
-    bool taken = ttci_take_step_pages((pages - log->pages) * STEP_SLOTS, &page);
+    while (pages > log->pages && !ttci_take_step_pages((pages - log->pages) * STEP_SLOTS, &page)) {
+        pages = (pages + log->pages) / 2;
+    }
     ttci_unlock();
-    for (int slot = 0; taken && slot < STEP_SLOTS; slot++) {
+    for (int slot = 0; slot < STEP_SLOTS; slot++) {
         for (uint32_t i = log->pages; i < pages; i++) {
             log->record->slots[slot].pages[i] = (uint16_t)page++;
         }
     }
-    log->pages = taken ? pages : log->pages;
+    log->pages = pages;
 }
 
 static uint64_t weight_of(const struct slot *slot, uint64_t unix_nanos) {

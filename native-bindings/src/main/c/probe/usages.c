@@ -56,7 +56,7 @@ static struct row_usage *add_row(struct workload *workload, struct text family, 
         return NULL;
     }
     row->is_collective = is_collective(family);
-    row->trend = ttci_append_optional(KIND_TREND, sizeof *row->trend);
+    row->trend = ttci_append_for_steps(KIND_TREND, sizeof *row->trend);
     if (row->trend != NULL) {
         row->trend->workload = ttci_workload_offset(workload);
         row->trend->key = key_offset;

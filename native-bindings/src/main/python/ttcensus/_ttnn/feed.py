@@ -64,7 +64,7 @@ class Feed:
         self._heard: set[int] = set()
         self._unheard: dict[int, int] = {}
         self._has_records = self._is_silent = self._has_ended = False
-        self._launched_at = self._cpu_seconds = 0.0
+        self._launched_at = self._taken_at = self._cpu_seconds = 0.0
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._work, name="ttcensus", daemon=True)
         self._thread.start()
@@ -113,7 +113,7 @@ class Feed:
 
     def _take_launches(self) -> None:
         now, last_group, pending = time.monotonic(), None, _Pending(0)
-        has_times = self._source.facts.times != "none"
+        has_times, self._taken_at = self._source.facts.times != "none", now
         for _ in self._yielder.over(range(len(self.launches))):
             launch = self.launches.popleft()
             if isinstance(launch, Delivery):
@@ -161,7 +161,7 @@ class Feed:
                 pending.overtaken_at = pending.overtaken_at or now
             is_overtaken = is_overtaken or any(run.missing < run.records for run in pending.runs)
             is_over = everything or missing <= 0 or self._is_overdue(pending, now)
-            if is_over and ((group.is_closed and not group.is_unended) or self._has_ended):
+            if is_over and (group.was_over_by(self._taken_at) or self._has_ended):
                 done.append(group)
         for group in reversed(done):
             self._count(group, self._pending.pop(group))

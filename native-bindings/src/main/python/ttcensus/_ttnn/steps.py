@@ -104,11 +104,10 @@ class Steps:
         if session is not None and is_step:
             session.source.between_steps()
         step = Step(Group(kind, is_sampled=session is None or session.source.wants), session, tokens, context)
-        step.is_counted = is_step
+        step.is_counted = step.group.is_unended = is_step
         step.waits = (self._waits.count, self._waits.seconds)
         if session is not None and is_step:
             session.sink.begin_step(kind, step.span)
-            step.group.is_unended = True
             # The pause before it is part of it, but not the time that reading the profiler took.
             pause = arrived - self._last_end
             step.pause = pause if pause < _IDLE_SECONDS else 0.0
@@ -139,6 +138,10 @@ class Steps:
             waited = self._waits.seconds - seconds if self._waits.count > count else -1.0
             session.sink.end_step(step.span, step.tokens, step.context, waited)
         else:
+            if step.session is None:
+                # It began before there was a session, which must still learn that its ops come late.
+                session.sink.begin_step(step.group.kind, step.span)
+                session.feed.launches.append((0, NO_WORK, step.group, 0))
             session.sink.cancel_step(step.span)
             wall = time.monotonic() - step.began if is_timed else None
             session.sink.record_step(step.group.kind, step.tokens, wall)

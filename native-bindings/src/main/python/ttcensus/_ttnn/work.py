@@ -72,5 +72,9 @@ class Group:
         self.wall_seconds: float | None = None
         self.strangers: frozenset[Work] = frozenset()
 
+    def was_over_by(self, moment: float) -> bool:
+        """A step gets one record, so it is counted only once all its launches have been taken."""
+        return self.is_closed and not self.is_unended and (self.ending is None or self.ending.at <= moment)
+
     def kind_of(self, work: Work) -> Kind:
         return Kind.OTHER if work in self.strangers else self.kind

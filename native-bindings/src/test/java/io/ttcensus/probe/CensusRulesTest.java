@@ -92,14 +92,14 @@ class CensusRulesTest extends EachBuild {
         String fill = IntStream.rangeClosed(1, 64)
                 .mapToObj("key 0 f g %d\nrecord 1e-4 1\n"::formatted)
                 .collect(Collectors.joining());
-        List<String> results = run(fill + """
+        List<String> results = runPastKeyLimit(fill + """
                 key 0 f g 65
                 record 700e-6 1
                 key 7 f g 1
                 one-by-one 1 1e-4
                 batched 4
                 record 1e-4 1
-                """, "TTCENSUS_MAX_KEYS=64");
+                """, 64);
 
         assertThat(results.subList(63, 66)).containsExactly("0", "-1", "0");
         assertThat(rows()).hasSize(64);

@@ -1,5 +1,6 @@
 package io.ttcensus.probe;
 
+import io.ttcensus.census.model.StepOps;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ttcensus.bindings.segment.SegmentDirectory;
@@ -112,4 +113,29 @@ class JavaProbeTest {
         assertThat(result.out().lines()).containsExactly("1 1 true", "1 1 false", "1 threw");
         assertThat(result.err()).containsOnlyOnce("ttcensus: not recording");
     }
+
+
+    static final class StalledDecode {
+        public static void main(String[] arguments) {
+            Descriptor matmul = Probe.descriptor(1, "matmul", "-", 128);
+            for (int step = 0; step < 30; step++) {
+                matmul.recordAt(0.001, step == 20 ? 0.72 : 0.02, 0);
+                Probe.recordStep(1, step == 20 ? 0.73 : 0.03);
+            }
+        }
+    }
+
+    @Test
+    void aStalledOpIsTheCulpritOfItsStep() throws Exception {
+        Command.java(StalledDecode.class).env("TTCENSUS_DIR", segments).run().succeeded();
+
+        assertThat(new SegmentDirectory(segments).readAll().workloads().getFirst().log().slowestFirst())
+                .singleElement()
+                .satisfies(step -> {
+                    assertThat(step.slow().orElseThrow().culprit().phrase())
+                            .isEqualTo("700.0 ms more than usual in matmul/-/128 on chip 1");
+                    assertThat(step.ops()).map(StepOps.Op::startNanos).containsExactly(1_000_000L);
+                });
+    }
+
 }

@@ -129,7 +129,7 @@ class ProcessesTest extends EachBuild {
     void aWrongLimitIsNamedAndTheDefaultUsed() {
         assertThat(script.run(segments, "key 0 f g 1\nrecord 1 1\n", "TTCENSUS_MAX_KEYS=lots")
                         .err())
-                .isEqualTo("ttcensus: TTCENSUS_MAX_KEYS is not a whole number from 1 to 65536, so 4096 is used\n");
+                .isEqualTo("ttcensus: TTCENSUS_MAX_KEYS is not a whole number from 1 to 65536, so 5000 is used\n");
         assertThat(rows()).containsExactly("f/g/1 1");
     }
 

@@ -1,5 +1,6 @@
 package io.ttcensus.probe;
 
+import io.ttcensus.testing.StepLines;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -23,17 +24,15 @@ class RowsComeFirstTest {
 
     @Test
     void afterEveryVariantThatFitsThePoolHoldsExactlyTheSameRows() throws Exception {
-        String rows = IntStream.range(0, 16 * 4000)
-                .mapToObj(i -> "key %d f g %d\nrecord 1e-6 1\n".formatted(i / 4000, 2 + i % 4000))
-                .collect(Collectors.joining());
-        Path plain = folder.resolve("plain");
+        String rows = "widths 2 4000 32 1 0\n";
+Path plain = folder.resolve("plain");
         Path described = folder.resolve("described");
         Script.PLAIN.run(plain, onChips(160, "record 1e-6 8192") + rows);
 
         // Over a million pairs of a key and a spec, which is more than rows have ids.
         Command.Result result = Script.PLAIN.run(described, onChips(160, "variants 0 8192 200") + rows);
 
-        assertThat(result.err()).hasLineCount(2).contains("too many variants", "the segment is full");
+        assertThat(result.err()).hasLineCount(2).contains("too many variants", "fill its share of the segment");
         Workload with = read(described);
         Workload without = read(plain);
         assertThat(with.variants()).hasSize(65_536);
@@ -110,4 +109,17 @@ class RowsComeFirstTest {
     private static Workload read(Path segments) throws Exception {
         return new SegmentDirectory(segments).readAll().workloads().getFirst();
     }
+
+
+    @Test
+    void stepRecordsNeverGetADeadSegmentPruned() throws Exception {
+        String steps = StepLines.repeat(4, onChips(32, "record 1e-6 1500") + "record-step 1 0.03\n");
+        for (int i = 0; i < 5; i++) {
+            Script.PLAIN.run(folder, steps);
+        }
+
+        assertThat(read(folder).total().ops()).isEqualTo(5 * 4 * 32 * 1500);
+        assertThat(read(folder).log().records().getLast().ops()).hasSize(32 * 1500);
+    }
+
 }

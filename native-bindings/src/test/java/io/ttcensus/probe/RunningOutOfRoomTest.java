@@ -22,11 +22,11 @@ class RunningOutOfRoomTest {
     Path folder;
 
     @Test
-    void aFullPoolDropsAndCountsWhileKnownRowsAndStepsGoOn() throws Exception {
-        Command.Result result = Script.PLAIN.run(folder, onChips(16, 4000) + "key 0 f g 1\nrecord 1e-6 1\nstep 1\n");
+    void aFullShareDropsAndCountsWhileKnownRowsAndStepsGoOn() throws Exception {
+        Command.Result result = Script.PLAIN.run(folder, "widths 1 4000 32 1 0\nkey 0 f g 1\nrecord 1e-6 1\nstep 1\n");
 
-        assertThat(result.err()).hasLineCount(1).contains("the segment is full");
-        assertNothingUncounted(folder, 16 * 4000 + 1);
+        assertThat(result.err()).hasLineCount(1).contains("fill its share of the segment");
+        assertNothingUncounted(folder, 32 * 4000 + 1);
     }
 
     @Test

@@ -1,5 +1,7 @@
 package io.ttcensus.agent.adapters;
 
+import tools.jackson.databind.JsonNode;
+import io.ttcensus.bindings.segment.SegmentDirectory;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
@@ -210,4 +212,27 @@ class PnTtTest extends WithSdk {
 
         assertThat(scrape().value("tokens_total")).isEqualTo(10);
     }
+
+
+    @Test
+    void everyPassIsAStepRecordAndOneThatWaitsIsSlow() {
+        withRealTimes("serve").env("STALL", 1).run().succeeded();
+        JsonNode slow = report("serve").at("/slowSteps/0");
+
+        assertThat(slow.at("/culprit/family").asString()).isEqualTo("eltwise");
+        assertThat(slow.at("/culprit/extraSeconds").asDouble()).isGreaterThan(0.4);
+        assertThat(slow.path("ops").asInt()).isGreaterThan(2);
+    }
+
+    @Test
+    void longNamesThatDifferOnlyLateStayApartThroughAPrefill() throws Exception {
+        for (String letter : List.of("a", "b")) {
+            withRealTimes("serve").env("TTCENSUS_WORKLOAD", "n".repeat(600) + letter).run().succeeded();
+        }
+
+        assertThat(new SegmentDirectory(segments).readAll().workloads())
+                .map(each -> each.name().replaceAll(".*n", "") + " " + each.steps().steps())
+                .containsExactlyInAnyOrder("a 10", "a-prefill 1", "b 10", "b-prefill 1");
+    }
+
 }

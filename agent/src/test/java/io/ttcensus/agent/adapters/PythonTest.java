@@ -1,5 +1,6 @@
 package io.ttcensus.agent.adapters;
 
+import tools.jackson.databind.JsonNode;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ttcensus.agent.rig.Scrape;
@@ -139,4 +140,16 @@ class PythonTest extends WithSdk {
         assertThat(scrape.value("descriptors_total", "workload=w-prefill")).isEqualTo(1);
         assertThat(scrape.value("tokens_total", "workload=w-prefill")).isEqualTo(64);
     }
+
+
+    @Test
+    void aStalledOpIsTheCulpritOfItsStep() {
+        brackets("stall").run().succeeded();
+        JsonNode slow = report("brackets").at("/slowSteps/0");
+
+        assertThat(slow.path("sentence").asString()).endsWith("more than usual in matmul/x/64 on chip 2.");
+        assertThat(slow.path("seconds").asDouble()).isGreaterThan(0.5);
+        assertThat(slow.path("ops").asInt()).isEqualTo(2);
+    }
+
 }

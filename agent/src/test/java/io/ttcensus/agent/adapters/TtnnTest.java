@@ -1,5 +1,7 @@
 package io.ttcensus.agent.adapters;
 
+import io.ttcensus.census.model.StepLog;
+import io.ttcensus.census.model.StepRecord;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
@@ -359,4 +361,21 @@ class TtnnTest extends WithSdk {
                         .run())
                 .isEqualTo(new Command.Result(0, "decoded 7\n", ""));
     }
+
+
+    @ParameterizedTest
+    @ValueSource(strings = {"batch", "single"})
+    void eachStepGetsOneRecordOnceItsTimesHaveComeAndAStalledOpIsTheCulprit(String variant) throws Exception {
+        assertThat(model("stall").env("STAND_IN", variant).run().succeeded().err()).isEmpty();
+        StepLog log = decodeSteps().details().log();
+        StepRecord slow = log.slowestFirst().getFirst();
+
+        assertThat(log.timings()).hasSize(30);
+        assertThat(slow.slow().orElseThrow().culprit().phrase())
+                .isEqualTo("500.0 ms more than usual in BinaryNg/add/2 on chip 0");
+        assertThat(slow.ops())
+                .map(op -> op.cell().key().family() + " at " + Math.round(op.startNanos() / 1e3))
+                .containsExactly("Matmul at 0", "BinaryNg at 101");
+    }
+
 }

@@ -1,5 +1,7 @@
 package io.ttcensus.bindings.segment;
 
+import io.ttcensus.testing.StepLines;
+import java.io.InputStream;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ttcensus.agent.export.SnapshotSeries;
@@ -33,7 +35,7 @@ import java.util.Optional;
  * agent must be able to serve, save, and serve again unchanged after a restart.
  */
 public final class SegmentFuzzer {
-    private static final int FILE_BYTES = 64 << 20;
+    private static final int FILE_BYTES = 256 << 20;
     private static final Exporter EXPORTER = new Exporter();
 
     static final List<String> SEEDS = List.of(
@@ -63,7 +65,8 @@ public final class SegmentFuzzer {
             described cores=8%20%FF
             record 3e-4 1
             record-step 1 0.05
-            """);
+            """,
+            StepLines.repeat(9, StepLines.step(30, "0 f 20")) + StepLines.step(90, "0 f 80"));
 
     private SegmentFuzzer() {}
 
@@ -79,8 +82,12 @@ public final class SegmentFuzzer {
         try (TemporaryFolder folder = TemporaryFolder.create()) {
             Script.PLAIN.run(folder.path(), lines, "TTCENSUS_FAMILY=f", "PN_TT_ONCARD_BATCH_FAMILY=f,typo");
             String name = new SegmentDirectory(folder.path()).list().iterator().next();
-            byte[] file = Files.readAllBytes(folder.path().resolve(name));
-            return Arrays.copyOf(file, (int) words(file).getLong(SegmentLayout.HEADER_HIGH_WATER));
+            try (InputStream file = Files.newInputStream(folder.path().resolve(name))) {
+                byte[] header = file.readNBytes(SegmentLayout.HEADER_BYTES);
+                byte[] used = Arrays.copyOf(header, (int) words(header).getLong(SegmentLayout.HEADER_HIGH_WATER));
+                file.readNBytes(used, header.length, used.length - header.length);
+                return used;
+            }
         }
     }
 

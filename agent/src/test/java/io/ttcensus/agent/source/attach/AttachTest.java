@@ -1,5 +1,7 @@
 package io.ttcensus.agent.source.attach;
 
+import io.ttcensus.bindings.segment.SegmentDirectory;
+import io.ttcensus.census.model.StepRecord;
 import static io.ttcensus.agent.source.attach.Unprobed.tell;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -98,6 +100,44 @@ class AttachTest {
                 assertThat(after.value("descriptors_total")).isEqualTo(1);
             }
         }
+    }
+
+    @Test
+    void aStalledCallIsTheCulpritOfItsStepAndAnIdleSpellMakesNone(@TempDir Path folder) throws Exception {
+        Path source = Files.writeString(folder.resolve("stall.c"), """
+                #include <stdio.h>
+                #include <unistd.h>
+                int submit(int micros) { return usleep(micros); }
+                void token(void) {}
+                int main(void) {
+                    puts("ready"); fflush(stdout); getchar();
+                    for (int i = 0; i < 30; i++) {
+                        usleep(i == 15 ? 1500000 : 0);
+                        submit(i == 20 ? 500000 : 1);
+                        token();
+                    }
+                }
+                """);
+        Path spec = Files.writeString(folder.resolve("spec.json"), """
+                {"token": "token",
+                 "families": [{"submit": "submit", "success": 0, "family": "f", "function": "g", "tiles": 1}]}
+                """);
+        try (Command.Running decode = Command.of(Unprobed.compile(folder.resolve("stall"), source)).start()) {
+            Unprobed.waitFor(decode, () -> decode.out().contains("ready"));
+            try (Command.Running attach = Command.java(
+                            Main.class, "attach", "--pid", decode.process().pid(), "--spec", spec)
+                    .env("TTCENSUS_DIR", segments)
+                    .start()) {
+                Unprobed.waitFor(attach, () -> attach.err().contains("recording;"));
+                decode.send("a").finish().succeeded();
+                attach.finish().succeeded();
+            }
+        }
+        StepRecord slowest = new SegmentDirectory(segments).readAll().workloads().getFirst().log().slowestFirst().getFirst();
+
+        assertThat(slowest.slow().orElseThrow().culprit().phrase()).endsWith("more than usual in f/g/1 on chip 0");
+        assertThat(slowest.ops()).singleElement().matches(op -> op.nanos() >= 500_000_000);
+        assertThat(slowest.ops().hasStarts()).isTrue();
     }
 
     /** Load can only lengthen a call, and the program timed each from outside, so these bounds hold on any machine. */
