@@ -7,6 +7,13 @@ const workloads = scope('instance', 'workload');
 const CARD = '{{instance}}: card {{card}}';
 const byCard = (name, ...more) => `max by (instance, card) (${series(name, ...more)})`;
 const labels = (name, by) => ({ Labels: [null, `max by (instance, card, ${by}) (${series(name)})`] });
+const ADDRESS = 'instance, pci_address';
+const byAddress = (name, ...more) => `max by (${ADDRESS}) (${series(name, ...more)})`;
+const speed = (name) => `${byAddress(name)} / 1e9`;
+const errors = (name) => rate(name, `${ADDRESS}, severity`);
+const belowExpected = (name) =>
+  `(${series(`pci_card_link_${name}`)} < bool ${series(`pci_card_link_expected_${name}`)})`;
+const upWithoutDriver = `(${series('pci_card_up')} unless on (${ADDRESS}) ${series('pci_card_info', 'driver="tenstorrent"')})`;
 const headroom = `${series('card_temperature_limit_celsius')} - ${series('card_temperature_celsius')}`;
 const agents = `up${matchers()} and (up{job=~".*ttcensus.*"} or last_over_time(ttcensus_segments_live[1d]))`;
 
@@ -17,8 +24,22 @@ export const cards = dashboard({
   variables: [instanceVariable, workloadVariable],
   lines: [
     [
-      stat('Cards', 'Listed by the driver, working or not.', 'none', total('cards')),
-      stat('Cards down', 'Listed, and not answering.', 'none', `sum(1 - ${series('card_up')})`, { alarm: true }),
+      stat('On the bus', 'Every card, whichever driver has it.', 'none', total('pci_card_info')),
+      stat('Cards', 'Bound to tt-kmd, working or not. Only these have sensor readings.', 'none', total('cards')),
+      stat(
+        'Cards down',
+        'Listed, and not answering.',
+        'none',
+        `sum(1 - (${series('card_up')} or ${upWithoutDriver}))`,
+        { alarm: true },
+      ),
+      stat(
+        'Links degraded',
+        'Narrower or slower than both ends allow.',
+        'none',
+        `sum(clamp_max(${belowExpected('lanes')} + ${belowExpected('transfers_per_second')}, 1))`,
+        { alarm: true },
+      ),
       stat('Agents down', 'Their cards are in no figure here.', 'none', `sum(1 - (${agents}))`, { alarm: true }),
       stat('Collectors failing', "The agent's log says why.", 'none', `sum(1 - ${series('collector_success')})`, {
         alarm: true,
@@ -78,6 +99,34 @@ export const cards = dashboard({
         "A card's number can change when the driver binds again; asic_id lasts.",
         labels('card_info', 'architecture, board_type, pci_address, serial, asic_id, firmware_bundle'),
       ),
+    ],
+    'The PCI bus, with or without tt-kmd',
+    [
+      table('Links', "Each link now, what it should reach in its slot, and the card's best.", {
+        Lanes: ['none', byAddress('pci_card_link_lanes')],
+        'Expected lanes': ['none', byAddress('pci_card_link_expected_lanes')],
+        'Most lanes': ['none', byAddress('pci_card_link_max_lanes')],
+        Speed: ['suffix: GT/s', speed('pci_card_link_transfers_per_second')],
+        'Expected speed': ['suffix: GT/s', speed('pci_card_link_expected_transfers_per_second')],
+        'Top speed': ['suffix: GT/s', speed('pci_card_link_max_transfers_per_second')],
+        'NUMA node': ['none', byAddress('pci_card_numa_node')],
+      }),
+    ],
+    [
+      graph('PCIe errors', 'As counted by each card and by the port above it. The 20 highest of each.', 'cps', {
+        '{{instance}}: {{pci_address}} {{severity}}': highest(errors('card_pcie_errors_total')),
+        '{{instance}}: port of {{pci_address}} {{severity}}': highest(errors('card_pcie_port_errors_total')),
+      }),
+      table('Driver and IOMMU mode', 'A card without a driver may be run by a user-space one.', {
+        Labels: [
+          null,
+          `max by (${ADDRESS}, architecture, driver, mode) (${series('pci_card_info')} * on (${ADDRESS}) group_left (mode) ${series('pci_card_iommu_info')} or on (${ADDRESS}) ${series('pci_card_info')})`,
+        ],
+      }),
+      table('Huge pages', 'Pages of 1 GiB. The runtimes need them unless an IOMMU translates.', {
+        Reserved: ['none', total('huge_pages', 'instance')],
+        Free: ['none', total('huge_pages_free', 'instance')],
+      }),
     ],
   ],
 });

@@ -15,6 +15,9 @@ const causes = (by) => `sum by (${by}) (${series('cause_seconds', 'window="recen
 const FROM_SHAPES =
   "It is worked out from the ops' shapes, not measured, and leaves out ops that were not described. " +
   'A chip of an unknown kind has no line. The 20 highest.';
+// increase() would miss the value that a series is born with, and take a restart without state for new steps.
+const slowSteps = series('slow_steps_total');
+const newSlowSteps = `clamp_min(${slowSteps} - last_over_time(${slowSteps}[1h] offset 5m), 0) or ${slowSteps}`;
 const ROW = 'workload, family, function, tiles';
 const SINCE_BOOT = 'A total since each host started, so that a short run between two scrapes is not missed.';
 
@@ -125,6 +128,24 @@ export const decode = dashboard({
       ),
     ],
     'Trouble',
+    [
+      graph(
+        'Slow steps',
+        "Those of the five minutes before each point, by their culprit's family. The agent's page has their timelines.",
+        'short',
+        {
+          '{{workload}}: {{family}}': `sum by (workload, family) (${newSlowSteps}) > 0`,
+        },
+        { stacked: true },
+      ),
+      table(
+        'Culprits of slow steps',
+        `The host is where to open the page, or to run "ttcensus report". ${SINCE_BOOT}`,
+        {
+          'Slow steps': ['short', `${total('slow_steps_total', 'instance, workload, family')} > 0`],
+        },
+      ),
+    ],
     [
       graph('Re-arms and failures', 'A failure is a descriptor that was given up on.', 'ops', {
         '{{workload}}: {{family}} re-arms': `${rate('family_rearms_total', 'workload, family')} > 0`,

@@ -119,6 +119,25 @@ groups:
           summary: "{{ $labels.workload }} on {{ $labels.instance }}: {{ $labels.name | printf \"%q\" }} in PN_TT_ONCARD_BATCH_FAMILY matches no family"
           runbook: docs/alerts.md#ttcensusbatchfilterunmatched
 
+  - name: ttcensus-slow-steps
+    interval: 1m
+    rules:
+      # Most families never have a slow step, so looking back a day at these alone is cheap.
+      - record: instance:ttcensus_slow_steps:nonzero
+        expr: ttcensus_slow_steps_total > 0
+
+      # In turn: a rise, a rise while the agent was out of reach, and a series born above zero. An agent that
+      # restarts comes back with the same count or, without its state, a lower one, and neither is news.
+      - alert: TtcensusSlowSteps
+        expr: |
+          ttcensus_slow_steps_total > min_over_time(ttcensus_slow_steps_total[15m])
+          or ttcensus_slow_steps_total > last_over_time(instance:ttcensus_slow_steps:nonzero[1d] offset 15m)
+          or (ttcensus_slow_steps_total > 0 unless last_over_time(instance:ttcensus_slow_steps:nonzero[1d] offset 15m))
+        labels: {severity: info}
+        annotations:
+          summary: "{{ $labels.workload }} on {{ $labels.instance }} had a slow step in the last 15 minutes; its culprit: {{ $labels.family }}"
+          runbook: docs/alerts.md#ttcensusslowsteps
+
   # This reads every row of every host, so it runs less often.
   - name: ttcensus-drift
     interval: 1m

@@ -1,17 +1,42 @@
 # Alerts on cards and on the agent itself. docs/alerts.md is the runbook.
 groups:
   - name: ttcensus-hosts
-    # Two rules look back a day.
+    # Several rules look back a day.
     interval: 1m
     rules:
+      # On the bus, so that a card which a user-space driver runs is counted. Older agents give only tt-kmd's count.
+      - record: instance:ttcensus_cards:present
+        expr: count without (pci_address, architecture, driver) (ttcensus_pci_card_info) or ttcensus_cards
+
       # Counted rather than named, since a reset can renumber the cards.
       - alert: TtcensusCardMissing
-        expr: max_over_time(ttcensus_cards[1d]) - ttcensus_cards > 0
+        expr: max_over_time(instance:ttcensus_cards:present[1d]) - instance:ttcensus_cards:present > 0
         for: 5m
         labels: {severity: critical}
         annotations:
           summary: "{{ $labels.instance }} has lost {{ $value }} of its cards"
           runbook: docs/alerts.md#ttcensuscardmissing
+
+      # A driver that failed to load and a change to a user-space driver look alike, so this one is only for information.
+      - alert: TtcensusCardUnbound
+        expr: |
+          (max_over_time(ttcensus_cards[1d]) - ttcensus_cards)
+          - (max_over_time(instance:ttcensus_cards:present[1d]) - instance:ttcensus_cards:present)
+          > 0
+        for: 5m
+        labels: {severity: info}
+        annotations:
+          summary: "tt-kmd on {{ $labels.instance }} no longer has {{ $value }} of the cards on the bus"
+          runbook: docs/alerts.md#ttcensuscardunbound
+
+      # For tt-kmd's cards the next alert says the same.
+      - alert: TtcensusCardOffTheBus
+        expr: ttcensus_pci_card_up == 0 unless ignoring (architecture, driver) ttcensus_pci_card_info{driver="tenstorrent"}
+        for: 3m
+        labels: {severity: critical}
+        annotations:
+          summary: "The card at {{ $labels.pci_address }} on {{ $labels.instance }} has left the PCIe bus"
+          runbook: docs/alerts.md#ttcensuscardoffthebus
 
       # Without the reason, which can change during one fault and would start the wait again.
       - alert: TtcensusCardUnreadable
@@ -59,7 +84,7 @@ groups:
             ttcensus_card_open_handles > 0
             and ignoring (card) (
               count without (device) (sum without (workload, family) (rate(ttcensus_device_seconds_total[5m])) > 0.1)
-              >= ttcensus_cards
+              >= instance:ttcensus_cards:present
             )
           )
         for: 10m
@@ -67,6 +92,46 @@ groups:
         annotations:
           summary: "Card {{ $labels.card }} on {{ $labels.instance }} runs at {{ $value | humanize }}Hz under load"
           runbook: docs/alerts.md#ttcensuscardclocklow
+
+      # A counter's severity moves to "kind", since the alert's own would overwrite it.
+      - record: instance:ttcensus_pcie_errors:increase15m
+        expr: |
+          sum without (severity) (label_replace(
+            label_replace(increase(ttcensus_card_pcie_errors_total[15m]), "end", "card", "", "")
+            or label_replace(increase(ttcensus_card_pcie_port_errors_total[15m]), "end", "port", "", ""),
+            "kind", "$1", "severity", "(.*)"
+          ))
+
+      # A sound link corrects an error now and then, as at a reset.
+      - alert: TtcensusCardPcieErrors
+        expr: |
+          instance:ttcensus_pcie_errors:increase15m{kind!="correctable"} > 0
+          or instance:ttcensus_pcie_errors:increase15m > 10
+        labels: {severity: warning}
+        annotations:
+          summary: "The link of the card at {{ $labels.pci_address }} on {{ $labels.instance }} has new {{ $labels.kind }} PCIe errors, counted by the {{ $labels.end }}"
+          runbook: docs/alerts.md#ttcensuscardpcieerrors
+
+      # A link is also held to its own past, since less is expected of a Galaxy's chips than some of them have.
+      - alert: TtcensusCardLinkDegraded
+        expr: |
+          label_replace(
+            ttcensus_pci_card_link_lanes < ttcensus_pci_card_link_expected_lanes
+            or ttcensus_pci_card_link_lanes < max_over_time(ttcensus_pci_card_link_lanes[1d]),
+            "unit", "lanes", "", ""
+          )
+          or label_replace(
+            (
+              ttcensus_pci_card_link_transfers_per_second < ttcensus_pci_card_link_expected_transfers_per_second
+              or ttcensus_pci_card_link_transfers_per_second < max_over_time(ttcensus_pci_card_link_transfers_per_second[1d])
+            ) / 1e9,
+            "unit", "GT/s", "", ""
+          )
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "The PCIe link of the card at {{ $labels.pci_address }} on {{ $labels.instance }} is down to {{ $value }} {{ $labels.unit }}"
+          runbook: docs/alerts.md#ttcensuscardlinkdegraded
 
       - alert: TtcensusCollectorFailing
         expr: ttcensus_collector_success == 0

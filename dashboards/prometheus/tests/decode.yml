@@ -444,3 +444,59 @@ tests:
       - expr: count_over_time(ALERTS{alertname="TtcensusCostDrift", alertstate="firing"}[1d])
         eval_time: 120m
         exp_samples: []
+
+  - name: TtcensusSlowSteps fires on a rise, a birth at 1, a rise out of sight and the first one after a reboot
+    interval: 1m
+    input_series:
+      - series: ttcensus_slow_steps_total{instance="first", workload="w", family="gdn"}
+        values: 0x39 1x30
+      - series: ttcensus_slow_steps_total{instance="born", workload="w", family="gdn"}
+        values: _x40 1x30
+      - series: ttcensus_slow_steps_total{instance="again", workload="w", family="gdn"}
+        values: 3x39 4x30
+      - series: ttcensus_slow_steps_total{instance="unseen", workload="w", family="gdn"}
+        values: 5x10 stale _x28 6x30
+      - series: ttcensus_slow_steps_total{instance="reboot", workload="w", family="gdn"}
+        values: 5x19 0x19 1x30
+    alert_rule_test:
+      - alertname: TtcensusSlowSteps
+        eval_time: 41m
+        exp_alerts:
+          - exp_labels: {instance: first, workload: w, family: gdn, severity: info}
+            exp_annotations:
+              summary: 'w on first had a slow step in the last 15 minutes; its culprit: gdn'
+              runbook: docs/alerts.md#ttcensusslowsteps
+          - exp_labels: {instance: born, workload: w, family: gdn, severity: info}
+            exp_annotations:
+              summary: 'w on born had a slow step in the last 15 minutes; its culprit: gdn'
+              runbook: docs/alerts.md#ttcensusslowsteps
+          - exp_labels: {instance: again, workload: w, family: gdn, severity: info}
+            exp_annotations:
+              summary: 'w on again had a slow step in the last 15 minutes; its culprit: gdn'
+              runbook: docs/alerts.md#ttcensusslowsteps
+          - exp_labels: {instance: unseen, workload: w, family: gdn, severity: info}
+            exp_annotations:
+              summary: 'w on unseen had a slow step in the last 15 minutes; its culprit: gdn'
+              runbook: docs/alerts.md#ttcensusslowsteps
+          - exp_labels: {instance: reboot, workload: w, family: gdn, severity: info}
+            exp_annotations:
+              summary: 'w on reboot had a slow step in the last 15 minutes; its culprit: gdn'
+              runbook: docs/alerts.md#ttcensusslowsteps
+      - {alertname: TtcensusSlowSteps, eval_time: 56m, exp_alerts: []}
+
+  - name: TtcensusSlowSteps stays quiet at zero, and when the agent restarts, soon or hours later, with or without its state
+    interval: 1m
+    input_series:
+      - series: ttcensus_slow_steps_total{instance="zero", workload="w", family="gdn"}
+        values: 0x240
+      - series: ttcensus_slow_steps_total{instance="soon", workload="w", family="gdn"}
+        values: 5x30 stale _ 5x210
+      - series: ttcensus_slow_steps_total{instance="later", workload="w", family="gdn"}
+        values: 5x30 stale _x180 5x30
+      - series: ttcensus_slow_steps_total{instance="stateless", workload="w", family="gdn"}
+        values: 5x30 stale _ 2x210
+    promql_expr_test:
+      # The first quarter of an hour is left out: there the old slow steps are news.
+      - expr: count_over_time(ALERTS{alertname="TtcensusSlowSteps", alertstate="firing"}[224m])
+        eval_time: 240m
+        exp_samples: []

@@ -298,3 +298,218 @@ tests:
       - expr: count_over_time(ALERTS{alertname="TtcensusAgentDown", alertstate="firing"}[1d])
         eval_time: 60m
         exp_samples: []
+
+  - name: TtcensusCardMissing fires when cards without a kernel driver leave the list
+    interval: 1m
+    input_series:
+      - series: ttcensus_cards{instance="a"}
+        values: 0x30
+      - series: ttcensus_pci_card_info{instance="a", pci_address="p", architecture="blackhole"}
+        values: 1x30
+      - series: ttcensus_pci_card_info{instance="a", pci_address="q", architecture="blackhole"}
+        values: 1x10 stale
+      - series: ttcensus_cards{instance="b"}
+        values: 0x30
+      - series: ttcensus_pci_card_info{instance="b", pci_address="p", architecture="blackhole"}
+        values: 1x10 stale
+    alert_rule_test:
+      - alertname: TtcensusCardMissing
+        eval_time: 17m
+        exp_alerts:
+          - exp_labels: {instance: a, severity: critical}
+            exp_annotations:
+              summary: 'a has lost 1 of its cards'
+              runbook: docs/alerts.md#ttcensuscardmissing
+          - exp_labels: {instance: b, severity: critical}
+            exp_annotations:
+              summary: 'b has lost 1 of its cards'
+              runbook: docs/alerts.md#ttcensuscardmissing
+
+  - name: TtcensusCardMissing stays quiet when a card changes to a user-space driver
+    interval: 1m
+    input_series:
+      - series: ttcensus_cards{instance="a"}
+        values: 1x10 0x50
+      - series: ttcensus_pci_card_info{instance="a", pci_address="p", architecture="blackhole", driver="tenstorrent"}
+        values: 1x10 stale
+      - series: ttcensus_pci_card_info{instance="a", pci_address="p", architecture="blackhole"}
+        values: _x11 1x50
+    promql_expr_test:
+      - expr: count_over_time(ALERTS{alertname="TtcensusCardMissing", alertstate="firing"}[1d])
+        eval_time: 60m
+        exp_samples: []
+
+  - name: TtcensusCardUnbound fires when a card stays on the bus without tt-kmd
+    interval: 1m
+    input_series:
+      - series: ttcensus_cards{instance="a"}
+        values: 1x10 0x50
+      - series: ttcensus_pci_card_info{instance="a", pci_address="p", architecture="blackhole", driver="tenstorrent"}
+        values: 1x10 stale
+      - series: ttcensus_pci_card_info{instance="a", pci_address="p", architecture="blackhole"}
+        values: _x11 1x50
+    alert_rule_test:
+      - alertname: TtcensusCardUnbound
+        eval_time: 17m
+        exp_alerts:
+          - exp_labels: {instance: a, severity: info}
+            exp_annotations:
+              summary: 'tt-kmd on a no longer has 1 of the cards on the bus'
+              runbook: docs/alerts.md#ttcensuscardunbound
+
+  - name: TtcensusCardUnbound stays quiet where tt-kmd never had the card, and for a missing one
+    interval: 1m
+    input_series:
+      - series: ttcensus_cards{instance="a"}
+        values: 0x60
+      - series: ttcensus_pci_card_info{instance="a", pci_address="p", architecture="blackhole"}
+        values: 1x60
+      - series: ttcensus_cards{instance="lost"}
+        values: 2x10 1x50
+      - series: ttcensus_pci_card_info{instance="lost", pci_address="p", architecture="blackhole", driver="tenstorrent"}
+        values: 1x60
+      - series: ttcensus_pci_card_info{instance="lost", pci_address="q", architecture="blackhole", driver="tenstorrent"}
+        values: 1x10 stale
+    promql_expr_test:
+      - expr: count_over_time(ALERTS{alertname="TtcensusCardUnbound", alertstate="firing"}[1d])
+        eval_time: 60m
+        exp_samples: []
+
+  - name: TtcensusCardOffTheBus fires for a card without a kernel driver
+    interval: 1m
+    input_series:
+      - series: ttcensus_pci_card_up{instance="a", pci_address="p"}
+        values: 1 0x10
+      - series: ttcensus_pci_card_info{instance="a", pci_address="p", architecture="blackhole"}
+        values: 1x11
+    alert_rule_test:
+      - alertname: TtcensusCardOffTheBus
+        eval_time: 5m
+        exp_alerts:
+          - exp_labels: {instance: a, pci_address: p, severity: critical}
+            exp_annotations:
+              summary: 'The card at p on a has left the PCIe bus'
+              runbook: docs/alerts.md#ttcensuscardoffthebus
+
+  - name: TtcensusCardOffTheBus stays quiet for a reset, and for tt-kmd's cards, which have their own alert
+    interval: 1m
+    input_series:
+      - series: ttcensus_pci_card_up{instance="reset", pci_address="p"}
+        values: 1x10 0 0 1x50
+      - series: ttcensus_pci_card_info{instance="reset", pci_address="p", architecture="blackhole"}
+        values: 1x60
+      - series: ttcensus_pci_card_up{instance="bound", pci_address="p"}
+        values: 0x60
+      - series: ttcensus_pci_card_info{instance="bound", pci_address="p", architecture="blackhole", driver="tenstorrent"}
+        values: 1x60
+    promql_expr_test:
+      - expr: count_over_time(ALERTS{alertname="TtcensusCardOffTheBus", alertstate="firing"}[1d])
+        eval_time: 60m
+        exp_samples: []
+
+  - name: TtcensusCardPcieErrors fires for one uncorrectable error or many corrected ones, at either end
+    interval: 1m
+    input_series:
+      - series: ttcensus_card_pcie_errors_total{instance="a", pci_address="p", severity="fatal"}
+        values: 0x19 1x40
+      - series: ttcensus_card_pcie_errors_total{instance="a", pci_address="p", severity="nonfatal"}
+        values: 3x19 4x40
+      - series: ttcensus_card_pcie_errors_total{instance="a", pci_address="p", severity="correctable"}
+        values: 0x19 50x40
+      - series: ttcensus_card_pcie_port_errors_total{instance="a", pci_address="p", severity="correctable"}
+        values: 0x19 50x40
+    alert_rule_test:
+      - alertname: TtcensusCardPcieErrors
+        eval_time: 21m
+        exp_alerts:
+          - exp_labels: {instance: a, pci_address: p, kind: fatal, end: card, severity: warning}
+            exp_annotations:
+              summary: 'The link of the card at p on a has new fatal PCIe errors, counted by the card'
+              runbook: docs/alerts.md#ttcensuscardpcieerrors
+          - exp_labels: {instance: a, pci_address: p, kind: nonfatal, end: card, severity: warning}
+            exp_annotations:
+              summary: 'The link of the card at p on a has new nonfatal PCIe errors, counted by the card'
+              runbook: docs/alerts.md#ttcensuscardpcieerrors
+          - exp_labels: {instance: a, pci_address: p, kind: correctable, end: card, severity: warning}
+            exp_annotations:
+              summary: 'The link of the card at p on a has new correctable PCIe errors, counted by the card'
+              runbook: docs/alerts.md#ttcensuscardpcieerrors
+          - exp_labels: {instance: a, pci_address: p, kind: correctable, end: port, severity: warning}
+            exp_annotations:
+              summary: 'The link of the card at p on a has new correctable PCIe errors, counted by the port'
+              runbook: docs/alerts.md#ttcensuscardpcieerrors
+      - {alertname: TtcensusCardPcieErrors, eval_time: 36m, exp_alerts: []}
+
+  - name: TtcensusCardPcieErrors stays quiet for old errors, a restart, a reboot and a few corrected ones
+    interval: 1m
+    input_series:
+      - series: ttcensus_card_pcie_errors_total{instance="old", pci_address="p", severity="fatal"}
+        values: _x5 2x55
+      - series: ttcensus_card_pcie_errors_total{instance="restart", pci_address="p", severity="nonfatal"}
+        values: 2x20 stale _x3 2x35
+      - series: ttcensus_card_pcie_errors_total{instance="reboot", pci_address="p", severity="fatal"}
+        values: 2x20 0x40
+      - series: ttcensus_card_pcie_errors_total{instance="few", pci_address="p", severity="correctable"}
+        values: 0x20 5x40
+    promql_expr_test:
+      - expr: count_over_time(ALERTS{alertname="TtcensusCardPcieErrors", alertstate="firing"}[1d])
+        eval_time: 60m
+        exp_samples: []
+
+  - name: TtcensusCardLinkDegraded fires below what is expected, and below its own past
+    interval: 1m
+    input_series:
+      - series: ttcensus_pci_card_link_lanes{instance="a", pci_address="p"}
+        values: 4x30
+      - series: ttcensus_pci_card_link_expected_lanes{instance="a", pci_address="p"}
+        values: 16x30
+      - series: ttcensus_pci_card_link_transfers_per_second{instance="a", pci_address="p"}
+        values: 2.5e9x30
+      - series: ttcensus_pci_card_link_expected_transfers_per_second{instance="a", pci_address="p"}
+        values: 16e9x30
+      - series: ttcensus_pci_card_link_lanes{instance="galaxy", pci_address="p"}
+        values: 8x5 4x25
+      - series: ttcensus_pci_card_link_expected_lanes{instance="galaxy", pci_address="p"}
+        values: 1x30
+      - series: ttcensus_pci_card_link_transfers_per_second{instance="galaxy", pci_address="p"}
+        values: 32e9x5 16e9x25
+      - series: ttcensus_pci_card_link_expected_transfers_per_second{instance="galaxy", pci_address="p"}
+        values: 16e9x30
+    alert_rule_test:
+      - alertname: TtcensusCardLinkDegraded
+        eval_time: 17m
+        exp_alerts:
+          - exp_labels: {instance: a, pci_address: p, unit: lanes, severity: warning}
+            exp_annotations:
+              summary: 'The PCIe link of the card at p on a is down to 4 lanes'
+              runbook: docs/alerts.md#ttcensuscardlinkdegraded
+          - exp_labels: {instance: a, pci_address: p, unit: GT/s, severity: warning}
+            exp_annotations:
+              summary: 'The PCIe link of the card at p on a is down to 2.5 GT/s'
+              runbook: docs/alerts.md#ttcensuscardlinkdegraded
+          - exp_labels: {instance: galaxy, pci_address: p, unit: lanes, severity: warning}
+            exp_annotations:
+              summary: 'The PCIe link of the card at p on galaxy is down to 4 lanes'
+              runbook: docs/alerts.md#ttcensuscardlinkdegraded
+          - exp_labels: {instance: galaxy, pci_address: p, unit: GT/s, severity: warning}
+            exp_annotations:
+              summary: 'The PCIe link of the card at p on galaxy is down to 16 GT/s'
+              runbook: docs/alerts.md#ttcensuscardlinkdegraded
+
+  - name: TtcensusCardLinkDegraded stays quiet in a lesser slot, and while a link retrains
+    interval: 1m
+    input_series:
+      - series: ttcensus_pci_card_link_lanes{instance="slot", pci_address="p"}
+        values: 8x60
+      - series: ttcensus_pci_card_link_max_lanes{instance="slot", pci_address="p"}
+        values: 16x60
+      - series: ttcensus_pci_card_link_expected_lanes{instance="slot", pci_address="p"}
+        values: 8x60
+      - series: ttcensus_pci_card_link_transfers_per_second{instance="reset", pci_address="p"}
+        values: 16e9x20 2.5e9x3 16e9x40
+      - series: ttcensus_pci_card_link_expected_transfers_per_second{instance="reset", pci_address="p"}
+        values: 16e9x60
+    promql_expr_test:
+      - expr: count_over_time(ALERTS{alertname="TtcensusCardLinkDegraded", alertstate="firing"}[1d])
+        eval_time: 60m
+        exp_samples: []

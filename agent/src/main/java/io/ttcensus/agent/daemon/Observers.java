@@ -53,7 +53,7 @@ final class Observers implements AutoCloseable {
 
     Report report(String url, boolean recent) {
         Snapshot snapshot = isStalled() ? latest.snapshot().stalled() : latest.snapshot();
-        Origin origin = Origin.here(Origin.Kind.AGENT, url, cards.identities(), cards.health());
+        Origin origin = Origin.here(Origin.Kind.AGENT, url, cards.identities(), cards.health(), cards.withoutTtKmd());
         return new Report(
                 recent ? snapshot.recent().get() : snapshot.census(),
                 recent ? origin.ofLast(window) : origin,

@@ -1,20 +1,20 @@
 package io.ttcensus.agent.http;
 
-import java.io.OutputStream;
+import java.io.BufferedOutputStream;
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.BufferedOutputStream;
-import java.util.stream.Stream;
-import java.io.ByteArrayInputStream;
-import java.util.List;
-import java.util.ArrayList;
 import java.io.InputStream;
-import java.util.Collections;
+import java.io.OutputStream;
+import java.io.SequenceInputStream;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.Stream;
 import java.util.zip.Deflater;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
-import java.io.SequenceInputStream;
 
 /**
  * A whole reply, waiting for its client. A large one waits gzipped, in about a twentieth of the memory, and is unpacked
@@ -87,9 +87,10 @@ final class Answer {
         }
 
         InputStream open() {
-            return new SequenceInputStream(Collections.enumeration(Stream.concat(full.stream(), Stream.of(last.toByteArray()))
-                    .map(ByteArrayInputStream::new)
-                    .toList()));
+            return new SequenceInputStream(
+                    Collections.enumeration(Stream.concat(full.stream(), Stream.of(last.toByteArray()))
+                            .map(ByteArrayInputStream::new)
+                            .toList()));
         }
     }
 

@@ -1,35 +1,35 @@
 package io.ttcensus.agent.http;
 
-import io.netty.channel.SimpleChannelInboundHandler;
-import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.socket.ChannelInputShutdownEvent;
+import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
-import io.netty.handler.codec.http.HttpVersion;
-import io.netty.handler.codec.http.HttpResponseStatus;
-import io.netty.handler.codec.http.HttpHeaderNames;
-import io.netty.handler.codec.http.HttpUtil;
-import io.netty.handler.codec.http.HttpMethod;
-import org.slf4j.Logger;
-import java.time.Duration;
-import java.util.ArrayDeque;
-import io.ttcensus.agent.http.security.AccessControl;
-import java.util.concurrent.TimeUnit;
-import java.io.UncheckedIOException;
-import org.slf4j.LoggerFactory;
-import java.util.Deque;
-import java.util.concurrent.CompletableFuture;
-import java.io.IOException;
-import java.io.InputStream;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.SimpleChannelInboundHandler;
+import io.netty.channel.socket.ChannelInputShutdownEvent;
 import io.netty.handler.codec.DecoderException;
 import io.netty.handler.codec.http.DefaultHttpContent;
 import io.netty.handler.codec.http.DefaultHttpResponse;
 import io.netty.handler.codec.http.DefaultLastHttpContent;
+import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaderValues;
+import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponse;
-import io.netty.buffer.ByteBuf;
-import io.netty.channel.Channel;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import io.netty.handler.codec.http.HttpUtil;
+import io.netty.handler.codec.http.HttpVersion;
+import io.ttcensus.agent.http.security.AccessControl;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Answers one client's requests in order, holding one answer at a time. It runs on the thread that serves the sockets. */
 @SuppressWarnings("FutureReturnValueIgnored")
@@ -200,7 +200,8 @@ final class Connection extends SimpleChannelInboundHandler<Object> {
 
     /** The status may have gone out already. A client then knows by the length that the answer is not whole. */
     private void fail(Throwable cause) {
-        if (cause instanceof IOException || (cause instanceof DecoderException && !(cause.getCause() instanceof Error))) {
+        if (cause instanceof IOException
+                || (cause instanceof DecoderException && !(cause.getCause() instanceof Error))) {
             LOG.debug("the connection of {} broke", client, cause);
             clientLeft();
             return;
@@ -239,6 +240,9 @@ final class Connection extends SimpleChannelInboundHandler<Object> {
     private void restartDeadline() {
         deadline.cancel(false);
         deadline = channel.eventLoop()
-                .schedule(() -> drop("it took over " + MOST_WAIT.toSeconds() + " s"), MOST_WAIT.toNanos(), TimeUnit.NANOSECONDS);
+                .schedule(
+                        () -> drop("it took over " + MOST_WAIT.toSeconds() + " s"),
+                        MOST_WAIT.toNanos(),
+                        TimeUnit.NANOSECONDS);
     }
 }

@@ -1,12 +1,13 @@
 package io.ttcensus.agent.http;
 
-import java.util.SequencedSet;
-import java.util.Objects;
 import java.util.HashMap;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.List;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.SequencedSet;
+import java.util.concurrent.atomic.AtomicLong;
+
 /**
  * Bounds the open connections, and the memory of the answers that clients have not yet taken, by dropping whoever has
  * been still for longest. All but {@link #mostPlainBytes} is for the thread that serves the sockets.

@@ -23,7 +23,7 @@ import java.util.concurrent.TimeUnit;
 
 /** Serves a few pages, with keep-alive and gzip, on one thread for the sockets and one for each page. */
 public final class HttpServer implements AutoCloseable {
-    
+
     private static final int MOST_LINE_BYTES = 4096;
     private static final int MOST_HEADER_BYTES = 16_384;
     /** Left to itself, the kernel would hold megabytes for each client that does not read. */
@@ -31,15 +31,15 @@ public final class HttpServer implements AutoCloseable {
 
     private final EventLoopGroup sockets =
             new MultiThreadIoEventLoopGroup(1, new DefaultThreadFactory("http", true), NioIoHandler.newFactory());
-    
+
     private final Connections connections = new Connections();
     private final Pages pages;
-private final AccessControl access;
+    private final AccessControl access;
     private final ListenAddress address;
 
     public HttpServer(ListenAddress wanted, AccessControl access, Map<String, Page> pages) {
         this.access = access;
-this.pages = new Pages(pages, access, connections::mostPlainBytes);
+        this.pages = new Pages(pages, access, connections::mostPlainBytes);
         ServerBootstrap bootstrap = new ServerBootstrap()
                 .group(sockets)
                 .channel(NioServerSocketChannel.class)
@@ -76,7 +76,7 @@ this.pages = new Pages(pages, access, connections::mostPlainBytes);
     }
 
     private void accept(Channel channel) {
-access.tls().ifPresent(tls -> channel.pipeline().addLast(tls.newHandler(channel.alloc())));
+        access.tls().ifPresent(tls -> channel.pipeline().addLast(tls.newHandler(channel.alloc())));
         channel.pipeline()
                 .addLast(
                         new HttpServerCodec(new HttpDecoderConfig()
@@ -90,6 +90,6 @@ access.tls().ifPresent(tls -> channel.pipeline().addLast(tls.newHandler(channel.
     @Override
     public void close() {
         pages.close();
-sockets.shutdownGracefully(0, 1, TimeUnit.SECONDS).awaitUninterruptibly(2, TimeUnit.SECONDS);
+        sockets.shutdownGracefully(0, 1, TimeUnit.SECONDS).awaitUninterruptibly(2, TimeUnit.SECONDS);
     }
 }

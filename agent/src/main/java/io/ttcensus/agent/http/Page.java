@@ -1,10 +1,11 @@
 package io.ttcensus.agent.http;
 
-import java.io.OutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
+
 /**
  * What one path answers to GET and HEAD. Each page has a thread, on which its answers are made one at a time. A path
  * under /-/ is a health check instead. That is answered at once, on the thread that serves the sockets, and must not

@@ -2,27 +2,27 @@ package io.ttcensus.agent.http;
 
 import io.netty.handler.codec.TooLongFrameException;
 import io.netty.handler.codec.http.HttpHeaderNames;
-import io.netty.handler.codec.http.QueryStringDecoder;
 import io.netty.handler.codec.http.HttpMethod;
-import org.slf4j.Logger;
+import io.netty.handler.codec.http.HttpRequest;
+import io.netty.handler.codec.http.QueryStringDecoder;
 import io.ttcensus.agent.http.security.AccessControl;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.RejectedExecutionException;
-import java.util.TreeSet;
-import org.slf4j.LoggerFactory;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.regex.Pattern;
-import java.util.concurrent.ExecutorService;
-import java.util.Objects;
-import java.util.concurrent.CompletableFuture;
 import io.ttcensus.agent.io.Heap;
 import java.util.HashMap;
-import java.util.concurrent.LinkedBlockingQueue;
 import java.util.Map;
+import java.util.Objects;
+import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.function.LongSupplier;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
-import io.netty.handler.codec.http.HttpRequest;
+import java.util.function.LongSupplier;
+import java.util.regex.Pattern;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Finds the answer to a request. A page makes one at a time, which bounds its memory, and never waits for another page. */
 final class Pages implements AutoCloseable {
@@ -69,7 +69,6 @@ final class Pages implements AutoCloseable {
         return request.uri().split("\\?", 2)[0].replaceAll("[^!-~]", "?");
     }
 
-
     /** Whatever fails, there is an answer. The page is not made if it is no longer {@code wanted} when its turn comes. */
     CompletableFuture<Answer> answer(HttpRequest request, BooleanSupplier wanted) {
         if (request.decoderResult().isFailure()) {
@@ -99,10 +98,13 @@ final class Pages implements AutoCloseable {
         } catch (IllegalArgumentException e) {
             return refusal(400, "the query has a % that is no escape");
         }
-        boolean takesGzip = GZIP.matcher(header(request, HttpHeaderNames.ACCEPT_ENCODING)).find();
+        boolean takesGzip =
+                GZIP.matcher(header(request, HttpHeaderNames.ACCEPT_ENCODING)).find();
         Executor maker = makers.get(path);
         return CompletableFuture.supplyAsync(
-                () -> wanted.getAsBoolean() ? new Answer(page.get(asked), takesGzip, mostPlainBytes.getAsLong()) : FAILED,
+                () -> wanted.getAsBoolean()
+                        ? new Answer(page.get(asked), takesGzip, mostPlainBytes.getAsLong())
+                        : FAILED,
                 maker == null ? Runnable::run : maker);
     }
 
@@ -115,7 +117,7 @@ final class Pages implements AutoCloseable {
     }
 
     private static Answer failed(String path, Throwable cause) {
-        
+
         switch (cause) {
             case RejectedExecutionException _ -> {
                 LOG.warn("a request for {} got a 503, since too many passwords are waiting to be checked", path);

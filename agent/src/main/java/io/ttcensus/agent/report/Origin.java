@@ -43,12 +43,26 @@ public record Origin(
         UNKNOWN
     }
 
-    /** A host and its cards, as they were at one time. Only an agent knows their {@code health}. */
-    public record Machine(String host, List<CardIdentity> cards, List<CardHealth> health, Instant at) {}
+    /** A host and its cards, as they were at one time. Only an agent knows their {@code health}, and the PCI addresses of those {@code withoutTtKmd}. */
+    public record Machine(
+            String host, List<CardIdentity> cards, List<CardHealth> health, List<String> withoutTtKmd, Instant at) {
+        public Optional<String> cardsNote() {
+            return withoutTtKmd.isEmpty()
+                    ? Optional.empty()
+                    : Optional.of(Units.count(withoutTtKmd.size(), "card")
+                            + " without tt-kmd, as under a user-space driver: no sensor readings");
+        }
+    }
 
     /** Of times taken on this host. */
     public static Origin here(Kind kind, String name, List<CardIdentity> cards, List<CardHealth> health) {
-        Machine machine = new Machine(hostName(), cards, health, Instant.now().truncatedTo(ChronoUnit.SECONDS));
+        return here(kind, name, cards, health, List.of());
+    }
+
+    public static Origin here(
+            Kind kind, String name, List<CardIdentity> cards, List<CardHealth> health, List<String> withoutTtKmd) {
+        Machine machine = new Machine(
+                hostName(), cards, health, withoutTtKmd, Instant.now().truncatedTo(ChronoUnit.SECONDS));
         return new Origin(kind, name, Optional.of(machine), OffCard.NONE, 0, List.of(), Optional.empty());
     }
 

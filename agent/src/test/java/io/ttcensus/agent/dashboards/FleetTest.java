@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.awaitility.Awaitility.await;
 
 import io.ttcensus.agent.rig.Prometheus;
+import io.ttcensus.testing.BusTree;
 import io.ttcensus.testing.CapturedTree;
 import io.ttcensus.testing.Command;
 import io.ttcensus.testing.Script;
@@ -94,6 +95,28 @@ class FleetTest {
                 """);
     }
 
+    /** One step of a new workload takes a hundred times as long as the others. */
+    private static void stall(Fleet.Host host, String workload) {
+        String step = "record %1$s 1\nrecord-step 1 %1$s\n";
+        try (Command.Running decode = host.startProcess("TTCENSUS_WORKLOAD=" + workload)) {
+            Script.tell(
+                    decode,
+                    "key 0 gdn scan 8\n" + step.formatted(0.01).repeat(20) + step.formatted(1) + step.formatted(0.01));
+        }
+    }
+
+    @Test
+    void theOnlySlowStepOfAJobThatEndedBetweenScrapesIsOnBothPanels() {
+        stall(fleet.plainHosts().getLast(), "once");
+        Dashboard dashboard = Dashboard.named("decode");
+
+        for (String panel : List.of("Slow steps", "Culprits of slow steps")) {
+            String query = dashboard.query(panel, Map.of("workload", List.of("once")));
+            eventually(() -> assertSingle(query, 1));
+            assertThat(prometheus.labels(query, "family")).containsExactly("gdn");
+        }
+    }
+
     @Test
     void threeHostsWithOneWidthEachGiveTheLineThatNoneCanFit() {
         List<Fleet.Host> hosts = fleet.plainHosts();
@@ -139,6 +162,7 @@ class FleetTest {
 
     @Test
     void everyQueryOnWorkloadsAnswers() {
+        stall(fleet.plainHosts().getFirst(), "stalled");
         eventually(() -> {
             recordTheRest();
             assertEveryQueryAnswers(Dashboard.named("decode"), Map.of());
@@ -168,9 +192,12 @@ class FleetTest {
     }
 
     @Test
-    void everyQueryOnCardsAnswersAndEverySeriesInTheRulesExists() {
+    void everyQueryOnCardsAnswersAndEverySeriesInTheRulesExists() throws IOException {
         CapturedTree healthy = CapturedTree.of("healthy", fleet.demo().root());
         healthy.write(healthy.root().resolve("proc/driver/tenstorrent/0/pids"), 4242);
+        BusTree bus = new BusTree(fleet.plainHosts().getLast().root());
+        bus.tree().write(bus.addCard("0000:c1:00.0").resolve("numa_node"), 0);
+        bus.hugePages(4, 3);
         CapturedTree.of("all-ones", fleet.plainHosts().getFirst().root());
         List<String> needed = Shipped.find("[^:](ttcensus_\\w+)", Shipped.readAll("prometheus/rules"));
 

@@ -1,30 +1,31 @@
 package io.ttcensus.agent.faults;
 
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.Test;
-import java.nio.charset.StandardCharsets;
-import io.ttcensus.agent.http.security.AccessControl;
-import io.ttcensus.agent.http.Page;
-import io.ttcensus.agent.io.ListenAddress;
-import java.util.Arrays;
-import java.util.List;
-import io.ttcensus.agent.http.HttpServer;
-import java.util.Optional;
-import java.io.ByteArrayOutputStream;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.concurrent.CompletableFuture;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.io.IOException;
-import java.io.ByteArrayInputStream;
-import java.io.InputStream;
-import java.io.PrintStream;
-import java.util.Map;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
 import io.ttcensus.agent.faults.Clients.Client;
-import java.util.zip.GZIPInputStream;
+import io.ttcensus.agent.http.HttpServer;
+import io.ttcensus.agent.http.Page;
+import io.ttcensus.agent.http.security.AccessControl;
+import io.ttcensus.agent.io.ListenAddress;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.zip.GZIPInputStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The server with pages that are slow, large or broken. */
 class BusyServerTest {
@@ -40,13 +41,19 @@ class BusyServerTest {
             Map.of(
                     "/-/healthy", _ -> Page.Reply.text(200, "healthy"),
                     "/slow", _ -> slow.join(),
-                    "/text", request -> mebibytes(request, "series 1\n".repeat(MEBIBYTE).getBytes(StandardCharsets.UTF_8)),
+                    "/text",
+                            request -> mebibytes(
+                                    request, "series 1\n".repeat(MEBIBYTE).getBytes(StandardCharsets.UTF_8)),
                     "/noise", request -> mebibytes(request, noise()),
-                    "/overflow", _ -> { throw new StackOverflowError(); },
-                    "/halfway", _ -> new Page.Reply(200, "text/plain", out -> {
-                        out.write(noise());
-                        throw new OutOfMemoryError("Java heap space");
-                    })));
+                    "/overflow",
+                            _ -> {
+                                throw new StackOverflowError();
+                            },
+                    "/halfway",
+                            _ -> new Page.Reply(200, "text/plain", out -> {
+                                out.write(noise());
+                                throw new OutOfMemoryError("Java heap space");
+                            })));
     private final Clients clients = new Clients(server.url());
 
     @BeforeEach
@@ -67,7 +74,12 @@ class BusyServerTest {
         assertThat(ask("/overflow").status()).isEqualTo("HTTP/1.1 500");
         assertThat(ask("/halfway").rest()).startsWith("HTTP/1.1 500").endsWith("the agent's log has the cause\n");
 
-        assertThat(log()).contains("/overflow got a 500", "StackOverflowError", "/halfway got a 500, since memory ran out", "-Xmx");
+        assertThat(log())
+                .contains(
+                        "/overflow got a 500",
+                        "StackOverflowError",
+                        "/halfway got a 500, since memory ran out",
+                        "-Xmx");
         assertThat(bodyOf(ask("/text?1"))).hasSize(MEBIBYTE);
     }
 
@@ -102,7 +114,8 @@ class BusyServerTest {
     void largeAnswersWaitGzippedSoThatNoneIsCutOff() throws IOException {
         List<Client> scrapers = List.of(begun("/text?20"), begun("/text?20"), begun("/text?20"));
 
-        byte[] expected = "series 1\n".repeat(MEBIBYTE).substring(0, MEBIBYTE).repeat(20).getBytes(StandardCharsets.UTF_8);
+        byte[] expected =
+                "series 1\n".repeat(MEBIBYTE).substring(0, MEBIBYTE).repeat(20).getBytes(StandardCharsets.UTF_8);
         for (Client scraper : scrapers) {
             assertThat(Arrays.mismatch(bodyOf(scraper), expected)).isEqualTo(-1);
         }
@@ -117,9 +130,12 @@ class BusyServerTest {
 
         assertThat(bodyOf(ask("/noise?12"))).hasSize(12 * MEBIBYTE);
 
-        assertThat(taken + reading.socket().getInputStream().readAllBytes().length).isGreaterThan(12 * MEBIBYTE);
+        assertThat(taken + reading.socket().getInputStream().readAllBytes().length)
+                .isGreaterThan(12 * MEBIBYTE);
         assertThat(bodyOf(still).length).isLessThan(MEBIBYTE);
-        assertThat(log()).hasLineCount(1).contains(":" + still.socket().getLocalPort() + " for /noise was cut off after", "32 MiB");
+        assertThat(log())
+                .hasLineCount(1)
+                .contains(":" + still.socket().getLocalPort() + " for /noise was cut off after", "32 MiB");
     }
 
     @Test
@@ -128,14 +144,18 @@ class BusyServerTest {
         leaving.socket().getInputStream().skipNBytes(MEBIBYTE);
         leaving.socket().close();
 
-        await().untilAsserted(() -> assertThat(log()).hasLineCount(1).contains("/text was cut off after", "of 4194304 bytes, since the client left"));
+        await().untilAsserted(() -> assertThat(log())
+                .hasLineCount(1)
+                .contains("/text was cut off after", "of 4194304 bytes, since the client left"));
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', value = {"gzip|true", "br, GZIP;q=0.5|true", "gzip;q=0, br|false", "gzip; q=0.0|false", "identity|false"})
+    @CsvSource(
+            delimiter = '|',
+            value = {"gzip|true", "br, GZIP;q=0.5|true", "gzip;q=0, br|false", "gzip; q=0.0|false", "identity|false"})
     void gzipIsSentOnlyToThoseWhoTakeIt(String accepted, boolean gzipped) throws IOException {
-        InputStream body = new ByteArrayInputStream(bodyOf(
-                clients.open("GET /text?1 HTTP/1.0\r\nAccept-Encoding: " + accepted + "\r\n\r\n")));
+        InputStream body = new ByteArrayInputStream(
+                bodyOf(clients.open("GET /text?1 HTTP/1.0\r\nAccept-Encoding: " + accepted + "\r\n\r\n")));
 
         assertThat((gzipped ? new GZIPInputStream(body) : body).readAllBytes()).hasSize(MEBIBYTE);
     }

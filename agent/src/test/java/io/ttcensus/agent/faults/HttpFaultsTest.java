@@ -134,7 +134,6 @@ class HttpFaultsTest {
         }
     }
 
-
     private static void assertServed(Client client) throws IOException {
         String[] answer = client.rest().split("\r\n\r\n", 2);
         assertThat(answer[0]).startsWith(Clients.OK).contains("content-length: " + answer[1].length() + "\r\n");

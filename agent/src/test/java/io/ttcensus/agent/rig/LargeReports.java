@@ -1,27 +1,27 @@
 package io.ttcensus.agent.rig;
 
-import io.ttcensus.census.model.Key;
-import java.util.List;
-import io.ttcensus.census.model.Clock;
-import io.ttcensus.census.model.StepId;
-import io.ttcensus.census.model.Workload;
-import java.util.Optional;
-import io.ttcensus.census.model.Census;
-import java.util.ArrayList;
-import java.util.Map;
-import io.ttcensus.census.model.StepRecord;
-import java.util.stream.IntStream;
-import io.ttcensus.census.model.Limits;
+import io.ttcensus.agent.report.Origin;
 import io.ttcensus.agent.report.Report;
 import io.ttcensus.census.model.Cell;
-import io.ttcensus.census.model.Recorder;
-import io.ttcensus.census.model.StepLog;
-import io.ttcensus.census.model.Steps;
+import io.ttcensus.census.model.Census;
+import io.ttcensus.census.model.Clock;
 import io.ttcensus.census.model.Culprit;
-import io.ttcensus.agent.report.Origin;
+import io.ttcensus.census.model.Key;
+import io.ttcensus.census.model.Limits;
+import io.ttcensus.census.model.Recorder;
+import io.ttcensus.census.model.StepId;
+import io.ttcensus.census.model.StepLog;
 import io.ttcensus.census.model.StepOps;
+import io.ttcensus.census.model.StepRecord;
+import io.ttcensus.census.model.Steps;
+import io.ttcensus.census.model.Workload;
 import io.ttcensus.census.model.time.Elapsed;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
+import java.util.stream.IntStream;
 
 /** Censuses of three shapes, each of which makes an agent's JSON report of about 53 MB. */
 public enum LargeReports {
@@ -46,7 +46,9 @@ public enum LargeReports {
     public Report report() {
         Random random = new Random(1);
         return new Report(
-                new Census(IntStream.range(0, workloads).mapToObj(i -> workload("job-" + i, random)).toList()),
+                new Census(IntStream.range(0, workloads)
+                        .mapToObj(i -> workload("job-" + i, random))
+                        .toList()),
                 Origin.here(Origin.Kind.AGENT, "agent", List.of(), List.of()));
     }
 
@@ -70,7 +72,9 @@ public enum LargeReports {
                 ? counted
                 : counted.with(new StepLog(
                         Map.of(),
-                        IntStream.range(0, STEP_RECORDS).mapToObj(step -> slowStep(step, cells, random)).toList(),
+                        IntStream.range(0, STEP_RECORDS)
+                                .mapToObj(step -> slowStep(step, cells, random))
+                                .toList(),
                         List.of(),
                         List.of()));
     }
@@ -81,7 +85,11 @@ public enum LargeReports {
             ops.add(new StepOps.Op(cells.get(i % cells.size()), "", i * 1000L, 500 + random.nextInt(400), 1, 0, false));
         }
         Elapsed time = Elapsed.ofNanos(opsInAStep * 1000L);
-        Culprit culprit = new Culprit(Culprit.Kind.values()[0], Optional.of(cells.getFirst().key()), Optional.of(0L), Elapsed.ofNanos(opsInAStep * 500L));
+        Culprit culprit = new Culprit(
+                Culprit.Kind.values()[0],
+                Optional.of(cells.getFirst().key()),
+                Optional.of(0L),
+                Elapsed.ofNanos(opsInAStep * 500L));
         return new StepRecord(
                 new StepId(true, number),
                 time,

@@ -73,7 +73,6 @@ public final class AccessControl implements AutoCloseable {
                 Thread.ofPlatform().name("passwords").daemon().factory());
     }
 
-
     /**
      * Reads the files again if one has changed. One thread calls it. A configuration that is broken, or half written so
      * that it would drop TLS or every password, leaves the last good one in force.
@@ -107,6 +106,6 @@ public final class AccessControl implements AutoCloseable {
     @Override
     public void close() {
         checker.shutdownNow();
-urgentChecker.shutdownNow();
+        urgentChecker.shutdownNow();
     }
 }

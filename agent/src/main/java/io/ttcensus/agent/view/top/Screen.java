@@ -1,10 +1,8 @@
 package io.ttcensus.agent.view.top;
 
-import io.ttcensus.agent.report.Origin;
 import io.ttcensus.agent.report.Report;
 import io.ttcensus.agent.view.top.Line.Tone;
 import io.ttcensus.census.analysis.Answers;
-import io.ttcensus.census.model.CardHealth;
 import io.ttcensus.census.model.Workload;
 import io.ttcensus.census.model.text.Names;
 import io.ttcensus.census.model.text.Units;
@@ -30,7 +28,7 @@ final class Screen {
                 state.report().map(report -> report.census().workloads()).orElse(List.of());
         List<Line> lines = new ArrayList<>();
         List<Line> cards =
-                state.report().map(report -> panels.cards(cardsOf(report))).orElse(List.of());
+                state.report().map(report -> cardLines(panels, report)).orElse(List.of());
         if (workloads.isEmpty()) {
             lines.add(new Line(" ttcensus  " + source, Tone.TITLE));
             lines.addAll(failure(state));
@@ -70,7 +68,7 @@ final class Screen {
     /** Every workload in full. */
     static String once(Report report, Choices choices) {
         Panels panels = new Panels(PIPED_COLUMNS);
-        List<Line> lines = new ArrayList<>(panels.cards(cardsOf(report)));
+        List<Line> lines = new ArrayList<>(cardLines(panels, report));
         report.origin().windowSentence().ifPresent(text -> lines.addFirst(Line.plain(text)));
         for (Answers answers : report.answers()) {
             addPanel(lines, List.of(Line.plain(answers.workload().title())));
@@ -135,7 +133,10 @@ final class Screen {
                 .toList();
     }
 
-    private static List<CardHealth> cardsOf(Report report) {
-        return report.origin().machine().map(Origin.Machine::health).orElse(List.of());
+    private static List<Line> cardLines(Panels panels, Report report) {
+        return report.origin().machine().stream()
+                .flatMap(machine -> Stream.concat(
+                        panels.cards(machine.health()).stream(), machine.cardsNote().map(Line::plain).stream()))
+                .toList();
     }
 }

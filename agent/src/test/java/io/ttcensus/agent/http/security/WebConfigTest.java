@@ -1,8 +1,5 @@
 package io.ttcensus.agent.http.security;
 
-import java.util.concurrent.CompletableFuture;
-import java.util.stream.Stream;
-import java.util.concurrent.RejectedExecutionException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -21,6 +18,9 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -238,15 +238,18 @@ class WebConfigTest {
                 .run();
     }
 
-
     @Test
     void aHealthChecksPasswordWaitsBehindNoOtherAndAFullQueueIsNotCalledAWrongPassword() throws IOException {
         // This user's hash is 256 times as slow to check.
-        Path file = Files.writeString(folder.resolve("web.yml"), USERS + "  slow: " + HASH.replace("$04$", "$12$") + "\n");
+        Path file =
+                Files.writeString(folder.resolve("web.yml"), USERS + "  slow: " + HASH.replace("$04$", "$12$") + "\n");
         try (AccessControl door = new AccessControl(Optional.of(file))) {
-            List<CompletableFuture<Boolean>> others = Stream.generate(() -> door.admits("Basic c2xvdzp4", false)).limit(300).toList();
+            List<CompletableFuture<Boolean>> others = Stream.generate(() -> door.admits("Basic c2xvdzp4", false))
+                    .limit(300)
+                    .toList();
 
-            assertThat(door.admits("Basic cHJvbWV0aGV1czpzZWNyZXQ=", true).join()).isTrue();
+            assertThat(door.admits("Basic cHJvbWV0aGV1czpzZWNyZXQ=", true).join())
+                    .isTrue();
 
             assertThat(others.get(200)).isNotDone();
             assertThat(others.getLast().exceptionNow()).isInstanceOf(RejectedExecutionException.class);

@@ -7,6 +7,7 @@ import io.ttcensus.agent.report.Report;
 import io.ttcensus.agent.report.ReportJson;
 import io.ttcensus.agent.rig.Cli;
 import io.ttcensus.census.model.Census;
+import io.ttcensus.testing.BusTree;
 import java.io.IOException;
 import java.io.StringReader;
 import java.util.List;
@@ -34,10 +35,27 @@ class CardHealthTest extends OnHealthyCards {
                  "card 0 reads all ones, as a card that has left the PCIe bus does: reset it, or power-cycle the host"}"""));
     }
 
+    @Test
+    void aCardWithoutTtKmdIsNotedAndIsNoTrouble() throws IOException {
+        new BusTree(root).addCard("0000:c1:00.0");
+        rig.poll();
+
+        JsonNode report = savedReport();
+        assertThat(report.at("/source/cardsWithoutTtKmd")).isEqualTo(Cli.parse("[\"0000:c1:00.0\"]"));
+        assertThat(report.at("/source/cardsNote").asString()).startsWith("1 card without tt-kmd");
+        assertThat(report.at("/source/warnings")).isEmpty();
+        assertThat(report.findValues("trouble")).isEmpty();
+    }
+
     private JsonNode savedCards() throws IOException {
-        Origin origin = Origin.here(Origin.Kind.AGENT, "agent", rig.watcher.identities(), rig.watcher.health());
+        return savedReport().path("cards");
+    }
+
+    private JsonNode savedReport() throws IOException {
+        Origin origin = Origin.here(
+                Origin.Kind.AGENT, "agent", rig.watcher.identities(), rig.watcher.health(), rig.watcher.withoutTtKmd());
         String json = ReportJson.write(new Report(new Census(List.of()), origin), false);
         assertThat(ReportJson.read(new StringReader(json), "saved").origin()).isEqualTo(origin);
-        return Cli.parse(json).path("cards");
+        return Cli.parse(json);
     }
 }

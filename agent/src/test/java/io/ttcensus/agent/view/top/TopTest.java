@@ -15,6 +15,7 @@ import io.ttcensus.census.model.Steps;
 import io.ttcensus.census.model.Workload;
 import io.ttcensus.census.model.time.Elapsed;
 import io.ttcensus.census.model.time.Histogram;
+import io.ttcensus.testing.BusTree;
 import io.ttcensus.testing.CapturedTree;
 import io.ttcensus.testing.Command;
 import io.ttcensus.testing.Script;
@@ -126,6 +127,16 @@ class TopTest {
             Golden.assertMatches(
                     "top.txt",
                     Cli.run("top", agent.url(), "--sort", "name").succeeded().out());
+        }
+    }
+
+    @Test
+    void aCardWithoutTtKmdIsNoted() throws IOException {
+        new BusTree(folder).addCard("0000:c1:00.0");
+        try (Agent agent = Agents.start(segments, folder)) {
+            Agents.scrapeUntil(agent.url(), scrape -> scrape.sum("pci_card_info") == 1);
+
+            assertThat(Cli.run("top", agent.url()).succeeded().out()).contains("1 card without tt-kmd");
         }
     }
 
