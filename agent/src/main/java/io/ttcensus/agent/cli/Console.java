@@ -1,5 +1,6 @@
 package io.ttcensus.agent.cli;
 
+import java.io.UncheckedIOException;
 import io.ttcensus.agent.io.ListenAddress;
 import io.ttcensus.bindings.segment.SegmentDirectory;
 import io.ttcensus.census.model.text.Names;
@@ -35,6 +36,20 @@ public record Console(PrintWriter out, PrintWriter err, Map<String, String> envi
 
     void print(String text) {
         out.print(text);
+        out.flush();
+    }
+
+    /** Text that may be too long to hold. */
+    interface Text {
+        void writeTo(PrintWriter out) throws IOException;
+    }
+
+    void print(Text text) {
+        try {
+            text.writeTo(out);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
         out.flush();
     }
 

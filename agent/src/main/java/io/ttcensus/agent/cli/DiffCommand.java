@@ -73,15 +73,16 @@ final class DiffCommand extends Subcommand {
                 Comparison.of(load(Stream.concat(Stream.of(base), moreBases.stream())), load(news.stream()), gate);
         comparison.warnings().forEach(warning -> console.say("warning: " + warning));
         ComparisonView view = new ComparisonView(comparison);
-        console.print(
-                switch (format) {
-                    case TABLE -> ResultFormat.TABLE.write(view);
-                    case JSON -> ResultFormat.JSON.write(view);
-                    case MARKDOWN -> ResultFormat.MARKDOWN.write(view);
-                    case JUNIT -> JunitXml.of(comparison);
-                    case HTML -> DiffPage.of(comparison);
-                });
-        return comparison.passed() ? 0 : Main.CHECK_FAILED;
+        console.print(out -> {
+ switch (format) {
+ case TABLE -> ResultFormat.TABLE.write(view, out);
+ case JSON -> ResultFormat.JSON.write(view, out);
+ case MARKDOWN -> ResultFormat.MARKDOWN.write(view, out);
+ case JUNIT -> out.write(JunitXml.of(comparison));
+ case HTML -> out.write(DiffPage.of(comparison));
+ }
+ });
+ return comparison.passed() ? 0 : Main.CHECK_FAILED;
     }
 
     private List<Comparison.Side> load(Stream<String> sources) {

@@ -38,7 +38,7 @@ final class DoctorCommand extends Subcommand {
                 options.toAgentOptions(Path.of(SegmentDirectory.DEFAULT)),
                 console.environment(),
                 Optional.ofNullable(python));
-        console.print(format.chosen.write(diagnosis));
+        console.print(out -> format.chosen.write(diagnosis, out));
         return diagnosis.passed() ? 0 : Main.CHECK_FAILED;
     }
 }

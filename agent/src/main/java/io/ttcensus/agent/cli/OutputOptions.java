@@ -1,5 +1,6 @@
 package io.ttcensus.agent.cli;
 
+import java.util.List;
 import io.ttcensus.agent.io.AtomicFile;
 import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.agent.report.OpLine;
@@ -52,53 +53,82 @@ final class OutputOptions {
         }
     }
 
-    void checkSpares(Path source) {
+    /** {@code what} says what the file is to the command, such as "the source". */
+    void checkSpares(Path input, String what) {
         try {
-            if (file != null && Files.isRegularFile(file) && Files.exists(source) && Files.isSameFile(file, source)) {
-                throw new BadInputException("--output would overwrite the source, " + source + ": name another file");
+            if (file != null && Files.isRegularFile(file) && Files.exists(input) && Files.isSameFile(file, input)) {
+                throw new BadInputException("--output would overwrite " + what + ", " + input + ": name another file");
             }
         } catch (IOException e) {
             throw cannotWrite(e);
         }
     }
 
-    /** If the file cannot be written after all, the report goes to stdout, so that a long run is not lost. */
-    void deliver(Report report, Console console) {
-        String text = format().write(report, mostRows(USUAL_ROWS));
+    void checkSpares(List<String> command) {
+        command.forEach(word -> checkSpares(Path.of(word), "a file that the command names"));
+    }
+
+    /**
+     * An earlier file gives way neither to an empty report nor to that of a program that failed. If the file cannot be
+     * written after all, the report goes to stdout, so that a long run is not lost.
+     *
+     * @return false if the report was empty, and was dropped for that
+     */
+    boolean deliver(Report report, Console console) {
+        Console.Text text = out -> format().write(report, mostRows(USUAL_ROWS), out);
         format().asides(report).forEach(console::say);
         if (file == null) {
             console.print(text);
-            return;
+            return true;
         }
+        boolean hasEarlier = AtomicFile.wouldReplace(file);
+        if (hasEarlier && report.isEmpty()) {
+            console.say(file + " is left as it was, since the new report is empty");
+            return false;
+        }
+        Path target = hasEarlier && report.origin().hasFailed() ? failedBeside(file) : file;
         try {
-            AtomicFile.save(file, text.getBytes(StandardCharsets.UTF_8));
+            save(target, text);
         } catch (IOException e) {
             console.print(text);
             throw cannotWrite(e);
         }
+        if (!target.equals(file)) {
+            console.say(file + " is left as it was, since the program failed. The new report is in " + target);
+        }
+        return true;
     }
 
     /** The list is written as it is read. */
     void deliverOps(Report report, OpLine.Pass ops, Console console) {
+        Console.Text text = out -> format().writeOps(report, ops, mostRows(0), out);
         if (file == null) {
-            format().writeOps(report, ops, mostRows(0), console.out());
-            console.out().flush();
+            console.print(text);
             return;
         }
         try {
-            AtomicFile.save(file, channel -> {
-                PrintWriter out = new PrintWriter(
-                        new BufferedOutputStream(Channels.newOutputStream(channel), BUFFER_BYTES),
-                        false,
-                        StandardCharsets.UTF_8);
-                format().writeOps(report, ops, mostRows(0), out);
-                if (out.checkError()) {
-                    throw new IOException("a write failed, as on a full disk");
-                }
-            });
+            save(file, text);
         } catch (IOException e) {
             throw cannotWrite(e);
         }
+    }
+
+    /** For base.json it is base.failed.json. */
+    private static Path failedBeside(Path file) {
+        return file.resolveSibling(String.valueOf(file.getFileName()).replaceFirst("((\\.trace)?\\.\\w+)?$", ".failed$0"));
+    }
+
+    private static void save(Path target, Console.Text text) throws IOException {
+        AtomicFile.save(target, channel -> {
+            PrintWriter out = new PrintWriter(
+                    new BufferedOutputStream(Channels.newOutputStream(channel), BUFFER_BYTES),
+                    false,
+                    StandardCharsets.UTF_8);
+            text.writeTo(out);
+            if (out.checkError()) {
+                throw new IOException("a write failed, as on a full disk");
+            }
+        });
     }
 
     ReportFormat format() {

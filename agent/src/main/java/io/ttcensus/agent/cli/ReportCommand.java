@@ -1,5 +1,6 @@
 package io.ttcensus.agent.cli;
 
+import io.ttcensus.agent.report.Report;
 import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.agent.source.Sources;
 import io.ttcensus.agent.source.profile.ProfileFolder;
@@ -63,7 +64,10 @@ final class ReportCommand extends Subcommand {
     public Integer call() {
         String chosen = source == null ? console.localAgent() : source;
         output.check();
-        output.checkSpares(ProfileFolder.resolve(Path.of(chosen)));
+        output.checkSpares(ProfileFolder.resolve(Path.of(chosen)), "the source");
+ if (lender != null) {
+ output.checkSpares(ProfileFolder.resolve(Path.of(lender)), "the profile of --times-from");
+ }
         Converters.require(!ops || output.format().canListOps(), "--format", "table, markdown, csv or json with --ops");
         Sources.Loaded loaded = options.load(
                 chosen,
@@ -77,11 +81,9 @@ final class ReportCommand extends Subcommand {
                             .orElseThrow(() -> new BadInputException("--ops reads a profile twice, and " + chosen
                                     + " is a pipe, a saved report or an agent: pass the profile's file")),
                     console);
-        } else {
-            output.deliver(
-                    lender == null ? loaded.report() : loaded.report().withTimesOf(options.loadWhole(lender, console)),
-                    console);
-        }
         return 0;
+ }
+ Report report = lender == null ? loaded.report() : loaded.report().withTimesOf(options.loadWhole(lender, console));
+ return output.deliver(report, console) ? 0 : Main.BAD_INPUT;
     }
 }

@@ -27,7 +27,7 @@ final class SelftestCommand extends Subcommand {
         Converters.require(leastTime.toMillis() >= 1 && leastTime.toSeconds() <= 60, "--min-time", "1ms to 60s");
         console.say("running five kernels at four sizes each");
         Findings findings = Selftest.run(leastTime);
-        console.print(format.chosen.write(findings));
+        console.print(out -> format.chosen.write(findings, out));
         return findings.passed() ? 0 : Main.CHECK_FAILED;
     }
 }

@@ -1,5 +1,7 @@
 package io.ttcensus.agent.daemon;
 
+import io.ttcensus.agent.report.Report;
+import java.io.OutputStreamWriter;
 import io.ttcensus.agent.export.SnapshotSeries;
 import io.ttcensus.agent.export.otlp.OtlpPush;
 import io.ttcensus.agent.export.otlp.OtlpSettings;
@@ -73,10 +75,12 @@ public final class Agent implements AutoCloseable {
         if (!window.equals("all") && !window.equals("recent")) {
             return Page.Reply.text(400, "window must be all or recent");
         }
-        String json = ReportJson.write(
-                observers.report(url(), window.equals("recent")),
-                new Timelines(request.parameter("steps", Timelines.NONE.choice())));
-        return new Page.Reply(200, "application/json", json.getBytes(StandardCharsets.UTF_8));
+        Report report = observers.report(url(), window.equals("recent"));
+        Timelines timelines = new Timelines(request.parameter("steps", Timelines.NONE.choice()));
+        return new Page.Reply(
+                200,
+                "application/json",
+                out -> ReportJson.write(report, timelines, false, new OutputStreamWriter(out, StandardCharsets.UTF_8)));
     }
 
     private Page.Reply readiness() {

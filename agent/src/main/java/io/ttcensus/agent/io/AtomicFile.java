@@ -1,5 +1,6 @@
 package io.ttcensus.agent.io;
 
+import java.nio.file.attribute.PosixFilePermission;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.WritableByteChannel;
@@ -23,12 +24,11 @@ public final class AtomicFile {
 
     private AtomicFile() {}
 
-    /** For a file that the user named. It is on the disk before it gets its name, and a link is written through. */
-    public static void save(Path target, byte[] content) throws IOException {
-        save(target, file -> write(content, file));
-    }
 
-    public static void save(Path target, Content content) throws IOException {
+
+
+    /** For a file that the user named. It is on the disk before it gets its name, keeps its mode, and a link is written through. */
+public static void save(Path target, Content content) throws IOException {
         if (isDevice(target)) {
             try (WritableByteChannel device = Files.newByteChannel(target, StandardOpenOption.APPEND)) {
                 content.writeTo(device);
@@ -36,13 +36,29 @@ public final class AtomicFile {
             return;
         }
         Path real = Files.exists(target) ? target.toRealPath() : target;
-        replace(real, unreadyBeside(real), content, StandardOpenOption.SYNC);
+        Path unready = unreadyBeside(real);
+        Content withMode = file -> {
+            if (Files.exists(real) && !Files.getPosixFilePermissions(real).equals(Files.getPosixFilePermissions(unready))) {
+                Files.setPosixFilePermissions(unready, Files.getPosixFilePermissions(real));
+            }
+            content.writeTo(file);
+        };
+        replace(real, unready, withMode, StandardOpenOption.SYNC);
+    }
+
+    /** Whether {@link #save} would take the place of anything. */
+    public static boolean wouldReplace(Path target) {
+        return !isDevice(target) && target.toFile().length() > 0;
     }
 
     /** Fails now if {@link #save} would fail later, when there may be an hour's work to lose. */
     public static void tryOut(Path target) throws IOException {
         if (Files.isDirectory(target)) {
             throw new IOException("it is a folder");
+        }
+        // Renaming would get round a file's own mode.
+        if (wouldReplace(target) && !Files.getPosixFilePermissions(target).contains(PosixFilePermission.OWNER_WRITE)) {
+            throw new IOException("it is read-only");
         }
         if (!isDevice(target)) {
             Files.delete(Files.createFile(unreadyBeside(Files.exists(target) ? target.toRealPath() : target)));

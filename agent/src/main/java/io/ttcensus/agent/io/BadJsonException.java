@@ -18,7 +18,7 @@ public final class BadJsonException extends RuntimeException {
     private final boolean tooNew;
 
     public BadJsonException(String message) {
-        this("", message, false, message);
+        this("", "", false, message);
     }
 
     private BadJsonException(String place, String fault, boolean tooNew, String message) {
@@ -61,8 +61,12 @@ public final class BadJsonException extends RuntimeException {
                 .map(step ->
                         step.getPropertyName() == null ? "[" + step.getIndex() + "]" : "." + step.getPropertyName())
                 .collect(Collectors.joining());
-        if (failure.getCause() instanceof BadJsonException own) {
-            return own.tooNew ? own : at(trimmed(path + "." + own.place), own.fault);
+        if (failure.getCause() instanceof BadInputException refusal) {
+ throw refusal;
+ }
+ if (failure.getCause() instanceof BadJsonException own) {
+            // One without a fault of a field is a whole sentence already.
+return own.fault.isEmpty() ? own : at(trimmed(path + "." + own.place), own.fault);
         }
         return switch (failure) {
             case StreamConstraintsException _ ->

@@ -1,5 +1,6 @@
 package io.ttcensus.agent.io;
 
+import tools.jackson.databind.DatabindException;
 import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
@@ -50,7 +51,7 @@ import tools.jackson.databind.type.LogicalType;
  * is zero or empty where its type has such a value and it is not marked as required. Any other is an error.
  */
 public final class Json {
-    private static final long MOST_CHARS = 256L << 20;
+    public static final long MOST_CHARS = 256L << 20;
     private static final BigDecimal MOST_SECONDS = BigDecimal.TEN.pow(24);
     private static final int MOST_DECIMALS = 400;
 
@@ -104,12 +105,22 @@ public final class Json {
                 + "\n";
     }
 
-    /** A document too large to hold, indented. {@code out} stays open. */
-    public static void write(Object document, Writer out) {
-        MAPPER.writerWithDefaultPrettyPrinter()
-                .without(StreamWriteFeature.AUTO_CLOSE_TARGET)
-                .writeValue(out, document);
+    /** The same for a document too large to hold. {@code out} stays open. */
+    public static void write(Object document, boolean indented, Writer out) throws IOException {
+        try {
+            (indented ? MAPPER.writerWithDefaultPrettyPrinter() : MAPPER.writer())
+                    .without(StreamWriteFeature.AUTO_CLOSE_TARGET)
+                    .without(StreamWriteFeature.AUTO_CLOSE_CONTENT)
+                    .writeValue(out, document);
+        } catch (JacksonIOException e) {
+            throw e.getCause();
+        } catch (DatabindException e) {
+            throw e.getCause() instanceof BadInputException refusal ? refusal : e;
+        }
+        out.write('\n');
+        out.flush();
     }
+
 
     /** It throws a {@link BadJsonException} that names the place of what is wrong. */
     public static <T> T read(Reader text, Class<T> type) throws IOException {

@@ -1,7 +1,6 @@
 package io.ttcensus.agent.report;
 
 import io.ttcensus.agent.io.BadInputException;
-import io.ttcensus.bindings.posix.Signal;
 import io.ttcensus.census.analysis.Pace;
 import io.ttcensus.census.compare.Change;
 import io.ttcensus.census.compare.Diff;
@@ -194,11 +193,9 @@ public record Comparison(Gate gate, List<Side> sides, List<Diff> diffs, List<Str
     }
 
     private static void checkWhole(Side side, Workload workload) {
-        // A server is ended by a signal, and that is no crash.
-        int status = side.report().origin().exitStatus();
-        if (status != 0
-                && Stream.of(Signal.TERM, Signal.INT, Signal.HUP).noneMatch(signal -> signal.exitStatus() == status)) {
-            throw new BadInputException("the program of " + side.name() + " ended with status " + status
+        Origin origin = side.report().origin();
+        if (origin.hasFailed()) {
+            throw new BadInputException("the program of " + side.name() + " ended with status " + origin.exitStatus()
                     + ", so its run may be only a part: mend it, and measure again");
         }
         if (workload.facts().times().equals(Optional.of(Facts.Times.LENT))) {

@@ -107,7 +107,7 @@ public record ComparisonJson(
                 comparison.gate().floor(),
                 comparison.gate().scope(),
                 comparison.warnings(),
-                comparison.diffs().stream().map(DiffJson::of).toList(),
+                Lazily.map(comparison.diffs(), DiffJson::of),
                 comparison.sides().stream()
                         .map(side -> new Source(
                                 side.name(),

@@ -1,5 +1,6 @@
 package io.ttcensus.agent.report;
 
+import io.ttcensus.bindings.posix.Signal;
 import io.ttcensus.agent.io.OptionalFiles;
 import io.ttcensus.census.analysis.OffCard;
 import io.ttcensus.census.model.CardHealth;
@@ -68,6 +69,12 @@ public record Origin(
 
     public Origin endedWith(int status) {
         return new Origin(kind, name, machine, offCard, status, warnings, window);
+    }
+
+    /** A server is ended by a signal, and that is no crash. */
+    public boolean hasFailed() {
+        return exitStatus != 0
+                && Stream.of(Signal.TERM, Signal.INT, Signal.HUP).noneMatch(signal -> signal.exitStatus() == exitStatus);
     }
 
     public Origin ofLast(Elapsed length) {

@@ -1,5 +1,6 @@
 package io.ttcensus.agent.report;
 
+import io.ttcensus.census.model.Losses;
 import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.census.analysis.Activity;
 import io.ttcensus.census.analysis.Answers;
@@ -42,13 +43,19 @@ public record Report(
         this(census, origin, Optional.empty(), Map.of());
     }
 
-    /** Decode comes before its prefill and its other ops. Each call works them out afresh. */
+    /** Decode comes before its prefill and its other ops. Each is worked out afresh whenever it is taken from the list. */
     public List<Answers> answers() {
-        return census.workloads().stream()
+        return Lazily.map(census.workloads().stream()
                 .sorted(Comparator.comparingInt(workload ->
                         workload.name().endsWith("-other") ? 2 : workload.name().endsWith("-prefill") ? 1 : 0))
-                .map(Answers::of)
-                .toList();
+                .toList(), Answers::of);
+    }
+
+
+    /** Whether nothing at all was counted: no op, no step and no lost sample. */
+    public boolean isEmpty() {
+        return census.workloads().stream()
+                .allMatch(workload -> workload.cells().isEmpty() && workload.steps().steps() == 0 && workload.losses().equals(Losses.NONE));
     }
 
     public Report with(Census other) {

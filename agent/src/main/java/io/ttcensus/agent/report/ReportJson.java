@@ -1,5 +1,8 @@
 package io.ttcensus.agent.report;
 
+import java.io.Writer;
+import io.ttcensus.census.model.Workload;
+import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
@@ -11,7 +14,6 @@ import io.ttcensus.census.analysis.Activity;
 import io.ttcensus.census.analysis.OffCard;
 import io.ttcensus.census.model.CardHealth;
 import io.ttcensus.census.model.CardIdentity;
-import io.ttcensus.census.model.Census;
 import io.ttcensus.census.model.time.Elapsed;
 import java.io.IOException;
 import java.io.Reader;
@@ -22,7 +24,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 
 /** The JSON report. Only an agent's has {@code cards}. */
 public record ReportJson(
@@ -101,9 +102,11 @@ public record ReportJson(
         return Json.write(of(report, Timelines.ALL), indented);
     }
 
-    public static String write(Report report, Timelines timelines) {
-        return Json.write(of(report, timelines), false);
+    /** Workload by workload. {@code out} stays open. */
+    public static void write(Report report, Timelines timelines, boolean indented, Writer out) throws IOException {
+        Json.write(of(report, timelines), indented, out);
     }
+
 
     static ReportJson of(Report report, Timelines timelines) {
         Origin origin = report.origin();
@@ -113,15 +116,13 @@ public record ReportJson(
                 origin.machine()
                         .filter(_ -> origin.kind() == Origin.Kind.AGENT)
                         .map(machine -> machine.health().stream().map(Card::of).toList()),
-                report.answers().stream()
-                        .map(answers -> WorkloadJson.of(answers, report, timelines))
-                        .toList());
+                Lazily.map(report.answers(), answers -> WorkloadJson.of(answers, report, timelines)));
     }
 
     /** {@code name} is what an error calls the source. */
     public static Report read(Reader text, String name) throws IOException {
         try {
-            return Json.read(text, ReportJson.class).toReport();
+            return Json.read(ReportSize.limited(text, name), Saved.class).toReport();
         } catch (BadJsonException e) {
             throw new BadInputException(
                     e.isTooNew()
@@ -131,20 +132,43 @@ public record ReportJson(
         }
     }
 
-    private Report toReport() {
-        Set<String> warnings = new LinkedHashSet<>();
-        Census census = WorkloadJson.toCensus(workloads, warnings::add).withDistinctNames();
-        Map<String, Activity> activities = new HashMap<>();
-        workloads.forEach(workload -> workload.now().ifPresent(now -> activities.put(workload.name(), now)));
-        return new Report(
-                census,
-                source.map(given -> given.toOrigin(cards.orElse(List.of())))
-                        .orElse(Origin.UNKNOWN)
-                        .warning(warnings),
-                Optional.empty(),
-                activities,
-                workloads.stream()
-                        .filter(workload -> workload.ladder().rows().isPresent())
-                        .collect(Collectors.toMap(WorkloadJson::name, WorkloadJson::ladder, (first, _) -> first)));
+    /** The same document as it is read. */
+    record Saved(
+            @JsonProperty(required = true) Version formatVersion,
+            Optional<Source> source,
+            Optional<List<Card>> cards,
+            @JsonProperty(required = true) List<SavedWorkload> workloads) {
+        Report toReport() {
+            Map<String, Activity> activities = new HashMap<>();
+            Map<String, LadderJson> ladders = new HashMap<>();
+            for (SavedWorkload each : workloads) {
+                each.now.ifPresent(now -> activities.put(each.counts.name(), now));
+                each.ladder.rows().ifPresent(_ -> ladders.putIfAbsent(each.counts.name(), each.ladder));
+            }
+            return new Report(
+                    WorkloadJson.addedUp(workloads.stream().map(each -> each.counts)).withDistinctNames(),
+                    source.map(given -> given.toOrigin(cards.orElse(List.of())))
+                            .orElse(Origin.UNKNOWN)
+                            .warning(workloads.stream().flatMap(each -> each.warnings.stream()).toList()),
+                    Optional.empty(),
+                    activities,
+                    ladders);
+        }
     }
+
+    /** What is kept of a workload once it has been read, so that only one is ever held in both forms. */
+    static final class SavedWorkload {
+        private final Set<String> warnings = new LinkedHashSet<>();
+        private final Workload counts;
+        private final Optional<Activity> now;
+        private final LadderJson ladder;
+
+        @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+        SavedWorkload(WorkloadJson json) {
+            counts = WorkloadJson.toCensus(List.of(json), warnings::add).workloads().getFirst();
+            now = json.now();
+            ladder = json.ladder();
+        }
+    }
+
 }

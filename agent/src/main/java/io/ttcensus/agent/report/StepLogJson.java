@@ -122,14 +122,12 @@ record StepLogJson(Map<String, Long> slowCounts, List<Step> steps, List<Timing> 
                 .filter(_ -> !log.equals(StepLog.NONE))
                 .map(_ -> new StepLogJson(
                         log.slowCounts(),
-                        log.records().stream()
-                                .map(step -> Step.of(
+                        Lazily.map(log.records(), step -> Step.of(
                                         step,
                                         causes.map(_ -> Words.of(step, log)),
                                         Optional.of(step.ops())
                                                 .filter(ops -> !ops.isEmpty() && withOps.test(step))
-                                                .map(ops -> TimelineJson.of(ops, causes))))
-                                .toList(),
+                                                .map(ops -> TimelineJson.of(ops, causes)))),
                         log.timings().stream()
                                 .map(each -> new Timing(Id.of(each.id()), Elapsed.ofNanos(each.nanos())))
                                 .toList(),

@@ -1,5 +1,6 @@
 package io.ttcensus.agent.report;
 
+import java.util.stream.Stream;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
@@ -72,7 +73,7 @@ public record WorkloadJson(
                     TallyJson.of(Tally.sum(rows.stream().map(Row::total))),
                     ofFamily,
                     BucketJson.of(workload.durations().getOrDefault(name, Histogram.EMPTY), Scale.DESCRIPTORS),
-                    rows.stream().map(json).toList());
+                    Lazily.map(rows, json));
         }
     }
 
@@ -230,17 +231,20 @@ public record WorkloadJson(
 
     /** {@code warnings} is told where the file's sums do not agree. */
     public static Census toCensus(List<WorkloadJson> workloads, Consumer<String> warnings) {
+        return addedUp(workloads.stream().map(workload -> workload.toWorkload(warnings)));
+    }
+
+    static Census addedUp(Stream<Workload> workloads) {
         try {
-            Census census = new Census(workloads.stream()
-                    .map(workload -> workload.toWorkload(warnings))
-                    .toList());
+            Census census = new Census(workloads.toList());
             // Adding up is what finds a sum that is too large.
             census.workloads().forEach(workload -> workload.total().allOps());
             return census;
         } catch (ArithmeticException e) {
-            throw BadJsonException.isNot("workloads", "of a possible size");
+            throw new BadJsonException("workloads is not of a possible size");
         }
     }
+
 
     private Workload toWorkload(Consumer<String> warnings) {
         Map<Cell, Tally> cells = new LinkedHashMap<>();

@@ -1,5 +1,7 @@
 package io.ttcensus.agent.source;
 
+import io.ttcensus.agent.report.ReportSize;
+import io.ttcensus.census.model.Hardware;
 import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.agent.io.TextFile;
 import io.ttcensus.agent.report.OpLine;
@@ -51,7 +53,8 @@ public final class Sources {
         Path file = ProfileFolder.resolve(Path.of(source));
         try (TextFile text = TextFile.open(file, progress.apply(file))) {
             if (text.head().stripLeading().startsWith("{")) {
-                return new Loaded(choose(ReportJson.read(text.from(0), file.toString()), source), Optional.empty());
+                ReportSize.check(file);
+return new Loaded(choose(ReportJson.read(text.from(0), file.toString()), source), Optional.empty());
             }
             Profile profile = Profile.read(text, options);
             Origin origin = new Origin(
@@ -78,10 +81,9 @@ public final class Sources {
     }
 
     private Report choose(Report given, String source) {
-        Report report = given.with(new Census(given.census().workloads().stream()
-                .map(workload -> workload.withSpecs(options.hardware()::addedTo))
-                .toList()));
-        if (!options.isDefaultForCounting()) {
+        Report report = options.hardware().equals(Hardware.UNKNOWN)
+ ? given : given.with(given.census().map(workload -> workload.withSpecs(options.hardware()::addedTo)));
+ if (!options.isDefaultForCounting()) {
             throw new BadInputException(
                     source + " is not a profile, so it is already counted: leave out the options for reading one");
         }

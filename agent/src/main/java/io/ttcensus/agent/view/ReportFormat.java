@@ -1,5 +1,8 @@
 package io.ttcensus.agent.view;
 
+import io.ttcensus.agent.report.Timelines;
+import java.io.Writer;
+import java.io.IOException;
 import io.ttcensus.agent.report.OpLine;
 import io.ttcensus.agent.report.OpsJson;
 import io.ttcensus.agent.report.Report;
@@ -48,17 +51,18 @@ public enum ReportFormat {
     }
 
     /** {@code mostRows} limits the lists of a table or of Markdown. The others are always whole. */
-    public String write(Report report, int mostRows) {
-        return switch (this) {
-            case TABLE -> PlainText.of(ReportBlocks.of(report, mostRows));
-            case MARKDOWN -> Markdown.of(ReportBlocks.of(report, mostRows));
-            case JSON -> ReportJson.write(report, true);
-            case HTML -> WebPage.of(report);
-            case TRACE -> TraceEvents.of(report);
-            case CSV -> RowsCsv.of(report);
-            case FOLDED -> FoldedStacks.of(report);
-        };
+    public void write(Report report, int mostRows, Writer out) throws IOException {
+        switch (this) {
+            case TABLE -> out.write(PlainText.of(ReportBlocks.of(report, mostRows)));
+            case MARKDOWN -> out.write(Markdown.of(ReportBlocks.of(report, mostRows)));
+            case JSON -> ReportJson.write(report, Timelines.ALL, true, out);
+            case HTML -> WebPage.write(report, out);
+            case TRACE -> TraceEvents.write(report, out);
+            case CSV -> RowsCsv.write(report, out);
+            case FOLDED -> out.write(FoldedStacks.of(report));
+        }
     }
+
 
     public boolean hasTimelines() {
         return this == JSON || this == HTML || this == TRACE;
@@ -69,15 +73,12 @@ public enum ReportFormat {
     }
 
     /** Writes a profile's ops in order, in a form that {@link #canListOps can}. */
-    public void writeOps(Report report, OpLine.Pass ops, int mostRows, PrintWriter out) {
+    public void writeOps(Report report, OpLine.Pass ops, int mostRows, PrintWriter out) throws IOException {
         switch (this) {
             case TABLE -> OpBlocks.write(report, ops, mostRows, blocks -> out.println(PlainText.of(blocks, OPS_WIDTH)));
             case MARKDOWN -> OpBlocks.write(report, ops, mostRows, blocks -> out.println(Markdown.of(blocks)));
             case CSV -> OpsCsv.write(ops, out);
-            case JSON -> {
-                OpsJson.write(report, ops, out);
-                out.println();
-            }
+            case JSON -> OpsJson.write(report, ops, out);
             case HTML, FOLDED, TRACE -> throw new IllegalStateException(this + " has no list of ops");
         }
     }

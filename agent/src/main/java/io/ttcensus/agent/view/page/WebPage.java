@@ -1,5 +1,8 @@
 package io.ttcensus.agent.view.page;
 
+import io.ttcensus.agent.report.Timelines;
+import java.io.Writer;
+import java.io.IOException;
 import io.ttcensus.agent.report.Report;
 import io.ttcensus.agent.report.ReportJson;
 import java.util.Map;
@@ -19,11 +22,27 @@ public final class WebPage {
     }
 
     /** The page with a report inside, which makes no request at all. */
-    public static String of(Report report) {
+    public static void write(Report report, Writer out) throws IOException {
+        String start = "<script type=\"application/json\" id=\"report\">";
+        String page = document("'none'", start + "</script>\n");
+        int middle = page.indexOf(start) + start.length();
+        out.write(page, 0, middle);
         // JSON has "<" only inside strings, and without one no name can end the element or open a comment.
-        String json = ReportJson.write(report, false).replace("<", "\\u003c");
-        return document("'none'", "<script type=\"application/json\" id=\"report\">" + json + "</script>\n");
+        ReportJson.write(report, Timelines.ALL, false, new Writer() {
+            @Override
+            public void write(char[] text, int from, int count) throws IOException {
+                out.write(new String(text, from, count).replace("<", "\\u003c"));
+            }
+
+            @Override
+            public void flush() {}
+
+            @Override
+            public void close() {}
+        });
+        out.write(page, middle, page.length() - middle);
     }
+
 
     private static String document(String mayFetch, String data) {
         // A hash would cover only the first module. A nonce passes on to those that it imports.

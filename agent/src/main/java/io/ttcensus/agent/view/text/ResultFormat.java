@@ -1,5 +1,7 @@
 package io.ttcensus.agent.view.text;
 
+import java.io.Writer;
+import java.io.IOException;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.ttcensus.agent.io.Json;
 import java.util.List;
@@ -20,11 +22,12 @@ public enum ResultFormat {
 
     record Document(int formatVersion, @JsonUnwrapped Object result) {}
 
-    public String write(Result result) {
-        return switch (this) {
-            case TABLE -> PlainText.of(result.blocks());
-            case MARKDOWN -> Markdown.of(result.blocks());
-            case JSON -> Json.write(new Document(1, result.json()), true);
-        };
+    public void write(Result result, Writer out) throws IOException {
+        switch (this) {
+            case TABLE -> out.write(PlainText.of(result.blocks()));
+            case MARKDOWN -> out.write(Markdown.of(result.blocks()));
+            case JSON -> Json.write(new Document(1, result.json()), true, out);
+        }
     }
+
 }

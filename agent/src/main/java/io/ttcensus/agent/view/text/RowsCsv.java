@@ -1,5 +1,6 @@
 package io.ttcensus.agent.view.text;
 
+import java.io.Writer;
 import static io.ttcensus.agent.view.text.Csv.number;
 import static io.ttcensus.agent.view.text.Csv.text;
 
@@ -10,7 +11,6 @@ import io.ttcensus.census.analysis.Column;
 import io.ttcensus.census.fit.Fit;
 import io.ttcensus.census.model.Loss;
 import io.ttcensus.census.model.Row;
-import java.io.StringWriter;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -51,15 +51,14 @@ public final class RowsCsv {
 
     private RowsCsv() {}
 
-    public static String of(Report report) {
-        StringWriter text = new StringWriter();
-        Consumer<Entry> csv = Csv.start(FIELDS, text);
+    public static void write(Report report, Writer out) {
+        Consumer<Entry> csv = Csv.start(FIELDS, out);
         for (Answers answers : report.answers()) {
             for (Row row : CensusBlocks.costliestFirst(answers.counted().rows(), Row::total)) {
                 csv.accept(new Entry(answers, row, answers.fitOf(row.key().family())));
             }
         }
-        return text.toString();
+        
     }
 
     private static Field<Entry> field(Column column) {

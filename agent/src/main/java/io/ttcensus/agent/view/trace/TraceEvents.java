@@ -1,5 +1,9 @@
 package io.ttcensus.agent.view.trace;
 
+import java.io.Writer;
+import io.ttcensus.agent.io.StreamedArray;
+import java.util.function.Consumer;
+import java.io.IOException;
 import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.agent.io.Json;
 import io.ttcensus.agent.report.Report;
@@ -24,13 +28,13 @@ import java.util.stream.Collectors;
 public final class TraceEvents {
     private static final int GAP_OF_A_STEP = 20;
 
-    private final List<Event> events;
+    private final Consumer<Event> events;
     private final int process;
     private final Causes causes;
     private final Map<String, Integer> tracks = new HashMap<>();
     private long nowNanos;
 
-    record Trace(List<Event> traceEvents, String displayTimeUnit) {}
+    record Trace(StreamedArray<Event> traceEvents, String displayTimeUnit) {}
 
     record Event(
             String name,
@@ -42,30 +46,32 @@ public final class TraceEvents {
             Optional<BigDecimal> dur,
             Map<String, Object> args) {}
 
-    private TraceEvents(List<Event> events, int process, Causes causes) {
+    private TraceEvents(Consumer<Event> events, int process, Causes causes) {
         this.events = events;
         this.process = process;
         this.causes = causes;
     }
 
-    public static String of(Report report) {
-        List<Event> events = new ArrayList<>();
+    public static void write(Report report, Writer out) throws IOException {
+        if (report.census().workloads().stream().allMatch(workload -> workload.log().records().isEmpty())) {
+            throw new BadInputException(
+                    "there is no step record to trace: the source must have timed steps, as a profile of a decode trace or a program that calls ttc_step has");
+        }
+        Json.write(new Trace(new StreamedArray<>(events -> list(report, events)), "ns"), false, out);
+    }
+
+    private static void list(Report report, Consumer<Event> events) {
         int process = 0;
         for (Answers answers : report.answers()) {
             List<StepRecord> steps = answers.workload().log().records();
             if (!steps.isEmpty()) {
-                TraceEvents trace =
-                        new TraceEvents(events, ++process, answers.counted().causes());
+                TraceEvents trace = new TraceEvents(events, ++process, answers.counted().causes());
                 trace.name("process_name", 0, answers.workload().name());
                 steps.forEach(trace::add);
             }
         }
-        if (events.isEmpty()) {
-            throw new BadInputException(
-                    "there is no step record to trace: the source must have timed steps, as a profile of a decode trace or a program that calls ttc_step has");
-        }
-        return Json.write(new Trace(events, "ns"), false);
     }
+
 
     private void add(StepRecord step) {
         long stepNanos = step.time().ceilNanos();
@@ -142,7 +148,7 @@ public final class TraceEvents {
     private void slice(
             String name, String category, String track, long startNanos, long nanos, Map<String, Object> arguments) {
         int number = tracks.computeIfAbsent(track, _ -> name("thread_name", tracks.size() + 1, track));
-        events.add(new Event(
+        events.accept(new Event(
                 name,
                 Optional.of(category),
                 "X",
@@ -156,7 +162,7 @@ public final class TraceEvents {
     /** Returns the track's number, which is unique in the whole trace, as a thread's is on a host. */
     private int name(String what, int track, String name) {
         int number = process * 100_000 + track;
-        events.add(new Event(
+        events.accept(new Event(
                 what, Optional.empty(), "M", process, number, BigDecimal.ZERO, Optional.empty(), Map.of("name", name)));
         return number;
     }

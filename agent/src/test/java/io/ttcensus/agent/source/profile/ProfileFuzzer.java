@@ -1,5 +1,6 @@
 package io.ttcensus.agent.source.profile;
 
+import java.io.Writer;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ttcensus.agent.io.BadInputException;
@@ -62,9 +63,9 @@ public final class ProfileFuzzer {
             return;
         }
         for (ReportFormat format : ReportFormat.values()) {
-            format.write(report, 10);
+            format.write(report, 10, Writer.nullWriter());
         }
-        Report saved = ReportJson.read(new StringReader(ReportFormat.JSON.write(report, 10)), "the saved report");
+        Report saved = ReportJson.read(new StringReader(ReportJson.write(report, true)), "the saved report");
         assertThat(saved.census().covers(report.census()) && report.census().covers(saved.census()))
                 .as("the saved report has the same counts")
                 .isTrue();

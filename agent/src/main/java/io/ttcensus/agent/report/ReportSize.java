@@ -1,0 +1,74 @@
+package io.ttcensus.agent.report;
+
+import io.ttcensus.agent.io.BadInputException;
+import io.ttcensus.agent.io.TextFile;
+import java.nio.file.Files;
+import java.io.Writer;
+import java.nio.file.Path;
+import io.ttcensus.agent.io.Heap;
+import java.io.Reader;
+import io.ttcensus.agent.io.Json;
+import java.io.IOException;
+/** Refuses a report that would not fit in the heap, before the JVM spends minutes finding that out. */
+public final class ReportSize {
+    /** The counts take somewhat more memory than their JSON, and diff holds two reports. */
+    private static final int HEAP_SHARES = 4;
+
+    private ReportSize() {}
+
+    /** Without white space, so that it does not matter how a report is indented. */
+    private static long mostChars() {
+        return Heap.mostBytes() / HEAP_SHARES;
+    }
+
+    /** For a report of this length without white space. */
+    public static void check(long chars, String name) {
+        if (chars > Json.MOST_CHARS) {
+            throw tooLong(name);
+        }
+        if (chars > mostChars()) {
+            throw new BadInputException(name + " is too large: a heap of " + (Heap.mostBytes() >> 20) + " MiB takes a report of "
+                    + (mostChars() >> 20) + " MiB, not counting white space: " + Heap.REMEDY);
+        }
+    }
+
+    /** A file that may be too large is counted first, which is far quicker than parsing up to the limit. */
+    public static void check(Path file) throws IOException {
+        if (Files.isRegularFile(file) && Files.size(file) > Math.min(mostChars(), Json.MOST_CHARS)) {
+            try (TextFile text = TextFile.open(file, _ -> {})) {
+                limited(text.from(0), file.toString()).transferTo(Writer.nullWriter());
+            }
+        }
+    }
+
+    static Reader limited(Reader text, String name) {
+        return new Reader() {
+            private long all;
+            private long solid;
+
+            @Override
+            public int read(char[] buffer, int start, int length) throws IOException {
+                int count = text.read(buffer, start, length);
+                for (int i = start; i < start + count; i++) {
+                    solid += buffer[i] > ' ' ? 1 : 0;
+                }
+                check(solid, name);
+                all += Math.max(count, 0);
+                if (all > Json.MOST_CHARS) {
+                    throw tooLong(name);
+                }
+                return count;
+            }
+
+            @Override
+            public void close() throws IOException {
+                text.close();
+            }
+        };
+    }
+
+    private static BadInputException tooLong(String name) {
+        return new BadInputException(name + " is too large: a report may have " + (Json.MOST_CHARS >> 20)
+                + " MiB: record fewer workloads at a time, as \"ttcensus run\" does");
+    }
+}
