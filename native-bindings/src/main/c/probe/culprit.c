@@ -30,9 +30,14 @@ static const struct usage *worse(const struct usage *one, const struct usage *ot
     return one == NULL || (other != NULL && extra_of(other) > extra_of(one)) ? other : one;
 }
 
-static void add_up(struct chip *chips, const struct step_ops *ops) {
+/* Returns the end of the chips that it has filled in. */
+static const struct chip *add_up(struct chip *chips, const struct step_ops *ops) {
+    struct chip *end = chips;
     for (const struct usage *usage = ops->usages; usage != NULL; usage = usage->next_in_step) {
         struct chip *chip = &chips[usage->device % MOST_CHIPS];
+        while (end <= chip) {
+            *end++ = (struct chip){0};
+        }
         if (usage->ops > 0 && usage->row->is_collective) {
             chip->waiting_nanos += extra_of(usage);
             chip->waiting = worse(chip->waiting, usage);
@@ -41,11 +46,12 @@ static void add_up(struct chip *chips, const struct step_ops *ops) {
             chip->working = worse(chip->working, usage);
         }
     }
+    return end;
 }
 
-static struct mesh mesh_of(const struct chip *chips) {
+static struct mesh mesh_of(const struct chip *chips, const struct chip *end) {
     struct mesh mesh = {0};
-    for (const struct chip *chip = chips; chip < chips + MOST_CHIPS; chip++) {
+    for (const struct chip *chip = chips; chip < end; chip++) {
         int64_t nanos = chip->working_nanos + chip->waiting_nanos;
         mesh.sum_nanos += nanos;
         mesh.most_nanos = nanos > mesh.most_nanos ? nanos : mesh.most_nanos;
@@ -62,9 +68,9 @@ static struct mesh mesh_of(const struct chip *chips) {
 }
 
 /* Whether half of the chips or more waited at least twice as long as the latest did. */
-static bool waited_for_one(const struct chip *chips, const struct mesh *mesh) {
+static bool waited_for_one(const struct chip *chips, const struct chip *end, const struct mesh *mesh) {
     int balance = 0;
-    for (const struct chip *chip = chips; chip < chips + MOST_CHIPS; chip++) {
+    for (const struct chip *chip = chips; chip < end; chip++) {
         if (chip->waiting != NULL) {
             balance += 2 * chip->waiting_nanos > mesh->longest_wait_nanos ? 1 : -1;
         }
@@ -78,9 +84,9 @@ static struct culprit blame_row(const struct usage *usage) {
 }
 
 struct culprit ttci_find_culprit(const struct ended_step *step, const struct step_ops *ops, uint64_t typical_nanos) {
-    struct chip chips[MOST_CHIPS] = {0};
-    add_up(chips, ops);
-    struct mesh mesh = mesh_of(chips);
+    struct chip chips[MOST_CHIPS];
+    const struct chip *end = add_up(chips, ops);
+    struct mesh mesh = mesh_of(chips, end);
     int64_t extra = (int64_t)(step->nanos - typical_nanos);
     /* Ops that fit into the step may have run one after another. Otherwise the chips worked side by side. */
     int64_t in_ops = ops->nanos <= step->nanos && mesh.sum_nanos > mesh.most_nanos ? mesh.sum_nanos : mesh.most_nanos;
@@ -92,7 +98,7 @@ struct culprit ttci_find_culprit(const struct ended_step *step, const struct ste
     if (mesh.latest == NULL || 2 * extra_or_none(mesh.working) >= extra_or_none(mesh.waiting)) {
         return blame_row(extra_or_none(mesh.working) > 0 ? mesh.working : worst);
     }
-    if (!waited_for_one(chips, &mesh)) {
+    if (!waited_for_one(chips, end, &mesh)) {
         return blame_row(mesh.waiting);
     }
     int64_t waited = mesh.longest_wait_nanos - mesh.latest->waiting_nanos;

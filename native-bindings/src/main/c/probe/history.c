@@ -11,16 +11,18 @@ static uint64_t count_below(const uint64_t *values, uint64_t count, uint64_t lim
     return below;
 }
 
-/* The greatest value that has at most `rank` below it. */
+/* The value that `rank` others precede in order. Each try narrows the range that it can be in. */
 static uint64_t ranked(const uint64_t *values, uint64_t count, uint64_t rank) {
     uint64_t found = 0;
+    uint64_t too_high = UINT64_MAX;
     for (uint64_t i = 0; i < count; i++) {
-        if (values[i] > found && count_below(values, count, values[i]) <= rank) {
-            found = values[i];
+        if (values[i] > found && values[i] < too_high) {
+            *(count_below(values, count, values[i]) <= rank ? &found : &too_high) = values[i];
         }
     }
     return found;
 }
+
 
 struct standing ttci_standing_of(const struct history *history, const struct ended_step *step) {
     uint64_t count = least(history->count, HISTORY_STEPS);
@@ -35,8 +37,9 @@ struct standing ttci_standing_of(const struct history *history, const struct end
     standing.typical_nanos = ranked(history->nanos, count, (count - 1) / 2);
     standing.is_slow = !step->is_on_host || step->nanos - standing.typical_nanos >= HOST_NOISE_NANOS;
     /* A step with more tokens than usual, as a long prompt is, may take as much longer. */
-    uint64_t tokens = standing.is_slow ? ranked(history->tokens, count, (count - 1) / 2) : 0;
-    if (tokens > 0 && step->tokens > tokens) {
+    bool has_more = standing.is_slow && count_below(history->tokens, count, step->tokens) > (count - 1) / 2;
+    uint64_t tokens = has_more ? ranked(history->tokens, count, (count - 1) / 2) : 0;
+    if (tokens > 0) {
         standing.is_slow = count_below(history->nanos, count, step->nanos / 3 * 2 / step->tokens * tokens) > quartile;
     }
     return standing;

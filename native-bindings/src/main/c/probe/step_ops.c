@@ -21,14 +21,15 @@ static inline const struct entry *entry_at(const struct lane_rows *rows, const s
     return entry != NULL && entry->rows == rows ? entry : NULL;
 }
 
+/* NULL for an op that has none. */
 static inline const struct notes *notes_at(const struct lane *lane, uint64_t place) {
-    static const struct notes NONE = {.start_nanos = UINT64_MAX};
-    return (load_relaxed(&lane->journal[place].entry) & HAS_NOTES) == 0 ? &NONE : &lane->notes[place];
+    return likely((load_relaxed(&lane->journal[place].entry) & HAS_NOTES) == 0) ? NULL : &lane->notes[place];
 }
+
 
 /* A row that skips rounds usually takes less of one. */
 static inline struct usage *touch(struct step_ops *ops, struct usage *usage) {
-    if (usage->round != ops->round) {
+    if (!likely(usage->round == ops->round)) {
         usage->usual_nanos >>= least(ops->round - usage->round - 1, 62);
         usage->round = ops->round;
         usage->nanos = usage->ops = 0;
@@ -64,7 +65,8 @@ static void add_journal(struct step_ops *ops, const struct lane_rows *rows, uint
             struct usage *usage = touch(ops, entry->usage);
             usage->nanos += nanos;
             usage->ops++;
-            if (!likely(notes_at(lane, index & mask)->rearms == 0)) {
+            const struct notes *notes = notes_at(lane, index & mask);
+            if (notes != NULL && notes->rearms > 0) {
                 usage->replayed_nanos += (uint64_t)nanos;
             }
         } else if (entry != NULL) {
@@ -119,46 +121,57 @@ struct step_ops ttci_gather_ops(struct workload *workload, const struct ended_st
     return ops;
 }
 
-static inline uint64_t start_of(const struct ended_step *step, const struct interval *interval, uint64_t stated) {
-    if (stated != NO_START || !step->has_starts) {
-        return stated;
+/* What packing an op needs of its step and its thread. `unknown_start` is 0 where the journal's times tell it. */
+struct packing {
+    const char *segment;
+    uint64_t start_nanos;
+    uint64_t unknown_start;
+    uint64_t thread;
+};
+
+static inline void pack(struct step_op *op, struct packing how, const struct interval *interval,
+                        const struct entry *entry, const struct notes *notes) {
+    uint64_t nanos = least(load_relaxed(&interval->nanos), MOST_NANOS);
+    uint64_t since_start = load_relaxed(&interval->end_nanos) - how.start_nanos;
+    uint64_t start = (since_start - least(nanos, since_start)) | how.unknown_start;
+    uint64_t rest = how.thread;
+    if (notes != NULL) {
+        start = notes->start_nanos == NO_START ? start : notes->start_nanos;
+        rest |= least(notes->rearms, (1 << (OP_THREAD_SHIFT - OP_REARMS_SHIFT)) - 1) << OP_REARMS_SHIFT | notes->failed;
     }
-    uint64_t since_start = load_relaxed(&interval->end_nanos) - step->start_nanos;
-    return since_start - least(load_relaxed(&interval->nanos), since_start);
+    uint64_t cell = (uint64_t)((const char *)entry->clean - how.segment) / RECORD_ALIGNMENT;
+    store_relaxed(&op->place, least(start, MOST_NANOS) << OP_TIME_SHIFT | cell);
+    store_relaxed(&op->length, nanos << OP_TIME_SHIFT | rest);
+}
+
+/* Packs a journal's ops from *next on, until they end or `room` are written. Returns how many were. */
+static __attribute__((noinline)) uint64_t fill(struct step_op *ops, uint64_t room, struct packing how,
+                                               const struct lane_rows *rows, uint64_t *next) {
+    const struct lane *lane = rows->lane;
+    uint64_t mask = load_relaxed(&lane->journal_mask);
+    uint64_t index = *next;
+    struct step_op *op = ops;
+    for (uint64_t until = least(rows->step_until, index + room); index < until; index++) {
+        const struct interval *interval = &lane->journal[index & mask];
+        const struct entry *entry = entry_at(rows, interval);
+        if (likely(entry != NULL && load_relaxed(&interval->end_nanos) > how.start_nanos)) {
+            pack(op++, how, interval, entry, notes_at(lane, index & mask));
+        }
+    }
+    *next = index;
+    return (uint64_t)(op - ops);
 }
 
 uint64_t ttci_write_ops(const struct workload *workload, const struct ended_step *step, const struct slot *slot,
                         uint32_t pages) {
-    const char *segment = (const char *)ttci_step_page(0);
-    const struct ended_step own = *step;
-    struct step_op *op = NULL;
+    struct packing how = {.segment = (const char *)ttci_step_page(0), .start_nanos = step->start_nanos,
+                          .unknown_start = step->has_starts ? 0 : NO_START};
     uint64_t kept = 0;
     for (struct lane_rows *rows = load_acquire(&workload->holds.lanes); rows != NULL; rows = rows->next_of_workload) {
-        const struct lane *lane = rows->lane;
-        uint64_t mask = load_relaxed(&lane->journal_mask);
-        uint64_t thread = least(lane->number, (1 << (OP_TIME_SHIFT - OP_THREAD_SHIFT)) - 1) << OP_THREAD_SHIFT;
-        for (uint64_t index = rows->step_from, until = rows->step_until; index < until; index++) {
-            const struct interval *interval = &lane->journal[index & mask];
-            const struct entry *entry = entry_at(rows, interval);
-            if (entry == NULL || load_relaxed(&interval->end_nanos) <= own.start_nanos) {
-                continue;
-            }
-            if (kept % OPS_IN_PAGE == 0) {
-                if (kept / OPS_IN_PAGE == pages) {
-                    return kept;
-                }
-                op = ttci_step_page(slot->pages[kept / OPS_IN_PAGE]);
-            }
-            const struct notes *notes = notes_at(lane, index & mask);
-            uint64_t rearms = least(notes->rearms, (1 << (OP_THREAD_SHIFT - OP_REARMS_SHIFT)) - 1);
-            uint64_t place = least(start_of(&own, interval, notes->start_nanos), MOST_NANOS) << OP_TIME_SHIFT |
-                             (uint64_t)((const char *)entry->clean - segment) / RECORD_ALIGNMENT;
-            uint64_t length = least(load_relaxed(&interval->nanos), MOST_NANOS) << OP_TIME_SHIFT | thread |
-                              rearms << OP_REARMS_SHIFT | notes->failed;
-            store_relaxed(&op->place, place);
-            store_relaxed(&op->length, length);
-            op++;
-            kept++;
+        how.thread = least(rows->lane->number, (1 << (OP_TIME_SHIFT - OP_THREAD_SHIFT)) - 1) << OP_THREAD_SHIFT;
+        for (uint64_t index = rows->step_from; index < rows->step_until && kept / OPS_IN_PAGE < pages;) {
+            struct step_op *page = ttci_step_page(slot->pages[kept / OPS_IN_PAGE]);
+            kept += fill(page + kept % OPS_IN_PAGE, OPS_IN_PAGE - kept % OPS_IN_PAGE, how, rows, &index);
         }
     }
     return kept;

@@ -65,6 +65,27 @@ static void extend(struct cover *cover, uint64_t start_nanos, uint64_t end_nanos
     }
 }
 
+/* Adds the cursor's interval, and those before it that end after `until`. False as for move_back. */
+static bool cover_back_to(struct cover *cover, struct cursor *cursor, uint64_t until) {
+    struct cover own = *cover;
+    const struct interval *journal = cursor->lane->journal;
+    uint64_t mask = cursor->mask;
+    uint64_t index = cursor->index;
+    extend(&own, cursor->start_nanos, cursor->end_nanos);
+    for (uint64_t first = index - least(index - cursor->first, mask); index > first; index--) {
+        const struct interval *interval = &journal[(index - 1) & mask];
+        uint64_t end_nanos = load_relaxed(&interval->end_nanos);
+        if (end_nanos <= until) {
+            break;
+        }
+        extend(&own, end_nanos - least(load_relaxed(&interval->nanos), end_nanos), end_nanos);
+    }
+    *cover = own;
+    cursor->index = index;
+    atomic_thread_fence(memory_order_acquire);
+    return load_relaxed(&cursor->lane->journal_head) - index <= mask && move_back(cursor);
+}
+
 /* Adds every thread's brackets since cover->since to the union. False when they are not all known. */
 static bool cover_brackets(struct cover *cover) {
     struct cursor cursors[MOST_BUSY_LANES];
@@ -92,11 +113,13 @@ static bool cover_brackets(struct cover *cover) {
     }
     while (busy > 0) {
         struct cursor *latest = cursors;
-        for (int i = 1; i < busy; i++) {
-            latest = cursors[i].end_nanos > latest->end_nanos ? &cursors[i] : latest;
+        uint64_t next_latest_nanos = cover->since;
+        for (struct cursor *other = cursors + 1; other < cursors + busy; other++) {
+            uint64_t earlier_nanos = least(other->end_nanos, latest->end_nanos);
+            next_latest_nanos = earlier_nanos > next_latest_nanos ? earlier_nanos : next_latest_nanos;
+            latest = other->end_nanos > latest->end_nanos ? other : latest;
         }
-        extend(cover, latest->start_nanos, latest->end_nanos);
-        if (!move_back(latest)) {
+        if (!cover_back_to(cover, latest, next_latest_nanos)) {
             return false;
         }
         if (latest->end_nanos <= cover->since) {

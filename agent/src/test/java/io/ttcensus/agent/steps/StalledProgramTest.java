@@ -134,6 +134,22 @@ class StalledProgramTest {
     }
 
     @Test
+    void aWindowThatHoldsEverythingHasTheSameAnswersAsTheTotals() {
+        try (Agent agent = Agents.start(segments)) {
+            Script.PLAIN.run(segments, STALLED + step(30, "0 mm 25 1", "1 add 1"));
+            Scrape scrape = Agents.scrapeUntil(
+                    agent.url(), seen -> seen.sum("steps_total") == 42 && seen.sum("segments_live") == 0);
+            ObjectNode recent = (ObjectNode) Cli.report(agent.url(), "--recent").at("/workloads/0");
+            ObjectNode all = (ObjectNode) Cli.report(agent.url()).at("/workloads/0");
+
+            assertThat(recent.without("now").toPrettyString()).isEqualTo(all.without("now").toPrettyString());
+            assertThat(scrape.value("lever_saving_seconds", "window=recent", "lever=end_replays"))
+                    .isCloseTo(5e-3 / 42, within(1e-9));
+            assertThat(scrape.value("token_slowest_device_seconds", "window=recent")).isPositive();
+        }
+    }
+
+    @Test
     void aFileHasNoRecentWindowAndAProfileWithoutStepsNoTrace() {
         Cli.assertRefused(Cli.run("report", Profiles.described(), "--recent"), "--recent needs an agent");
         Cli.assertRefused(Cli.run("report", Profiles.described(), "--format", "trace"), "no step record");
