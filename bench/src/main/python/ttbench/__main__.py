@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import Callable, Sequence
 
-from . import adapter, brackets, demo, footprint, report, scrapes
+from . import adapter, brackets, demo, footprint, report, scrapes, steps
 from .baseline import Baseline
 from .figures import BenchError, Figure
 from .rig import PROJECT, Rig, run
@@ -19,6 +19,7 @@ from .table import table
 
 BENCHMARKS: dict[str, Callable[[Rig], list[Figure]]] = {
     "c": brackets.in_c,
+    "steps": steps.steps,
     "java": brackets.in_java,
     "python": brackets.in_python,
     "pn_tt": brackets.in_pn_tt,

@@ -32,7 +32,7 @@ struct step_log {
     uint64_t last_ops;
     uint64_t may_grow_until; /* a round */
     const struct entry *newest_entry;
-    uint32_t pages; /* of each slot */
+    struct pages spare; /* a step is written here, and its slot then takes these for its own */
     uint64_t latest_count;
     uint64_t typical_count;
     uint64_t typical_due; /* a step */
@@ -50,32 +50,41 @@ static struct step_log *start_log(struct workload *workload) {
 }
 
 /* Taking pages needs system calls, so it is done only in the warm-up and just after a key's first use. */
-static void make_room(struct step_log *log, const struct workload *workload, uint64_t ops) {
+static void make_room(struct step_log *log, const struct workload *workload, const struct step_ops *ops) {
     const struct entry *newest = load_relaxed(&workload->holds.entries);
     if (newest != log->newest_entry) {
         log->newest_entry = newest;
-        log->may_grow_until = log->rounds + 1;
+        log->may_grow_until = ops->round + 1;
     }
-    uint64_t wanted = least(ops, log->rounds == 1 ? MOST_FIRST_OPS : log->last_ops);
+    uint64_t wanted = newest == NULL ? 0 : least(ops->most, ops->round == 1 ? MOST_FIRST_OPS : log->last_ops);
     uint64_t most = workload->is_secondary ? MOST_SECONDARY_PAGES : MOST_SLOT_PAGES;
-    log->last_ops = ops;
-    if (least(wanted, most * OPS_IN_PAGE) <= (uint64_t)log->pages * OPS_IN_PAGE ||
-        (log->rounds > log->may_grow_until && log->rounds > WARM_UP_STEPS)) {
+    uint32_t held = log->spare.count;
+    if (least(wanted, most * OPS_IN_PAGE) <= (uint64_t)held * OPS_IN_PAGE ||
+        (ops->round > log->may_grow_until && ops->round > WARM_UP_STEPS)) {
         return;
     }
     uint32_t pages = (uint32_t)least((wanted + wanted / 4) / OPS_IN_PAGE + 1, most);
     uint32_t page = 0;
     ttci_lock();
-    while (pages > log->pages && !ttci_take_step_pages((pages - log->pages) * STEP_SLOTS, &page)) {
-        pages = (pages + log->pages) / 2;
+    while (pages > held && !ttci_take_step_pages((pages - held) * (STEP_SLOTS + 1), &page)) {
+        pages = (pages + held) / 2;
     }
     ttci_unlock();
-    for (int slot = 0; slot < STEP_SLOTS; slot++) {
-        for (uint32_t i = log->pages; i < pages; i++) {
-            log->record->slots[slot].pages[i] = (uint16_t)page++;
+    for (int slot = 0; slot <= STEP_SLOTS; slot++) {
+        uint16_t *numbers = slot == STEP_SLOTS ? log->spare.numbers : log->record->slots[slot].pages;
+        for (uint32_t i = held; i < pages; i++) {
+            numbers[i] = (uint16_t)page++;
         }
     }
-    log->pages = pages;
+    log->spare.count = pages;
+}
+
+static void swap_pages(struct slot *slot, struct pages *spare) {
+    for (uint32_t i = 0; i < spare->count; i++) {
+        uint16_t number = slot->pages[i];
+        slot->pages[i] = spare->numbers[i];
+        spare->numbers[i] = number;
+    }
 }
 
 static uint64_t weight_of(const struct slot *slot, uint64_t unix_nanos) {
@@ -161,7 +170,8 @@ static bool keep(struct step_log *log, const struct workload *workload, const st
     store_relaxed(&slot->end_unix_nanos, unix_nanos);
     store_relaxed(&slot->nanos, step->nanos);
     store_relaxed(&slot->ops, ops->count);
-    store_relaxed(&slot->kept_ops, ttci_write_ops(workload, step, slot, log->pages));
+    store_relaxed(&slot->kept_ops, ops->kept);
+    swap_pages(slot, &log->spare);
     if (standing.is_slow) {
         store_relaxed(&slot->typical_nanos, standing.typical_nanos);
         blame(log->record, slot, culprit);
@@ -179,11 +189,11 @@ void ttci_log_step(struct workload *workload, struct ended_step step) {
     }
     struct step_log *log = holds->log != NULL ? holds->log : (holds->log = start_log(workload));
     if (log != NULL && log->record != NULL) {
-        struct step_ops ops = ttci_gather_ops(workload, &step, log->rounds + 1);
+        struct step_ops ops = ttci_open_ops(workload, log->rounds + 1);
+        make_room(log, workload, &ops);
+        ttci_gather_ops(workload, &step, &log->spare, &ops);
         log->rounds += ops.usages != NULL;
-        if (ops.count > 0) {
-            make_room(log, workload, ops.count);
-        }
+        log->last_ops = ops.count > 0 ? ops.count : log->last_ops;
         bool is_usual = step.is_timed && keep(log, workload, &step, &ops);
         ttci_close_ops(workload, &ops, is_usual, log->rounds <= WARM_UP_STEPS);
     }

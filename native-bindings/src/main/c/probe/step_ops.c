@@ -14,19 +14,6 @@ enum {
 
 static const uint64_t MOST_NANOS = UINT64_MAX >> OP_TIME_SHIFT;
 
-/* NULL for another workload's op. */
-static inline const struct entry *entry_at(const struct lane_rows *rows, const struct interval *interval) {
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
-    const struct entry *entry = (const struct entry *)(load_relaxed(&interval->entry) & ~(uintptr_t)HAS_NOTES);
-    return entry != NULL && entry->rows == rows ? entry : NULL;
-}
-
-/* NULL for an op that has none. */
-static inline const struct notes *notes_at(const struct lane *lane, uint64_t place) {
-    return likely((load_relaxed(&lane->journal[place].entry) & HAS_NOTES) == 0) ? NULL : &lane->notes[place];
-}
-
-
 /* A row that skips rounds usually takes less of one. */
 static inline struct usage *touch(struct step_ops *ops, struct usage *usage) {
     if (!likely(usage->round == ops->round)) {
@@ -40,39 +27,88 @@ static inline struct usage *touch(struct step_ops *ops, struct usage *usage) {
     return usage;
 }
 
-/* Marks off each journal's new part. False when one has lost the start of that. */
-static bool mark_journals(const struct workload *workload) {
-    bool whole = true;
+struct step_ops ttci_open_ops(const struct workload *workload, uint64_t round) {
+    struct step_ops ops = {.round = round, .is_whole = true};
     for (struct lane_rows *rows = load_acquire(&workload->holds.lanes); rows != NULL; rows = rows->next_of_workload) {
         uint64_t head = load_acquire(&rows->lane->journal_head);
         uint64_t held = least(head - least(load_relaxed(&rows->lane->journal_start), head),
                               load_relaxed(&rows->lane->journal_mask) - JOURNAL_MARGIN);
-        whole &= head - rows->step_until <= held;
+        ops.is_whole &= head - rows->step_until <= held;
+        ops.most += head - rows->step_until;
         rows->step_from = head - least(head - rows->step_until, held);
         rows->step_until = head;
     }
-    return whole;
+    return ops;
 }
 
-static void add_journal(struct step_ops *ops, const struct lane_rows *rows, uint64_t start_nanos) {
+/* What packing an op needs of its step and its thread. `unknown_start` is 0 where the journal's times tell it. */
+struct packing {
+    const char *segment;
+    uint64_t start_nanos;
+    uint64_t unknown_start;
+    uint64_t thread;
+};
+
+static inline void pack(struct step_op *op, struct packing how, uint64_t nanos, uint64_t end_nanos, const struct entry *entry, const struct notes *notes) {
+ uint64_t since_start = end_nanos - how.start_nanos;
+    uint64_t start = (since_start - least(nanos, since_start)) | how.unknown_start;
+    uint64_t rest = how.thread;
+    if (notes != NULL) {
+        start = notes->start_nanos == NO_START ? start : notes->start_nanos;
+        rest |= least(notes->rearms, (1 << (OP_THREAD_SHIFT - OP_REARMS_SHIFT)) - 1) << OP_REARMS_SHIFT | notes->failed;
+    }
+    uint64_t cell = (uint64_t)((const char *)entry->clean - how.segment) / RECORD_ALIGNMENT;
+    store_relaxed(&op->place, least(start, MOST_NANOS) << OP_TIME_SHIFT | cell);
+    store_relaxed(&op->length, least(nanos, MOST_NANOS) << OP_TIME_SHIFT | rest);
+}
+
+/* Adds up and packs the step's ops between two places in a journal. Returns how many there were. */
+static __attribute__((noinline)) uint64_t add_ops(struct step_ops *ops, const struct lane_rows *rows, uint64_t from,
+                                                  uint64_t until, struct packing how, struct step_op *into) {
     const struct lane *lane = rows->lane;
     uint64_t mask = load_relaxed(&lane->journal_mask);
-    for (uint64_t index = rows->step_from, until = rows->step_until; index < until; index++) {
+    struct step_op *op = into;
+    for (uint64_t index = from; index < until; index++) {
         const struct interval *interval = &lane->journal[index & mask];
-        const struct entry *entry = entry_at(rows, interval);
-        int64_t nanos = (int64_t)load_relaxed(&interval->nanos);
-        if (entry != NULL && likely(load_relaxed(&interval->end_nanos) > start_nanos)) {
-            struct usage *usage = touch(ops, entry->usage);
-            usage->nanos += nanos;
-            usage->ops++;
-            const struct notes *notes = notes_at(lane, index & mask);
-            if (notes != NULL && notes->rearms > 0) {
-                usage->replayed_nanos += (uint64_t)nanos;
-            }
-        } else if (entry != NULL) {
-            entry->usage->earlier_nanos += nanos;
-            entry->usage->earlier_ops++;
+        uintptr_t address = load_relaxed(&interval->entry);
+        uint64_t nanos = load_relaxed(&interval->nanos);
+        uint64_t end_nanos = load_relaxed(&interval->end_nanos);
+        /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+        const struct entry *entry = (const struct entry *)(address & ~(uintptr_t)HAS_NOTES);
+        if (!likely(entry != NULL && entry->rows == rows)) {
+            continue; /* another workload's */
         }
+        if (!likely(end_nanos > how.start_nanos)) {
+            entry->usage->earlier_nanos += (int64_t)nanos;
+            entry->usage->earlier_ops++;
+            continue;
+        }
+        const struct notes *notes = likely((address & HAS_NOTES) == 0) ? NULL : &lane->notes[index & mask];
+        struct usage *usage = touch(ops, entry->usage);
+        usage->nanos += (int64_t)nanos;
+        usage->ops++;
+        if (notes != NULL && notes->rearms > 0) {
+            usage->replayed_nanos += nanos;
+        }
+        pack(op++, how, nanos, end_nanos, entry, notes);
+    }
+    return (uint64_t)(op - into);
+}
+
+static void add_journal(struct step_ops *ops, const struct lane_rows *rows, const struct ended_step *step,
+                        const struct pages *pages) {
+    struct packing how = {
+        .segment = (const char *)ttci_step_page(0),
+        .start_nanos = step->start_nanos,
+        .unknown_start = step->has_starts ? 0 : NO_START,
+        .thread = least(rows->lane->number, (1 << (OP_TIME_SHIFT - OP_THREAD_SHIFT)) - 1) << OP_THREAD_SHIFT};
+    for (uint64_t from = rows->step_from, until = 0; from < rows->step_until; from = until) {
+        struct step_op unkept[OPS_IN_PAGE];
+        bool fits = ops->kept / OPS_IN_PAGE < pages->count;
+        struct step_op *page = fits ? ttci_step_page(pages->numbers[ops->kept / OPS_IN_PAGE]) : unkept;
+        until = least(rows->step_until, from + OPS_IN_PAGE - ops->kept % OPS_IN_PAGE);
+        uint64_t added = add_ops(ops, rows, from, until, how, page + ops->kept % OPS_IN_PAGE);
+        ops->kept += fits ? added : 0;
     }
 }
 
@@ -105,77 +141,19 @@ static void add_cells(struct step_ops *ops, const struct workload *workload) {
     }
 }
 
-struct step_ops ttci_gather_ops(struct workload *workload, const struct ended_step *step, uint64_t round) {
-    struct step_ops ops = {.round = round};
-    bool whole = mark_journals(workload);
+void ttci_gather_ops(const struct workload *workload, const struct ended_step *step, const struct pages *pages, struct step_ops *ops) {
     for (struct lane_rows *rows = load_acquire(&workload->holds.lanes); rows != NULL; rows = rows->next_of_workload) {
-        add_journal(&ops, rows, step->start_nanos);
+        add_journal(ops, rows, step, pages);
     }
-    if (!whole) {
-        add_cells(&ops, workload);
+    if (!ops->is_whole) {
+        add_cells(ops, workload);
     }
-    for (const struct usage *usage = ops.usages; usage != NULL; usage = usage->next_in_step) {
-        ops.count += (uint64_t)usage->ops;
-        ops.nanos += (uint64_t)usage->nanos;
+    for (const struct usage *usage = ops->usages; usage != NULL; usage = usage->next_in_step) {
+        ops->count += (uint64_t)usage->ops;
+        ops->nanos += (uint64_t)usage->nanos;
     }
-    return ops;
 }
 
-/* What packing an op needs of its step and its thread. `unknown_start` is 0 where the journal's times tell it. */
-struct packing {
-    const char *segment;
-    uint64_t start_nanos;
-    uint64_t unknown_start;
-    uint64_t thread;
-};
-
-static inline void pack(struct step_op *op, struct packing how, const struct interval *interval,
-                        const struct entry *entry, const struct notes *notes) {
-    uint64_t nanos = least(load_relaxed(&interval->nanos), MOST_NANOS);
-    uint64_t since_start = load_relaxed(&interval->end_nanos) - how.start_nanos;
-    uint64_t start = (since_start - least(nanos, since_start)) | how.unknown_start;
-    uint64_t rest = how.thread;
-    if (notes != NULL) {
-        start = notes->start_nanos == NO_START ? start : notes->start_nanos;
-        rest |= least(notes->rearms, (1 << (OP_THREAD_SHIFT - OP_REARMS_SHIFT)) - 1) << OP_REARMS_SHIFT | notes->failed;
-    }
-    uint64_t cell = (uint64_t)((const char *)entry->clean - how.segment) / RECORD_ALIGNMENT;
-    store_relaxed(&op->place, least(start, MOST_NANOS) << OP_TIME_SHIFT | cell);
-    store_relaxed(&op->length, nanos << OP_TIME_SHIFT | rest);
-}
-
-/* Packs a journal's ops from *next on, until they end or `room` are written. Returns how many were. */
-static __attribute__((noinline)) uint64_t fill(struct step_op *ops, uint64_t room, struct packing how,
-                                               const struct lane_rows *rows, uint64_t *next) {
-    const struct lane *lane = rows->lane;
-    uint64_t mask = load_relaxed(&lane->journal_mask);
-    uint64_t index = *next;
-    struct step_op *op = ops;
-    for (uint64_t until = least(rows->step_until, index + room); index < until; index++) {
-        const struct interval *interval = &lane->journal[index & mask];
-        const struct entry *entry = entry_at(rows, interval);
-        if (likely(entry != NULL && load_relaxed(&interval->end_nanos) > how.start_nanos)) {
-            pack(op++, how, interval, entry, notes_at(lane, index & mask));
-        }
-    }
-    *next = index;
-    return (uint64_t)(op - ops);
-}
-
-uint64_t ttci_write_ops(const struct workload *workload, const struct ended_step *step, const struct slot *slot,
-                        uint32_t pages) {
-    struct packing how = {.segment = (const char *)ttci_step_page(0), .start_nanos = step->start_nanos,
-                          .unknown_start = step->has_starts ? 0 : NO_START};
-    uint64_t kept = 0;
-    for (struct lane_rows *rows = load_acquire(&workload->holds.lanes); rows != NULL; rows = rows->next_of_workload) {
-        how.thread = least(rows->lane->number, (1 << (OP_TIME_SHIFT - OP_THREAD_SHIFT)) - 1) << OP_THREAD_SHIFT;
-        for (uint64_t index = rows->step_from; index < rows->step_until && kept / OPS_IN_PAGE < pages;) {
-            struct step_op *page = ttci_step_page(slot->pages[kept / OPS_IN_PAGE]);
-            kept += fill(page + kept % OPS_IN_PAGE, OPS_IN_PAGE - kept % OPS_IN_PAGE, how, rows, &index);
-        }
-    }
-    return kept;
-}
 
 void ttci_close_ops(const struct workload *workload, const struct step_ops *ops, bool is_usual, bool forget) {
     for (struct usage *usage = ops->usages; usage != NULL; usage = usage->next_in_step) {

@@ -22,16 +22,23 @@ struct ended_step {
 struct step_ops {
     uint64_t round;
     struct usage *usages; /* of the rows that ran */
+    uint64_t most; /* all that the journals have gained, of any workload */
+    bool is_whole; /* none has lost the start of that */
     uint64_t count;
+    uint64_t kept;
     uint64_t nanos;
 };
 
-/* Takes the ops that came since the last call, and adds them up by row and chip. */
-INTERNAL struct step_ops ttci_gather_ops(struct workload *workload, const struct ended_step *step, uint64_t round);
+struct pages {
+    uint32_t count;
+    uint16_t numbers[MOST_SLOT_PAGES];
+};
 
-/* Writes as many of them as fit into a slot's pages, and returns how many. */
-INTERNAL uint64_t ttci_write_ops(const struct workload *workload, const struct ended_step *step,
-                                 const struct slot *slot, uint32_t pages);
+/* Comes first, and marks off the ops that came since the last call. */
+INTERNAL struct step_ops ttci_open_ops(const struct workload *workload, uint64_t round);
+
+/* Adds them up by row and chip, and writes as many as fit into the pages. */
+INTERNAL void ttci_gather_ops(const struct workload *workload, const struct ended_step *step, const struct pages *pages, struct step_ops *ops);
 
 /* Comes last. With `is_usual`, the rows' times count towards what is usual for them. */
 INTERNAL void ttci_close_ops(const struct workload *workload, const struct step_ops *ops, bool is_usual, bool forget);
