@@ -1,5 +1,6 @@
 package io.ttcensus.agent.steps;
 
+import tools.jackson.databind.node.ObjectNode;
 import io.ttcensus.agent.daemon.Agent;
 import tools.jackson.databind.JsonNode;
 import io.ttcensus.agent.rig.Profiles;
@@ -83,8 +84,8 @@ class StalledProgramTest {
                     .contains(
                             "1 of 41 steps was slow",
                             "730.0 ms, against a typical 30.00 ms. It spent 700.0 ms more than usual in add/g/8 on chip 1.",
-                            "Slow steps have raised the mean step, the mean of add/g/8.",
-                            "94.5% is from slow steps");
+                            "Slow steps have raised the mean step, the mean of add/g/8.")
+                    .containsPattern("from slow steps mm/g/8 .* add/g/8 .* 94.5%");
             assertThat(Cli.run("top", agent.url()).succeeded().out())
                     .contains("slow step of 730.0 ms: 700.0 ms more than usual in add/g/8 on chip 1", "have raised");
             assertThat(workload.at("/pace/meanNote").asString()).isEqualTo("36.3% is from slow steps");

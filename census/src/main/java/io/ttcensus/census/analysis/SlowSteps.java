@@ -82,6 +82,11 @@ extraOnSlowest.merge(key.family(), culprit.extra().seconds(), Double::sum);
         return Optional.of((cut + starts + none).strip()).filter(text -> !text.isEmpty());
     }
 
+    /** How much of the row's clean time is from slow steps, where that is enough to matter. */
+    public Optional<String> shareOf(Row row) {
+        return share(extraSeconds.getOrDefault(row.key(), 0.0), row.total().time());
+    }
+
     public Optional<String> noteOn(Row row) {
         return note(extraSeconds.getOrDefault(row.key(), 0.0), row.total().time());
     }
@@ -124,8 +129,13 @@ extraOnSlowest.merge(key.family(), culprit.extra().seconds(), Double::sum);
                 : Optional.of("Slow steps have raised " + moved + ". The figures that follow from means include them.");
     }
 
-    private static Optional<String> note(double extraSeconds, Elapsed whole) {
-        double share = Math.min(1, extraSeconds / whole.seconds());
-        return share >= LEAST_MOVE ? Optional.of(Units.percent(share) + " is from slow steps") : Optional.empty();
+private static Optional<String> note(double extraSeconds, Elapsed whole) {
+        return share(extraSeconds, whole).map(share -> share + " is from slow steps");
     }
+
+    private static Optional<String> share(double extraSeconds, Elapsed whole) {
+        double share = Math.min(1, extraSeconds / whole.seconds());
+        return share >= LEAST_MOVE ? Optional.of(Units.percent(share)) : Optional.empty();
+    }
+
 }

@@ -57,8 +57,7 @@ public record StepDetails(
                 waitedSteps - other.waitedSteps,
                 waitedTime.minus(other.waitedTime),
                 spells.after(other.spells),
-                steps,
-                StepLog.NONE);
+                steps, log.minus(other.log));
     }
 
     boolean covers(StepDetails earlier) {

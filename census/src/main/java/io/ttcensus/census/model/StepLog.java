@@ -114,14 +114,17 @@ public record StepLog(
         return new StepLog(slowCounts, records.stream().map(change).toList(), timings, growth);
     }
 
-    /** The steps that ended since then. */
-    public StepLog since(Instant start) {
+    /** The counts alone. */
+    StepLog minus(StepLog earlier) {
+        return new StepLog(Maps.merge(slowCounts, earlier.slowCounts, Math::subtractExact), List.of(), List.of(), List.of());
+    }
+
+    /** The steps that ended since then, with the counts of {@code window}. */
+    StepLog since(Instant start, StepLog window) {
         Predicate<StepId> isLater = id -> id.at().filter(start::isBefore).isPresent();
         List<Timing> later =
                 timings.stream().filter(each -> isLater.test(each.id)).toList();
-        return new StepLog(
-                Map.of(),
-                records.stream().filter(each -> isLater.test(each.id())).toList(),
+        return new StepLog(window.slowCounts, records.stream().filter(each -> isLater.test(each.id())).toList(),
                 later,
                 later.isEmpty() ? List.of() : growth);
     }

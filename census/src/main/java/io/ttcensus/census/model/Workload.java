@@ -119,7 +119,7 @@ public record Workload(
                         .filter(each -> each.at().isAfter(start))
                         .toList());
         return new Workload(name, clock, cells, durations, steps, losses, recent, whole.settings, variants)
-                .with(whole.log().since(start));
+                .with(whole.log().since(start, log()));
     }
 
     public StepLog log() {

@@ -1,5 +1,7 @@
 package io.ttcensus.bindings.segment;
 
+import io.ttcensus.census.model.StepLog;
+import io.ttcensus.testing.StepLines;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -79,6 +81,25 @@ class VariantRecordsTest {
 
         assertThat(read().variants()).isEmpty();
         assertThat(read().withVariants(whole.variants())).isEqualTo(whole);
+    }
+
+    @Test
+    void aReaderThatSkipsLogsAndTrendsHasTheSameCounts() throws Exception {
+        ByteBuffer bytes = recorded(StepLines.repeat(9, StepLines.step(30, "0 f 20")) + StepLines.step(90, "0 f 80 1"));
+        Workload whole = read();
+        for (int kind : List.of(SegmentLayout.KIND_LOG, SegmentLayout.KIND_TREND)) {
+            records(bytes, kind).forEach(record -> bytes.putInt(record + SegmentLayout.RECORD_KIND, 1000));
+        }
+
+        assertThat(whole.log().slowestFirst()).hasSize(1);
+        assertThat(read()).isEqualTo(whole.with(StepLog.NONE));
+    }
+
+    @Test
+    void atTheHighestKeyLimitTheFileIsOneThatEveryReleaseOpens() throws Exception {
+        Script.PLAIN.run(folder, "step 1\n", "TTCENSUS_MAX_KEYS=65536");
+
+        assertThat(Files.size(only())).isLessThanOrEqualTo(256L << 20);
     }
 
     @Test

@@ -75,7 +75,7 @@ final class CensusBlocks {
                 addTimes(table, Row::total, answers.basis())
                         .figure("heat", row -> summary.heatOf(row.key()).label())
                         .figuresUnlessZero(Row::total, answers.basis(), Column.REPLAYS, Column.FAILED, Column.UNTIMED)
-                        .text("note", row -> answers.slowSteps().noteOn(row).orElse(""))
+                        .text("from slow steps", row -> answers.slowSteps().shareOf(row).orElse(""))
                         .build()));
         if (summary.total().isZero()) {
             blocks.remove(1);
