@@ -13,6 +13,8 @@ import io.ttcensus.census.model.Census;
 import io.ttcensus.census.model.Facts;
 import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.Replays;
+import io.ttcensus.census.model.StepLog;
+import io.ttcensus.census.model.StepRecord;
 import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.Variant;
 import io.ttcensus.census.model.Workload;
@@ -109,6 +111,23 @@ class StoredFormatsTest {
         assertThat(llama.steps().details().contextSum()).isEqualTo(303);
         assertThat(llama.steps().details().spells().all()).hasSize(1);
         assertThat(llama.facts().times()).contains(Facts.Times.REALTIME_PROFILER);
+    }
+
+    @Test
+    void stepRecordsAreTheSameInTheSegmentTheStateAndTheReport() throws Exception {
+        StepLog log = allThreeOf("step-records").workload("llama").orElseThrow().log();
+        StepRecord slow = log.slowestFirst().getFirst();
+
+        assertThat(slow.slow().orElseThrow().culprit().phrase())
+                .isEqualTo("700.0 ms more than usual in a replay of gdn/conv/256 on chip 1");
+        assertThat(slow.ops())
+                .map(op -> tuple(op.cell().key().family(), op.spec(), op.startNanos(), op.nanos(), op.rearms()))
+                .containsExactly(
+                        tuple("Matmul", "cores=64", 0L, 20_000_000L, 0),
+                        tuple("Attention", "", 20_000_000L, 4_400_000L, 0),
+                        tuple("gdn", "", 1_000_000L, 701_000_000L, 2));
+        assertThat(log.timings()).hasSize(16);
+        assertThat(log.growth()).map(growth -> growth.key().family()).containsExactly("Attention");
     }
 
     /** The census of a folder's report, which its segment and its state must each give too. */
