@@ -88,7 +88,8 @@ static double mesh(void) {
 static const struct {
     const char *name;
     double (*step)(void);
-} KINDS[] = {{"stepped ", stepped}, {"clocks ", clocks}, {"usual ", usual}, {"marked ", marked}, {"slow ", slow}, {"mesh ", mesh}};
+} KINDS[] = {{"stepped ", stepped}, {"clocks ", clocks}, {"usual ", usual},
+             {"marked ", marked},   {"slow ", slow},     {"mesh ", mesh}};
 
 int main(void) {
     for (uint32_t row = 0; row < ROWS; row++) {

@@ -31,7 +31,14 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { MOST_WORDS = 6, MOST_SPANS = 64, MOST_THREADS = 64, LINE_BYTES = 8192, MOST_REPEATED = 256, SHORT_LINE_BYTES = 256 };
+enum {
+    MOST_WORDS = 6,
+    MOST_SPANS = 64,
+    MOST_THREADS = 64,
+    LINE_BYTES = 8192,
+    MOST_REPEATED = 256,
+    SHORT_LINE_BYTES = 256
+};
 
 static char *words[MOST_WORDS];
 static ttc_key key;

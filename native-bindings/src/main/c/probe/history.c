@@ -23,7 +23,6 @@ static uint64_t ranked(const uint64_t *values, uint64_t count, uint64_t rank) {
     return found;
 }
 
-
 struct standing ttci_standing_of(const struct history *history, const struct ended_step *step) {
     uint64_t count = least(history->count, HISTORY_STEPS);
     uint64_t below = count_below(history->nanos, count, step->nanos);

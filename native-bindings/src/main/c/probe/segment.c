@@ -34,8 +34,8 @@ enum {
     MOST_STEP_BYTES = 16 << 20,
     KEPT_FOR_LOGS = 1 << 20,
     /* Beyond the pool: every spec at its longest, every variant record with its cell, and logs and trends. */
-    OPTIONAL_BYTES =
-        MOST_SPECS * (MOST_SPEC_BYTES + 1 + RECORD_ALIGNMENT) + MOST_VARIANT_RECORDS * 3 * RECORD_ALIGNMENT + MOST_LOG_BYTES,
+    OPTIONAL_BYTES = MOST_SPECS * (MOST_SPEC_BYTES + 1 + RECORD_ALIGNMENT) +
+                     MOST_VARIANT_RECORDS * 3 * RECORD_ALIGNMENT + MOST_LOG_BYTES,
     STEP_AREA_BYTES = 14 << 20,
     SMALLEST_PAGE_BYTES = 4096,
     NAME_SIZE = 64,
@@ -165,7 +165,8 @@ static bool steps_may_take(size_t bytes) {
 
 bool ttci_take_step_pages(uint32_t count, uint32_t *first) {
     size_t bytes = (size_t)count * STEP_PAGE_BYTES;
-    if (!has_extras() || header->step_page_bytes + bytes > STEP_AREA_BYTES || !steps_may_take(bytes + KEPT_FOR_LOGS) || !can_spare(bytes)) {
+    if (!has_extras() || header->step_page_bytes + bytes > STEP_AREA_BYTES || !steps_may_take(bytes + KEPT_FOR_LOGS) ||
+        !can_spare(bytes)) {
         return false;
     }
     size_t start = file_bytes - STEP_AREA_BYTES + header->step_page_bytes;

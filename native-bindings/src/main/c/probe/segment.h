@@ -23,7 +23,7 @@ INTERNAL bool ttci_open_segment(void);
 INTERNAL bool ttci_has_room_for_rows(const struct share *share); /* false a while before the share is spent */
 INTERNAL void *ttci_append(struct share *share, enum record_kind kind, size_t bytes); /* zeroed, or NULL without room */
 INTERNAL void *ttci_append_essential(enum record_kind kind, size_t bytes);            /* may use the room kept back */
-INTERNAL void *ttci_append_optional(enum record_kind kind, size_t bytes); /* never uses room that rows could need */
+INTERNAL void *ttci_append_optional(enum record_kind kind, size_t bytes);  /* never uses room that rows could need */
 INTERNAL void *ttci_append_for_steps(enum record_kind kind, size_t bytes); /* an optional log or trend */
 INTERNAL uint32_t ttci_append_text(struct share *share, const char *text, uint32_t length);
 INTERNAL uint32_t ttci_append_essential_text(const char *text);

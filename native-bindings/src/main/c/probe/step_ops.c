@@ -49,8 +49,9 @@ struct packing {
     uint64_t thread;
 };
 
-static inline void pack(struct step_op *op, struct packing how, uint64_t nanos, uint64_t end_nanos, const struct entry *entry, const struct notes *notes) {
- uint64_t since_start = end_nanos - how.start_nanos;
+static inline void pack(struct step_op *op, struct packing how, uint64_t nanos, uint64_t end_nanos,
+                        const struct entry *entry, const struct notes *notes) {
+    uint64_t since_start = end_nanos - how.start_nanos;
     uint64_t start = (since_start - least(nanos, since_start)) | how.unknown_start;
     uint64_t rest = how.thread;
     if (notes != NULL) {
@@ -97,11 +98,11 @@ static __attribute__((noinline)) uint64_t add_ops(struct step_ops *ops, const st
 
 static void add_journal(struct step_ops *ops, const struct lane_rows *rows, const struct ended_step *step,
                         const struct pages *pages) {
-    struct packing how = {
-        .segment = (const char *)ttci_step_page(0),
-        .start_nanos = step->start_nanos,
-        .unknown_start = step->has_starts ? 0 : NO_START,
-        .thread = least(rows->lane->number, (1 << (OP_TIME_SHIFT - OP_THREAD_SHIFT)) - 1) << OP_THREAD_SHIFT};
+    struct packing how = {.segment = (const char *)ttci_step_page(0),
+                          .start_nanos = step->start_nanos,
+                          .unknown_start = step->has_starts ? 0 : NO_START,
+                          .thread = least(rows->lane->number, (1 << (OP_TIME_SHIFT - OP_THREAD_SHIFT)) - 1)
+                                    << OP_THREAD_SHIFT};
     for (uint64_t from = rows->step_from, until = 0; from < rows->step_until; from = until) {
         struct step_op unkept[OPS_IN_PAGE];
         bool fits = ops->kept / OPS_IN_PAGE < pages->count;
@@ -141,7 +142,8 @@ static void add_cells(struct step_ops *ops, const struct workload *workload) {
     }
 }
 
-void ttci_gather_ops(const struct workload *workload, const struct ended_step *step, const struct pages *pages, struct step_ops *ops) {
+void ttci_gather_ops(const struct workload *workload, const struct ended_step *step, const struct pages *pages,
+                     struct step_ops *ops) {
     for (struct lane_rows *rows = load_acquire(&workload->holds.lanes); rows != NULL; rows = rows->next_of_workload) {
         add_journal(ops, rows, step, pages);
     }
@@ -153,7 +155,6 @@ void ttci_gather_ops(const struct workload *workload, const struct ended_step *s
         ops->nanos += (uint64_t)usage->nanos;
     }
 }
-
 
 void ttci_close_ops(const struct workload *workload, const struct step_ops *ops, bool is_usual, bool forget) {
     for (struct usage *usage = ops->usages; usage != NULL; usage = usage->next_in_step) {

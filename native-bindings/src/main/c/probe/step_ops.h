@@ -22,8 +22,8 @@ struct ended_step {
 struct step_ops {
     uint64_t round;
     struct usage *usages; /* of the rows that ran */
-    uint64_t most; /* all that the journals have gained, of any workload */
-    bool is_whole; /* none has lost the start of that */
+    uint64_t most;        /* all that the journals have gained, of any workload */
+    bool is_whole;        /* none has lost the start of that */
     uint64_t count;
     uint64_t kept;
     uint64_t nanos;
@@ -38,7 +38,8 @@ struct pages {
 INTERNAL struct step_ops ttci_open_ops(const struct workload *workload, uint64_t round);
 
 /* Adds them up by row and chip, and writes as many as fit into the pages. */
-INTERNAL void ttci_gather_ops(const struct workload *workload, const struct ended_step *step, const struct pages *pages, struct step_ops *ops);
+INTERNAL void ttci_gather_ops(const struct workload *workload, const struct ended_step *step, const struct pages *pages,
+                              struct step_ops *ops);
 
 /* Comes last. With `is_usual`, the rows' times count towards what is usual for them. */
 INTERNAL void ttci_close_ops(const struct workload *workload, const struct step_ops *ops, bool is_usual, bool forget);

@@ -51,12 +51,10 @@ abstract class EachBuild {
                 .toList();
     }
 
-
     /** As {@link #run}, for a program that goes past this key limit and must say so once. */
     List<String> runPastKeyLimit(String lines, int limit) {
         Command.Result result = script.run(segments, lines, "TTCENSUS_MAX_KEYS=" + limit);
         assertThat(result.err()).hasLineCount(1).contains("its " + limit + " keys are the key limit");
         return result.out().lines().toList();
     }
-
 }

@@ -1,15 +1,16 @@
 package io.ttcensus.probe;
 
-import java.util.Map;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import io.ttcensus.bindings.segment.SegmentDirectory;
-import java.util.List;
-import io.ttcensus.testing.Command;
-import org.junit.jupiter.api.Test;
-import io.ttcensus.testing.Script;
 import static io.ttcensus.testing.StepLines.repeat;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ttcensus.bindings.segment.SegmentDirectory;
+import io.ttcensus.testing.Command;
+import io.ttcensus.testing.Script;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** On the real clock, so a busy machine may add short stalls of its own. */
 class IdleStepsTest {
@@ -30,9 +31,13 @@ class IdleStepsTest {
                 .toList();
         programs.forEach(program -> program.finish().succeeded());
 
-        assertThat(new SegmentDirectory(segments).readAll().workloads()).hasSize(4).allSatisfy(workload -> {
-            assertThat(workload.log().timings()).as(workload.name()).hasSizeGreaterThan(20);
-            assertThat(workload.log().slowestFirst()).as(workload.name()).noneMatch(step -> step.time().seconds() > 1.4);
-        });
+        assertThat(new SegmentDirectory(segments).readAll().workloads())
+                .hasSize(4)
+                .allSatisfy(workload -> {
+                    assertThat(workload.log().timings()).as(workload.name()).hasSizeGreaterThan(20);
+                    assertThat(workload.log().slowestFirst())
+                            .as(workload.name())
+                            .noneMatch(step -> step.time().seconds() > 1.4);
+                });
     }
 }

@@ -1,10 +1,10 @@
 package io.ttcensus.probe;
 
-import io.ttcensus.census.model.StepOps;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ttcensus.bindings.segment.SegmentDirectory;
 import io.ttcensus.census.model.Loss;
+import io.ttcensus.census.model.StepOps;
 import io.ttcensus.census.model.Workload;
 import io.ttcensus.testing.Command;
 import java.nio.file.Path;
@@ -114,7 +114,6 @@ class JavaProbeTest {
         assertThat(result.err()).containsOnlyOnce("ttcensus: not recording");
     }
 
-
     static final class StalledDecode {
         public static void main(String[] arguments) {
             Descriptor matmul = Probe.descriptor(1, "matmul", "-", 128);
@@ -129,7 +128,12 @@ class JavaProbeTest {
     void aStalledOpIsTheCulpritOfItsStep() throws Exception {
         Command.java(StalledDecode.class).env("TTCENSUS_DIR", segments).run().succeeded();
 
-        assertThat(new SegmentDirectory(segments).readAll().workloads().getFirst().log().slowestFirst())
+        assertThat(new SegmentDirectory(segments)
+                        .readAll()
+                        .workloads()
+                        .getFirst()
+                        .log()
+                        .slowestFirst())
                 .singleElement()
                 .satisfies(step -> {
                     assertThat(step.slow().orElseThrow().culprit().phrase())
@@ -137,5 +141,4 @@ class JavaProbeTest {
                     assertThat(step.ops()).map(StepOps.Op::startNanos).containsExactly(1_000_000L);
                 });
     }
-
 }

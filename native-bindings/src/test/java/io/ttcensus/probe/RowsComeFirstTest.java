@@ -1,6 +1,5 @@
 package io.ttcensus.probe;
 
-import io.ttcensus.testing.StepLines;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -9,6 +8,7 @@ import io.ttcensus.census.model.Loss;
 import io.ttcensus.census.model.Workload;
 import io.ttcensus.testing.Command;
 import io.ttcensus.testing.Script;
+import io.ttcensus.testing.StepLines;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -25,7 +25,7 @@ class RowsComeFirstTest {
     @Test
     void afterEveryVariantThatFitsThePoolHoldsExactlyTheSameRows() throws Exception {
         String rows = "widths 2 4000 32 1 0\n";
-Path plain = folder.resolve("plain");
+        Path plain = folder.resolve("plain");
         Path described = folder.resolve("described");
         Script.PLAIN.run(plain, onChips(160, "record 1e-6 8192") + rows);
 
@@ -110,7 +110,6 @@ Path plain = folder.resolve("plain");
         return new SegmentDirectory(segments).readAll().workloads().getFirst();
     }
 
-
     @Test
     void stepRecordsNeverGetADeadSegmentPruned() throws Exception {
         String steps = StepLines.repeat(4, onChips(32, "record 1e-6 1500") + "record-step 1 0.03\n");
@@ -121,5 +120,4 @@ Path plain = folder.resolve("plain");
         assertThat(read(folder).total().ops()).isEqualTo(5 * 4 * 32 * 1500);
         assertThat(read(folder).log().records().getLast().ops()).hasSize(32 * 1500);
     }
-
 }

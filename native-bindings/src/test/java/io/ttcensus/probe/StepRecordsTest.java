@@ -1,25 +1,26 @@
 package io.ttcensus.probe;
 
-import org.junit.jupiter.params.provider.ValueSource;
-import io.ttcensus.census.model.StepRecord;
-import java.util.Comparator;
-import io.ttcensus.census.model.time.Elapsed;
-import io.ttcensus.census.model.StepLog;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Random;
-import io.ttcensus.census.model.Culprit;
-import java.util.stream.Collectors;
-import io.ttcensus.census.model.StepOps;
-import org.junit.jupiter.api.Test;
-import java.util.function.BiFunction;
 import static io.ttcensus.testing.StepLines.ops;
 import static io.ttcensus.testing.StepLines.repeat;
 import static io.ttcensus.testing.StepLines.step;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
+
+import io.ttcensus.census.model.Culprit;
+import io.ttcensus.census.model.StepLog;
+import io.ttcensus.census.model.StepOps;
+import io.ttcensus.census.model.StepRecord;
+import io.ttcensus.census.model.time.Elapsed;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.function.BiFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class StepRecordsTest extends EachBuild {
     private static final String USUAL = step(30, "0 mm 20", "0 add 5", "1 mm 20");
@@ -115,8 +116,8 @@ class StepRecordsTest extends EachBuild {
     @Test
     void oldStallsGiveWayToNewerSmallerOnes() {
         int day = 86_400;
-        BiFunction<Integer, Integer, String> aged = (millis, age) -> ops("0 mm " + millis)
-                + "late-step 1 %s -1 %d\n".formatted(millis / 1e3, age);
+        BiFunction<Integer, Integer, String> aged =
+                (millis, age) -> ops("0 mm " + millis) + "late-step 1 %s -1 %d\n".formatted(millis / 1e3, age);
         run(repeat(10, aged.apply(30, 3 * day))
                 + repeat(8, aged.apply(5000, 3 * day) + aged.apply(30, 3 * day).repeat(8))
                 + repeat(8, aged.apply(100, 0) + aged.apply(30, 0).repeat(8)));
@@ -130,7 +131,9 @@ class StepRecordsTest extends EachBuild {
     void aStepWithMoreOpsThanFitIsCutAndStillHasItsCulprit(int more) {
         String small = "key 0 add g 8\nrecord 1e-9 " + more + "\n";
         String stall = ops("1 mm 720");
-        run(repeat(20, USUAL) + (more > 65_536 ? stall + small : small + stall) + step(730, "0 mm 20", "0 add 5")
+        run(repeat(20, USUAL)
+                + (more > 65_536 ? stall + small : small + stall)
+                + step(730, "0 mm 20", "0 add 5")
                 + stalled(300));
         StepRecord cut = log().slowestFirst().getFirst();
 
@@ -146,7 +149,8 @@ class StepRecordsTest extends EachBuild {
     void aStepOfAWholeMeshIsKeptWholeAndASecondSuchWorkloadGetsWhatRoomIsLeft() {
         String mesh = repeat(5, repeatedOnChips() + "record-step 1 0.03\n");
         run(mesh + "workload second NULL\n" + mesh);
-        StepRecord second = census().workload("second").orElseThrow().log().records().getLast();
+        StepRecord second =
+                census().workload("second").orElseThrow().log().records().getLast();
 
         assertThat(log().records().getLast().ops()).hasSize(32 * 1500);
         assertThat(log().records().getLast().isCut()).isFalse();
@@ -192,7 +196,9 @@ class StepRecordsTest extends EachBuild {
                 + repeat(40, step(1, "0 mm 1"))
                 + step(9, "0 mm 9"));
 
-        assertThat(census().workloads()).hasSize(2).allMatch(each -> each.log().slowCounts().isEmpty());
+        assertThat(census().workloads())
+                .hasSize(2)
+                .allMatch(each -> each.log().slowCounts().isEmpty());
     }
 
     @Test
@@ -224,7 +230,8 @@ class StepRecordsTest extends EachBuild {
     void whereSequencesComeAndGoGrowthFollowsTheContext() {
         run(IntStream.range(0, 1000)
                 .map(step -> step % 97)
-                .mapToObj(context -> ops("0 attention " + (2 + context * 0.02)) + "late-step 1 0.03 " + context + " 0\n")
+                .mapToObj(
+                        context -> ops("0 attention " + (2 + context * 0.02)) + "late-step 1 0.03 " + context + " 0\n")
                 .collect(Collectors.joining()));
 
         assertThat(log().growth()).singleElement().satisfies(growth -> {

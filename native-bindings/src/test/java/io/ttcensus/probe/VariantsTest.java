@@ -190,8 +190,7 @@ class VariantsTest extends EachBuild {
 
     @Test
     void variantsDoNotUseUpTheKeyLimitNorGetPastIt() {
-        runPastKeyLimit("key 0 f g 1\nvariants 0 50 1\nkey 0 f g 2\nvariants 0 1 1\nkey 0 f g 3\nvariants 0 4 1\n",
-                2);
+        runPastKeyLimit("key 0 f g 1\nvariants 0 50 1\nkey 0 f g 2\nvariants 0 1 1\nkey 0 f g 3\nvariants 0 4 1\n", 2);
 
         assertThat(rows()).containsExactly("f/g/1 50", "f/g/2 1");
         assertThat(Tally.sum(workload().variants().values().stream()).ops()).isEqualTo(51);

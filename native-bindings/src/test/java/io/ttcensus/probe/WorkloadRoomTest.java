@@ -1,21 +1,22 @@
 package io.ttcensus.probe;
 
-import java.util.stream.Stream;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.ttcensus.census.model.Census;
-import io.ttcensus.census.model.Workload;
-import java.util.stream.Collectors;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import java.util.stream.IntStream;
-import io.ttcensus.bindings.segment.SegmentDirectory;
-import io.ttcensus.census.model.Losses;
-import io.ttcensus.census.model.Loss;
-import java.util.List;
-import org.junit.jupiter.api.Test;
-import io.ttcensus.testing.Script;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ttcensus.bindings.segment.SegmentDirectory;
+import io.ttcensus.census.model.Census;
+import io.ttcensus.census.model.Loss;
+import io.ttcensus.census.model.Losses;
+import io.ttcensus.census.model.Workload;
+import io.ttcensus.testing.Script;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Each workload has its own key limit and its own share of the segment. */
 class WorkloadRoomTest {
@@ -35,7 +36,8 @@ class WorkloadRoomTest {
 
     @Test
     void manyPrefillWidthsOnAMeshLeaveDecodeEverySample() throws Exception {
-        assertThat(Script.PLAIN.run(segments, "widths 1 1344 32 1 0\n" + DECODE).err()).isEmpty();
+        assertThat(Script.PLAIN.run(segments, "widths 1 1344 32 1 0\n" + DECODE).err())
+                .isEmpty();
 
         assertWhole(workload("w"), 1344 * 32);
         assertWhole(workload("decode"), 500 * 32);
@@ -43,7 +45,9 @@ class WorkloadRoomTest {
 
     @Test
     void onOneChipAWorkloadPastTheKeyLimitHarmsOnlyItselfAndSaysSoOnce() throws Exception {
-        assertThat(Script.PLAIN.run(segments, "widths 1 100000 1 1 0\nwidths 1 10 1 1 0\n" + DECODE).err())
+        assertThat(Script.PLAIN
+                        .run(segments, "widths 1 100000 1 1 0\nwidths 1 10 1 1 0\n" + DECODE)
+                        .err())
                 .hasLineCount(1)
                 .contains("\"w\"", "5000 keys are the key limit", "TTCENSUS_MAX_KEYS up to 8192");
 
@@ -55,7 +59,9 @@ class WorkloadRoomTest {
     @ParameterizedTest(name = "{0} threads, each on {2} chips")
     @CsvSource({"5, 0, 32", "64, 1, 1"})
     void threadsWithFiveHundredKeysOnAMeshLoseNothing(int threads, int shared, int chipsEach) throws Exception {
-        assertThat(Script.PLAIN.run(segments, "widths 1 500 32 %d %d\n".formatted(threads, shared)).err())
+        assertThat(Script.PLAIN
+                        .run(segments, "widths 1 500 32 %d %d\n".formatted(threads, shared))
+                        .err())
                 .isEmpty();
 
         assertWhole(workload("w"), 500L * threads * chipsEach);
@@ -72,7 +78,7 @@ class WorkloadRoomTest {
                 .doesNotHaveDuplicates()
                 .allMatch(line -> line.contains("fill its share") && !line.contains("TTCENSUS_MAX_KEYS"));
         Script.PLAIN.run(segments, "step 1\n"); // which prunes
-Census census = new SegmentDirectory(segments).readAll();
+        Census census = new SegmentDirectory(segments).readAll();
         assertWhole(census.workload("decode").orElseThrow(), 500 * 32);
         assertThat(census.workloads())
                 .filteredOn(each -> each.name().startsWith("greedy"))

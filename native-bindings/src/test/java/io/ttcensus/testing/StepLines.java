@@ -2,6 +2,7 @@ package io.ttcensus.testing;
 
 import java.util.HashMap;
 import java.util.Map;
+
 /** Lines for {@link Script} that make steps of stated times, which take no real time. */
 public final class StepLines {
     private StepLines() {}

@@ -122,7 +122,9 @@ record StepLogJson(Map<String, Long> slowCounts, List<Step> steps, List<Timing> 
                 .filter(_ -> !log.equals(StepLog.NONE))
                 .map(_ -> new StepLogJson(
                         log.slowCounts(),
-                        Lazily.map(log.records(), step -> Step.of(
+                        Lazily.map(
+                                log.records(),
+                                step -> Step.of(
                                         step,
                                         causes.map(_ -> Words.of(step, log)),
                                         Optional.of(step.ops())

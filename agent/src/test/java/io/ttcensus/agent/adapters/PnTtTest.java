@@ -1,13 +1,12 @@
 package io.ttcensus.agent.adapters;
 
-import tools.jackson.databind.JsonNode;
-import io.ttcensus.bindings.segment.SegmentDirectory;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import io.ttcensus.agent.daemon.Agent;
 import io.ttcensus.agent.rig.Agents;
 import io.ttcensus.agent.rig.Scrape;
+import io.ttcensus.bindings.segment.SegmentDirectory;
 import io.ttcensus.testing.Command;
 import io.ttcensus.testing.TestData;
 import java.nio.file.Path;
@@ -17,6 +16,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.JsonNode;
 
 class PnTtTest extends WithSdk {
     @BeforeAll
@@ -213,7 +213,6 @@ class PnTtTest extends WithSdk {
         assertThat(scrape().value("tokens_total")).isEqualTo(10);
     }
 
-
     @Test
     void everyPassIsAStepRecordAndOneThatWaitsIsSlow() {
         withRealTimes("serve").env("STALL", 1).run().succeeded();
@@ -227,12 +226,15 @@ class PnTtTest extends WithSdk {
     @Test
     void longNamesThatDifferOnlyLateStayApartThroughAPrefill() throws Exception {
         for (String letter : List.of("a", "b")) {
-            withRealTimes("serve").env("TTCENSUS_WORKLOAD", "n".repeat(600) + letter).run().succeeded();
+            withRealTimes("serve")
+                    .env("TTCENSUS_WORKLOAD", "n".repeat(600) + letter)
+                    .run()
+                    .succeeded();
         }
 
         assertThat(new SegmentDirectory(segments).readAll().workloads())
-                .map(each -> each.name().replaceAll(".*n", "") + " " + each.steps().steps())
+                .map(each ->
+                        each.name().replaceAll(".*n", "") + " " + each.steps().steps())
                 .containsExactlyInAnyOrder("a 10", "a-prefill 1", "b 10", "b-prefill 1");
     }
-
 }

@@ -1,6 +1,5 @@
 package io.ttcensus.agent.adapters;
 
-import tools.jackson.databind.JsonNode;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ttcensus.agent.rig.Scrape;
@@ -8,6 +7,7 @@ import io.ttcensus.testing.Command;
 import java.io.IOException;
 import java.nio.file.Files;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
 
 class PythonTest extends WithSdk {
     private Command brackets(Object pythonPath, String name) {
@@ -141,7 +141,6 @@ class PythonTest extends WithSdk {
         assertThat(scrape.value("tokens_total", "workload=w-prefill")).isEqualTo(64);
     }
 
-
     @Test
     void aStalledOpIsTheCulpritOfItsStep() {
         brackets("stall").run().succeeded();
@@ -151,5 +150,4 @@ class PythonTest extends WithSdk {
         assertThat(slow.path("seconds").asDouble()).isGreaterThan(0.5);
         assertThat(slow.path("ops").asInt()).isEqualTo(2);
     }
-
 }

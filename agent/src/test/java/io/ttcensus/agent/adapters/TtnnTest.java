@@ -1,7 +1,5 @@
 package io.ttcensus.agent.adapters;
 
-import io.ttcensus.census.model.StepLog;
-import io.ttcensus.census.model.StepRecord;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
@@ -11,6 +9,8 @@ import io.ttcensus.agent.daemon.Agent;
 import io.ttcensus.agent.rig.Agents;
 import io.ttcensus.agent.rig.Scrape;
 import io.ttcensus.bindings.segment.SegmentDirectory;
+import io.ttcensus.census.model.StepLog;
+import io.ttcensus.census.model.StepRecord;
 import io.ttcensus.census.model.Steps;
 import io.ttcensus.census.model.time.Elapsed;
 import io.ttcensus.testing.Command;
@@ -362,11 +362,11 @@ class TtnnTest extends WithSdk {
                 .isEqualTo(new Command.Result(0, "decoded 7\n", ""));
     }
 
-
     @ParameterizedTest
     @ValueSource(strings = {"batch", "single"})
     void eachStepGetsOneRecordOnceItsTimesHaveComeAndAStalledOpIsTheCulprit(String variant) throws Exception {
-        assertThat(model("stall").env("STAND_IN", variant).run().succeeded().err()).isEmpty();
+        assertThat(model("stall").env("STAND_IN", variant).run().succeeded().err())
+                .isEmpty();
         StepLog log = decodeSteps().details().log();
         StepRecord slow = log.slowestFirst().getFirst();
 
@@ -377,5 +377,4 @@ class TtnnTest extends WithSdk {
                 .map(op -> op.cell().key().family() + " at " + Math.round(op.startNanos() / 1e3))
                 .containsExactly("Matmul at 0", "BinaryNg at 101");
     }
-
 }

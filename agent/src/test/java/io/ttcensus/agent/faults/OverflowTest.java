@@ -1,14 +1,15 @@
 package io.ttcensus.agent.faults;
 
-import org.junit.jupiter.api.Tag;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import io.ttcensus.agent.rig.Scrape;
-import io.ttcensus.agent.rig.Agents;
-import io.ttcensus.testing.Command;
-import org.junit.jupiter.api.Test;
-import io.ttcensus.testing.Script;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ttcensus.agent.rig.Agents;
+import io.ttcensus.agent.rig.Scrape;
+import io.ttcensus.testing.Command;
+import io.ttcensus.testing.Script;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class OverflowTest {
     @Test
@@ -19,7 +20,8 @@ class OverflowTest {
             Script.tell(decode, prefill + "workload w NULL\nwidths 1 500 32 5 0\nstep 1\n");
             assertThat(decode.err()).hasLineCount(1).contains("8192 keys").doesNotContain("raise");
 
-            try (Command.Running agent = AgentProcess.serve(segments, "-Xmx256m").start()) {
+            try (Command.Running agent =
+                    AgentProcess.serve(segments, "-Xmx256m").start()) {
                 String url = Agents.urlOf(agent);
                 for (int round = 1; round <= 3; round++) {
                     double made = round * 5 * 500 * 32;

@@ -1,18 +1,19 @@
 package io.ttcensus.agent.steps;
 
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Random;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ttcensus.agent.rig.Cli;
+import io.ttcensus.agent.rig.Profiles;
 import io.ttcensus.census.model.StepLog;
-import tools.jackson.databind.JsonNode;
+import io.ttcensus.census.model.StepOps;
 import io.ttcensus.testing.TestData;
 import java.nio.file.Path;
-import io.ttcensus.agent.rig.Profiles;
-import org.junit.jupiter.api.io.TempDir;
-import io.ttcensus.agent.rig.Cli;
-import io.ttcensus.census.model.StepOps;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.JsonNode;
 
 class ProfileStepsTest {
     @TempDir
@@ -24,7 +25,8 @@ class ProfileStepsTest {
         StringBuilder lines = new StringBuilder();
         for (int run = 1; run <= 1000; run++) {
             lines.append(Profiles.traced("Attention", 0, 8, 2_000_000 + 4000 * run, 0, "0," + run));
-            lines.append(Profiles.traced("Matmul", 0, 8, (run == 1 ? 90 : 20) * chance.nextInt(900_000, 1_100_000), 1000, "0," + run));
+            lines.append(Profiles.traced(
+                    "Matmul", 0, 8, (run == 1 ? 90 : 20) * chance.nextInt(900_000, 1_100_000), 1000, "0," + run));
             lines.append(Profiles.traced("Add", 0, 8, run == 334 ? 701_000_000 : 1_000_000, 1000, "0," + run));
         }
         return Profiles.write(folder, lines.toString());
@@ -55,14 +57,21 @@ class ProfileStepsTest {
     @Test
     void playedItGivesTheSameSlowStepWithItsGaps() throws Exception {
         Path profile = longDecode();
-        StepLog played = Profiles.played(folder.resolve("segments"), profile).workloads().getFirst().log();
+        StepLog played = Profiles.played(folder.resolve("segments"), profile)
+                .workloads()
+                .getFirst()
+                .log();
         JsonNode read = Cli.find(Cli.report(profile).at("/workloads/0/stepLog/steps"), "run", "334");
 
         assertThat(played.slowestFirst()).singleElement().satisfies(slow -> {
-            assertThat(slow.slow().orElseThrow().culprit().phrase()).isEqualTo("700.0 ms more than usual in Add/-/8 on chip 0");
+            assertThat(slow.slow().orElseThrow().culprit().phrase())
+                    .isEqualTo("700.0 ms more than usual in Add/-/8 on chip 0");
             assertThat(slow.ops())
                     .map(StepOps.Op::startNanos)
-                    .isEqualTo(read.at("/timeline/startNanos").valueStream().map(JsonNode::asLong).toList());
+                    .isEqualTo(read.at("/timeline/startNanos")
+                            .valueStream()
+                            .map(JsonNode::asLong)
+                            .toList());
         });
         assertThat(played.growth()).map(growth -> growth.key().family()).containsExactly("Attention");
     }

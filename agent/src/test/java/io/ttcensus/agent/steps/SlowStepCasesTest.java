@@ -1,29 +1,30 @@
 package io.ttcensus.agent.steps;
 
-import org.junit.jupiter.params.provider.ValueSource;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ttcensus.agent.report.ReportJson;
+import io.ttcensus.agent.rig.Cli;
 import io.ttcensus.agent.rig.Profiles;
 import io.ttcensus.bindings.segment.SegmentDirectory;
-import io.ttcensus.testing.Script;
-import java.io.StringReader;
-import org.junit.jupiter.api.BeforeAll;
-import java.util.Arrays;
 import io.ttcensus.census.analysis.OpKind;
-import io.ttcensus.census.model.Workload;
-import java.util.stream.IntStream;
-import io.ttcensus.agent.rig.Cli;
-import java.util.List;
-import io.ttcensus.testing.StepLines;
-import java.util.stream.Stream;
-import java.util.Collections;
-import io.ttcensus.agent.report.ReportJson;
-import org.junit.jupiter.params.ParameterizedTest;
 import io.ttcensus.census.model.Census;
-import org.junit.jupiter.params.provider.MethodSource;
-import java.util.stream.Collectors;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
 import io.ttcensus.census.model.Key;
-import static org.assertj.core.api.Assertions.assertThat;
+import io.ttcensus.census.model.Workload;
+import io.ttcensus.testing.Script;
+import io.ttcensus.testing.StepLines;
+import java.io.StringReader;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** One table of cases for the rule and the culprit, as the probe has them in C and as a profile has them in Java. */
 class SlowStepCasesTest {
@@ -51,17 +52,19 @@ class SlowStepCasesTest {
                     .map(op -> op[0] + " " + op[1] + " "
                             + Arrays.stream(extras.split(", "))
                                     .map(extra -> extra.split(" "))
-                                    .filter(extra -> (extra[0].equals("*") || extra[0].equals(op[0])) && extra[1].equals(op[1]))
+                                    .filter(extra ->
+                                            (extra[0].equals("*") || extra[0].equals(op[0])) && extra[1].equals(op[1]))
                                     .mapToInt(extra -> Integer.parseInt(extra[2]))
                                     .reduce(Integer.parseInt(op[2]), Integer::sum))
                     .toList();
         }
 
         int millis() {
-            return gapMillis + Collections.max(ops().stream()
-                    .map(op -> op.split(" "))
-                    .collect(Collectors.toMap(op -> op[0], op -> Integer.parseInt(op[2]), Integer::sum))
-                    .values());
+            return gapMillis
+                    + Collections.max(ops().stream()
+                            .map(op -> op.split(" "))
+                            .collect(Collectors.toMap(op -> op[0], op -> Integer.parseInt(op[2]), Integer::sum))
+                            .values());
         }
 
         @Override
@@ -78,7 +81,11 @@ class SlowStepCasesTest {
                 new Case("halfAsLongAgain", "2 Add 15", 0, ""),
                 new Case("justOverThat", "2 Add 16", 0, "OP Add 2 16"),
                 new Case("theMostAboveItsUsualAndNotTheLongest", "1 Matmul 10, 1 Add 20", 0, "OP Add 1 20"),
-                new Case("theOthersWaitForAStalledOp", "3 Add 100, * AllGather 100, 3 AllGather -100", 0, "OP Add 3 100"),
+                new Case(
+                        "theOthersWaitForAStalledOp",
+                        "3 Add 100, * AllGather 100, 3 AllGather -100",
+                        0,
+                        "OP Add 3 100"),
                 new Case(
                         "theOthersWaitLongerThanAnyOpOfTheLateChipTook",
                         "1 Add 40, 1 Matmul 30, * AllGather 100, 1 AllGather -100",
@@ -123,9 +130,14 @@ class SlowStepCasesTest {
                         words[1], Integer.parseInt(words[0]), 8, words[2] + "000000", gapNanos, "0," + run));
             }
         }
-        String json = Cli.run("report", Profiles.write(folder, lines.toString()), "--format", "json").succeeded().out();
+        String json = Cli.run("report", Profiles.write(folder, lines.toString()), "--format", "json")
+                .succeeded()
+                .out();
 
-        assertThat(culprits(ReportJson.read(new StringReader(json), "report").census().workloads().getFirst()))
+        assertThat(culprits(ReportJson.read(new StringReader(json), "report")
+                        .census()
+                        .workloads()
+                        .getFirst()))
                 .isEqualTo(each.expected);
     }
 

@@ -1,34 +1,35 @@
 package io.ttcensus.agent.steps;
 
-import tools.jackson.databind.node.ObjectNode;
-import io.ttcensus.agent.daemon.Agent;
-import tools.jackson.databind.JsonNode;
-import io.ttcensus.agent.rig.Profiles;
-import io.ttcensus.bindings.segment.SegmentDirectory;
-import java.util.Optional;
-import java.io.StringReader;
-import io.ttcensus.testing.Script;
-import io.ttcensus.agent.rig.Scrape;
-import io.ttcensus.agent.rig.Agents;
-import java.time.Instant;
-import io.ttcensus.agent.daemon.AgentOptions;
-import java.time.Duration;
-import io.ttcensus.census.model.StepLog;
-import java.nio.file.Files;
-import io.ttcensus.agent.rig.Cli;
-import java.util.List;
-import io.ttcensus.testing.StepLines;
-import io.ttcensus.testing.Command;
-import java.util.stream.Stream;
-import io.ttcensus.agent.report.ReportJson;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static io.ttcensus.testing.StepLines.repeat;
 import static io.ttcensus.testing.StepLines.step;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.awaitility.Awaitility.await;
+
+import io.ttcensus.agent.daemon.Agent;
+import io.ttcensus.agent.daemon.AgentOptions;
+import io.ttcensus.agent.report.ReportJson;
+import io.ttcensus.agent.rig.Agents;
+import io.ttcensus.agent.rig.Cli;
+import io.ttcensus.agent.rig.Profiles;
+import io.ttcensus.agent.rig.Scrape;
+import io.ttcensus.bindings.segment.SegmentDirectory;
+import io.ttcensus.census.model.StepLog;
+import io.ttcensus.testing.Command;
+import io.ttcensus.testing.Script;
+import io.ttcensus.testing.StepLines;
+import java.io.StringReader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** From a C program's stall to every output of an agent. */
 class StalledProgramTest {
@@ -44,8 +45,16 @@ class StalledProgramTest {
     private Agent agent() {
         AgentOptions usual = Agents.options(segments, segments, 20_000, Optional.empty());
         return Agents.start(new AgentOptions(
-                usual.listen(), segments, Optional.of(folder.resolve("state")), segments, usual.fitWindow(), Duration.ZERO,
-                20_000, Optional.empty(), false, Duration.ofMillis(20)));
+                usual.listen(),
+                segments,
+                Optional.of(folder.resolve("state")),
+                segments,
+                usual.fitWindow(),
+                Duration.ZERO,
+                20_000,
+                Optional.empty(),
+                false,
+                Duration.ofMillis(20)));
     }
 
     @Test
@@ -53,7 +62,8 @@ class StalledProgramTest {
         String first = "key 0 matmul mm 64\nbegin 0\nend 0\nkey 3 eltwise add 128\nbegin 0\n";
         String last = "end 0\nstep 1\n";
         Instant before = Instant.now();
-        Script.PLAIN.run(segments, repeat(2000, first + last) + first + "sleep 0.7\n" + last + repeat(3000, first + last));
+        Script.PLAIN.run(
+                segments, repeat(2000, first + last) + first + "sleep 0.7\n" + last + repeat(3000, first + last));
 
         for (int start = 0; start < 2; start++) {
             try (Agent agent = agent()) {
@@ -61,13 +71,16 @@ class StalledProgramTest {
                 assertThat(Stream.of("family", "function", "tiles", "device")
                                 .map(field -> slow.path("culprit").path(field).asString()))
                         .containsExactly("eltwise", "add", "128", "3");
-                assertThat(slow.at("/culprit/extraSeconds").asDouble()).isBetween(0.69, slow.path("seconds").asDouble());
+                assertThat(slow.at("/culprit/extraSeconds").asDouble())
+                        .isBetween(0.69, slow.path("seconds").asDouble());
                 assertThat(slow.path("typicalSeconds").asDouble()).isLessThan(0.01);
                 assertThat(Instant.parse(slow.path("at").asString())).isBetween(before, Instant.now());
-                assertThat(Scrape.of(agent.url()).value("slow_steps_total", "family=eltwise")).isPositive();
+                assertThat(Scrape.of(agent.url()).value("slow_steps_total", "family=eltwise"))
+                        .isPositive();
                 assertThat(Trace.of(agent.url()).slices())
                         .filteredOn(slice -> slice.args().has("culprit") && slice.nanos() > 690_000_000)
-                        .map(slice -> slice.track() + " " + slice.args().path("row").asString())
+                        .map(slice ->
+                                slice.track() + " " + slice.args().path("row").asString())
                         .containsExactly("chip 3 eltwise/add/128");
                 await().until(() -> new SegmentDirectory(segments).list().isEmpty());
             }
@@ -91,21 +104,27 @@ class StalledProgramTest {
             assertThat(workload.at("/pace/meanNote").asString()).isEqualTo("36.3% is from slow steps");
             assertThat(Cli.find(workload.path("families"), "family", "add").findValuesAsString("meanNote"))
                     .containsExactly("94.5% is from slow steps", "94.5% is from slow steps");
-            assertThat(Cli.find(workload.path("families"), "family", "mm").findValues("meanNote")).isEmpty();
+            assertThat(Cli.find(workload.path("families"), "family", "mm").findValues("meanNote"))
+                    .isEmpty();
         }
     }
 
     @Test
     void aSavedReportKeepsTheRecordsWhole() throws Exception {
         Script.PLAIN.run(segments, STALLED);
-        StepLog recorded = new SegmentDirectory(segments).readAll().workloads().getFirst().log();
+        StepLog recorded =
+                new SegmentDirectory(segments).readAll().workloads().getFirst().log();
         Path saved = folder.resolve("saved.json");
         try (Agent agent = Agents.start(segments)) {
             Cli.run("report", agent.url(), "--output", saved).succeeded();
             assertThat(Trace.of(saved)).isEqualTo(Trace.of(agent.url()));
         }
 
-        assertThat(ReportJson.read(new StringReader(Files.readString(saved)), "saved").census().workloads().getFirst().log())
+        assertThat(ReportJson.read(new StringReader(Files.readString(saved)), "saved")
+                        .census()
+                        .workloads()
+                        .getFirst()
+                        .log())
                 .isEqualTo(recorded);
     }
 
@@ -118,19 +137,21 @@ class StalledProgramTest {
         }
         try (Agent agent = agent()) {
             Script.PLAIN.run(segments, STALLED);
-                Agents.scrapeUntil(agent.url(), scrape -> scrape.sum("steps_total") == 51);
-                JsonNode recent = Cli.report(agent.url(), "--recent");
+            Agents.scrapeUntil(agent.url(), scrape -> scrape.sum("steps_total") == 51);
+            JsonNode recent = Cli.report(agent.url(), "--recent");
 
-                assertThat(recent.at("/source/recentSeconds").asInt()).isEqualTo(300);
-                assertThat(Profiles.rows(recent)).containsExactly("mm/g/8 41 820000000", "add/g/8 41 741000000");
-                assertThat(recent.at("/workloads/0/pace/tokenSeconds").asDouble()).isCloseTo(1.93 / 41, within(1e-9));
-                assertThat(recent.at("/workloads/0/slowSteps").findValuesAsString("family")).containsExactly("add");
-                assertThat(Cli.report(agent.url()).at("/workloads/0/slowSteps").findValuesAsString("family"))
-                        .containsExactly("old", "add");
-                for (String command : List.of("report", "top")) {
-                    assertThat(Cli.run(command, agent.url(), "--recent").succeeded().out())
-                            .contains("of the last 300.0 s alone", "add/g/8")
-                            .doesNotContain("old/g/8"); }
+            assertThat(recent.at("/source/recentSeconds").asInt()).isEqualTo(300);
+            assertThat(Profiles.rows(recent)).containsExactly("mm/g/8 41 820000000", "add/g/8 41 741000000");
+            assertThat(recent.at("/workloads/0/pace/tokenSeconds").asDouble()).isCloseTo(1.93 / 41, within(1e-9));
+            assertThat(recent.at("/workloads/0/slowSteps").findValuesAsString("family"))
+                    .containsExactly("add");
+            assertThat(Cli.report(agent.url()).at("/workloads/0/slowSteps").findValuesAsString("family"))
+                    .containsExactly("old", "add");
+            for (String command : List.of("report", "top")) {
+                assertThat(Cli.run(command, agent.url(), "--recent").succeeded().out())
+                        .contains("of the last 300.0 s alone", "add/g/8")
+                        .doesNotContain("old/g/8");
+            }
         }
     }
 
@@ -143,10 +164,12 @@ class StalledProgramTest {
             ObjectNode recent = (ObjectNode) Cli.report(agent.url(), "--recent").at("/workloads/0");
             ObjectNode all = (ObjectNode) Cli.report(agent.url()).at("/workloads/0");
 
-            assertThat(recent.without("now").toPrettyString()).isEqualTo(all.without("now").toPrettyString());
+            assertThat(recent.without("now").toPrettyString())
+                    .isEqualTo(all.without("now").toPrettyString());
             assertThat(scrape.value("lever_saving_seconds", "window=recent", "lever=end_replays"))
                     .isCloseTo(5e-3 / 42, within(1e-9));
-            assertThat(scrape.value("token_slowest_device_seconds", "window=recent")).isPositive();
+            assertThat(scrape.value("token_slowest_device_seconds", "window=recent"))
+                    .isPositive();
         }
     }
 
@@ -170,11 +193,15 @@ class StalledProgramTest {
                     .until(
                             () -> Cli.report(agent.url()).path("workloads"),
                             all -> all.findValues("hang").size() == 2
-                                    && all.findValuesAsString("state").stream().sorted().toList().equals(List.of("hung", "hung", "idle"))
+                                    && all.findValuesAsString("state").stream()
+                                            .sorted()
+                                            .toList()
+                                            .equals(List.of("hung", "hung", "idle"))
                                     && all.toString().contains("It hangs: gdn"));
             JsonNode hang = Cli.find(workloads, "name", "w").at("/now/hang");
 
-            assertThat(hang.path("family").asString() + " " + hang.path("device")).isEqualTo("gdn 1");
+            assertThat(hang.path("family").asString() + " " + hang.path("device"))
+                    .isEqualTo("gdn 1");
             assertThat(hang.path("seconds").asDouble()).isGreaterThan(3);
             for (String command : List.of("report", "top")) {
                 assertThat(Cli.run(command, agent.url()).succeeded().out())

@@ -1,14 +1,15 @@
 package io.ttcensus.agent.steps;
 
-import java.util.HashMap;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ttcensus.agent.rig.Cli;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import tools.jackson.databind.JsonNode;
-import java.util.ArrayDeque;
-import io.ttcensus.agent.rig.Cli;
-import java.util.List;
-import java.util.ArrayList;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** A report in the Trace Event format, held to what that format asks of complete and metadata events. */
 record Trace(List<Slice> slices) {
@@ -19,7 +20,9 @@ record Trace(List<Slice> slices) {
     }
 
     static Trace of(Object source) {
-        JsonNode events = Cli.parse(Cli.run("report", source, "--format", "trace").succeeded().out())
+        JsonNode events = Cli.parse(Cli.run("report", source, "--format", "trace")
+                        .succeeded()
+                        .out())
                 .required("traceEvents");
         Map<String, String> names = new HashMap<>();
         Map<String, Deque<Slice>> open = new HashMap<>();
@@ -30,13 +33,19 @@ record Trace(List<Slice> slices) {
             String name = event.required("name").stringValue();
             if (event.required("ph").stringValue().equals("M")) {
                 assertThat(name).isIn("process_name", "thread_name");
-                names.put(name.equals("thread_name") ? thread : process, event.at("/args/name").stringValue());
+                names.put(
+                        name.equals("thread_name") ? thread : process,
+                        event.at("/args/name").stringValue());
             } else {
                 assertThat(event.required("ph").stringValue()).isEqualTo("X");
                 assertThat(names).containsKeys(process, thread);
                 Slice slice = new Slice(
-                        names.get(thread), name, event.required("cat").stringValue(),
-                        nanos(event.required("ts")), nanos(event.required("dur")), event.required("args"));
+                        names.get(thread),
+                        name,
+                        event.required("cat").stringValue(),
+                        nanos(event.required("ts")),
+                        nanos(event.required("dur")),
+                        event.required("args"));
                 nest(open.computeIfAbsent(thread, _ -> new ArrayDeque<>()), slice);
                 slices.add(slice);
             }

@@ -1,14 +1,15 @@
 package io.ttcensus.agent.steps;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.ttcensus.agent.daemon.Agent;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
 import io.ttcensus.agent.rig.Agents;
 import io.ttcensus.agent.rig.Cli;
+import io.ttcensus.testing.Script;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import io.ttcensus.testing.Script;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.io.TempDir;
 
 class TraceTest {
     @TempDir
@@ -33,8 +34,11 @@ class TraceTest {
             assertThat(slices)
                     .map(each -> "%s: %s %s, %d to %d"
                             .formatted(
-                                    each.track(), each.category(), each.name().split(",")[0],
-                                    each.startNanos() / 1_000_000, each.endNanos() / 1_000_000))
+                                    each.track(),
+                                    each.category(),
+                                    each.name().split(",")[0],
+                                    each.startNanos() / 1_000_000,
+                                    each.endNanos() / 1_000_000))
                     .containsExactly(
                             "chip 0: step step, 0 to 10",
                             "chip 0: op Matmul, 1 to 5",
@@ -44,7 +48,9 @@ class TraceTest {
                             "chip 5, alongside 1: op gdn, 9 to 11");
             assertThat(slices.get(1).args().path("shapes").asString()).contains("32×4096 BF16");
             assertThat(slices.get(1).args().path("cause").asString())
-                    .isEqualTo(Cli.report(agent.url()).at("/workloads/0/families/0/rows/0/variants/0/cause").asString())
+                    .isEqualTo(Cli.report(agent.url())
+                            .at("/workloads/0/families/0/rows/0/variants/0/cause")
+                            .asString())
                     .isNotEmpty();
             assertThat(slices.get(4).args().path("rearms").asInt()).isEqualTo(2);
         }

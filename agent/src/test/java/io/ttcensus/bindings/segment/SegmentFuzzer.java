@@ -1,7 +1,5 @@
 package io.ttcensus.bindings.segment;
 
-import io.ttcensus.testing.StepLines;
-import java.io.InputStream;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ttcensus.agent.export.SnapshotSeries;
@@ -16,7 +14,9 @@ import io.ttcensus.agent.source.ledger.Folders;
 import io.ttcensus.agent.source.ledger.Ledger;
 import io.ttcensus.agent.source.ledger.Snapshot;
 import io.ttcensus.testing.Script;
+import io.ttcensus.testing.StepLines;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

@@ -29,9 +29,9 @@ public final class SlowSteps {
     private final Map<Key, Double> extraSeconds = new HashMap<>();
 
     /** The same by family, on the chip that a breakdown is of. */
-private final Map<String, Double> extraOnSlowest = new HashMap<>();
+    private final Map<String, Double> extraOnSlowest = new HashMap<>();
 
-SlowSteps(Workload workload, List<Family> families, Chips chips) {
+    SlowSteps(Workload workload, List<Family> families, Chips chips) {
         this.families = families;
         steps = workload.steps();
         slowestFirst = workload.log().slowestFirst();
@@ -41,14 +41,14 @@ SlowSteps(Workload workload, List<Family> families, Chips chips) {
         slowestFirst.stream()
                 .map(step -> step.slow().orElseThrow().culprit())
                 .filter(culprit -> culprit.kind() == Culprit.Kind.OP)
-                .forEach(culprit -> culprit.key()
-                        .ifPresent(
-                                key -> {
-extraSeconds.merge(key, culprit.extra().seconds(), Double::sum);
-if (!chips.areSeveral() || culprit.device().equals(Optional.of(chips.slowest().device()))) {
-extraOnSlowest.merge(key.family(), culprit.extra().seconds(), Double::sum);
-}
-}));
+                .forEach(culprit -> culprit.key().ifPresent(key -> {
+                    extraSeconds.merge(key, culprit.extra().seconds(), Double::sum);
+                    if (!chips.areSeveral()
+                            || culprit.device()
+                                    .equals(Optional.of(chips.slowest().device()))) {
+                        extraOnSlowest.merge(key.family(), culprit.extra().seconds(), Double::sum);
+                    }
+                }));
     }
 
     public List<StepRecord> slowestFirst() {
@@ -103,13 +103,20 @@ extraOnSlowest.merge(key.family(), culprit.extra().seconds(), Double::sum);
     }
 
     public Optional<String> noteOn(Breakdown.Part part) {
-        return part.kind() == Breakdown.Kind.FAMILY ? note(extraOnSlowest.getOrDefault(part.name(), 0.0), part.tally().time()) : Optional.empty();
+        return part.kind() == Breakdown.Kind.FAMILY
+                ? note(
+                        extraOnSlowest.getOrDefault(part.name(), 0.0),
+                        part.tally().time())
+                : Optional.empty();
     }
 
     public Optional<String> noteOnCleanTime(Breakdown breakdown) {
-        return note(extraOnSlowest.values().stream().mapToDouble(Double::doubleValue).sum(), breakdown.total().time());
+        return note(
+                extraOnSlowest.values().stream()
+                        .mapToDouble(Double::doubleValue)
+                        .sum(),
+                breakdown.total().time());
     }
-
 
     public Optional<String> noteOnPace() {
         return note(slowestFirst.stream().mapToDouble(StepRecord::extraSeconds).sum(), steps.time());
@@ -129,7 +136,7 @@ extraOnSlowest.merge(key.family(), culprit.extra().seconds(), Double::sum);
                 : Optional.of("Slow steps have raised " + moved + ". The figures that follow from means include them.");
     }
 
-private static Optional<String> note(double extraSeconds, Elapsed whole) {
+    private static Optional<String> note(double extraSeconds, Elapsed whole) {
         return share(extraSeconds, whole).map(share -> share + " is from slow steps");
     }
 
@@ -137,5 +144,4 @@ private static Optional<String> note(double extraSeconds, Elapsed whole) {
         double share = Math.min(1, extraSeconds / whole.seconds());
         return share >= LEAST_MOVE ? Optional.of(Units.percent(share)) : Optional.empty();
     }
-
 }

@@ -57,7 +57,8 @@ public record StepDetails(
                 waitedSteps - other.waitedSteps,
                 waitedTime.minus(other.waitedTime),
                 spells.after(other.spells),
-                steps, log.minus(other.log));
+                steps,
+                log.minus(other.log));
     }
 
     boolean covers(StepDetails earlier) {

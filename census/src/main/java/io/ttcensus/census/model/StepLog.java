@@ -116,7 +116,8 @@ public record StepLog(
 
     /** The counts alone. */
     StepLog minus(StepLog earlier) {
-        return new StepLog(Maps.merge(slowCounts, earlier.slowCounts, Math::subtractExact), List.of(), List.of(), List.of());
+        return new StepLog(
+                Maps.merge(slowCounts, earlier.slowCounts, Math::subtractExact), List.of(), List.of(), List.of());
     }
 
     /** The steps that ended since then, with the counts of {@code window}. */
@@ -124,7 +125,9 @@ public record StepLog(
         Predicate<StepId> isLater = id -> id.at().filter(start::isBefore).isPresent();
         List<Timing> later =
                 timings.stream().filter(each -> isLater.test(each.id)).toList();
-        return new StepLog(window.slowCounts, records.stream().filter(each -> isLater.test(each.id())).toList(),
+        return new StepLog(
+                window.slowCounts,
+                records.stream().filter(each -> isLater.test(each.id())).toList(),
                 later,
                 later.isEmpty() ? List.of() : growth);
     }

@@ -1,14 +1,15 @@
 package io.ttcensus.census.model;
 
-import org.junit.jupiter.params.provider.ValueSource;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.ttcensus.census.model.time.Elapsed;
-import org.junit.jupiter.params.ParameterizedTest;
+import java.util.Optional;
 import java.util.Random;
 import java.util.function.IntToDoubleFunction;
-import java.util.Optional;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class TrendTest {
     private static final Key KEY = new Key("f", "g", 1);

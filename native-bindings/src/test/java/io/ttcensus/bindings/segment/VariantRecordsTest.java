@@ -1,15 +1,15 @@
 package io.ttcensus.bindings.segment;
 
-import io.ttcensus.census.model.StepLog;
-import io.ttcensus.testing.StepLines;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.ttcensus.census.model.StepLog;
 import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.Variant;
 import io.ttcensus.census.model.Workload;
 import io.ttcensus.testing.Command;
 import io.ttcensus.testing.Script;
+import io.ttcensus.testing.StepLines;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

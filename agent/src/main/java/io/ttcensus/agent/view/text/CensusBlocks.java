@@ -51,9 +51,7 @@ final class CensusBlocks {
                         .figure(
                                 "verdict",
                                 part -> answers.fitOf(part.name()).verdict().label())
-                        .text(
-                                "note",
-                                part -> answers.slowSteps().noteOn(part).orElse(""))
+                        .text("note", part -> answers.slowSteps().noteOn(part).orElse(""))
                         .build());
     }
 
@@ -75,7 +73,9 @@ final class CensusBlocks {
                 addTimes(table, Row::total, answers.basis())
                         .figure("heat", row -> summary.heatOf(row.key()).label())
                         .figuresUnlessZero(Row::total, answers.basis(), Column.REPLAYS, Column.FAILED, Column.UNTIMED)
-                        .text("from slow steps", row -> answers.slowSteps().shareOf(row).orElse(""))
+                        .text(
+                                "from slow steps",
+                                row -> answers.slowSteps().shareOf(row).orElse(""))
                         .build()));
         if (summary.total().isZero()) {
             blocks.remove(1);

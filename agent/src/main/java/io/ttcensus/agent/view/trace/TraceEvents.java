@@ -1,11 +1,8 @@
 package io.ttcensus.agent.view.trace;
 
-import java.io.Writer;
-import io.ttcensus.agent.io.StreamedArray;
-import java.util.function.Consumer;
-import java.io.IOException;
 import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.agent.io.Json;
+import io.ttcensus.agent.io.StreamedArray;
 import io.ttcensus.agent.report.Report;
 import io.ttcensus.census.analysis.Answers;
 import io.ttcensus.census.analysis.Causes;
@@ -13,6 +10,8 @@ import io.ttcensus.census.analysis.SlowSteps;
 import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.StepOps;
 import io.ttcensus.census.model.StepRecord;
+import java.io.IOException;
+import java.io.Writer;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -22,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /** A workload is a process, and a chip one of its tracks. Steps follow each other closely, though they may be hours apart. */
@@ -53,7 +53,8 @@ public final class TraceEvents {
     }
 
     public static void write(Report report, Writer out) throws IOException {
-        if (report.census().workloads().stream().allMatch(workload -> workload.log().records().isEmpty())) {
+        if (report.census().workloads().stream()
+                .allMatch(workload -> workload.log().records().isEmpty())) {
             throw new BadInputException(
                     "there is no step record to trace: the source must have timed steps, as a profile of a decode trace or a program that calls ttc_step has");
         }
@@ -65,13 +66,13 @@ public final class TraceEvents {
         for (Answers answers : report.answers()) {
             List<StepRecord> steps = answers.workload().log().records();
             if (!steps.isEmpty()) {
-                TraceEvents trace = new TraceEvents(events, ++process, answers.counted().causes());
+                TraceEvents trace =
+                        new TraceEvents(events, ++process, answers.counted().causes());
                 trace.name("process_name", 0, answers.workload().name());
                 steps.forEach(trace::add);
             }
         }
     }
-
 
     private void add(StepRecord step) {
         long stepNanos = step.time().ceilNanos();

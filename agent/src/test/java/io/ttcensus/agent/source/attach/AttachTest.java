@@ -1,7 +1,5 @@
 package io.ttcensus.agent.source.attach;
 
-import io.ttcensus.bindings.segment.SegmentDirectory;
-import io.ttcensus.census.model.StepRecord;
 import static io.ttcensus.agent.source.attach.Unprobed.tell;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -10,6 +8,8 @@ import io.ttcensus.agent.daemon.Agent;
 import io.ttcensus.agent.rig.Agents;
 import io.ttcensus.agent.rig.Cli;
 import io.ttcensus.agent.rig.Scrape;
+import io.ttcensus.bindings.segment.SegmentDirectory;
+import io.ttcensus.census.model.StepRecord;
 import io.ttcensus.testing.Command;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -122,7 +122,8 @@ class AttachTest {
                 {"token": "token",
                  "families": [{"submit": "submit", "success": 0, "family": "f", "function": "g", "tiles": 1}]}
                 """);
-        try (Command.Running decode = Command.of(Unprobed.compile(folder.resolve("stall"), source)).start()) {
+        try (Command.Running decode =
+                Command.of(Unprobed.compile(folder.resolve("stall"), source)).start()) {
             Unprobed.waitFor(decode, () -> decode.out().contains("ready"));
             try (Command.Running attach = Command.java(
                             Main.class, "attach", "--pid", decode.process().pid(), "--spec", spec)
@@ -133,7 +134,13 @@ class AttachTest {
                 attach.finish().succeeded();
             }
         }
-        StepRecord slowest = new SegmentDirectory(segments).readAll().workloads().getFirst().log().slowestFirst().getFirst();
+        StepRecord slowest = new SegmentDirectory(segments)
+                .readAll()
+                .workloads()
+                .getFirst()
+                .log()
+                .slowestFirst()
+                .getFirst();
 
         assertThat(slowest.slow().orElseThrow().culprit().phrase()).endsWith("more than usual in f/g/1 on chip 0");
         assertThat(slowest.ops()).singleElement().matches(op -> op.nanos() >= 500_000_000);
