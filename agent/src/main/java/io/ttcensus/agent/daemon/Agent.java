@@ -1,5 +1,7 @@
 package io.ttcensus.agent.daemon;
 
+import io.ttcensus.agent.report.Report;
+import java.io.OutputStreamWriter;
 import io.ttcensus.agent.export.SnapshotSeries;
 import io.ttcensus.agent.export.otlp.OtlpPush;
 import io.ttcensus.agent.export.otlp.OtlpSettings;
@@ -8,11 +10,9 @@ import io.ttcensus.agent.http.HttpServer;
 import io.ttcensus.agent.http.Page;
 import io.ttcensus.agent.http.security.AccessControl;
 import io.ttcensus.agent.report.Origin;
-import io.ttcensus.agent.report.Report;
 import io.ttcensus.agent.report.ReportJson;
 import io.ttcensus.agent.report.Timelines;
 import io.ttcensus.agent.view.page.WebPage;
-import java.io.OutputStreamWriter;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;

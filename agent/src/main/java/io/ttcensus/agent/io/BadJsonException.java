@@ -62,11 +62,11 @@ public final class BadJsonException extends RuntimeException {
                         step.getPropertyName() == null ? "[" + step.getIndex() + "]" : "." + step.getPropertyName())
                 .collect(Collectors.joining());
         if (failure.getCause() instanceof BadInputException refusal) {
-            throw refusal;
-        }
-        if (failure.getCause() instanceof BadJsonException own) {
+ throw refusal;
+ }
+ if (failure.getCause() instanceof BadJsonException own) {
             // One without a fault of a field is a whole sentence already.
-            return own.fault.isEmpty() ? own : at(trimmed(path + "." + own.place), own.fault);
+return own.fault.isEmpty() ? own : at(trimmed(path + "." + own.place), own.fault);
         }
         return switch (failure) {
             case StreamConstraintsException _ ->

@@ -1,5 +1,6 @@
 package io.ttcensus.agent.io;
 
+import tools.jackson.databind.DatabindException;
 import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
@@ -29,7 +30,6 @@ import tools.jackson.core.exc.JacksonIOException;
 import tools.jackson.core.json.JsonFactory;
 import tools.jackson.core.util.DefaultPrettyPrinter;
 import tools.jackson.core.util.Separators;
-import tools.jackson.databind.DatabindException;
 import tools.jackson.databind.DeserializationContext;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.MapperFeature;
@@ -120,6 +120,7 @@ public final class Json {
         out.write('\n');
         out.flush();
     }
+
 
     /** It throws a {@link BadJsonException} that names the place of what is wrong. */
     public static <T> T read(Reader text, Class<T> type) throws IOException {

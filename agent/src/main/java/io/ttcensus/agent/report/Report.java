@@ -1,5 +1,6 @@
 package io.ttcensus.agent.report;
 
+import io.ttcensus.census.model.Losses;
 import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.census.analysis.Activity;
 import io.ttcensus.census.analysis.Answers;
@@ -8,7 +9,6 @@ import io.ttcensus.census.analysis.Group;
 import io.ttcensus.census.analysis.SplitKey;
 import io.ttcensus.census.model.Census;
 import io.ttcensus.census.model.Clock;
-import io.ttcensus.census.model.Losses;
 import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.Workload;
 import java.util.Comparator;
@@ -45,22 +45,17 @@ public record Report(
 
     /** Decode comes before its prefill and its other ops. Each is worked out afresh whenever it is taken from the list. */
     public List<Answers> answers() {
-        return Lazily.map(
-                census.workloads().stream()
-                        .sorted(Comparator.comparingInt(
-                                workload -> workload.name().endsWith("-other")
-                                        ? 2
-                                        : workload.name().endsWith("-prefill") ? 1 : 0))
-                        .toList(),
-                Answers::of);
+        return Lazily.map(census.workloads().stream()
+                .sorted(Comparator.comparingInt(workload ->
+                        workload.name().endsWith("-other") ? 2 : workload.name().endsWith("-prefill") ? 1 : 0))
+                .toList(), Answers::of);
     }
+
 
     /** Whether nothing at all was counted: no op, no step and no lost sample. */
     public boolean isEmpty() {
         return census.workloads().stream()
-                .allMatch(workload -> workload.cells().isEmpty()
-                        && workload.steps().steps() == 0
-                        && workload.losses().equals(Losses.NONE));
+                .allMatch(workload -> workload.cells().isEmpty() && workload.steps().steps() == 0 && workload.losses().equals(Losses.NONE));
     }
 
     public Report with(Census other) {

@@ -1,5 +1,7 @@
 package io.ttcensus.agent.report;
 
+import java.io.Writer;
+import io.ttcensus.census.model.Workload;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
@@ -12,11 +14,9 @@ import io.ttcensus.census.analysis.Activity;
 import io.ttcensus.census.analysis.OffCard;
 import io.ttcensus.census.model.CardHealth;
 import io.ttcensus.census.model.CardIdentity;
-import io.ttcensus.census.model.Workload;
 import io.ttcensus.census.model.time.Elapsed;
 import java.io.IOException;
 import java.io.Reader;
-import java.io.Writer;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -107,6 +107,7 @@ public record ReportJson(
         Json.write(of(report, timelines), indented, out);
     }
 
+
     static ReportJson of(Report report, Timelines timelines) {
         Origin origin = report.origin();
         return new ReportJson(
@@ -145,13 +146,10 @@ public record ReportJson(
                 each.ladder.rows().ifPresent(_ -> ladders.putIfAbsent(each.counts.name(), each.ladder));
             }
             return new Report(
-                    WorkloadJson.addedUp(workloads.stream().map(each -> each.counts))
-                            .withDistinctNames(),
+                    WorkloadJson.addedUp(workloads.stream().map(each -> each.counts)).withDistinctNames(),
                     source.map(given -> given.toOrigin(cards.orElse(List.of())))
                             .orElse(Origin.UNKNOWN)
-                            .warning(workloads.stream()
-                                    .flatMap(each -> each.warnings.stream())
-                                    .toList()),
+                            .warning(workloads.stream().flatMap(each -> each.warnings.stream()).toList()),
                     Optional.empty(),
                     activities,
                     ladders);
@@ -167,11 +165,10 @@ public record ReportJson(
 
         @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
         SavedWorkload(WorkloadJson json) {
-            counts = WorkloadJson.toCensus(List.of(json), warnings::add)
-                    .workloads()
-                    .getFirst();
+            counts = WorkloadJson.toCensus(List.of(json), warnings::add).workloads().getFirst();
             now = json.now();
             ladder = json.ladder();
         }
     }
+
 }

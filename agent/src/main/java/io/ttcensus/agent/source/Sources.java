@@ -1,12 +1,13 @@
 package io.ttcensus.agent.source;
 
+import io.ttcensus.agent.report.ReportSize;
+import io.ttcensus.census.model.Hardware;
 import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.agent.io.TextFile;
 import io.ttcensus.agent.report.OpLine;
 import io.ttcensus.agent.report.Origin;
 import io.ttcensus.agent.report.Report;
 import io.ttcensus.agent.report.ReportJson;
-import io.ttcensus.agent.report.ReportSize;
 import io.ttcensus.agent.source.profile.OpListing;
 import io.ttcensus.agent.source.profile.Profile;
 import io.ttcensus.agent.source.profile.ProfileFolder;
@@ -14,7 +15,6 @@ import io.ttcensus.agent.source.profile.ProfileOptions;
 import io.ttcensus.agent.source.profile.Split;
 import io.ttcensus.agent.source.remote.AgentClient;
 import io.ttcensus.census.model.Census;
-import io.ttcensus.census.model.Hardware;
 import io.ttcensus.census.model.Workload;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -54,7 +54,7 @@ public final class Sources {
         try (TextFile text = TextFile.open(file, progress.apply(file))) {
             if (text.head().stripLeading().startsWith("{")) {
                 ReportSize.check(file);
-                return new Loaded(choose(ReportJson.read(text.from(0), file.toString()), source), Optional.empty());
+return new Loaded(choose(ReportJson.read(text.from(0), file.toString()), source), Optional.empty());
             }
             Profile profile = Profile.read(text, options);
             Origin origin = new Origin(
@@ -82,9 +82,8 @@ public final class Sources {
 
     private Report choose(Report given, String source) {
         Report report = options.hardware().equals(Hardware.UNKNOWN)
-                ? given
-                : given.with(given.census().map(workload -> workload.withSpecs(options.hardware()::addedTo)));
-        if (!options.isDefaultForCounting()) {
+ ? given : given.with(given.census().map(workload -> workload.withSpecs(options.hardware()::addedTo)));
+ if (!options.isDefaultForCounting()) {
             throw new BadInputException(
                     source + " is not a profile, so it is already counted: leave out the options for reading one");
         }

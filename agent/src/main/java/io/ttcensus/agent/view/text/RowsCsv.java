@@ -1,5 +1,6 @@
 package io.ttcensus.agent.view.text;
 
+import java.io.Writer;
 import static io.ttcensus.agent.view.text.Csv.number;
 import static io.ttcensus.agent.view.text.Csv.text;
 
@@ -10,7 +11,6 @@ import io.ttcensus.census.analysis.Column;
 import io.ttcensus.census.fit.Fit;
 import io.ttcensus.census.model.Loss;
 import io.ttcensus.census.model.Row;
-import java.io.Writer;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -58,6 +58,7 @@ public final class RowsCsv {
                 csv.accept(new Entry(answers, row, answers.fitOf(row.key().family())));
             }
         }
+        
     }
 
     private static Field<Entry> field(Column column) {

@@ -1,5 +1,6 @@
 package io.ttcensus.agent.source.profile;
 
+import java.io.Writer;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ttcensus.agent.io.BadInputException;
@@ -13,7 +14,6 @@ import io.ttcensus.agent.view.ReportFormat;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.StringReader;
-import java.io.Writer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
