@@ -1,5 +1,6 @@
 package io.ttcensus.agent.adapters;
 
+import io.ttcensus.census.model.StepLog;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
@@ -105,6 +106,12 @@ class VllmTest extends WithSdk {
         assertThat(scrape.sum("descriptors_total", DECODE) + scrape.sum("untimed_descriptors_total", DECODE))
                 .isEqualTo(240 * 6);
         assertThat(scrape.value("tokens_total", PREFILL)).isEqualTo(2 * 560);
+        assertThat(report(NAME + "-prefill").at("/stepLog/timings")).hasSize(4);
+        assertThat(report.at("/stepLog/timings")).hasSize(StepLog.TIMINGS);
+        assertThat(report.at("/stepLog/steps").valueStream().map(step -> step.path("ops").asInt()))
+                .as("a step's record has all its ops, or none where they were not timed")
+                .isSubsetOf(0, 6)
+                .contains(source.equals("none") ? 0 : 6);
         assertThat(scrape.sum("dropped_samples_total") + scrape.sum("invalid_samples_total"))
                 .isZero();
         assertThat(report.at("/chips/devices").findValuesAsString("device")).containsExactly("0", "1", "2", "3");

@@ -78,10 +78,15 @@ class ProfileStepsTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"llama8b_1chip.csv", "llama8b_1chip_bfp4.csv", "llama8b_2chips.csv"})
-    void aRealSteadyDecodeHasATraceAndNoSlowStep(String name) {
+void aRealDecodesOneStepIsATraceOfAllItsOps(String name) {
         Path profile = TestData.realProfile("decode/" + name);
+        JsonNode decode = Cli.find(Cli.report(profile).path("workloads"), "steps", "1");
 
-        assertThat(Cli.report(profile).findValues("slowSteps")).isNotEmpty().allMatch(JsonNode::isEmpty);
-        assertThat(Trace.of(profile).slices()).anyMatch(slice -> slice.args().has("shapes"));
+        assertThat(decode.path("slowSteps")).isEmpty();
+        assertThat(Trace.of(profile).slices())
+                .filteredOn(slice -> slice.category().equals("op"))
+                .hasSize(decode.at("/totals/ops").asInt())
+                .allMatch(slice -> slice.args().has("shapes"));
     }
+
 }

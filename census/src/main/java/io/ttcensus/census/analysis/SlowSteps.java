@@ -23,6 +23,7 @@ public final class SlowSteps {
     private final List<StepRecord> slowestFirst;
     private final long count;
     private final Steps steps;
+    private final boolean hasRecords;
     private final List<Family> families;
 
     /** Clean time alone, since a replay is in no mean. */
@@ -34,6 +35,7 @@ public final class SlowSteps {
     SlowSteps(Workload workload, List<Family> families, Chips chips) {
         this.families = families;
         steps = workload.steps();
+        hasRecords = !workload.log().timings().isEmpty();
         slowestFirst = workload.log().slowestFirst();
         count = Math.max(
                 slowestFirst.size(),
@@ -57,6 +59,9 @@ public final class SlowSteps {
 
     /** "2 of 5,000 steps were slow". */
     public String summary() {
+        if (count == 0 && !hasRecords) {
+            return "no step has a record, so none is known to be slow";
+        }
         return (count == 0 ? "none" : Units.count(count)) + " of " + Units.count(steps.steps(), "step")
                 + (count > 1 ? " were" : " was") + " slow"
                 + (count > slowestFirst.size() ? "; the slowest and the latest are kept" : "");

@@ -12,8 +12,8 @@ final class SpaceCheck {
     private static final long MIB = 1 << 20;
     /** About what the smallest decode and the agent's state take. */
     private static final long LEAST_BYTES = 64 << 10;
-    /** What one segment can grow to at the default key limit. */
-    private static final long SEGMENT_BYTES = 8 * MIB;
+    /** What the probe leaves free for rows before it takes room for anything else. */
+    private static final long ROWS_BYTES = 40 * MIB;
 
     private SpaceCheck() {}
 
@@ -39,8 +39,8 @@ final class SpaceCheck {
         if (freeBytes < LEAST_BYTES) {
             return Finding.failure(free + ", so a new decode records nothing", makeRoom);
         }
-        if (freeBytes < SEGMENT_BYTES) {
-            return Finding.warning(free + ", and one segment can grow to " + SEGMENT_BYTES / MIB + " MiB", makeRoom);
+        if (freeBytes < ROWS_BYTES) {
+            return Finding.warning(free + ", and under " + ROWS_BYTES / MIB + " MiB no step records or variants are kept", makeRoom);
         }
         return inMemory
                 ? Finding.ok(free)

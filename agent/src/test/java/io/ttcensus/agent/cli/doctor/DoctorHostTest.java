@@ -64,7 +64,7 @@ class DoctorHostTest extends OnAHost {
     @CsvSource({
         "tmpfs, 65536, 65536, OK, 64 MiB free",
         "tmpfs, 0, 0, OK, no size limit",
-        "tmpfs, 65536, 8191, WARNING, can grow",
+        "tmpfs, 65536, 40959, WARNING, no step records",
         "tmpfs, 65536, 60, FAILURE, 60 KiB free",
         "ext4, 65536, 65536, WARNING, not memory"
     })

@@ -93,6 +93,9 @@ class TopTest {
             tmux.keys("Escape", "w");
             tmux.awaitText("other (host clock)  2 of 2", "gdn/conv/256");
 
+            tmux.keys("t");
+            tmux.awaitText("last 300.0 s", "gdn/conv/256");
+
             tmux.keys("q");
             assertThat(tmux.awaitText("before", "status 0", "restored")).doesNotContain("gdn");
             assertThat(tmux.run("display", "-p", "#{cursor_flag} #{alternate_on}"))
