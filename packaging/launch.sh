@@ -44,6 +44,19 @@ suits_the_cache() {
     done
 }
 
+# starts_with JAVA OPTION... tries the options out, apart from those that write a file or start something.
+starts_with() {
+    local java=$1 option
+    local -a inert=()
+    for option in "${@:2}"; do
+        [[ $option =~ ^(@|-(agent|javaagent|Xrun|Xlog|verbose|XX:.*(File|Flags=|Record|Archive|AOT))) ]] || inert+=("$option")
+    done
+    (
+        unset JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS
+        exec "$java" "${inert[@]}" -version
+    ) </dev/null &>/dev/null
+}
+
 # launch JAVA JAR ARGUMENT... does not return.
 launch() {
     local java=$1 jar=$2 text option topic
@@ -102,8 +115,10 @@ launch() {
     done
 
     read -r -a last <<<"${TTCENSUS_JAVA_OPTS:-}"
-    if [[ ${1:-} == diff ]]; then
-        # Its status 1 must only ever mean a regression, and a JVM that cannot start has the same.
+    # Status 1 must only ever mean a failed check, and a JVM that cannot start has the same. So the shell stays to tell
+    # them apart: for diff always, and for the commands that want their signals only where the JVM looks like failing.
+    if [[ ${1:-} == diff || ! -r $jar ]] || { ((${#given[@]})) && ! starts_with "$java" "${options[@]}" "${given[@]}"; }; then
+        trap - EXIT
         "$java" "${options[@]}" "${last[@]}" -Dttcensus.checkFailed=101 -jar "$jar" "$@" || exit $(($? == 101 ? 1 : 2))
         exit 0
     fi

@@ -178,4 +178,22 @@ class JvmOptionsTest {
                     .allSatisfy(log -> assertThat(log).content().contains("Using Parallel"));
         }
     }
+
+
+    @ParameterizedTest
+    @CsvSource({"diff, -Xmx1k", "doctor, -Xmx1k", "serve, -XX:+NoSuchFlag", "report, --no-such-option"})
+    void aJvmThatCannotStartIsNoFailedCheck(String command, String option) {
+        Command.Result result = launch(command, List.of()).env("TTCENSUS_JAVA_OPTS", option).run();
+
+        assertThat(result.status()).isEqualTo(2);
+        assertThat(result.out() + result.err()).contains("Error");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"ttcensus", "packaging/ttcensus"})
+    void aLauncherThatLacksItsOtherFilesIsNoFailedCheck(String launcher, @TempDir Path alone) throws IOException {
+        Path copy = Files.copy(TestData.project(launcher), alone.resolve("ttcensus"));
+
+        assertThat(Command.of("bash", copy, "diff", "a", "b").run().status()).isEqualTo(2);
+    }
 }
