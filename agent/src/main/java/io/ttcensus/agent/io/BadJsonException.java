@@ -74,8 +74,7 @@ return own.fault.isEmpty() ? own : at(trimmed(path + "." + own.place), own.fault
             case UnrecognizedPropertyException unknown ->
                 at(trimmed(path), "is not supported: remove it. The keys there are " + unknown.getKnownPropertyIds());
             case InvalidNullException _ -> at(trimmed(path), "is missing");
-            case MismatchedInputException mismatch
-            when !mismatch.getOriginalMessage().startsWith("Trailing") -> at(trimmed(path), faultOf(mismatch));
+            case MismatchedInputException mismatch when !mismatch.getOriginalMessage().startsWith("Trailing") -> at(trimmed(path), faultOf(mismatch));
             case DatabindException _ when !path.isEmpty() -> isNot(trimmed(path), "of a possible size");
             default ->
                 new BadJsonException("its JSON is broken or cut off"

@@ -1,5 +1,6 @@
 package io.ttcensus.agent.report;
 
+import tools.jackson.databind.JsonNode;
 import java.io.Writer;
 import io.ttcensus.census.model.Workload;
 import com.fasterxml.jackson.annotation.JsonCreator;
@@ -35,6 +36,16 @@ public record ReportJson(
 
     /** It is checked as it is read, before any field whose shape a later version may have changed. */
     record Version(@JsonValue long number) {
+        /** A program that holds every number as a double writes 1.0. */
+        @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+        static Version of(JsonNode given) {
+            if (!given.canConvertToExactIntegral() || !given.canConvertToLong()) {
+                throw BadJsonException.isNot("", "a whole number");
+            }
+            return new Version(given.longValue());
+        }
+
+
         Version {
             BadJsonException.requireVersion(number, VERSION);
         }

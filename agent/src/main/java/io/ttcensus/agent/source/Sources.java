@@ -1,5 +1,7 @@
 package io.ttcensus.agent.source;
 
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import io.ttcensus.agent.report.ReportSize;
 import io.ttcensus.census.model.Hardware;
 import io.ttcensus.agent.io.BadInputException;
@@ -27,7 +29,9 @@ import java.util.function.LongConsumer;
 
 /** Loads a report from whatever the user named: an agent, a saved report, a profile, or a folder with one. */
 public final class Sources {
-    private final ProfileOptions options;
+    private static final Pattern REPORT_START = Pattern.compile("\\{\\s*\"formatVersion\"");
+
+private final ProfileOptions options;
     private final Optional<String> credentials;
     private final Function<Path, LongConsumer> progress;
 
@@ -56,7 +60,7 @@ public final class Sources {
                 ReportSize.check(file);
 return new Loaded(choose(ReportJson.read(text.from(0), file.toString()), source), Optional.empty());
             }
-            Profile profile = Profile.read(text, options);
+            Profile profile = readProfile(text);
             Origin origin = new Origin(
                     Origin.Kind.PROFILE,
                     String.valueOf(file.getFileName()),
@@ -77,6 +81,25 @@ return new Loaded(choose(ReportJson.read(text.from(0), file.toString()), source)
                             .filter(_ -> Files.isRegularFile(file)));
         } catch (IOException e) {
             throw BadInputException.cannot("read " + file, e, "name a profile, a saved JSON report or an agent's URL");
+        }
+    }
+
+    /** What was meant to be a report is refused as one, since advice on profiles would mislead. */
+    private Profile readProfile(TextFile text) throws IOException {
+        try {
+            return Profile.read(text, options);
+        } catch (BadInputException noProfile) {
+            Matcher start = REPORT_START.matcher(text.head());
+            if (start.find()) {
+                long line = text.head().substring(0, start.start() + 1).lines().count();
+                throw new BadInputException(text.path() + " has other text before its report, which starts on line " + line
+                        + ": remove that, or save the report with --output");
+            }
+            if (text.path().toString().matches("(?is).*\\.json(\\.gz)?")) {
+                throw new BadInputException(text.path() + " is not a ttcensus report, since it is "
+                        + (text.head().isBlank() ? "empty" : "no JSON object") + ": save one with \"ttcensus report --format json\"");
+            }
+            throw noProfile;
         }
     }
 
