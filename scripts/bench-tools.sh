@@ -11,6 +11,7 @@ build_peers() {
     need c++:build-essential pkg-config:pkg-config lttng:lttng-tools babeltrace2:babeltrace2 setpriv:util-linux \
         prometheus-node-exporter:prometheus-node-exporter
     need_peer_headers
+    need chromium:chromium chromedriver:chromium-driver
     need /usr/bin/time:time /usr/lib/python3/dist-packages/pandas:python3-pandas \
         /usr/lib/python3/dist-packages/prometheus_client:python3-prometheus-client
     maven --quiet -Dmaven.test.skip --activate-profiles bench --projects bench --also-make package

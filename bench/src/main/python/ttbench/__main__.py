@@ -11,7 +11,11 @@ from functools import partial
 from pathlib import Path
 from typing import Callable, Sequence
 
+<<<<<<< HEAD
 from . import adapter, brackets, demo, footprint, report, scrapes, steps
+=======
+from . import adapter, brackets, demo, footprint, report, scrapes, timeline
+>>>>>>> e1afaca (wip)
 from .baseline import Baseline
 from .figures import BenchError, Figure
 from .rig import PROJECT, Rig, run
@@ -30,6 +34,7 @@ BENCHMARKS: dict[str, Callable[[Rig], list[Figure]]] = {
     "cpu": footprint.cpu,
     "start": footprint.start,
     "report": report.report,
+    "timeline": timeline.timeline,
 }
 
 

@@ -16,25 +16,7 @@ final class Assets {
     private static final String UPLOT = "/META-INF/resources/webjars/uplot/1.6.30/";
 
     private static final List<String> MODULES = List.of(
-            "breakdown",
-            "cards",
-            "causes",
-            "chips",
-            "colours",
-            "dom",
-            "families",
-            "headlines",
-            "ladder",
-            "levers",
-            "main",
-            "notices",
-            "plot",
-            "replays",
-            "roofline",
-            "roofs",
-            "rows",
-            "units",
-            "variants");
+            "address", "agent", "breakdown", "cards", "causes", "chips", "colours", "dom", "families", "feed", "filter", "headlines", "ladder", "lanes", "levers", "main", "more", "notices", "painter", "plot", "reader", "replays", "roofline", "roofs", "rows", "status", "step", "steps", "strip", "timeline", "units", "variants", "workloads", "zoom");
 
     private Assets() {}
 
@@ -43,7 +25,7 @@ final class Assets {
     }
 
     static String style() {
-        return read(UPLOT + "dist/uPlot.min.css") + read("theme.css") + read("layout.css");
+        return read(UPLOT + "dist/uPlot.min.css") + read("theme.css") + read("layout.css") + read("steps.css");
     }
 
     static String diffStyle() {

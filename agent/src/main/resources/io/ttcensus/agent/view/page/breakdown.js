@@ -1,14 +1,14 @@
 // Where the time goes: one bar, and its parts by size.
 import { COLOURED, colourOf } from "page/colours.js";
-import { byId, el, having, heading, show, sized } from "page/dom.js";
+import { byId, el, having, heading, moved, show, sized } from "page/dom.js";
 import { count, percent, printable, shownSeconds, sum, time } from "page/units.js";
 
-/** @typedef {{ name: string, colour: string, seconds: number, share: number }} Slice */
+/** @typedef {{ name: string, colour: string, seconds: number, share: number, note?: string }} Slice */
 
 /** @param {Part} part @returns {Slice} */
 function sliceOf(part) {
   const colour = part.kind === "family" ? colourOf(part.name) : part.kind;
-  return { name: part.name, colour, seconds: shownSeconds(part), share: part.share };
+  return { name: part.name, colour, seconds: shownSeconds(part), share: part.share, note: part.meanNote };
 }
 
 /** Those that have no colour of their own become one. @param {Slice[]} slices */
@@ -36,11 +36,12 @@ export function showBreakdown({ breakdown, tokens }) {
       el("span.track", sized(el("i"), slice.share / largest)),
       el("span.time", time(slice.seconds)),
       el("span.share", percent(slice.share)),
+      moved(slice.note),
     );
   const bar = slices.map((slice) =>
     having(sized(el(`i.${slice.colour}`), slice.share), { title: printable(slice.name) }),
   );
-  const span = tokens > 0 ? `mean over all ${count(tokens, "token")}` : "totals, since no steps were counted";
+  const span = tokens > 0 ? `mean over ${count(tokens, "token")}` : "totals, since no steps were counted";
   show(
     byId("breakdown"),
     heading(

@@ -1,6 +1,6 @@
 // How the work fell on each chip, when there are several.
-import { byId, el, heading, show, sized } from "page/dom.js";
-import { basis, shownSeconds, time } from "page/units.js";
+import { byId, el, heading, moved, show, sized } from "page/dom.js";
+import { basis, shownSeconds, time, unbroken } from "page/units.js";
 
 /** @param {Workload} workload */
 export function showChips(workload) {
@@ -17,12 +17,13 @@ export function showChips(workload) {
       el("span.track", sized(el("i"), chip.seconds / chips.slowestSeconds)),
       el("span.time", time(shownSeconds(chip))),
       el("span.share", chip.slow && "slow"),
+      chip.device === chips.slowestDevice && moved(workload.breakdown.meanNote),
     ),
   );
   show(
     byId("chips"),
-    heading("Chips", `time ${basis(workload)}; they work side by side, so nothing waits for their sum`),
+    heading("Chips", `each one's own time ${basis(workload)}; they work side by side, so nothing waits for their sum`),
+    el(`p.${chips.partial ? "caution" : ""}`, unbroken(chips.sentences.join(" "))),
     el("ul.parts", lines),
-    el(`p.${chips.partial ? "caution" : ""}`, chips.sentences.join(" ")),
   );
 }

@@ -100,18 +100,7 @@ function copyAttributes(from, to) {
   }
 }
 
-/** Sets up a button that switches between the first few of a list and all of it. @param {HTMLElement} button @param {() => void} redraw */
-export function shortList(button, /** @type {number} */ few, /** @type {string} */ plural, redraw) {
-  let all = false;
-  button.addEventListener("click", () => {
-    all = !all;
-    redraw();
-  });
-  return /** @type {<T>(items: T[]) => T[]} */ (
-    (items) => {
-      button.hidden = items.length <= few;
-      show(button, all ? `Show only the first ${few}` : `Show all ${items.length} ${plural}`);
-      return all ? items : items.slice(0, few);
-    }
-  );
+/** Stands beside a mean that slow steps have moved. @param {string | undefined} note */
+export function moved(note) {
+  return note !== undefined && el("span.moved", note);
 }

@@ -1,8 +1,10 @@
 // A panel for each family: its plot, and its fit in words.
+import { go, setting } from "page/address.js";
 import { colourOf, familyNames } from "page/colours.js";
-import { byId, el, having, shortList, show } from "page/dom.js";
+import { byId, el, having, moved, show } from "page/dom.js";
+import { shortList } from "page/more.js";
 import { Plot, pointsOf } from "page/plot.js";
-import { ifKnown, percent, printable, time, unbroken } from "page/units.js";
+import { ifKnown, overChips, percent, printable, time, unbroken } from "page/units.js";
 
 const FAMILIES_AT_FIRST = 8;
 
@@ -38,6 +40,7 @@ class FamilyPanel {
     show(
       this.#words,
       el(`p.equation.${good ? "" : "note"}`, equation(fit)),
+      moved(family.meanNote),
       good
         ? el("p.note", `The line holds: its worst row is ${ifKnown(fit.worstError, percent)} off.`)
         : el("p.note", unbroken(`${fit.reason ?? ""} ${fit.remedy ?? ""}`)),
@@ -49,9 +52,15 @@ class FamilyPanel {
         el("li", el("b", each.function), verdictOf(each.fit), el("span.note", equation(each.fit))),
       ),
     );
-    having(this.#frame, { role: "img", "aria-label": `Time against tiles for ${printable(family.family)}` });
+    having(this.#frame, {
+      "aria-label": `Time against tiles for ${printable(family.family)}; the arrow keys read its points`,
+    });
     this.#plot ??= new Plot(this.#frame);
-    this.#plot.update(family.rows.flatMap(pointsOf), fit, logarithmic);
+    this.#plot.update(
+      family.rows.flatMap((row) => pointsOf(family.family, row)),
+      fit,
+      logarithmic,
+    );
   }
 
   remove() {
@@ -60,17 +69,19 @@ class FamilyPanel {
   }
 }
 
-/** @param {() => void} redraw @returns {(workload: Workload) => void} */
-export function familiesView(redraw) {
+/** @returns {(workload: Workload) => void} */
+export function familiesView() {
   /** @type {Map<string, FamilyPanel>} */
   const panels = new Map();
   const grid = byId("families");
   const logarithmic = /** @type {HTMLInputElement} */ (byId("logarithmic"));
-  const shorten = shortList(byId("all-families"), FAMILIES_AT_FIRST, "families", redraw);
-  logarithmic.addEventListener("change", redraw);
+  const shorten = shortList("families");
+  logarithmic.addEventListener("change", () => go({ axes: logarithmic.checked ? "log" : undefined }));
 
   return (workload) => {
-    const families = shorten(familyNames(workload));
+    logarithmic.checked = setting("axes") === "log";
+    show(byId("fits-scope"), overChips(workload));
+    const families = shorten(familyNames(workload), FAMILIES_AT_FIRST);
     // Moving a panel would take the focus from it, so they keep their places while one has it.
     const inUse = grid.matches(":focus-within");
     for (const [name, panel] of panels) {

@@ -1,52 +1,65 @@
 // The few large figures at the top.
-import { byId, el, having, show, sized } from "page/dom.js";
-import { count, ifKnown, number, percent, time, basis, shownSeconds } from "page/units.js";
+import { byId, el, having, moved, show, sized } from "page/dom.js";
+import { RATES_KEPT } from "page/feed.js";
+import { count, duration, ifKnown, number, overChips, percent, time, basis, shownSeconds } from "page/units.js";
 
-export const RATES_KEPT = 60;
+/** @typedef {import("page/dom.js").Child} Child */
 
-/** @param {Workload} workload @param {number[]} rates tokens a second at each poll, oldest first */
-export function showHeadlines(workload, rates) {
+/** @param {Workload} workload @param {number[]} rates tokens a second at each poll, oldest first @param {number} [recentSeconds] */
+export function showHeadlines(workload, rates, recentSeconds) {
+  const span = recentSeconds === undefined ? "since the start" : `in the last ${duration(recentSeconds)}`;
   const paced = workload.pace.tokensPerSecond !== undefined;
   show(
     byId("headlines"),
-    paced ? [speed(workload, rates), tokenTime(workload)] : [],
+    paced ? [speed(workload, rates, span), tokenTime(workload)] : [],
     workload.totals.ops === 0 && workload.totals.untimedOps ? untimed(workload) : cleanTime(workload),
     paced ? [] : [concentration(workload), explained(workload)],
-    recovery(workload),
+    recovery(workload, span),
   );
 }
 
-/** @param {string} name @param {string} label @param {string} figure @param {string} note @param {HTMLElement} [extra] */
-function headline(name, label, figure, note, extra) {
-  return el(`div.${name}`, el("dt", label), el("dd.figure", figure, extra), el("dd.note", note));
+/** @param {string} name @param {string} label @param {Child | Child[]} figure @param {...Child} notes */
+function headline(name, label, figure, ...notes) {
+  return el(`div.${name}`, el("dt", label), el("dd.figure", figure), el("dd.note", notes));
 }
 
-/** @param {Workload} workload @param {number[]} rates */
-function speed(workload, rates) {
-  const mean = ifKnown(workload.pace.throughputTokensPerSecond ?? workload.pace.tokensPerSecond, number);
+/** @param {Workload} workload @param {number[]} rates @param {string} span */
+function speed({ pace, tokens, now }, rates, span) {
+  const mean = ifKnown(pace.throughputTokensPerSecond ?? pace.tokensPerSecond, number);
   const rate = rates.at(-1);
   if (rate === undefined) {
-    return headline("speed", "Tokens a second, mean", mean, `over ${count(workload.tokens, "token")}`);
+    return headline("speed", "Tokens a second, mean", mean, `over ${count(tokens, "token")}`, lowered(pace));
   }
   const highest = Math.max(...rates);
   const bars = rates.map((each) => sized(el("i"), each / highest));
   const spark = having(el("span.spark", bars), { title: `The last ${RATES_KEPT} polls`, "aria-hidden": "true" });
-  return workload.now?.state === "idle"
-    ? headline("speed", "Tokens a second, now", "Idle", `${mean} while it ran`, spark)
-    : headline("speed", "Tokens a second, now", rate > 0 ? number(rate) : "-", `${mean} since the start`, spark);
+  const halted = { running: undefined, idle: "Idle", hung: "Hung" }[now?.state ?? "running"];
+  const figure = halted ?? (rate > 0 ? number(rate) : "-");
+  return headline(
+    "speed",
+    "Tokens a second, now",
+    [figure, spark],
+    `${mean} ${halted ? "while it ran" : span}`,
+    lowered(pace),
+  );
+}
+
+/** A rate falls by the share of the time that slow steps took. @param {Workload["pace"]} pace */
+function lowered({ meanNote }) {
+  return moved(meanNote && `of its time, ${meanNote}`);
 }
 
 /** @param {Workload} workload */
 function tokenTime({ pace }) {
   const steps = `step p50 ${ifKnown(pace.stepP50Seconds, time)} · p99 ${ifKnown(pace.stepP99Seconds, time)}`;
   return pace.userTokensPerSecond !== undefined && pace.userTokensPerSecond !== pace.tokensPerSecond
-    ? headline("token", "Tokens a second for one user", number(pace.userTokensPerSecond), steps)
-    : headline("token", "Mean time a token", ifKnown(pace.tokenSeconds, time), steps);
+    ? headline("token", "Tokens a second for one user", number(pace.userTokensPerSecond), steps, lowered(pace))
+    : headline("token", "Mean time a token", ifKnown(pace.tokenSeconds, time), steps, moved(pace.meanNote));
 }
 
 /** @param {Workload} workload */
-function untimed({ pace, totals }) {
-  const note = `${count(totals.untimedOps ?? 0, "op")} ran untimed`;
+function untimed({ pace, totals, chips }) {
+  const note = `${count(totals.untimedOps ?? 0, "op")} ran untimed${chips ? ", over all chips" : ""}`;
   return headline("clean", "Least time a step could take", ifKnown(pace.limitStepSeconds, time), note);
 }
 
@@ -64,29 +77,32 @@ function cleanTime(workload) {
     label,
     time(shownSeconds(workload.breakdown.clean)),
     `${number(ops)} descriptor${ops === 1 ? "" : "s"}`,
+    moved(workload.breakdown.meanNote),
   );
 }
 
 /** @param {Workload} workload */
-function concentration({ summary }) {
+function concentration(workload) {
+  const { summary } = workload;
   const rows = summary.cutoffs.find((cutoff) => cutoff.percent === 90)?.rows;
   const figure = ifKnown(rows, (known) => count(known, "row"));
-  return headline("hot", "90% of the time is in", figure, `of ${count(summary.rows)}`);
+  return headline("hot", "90% of the time is in", figure, `of ${count(summary.rows)}${overChips(workload)}`);
 }
 
 /** @param {Workload} workload */
-function explained({ goodShare }) {
-  const note = `of clean time; ${ifKnown(goodShare.byFunction, percent)} by function`;
+function explained(workload) {
+  const { goodShare } = workload;
+  const note = `of clean time${overChips(workload)}; ${ifKnown(goodShare.byFunction, percent)} by function`;
   return headline("explained", "Under a good line", ifKnown(goodShare.byFamily, percent), note);
 }
 
-/** @param {Workload} workload */
-function recovery(workload) {
+/** @param {Workload} workload @param {string} span */
+function recovery(workload, span) {
   const replays = workload.totals.recoveredOps;
   const label = `Recovery ${basis(workload)}${onChip(workload)}`;
   const part = workload.breakdown.parts.find((each) => each.kind === "recovery");
   const seconds = time(part ? shownSeconds(part) : 0);
-  const note = `${count(replays, "replay")} so far${workload.chips ? ", on all chips" : ""}`;
+  const note = `${count(replays, "replay")} ${span}${overChips(workload)}`;
   return replays > 0
     ? headline("recovered", label, seconds, note)
     : headline("recovered", "Recovery", "None", "no replay was recorded");

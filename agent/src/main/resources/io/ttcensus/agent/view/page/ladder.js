@@ -2,7 +2,7 @@
 import { colourOf } from "page/colours.js";
 import { byId, el, having, show } from "page/dom.js";
 import { Plot } from "page/plot.js";
-import { count, ifKnown, keyName, printable, time, unbroken } from "page/units.js";
+import { count, ifKnown, keyName, printable, rowName, time, unbroken } from "page/units.js";
 
 /** @param {number | undefined} seconds @param {number | undefined} error */
 function estimate(seconds, error) {
@@ -12,8 +12,7 @@ function estimate(seconds, error) {
 /** @param {LadderRow} row @param {HTMLElement} grid */
 function addPanel(row, grid) {
   const frame = having(el("div.plot"), {
-    role: "img",
-    "aria-label": `Time against depth for ${printable(keyName(row))}`,
+    "aria-label": `Time against depth for ${printable(rowName(row))}; the arrow keys read its points`,
   });
   const roundTrip = estimate(row.roundTripSeconds, row.roundTripStandardError);
   const perCopy = estimate(row.perCopySeconds, row.perCopyStandardError);
@@ -21,7 +20,8 @@ function addPanel(row, grid) {
   const title = el("div.heading", el("h3.name", keyName(row)), el("span.badge", row.verdict.replaceAll("_", " ")));
   grid.append(el(`section.${colourOf(row.family)}`, title, frame, words));
   const points = row.depths.map((each) => ({
-    name: `depth ${count(each.depth)}`,
+    id: String(each.depth),
+    words: `depth ${count(each.depth)}: ${time(each.meanSeconds)}, ${count(each.brackets, "op")}`,
     tiles: each.depth,
     seconds: each.meanSeconds,
     ops: each.brackets,

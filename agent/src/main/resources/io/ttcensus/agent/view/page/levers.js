@@ -1,14 +1,15 @@
 // What to fix, as the agent priced it, and the variants that each change concerns.
-import { byId, el, having, shortList, show } from "page/dom.js";
+import { byId, el, having, moved, show } from "page/dom.js";
+import { shortList } from "page/more.js";
 import { count, unbroken } from "page/units.js";
 import { variantFigures, variantId, variantName, variantsOf } from "page/variants.js";
 
 const LEVERS_AT_FIRST = 4;
 
-/** @param {() => void} redraw @returns {(workload: Workload) => void} */
-export function leversView(redraw) {
+/** @returns {(workload: Workload) => void} */
+export function leversView() {
   const list = byId("lever-list");
-  const shorten = shortList(byId("all-levers"), LEVERS_AT_FIRST, "levers", redraw);
+  const shorten = shortList("levers");
   /** By name and not by place, since levers change places. @type {Map<string | undefined, boolean>} */
   const opened = new Map();
 
@@ -25,7 +26,9 @@ export function leversView(redraw) {
       details.toggleAttribute("open", opened.get(name) ?? false);
       return having(details, { "data-lever": name });
     };
-    const items = shorten(workload.levers.filter((lever) => !lever.trifle)).map((lever) =>
+    const note = workload.breakdown.meanNote;
+    const worthwhile = workload.levers.filter((lever) => !lever.trifle).length;
+    const items = shorten(workload.levers, Math.min(worthwhile, LEVERS_AT_FIRST)).map((lever) =>
       el(
         "li",
         el("div.heading", el("strong", unbroken(lever.price)), el(`span.name.${lever.lever}`, lever.lever)),
@@ -33,6 +36,7 @@ export function leversView(redraw) {
         lever.variants.length > 0 && variantList(lever),
       ),
     );
-    show(list, items.length > 0 ? el("ol", items) : el("p.note", workload.whyNoLever));
+    show(list, el("p.note", workload.whyNoLever), el("ol", items), moved(note && `Of the clean time behind these, ${note}.`));
+    show(byId("levers-scope"), workload.chips && ", by what the last chip to finish gains");
   };
 }

@@ -1,7 +1,7 @@
 // What stands beside every figure: the samples that were lost, the warnings and the source.
 
 import { byId, el, having, show } from "page/dom.js";
-import { count, sum } from "page/units.js";
+import { count, duration, sum } from "page/units.js";
 
 /** @param {string} label @param {number} value @param {string} meaning */
 function counter(label, value, meaning) {
@@ -39,9 +39,13 @@ export function showWarnings(report, workload) {
 
 /** @param {Report} report @param {Workload | undefined} workload */
 export function showSource({ source }, workload) {
+  const recent = source.recentSeconds !== undefined && `last ${duration(source.recentSeconds)}`;
+  const isBlank = workload?.steps === 0 && workload.families.length === 0;
+  const words = isBlank ? `Nothing of it was recorded in the ${recent}.` : `These figures are of the ${recent} only.`;
+  show(byId("recent"), workload && recent && words);
   const facts = [
     source.kind === "agent"
-      ? "An agent's totals since counting began"
+      ? `An agent's ${recent || "totals since counting began"}`
       : source.name && `From the ${source.kind} ${source.name}`,
     workload && `${workload.clock} clock`,
     source.host,

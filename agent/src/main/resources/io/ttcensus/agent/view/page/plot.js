@@ -1,24 +1,35 @@
 // Points and their fitted line, on uPlot's axes.
-import { el, show } from "page/dom.js";
-import { count, time } from "page/units.js";
+import { Reader } from "page/reader.js";
+import { count, rowName, shortTime, time } from "page/units.js";
 
 const PLOT_HEIGHT = 170;
 const LINE_PIECES = 64;
 const REACH_PIXELS = 28;
 const COMPACT = new Intl.NumberFormat("en-US", { notation: "compact", maximumSignificantDigits: 3 });
 
-/** @typedef {{ name: string, tiles: number, seconds: number, ops: number, replayed: boolean }} Point */
+/** @typedef {{ id: string, words: string, tiles: number, seconds: number, ops: number, replayed: boolean }} Point */
 
-/** @param {Row} row @returns {Point[]} */
-export function pointsOf(row) {
-  if (row.tiles === undefined) {
+/** @param {string} family @param {Row} row @returns {Point[]} */
+export function pointsOf(family, row) {
+  const tiles = row.tiles;
+  if (tiles === undefined) {
     return [];
   }
-  const place = { name: `${row.function}/${row.tiles}`, tiles: row.tiles };
+  const name = rowName({ ...row, family });
   return [
-    { ...place, seconds: row.meanSeconds ?? 0, ops: row.ops, replayed: false },
-    { ...place, seconds: row.recoveredSeconds / row.recoveredOps, ops: row.recoveredOps, replayed: true },
-  ].filter((point) => point.ops > 0);
+    { seconds: row.meanSeconds ?? 0, ops: row.ops, replayed: false, note: row.meanNote },
+    { seconds: row.recoveredSeconds / row.recoveredOps, ops: row.recoveredOps, replayed: true },
+  ]
+    .filter((point) => point.ops > 0)
+    .map(({ note, ...point }) => {
+      const figures = `${time(point.seconds)}, ${count(point.ops, point.replayed ? "replay" : "op")}`;
+      return {
+        ...point,
+        tiles,
+        id: `${point.replayed} ${name}`,
+        words: `${name}: ${figures}${note ? `; ${note}` : ""}`,
+      };
+    });
 }
 
 export class Plot {
@@ -27,7 +38,7 @@ export class Plot {
   /** @type {Fit | undefined} */
   #fit;
   #logarithmic = false;
-  #readout = el("div.readout");
+  #reader;
   #frame;
   #chart;
   #resizing;
@@ -35,6 +46,11 @@ export class Plot {
   /** @param {HTMLElement} frame an element of the document, whose width and colours the plot takes */
   constructor(frame) {
     this.#frame = frame;
+    this.#reader = new Reader(
+      frame,
+      (event) => this.#nearest(event),
+      () => this.#chart.redraw(false),
+    );
     const size = () => ({ width: frame.clientWidth, height: PLOT_HEIGHT });
     this.#chart = new uPlot(
       {
@@ -46,16 +62,13 @@ export class Plot {
         scales: { x: { time: false, range: () => this.#range("tiles") }, y: { range: () => this.#range("seconds") } },
         axes: [
           { ...this.#axis((tiles) => COMPACT.format(tiles)), size: 24, space: 48 },
-          { ...this.#axis((seconds) => time(seconds).replace(/\.?0+ (?<=\.\d+ )/, " ")), size: 54, space: 28 },
+          { ...this.#axis(shortTime), size: 54, space: 28 },
         ],
         hooks: { draw: [(chart) => this.#draw(chart)] },
       },
       [[], []],
       frame,
     );
-    frame.append(this.#readout);
-    this.#chart.over.addEventListener("pointermove", (event) => this.#describeNear(event));
-    this.#chart.over.addEventListener("pointerleave", () => show(this.#readout));
     this.#resizing = new ResizeObserver(() => this.#chart.setSize(size()));
     this.#resizing.observe(frame);
   }
@@ -65,6 +78,7 @@ export class Plot {
     this.#logarithmic = logarithmic;
     this.#fit = fit;
     this.#points = points.filter((point) => !logarithmic || point.seconds > 0).sort((a, b) => b.ops - a.ops);
+    this.#reader.offer(this.#points.toSorted((a, b) => a.tiles - b.tiles || a.seconds - b.seconds));
     // The hook draws everything, so the data need only make uPlot ask for the ranges again.
     this.#chart.setData([this.#range("tiles"), this.#range("seconds")]);
   }
@@ -116,13 +130,12 @@ export class Plot {
   #draw(chart) {
     const pen = chart.ctx;
     const most = this.#points[0]?.ops;
-    const [clean, replayed, edge] = ["--colour", "--alarm", "--panel"].map((name) => this.#colour(name));
+    const [clean, replayed, edge, ink] = ["--colour", "--alarm", "--panel", "--ink"].map((name) => this.#colour(name));
     this.#drawLine(chart);
     pen.save();
     pen.setLineDash([]);
     pen.globalAlpha = 0.85;
-    pen.strokeStyle = edge;
-    pen.lineWidth = devicePixelRatio;
+    const read = this.#reader.chosen;
     for (const point of this.#points) {
       const [x, y] = this.#place(chart, point.tiles, point.seconds);
       const radius = devicePixelRatio * (3 + 5 * Math.sqrt(point.ops / most));
@@ -138,6 +151,8 @@ export class Plot {
         pen.arc(x, y, radius, 0, 2 * Math.PI);
       }
       pen.fillStyle = point.replayed ? replayed : clean;
+      pen.strokeStyle = point === read ? ink : edge;
+      pen.lineWidth = devicePixelRatio * (point === read ? 2.5 : 1);
       pen.fill();
       pen.stroke();
     }
@@ -171,16 +186,13 @@ export class Plot {
   }
 
   /** @param {PointerEvent} event */
-  #describeNear(event) {
+  #nearest(event) {
+    const { left, top } = this.#chart.over.getBoundingClientRect();
     const distance = (/** @type {Point} */ point) => {
       const [x, y] = this.#place(this.#chart, point.tiles, point.seconds, false);
-      return Math.hypot(x - event.offsetX, y - event.offsetY);
+      return Math.hypot(left + x - event.clientX, top + y - event.clientY);
     };
     const near = this.#points.filter((point) => distance(point) < REACH_PIXELS);
-    const point = near.sort((a, b) => distance(a) - distance(b)).at(0);
-    show(
-      this.#readout,
-      point && `${point.name}: ${time(point.seconds)}, ${count(point.ops, point.replayed ? "replay" : "op")}`,
-    );
+    return near.sort((a, b) => distance(a) - distance(b)).at(0);
   }
 }

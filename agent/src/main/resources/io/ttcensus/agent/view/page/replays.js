@@ -1,6 +1,6 @@
 // Why descriptors are replayed, and the latest that were replayed or failed.
 import { byId, el, heading, show, table } from "page/dom.js";
-import { count, keyName, time } from "page/units.js";
+import { count, keyName, moment, time } from "page/units.js";
 
 /** @type {Workload | undefined} */
 let listed;
@@ -15,17 +15,18 @@ export function showReplays(workload) {
   const lines = held.incidents
     .toReversed()
     .map((incident) => [
-      el("td.text", new Date(incident.at).toISOString().slice(0, -1).replace("T", " ")),
       el("td.text", keyName(incident)),
-      el("td.text", incident.after && keyName(incident.after)),
-      el("td", String(incident.device)),
       el("td", time(incident.seconds)),
+      el("td", String(incident.device)),
       el("td", count(incident.rearms)),
       el("td", incident.failed ? el("span.badge.alarm", "failed") : "replayed"),
+      el("td.text", moment(incident.at)),
+      el("td.text", incident.after && keyName(incident.after)),
     ]);
   const head = [
-    ...["ended, UTC", "row", "after"].map((title) => el("th.text", title)),
-    ...["chip", "took", "re-arms", "outcome"].map((title) => el("th", title)),
+    el("th.text", "row"),
+    ...["took", "chip", "re-arms", "outcome"].map((title) => el("th", title)),
+    ...["ended, UTC", "after"].map((title) => el("th.text", title)),
   ];
   show(
     byId("replays"),

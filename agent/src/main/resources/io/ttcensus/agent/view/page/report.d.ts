@@ -1,7 +1,15 @@
 // The parts of the JSON report that the page reads. This file is for the type checker, and is not served.
 
 interface Report {
-  source: { kind: string; name: string; host?: string; at?: string; notes?: string[]; warnings: string[] };
+  source: {
+    kind: string;
+    name: string;
+    host?: string;
+    at?: string;
+    recentSeconds?: number;
+    notes?: string[];
+    warnings: string[];
+  };
   cards?: Card[];
   workloads: Workload[];
 }
@@ -49,6 +57,7 @@ interface Part extends Cost {
   kind: string;
   name: string;
   share: number;
+  meanNote?: string;
 }
 
 interface Variant {
@@ -76,6 +85,7 @@ interface Row extends Tally {
   function: string;
   tiles?: number;
   meanSeconds?: number;
+  meanNote?: string;
   share?: number;
   perToken?: PerToken;
 }
@@ -91,6 +101,7 @@ interface Fit {
 
 interface Family extends Tally {
   family: string;
+  meanNote?: string;
   fit: Fit;
   perToken?: PerToken;
   functions: { function: string; fit: Fit }[];
@@ -123,19 +134,79 @@ interface LadderRow extends Key {
   depths: { depth: number; brackets: number; meanSeconds: number }[];
 }
 
+interface Timing {
+  at?: string;
+  run?: number;
+  seconds: number;
+}
+
+interface Culprit extends Partial<Key> {
+  kind: "op" | "replay" | "late_chip" | "outside" | "untimed";
+  device?: number;
+}
+
+interface OpKind extends Key {
+  depth: number;
+  description?: string;
+  cause?: string;
+}
+
+/** By column. `kind` is a place in `kinds`. */
+interface StepOps {
+  hasStarts: boolean;
+  kinds: OpKind[];
+  kind: number[];
+  device: number[];
+  startNanos: number[];
+  nanos: number[];
+  thread: number[];
+  rearms: number[];
+  failed: number[];
+}
+
+interface Step extends Timing {
+  id: string;
+  sentence: string;
+  caveat?: string;
+  isTypical: boolean;
+  typical?: string;
+  culprit?: Culprit;
+  ops: number;
+  cut: boolean;
+  timeline?: StepOps;
+}
+
+interface StepLog {
+  steps: Step[];
+  timings: Timing[];
+}
+
 interface Workload {
   rows?: LadderRow[];
   ladderSentences?: string[];
   name: string;
   clock: string;
+  steps: number;
   tokens: number;
+  stepLog?: StepLog;
+  slowSteps: Step[];
+  slowStepsSummary: string;
+  growth: (Key & { sentence: string })[];
   invalid: Record<string, number>;
   dropped: Record<string, number>;
   filtered: number;
   families: Family[];
   totals: Tally;
-  now?: { state: "running" | "idle"; tokensPerSecond?: number };
-  breakdown: { scope: string; ops: number; opsPerToken?: number; clean: Cost; parts: Part[]; note?: string };
+  now?: { state: "running" | "idle" | "hung"; tokensPerSecond?: number; hang?: { sentence: string } };
+  breakdown: {
+    scope: string;
+    ops: number;
+    opsPerToken?: number;
+    clean: Cost;
+    parts: Part[];
+    note?: string;
+    meanNote?: string;
+  };
   incidents: Incident[];
   settings?: { started: string };
   notices: string[];
@@ -150,6 +221,7 @@ interface Workload {
     stepP90Seconds?: number;
     stepP99Seconds?: number;
     outsideShare?: number;
+    meanNote?: string;
     outsideSecondsPerToken?: number;
   };
   chips?: Chips;

@@ -1,10 +1,12 @@
 // The table of rows, sorted and filtered.
+import { amend, go, setting } from "page/address.js";
 import { colourOf } from "page/colours.js";
-import { byId, el, having, shortList, show } from "page/dom.js";
+import { byId, el, having, moved, show } from "page/dom.js";
+import { matcher } from "page/filter.js";
+import { shortList } from "page/more.js";
 import { count, ifKnown, keyName, number, percent, printable, time } from "page/units.js";
 
 const ROWS_AT_FIRST = 20;
-const COSTLIEST_FIRST = { id: "time", descending: true };
 const BY_NAME = new Intl.Collator("en", { numeric: true });
 
 /** @typedef {Row & Key} KeyedRow */
@@ -28,32 +30,54 @@ function columnsOf(workload) {
   return [
     { id: "tiles", title: "tiles", value: (row) => row.tiles, format: count },
     { id: "mean", title: "mean", value: (row) => row.meanSeconds, format: time },
-    { id: "ops", title: `ops${each}`, value: (row) => (row.perToken ?? row).ops, format: number },
     { id: "time", title: `time${each}`, value: (row) => (row.perToken ?? row).seconds, format: time },
+    { id: "ops", title: `ops${each}`, value: (row) => (row.perToken ?? row).ops, format: number },
     { id: "share", title: "of clean time", value: (row) => row.share, format: percent },
     ...(workload.totals.recoveredOps + workload.totals.failedOps > 0 ? MISHAPS : []),
   ];
 }
 
-/** The rows whose names have every word of the filter. @param {Workload} workload @param {string} filter */
-function matchingRows(workload, filter) {
-  const words = filter.toLowerCase().split(/\s+/);
-  return workload.families
-    .flatMap((family) => family.rows.map((row) => ({ ...row, family: family.family })))
-    .filter((row) => words.every((word) => printable(keyName(row)).toLowerCase().includes(word)));
+/** @param {KeyedRow} row @param {Column[]} columns */
+function cellsOf(row, columns) {
+  return columns.map((column) => ifKnown(column.value(row), column.format));
 }
 
-/** @param {() => void} redraw @returns {(workload: Workload) => void} */
-export function rowsView(redraw) {
+/** @param {Workload} workload @param {Column[]} columns @param {string} filter */
+function matchingRows(workload, columns, filter) {
+  const rows = workload.families.flatMap((family) => family.rows.map((row) => ({ ...row, family: family.family })));
+  const matches = matcher(filter);
+  return filter ? rows.filter((row) => matches(printable(keyName(row)), cellsOf(row, columns))) : rows;
+}
+
+/** The address has a column's id, after a "-" for the largest first. @param {Column[]} columns */
+function orderAmong(columns) {
+  const asked = setting("sort") ?? "";
+  const id = asked.replace(/^-/, "");
+  return id === "name" || columns.some((column) => column.id === id)
+    ? { id, descending: asked !== id }
+    : { id: "time", descending: true };
+}
+
+/** @param {KeyedRow} row @param {Column[]} columns */
+function lineOf(row, columns) {
+  return el(
+    `tr.${colourOf(row.family)}`,
+    el("td.text.name", row.family, el("span.note", `/${row.function}`), moved(row.meanNote)),
+    cellsOf(row, columns).map((cell) => el("td", cell)),
+  );
+}
+
+/** @returns {(workload: Workload) => void} */
+export function rowsView() {
   const filter = /** @type {HTMLInputElement} */ (byId("filter"));
-  const shorten = shortList(byId("all-rows"), ROWS_AT_FIRST, "rows", redraw);
-  let order = COSTLIEST_FIRST;
-  filter.addEventListener("input", redraw);
+  const shorten = shortList("rows");
+  let order = orderAmong([]);
+  filter.addEventListener("input", () => (setting("filter") ? amend : go)({ filter: filter.value || undefined }));
   byId("row-table").addEventListener("click", ({ target }) => {
     if (target instanceof HTMLButtonElement) {
       const id = target.value;
-      order = { id, descending: id === order.id ? !order.descending : id !== "name" };
-      redraw();
+      const descending = id === order.id ? !order.descending : id !== "name";
+      go({ sort: descending ? `-${id}` : id });
     }
   });
 
@@ -65,29 +89,29 @@ export function rowsView(redraw) {
 
   return (workload) => {
     const columns = columnsOf(workload);
-    if (order.id !== "name" && !columns.some((column) => column.id === order.id)) {
-      order = COSTLIEST_FIRST;
+    const words = setting("filter") ?? "";
+    if (filter.value !== words) {
+      filter.value = words;
     }
+    order = orderAmong(columns);
     const value = columns.find((column) => column.id === order.id)?.value;
-    const rows = matchingRows(workload, filter.value).sort(
+    const rows = matchingRows(workload, columns, words).sort(
       (a, b) =>
         (order.descending ? -1 : 1) *
         (value ? (value(a) ?? -1) - (value(b) ?? -1) : BY_NAME.compare(keyName(a), keyName(b))),
     );
-    const lines = shorten(rows).map((row) =>
-      el(
-        `tr.${colourOf(row.family)}`,
-        el("td.text.name", row.family, el("span.note", `/${row.function}`)),
-        columns.map((column) => el("td", ifKnown(column.value(row), column.format))),
-      ),
-    );
+    const lines = shorten(rows, ROWS_AT_FIRST).map((row) => lineOf(row, columns));
     const titles = [title("name", "family/function"), ...columns.map((column) => title(column.id, column.title))];
     show(byId("row-table"), el("thead", el("tr", titles)), el("tbody", lines));
+    show(
+      byId("no-row"),
+      rows.length === 0 && (words ? `No row matches "${words}". A figure must match whole.` : "It has no rows."),
+    );
     show(
       byId("rows-note"),
       rows.length < workload.summary.rows && `${count(rows.length)} of `,
       count(workload.summary.rows, "row"),
-      workload.chips && `, summed over ${workload.chips.devices.length} chips`,
+      workload.chips && `, summed over ${workload.chips.devices.length} chips; a mean is of one op on one chip`,
     );
   };
 }

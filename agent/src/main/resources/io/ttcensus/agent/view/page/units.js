@@ -20,6 +20,22 @@ export function time(seconds) {
   return `${DECIMALS[Math.min(Math.max(3 - shifted, 0), 3)].format(digits * 10 ** shifted)} ${TIME_UNITS[unit]}`;
 }
 
+/** For an axis: "1.5 ms". @param {number} seconds */
+export function shortTime(seconds) {
+  return time(seconds).replace(/\.?0+ (?<=\.\d+ )/, " ");
+}
+
+/** By the wall clock: "12 s", "5 min", "3 h". @param {number} seconds */
+export function duration(seconds) {
+  const [size, unit] = seconds < 120 ? [1, "s"] : seconds < 7200 ? [60, "min"] : [3600, "h"];
+  return `${count(seconds / size)} ${unit}`;
+}
+
+/** "2026-01-05 03:12:44.180", in UTC. @param {string} instant */
+export function moment(instant) {
+  return new Date(instant).toISOString().slice(0, -1).replace("T", " ");
+}
+
 /** @param {number} value @param {string} [noun] */
 export function count(value, noun) {
   return DECIMALS[0].format(value) + (noun ? ` ${noun}${value === 1 ? "" : "s"}` : "");
@@ -50,6 +66,12 @@ export function keyName(key) {
   return [key.family, key.function, key.tiles].filter((part) => part !== undefined).join("/");
 }
 
+/** A row in words, without the parts that it lacks: "GridSample, 2,464 tiles". @param {Key} key */
+export function rowName(key) {
+  const name = key.function === "-" ? key.family : `${key.family}/${key.function}`;
+  return key.tiles === undefined ? name : `${name}, ${count(key.tiles, "tile")}`;
+}
+
 /** Spells out the characters that would hide or reorder the text around them. @param {string} text */
 export function printable(text) {
   return text.replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, (character) =>
@@ -70,4 +92,9 @@ export function shownSeconds(cost) {
 /** What follows such a figure. @param {Workload} workload */
 export function basis(workload) {
   return workload.tokens > 0 ? "a token" : "in all";
+}
+
+/** What follows a figure that is not one chip's. @param {Workload} workload */
+export function overChips({ chips }) {
+  return chips ? `, over all ${chips.devices.length} chips` : "";
 }

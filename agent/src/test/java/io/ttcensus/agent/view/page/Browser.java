@@ -1,5 +1,6 @@
 package io.ttcensus.agent.view.page;
 
+import java.util.ArrayList;
 import static org.awaitility.Awaitility.await;
 
 import com.sun.security.auth.module.UnixSystem;
@@ -21,6 +22,7 @@ import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
 import org.openqa.selenium.interactions.Actions;
 import org.openqa.selenium.interactions.PointerInput;
+import org.openqa.selenium.interactions.Sequence;
 import org.openqa.selenium.logging.LogEntry;
 import org.openqa.selenium.logging.LogType;
 
@@ -84,7 +86,50 @@ final class Browser implements AutoCloseable {
                 Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", colourScheme))));
     }
 
-    WebElement find(String selector) {
+    String address() {
+    return Objects.requireNonNull(driver.getCurrentUrl());
+}
+
+void back() {
+    driver.navigate().back();
+}
+
+/** Opens the present address afresh, as someone who was sent it would. */
+void reopen() {
+    String address = address();
+    driver.get("about:blank");
+    driver.get(address);
+}
+
+/** Drags a pointer sideways for each pair of pixels from an element's middle, all at once. */
+void drag(PointerInput.Kind kind, String selector, int... fromAndTo) {
+    WebElement element = find(selector);
+    run("arguments[0].scrollIntoView({ block: 'center' })", element);
+    PointerInput.Origin middle = PointerInput.Origin.fromElement(element);
+    List<Sequence> drags = new ArrayList<>();
+    for (int i = 0; i < fromAndTo.length; i += 2) {
+        PointerInput pointer = new PointerInput(kind, kind.name() + i);
+        drags.add(new Sequence(pointer, 0)
+                .addAction(pointer.createPointerMove(Duration.ZERO, middle, fromAndTo[i], 0))
+                .addAction(pointer.createPointerDown(0))
+                .addAction(pointer.createPointerMove(Duration.ZERO, middle, fromAndTo[i + 1], 0))
+                .addAction(pointer.createPointerUp(0)));
+    }
+    driver.perform(drags);
+}
+
+/** Whether each match lies whole in the window, with nothing over either end. */
+boolean seesAll(String selector) {
+    return run("""
+            const matches = [...document.querySelectorAll(arguments[0])];
+            return matches.length > 0 && matches.every((element) => {
+              const { left, right, top, bottom } = element.getBoundingClientRect();
+              const at = (x) => element.contains(document.elementFromPoint(x, (top + bottom) / 2));
+              return at(left + 2) && at(right - 2);
+            });""", selector).equals(true);
+}
+
+WebElement find(String selector) {
         return driver.findElement(By.cssSelector(selector));
     }
 

@@ -15,6 +15,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.extension.BeforeAllCallback;
 import org.junit.jupiter.api.extension.ExtensionContext.Namespace;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.openqa.selenium.Keys;
 import tools.jackson.databind.JsonNode;
 
 /** Gives all tests one browser, and compares what is on screen with a workload's JSON. */
@@ -95,11 +96,10 @@ abstract class InBrowser {
                 expected.add(String.join(
                                 " ",
                                 family.path("family").asString() + "/"
-                                        + row.path("function").asString(),
+                                        + row.path("function").asString() + (row.has("meanNote") ? " " + row.path("meanNote").asString() : ""),
                                 Units.count(row.path("tiles").asLong()),
                                 time(row, "/meanSeconds"),
-                                Units.number(each.path("ops").asDouble()),
-                                time(each, "/seconds"),
+                                time(each, "/seconds"), Units.number(each.path("ops").asDouble()),
                                 Units.percent(row.path("seconds").asDouble() / whole))
                         + (replays == 0
                                 ? ""
@@ -110,18 +110,17 @@ abstract class InBrowser {
         assertThat(browser.texts("#row-table tbody tr")).containsExactlyInAnyOrderElementsOf(expected);
     }
 
+    /** Asks for all of them, where only some are shown. */
     static void assertLeversShown(JsonNode workload) {
-        List<JsonNode> levers = workload.path("levers")
-                .valueStream()
-                .filter(lever -> !lever.path("trifle").asBoolean())
-                .toList();
+        List<JsonNode> levers = workload.path("levers").valueStream().toList();
+        if (browser.texts("#levers strong").size() < levers.size()) {
+            assertThat(browser.text("#all-levers")).isEqualTo("Show all " + levers.size() + " levers");
+            browser.find("#all-levers").sendKeys(Keys.ENTER);
+        }
         assertThat(browser.texts("#levers strong"))
-                .isEqualTo(levers.stream()
-                        .map(lever -> lever.path("price").asString())
-                        .toList());
+                .isEqualTo(levers.stream().map(lever -> lever.path("price").asString()).toList());
         assertThat(browser.texts("#levers .advice"))
-                .isEqualTo(levers.stream()
-                        .map(lever -> lever.path("advice").asString())
-                        .toList());
+                .isEqualTo(levers.stream().map(lever -> lever.path("advice").asString()).toList());
     }
+
 }

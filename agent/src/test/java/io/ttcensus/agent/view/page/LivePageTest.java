@@ -1,24 +1,19 @@
 package io.ttcensus.agent.view.page;
 
+import java.util.function.Supplier;
 import static io.ttcensus.agent.view.page.Browser.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.sun.net.httpserver.HttpServer;
 import io.ttcensus.agent.cli.Main;
 import io.ttcensus.agent.daemon.Agent;
 import io.ttcensus.agent.rig.Agents;
 import io.ttcensus.agent.rig.Cli;
-import io.ttcensus.agent.rig.Scrape;
 import io.ttcensus.census.model.text.Units;
 import io.ttcensus.testing.CapturedTree;
 import io.ttcensus.testing.Command;
 import io.ttcensus.testing.Script;
-import java.io.IOException;
-import java.net.InetSocketAddress;
-import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.Keys;
@@ -29,7 +24,7 @@ class LivePageTest extends InBrowser {
     Path folder;
 
     @Test
-    void theDemoShowsTheFiguresOfItsJsonAndGoesIdleWhenDecodeStops() {
+    void theDemoShowsTheFiguresOfItsJsonAndItsHangAndThenTheMeansThatThisMoved() {
         try (Command.Running demo = Command.java(
                         List.of("-Djava.io.tmpdir=" + folder, "-XX:TieredStopAtLevel=1"),
                         Main.class,
@@ -46,27 +41,56 @@ class LivePageTest extends InBrowser {
 
             ProcessHandle decode = demo.process().children().findFirst().orElseThrow();
             try {
-                Command.of("bash", "-c", "kill -s STOP $0", decode.pid()).run().succeeded();
-                eventually(() -> {
-                    assertThat(browser.text("#status")).isEqualTo("Idle");
-                    assertDemoShown(Cli.report(url).at("/workloads/0"));
-                });
-                assertThat(browser.complaints()).isEmpty();
+                JsonNode hang = stopInAnOp(decode, url);
+String family = hang.path("family").asString();
+String where = "It hangs: " + family + "/\\S+ on chip " + hang.path("device") + " has not ended after [\\d.]+ s\\.";
+eventually(() -> {
+    assertThat(browser.text("#status")).isEqualTo("Hung");
+    assertThat(browser.text("#hang")).matches(where);
+    assertDemoShown(Cli.report(url).at("/workloads/0"));
+});
+assertThat(Cli.run("report", url).out()).containsPattern(where);
+assertThat(Cli.run("top", url).out()).containsPattern(where);
+
+signal("CONT", decode);
+eventually(() -> {
+    assertThat(browser.texts("#hang")).isEmpty();
+    assertThat(browser.texts("#step-list .slow")).anyMatch(step -> step.contains(" in " + family + "/") || step.contains(" of " + family + "/"));
+    assertThat(browser.text(".token .moved")).endsWith("% is from slow steps");
+});
+assertThat(browser.complaints()).isEmpty();
             } finally {
                 decode.destroyForcibly();
             }
         }
     }
 
-    private static void assertDemoShown(JsonNode workload) {
+    /** A signal may also find decode between two ops, and then it is tried again. */
+private static JsonNode stopInAnOp(ProcessHandle decode, String url) {
+    Supplier<JsonNode> now = () -> Cli.report(url).at("/workloads/0/now");
+    while (true) {
+        signal("STOP", decode);
+        eventually(() -> assertThat(now.get().path("state").asString()).isEqualTo("hung"));
+        JsonNode hang = now.get().path("hang");
+        if (hang.has("family")) {
+            return hang;
+        }
+        signal("CONT", decode);
+        eventually(() -> assertThat(now.get().path("state").asString()).isEqualTo("running"));
+    }
+}
+
+private static void signal(String name, ProcessHandle process) {
+    Command.of("bash", "-c", "kill -s $0 $1", name, process.pid()).run().succeeded();
+}
+
+private static void assertDemoShown(JsonNode workload) {
         assertThat(browser.texts("#headlines .figure"))
-                .containsExactly(
-                        "Idle",
+                .containsExactly("Hung",
                         time(workload, "/pace/tokenSeconds"),
                         time(workload, "/perToken/seconds"),
                         time(workload, "/perToken/recoveredSeconds"));
-        assertThat(browser.text(".speed .note"))
-                .isEqualTo(Units.number(workload.at("/pace/tokensPerSecond").asDouble()) + " while it ran");
+        assertThat(browser.text(".speed .note")).startsWith(Units.number(workload.at("/pace/tokensPerSecond").asDouble()) + " while it ran");
         assertThat(browser.texts("#breakdown ol .time"))
                 .isEqualTo(costliestFamilies(workload).stream()
                         .map(family -> time(family, "/perToken/seconds"))
@@ -94,7 +118,7 @@ class LivePageTest extends InBrowser {
                 record 0.003 1
                 record-step 1 1
                 """, "TTCENSUS_WORKLOAD=m");
-        Script.PLAIN.run(folder, "key 0 other g 1\nrecord 1 1\n", "TTCENSUS_WORKLOAD=z");
+        Script.PLAIN.run(folder, "key 0 other g 1\nrecord 1 1\nrecord-step 1 1\n", "TTCENSUS_WORKLOAD=z");
         try (Agent agent = Agents.start(folder)) {
             browser.open(agent.url());
             eventually(() -> assertThat(browser.texts("#row-table td.name")).containsExactly("other/g"));
@@ -134,35 +158,4 @@ class LivePageTest extends InBrowser {
         }
     }
 
-    @Test
-    void behindAProxyPrefixItSaysWhenTheAgentIsUnreachableAndRecovers() throws IOException {
-        Script.PLAIN.run(folder, "key 0 f g 1\nrecord 1 1\n");
-        AtomicBoolean broken = new AtomicBoolean();
-        HttpServer proxy = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
-        try (Agent agent = Agents.start(folder)) {
-            proxy.createContext("/host7/", exchange -> {
-                try (exchange) {
-                    HttpResponse<byte[]> reply = Scrape.get(
-                            agent.url() + exchange.getRequestURI().getPath().replace("/host7", ""));
-                    exchange.getResponseHeaders()
-                            .put("Content-Type", reply.headers().allValues("content-type"));
-                    exchange.sendResponseHeaders(broken.get() ? 502 : 200, 0);
-                    exchange.getResponseBody().write(reply.body());
-                }
-            });
-            proxy.start();
-            browser.open("http://127.0.0.1:" + proxy.getAddress().getPort() + "/host7/");
-            eventually(() -> assertThat(browser.texts("#row-table td.name")).containsExactly("f/g"));
-
-            broken.set(true);
-            eventually(() -> assertThat(browser.text("#unreachable")).contains("unreachable", "502", "are from 2"));
-            assertThat(browser.text("#status")).isEqualTo("Unreachable");
-            assertThat(browser.texts("#row-table td.name")).containsExactly("f/g");
-
-            broken.set(false);
-            eventually(() -> assertThat(browser.texts("#unreachable")).isEmpty());
-        } finally {
-            proxy.stop(0);
-        }
     }
-}

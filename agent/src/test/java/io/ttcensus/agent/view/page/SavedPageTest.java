@@ -1,5 +1,6 @@
 package io.ttcensus.agent.view.page;
 
+import java.util.List;
 import static io.ttcensus.agent.view.page.Browser.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -15,6 +16,7 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.Keys;
+import org.openqa.selenium.interactions.PointerInput;
 import tools.jackson.databind.JsonNode;
 
 class SavedPageTest extends InBrowser {
@@ -71,7 +73,10 @@ class SavedPageTest extends InBrowser {
         assertThat(browser.text("#headlines .clean")).contains("on chip 4", time(workload, "/chips/slowestSeconds"));
         assertThat(browser.texts("#breakdown li")).startsWith("RingJointSDPA 6.868 ms 59.0%");
         assertThat(browser.text("#chips"))
-                .contains(time(workload, "/chips/sumSeconds"), "this is imbalance", "RingJointSDPA/-/57600");
+                .contains(time(workload, "/chips/sumSeconds"), "this is imbalance", "RingJointSDPA/-/57600")
+.contains("Chips 4 to 7 take 41% longer than chips 0 to 3", "RingJointSDPA is a collective")
+.doesNotContain("No chip is slow");
+assertThat(browser.texts("#headlines .hot, #headlines .explained, #fits > .heading")).hasSize(3).allMatch(text -> text.contains("over all 8 chips"));
         assertThat(browser.text("#rows-note")).contains("summed over 8 chips");
     }
 
@@ -87,7 +92,7 @@ class SavedPageTest extends InBrowser {
 
         // For each plot: whether it has a point that is more blue than red, and one that is more red than blue.
         String colours = """
-                return [...document.querySelectorAll("canvas")].map((canvas) => {
+                return [...document.querySelectorAll("#families canvas")].map((canvas) => {
                     const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
                     copy.drawImage(canvas, 0, 0);
                     const { data } = copy.getImageData(0, 0, canvas.width, canvas.height);
@@ -95,19 +100,32 @@ class SavedPageTest extends InBrowser {
                     return [has((at) => data[at + 2] > data[at] + 100), has((at) => data[at] > data[at + 2] + 100)];
                 }).join(" ");""";
         eventually(() -> assertThat(browser.run(colours)).isEqualTo("true,false true,true"));
-        // A lone point lies 1/1.15 of the way along each axis.
-        browser.run("""
-                const area = document.querySelector(".u-over");
-                const { left, bottom, width, height } = area.getBoundingClientRect();
-                area.dispatchEvent(new PointerEvent(
-                    "pointermove", { clientX: left + width / 1.15, clientY: bottom - height / 1.15 }));""");
-        assertThat(browser.text(".readout")).startsWith("f/10: 200.0 ms, 5 ops");
         browser.find("#logarithmic").sendKeys(Keys.SPACE);
         eventually(() -> assertThat(browser.run(colours)).isEqualTo("true,false true,true"));
         assertThat(browser.complaints()).isEmpty();
     }
 
     @Test
+void aPlotsPointIsReadByKeyboardTouchAndMouseUnderAReadableName() {
+    // A plot's axes end at 1.15 times its largest figures, so the first of these lies in its middle.
+    openReportOf(Profiles.write(folder, Profiles.op("Grid", 2300, 2300) + Profiles.op("Grid", 4000, 4000)), folder);
+    String middle = "Grid, 2,300 tiles: 2.300 µs, 1 op";
+
+    browser.find("#families .plot").sendKeys(Keys.END);
+    assertThat(browser.text(".readout")).isEqualTo("Grid, 4,000 tiles: 4.000 µs, 1 op");
+    browser.find("#families .plot").sendKeys(Keys.ARROW_LEFT);
+    assertThat(browser.text(".readout")).isEqualTo(middle);
+
+    for (PointerInput.Kind pointer : List.of(PointerInput.Kind.TOUCH, PointerInput.Kind.MOUSE)) {
+        browser.find("#filter").sendKeys("");
+        assertThat(browser.text(".readout")).isEmpty();
+        browser.point(pointer, ".u-over");
+        assertThat(browser.text(".readout")).isEqualTo(middle);
+    }
+    assertThat(browser.complaints()).isEmpty();
+}
+
+@Test
     void namesStayTextAndTheLicenceGoesWithTheFile() throws IOException {
         openRecorded(folder, """
                 key 0 </script><img%20src=x> <!--<script> 1

@@ -1,0 +1,17 @@
+// A button that switches between the first few of a list and all of it.
+import { go, setting } from "page/address.js";
+import { byId, show } from "page/dom.js";
+
+/** @param {string} name the list's, in the address and after "all-" in the button's id @param {string} plural */
+export function shortList(name, plural = name) {
+  const button = byId(`all-${name}`);
+  const isWhole = () => setting(name) === "all";
+  button.addEventListener("click", () => go({ [name]: isWhole() ? undefined : "all" }));
+  return /** @type {<T>(items: T[], few: number) => T[]} */ (
+    (items, few) => {
+      button.hidden = items.length <= few;
+      show(button, isWhole() ? "Show fewer" : `Show all ${items.length} ${plural}`);
+      return isWhole() ? items : items.slice(0, few);
+    }
+  );
+}

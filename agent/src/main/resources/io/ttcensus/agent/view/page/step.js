@@ -1,0 +1,125 @@
+// The chosen step beside a typical one: gets their ops, and ties their timelines to one zoom.
+import { amend, go, setting } from "page/address.js";
+import { ask } from "page/agent.js";
+import { colourOf } from "page/colours.js";
+import { byId, el, show } from "page/dom.js";
+import { Timeline } from "page/timeline.js";
+import { unbroken } from "page/units.js";
+import { Zoom } from "page/zoom.js";
+
+/** Beside a step this many times as long, a typical one would be a sliver. */
+const MOST_RATIO_ON_ONE_SCALE = 8;
+const SETTLE_MILLIS = 300;
+
+/** @typedef {{ step?: Step, typical?: Step, note?: string, failed?: boolean }} Pair */
+
+/** @param {Workload | undefined} workload as a report with timelines has it @param {string} id @returns {Pair} */
+function pairIn(workload, id) {
+  const steps = workload?.stepLog?.steps ?? [];
+  const usual = steps.filter((each) => !each.culprit);
+  const step =
+    id === "typical"
+      ? (usual.findLast((each) => each.timeline && each.isTypical) ??
+        usual.findLast((each) => each.timeline) ??
+        usual.at(-1))
+      : steps.find((each) => each.id === id);
+  return step
+    ? { step, typical: steps.find((each) => step.culprit && each.id === step.typical) }
+    : { note: "That step is not kept: newer or slower ones have taken its place." };
+}
+
+/** @param {string} name the workload's @param {string} id @returns {Promise<Pair>} */
+async function fetchPair(name, id) {
+  const { report, trouble } = await ask({ steps: id });
+  const workload = report?.workloads.find((each) => each.name === name);
+  return report ? pairIn(workload, id) : { note: trouble, failed: true };
+}
+
+/** @param {Pair} pair */
+function showKey({ step, typical }) {
+  const families = new Set([step, typical].flatMap((each) => each?.timeline?.kinds ?? []).map((kind) => kind.family));
+  const coloured = [...families].filter((family) => colourOf(family) !== "rest");
+  show(
+    byId("step-key"),
+    step?.culprit && el("li.name.recovery", "the culprit"),
+    coloured.map((family) => el(`li.name.${colourOf(family)}`, family)),
+    coloured.length < families.size && el("li.name.rest", "other families"),
+  );
+}
+
+/** @param {boolean} isSaved whether the page holds every timeline @returns {(workload: Workload) => void} */
+export function stepView(isSaved) {
+  const sameScale = /** @type {HTMLInputElement} */ (byId("same-scale"));
+  const zoom = new Zoom(zoomed);
+  const [upper, lower] = ["chosen-step", "typical-step"].map((id) => new Timeline(byId(id), zoom));
+  /** Once fetched it is held, so that it stays when the agent lets it go. @type {Pair} */
+  let pair = {};
+  let held = "";
+  /** Set while the address lags behind a gesture. @type {number | undefined} */
+  let settling;
+
+  function zoomed() {
+    [upper, lower].forEach((timeline) => timeline.draw());
+    clearTimeout(settling);
+    settling = setTimeout(() => {
+      settling = undefined;
+      amend({ zoom: zoom.text });
+    }, SETTLE_MILLIS);
+  }
+
+  function draw() {
+    const { step, typical, note } = pair;
+    const [seconds, usual] = [step?.seconds ?? 0, typical?.seconds ?? 0];
+    const longest = Math.max(seconds, usual);
+    const scale = setting("scale") ?? (longest > MOST_RATIO_ON_ONE_SCALE * usual ? "own" : "same");
+    sameScale.checked = scale === "same";
+    sameScale.parentElement?.toggleAttribute("hidden", !typical);
+    byId("step-tools").hidden = !step?.timeline;
+    show(byId("step-note"), note && unbroken(note));
+    showKey(pair);
+    if (settling === undefined) {
+      zoom.text = setting("zoom");
+    }
+    upper.update(step, step?.culprit, sameScale.checked ? longest : seconds);
+    lower.update(typical, step?.culprit, sameScale.checked ? longest : usual);
+    byId("to-culprit").hidden = !upper.hasCulprit;
+  }
+
+  /** @param {Workload} workload @param {string} id @param {string} wanted */
+  async function load(workload, id, wanted) {
+    const found = isSaved ? pairIn(workload, id) : await fetchPair(workload.name, id);
+    if (held === wanted) {
+      pair = found;
+      draw();
+    }
+  }
+
+  byId("zoom-in").addEventListener("click", () => zoom.by(2, upper.focusShare));
+  byId("zoom-out").addEventListener("click", () => zoom.by(1 / 2, upper.focusShare));
+  byId("whole-step").addEventListener("click", () => zoom.reset());
+  byId("to-culprit").addEventListener("click", () => upper.goToCulprit());
+  sameScale.addEventListener("change", () => go({ scale: sameScale.checked ? "same" : "own" }));
+  byId("close-step").addEventListener("click", () => {
+    go({ step: undefined, zoom: undefined, scale: undefined });
+    byId("strip").focus();
+  });
+
+  return (workload) => {
+    const id = setting("step");
+    const wanted = JSON.stringify([workload.name, id]);
+    const isNew = wanted !== held;
+    held = wanted;
+    if (isNew) {
+      clearTimeout(settling);
+      settling = undefined;
+    }
+    if (isNew || pair.failed) {
+      pair = { note: isNew ? "Fetching its ops…" : pair.note };
+      if (id !== undefined) {
+        load(workload, id, wanted);
+      }
+    }
+    byId("step").hidden = id === undefined;
+    draw();
+  };
+}

@@ -1,0 +1,60 @@
+package io.ttcensus.agent.view.page;
+
+import java.util.List;
+import io.ttcensus.agent.rig.Profiles;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import java.util.stream.IntStream;
+import java.util.stream.Collectors;
+import java.nio.file.Path;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.openqa.selenium.Keys;
+
+class RowsPageTest extends InBrowser {
+    @TempDir
+    Path folder;
+
+    @Test
+    void aFigureMatchesAsItIsShownAndOnlyWhole() {
+        openReportOf(Profiles.write(folder,
+                Profiles.op("Softmax", 6336, 738_200) + Profiles.op("Softmax", 4032, 32_500)
+                + Profiles.op("Halo", 32, 1000) + Profiles.op("Halo", 320, 900) + Profiles.op("Conv2d", 7, 800)), folder);
+
+        assertThat(tilesKeptBy("6,336")).containsExactly("6,336");
+        assertThat(tilesKeptBy("6336")).containsExactly("6,336");
+        assertThat(tilesKeptBy("32")).containsExactly("32");
+        assertThat(tilesKeptBy("halo/-/32")).containsExactly("32");
+        assertThat(tilesKeptBy("738.2 µs")).containsExactly("6,336");
+        assertThat(tilesKeptBy("MAX 4,032")).containsExactly("4,032");
+        assertThat(tilesKeptBy("conv2")).containsExactly("7");
+        assertThat(browser.text("#no-row")).isEmpty();
+        assertThat(tilesKeptBy("336")).isEmpty();
+        assertThat(tilesKeptBy("(.*")).isEmpty();
+        assertThat(browser.text("#no-row")).startsWith("No row matches \"(.*\".");
+        assertThat(browser.complaints()).isEmpty();
+    }
+
+    @Test
+    void onAPhoneANameAndItsTimeStayInViewUnderTheTitles() {
+        String ops = IntStream.rangeClosed(1, 191)
+                .mapToObj(row -> Profiles.op("InterleavedToShardedPartialDeviceOperation", 1000 * row, 111_100 * row))
+                .collect(Collectors.joining());
+        openReportOf(Profiles.write(folder, ops), folder);
+        browser.emulate(390, "light");
+        browser.find("#all-rows").sendKeys(Keys.ENTER);
+        String line = "#row-table tbody tr:nth-child(150) ";
+
+        browser.run("document.querySelector(arguments[0]).scrollIntoView({ block: 'center' })", line);
+        assertThat(browser.texts("#row-table th")).startsWith("family/function", "tiles", "mean", "time");
+        assertThat(browser.seesAll(line + "td:nth-child(-n + 4), #row-table th:nth-child(-n + 4)")).isTrue();
+
+        browser.run("document.querySelector('#rows .scroller').scrollLeft = 1000");
+        assertThat(browser.seesAll(line + "td:is(:first-child, :last-child), #row-table th:last-child")).isTrue();
+    }
+
+    private static List<String> tilesKeptBy(String filter) {
+        browser.find("#filter").sendKeys(Keys.chord(Keys.CONTROL, "a"), filter);
+        return browser.texts("#row-table td:nth-child(2)");
+    }
+}
