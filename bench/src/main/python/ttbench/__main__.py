@@ -11,11 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import Callable, Sequence
 
-<<<<<<< HEAD
-from . import adapter, brackets, demo, footprint, report, scrapes, steps
-=======
-from . import adapter, brackets, demo, footprint, report, scrapes, timeline
->>>>>>> e1afaca (wip)
+from . import adapter, brackets, demo, footprint, host, report, scrapes, steps, timeline
 from .baseline import Baseline
 from .figures import BenchError, Figure
 from .rig import PROJECT, Rig, run
@@ -32,6 +28,8 @@ BENCHMARKS: dict[str, Callable[[Rig], list[Figure]]] = {
     "scrape": scrapes.scrapes,
     "memory": footprint.memory,
     "cpu": footprint.cpu,
+    "host": host.cpu,
+    "ended": host.ended_jobs,
     "start": footprint.start,
     "report": report.report,
     "timeline": timeline.timeline,

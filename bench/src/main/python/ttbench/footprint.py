@@ -60,7 +60,7 @@ def start(rig: Rig) -> list[Figure]:
     ]
 
 
-def _shares_of_a_core(servers: list[Server]) -> list[float]:
+def shares_of_a_core(servers: list[Server]) -> list[float]:
     """Over one scrape and the wait for the next: the slope of each one's processor time."""
     began = time.monotonic()
     before = [server.process.cpu_seconds() for server in servers]
@@ -79,9 +79,9 @@ def cpu(rig: Rig) -> list[Figure]:
             for chips, per_second in ((1, 1_000_000), (1, 1000), (CARDS, 1_000_000))
         ]
         servers = [running.enter_context(agent(rig, each.segments, each.root)) for each in loads]
-        settling = [_shares_of_a_core(servers)[0] for _ in range(SETTLING_SECONDS // SCRAPE_SECONDS)]
+        settling = [shares_of_a_core(servers)[0] for _ in range(SETTLING_SECONDS // SCRAPE_SECONDS)]
         # A round is two scrapes, since the agent does more at every tenth second.
-        rounds = [zip(_shares_of_a_core(servers), _shares_of_a_core(servers)) for _ in range(5)]
+        rounds = [zip(shares_of_a_core(servers), shares_of_a_core(servers)) for _ in range(5)]
         resident = servers[-1].process.resident_bytes()
         for each, server in zip(loads, servers):
             each.finish(server)

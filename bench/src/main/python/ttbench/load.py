@@ -7,21 +7,21 @@ import time
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, ContextManager, Iterator
+from typing import Any, ContextManager, Iterator, Mapping
 
 from .cards import cards
 from .figures import expect
-from .processes import Process, Server, serving, started, total
-from .rig import Rig
+from .processes import Process, Server, samples, serving, started, total
+from .rig import Rig, Word
 
 # A poll and a little more.
 SETTLE_SECONDS = 1.5
 
 
-def agent(rig: Rig, segments: Path, root: Path | None = None) -> ContextManager[Server]:
+def agent(rig: Rig, segments: Path, root: Path | None = None, env: Mapping[str, Word] | None = None) -> ContextManager[Server]:
     """With a new state, and no cards unless `root` has some."""
     folders = ["--dir", str(segments), "--state-dir", str(rig.folder()), "--root", str(root or rig.folder())]
-    return serving([rig.ttcensus, "serve", "--listen", "127.0.0.1:0", *folders])
+    return serving([rig.ttcensus, "serve", "--listen", "127.0.0.1:0", *folders], env)
 
 
 def only_family(rig: Rig, segments: Path) -> Any:
@@ -49,7 +49,7 @@ class Load:
         made = int(self.writer.ask("end"))
         time.sleep(SETTLE_SECONDS)
         scrape = server.get()
-        expect("descriptors in the scrape", total(scrape, "ttcensus_descriptors_total"), made)
+        expect("descriptors in the scrape", sum(value for name, value in samples(scrape, "ttcensus_descriptors_total{").items() if 'workload="bench"' in name), made)
         self.check_cards(scrape)
 
 

@@ -103,8 +103,8 @@ class Server:
 
 
 @contextmanager
-def serving(words: Sequence[Word]) -> Iterator[Server]:
-    with started(words) as process:
+def serving(words: Sequence[Word], env: Mapping[str, Word] | None = None) -> Iterator[Server]:
+    with started(words, env) as process:
         server = Server(process)
         try:
             yield server

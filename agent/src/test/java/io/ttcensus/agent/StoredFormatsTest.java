@@ -1,5 +1,6 @@
 package io.ttcensus.agent;
 
+import io.ttcensus.agent.rig.Rooms;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
@@ -148,7 +149,7 @@ class StoredFormatsTest {
     private static Census served(Path segments, Path state) {
         Ledger.Time sameBoot = new Ledger.Time(System::nanoTime, InstantSource.system(), "frozen");
         try (Ledger ledger =
-                new Ledger(new Folders(segments, Optional.of(state)), Duration.ofMinutes(5), Duration.ZERO, sameBoot)) {
+                new Ledger(new Folders(segments, Optional.of(state)), Duration.ofMinutes(5), Duration.ZERO, Rooms.AMPLE, sameBoot)) {
             return ledger.poll().census();
         }
     }

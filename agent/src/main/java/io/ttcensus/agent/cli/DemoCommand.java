@@ -38,7 +38,7 @@ final class DemoCommand extends Subcommand {
                 Process decode = SampleDecode.start(folder, chosen.segments());
                 try {
                     announce(agent.url());
-                    return waitFor(ending, decode);
+                    return waitFor(ending, decode, agent);
                 } finally {
                     decode.destroyForcibly().onExit().join();
                 }
@@ -54,12 +54,12 @@ final class DemoCommand extends Subcommand {
     }
 
     @SuppressWarnings("FutureReturnValueIgnored")
-    private int waitFor(CompletableFuture<Signal> signal, Process decode) {
+    private int waitFor(CompletableFuture<Signal> signal, Process decode, Agent agent) {
         CompletableFuture<Boolean> ending = signal.thenApply(_ -> true);
         if (seconds != null) {
             ending.completeOnTimeout(true, (long) (seconds * 1000), TimeUnit.MILLISECONDS);
         }
-        CompletableFuture.anyOf(ending, decode.onExit()).join();
+        agent.serveUntil(CompletableFuture.anyOf(ending, decode.onExit()));
         // Ctrl-C reaches both processes, and the decode may be seen to end first.
         if (!ending.completeOnTimeout(false, SIGNAL_LAG.toMillis(), TimeUnit.MILLISECONDS)
                 .join()) {

@@ -30,7 +30,7 @@ final class ServeCommand extends Subcommand {
         CompletableFuture<Signal> ending = Signals.firstEnding();
         try (Agent agent = new Agent(chosen, OtlpSettings.from(console::variable))) {
             console.say("serving " + agent.url() + "/metrics from " + chosen.segments());
-            ending.join();
+            agent.serveUntil(ending);
         }
         return 0;
     }

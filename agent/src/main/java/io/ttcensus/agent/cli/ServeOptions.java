@@ -64,8 +64,8 @@ final class ServeOptions {
             names = "--max-series",
             paramLabel = "N",
             defaultValue = "20000",
-            description = "The most series of single rows to export, the costliest first. Default: ${DEFAULT-VALUE}")
-    private int mostRowSeries;
+            description = "The most series to export, those of live workloads first. Past it, ended workloads shrink to totals. Default: ${DEFAULT-VALUE}")
+    private int mostSeries;
 
     @Option(
             names = "--web.config.file",
@@ -101,7 +101,7 @@ final class ServeOptions {
     }
 
     AgentOptions toAgentOptions(Path defaultDirectory) {
-        Converters.require(mostRowSeries >= 0, "--max-series", "0 or more");
+        Converters.require(mostSeries >= 0, "--max-series", "0 or more");
         Converters.require(retain.isZero() || retain.toSeconds() >= 1, "--retain", "0, or 1s or more");
         Converters.require(fitWindow.toSeconds() >= 1 && fitWindow.toDays() < 366, "--fit-window", "1s to 365d");
         if (!Files.isDirectory(root)) {
@@ -115,7 +115,7 @@ final class ServeOptions {
                 root,
                 fitWindow,
                 retain,
-                mostRowSeries,
+                mostSeries,
                 Optional.ofNullable(webConfig),
                 sensorsOnOldDrivers,
                 Duration.ofSeconds(1));

@@ -2,6 +2,8 @@ package io.ttcensus.agent.daemon;
 
 import io.ttcensus.agent.report.Report;
 import java.io.OutputStreamWriter;
+import io.ttcensus.agent.io.BadInputException;
+import java.util.concurrent.CompletableFuture;
 import io.ttcensus.agent.export.SnapshotSeries;
 import io.ttcensus.agent.export.otlp.OtlpPush;
 import io.ttcensus.agent.export.otlp.OtlpSettings;
@@ -21,21 +23,22 @@ import java.util.Optional;
 
 /** The running agent: the one place where its parts are put together. A page only ever reads their latest results. */
 public final class Agent implements AutoCloseable {
-    private final int mostRowSeries;
+    private final int mostSeries;
     private final AccessControl access;
     private final Optional<OtlpPush> push;
     private final Observers observers;
     private final HttpServer server;
     private final List<Poller> chores = new ArrayList<>();
-    private final Exporter exporter = new Exporter();
+    private final CompletableFuture<String> death = new CompletableFuture<>();
+private final Exporter exporter = new Exporter();
 
     /** It listens only once it has polled, so that no scrape sees counters lower than before a restart. */
     public Agent(AgentOptions options, Optional<OtlpSettings> otlp) {
 
-        mostRowSeries = options.mostRowSeries();
+        mostSeries = options.mostSeries();
         access = new AccessControl(options.webConfig());
         push = otlp.map(settings -> new OtlpPush(settings, Origin.hostName()));
-        observers = new Observers(options);
+        observers = new Observers(options, death);
         try {
             server = new HttpServer(
                     options.listen(),
@@ -44,24 +47,32 @@ public final class Agent implements AutoCloseable {
                             "/", _ -> Page.Reply.html(WebPage.live()),
                             "/metrics", this::metrics,
                             "/api/v1/census", this::report,
-                            "/-/healthy", _ -> Page.Reply.text(200, "healthy"),
+                            "/-/healthy", _ -> health(),
                             "/-/ready", _ -> readiness()));
         } catch (RuntimeException e) {
             observers.close();
             throw e;
         }
         options.webConfig()
-                .ifPresent(_ -> chores.add(new Poller("web configuration", options.pollPeriod(), access::refresh)));
+                .ifPresent(_ -> chores.add(new Poller("web configuration", options.pollPeriod(), access::refresh, death)));
         otlp.ifPresent(settings -> chores.add(
-                new Poller("otlp", settings.interval(), () -> push.orElseThrow().push(series().series()))));
+                new Poller("otlp", settings.interval(), () -> push.orElseThrow().push(series().series()), death)));
     }
 
-    public String url() {
+    /** Waits for {@code ending}, and fails if a collector dies first, so that whatever runs the agent starts another. */
+public void serveUntil(CompletableFuture<?> ending) {
+CompletableFuture.anyOf(ending, death).join();
+if (death.isDone()) {
+throw new BadInputException("the " + death.join() + " collector has died, for the reason above. No count is lost: start the agent again, and if it ran out of memory, raise its memory limit or lower --max-series");
+}
+}
+
+public String url() {
         return server.url();
     }
 
     private SnapshotSeries series() {
-        return observers.series(mostRowSeries).plus(push.map(OtlpPush::series).orElse(List.of()));
+        return observers.series(push.map(OtlpPush::series).orElse(List.of()), mostSeries);
     }
 
     private Page.Reply metrics(Page.Request request) {
@@ -83,7 +94,11 @@ public final class Agent implements AutoCloseable {
                 out -> ReportJson.write(report, timelines, false, new OutputStreamWriter(out, StandardCharsets.UTF_8)));
     }
 
-    private Page.Reply readiness() {
+    private Page.Reply health() {
+return death.isDone() ? Page.Reply.text(503, "the " + death.join() + " collector has died") : Page.Reply.text(200, "healthy");
+}
+
+private Page.Reply readiness() {
         return observers.isStalled()
                 ? Page.Reply.text(503, "the segments are not being read")
                 : Page.Reply.text(200, "ready");

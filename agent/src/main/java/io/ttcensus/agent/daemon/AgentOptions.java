@@ -13,7 +13,7 @@ public record AgentOptions(
         Path root,
         Duration fitWindow,
         Duration retain,
-        int mostRowSeries,
+        int mostSeries,
         Optional<Path> webConfig,
         boolean sensorsOnOldDrivers,
         Duration pollPeriod) {}

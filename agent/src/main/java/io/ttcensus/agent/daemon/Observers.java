@@ -1,5 +1,9 @@
 package io.ttcensus.agent.daemon;
 
+import io.ttcensus.agent.export.Series;
+import java.util.stream.Stream;
+import java.util.concurrent.CompletableFuture;
+import io.ttcensus.agent.source.ledger.Room;
 import io.ttcensus.agent.export.CardSeries;
 import io.ttcensus.agent.export.HostSeries;
 import io.ttcensus.agent.export.SnapshotSeries;
@@ -32,19 +36,19 @@ final class Observers implements AutoCloseable {
     private record Polled(Snapshot snapshot, long atNanos) {}
 
     /** Returns once both have been polled. */
-    Observers(AgentOptions options) {
+    Observers(AgentOptions options, CompletableFuture<String> death) {
         window = Elapsed.ofNanos(options.fitWindow().toNanos());
         holderWatch = new HolderWatch(options.root().resolve("proc"));
         ledger = new Ledger(
                 new Folders(options.segments(), options.state()),
                 options.fitWindow(),
                 options.retain(),
-                Ledger.Time.system());
+ new Room(options.mostSeries(), SnapshotSeries::countOf, SnapshotSeries.OF_TOTALS, Room.segmentBytesIn(Runtime.getRuntime().maxMemory())), Ledger.Time.system());
         cards = CardWatcher.open(options.root(), options.sensorsOnOldDrivers());
         latest = pollSegments();
         pollCards();
-        segmentPoller = new Poller("segments", options.pollPeriod(), () -> latest = pollSegments());
-        cardPoller = new Poller("cards", Duration.ofSeconds(1), this::pollCards);
+        segmentPoller = new Poller("segments", options.pollPeriod(), () -> latest = pollSegments(), death);
+        cardPoller = new Poller("cards", Duration.ofSeconds(1), this::pollCards, death);
     }
 
     boolean isStalled() {
@@ -52,21 +56,23 @@ final class Observers implements AutoCloseable {
     }
 
     Report report(String url, boolean recent) {
-        Snapshot snapshot = isStalled() ? latest.snapshot().stalled() : latest.snapshot();
-        Origin origin = Origin.here(Origin.Kind.AGENT, url, cards.identities(), cards.health(), cards.withoutTtKmd());
+        Snapshot snapshot = snapshot(); Origin origin = Origin.here(Origin.Kind.AGENT, url, cards.identities(), cards.health(), cards.withoutTtKmd());
         return new Report(
-                recent ? snapshot.recent().get() : snapshot.census(),
+                recent ? snapshot.recent() : snapshot.census(),
                 recent ? origin.ofLast(window) : origin,
                 Optional.empty(),
-                snapshot.activities());
+                snapshot.activities()).withShrunk(recent ? List.of() : snapshot.ended().get().shrunk());
     }
 
-    SnapshotSeries series(int mostRowSeries) {
-        Snapshot snapshot = isStalled() ? latest.snapshot().stalled() : latest.snapshot();
-        return SnapshotSeries.of(snapshot, mostRowSeries)
-                .plus(cards.state().map(CardSeries::of).orElse(List.of()))
-                .plus(HostSeries.of(holders, snapshot.running()));
-    }
+/** {@code own} are further series about the agent. */
+SnapshotSeries series(List<Series> own, int mostSeries) {
+    Snapshot snapshot = snapshot();
+    return SnapshotSeries.of(snapshot, Stream.concat(HostSeries.ofBuild().stream(), own.stream()).toList(),
+        Stream.concat(cards.state().map(CardSeries::of).orElse(List.of()).stream(), HostSeries.of(holders, snapshot.running()).stream()).toList(), mostSeries);
+}
+
+private Snapshot snapshot() { return isStalled() ? latest.snapshot().stalled() : latest.snapshot(); }
+
 
     private Polled pollSegments() {
         return new Polled(ledger.poll(), System.nanoTime());

@@ -1,5 +1,6 @@
 package io.ttcensus.agent.daemon;
 
+import java.util.concurrent.CompletableFuture;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -14,9 +15,13 @@ final class Poller {
     private final CountDownLatch stop = new CountDownLatch(1);
     private final Thread thread;
     private volatile boolean failing;
+private volatile boolean died;
 
-    /** The first poll is one period from now. There is a last one on stopping. */
-    Poller(String name, Duration period, Runnable poll) {
+    /**
+ * The first poll is one period from now. There is a last one on stopping. After an error such as running out of memory
+ * the collector's state cannot be trusted, so it ends, and {@code death} completes with its name.
+ */
+Poller(String name, Duration period, Runnable poll, CompletableFuture<String> death) {
         thread = Thread.ofPlatform().name(name).daemon().start(() -> {
             try {
                 for (boolean last = false; !last; ) {
@@ -24,10 +29,14 @@ final class Poller {
                     attempt(name, poll);
                 }
             } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
-            }
-        });
-    }
+                Thread.currentThread().interrupt(); } catch (Error e) {
+ died = true;
+ try {
+ LOG.error("the {} collector has died", name, e);
+ } finally {
+ death.complete(name);
+ }
+ } }); }
 
     boolean isFailing() {
         return failing || !thread.isAlive();
@@ -38,6 +47,8 @@ final class Poller {
             poll.run();
             failing = false;
         } catch (RuntimeException | InternalError e) {
+// A library may have wrapped it.
+if (e.getCause() instanceof OutOfMemoryError exhausted) { throw exhausted; }
             if (!failing) {
                 LOG.error("the {} collector failed, and will keep trying", name, e);
             }
@@ -45,11 +56,11 @@ final class Poller {
         }
     }
 
-    /** Returns whether the thread has ended. */
+    /** Returns whether the thread has ended in order, so that its collector may be closed. */
     boolean stop() {
         stop.countDown();
         try {
-            return thread.join(PATIENCE);
+            return thread.join(PATIENCE) && !died;
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             return false;

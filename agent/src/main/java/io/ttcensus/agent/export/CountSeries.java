@@ -1,5 +1,6 @@
 package io.ttcensus.agent.export;
 
+import io.ttcensus.census.model.StepLog;
 import io.ttcensus.agent.source.ledger.Snapshot;
 import io.ttcensus.census.analysis.ReplayCause;
 import io.ttcensus.census.fit.Family;
@@ -42,8 +43,27 @@ final class CountSeries {
         out = SeriesWriter.to(series).with("workload", workload);
     }
 
-    void addTotals(Workload counts) {
-        Losses losses = counts.losses();
+    /** The counters that are left of a workload that has shrunk, apart from those at zero. */
+static List<Series> ofShrunk(Workload totals) {
+    List<Series> series = new ArrayList<>();
+    new CountSeries(totals.name(), series::add).addLasting(totals);
+    series.removeIf(each -> each.value() == 0);
+    return series;
+}
+
+private void addLasting(Workload totals) {
+    Tally all = totals.total();
+    out.counter("workload_descriptors_total", all.ops(), "Clean, unbatched descriptors of all rows.");
+    out.counter("workload_seconds_total", all.time().seconds(), "Time in clean, unbatched descriptors of all rows.");
+    out.counter("steps_total", totals.steps().steps(), "Decode steps.");
+    out.counter("tokens_total", totals.steps().tokens(), "Tokens that the steps made.");
+    out.counter("step_seconds_total", totals.steps().time().seconds(), "Time in the steps that were timed.");
+}
+
+/** The counters are those of {@code totals}, which reach back before its name was last shrunk. */
+void addTotals(Workload counts, Workload totals) {
+addLasting(totals);
+Losses losses = totals.losses();
         addLosses("invalid_samples_total", losses, Loss.Kind.INVALID, "Samples refused as wrong.");
         addLosses("dropped_samples_total", losses, Loss.Kind.DROPPED, "Samples that were sound but are in no total.");
         out.counter(
@@ -54,10 +74,7 @@ final class CountSeries {
                 "filtered_samples_total",
                 losses.count(Loss.FILTERED),
                 "Samples of families that TTCENSUS_FAMILY leaves out.");
-        Steps steps = counts.steps();
-        out.counter("steps_total", steps.steps(), "Decode steps.");
-        out.counter("tokens_total", steps.tokens(), "Tokens that the steps made.");
-        out.counter("step_seconds_total", steps.time().seconds(), "Time in the steps that were timed.");
+        Steps steps = totals.steps();
         out.counter(
                 "step_outside_seconds_total",
                 steps.outsideTime().seconds(),
@@ -73,7 +90,7 @@ final class CountSeries {
                     "Time for which steps waited for the card.");
         }
         if (!counts.log().timings().isEmpty()) {
-            addSlowSteps(counts);
+            addSlowSteps(counts, totals.log());
         }
         counts.facts()
                 .times()
@@ -87,10 +104,10 @@ final class CountSeries {
     }
 
     /** With zeros, since Prometheus sees no increase in a series' first value. */
-    private void addSlowSteps(Workload counts) {
+    private void addSlowSteps(Workload counts, StepLog log) {
         Map<String, Long> slow = new HashMap<>(Map.of(Culprit.OUTSIDE_OPS, 0L, Culprit.UNKNOWN, 0L));
-        counts.cells().keySet().forEach(cell -> slow.put(cell.key().family(), 0L));
-        slow.putAll(counts.log().slowCounts());
+        counts.cells().forEach((cell, _) -> slow.put(cell.key().family(), 0L));
+        slow.putAll(log.slowCounts());
         slow.forEach((family, count) -> out.with("family", family)
                 .counter(
                         "slow_steps_total",

@@ -1,5 +1,6 @@
 package io.ttcensus.agent.export;
 
+import java.util.ArrayList;
 import io.ttcensus.agent.io.Release;
 import io.ttcensus.agent.source.card.Holder;
 import io.ttcensus.agent.source.ledger.Snapshot;
@@ -8,16 +9,19 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** The series that join the cards to the census, and the one that says what is running. */
+/** The series that join the cards to the census, and the one that says which release is running. */
 public final class HostSeries {
     private HostSeries() {}
 
-    public static List<Series> of(List<Holder> holders, List<Snapshot.Running> running) {
+    public static List<Series> ofBuild() {
+List<Series> series = new ArrayList<>();
+SeriesWriter.to(series::add).with("version", Release.version()).with("java_version", Runtime.version()).gauge("build_info", 1, "This release of the agent.");
+return series;
+}
+
+public static List<Series> of(List<Holder> holders, List<Snapshot.Running> running) {
         Set<Series> series = new LinkedHashSet<>();
         SeriesWriter out = SeriesWriter.to(series::add);
-        out.with("version", Release.version())
-                .with("java_version", Runtime.version())
-                .gauge("build_info", 1, "This release of the agent.");
         String help = "A workload, pod or container that holds the card. What is not known is empty.";
         for (Holder holder : holders) {
             List<String> workloads = running.stream()

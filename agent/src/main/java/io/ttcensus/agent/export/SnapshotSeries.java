@@ -1,78 +1,108 @@
 package io.ttcensus.agent.export;
 
+import java.util.Map;
+import io.ttcensus.census.model.Totals;
+import java.util.Objects;
+import java.util.Comparator;
+import java.util.List;
+import io.ttcensus.census.model.Census;
+import java.util.Optional;
+import java.util.LinkedHashMap;
 import io.ttcensus.agent.source.ledger.Snapshot;
 import io.ttcensus.bindings.segment.BadSegmentException;
-import io.ttcensus.census.analysis.Answers;
-import io.ttcensus.census.analysis.ReplayCause;
-import io.ttcensus.census.fit.Family;
-import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.Workload;
-import io.ttcensus.census.model.time.Histogram;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Collectors;
-
-/** Every series of one snapshot. */
+import java.util.function.Function;
+import java.util.ArrayList;
+/** The series of one snapshot that fit under the cap. */
 public record SnapshotSeries(List<Series> series, List<Distribution> distributions) {
-    /** {@code mostRowSeries} caps the series of single rows. Those of families and workloads are always there. */
-    public static SnapshotSeries of(Snapshot snapshot, int mostRowSeries) {
-        RowBudget rows = new RowBudget();
-        List<Series> series = new ArrayList<>();
-        SeriesWriter out = SeriesWriter.to(series::add);
-        List<Distribution> distributions = new ArrayList<>();
-        for (Workload workload : snapshot.census().workloads()) {
-            CountSeries counts = new CountSeries(workload.name(), series::add);
-            counts.addTotals(workload);
-            counts.addInFlight(workload, snapshot.inFlight());
-            counts.addStepInFlight(workload, snapshot.stepsInFlight());
-            counts.addProcesses(workload.name(), snapshot.running());
-            Answers answers = Answers.of(workload);
-            Map<Key, ReplayCause> causes =
-                    answers.replayCauses().stream().collect(Collectors.toMap(ReplayCause::key, cause -> cause));
-            answers.counted()
-                    .rows()
-                    .forEach(row -> rows.offer(
-                            workload.name(),
-                            row,
-                            CountSeries.of(workload.name(), row, Optional.ofNullable(causes.get(row.key())))));
-            AnswerSeries.add(answers, out.with("workload", workload.name()).with("window", "all"));
-            CauseSeries.addLoads(answers.counted(), out.with("workload", workload.name()));
-            for (Family family : answers.counted().families()) {
-                counts.add(family);
-                RegressionSeries.add(workload.name(), family, series::add);
-                Histogram durations = workload.durations().getOrDefault(family.name(), Histogram.EMPTY);
-                distributions.add(new Distribution(
-                        workload.name(),
-                        family.name(),
-                        durations,
-                        family.total().time().seconds()));
+    /** The most that a workload has once it has shrunk. */
+    public static final int OF_TOTALS = 5;
+
+    /** How many a workload has when none is left out, apart from those of its recent window. */
+    public static int countOf(Workload workload) {
+        return WorkloadSeries.of(workload, Optional.empty(), Optional.empty(), WorkloadSeries.Present.NONE).size();
+    }
+
+    /**
+     * The agent's own series are always there. Then come the live workloads' totals, the rest of each decode beside the
+     * cards, the rest of prefills and other ops, and what has ended, the newest first.
+     *
+     * @param own further series about the agent
+     * @param cards whose omissions count under the empty workload name
+     */
+    public static SnapshotSeries of(Snapshot snapshot, List<Series> own, List<Series> cards, int mostSeries) {
+        Census census = snapshot.census();
+        Snapshot.Ended ended = snapshot.ended().get();
+        Map<String, Workload> whole = byName(census.workloads());
+        Map<String, Workload> recent = byName(snapshot.recentOf().apply(census).workloads());
+        Map<String, Workload> earlier = byName(ended.shrunk());
+        WorkloadSeries.Present present = new WorkloadSeries.Present(snapshot.inFlight(), snapshot.stepsInFlight(), snapshot.running());
+        Function<Workload, WorkloadSeries> seriesOf = workload -> WorkloadSeries.of(workload,
+                Optional.ofNullable(recent.get(workload.name())), Optional.ofNullable(earlier.get(workload.name())), present);
+
+        List<Workload> shrunk = ended.shrunk().stream().filter(totals -> !whole.containsKey(totals.name())).toList();
+        List<Workload> idle = ended.whole().stream().map(whole::remove).filter(Objects::nonNull).toList();
+        List<Series> always = new ArrayList<>(own);
+        addOwn(snapshot, Map.of("rows", idle.size(), "totals", shrunk.size(), "nothing", ended.forgotten()), always);
+        SeriesBudget budget = new SeriesBudget(mostSeries - always.size() - 1);
+        long omitted = takeLive(List.copyOf(whole.values()), cards, seriesOf, budget);
+
+        int keptFree = Math.clamp((long) OF_TOTALS * (idle.size() + shrunk.size()), 0, Math.max(0, budget.left() / 2));
+        List<Workload> asTotals = new ArrayList<>();
+        for (int i = 0; i < idle.size(); i++) {
+            WorkloadSeries one = seriesOf.apply(idle.get(i));
+            // The room that is kept for totals is never kept from the workload that would use it.
+            int forOthers = Math.min(keptFree, OF_TOTALS * (asTotals.size() + idle.size() - i - 1 + shrunk.size()));
+            if (budget.takeHead(one, forOthers)) {
+                budget.takeParts(List.of(one), forOthers);
+            } else {
+                asTotals.add(Totals.since(Optional.ofNullable(earlier.get(one.name())), idle.get(i)));
             }
         }
-        for (Workload recent : snapshot.recent().get().workloads()) {
-            AnswerSeries.add(
-                    Answers.of(recent), out.with("workload", recent.name()).with("window", "recent"));
+        asTotals.addAll(shrunk);
+        omitted += asTotals.stream().filter(totals -> budget.left() <= 0 || !budget.take(CountSeries.ofShrunk(totals))).count();
+
+        SeriesWriter.to(always::add).gauge("workloads_omitted", (double) omitted, "Workloads for which --max-series leaves no series.");
+        always.addAll(budget.taken().series);
+        return new SnapshotSeries(always, budget.taken().distributions);
+    }
+
+    /** Returns how many got no series. */
+    private static long takeLive(List<Workload> live, List<Series> cards, Function<Workload, WorkloadSeries> seriesOf, SeriesBudget budget) {
+        List<WorkloadSeries> decodes = new ArrayList<>();
+        List<WorkloadSeries> others = new ArrayList<>();
+        live.stream().sorted(Comparator.comparing(Workload::isBesideDecode)).forEach(workload -> {
+            WorkloadSeries one = seriesOf.apply(workload);
+            if (budget.takeHead(one, 0)) {
+                (workload.isBesideDecode() ? others : decodes).add(one);
+            }
+        });
+        long omitted = (long) live.size() - decodes.size() - others.size();
+        WorkloadSeries ofCards = new WorkloadSeries("", List.of(), cards.stream().map(one -> WorkloadSeries.Part.of(List.of(one))).toList());
+        if (cards.size() + decodes.stream().mapToLong(WorkloadSeries::size).sum() <= budget.left()) {
+            budget.take(cards);
+        } else if (!cards.isEmpty() && budget.takeHead(ofCards, 0)) {
+            decodes.add(ofCards);
         }
-        rows.spend(
-                mostRowSeries,
-                snapshot.census().workloads().stream().map(Workload::name).toList(),
-                series::add);
+        budget.takeParts(decodes, 0);
+        budget.takeParts(others, 0);
+        return omitted;
+    }
+
+    private static void addOwn(Snapshot snapshot, Map<String, Number> ended, List<Series> series) {
+        SeriesWriter out = SeriesWriter.to(series::add);
         out.gauge("segments_live", snapshot.liveSegments(), "Running processes whose probe is being read.");
         out.counter("segments_pruned_total", snapshot.pruned(), "Ended segments that a probe removed to make room.");
         String help = "Files in the segment folder that could not be read.";
         for (BadSegmentException.Reason reason : BadSegmentException.Reason.values()) {
-            out.with("reason", reason.label())
-                    .counter("segments_skipped_total", snapshot.skipped().getOrDefault(reason, 0L), help);
+            out.with("reason", reason.label()).counter("segments_skipped_total", snapshot.skipped().getOrDefault(reason, 0L), help);
         }
+        ended.forEach((kept, count) -> out.with("kept", kept).gauge("ended_workloads", count.doubleValue(), "Workloads without a process, by what is kept of them."));
         snapshot.statuses().forEach(status -> series.addAll(CollectorSeries.of(status)));
-        return new SnapshotSeries(List.copyOf(series), List.copyOf(distributions));
     }
 
-    public SnapshotSeries plus(List<Series> more) {
-        List<Series> both = new ArrayList<>(series);
-        both.addAll(more);
-        return new SnapshotSeries(Collections.unmodifiableList(both), distributions);
+    private static Map<String, Workload> byName(List<Workload> workloads) {
+        return workloads.stream().collect(Collectors.toMap(Workload::name, workload -> workload, (first, _) -> first, LinkedHashMap::new));
     }
 }

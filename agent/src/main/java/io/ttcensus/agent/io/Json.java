@@ -1,6 +1,9 @@
 package io.ttcensus.agent.io;
 
 import tools.jackson.databind.DatabindException;
+import java.util.function.Consumer;
+import tools.jackson.databind.MappingIterator;
+
 import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
@@ -134,7 +137,20 @@ public final class Json {
         }
     }
 
-    /** Jackson leaves out a value that equals this. JSON has no number that is not finite. */
+    /** Reads the elements of the array at {@code pointer} one by one. */
+public static <T> void readEach(Reader text, String pointer, Class<T> type, Consumer<T> reader) throws IOException {
+    try (MappingIterator<T> elements = MAPPER.readerFor(type).at(pointer).readValues(text)) {
+        while (elements.hasNextValue()) {
+            reader.accept(Optional.ofNullable(elements.nextValue()).orElseThrow(() -> BadJsonException.at(pointer, "holds a null")));
+        }
+    } catch (JacksonIOException e) {
+        throw e.getCause();
+    } catch (JacksonException e) {
+        throw BadJsonException.of(e);
+    }
+}
+
+/** Jackson leaves out a value that equals this. JSON has no number that is not finite. */
     static final class Unknown {
         @Override
         public boolean equals(@Nullable Object value) {

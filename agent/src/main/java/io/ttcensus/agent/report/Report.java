@@ -1,5 +1,8 @@
 package io.ttcensus.agent.report;
 
+import java.util.stream.Stream;
+import io.ttcensus.census.model.Totals;
+import io.ttcensus.census.model.text.Units;
 import io.ttcensus.census.model.Losses;
 import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.census.analysis.Activity;
@@ -27,7 +30,7 @@ public record Report(
         Origin origin,
         Optional<Splitting> splitting,
         Map<String, Activity> activities,
-        Map<String, LadderJson> ladders) {
+        Map<String, LadderJson> ladders, List<ShrunkJson> shrunk) {
     /** A profile's rows taken apart by further columns. {@code tallies} goes by workload. */
     public record Splitting(List<String> columns, Map<String, Map<SplitKey, Tally>> tallies) {
         public List<Group> groupsOf(Workload workload) {
@@ -36,7 +39,7 @@ public record Report(
     }
 
     public Report(Census census, Origin origin, Optional<Splitting> splitting, Map<String, Activity> activities) {
-        this(census, origin, splitting, activities, Map.of());
+        this(census, origin, splitting, activities, Map.of(), List.of());
     }
 
     public Report(Census census, Origin origin) {
@@ -59,8 +62,16 @@ public record Report(
     }
 
     public Report with(Census other) {
-        return new Report(other, origin, splitting, activities, ladders);
-    }
+        return new Report(other, origin, splitting, activities, ladders, shrunk); }
+
+/** With the {@link Totals} of an agent's ended workloads. One that had slow steps is still a workload, with those alone. */
+public Report withShrunk(List<Workload> totals) {
+    if (totals.isEmpty()) { return this; }
+    Stream<Workload> stalled = totals.stream().filter(each -> !each.log().records().isEmpty()).map(Totals::slowStepsOf)
+        .map(each -> census.workload(each.name()).isPresent() ? each.named(each.name() + "@earlier") : each);
+    String warning = "the agent has only the totals and the slow steps of " + Units.count(totals.size(), "ended workload") + ", which are under \"shrunk\" in the JSON: raise its --max-series to keep more of them whole";
+    return new Report(new Census(Stream.concat(census.workloads().stream(), stalled).toList()).withDistinctNames(), origin.warning(List.of(warning)), splitting, activities, ladders, Lazily.map(totals, ShrunkJson::of));
+}
 
     public LadderJson ladderOf(Workload workload) {
         return ladders.getOrDefault(workload.name(), LadderJson.NONE);

@@ -31,7 +31,7 @@ public record ReportJson(
         @JsonProperty(required = true) Version formatVersion,
         Optional<Source> source,
         Optional<List<Card>> cards,
-        @JsonProperty(required = true) List<WorkloadJson> workloads) {
+        @JsonProperty(required = true) List<WorkloadJson> workloads, @JsonInclude(JsonInclude.Include.NON_EMPTY) List<ShrunkJson> shrunk) {
     private static final int VERSION = 1;
 
     /** It is checked as it is read, before any field whose shape a later version may have changed. */
@@ -127,7 +127,7 @@ public record ReportJson(
                 origin.machine()
                         .filter(_ -> origin.kind() == Origin.Kind.AGENT)
                         .map(machine -> machine.health().stream().map(Card::of).toList()),
-                Lazily.map(report.answers(), answers -> WorkloadJson.of(answers, report, timelines)));
+                Lazily.map(report.answers(), answers -> WorkloadJson.of(answers, report, timelines)), report.shrunk());
     }
 
     /** {@code name} is what an error calls the source. */
@@ -148,7 +148,7 @@ public record ReportJson(
             @JsonProperty(required = true) Version formatVersion,
             Optional<Source> source,
             Optional<List<Card>> cards,
-            @JsonProperty(required = true) List<SavedWorkload> workloads) {
+            @JsonProperty(required = true) List<SavedWorkload> workloads, List<ShrunkJson> shrunk) {
         Report toReport() {
             Map<String, Activity> activities = new HashMap<>();
             Map<String, LadderJson> ladders = new HashMap<>();
@@ -162,8 +162,7 @@ public record ReportJson(
                             .orElse(Origin.UNKNOWN)
                             .warning(workloads.stream().flatMap(each -> each.warnings.stream()).toList()),
                     Optional.empty(),
-                    activities,
-                    ladders);
+                    activities, ladders, shrunk);
         }
     }
 

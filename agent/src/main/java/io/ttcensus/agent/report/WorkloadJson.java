@@ -147,7 +147,7 @@ public record WorkloadJson(
 
     /** The counts alone. */
     public static List<WorkloadJson> of(Census census) {
-        return census.workloads().stream().map(WorkloadJson::of).toList();
+        return Lazily.map(census.workloads(), WorkloadJson::of);
     }
 
     private static WorkloadJson of(Workload workload) {

@@ -28,7 +28,7 @@ public final class Agents {
         return new Agent(options, Optional.empty());
     }
 
-    public static AgentOptions options(Path segments, Path root, int mostRowSeries, Optional<Path> webConfig) {
+    public static AgentOptions options(Path segments, Path root, int mostSeries, Optional<Path> webConfig) {
         return new AgentOptions(
                 new ListenAddress("127.0.0.1", 0),
                 segments,
@@ -36,7 +36,7 @@ public final class Agents {
                 root,
                 Duration.ofMinutes(5),
                 Duration.ZERO,
-                mostRowSeries,
+                mostSeries,
                 webConfig,
                 false,
                 Duration.ofMillis(20));

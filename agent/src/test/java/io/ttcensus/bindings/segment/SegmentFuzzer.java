@@ -1,5 +1,6 @@
 package io.ttcensus.bindings.segment;
 
+import io.ttcensus.agent.rig.Rooms;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ttcensus.agent.export.SnapshotSeries;
@@ -126,10 +127,10 @@ public final class SegmentFuzzer {
 
     private static Map<String, Double> serve(Path segments) {
         try (Ledger ledger = new Ledger(
-                new Folders(segments, Optional.empty()), Duration.ofMinutes(5), Duration.ZERO, Ledger.Time.system())) {
+                new Folders(segments, Optional.empty()), Duration.ofMinutes(5), Duration.ZERO, Rooms.AMPLE, Ledger.Time.system())) {
             Snapshot snapshot = ledger.poll();
             ReportJson.write(new Report(snapshot.census(), Origin.UNKNOWN), false);
-            SnapshotSeries series = SnapshotSeries.of(snapshot, Integer.MAX_VALUE);
+            SnapshotSeries series = SnapshotSeries.of(snapshot, List.of(), List.of(), Integer.MAX_VALUE);
             byte[] text = EXPORTER.scrape(series.series(), series.distributions(), Exporter.Format.TEXT);
             return Counters.in(new Scrape(new String(text, StandardCharsets.UTF_8)));
         }

@@ -1,6 +1,5 @@
 package io.ttcensus.census.analysis;
 
-import io.ttcensus.census.model.Census;
 import io.ttcensus.census.model.Steps;
 import io.ttcensus.census.model.Workload;
 import java.util.ArrayDeque;
@@ -28,21 +27,26 @@ public final class ActivityTracker {
     /** For how long nothing has ended, and from when that is too long. */
     public record Silence(double seconds, double mostSeconds) {}
 
-    private record Sample(long atNanos, Steps steps) {}
+    /** A workload's steps, and the number of all its descriptors. */
+public record Progress(Steps steps, long ops) {
+    public static Progress of(Workload workload) { return new Progress(workload.steps(), workload.countedOps()); }
+
+    public Progress plus(Progress other) { return new Progress(steps.plus(other.steps), ops + other.ops); }
+}
+
+private record Sample(long atNanos, Steps steps) {}
 
     private static final class History {
         final Deque<Sample> samples = new ArrayDeque<>();
-        Workload latest;
+        Progress latest;
         long changedNanos;
         boolean seenToChange;
 
-        History(Workload workload, long nowNanos) {
-            latest = workload;
+        History(Progress progress, long nowNanos) { latest = progress;
             changedNanos = nowNanos;
         }
 
-        Optional<Activity> observe(Workload workload, long nowNanos, Waits waits) {
-            if (!workload.steps().equals(latest.steps()) || !workload.cells().equals(latest.cells())) {
+        Optional<Activity> observe(String name, Progress workload, long nowNanos, Waits waits) { if (workload.steps().steps() != latest.steps().steps() || workload.ops() != latest.ops()) {
                 changedNanos = nowNanos;
                 seenToChange = true;
             }
@@ -57,7 +61,7 @@ public final class ActivityTracker {
             samples.add(new Sample(nowNanos, workload.steps()));
             Silence silence = new Silence(
                     (double) (nowNanos - changedNanos) / 1e9, (double) Math.max(QUIET_NANOS, slowStepsNanos) / 1e9);
-            Optional<Hang> hang = waits.of(workload.name(), silence);
+            Optional<Hang> hang = waits.of(name, silence);
             if (silence.seconds > silence.mostSeconds || (hang.isPresent() && !seenToChange)) {
                 return Optional.of(new Activity(
                         hang.isPresent() ? Activity.State.HUNG : Activity.State.IDLE, OptionalDouble.empty(), hang));
@@ -74,16 +78,13 @@ public final class ActivityTracker {
         }
     }
 
-    /** By name, for those that have been watched long enough to tell. The names must be distinct. */
-    public Map<String, Activity> observe(Census totals, long nowNanos, Waits waits) {
-        Map<String, History> before = new HashMap<>(histories);
-        Map<String, Activity> activities = new HashMap<>();
-        histories.clear();
-        for (Workload workload : totals.workloads()) {
-            History history = before.getOrDefault(workload.name(), new History(workload, nowNanos));
-            histories.put(workload.name(), history);
-            history.observe(workload, nowNanos, waits).ifPresent(activity -> activities.put(workload.name(), activity));
-        }
-        return Map.copyOf(activities);
-    }
+/** By name, for those that have been watched long enough to tell. */
+public Map<String, Activity> observe(Map<String, Progress> totals, long nowNanos, Waits waits) {
+    Map<String, Activity> activities = new HashMap<>();
+    histories.keySet().retainAll(totals.keySet());
+    totals.forEach((name, progress) -> histories.computeIfAbsent(name, _ -> new History(progress, nowNanos))
+            .observe(name, progress, nowNanos, waits).ifPresent(activity -> activities.put(name, activity)));
+    return Map.copyOf(activities);
+}
+
 }

@@ -1,5 +1,9 @@
 package io.ttcensus.census.model;
 
+import java.util.Iterator;
+import java.util.HashMap;
+import java.util.function.BiFunction;
+
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -45,9 +49,7 @@ public record Census(List<Workload> workloads) {
 
     /** Whether this could be a later state of the same counters: none has fallen. */
     public boolean covers(Census earlier) {
-        return earlier.workloads.stream()
-                .allMatch(then ->
-                        counterpart(then).filter(now -> now.covers(then)).isPresent());
+        return equals(earlier) || earlier.workloads.stream().allMatch(then -> counterpart(then).filter(now -> now.covers(then)).isPresent());
     }
 
     /** What was counted since {@code earlier}, which this must cover. */
@@ -61,7 +63,10 @@ public record Census(List<Workload> workloads) {
         return new Census(workloads.stream().map(change).toList());
     }
 
-    public Census without(Set<String> names) {
+    /** The workloads of one name, which differ in their clock. */
+public Census only(String name) { return new Census(workloads.stream().filter(workload -> workload.name().equals(name)).toList()); }
+
+public Census without(Set<String> names) {
         return new Census(workloads.stream()
                 .filter(workload -> !names.contains(workload.name()))
                 .toList());
@@ -88,11 +93,14 @@ public record Census(List<Workload> workloads) {
         return new Census(List.copyOf(named.values()));
     }
 
-    /** The name that {@link #withDistinctNames()} gives to one of these workloads. */
-    public String distinctName(String name, Clock clock) {
-        int index = workloads.stream().map(Identity::of).toList().indexOf(new Identity(name, clock));
-        return withDistinctNames().workloads.get(index).name();
-    }
+/** The names that {@link #withDistinctNames()} gives to these workloads, by their own name and clock. */
+public BiFunction<String, Clock, String> distinctNames() {
+    Map<Identity, String> names = new HashMap<>();
+    Iterator<Workload> named = blank().withDistinctNames().workloads.iterator();
+    workloads.forEach(workload -> names.put(Identity.of(workload), named.next().name()));
+    return (name, clock) -> names.getOrDefault(new Identity(name, clock), name);
+}
+
 
     /** This census's workload of the same name and clock. */
     public Optional<Workload> counterpart(Workload other) {

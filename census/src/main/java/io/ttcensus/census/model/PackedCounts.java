@@ -13,14 +13,14 @@ import java.util.Map;
 public final class PackedCounts {
     private final List<Part> parts;
 
-    private record Part(Workload rest, Tallies<Cell> cells, Tallies<Variant> variants) {}
+    private record Part(Workload rest, Packed<Cell> cells, Packed<Variant> variants) {}
 
     /** {@code rest} has those that four words cannot hold: the ones with replays or failures, or with hours. */
     @SuppressWarnings("ArrayRecordComponent")
-    private record Tallies<K>(List<K> keys, long[] words, Map<K, Tally> rest) {
+    private record Packed<K>(List<K> keys, long[] words, Map<K, Tally> rest) {
         private static final int WORDS = 4;
 
-        static <K> Tallies<K> pack(Map<K, Tally> all) {
+        static <K> Packed<K> pack(Map<K, Tally> all) {
             List<K> keys = new ArrayList<>();
             LongBuffer words = LongBuffer.allocate(WORDS * all.size());
             Map<K, Tally> rest = new HashMap<>();
@@ -36,10 +36,12 @@ public final class PackedCounts {
                     rest.put(key, tally);
                 }
             });
-            return new Tallies<>(List.copyOf(keys), words.array(), rest);
+            return new Packed<>(List.copyOf(keys), words.array(), rest);
         }
 
-        Map<K, Tally> unpack() {
+        long size() { return (long) keys.size() + rest.size(); }
+
+Map<K, Tally> unpack() {
             Map<K, Tally> all = new LinkedHashMap<>(rest);
             LongBuffer next = LongBuffer.wrap(words);
             for (K key : keys) {
@@ -63,12 +65,15 @@ public final class PackedCounts {
         parts = census.workloads().stream()
                 .map(all -> new Part(
                         all.with(Map.of(), Map.of(), all.steps()),
-                        Tallies.pack(all.cells()),
-                        Tallies.pack(all.variants())))
+                        Packed.pack(all.cells()),
+                        Packed.pack(all.variants())))
                 .toList();
     }
 
-    public Census unpack() {
+    /** How many cells and variants it holds. */
+public long size() { return parts.stream().mapToLong(part -> part.cells.size() + part.variants.size()).sum(); }
+
+public Census unpack() {
         return new Census(parts.stream()
                 .map(part -> part.rest.with(part.cells.unpack(), part.variants.unpack(), part.rest.steps()))
                 .toList());

@@ -102,7 +102,13 @@ public record StepLog(
                         .thenComparing(StepRecord::id));
     }
 
-    public long opsHeld() {
+    /** The slow steps, slowest first, each followed by the typical step that is shown beside it. */
+public List<StepRecord> slowAndTypical() {
+    Set<StepId> seen = new HashSet<>();
+    return slowestFirst().stream().flatMap(slow -> Stream.concat(Stream.of(slow), typicalBeside(slow).stream())).filter(each -> seen.add(each.id())).toList();
+}
+
+public long opsHeld() {
         return records.stream().mapToLong(each -> each.ops().size()).sum();
     }
 

@@ -1,5 +1,8 @@
 package io.ttcensus.census.model;
 
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.AbstractList;
 import java.util.HashMap;
 import java.util.Map;
@@ -12,17 +15,11 @@ public final class StepOps extends AbstractList<StepOps.Op> {
     public static final int MOST = 65_536;
     private static final int MOST_REARMS = 0x7FFF;
 
-    private final Cell[] cells;
-    private final String[] specs;
-    private final long[] startNanos;
-    private final long[] nanos;
+    private final int size;
+private @Nullable Consumer<Builder> source;
+private volatile @Nullable Builder columns;
 
-    /** The thread in the upper half, then the re-arms, and in the lowest bit whether it failed. */
-    private final int[] notes;
-
-    private final boolean hasStarts;
-
-    /**
+/**
      * One op of a step.
      *
      * @param spec empty for an op that was not described
@@ -37,7 +34,9 @@ public final class StepOps extends AbstractList<StepOps.Op> {
         private final String[] specs;
         private final long[] startNanos;
         private final long[] nanos;
-        private final int[] notes;
+        /** The thread in the upper half, then the re-arms, and in the lowest bit whether it failed. */
+private final int[] notes;
+
         private final Map<Long, Long> endsOfUnstarted = new HashMap<>();
         private boolean hasStarts = true;
         private int size;
@@ -68,28 +67,44 @@ public final class StepOps extends AbstractList<StepOps.Op> {
         }
 
         public StepOps build() {
-            return new StepOps(this);
+            return new StepOps(cells.length, null, this);
         }
     }
 
-    private StepOps(Builder all) {
-        cells = all.cells;
-        specs = all.specs;
-        startNanos = all.startNanos;
-        nanos = all.nanos;
-        notes = all.notes;
-        hasStarts = all.hasStarts;
-    }
+private StepOps(int size, @Nullable Consumer<Builder> source, @Nullable Builder columns) {
+this.size = size;
+this.source = source;
+this.columns = columns;
+}
+
+/** {@code source} adds them when they are first looked at, which most steps never are. */
+public static StepOps onDemand(int size, Consumer<Builder> source) { return new StepOps(size, source, null); }
+
+private Builder columns() {
+Builder known = columns;
+return known == null ? fill() : known;
+}
+
+private synchronized Builder fill() {
+if (source != null) {
+Builder filled = new Builder(size);
+source.accept(filled);
+columns = filled;
+source = null;
+}
+return Objects.requireNonNull(columns);
+}
+
 
     /** False where the source gave only lengths, so that the gaps between ops are not known. */
     public boolean hasStarts() {
-        return hasStarts;
+        return columns().hasStarts;
     }
 
     StepOps withSpecs(UnaryOperator<String> change) {
         Map<String, String> changed = new HashMap<>(Map.of("", ""));
         Builder builder = new Builder(size());
-        builder.hasStarts = hasStarts;
+        builder.hasStarts = hasStarts();
         for (Op op : this) {
             String spec = changed.computeIfAbsent(op.spec, change);
             builder.add(new Op(op.cell, spec, op.startNanos, op.nanos, op.thread, op.rearms, op.failed));
@@ -99,19 +114,15 @@ public final class StepOps extends AbstractList<StepOps.Op> {
 
     @Override
     public Op get(int index) {
-        int note = notes[index];
-        return new Op(
-                cells[index],
-                specs[index],
-                startNanos[index],
-                nanos[index],
-                note >>> Short.SIZE,
+        Builder all = columns();
+int note = all.notes[index];
+return new Op(all.cells[index], all.specs[index], all.startNanos[index], all.nanos[index], note >>> Short.SIZE,
                 note >> 1 & MOST_REARMS,
                 (note & 1) != 0);
     }
 
     @Override
     public int size() {
-        return cells.length;
+        return size;
     }
 }

@@ -41,14 +41,13 @@ public record Workload(
     }
 
     public Workload {
-        variants = Maps.copyWithout(variants, Tally::isEmpty);
-        cells = Maps.copyWithout(cells, Tally::isEmpty);
+        variants = Tallies.of(variants);
+        cells = Tallies.of(cells);
         durations = Maps.copyWithout(durations, Histogram.EMPTY::equals);
         if (steps.steps() > 0 && steps.details().byDevice().isEmpty()) {
             Map<Long, Long> inAll = new HashMap<>();
-            for (Cell cell : cells.keySet()) {
-                inAll.put(cell.device(), steps.steps());
-            }
+            Long count = steps.steps();
+cells.forEach((cell, _) -> inAll.put(cell.device(), count));
             steps = steps.with(steps.details().withDevices(inAll));
         }
     }
@@ -58,7 +57,10 @@ public record Workload(
         return new Workload(name, clock, cells, Map.of(), steps, Losses.NONE, Replays.NONE, Settings.NONE);
     }
 
-    public String title() {
+    /** Whether it holds what a decode does beside its steps: its prefill, or its other ops. */
+public boolean isBesideDecode() { return name.endsWith("-prefill") || name.endsWith("-other"); }
+
+public String title() {
         return name + " (" + clock.label() + " clock)";
     }
 
@@ -74,7 +76,10 @@ public record Workload(
         return rows.values().stream().map(Row.Builder::build).toList();
     }
 
-    /** The sum of the rows' totals. */
+    /** A number that changes whenever a descriptor of any kind is counted. */
+public long countedOps() { return Tallies.of(cells).ops(); }
+
+/** The sum of the rows' totals. */
     public Tally total() {
         return Tally.sum(cells.entrySet().stream()
                 .map(cell -> cell.getKey().isBatched() ? cell.getValue().withoutClean() : cell.getValue()));
@@ -88,13 +93,13 @@ public record Workload(
         return new Workload(
                 name,
                 clock,
-                Maps.merge(cells, other.cells, Tally::plus),
+                Tallies.of(cells).plus(Tallies.of(other.cells)),
                 Maps.merge(durations, other.durations, Histogram::plus),
                 steps.plus(other.steps),
                 losses.plus(other.losses),
                 replays.plus(other.replays),
                 settings.plus(other.settings),
-                Maps.merge(variants, other.variants, Tally::plus));
+                Tallies.of(variants).plus(Tallies.of(other.variants)));
     }
 
     /** What was counted since {@code earlier}, which this must cover. It has no single steps or incidents. */
@@ -102,13 +107,13 @@ public record Workload(
         return new Workload(
                 name,
                 clock,
-                Maps.merge(cells, earlier.cells, Tally::minus),
+                Tallies.of(cells).minus(Tallies.of(earlier.cells)),
                 Maps.merge(durations, earlier.durations, Histogram::minus),
                 steps.minus(earlier.steps),
                 losses.minus(earlier.losses),
                 new Replays(Maps.merge(replays.causes(), earlier.replays.causes(), Math::subtractExact), List.of()),
                 settings,
-                Maps.merge(variants, earlier.variants, Tally::minus));
+                Tallies.of(variants).minus(Tallies.of(earlier.variants)));
     }
 
     /** With those of {@code whole}'s single steps and incidents that came after {@code start}. */
@@ -133,9 +138,9 @@ public record Workload(
     /** Whether this could be a later state of the same counters: none has fallen. */
     public boolean covers(Workload earlier) {
         return clock == earlier.clock
-                && Maps.covers(cells, earlier.cells, Tally::covers)
+                && Tallies.of(cells).covers(Tallies.of(earlier.cells))
                 && Maps.covers(durations, earlier.durations, Histogram::covers)
-                && Maps.covers(variants, earlier.variants, Tally::covers)
+                && Tallies.of(variants).covers(Tallies.of(earlier.variants))
                 && Maps.covers(replays.causes(), earlier.replays.causes(), (now, then) -> now >= then)
                 && steps.covers(earlier.steps)
                 && losses.covers(earlier.losses);

@@ -2,10 +2,7 @@ package io.ttcensus.census.analysis;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.ttcensus.census.model.Census;
-import io.ttcensus.census.model.Clock;
 import io.ttcensus.census.model.Steps;
-import io.ttcensus.census.model.Workload;
 import io.ttcensus.census.model.time.Elapsed;
 import io.ttcensus.census.model.time.Histogram;
 import io.ttcensus.census.model.time.Scale;
@@ -50,7 +47,7 @@ class ActivityTrackerTest {
     @Test
     void aNameThatComesBackStartsAfresh() {
         at(0, 50, 0.1);
-        tracker.observe(Census.EMPTY, 1, NO_WAITS);
+        tracker.observe(Map.of(), 1, NO_WAITS);
         steps = Steps.NONE;
         assertThat(at(2, 1, 0.1)).isEmpty();
     }
@@ -66,7 +63,7 @@ class ActivityTrackerTest {
             steps = steps.plus(new Steps(1, 1, 1, each, Elapsed.ZERO, Elapsed.ZERO, one));
         }
         return Optional.ofNullable(tracker.observe(
-                        Census.of(Workload.of("w", Clock.HOST, Map.of(), steps)), second * 1_000_000_000L, NO_WAITS)
+                        Map.of("w", new ActivityTracker.Progress(steps, 0)), second * 1_000_000_000L, NO_WAITS)
                 .get("w"));
     }
 }

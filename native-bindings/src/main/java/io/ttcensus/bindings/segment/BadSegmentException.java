@@ -10,8 +10,9 @@ public final class BadSegmentException extends Exception {
         TRUNCATED,
         CORRUPT,
         NEWER_VERSION,
-        UNREADABLE
-    }
+        UNREADABLE,
+/** It is sound, but the reader has no memory for it. */
+TOO_LARGE }
 
     private final Reason reason;
 

@@ -1,5 +1,6 @@
 package io.ttcensus.bindings.segment;
 
+import io.ttcensus.census.model.Tallies;
 import static io.ttcensus.bindings.segment.BadSegmentException.require;
 import static io.ttcensus.bindings.segment.Fields.cellWord;
 import static io.ttcensus.bindings.segment.SegmentLayout.BRACKETS_OPEN;
@@ -96,73 +97,42 @@ import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** Turns an image into a census, checking every reference, count and name on the way. */
 final class Decoder {
     private final Image image;
-    private final Known before;
-    private final Records<String> texts;
-    private final Records<Cell> keys;
-    private final Records<String> specs;
-    /** Those that no variant has claimed. One claim each keeps a row's variants from adding up to more than it. */
-    private final Records<Tally> cleanCells;
+    private final Known known;
+private final Records<String> texts;
+private final Records<Cell> keys;
+private final Records<WorkloadParts> workloads = new Records<>();
+private final List<WorkloadParts> workloadsInOrder = new ArrayList<>();
+private final List<Integer> withSlots = new ArrayList<>();
+private final List<SegmentContents.OpenBracket> open = new ArrayList<>();
+private final Fields fields;
+private final StepDecoder steps;
+private final LogDecoder logs;
 
-    /** By the clean cell that each has claimed. */
-    private final Records<Variant> variants;
+Decoder(Image image, Known known, StepPages pages) {
+this.image = image;
+this.known = known;
+texts = known.texts;
+keys = known.keys;
+fields = new Fields(image);
+steps = new StepDecoder(image, fields, workloads);
+logs = new LogDecoder(image, fields, keys, slot -> pages.opsOf(slot, known.described.asNow()));
+}
 
-    private final Records<WorkloadParts> workloads;
-    private final List<WorkloadParts> workloadsInOrder = new ArrayList<>();
-    private final Set<String> familiesSeen = new HashSet<>();
-    private final List<SegmentContents.OpenBracket> open = new ArrayList<>();
-    private final Fields fields;
-    private final StepDecoder steps;
-    private final LogDecoder logs;
-    private int specCount;
-
-    /** The names, keys and specs of an earlier read. Those that are unchanged are shared, and so compare at once. */
-    record Known(@Nullable Image image, Records<String> texts, Records<Cell> keys, Records<String> specs) {
-        static final Known NOTHING = new Known(null, new Records<>(0), new Records<>(0), new Records<>(0));
-
-        /** Found without decoding it again, since specs are most of a segment's text. */
-        @Nullable
-        String unchangedSpec(Image now, int at) {
-            return image != null && now.sameRecord(image, at) ? specs.get(at) : null;
-        }
-    }
-
-    Decoder(Image image, Known before, StepPages pages) {
-        this.image = image;
-        this.before = before;
-        texts = new Records<>(image.bytes());
-        keys = new Records<>(image.bytes());
-        specs = new Records<>(image.bytes());
-        cleanCells = new Records<>(image.bytes());
-        variants = new Records<>(image.bytes());
-        workloads = new Records<>(image.bytes());
-        fields = new Fields(image);
-        steps = new StepDecoder(image, fields, workloads);
-        logs = new LogDecoder(image, fields, keys, slot -> pages.opsOf(slot, this::describedCell));
-    }
-
-    Known known() {
-        return new Known(image, texts, keys, specs);
-    }
-
-    /** Call it once. */
+/** Call it once. */
     SegmentContents reading() throws BadSegmentException {
         for (int at = HEADER_BYTES; at < image.bytes(); at = next(at)) {
-            decodeRecord(at);
-        }
+            if (at >= known.bytes) { decodeOnce(at); }
+decodeRecord(at); }
+known.bytes = image.bytes();
         // Slots are filled after their record was published, and may refer to later records.
-        for (int at = HEADER_BYTES; at < image.bytes(); at = next(at)) {
-            decodeSlots(at);
-        }
+        for (int at : withSlots) { decodeSlots(at); }
         for (WorkloadParts parts : workloadsInOrder) {
             if (parts.log != 0) {
                 parts.steps = parts.steps.with(parts.steps.details().with(logs.decode(parts.log, parts.trends)));
@@ -178,7 +148,7 @@ final class Decoder {
                 list(HEADER_BATCH_FAMILIES),
                 list(HEADER_RECORDED_FAMILIES),
                 nameBytes,
-                familiesSeen,
+                known.familiesSeen,
                 Facts.NONE);
         Census census = new Census(
                 workloadsInOrder.stream().map(parts -> parts.workload(settings)).toList());
@@ -192,23 +162,32 @@ final class Decoder {
                 image.isWhole());
     }
 
-    private @Nullable Variant describedCell(int record) {
-        Cell plain = cleanCells.get(record) == null ? null : keys.get(image.int32(record + CELL_KEY));
-        return plain == null ? variants.get(record) : new Variant(plain, "");
-    }
+
+
 
     private int next(int record) {
         return record + image.int32(record + RECORD_BYTES);
     }
 
-    private void decodeRecord(int at) throws BadSegmentException {
-        switch (image.kind(at)) {
-            case KIND_TEXT -> texts.put(at, before.texts().sharing(at, decodeText(at)));
-            case KIND_WORKLOAD -> workloads.put(at, decodeWorkload(at));
-            case KIND_KEY -> keys.put(at, before.keys().sharing(at, decodeKey(at)));
-            case KIND_SPEC -> specs.put(at, decodeSpec(at));
-            case KIND_CLEAN -> addClean(at);
-            case KIND_VARIANT -> addVariant(at);
+    /** What never changes. */
+private void decodeOnce(int at) throws BadSegmentException {
+switch (image.kind(at)) {
+case KIND_TEXT -> texts.put(at, decodeText(at));
+case KIND_KEY -> keys.put(at, decodeKey(at));
+case KIND_SPEC -> known.specs.put(at, decodeSpec(at));
+case KIND_CLEAN -> known.described.put(at, new Variant(fields.follow(keys, at + CELL_KEY), ""));
+case KIND_VARIANT -> claimCell(at);
+default -> {}
+}
+}
+
+private void decodeRecord(int at) throws BadSegmentException {
+switch (image.kind(at)) {
+case KIND_TEXT, KIND_KEY, KIND_SPEC -> {}
+case KIND_BRACKETS, KIND_INCIDENTS -> withSlots.add(at);
+case KIND_WORKLOAD -> workloads.put(at, decodeWorkload(at));
+case KIND_CLEAN -> addClean(at);
+case KIND_VARIANT -> addVariant(at);
             case KIND_TROUBLE -> addToCell(at, decodeTrouble(at));
             case KIND_UNTIMED -> addUntimed(at);
             case KIND_FACT -> addFact(at);
@@ -220,7 +199,7 @@ final class Decoder {
                                 fields.histogram(at, DURATION_BUCKETS),
                                 Histogram::plus);
             case KIND_SUCCESSION -> addSuccession(at);
-            case KIND_FILTERED_FAMILY -> familiesSeen.add(fields.follow(texts, at + COUNTS_FAMILY));
+            case KIND_FILTERED_FAMILY -> known.familiesSeen.add(fields.follow(texts, at + COUNTS_FAMILY));
             default -> steps.decode(at);
         }
     }
@@ -235,10 +214,8 @@ final class Decoder {
     private String decodeSpec(int at) throws BadSegmentException {
         int length = image.int32(at + TEXT_LENGTH);
         require(length > 0 && length <= Variant.MOST_SPEC_BYTES, "a spec's length is impossible");
-        specCount++;
-        require(specCount <= Variant.MOST_SPECS, "it has too many specs");
-        String known = before.unchangedSpec(image, at);
-        return known != null ? known : decodeText(at);
+        known.specCount++; require(known.specCount <= Variant.MOST_SPECS, "it has too many specs");
+        return decodeText(at);
     }
 
     private WorkloadParts decodeWorkload(int at) throws BadSegmentException {
@@ -250,7 +227,7 @@ final class Decoder {
         }
         Losses losses = new Losses(lost, fields.nanos(at + WORKLOAD_DROPPED_NANOS));
         workloadsInOrder.add(
-                new WorkloadParts(fields.follow(texts, at + WORKLOAD_NAME), CLOCKS.get((int) clock), losses));
+                new WorkloadParts(fields.follow(texts, at + WORKLOAD_NAME), CLOCKS.get((int) clock), losses, known.cellKeys.computeIfAbsent(at, _ -> new Tallies.Keys<>()), known.variantKeys.computeIfAbsent(at, _ -> new Tallies.Keys<>())));
         return workloadsInOrder.getLast();
     }
 
@@ -259,7 +236,7 @@ final class Decoder {
         Key key = new Key(fields.follow(texts, at + KEY_FAMILY), fields.follow(texts, at + KEY_FUNCTION), tiles);
         long depth = image.uint32(at + KEY_DEPTH);
         require(tiles != 0 && depth > 0, "a key has no tiles or no copies");
-        familiesSeen.add(key.family());
+        known.familiesSeen.add(key.family());
         return new Cell(key, image.uint32(at + KEY_DEVICE), depth);
     }
 
@@ -278,33 +255,42 @@ final class Decoder {
         return new Tally(0, Elapsed.ZERO, 0, recovered, time, rearms, fields.count(cellWord(at, TROUBLE_FAILED)));
     }
 
-    private void addClean(int at) throws BadSegmentException {
-        Tally tally = decodeClean(at);
-        cleanCells.put(at, tally);
-        addToCell(at, tally);
-    }
+private void addClean(int at) throws BadSegmentException {
+Tally tally = image.hasChanged(at) ? null : known.cleanCells.get(at);
+if (tally == null) {
+tally = decodeClean(at);
+known.cleanCells.put(at, tally);
+} else {
+fields.count(cellWord(at, CLEAN_OPS));
+}
+addToCell(at, tally);
+}
 
-    private void addVariant(int at) throws BadSegmentException {
-        Tally tally = fields.follow(cleanCells, at + VARIANT_CELL);
-        int record = image.int32(at + VARIANT_CELL);
-        cleanCells.remove(record);
-        Cell cell = fields.follow(keys, record + CELL_KEY);
-        require(!cell.isBatched(), "a batch has a variant");
-        Variant variant = new Variant(cell, fields.follow(specs, at + VARIANT_SPEC));
-        variants.put(record, variant);
-        fields.follow(workloads, record + CELL_WORKLOAD).variants.merge(variant, tally, Tally::plus);
-    }
+/** One claim each keeps a row's variants from adding up to more than it. */
+private void claimCell(int at) throws BadSegmentException {
+Variant plain = fields.follow(known.described, at + VARIANT_CELL);
+require(plain.spec().isEmpty(), "a record refers to one that is not there");
+require(!plain.cell().isBatched(), "a batch has a variant");
+known.described.put(image.int32(at + VARIANT_CELL), new Variant(plain.cell(), fields.follow(known.specs, at + VARIANT_SPEC)));
+}
 
-    private void addUntimed(int at) throws BadSegmentException {
-        int record = image.int32(at + UNTIMED_CELL);
-        Variant variant = variants.get(record);
-        require(variant != null || cleanCells.get(record) != null, "a record refers to one that is not there");
-        Tally tally = Tally.untimed(fields.count(at + UNTIMED_COUNT));
-        addToCell(record, tally);
-        if (variant != null) {
-            fields.follow(workloads, record + CELL_WORKLOAD).variants.merge(variant, tally, Tally::plus);
-        }
-    }
+
+private void addVariant(int at) throws BadSegmentException {
+Variant variant = fields.follow(known.described, at + VARIANT_CELL);
+fields.follow(workloads, image.int32(at + VARIANT_CELL) + CELL_WORKLOAD).variants.add(variant, fields.follow(known.cleanCells, at + VARIANT_CELL));
+}
+
+
+private void addUntimed(int at) throws BadSegmentException {
+Variant variant = fields.follow(known.described, at + UNTIMED_CELL);
+int record = image.int32(at + UNTIMED_CELL);
+Tally tally = Tally.untimed(fields.count(at + UNTIMED_COUNT));
+addToCell(record, tally);
+if (!variant.spec().isEmpty()) {
+fields.follow(workloads, record + CELL_WORKLOAD).variants.add(variant, tally);
+}
+}
+
 
     private void addFact(int at) throws BadSegmentException {
         Map<String, String> facts = fields.follow(workloads, at + FACT_WORKLOAD).facts;
@@ -319,7 +305,7 @@ final class Decoder {
     private void addToCell(int at, Tally tally) throws BadSegmentException {
         fields.follow(workloads, at + CELL_WORKLOAD)
                 .cells
-                .merge(fields.follow(keys, at + CELL_KEY), tally, Tally::plus);
+                .add(fields.follow(keys, at + CELL_KEY), tally);
     }
 
     private void addSuccession(int at) throws BadSegmentException {

@@ -29,21 +29,28 @@ public final class SegmentFile implements AutoCloseable {
     private final OpenFile file;
     private final Arena arena = Arena.ofShared();
     private final MemorySegment mapping;
-    private final StepPages pages = new StepPages();
-    private @Nullable Latest latest;
-    /** Two images take turns, or they would be most of the agent's garbage. */
-    private @Nullable Image spare;
+private final long startedUnixNanos;
+    private @Nullable Progress latest;
 
-    private record Latest(Image image, Decoder.Known known, SegmentContents contents) {}
+/** What one read hands on to the next. */
+private static final class Progress {
+    final StepPages pages = new StepPages();
+    final Image image;
+Known known = new Known();
+    @Nullable SegmentContents contents;
 
-    private SegmentFile(OpenFile file, String name) throws IOException, BadSegmentException {
+    Progress(MemorySegment mapping) { image = new Image(mapping, pages); }
+}
+
+private SegmentFile(OpenFile file, String name) throws IOException, BadSegmentException {
         this.file = file;
         if (!Files.isRegularFile(file.path())) {
             throw new BadSegmentException(Reason.FOREIGN, "it is not a regular file");
         }
         try (FileChannel channel = FileChannel.open(file.path())) {
-            long bytes = checkHeader(channel, name);
-            mapping = channel.map(FileChannel.MapMode.READ_ONLY, 0, bytes, arena);
+            ByteBuffer header = checkHeader(channel, name);
+startedUnixNanos = header.getLong(SegmentLayout.HEADER_STARTED_UNIX_NANOS);
+mapping = channel.map(FileChannel.MapMode.READ_ONLY, 0, header.getLong(SegmentLayout.HEADER_FILE_BYTES), arena);
         }
     }
 
@@ -76,8 +83,8 @@ public final class SegmentFile implements AutoCloseable {
         }
     }
 
-    /** Returns the size that the header promises. A copy under another name is refused, or it would count twice. */
-    private static long checkHeader(FileChannel channel, String name) throws IOException, BadSegmentException {
+    /** A copy under another name is refused, or it would count twice. */
+    private static ByteBuffer checkHeader(FileChannel channel, String name) throws IOException, BadSegmentException {
         ByteBuffer header = ByteBuffer.allocate(SegmentLayout.HEADER_BYTES).order(ByteOrder.nativeOrder());
         int read = channel.read(header, 0);
         if (header.getLong(SegmentLayout.HEADER_MAGIC) != SegmentLayout.MAGIC) {
@@ -107,8 +114,7 @@ public final class SegmentFile implements AutoCloseable {
         if (!name.equals(ownName)) {
             throw new BadSegmentException(Reason.FOREIGN, "it is a copy of " + ownName);
         }
-        return bytes;
-    }
+        return header; }
 
     /** Ask before the last {@link #read()}: only then is that read sure to be final. */
     public boolean isWriterAlive() throws BadSegmentException {
@@ -119,22 +125,41 @@ public final class SegmentFile implements AutoCloseable {
         }
     }
 
-    /** Never waits for the writer. While nothing changes it returns the same object. */
-    public SegmentContents read() throws BadSegmentException {
-        Image image = copy();
-        spare = image;
-        if (latest == null || !image.sameAs(latest.image())) {
-            Decoder decoder = new Decoder(image, latest == null ? Decoder.Known.NOTHING : latest.known(), pages);
-            SegmentContents contents = decoder.reading();
-            spare = latest == null ? null : latest.image();
-            latest = new Latest(image, decoder.known(), contents);
+    /** How much a read would take in. It is not read through the mapping, which may have been cut short. */
+public long usedBytes() throws BadSegmentException {
+    try (FileChannel channel = FileChannel.open(file.path())) {
+        ByteBuffer word = ByteBuffer.allocate(Long.BYTES).order(ByteOrder.nativeOrder());
+        if (channel.read(word, SegmentLayout.HEADER_HIGH_WATER) < Long.BYTES) {
+            throw truncated();
         }
-        return latest.contents();
+        BadSegmentException.require(word.getLong(0) >= 0 && word.getLong(0) <= mapping.byteSize(), "its used size is impossible");
+        return word.getLong(0);
+    } catch (IOException e) {
+        throw unreadable(e);
     }
+}
+
+public long startedUnixNanos() {
+    return startedUnixNanos;
+}
+
+/** Never waits for the writer. While nothing changes it returns the same object. */
+public SegmentContents read() throws BadSegmentException {
+Progress progress = latest == null ? new Progress(mapping) : latest;
+// A read that fails leaves nothing half done for the next.
+latest = null;
+if (refresh(progress.image) || progress.contents == null) {
+progress.known = progress.image.hasOtherTexts() ? new Known() : progress.known;
+progress.contents = new Decoder(progress.image, progress.known, progress.pages).reading();
+}
+latest = progress;
+return progress.contents;
+}
+
 
     /** What the last {@link #read()} found, which must have succeeded. It holds until the next. */
     public SegmentCopy lastRead() {
-        return new SegmentCopy(Objects.requireNonNull(latest).image());
+        return new SegmentCopy(Objects.requireNonNull(latest).image);
     }
 
     /**
@@ -142,10 +167,10 @@ public final class SegmentFile implements AutoCloseable {
      * native code. So the file's size is checked inside the same try, whatever the copy made of the garbage.
      */
     @SuppressWarnings({"Finally", "ThrowFromFinallyBlock"})
-    private Image copy() throws BadSegmentException {
+    private boolean refresh(Image image) throws BadSegmentException {
         try {
             try {
-                return Image.of(mapping, latest == null ? null : latest.image(), spare, pages);
+                return image.refresh();
             } finally {
                 if (Files.size(file.path()) < mapping.byteSize()) {
                     throw truncated();

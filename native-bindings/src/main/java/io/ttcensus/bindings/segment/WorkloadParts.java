@@ -1,5 +1,6 @@
 package io.ttcensus.bindings.segment;
 
+import io.ttcensus.census.model.Tallies;
 import io.ttcensus.census.model.Cell;
 import io.ttcensus.census.model.Clock;
 import io.ttcensus.census.model.Facts;
@@ -7,7 +8,6 @@ import io.ttcensus.census.model.Losses;
 import io.ttcensus.census.model.Replays;
 import io.ttcensus.census.model.Settings;
 import io.ttcensus.census.model.Steps;
-import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.Variant;
 import io.ttcensus.census.model.Workload;
 import io.ttcensus.census.model.time.Histogram;
@@ -21,8 +21,8 @@ import java.util.Map;
 final class WorkloadParts {
     final String name;
     final Clock clock;
-    final Map<Cell, Tally> cells = new LinkedHashMap<>();
-    final Map<Variant, Tally> variants = new LinkedHashMap<>();
+    final Tallies.Builder<Cell> cells;
+final Tallies.Builder<Variant> variants;
     final Map<String, Histogram> durations = new HashMap<>();
     final Map<Replays.Succession, Long> successions = new LinkedHashMap<>();
     final List<Replays.Incident> incidents = new ArrayList<>();
@@ -36,7 +36,7 @@ final class WorkloadParts {
 
     private final Losses losses;
 
-    WorkloadParts(String name, Clock clock, Losses losses) {
+    WorkloadParts(String name, Clock clock, Losses losses, Tallies.Keys<Cell> cellKeys, Tallies.Keys<Variant> variantKeys) { cells = cellKeys.builder(); variants = variantKeys.builder();
         this.name = name;
         this.clock = clock;
         this.losses = losses;
@@ -45,13 +45,11 @@ final class WorkloadParts {
     Workload workload(Settings settings) {
         return new Workload(
                 name,
-                clock,
-                cells,
-                durations,
+                clock, cells.build(), durations,
                 steps,
                 losses,
                 new Replays(successions, incidents),
                 settings.with(new Facts(facts)),
-                variants);
+                variants.build());
     }
 }

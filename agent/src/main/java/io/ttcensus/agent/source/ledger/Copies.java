@@ -1,5 +1,6 @@
 package io.ttcensus.agent.source.ledger;
 
+import java.util.function.BiConsumer;
 import io.ttcensus.agent.io.AtomicFile;
 import io.ttcensus.bindings.segment.BadSegmentException;
 import io.ttcensus.bindings.segment.SegmentCopy;
@@ -9,9 +10,7 @@ import io.ttcensus.census.model.Census;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -25,13 +24,12 @@ final class Copies {
         directory = new SegmentDirectory(state.resolve("copies"));
     }
 
-    /** By segment. A copy that cannot be read is set aside, and one from a later release stops the agent. */
-    Map<String, Census> load() throws IOException {
-        Map<String, Census> values = new HashMap<>();
+    /** A copy that cannot be read is set aside, and one from a later release stops the agent. */
+    void load(BiConsumer<String, Census> values) throws IOException {
         for (String name : names()) {
             Path file = directory.path().resolve(name);
             try (SegmentFile copy = directory.open(name)) {
-                values.put(name, copy.read().census());
+                values.accept(name, copy.read().census());
             } catch (BadSegmentException e) {
                 if (e.reason() == BadSegmentException.Reason.NEWER_VERSION
                         || e.reason() == BadSegmentException.Reason.UNREADABLE) {
@@ -43,7 +41,7 @@ final class Copies {
                         AtomicFile.setAside(file, directory.path().resolveSibling("copy.corrupt-")));
             }
         }
-        return values;
+        
     }
 
     void save(String name, SegmentCopy copy) throws IOException {
@@ -53,7 +51,9 @@ final class Copies {
         AtomicFile.replace(directory.path().resolve(name), directory.path().resolve(".new"), copy::writeTo);
     }
 
-    boolean has(String name) {
+    void remove(String name) throws IOException { Files.deleteIfExists(directory.path().resolve(name)); }
+
+boolean has(String name) {
         return Files.exists(directory.path().resolve(name));
     }
 

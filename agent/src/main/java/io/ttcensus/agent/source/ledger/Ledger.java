@@ -1,28 +1,23 @@
 package io.ttcensus.agent.source.ledger;
 
+import io.ttcensus.bindings.segment.SegmentContents;
+import java.util.ArrayList;
 import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.agent.io.OptionalFiles;
 import io.ttcensus.agent.source.CollectorStatus;
-import io.ttcensus.census.analysis.ActivityTracker;
 import io.ttcensus.census.model.Census;
-import io.ttcensus.census.model.Workload;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
 import java.time.InstantSource;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
-import java.util.function.Supplier;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -40,13 +35,12 @@ public final class Ledger implements AutoCloseable {
     private final LedgerUpdater updater;
     private final SegmentWatch watch;
     private final RecentWindow recent;
-    private final ActivityTracker activity = new ActivityTracker();
+    private final Snapshots snapshots;
     private final Time time;
     private final Duration retain;
-    private final Duration recentWindow;
+    
     private final Set<String> failing = new HashSet<>();
-    private LedgerState totalled = LedgerState.EMPTY;
-    private Census total = Census.EMPTY;
+    private long savingNanos;
     private long lastPollNanos;
 
     /** {@code monotonicNanos} must be the probe's clock, as {@link System#nanoTime()} is. */
@@ -65,62 +59,59 @@ public final class Ledger implements AutoCloseable {
     }
 
     /** A workload is forgotten once it has had no process for {@code retain}, or never if that is zero. */
-    public Ledger(Folders folders, Duration recentWindow, Duration retain, Time time) {
+    public Ledger(Folders folders, Duration recentWindow, Duration retain, Room room, Time time) {
         this.retain = retain;
-        this.recentWindow = recentWindow;
-        this.folders = folders;
-        this.time = time;
-        store = new Store(folders.state(), time.bootId());
-        try {
-            folders.claimOrRefuse();
-            updater = new LedgerUpdater(store.load());
-        } catch (RuntimeException e) {
-            folders.close();
-            throw e;
-        }
-        watch = new SegmentWatch(folders.segments(), updater);
-        recent = new RecentWindow(recentWindow);
-    }
+this.folders = folders;
+this.time = time;
+try {
+    folders.claimOrRefuse();
+    store = new Store(folders.state(), time.bootId(), room);
+} catch (RuntimeException e) {
+    folders.close();
+    throw e;
+}
+updater = store.updater();
+watch = new SegmentWatch(folders.segments(), updater, room.segmentBytes());
+recent = new RecentWindow(recentWindow);
+snapshots = new Snapshots(recentWindow, time.wall());
+}
 
-    public Snapshot poll() {
-        long startNanos = time.monotonicNanos().getAsLong();
-        Set<String> listed = new LinkedHashSet<>();
-        boolean couldList = attempt("list the segments in " + folders.segments().path(), () -> {
-            folders.claimSegments();
-            listed.addAll(folders.segments().list());
-        });
-        List<SegmentWatch.Update> updates = watch.poll(couldList ? Optional.of(listed) : Optional.empty());
+public Snapshot poll() {
+    long startNanos = time.monotonicNanos().getAsLong();
+    Set<String> listed = new LinkedHashSet<>();
+    boolean couldList = attempt("list the segments in " + folders.segments().path(), () -> {
+        folders.claimSegments();
+        listed.addAll(folders.segments().list());
+    });
+    List<SegmentContents> live = new ArrayList<>();
+    savingNanos = 0;
+    watch.poll(couldList ? Optional.of(listed) : Optional.empty(), updates -> {
         updates.forEach(update -> addToRecent(update, startNanos));
-        lastPollNanos = startNanos;
-        updater.expire(
-                        updates.stream()
-                                .flatMap(update -> update.contents().census().workloads().stream())
-                                .map(Workload::name)
-                                .collect(Collectors.toSet()),
-                        startNanos,
-                        retain)
-                .forEach(recent::forget);
-        long readNanos = time.monotonicNanos().getAsLong();
-
-        LedgerState state = updater.state();
-        boolean couldSave = attempt(saving(), () -> {
-            folders.claimState();
-            store.save(state, updates);
-        });
-        if (couldSave) {
-            listed.stream().filter(updater::isFolded).forEach(this::remove);
-        } else {
-            store.missed();
-        }
-        long savedNanos = time.monotonicNanos().getAsLong();
-        return snapshot(
-                state,
-                updates,
-                readNanos,
-                List.of(
-                        new CollectorStatus("segments", couldList, (readNanos - startNanos) / 1e9),
-                        new CollectorStatus("state", couldSave, (savedNanos - readNanos) / 1e9)));
+        updates.stream().filter(SegmentWatch.Update::alive).map(SegmentWatch.Update::contents).forEach(live::add);
+        updater.retire(startNanos, retain).forEach(recent::forget);
+        save(updates);
+    });
+    lastPollNanos = startNanos;
+    boolean couldSave = !failing.contains(saving());
+    if (couldSave) {
+        listed.stream().filter(updater::isFolded).forEach(this::remove);
     }
+    long nowNanos = time.monotonicNanos().getAsLong();
+    return snapshots.of(updater.state(), live, recent.parts(nowNanos), nowNanos - savingNanos,
+            List.of(new CollectorStatus("segments", couldList, (nowNanos - startNanos - savingNanos) / 1e9), new CollectorStatus("state", couldSave, savingNanos / 1e9)));
+}
+
+private void save(List<SegmentWatch.Update> updates) {
+    long startNanos = time.monotonicNanos().getAsLong();
+    boolean couldSave = attempt(saving(), () -> {
+        folders.claimState();
+        store.save(updater.state(), updates);
+    });
+    if (!couldSave) {
+        store.missed();
+    }
+    savingNanos += time.monotonicNanos().getAsLong() - startNanos;
+}
 
     private String saving() {
         return "save the state in " + folders.state();
@@ -150,54 +141,8 @@ public final class Ledger implements AutoCloseable {
         }
     }
 
-    private Snapshot snapshot(
-            LedgerState state, List<SegmentWatch.Update> updates, long nowNanos, List<CollectorStatus> statuses) {
-        if (!state.equals(totalled)) {
-            total = state.total().withDistinctNames();
-            totalled = state;
-        }
-        Census names = state.folded().blank();
-        List<Snapshot.InFlight> inFlight = updates.stream()
-                .filter(SegmentWatch.Update::alive)
-                .flatMap(update -> update.contents().open().stream())
-                .map(open -> new Snapshot.InFlight(
-                        names.distinctName(open.workload(), open.clock()),
-                        open.cell(),
-                        Math.max(0, nowNanos - open.startNanos()) / 1e9))
-                .toList();
-        List<Snapshot.Running> running = updates.stream()
-                .filter(SegmentWatch.Update::alive)
-                .flatMap(update -> update.contents().census().workloads().stream()
-                        .map(workload -> new Snapshot.Running(
-                                names.distinctName(workload.name(), workload.clock()),
-                                workload.steps().steps() > 0,
-                                update.contents().writer())))
-                .toList();
-        Map<String, Double> stepsInFlight = updates.stream()
-                .filter(SegmentWatch.Update::alive)
-                .flatMap(update -> update.contents().openSteps().stream())
-                .collect(Collectors.toMap(
-                        open -> names.distinctName(open.workload(), open.clock()),
-                        open -> Math.max(0, nowNanos - open.startNanos()) / 1e9,
-                        Math::max));
-        Census whole = total;
-        Instant windowStart = time.wall().instant().minus(recentWindow);
-        Supplier<Stream<Census>> parts = recent.parts(nowNanos);
-        return new Snapshot(
-                total,
-                () -> Census.sum(Stream.concat(Stream.of(names), parts.get()))
-                        .withDistinctNames()
-                        .map(part ->
-                                part.withEventsOf(whole.workload(part.name()).orElse(part), windowStart)),
-                activity.observe(total, nowNanos, new Hangs(inFlight, stepsInFlight, running)),
-                inFlight,
-                stepsInFlight,
-                running,
-                (int) updates.stream().filter(SegmentWatch.Update::alive).count(),
-                state.skipped(),
-                state.pruned(),
-                statuses);
-    }
+
+
 
     /** A failure is logged when it begins and when it ends. */
     private boolean attempt(String action, Task task) {

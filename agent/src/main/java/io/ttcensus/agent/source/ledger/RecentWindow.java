@@ -1,20 +1,25 @@
 package io.ttcensus.agent.source.ledger;
 
+import java.util.NavigableMap;
+
+import java.util.stream.IntStream;
+import java.util.HashMap;
 import io.ttcensus.census.model.Census;
 import io.ttcensus.census.model.PackedCounts;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.NavigableMap;
-import java.util.Set;
-import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.Map;
 import java.util.function.Supplier;
+import java.util.Objects;
+import java.util.Comparator;
+import io.ttcensus.census.model.Workload;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
-
+import java.util.SortedMap;
 /**
- * What was counted lately, kept in slices so that memory follows rows and not time.
+ * What was counted lately, kept in slices so that memory follows rows and not time, and by name so that one workload's
+ * ending costs the others nothing.
  *
  * <p>Rows are subtracted once a slice and not at each poll, and a scrape adds the open slice to a running sum. That sum's
  * squares are doubles and drift, so no deviation may be taken from it.
@@ -22,15 +27,46 @@ import java.util.stream.Stream;
 final class RecentWindow {
     private static final int SLICES = 30;
 
+    /** Over this many cells in one name's slices, the closest two are joined, and so leave the window together. */
+    private static final int MOST_CELLS = 500_000;
+
     private final long windowNanos;
     private final Map<String, Stretch> open = new HashMap<>();
-    private final NavigableMap<Long, PackedCounts> closed = new TreeMap<>();
-    private Census closedSum = Census.EMPTY;
+    private final Map<String, Slices> closed = new HashMap<>();
 
     /** What one segment counted in one slice. */
     private record Stretch(long slice, Census from, Census to) {
         Census counts() {
             return to.since(from);
+        }
+    }
+
+    private static final class Slices {
+        final NavigableMap<Long, PackedCounts> all = new TreeMap<>();
+        Census sum = Census.EMPTY;
+
+        void add(long slice, Census counts) {
+            addToSlice(slice, counts);
+            sum = sum.plus(counts);
+            while (all.size() > 2 && all.values().stream().mapToLong(PackedCounts::size).sum() > MOST_CELLS) {
+                List<Long> starts = List.copyOf(all.keySet());
+                int earlier = IntStream.range(0, starts.size() - 2).boxed().min(Comparator.comparingLong(i -> starts.get(i + 2) - starts.get(i))).orElseThrow();
+                addToSlice(starts.get(earlier), Objects.requireNonNull(all.remove(starts.get(earlier + 1))).unpack());
+            }
+        }
+
+        /** Returns whether any is left. */
+        boolean keepFrom(long slice) {
+            SortedMap<Long, PackedCounts> past = all.headMap(slice);
+            if (past.size() < all.size()) {
+                past.values().forEach(old -> sum = sum.since(old.unpack()));
+            }
+            past.clear();
+            return !all.isEmpty();
+        }
+
+        private void addToSlice(long slice, Census counts) {
+            all.compute(slice, (_, held) -> new PackedCounts(held == null ? counts : held.unpack().plus(counts)));
         }
     }
 
@@ -59,32 +95,26 @@ final class RecentWindow {
 
     /** The parts of the window as it is now, for any thread. The oldest can begin a thirtieth of the window before it. */
     Supplier<Stream<Census>> parts(long nowNanos) {
-        Map.copyOf(open).forEach((segment, stretch) -> {
-            if (stretch.slice() < sliceOf(nowNanos)) {
-                finish(segment);
-            }
-        });
-        SortedMap<Long, PackedCounts> past = closed.headMap(sliceOf(nowNanos - windowNanos));
-        past.values().forEach(slice -> closedSum = closedSum.since(slice.unpack()));
-        past.clear();
-        Census sum = closedSum;
+        finishThose(stretch -> stretch.slice() < sliceOf(nowNanos));
+        closed.values().removeIf(slices -> !slices.keepFrom(sliceOf(nowNanos - windowNanos)));
+        List<Census> sums = closed.values().stream().map(slices -> slices.sum).toList();
         List<Stretch> stretches = List.copyOf(open.values());
-        return () -> Stream.concat(Stream.of(sum), stretches.stream().map(Stretch::counts));
+        return () -> Stream.concat(sums.stream(), stretches.stream().map(Stretch::counts));
     }
 
     void forget(String workload) {
-        List.copyOf(open.keySet()).forEach(this::finish);
-        closed.replaceAll((_, slice) -> new PackedCounts(slice.unpack().without(Set.of(workload))));
-        closedSum = closedSum.without(Set.of(workload));
+        finishThose(stretch -> stretch.to().workload(workload).isPresent());
+        closed.remove(workload);
+    }
+
+    private void finishThose(Predicate<Stretch> isOver) {
+        open.entrySet().stream().filter(each -> isOver.test(each.getValue())).map(Map.Entry::getKey).toList().forEach(this::finish);
     }
 
     private void close(Stretch stretch) {
-        Census counts = stretch.counts();
-        closed.compute(
-                stretch.slice(),
-                (_, slice) ->
-                        new PackedCounts(slice == null ? counts : slice.unpack().plus(counts)));
-        closedSum = closedSum.plus(counts);
+        for (Workload counts : stretch.counts().workloads()) {
+            closed.computeIfAbsent(counts.name(), _ -> new Slices()).add(stretch.slice(), Census.of(counts));
+        }
     }
 
     private long sliceOf(long nanos) {

@@ -1,36 +1,43 @@
 package io.ttcensus.agent.source.ledger;
 
-import io.ttcensus.agent.io.OptionalFiles;
-import io.ttcensus.bindings.segment.BadSegmentException;
-import io.ttcensus.bindings.segment.SegmentContents;
-import io.ttcensus.bindings.segment.SegmentCopy;
-import io.ttcensus.bindings.segment.SegmentDirectory;
 import io.ttcensus.bindings.segment.SegmentFile;
-import io.ttcensus.census.model.Census;
-import io.ttcensus.census.model.text.Names;
-import java.nio.file.InvalidPathException;
-import java.nio.file.LinkOption;
-import java.nio.file.NoSuchFileException;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
-import org.slf4j.Logger;
+import io.ttcensus.census.model.Census;
+import io.ttcensus.bindings.segment.SegmentDirectory;
 import org.slf4j.LoggerFactory;
+import java.util.function.Consumer;
+import java.nio.file.InvalidPathException;
+import java.util.LinkedHashMap;
+import io.ttcensus.bindings.segment.BadSegmentException;
+import java.util.Set;
+import io.ttcensus.bindings.segment.SegmentCopy;
+import java.util.Map;
+import java.nio.file.NoSuchFileException;
+import java.util.ArrayList;
+import org.slf4j.Logger;
+import java.util.stream.Collectors;
+import java.util.Comparator;
+import java.util.Optional;
+import io.ttcensus.agent.io.OptionalFiles;
+import io.ttcensus.bindings.segment.SegmentContents;
+import io.ttcensus.census.model.text.Names;
+import java.nio.file.LinkOption;
+import java.util.List;
+import java.io.File;
 
 /** Follows segments from when they are made until they end, and enters what they hold in the ledger. */
 final class SegmentWatch implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(SegmentWatch.class);
 
+    /** A backlog is taken in parts, so that neither open files nor memory follow its length. */
+    private static final int MOST_AT_ONCE = 256;
+
     private final SegmentDirectory directory;
     private final LedgerUpdater updater;
+    private final long mostBytes;
     private final Map<String, SegmentFile> mapped = new LinkedHashMap<>();
+
     /** How each refused file looked, so that it is tried again only when that changes. */
     private final Map<String, Map<String, Object>> refusedAs = new HashMap<>();
 
@@ -43,34 +50,77 @@ final class SegmentWatch implements AutoCloseable {
      */
     record Update(String name, SegmentContents contents, SegmentCopy copy, Optional<Census> previous, boolean alive) {}
 
-    SegmentWatch(SegmentDirectory directory, LedgerUpdater updater) {
+    private record Found(String name, Map<String, Object> stamp, SegmentFile segment, boolean alive, long bytes) {}
+
+    /** It holds no more than {@code mostBytes} of segments at once. */
+    SegmentWatch(SegmentDirectory directory, LedgerUpdater updater, long mostBytes) {
         this.directory = directory;
         this.updater = updater;
+        this.mostBytes = mostBytes;
     }
 
     /**
      * Reads every segment. One that is mapped is read until its writer ends, even if its name is gone.
      *
      * @param listed the folder's files, if it could be listed
+     * @param batches is called at least once, whenever some have been entered in the ledger
      */
-    List<Update> poll(Optional<Set<String>> listed) {
-        Set<String> names = new LinkedHashSet<>(mapped.keySet());
-        listed.ifPresent(names::addAll);
-        names.removeIf(updater::isFolded);
-        List<Update> updates = new ArrayList<>();
-        names.forEach(name -> read(name).ifPresent(updates::add));
-        updates.sort(Comparator.comparing(update -> update.contents().started()));
-        for (Update update : updates) {
-            updater.enter(update.name(), update.contents());
-            if (!update.alive()) {
-                updater.fold(update.name());
-            }
-        }
+    void poll(Optional<Set<String>> listed, Consumer<List<Update>> batches) {
         listed.ifPresent(this::settleVanished);
-        return updates;
+        List<String> names = new ArrayList<>(mapped.keySet());
+        names.addAll(oldestFirst(listed.orElse(Set.of()).stream().filter(name -> !mapped.containsKey(name) && !updater.isFolded(name)).toList()));
+        long leftBytes = mostBytes;
+        int at = 0;
+        do {
+            List<Found> found = names.subList(at, Math.min(names.size(), at + MOST_AT_ONCE)).stream().flatMap(name -> find(name).stream()).toList();
+            leftBytes = take(found, leftBytes, batches);
+            at += MOST_AT_ONCE;
+        } while (at < names.size());
     }
 
-    private Optional<Update> read(String name) {
+    private List<String> oldestFirst(List<String> names) {
+        if (names.size() <= MOST_AT_ONCE) {
+            return names;
+        }
+        Map<String, Long> modified = names.stream().collect(Collectors.toMap(name -> name, name -> new File(directory.path().toFile(), name).lastModified()));
+        return names.stream().sorted(Comparator.comparing(name -> modified.getOrDefault(name, 0L))).toList();
+    }
+
+    /** Running processes get room first, the smallest before the largest. Returns the room that they leave. */
+    private long take(List<Found> all, long roomBytes, Consumer<List<Update>> batches) {
+        long leftBytes = roomBytes;
+        List<Found> admitted = new ArrayList<>();
+        for (Found each : all.stream().sorted(Comparator.comparing((Found one) -> !one.alive).thenComparingLong(Found::bytes)).toList()) {
+            if (each.bytes > leftBytes) {
+                refuse(each.name, each.stamp, tooLarge(each.bytes, leftBytes));
+            } else {
+                admitted.add(each);
+                leftBytes -= each.alive ? each.bytes : 0;
+            }
+        }
+        admitted.sort(Comparator.comparingLong(each -> each.segment.startedUnixNanos()));
+        List<Update> batch = new ArrayList<>();
+        long endedBytes = 0;
+        for (Found each : admitted) {
+            endedBytes += each.alive ? 0 : each.bytes;
+            if (endedBytes > leftBytes) {
+                batches.accept(List.copyOf(batch));
+                batch.clear();
+                endedBytes = each.bytes;
+            }
+            read(each).ifPresent(batch::add);
+        }
+        batches.accept(batch);
+        return leftBytes;
+    }
+
+    private static BadSegmentException tooLarge(long bytes, long leftBytes) {
+        return new BadSegmentException(BadSegmentException.Reason.TOO_LARGE,
+                "it holds " + (bytes >> 10) + " KiB, and the heap has room for " + (leftBytes >> 10)
+                        + " KiB more of segments. It is read once there is room: raise the agent's memory limit or its -Xmx, or lower that program's TTCENSUS_MAX_KEYS");
+    }
+
+    private Optional<Found> find(String name) {
         if (refusedAs.containsKey(name) && refusedAs.get(name).equals(stampOf(name))) {
             return Optional.empty();
         }
@@ -78,23 +128,7 @@ final class SegmentWatch implements AutoCloseable {
         try {
             SegmentFile segment = mapped.containsKey(name) ? mapped.get(name) : directory.open(name);
             mapped.put(name, segment);
-            boolean alive = segment.isWriterAlive();
-            SegmentContents contents = segment.read();
-            Optional<Census> last = updater.lastValues(name);
-            if (last.isPresent()
-                    && !last.get().equals(contents.census())
-                    && !contents.census().covers(last.get())) {
-                if (!contents.whole()) {
-                    return Optional.empty();
-                }
-                throw new BadSegmentException(BadSegmentException.Reason.CORRUPT, "a counter in it fell");
-            }
-            refusedAs.remove(name);
-            boolean first = readBefore.add(name);
-            if (!alive) {
-                release(name);
-            }
-            return Optional.of(new Update(name, contents, segment.lastRead(), first ? Optional.empty() : last, alive));
+            return Optional.of(new Found(name, stamp, segment, segment.isWriterAlive(), segment.usedBytes()));
         } catch (NoSuchFileException e) {
             return Optional.empty();
         } catch (BadSegmentException e) {
@@ -103,10 +137,35 @@ final class SegmentWatch implements AutoCloseable {
         }
     }
 
+    private Optional<Update> read(Found found) {
+        String name = found.name;
+        try {
+            SegmentContents contents = found.segment.read();
+            Optional<Census> last = updater.lastValues(name);
+            if (last.isPresent() && !contents.census().covers(last.get())) {
+                if (!contents.whole()) {
+                    return Optional.empty();
+                }
+                throw new BadSegmentException(BadSegmentException.Reason.CORRUPT, "a counter in it fell");
+            }
+            refusedAs.remove(name);
+            Update update = new Update(name, contents, found.segment.lastRead(), readBefore.add(name) ? Optional.empty() : last, found.alive);
+            updater.enter(name, contents.census(), contents.pruned());
+            if (!found.alive) {
+                release(name);
+                updater.fold(name);
+            }
+            return Optional.of(update);
+        } catch (BadSegmentException e) {
+            refuse(name, found.stamp, e);
+            return Optional.empty();
+        }
+    }
+
     /** Its last good values stay in the ledger. The file is left alone. */
     private void refuse(String name, Map<String, Object> stamp, BadSegmentException cause) {
         release(name);
-        if (cause.reason() != BadSegmentException.Reason.UNREADABLE) {
+        if (cause.reason() != BadSegmentException.Reason.UNREADABLE && cause.reason() != BadSegmentException.Reason.TOO_LARGE) {
             refusedAs.put(name, stamp);
         }
         if (updater.refuse(name, cause.reason())) {
@@ -115,9 +174,7 @@ final class SegmentWatch implements AutoCloseable {
     }
 
     private void settleVanished(Set<String> listed) {
-        updater.openNames().stream()
-                .filter(name -> !listed.contains(name) && !mapped.containsKey(name))
-                .forEach(updater::fold);
+        updater.openNames().stream().filter(name -> !listed.contains(name) && !mapped.containsKey(name)).forEach(updater::foldVanished);
         updater.forgetAllBut(listed);
         refusedAs.keySet().retainAll(listed);
     }

@@ -1,54 +1,51 @@
 package io.ttcensus.agent.source.ledger;
 
-import io.ttcensus.agent.source.CollectorStatus;
-import io.ttcensus.bindings.segment.BadSegmentException;
 import io.ttcensus.bindings.segment.ProcessId;
-import io.ttcensus.census.analysis.Activity;
-import io.ttcensus.census.model.Cell;
-import io.ttcensus.census.model.Census;
-import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
-
+import io.ttcensus.agent.source.CollectorStatus;
+import io.ttcensus.census.model.Cell;
+import io.ttcensus.census.model.Workload;
+import io.ttcensus.census.analysis.Activity;
+import io.ttcensus.bindings.segment.BadSegmentException;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import io.ttcensus.census.model.Census;
 /**
- * The segments as of one poll.
+ * The segments as of one poll. All refer to workloads by the distinct names that {@link #census()} gives them.
  *
- * @param census with distinct names, by which the rest refer to its workloads
- * @param recent adds up the rows and steps of the recent window, when someone asks
+ * @param recentOf given the census, adds up the rows and steps of the recent window
  * @param stepsInFlight the age of each workload's oldest unfinished step, in seconds
  */
-public record Snapshot(
-        Census census,
-        Supplier<Census> recent,
-        Map<String, Activity> activities,
-        List<InFlight> inFlight,
-        Map<String, Double> stepsInFlight,
-        List<Running> running,
-        int liveSegments,
-        Map<BadSegmentException.Reason, Long> skipped,
-        long pruned,
-        List<CollectorStatus> statuses) {
+public record Snapshot(Supplier<Census> totals, UnaryOperator<Census> recentOf, Supplier<Ended> ended, Map<String, Activity> activities, List<InFlight> inFlight,
+        Map<String, Double> stepsInFlight, List<Running> running, int liveSegments, Map<BadSegmentException.Reason, Long> skipped, long pruned, List<CollectorStatus> statuses) {
     /** A descriptor that has begun and not ended. */
     public record InFlight(String workload, Cell cell, double ageSeconds) {}
 
     /** A live process under one of the workloads that it has used. */
     public record Running(String workload, boolean stepped, ProcessId process) {}
 
+    /**
+     * The workloads that have ended, the newest first.
+     *
+     * @param whole those that are in the census and have no process
+     * @param shrunk the {@link Totals} of the others. For a name that has come back, they are what it counted before.
+     * @param forgotten how many totals gave way to newer ones
+     */
+    public record Ended(List<String> whole, List<Workload> shrunk, long forgotten) {}
+
+    /** Each call adds it up afresh. */
+    public Census census() {
+        return totals.get();
+    }
+
+    public Census recent() {
+        return recentOf.apply(census());
+    }
+
     /** For when no later poll has come: the totals still hold, but nothing is known of the present. */
     public Snapshot stalled() {
-        List<CollectorStatus> failed = statuses.stream()
-                .map(status -> new CollectorStatus(status.collector(), false, status.durationSeconds()))
-                .toList();
-        return new Snapshot(
-                census,
-                () -> Census.EMPTY,
-                Map.of(),
-                inFlight,
-                stepsInFlight,
-                running,
-                liveSegments,
-                skipped,
-                pruned,
-                failed);
+        List<CollectorStatus> failed = statuses.stream().map(status -> new CollectorStatus(status.collector(), false, status.durationSeconds())).toList();
+        return new Snapshot(totals, _ -> Census.EMPTY, ended, Map.of(), inFlight, stepsInFlight, running, liveSegments, skipped, pruned, failed);
     }
 }

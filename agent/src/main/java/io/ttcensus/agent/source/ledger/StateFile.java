@@ -1,58 +1,62 @@
 package io.ttcensus.agent.source.ledger;
 
-import com.fasterxml.jackson.annotation.JsonProperty;
-import com.fasterxml.jackson.annotation.JsonValue;
-import io.ttcensus.agent.io.AtomicFile;
-import io.ttcensus.agent.io.BadInputException;
-import io.ttcensus.agent.io.BadJsonException;
-import io.ttcensus.agent.io.Json;
-import io.ttcensus.agent.report.WorkloadJson;
-import io.ttcensus.bindings.segment.BadSegmentException;
-import io.ttcensus.census.model.Census;
-import java.io.IOException;
-import java.io.InputStreamReader;
-import java.io.Reader;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.EnumMap;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.LinkedHashMap;
+import io.ttcensus.agent.io.Json;
+import io.ttcensus.agent.io.BadInputException;
+import java.util.Optional;
+import java.nio.charset.StandardCharsets;
+import io.ttcensus.bindings.segment.BadSegmentException;
 import java.util.Set;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import java.nio.file.Files;
+import io.ttcensus.agent.io.BadJsonException;
+import io.ttcensus.agent.report.WorkloadJson;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.slf4j.Logger;
+import java.util.EnumMap;
+import java.nio.file.Path;
+import java.io.IOException;
+import java.util.Map;
+import com.fasterxml.jackson.annotation.JsonValue;
 import org.slf4j.LoggerFactory;
+import java.io.InputStreamReader;
+import org.slf4j.Logger;
+import java.io.Reader;
+import io.ttcensus.agent.io.AtomicFile;
+import io.ttcensus.census.model.Census;
+import java.nio.channels.Channels;
 
 /** The ledger's state on disk. It belongs to one boot, so it may live on tmpfs and is never synced. */
 final class StateFile {
-    private static final int VERSION = 1;
     private static final Logger LOG = LoggerFactory.getLogger(StateFile.class);
 
     private final Path file;
     private final String bootId;
 
     record Version(@JsonValue long number) {
+        private static final int LATEST = 1;
+        static final Version NOW = new Version(LATEST);
+
         Version {
-            BadJsonException.requireVersion(number, VERSION);
+            BadJsonException.requireVersion(number, LATEST);
         }
     }
 
-    record Saved(
-            Version formatVersion,
-            String bootId,
-            Folded folded,
-            List<Open> open,
-            List<String> tombstones,
-            Set<String> refused,
-            Map<String, Long> skipped,
-            long pruned,
-            Map<String, Long> idleSinceNanos) {}
+    /** {@code stateId} ties the journal to it. */
+    record Saved(Version formatVersion, String bootId, Optional<String> stateId, Whole folded, List<Shrunk> shrunk, long forgotten,
+            List<Open> open, List<String> tombstones, Set<String> refused, Map<String, Long> skipped, long pruned, Map<String, Long> idleSinceNanos) {}
 
-    record Folded(@JsonProperty(required = true) List<WorkloadJson> workloads) {}
+    /** These are read apart, one by one, since there may be more than the heap holds. */
+    record Whole(@JsonProperty(access = JsonProperty.Access.READ_ONLY) Optional<List<WorkloadJson>> workloads) {}
+
+    record Shrunk(String name, long idleSinceNanos, @JsonProperty(required = true) List<WorkloadJson> workloads) {}
 
     record Open(String name, @JsonProperty(required = true) List<WorkloadJson> workloads) {}
+
+    record Loaded(LedgerState state, String stateId, boolean isOfThisBoot) {
+        static final Loaded NOTHING = new Loaded(LedgerState.EMPTY, "", true);
+    }
 
     StateFile(Path directory, String bootId) {
         this.file = directory.resolve("state.json");
@@ -60,9 +64,9 @@ final class StateFile {
     }
 
     /** A corrupt file is set aside and never deleted. One from a later release stops the agent. */
-    LedgerState load() {
+    Loaded load(Room room) {
         try {
-            return exists() ? read() : LedgerState.EMPTY;
+            return exists() ? readOrSetAside(room) : Loaded.NOTHING;
         } catch (BadJsonException e) {
             throw new BadInputException("cannot read " + file + ", since " + e.getMessage());
         } catch (IOException e) {
@@ -74,68 +78,77 @@ final class StateFile {
         return Files.exists(file);
     }
 
-    void save(LedgerState state) throws IOException {
-        Saved saved = new Saved(
-                new Version(VERSION),
-                bootId,
-                new Folded(WorkloadJson.of(state.folded())),
+    /** Returns the file's size. The ops of a running process's steps are left to its segment. */
+    long save(LedgerState state, String stateId) throws IOException {
+        Folded folded = state.folded();
+        Saved saved = new Saved(Version.NOW, bootId, Optional.of(stateId), new Whole(Optional.of(WorkloadJson.of(folded.whole()))),
+                folded.shrunk().stream().map(each -> new Shrunk(each.name(), each.idleSinceNanos(), WorkloadJson.of(each.totals()))).toList(),
+                folded.forgotten(),
                 state.open().entrySet().stream()
-                        .map(segment -> new Open(segment.getKey(), WorkloadJson.of(segment.getValue())))
+                        .map(segment -> new Open(segment.getKey(), WorkloadJson.of(segment.getValue().map(each -> each.with(each.log().withOpsOf(_ -> false))))))
                         .toList(),
-                state.tombstones(),
-                state.refused(),
-                state.skipped().entrySet().stream()
-                        .collect(Collectors.toMap(reason -> reason.getKey().label(), Map.Entry::getValue)),
-                state.pruned(),
-                state.idleSinceNanos());
-        AtomicFile.replace(
-                file,
-                file.resolveSibling("state.json.new"),
-                Json.write(saved, false).getBytes(StandardCharsets.UTF_8));
+                state.tombstones(), state.refused(),
+                state.skipped().entrySet().stream().collect(Collectors.toMap(reason -> reason.getKey().label(), Map.Entry::getValue)),
+                state.pruned(), folded.idleSinceNanos());
+        write(saved, file, file.resolveSibling("state.json.new"));
+        return Files.size(file);
     }
 
-    private LedgerState read() throws IOException {
-        try (Reader text = new InputStreamReader(Files.newInputStream(file), StandardCharsets.UTF_8)) {
-            Saved saved = Json.read(text, Saved.class);
-            LedgerState state = stateOf(saved);
-            if (saved.bootId.equals(bootId)) {
-                return state;
-            }
-            // After a reboot counters start at zero, and what was counted before it still must not count again.
-            List<String> counted = Stream.concat(state.tombstones().stream(), state.open().keySet().stream())
-                    .toList();
-            return new LedgerState(Census.EMPTY, Map.of(), counted, Map.of(), Set.of(), Map.of(), 0);
+    static void write(Object document, Path target, Path unready) throws IOException {
+        AtomicFile.replace(target, unready, out -> Json.write(document, false, Channels.newWriter(out, StandardCharsets.UTF_8)));
+    }
+
+    static Reader open(Path file) throws IOException {
+        return new InputStreamReader(Files.newInputStream(file), StandardCharsets.UTF_8);
+    }
+
+    private Loaded readOrSetAside(Room room) throws IOException {
+        try {
+            return read(room);
         } catch (BadJsonException e) {
             if (e.isTooNew()) {
                 throw e;
             }
             Path aside = AtomicFile.setAside(file, file.resolveSibling("state.json.corrupt-"));
-            LOG.warn(
-                    "the saved state is corrupt ({}): it is kept as {}, and ended workloads start from zero",
-                    e.getMessage(),
-                    aside);
-            return LedgerState.EMPTY;
+            LOG.warn("the saved state is corrupt ({}): it is kept as {}, and ended workloads start from zero", e.getMessage(), aside);
+            return Loaded.NOTHING;
         }
     }
 
-    private static LedgerState stateOf(Saved saved) {
+    private Loaded read(Room room) throws IOException {
+        Saved saved;
+        try (Reader text = open(file)) {
+            saved = Json.read(text, Saved.class);
+        }
+        String stateId = saved.stateId.orElse("");
+        if (!saved.bootId.equals(bootId)) {
+            // After a reboot counters start at zero, and what was counted before it still must not count again.
+            List<String> counted = Stream.concat(saved.tombstones.stream(), saved.open.stream().map(Open::name)).toList();
+            return new Loaded(new LedgerState(Folded.EMPTY, Map.of(), counted, Set.of(), Map.of(), 0), stateId, false);
+        }
         Map<String, Census> open = new LinkedHashMap<>();
         saved.open.forEach(segment -> open.put(segment.name, censusOf(segment.workloads)));
         Map<BadSegmentException.Reason, Long> skipped = new EnumMap<>(BadSegmentException.Reason.class);
         for (BadSegmentException.Reason reason : BadSegmentException.Reason.values()) {
             skipped.put(reason, saved.skipped.getOrDefault(reason.label(), 0L));
         }
-        return new LedgerState(
-                censusOf(saved.folded.workloads),
-                open,
-                saved.tombstones,
-                saved.idleSinceNanos,
-                saved.refused,
-                skipped,
-                saved.pruned);
+        return new Loaded(new LedgerState(readFolded(saved, room), open, saved.tombstones, saved.refused, skipped, saved.pruned), stateId, true);
     }
 
-    private static Census censusOf(List<WorkloadJson> workloads) {
+    private Folded readFolded(Saved saved, Room room) throws IOException {
+        List<Folded.Shrunk> shrunk = saved.shrunk.stream().map(each -> new Folded.Shrunk(each.name, censusOf(each.workloads), each.idleSinceNanos)).toList();
+        Retention retention = new Retention(new Folded(Census.EMPTY, Map.of(), shrunk, saved.forgotten), room);
+        try (Reader text = open(file)) {
+            Json.readEach(text, "/folded/workloads", WorkloadJson.class, workload -> {
+                retention.add(censusOf(List.of(workload)));
+                Optional.ofNullable(saved.idleSinceNanos.get(workload.name())).ifPresent(nanos -> retention.ended(workload.name(), nanos));
+                retention.trim();
+            });
+        }
+        return retention.folded();
+    }
+
+    static Census censusOf(List<WorkloadJson> workloads) {
         return WorkloadJson.toCensus(workloads, _ -> {
             throw new BadJsonException("its sums do not agree");
         });

@@ -1,97 +1,142 @@
 package io.ttcensus.agent.source.ledger;
 
+import org.slf4j.LoggerFactory;
+import org.jspecify.annotations.Nullable;
 import io.ttcensus.agent.io.BadInputException;
-import io.ttcensus.census.model.Census;
-import java.io.IOException;
+import io.ttcensus.agent.report.WorkloadJson;
+import org.slf4j.Logger;
 import java.nio.file.Path;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
+import java.io.IOException;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import io.ttcensus.census.model.Census;
+import java.util.concurrent.ThreadLocalRandom;
 
 /**
- * Keeps the ledger's state on disk. While running processes only count on, it saves their segments as they are, which is far
- * cheaper than the state file. That is written when anything else changes.
+ * Keeps the ledger's state on disk. Beginnings and endings go to the journal, and running processes' segments are copied
+ * as they are. Both are far cheaper than the state file, which is rewritten once the journal has outgrown it.
  */
 final class Store {
     private static final Logger LOG = LoggerFactory.getLogger(Store.class);
+    private static final long LEAST_JOURNAL_BYTES = 4 << 20;
+
+    /** More than this are a backlog, most of which has been shrunk by the time that it is saved. */
+    private static final int MOST_ENTRIES = 64;
 
     private final Path directory;
     private final StateFile stateFile;
+    private final Journal journal;
     private final Copies copies;
+    private final LedgerUpdater updater;
+
     /** The segments whose latest values only a copy has. */
     private final Set<String> copied = new HashSet<>();
+
     /** What the files hold together. At first and after a failure, the state file must be written. */
     private @Nullable LedgerState saved;
 
-    Store(Path directory, String bootId) {
+    private String stateId = "";
+    private long stateBytes;
+
+    /** Loads what was saved. */
+    Store(Path directory, String bootId, Room room) {
         this.directory = directory;
         stateFile = new StateFile(directory, bootId);
+        journal = new Journal(directory);
         copies = new Copies(directory);
+        StateFile.Loaded loaded = stateFile.load(room);
+        updater = new LedgerUpdater(loaded.state(), room);
+        try {
+            journal.replay(loaded.stateId(), entry -> replay(entry, loaded.isOfThisBoot()));
+            // A copy counts only where it is ahead: a crash can leave an older one behind.
+            copies.load((name, copy) -> updater.lastValues(name).filter(copy::covers).ifPresent(_ -> updater.enter(name, copy, 0)));
+        } catch (IOException e) {
+            throw BadInputException.cannot("read the state in " + directory, e, "mend that, or choose another --state-dir");
+        }
     }
 
-    /** A copy counts only where it is ahead of the state file: a crash can leave an older one behind. */
-    LedgerState load() {
-        LedgerState state = stateFile.load();
-        Map<String, Census> open = new LinkedHashMap<>(state.open());
-        try {
-            copies.load()
-                    .forEach((name, copy) -> open.computeIfPresent(name, (_, last) -> copy.covers(last) ? copy : last));
-        } catch (IOException e) {
-            throw BadInputException.cannot(
-                    "read the state in " + directory, e, "mend that, or choose another --state-dir");
+    LedgerUpdater updater() {
+        return updater;
+    }
+
+    private void replay(Journal.Entry entry, boolean isOfThisBoot) {
+        if (isOfThisBoot) {
+            Census values = StateFile.censusOf(entry.workloads());
+            updater.enter(entry.name(), entry.ended() ? values : updater.lastValues(entry.name()).orElse(Census.EMPTY).plus(values), entry.pruned());
         }
-        return state.withOpen(open);
+        if (entry.ended() || !isOfThisBoot) {
+            updater.fold(entry.name());
+        }
     }
 
     /** {@code updates} are what the ledger has taken in since the last call. */
     void save(LedgerState state, List<SegmentWatch.Update> updates) throws IOException {
         LedgerState before = saved;
-        if (before == null
-                || !state.differsOnlyInOpenValues(before)
-                || !stateFile.exists()
-                || !copied.stream().allMatch(copies::has)
-                || !copy(updates, before)) {
-            saveInFull(state);
+        if (before == null || !updater.isReplayable() || journal.bytes() > Math.max(LEAST_JOURNAL_BYTES, stateBytes) || !isIntact() || !saveChanges(updates, before)) {
+            saveWhole(state);
         }
         saved = state;
     }
 
-    /** Leaves everything in the state file, which is all that an earlier release would read. */
+    /** Leaves everything in the state file. */
     void close() throws IOException {
-        if (saved != null && !copied.isEmpty()) {
-            saveInFull(saved);
-        }
+        if (saved != null) {
+            saveWhole(saved); saved = null; }
     }
 
-    /** False if a copy cannot be written. The state file may still be. */
-    private boolean copy(List<SegmentWatch.Update> updates, LedgerState before) {
+    /** For a poll whose state was not saved. */
+    void missed() {
+        saved = null;
+    }
+
+    private boolean isIntact() {
+        return stateFile.exists() && journal.isIntact() && copied.stream().allMatch(copies::has);
+    }
+
+    /** False if the state file must be written instead. */
+    private boolean saveChanges(List<SegmentWatch.Update> updates, LedgerState before) {
+        List<SegmentWatch.Update> events = updates.stream().filter(update -> !update.alive() || hasNewNames(update, before)).toList();
+        if (events.size() > MOST_ENTRIES) {
+            return false;
+        }
         try {
+            if (!events.isEmpty()) {
+                journal.append(stateId, events.stream().map(Store::entryOf).toList());
+            }
             for (SegmentWatch.Update update : updates) {
-                if (!update.contents().census().equals(before.open().get(update.name()))) {
+                if (!update.alive()) {
+                    copied.remove(update.name());
+                    copies.remove(update.name());
+                } else if (!update.contents().census().equals(before.open().get(update.name()))) {
                     copies.save(update.name(), update.copy());
                     copied.add(update.name());
                 }
             }
             return true;
         } catch (IOException e) {
-            LOG.debug("cannot save a copy: {}", e.toString());
+            LOG.debug("cannot save the changes alone: {}", e.toString());
             return false;
         }
     }
 
-    private void saveInFull(LedgerState state) throws IOException {
-        stateFile.save(state);
-        copied.clear();
-        copies.clear();
+    private static boolean hasNewNames(SegmentWatch.Update update, LedgerState before) {
+        Census last = before.open().get(update.name());
+        return last == null || last.workloads().size() != update.contents().census().workloads().size();
     }
 
-    /** For a poll whose state was not saved. */
-    void missed() {
-        saved = null;
+    private static Journal.Entry entryOf(SegmentWatch.Update update) {
+        Census values = update.contents().census();
+        return new Journal.Entry(update.name(), update.contents().pruned(), !update.alive(), WorkloadJson.of(update.alive() ? values.blank() : values));
+    }
+
+    private void saveWhole(LedgerState state) throws IOException {
+        String id = Long.toHexString(ThreadLocalRandom.current().nextLong());
+        stateBytes = stateFile.save(state, id);
+        stateId = id;
+        updater.wasSavedWhole();
+        copied.clear();
+        copies.clear();
+        journal.clear();
     }
 }

@@ -1,5 +1,6 @@
 package io.ttcensus.agent.source.ledger;
 
+import io.ttcensus.agent.rig.Rooms;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
@@ -45,7 +46,7 @@ class LedgerTest {
         Ledger.Time time = new Ledger.Time(
                 () -> System.nanoTime() + later.toNanos(), () -> Instant.now().plus(later), boot);
         ledger =
-                new Ledger(new Folders(segments, Optional.of(state)), Duration.ofMinutes(5), Duration.ofHours(2), time);
+                new Ledger(new Folders(segments, Optional.of(state)), Duration.ofMinutes(5), Duration.ofHours(2), Rooms.AMPLE, time);
     }
 
     @AfterEach
@@ -190,7 +191,7 @@ class LedgerTest {
         assertThatThrownBy(() -> new Ledger(
                         new Folders(segments, Optional.empty()),
                         Duration.ofMinutes(1),
-                        Duration.ZERO,
+                        Duration.ZERO, Rooms.AMPLE,
                         Ledger.Time.system()))
                 .hasMessageContaining("another ttcensus agent is using it");
     }
@@ -267,7 +268,7 @@ class LedgerTest {
     }
 
     private long recentOps() {
-        return ledger.poll().recent().get().workload("w").orElseThrow().total().ops();
+        return ledger.poll().recent().workload("w").orElseThrow().total().ops();
     }
 
     private Set<String> names() throws IOException {

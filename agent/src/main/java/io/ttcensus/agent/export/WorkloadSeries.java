@@ -1,0 +1,98 @@
+package io.ttcensus.agent.export;
+
+import java.util.List;
+import io.ttcensus.census.model.time.Histogram;
+import io.ttcensus.census.model.time.Scale;
+import io.ttcensus.census.analysis.Answers;
+import io.ttcensus.census.model.time.Elapsed;
+import java.util.Optional;
+import java.util.ArrayList;
+import java.util.function.Consumer;
+import java.util.Comparator;
+import io.ttcensus.agent.source.ledger.Snapshot;
+import io.ttcensus.census.fit.Family;
+import java.util.stream.Collectors;
+import java.util.Map;
+import io.ttcensus.census.model.Totals;
+import io.ttcensus.census.model.Key;
+import io.ttcensus.census.model.Workload;
+import io.ttcensus.census.analysis.ReplayCause;
+/**
+ * One workload's series, in parts that are each exported whole or not at all.
+ *
+ * @param head its totals, without which it has none
+ * @param parts its families, its answers, and then its rows, the costliest first
+ */
+record WorkloadSeries(String name, List<Series> head, List<Part> parts) {
+    /** The buckets, the sum and the count. */
+    private static final int SERIES_OF_A_HISTOGRAM = Scale.DESCRIPTORS.buckets() + 2;
+
+    /** {@code rowTime} is zero for all but a row. */
+    record Part(List<Series> series, List<Distribution> distributions, Elapsed rowTime) {
+        static Part of(List<Series> series) {
+            return new Part(series, List.of(), Elapsed.ZERO);
+        }
+
+        int size() {
+            return series.size() + SERIES_OF_A_HISTOGRAM * distributions.size();
+        }
+    }
+
+    /** What a workload's processes are doing now. */
+    record Present(List<Snapshot.InFlight> ops, Map<String, Double> steps, List<Snapshot.Running> running) {
+        static final Present NONE = new Present(List.of(), Map.of(), List.of());
+    }
+
+    /** {@code earlier} is what its name had counted when it was last shrunk. */
+    static WorkloadSeries of(Workload workload, Optional<Workload> recent, Optional<Workload> earlier, Present present) {
+        String name = workload.name();
+        Answers answers = Answers.of(workload);
+        List<Series> head = new ArrayList<>();
+        CountSeries counts = new CountSeries(name, head::add);
+        counts.addTotals(workload, Totals.since(earlier, workload));
+        counts.addStepInFlight(workload, present.steps);
+        counts.addProcesses(name, present.running);
+
+        List<Part> parts = new ArrayList<>();
+        parts.add(part(out -> new CountSeries(name, out).addInFlight(workload, present.ops)));
+        answers.counted().families().stream()
+                .sorted(Comparator.comparing((Family family) -> family.total().wholeTime()).reversed())
+                .forEach(family -> parts.add(partOf(workload, family)));
+        parts.add(part(out -> CauseSeries.addLoads(answers.counted(), SeriesWriter.to(out).with("workload", name))));
+        parts.add(partOf(answers, "all"));
+        recent.ifPresent(lately -> parts.add(partOf(Answers.of(lately), "recent")));
+        Map<Key, ReplayCause> causes = answers.replayCauses().stream().collect(Collectors.toMap(ReplayCause::key, cause -> cause));
+        answers.counted().rows().stream()
+                .map(row -> new Part(CountSeries.of(name, row, Optional.ofNullable(causes.get(row.key()))), List.of(), row.total().wholeTime().plus(row.batchedTime())))
+                .sorted(Comparator.comparing(Part::rowTime).reversed())
+                .forEach(parts::add);
+        return new WorkloadSeries(name, head, parts);
+    }
+
+    /** With the two that say what it lacks. */
+    int headSize() {
+        return head.size() + 2;
+    }
+
+    int size() {
+        return headSize() + parts.stream().mapToInt(Part::size).sum();
+    }
+
+    private static Part partOf(Workload workload, Family family) {
+        List<Series> series = new ArrayList<>();
+        new CountSeries(workload.name(), series::add).add(family);
+        RegressionSeries.add(workload.name(), family, series::add);
+        Histogram durations = workload.durations().getOrDefault(family.name(), Histogram.EMPTY);
+        return new Part(series, List.of(new Distribution(workload.name(), family.name(), durations, family.total().time().seconds())), Elapsed.ZERO);
+    }
+
+    private static Part partOf(Answers answers, String window) {
+        return part(out -> AnswerSeries.add(answers, SeriesWriter.to(out).with("workload", answers.workload().name()).with("window", window)));
+    }
+
+    private static Part part(Consumer<Consumer<Series>> writer) {
+        List<Series> series = new ArrayList<>();
+        writer.accept(series::add);
+        return Part.of(series);
+    }
+}

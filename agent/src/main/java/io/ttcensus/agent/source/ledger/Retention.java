@@ -1,0 +1,171 @@
+package io.ttcensus.agent.source.ledger;
+
+import java.util.IdentityHashMap;
+import java.util.HashMap;
+import java.util.HashSet;
+import io.ttcensus.census.model.Census;
+import java.time.Duration;
+import io.ttcensus.census.model.Totals;
+import java.util.LinkedHashMap;
+import java.util.Set;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Comparator;
+import io.ttcensus.census.model.Workload;
+import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
+import java.util.List;
+/** Keeps the sum of the ended segments within bounds: by age, by series, by number and by the ops of their steps. */
+final class Retention {
+    static final int MOST_SHRUNK = 10_000;
+
+    /** The last to end stay whole under any cap, so that a job can be looked at: a decode, its prefill and its other ops. */
+    private static final int SPARED = 3;
+
+    /** But not a name whose processes have left this many cells, which is more than one process can make. */
+    private static final int MOST_CELLS = 250_000;
+
+    private final Room room;
+    private final Map<String, Long> idleSinceNanos;
+    private final Map<String, Long> seriesTaken = new HashMap<>();
+    private final Map<String, Folded.Shrunk> shrunk = new LinkedHashMap<>();
+    private final Set<String> removed = new HashSet<>();
+    private final Set<String> shrunkWithSteps = new LinkedHashSet<>();
+    private Census whole;
+    private long forgotten;
+    private @Nullable List<Folded.Shrunk> listed;
+    private boolean hasGrown = true;
+
+    Retention(Folded folded, Room room) {
+        this.room = room;
+        whole = folded.whole();
+        idleSinceNanos = new HashMap<>(folded.idleSinceNanos());
+        forgotten = folded.forgotten();
+        folded.shrunk().forEach(this::keep);
+    }
+
+    Folded folded() {
+        if (listed == null) {
+            listed = List.copyOf(shrunk.values());
+        }
+        return new Folded(whole, Map.copyOf(idleSinceNanos), listed, forgotten);
+    }
+
+    /** Which clock has a name is settled when it is first seen, and not by which process ends first. */
+    void name(Census census) {
+        for (Workload workload : census.workloads()) {
+            if (whole.counterpart(workload).isEmpty()) {
+                Folded.Shrunk earlier = shrunk.get(workload.name());
+                whole = whole.plus((earlier == null ? Census.EMPTY : earlier.totals()).plus(Census.of(workload).blank()).blank());
+            }
+        }
+    }
+
+    void add(Census census) {
+        name(census);
+        whole = whole.plus(census);
+        census.workloads().forEach(workload -> seriesTaken.remove(workload.name()));
+        hasGrown = true;
+    }
+
+    /** Notes who has no process, and forgets those that have had none for {@code retain}, unless that is zero. */
+    void age(Set<String> active, long nowNanos, Duration retain) {
+        for (Workload workload : whole.workloads()) {
+            if (active.contains(workload.name())) {
+                idleSinceNanos.remove(workload.name());
+            } else {
+                hasGrown |= idleSinceNanos.putIfAbsent(workload.name(), nowNanos) == null;
+            }
+        }
+        if (retain.isZero()) {
+            return;
+        }
+        long oldestNanos = nowNanos - retain.toNanos();
+        List<String> expired = Stream.concat(
+                        shrunk.values().stream().takeWhile(each -> each.idleSinceNanos() < oldestNanos).map(Folded.Shrunk::name).filter(name -> whole.workload(name).isEmpty()),
+                        idleSinceNanos.entrySet().stream().filter(idle -> idle.getValue() < oldestNanos).map(Map.Entry::getKey))
+                .toList();
+        expired.forEach(this::forget);
+    }
+
+/** Marks when a name's last process ended. It counts as running again if {@link #age} finds another. */
+void ended(String name, long nowNanos) { idleSinceNanos.put(name, nowNanos); }
+
+
+    /** Shrinks the oldest until the rest fit. All clocks of a name go together, or the one that stayed would take over the other's series. */
+    void trim() {
+        if (!hasGrown) {
+            return;
+        }
+        hasGrown = false;
+        List<String> idle = new Folded(whole, idleSinceNanos, List.of(), 0).idle().stream().map(Workload::name).distinct().toList();
+        long taken = idle.stream().mapToLong(this::takenBy).sum();
+        for (int i = 0; i < idle.size(); i++) {
+            String name = idle.get(i);
+            if (i < idle.size() - SPARED && taken > room.leftBeside(shrunk.size())) {
+                taken -= takenBy(name);
+                shrink(name);
+            } else if (i >= idle.size() - SPARED && whole.only(name).workloads().stream().mapToLong(Room::cellsOf).sum() > MOST_CELLS) {
+                shrink(name);
+            }
+        }
+        while (shrunk.size() > MOST_SHRUNK) {
+            forget(shrunk.keySet().stream().filter(name -> whole.workload(name).isEmpty()).findFirst().orElseThrow());
+            forgotten++;
+        }
+        trimSteps();
+    }
+
+    /** The names that have been shrunk or forgotten since the last call. */
+    Set<String> takeRemoved() {
+        Set<String> names = Set.copyOf(removed);
+        removed.clear();
+        return names;
+    }
+
+    private long takenBy(String name) {
+        return seriesTaken.computeIfAbsent(name, _ -> room.takenBy(whole.only(name)));
+    }
+
+    private void shrink(String name) {
+        Folded.Shrunk earlier = shrunk.get(name);
+        Census totals = (earlier == null ? Census.EMPTY : earlier.totals()).plus(whole.only(name)).map(Totals::of);
+        long since = idleSinceNanos.getOrDefault(name, 0L);
+        forget(name);
+        keep(new Folded.Shrunk(name, totals, since));
+    }
+
+    private void keep(Folded.Shrunk one) {
+        shrunk.put(one.name(), one);
+        listed = null;
+        if (one.totals().workloads().stream().anyMatch(workload -> !workload.log().records().isEmpty())) {
+            shrunkWithSteps.add(one.name());
+        } else {
+            shrunkWithSteps.remove(one.name());
+        }
+    }
+
+    private void forget(String name) {
+        whole = whole.without(Set.of(name));
+        idleSinceNanos.remove(name);
+        seriesTaken.remove(name);
+        shrunk.remove(name);
+        shrunkWithSteps.remove(name);
+        listed = null;
+        removed.add(name);
+    }
+
+    private void trimSteps() {
+        StepBudget budget = new StepBudget();
+        Map<Workload, Workload> trimmed = new IdentityHashMap<>();
+        whole.workloads().reversed().stream()
+                .sorted(Comparator.comparing((Workload workload) -> idleSinceNanos.getOrDefault(workload.name(), Long.MAX_VALUE)).reversed())
+                .forEachOrdered(workload -> trimmed.put(workload, budget.ofWhole(workload)));
+        whole = whole.map(workload -> trimmed.getOrDefault(workload, workload));
+        for (String name : List.copyOf(shrunkWithSteps).reversed()) {
+            Folded.Shrunk one = Objects.requireNonNull(shrunk.get(name));
+            keep(new Folded.Shrunk(name, one.totals().map(budget::ofTotals), one.idleSinceNanos()));
+        }
+    }
+}

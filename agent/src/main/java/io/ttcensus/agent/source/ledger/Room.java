@@ -1,0 +1,40 @@
+package io.ttcensus.agent.source.ledger;
+
+import io.ttcensus.census.model.Workload;
+import io.ttcensus.census.model.Census;
+import java.util.function.ToIntFunction;
+
+/**
+ * What the ledger may take up. Ended workloads shrink to their totals when they have more than {@code mostSeries}.
+ *
+ * @param seriesOf how many series a workload has
+ * @param seriesOfTotals how many one has that has shrunk
+ * @param segmentBytes how much of segments the heap can take at once
+ */
+public record Room(int mostSeries, ToIntFunction<Workload> seriesOf, int seriesOfTotals, long segmentBytes) {
+    /** A mesh has about this many cells for each series. One with far more is charged by its memory. */
+    private static final int CELLS_PER_SERIES = 16;
+
+    /** The heap that a segment takes while it is read, kept and served, for each of its bytes. */
+private static final int HEAP_PER_SEGMENT_BYTE = 5;
+
+/** The rest is for ended workloads, the recent window and the meters. */
+private static final double SEGMENTS_SHARE_OF_HEAP = 0.7;
+
+public static long segmentBytesIn(long heapBytes) {
+    return (long) (SEGMENTS_SHARE_OF_HEAP * (double) heapBytes / HEAP_PER_SEGMENT_BYTE);
+}
+
+long takenBy(Census census) {
+        return census.workloads().stream().mapToLong(workload -> Math.max(seriesOf.applyAsInt(workload), cellsOf(workload) / CELLS_PER_SERIES)).sum();
+    }
+
+    /** Totals get at most half of the series. */
+    long leftBeside(int shrunk) {
+        return mostSeries - Math.min(mostSeries / 2, (long) shrunk * seriesOfTotals);
+    }
+
+    static long cellsOf(Workload workload) {
+        return (long) workload.cells().size() + workload.variants().size();
+    }
+}

@@ -1,0 +1,73 @@
+package io.ttcensus.agent.source.ledger;
+
+import io.ttcensus.census.model.StepRecord;
+import java.util.Map;
+import java.util.stream.IntStream;
+import io.ttcensus.census.model.Census;
+import io.ttcensus.census.model.StepOps;
+import io.ttcensus.census.model.Workload;
+import io.ttcensus.census.model.Culprit;
+import io.ttcensus.census.model.Tally;
+import io.ttcensus.census.model.Key;
+import java.util.Optional;
+import io.ttcensus.census.model.StepId;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import io.ttcensus.census.model.Cell;
+import io.ttcensus.census.model.StepLog;
+import io.ttcensus.census.model.Steps;
+import io.ttcensus.census.model.time.Elapsed;
+import io.ttcensus.census.model.Clock;
+import static org.assertj.core.api.Assertions.assertThat;
+class RetentionTest {
+    private static final Cell CELL = Cell.unbatched(new Key("f", "g", 1), 0);
+
+    @Test
+    void pastTheirNumberTheOldestTotalsAreForgottenAndCounted() {
+        Retention retention = new Retention(Folded.EMPTY, new Room(0, _ -> 1, 1, 0));
+        for (int job = 0; job < Retention.MOST_SHRUNK + 10; job++) {
+            end(retention, job, Workload.of("job-" + job, Clock.HOST, Map.of(CELL, Tally.untimed(1)), Steps.NONE));
+        }
+
+        assertThat(retention.folded().forgotten()).isEqualTo(7);
+        assertThat(retention.folded().shrunk()).hasSize(Retention.MOST_SHRUNK).first().extracting(Folded.Shrunk::name).isEqualTo("job-7");
+    }
+
+    @Test
+    void noNumberOfSteadyJobsTakesTheOpsOfAnOlderStall() {
+        Retention retention = new Retention(Folded.EMPTY, new Room(Integer.MAX_VALUE, _ -> 1, 1, 0));
+        end(retention, 0, withStep(0, true));
+        for (int job = 1; job <= 10; job++) {
+            end(retention, job, withStep(job, false));
+        }
+
+        assertThat(retention.folded().whole().workloads()).filteredOn(each -> each.log().opsHeld() > 0).map(Workload::name)
+                .containsExactly("job-0", "job-8", "job-9", "job-10");
+    }
+
+    @Test
+    void theStallsOfTheOldestJobsKeepTheirCulpritsWithoutTheirOps() {
+        Retention retention = new Retention(Folded.EMPTY, new Room(Integer.MAX_VALUE, _ -> 1, 1, 0));
+        for (int job = 0; job < 10; job++) {
+            end(retention, job, withStep(job, true));
+        }
+
+        assertThat(retention.folded().whole().workloads()).allMatch(each -> each.log().slowestFirst().size() == 1)
+                .filteredOn(each -> each.log().opsHeld() == 0).map(Workload::name).containsExactly("job-0", "job-1");
+    }
+
+    private static void end(Retention retention, long nanos, Workload workload) {
+        retention.add(Census.of(workload));
+        retention.ended(workload.name(), nanos);
+        retention.trim();
+    }
+
+    private static Workload withStep(int job, boolean isSlow) {
+        int count = 48_000;
+        StepOps ops = StepOps.onDemand(count, all -> IntStream.range(0, count).forEach(at -> all.add(new StepOps.Op(CELL, "", at, 1, 1, 0, false))));
+        Elapsed second = Elapsed.ofSeconds(1);
+        Optional<StepRecord.Slow> slow = Optional.of(new StepRecord.Slow(Elapsed.ZERO, new Culprit(Culprit.Kind.OP, Optional.of(CELL.key()), Optional.of(0L), second)));
+        StepRecord step = new StepRecord(new StepId(false, job), second, false, slow.filter(_ -> isSlow), count, false, ops);
+        return Workload.of("job-" + job, Clock.HOST, Map.of(), Steps.NONE).with(new StepLog(Map.of(), List.of(step), List.of(), List.of()));
+    }
+}

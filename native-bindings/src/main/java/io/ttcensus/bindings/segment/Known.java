@@ -1,0 +1,30 @@
+package io.ttcensus.bindings.segment;
+
+import io.ttcensus.census.model.Variant;
+import io.ttcensus.census.model.Tally;
+import io.ttcensus.census.model.Tallies;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import io.ttcensus.census.model.Cell;
+import java.util.HashMap;
+/** What earlier reads of a segment have decoded, so that a read pays only for what has changed. */
+final class Known {
+    final Records<String> texts = new Records<>();
+    final Records<Cell> keys = new Records<>();
+    final Records<String> specs = new Records<>();
+    final Records<Tally> cleanCells = new Records<>();
+
+    /** By clean cell. Its spec is empty unless a variant has claimed it. */
+    final Records<Variant> described = new Records<>();
+
+    /** By workload. */
+    final Map<Integer, Tallies.Keys<Cell>> cellKeys = new HashMap<>();
+
+    final Map<Integer, Tallies.Keys<Variant>> variantKeys = new HashMap<>();
+    final Set<String> familiesSeen = new HashSet<>();
+    int specCount;
+
+    /** The records before this offset have been decoded once. */
+    int bytes;
+}
