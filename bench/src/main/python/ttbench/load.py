@@ -18,7 +18,9 @@ from .rig import Rig, Word
 SETTLE_SECONDS = 1.5
 
 
-def agent(rig: Rig, segments: Path, root: Path | None = None, env: Mapping[str, Word] | None = None) -> ContextManager[Server]:
+def agent(
+    rig: Rig, segments: Path, root: Path | None = None, env: Mapping[str, Word] | None = None
+) -> ContextManager[Server]:
     """With a new state, and no cards unless `root` has some."""
     folders = ["--dir", str(segments), "--state-dir", str(rig.folder()), "--root", str(root or rig.folder())]
     return serving([rig.ttcensus, "serve", "--listen", "127.0.0.1:0", *folders], env)
@@ -49,7 +51,15 @@ class Load:
         made = int(self.writer.ask("end"))
         time.sleep(SETTLE_SECONDS)
         scrape = server.get()
-        expect("descriptors in the scrape", sum(value for name, value in samples(scrape, "ttcensus_descriptors_total{").items() if 'workload="bench"' in name), made)
+        expect(
+            "descriptors in the scrape",
+            sum(
+                value
+                for name, value in samples(scrape, "ttcensus_descriptors_total{").items()
+                if 'workload="bench"' in name
+            ),
+            made,
+        )
         self.check_cards(scrape)
 
 

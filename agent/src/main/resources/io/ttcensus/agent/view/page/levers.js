@@ -36,7 +36,12 @@ export function leversView() {
         lever.variants.length > 0 && variantList(lever),
       ),
     );
-    show(list, el("p.note", workload.whyNoLever), el("ol", items), moved(note && `Of the clean time behind these, ${note}.`));
+    show(
+      list,
+      el("p.note", workload.whyNoLever),
+      el("ol", items),
+      moved(note && `Of the clean time behind these, ${note}.`),
+    );
     show(byId("levers-scope"), workload.chips && ", by what the last chip to finish gains");
   };
 }
