@@ -1,11 +1,11 @@
 package io.ttcensus.agent;
 
-import io.ttcensus.agent.rig.Rooms;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import io.ttcensus.agent.report.ReportJson;
 import io.ttcensus.agent.rig.Frozen;
+import io.ttcensus.agent.rig.Rooms;
 import io.ttcensus.agent.source.ledger.Folders;
 import io.ttcensus.agent.source.ledger.Ledger;
 import io.ttcensus.bindings.segment.SegmentDirectory;
@@ -148,8 +148,12 @@ class StoredFormatsTest {
 
     private static Census served(Path segments, Path state) {
         Ledger.Time sameBoot = new Ledger.Time(System::nanoTime, InstantSource.system(), "frozen");
-        try (Ledger ledger =
-                new Ledger(new Folders(segments, Optional.of(state)), Duration.ofMinutes(5), Duration.ZERO, Rooms.AMPLE, sameBoot)) {
+        try (Ledger ledger = new Ledger(
+                new Folders(segments, Optional.of(state)),
+                Duration.ofMinutes(5),
+                Duration.ZERO,
+                Rooms.AMPLE,
+                sameBoot)) {
             return ledger.poll().census();
         }
     }

@@ -1,6 +1,5 @@
 package io.ttcensus.agent.cli;
 
-import java.io.UncheckedIOException;
 import io.ttcensus.agent.io.ListenAddress;
 import io.ttcensus.bindings.segment.SegmentDirectory;
 import io.ttcensus.census.model.text.Names;
@@ -10,6 +9,7 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
+import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;

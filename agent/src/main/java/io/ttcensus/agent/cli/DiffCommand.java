@@ -74,15 +74,15 @@ final class DiffCommand extends Subcommand {
         comparison.warnings().forEach(warning -> console.say("warning: " + warning));
         ComparisonView view = new ComparisonView(comparison);
         console.print(out -> {
- switch (format) {
- case TABLE -> ResultFormat.TABLE.write(view, out);
- case JSON -> ResultFormat.JSON.write(view, out);
- case MARKDOWN -> ResultFormat.MARKDOWN.write(view, out);
- case JUNIT -> out.write(JunitXml.of(comparison));
- case HTML -> out.write(DiffPage.of(comparison));
- }
- });
- return comparison.passed() ? 0 : Main.CHECK_FAILED;
+            switch (format) {
+                case TABLE -> ResultFormat.TABLE.write(view, out);
+                case JSON -> ResultFormat.JSON.write(view, out);
+                case MARKDOWN -> ResultFormat.MARKDOWN.write(view, out);
+                case JUNIT -> out.write(JunitXml.of(comparison));
+                case HTML -> out.write(DiffPage.of(comparison));
+            }
+        });
+        return comparison.passed() ? 0 : Main.CHECK_FAILED;
     }
 
     private List<Comparison.Side> load(Stream<String> sources) {

@@ -65,7 +65,7 @@ final class LadderCommand extends Subcommand {
                 "two or more different depths from 1 to 64");
         Converters.require(repeats >= 1 && repeats <= MOST_REPEATS, "--repeat", "from 1 to " + MOST_REPEATS);
         output.check();
-output.checkSpares(command);
+        output.checkSpares(command);
         return switch (new Ladder(command, families, console.segmentFolder(), console::say)
                 .run(depths.stream().distinct().toList(), repeats)) {
             case Ladder.Outcome.Measured(Report report) -> {

@@ -1,7 +1,7 @@
 package io.ttcensus.agent.cli;
 
-import io.ttcensus.agent.io.Heap;
 import io.ttcensus.agent.io.BadInputException;
+import io.ttcensus.agent.io.Heap;
 import io.ttcensus.agent.io.ListenAddress;
 import io.ttcensus.agent.io.Release;
 import java.nio.file.InvalidPathException;
@@ -41,17 +41,17 @@ public final class Main {
         try {
             status = run(Console.system(), arguments);
         } catch (OutOfMemoryError e) {
- Console.system().say(Heap.shortage(e));
- } catch (RuntimeException | Error e) {
+            Console.system().say(Heap.shortage(e));
+        } catch (RuntimeException | Error e) {
             Thread.currentThread().getThreadGroup().uncaughtException(Thread.currentThread(), e);
         } finally {
-        // A JVM that cannot start exits with 1 too, so the launcher asks for another status where that must not be
-        // confused.
-        System.exit(status == CHECK_FAILED ? Integer.getInteger("ttcensus.checkFailed", CHECK_FAILED) : status);
-}
-}
+            // A JVM that cannot start exits with 1 too, so the launcher asks for another status where that must not be
+            // confused.
+            System.exit(status == CHECK_FAILED ? Integer.getInteger("ttcensus.checkFailed", CHECK_FAILED) : status);
+        }
+    }
 
-/** Returns the exit status. */
+    /** Returns the exit status. */
     public static int run(Console console, String... arguments) {
         CommandLine line = new CommandLine(new Main());
         for (Subcommand command : commandsFor(arguments.length == 0 ? "" : arguments[0])) {

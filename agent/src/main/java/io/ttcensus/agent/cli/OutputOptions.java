@@ -1,6 +1,5 @@
 package io.ttcensus.agent.cli;
 
-import java.util.List;
 import io.ttcensus.agent.io.AtomicFile;
 import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.agent.report.OpLine;
@@ -13,6 +12,7 @@ import java.nio.channels.Channels;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -115,7 +115,8 @@ final class OutputOptions {
 
     /** For base.json it is base.failed.json. */
     private static Path failedBeside(Path file) {
-        return file.resolveSibling(String.valueOf(file.getFileName()).replaceFirst("((\\.trace)?\\.\\w+)?$", ".failed$0"));
+        return file.resolveSibling(
+                String.valueOf(file.getFileName()).replaceFirst("((\\.trace)?\\.\\w+)?$", ".failed$0"));
     }
 
     private static void save(Path target, Console.Text text) throws IOException {

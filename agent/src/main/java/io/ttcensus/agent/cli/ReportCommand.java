@@ -1,7 +1,7 @@
 package io.ttcensus.agent.cli;
 
-import io.ttcensus.agent.report.Report;
 import io.ttcensus.agent.io.BadInputException;
+import io.ttcensus.agent.report.Report;
 import io.ttcensus.agent.source.Sources;
 import io.ttcensus.agent.source.profile.ProfileFolder;
 import io.ttcensus.agent.source.profile.Split;
@@ -65,9 +65,9 @@ final class ReportCommand extends Subcommand {
         String chosen = source == null ? console.localAgent() : source;
         output.check();
         output.checkSpares(ProfileFolder.resolve(Path.of(chosen)), "the source");
- if (lender != null) {
- output.checkSpares(ProfileFolder.resolve(Path.of(lender)), "the profile of --times-from");
- }
+        if (lender != null) {
+            output.checkSpares(ProfileFolder.resolve(Path.of(lender)), "the profile of --times-from");
+        }
         Converters.require(!ops || output.format().canListOps(), "--format", "table, markdown, csv or json with --ops");
         Sources.Loaded loaded = options.load(
                 chosen,
@@ -81,9 +81,10 @@ final class ReportCommand extends Subcommand {
                             .orElseThrow(() -> new BadInputException("--ops reads a profile twice, and " + chosen
                                     + " is a pipe, a saved report or an agent: pass the profile's file")),
                     console);
-        return 0;
- }
- Report report = lender == null ? loaded.report() : loaded.report().withTimesOf(options.loadWhole(lender, console));
- return output.deliver(report, console) ? 0 : Main.BAD_INPUT;
+            return 0;
+        }
+        Report report =
+                lender == null ? loaded.report() : loaded.report().withTimesOf(options.loadWhole(lender, console));
+        return output.deliver(report, console) ? 0 : Main.BAD_INPUT;
     }
 }

@@ -59,10 +59,10 @@ final class RunCommand extends Subcommand {
     @Override
     public Integer call() {
         output.check();
- output.checkSpares(command);
- if (spec != null) {
- output.checkSpares(spec, "the spec");
- }
+        output.checkSpares(command);
+        if (spec != null) {
+            output.checkSpares(spec, "the spec");
+        }
         try (Recording recording = new Recording(console.segmentFolder());
                 TemporaryFolder sdk = TemporaryFolder.create()) {
             ProcessBuilder program = Child.of(command);
@@ -75,8 +75,8 @@ final class RunCommand extends Subcommand {
                     ? new Ending(new Child().run(program), List.of())
                     : runAttached(program, Spec.read(spec), recording);
             boolean delivered = output.deliver(report(recording.read(), ending), console);
- // With 0, a script would go on to take the earlier file for this run's.
- return delivered || ending.status() != 0 ? ending.status() : Main.BAD_INPUT;
+            // With 0, a script would go on to take the earlier file for this run's.
+            return delivered || ending.status() != 0 ? ending.status() : Main.BAD_INPUT;
         }
     }
 

@@ -64,7 +64,8 @@ final class ServeOptions {
             names = "--max-series",
             paramLabel = "N",
             defaultValue = "20000",
-            description = "The most series to export, those of live workloads first. Past it, ended workloads shrink to totals. Default: ${DEFAULT-VALUE}")
+            description =
+                    "The most series to export, those of live workloads first. Past it, ended workloads shrink to totals. Default: ${DEFAULT-VALUE}")
     private int mostSeries;
 
     @Option(

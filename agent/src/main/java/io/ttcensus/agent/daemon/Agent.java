@@ -1,9 +1,5 @@
 package io.ttcensus.agent.daemon;
 
-import io.ttcensus.agent.report.Report;
-import java.io.OutputStreamWriter;
-import io.ttcensus.agent.io.BadInputException;
-import java.util.concurrent.CompletableFuture;
 import io.ttcensus.agent.export.SnapshotSeries;
 import io.ttcensus.agent.export.otlp.OtlpPush;
 import io.ttcensus.agent.export.otlp.OtlpSettings;
@@ -11,15 +7,19 @@ import io.ttcensus.agent.export.prometheus.Exporter;
 import io.ttcensus.agent.http.HttpServer;
 import io.ttcensus.agent.http.Page;
 import io.ttcensus.agent.http.security.AccessControl;
+import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.agent.report.Origin;
+import io.ttcensus.agent.report.Report;
 import io.ttcensus.agent.report.ReportJson;
 import io.ttcensus.agent.report.Timelines;
 import io.ttcensus.agent.view.page.WebPage;
+import java.io.OutputStreamWriter;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 
 /** The running agent: the one place where its parts are put together. A page only ever reads their latest results. */
 public final class Agent implements AutoCloseable {
@@ -30,7 +30,7 @@ public final class Agent implements AutoCloseable {
     private final HttpServer server;
     private final List<Poller> chores = new ArrayList<>();
     private final CompletableFuture<String> death = new CompletableFuture<>();
-private final Exporter exporter = new Exporter();
+    private final Exporter exporter = new Exporter();
 
     /** It listens only once it has polled, so that no scrape sees counters lower than before a restart. */
     public Agent(AgentOptions options, Optional<OtlpSettings> otlp) {
@@ -54,20 +54,23 @@ private final Exporter exporter = new Exporter();
             throw e;
         }
         options.webConfig()
-                .ifPresent(_ -> chores.add(new Poller("web configuration", options.pollPeriod(), access::refresh, death)));
+                .ifPresent(
+                        _ -> chores.add(new Poller("web configuration", options.pollPeriod(), access::refresh, death)));
         otlp.ifPresent(settings -> chores.add(
                 new Poller("otlp", settings.interval(), () -> push.orElseThrow().push(series().series()), death)));
     }
 
     /** Waits for {@code ending}, and fails if a collector dies first, so that whatever runs the agent starts another. */
-public void serveUntil(CompletableFuture<?> ending) {
-CompletableFuture.anyOf(ending, death).join();
-if (death.isDone()) {
-throw new BadInputException("the " + death.join() + " collector has died, for the reason above. No count is lost: start the agent again, and if it ran out of memory, raise its memory limit or lower --max-series");
-}
-}
+    public void serveUntil(CompletableFuture<?> ending) {
+        CompletableFuture.anyOf(ending, death).join();
+        if (death.isDone()) {
+            throw new BadInputException(
+                    "the " + death.join()
+                            + " collector has died, for the reason above. No count is lost: start the agent again, and if it ran out of memory, raise its memory limit or lower --max-series");
+        }
+    }
 
-public String url() {
+    public String url() {
         return server.url();
     }
 
@@ -95,10 +98,12 @@ public String url() {
     }
 
     private Page.Reply health() {
-return death.isDone() ? Page.Reply.text(503, "the " + death.join() + " collector has died") : Page.Reply.text(200, "healthy");
-}
+        return death.isDone()
+                ? Page.Reply.text(503, "the " + death.join() + " collector has died")
+                : Page.Reply.text(200, "healthy");
+    }
 
-private Page.Reply readiness() {
+    private Page.Reply readiness() {
         return observers.isStalled()
                 ? Page.Reply.text(503, "the segments are not being read")
                 : Page.Reply.text(200, "ready");

@@ -1,11 +1,8 @@
 package io.ttcensus.agent.daemon;
 
-import io.ttcensus.agent.export.Series;
-import java.util.stream.Stream;
-import java.util.concurrent.CompletableFuture;
-import io.ttcensus.agent.source.ledger.Room;
 import io.ttcensus.agent.export.CardSeries;
 import io.ttcensus.agent.export.HostSeries;
+import io.ttcensus.agent.export.Series;
 import io.ttcensus.agent.export.SnapshotSeries;
 import io.ttcensus.agent.report.Origin;
 import io.ttcensus.agent.report.Report;
@@ -14,11 +11,14 @@ import io.ttcensus.agent.source.card.Holder;
 import io.ttcensus.agent.source.card.HolderWatch;
 import io.ttcensus.agent.source.ledger.Folders;
 import io.ttcensus.agent.source.ledger.Ledger;
+import io.ttcensus.agent.source.ledger.Room;
 import io.ttcensus.agent.source.ledger.Snapshot;
 import io.ttcensus.census.model.time.Elapsed;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 
 /** Polls the segments and the cards, each on its own thread, and keeps their latest results for anyone to read. */
 final class Observers implements AutoCloseable {
@@ -43,7 +43,12 @@ final class Observers implements AutoCloseable {
                 new Folders(options.segments(), options.state()),
                 options.fitWindow(),
                 options.retain(),
- new Room(options.mostSeries(), SnapshotSeries::countOf, SnapshotSeries.OF_TOTALS, Room.segmentBytesIn(Runtime.getRuntime().maxMemory())), Ledger.Time.system());
+                new Room(
+                        options.mostSeries(),
+                        SnapshotSeries::countOf,
+                        SnapshotSeries.OF_TOTALS,
+                        Room.segmentBytesIn(Runtime.getRuntime().maxMemory())),
+                Ledger.Time.system());
         cards = CardWatcher.open(options.root(), options.sensorsOnOldDrivers());
         latest = pollSegments();
         pollCards();
@@ -56,23 +61,32 @@ final class Observers implements AutoCloseable {
     }
 
     Report report(String url, boolean recent) {
-        Snapshot snapshot = snapshot(); Origin origin = Origin.here(Origin.Kind.AGENT, url, cards.identities(), cards.health(), cards.withoutTtKmd());
+        Snapshot snapshot = snapshot();
+        Origin origin = Origin.here(Origin.Kind.AGENT, url, cards.identities(), cards.health(), cards.withoutTtKmd());
         return new Report(
-                recent ? snapshot.recent() : snapshot.census(),
-                recent ? origin.ofLast(window) : origin,
-                Optional.empty(),
-                snapshot.activities()).withShrunk(recent ? List.of() : snapshot.ended().get().shrunk());
+                        recent ? snapshot.recent() : snapshot.census(),
+                        recent ? origin.ofLast(window) : origin,
+                        Optional.empty(),
+                        snapshot.activities())
+                .withShrunk(recent ? List.of() : snapshot.ended().get().shrunk());
     }
 
-/** {@code own} are further series about the agent. */
-SnapshotSeries series(List<Series> own, int mostSeries) {
-    Snapshot snapshot = snapshot();
-    return SnapshotSeries.of(snapshot, Stream.concat(HostSeries.ofBuild().stream(), own.stream()).toList(),
-        Stream.concat(cards.state().map(CardSeries::of).orElse(List.of()).stream(), HostSeries.of(holders, snapshot.running()).stream()).toList(), mostSeries);
-}
+    /** {@code own} are further series about the agent. */
+    SnapshotSeries series(List<Series> own, int mostSeries) {
+        Snapshot snapshot = snapshot();
+        return SnapshotSeries.of(
+                snapshot,
+                Stream.concat(HostSeries.ofBuild().stream(), own.stream()).toList(),
+                Stream.concat(
+                                cards.state().map(CardSeries::of).orElse(List.of()).stream(),
+                                HostSeries.of(holders, snapshot.running()).stream())
+                        .toList(),
+                mostSeries);
+    }
 
-private Snapshot snapshot() { return isStalled() ? latest.snapshot().stalled() : latest.snapshot(); }
-
+    private Snapshot snapshot() {
+        return isStalled() ? latest.snapshot().stalled() : latest.snapshot();
+    }
 
     private Polled pollSegments() {
         return new Polled(ledger.poll(), System.nanoTime());

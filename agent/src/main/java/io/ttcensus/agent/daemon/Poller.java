@@ -1,7 +1,7 @@
 package io.ttcensus.agent.daemon;
 
-import java.util.concurrent.CompletableFuture;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
@@ -15,13 +15,13 @@ final class Poller {
     private final CountDownLatch stop = new CountDownLatch(1);
     private final Thread thread;
     private volatile boolean failing;
-private volatile boolean died;
+    private volatile boolean died;
 
     /**
- * The first poll is one period from now. There is a last one on stopping. After an error such as running out of memory
- * the collector's state cannot be trusted, so it ends, and {@code death} completes with its name.
- */
-Poller(String name, Duration period, Runnable poll, CompletableFuture<String> death) {
+     * The first poll is one period from now. There is a last one on stopping. After an error such as running out of memory
+     * the collector's state cannot be trusted, so it ends, and {@code death} completes with its name.
+     */
+    Poller(String name, Duration period, Runnable poll, CompletableFuture<String> death) {
         thread = Thread.ofPlatform().name(name).daemon().start(() -> {
             try {
                 for (boolean last = false; !last; ) {
@@ -29,14 +29,17 @@ Poller(String name, Duration period, Runnable poll, CompletableFuture<String> de
                     attempt(name, poll);
                 }
             } catch (InterruptedException e) {
-                Thread.currentThread().interrupt(); } catch (Error e) {
- died = true;
- try {
- LOG.error("the {} collector has died", name, e);
- } finally {
- death.complete(name);
- }
- } }); }
+                Thread.currentThread().interrupt();
+            } catch (Error e) {
+                died = true;
+                try {
+                    LOG.error("the {} collector has died", name, e);
+                } finally {
+                    death.complete(name);
+                }
+            }
+        });
+    }
 
     boolean isFailing() {
         return failing || !thread.isAlive();
@@ -47,8 +50,10 @@ Poller(String name, Duration period, Runnable poll, CompletableFuture<String> de
             poll.run();
             failing = false;
         } catch (RuntimeException | InternalError e) {
-// A library may have wrapped it.
-if (e.getCause() instanceof OutOfMemoryError exhausted) { throw exhausted; }
+            // A library may have wrapped it.
+            if (e.getCause() instanceof OutOfMemoryError exhausted) {
+                throw exhausted;
+            }
             if (!failing) {
                 LOG.error("the {} collector failed, and will keep trying", name, e);
             }

@@ -1,6 +1,5 @@
 package io.ttcensus.agent.export;
 
-import io.ttcensus.census.model.StepLog;
 import io.ttcensus.agent.source.ledger.Snapshot;
 import io.ttcensus.census.analysis.ReplayCause;
 import io.ttcensus.census.fit.Family;
@@ -10,6 +9,7 @@ import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.Loss;
 import io.ttcensus.census.model.Losses;
 import io.ttcensus.census.model.Row;
+import io.ttcensus.census.model.StepLog;
 import io.ttcensus.census.model.Steps;
 import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.Workload;
@@ -44,26 +44,27 @@ final class CountSeries {
     }
 
     /** The counters that are left of a workload that has shrunk, apart from those at zero. */
-static List<Series> ofShrunk(Workload totals) {
-    List<Series> series = new ArrayList<>();
-    new CountSeries(totals.name(), series::add).addLasting(totals);
-    series.removeIf(each -> each.value() == 0);
-    return series;
-}
+    static List<Series> ofShrunk(Workload totals) {
+        List<Series> series = new ArrayList<>();
+        new CountSeries(totals.name(), series::add).addLasting(totals);
+        series.removeIf(each -> each.value() == 0);
+        return series;
+    }
 
-private void addLasting(Workload totals) {
-    Tally all = totals.total();
-    out.counter("workload_descriptors_total", all.ops(), "Clean, unbatched descriptors of all rows.");
-    out.counter("workload_seconds_total", all.time().seconds(), "Time in clean, unbatched descriptors of all rows.");
-    out.counter("steps_total", totals.steps().steps(), "Decode steps.");
-    out.counter("tokens_total", totals.steps().tokens(), "Tokens that the steps made.");
-    out.counter("step_seconds_total", totals.steps().time().seconds(), "Time in the steps that were timed.");
-}
+    private void addLasting(Workload totals) {
+        Tally all = totals.total();
+        out.counter("workload_descriptors_total", all.ops(), "Clean, unbatched descriptors of all rows.");
+        out.counter(
+                "workload_seconds_total", all.time().seconds(), "Time in clean, unbatched descriptors of all rows.");
+        out.counter("steps_total", totals.steps().steps(), "Decode steps.");
+        out.counter("tokens_total", totals.steps().tokens(), "Tokens that the steps made.");
+        out.counter("step_seconds_total", totals.steps().time().seconds(), "Time in the steps that were timed.");
+    }
 
-/** The counters are those of {@code totals}, which reach back before its name was last shrunk. */
-void addTotals(Workload counts, Workload totals) {
-addLasting(totals);
-Losses losses = totals.losses();
+    /** The counters are those of {@code totals}, which reach back before its name was last shrunk. */
+    void addTotals(Workload counts, Workload totals) {
+        addLasting(totals);
+        Losses losses = totals.losses();
         addLosses("invalid_samples_total", losses, Loss.Kind.INVALID, "Samples refused as wrong.");
         addLosses("dropped_samples_total", losses, Loss.Kind.DROPPED, "Samples that were sound but are in no total.");
         out.counter(

@@ -1,9 +1,9 @@
 package io.ttcensus.agent.export;
 
-import java.util.ArrayList;
 import io.ttcensus.agent.io.Release;
 import io.ttcensus.agent.source.card.Holder;
 import io.ttcensus.agent.source.ledger.Snapshot;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -14,12 +14,15 @@ public final class HostSeries {
     private HostSeries() {}
 
     public static List<Series> ofBuild() {
-List<Series> series = new ArrayList<>();
-SeriesWriter.to(series::add).with("version", Release.version()).with("java_version", Runtime.version()).gauge("build_info", 1, "This release of the agent.");
-return series;
-}
+        List<Series> series = new ArrayList<>();
+        SeriesWriter.to(series::add)
+                .with("version", Release.version())
+                .with("java_version", Runtime.version())
+                .gauge("build_info", 1, "This release of the agent.");
+        return series;
+    }
 
-public static List<Series> of(List<Holder> holders, List<Snapshot.Running> running) {
+    public static List<Series> of(List<Holder> holders, List<Snapshot.Running> running) {
         Set<Series> series = new LinkedHashSet<>();
         SeriesWriter out = SeriesWriter.to(series::add);
         String help = "A workload, pod or container that holds the card. What is not known is empty.";

@@ -1,8 +1,8 @@
 package io.ttcensus.agent.export;
 
 import io.ttcensus.census.model.time.Elapsed;
-import java.util.Comparator;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
 import java.util.Queue;
@@ -56,7 +56,8 @@ final class SeriesBudget {
     /** For workloads whose heads are taken. The one that has least so far goes next, so a large one cannot crowd out a small one. */
     void takeParts(List<WorkloadSeries> workloads, int keptFree) {
         List<Share> shares = workloads.stream().map(Share::new).toList();
-        Queue<Share> turns = new PriorityQueue<>(Comparator.comparingInt((Share share) -> share.taken).thenComparing(share -> share.offer.name()));
+        Queue<Share> turns = new PriorityQueue<>(
+                Comparator.comparingInt((Share share) -> share.taken).thenComparing(share -> share.offer.name()));
         turns.addAll(shares);
         for (Share share = turns.poll(); share != null; share = turns.poll()) {
             if (share.nextPart < share.offer.parts().size()) {
@@ -84,9 +85,13 @@ final class SeriesBudget {
     }
 
     private void sayWhatIsOmitted(Share share) {
-        Elapsed all = share.offer.parts().stream().map(WorkloadSeries.Part::rowTime).reduce(Elapsed.ZERO, Elapsed::plus);
+        Elapsed all =
+                share.offer.parts().stream().map(WorkloadSeries.Part::rowTime).reduce(Elapsed.ZERO, Elapsed::plus);
         SeriesWriter out = SeriesWriter.to(series::add).with("workload", share.offer.name());
         out.gauge("series_omitted", share.omitted, "Series that --max-series leaves out.");
-        out.gauge("omitted_time_ratio", all.isZero() ? 0 : share.omittedTime.seconds() / all.seconds(), "The share of descriptor time in the rows that are left out.");
+        out.gauge(
+                "omitted_time_ratio",
+                all.isZero() ? 0 : share.omittedTime.seconds() / all.seconds(),
+                "The share of descriptor time in the rows that are left out.");
     }
 }

@@ -1,19 +1,20 @@
 package io.ttcensus.agent.export;
 
-import java.util.Map;
-import io.ttcensus.census.model.Totals;
-import java.util.Objects;
-import java.util.Comparator;
-import java.util.List;
-import io.ttcensus.census.model.Census;
-import java.util.Optional;
-import java.util.LinkedHashMap;
 import io.ttcensus.agent.source.ledger.Snapshot;
 import io.ttcensus.bindings.segment.BadSegmentException;
+import io.ttcensus.census.model.Census;
+import io.ttcensus.census.model.Totals;
 import io.ttcensus.census.model.Workload;
-import java.util.stream.Collectors;
-import java.util.function.Function;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
 /** The series of one snapshot that fit under the cap. */
 public record SnapshotSeries(List<Series> series, List<Distribution> distributions) {
     /** The most that a workload has once it has shrunk. */
@@ -21,7 +22,8 @@ public record SnapshotSeries(List<Series> series, List<Distribution> distributio
 
     /** How many a workload has when none is left out, apart from those of its recent window. */
     public static int countOf(Workload workload) {
-        return WorkloadSeries.of(workload, Optional.empty(), Optional.empty(), WorkloadSeries.Present.NONE).size();
+        return WorkloadSeries.of(workload, Optional.empty(), Optional.empty(), WorkloadSeries.Present.NONE)
+                .size();
     }
 
     /**
@@ -37,12 +39,21 @@ public record SnapshotSeries(List<Series> series, List<Distribution> distributio
         Map<String, Workload> whole = byName(census.workloads());
         Map<String, Workload> recent = byName(snapshot.recentOf().apply(census).workloads());
         Map<String, Workload> earlier = byName(ended.shrunk());
-        WorkloadSeries.Present present = new WorkloadSeries.Present(snapshot.inFlight(), snapshot.stepsInFlight(), snapshot.running());
-        Function<Workload, WorkloadSeries> seriesOf = workload -> WorkloadSeries.of(workload,
-                Optional.ofNullable(recent.get(workload.name())), Optional.ofNullable(earlier.get(workload.name())), present);
+        WorkloadSeries.Present present =
+                new WorkloadSeries.Present(snapshot.inFlight(), snapshot.stepsInFlight(), snapshot.running());
+        Function<Workload, WorkloadSeries> seriesOf = workload -> WorkloadSeries.of(
+                workload,
+                Optional.ofNullable(recent.get(workload.name())),
+                Optional.ofNullable(earlier.get(workload.name())),
+                present);
 
-        List<Workload> shrunk = ended.shrunk().stream().filter(totals -> !whole.containsKey(totals.name())).toList();
-        List<Workload> idle = ended.whole().stream().map(whole::remove).filter(Objects::nonNull).toList();
+        List<Workload> shrunk = ended.shrunk().stream()
+                .filter(totals -> !whole.containsKey(totals.name()))
+                .toList();
+        List<Workload> idle = ended.whole().stream()
+                .map(whole::remove)
+                .filter(Objects::nonNull)
+                .toList();
         List<Series> always = new ArrayList<>(own);
         addOwn(snapshot, Map.of("rows", idle.size(), "totals", shrunk.size(), "nothing", ended.forgotten()), always);
         SeriesBudget budget = new SeriesBudget(mostSeries - always.size() - 1);
@@ -61,15 +72,19 @@ public record SnapshotSeries(List<Series> series, List<Distribution> distributio
             }
         }
         asTotals.addAll(shrunk);
-        omitted += asTotals.stream().filter(totals -> budget.left() <= 0 || !budget.take(CountSeries.ofShrunk(totals))).count();
+        omitted += asTotals.stream()
+                .filter(totals -> budget.left() <= 0 || !budget.take(CountSeries.ofShrunk(totals)))
+                .count();
 
-        SeriesWriter.to(always::add).gauge("workloads_omitted", (double) omitted, "Workloads for which --max-series leaves no series.");
+        SeriesWriter.to(always::add)
+                .gauge("workloads_omitted", (double) omitted, "Workloads for which --max-series leaves no series.");
         always.addAll(budget.taken().series);
         return new SnapshotSeries(always, budget.taken().distributions);
     }
 
     /** Returns how many got no series. */
-    private static long takeLive(List<Workload> live, List<Series> cards, Function<Workload, WorkloadSeries> seriesOf, SeriesBudget budget) {
+    private static long takeLive(
+            List<Workload> live, List<Series> cards, Function<Workload, WorkloadSeries> seriesOf, SeriesBudget budget) {
         List<WorkloadSeries> decodes = new ArrayList<>();
         List<WorkloadSeries> others = new ArrayList<>();
         live.stream().sorted(Comparator.comparing(Workload::isBesideDecode)).forEach(workload -> {
@@ -79,7 +94,10 @@ public record SnapshotSeries(List<Series> series, List<Distribution> distributio
             }
         });
         long omitted = (long) live.size() - decodes.size() - others.size();
-        WorkloadSeries ofCards = new WorkloadSeries("", List.of(), cards.stream().map(one -> WorkloadSeries.Part.of(List.of(one))).toList());
+        WorkloadSeries ofCards = new WorkloadSeries(
+                "",
+                List.of(),
+                cards.stream().map(one -> WorkloadSeries.Part.of(List.of(one))).toList());
         if (cards.size() + decodes.stream().mapToLong(WorkloadSeries::size).sum() <= budget.left()) {
             budget.take(cards);
         } else if (!cards.isEmpty() && budget.takeHead(ofCards, 0)) {
@@ -96,13 +114,20 @@ public record SnapshotSeries(List<Series> series, List<Distribution> distributio
         out.counter("segments_pruned_total", snapshot.pruned(), "Ended segments that a probe removed to make room.");
         String help = "Files in the segment folder that could not be read.";
         for (BadSegmentException.Reason reason : BadSegmentException.Reason.values()) {
-            out.with("reason", reason.label()).counter("segments_skipped_total", snapshot.skipped().getOrDefault(reason, 0L), help);
+            out.with("reason", reason.label())
+                    .counter("segments_skipped_total", snapshot.skipped().getOrDefault(reason, 0L), help);
         }
-        ended.forEach((kept, count) -> out.with("kept", kept).gauge("ended_workloads", count.doubleValue(), "Workloads without a process, by what is kept of them."));
+        ended.forEach((kept, count) -> out.with("kept", kept)
+                .gauge(
+                        "ended_workloads",
+                        count.doubleValue(),
+                        "Workloads without a process, by what is kept of them."));
         snapshot.statuses().forEach(status -> series.addAll(CollectorSeries.of(status)));
     }
 
     private static Map<String, Workload> byName(List<Workload> workloads) {
-        return workloads.stream().collect(Collectors.toMap(Workload::name, workload -> workload, (first, _) -> first, LinkedHashMap::new));
+        return workloads.stream()
+                .collect(Collectors.toMap(
+                        Workload::name, workload -> workload, (first, _) -> first, LinkedHashMap::new));
     }
 }

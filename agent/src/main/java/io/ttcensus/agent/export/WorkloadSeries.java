@@ -1,22 +1,23 @@
 package io.ttcensus.agent.export;
 
-import java.util.List;
+import io.ttcensus.agent.source.ledger.Snapshot;
+import io.ttcensus.census.analysis.Answers;
+import io.ttcensus.census.analysis.ReplayCause;
+import io.ttcensus.census.fit.Family;
+import io.ttcensus.census.model.Key;
+import io.ttcensus.census.model.Totals;
+import io.ttcensus.census.model.Workload;
+import io.ttcensus.census.model.time.Elapsed;
 import io.ttcensus.census.model.time.Histogram;
 import io.ttcensus.census.model.time.Scale;
-import io.ttcensus.census.analysis.Answers;
-import io.ttcensus.census.model.time.Elapsed;
-import java.util.Optional;
 import java.util.ArrayList;
-import java.util.function.Consumer;
 import java.util.Comparator;
-import io.ttcensus.agent.source.ledger.Snapshot;
-import io.ttcensus.census.fit.Family;
-import java.util.stream.Collectors;
+import java.util.List;
 import java.util.Map;
-import io.ttcensus.census.model.Totals;
-import io.ttcensus.census.model.Key;
-import io.ttcensus.census.model.Workload;
-import io.ttcensus.census.analysis.ReplayCause;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+
 /**
  * One workload's series, in parts that are each exported whole or not at all.
  *
@@ -44,7 +45,8 @@ record WorkloadSeries(String name, List<Series> head, List<Part> parts) {
     }
 
     /** {@code earlier} is what its name had counted when it was last shrunk. */
-    static WorkloadSeries of(Workload workload, Optional<Workload> recent, Optional<Workload> earlier, Present present) {
+    static WorkloadSeries of(
+            Workload workload, Optional<Workload> recent, Optional<Workload> earlier, Present present) {
         String name = workload.name();
         Answers answers = Answers.of(workload);
         List<Series> head = new ArrayList<>();
@@ -56,14 +58,20 @@ record WorkloadSeries(String name, List<Series> head, List<Part> parts) {
         List<Part> parts = new ArrayList<>();
         parts.add(part(out -> new CountSeries(name, out).addInFlight(workload, present.ops)));
         answers.counted().families().stream()
-                .sorted(Comparator.comparing((Family family) -> family.total().wholeTime()).reversed())
+                .sorted(Comparator.comparing((Family family) -> family.total().wholeTime())
+                        .reversed())
                 .forEach(family -> parts.add(partOf(workload, family)));
-        parts.add(part(out -> CauseSeries.addLoads(answers.counted(), SeriesWriter.to(out).with("workload", name))));
+        parts.add(part(out ->
+                CauseSeries.addLoads(answers.counted(), SeriesWriter.to(out).with("workload", name))));
         parts.add(partOf(answers, "all"));
         recent.ifPresent(lately -> parts.add(partOf(Answers.of(lately), "recent")));
-        Map<Key, ReplayCause> causes = answers.replayCauses().stream().collect(Collectors.toMap(ReplayCause::key, cause -> cause));
+        Map<Key, ReplayCause> causes =
+                answers.replayCauses().stream().collect(Collectors.toMap(ReplayCause::key, cause -> cause));
         answers.counted().rows().stream()
-                .map(row -> new Part(CountSeries.of(name, row, Optional.ofNullable(causes.get(row.key()))), List.of(), row.total().wholeTime().plus(row.batchedTime())))
+                .map(row -> new Part(
+                        CountSeries.of(name, row, Optional.ofNullable(causes.get(row.key()))),
+                        List.of(),
+                        row.total().wholeTime().plus(row.batchedTime())))
                 .sorted(Comparator.comparing(Part::rowTime).reversed())
                 .forEach(parts::add);
         return new WorkloadSeries(name, head, parts);
@@ -83,11 +91,20 @@ record WorkloadSeries(String name, List<Series> head, List<Part> parts) {
         new CountSeries(workload.name(), series::add).add(family);
         RegressionSeries.add(workload.name(), family, series::add);
         Histogram durations = workload.durations().getOrDefault(family.name(), Histogram.EMPTY);
-        return new Part(series, List.of(new Distribution(workload.name(), family.name(), durations, family.total().time().seconds())), Elapsed.ZERO);
+        return new Part(
+                series,
+                List.of(new Distribution(
+                        workload.name(),
+                        family.name(),
+                        durations,
+                        family.total().time().seconds())),
+                Elapsed.ZERO);
     }
 
     private static Part partOf(Answers answers, String window) {
-        return part(out -> AnswerSeries.add(answers, SeriesWriter.to(out).with("workload", answers.workload().name()).with("window", window)));
+        return part(out -> AnswerSeries.add(
+                answers,
+                SeriesWriter.to(out).with("workload", answers.workload().name()).with("window", window)));
     }
 
     private static Part part(Consumer<Consumer<Series>> writer) {

@@ -1,6 +1,5 @@
 package io.ttcensus.agent.io;
 
-import java.nio.file.attribute.PosixFilePermission;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.WritableByteChannel;
@@ -8,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermission;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.Set;
@@ -24,11 +24,8 @@ public final class AtomicFile {
 
     private AtomicFile() {}
 
-
-
-
     /** For a file that the user named. It is on the disk before it gets its name, keeps its mode, and a link is written through. */
-public static void save(Path target, Content content) throws IOException {
+    public static void save(Path target, Content content) throws IOException {
         if (isDevice(target)) {
             try (WritableByteChannel device = Files.newByteChannel(target, StandardOpenOption.APPEND)) {
                 content.writeTo(device);
@@ -38,7 +35,8 @@ public static void save(Path target, Content content) throws IOException {
         Path real = Files.exists(target) ? target.toRealPath() : target;
         Path unready = unreadyBeside(real);
         Content withMode = file -> {
-            if (Files.exists(real) && !Files.getPosixFilePermissions(real).equals(Files.getPosixFilePermissions(unready))) {
+            if (Files.exists(real)
+                    && !Files.getPosixFilePermissions(real).equals(Files.getPosixFilePermissions(unready))) {
                 Files.setPosixFilePermissions(unready, Files.getPosixFilePermissions(real));
             }
             content.writeTo(file);

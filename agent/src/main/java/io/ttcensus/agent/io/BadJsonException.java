@@ -62,11 +62,11 @@ public final class BadJsonException extends RuntimeException {
                         step.getPropertyName() == null ? "[" + step.getIndex() + "]" : "." + step.getPropertyName())
                 .collect(Collectors.joining());
         if (failure.getCause() instanceof BadInputException refusal) {
- throw refusal;
- }
- if (failure.getCause() instanceof BadJsonException own) {
+            throw refusal;
+        }
+        if (failure.getCause() instanceof BadJsonException own) {
             // One without a fault of a field is a whole sentence already.
-return own.fault.isEmpty() ? own : at(trimmed(path + "." + own.place), own.fault);
+            return own.fault.isEmpty() ? own : at(trimmed(path + "." + own.place), own.fault);
         }
         return switch (failure) {
             case StreamConstraintsException _ ->
@@ -74,7 +74,8 @@ return own.fault.isEmpty() ? own : at(trimmed(path + "." + own.place), own.fault
             case UnrecognizedPropertyException unknown ->
                 at(trimmed(path), "is not supported: remove it. The keys there are " + unknown.getKnownPropertyIds());
             case InvalidNullException _ -> at(trimmed(path), "is missing");
-            case MismatchedInputException mismatch when !mismatch.getOriginalMessage().startsWith("Trailing") -> at(trimmed(path), faultOf(mismatch));
+            case MismatchedInputException mismatch
+            when !mismatch.getOriginalMessage().startsWith("Trailing") -> at(trimmed(path), faultOf(mismatch));
             case DatabindException _ when !path.isEmpty() -> isNot(trimmed(path), "of a possible size");
             default ->
                 new BadJsonException("its JSON is broken or cut off"

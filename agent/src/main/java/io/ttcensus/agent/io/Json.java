@@ -1,9 +1,5 @@
 package io.ttcensus.agent.io;
 
-import tools.jackson.databind.DatabindException;
-import java.util.function.Consumer;
-import tools.jackson.databind.MappingIterator;
-
 import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
@@ -20,6 +16,7 @@ import java.util.OptionalDouble;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -33,9 +30,11 @@ import tools.jackson.core.exc.JacksonIOException;
 import tools.jackson.core.json.JsonFactory;
 import tools.jackson.core.util.DefaultPrettyPrinter;
 import tools.jackson.core.util.Separators;
+import tools.jackson.databind.DatabindException;
 import tools.jackson.databind.DeserializationContext;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.MapperFeature;
+import tools.jackson.databind.MappingIterator;
 import tools.jackson.databind.ObjectMapper;
 import tools.jackson.databind.SerializationContext;
 import tools.jackson.databind.ValueDeserializer;
@@ -124,7 +123,6 @@ public final class Json {
         out.flush();
     }
 
-
     /** It throws a {@link BadJsonException} that names the place of what is wrong. */
     public static <T> T read(Reader text, Class<T> type) throws IOException {
         try {
@@ -138,19 +136,20 @@ public final class Json {
     }
 
     /** Reads the elements of the array at {@code pointer} one by one. */
-public static <T> void readEach(Reader text, String pointer, Class<T> type, Consumer<T> reader) throws IOException {
-    try (MappingIterator<T> elements = MAPPER.readerFor(type).at(pointer).readValues(text)) {
-        while (elements.hasNextValue()) {
-            reader.accept(Optional.ofNullable(elements.nextValue()).orElseThrow(() -> BadJsonException.at(pointer, "holds a null")));
+    public static <T> void readEach(Reader text, String pointer, Class<T> type, Consumer<T> reader) throws IOException {
+        try (MappingIterator<T> elements = MAPPER.readerFor(type).at(pointer).readValues(text)) {
+            while (elements.hasNextValue()) {
+                reader.accept(Optional.ofNullable(elements.nextValue())
+                        .orElseThrow(() -> BadJsonException.at(pointer, "holds a null")));
+            }
+        } catch (JacksonIOException e) {
+            throw e.getCause();
+        } catch (JacksonException e) {
+            throw BadJsonException.of(e);
         }
-    } catch (JacksonIOException e) {
-        throw e.getCause();
-    } catch (JacksonException e) {
-        throw BadJsonException.of(e);
     }
-}
 
-/** Jackson leaves out a value that equals this. JSON has no number that is not finite. */
+    /** Jackson leaves out a value that equals this. JSON has no number that is not finite. */
     static final class Unknown {
         @Override
         public boolean equals(@Nullable Object value) {

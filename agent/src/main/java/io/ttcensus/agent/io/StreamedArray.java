@@ -1,9 +1,9 @@
 package io.ttcensus.agent.io;
 
 import java.util.function.Consumer;
-import tools.jackson.databind.SerializationContext;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.databind.JacksonSerializable;
+import tools.jackson.databind.SerializationContext;
 import tools.jackson.databind.jsontype.TypeSerializer;
 
 /** A JSON array whose items are written as {@code source} hands them over. */

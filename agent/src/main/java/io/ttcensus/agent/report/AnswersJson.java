@@ -1,6 +1,5 @@
 package io.ttcensus.agent.report;
 
-import io.ttcensus.census.analysis.SlowSteps;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.ttcensus.census.analysis.Answers;
 import io.ttcensus.census.analysis.Breakdown;
@@ -15,6 +14,7 @@ import io.ttcensus.census.analysis.Pace;
 import io.ttcensus.census.analysis.Provenance;
 import io.ttcensus.census.analysis.ReplayCause;
 import io.ttcensus.census.analysis.Roofline;
+import io.ttcensus.census.analysis.SlowSteps;
 import io.ttcensus.census.analysis.Summary;
 import io.ttcensus.census.fit.Family;
 import io.ttcensus.census.model.Key;
@@ -194,18 +194,23 @@ record AnswersJson(
         record PartJson(
                 Breakdown.Kind kind,
                 String name,
-                @JsonUnwrapped Cost cost, double share, Optional<String> meanNote) {}
+                @JsonUnwrapped Cost cost,
+                double share,
+                Optional<String> meanNote) {}
 
-        static BreakdownJson of(Breakdown all, Pace pace, SlowSteps slow) { return new BreakdownJson(
+        static BreakdownJson of(Breakdown all, Pace pace, SlowSteps slow) {
+            return new BreakdownJson(
                     all.scope(),
                     all.sentence(),
                     all.total().ops(),
                     pace.perToken((double) all.total().ops()),
                     pace.cost(all.total().time()),
                     Stream.concat(all.families().stream(), all.apart().stream())
-                            .map(part -> new PartJson(part.kind(), part.name(), part.cost(), part.share(), slow.noteOn(part)))
+                            .map(part -> new PartJson(
+                                    part.kind(), part.name(), part.cost(), part.share(), slow.noteOn(part)))
                             .toList(),
-                    all.note(), slow.noteOnCleanTime(all));
+                    all.note(),
+                    slow.noteOnCleanTime(all));
         }
     }
 
@@ -236,10 +241,7 @@ record AnswersJson(
                                 .map(group -> new SplitGroup(group.family(), group.values(), GroupJson.of(group)))
                                 .toList())),
                 TallyJson.of(answers.counted().total()),
-                BreakdownJson.of(
-                        answers.breakdown(),
-                        answers.chipPace(),
-                        answers.slowSteps()),
+                BreakdownJson.of(answers.breakdown(), answers.chipPace(), answers.slowSteps()),
                 answers.whyNoLever(),
                 Stream.of(
                                 Notices.lostSamples(workload.losses()),

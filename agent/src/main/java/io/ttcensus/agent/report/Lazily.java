@@ -1,8 +1,8 @@
 package io.ttcensus.agent.report;
 
+import java.util.AbstractList;
 import java.util.List;
 import java.util.function.Function;
-import java.util.AbstractList;
 
 /** Lists whose items are made when they are asked for, so that a large report is never in memory whole. */
 final class Lazily {

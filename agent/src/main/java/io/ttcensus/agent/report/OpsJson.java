@@ -1,9 +1,9 @@
 package io.ttcensus.agent.report;
 
-import java.io.IOException;
-import io.ttcensus.agent.io.StreamedArray;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.ttcensus.agent.io.Json;
+import io.ttcensus.agent.io.StreamedArray;
+import java.io.IOException;
 import java.io.Writer;
 
 /** A profile's JSON report, and after it the ops in order. */
@@ -11,7 +11,4 @@ public record OpsJson(@JsonUnwrapped ReportJson report, StreamedArray<OpLine> op
     public static void write(Report report, OpLine.Pass ops, Writer out) throws IOException {
         Json.write(new OpsJson(ReportJson.of(report, Timelines.NONE), new StreamedArray<>(ops::forEach)), true, out);
     }
-
-
-
 }

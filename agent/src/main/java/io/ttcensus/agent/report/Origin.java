@@ -1,7 +1,7 @@
 package io.ttcensus.agent.report;
 
-import io.ttcensus.bindings.posix.Signal;
 import io.ttcensus.agent.io.OptionalFiles;
+import io.ttcensus.bindings.posix.Signal;
 import io.ttcensus.census.analysis.OffCard;
 import io.ttcensus.census.model.CardHealth;
 import io.ttcensus.census.model.CardIdentity;
@@ -74,7 +74,8 @@ public record Origin(
     /** A server is ended by a signal, and that is no crash. */
     public boolean hasFailed() {
         return exitStatus != 0
-                && Stream.of(Signal.TERM, Signal.INT, Signal.HUP).noneMatch(signal -> signal.exitStatus() == exitStatus);
+                && Stream.of(Signal.TERM, Signal.INT, Signal.HUP)
+                        .noneMatch(signal -> signal.exitStatus() == exitStatus);
     }
 
     public Origin ofLast(Elapsed length) {

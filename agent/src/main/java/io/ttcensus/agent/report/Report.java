@@ -1,9 +1,5 @@
 package io.ttcensus.agent.report;
 
-import java.util.stream.Stream;
-import io.ttcensus.census.model.Totals;
-import io.ttcensus.census.model.text.Units;
-import io.ttcensus.census.model.Losses;
 import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.census.analysis.Activity;
 import io.ttcensus.census.analysis.Answers;
@@ -12,12 +8,16 @@ import io.ttcensus.census.analysis.Group;
 import io.ttcensus.census.analysis.SplitKey;
 import io.ttcensus.census.model.Census;
 import io.ttcensus.census.model.Clock;
+import io.ttcensus.census.model.Losses;
 import io.ttcensus.census.model.Tally;
+import io.ttcensus.census.model.Totals;
 import io.ttcensus.census.model.Workload;
+import io.ttcensus.census.model.text.Units;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * A census whose workloads have distinct names, and where it came from. Every output is a function of one.
@@ -30,7 +30,8 @@ public record Report(
         Origin origin,
         Optional<Splitting> splitting,
         Map<String, Activity> activities,
-        Map<String, LadderJson> ladders, List<ShrunkJson> shrunk) {
+        Map<String, LadderJson> ladders,
+        List<ShrunkJson> shrunk) {
     /** A profile's rows taken apart by further columns. {@code tallies} goes by workload. */
     public record Splitting(List<String> columns, Map<String, Map<SplitKey, Tally>> tallies) {
         public List<Group> groupsOf(Workload workload) {
@@ -48,30 +49,48 @@ public record Report(
 
     /** Decode comes before its prefill and its other ops. Each is worked out afresh whenever it is taken from the list. */
     public List<Answers> answers() {
-        return Lazily.map(census.workloads().stream()
-                .sorted(Comparator.comparingInt(workload ->
-                        workload.name().endsWith("-other") ? 2 : workload.name().endsWith("-prefill") ? 1 : 0))
-                .toList(), Answers::of);
+        return Lazily.map(
+                census.workloads().stream()
+                        .sorted(Comparator.comparingInt(
+                                workload -> workload.name().endsWith("-other")
+                                        ? 2
+                                        : workload.name().endsWith("-prefill") ? 1 : 0))
+                        .toList(),
+                Answers::of);
     }
-
 
     /** Whether nothing at all was counted: no op, no step and no lost sample. */
     public boolean isEmpty() {
         return census.workloads().stream()
-                .allMatch(workload -> workload.cells().isEmpty() && workload.steps().steps() == 0 && workload.losses().equals(Losses.NONE));
+                .allMatch(workload -> workload.cells().isEmpty()
+                        && workload.steps().steps() == 0
+                        && workload.losses().equals(Losses.NONE));
     }
 
     public Report with(Census other) {
-        return new Report(other, origin, splitting, activities, ladders, shrunk); }
+        return new Report(other, origin, splitting, activities, ladders, shrunk);
+    }
 
-/** With the {@link Totals} of an agent's ended workloads. One that had slow steps is still a workload, with those alone. */
-public Report withShrunk(List<Workload> totals) {
-    if (totals.isEmpty()) { return this; }
-    Stream<Workload> stalled = totals.stream().filter(each -> !each.log().records().isEmpty()).map(Totals::slowStepsOf)
-        .map(each -> census.workload(each.name()).isPresent() ? each.named(each.name() + "@earlier") : each);
-    String warning = "the agent has only the totals and the slow steps of " + Units.count(totals.size(), "ended workload") + ", which are under \"shrunk\" in the JSON: raise its --max-series to keep more of them whole";
-    return new Report(new Census(Stream.concat(census.workloads().stream(), stalled).toList()).withDistinctNames(), origin.warning(List.of(warning)), splitting, activities, ladders, Lazily.map(totals, ShrunkJson::of));
-}
+    /** With the {@link Totals} of an agent's ended workloads. One that had slow steps is still a workload, with those alone. */
+    public Report withShrunk(List<Workload> totals) {
+        if (totals.isEmpty()) {
+            return this;
+        }
+        Stream<Workload> stalled = totals.stream()
+                .filter(each -> !each.log().records().isEmpty())
+                .map(Totals::slowStepsOf)
+                .map(each -> census.workload(each.name()).isPresent() ? each.named(each.name() + "@earlier") : each);
+        String warning =
+                "the agent has only the totals and the slow steps of " + Units.count(totals.size(), "ended workload")
+                        + ", which are under \"shrunk\" in the JSON: raise its --max-series to keep more of them whole";
+        return new Report(
+                new Census(Stream.concat(census.workloads().stream(), stalled).toList()).withDistinctNames(),
+                origin.warning(List.of(warning)),
+                splitting,
+                activities,
+                ladders,
+                Lazily.map(totals, ShrunkJson::of));
+    }
 
     public LadderJson ladderOf(Workload workload) {
         return ladders.getOrDefault(workload.name(), LadderJson.NONE);

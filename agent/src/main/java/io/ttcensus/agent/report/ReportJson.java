@@ -1,8 +1,5 @@
 package io.ttcensus.agent.report;
 
-import tools.jackson.databind.JsonNode;
-import java.io.Writer;
-import io.ttcensus.census.model.Workload;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
@@ -15,9 +12,11 @@ import io.ttcensus.census.analysis.Activity;
 import io.ttcensus.census.analysis.OffCard;
 import io.ttcensus.census.model.CardHealth;
 import io.ttcensus.census.model.CardIdentity;
+import io.ttcensus.census.model.Workload;
 import io.ttcensus.census.model.time.Elapsed;
 import java.io.IOException;
 import java.io.Reader;
+import java.io.Writer;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -25,13 +24,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import tools.jackson.databind.JsonNode;
 
 /** The JSON report. Only an agent's has {@code cards}. */
 public record ReportJson(
         @JsonProperty(required = true) Version formatVersion,
         Optional<Source> source,
         Optional<List<Card>> cards,
-        @JsonProperty(required = true) List<WorkloadJson> workloads, @JsonInclude(JsonInclude.Include.NON_EMPTY) List<ShrunkJson> shrunk) {
+        @JsonProperty(required = true) List<WorkloadJson> workloads,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<ShrunkJson> shrunk) {
     private static final int VERSION = 1;
 
     /** It is checked as it is read, before any field whose shape a later version may have changed. */
@@ -44,7 +45,6 @@ public record ReportJson(
             }
             return new Version(given.longValue());
         }
-
 
         Version {
             BadJsonException.requireVersion(number, VERSION);
@@ -118,7 +118,6 @@ public record ReportJson(
         Json.write(of(report, timelines), indented, out);
     }
 
-
     static ReportJson of(Report report, Timelines timelines) {
         Origin origin = report.origin();
         return new ReportJson(
@@ -127,7 +126,8 @@ public record ReportJson(
                 origin.machine()
                         .filter(_ -> origin.kind() == Origin.Kind.AGENT)
                         .map(machine -> machine.health().stream().map(Card::of).toList()),
-                Lazily.map(report.answers(), answers -> WorkloadJson.of(answers, report, timelines)), report.shrunk());
+                Lazily.map(report.answers(), answers -> WorkloadJson.of(answers, report, timelines)),
+                report.shrunk());
     }
 
     /** {@code name} is what an error calls the source. */
@@ -148,7 +148,8 @@ public record ReportJson(
             @JsonProperty(required = true) Version formatVersion,
             Optional<Source> source,
             Optional<List<Card>> cards,
-            @JsonProperty(required = true) List<SavedWorkload> workloads, List<ShrunkJson> shrunk) {
+            @JsonProperty(required = true) List<SavedWorkload> workloads,
+            List<ShrunkJson> shrunk) {
         Report toReport() {
             Map<String, Activity> activities = new HashMap<>();
             Map<String, LadderJson> ladders = new HashMap<>();
@@ -157,12 +158,17 @@ public record ReportJson(
                 each.ladder.rows().ifPresent(_ -> ladders.putIfAbsent(each.counts.name(), each.ladder));
             }
             return new Report(
-                    WorkloadJson.addedUp(workloads.stream().map(each -> each.counts)).withDistinctNames(),
+                    WorkloadJson.addedUp(workloads.stream().map(each -> each.counts))
+                            .withDistinctNames(),
                     source.map(given -> given.toOrigin(cards.orElse(List.of())))
                             .orElse(Origin.UNKNOWN)
-                            .warning(workloads.stream().flatMap(each -> each.warnings.stream()).toList()),
+                            .warning(workloads.stream()
+                                    .flatMap(each -> each.warnings.stream())
+                                    .toList()),
                     Optional.empty(),
-                    activities, ladders, shrunk);
+                    activities,
+                    ladders,
+                    shrunk);
         }
     }
 
@@ -175,10 +181,11 @@ public record ReportJson(
 
         @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
         SavedWorkload(WorkloadJson json) {
-            counts = WorkloadJson.toCensus(List.of(json), warnings::add).workloads().getFirst();
+            counts = WorkloadJson.toCensus(List.of(json), warnings::add)
+                    .workloads()
+                    .getFirst();
             now = json.now();
             ladder = json.ladder();
         }
     }
-
 }

@@ -1,14 +1,15 @@
 package io.ttcensus.agent.report;
 
 import io.ttcensus.agent.io.BadInputException;
-import io.ttcensus.agent.io.TextFile;
-import java.nio.file.Files;
-import java.io.Writer;
-import java.nio.file.Path;
 import io.ttcensus.agent.io.Heap;
-import java.io.Reader;
 import io.ttcensus.agent.io.Json;
+import io.ttcensus.agent.io.TextFile;
 import java.io.IOException;
+import java.io.Reader;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
 /** Refuses a report that would not fit in the heap, before the JVM spends minutes finding that out. */
 public final class ReportSize {
     /** The counts take somewhat more memory than their JSON, and diff holds two reports. */
@@ -27,8 +28,9 @@ public final class ReportSize {
             throw tooLong(name);
         }
         if (chars > mostChars()) {
-            throw new BadInputException(name + " is too large: a heap of " + (Heap.mostBytes() >> 20) + " MiB takes a report of "
-                    + (mostChars() >> 20) + " MiB, not counting white space: " + Heap.REMEDY);
+            throw new BadInputException(
+                    name + " is too large: a heap of " + (Heap.mostBytes() >> 20) + " MiB takes a report of "
+                            + (mostChars() >> 20) + " MiB, not counting white space: " + Heap.REMEDY);
         }
     }
 

@@ -1,6 +1,5 @@
 package io.ttcensus.agent.report;
 
-import java.util.stream.Stream;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
@@ -37,6 +36,7 @@ import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Everything that was counted under one name, which is read back whole. A report adds its answers, and the saved state does not. */
 public record WorkloadJson(
@@ -244,7 +244,6 @@ public record WorkloadJson(
             throw new BadJsonException("workloads is not of a possible size");
         }
     }
-
 
     private Workload toWorkload(Consumer<String> warnings) {
         Map<Cell, Tally> cells = new LinkedHashMap<>();

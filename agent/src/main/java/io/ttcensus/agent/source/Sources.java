@@ -1,15 +1,12 @@
 package io.ttcensus.agent.source;
 
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import io.ttcensus.agent.report.ReportSize;
-import io.ttcensus.census.model.Hardware;
 import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.agent.io.TextFile;
 import io.ttcensus.agent.report.OpLine;
 import io.ttcensus.agent.report.Origin;
 import io.ttcensus.agent.report.Report;
 import io.ttcensus.agent.report.ReportJson;
+import io.ttcensus.agent.report.ReportSize;
 import io.ttcensus.agent.source.profile.OpListing;
 import io.ttcensus.agent.source.profile.Profile;
 import io.ttcensus.agent.source.profile.ProfileFolder;
@@ -17,6 +14,7 @@ import io.ttcensus.agent.source.profile.ProfileOptions;
 import io.ttcensus.agent.source.profile.Split;
 import io.ttcensus.agent.source.remote.AgentClient;
 import io.ttcensus.census.model.Census;
+import io.ttcensus.census.model.Hardware;
 import io.ttcensus.census.model.Workload;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -26,12 +24,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Loads a report from whatever the user named: an agent, a saved report, a profile, or a folder with one. */
 public final class Sources {
     private static final Pattern REPORT_START = Pattern.compile("\\{\\s*\"formatVersion\"");
 
-private final ProfileOptions options;
+    private final ProfileOptions options;
     private final Optional<String> credentials;
     private final Function<Path, LongConsumer> progress;
 
@@ -58,7 +58,7 @@ private final ProfileOptions options;
         try (TextFile text = TextFile.open(file, progress.apply(file))) {
             if (text.head().stripLeading().startsWith("{")) {
                 ReportSize.check(file);
-return new Loaded(choose(ReportJson.read(text.from(0), file.toString()), source), Optional.empty());
+                return new Loaded(choose(ReportJson.read(text.from(0), file.toString()), source), Optional.empty());
             }
             Profile profile = readProfile(text);
             Origin origin = new Origin(
@@ -92,12 +92,13 @@ return new Loaded(choose(ReportJson.read(text.from(0), file.toString()), source)
             Matcher start = REPORT_START.matcher(text.head());
             if (start.find()) {
                 long line = text.head().substring(0, start.start() + 1).lines().count();
-                throw new BadInputException(text.path() + " has other text before its report, which starts on line " + line
-                        + ": remove that, or save the report with --output");
+                throw new BadInputException(text.path() + " has other text before its report, which starts on line "
+                        + line + ": remove that, or save the report with --output");
             }
             if (text.path().toString().matches("(?is).*\\.json(\\.gz)?")) {
                 throw new BadInputException(text.path() + " is not a ttcensus report, since it is "
-                        + (text.head().isBlank() ? "empty" : "no JSON object") + ": save one with \"ttcensus report --format json\"");
+                        + (text.head().isBlank() ? "empty" : "no JSON object")
+                        + ": save one with \"ttcensus report --format json\"");
             }
             throw noProfile;
         }
@@ -105,8 +106,9 @@ return new Loaded(choose(ReportJson.read(text.from(0), file.toString()), source)
 
     private Report choose(Report given, String source) {
         Report report = options.hardware().equals(Hardware.UNKNOWN)
- ? given : given.with(given.census().map(workload -> workload.withSpecs(options.hardware()::addedTo)));
- if (!options.isDefaultForCounting()) {
+                ? given
+                : given.with(given.census().map(workload -> workload.withSpecs(options.hardware()::addedTo)));
+        if (!options.isDefaultForCounting()) {
             throw new BadInputException(
                     source + " is not a profile, so it is already counted: leave out the options for reading one");
         }

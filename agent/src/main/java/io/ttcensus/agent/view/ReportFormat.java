@@ -1,12 +1,10 @@
 package io.ttcensus.agent.view;
 
-import io.ttcensus.agent.report.Timelines;
-import java.io.Writer;
-import java.io.IOException;
 import io.ttcensus.agent.report.OpLine;
 import io.ttcensus.agent.report.OpsJson;
 import io.ttcensus.agent.report.Report;
 import io.ttcensus.agent.report.ReportJson;
+import io.ttcensus.agent.report.Timelines;
 import io.ttcensus.agent.view.page.WebPage;
 import io.ttcensus.agent.view.text.FoldedStacks;
 import io.ttcensus.agent.view.text.Markdown;
@@ -17,7 +15,9 @@ import io.ttcensus.agent.view.text.ReportBlocks;
 import io.ttcensus.agent.view.text.RowsCsv;
 import io.ttcensus.agent.view.trace.TraceEvents;
 import io.ttcensus.census.analysis.Notices;
+import java.io.IOException;
 import java.io.PrintWriter;
+import java.io.Writer;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -62,7 +62,6 @@ public enum ReportFormat {
             case FOLDED -> out.write(FoldedStacks.of(report));
         }
     }
-
 
     public boolean hasTimelines() {
         return this == JSON || this == HTML || this == TRACE;

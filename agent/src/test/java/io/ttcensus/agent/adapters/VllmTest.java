@@ -1,6 +1,5 @@
 package io.ttcensus.agent.adapters;
 
-import io.ttcensus.census.model.StepLog;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
@@ -12,6 +11,7 @@ import io.ttcensus.agent.rig.Cli;
 import io.ttcensus.agent.rig.Profiles;
 import io.ttcensus.agent.rig.Scrape;
 import io.ttcensus.bindings.segment.SegmentDirectory;
+import io.ttcensus.census.model.StepLog;
 import io.ttcensus.census.model.Workload;
 import io.ttcensus.testing.Command;
 import java.io.IOException;
@@ -108,7 +108,9 @@ class VllmTest extends WithSdk {
         assertThat(scrape.value("tokens_total", PREFILL)).isEqualTo(2 * 560);
         assertThat(report(NAME + "-prefill").at("/stepLog/timings")).hasSize(4);
         assertThat(report.at("/stepLog/timings")).hasSize(StepLog.TIMINGS);
-        assertThat(report.at("/stepLog/steps").valueStream().map(step -> step.path("ops").asInt()))
+        assertThat(report.at("/stepLog/steps")
+                        .valueStream()
+                        .map(step -> step.path("ops").asInt()))
                 .as("a step's record has all its ops, or none where they were not timed")
                 .isSubsetOf(0, 6)
                 .contains(source.equals("none") ? 0 : 6);

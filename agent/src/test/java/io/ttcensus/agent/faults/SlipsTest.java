@@ -1,24 +1,26 @@
 package io.ttcensus.agent.faults;
 
-import java.nio.file.attribute.PosixFilePermissions;
-import io.ttcensus.agent.cli.Main;
-import io.ttcensus.testing.Script;
-import io.ttcensus.agent.daemon.Agent;
-import io.ttcensus.agent.rig.Agents;
-import io.ttcensus.testing.Command;
-import org.junit.jupiter.api.Test;
-import java.io.IOException;
-import io.ttcensus.agent.rig.Cli;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import io.ttcensus.agent.io.OptionalFiles;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.ttcensus.agent.rig.Profiles;
-import org.junit.jupiter.api.BeforeEach;
-import java.nio.file.Files;
-import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ttcensus.agent.cli.Main;
+import io.ttcensus.agent.daemon.Agent;
+import io.ttcensus.agent.io.OptionalFiles;
+import io.ttcensus.agent.rig.Agents;
+import io.ttcensus.agent.rig.Cli;
+import io.ttcensus.agent.rig.Profiles;
+import io.ttcensus.testing.Command;
+import io.ttcensus.testing.Script;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 /** No command loses a file that the user already has. */
 class SlipsTest {
     private static final String GOOD = "the earlier report";
@@ -50,7 +52,8 @@ class SlipsTest {
         assertThat(keep).hasContent(GOOD);
         assertThat(result.status()).isEqualTo(7);
         assertThat(result.err()).contains("The new report is in " + folder.resolve("keep.failed.json"));
-        assertThat(Profiles.rows(Cli.report(folder.resolve("keep.failed.json")))).containsExactly("f/g/1 5 5000000000");
+        assertThat(Profiles.rows(Cli.report(folder.resolve("keep.failed.json"))))
+                .containsExactly("f/g/1 5 5000000000");
     }
 
     @Test
@@ -73,7 +76,8 @@ class SlipsTest {
 
     @Test
     void aReportThatCannotBeMadeLeavesTheEarlierOneAndNothingElse(@TempDir Path elsewhere) throws IOException {
-        Cli.assertRefused(Cli.run("report", stepless(elsewhere), "--format", "trace", "--output", keep), "no step record");
+        Cli.assertRefused(
+                Cli.run("report", stepless(elsewhere), "--format", "trace", "--output", keep), "no step record");
 
         assertThat(keep).hasContent(GOOD);
         assertThat(OptionalFiles.list(folder)).containsExactly(keep);
@@ -111,7 +115,8 @@ class SlipsTest {
     }
 
     private Command.Result recordAndExit(int status) {
-        return run("bash", "-c", "printf 'key 0 f g 1\\nrecord 1 5\\n' | \"$0\"; exit " + status, Script.PLAIN.program());
+        return run(
+                "bash", "-c", "printf 'key 0 f g 1\\nrecord 1 5\\n' | \"$0\"; exit " + status, Script.PLAIN.program());
     }
 
     private Command.Result run(Object... program) {

@@ -179,11 +179,11 @@ class JvmOptionsTest {
         }
     }
 
-
     @ParameterizedTest
     @CsvSource({"diff, -Xmx1k", "doctor, -Xmx1k", "serve, -XX:+NoSuchFlag", "report, --no-such-option"})
     void aJvmThatCannotStartIsNoFailedCheck(String command, String option) {
-        Command.Result result = launch(command, List.of()).env("TTCENSUS_JAVA_OPTS", option).run();
+        Command.Result result =
+                launch(command, List.of()).env("TTCENSUS_JAVA_OPTS", option).run();
 
         assertThat(result.status()).isEqualTo(2);
         assertThat(result.out() + result.err()).contains("Error");

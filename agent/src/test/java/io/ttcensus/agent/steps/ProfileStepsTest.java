@@ -78,7 +78,7 @@ class ProfileStepsTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"llama8b_1chip.csv", "llama8b_1chip_bfp4.csv", "llama8b_2chips.csv"})
-void aRealDecodesOneStepIsATraceOfAllItsOps(String name) {
+    void aRealDecodesOneStepIsATraceOfAllItsOps(String name) {
         Path profile = TestData.realProfile("decode/" + name);
         JsonNode decode = Cli.find(Cli.report(profile).path("workloads"), "steps", "1");
 
@@ -88,5 +88,4 @@ void aRealDecodesOneStepIsATraceOfAllItsOps(String name) {
                 .hasSize(decode.at("/totals/ops").asInt())
                 .allMatch(slice -> slice.args().has("shapes"));
     }
-
 }

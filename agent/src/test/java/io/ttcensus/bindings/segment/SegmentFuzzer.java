@@ -1,6 +1,5 @@
 package io.ttcensus.bindings.segment;
 
-import io.ttcensus.agent.rig.Rooms;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ttcensus.agent.export.SnapshotSeries;
@@ -10,6 +9,7 @@ import io.ttcensus.agent.report.Origin;
 import io.ttcensus.agent.report.Report;
 import io.ttcensus.agent.report.ReportJson;
 import io.ttcensus.agent.rig.Counters;
+import io.ttcensus.agent.rig.Rooms;
 import io.ttcensus.agent.rig.Scrape;
 import io.ttcensus.agent.source.ledger.Folders;
 import io.ttcensus.agent.source.ledger.Ledger;
@@ -127,7 +127,11 @@ public final class SegmentFuzzer {
 
     private static Map<String, Double> serve(Path segments) {
         try (Ledger ledger = new Ledger(
-                new Folders(segments, Optional.empty()), Duration.ofMinutes(5), Duration.ZERO, Rooms.AMPLE, Ledger.Time.system())) {
+                new Folders(segments, Optional.empty()),
+                Duration.ofMinutes(5),
+                Duration.ZERO,
+                Rooms.AMPLE,
+                Ledger.Time.system())) {
             Snapshot snapshot = ledger.poll();
             ReportJson.write(new Report(snapshot.census(), Origin.UNKNOWN), false);
             SnapshotSeries series = SnapshotSeries.of(snapshot, List.of(), List.of(), Integer.MAX_VALUE);

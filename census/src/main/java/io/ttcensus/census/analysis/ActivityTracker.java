@@ -28,13 +28,17 @@ public final class ActivityTracker {
     public record Silence(double seconds, double mostSeconds) {}
 
     /** A workload's steps, and the number of all its descriptors. */
-public record Progress(Steps steps, long ops) {
-    public static Progress of(Workload workload) { return new Progress(workload.steps(), workload.countedOps()); }
+    public record Progress(Steps steps, long ops) {
+        public static Progress of(Workload workload) {
+            return new Progress(workload.steps(), workload.countedOps());
+        }
 
-    public Progress plus(Progress other) { return new Progress(steps.plus(other.steps), ops + other.ops); }
-}
+        public Progress plus(Progress other) {
+            return new Progress(steps.plus(other.steps), ops + other.ops);
+        }
+    }
 
-private record Sample(long atNanos, Steps steps) {}
+    private record Sample(long atNanos, Steps steps) {}
 
     private static final class History {
         final Deque<Sample> samples = new ArrayDeque<>();
@@ -42,11 +46,13 @@ private record Sample(long atNanos, Steps steps) {}
         long changedNanos;
         boolean seenToChange;
 
-        History(Progress progress, long nowNanos) { latest = progress;
+        History(Progress progress, long nowNanos) {
+            latest = progress;
             changedNanos = nowNanos;
         }
 
-        Optional<Activity> observe(String name, Progress workload, long nowNanos, Waits waits) { if (workload.steps().steps() != latest.steps().steps() || workload.ops() != latest.ops()) {
+        Optional<Activity> observe(String name, Progress workload, long nowNanos, Waits waits) {
+            if (workload.steps().steps() != latest.steps().steps() || workload.ops() != latest.ops()) {
                 changedNanos = nowNanos;
                 seenToChange = true;
             }
@@ -78,13 +84,14 @@ private record Sample(long atNanos, Steps steps) {}
         }
     }
 
-/** By name, for those that have been watched long enough to tell. */
-public Map<String, Activity> observe(Map<String, Progress> totals, long nowNanos, Waits waits) {
-    Map<String, Activity> activities = new HashMap<>();
-    histories.keySet().retainAll(totals.keySet());
-    totals.forEach((name, progress) -> histories.computeIfAbsent(name, _ -> new History(progress, nowNanos))
-            .observe(name, progress, nowNanos, waits).ifPresent(activity -> activities.put(name, activity)));
-    return Map.copyOf(activities);
-}
-
+    /** By name, for those that have been watched long enough to tell. */
+    public Map<String, Activity> observe(Map<String, Progress> totals, long nowNanos, Waits waits) {
+        Map<String, Activity> activities = new HashMap<>();
+        histories.keySet().retainAll(totals.keySet());
+        totals.forEach((name, progress) -> histories
+                .computeIfAbsent(name, _ -> new History(progress, nowNanos))
+                .observe(name, progress, nowNanos, waits)
+                .ifPresent(activity -> activities.put(name, activity)));
+        return Map.copyOf(activities);
+    }
 }

@@ -103,7 +103,8 @@ public record Chips(List<Chip> all, boolean partial, List<Difference> difference
             return "Slow across its compute rows: " + slow + ".";
         }
         return all.stream().anyMatch(chip -> chip.slowdown().isPresent())
-                ? "No chip runs the same compute rows more slowly than its peers" + (isUneven() ? ": this is imbalance." : ".")
+                ? "No chip runs the same compute rows more slowly than its peers"
+                        + (isUneven() ? ": this is imbalance." : ".")
                 : "The chips share too few compute rows to tell whether one is slow.";
     }
 
@@ -117,8 +118,10 @@ public record Chips(List<Chip> all, boolean partial, List<Difference> difference
             sentences.add(
                     "Over 1% of the samples reached no row, so these times are incomplete and no lever is priced.");
         }
-        if (isUneven()) { sentences.add(Laggards.of(all).sentence(pace)); }
-sentences.add("The slowest is chip " + slowest().device() + ", with "
+        if (isUneven()) {
+            sentences.add(Laggards.of(all).sentence(pace));
+        }
+        sentences.add("The slowest is chip " + slowest().device() + ", with "
                 + pace.cost(slowest().time()).text() + (pace.hasTokens() ? " a token" : "") + "; the fastest is chip "
                 + fastest().device() + ", with " + pace.cost(fastest().time()).text() + "; all " + all.size()
                 + " sum to " + pace.cost(sum()).text() + ".");
@@ -129,9 +132,10 @@ sentences.add("The slowest is chip " + slowest().device() + ", with "
                     .collect(Collectors.joining(", ", "The difference between those two lies in ", ".")));
         }
         if (!differences.isEmpty() && OpKind.of(differences.getFirst().key().family()) == OpKind.COLLECTIVE) {
-sentences.add(differences.getFirst().key().family() + " is a collective, so its time is both a chip's own work and its wait for the others.");
-}
-sentences.add(verdict());
+            sentences.add(differences.getFirst().key().family()
+                    + " is a collective, so its time is both a chip's own work and its wait for the others.");
+        }
+        sentences.add(verdict());
         return sentences;
     }
 

@@ -1,18 +1,21 @@
 package io.ttcensus.census.analysis;
 
-import java.util.List;
-import java.util.Comparator;
-import java.util.ArrayList;
-import java.util.stream.IntStream;
 import io.ttcensus.census.model.text.Units;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.IntStream;
+
 /** The chips that take longer, and the rest. They are parted at the widest gap between their times. */
 record Laggards(List<Chips.Chip> longer, List<Chips.Chip> rest) {
     /** There must be two chips. */
     static Laggards of(List<Chips.Chip> chips) {
-        List<Chips.Chip> sorted = chips.stream().sorted(Comparator.comparing(Chips.Chip::time)).toList();
+        List<Chips.Chip> sorted =
+                chips.stream().sorted(Comparator.comparing(Chips.Chip::time)).toList();
         int first = IntStream.range(1, sorted.size())
                 .boxed()
-                .max(Comparator.comparing(i -> sorted.get(i).time().minus(sorted.get(i - 1).time())))
+                .max(Comparator.comparing(
+                        i -> sorted.get(i).time().minus(sorted.get(i - 1).time())))
                 .orElseThrow();
         return new Laggards(sorted.subList(first, sorted.size()), sorted.subList(0, first));
     }
@@ -25,12 +28,18 @@ record Laggards(List<Chips.Chip> longer, List<Chips.Chip> rest) {
         boolean several = longer.size() + rest.size() > 2;
         return "C" + names(longer).substring(1) + (longer.size() > 1 ? " take " : " takes ") + margin + "longer than "
                 + names(rest)
-                + (several ? ": " + pace.cost(more).text() + " against " + pace.cost(less).text()
-                        + (pace.hasTokens() ? " a token" : "") + ", for one chip on average." : ".");
+                + (several
+                        ? ": " + pace.cost(more).text() + " against "
+                                + pace.cost(less).text() + (pace.hasTokens() ? " a token" : "")
+                                + ", for one chip on average."
+                        : ".");
     }
 
     private static double meanSeconds(List<Chips.Chip> chips) {
-        return chips.stream().mapToDouble(chip -> chip.time().seconds()).average().orElseThrow();
+        return chips.stream()
+                .mapToDouble(chip -> chip.time().seconds())
+                .average()
+                .orElseThrow();
     }
 
     /** "chips 0, 2 and 4 to 7". */
@@ -48,6 +57,8 @@ record Laggards(List<Chips.Chip> longer, List<Chips.Chip> rest) {
             from = (isRange ? to : from) + 1;
         }
         String last = parts.removeLast();
-        return (numbers.length > 1 ? "chips " : "chip ") + (parts.isEmpty() ? "" : String.join(", ", parts) + " and ") + last;
+        return (numbers.length > 1 ? "chips " : "chip ")
+                + (parts.isEmpty() ? "" : String.join(", ", parts) + " and ")
+                + last;
     }
 }

@@ -1,14 +1,13 @@
 package io.ttcensus.census.model;
 
-import java.util.Iterator;
 import java.util.HashMap;
-import java.util.function.BiFunction;
-
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -49,7 +48,11 @@ public record Census(List<Workload> workloads) {
 
     /** Whether this could be a later state of the same counters: none has fallen. */
     public boolean covers(Census earlier) {
-        return equals(earlier) || earlier.workloads.stream().allMatch(then -> counterpart(then).filter(now -> now.covers(then)).isPresent());
+        return equals(earlier)
+                || earlier.workloads.stream()
+                        .allMatch(then -> counterpart(then)
+                                .filter(now -> now.covers(then))
+                                .isPresent());
     }
 
     /** What was counted since {@code earlier}, which this must cover. */
@@ -64,9 +67,13 @@ public record Census(List<Workload> workloads) {
     }
 
     /** The workloads of one name, which differ in their clock. */
-public Census only(String name) { return new Census(workloads.stream().filter(workload -> workload.name().equals(name)).toList()); }
+    public Census only(String name) {
+        return new Census(workloads.stream()
+                .filter(workload -> workload.name().equals(name))
+                .toList());
+    }
 
-public Census without(Set<String> names) {
+    public Census without(Set<String> names) {
         return new Census(workloads.stream()
                 .filter(workload -> !names.contains(workload.name()))
                 .toList());
@@ -93,14 +100,14 @@ public Census without(Set<String> names) {
         return new Census(List.copyOf(named.values()));
     }
 
-/** The names that {@link #withDistinctNames()} gives to these workloads, by their own name and clock. */
-public BiFunction<String, Clock, String> distinctNames() {
-    Map<Identity, String> names = new HashMap<>();
-    Iterator<Workload> named = blank().withDistinctNames().workloads.iterator();
-    workloads.forEach(workload -> names.put(Identity.of(workload), named.next().name()));
-    return (name, clock) -> names.getOrDefault(new Identity(name, clock), name);
-}
-
+    /** The names that {@link #withDistinctNames()} gives to these workloads, by their own name and clock. */
+    public BiFunction<String, Clock, String> distinctNames() {
+        Map<Identity, String> names = new HashMap<>();
+        Iterator<Workload> named = blank().withDistinctNames().workloads.iterator();
+        workloads.forEach(
+                workload -> names.put(Identity.of(workload), named.next().name()));
+        return (name, clock) -> names.getOrDefault(new Identity(name, clock), name);
+    }
 
     /** This census's workload of the same name and clock. */
     public Optional<Workload> counterpart(Workload other) {

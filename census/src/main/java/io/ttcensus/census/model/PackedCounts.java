@@ -39,9 +39,11 @@ public final class PackedCounts {
             return new Packed<>(List.copyOf(keys), words.array(), rest);
         }
 
-        long size() { return (long) keys.size() + rest.size(); }
+        long size() {
+            return (long) keys.size() + rest.size();
+        }
 
-Map<K, Tally> unpack() {
+        Map<K, Tally> unpack() {
             Map<K, Tally> all = new LinkedHashMap<>(rest);
             LongBuffer next = LongBuffer.wrap(words);
             for (K key : keys) {
@@ -71,9 +73,13 @@ Map<K, Tally> unpack() {
     }
 
     /** How many cells and variants it holds. */
-public long size() { return parts.stream().mapToLong(part -> part.cells.size() + part.variants.size()).sum(); }
+    public long size() {
+        return parts.stream()
+                .mapToLong(part -> part.cells.size() + part.variants.size())
+                .sum();
+    }
 
-public Census unpack() {
+    public Census unpack() {
         return new Census(parts.stream()
                 .map(part -> part.rest.with(part.cells.unpack(), part.variants.unpack(), part.rest.steps()))
                 .toList());

@@ -103,12 +103,15 @@ public record StepLog(
     }
 
     /** The slow steps, slowest first, each followed by the typical step that is shown beside it. */
-public List<StepRecord> slowAndTypical() {
-    Set<StepId> seen = new HashSet<>();
-    return slowestFirst().stream().flatMap(slow -> Stream.concat(Stream.of(slow), typicalBeside(slow).stream())).filter(each -> seen.add(each.id())).toList();
-}
+    public List<StepRecord> slowAndTypical() {
+        Set<StepId> seen = new HashSet<>();
+        return slowestFirst().stream()
+                .flatMap(slow -> Stream.concat(Stream.of(slow), typicalBeside(slow).stream()))
+                .filter(each -> seen.add(each.id()))
+                .toList();
+    }
 
-public long opsHeld() {
+    public long opsHeld() {
         return records.stream().mapToLong(each -> each.ops().size()).sum();
     }
 

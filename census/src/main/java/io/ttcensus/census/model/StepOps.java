@@ -1,12 +1,12 @@
 package io.ttcensus.census.model;
 
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.function.Consumer;
 import java.util.AbstractList;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** A step's ops, held by column, since there may be tens of thousands. Immutable. */
 public final class StepOps extends AbstractList<StepOps.Op> {
@@ -16,10 +16,10 @@ public final class StepOps extends AbstractList<StepOps.Op> {
     private static final int MOST_REARMS = 0x7FFF;
 
     private final int size;
-private @Nullable Consumer<Builder> source;
-private volatile @Nullable Builder columns;
+    private @Nullable Consumer<Builder> source;
+    private volatile @Nullable Builder columns;
 
-/**
+    /**
      * One op of a step.
      *
      * @param spec empty for an op that was not described
@@ -35,7 +35,7 @@ private volatile @Nullable Builder columns;
         private final long[] startNanos;
         private final long[] nanos;
         /** The thread in the upper half, then the re-arms, and in the lowest bit whether it failed. */
-private final int[] notes;
+        private final int[] notes;
 
         private final Map<Long, Long> endsOfUnstarted = new HashMap<>();
         private boolean hasStarts = true;
@@ -71,30 +71,31 @@ private final int[] notes;
         }
     }
 
-private StepOps(int size, @Nullable Consumer<Builder> source, @Nullable Builder columns) {
-this.size = size;
-this.source = source;
-this.columns = columns;
-}
+    private StepOps(int size, @Nullable Consumer<Builder> source, @Nullable Builder columns) {
+        this.size = size;
+        this.source = source;
+        this.columns = columns;
+    }
 
-/** {@code source} adds them when they are first looked at, which most steps never are. */
-public static StepOps onDemand(int size, Consumer<Builder> source) { return new StepOps(size, source, null); }
+    /** {@code source} adds them when they are first looked at, which most steps never are. */
+    public static StepOps onDemand(int size, Consumer<Builder> source) {
+        return new StepOps(size, source, null);
+    }
 
-private Builder columns() {
-Builder known = columns;
-return known == null ? fill() : known;
-}
+    private Builder columns() {
+        Builder known = columns;
+        return known == null ? fill() : known;
+    }
 
-private synchronized Builder fill() {
-if (source != null) {
-Builder filled = new Builder(size);
-source.accept(filled);
-columns = filled;
-source = null;
-}
-return Objects.requireNonNull(columns);
-}
-
+    private synchronized Builder fill() {
+        if (source != null) {
+            Builder filled = new Builder(size);
+            source.accept(filled);
+            columns = filled;
+            source = null;
+        }
+        return Objects.requireNonNull(columns);
+    }
 
     /** False where the source gave only lengths, so that the gaps between ops are not known. */
     public boolean hasStarts() {
@@ -115,8 +116,13 @@ return Objects.requireNonNull(columns);
     @Override
     public Op get(int index) {
         Builder all = columns();
-int note = all.notes[index];
-return new Op(all.cells[index], all.specs[index], all.startNanos[index], all.nanos[index], note >>> Short.SIZE,
+        int note = all.notes[index];
+        return new Op(
+                all.cells[index],
+                all.specs[index],
+                all.startNanos[index],
+                all.nanos[index],
+                note >>> Short.SIZE,
                 note >> 1 & MOST_REARMS,
                 (note & 1) != 0);
     }

@@ -1,6 +1,7 @@
 package io.ttcensus.census.model;
 
 import org.jspecify.annotations.Nullable;
+
 /**
  * Those of a row's clean, unbatched descriptors on one chip that are really alike.
  *
@@ -12,10 +13,14 @@ public record Variant(Cell cell, String spec) {
 
     public static final int MOST_SPEC_BYTES = 4095;
 
-/** Written out, as a key's are. */
-@Override
-public boolean equals(@Nullable Object other) { return other instanceof Variant that && cell.equals(that.cell) && spec.equals(that.spec); }
+    /** Written out, as a key's are. */
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Variant that && cell.equals(that.cell) && spec.equals(that.spec);
+    }
 
-@Override
-public int hashCode() { return 31 * cell.hashCode() + spec.hashCode(); }
+    @Override
+    public int hashCode() {
+        return 31 * cell.hashCode() + spec.hashCode();
+    }
 }

@@ -47,7 +47,7 @@ public record Workload(
         if (steps.steps() > 0 && steps.details().byDevice().isEmpty()) {
             Map<Long, Long> inAll = new HashMap<>();
             Long count = steps.steps();
-cells.forEach((cell, _) -> inAll.put(cell.device(), count));
+            cells.forEach((cell, _) -> inAll.put(cell.device(), count));
             steps = steps.with(steps.details().withDevices(inAll));
         }
     }
@@ -58,9 +58,11 @@ cells.forEach((cell, _) -> inAll.put(cell.device(), count));
     }
 
     /** Whether it holds what a decode does beside its steps: its prefill, or its other ops. */
-public boolean isBesideDecode() { return name.endsWith("-prefill") || name.endsWith("-other"); }
+    public boolean isBesideDecode() {
+        return name.endsWith("-prefill") || name.endsWith("-other");
+    }
 
-public String title() {
+    public String title() {
         return name + " (" + clock.label() + " clock)";
     }
 
@@ -77,9 +79,11 @@ public String title() {
     }
 
     /** A number that changes whenever a descriptor of any kind is counted. */
-public long countedOps() { return Tallies.of(cells).ops(); }
+    public long countedOps() {
+        return Tallies.of(cells).ops();
+    }
 
-/** The sum of the rows' totals. */
+    /** The sum of the rows' totals. */
     public Tally total() {
         return Tally.sum(cells.entrySet().stream()
                 .map(cell -> cell.getKey().isBatched() ? cell.getValue().withoutClean() : cell.getValue()));

@@ -62,8 +62,8 @@ class ActivityTrackerTest {
         for (int i = 0; i < moreSteps; i++) {
             steps = steps.plus(new Steps(1, 1, 1, each, Elapsed.ZERO, Elapsed.ZERO, one));
         }
-        return Optional.ofNullable(tracker.observe(
-                        Map.of("w", new ActivityTracker.Progress(steps, 0)), second * 1_000_000_000L, NO_WAITS)
-                .get("w"));
+        return Optional.ofNullable(
+                tracker.observe(Map.of("w", new ActivityTracker.Progress(steps, 0)), second * 1_000_000_000L, NO_WAITS)
+                        .get("w"));
     }
 }

@@ -43,24 +43,26 @@ class ChipsTest {
     }
 
     @Test
-void theChipsThatTakeLongerAreNamedTogetherWithTheirMargin() {
-    assertThat(firstSentence(100, 100, 100, 100, 142, 140, 141, 141))
-        .isEqualTo("Chips 4 to 7 take 41% longer than chips 0 to 3: 141.0 µs against 100.0 µs, for one chip on average.");
-    assertThat(firstSentence(200, 100, 200, 200, 100, 100, 100)).startsWith("Chips 0, 2 and 3 take 100% longer than chips 1 and 4 to 6:");
-    assertThat(firstSentence(100, 150)).isEqualTo("Chip 1 takes 50% longer than chip 0.");
-    assertThat(firstSentence(100, 101)).startsWith("The slowest is chip 1");
-}
-
-private static String firstSentence(int... micros) {
-    Planted planted = new Planted();
-    for (int chip = 0; chip < micros.length; chip++) {
-        planted.onChip(chip).clean("f/g/1", 1, micros[chip]);
+    void theChipsThatTakeLongerAreNamedTogetherWithTheirMargin() {
+        assertThat(firstSentence(100, 100, 100, 100, 142, 140, 141, 141))
+                .isEqualTo(
+                        "Chips 4 to 7 take 41% longer than chips 0 to 3: 141.0 µs against 100.0 µs, for one chip on average.");
+        assertThat(firstSentence(200, 100, 200, 200, 100, 100, 100))
+                .startsWith("Chips 0, 2 and 3 take 100% longer than chips 1 and 4 to 6:");
+        assertThat(firstSentence(100, 150)).isEqualTo("Chip 1 takes 50% longer than chip 0.");
+        assertThat(firstSentence(100, 101)).startsWith("The slowest is chip 1");
     }
-    Answers answers = Answers.of(planted.workload());
-    return answers.chips().sentences(answers.chipPace()).getFirst();
-}
 
-private static Chips chips(
+    private static String firstSentence(int... micros) {
+        Planted planted = new Planted();
+        for (int chip = 0; chip < micros.length; chip++) {
+            planted.onChip(chip).clean("f/g/1", 1, micros[chip]);
+        }
+        Answers answers = Answers.of(planted.workload());
+        return answers.chips().sentences(answers.chipPace()).getFirst();
+    }
+
+    private static Chips chips(
             Function<Integer, Number> matmul, Function<Integer, Number> norm, Function<Integer, Number> gather) {
         Planted planted = new Planted();
         for (int chip = 0; chip < 4; chip++) {

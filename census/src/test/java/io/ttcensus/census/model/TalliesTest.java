@@ -1,10 +1,12 @@
 package io.ttcensus.census.model;
 
-import org.junit.jupiter.api.Test;
-import java.util.Map;
-import java.util.HashMap;
-import java.util.Random;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+
 class TalliesTest {
     private final Random random = new Random(1);
 

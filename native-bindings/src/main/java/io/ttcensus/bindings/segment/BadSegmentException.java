@@ -11,8 +11,9 @@ public final class BadSegmentException extends Exception {
         CORRUPT,
         NEWER_VERSION,
         UNREADABLE,
-/** It is sound, but the reader has no memory for it. */
-TOO_LARGE }
+        /** It is sound, but the reader has no memory for it. */
+        TOO_LARGE
+    }
 
     private final Reason reason;
 

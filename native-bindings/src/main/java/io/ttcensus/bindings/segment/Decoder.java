@@ -1,6 +1,5 @@
 package io.ttcensus.bindings.segment;
 
-import io.ttcensus.census.model.Tallies;
 import static io.ttcensus.bindings.segment.BadSegmentException.require;
 import static io.ttcensus.bindings.segment.Fields.cellWord;
 import static io.ttcensus.bindings.segment.SegmentLayout.BRACKETS_OPEN;
@@ -87,6 +86,7 @@ import io.ttcensus.census.model.Loss;
 import io.ttcensus.census.model.Losses;
 import io.ttcensus.census.model.Replays;
 import io.ttcensus.census.model.Settings;
+import io.ttcensus.census.model.Tallies;
 import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.Variant;
 import io.ttcensus.census.model.text.NameList;
@@ -105,34 +105,39 @@ import java.util.Optional;
 final class Decoder {
     private final Image image;
     private final Known known;
-private final Records<String> texts;
-private final Records<Cell> keys;
-private final Records<WorkloadParts> workloads = new Records<>();
-private final List<WorkloadParts> workloadsInOrder = new ArrayList<>();
-private final List<Integer> withSlots = new ArrayList<>();
-private final List<SegmentContents.OpenBracket> open = new ArrayList<>();
-private final Fields fields;
-private final StepDecoder steps;
-private final LogDecoder logs;
+    private final Records<String> texts;
+    private final Records<Cell> keys;
+    private final Records<WorkloadParts> workloads = new Records<>();
+    private final List<WorkloadParts> workloadsInOrder = new ArrayList<>();
+    private final List<Integer> withSlots = new ArrayList<>();
+    private final List<SegmentContents.OpenBracket> open = new ArrayList<>();
+    private final Fields fields;
+    private final StepDecoder steps;
+    private final LogDecoder logs;
 
-Decoder(Image image, Known known, StepPages pages) {
-this.image = image;
-this.known = known;
-texts = known.texts;
-keys = known.keys;
-fields = new Fields(image);
-steps = new StepDecoder(image, fields, workloads);
-logs = new LogDecoder(image, fields, keys, slot -> pages.opsOf(slot, known.described.asNow()));
-}
+    Decoder(Image image, Known known, StepPages pages) {
+        this.image = image;
+        this.known = known;
+        texts = known.texts;
+        keys = known.keys;
+        fields = new Fields(image);
+        steps = new StepDecoder(image, fields, workloads);
+        logs = new LogDecoder(image, fields, keys, slot -> pages.opsOf(slot, known.described.asNow()));
+    }
 
-/** Call it once. */
+    /** Call it once. */
     SegmentContents reading() throws BadSegmentException {
         for (int at = HEADER_BYTES; at < image.bytes(); at = next(at)) {
-            if (at >= known.bytes) { decodeOnce(at); }
-decodeRecord(at); }
-known.bytes = image.bytes();
+            if (at >= known.bytes) {
+                decodeOnce(at);
+            }
+            decodeRecord(at);
+        }
+        known.bytes = image.bytes();
         // Slots are filled after their record was published, and may refer to later records.
-        for (int at : withSlots) { decodeSlots(at); }
+        for (int at : withSlots) {
+            decodeSlots(at);
+        }
         for (WorkloadParts parts : workloadsInOrder) {
             if (parts.log != 0) {
                 parts.steps = parts.steps.with(parts.steps.details().with(logs.decode(parts.log, parts.trends)));
@@ -162,32 +167,29 @@ known.bytes = image.bytes();
                 image.isWhole());
     }
 
-
-
-
     private int next(int record) {
         return record + image.int32(record + RECORD_BYTES);
     }
 
     /** What never changes. */
-private void decodeOnce(int at) throws BadSegmentException {
-switch (image.kind(at)) {
-case KIND_TEXT -> texts.put(at, decodeText(at));
-case KIND_KEY -> keys.put(at, decodeKey(at));
-case KIND_SPEC -> known.specs.put(at, decodeSpec(at));
-case KIND_CLEAN -> known.described.put(at, new Variant(fields.follow(keys, at + CELL_KEY), ""));
-case KIND_VARIANT -> claimCell(at);
-default -> {}
-}
-}
+    private void decodeOnce(int at) throws BadSegmentException {
+        switch (image.kind(at)) {
+            case KIND_TEXT -> texts.put(at, decodeText(at));
+            case KIND_KEY -> keys.put(at, decodeKey(at));
+            case KIND_SPEC -> known.specs.put(at, decodeSpec(at));
+            case KIND_CLEAN -> known.described.put(at, new Variant(fields.follow(keys, at + CELL_KEY), ""));
+            case KIND_VARIANT -> claimCell(at);
+            default -> {}
+        }
+    }
 
-private void decodeRecord(int at) throws BadSegmentException {
-switch (image.kind(at)) {
-case KIND_TEXT, KIND_KEY, KIND_SPEC -> {}
-case KIND_BRACKETS, KIND_INCIDENTS -> withSlots.add(at);
-case KIND_WORKLOAD -> workloads.put(at, decodeWorkload(at));
-case KIND_CLEAN -> addClean(at);
-case KIND_VARIANT -> addVariant(at);
+    private void decodeRecord(int at) throws BadSegmentException {
+        switch (image.kind(at)) {
+            case KIND_TEXT, KIND_KEY, KIND_SPEC -> {}
+            case KIND_BRACKETS, KIND_INCIDENTS -> withSlots.add(at);
+            case KIND_WORKLOAD -> workloads.put(at, decodeWorkload(at));
+            case KIND_CLEAN -> addClean(at);
+            case KIND_VARIANT -> addVariant(at);
             case KIND_TROUBLE -> addToCell(at, decodeTrouble(at));
             case KIND_UNTIMED -> addUntimed(at);
             case KIND_FACT -> addFact(at);
@@ -214,7 +216,8 @@ case KIND_VARIANT -> addVariant(at);
     private String decodeSpec(int at) throws BadSegmentException {
         int length = image.int32(at + TEXT_LENGTH);
         require(length > 0 && length <= Variant.MOST_SPEC_BYTES, "a spec's length is impossible");
-        known.specCount++; require(known.specCount <= Variant.MOST_SPECS, "it has too many specs");
+        known.specCount++;
+        require(known.specCount <= Variant.MOST_SPECS, "it has too many specs");
         return decodeText(at);
     }
 
@@ -226,8 +229,12 @@ case KIND_VARIANT -> addVariant(at);
             lost.put(LOSSES.get(i), fields.count(at + WORKLOAD_LOST + i * Long.BYTES));
         }
         Losses losses = new Losses(lost, fields.nanos(at + WORKLOAD_DROPPED_NANOS));
-        workloadsInOrder.add(
-                new WorkloadParts(fields.follow(texts, at + WORKLOAD_NAME), CLOCKS.get((int) clock), losses, known.cellKeys.computeIfAbsent(at, _ -> new Tallies.Keys<>()), known.variantKeys.computeIfAbsent(at, _ -> new Tallies.Keys<>())));
+        workloadsInOrder.add(new WorkloadParts(
+                fields.follow(texts, at + WORKLOAD_NAME),
+                CLOCKS.get((int) clock),
+                losses,
+                known.cellKeys.computeIfAbsent(at, _ -> new Tallies.Keys<>()),
+                known.variantKeys.computeIfAbsent(at, _ -> new Tallies.Keys<>())));
         return workloadsInOrder.getLast();
     }
 
@@ -255,42 +262,43 @@ case KIND_VARIANT -> addVariant(at);
         return new Tally(0, Elapsed.ZERO, 0, recovered, time, rearms, fields.count(cellWord(at, TROUBLE_FAILED)));
     }
 
-private void addClean(int at) throws BadSegmentException {
-Tally tally = image.hasChanged(at) ? null : known.cleanCells.get(at);
-if (tally == null) {
-tally = decodeClean(at);
-known.cleanCells.put(at, tally);
-} else {
-fields.count(cellWord(at, CLEAN_OPS));
-}
-addToCell(at, tally);
-}
+    private void addClean(int at) throws BadSegmentException {
+        Tally tally = image.hasChanged(at) ? null : known.cleanCells.get(at);
+        if (tally == null) {
+            tally = decodeClean(at);
+            known.cleanCells.put(at, tally);
+        } else {
+            fields.count(cellWord(at, CLEAN_OPS));
+        }
+        addToCell(at, tally);
+    }
 
-/** One claim each keeps a row's variants from adding up to more than it. */
-private void claimCell(int at) throws BadSegmentException {
-Variant plain = fields.follow(known.described, at + VARIANT_CELL);
-require(plain.spec().isEmpty(), "a record refers to one that is not there");
-require(!plain.cell().isBatched(), "a batch has a variant");
-known.described.put(image.int32(at + VARIANT_CELL), new Variant(plain.cell(), fields.follow(known.specs, at + VARIANT_SPEC)));
-}
+    /** One claim each keeps a row's variants from adding up to more than it. */
+    private void claimCell(int at) throws BadSegmentException {
+        Variant plain = fields.follow(known.described, at + VARIANT_CELL);
+        require(plain.spec().isEmpty(), "a record refers to one that is not there");
+        require(!plain.cell().isBatched(), "a batch has a variant");
+        known.described.put(
+                image.int32(at + VARIANT_CELL),
+                new Variant(plain.cell(), fields.follow(known.specs, at + VARIANT_SPEC)));
+    }
 
+    private void addVariant(int at) throws BadSegmentException {
+        Variant variant = fields.follow(known.described, at + VARIANT_CELL);
+        fields.follow(workloads, image.int32(at + VARIANT_CELL) + CELL_WORKLOAD)
+                .variants
+                .add(variant, fields.follow(known.cleanCells, at + VARIANT_CELL));
+    }
 
-private void addVariant(int at) throws BadSegmentException {
-Variant variant = fields.follow(known.described, at + VARIANT_CELL);
-fields.follow(workloads, image.int32(at + VARIANT_CELL) + CELL_WORKLOAD).variants.add(variant, fields.follow(known.cleanCells, at + VARIANT_CELL));
-}
-
-
-private void addUntimed(int at) throws BadSegmentException {
-Variant variant = fields.follow(known.described, at + UNTIMED_CELL);
-int record = image.int32(at + UNTIMED_CELL);
-Tally tally = Tally.untimed(fields.count(at + UNTIMED_COUNT));
-addToCell(record, tally);
-if (!variant.spec().isEmpty()) {
-fields.follow(workloads, record + CELL_WORKLOAD).variants.add(variant, tally);
-}
-}
-
+    private void addUntimed(int at) throws BadSegmentException {
+        Variant variant = fields.follow(known.described, at + UNTIMED_CELL);
+        int record = image.int32(at + UNTIMED_CELL);
+        Tally tally = Tally.untimed(fields.count(at + UNTIMED_COUNT));
+        addToCell(record, tally);
+        if (!variant.spec().isEmpty()) {
+            fields.follow(workloads, record + CELL_WORKLOAD).variants.add(variant, tally);
+        }
+    }
 
     private void addFact(int at) throws BadSegmentException {
         Map<String, String> facts = fields.follow(workloads, at + FACT_WORKLOAD).facts;
@@ -303,9 +311,7 @@ fields.follow(workloads, record + CELL_WORKLOAD).variants.add(variant, tally);
     }
 
     private void addToCell(int at, Tally tally) throws BadSegmentException {
-        fields.follow(workloads, at + CELL_WORKLOAD)
-                .cells
-                .add(fields.follow(keys, at + CELL_KEY), tally);
+        fields.follow(workloads, at + CELL_WORKLOAD).cells.add(fields.follow(keys, at + CELL_KEY), tally);
     }
 
     private void addSuccession(int at) throws BadSegmentException {

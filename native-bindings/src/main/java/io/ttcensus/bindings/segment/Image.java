@@ -1,14 +1,14 @@
 package io.ttcensus.bindings.segment;
 
-import java.util.BitSet;
-import java.nio.LongBuffer;
-import java.nio.ByteOrder;
 import static io.ttcensus.bindings.segment.BadSegmentException.require;
 
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.LongBuffer;
 import java.util.Arrays;
+import java.util.BitSet;
 
 /**
  * A segment's used part, copied to the heap, made consistent, and brought up to date in place. Each cell's committed words
@@ -32,7 +32,7 @@ final class Image {
     private long[] scratch = new long[SegmentLayout.CELL_WORDS];
     private int bytes;
     private boolean whole = true;
-private boolean hasOtherTexts;
+    private boolean hasOtherTexts;
 
     Image(MemorySegment mapping, StepPages pages) {
         this.mapping = mapping;
@@ -44,12 +44,16 @@ private boolean hasOtherTexts;
     boolean refresh() throws BadSegmentException {
         long highWater = live.get(SegmentLayout.HEADER_HIGH_WATER / Long.BYTES);
         VarHandle.acquireFence();
-        require(highWater >= Math.max(bytes, SegmentLayout.HEADER_BYTES) && highWater <= mapping.byteSize() && highWater % SegmentLayout.RECORD_ALIGNMENT == 0,
+        require(
+                highWater >= Math.max(bytes, SegmentLayout.HEADER_BYTES)
+                        && highWater <= mapping.byteSize()
+                        && highWater % SegmentLayout.RECORD_ALIGNMENT == 0,
                 "its used size is impossible");
         int known = bytes;
         boolean wasWhole = whole;
         whole = true;
-        hasOtherTexts = false; changed.clear();
+        hasOtherTexts = false;
+        changed.clear();
         extendTo((int) highWater);
         copyAgain(0, SegmentLayout.HEADER_BYTES);
         for (int at = SegmentLayout.HEADER_BYTES; at < bytes; ) {
@@ -89,18 +93,18 @@ private boolean hasOtherTexts;
     }
 
     /** No probe changes a text, so what was decoded before this refresh no longer holds. */
-boolean hasOtherTexts() { return hasOtherTexts; }
+    boolean hasOtherTexts() {
+        return hasOtherTexts;
+    }
 
-boolean isWhole() {
+    boolean isWhole() {
         return whole;
     }
 
-
-
-
-/** Whether the last refresh changed a record that was there before it. */
-boolean hasChanged(int record) { return changed.get(record / SegmentLayout.RECORD_ALIGNMENT); }
-
+    /** Whether the last refresh changed a record that was there before it. */
+    boolean hasChanged(int record) {
+        return changed.get(record / SegmentLayout.RECORD_ALIGNMENT);
+    }
 
     long word(int offset) {
         return words[offset / Long.BYTES];
@@ -136,77 +140,82 @@ boolean hasChanged(int record) { return changed.get(record / SegmentLayout.RECOR
     }
 
     private void settle(int record, int size, boolean isNew) {
-switch (kind(record)) {
-case SegmentLayout.KIND_KEY, SegmentLayout.KIND_VARIANT -> {}
-case SegmentLayout.KIND_TEXT, SegmentLayout.KIND_SPEC -> { copyAgain(record, size); hasOtherTexts |= hasChanged(record); }
-case SegmentLayout.KIND_CLEAN, SegmentLayout.KIND_TROUBLE, SegmentLayout.KIND_STEPS, SegmentLayout.KIND_MARKED_STEPS -> settleCell(record, isNew);
-default -> copyAgain(record, size);
-}
-}
+        switch (kind(record)) {
+            case SegmentLayout.KIND_KEY, SegmentLayout.KIND_VARIANT -> {}
+            case SegmentLayout.KIND_TEXT, SegmentLayout.KIND_SPEC -> {
+                copyAgain(record, size);
+                hasOtherTexts |= hasChanged(record);
+            }
+            case SegmentLayout.KIND_CLEAN,
+                    SegmentLayout.KIND_TROUBLE,
+                    SegmentLayout.KIND_STEPS,
+                    SegmentLayout.KIND_MARKED_STEPS -> settleCell(record, isNew);
+            default -> copyAgain(record, size);
+        }
+    }
 
-private void copyAgain(int record, int size) {
-int first = record / Long.BYTES;
-int count = size / Long.BYTES;
-scratch = scratch.length < count ? new long[count] : scratch;
-System.arraycopy(words, first, scratch, 0, count);
-live.get(first, words, first, count);
-if (record > 0) { settleSlotsOf(record); }
-if (!Arrays.equals(words, first, first + count, scratch, 0, count)) { changed.set(record / SegmentLayout.RECORD_ALIGNMENT); }
-}
+    private void copyAgain(int record, int size) {
+        int first = record / Long.BYTES;
+        int count = size / Long.BYTES;
+        scratch = scratch.length < count ? new long[count] : scratch;
+        System.arraycopy(words, first, scratch, 0, count);
+        live.get(first, words, first, count);
+        if (record > 0) {
+            settleSlotsOf(record);
+        }
+        if (!Arrays.equals(words, first, first + count, scratch, 0, count)) {
+            changed.set(record / SegmentLayout.RECORD_ALIGNMENT);
+        }
+    }
 
-private void settleSlotsOf(int record) { switch (kind(record)) {
-case SegmentLayout.KIND_SPELLS ->
-                settleSlots( record + SegmentLayout.SPELLS_RING, SegmentLayout.SPELLS, SegmentLayout.SPELL_BYTES);
+    private void settleSlotsOf(int record) {
+        switch (kind(record)) {
+            case SegmentLayout.KIND_SPELLS ->
+                settleSlots(record + SegmentLayout.SPELLS_RING, SegmentLayout.SPELLS, SegmentLayout.SPELL_BYTES);
             case SegmentLayout.KIND_LOG -> {
-                settleSlots(
-                        record + SegmentLayout.LOG_TIMINGS,
-                        SegmentLayout.STEP_TIMES,
-                        SegmentLayout.TIMING_BYTES);
-                settleSlots( record + SegmentLayout.LOG_SLOTS, SegmentLayout.STEP_SLOTS, SegmentLayout.SLOT_BYTES);
+                settleSlots(record + SegmentLayout.LOG_TIMINGS, SegmentLayout.STEP_TIMES, SegmentLayout.TIMING_BYTES);
+                settleSlots(record + SegmentLayout.LOG_SLOTS, SegmentLayout.STEP_SLOTS, SegmentLayout.SLOT_BYTES);
                 pages.copy(mapping, this, record);
             }
             case SegmentLayout.KIND_BRACKETS ->
                 settleSlots(
-                        record + SegmentLayout.BRACKETS_OPEN,
-                        SegmentLayout.OPEN_BRACKETS,
-                        SegmentLayout.BRACKET_BYTES);
+                        record + SegmentLayout.BRACKETS_OPEN, SegmentLayout.OPEN_BRACKETS, SegmentLayout.BRACKET_BYTES);
             case SegmentLayout.KIND_INCIDENTS ->
                 settleSlots(
-                        record + SegmentLayout.INCIDENTS_RING,
-                        SegmentLayout.INCIDENTS,
-                        SegmentLayout.INCIDENT_BYTES);
+                        record + SegmentLayout.INCIDENTS_RING, SegmentLayout.INCIDENTS, SegmentLayout.INCIDENT_BYTES);
             default -> {}
         }
     }
 
-private void settleCell(int record, boolean isNew) {
-int guard = (record + SegmentLayout.CELL_SEQUENCE) / Long.BYTES;
-int first = (record + SegmentLayout.CELL_COPIES) / Long.BYTES;
-if (isNew) { Arrays.fill(words, guard, first + 2 * SegmentLayout.CELL_WORDS, 0); }
-for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
-long sequence = live.get(guard);
-VarHandle.acquireFence();
-int committed = first + (int) (sequence & 1) * SegmentLayout.CELL_WORDS;
-long difference = 0;
-for (int i = 0; i < SegmentLayout.CELL_WORDS; i++) {
-scratch[i] = live.get(committed + i);
-difference |= scratch[i] ^ words[first + i];
-}
-VarHandle.acquireFence();
-if (live.get(guard) == sequence) {
-if (difference != 0) {
-System.arraycopy(scratch, 0, words, first, SegmentLayout.CELL_WORDS);
-changed.set(record / SegmentLayout.RECORD_ALIGNMENT);
-}
-return;
-}
-}
-whole = false;
-}
-
+    private void settleCell(int record, boolean isNew) {
+        int guard = (record + SegmentLayout.CELL_SEQUENCE) / Long.BYTES;
+        int first = (record + SegmentLayout.CELL_COPIES) / Long.BYTES;
+        if (isNew) {
+            Arrays.fill(words, guard, first + 2 * SegmentLayout.CELL_WORDS, 0);
+        }
+        for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+            long sequence = live.get(guard);
+            VarHandle.acquireFence();
+            int committed = first + (int) (sequence & 1) * SegmentLayout.CELL_WORDS;
+            long difference = 0;
+            for (int i = 0; i < SegmentLayout.CELL_WORDS; i++) {
+                scratch[i] = live.get(committed + i);
+                difference |= scratch[i] ^ words[first + i];
+            }
+            VarHandle.acquireFence();
+            if (live.get(guard) == sequence) {
+                if (difference != 0) {
+                    System.arraycopy(scratch, 0, words, first, SegmentLayout.CELL_WORDS);
+                    changed.set(record / SegmentLayout.RECORD_ALIGNMENT);
+                }
+                return;
+            }
+        }
+        whole = false;
+    }
 
     /** Slots whose first word is 0 while they are written and never repeats. */
-    private void settleSlots( int first, int count, int slotBytes) {
+    private void settleSlots(int first, int count, int slotBytes) {
         for (int slot = first; slot < first + count * slotBytes; slot += slotBytes) {
             long guard = word(slot);
             int index = slot / Long.BYTES;

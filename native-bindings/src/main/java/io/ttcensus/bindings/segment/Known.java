@@ -1,13 +1,14 @@
 package io.ttcensus.bindings.segment;
 
-import io.ttcensus.census.model.Variant;
-import io.ttcensus.census.model.Tally;
+import io.ttcensus.census.model.Cell;
 import io.ttcensus.census.model.Tallies;
+import io.ttcensus.census.model.Tally;
+import io.ttcensus.census.model.Variant;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
-import io.ttcensus.census.model.Cell;
-import java.util.HashMap;
+
 /** What earlier reads of a segment have decoded, so that a read pays only for what has changed. */
 final class Known {
     final Records<String> texts = new Records<>();

@@ -2,6 +2,7 @@ package io.ttcensus.bindings.segment;
 
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
+
 /** Decoded records of one kind, by their offset in the segment. */
 final class Records<T> {
     private @Nullable Object[] slots;
@@ -24,9 +25,12 @@ final class Records<T> {
 
     /** The offset may be anything. */
     @SuppressWarnings("unchecked")
-    @Nullable T get(int offset) {
+    @Nullable
+    T get(int offset) {
         int slot = offset / SegmentLayout.RECORD_ALIGNMENT;
-        return offset >= 0 && offset % SegmentLayout.RECORD_ALIGNMENT == 0 && slot < slots.length ? (T) slots[slot] : null;
+        return offset >= 0 && offset % SegmentLayout.RECORD_ALIGNMENT == 0 && slot < slots.length
+                ? (T) slots[slot]
+                : null;
     }
 
     /** For another thread, which may read the immutable records that are here now while more are put. */

@@ -29,28 +29,33 @@ public final class SegmentFile implements AutoCloseable {
     private final OpenFile file;
     private final Arena arena = Arena.ofShared();
     private final MemorySegment mapping;
-private final long startedUnixNanos;
+    private final long startedUnixNanos;
     private @Nullable Progress latest;
 
-/** What one read hands on to the next. */
-private static final class Progress {
-    final StepPages pages = new StepPages();
-    final Image image;
-Known known = new Known();
-    @Nullable SegmentContents contents;
+    /** What one read hands on to the next. */
+    private static final class Progress {
+        final StepPages pages = new StepPages();
+        final Image image;
+        Known known = new Known();
 
-    Progress(MemorySegment mapping) { image = new Image(mapping, pages); }
-}
+        @Nullable
+        SegmentContents contents;
 
-private SegmentFile(OpenFile file, String name) throws IOException, BadSegmentException {
+        Progress(MemorySegment mapping) {
+            image = new Image(mapping, pages);
+        }
+    }
+
+    private SegmentFile(OpenFile file, String name) throws IOException, BadSegmentException {
         this.file = file;
         if (!Files.isRegularFile(file.path())) {
             throw new BadSegmentException(Reason.FOREIGN, "it is not a regular file");
         }
         try (FileChannel channel = FileChannel.open(file.path())) {
             ByteBuffer header = checkHeader(channel, name);
-startedUnixNanos = header.getLong(SegmentLayout.HEADER_STARTED_UNIX_NANOS);
-mapping = channel.map(FileChannel.MapMode.READ_ONLY, 0, header.getLong(SegmentLayout.HEADER_FILE_BYTES), arena);
+            startedUnixNanos = header.getLong(SegmentLayout.HEADER_STARTED_UNIX_NANOS);
+            mapping = channel.map(
+                    FileChannel.MapMode.READ_ONLY, 0, header.getLong(SegmentLayout.HEADER_FILE_BYTES), arena);
         }
     }
 
@@ -114,7 +119,8 @@ mapping = channel.map(FileChannel.MapMode.READ_ONLY, 0, header.getLong(SegmentLa
         if (!name.equals(ownName)) {
             throw new BadSegmentException(Reason.FOREIGN, "it is a copy of " + ownName);
         }
-        return header; }
+        return header;
+    }
 
     /** Ask before the last {@link #read()}: only then is that read sure to be final. */
     public boolean isWriterAlive() throws BadSegmentException {
@@ -126,36 +132,36 @@ mapping = channel.map(FileChannel.MapMode.READ_ONLY, 0, header.getLong(SegmentLa
     }
 
     /** How much a read would take in. It is not read through the mapping, which may have been cut short. */
-public long usedBytes() throws BadSegmentException {
-    try (FileChannel channel = FileChannel.open(file.path())) {
-        ByteBuffer word = ByteBuffer.allocate(Long.BYTES).order(ByteOrder.nativeOrder());
-        if (channel.read(word, SegmentLayout.HEADER_HIGH_WATER) < Long.BYTES) {
-            throw truncated();
+    public long usedBytes() throws BadSegmentException {
+        try (FileChannel channel = FileChannel.open(file.path())) {
+            ByteBuffer word = ByteBuffer.allocate(Long.BYTES).order(ByteOrder.nativeOrder());
+            if (channel.read(word, SegmentLayout.HEADER_HIGH_WATER) < Long.BYTES) {
+                throw truncated();
+            }
+            BadSegmentException.require(
+                    word.getLong(0) >= 0 && word.getLong(0) <= mapping.byteSize(), "its used size is impossible");
+            return word.getLong(0);
+        } catch (IOException e) {
+            throw unreadable(e);
         }
-        BadSegmentException.require(word.getLong(0) >= 0 && word.getLong(0) <= mapping.byteSize(), "its used size is impossible");
-        return word.getLong(0);
-    } catch (IOException e) {
-        throw unreadable(e);
     }
-}
 
-public long startedUnixNanos() {
-    return startedUnixNanos;
-}
+    public long startedUnixNanos() {
+        return startedUnixNanos;
+    }
 
-/** Never waits for the writer. While nothing changes it returns the same object. */
-public SegmentContents read() throws BadSegmentException {
-Progress progress = latest == null ? new Progress(mapping) : latest;
-// A read that fails leaves nothing half done for the next.
-latest = null;
-if (refresh(progress.image) || progress.contents == null) {
-progress.known = progress.image.hasOtherTexts() ? new Known() : progress.known;
-progress.contents = new Decoder(progress.image, progress.known, progress.pages).reading();
-}
-latest = progress;
-return progress.contents;
-}
-
+    /** Never waits for the writer. While nothing changes it returns the same object. */
+    public SegmentContents read() throws BadSegmentException {
+        Progress progress = latest == null ? new Progress(mapping) : latest;
+        // A read that fails leaves nothing half done for the next.
+        latest = null;
+        if (refresh(progress.image) || progress.contents == null) {
+            progress.known = progress.image.hasOtherTexts() ? new Known() : progress.known;
+            progress.contents = new Decoder(progress.image, progress.known, progress.pages).reading();
+        }
+        latest = progress;
+        return progress.contents;
+    }
 
     /** What the last {@link #read()} found, which must have succeeded. It holds until the next. */
     public SegmentCopy lastRead() {

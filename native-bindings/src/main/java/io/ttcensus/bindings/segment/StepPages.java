@@ -1,6 +1,5 @@
 package io.ttcensus.bindings.segment;
 
-import java.util.Objects;
 import static io.ttcensus.bindings.segment.SegmentLayout.LOG_SLOTS;
 import static io.ttcensus.bindings.segment.SegmentLayout.OP_REARMS_SHIFT;
 import static io.ttcensus.bindings.segment.SegmentLayout.OP_THREAD_SHIFT;
@@ -21,6 +20,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The ops of one segment's step records. They lie beyond its records, and each step's are copied and decoded once. */
@@ -79,31 +79,34 @@ final class StepPages {
         }
     }
 
-/** {@code cells} has the row and the spec of each clean cell. A step with one that came after the image waits for the next read. */
-StepOps opsOf(int slot, Records<Variant> cells) {
-Held held = bySlot.get(slot);
-if (held != null && held.ops == null && areAllKnown(held.words, cells)) {
-long[] words = held.words;
-held.ops = StepOps.onDemand(words.length / OP_WORDS, ops -> decode(words, cells, ops));
-held.words = new long[0];
-}
-return held == null || held.ops == null ? StepOps.NONE : held.ops;
-}
+    /** {@code cells} has the row and the spec of each clean cell. A step with one that came after the image waits for the next read. */
+    StepOps opsOf(int slot, Records<Variant> cells) {
+        Held held = bySlot.get(slot);
+        if (held != null && held.ops == null && areAllKnown(held.words, cells)) {
+            long[] words = held.words;
+            held.ops = StepOps.onDemand(words.length / OP_WORDS, ops -> decode(words, cells, ops));
+            held.words = new long[0];
+        }
+        return held == null || held.ops == null ? StepOps.NONE : held.ops;
+    }
 
-private static boolean areAllKnown(long[] words, Records<Variant> cells) {
-for (int at = 0; at < words.length; at += OP_WORDS) {
-if (cells.get(cellOf(words[at])) == null) { return false; }
-}
-return true;
-}
+    private static boolean areAllKnown(long[] words, Records<Variant> cells) {
+        for (int at = 0; at < words.length; at += OP_WORDS) {
+            if (cells.get(cellOf(words[at])) == null) {
+                return false;
+            }
+        }
+        return true;
+    }
 
-private static int cellOf(long word) { return bits(word, 0, OP_TIME_SHIFT) * RECORD_ALIGNMENT; }
-
+    private static int cellOf(long word) {
+        return bits(word, 0, OP_TIME_SHIFT) * RECORD_ALIGNMENT;
+    }
 
     private static void decode(long[] words, Records<Variant> cells, StepOps.Builder ops) {
-for (int at = 0; at < words.length; at += OP_WORDS) {
-Variant what = Objects.requireNonNull(cells.get(cellOf(words[at])));
-long length = words[at + 1];
+        for (int at = 0; at < words.length; at += OP_WORDS) {
+            Variant what = Objects.requireNonNull(cells.get(cellOf(words[at])));
+            long length = words[at + 1];
             ops.add(new StepOps.Op(
                     what.cell(),
                     what.spec(),
@@ -113,7 +116,6 @@ long length = words[at + 1];
                     bits(length, OP_REARMS_SHIFT, OP_THREAD_SHIFT),
                     bits(length, 0, OP_REARMS_SHIFT) != 0));
         }
-        
     }
 
     private static int bits(long word, int from, int until) {

@@ -1,6 +1,5 @@
 package io.ttcensus.bindings.segment;
 
-import io.ttcensus.census.model.Tallies;
 import io.ttcensus.census.model.Cell;
 import io.ttcensus.census.model.Clock;
 import io.ttcensus.census.model.Facts;
@@ -8,6 +7,7 @@ import io.ttcensus.census.model.Losses;
 import io.ttcensus.census.model.Replays;
 import io.ttcensus.census.model.Settings;
 import io.ttcensus.census.model.Steps;
+import io.ttcensus.census.model.Tallies;
 import io.ttcensus.census.model.Variant;
 import io.ttcensus.census.model.Workload;
 import io.ttcensus.census.model.time.Histogram;
@@ -22,7 +22,7 @@ final class WorkloadParts {
     final String name;
     final Clock clock;
     final Tallies.Builder<Cell> cells;
-final Tallies.Builder<Variant> variants;
+    final Tallies.Builder<Variant> variants;
     final Map<String, Histogram> durations = new HashMap<>();
     final Map<Replays.Succession, Long> successions = new LinkedHashMap<>();
     final List<Replays.Incident> incidents = new ArrayList<>();
@@ -36,7 +36,10 @@ final Tallies.Builder<Variant> variants;
 
     private final Losses losses;
 
-    WorkloadParts(String name, Clock clock, Losses losses, Tallies.Keys<Cell> cellKeys, Tallies.Keys<Variant> variantKeys) { cells = cellKeys.builder(); variants = variantKeys.builder();
+    WorkloadParts(
+            String name, Clock clock, Losses losses, Tallies.Keys<Cell> cellKeys, Tallies.Keys<Variant> variantKeys) {
+        cells = cellKeys.builder();
+        variants = variantKeys.builder();
         this.name = name;
         this.clock = clock;
         this.losses = losses;
@@ -45,7 +48,9 @@ final Tallies.Builder<Variant> variants;
     Workload workload(Settings settings) {
         return new Workload(
                 name,
-                clock, cells.build(), durations,
+                clock,
+                cells.build(),
+                durations,
                 steps,
                 losses,
                 new Replays(successions, incidents),

@@ -40,7 +40,8 @@ final class SpaceCheck {
             return Finding.failure(free + ", so a new decode records nothing", makeRoom);
         }
         if (freeBytes < ROWS_BYTES) {
-            return Finding.warning(free + ", and under " + ROWS_BYTES / MIB + " MiB no step records or variants are kept", makeRoom);
+            return Finding.warning(
+                    free + ", and under " + ROWS_BYTES / MIB + " MiB no step records or variants are kept", makeRoom);
         }
         return inMemory
                 ? Finding.ok(free)

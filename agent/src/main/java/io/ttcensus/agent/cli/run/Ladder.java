@@ -125,7 +125,8 @@ public final class Ladder {
                 Origin.here(Origin.Kind.RUN, command.getFirst(), List.of(), List.of()),
                 Optional.empty(),
                 Map.of(),
-                ladders, List.of()));
+                ladders,
+                List.of()));
     }
 
     private static List<String> depthsNotRun(List<LadderRun> runs) {

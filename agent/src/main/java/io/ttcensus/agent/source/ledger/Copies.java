@@ -1,6 +1,5 @@
 package io.ttcensus.agent.source.ledger;
 
-import java.util.function.BiConsumer;
 import io.ttcensus.agent.io.AtomicFile;
 import io.ttcensus.bindings.segment.BadSegmentException;
 import io.ttcensus.bindings.segment.SegmentCopy;
@@ -11,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.BiConsumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -41,7 +41,6 @@ final class Copies {
                         AtomicFile.setAside(file, directory.path().resolveSibling("copy.corrupt-")));
             }
         }
-        
     }
 
     void save(String name, SegmentCopy copy) throws IOException {
@@ -51,9 +50,11 @@ final class Copies {
         AtomicFile.replace(directory.path().resolve(name), directory.path().resolve(".new"), copy::writeTo);
     }
 
-    void remove(String name) throws IOException { Files.deleteIfExists(directory.path().resolve(name)); }
+    void remove(String name) throws IOException {
+        Files.deleteIfExists(directory.path().resolve(name));
+    }
 
-boolean has(String name) {
+    boolean has(String name) {
         return Files.exists(directory.path().resolve(name));
     }
 

@@ -1,10 +1,11 @@
 package io.ttcensus.agent.source.ledger;
 
-import java.util.Map;
 import io.ttcensus.census.model.Census;
-import java.util.Comparator;
 import io.ttcensus.census.model.Workload;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+
 /**
  * The sum of the segments that have ended.
  *

@@ -1,21 +1,22 @@
 package io.ttcensus.agent.source.ledger;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
+import io.ttcensus.agent.io.AtomicFile;
+import io.ttcensus.agent.io.BadJsonException;
+import io.ttcensus.agent.io.Json;
+import io.ttcensus.agent.report.WorkloadJson;
+import io.ttcensus.bindings.segment.SegmentDirectory;
+import java.io.IOException;
+import java.io.Reader;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import io.ttcensus.bindings.segment.SegmentDirectory;
-import java.util.function.Consumer;
-import org.slf4j.LoggerFactory;
-import io.ttcensus.agent.io.Json;
-import java.util.Locale;
-import com.fasterxml.jackson.annotation.JsonProperty;
-import org.slf4j.Logger;
-import java.io.IOException;
-import java.util.regex.Pattern;
-import io.ttcensus.agent.io.BadJsonException;
-import io.ttcensus.agent.report.WorkloadJson;
-import io.ttcensus.agent.io.AtomicFile;
 import java.util.List;
-import java.io.Reader;
+import java.util.Locale;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 /**
  * The segments that have begun or ended since the state file was written, in a file for each poll that saw any. An ending
  * therefore costs what that one process counted, whatever else the state holds.
@@ -30,7 +31,11 @@ final class Journal {
     private long bytes;
 
     /** {@code workloads} has the last values of a segment that has ended, and only the names of one that goes on. */
-    record Entry(String name, long pruned, boolean ended, @JsonProperty(required = true) List<WorkloadJson> workloads) {}
+    record Entry(
+            String name,
+            long pruned,
+            boolean ended,
+            @JsonProperty(required = true) List<WorkloadJson> workloads) {}
 
     /** It counts only beside the state file with the same {@code stateId}: a crash can leave older ones behind. */
     record Poll(StateFile.Version formatVersion, String stateId, List<Entry> segments) {}
@@ -59,8 +64,10 @@ final class Journal {
                 if (e.isTooNew()) {
                     throw new IOException(file + ": " + e.getMessage(), e);
                 }
-                LOG.warn("a part of the saved state is corrupt ({}): it is kept as {}, and the processes that ended in it are not counted",
-                        e.getMessage(), AtomicFile.setAside(file, directory.resolveSibling("journal.corrupt-")));
+                LOG.warn(
+                        "a part of the saved state is corrupt ({}): it is kept as {}, and the processes that ended in it are not counted",
+                        e.getMessage(),
+                        AtomicFile.setAside(file, directory.resolveSibling("journal.corrupt-")));
             }
         }
     }
@@ -92,7 +99,11 @@ final class Journal {
 
     private List<Path> list() throws IOException {
         return Files.isDirectory(directory)
-                ? new SegmentDirectory(directory).list().stream().filter(NAME.asMatchPredicate()).map(directory::resolve).toList()
+                ? new SegmentDirectory(directory)
+                        .list().stream()
+                                .filter(NAME.asMatchPredicate())
+                                .map(directory::resolve)
+                                .toList()
                 : List.of();
     }
 }

@@ -1,16 +1,16 @@
 package io.ttcensus.agent.source.ledger;
 
-import io.ttcensus.bindings.segment.SegmentContents;
-import java.util.ArrayList;
 import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.agent.io.OptionalFiles;
 import io.ttcensus.agent.source.CollectorStatus;
+import io.ttcensus.bindings.segment.SegmentContents;
 import io.ttcensus.census.model.Census;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -38,7 +38,7 @@ public final class Ledger implements AutoCloseable {
     private final Snapshots snapshots;
     private final Time time;
     private final Duration retain;
-    
+
     private final Set<String> failing = new HashSet<>();
     private long savingNanos;
     private long lastPollNanos;
@@ -61,57 +61,66 @@ public final class Ledger implements AutoCloseable {
     /** A workload is forgotten once it has had no process for {@code retain}, or never if that is zero. */
     public Ledger(Folders folders, Duration recentWindow, Duration retain, Room room, Time time) {
         this.retain = retain;
-this.folders = folders;
-this.time = time;
-try {
-    folders.claimOrRefuse();
-    store = new Store(folders.state(), time.bootId(), room);
-} catch (RuntimeException e) {
-    folders.close();
-    throw e;
-}
-updater = store.updater();
-watch = new SegmentWatch(folders.segments(), updater, room.segmentBytes());
-recent = new RecentWindow(recentWindow);
-snapshots = new Snapshots(recentWindow, time.wall());
-}
-
-public Snapshot poll() {
-    long startNanos = time.monotonicNanos().getAsLong();
-    Set<String> listed = new LinkedHashSet<>();
-    boolean couldList = attempt("list the segments in " + folders.segments().path(), () -> {
-        folders.claimSegments();
-        listed.addAll(folders.segments().list());
-    });
-    List<SegmentContents> live = new ArrayList<>();
-    savingNanos = 0;
-    watch.poll(couldList ? Optional.of(listed) : Optional.empty(), updates -> {
-        updates.forEach(update -> addToRecent(update, startNanos));
-        updates.stream().filter(SegmentWatch.Update::alive).map(SegmentWatch.Update::contents).forEach(live::add);
-        updater.retire(startNanos, retain).forEach(recent::forget);
-        save(updates);
-    });
-    lastPollNanos = startNanos;
-    boolean couldSave = !failing.contains(saving());
-    if (couldSave) {
-        listed.stream().filter(updater::isFolded).forEach(this::remove);
+        this.folders = folders;
+        this.time = time;
+        try {
+            folders.claimOrRefuse();
+            store = new Store(folders.state(), time.bootId(), room);
+        } catch (RuntimeException e) {
+            folders.close();
+            throw e;
+        }
+        updater = store.updater();
+        watch = new SegmentWatch(folders.segments(), updater, room.segmentBytes());
+        recent = new RecentWindow(recentWindow);
+        snapshots = new Snapshots(recentWindow, time.wall());
     }
-    long nowNanos = time.monotonicNanos().getAsLong();
-    return snapshots.of(updater.state(), live, recent.parts(nowNanos), nowNanos - savingNanos,
-            List.of(new CollectorStatus("segments", couldList, (nowNanos - startNanos - savingNanos) / 1e9), new CollectorStatus("state", couldSave, savingNanos / 1e9)));
-}
 
-private void save(List<SegmentWatch.Update> updates) {
-    long startNanos = time.monotonicNanos().getAsLong();
-    boolean couldSave = attempt(saving(), () -> {
-        folders.claimState();
-        store.save(updater.state(), updates);
-    });
-    if (!couldSave) {
-        store.missed();
+    public Snapshot poll() {
+        long startNanos = time.monotonicNanos().getAsLong();
+        Set<String> listed = new LinkedHashSet<>();
+        boolean couldList = attempt("list the segments in " + folders.segments().path(), () -> {
+            folders.claimSegments();
+            listed.addAll(folders.segments().list());
+        });
+        List<SegmentContents> live = new ArrayList<>();
+        savingNanos = 0;
+        watch.poll(couldList ? Optional.of(listed) : Optional.empty(), updates -> {
+            updates.forEach(update -> addToRecent(update, startNanos));
+            updates.stream()
+                    .filter(SegmentWatch.Update::alive)
+                    .map(SegmentWatch.Update::contents)
+                    .forEach(live::add);
+            updater.retire(startNanos, retain).forEach(recent::forget);
+            save(updates);
+        });
+        lastPollNanos = startNanos;
+        boolean couldSave = !failing.contains(saving());
+        if (couldSave) {
+            listed.stream().filter(updater::isFolded).forEach(this::remove);
+        }
+        long nowNanos = time.monotonicNanos().getAsLong();
+        return snapshots.of(
+                updater.state(),
+                live,
+                recent.parts(nowNanos),
+                nowNanos - savingNanos,
+                List.of(
+                        new CollectorStatus("segments", couldList, (nowNanos - startNanos - savingNanos) / 1e9),
+                        new CollectorStatus("state", couldSave, savingNanos / 1e9)));
     }
-    savingNanos += time.monotonicNanos().getAsLong() - startNanos;
-}
+
+    private void save(List<SegmentWatch.Update> updates) {
+        long startNanos = time.monotonicNanos().getAsLong();
+        boolean couldSave = attempt(saving(), () -> {
+            folders.claimState();
+            store.save(updater.state(), updates);
+        });
+        if (!couldSave) {
+            store.missed();
+        }
+        savingNanos += time.monotonicNanos().getAsLong() - startNanos;
+    }
 
     private String saving() {
         return "save the state in " + folders.state();
@@ -140,9 +149,6 @@ private void save(List<SegmentWatch.Update> updates) {
             LOG.debug("{} stays: {}", name, e.toString());
         }
     }
-
-
-
 
     /** A failure is logged when it begins and when it ends. */
     private boolean attempt(String action, Task task) {

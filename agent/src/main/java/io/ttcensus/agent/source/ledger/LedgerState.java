@@ -1,11 +1,12 @@
 package io.ttcensus.agent.source.ledger;
 
-import java.util.Map;
-import io.ttcensus.census.model.Census;
-import java.util.stream.Stream;
 import io.ttcensus.bindings.segment.BadSegmentException;
+import io.ttcensus.census.model.Census;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
+
 /**
  * Everything that must outlast the agent for its counters never to fall or double. Segments go by file name.
  *
@@ -13,7 +14,13 @@ import java.util.Set;
  * @param tombstones segments that are folded and must not be read again, oldest first
  * @param refused files that have been counted in {@code skipped}
  */
-record LedgerState(Folded folded, Map<String, Census> open, List<String> tombstones, Set<String> refused, Map<BadSegmentException.Reason, Long> skipped, long pruned) {
+record LedgerState(
+        Folded folded,
+        Map<String, Census> open,
+        List<String> tombstones,
+        Set<String> refused,
+        Map<BadSegmentException.Reason, Long> skipped,
+        long pruned) {
     static final LedgerState EMPTY = new LedgerState(Folded.EMPTY, Map.of(), List.of(), Set.of(), Map.of(), 0);
 
     Census total() {

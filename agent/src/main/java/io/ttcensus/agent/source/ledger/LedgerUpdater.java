@@ -1,18 +1,19 @@
 package io.ttcensus.agent.source.ledger;
 
-import java.util.LinkedHashSet;
-import java.util.Map;
+import io.ttcensus.bindings.segment.BadSegmentException;
+import io.ttcensus.census.model.Census;
+import io.ttcensus.census.model.Workload;
 import java.time.Duration;
-import java.util.List;
 import java.util.EnumMap;
-import java.util.stream.Collectors;
-import java.util.Optional;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
-import io.ttcensus.bindings.segment.BadSegmentException;
-import io.ttcensus.census.model.Workload;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import io.ttcensus.census.model.Census;
+import java.util.stream.Collectors;
+
 /** Changes the ledger's state by its rules. It touches no file. */
 final class LedgerUpdater {
     /** Tombstones outlive their files for a while, in case a file was only moved away and comes back. */
@@ -41,7 +42,13 @@ final class LedgerUpdater {
     }
 
     LedgerState state() {
-        return new LedgerState(retention.folded(), new LinkedHashMap<>(open), List.copyOf(tombstones), Set.copyOf(refused), Map.copyOf(skipped), pruned);
+        return new LedgerState(
+                retention.folded(),
+                new LinkedHashMap<>(open),
+                List.copyOf(tombstones),
+                Set.copyOf(refused),
+                Map.copyOf(skipped),
+                pruned);
     }
 
     /** Whether entering and folding the same segments would lead from the last saved state to the same counters. */
@@ -107,7 +114,13 @@ final class LedgerUpdater {
     Set<String> retire(long nowNanos, Duration retain) {
         justEnded.forEach(name -> retention.ended(name, nowNanos));
         justEnded.clear();
-        retention.age(open.values().stream().flatMap(census -> census.workloads().stream()).map(Workload::name).collect(Collectors.toSet()), nowNanos, retain);
+        retention.age(
+                open.values().stream()
+                        .flatMap(census -> census.workloads().stream())
+                        .map(Workload::name)
+                        .collect(Collectors.toSet()),
+                nowNanos,
+                retain);
         retention.trim();
         Set<String> names = retention.takeRemoved();
         removed.addAll(names);
@@ -116,7 +129,8 @@ final class LedgerUpdater {
 
     void forgetAllBut(Set<String> present) {
         refused.retainAll(present);
-        List<String> gone = tombstones.stream().filter(name -> !present.contains(name)).toList();
+        List<String> gone =
+                tombstones.stream().filter(name -> !present.contains(name)).toList();
         gone.subList(0, Math.max(0, gone.size() - SPARE_TOMBSTONES)).forEach(tombstones::remove);
     }
 }

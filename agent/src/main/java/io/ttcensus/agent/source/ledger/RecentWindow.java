@@ -1,22 +1,22 @@
 package io.ttcensus.agent.source.ledger;
 
-import java.util.NavigableMap;
-
-import java.util.stream.IntStream;
-import java.util.HashMap;
 import io.ttcensus.census.model.Census;
 import io.ttcensus.census.model.PackedCounts;
-import java.time.Duration;
-import java.util.List;
-import java.util.TreeMap;
-import java.util.Map;
-import java.util.function.Supplier;
-import java.util.Objects;
-import java.util.Comparator;
 import io.ttcensus.census.model.Workload;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
 /**
  * What was counted lately, kept in slices so that memory follows rows and not time, and by name so that one workload's
  * ending costs the others nothing.
@@ -48,10 +48,17 @@ final class RecentWindow {
         void add(long slice, Census counts) {
             addToSlice(slice, counts);
             sum = sum.plus(counts);
-            while (all.size() > 2 && all.values().stream().mapToLong(PackedCounts::size).sum() > MOST_CELLS) {
+            while (all.size() > 2
+                    && all.values().stream().mapToLong(PackedCounts::size).sum() > MOST_CELLS) {
                 List<Long> starts = List.copyOf(all.keySet());
-                int earlier = IntStream.range(0, starts.size() - 2).boxed().min(Comparator.comparingLong(i -> starts.get(i + 2) - starts.get(i))).orElseThrow();
-                addToSlice(starts.get(earlier), Objects.requireNonNull(all.remove(starts.get(earlier + 1))).unpack());
+                int earlier = IntStream.range(0, starts.size() - 2)
+                        .boxed()
+                        .min(Comparator.comparingLong(i -> starts.get(i + 2) - starts.get(i)))
+                        .orElseThrow();
+                addToSlice(
+                        starts.get(earlier),
+                        Objects.requireNonNull(all.remove(starts.get(earlier + 1)))
+                                .unpack());
             }
         }
 
@@ -66,7 +73,10 @@ final class RecentWindow {
         }
 
         private void addToSlice(long slice, Census counts) {
-            all.compute(slice, (_, held) -> new PackedCounts(held == null ? counts : held.unpack().plus(counts)));
+            all.compute(
+                    slice,
+                    (_, held) -> new PackedCounts(
+                            held == null ? counts : held.unpack().plus(counts)));
         }
     }
 
@@ -108,7 +118,11 @@ final class RecentWindow {
     }
 
     private void finishThose(Predicate<Stretch> isOver) {
-        open.entrySet().stream().filter(each -> isOver.test(each.getValue())).map(Map.Entry::getKey).toList().forEach(this::finish);
+        open.entrySet().stream()
+                .filter(each -> isOver.test(each.getValue()))
+                .map(Map.Entry::getKey)
+                .toList()
+                .forEach(this::finish);
     }
 
     private void close(Stretch stretch) {

@@ -1,21 +1,22 @@
 package io.ttcensus.agent.source.ledger;
 
-import java.util.IdentityHashMap;
+import io.ttcensus.census.model.Census;
+import io.ttcensus.census.model.Totals;
+import io.ttcensus.census.model.Workload;
+import java.time.Duration;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
-import io.ttcensus.census.model.Census;
-import java.time.Duration;
-import io.ttcensus.census.model.Totals;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
-import java.util.Set;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Comparator;
-import io.ttcensus.census.model.Workload;
-import org.jspecify.annotations.Nullable;
+import java.util.Set;
 import java.util.stream.Stream;
-import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /** Keeps the sum of the ended segments within bounds: by age, by series, by number and by the ops of their steps. */
 final class Retention {
     static final int MOST_SHRUNK = 10_000;
@@ -57,7 +58,9 @@ final class Retention {
         for (Workload workload : census.workloads()) {
             if (whole.counterpart(workload).isEmpty()) {
                 Folded.Shrunk earlier = shrunk.get(workload.name());
-                whole = whole.plus((earlier == null ? Census.EMPTY : earlier.totals()).plus(Census.of(workload).blank()).blank());
+                whole = whole.plus((earlier == null ? Census.EMPTY : earlier.totals())
+                        .plus(Census.of(workload).blank())
+                        .blank());
             }
         }
     }
@@ -83,15 +86,21 @@ final class Retention {
         }
         long oldestNanos = nowNanos - retain.toNanos();
         List<String> expired = Stream.concat(
-                        shrunk.values().stream().takeWhile(each -> each.idleSinceNanos() < oldestNanos).map(Folded.Shrunk::name).filter(name -> whole.workload(name).isEmpty()),
-                        idleSinceNanos.entrySet().stream().filter(idle -> idle.getValue() < oldestNanos).map(Map.Entry::getKey))
+                        shrunk.values().stream()
+                                .takeWhile(each -> each.idleSinceNanos() < oldestNanos)
+                                .map(Folded.Shrunk::name)
+                                .filter(name -> whole.workload(name).isEmpty()),
+                        idleSinceNanos.entrySet().stream()
+                                .filter(idle -> idle.getValue() < oldestNanos)
+                                .map(Map.Entry::getKey))
                 .toList();
         expired.forEach(this::forget);
     }
 
-/** Marks when a name's last process ended. It counts as running again if {@link #age} finds another. */
-void ended(String name, long nowNanos) { idleSinceNanos.put(name, nowNanos); }
-
+    /** Marks when a name's last process ended. It counts as running again if {@link #age} finds another. */
+    void ended(String name, long nowNanos) {
+        idleSinceNanos.put(name, nowNanos);
+    }
 
     /** Shrinks the oldest until the rest fit. All clocks of a name go together, or the one that stayed would take over the other's series. */
     void trim() {
@@ -99,19 +108,27 @@ void ended(String name, long nowNanos) { idleSinceNanos.put(name, nowNanos); }
             return;
         }
         hasGrown = false;
-        List<String> idle = new Folded(whole, idleSinceNanos, List.of(), 0).idle().stream().map(Workload::name).distinct().toList();
+        List<String> idle = new Folded(whole, idleSinceNanos, List.of(), 0)
+                .idle().stream().map(Workload::name).distinct().toList();
         long taken = idle.stream().mapToLong(this::takenBy).sum();
         for (int i = 0; i < idle.size(); i++) {
             String name = idle.get(i);
             if (i < idle.size() - SPARED && taken > room.leftBeside(shrunk.size())) {
                 taken -= takenBy(name);
                 shrink(name);
-            } else if (i >= idle.size() - SPARED && whole.only(name).workloads().stream().mapToLong(Room::cellsOf).sum() > MOST_CELLS) {
+            } else if (i >= idle.size() - SPARED
+                    && whole.only(name).workloads().stream()
+                                    .mapToLong(Room::cellsOf)
+                                    .sum()
+                            > MOST_CELLS) {
                 shrink(name);
             }
         }
         while (shrunk.size() > MOST_SHRUNK) {
-            forget(shrunk.keySet().stream().filter(name -> whole.workload(name).isEmpty()).findFirst().orElseThrow());
+            forget(shrunk.keySet().stream()
+                    .filter(name -> whole.workload(name).isEmpty())
+                    .findFirst()
+                    .orElseThrow());
             forgotten++;
         }
         trimSteps();
@@ -130,7 +147,9 @@ void ended(String name, long nowNanos) { idleSinceNanos.put(name, nowNanos); }
 
     private void shrink(String name) {
         Folded.Shrunk earlier = shrunk.get(name);
-        Census totals = (earlier == null ? Census.EMPTY : earlier.totals()).plus(whole.only(name)).map(Totals::of);
+        Census totals = (earlier == null ? Census.EMPTY : earlier.totals())
+                .plus(whole.only(name))
+                .map(Totals::of);
         long since = idleSinceNanos.getOrDefault(name, 0L);
         forget(name);
         keep(new Folded.Shrunk(name, totals, since));
@@ -139,7 +158,8 @@ void ended(String name, long nowNanos) { idleSinceNanos.put(name, nowNanos); }
     private void keep(Folded.Shrunk one) {
         shrunk.put(one.name(), one);
         listed = null;
-        if (one.totals().workloads().stream().anyMatch(workload -> !workload.log().records().isEmpty())) {
+        if (one.totals().workloads().stream()
+                .anyMatch(workload -> !workload.log().records().isEmpty())) {
             shrunkWithSteps.add(one.name());
         } else {
             shrunkWithSteps.remove(one.name());
@@ -160,7 +180,9 @@ void ended(String name, long nowNanos) { idleSinceNanos.put(name, nowNanos); }
         StepBudget budget = new StepBudget();
         Map<Workload, Workload> trimmed = new IdentityHashMap<>();
         whole.workloads().reversed().stream()
-                .sorted(Comparator.comparing((Workload workload) -> idleSinceNanos.getOrDefault(workload.name(), Long.MAX_VALUE)).reversed())
+                .sorted(Comparator.comparing(
+                                (Workload workload) -> idleSinceNanos.getOrDefault(workload.name(), Long.MAX_VALUE))
+                        .reversed())
                 .forEachOrdered(workload -> trimmed.put(workload, budget.ofWhole(workload)));
         whole = whole.map(workload -> trimmed.getOrDefault(workload, workload));
         for (String name : List.copyOf(shrunkWithSteps).reversed()) {

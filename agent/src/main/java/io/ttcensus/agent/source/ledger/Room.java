@@ -1,7 +1,7 @@
 package io.ttcensus.agent.source.ledger;
 
-import io.ttcensus.census.model.Workload;
 import io.ttcensus.census.model.Census;
+import io.ttcensus.census.model.Workload;
 import java.util.function.ToIntFunction;
 
 /**
@@ -16,17 +16,19 @@ public record Room(int mostSeries, ToIntFunction<Workload> seriesOf, int seriesO
     private static final int CELLS_PER_SERIES = 16;
 
     /** The heap that a segment takes while it is read, kept and served, for each of its bytes. */
-private static final int HEAP_PER_SEGMENT_BYTE = 5;
+    private static final int HEAP_PER_SEGMENT_BYTE = 5;
 
-/** The rest is for ended workloads, the recent window and the meters. */
-private static final double SEGMENTS_SHARE_OF_HEAP = 0.7;
+    /** The rest is for ended workloads, the recent window and the meters. */
+    private static final double SEGMENTS_SHARE_OF_HEAP = 0.7;
 
-public static long segmentBytesIn(long heapBytes) {
-    return (long) (SEGMENTS_SHARE_OF_HEAP * (double) heapBytes / HEAP_PER_SEGMENT_BYTE);
-}
+    public static long segmentBytesIn(long heapBytes) {
+        return (long) (SEGMENTS_SHARE_OF_HEAP * (double) heapBytes / HEAP_PER_SEGMENT_BYTE);
+    }
 
-long takenBy(Census census) {
-        return census.workloads().stream().mapToLong(workload -> Math.max(seriesOf.applyAsInt(workload), cellsOf(workload) / CELLS_PER_SERIES)).sum();
+    long takenBy(Census census) {
+        return census.workloads().stream()
+                .mapToLong(workload -> Math.max(seriesOf.applyAsInt(workload), cellsOf(workload) / CELLS_PER_SERIES))
+                .sum();
     }
 
     /** Totals get at most half of the series. */

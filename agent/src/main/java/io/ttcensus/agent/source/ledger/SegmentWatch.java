@@ -1,30 +1,30 @@
 package io.ttcensus.agent.source.ledger;
 
-import io.ttcensus.bindings.segment.SegmentFile;
-import java.util.HashMap;
-import java.util.HashSet;
-import io.ttcensus.census.model.Census;
-import io.ttcensus.bindings.segment.SegmentDirectory;
-import org.slf4j.LoggerFactory;
-import java.util.function.Consumer;
-import java.nio.file.InvalidPathException;
-import java.util.LinkedHashMap;
+import io.ttcensus.agent.io.OptionalFiles;
 import io.ttcensus.bindings.segment.BadSegmentException;
-import java.util.Set;
+import io.ttcensus.bindings.segment.SegmentContents;
 import io.ttcensus.bindings.segment.SegmentCopy;
-import java.util.Map;
+import io.ttcensus.bindings.segment.SegmentDirectory;
+import io.ttcensus.bindings.segment.SegmentFile;
+import io.ttcensus.census.model.Census;
+import io.ttcensus.census.model.text.Names;
+import java.io.File;
+import java.nio.file.InvalidPathException;
+import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
-import org.slf4j.Logger;
-import java.util.stream.Collectors;
 import java.util.Comparator;
-import java.util.Optional;
-import io.ttcensus.agent.io.OptionalFiles;
-import io.ttcensus.bindings.segment.SegmentContents;
-import io.ttcensus.census.model.text.Names;
-import java.nio.file.LinkOption;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.io.File;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Follows segments from when they are made until they end, and enters what they hold in the ledger. */
 final class SegmentWatch implements AutoCloseable {
@@ -68,11 +68,15 @@ final class SegmentWatch implements AutoCloseable {
     void poll(Optional<Set<String>> listed, Consumer<List<Update>> batches) {
         listed.ifPresent(this::settleVanished);
         List<String> names = new ArrayList<>(mapped.keySet());
-        names.addAll(oldestFirst(listed.orElse(Set.of()).stream().filter(name -> !mapped.containsKey(name) && !updater.isFolded(name)).toList()));
+        names.addAll(oldestFirst(listed.orElse(Set.of()).stream()
+                .filter(name -> !mapped.containsKey(name) && !updater.isFolded(name))
+                .toList()));
         long leftBytes = mostBytes;
         int at = 0;
         do {
-            List<Found> found = names.subList(at, Math.min(names.size(), at + MOST_AT_ONCE)).stream().flatMap(name -> find(name).stream()).toList();
+            List<Found> found = names.subList(at, Math.min(names.size(), at + MOST_AT_ONCE)).stream()
+                    .flatMap(name -> find(name).stream())
+                    .toList();
             leftBytes = take(found, leftBytes, batches);
             at += MOST_AT_ONCE;
         } while (at < names.size());
@@ -82,15 +86,21 @@ final class SegmentWatch implements AutoCloseable {
         if (names.size() <= MOST_AT_ONCE) {
             return names;
         }
-        Map<String, Long> modified = names.stream().collect(Collectors.toMap(name -> name, name -> new File(directory.path().toFile(), name).lastModified()));
-        return names.stream().sorted(Comparator.comparing(name -> modified.getOrDefault(name, 0L))).toList();
+        Map<String, Long> modified = names.stream()
+                .collect(Collectors.toMap(
+                        name -> name, name -> new File(directory.path().toFile(), name).lastModified()));
+        return names.stream()
+                .sorted(Comparator.comparing(name -> modified.getOrDefault(name, 0L)))
+                .toList();
     }
 
     /** Running processes get room first, the smallest before the largest. Returns the room that they leave. */
     private long take(List<Found> all, long roomBytes, Consumer<List<Update>> batches) {
         long leftBytes = roomBytes;
         List<Found> admitted = new ArrayList<>();
-        for (Found each : all.stream().sorted(Comparator.comparing((Found one) -> !one.alive).thenComparingLong(Found::bytes)).toList()) {
+        for (Found each : all.stream()
+                .sorted(Comparator.comparing((Found one) -> !one.alive).thenComparingLong(Found::bytes))
+                .toList()) {
             if (each.bytes > leftBytes) {
                 refuse(each.name, each.stamp, tooLarge(each.bytes, leftBytes));
             } else {
@@ -115,7 +125,8 @@ final class SegmentWatch implements AutoCloseable {
     }
 
     private static BadSegmentException tooLarge(long bytes, long leftBytes) {
-        return new BadSegmentException(BadSegmentException.Reason.TOO_LARGE,
+        return new BadSegmentException(
+                BadSegmentException.Reason.TOO_LARGE,
                 "it holds " + (bytes >> 10) + " KiB, and the heap has room for " + (leftBytes >> 10)
                         + " KiB more of segments. It is read once there is room: raise the agent's memory limit or its -Xmx, or lower that program's TTCENSUS_MAX_KEYS");
     }
@@ -149,7 +160,12 @@ final class SegmentWatch implements AutoCloseable {
                 throw new BadSegmentException(BadSegmentException.Reason.CORRUPT, "a counter in it fell");
             }
             refusedAs.remove(name);
-            Update update = new Update(name, contents, found.segment.lastRead(), readBefore.add(name) ? Optional.empty() : last, found.alive);
+            Update update = new Update(
+                    name,
+                    contents,
+                    found.segment.lastRead(),
+                    readBefore.add(name) ? Optional.empty() : last,
+                    found.alive);
             updater.enter(name, contents.census(), contents.pruned());
             if (!found.alive) {
                 release(name);
@@ -165,7 +181,8 @@ final class SegmentWatch implements AutoCloseable {
     /** Its last good values stay in the ledger. The file is left alone. */
     private void refuse(String name, Map<String, Object> stamp, BadSegmentException cause) {
         release(name);
-        if (cause.reason() != BadSegmentException.Reason.UNREADABLE && cause.reason() != BadSegmentException.Reason.TOO_LARGE) {
+        if (cause.reason() != BadSegmentException.Reason.UNREADABLE
+                && cause.reason() != BadSegmentException.Reason.TOO_LARGE) {
             refusedAs.put(name, stamp);
         }
         if (updater.refuse(name, cause.reason())) {
@@ -174,7 +191,9 @@ final class SegmentWatch implements AutoCloseable {
     }
 
     private void settleVanished(Set<String> listed) {
-        updater.openNames().stream().filter(name -> !listed.contains(name) && !mapped.containsKey(name)).forEach(updater::foldVanished);
+        updater.openNames().stream()
+                .filter(name -> !listed.contains(name) && !mapped.containsKey(name))
+                .forEach(updater::foldVanished);
         updater.forgetAllBut(listed);
         refusedAs.keySet().retainAll(listed);
     }

@@ -1,24 +1,35 @@
 package io.ttcensus.agent.source.ledger;
 
+import io.ttcensus.agent.source.CollectorStatus;
+import io.ttcensus.bindings.segment.BadSegmentException;
 import io.ttcensus.bindings.segment.ProcessId;
+import io.ttcensus.census.analysis.Activity;
+import io.ttcensus.census.model.Cell;
+import io.ttcensus.census.model.Census;
+import io.ttcensus.census.model.Workload;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
-import io.ttcensus.agent.source.CollectorStatus;
-import io.ttcensus.census.model.Cell;
-import io.ttcensus.census.model.Workload;
-import io.ttcensus.census.analysis.Activity;
-import io.ttcensus.bindings.segment.BadSegmentException;
-import java.util.List;
 import java.util.function.UnaryOperator;
-import io.ttcensus.census.model.Census;
+
 /**
  * The segments as of one poll. All refer to workloads by the distinct names that {@link #census()} gives them.
  *
  * @param recentOf given the census, adds up the rows and steps of the recent window
  * @param stepsInFlight the age of each workload's oldest unfinished step, in seconds
  */
-public record Snapshot(Supplier<Census> totals, UnaryOperator<Census> recentOf, Supplier<Ended> ended, Map<String, Activity> activities, List<InFlight> inFlight,
-        Map<String, Double> stepsInFlight, List<Running> running, int liveSegments, Map<BadSegmentException.Reason, Long> skipped, long pruned, List<CollectorStatus> statuses) {
+public record Snapshot(
+        Supplier<Census> totals,
+        UnaryOperator<Census> recentOf,
+        Supplier<Ended> ended,
+        Map<String, Activity> activities,
+        List<InFlight> inFlight,
+        Map<String, Double> stepsInFlight,
+        List<Running> running,
+        int liveSegments,
+        Map<BadSegmentException.Reason, Long> skipped,
+        long pruned,
+        List<CollectorStatus> statuses) {
     /** A descriptor that has begun and not ended. */
     public record InFlight(String workload, Cell cell, double ageSeconds) {}
 
@@ -45,7 +56,20 @@ public record Snapshot(Supplier<Census> totals, UnaryOperator<Census> recentOf, 
 
     /** For when no later poll has come: the totals still hold, but nothing is known of the present. */
     public Snapshot stalled() {
-        List<CollectorStatus> failed = statuses.stream().map(status -> new CollectorStatus(status.collector(), false, status.durationSeconds())).toList();
-        return new Snapshot(totals, _ -> Census.EMPTY, ended, Map.of(), inFlight, stepsInFlight, running, liveSegments, skipped, pruned, failed);
+        List<CollectorStatus> failed = statuses.stream()
+                .map(status -> new CollectorStatus(status.collector(), false, status.durationSeconds()))
+                .toList();
+        return new Snapshot(
+                totals,
+                _ -> Census.EMPTY,
+                ended,
+                Map.of(),
+                inFlight,
+                stepsInFlight,
+                running,
+                liveSegments,
+                skipped,
+                pruned,
+                failed);
     }
 }

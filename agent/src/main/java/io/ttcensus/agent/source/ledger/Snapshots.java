@@ -1,66 +1,94 @@
 package io.ttcensus.agent.source.ledger;
 
-import io.ttcensus.bindings.segment.SegmentContents;
-import java.util.Map;
-import java.time.Duration;
-import java.util.function.Supplier;
-import java.time.Instant;
 import io.ttcensus.agent.source.CollectorStatus;
-import java.time.InstantSource;
-import java.util.stream.Stream;
+import io.ttcensus.bindings.segment.SegmentContents;
 import io.ttcensus.census.analysis.ActivityTracker;
-import java.util.HashMap;
-import io.ttcensus.census.model.Clock;
-import java.util.stream.Collectors;
-import java.util.List;
 import io.ttcensus.census.model.Census;
+import io.ttcensus.census.model.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.function.BiFunction;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Makes each poll's snapshot. Rows are added up only when someone asks, so that a poll does not pay for them. */
 final class Snapshots {
     private final ActivityTracker activity = new ActivityTracker();
     private final Duration recentWindow;
     private final InstantSource wall;
-    
 
     Snapshots(Duration recentWindow, InstantSource wall) {
         this.recentWindow = recentWindow;
         this.wall = wall;
     }
 
-    Snapshot of(LedgerState state, List<SegmentContents> live, Supplier<Stream<Census>> recent, long nowNanos, List<CollectorStatus> statuses) {
+    Snapshot of(
+            LedgerState state,
+            List<SegmentContents> live,
+            Supplier<Stream<Census>> recent,
+            long nowNanos,
+            List<CollectorStatus> statuses) {
         Folded folded = state.folded();
         BiFunction<String, Clock, String> names = folded.whole().distinctNames();
         List<Snapshot.InFlight> inFlight = live.stream()
                 .flatMap(contents -> contents.open().stream())
-                .map(open -> new Snapshot.InFlight(names.apply(open.workload(), open.clock()), open.cell(), Math.max(0, nowNanos - open.startNanos()) / 1e9))
+                .map(open -> new Snapshot.InFlight(
+                        names.apply(open.workload(), open.clock()),
+                        open.cell(),
+                        Math.max(0, nowNanos - open.startNanos()) / 1e9))
                 .toList();
         List<Snapshot.Running> running = live.stream()
                 .flatMap(contents -> contents.census().workloads().stream()
-                        .map(workload -> new Snapshot.Running(names.apply(workload.name(), workload.clock()), workload.steps().steps() > 0, contents.writer())))
+                        .map(workload -> new Snapshot.Running(
+                                names.apply(workload.name(), workload.clock()),
+                                workload.steps().steps() > 0,
+                                contents.writer())))
                 .toList();
         Map<String, Double> stepsInFlight = live.stream()
                 .flatMap(contents -> contents.openSteps().stream())
-                .collect(Collectors.toMap(open -> names.apply(open.workload(), open.clock()), open -> Math.max(0, nowNanos - open.startNanos()) / 1e9, Math::max));
+                .collect(Collectors.toMap(
+                        open -> names.apply(open.workload(), open.clock()),
+                        open -> Math.max(0, nowNanos - open.startNanos()) / 1e9,
+                        Math::max));
         Instant windowStart = wall.instant().minus(recentWindow);
         return new Snapshot(
                 () -> state.total().withDistinctNames(),
                 total -> Census.sum(Stream.concat(Stream.of(folded.whole().blank()), recent.get()))
                         .withDistinctNames()
-                        .map(part -> part.withEventsOf(total.workload(part.name()).orElse(part), windowStart)),
+                        .map(part ->
+                                part.withEventsOf(total.workload(part.name()).orElse(part), windowStart)),
                 () -> new Snapshot.Ended(
-                        folded.idle().reversed().stream().map(workload -> names.apply(workload.name(), workload.clock())).toList(),
-                        folded.shrunk().reversed().stream().flatMap(each -> each.totals().withDistinctNames().workloads().stream()).toList(),
+                        folded.idle().reversed().stream()
+                                .map(workload -> names.apply(workload.name(), workload.clock()))
+                                .toList(),
+                        folded.shrunk().reversed().stream()
+                                .flatMap(each -> each.totals().withDistinctNames().workloads().stream())
+                                .toList(),
                         folded.forgotten()),
                 activity.observe(progress(state, names), nowNanos, new Hangs(inFlight, stepsInFlight, running)),
-                inFlight, stepsInFlight, running, live.size(), state.skipped(), state.pruned(), statuses);
+                inFlight,
+                stepsInFlight,
+                running,
+                live.size(),
+                state.skipped(),
+                state.pruned(),
+                statuses);
     }
 
-    private static Map<String, ActivityTracker.Progress> progress(LedgerState state, BiFunction<String, Clock, String> names) {
+    private static Map<String, ActivityTracker.Progress> progress(
+            LedgerState state, BiFunction<String, Clock, String> names) {
         Map<String, ActivityTracker.Progress> progress = new HashMap<>();
         Stream.concat(Stream.of(state.folded().whole()), state.open().values().stream())
                 .flatMap(census -> census.workloads().stream())
-                .forEach(part -> progress.merge(names.apply(part.name(), part.clock()), ActivityTracker.Progress.of(part), ActivityTracker.Progress::plus));
+                .forEach(part -> progress.merge(
+                        names.apply(part.name(), part.clock()),
+                        ActivityTracker.Progress.of(part),
+                        ActivityTracker.Progress::plus));
         return progress;
     }
 }

@@ -1,31 +1,31 @@
 package io.ttcensus.agent.source.ledger;
 
-import java.util.List;
-import java.util.LinkedHashMap;
-import io.ttcensus.agent.io.Json;
-import io.ttcensus.agent.io.BadInputException;
-import java.util.Optional;
-import java.nio.charset.StandardCharsets;
-import io.ttcensus.bindings.segment.BadSegmentException;
-import java.util.Set;
 import com.fasterxml.jackson.annotation.JsonProperty;
-import java.nio.file.Files;
+import com.fasterxml.jackson.annotation.JsonValue;
+import io.ttcensus.agent.io.AtomicFile;
+import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.agent.io.BadJsonException;
+import io.ttcensus.agent.io.Json;
 import io.ttcensus.agent.report.WorkloadJson;
+import io.ttcensus.bindings.segment.BadSegmentException;
+import io.ttcensus.census.model.Census;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.nio.channels.Channels;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import java.util.EnumMap;
-import java.nio.file.Path;
-import java.io.IOException;
-import java.util.Map;
-import com.fasterxml.jackson.annotation.JsonValue;
-import org.slf4j.LoggerFactory;
-import java.io.InputStreamReader;
 import org.slf4j.Logger;
-import java.io.Reader;
-import io.ttcensus.agent.io.AtomicFile;
-import io.ttcensus.census.model.Census;
-import java.nio.channels.Channels;
+import org.slf4j.LoggerFactory;
 
 /** The ledger's state on disk. It belongs to one boot, so it may live on tmpfs and is never synced. */
 final class StateFile {
@@ -44,13 +44,29 @@ final class StateFile {
     }
 
     /** {@code stateId} ties the journal to it. */
-    record Saved(Version formatVersion, String bootId, Optional<String> stateId, Whole folded, List<Shrunk> shrunk, long forgotten,
-            List<Open> open, List<String> tombstones, Set<String> refused, Map<String, Long> skipped, long pruned, Map<String, Long> idleSinceNanos) {}
+    record Saved(
+            Version formatVersion,
+            String bootId,
+            Optional<String> stateId,
+            Whole folded,
+            List<Shrunk> shrunk,
+            long forgotten,
+            List<Open> open,
+            List<String> tombstones,
+            Set<String> refused,
+            Map<String, Long> skipped,
+            long pruned,
+            Map<String, Long> idleSinceNanos) {}
 
     /** These are read apart, one by one, since there may be more than the heap holds. */
-    record Whole(@JsonProperty(access = JsonProperty.Access.READ_ONLY) Optional<List<WorkloadJson>> workloads) {}
+    record Whole(
+            @JsonProperty(access = JsonProperty.Access.READ_ONLY)
+            Optional<List<WorkloadJson>> workloads) {}
 
-    record Shrunk(String name, long idleSinceNanos, @JsonProperty(required = true) List<WorkloadJson> workloads) {}
+    record Shrunk(
+            String name,
+            long idleSinceNanos,
+            @JsonProperty(required = true) List<WorkloadJson> workloads) {}
 
     record Open(String name, @JsonProperty(required = true) List<WorkloadJson> workloads) {}
 
@@ -81,21 +97,34 @@ final class StateFile {
     /** Returns the file's size. The ops of a running process's steps are left to its segment. */
     long save(LedgerState state, String stateId) throws IOException {
         Folded folded = state.folded();
-        Saved saved = new Saved(Version.NOW, bootId, Optional.of(stateId), new Whole(Optional.of(WorkloadJson.of(folded.whole()))),
-                folded.shrunk().stream().map(each -> new Shrunk(each.name(), each.idleSinceNanos(), WorkloadJson.of(each.totals()))).toList(),
+        Saved saved = new Saved(
+                Version.NOW,
+                bootId,
+                Optional.of(stateId),
+                new Whole(Optional.of(WorkloadJson.of(folded.whole()))),
+                folded.shrunk().stream()
+                        .map(each -> new Shrunk(each.name(), each.idleSinceNanos(), WorkloadJson.of(each.totals())))
+                        .toList(),
                 folded.forgotten(),
                 state.open().entrySet().stream()
-                        .map(segment -> new Open(segment.getKey(), WorkloadJson.of(segment.getValue().map(each -> each.with(each.log().withOpsOf(_ -> false))))))
+                        .map(segment -> new Open(
+                                segment.getKey(),
+                                WorkloadJson.of(segment.getValue()
+                                        .map(each -> each.with(each.log().withOpsOf(_ -> false))))))
                         .toList(),
-                state.tombstones(), state.refused(),
-                state.skipped().entrySet().stream().collect(Collectors.toMap(reason -> reason.getKey().label(), Map.Entry::getValue)),
-                state.pruned(), folded.idleSinceNanos());
+                state.tombstones(),
+                state.refused(),
+                state.skipped().entrySet().stream()
+                        .collect(Collectors.toMap(reason -> reason.getKey().label(), Map.Entry::getValue)),
+                state.pruned(),
+                folded.idleSinceNanos());
         write(saved, file, file.resolveSibling("state.json.new"));
         return Files.size(file);
     }
 
     static void write(Object document, Path target, Path unready) throws IOException {
-        AtomicFile.replace(target, unready, out -> Json.write(document, false, Channels.newWriter(out, StandardCharsets.UTF_8)));
+        AtomicFile.replace(
+                target, unready, out -> Json.write(document, false, Channels.newWriter(out, StandardCharsets.UTF_8)));
     }
 
     static Reader open(Path file) throws IOException {
@@ -110,7 +139,10 @@ final class StateFile {
                 throw e;
             }
             Path aside = AtomicFile.setAside(file, file.resolveSibling("state.json.corrupt-"));
-            LOG.warn("the saved state is corrupt ({}): it is kept as {}, and ended workloads start from zero", e.getMessage(), aside);
+            LOG.warn(
+                    "the saved state is corrupt ({}): it is kept as {}, and ended workloads start from zero",
+                    e.getMessage(),
+                    aside);
             return Loaded.NOTHING;
         }
     }
@@ -123,7 +155,9 @@ final class StateFile {
         String stateId = saved.stateId.orElse("");
         if (!saved.bootId.equals(bootId)) {
             // After a reboot counters start at zero, and what was counted before it still must not count again.
-            List<String> counted = Stream.concat(saved.tombstones.stream(), saved.open.stream().map(Open::name)).toList();
+            List<String> counted = Stream.concat(
+                            saved.tombstones.stream(), saved.open.stream().map(Open::name))
+                    .toList();
             return new Loaded(new LedgerState(Folded.EMPTY, Map.of(), counted, Set.of(), Map.of(), 0), stateId, false);
         }
         Map<String, Census> open = new LinkedHashMap<>();
@@ -132,16 +166,22 @@ final class StateFile {
         for (BadSegmentException.Reason reason : BadSegmentException.Reason.values()) {
             skipped.put(reason, saved.skipped.getOrDefault(reason.label(), 0L));
         }
-        return new Loaded(new LedgerState(readFolded(saved, room), open, saved.tombstones, saved.refused, skipped, saved.pruned), stateId, true);
+        return new Loaded(
+                new LedgerState(readFolded(saved, room), open, saved.tombstones, saved.refused, skipped, saved.pruned),
+                stateId,
+                true);
     }
 
     private Folded readFolded(Saved saved, Room room) throws IOException {
-        List<Folded.Shrunk> shrunk = saved.shrunk.stream().map(each -> new Folded.Shrunk(each.name, censusOf(each.workloads), each.idleSinceNanos)).toList();
+        List<Folded.Shrunk> shrunk = saved.shrunk.stream()
+                .map(each -> new Folded.Shrunk(each.name, censusOf(each.workloads), each.idleSinceNanos))
+                .toList();
         Retention retention = new Retention(new Folded(Census.EMPTY, Map.of(), shrunk, saved.forgotten), room);
         try (Reader text = open(file)) {
             Json.readEach(text, "/folded/workloads", WorkloadJson.class, workload -> {
                 retention.add(censusOf(List.of(workload)));
-                Optional.ofNullable(saved.idleSinceNanos.get(workload.name())).ifPresent(nanos -> retention.ended(workload.name(), nanos));
+                Optional.ofNullable(saved.idleSinceNanos.get(workload.name()))
+                        .ifPresent(nanos -> retention.ended(workload.name(), nanos));
                 retention.trim();
             });
         }

@@ -1,12 +1,13 @@
 package io.ttcensus.agent.source.ledger;
 
-import io.ttcensus.census.model.StepRecord;
 import io.ttcensus.census.model.StepId;
+import io.ttcensus.census.model.StepLog;
+import io.ttcensus.census.model.StepRecord;
 import io.ttcensus.census.model.Workload;
 import java.util.HashSet;
-import io.ttcensus.census.model.StepLog;
 import java.util.List;
 import java.util.Set;
+
 /**
  * Deals out the room for the steps of ended processes, to the workloads in the order that they ask. A step that gets none
  * keeps its time and its culprit. Slow steps have room of their own, so that no number of steady jobs pushes a stall out.
@@ -40,6 +41,8 @@ final class StepBudget {
     }
 
     Workload ofTotals(Workload totals) {
-        return totalsWithSteps-- > 0 ? ofWhole(totals) : totals.with(new StepLog(totals.log().slowCounts(), List.of(), List.of(), List.of()));
+        return totalsWithSteps-- > 0
+                ? ofWhole(totals)
+                : totals.with(new StepLog(totals.log().slowCounts(), List.of(), List.of(), List.of()));
     }
 }

@@ -1,17 +1,17 @@
 package io.ttcensus.agent.source.ledger;
 
-import org.slf4j.LoggerFactory;
-import org.jspecify.annotations.Nullable;
 import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.agent.report.WorkloadJson;
-import org.slf4j.Logger;
+import io.ttcensus.census.model.Census;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashSet;
-import java.io.IOException;
 import java.util.List;
 import java.util.Set;
-import io.ttcensus.census.model.Census;
 import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Keeps the ledger's state on disk. Beginnings and endings go to the journal, and running processes' segments are copied
@@ -50,9 +50,11 @@ final class Store {
         try {
             journal.replay(loaded.stateId(), entry -> replay(entry, loaded.isOfThisBoot()));
             // A copy counts only where it is ahead: a crash can leave an older one behind.
-            copies.load((name, copy) -> updater.lastValues(name).filter(copy::covers).ifPresent(_ -> updater.enter(name, copy, 0)));
+            copies.load((name, copy) ->
+                    updater.lastValues(name).filter(copy::covers).ifPresent(_ -> updater.enter(name, copy, 0)));
         } catch (IOException e) {
-            throw BadInputException.cannot("read the state in " + directory, e, "mend that, or choose another --state-dir");
+            throw BadInputException.cannot(
+                    "read the state in " + directory, e, "mend that, or choose another --state-dir");
         }
     }
 
@@ -63,7 +65,14 @@ final class Store {
     private void replay(Journal.Entry entry, boolean isOfThisBoot) {
         if (isOfThisBoot) {
             Census values = StateFile.censusOf(entry.workloads());
-            updater.enter(entry.name(), entry.ended() ? values : updater.lastValues(entry.name()).orElse(Census.EMPTY).plus(values), entry.pruned());
+            updater.enter(
+                    entry.name(),
+                    entry.ended()
+                            ? values
+                            : updater.lastValues(entry.name())
+                                    .orElse(Census.EMPTY)
+                                    .plus(values),
+                    entry.pruned());
         }
         if (entry.ended() || !isOfThisBoot) {
             updater.fold(entry.name());
@@ -73,7 +82,11 @@ final class Store {
     /** {@code updates} are what the ledger has taken in since the last call. */
     void save(LedgerState state, List<SegmentWatch.Update> updates) throws IOException {
         LedgerState before = saved;
-        if (before == null || !updater.isReplayable() || journal.bytes() > Math.max(LEAST_JOURNAL_BYTES, stateBytes) || !isIntact() || !saveChanges(updates, before)) {
+        if (before == null
+                || !updater.isReplayable()
+                || journal.bytes() > Math.max(LEAST_JOURNAL_BYTES, stateBytes)
+                || !isIntact()
+                || !saveChanges(updates, before)) {
             saveWhole(state);
         }
         saved = state;
@@ -82,7 +95,9 @@ final class Store {
     /** Leaves everything in the state file. */
     void close() throws IOException {
         if (saved != null) {
-            saveWhole(saved); saved = null; }
+            saveWhole(saved);
+            saved = null;
+        }
     }
 
     /** For a poll whose state was not saved. */
@@ -96,7 +111,9 @@ final class Store {
 
     /** False if the state file must be written instead. */
     private boolean saveChanges(List<SegmentWatch.Update> updates, LedgerState before) {
-        List<SegmentWatch.Update> events = updates.stream().filter(update -> !update.alive() || hasNewNames(update, before)).toList();
+        List<SegmentWatch.Update> events = updates.stream()
+                .filter(update -> !update.alive() || hasNewNames(update, before))
+                .toList();
         if (events.size() > MOST_ENTRIES) {
             return false;
         }
@@ -122,12 +139,18 @@ final class Store {
 
     private static boolean hasNewNames(SegmentWatch.Update update, LedgerState before) {
         Census last = before.open().get(update.name());
-        return last == null || last.workloads().size() != update.contents().census().workloads().size();
+        return last == null
+                || last.workloads().size()
+                        != update.contents().census().workloads().size();
     }
 
     private static Journal.Entry entryOf(SegmentWatch.Update update) {
         Census values = update.contents().census();
-        return new Journal.Entry(update.name(), update.contents().pruned(), !update.alive(), WorkloadJson.of(update.alive() ? values.blank() : values));
+        return new Journal.Entry(
+                update.name(),
+                update.contents().pruned(),
+                !update.alive(),
+                WorkloadJson.of(update.alive() ? values.blank() : values));
     }
 
     private void saveWhole(LedgerState state) throws IOException {

@@ -1,10 +1,10 @@
 package io.ttcensus.agent.source.remote;
 
-import io.ttcensus.agent.report.ReportSize;
 import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.agent.io.ListenAddress;
 import io.ttcensus.agent.report.Report;
 import io.ttcensus.agent.report.ReportJson;
+import io.ttcensus.agent.report.ReportSize;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.net.ConnectException;
@@ -64,14 +64,15 @@ public final class AgentClient {
                 throw new BadInputException(url + " wants a password: set TTCENSUS_BASIC_AUTH to USER:PASSWORD");
             }
             if (connection.getResponseCode() >= HttpURLConnection.HTTP_INTERNAL_ERROR) {
- throw new BadInputException(url + " failed with status " + connection.getResponseCode() + ": the agent's log says why");
- }
- if (connection.getResponseCode() != HttpURLConnection.HTTP_OK) {
+                throw new BadInputException(
+                        url + " failed with status " + connection.getResponseCode() + ": the agent's log says why");
+            }
+            if (connection.getResponseCode() != HttpURLConnection.HTTP_OK) {
                 throw new BadInputException(url + " answered with status " + connection.getResponseCode()
                         + ": give the address of a ttcensus agent");
             }
             ReportSize.check(connection.getContentLengthLong(), url);
-Report report =
+            Report report =
                     ReportJson.read(new InputStreamReader(connection.getInputStream(), StandardCharsets.UTF_8), url);
             if (query.recent && report.origin().window().isEmpty()) {
                 throw new BadInputException(url + " gives only totals: upgrade that agent for its recent window");

@@ -16,7 +16,40 @@ final class Assets {
     private static final String UPLOT = "/META-INF/resources/webjars/uplot/1.6.30/";
 
     private static final List<String> MODULES = List.of(
-            "address", "agent", "breakdown", "cards", "causes", "chips", "colours", "dom", "families", "feed", "filter", "headlines", "ladder", "lanes", "levers", "main", "more", "notices", "painter", "plot", "reader", "replays", "roofline", "roofs", "rows", "status", "step", "steps", "strip", "timeline", "units", "variants", "workloads", "zoom");
+            "address",
+            "agent",
+            "breakdown",
+            "cards",
+            "causes",
+            "chips",
+            "colours",
+            "dom",
+            "families",
+            "feed",
+            "filter",
+            "headlines",
+            "ladder",
+            "lanes",
+            "levers",
+            "main",
+            "more",
+            "notices",
+            "painter",
+            "plot",
+            "reader",
+            "replays",
+            "roofline",
+            "roofs",
+            "rows",
+            "status",
+            "step",
+            "steps",
+            "strip",
+            "timeline",
+            "units",
+            "variants",
+            "workloads",
+            "zoom");
 
     private Assets() {}
 

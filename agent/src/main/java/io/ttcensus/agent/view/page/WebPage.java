@@ -1,10 +1,10 @@
 package io.ttcensus.agent.view.page;
 
-import io.ttcensus.agent.report.Timelines;
-import java.io.Writer;
-import java.io.IOException;
 import io.ttcensus.agent.report.Report;
 import io.ttcensus.agent.report.ReportJson;
+import io.ttcensus.agent.report.Timelines;
+import java.io.IOException;
+import java.io.Writer;
 import java.util.Map;
 import java.util.UUID;
 import java.util.regex.Matcher;
@@ -42,7 +42,6 @@ public final class WebPage {
         });
         out.write(page, middle, page.length() - middle);
     }
-
 
     private static String document(String mayFetch, String data) {
         // A hash would cover only the first module. A nonce passes on to those that it imports.

@@ -1,9 +1,9 @@
 package io.ttcensus.agent.view.text;
 
-import java.io.Writer;
-import java.io.IOException;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.ttcensus.agent.io.Json;
+import java.io.IOException;
+import java.io.Writer;
 import java.util.List;
 
 /** The forms that a comparison or a check can be written in. */
@@ -29,5 +29,4 @@ public enum ResultFormat {
             case JSON -> Json.write(new Document(1, result.json()), true, out);
         }
     }
-
 }

@@ -1,6 +1,5 @@
 package io.ttcensus.agent.view.text;
 
-import java.io.Writer;
 import static io.ttcensus.agent.view.text.Csv.number;
 import static io.ttcensus.agent.view.text.Csv.text;
 
@@ -11,6 +10,7 @@ import io.ttcensus.census.analysis.Column;
 import io.ttcensus.census.fit.Fit;
 import io.ttcensus.census.model.Loss;
 import io.ttcensus.census.model.Row;
+import java.io.Writer;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -58,7 +58,6 @@ public final class RowsCsv {
                 csv.accept(new Entry(answers, row, answers.fitOf(row.key().family())));
             }
         }
-        
     }
 
     private static Field<Entry> field(Column column) {

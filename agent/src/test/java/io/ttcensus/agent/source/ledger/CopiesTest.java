@@ -1,10 +1,10 @@
 package io.ttcensus.agent.source.ledger;
 
-import io.ttcensus.agent.rig.Rooms;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.ttcensus.agent.io.BadInputException;
+import io.ttcensus.agent.rig.Rooms;
 import io.ttcensus.agent.source.CollectorStatus;
 import io.ttcensus.bindings.segment.SegmentDirectory;
 import io.ttcensus.census.model.Census;
@@ -72,22 +72,22 @@ class CopiesTest {
 
         assertThat(state.resolve("state.json")).hasBinaryContent(before);
         assertThat(ops(served)).isEqualTo(6 + rows * (rows % 3));
-        assertThat(afterLosingTheSegment()).isEqualTo(served.map(each -> each.with(each.log().withOpsOf(_ -> false))));
+        assertThat(afterLosingTheSegment())
+                .isEqualTo(served.map(each -> each.with(each.log().withOpsOf(_ -> false))));
         assertThat(copy).doesNotExist();
     }
 
     @Test
-void anOlderCopyThatACrashLeftBehindIsIgnored() throws IOException {
-byte[] older = Files.readAllBytes(copy);
-Script.tell(writer, "record 1 1\n");
-Script.PLAIN.run(segments, "key 0 f g 1\nrecord 1 10\n");
-assertThat(ops(ledger.poll().census())).isEqualTo(17);
-ledger.close();
-Files.write(copy, older);
+    void anOlderCopyThatACrashLeftBehindIsIgnored() throws IOException {
+        byte[] older = Files.readAllBytes(copy);
+        Script.tell(writer, "record 1 1\n");
+        Script.PLAIN.run(segments, "key 0 f g 1\nrecord 1 10\n");
+        assertThat(ops(ledger.poll().census())).isEqualTo(17);
+        ledger.close();
+        Files.write(copy, older);
 
-assertThat(ops(afterLosingTheSegment())).isEqualTo(17);
-}
-
+        assertThat(ops(afterLosingTheSegment())).isEqualTo(17);
+    }
 
     @Test
     void whereNoCopyCanBeWrittenTheStateFileIs() throws IOException {
@@ -173,7 +173,11 @@ assertThat(ops(afterLosingTheSegment())).isEqualTo(17);
 
     private Ledger open() {
         return new Ledger(
-                new Folders(segments, Optional.of(state)), Duration.ofMinutes(5), Duration.ZERO, Rooms.AMPLE, Ledger.Time.system());
+                new Folders(segments, Optional.of(state)),
+                Duration.ofMinutes(5),
+                Duration.ZERO,
+                Rooms.AMPLE,
+                Ledger.Time.system());
     }
 
     private static long ops(Census census) {

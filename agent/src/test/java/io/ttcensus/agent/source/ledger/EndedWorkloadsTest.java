@@ -1,40 +1,43 @@
 package io.ttcensus.agent.source.ledger;
 
-import java.util.Map;
-import org.junit.jupiter.api.AfterEach;
-import io.ttcensus.testing.Script;
-import java.util.stream.IntStream;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
+
+import io.ttcensus.agent.export.Metric;
+import io.ttcensus.agent.export.Series;
+import io.ttcensus.agent.export.SnapshotSeries;
+import io.ttcensus.agent.io.BadInputException;
+import io.ttcensus.agent.report.Origin;
+import io.ttcensus.agent.report.Report;
+import io.ttcensus.agent.report.ReportJson;
+import io.ttcensus.agent.report.ShrunkJson;
+import io.ttcensus.agent.rig.Rooms;
+import io.ttcensus.bindings.segment.BadSegmentException;
+import io.ttcensus.bindings.segment.BadSegmentException.Reason;
+import io.ttcensus.bindings.segment.SegmentDirectory;
+import io.ttcensus.bindings.segment.SegmentFile;
 import io.ttcensus.census.model.Census;
-import org.junit.jupiter.api.BeforeEach;
 import io.ttcensus.census.model.StepOps;
 import io.ttcensus.census.model.Workload;
-import java.util.stream.Collectors;
-import java.time.Duration;
-import org.junit.jupiter.api.io.TempDir;
-import java.util.Optional;
-import io.ttcensus.agent.report.ShrunkJson;
-import java.time.Instant;
-import java.io.IOException;
-import io.ttcensus.agent.report.Report;
-import io.ttcensus.agent.io.BadInputException;
-import io.ttcensus.agent.rig.Rooms;
-import java.util.List;
-import java.util.stream.Stream;
-import io.ttcensus.agent.report.Origin;
-import org.junit.jupiter.api.Test;
-import io.ttcensus.agent.export.Series;
-import io.ttcensus.agent.export.Metric;
-import java.nio.file.Path;
-import io.ttcensus.agent.export.SnapshotSeries;
-import io.ttcensus.agent.report.ReportJson;
-import io.ttcensus.bindings.segment.SegmentDirectory;
 import io.ttcensus.testing.Command;
-import java.nio.file.Files;
-import static org.assertj.core.api.Assertions.tuple;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.assertThat;
-import io.ttcensus.bindings.segment.BadSegmentException.Reason;
+import io.ttcensus.testing.Script;
+import java.io.IOException;
 import java.io.StringReader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Each job has one row and one step, and room is counted in such jobs. */
 class EndedWorkloadsTest {
@@ -57,8 +60,10 @@ class EndedWorkloadsTest {
 
     @BeforeEach
     void start() {
-        Ledger.Time time = new Ledger.Time(() -> System.nanoTime() + later.toNanos(), () -> Instant.now().plus(later), boot);
-        ledger = new Ledger(new Folders(segments, Optional.of(state)), Duration.ofMinutes(5), Duration.ofHours(2), room, time);
+        Ledger.Time time = new Ledger.Time(
+                () -> System.nanoTime() + later.toNanos(), () -> Instant.now().plus(later), boot);
+        ledger = new Ledger(
+                new Folders(segments, Optional.of(state)), Duration.ofMinutes(5), Duration.ofHours(2), room, time);
         ledger.poll();
     }
 
@@ -84,7 +89,13 @@ class EndedWorkloadsTest {
             Script.tell(running, JOB);
             end("a", "b", "c", "d", "e", "f");
 
-            assertThat(ledger.poll().census().workload("live").orElseThrow().total().ops()).isEqualTo(8);
+            assertThat(ledger.poll()
+                            .census()
+                            .workload("live")
+                            .orElseThrow()
+                            .total()
+                            .ops())
+                    .isEqualTo(8);
             assertThat(shrunk()).containsExactly("a 4 ops 2 tokens");
         }
     }
@@ -108,17 +119,21 @@ class EndedWorkloadsTest {
             Script.tell(running, JOB);
             ledger.poll();
         }
-        Files.delete(segments.resolve(new SegmentDirectory(segments).list().iterator().next()));
+        Files.delete(segments.resolve(
+                new SegmentDirectory(segments).list().iterator().next()));
         kill();
 
-        assertThat(ledger.poll().census().workload("w").orElseThrow().total().ops()).isEqualTo(4);
+        assertThat(ledger.poll().census().workload("w").orElseThrow().total().ops())
+                .isEqualTo(4);
     }
 
     @Test
     void theTotalsOfANameThatComesBackGoOnAndAKillChangesNoCounter() throws IOException {
         end("a", "b", "c", "d", "e", "f", "a");
         Map<String, Double> served = counters();
-        assertThat(served).containsEntry("ttcensus_tokens_total[a]", 4.0).containsEntry("ttcensus_workload_descriptors_total[a]", 8.0);
+        assertThat(served)
+                .containsEntry("ttcensus_tokens_total[a]", 4.0)
+                .containsEntry("ttcensus_workload_descriptors_total[a]", 8.0);
 
         kill();
         assertThat(counters()).isEqualTo(served);
@@ -131,7 +146,10 @@ class EndedWorkloadsTest {
         byte[] bytes = Files.readAllBytes(part);
         stop();
         Files.write(part, bytes);
-        Files.writeString(state.resolve("state.json"), Files.readString(state.resolve("state.json")).replaceFirst("\"tombstones\":\\[[^]]*]", "\"tombstones\":[]"));
+        Files.writeString(
+                state.resolve("state.json"),
+                Files.readString(state.resolve("state.json"))
+                        .replaceFirst("\"tombstones\":\\[[^]]*]", "\"tombstones\":[]"));
         start();
 
         assertThat(counters()).containsEntry("ttcensus_tokens_total[a]", 2.0);
@@ -152,7 +170,8 @@ class EndedWorkloadsTest {
     @Test
     void afterARebootWhatTheJournalHadCountedIsNotCountedAgain() throws IOException {
         Script.PLAIN.run(segments, JOB);
-        Path segment = segments.resolve(new SegmentDirectory(segments).list().iterator().next());
+        Path segment = segments.resolve(
+                new SegmentDirectory(segments).list().iterator().next());
         byte[] bytes = Files.readAllBytes(segment);
         ledger.poll();
         Files.write(segment, bytes);
@@ -185,24 +204,38 @@ class EndedWorkloadsTest {
     @Test
     void aSlowStepOutlivesItsRowsWithItsOps() throws IOException {
         String step = "key 0 f g 1\nrecord %1$s 1\nrecord-step 1 %1$s\n";
-        Script.PLAIN.run(segments, step.formatted("0.02").repeat(40) + step.formatted("0.9") + step.formatted("0.02").repeat(40));
+        Script.PLAIN.run(
+                segments,
+                step.formatted("0.02").repeat(40)
+                        + step.formatted("0.9")
+                        + step.formatted("0.02").repeat(40));
         end("a", "b", "c", "d", "e", "f");
         kill();
 
         Snapshot snapshot = ledger.poll();
-        Report report = new Report(snapshot.census(), Origin.UNKNOWN).withShrunk(snapshot.ended().get().shrunk());
+        Report report = new Report(snapshot.census(), Origin.UNKNOWN)
+                .withShrunk(snapshot.ended().get().shrunk());
         assertThat(snapshot.census().workload("w")).isEmpty();
-        assertThat(report.census().workload("w").orElseThrow().log().slowestFirst()).singleElement()
+        assertThat(report.census().workload("w").orElseThrow().log().slowestFirst())
+                .singleElement()
                 .satisfies(slow -> assertThat(slow.ops()).map(StepOps.Op::nanos).containsExactly(900_000_000L));
-        assertThat(ReportJson.read(new StringReader(ReportJson.write(report, false)), "saved").shrunk())
-                .map(ShrunkJson::name, ShrunkJson::ops).containsExactly(tuple("a", 4L), tuple("w", 81L));
+        assertThat(ReportJson.read(new StringReader(ReportJson.write(report, false)), "saved")
+                        .shrunk())
+                .map(ShrunkJson::name, ShrunkJson::ops)
+                .containsExactly(tuple("a", 4L), tuple("w", 81L));
     }
 
     @Test
-    void aSegmentThatTheHeapHasNoRoomForIsRefusedAloneAndReadOnceThereIsRoom() {
-        String wide = IntStream.rangeClosed(1, 2000).mapToObj("key 0 f g %d\nrecord 1 1\n"::formatted).collect(Collectors.joining());
+    void aSegmentThatTheHeapHasNoRoomForIsRefusedAloneAndReadOnceThereIsRoom() throws IOException, BadSegmentException {
+        String wide = IntStream.rangeClosed(1, 2000)
+                .mapToObj("key 0 f g %d\nrecord 1 1\n"::formatted)
+                .collect(Collectors.joining());
         stop();
-        room = Rooms.of(Integer.MAX_VALUE, 600_000);
+        Script.PLAIN.run(killed, wide);
+        SegmentDirectory measured = new SegmentDirectory(killed);
+        try (SegmentFile one = measured.open(measured.list().iterator().next())) {
+            room = Rooms.of(Integer.MAX_VALUE, one.usedBytes() * 3 / 2);
+        }
         start();
         try (Command.Running second = Script.PLAIN.start(segments, "TTCENSUS_WORKLOAD=second")) {
             try (Command.Running first = Script.PLAIN.start(segments, "TTCENSUS_WORKLOAD=first")) {
@@ -210,12 +243,16 @@ class EndedWorkloadsTest {
                 Script.tell(second, wide + "key 0 f g 2001\nrecord 1 1\n");
                 end("small");
 
-                assertThat(ledger.poll().census().workloads()).map(Workload::name).containsExactly("first", "small");
+                assertThat(ledger.poll().census().workloads())
+                        .map(Workload::name)
+                        .containsExactly("first", "small");
                 assertThat(ledger.poll().skipped()).containsEntry(Reason.TOO_LARGE, 1L);
             }
             ledger.poll();
             ledger.poll();
-            assertThat(ledger.poll().census().workloads()).map(each -> each.total().ops()).containsExactly(2000L, 4L, 2001L);
+            assertThat(ledger.poll().census().workloads())
+                    .map(each -> each.total().ops())
+                    .containsExactly(2000L, 4L, 2001L);
         }
     }
 
@@ -227,7 +264,10 @@ class EndedWorkloadsTest {
     }
 
     private List<String> shrunk() {
-        return ledger.poll().ended().get().shrunk().stream().map(each -> each.name() + " " + each.total().ops() + " ops " + each.steps().tokens() + " tokens").toList();
+        return ledger.poll().ended().get().shrunk().stream()
+                .map(each -> each.name() + " " + each.total().ops() + " ops "
+                        + each.steps().tokens() + " tokens")
+                .toList();
     }
 
     private Map<String, Double> counters() {

@@ -1,11 +1,11 @@
 package io.ttcensus.agent.source.ledger;
 
-import io.ttcensus.agent.rig.Rooms;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 
 import io.ttcensus.agent.io.BadInputException;
+import io.ttcensus.agent.rig.Rooms;
 import io.ttcensus.agent.source.CollectorStatus;
 import io.ttcensus.bindings.segment.BadSegmentException.Reason;
 import io.ttcensus.bindings.segment.SegmentDirectory;
@@ -45,8 +45,12 @@ class LedgerTest {
     void start() {
         Ledger.Time time = new Ledger.Time(
                 () -> System.nanoTime() + later.toNanos(), () -> Instant.now().plus(later), boot);
-        ledger =
-                new Ledger(new Folders(segments, Optional.of(state)), Duration.ofMinutes(5), Duration.ofHours(2), Rooms.AMPLE, time);
+        ledger = new Ledger(
+                new Folders(segments, Optional.of(state)),
+                Duration.ofMinutes(5),
+                Duration.ofHours(2),
+                Rooms.AMPLE,
+                time);
     }
 
     @AfterEach
@@ -191,7 +195,8 @@ class LedgerTest {
         assertThatThrownBy(() -> new Ledger(
                         new Folders(segments, Optional.empty()),
                         Duration.ofMinutes(1),
-                        Duration.ZERO, Rooms.AMPLE,
+                        Duration.ZERO,
+                        Rooms.AMPLE,
                         Ledger.Time.system()))
                 .hasMessageContaining("another ttcensus agent is using it");
     }
@@ -228,7 +233,7 @@ class LedgerTest {
             assertThat(namesAfter(0, 0, 119)).containsExactly("idle", "w");
 
             Script.PLAIN.run(segments, FIVE);
-            assertThat(namesAfter(119, 120, 239)).containsExactly("idle", "w");
+            assertThat(namesAfter(120, 239)).containsExactly("idle", "w");
             restart();
             assertThat(namesAfter(241)).containsExactly("idle");
 

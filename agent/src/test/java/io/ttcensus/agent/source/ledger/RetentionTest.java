@@ -1,24 +1,26 @@
 package io.ttcensus.agent.source.ledger;
 
-import io.ttcensus.census.model.StepRecord;
-import java.util.Map;
-import java.util.stream.IntStream;
-import io.ttcensus.census.model.Census;
-import io.ttcensus.census.model.StepOps;
-import io.ttcensus.census.model.Workload;
-import io.ttcensus.census.model.Culprit;
-import io.ttcensus.census.model.Tally;
-import io.ttcensus.census.model.Key;
-import java.util.Optional;
-import io.ttcensus.census.model.StepId;
-import java.util.List;
-import org.junit.jupiter.api.Test;
-import io.ttcensus.census.model.Cell;
-import io.ttcensus.census.model.StepLog;
-import io.ttcensus.census.model.Steps;
-import io.ttcensus.census.model.time.Elapsed;
-import io.ttcensus.census.model.Clock;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ttcensus.census.model.Cell;
+import io.ttcensus.census.model.Census;
+import io.ttcensus.census.model.Clock;
+import io.ttcensus.census.model.Culprit;
+import io.ttcensus.census.model.Key;
+import io.ttcensus.census.model.StepId;
+import io.ttcensus.census.model.StepLog;
+import io.ttcensus.census.model.StepOps;
+import io.ttcensus.census.model.StepRecord;
+import io.ttcensus.census.model.Steps;
+import io.ttcensus.census.model.Tally;
+import io.ttcensus.census.model.Workload;
+import io.ttcensus.census.model.time.Elapsed;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
 class RetentionTest {
     private static final Cell CELL = Cell.unbatched(new Key("f", "g", 1), 0);
 
@@ -30,7 +32,11 @@ class RetentionTest {
         }
 
         assertThat(retention.folded().forgotten()).isEqualTo(7);
-        assertThat(retention.folded().shrunk()).hasSize(Retention.MOST_SHRUNK).first().extracting(Folded.Shrunk::name).isEqualTo("job-7");
+        assertThat(retention.folded().shrunk())
+                .hasSize(Retention.MOST_SHRUNK)
+                .first()
+                .extracting(Folded.Shrunk::name)
+                .isEqualTo("job-7");
     }
 
     @Test
@@ -41,7 +47,9 @@ class RetentionTest {
             end(retention, job, withStep(job, false));
         }
 
-        assertThat(retention.folded().whole().workloads()).filteredOn(each -> each.log().opsHeld() > 0).map(Workload::name)
+        assertThat(retention.folded().whole().workloads())
+                .filteredOn(each -> each.log().opsHeld() > 0)
+                .map(Workload::name)
                 .containsExactly("job-0", "job-8", "job-9", "job-10");
     }
 
@@ -52,8 +60,11 @@ class RetentionTest {
             end(retention, job, withStep(job, true));
         }
 
-        assertThat(retention.folded().whole().workloads()).allMatch(each -> each.log().slowestFirst().size() == 1)
-                .filteredOn(each -> each.log().opsHeld() == 0).map(Workload::name).containsExactly("job-0", "job-1");
+        assertThat(retention.folded().whole().workloads())
+                .allMatch(each -> each.log().slowestFirst().size() == 1)
+                .filteredOn(each -> each.log().opsHeld() == 0)
+                .map(Workload::name)
+                .containsExactly("job-0", "job-1");
     }
 
     private static void end(Retention retention, long nanos, Workload workload) {
@@ -64,10 +75,15 @@ class RetentionTest {
 
     private static Workload withStep(int job, boolean isSlow) {
         int count = 48_000;
-        StepOps ops = StepOps.onDemand(count, all -> IntStream.range(0, count).forEach(at -> all.add(new StepOps.Op(CELL, "", at, 1, 1, 0, false))));
+        StepOps ops = StepOps.onDemand(
+                count,
+                all -> IntStream.range(0, count).forEach(at -> all.add(new StepOps.Op(CELL, "", at, 1, 1, 0, false))));
         Elapsed second = Elapsed.ofSeconds(1);
-        Optional<StepRecord.Slow> slow = Optional.of(new StepRecord.Slow(Elapsed.ZERO, new Culprit(Culprit.Kind.OP, Optional.of(CELL.key()), Optional.of(0L), second)));
-        StepRecord step = new StepRecord(new StepId(false, job), second, false, slow.filter(_ -> isSlow), count, false, ops);
-        return Workload.of("job-" + job, Clock.HOST, Map.of(), Steps.NONE).with(new StepLog(Map.of(), List.of(step), List.of(), List.of()));
+        Optional<StepRecord.Slow> slow = Optional.of(new StepRecord.Slow(
+                Elapsed.ZERO, new Culprit(Culprit.Kind.OP, Optional.of(CELL.key()), Optional.of(0L), second)));
+        StepRecord step =
+                new StepRecord(new StepId(false, job), second, false, slow.filter(_ -> isSlow), count, false, ops);
+        return Workload.of("job-" + job, Clock.HOST, Map.of(), Steps.NONE)
+                .with(new StepLog(Map.of(), List.of(step), List.of(), List.of()));
     }
 }

@@ -1,6 +1,5 @@
 package io.ttcensus.agent.source.profile;
 
-import java.io.Writer;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ttcensus.agent.io.BadInputException;
@@ -14,6 +13,7 @@ import io.ttcensus.agent.view.ReportFormat;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.StringReader;
+import java.io.Writer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;

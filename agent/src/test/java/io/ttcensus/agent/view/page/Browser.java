@@ -1,6 +1,5 @@
 package io.ttcensus.agent.view.page;
 
-import java.util.ArrayList;
 import static org.awaitility.Awaitility.await;
 
 import com.sun.security.auth.module.UnixSystem;
@@ -8,6 +7,7 @@ import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -87,49 +87,49 @@ final class Browser implements AutoCloseable {
     }
 
     String address() {
-    return Objects.requireNonNull(driver.getCurrentUrl());
-}
-
-void back() {
-    driver.navigate().back();
-}
-
-/** Opens the present address afresh, as someone who was sent it would. */
-void reopen() {
-    String address = address();
-    driver.get("about:blank");
-    driver.get(address);
-}
-
-/** Drags a pointer sideways for each pair of pixels from an element's middle, all at once. */
-void drag(PointerInput.Kind kind, String selector, int... fromAndTo) {
-    WebElement element = find(selector);
-    run("arguments[0].scrollIntoView({ block: 'center' })", element);
-    PointerInput.Origin middle = PointerInput.Origin.fromElement(element);
-    List<Sequence> drags = new ArrayList<>();
-    for (int i = 0; i < fromAndTo.length; i += 2) {
-        PointerInput pointer = new PointerInput(kind, kind.name() + i);
-        drags.add(new Sequence(pointer, 0)
-                .addAction(pointer.createPointerMove(Duration.ZERO, middle, fromAndTo[i], 0))
-                .addAction(pointer.createPointerDown(0))
-                .addAction(pointer.createPointerMove(Duration.ZERO, middle, fromAndTo[i + 1], 0))
-                .addAction(pointer.createPointerUp(0)));
+        return Objects.requireNonNull(driver.getCurrentUrl());
     }
-    driver.perform(drags);
-}
 
-/** Whether each match lies whole in the window, with nothing over either end. */
-boolean seesAll(String selector) {
-    return run("""
+    void back() {
+        driver.navigate().back();
+    }
+
+    /** Opens the present address afresh, as someone who was sent it would. */
+    void reopen() {
+        String address = address();
+        driver.get("about:blank");
+        driver.get(address);
+    }
+
+    /** Drags a pointer sideways for each pair of pixels from an element's middle, all at once. */
+    void drag(PointerInput.Kind kind, String selector, int... fromAndTo) {
+        WebElement element = find(selector);
+        run("arguments[0].scrollIntoView({ block: 'center' })", element);
+        PointerInput.Origin middle = PointerInput.Origin.fromElement(element);
+        List<Sequence> drags = new ArrayList<>();
+        for (int i = 0; i < fromAndTo.length; i += 2) {
+            PointerInput pointer = new PointerInput(kind, kind.name() + i);
+            drags.add(new Sequence(pointer, 0)
+                    .addAction(pointer.createPointerMove(Duration.ZERO, middle, fromAndTo[i], 0))
+                    .addAction(pointer.createPointerDown(0))
+                    .addAction(pointer.createPointerMove(Duration.ZERO, middle, fromAndTo[i + 1], 0))
+                    .addAction(pointer.createPointerUp(0)));
+        }
+        driver.perform(drags);
+    }
+
+    /** Whether each match lies whole in the window, with nothing over either end. */
+    boolean seesAll(String selector) {
+        return run("""
             const matches = [...document.querySelectorAll(arguments[0])];
             return matches.length > 0 && matches.every((element) => {
               const { left, right, top, bottom } = element.getBoundingClientRect();
               const at = (x) => element.contains(document.elementFromPoint(x, (top + bottom) / 2));
               return at(left + 2) && at(right - 2);
             });""", selector).equals(true);
-}
+    }
 
-WebElement find(String selector) {
+    WebElement find(String selector) {
         return driver.findElement(By.cssSelector(selector));
     }
 

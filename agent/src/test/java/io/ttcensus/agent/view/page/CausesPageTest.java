@@ -54,7 +54,7 @@ class CausesPageTest extends InBrowser {
         assertThat(browser.texts("#levers strong")).hasSize(4);
         assertThat(workload.path("levers").valueStream())
                 .anyMatch(lever -> lever.path("trifle").asBoolean());
-        
+
         assertLeversShown(workload);
         browser.find("#levers summary").sendKeys(Keys.ENTER);
         assertThat(browser.texts("#levers details[open] li"))
@@ -141,16 +141,16 @@ class CausesPageTest extends InBrowser {
     }
 
     @Test
-void aLeverThatIsATrifleIsCountedAndCanBeShown() {
-    openRecorded(folder, AT_LIMIT + copy("Clone", IN_DRAM, "1e-3 900"));
+    void aLeverThatIsATrifleIsCountedAndCanBeShown() {
+        openRecorded(folder, AT_LIMIT + copy("Clone", IN_DRAM, "1e-3 900"));
 
-    assertThat(browser.texts("#levers .name")).containsExactly("movement");
-    assertThat(browser.text("#all-levers")).isEqualTo("Show all 2 levers");
-    browser.find("#all-levers").click();
-    assertThat(browser.texts("#levers .name")).containsExactly("movement", "at_limit");
-}
+        assertThat(browser.texts("#levers .name")).containsExactly("movement");
+        assertThat(browser.text("#all-levers")).isEqualTo("Show all 2 levers");
+        browser.find("#all-levers").click();
+        assertThat(browser.texts("#levers .name")).containsExactly("movement", "at_limit");
+    }
 
-@Test
+    @Test
     void anUnknownChipHasNoLimitOrRooflineAndThePageSaysWhatToPass() {
         openRecorded(folder, op("Matmul", DECODE_MATMUL, "250e-6 4"));
 

@@ -1,19 +1,19 @@
 package io.ttcensus.agent.view.page;
 
-import io.ttcensus.agent.io.ListenAddress;
-import java.time.Duration;
-import org.junit.jupiter.api.io.TempDir;
-import io.ttcensus.agent.rig.Agents;
-import java.util.Optional;
-import org.junit.jupiter.api.Test;
-import io.ttcensus.testing.Command;
-import io.ttcensus.agent.daemon.AgentOptions;
-import io.ttcensus.agent.daemon.Agent;
-import io.ttcensus.testing.Script;
-import java.nio.file.Path;
 import static io.ttcensus.agent.view.page.Browser.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.ttcensus.agent.daemon.Agent;
+import io.ttcensus.agent.daemon.AgentOptions;
+import io.ttcensus.agent.io.ListenAddress;
+import io.ttcensus.agent.rig.Agents;
+import io.ttcensus.testing.Command;
+import io.ttcensus.testing.Script;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.Keys;
 
 /** Which workload and span of time are shown, and that the address keeps what the reader chose. */
@@ -71,7 +71,8 @@ class ChoicesPageTest extends InBrowser {
             Script.PLAIN.run(folder, DECODE, "TTCENSUS_WORKLOAD=m");
             Script.PLAIN.run(folder, "key 0 f g 9\nrecord 1 1\nrecord-step 9 1\n", "TTCENSUS_WORKLOAD=m-prefill");
             Script.PLAIN.run(folder, "lost unjoined 1\n", "TTCENSUS_WORKLOAD=n-other");
-            eventually(() -> assertThat(browser.run("return document.getElementById('workload').length")).isEqualTo(4L));
+            eventually(() -> assertThat(browser.run("return document.getElementById('workload').length"))
+                    .isEqualTo(4L));
             assertView("m", "", false, "1", "2", "3");
             browser.reopen();
             assertView("m", "", false, "1", "2", "3");
@@ -107,7 +108,8 @@ class ChoicesPageTest extends InBrowser {
             assertView("w", "", false, "1", "2", "3");
 
             browser.find("#window").sendKeys(Keys.ARROW_DOWN);
-            eventually(() -> assertThat(browser.text("#recent")).isEqualTo("Nothing of it was recorded in the last 1 s."));
+            eventually(
+                    () -> assertThat(browser.text("#recent")).isEqualTo("Nothing of it was recorded in the last 1 s."));
             assertThat(browser.texts("#missing, #empty")).isEmpty();
             eventually(() -> {
                 Script.tell(decode, "key 0 late g 7\nrecord 0.001 1\n");
@@ -117,13 +119,24 @@ class ChoicesPageTest extends InBrowser {
             assertThat(browser.address()).contains("window=recent");
 
             browser.back();
-            eventually(() -> assertThat(browser.texts("#row-table td:nth-child(2)")).hasSize(4));
+            eventually(() ->
+                    assertThat(browser.texts("#row-table td:nth-child(2)")).hasSize(4));
             assertThat(browser.text("#source")).contains("totals since counting began");
         }
     }
 
     private Agent start(Duration recent, Duration retain) {
-        return Agents.start(new AgentOptions(new ListenAddress("127.0.0.1", 0), folder, Optional.empty(), folder, recent, retain, 100, Optional.empty(), false, Duration.ofMillis(20)));
+        return Agents.start(new AgentOptions(
+                new ListenAddress("127.0.0.1", 0),
+                folder,
+                Optional.empty(),
+                folder,
+                recent,
+                retain,
+                100,
+                Optional.empty(),
+                false,
+                Duration.ofMillis(20)));
     }
 
     private static void assertView(String workload, String filter, boolean logarithmic, String... tiles) {

@@ -1,24 +1,24 @@
 package io.ttcensus.agent.view.page;
 
-import org.junit.jupiter.api.io.TempDir;
-import java.util.Optional;
-import io.ttcensus.agent.rig.Scrape;
-import io.ttcensus.agent.rig.Agents;
-import org.junit.jupiter.api.Test;
-import java.net.InetSocketAddress;
-import java.io.IOException;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.concurrent.CompletableFuture;
-import io.ttcensus.agent.daemon.Agent;
-import io.ttcensus.testing.Script;
-import java.nio.file.Path;
-import java.nio.file.Files;
 import static io.ttcensus.agent.view.page.Browser.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import io.ttcensus.agent.daemon.Agent;
+import io.ttcensus.agent.rig.Agents;
+import io.ttcensus.agent.rig.Scrape;
+import io.ttcensus.testing.Script;
+import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** What the live page says when it cannot get its figures. */
 class ConnectionPageTest extends InBrowser {
@@ -49,23 +49,24 @@ class ConnectionPageTest extends InBrowser {
             browser.run("performance.clearResourceTimings()");
             mayAnswer = new CompletableFuture<>();
             assertSaid("The agent does not answer");
-            assertThat(browser.run("return performance.getEntriesByType('resource').filter((each) => !each.responseStatus).length"))
+            assertThat(
+                            browser.run(
+                                    "return performance.getEntriesByType('resource').filter((each) => !each.responseStatus).length"))
                     .as("it speaks before it gives up on a request")
                     .isEqualTo(0L);
             mayAnswer.complete(true);
             eventually(() -> assertThat(browser.texts("#unreachable")).isEmpty());
 
             status = 502;
-assertSaid("A proxy cannot reach the agent (status 502).");
-// With a challenge, the browser holds the request for its dialog.
-status = 401;
+            assertSaid("A proxy cannot reach the agent (status 502).");
+            // With a challenge, the browser holds the request for its dialog.
+            status = 401;
             assertSaid("The agent asks for a user and a password");
-            
-            
-status = 200;
-browser.reopen();
-eventually(() -> assertThat(browser.texts("#row-table td.name")).containsExactly("f/g"));
-proxy.stop(0);
+
+            status = 200;
+            browser.reopen();
+            eventually(() -> assertThat(browser.texts("#row-table td.name")).containsExactly("f/g"));
+            proxy.stop(0);
             assertSaid("Nothing answers at " + host + ": the agent has stopped");
         } finally {
             mayAnswer.complete(true);
@@ -87,7 +88,9 @@ proxy.stop(0);
     }
 
     private static void assertSaid(String cause) {
-        eventually(() -> assertThat(browser.text("#unreachable")).startsWith(cause).containsPattern("These figures are \\d+ s old"));
+        eventually(() -> assertThat(browser.text("#unreachable"))
+                .startsWith(cause)
+                .containsPattern("These figures are \\d+ s old"));
         assertThat(browser.text("#status")).isEqualTo("Unreachable");
         assertThat(browser.texts("#row-table td.name")).containsExactly("f/g");
         assertThat(browser.find("main").getCssValue("opacity")).isEqualTo("1");
@@ -96,7 +99,8 @@ proxy.stop(0);
     private void forward(HttpExchange exchange, String agent) throws IOException {
         try (exchange) {
             mayAnswer.join();
-            HttpResponse<byte[]> reply = Scrape.get(agent + exchange.getRequestURI().getPath().replace("/host7", ""));
+            HttpResponse<byte[]> reply =
+                    Scrape.get(agent + exchange.getRequestURI().getPath().replace("/host7", ""));
             exchange.getResponseHeaders().put("Content-Type", reply.headers().allValues("content-type"));
             exchange.getResponseHeaders().add("WWW-Authenticate", "Basic realm=\"ttcensus\"");
             exchange.sendResponseHeaders(status, 0);

@@ -96,10 +96,14 @@ abstract class InBrowser {
                 expected.add(String.join(
                                 " ",
                                 family.path("family").asString() + "/"
-                                        + row.path("function").asString() + (row.has("meanNote") ? " " + row.path("meanNote").asString() : ""),
+                                        + row.path("function").asString()
+                                        + (row.has("meanNote")
+                                                ? " " + row.path("meanNote").asString()
+                                                : ""),
                                 Units.count(row.path("tiles").asLong()),
                                 time(row, "/meanSeconds"),
-                                time(each, "/seconds"), Units.number(each.path("ops").asDouble()),
+                                time(each, "/seconds"),
+                                Units.number(each.path("ops").asDouble()),
                                 Units.percent(row.path("seconds").asDouble() / whole))
                         + (replays == 0
                                 ? ""
@@ -118,9 +122,12 @@ abstract class InBrowser {
             browser.find("#all-levers").sendKeys(Keys.ENTER);
         }
         assertThat(browser.texts("#levers strong"))
-                .isEqualTo(levers.stream().map(lever -> lever.path("price").asString()).toList());
+                .isEqualTo(levers.stream()
+                        .map(lever -> lever.path("price").asString())
+                        .toList());
         assertThat(browser.texts("#levers .advice"))
-                .isEqualTo(levers.stream().map(lever -> lever.path("advice").asString()).toList());
+                .isEqualTo(levers.stream()
+                        .map(lever -> lever.path("advice").asString())
+                        .toList());
     }
-
 }

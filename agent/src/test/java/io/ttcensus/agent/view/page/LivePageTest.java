@@ -1,6 +1,5 @@
 package io.ttcensus.agent.view.page;
 
-import java.util.function.Supplier;
 import static io.ttcensus.agent.view.page.Browser.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -14,6 +13,7 @@ import io.ttcensus.testing.Command;
 import io.ttcensus.testing.Script;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.Keys;
@@ -42,23 +42,26 @@ class LivePageTest extends InBrowser {
             ProcessHandle decode = demo.process().children().findFirst().orElseThrow();
             try {
                 JsonNode hang = stopInAnOp(decode, url);
-String family = hang.path("family").asString();
-String where = "It hangs: " + family + "/\\S+ on chip " + hang.path("device") + " has not ended after [\\d.]+ s\\.";
-eventually(() -> {
-    assertThat(browser.text("#status")).isEqualTo("Hung");
-    assertThat(browser.text("#hang")).matches(where);
-    assertDemoShown(Cli.report(url).at("/workloads/0"));
-});
-assertThat(Cli.run("report", url).out()).containsPattern(where);
-assertThat(Cli.run("top", url).out()).containsPattern(where);
+                String family = hang.path("family").asString();
+                String where = "It hangs: " + family + "/\\S+ on chip " + hang.path("device")
+                        + " has not ended after [\\d.]+ s\\.";
+                eventually(() -> {
+                    assertThat(browser.text("#status")).isEqualTo("Hung");
+                    assertThat(browser.text("#hang")).matches(where);
+                    assertDemoShown(Cli.report(url).at("/workloads/0"));
+                });
+                assertThat(Cli.run("report", url).out()).containsPattern(where);
+                assertThat(Cli.run("top", url).out()).containsPattern(where);
 
-signal("CONT", decode);
-eventually(() -> {
-    assertThat(browser.texts("#hang")).isEmpty();
-    assertThat(browser.texts("#step-list .slow")).anyMatch(step -> step.contains(" in " + family + "/") || step.contains(" of " + family + "/"));
-    assertThat(browser.text(".token .moved")).endsWith("% is from slow steps");
-});
-assertThat(browser.complaints()).isEmpty();
+                signal("CONT", decode);
+                eventually(() -> {
+                    assertThat(browser.texts("#hang")).isEmpty();
+                    assertThat(browser.texts("#step-list .slow"))
+                            .anyMatch(step ->
+                                    step.contains(" in " + family + "/") || step.contains(" of " + family + "/"));
+                    assertThat(browser.text(".token .moved")).endsWith("% is from slow steps");
+                });
+                assertThat(browser.complaints()).isEmpty();
             } finally {
                 decode.destroyForcibly();
             }
@@ -66,31 +69,33 @@ assertThat(browser.complaints()).isEmpty();
     }
 
     /** A signal may also find decode between two ops, and then it is tried again. */
-private static JsonNode stopInAnOp(ProcessHandle decode, String url) {
-    Supplier<JsonNode> now = () -> Cli.report(url).at("/workloads/0/now");
-    while (true) {
-        signal("STOP", decode);
-        eventually(() -> assertThat(now.get().path("state").asString()).isEqualTo("hung"));
-        JsonNode hang = now.get().path("hang");
-        if (hang.has("family")) {
-            return hang;
+    private static JsonNode stopInAnOp(ProcessHandle decode, String url) {
+        Supplier<JsonNode> now = () -> Cli.report(url).at("/workloads/0/now");
+        while (true) {
+            signal("STOP", decode);
+            eventually(() -> assertThat(now.get().path("state").asString()).isEqualTo("hung"));
+            JsonNode hang = now.get().path("hang");
+            if (hang.has("family")) {
+                return hang;
+            }
+            signal("CONT", decode);
+            eventually(() -> assertThat(now.get().path("state").asString()).isEqualTo("running"));
         }
-        signal("CONT", decode);
-        eventually(() -> assertThat(now.get().path("state").asString()).isEqualTo("running"));
     }
-}
 
-private static void signal(String name, ProcessHandle process) {
-    Command.of("bash", "-c", "kill -s $0 $1", name, process.pid()).run().succeeded();
-}
+    private static void signal(String name, ProcessHandle process) {
+        Command.of("bash", "-c", "kill -s $0 $1", name, process.pid()).run().succeeded();
+    }
 
-private static void assertDemoShown(JsonNode workload) {
+    private static void assertDemoShown(JsonNode workload) {
         assertThat(browser.texts("#headlines .figure"))
-                .containsExactly("Hung",
+                .containsExactly(
+                        "Hung",
                         time(workload, "/pace/tokenSeconds"),
                         time(workload, "/perToken/seconds"),
                         time(workload, "/perToken/recoveredSeconds"));
-        assertThat(browser.text(".speed .note")).startsWith(Units.number(workload.at("/pace/tokensPerSecond").asDouble()) + " while it ran");
+        assertThat(browser.text(".speed .note"))
+                .startsWith(Units.number(workload.at("/pace/tokensPerSecond").asDouble()) + " while it ran");
         assertThat(browser.texts("#breakdown ol .time"))
                 .isEqualTo(costliestFamilies(workload).stream()
                         .map(family -> time(family, "/perToken/seconds"))
@@ -157,5 +162,4 @@ private static void assertDemoShown(JsonNode workload) {
             assertThat(browser.texts("#warnings li")).containsExactly("Card 0 is down.", "Card 1 is down.");
         }
     }
-
-    }
+}

@@ -1,14 +1,14 @@
 package io.ttcensus.agent.view.page;
 
-import java.util.List;
-import io.ttcensus.agent.rig.Profiles;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.util.stream.IntStream;
-import java.util.stream.Collectors;
-import java.nio.file.Path;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.ttcensus.agent.rig.Profiles;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.Keys;
 
 class RowsPageTest extends InBrowser {
@@ -17,9 +17,15 @@ class RowsPageTest extends InBrowser {
 
     @Test
     void aFigureMatchesAsItIsShownAndOnlyWhole() {
-        openReportOf(Profiles.write(folder,
-                Profiles.op("Softmax", 6336, 738_200) + Profiles.op("Softmax", 4032, 32_500)
-                + Profiles.op("Halo", 32, 1000) + Profiles.op("Halo", 320, 900) + Profiles.op("Conv2d", 7, 800)), folder);
+        openReportOf(
+                Profiles.write(
+                        folder,
+                        Profiles.op("Softmax", 6336, 738_200)
+                                + Profiles.op("Softmax", 4032, 32_500)
+                                + Profiles.op("Halo", 32, 1000)
+                                + Profiles.op("Halo", 320, 900)
+                                + Profiles.op("Conv2d", 7, 800)),
+                folder);
 
         assertThat(tilesKeptBy("6,336")).containsExactly("6,336");
         assertThat(tilesKeptBy("6336")).containsExactly("6,336");
@@ -47,10 +53,12 @@ class RowsPageTest extends InBrowser {
 
         browser.run("document.querySelector(arguments[0]).scrollIntoView({ block: 'center' })", line);
         assertThat(browser.texts("#row-table th")).startsWith("family/function", "tiles", "mean", "time");
-        assertThat(browser.seesAll(line + "td:nth-child(-n + 4), #row-table th:nth-child(-n + 4)")).isTrue();
+        assertThat(browser.seesAll(line + "td:nth-child(-n + 4), #row-table th:nth-child(-n + 4)"))
+                .isTrue();
 
         browser.run("document.querySelector('#rows .scroller').scrollLeft = 1000");
-        assertThat(browser.seesAll(line + "td:is(:first-child, :last-child), #row-table th:last-child")).isTrue();
+        assertThat(browser.seesAll(line + "td:is(:first-child, :last-child), #row-table th:last-child"))
+                .isTrue();
     }
 
     private static List<String> tilesKeptBy(String filter) {

@@ -1,6 +1,5 @@
 package io.ttcensus.agent.view.page;
 
-import java.util.List;
 import static io.ttcensus.agent.view.page.Browser.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -13,6 +12,7 @@ import io.ttcensus.testing.TestData;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.Keys;
@@ -74,9 +74,11 @@ class SavedPageTest extends InBrowser {
         assertThat(browser.texts("#breakdown li")).startsWith("RingJointSDPA 6.868 ms 59.0%");
         assertThat(browser.text("#chips"))
                 .contains(time(workload, "/chips/sumSeconds"), "this is imbalance", "RingJointSDPA/-/57600")
-.contains("Chips 4 to 7 take 41% longer than chips 0 to 3", "RingJointSDPA is a collective")
-.doesNotContain("No chip is slow");
-assertThat(browser.texts("#headlines .hot, #headlines .explained, #fits > .heading")).hasSize(3).allMatch(text -> text.contains("over all 8 chips"));
+                .contains("Chips 4 to 7 take 41% longer than chips 0 to 3", "RingJointSDPA is a collective")
+                .doesNotContain("No chip is slow");
+        assertThat(browser.texts("#headlines .hot, #headlines .explained, #fits > .heading"))
+                .hasSize(3)
+                .allMatch(text -> text.contains("over all 8 chips"));
         assertThat(browser.text("#rows-note")).contains("summed over 8 chips");
     }
 
@@ -106,26 +108,26 @@ assertThat(browser.texts("#headlines .hot, #headlines .explained, #fits > .headi
     }
 
     @Test
-void aPlotsPointIsReadByKeyboardTouchAndMouseUnderAReadableName() {
-    // A plot's axes end at 1.15 times its largest figures, so the first of these lies in its middle.
-    openReportOf(Profiles.write(folder, Profiles.op("Grid", 2300, 2300) + Profiles.op("Grid", 4000, 4000)), folder);
-    String middle = "Grid, 2,300 tiles: 2.300 µs, 1 op";
+    void aPlotsPointIsReadByKeyboardTouchAndMouseUnderAReadableName() {
+        // A plot's axes end at 1.15 times its largest figures, so the first of these lies in its middle.
+        openReportOf(Profiles.write(folder, Profiles.op("Grid", 2300, 2300) + Profiles.op("Grid", 4000, 4000)), folder);
+        String middle = "Grid, 2,300 tiles: 2.300 µs, 1 op";
 
-    browser.find("#families .plot").sendKeys(Keys.END);
-    assertThat(browser.text(".readout")).isEqualTo("Grid, 4,000 tiles: 4.000 µs, 1 op");
-    browser.find("#families .plot").sendKeys(Keys.ARROW_LEFT);
-    assertThat(browser.text(".readout")).isEqualTo(middle);
-
-    for (PointerInput.Kind pointer : List.of(PointerInput.Kind.TOUCH, PointerInput.Kind.MOUSE)) {
-        browser.find("#filter").sendKeys("");
-        assertThat(browser.text(".readout")).isEmpty();
-        browser.point(pointer, ".u-over");
+        browser.find("#families .plot").sendKeys(Keys.END);
+        assertThat(browser.text(".readout")).isEqualTo("Grid, 4,000 tiles: 4.000 µs, 1 op");
+        browser.find("#families .plot").sendKeys(Keys.ARROW_LEFT);
         assertThat(browser.text(".readout")).isEqualTo(middle);
-    }
-    assertThat(browser.complaints()).isEmpty();
-}
 
-@Test
+        for (PointerInput.Kind pointer : List.of(PointerInput.Kind.TOUCH, PointerInput.Kind.MOUSE)) {
+            browser.find("#filter").sendKeys("");
+            assertThat(browser.text(".readout")).isEmpty();
+            browser.point(pointer, ".u-over");
+            assertThat(browser.text(".readout")).isEqualTo(middle);
+        }
+        assertThat(browser.complaints()).isEmpty();
+    }
+
+    @Test
     void namesStayTextAndTheLicenceGoesWithTheFile() throws IOException {
         openRecorded(folder, """
                 key 0 </script><img%20src=x> <!--<script> 1

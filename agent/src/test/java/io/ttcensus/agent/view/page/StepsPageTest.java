@@ -1,23 +1,23 @@
 package io.ttcensus.agent.view.page;
 
-import io.ttcensus.agent.rig.Cli;
-import java.util.List;
-import tools.jackson.databind.JsonNode;
-import org.junit.jupiter.api.io.TempDir;
-import io.ttcensus.agent.rig.Profiles;
-import io.ttcensus.agent.rig.Agents;
-import org.junit.jupiter.api.Test;
-import java.util.stream.IntStream;
-import java.util.stream.Collectors;
-import io.ttcensus.agent.daemon.Agent;
-import io.ttcensus.testing.Script;
-import java.nio.file.Path;
 import static io.ttcensus.agent.view.page.Browser.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import io.ttcensus.agent.daemon.Agent;
+import io.ttcensus.agent.rig.Agents;
+import io.ttcensus.agent.rig.Cli;
+import io.ttcensus.agent.rig.Profiles;
+import io.ttcensus.testing.Script;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.Keys;
 import org.openqa.selenium.interactions.PointerInput;
+import tools.jackson.databind.JsonNode;
 
 /** The strip of steps, and a slow step's timeline. */
 class StepsPageTest extends InBrowser {
@@ -38,16 +38,22 @@ class StepsPageTest extends InBrowser {
                 %send 0
                 step 1
                 """;
-        Script.PLAIN.run(segments, step.formatted("").repeat(1000) + step.formatted("sleep 0.7\n") + step.formatted("").repeat(2000));
+        Script.PLAIN.run(
+                segments,
+                step.formatted("").repeat(1000)
+                        + step.formatted("sleep 0.7\n")
+                        + step.formatted("").repeat(2000));
 
         try (Agent agent = Agents.start(segments)) {
             JsonNode slowest = Cli.report(agent.url()).at("/workloads/0/slowSteps/0");
             assertThat(slowest.path("seconds").asDouble()).isGreaterThan(0.7);
             assertThat(slowest.path("sentence").asString()).endsWith("more than usual in matmul/<b>f/128 on chip 1.");
             browser.open(agent.url());
-            eventually(() -> assertThat(browser.texts("#step-list button")).startsWith(slowest.path("sentence").asString()));
+            eventually(() -> assertThat(browser.texts("#step-list button"))
+                    .startsWith(slowest.path("sentence").asString()));
             assertThat(browser.text("#steps-note")).contains("of 3,001 steps");
-            assertThat(browser.texts(".token .moved, .clean .moved, #breakdown .moved, #families .moved, #row-table .moved"))
+            assertThat(browser.texts(
+                            ".token .moved, .clean .moved, #breakdown .moved, #families .moved, #row-table .moved"))
                     .hasSizeGreaterThanOrEqualTo(5)
                     .allMatch(note -> note.endsWith("% is from slow steps"));
 
@@ -64,12 +70,16 @@ class StepsPageTest extends InBrowser {
     }
 
     private static void assertStallShown(JsonNode step) {
-        eventually(() -> assertThat(browser.text("#chosen-step h3")).isEqualTo(step.path("sentence").asString()));
+        eventually(() -> assertThat(browser.text("#chosen-step h3"))
+                .isEqualTo(step.path("sentence").asString()));
         assertThat(browser.text("#chosen-step .op")).startsWith("The culprit. matmul/<b>f, 128 tiles on chip 1: ");
         assertThat(browser.text("#chosen-step .labels .alarm")).isEqualTo("chip 1");
         assertThat(browser.text("#typical-step")).contains("a typical step", "chip 0 chip 1");
         assertThat(browser.address()).contains("step=" + step.path("id").asString());
-        assertThat(redShares()).satisfiesExactly(from -> assertThat(from).isLessThan(0.1), to -> assertThat(to).isGreaterThan(0.9));
+        assertThat(redShares())
+                .satisfiesExactly(
+                        from -> assertThat(from).isLessThan(0.1),
+                        to -> assertThat(to).isGreaterThan(0.9));
     }
 
     @Test
@@ -81,7 +91,8 @@ class StepsPageTest extends InBrowser {
         assertThat(browser.text("#strip .readout")).isEqualTo("run 2: 4.000 ms");
         assertThat(browser.texts("#step")).isEmpty();
         browser.find("#strip").sendKeys(Keys.ARROW_RIGHT, Keys.ARROW_RIGHT, Keys.ARROW_RIGHT, Keys.ENTER);
-        eventually(() -> assertThat(browser.text("#chosen-step .op")).isEqualTo("The culprit. Norm, 8 tiles on chip 1: 5.000 ms, from 1.000 ms"));
+        eventually(() -> assertThat(browser.text("#chosen-step .op"))
+                .isEqualTo("The culprit. Norm, 8 tiles on chip 1: 5.000 ms, from 1.000 ms"));
         assertRedBetween(1.0 / 8, 6.0 / 8);
 
         browser.find(CANVAS).sendKeys(Keys.ARROW_RIGHT);
@@ -112,12 +123,17 @@ class StepsPageTest extends InBrowser {
 
         browser.point(PointerInput.Kind.TOUCH, ".bars .slow");
         assertRedBetween(1.0 / 8, 6.0 / 8);
-        assertThat(browser.run("return document.documentElement.scrollWidth - document.documentElement.clientWidth")).isEqualTo(0L);
+        assertThat(browser.run("return document.documentElement.scrollWidth - document.documentElement.clientWidth"))
+                .isEqualTo(0L);
 
         // Twice as large about the middle leaves 2 to 6 ms in view.
         browser.drag(PointerInput.Kind.TOUCH, CANVAS, 0, 0, 40, 80);
         assertRedBetween(0, 1);
-        browser.drag(PointerInput.Kind.MOUSE, CANVAS, 0, -browser.find(CANVAS).getSize().getWidth() / 4);
+        browser.drag(
+                PointerInput.Kind.MOUSE,
+                CANVAS,
+                0,
+                -browser.find(CANVAS).getSize().getWidth() / 4);
         assertRedBetween(0, 0.75);
 
         browser.point(PointerInput.Kind.TOUCH, "#whole-step");
@@ -132,7 +148,8 @@ class StepsPageTest extends InBrowser {
         openReportOf(profile(0, 4_000_000), folder);
 
         browser.find(".bars .slow").click();
-        eventually(() -> assertThat(browser.text("#chosen-step .op")).isEqualTo("The culprit. In no timed op: 4.000 ms, from 1.000 ms"));
+        eventually(() -> assertThat(browser.text("#chosen-step .op"))
+                .isEqualTo("The culprit. In no timed op: 4.000 ms, from 1.000 ms"));
 
         browser.find("#step-list [value=typical]").click();
         eventually(() -> assertThat(browser.text("#chosen-step h3")).endsWith("4.000 ms, a typical step."));
@@ -146,11 +163,18 @@ class StepsPageTest extends InBrowser {
 
     @Test
     void aRowThatGrowsIsNamedWithItsTimesAndASteadyOneIsNot() {
-        openRecorded(folder, IntStream.range(0, 600)
-                .mapToObj(step -> "key 0 attention f 1\nrecord %de-6 1\nkey 0 mlp f 1\nrecord 0.002 1\nrecord-step 1 %de-6\n".formatted(1000 + 2 * step, 3000 + 2 * step))
-                .collect(Collectors.joining()));
+        openRecorded(
+                folder,
+                IntStream.range(0, 600)
+                        .mapToObj(step ->
+                                "key 0 attention f 1\nrecord %de-6 1\nkey 0 mlp f 1\nrecord 0.002 1\nrecord-step 1 %de-6\n"
+                                        .formatted(1000 + 2 * step, 3000 + 2 * step))
+                        .collect(Collectors.joining()));
 
-        assertThat(browser.texts("#growth li")).singleElement().asString().matches("attention/f/1 has grown from 1\\.[0-2]\\d+ ms to [12]\\.\\d+ ms a step\\.");
+        assertThat(browser.texts("#growth li"))
+                .singleElement()
+                .asString()
+                .matches("attention/f/1 has grown from 1\\.[0-2]\\d+ ms to [12]\\.\\d+ ms a step\\.");
         assertThat(browser.text("#steps-note")).isEqualTo("none of 600 steps was slow");
     }
 
@@ -169,8 +193,10 @@ class StepsPageTest extends InBrowser {
     }
 
     private static void assertRedBetween(double from, double to) {
-        eventually(() -> assertThat(redShares()).satisfiesExactly(
-                first -> assertThat(first).isCloseTo(from, within(0.02)), last -> assertThat(last).isCloseTo(to, within(0.02))));
+        eventually(() -> assertThat(redShares())
+                .satisfiesExactly(
+                        first -> assertThat(first).isCloseTo(from, within(0.02)),
+                        last -> assertThat(last).isCloseTo(to, within(0.02))));
     }
 
     /** Where the culprit's red starts and ends in the last lane, as shares of the width. */
