@@ -74,14 +74,14 @@ def cpu(rig: Rig) -> list[Figure]:
             _check_ended(server.get(), jobs)
             each.finish(server)
     alone, beside, churning, with_cards = zip(*([statistics.mean(pair) for pair in each] for each in rounds))
-    what = "share of a core, 32 chips × 500 keys"
+    what = "share of a core, 500 keys on 32 chips"
     return [
         Figure(what, PERCENT, alone, most=2),
         Figure(what + ", beside 300 ended jobs", PERCENT, beside, most=3),
         Figure(what + ", and a job ending each second", PERCENT, churning, most=5),
         Figure(what + ", and a job ending each second", PERCENT, churning, "with no other job", alone),
         Figure(what + ", with 32 cards", PERCENT, with_cards),
-        Figure("resident memory, 32 chips × 500 keys and a job ending each second", MEGABYTES, [resident]),
+        Figure("resident memory, 500 keys on 32 chips and a job ending each second", MEGABYTES, [resident]),
     ]
 
 

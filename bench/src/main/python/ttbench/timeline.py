@@ -66,4 +66,4 @@ def timeline(rig: Rig) -> list[Figure]:
             expect("the timelines", drawn, 2 * [f"Timeline of {CHIPS * OPS:,} ops on {CHIPS} chips"])
             expect("the highlighted op", words.split(":")[0], culprit)
             times.append(seconds)
-    return [Figure(f"the page draws two timelines of {CHIPS} chips × {OPS:,} ops", SECONDS, times, most=1)]
+    return [Figure(f"the page draws two timelines of {CHIPS} chips with {OPS:,} ops", SECONDS, times, most=1)]

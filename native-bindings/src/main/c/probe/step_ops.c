@@ -17,7 +17,7 @@ static const uint64_t MOST_NANOS = UINT64_MAX >> OP_TIME_SHIFT;
 /* A row that skips rounds usually takes less of one. */
 static inline struct usage *touch(struct step_ops *ops, struct usage *usage) {
     if (!likely(usage->round == ops->round)) {
-        usage->usual_nanos >>= least(ops->round - usage->round - 1, 62);
+        usage->usual_nanos >>= (int)least(ops->round - usage->round - 1, 62);
         usage->round = ops->round;
         usage->nanos = usage->ops = 0;
         usage->replayed_nanos = 0;
@@ -166,7 +166,7 @@ void ttci_close_ops(const struct workload *workload, const struct step_ops *ops,
     }
     for (struct lane_rows *rows = load_acquire(&workload->holds.lanes); rows != NULL; rows = rows->next_of_workload) {
         struct lane *lane = rows->lane;
-        if (rows->step_until - rows->step_from > SHORT_JOURNAL / 4 * 3 &&
+        if (rows->step_until - rows->step_from > (uint64_t)SHORT_JOURNAL / 4 * 3 &&
             load_relaxed(&lane->journal_mask) < LONG_JOURNAL - 1) {
             store_relaxed(&lane->journal_start, load_relaxed(&lane->journal_head));
             store_relaxed(&lane->journal_mask, LONG_JOURNAL - 1);

@@ -24,7 +24,6 @@ final class Store {
     /** More than this are a backlog, most of which has been shrunk by the time that it is saved. */
     private static final int MOST_ENTRIES = 64;
 
-    private final Path directory;
     private final StateFile stateFile;
     private final Journal journal;
     private final Copies copies;
@@ -41,7 +40,6 @@ final class Store {
 
     /** Loads what was saved. */
     Store(Path directory, String bootId, Room room) {
-        this.directory = directory;
         stateFile = new StateFile(directory, bootId);
         journal = new Journal(directory);
         copies = new Copies(directory);
