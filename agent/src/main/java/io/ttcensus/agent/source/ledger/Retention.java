@@ -178,7 +178,7 @@ final class Retention {
 
     private void trimSteps() {
         StepBudget budget = new StepBudget();
-        Map<Workload, Workload> trimmed = new IdentityHashMap<>();
+        IdentityHashMap<Workload, Workload> trimmed = new IdentityHashMap<>();
         whole.workloads().reversed().stream()
                 .sorted(Comparator.comparing(
                                 (Workload workload) -> idleSinceNanos.getOrDefault(workload.name(), Long.MAX_VALUE))
