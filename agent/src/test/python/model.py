@@ -222,13 +222,14 @@ def marked() -> None:
 
 
 def stall() -> None:
-    """The first step begins before any device is in use. In one, the add takes half a second."""
+    """The first step begins before any device is in use. In one, the add takes half a second. LOST loses its record."""
     import ttcensus
 
     for position in range(30):
         with ttcensus.decode_step(1, context=position):
             ttnn.linear(tiles(4))
-            ttnn.operation("add", 500_000 if position == 20 else 20)(tiles(2))
+            is_lost = position == 20 and "LOST" in os.environ
+            ttnn.operation("add", 500_000 if position == 20 else 20, reported=not is_lost)(tiles(2))
             ttnn.synchronize_device(CHIP)
     ttnn.close_device(CHIP)
 

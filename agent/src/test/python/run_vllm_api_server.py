@@ -79,3 +79,5 @@ time.sleep(1.2)
 spells.append(decode(3, 20))
 print(json.dumps(spells), flush=True)
 sys.stdin.read()
+# The last op's record would otherwise wait for a launch that never comes.
+ttnn.synchronize_device(meshes[0])

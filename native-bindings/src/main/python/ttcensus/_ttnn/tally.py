@@ -37,6 +37,9 @@ class Tally:
                 self._sink.select(kind)
                 selected = kind
             self._add_run(kind, run, origins)
+        if runs and (untimed or self._untimed_ops) and (group.ending is not None or group.is_unmarked_step):
+            # The probe must know of them when it judges the step, or their time would count as outside ops.
+            self.flush(now=True)
         if group.ending is not None:
             self._sink.record_late_step(group.kind, group.ending)
         if group.is_unmarked_step:

@@ -377,4 +377,20 @@ class TtnnTest extends WithSdk {
                 .map(op -> op.cell().key().family() + " at " + Math.round(op.startNanos() / 1e3))
                 .containsExactly("Matmul at 0", "BinaryNg at 101");
     }
+
+    @Test
+    void aStallInAnOpWhoseRecordNeverCameIsNotBlamedOnTheHost() throws Exception {
+        model("stall").env("LOST", 1).run().succeeded();
+
+        assertThat(decodeSteps()
+                        .details()
+                        .log()
+                        .slowestFirst()
+                        .getFirst()
+                        .slow()
+                        .orElseThrow()
+                        .culprit()
+                        .kind())
+                .hasToString("UNTIMED");
+    }
 }
