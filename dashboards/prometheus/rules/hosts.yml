@@ -141,6 +141,19 @@ groups:
           summary: "The {{ $labels.collector }} collector on {{ $labels.instance }} is failing"
           runbook: docs/alerts.md#ttcensuscollectorfailing
 
+      # The second half is for a refusal that came before the first scrape.
+      - alert: TtcensusSegmentTooLarge
+        expr: |
+          increase(ttcensus_segments_skipped_total{reason="too_large"}[1h]) > 0
+          or (
+            ttcensus_segments_skipped_total{reason="too_large"} > 0
+            unless last_over_time(ttcensus_segments_skipped_total[1d] offset 1h)
+          )
+        labels: {severity: warning}
+        annotations:
+          summary: "The agent on {{ $labels.instance }} had no room in its heap for a process's counts"
+          runbook: docs/alerts.md#ttcensussegmenttoolarge
+
       # An agent is known by its job's name or, under any other name, by what it has served.
       - alert: TtcensusAgentDown
         expr: up{job=~".*ttcensus.*"} == 0 or (up == 0 and last_over_time(ttcensus_segments_live[1d]))

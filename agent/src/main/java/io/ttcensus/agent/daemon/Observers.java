@@ -43,11 +43,11 @@ final class Observers implements AutoCloseable {
                 new Folders(options.segments(), options.state()),
                 options.fitWindow(),
                 options.retain(),
-                new Room(
+                Room.in(
+                        Runtime.getRuntime().maxMemory(),
                         options.mostSeries(),
                         SnapshotSeries::countOf,
-                        SnapshotSeries.OF_TOTALS,
-                        Room.segmentBytesIn(Runtime.getRuntime().maxMemory())),
+                        SnapshotSeries.OF_TOTALS),
                 Ledger.Time.system());
         cards = CardWatcher.open(options.root(), options.sensorsOnOldDrivers());
         latest = pollSegments();

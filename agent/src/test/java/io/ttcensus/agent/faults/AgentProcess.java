@@ -14,16 +14,11 @@ final class AgentProcess {
 
     /** The {@code serve} command as it ships. */
     static Command serve(Path segments, String... jvmOptions) {
-        return Command.java(
-                List.of(jvmOptions),
-                Main.class,
-                "serve",
-                "--listen",
-                "127.0.0.1:0",
-                "--dir",
-                segments,
-                "--root",
-                segments);
+        return Command.java(List.of(jvmOptions), Main.class, serving(segments));
+    }
+
+    static List<Object> serving(Path segments) {
+        return List.of("serve", "--listen", "127.0.0.1:0", "--dir", segments, "--root", segments);
     }
 
     /** One that polls fifty times as often, so that a fault is likely to land inside a poll. */

@@ -21,8 +21,13 @@ public record Room(int mostSeries, ToIntFunction<Workload> seriesOf, int seriesO
     /** The rest is for ended workloads, the recent window and the meters. */
     private static final double SEGMENTS_SHARE_OF_HEAP = 0.7;
 
-    public static long segmentBytesIn(long heapBytes) {
-        return (long) (SEGMENTS_SHARE_OF_HEAP * (double) heapBytes / HEAP_PER_SEGMENT_BYTE);
+    /** For each series of an ended workload: its counts, its meter, its part of a scrape, and as much again for what is live. */
+    private static final int HEAP_PER_ENDED_SERIES = 4096;
+
+    /** A heap that could not hold {@code mostSeries} of ended workloads gets room for fewer. */
+    public static Room in(long heapBytes, int mostSeries, ToIntFunction<Workload> seriesOf, int seriesOfTotals) {
+        return new Room((int) Math.min(mostSeries, heapBytes / HEAP_PER_ENDED_SERIES), seriesOf, seriesOfTotals, (long)
+                (SEGMENTS_SHARE_OF_HEAP * (double) heapBytes / HEAP_PER_SEGMENT_BYTE));
     }
 
     long takenBy(Census census) {
