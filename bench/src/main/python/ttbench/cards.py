@@ -46,6 +46,7 @@ def cards(root: Path, count: int, holder: int) -> Iterator[None]:
     """So many healthy cards under `root`, all held by one process, whose hearts beat."""
     _fill(root / "sys/module/tenstorrent", {"version": "2.10.0"})
     _fill(root / "sys/class/tenstorrent", {})
+    _fill(root / "proc", {})
     hearts = [_add_card(root, number, holder) / "tt_heartbeat" for number in range(count)]
     for process in ("self", str(holder)):
         (root / "proc" / process).symlink_to(f"/proc/{process}")
