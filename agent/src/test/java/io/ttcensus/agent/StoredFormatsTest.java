@@ -3,11 +3,15 @@ package io.ttcensus.agent;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import io.ttcensus.agent.report.Origin;
+import io.ttcensus.agent.report.Report;
 import io.ttcensus.agent.report.ReportJson;
+import io.ttcensus.agent.report.ShrunkJson;
 import io.ttcensus.agent.rig.Frozen;
 import io.ttcensus.agent.rig.Rooms;
 import io.ttcensus.agent.source.ledger.Folders;
 import io.ttcensus.agent.source.ledger.Ledger;
+import io.ttcensus.agent.source.ledger.Snapshot;
 import io.ttcensus.bindings.segment.SegmentDirectory;
 import io.ttcensus.census.model.Cell;
 import io.ttcensus.census.model.Census;
@@ -131,6 +135,28 @@ class StoredFormatsTest {
         assertThat(log.growth()).map(growth -> growth.key().family()).containsExactly("Attention");
     }
 
+    @Test
+    void shrunkWorkloadsAndTheJournalGiveTheReportThatWasServed() throws Exception {
+        Path frozen = FROZEN.resolve("shrunk-and-journal");
+        Report saved = ReportJson.read(Files.newBufferedReader(frozen.resolve("report.json")), "report");
+        Path state = Files.createDirectories(folder.resolve("state/journal")).getParent();
+        for (String file : List.of("state.json", "journal/000000000.json", "journal/000000001.json")) {
+            Files.copy(frozen.resolve(file), state.resolve(file));
+        }
+        Snapshot snapshot = polled(folder.resolve("none"), state);
+        Report served = new Report(snapshot.census(), Origin.UNKNOWN)
+                .withShrunk(snapshot.ended().get().shrunk());
+
+        assertThat(served.census()).isEqualTo(saved.census());
+        assertThat(served.shrunk()).containsExactlyElementsOf(saved.shrunk());
+        assertThat(saved.shrunk())
+                .map(ShrunkJson::name, ShrunkJson::ops, ShrunkJson::tokens)
+                .containsExactly(tuple("a", 4L, 2L), tuple("stalled", 13L, 13L));
+        assertThat(saved.census().workload("e").orElseThrow().total().ops()).isEqualTo(8);
+        assertThat(saved.census().workload("stalled").orElseThrow().log().slowestFirst())
+                .hasSize(1);
+    }
+
     /** The census of a folder's report, which its segment and its state must each give too. */
     private Census allThreeOf(String name) throws Exception {
         Path frozen = FROZEN.resolve(name);
@@ -147,6 +173,10 @@ class StoredFormatsTest {
     }
 
     private static Census served(Path segments, Path state) {
+        return polled(segments, state).census();
+    }
+
+    private static Snapshot polled(Path segments, Path state) {
         Ledger.Time sameBoot = new Ledger.Time(System::nanoTime, InstantSource.system(), "frozen");
         try (Ledger ledger = new Ledger(
                 new Folders(segments, Optional.of(state)),
@@ -154,7 +184,7 @@ class StoredFormatsTest {
                 Duration.ZERO,
                 Rooms.AMPLE,
                 sameBoot)) {
-            return ledger.poll().census();
+            return ledger.poll();
         }
     }
 }
