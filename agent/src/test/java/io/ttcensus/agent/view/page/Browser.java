@@ -21,6 +21,7 @@ import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
 import org.openqa.selenium.interactions.Actions;
+import org.openqa.selenium.interactions.Pause;
 import org.openqa.selenium.interactions.PointerInput;
 import org.openqa.selenium.interactions.Sequence;
 import org.openqa.selenium.logging.LogEntry;
@@ -30,6 +31,9 @@ import org.openqa.selenium.logging.LogType;
 final class Browser implements AutoCloseable {
     /** Selenium warns that it has no typed DevTools API for this Chromium, and none is used. */
     private static final Logger SELENIUM_LOG = Logger.getLogger("org.openqa.selenium");
+
+    /** A finger that lifts while it moves starts a fling, and Chromium spends the next tap on stopping that. */
+    private static final Duration REST = Duration.ofMillis(150);
 
     private final ChromeDriver driver;
 
@@ -113,6 +117,7 @@ final class Browser implements AutoCloseable {
                     .addAction(pointer.createPointerMove(Duration.ZERO, middle, fromAndTo[i], 0))
                     .addAction(pointer.createPointerDown(0))
                     .addAction(pointer.createPointerMove(Duration.ZERO, middle, fromAndTo[i + 1], 0))
+                    .addAction(new Pause(pointer, REST))
                     .addAction(pointer.createPointerUp(0)));
         }
         driver.perform(drags);
