@@ -141,17 +141,12 @@ groups:
           summary: "The {{ $labels.collector }} collector on {{ $labels.instance }} is failing"
           runbook: docs/alerts.md#ttcensuscollectorfailing
 
-      # The second half is for a refusal that came before the first scrape.
       - alert: TtcensusSegmentTooLarge
-        expr: |
-          increase(ttcensus_segments_skipped_total{reason="too_large"}[1h]) > 0
-          or (
-            ttcensus_segments_skipped_total{reason="too_large"} > 0
-            unless last_over_time(ttcensus_segments_skipped_total[1d] offset 1h)
-          )
+        expr: ttcensus_segments_waiting > 0
+        for: 1m
         labels: {severity: warning}
         annotations:
-          summary: "The agent on {{ $labels.instance }} had no room in its heap for a process's counts"
+          summary: "The agent on {{ $labels.instance }} has no room in its heap for a process's counts"
           runbook: docs/alerts.md#ttcensussegmenttoolarge
 
       # An agent is known by its job's name or, under any other name, by what it has served.

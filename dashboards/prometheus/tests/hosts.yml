@@ -263,33 +263,25 @@ tests:
         eval_time: 60m
         exp_samples: []
 
-  - name: TtcensusSegmentTooLarge fires for a new refusal, also one before the first scrape
+  - name: TtcensusSegmentTooLarge fires for as long as a segment waits
     interval: 1m
     input_series:
-      - series: ttcensus_segments_skipped_total{instance="a", reason="too_large"}
-        values: 0x100 1x20
-      - series: ttcensus_segments_skipped_total{instance="b", reason="too_large"}
-        values: _x100 1x20
+      - series: ttcensus_segments_waiting{instance="a"}
+        values: 1x120
     alert_rule_test:
       - alertname: TtcensusSegmentTooLarge
         eval_time: 110m
         exp_alerts:
-          - exp_labels: {instance: a, reason: too_large, severity: warning}
+          - exp_labels: {instance: a, severity: warning}
             exp_annotations:
-              summary: "The agent on a had no room in its heap for a process's counts"
-              runbook: docs/alerts.md#ttcensussegmenttoolarge
-          - exp_labels: {instance: b, reason: too_large, severity: warning}
-            exp_annotations:
-              summary: "The agent on b had no room in its heap for a process's counts"
+              summary: "The agent on a has no room in its heap for a process's counts"
               runbook: docs/alerts.md#ttcensussegmenttoolarge
 
-  - name: TtcensusSegmentTooLarge stays quiet for an old refusal and for other reasons
+  - name: TtcensusSegmentTooLarge stays quiet for a segment that was soon read
     interval: 1m
     input_series:
-      - series: ttcensus_segments_skipped_total{instance="a", reason="too_large"}
-        values: 1x120
-      - series: ttcensus_segments_skipped_total{instance="a", reason="foreign"}
-        values: 0+1x120
+      - series: ttcensus_segments_waiting{instance="a"}
+        values: 0x109 1 0x10
     alert_rule_test:
       - alertname: TtcensusSegmentTooLarge
         eval_time: 110m

@@ -20,6 +20,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 
 /** The running agent: the one place where its parts are put together. A page only ever reads their latest results. */
 public final class Agent implements AutoCloseable {
@@ -62,12 +64,18 @@ public final class Agent implements AutoCloseable {
 
     /** Waits for {@code ending}, and fails if a collector dies first, so that whatever runs the agent starts another. */
     public void serveUntil(CompletableFuture<?> ending) {
-        CompletableFuture.anyOf(ending, death).join();
+        Thread serving = Thread.currentThread();
+        var _ = ending.whenComplete((_, _) -> LockSupport.unpark(serving));
+        // It looks for itself, since a collector without memory may be unable to wake anyone.
+        while (!ending.isDone() && !death.isDone()) {
+            LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(1));
+        }
         if (death.isDone()) {
             throw new BadInputException(
                     "the " + death.join()
-                            + " collector has died, for the reason above. No count is lost: start the agent again, and if it ran out of memory, raise its memory limit or lower --max-series");
+                            + " collector has died, for the reason above. No count is lost: start the agent again, and if it ran out of memory, raise its memory limit");
         }
+        ending.join();
     }
 
     public String url() {

@@ -13,6 +13,10 @@ final class RegressionSeries {
     private RegressionSeries() {}
 
     static void add(String workload, Family family, Consumer<Series> series) {
+        // Merged rows have lost their tiles, so these counters end where they would fall.
+        if (family.rows().stream().anyMatch(row -> row.key().isMerged())) {
+            return;
+        }
         Sums sums = Sums.of(Point.of(family.rows()));
         SeriesWriter out = SeriesWriter.to(series).with("workload", workload).with("family", family.name());
         out.counter("regression_descriptors_total", sums.n(), "Clean, unbatched descriptors: a regression's n.");

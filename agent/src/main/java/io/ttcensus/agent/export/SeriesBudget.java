@@ -68,6 +68,13 @@ final class SeriesBudget {
         shares.forEach(this::sayWhatIsOmitted);
     }
 
+    /** {@code few} of a workload's series, and one that counts the others. */
+    static List<Series> inPlaceOf(WorkloadSeries workload, List<Series> few) {
+        List<Series> all = new ArrayList<>(few);
+        sayOmitted(SeriesWriter.to(all::add).with("workload", workload.name()), workload.size() - few.size() - 1);
+        return all;
+    }
+
     SnapshotSeries taken() {
         return new SnapshotSeries(series, distributions);
     }
@@ -84,11 +91,15 @@ final class SeriesBudget {
         }
     }
 
+    private static void sayOmitted(SeriesWriter out, int count) {
+        out.gauge("series_omitted", count, "Series that --max-series leaves out.");
+    }
+
     private void sayWhatIsOmitted(Share share) {
         Elapsed all =
                 share.offer.parts().stream().map(WorkloadSeries.Part::rowTime).reduce(Elapsed.ZERO, Elapsed::plus);
         SeriesWriter out = SeriesWriter.to(series::add).with("workload", share.offer.name());
-        out.gauge("series_omitted", share.omitted, "Series that --max-series leaves out.");
+        sayOmitted(out, share.omitted);
         out.gauge(
                 "omitted_time_ratio",
                 all.isZero() ? 0 : share.omittedTime.seconds() / all.seconds(),

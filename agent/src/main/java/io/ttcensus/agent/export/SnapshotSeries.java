@@ -59,27 +59,41 @@ public record SnapshotSeries(List<Series> series, List<Distribution> distributio
         SeriesBudget budget = new SeriesBudget(mostSeries - always.size() - 1);
         long omitted = takeLive(List.copyOf(whole.values()), cards, seriesOf, budget);
 
-        int keptFree = Math.clamp((long) OF_TOTALS * (idle.size() + shrunk.size()), 0, Math.max(0, budget.left() / 2));
-        List<Workload> asTotals = new ArrayList<>();
-        for (int i = 0; i < idle.size(); i++) {
-            WorkloadSeries one = seriesOf.apply(idle.get(i));
-            // The room that is kept for totals is never kept from the workload that would use it.
-            int forOthers = Math.min(keptFree, OF_TOTALS * (asTotals.size() + idle.size() - i - 1 + shrunk.size()));
-            if (budget.takeHead(one, forOthers)) {
-                budget.takeParts(List.of(one), forOthers);
-            } else {
-                asTotals.add(Totals.since(Optional.ofNullable(earlier.get(one.name())), idle.get(i)));
-            }
-        }
-        asTotals.addAll(shrunk);
-        omitted += asTotals.stream()
-                .filter(totals -> budget.left() <= 0 || !budget.take(CountSeries.ofShrunk(totals)))
-                .count();
+        omitted += takeEnded(idle, shrunk, earlier, seriesOf, budget);
 
         SeriesWriter.to(always::add)
                 .gauge("workloads_omitted", (double) omitted, "Workloads for which --max-series leaves no series.");
         always.addAll(budget.taken().series);
         return new SnapshotSeries(always, budget.taken().distributions);
+    }
+
+    /** Returns how many got no series. */
+    private static long takeEnded(
+            List<Workload> idle,
+            List<Workload> shrunk,
+            Map<String, Workload> earlier,
+            Function<Workload, WorkloadSeries> seriesOf,
+            SeriesBudget budget) {
+        int mostKeptFree = Math.max(0, budget.left() / 2);
+        List<List<Series>> asTotals = new ArrayList<>();
+        for (int i = 0; i < idle.size(); i++) {
+            WorkloadSeries one = seriesOf.apply(idle.get(i));
+            // The room that is kept for totals is never kept from the workload that would use it.
+            int forOthers = Math.min(
+                    mostKeptFree,
+                    (OF_TOTALS + 1) * (asTotals.size() + idle.size() - i - 1) + OF_TOTALS * shrunk.size());
+            if (budget.takeHead(one, forOthers)) {
+                budget.takeParts(List.of(one), forOthers);
+            } else {
+                asTotals.add(SeriesBudget.inPlaceOf(
+                        one,
+                        CountSeries.ofShrunk(Totals.since(Optional.ofNullable(earlier.get(one.name())), idle.get(i)))));
+            }
+        }
+        return asTotals.stream().filter(totals -> !budget.take(totals)).count()
+                + shrunk.stream()
+                        .filter(totals -> budget.left() <= 0 || !budget.take(CountSeries.ofShrunk(totals)))
+                        .count();
     }
 
     /** Returns how many got no series. */
@@ -111,6 +125,7 @@ public record SnapshotSeries(List<Series> series, List<Distribution> distributio
     private static void addOwn(Snapshot snapshot, Map<String, Number> ended, List<Series> series) {
         SeriesWriter out = SeriesWriter.to(series::add);
         out.gauge("segments_live", snapshot.liveSegments(), "Running processes whose probe is being read.");
+        out.gauge("segments_waiting", snapshot.waitingSegments(), "Segments that the heap has no room for now.");
         out.counter("segments_pruned_total", snapshot.pruned(), "Ended segments that a probe removed to make room.");
         String help = "Files in the segment folder that could not be read.";
         for (BadSegmentException.Reason reason : BadSegmentException.Reason.values()) {

@@ -23,11 +23,9 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.JsonParser;
-import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.StreamReadFeature;
 import tools.jackson.core.StreamWriteFeature;
 import tools.jackson.core.exc.JacksonIOException;
-import tools.jackson.core.json.JsonFactory;
 import tools.jackson.core.util.DefaultPrettyPrinter;
 import tools.jackson.core.util.Separators;
 import tools.jackson.databind.DatabindException;
@@ -53,15 +51,11 @@ import tools.jackson.databind.type.LogicalType;
  * is zero or empty where its type has such a value and it is not marked as required. Any other is an error.
  */
 public final class Json {
-    public static final long MOST_CHARS = 256L << 20;
+
     private static final BigDecimal MOST_SECONDS = BigDecimal.TEN.pow(24);
     private static final int MOST_DECIMALS = 400;
 
-    private static final JsonMapper MAPPER = strict(JsonMapper.builder(JsonFactory.builder()
-                    .streamReadConstraints(StreamReadConstraints.builder()
-                            .maxDocumentLength(MOST_CHARS)
-                            .build())
-                    .build()))
+    private static final JsonMapper MAPPER = strict(JsonMapper.builder())
             .disable(MapperFeature.SORT_PROPERTIES_ALPHABETICALLY)
             .changeDefaultVisibility(visible -> visible.withIsGetterVisibility(Visibility.NONE))
             .enable(EnumFeature.WRITE_ENUMS_TO_LOWERCASE)

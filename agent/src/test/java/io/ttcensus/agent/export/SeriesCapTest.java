@@ -63,6 +63,12 @@ class SeriesCapTest {
                             + scrape.value("workloads_omitted"))
                     .isEqualTo(22);
             assertThat(scrape.sum("ended_workloads")).isEqualTo(20);
+            double whole = scrape.value("ended_workloads", "kept=rows");
+            assertThat((double) scrape.text()
+                            .lines()
+                            .filter(line -> line.startsWith("ttcensus_series_omitted{workload=\"job"))
+                            .count())
+                    .isBetween(whole - scrape.value("workloads_omitted"), whole);
         }
     }
 

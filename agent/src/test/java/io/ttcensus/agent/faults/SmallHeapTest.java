@@ -10,8 +10,11 @@ import io.ttcensus.testing.Script;
 import java.lang.ref.Reference;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SmallHeapTest {
     @TempDir
@@ -24,19 +27,42 @@ class SmallHeapTest {
             String name = segments.toFile().list()[0];
             Script.PLAIN.run(segments, "widths 1 10 1 1 0\n");
 
-            try (Command.Running agent = AgentProcess.serve(segments, "-Xmx32m").start()) {
-                Scrape scrape = Scrape.of(Agents.urlOf(agent));
+            for (int start = 0; start < 2; start++) {
+                try (Command.Running agent =
+                        AgentProcess.serve(segments, "-Xmx32m").start()) {
+                    Scrape scrape = Scrape.of(Agents.urlOf(agent));
 
-                assertThat(scrape.sum("workload_descriptors_total")).isEqualTo(10);
-                assertThat(scrape.value("segments_skipped_total", "reason=too_large"))
-                        .isEqualTo(1);
-                assertThat(agent.err()).containsOnlyOnce(name).contains("-Xmx");
+                    assertThat(scrape.sum("workload_descriptors_total")).isEqualTo(10);
+                    assertThat(scrape.value("segments_skipped_total", "reason=too_large"))
+                            .isEqualTo(1);
+                    assertThat(scrape.value("segments_waiting")).isEqualTo(1);
+                    assertThat(agent.err()).containsOnlyOnce(name).contains("-Xmx");
+                }
             }
             try (Command.Running agent =
                     AgentProcess.serve(segments, "-Xmx128m").start()) {
                 assertThat(Scrape.of(Agents.urlOf(agent)).sum("workload_descriptors_total"))
                         .isEqualTo(48_010);
             }
+        }
+    }
+
+    @ParameterizedTest
+    @Tag("long")
+    @ValueSource(booleans = {false, true})
+    void jobsOfEverNewWidthsUnderOneNameDoNotFillTheHeap(boolean nameAlwaysHasAProcess) {
+        try (Command.Running holder =
+                        Script.PLAIN.start(segments, "TTCENSUS_WORKLOAD=" + (nameAlwaysHasAProcess ? "w" : "other"));
+                Command.Running agent = AgentProcess.serve(segments, "-Xmx40m").start()) {
+            Script.tell(holder, "widths 1 1 1 1 0\n");
+            String url = Agents.urlOf(agent);
+            for (int job = 1; job <= 24; job++) {
+                Script.PLAIN.run(segments, "widths %d 200 32 1 0\n".formatted(200 * job));
+                int made = 1 + 6400 * job;
+                Agents.scrapeUntil(url, scrape -> scrape.sum("workload_descriptors_total") == made);
+            }
+
+            assertThat(agent.err()).doesNotContain("WARN", "ERROR");
         }
     }
 

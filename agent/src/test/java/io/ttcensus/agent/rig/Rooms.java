@@ -10,6 +10,6 @@ public final class Rooms {
     private Rooms() {}
 
     public static Room of(int mostSeries, long segmentBytes) {
-        return new Room(mostSeries, SnapshotSeries::countOf, SnapshotSeries.OF_TOTALS, segmentBytes);
+        return new Room(mostSeries, SnapshotSeries::countOf, SnapshotSeries.OF_TOTALS, segmentBytes, Long.MAX_VALUE);
     }
 }

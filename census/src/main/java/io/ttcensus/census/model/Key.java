@@ -9,6 +9,17 @@ public record Key(String family, String function, long tiles) {
     /** In place of the tiles, where the source cannot know the width. Such a row is in no fit. */
     public static final long UNKNOWN_TILES = Long.MIN_VALUE;
 
+    private static final String MERGED = "earlier-rows";
+
+    /** The one row that stands for those of this family that were merged to make room. */
+    public Key merged() {
+        return new Key(family, MERGED, UNKNOWN_TILES);
+    }
+
+    public boolean isMerged() {
+        return !hasTiles() && function.equals(MERGED);
+    }
+
     public boolean hasTiles() {
         return tiles != UNKNOWN_TILES;
     }

@@ -16,6 +16,7 @@ public final class StepOps extends AbstractList<StepOps.Op> {
     private static final int MOST_REARMS = 0x7FFF;
 
     private final int size;
+    private final long firstDevice;
     private @Nullable Consumer<Builder> source;
     private volatile @Nullable Builder columns;
 
@@ -67,19 +68,25 @@ public final class StepOps extends AbstractList<StepOps.Op> {
         }
 
         public StepOps build() {
-            return new StepOps(cells.length, null, this);
+            return new StepOps(cells.length, cells.length == 0 ? -1 : cells[0].device(), null, this);
         }
     }
 
-    private StepOps(int size, @Nullable Consumer<Builder> source, @Nullable Builder columns) {
+    private StepOps(int size, long firstDevice, @Nullable Consumer<Builder> source, @Nullable Builder columns) {
         this.size = size;
+        this.firstDevice = firstDevice;
         this.source = source;
         this.columns = columns;
     }
 
     /** {@code source} adds them when they are first looked at, which most steps never are. */
-    public static StepOps onDemand(int size, Consumer<Builder> source) {
-        return new StepOps(size, source, null);
+    public static StepOps onDemand(int size, long firstDevice, Consumer<Builder> source) {
+        return new StepOps(size, firstDevice, source, null);
+    }
+
+    /** The first op's chip, or -1. */
+    long firstDevice() {
+        return firstDevice;
     }
 
     private Builder columns() {

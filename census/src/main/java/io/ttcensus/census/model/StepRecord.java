@@ -26,6 +26,6 @@ public record StepRecord(
 
     /** Tells the steps of data-parallel ranks apart. */
     long firstDevice() {
-        return ops.isEmpty() ? -1 : ops.getFirst().cell().device();
+        return ops.firstDevice();
     }
 }

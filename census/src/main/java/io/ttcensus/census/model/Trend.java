@@ -35,18 +35,23 @@ public final class Trend {
 
     /** {@code nanos} has the row's time at each place. A row that was missing from a quarter of them has no trend. */
     public Optional<Growth> of(Key key, double[] nanos) {
-        double[] x = new double[nanos.length];
-        double[] y = new double[nanos.length];
         int count = 0;
-        for (int i = 0; i < nanos.length; i++) {
-            if (nanos[i] > 0) {
-                x[count] = places[i];
-                y[count++] = nanos[i];
-            }
+        for (double each : nanos) {
+            count += each > 0 ? 1 : 0;
         }
-        return count < FEWEST_POINTS || 4 * count < 3 * nanos.length
-                ? Optional.empty()
-                : growth(key, Arrays.copyOf(x, count), Arrays.copyOf(y, count));
+        if (count < FEWEST_POINTS || 4 * count < 3 * nanos.length) {
+            return Optional.empty();
+        }
+        return count == nanos.length
+                ? growth(key, places, nanos)
+                : growth(key, wherePresent(places, nanos), wherePresent(nanos, nanos));
+    }
+
+    private static double[] wherePresent(double[] values, double[] nanos) {
+        return IntStream.range(0, nanos.length)
+                .filter(i -> nanos[i] > 0)
+                .mapToDouble(i -> values[i])
+                .toArray();
     }
 
     private Optional<Growth> growth(Key key, double[] x, double[] y) {

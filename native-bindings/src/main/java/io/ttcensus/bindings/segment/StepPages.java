@@ -84,7 +84,12 @@ final class StepPages {
         Held held = bySlot.get(slot);
         if (held != null && held.ops == null && areAllKnown(held.words, cells)) {
             long[] words = held.words;
-            held.ops = StepOps.onDemand(words.length / OP_WORDS, ops -> decode(words, cells, ops));
+            held.ops = words.length == 0
+                    ? StepOps.NONE
+                    : StepOps.onDemand(
+                            words.length / OP_WORDS,
+                            variantOf(words[0], cells).cell().device(),
+                            ops -> decode(words, cells, ops));
             held.words = new long[0];
         }
         return held == null || held.ops == null ? StepOps.NONE : held.ops;
@@ -99,13 +104,17 @@ final class StepPages {
         return true;
     }
 
+    private static Variant variantOf(long word, Records<Variant> cells) {
+        return Objects.requireNonNull(cells.get(cellOf(word)));
+    }
+
     private static int cellOf(long word) {
         return bits(word, 0, OP_TIME_SHIFT) * RECORD_ALIGNMENT;
     }
 
     private static void decode(long[] words, Records<Variant> cells, StepOps.Builder ops) {
         for (int at = 0; at < words.length; at += OP_WORDS) {
-            Variant what = Objects.requireNonNull(cells.get(cellOf(words[at])));
+            Variant what = variantOf(words[at], cells);
             long length = words[at + 1];
             ops.add(new StepOps.Op(
                     what.cell(),

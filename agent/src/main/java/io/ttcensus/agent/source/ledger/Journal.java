@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.slf4j.Logger;
@@ -37,8 +38,12 @@ final class Journal {
             boolean ended,
             @JsonProperty(required = true) List<WorkloadJson> workloads) {}
 
-    /** It counts only beside the state file with the same {@code stateId}: a crash can leave older ones behind. */
-    record Poll(StateFile.Version formatVersion, String stateId, List<Entry> segments) {}
+    /**
+     * It counts only beside the state file with the same {@code stateId}: a crash can leave older ones behind.
+     *
+     * @param atNanos on the monotonic clock
+     */
+    record Poll(StateFile.Version formatVersion, String stateId, Optional<Long> atNanos, List<Entry> segments) {}
 
     Journal(Path state) {
         directory = state.resolve("journal");
@@ -53,12 +58,12 @@ final class Journal {
     }
 
     /** A file that is corrupt is set aside, and one from a later release stops the agent. */
-    void replay(String stateId, Consumer<Entry> reader) throws IOException {
+    void replay(String stateId, Consumer<Poll> reader) throws IOException {
         for (Path file : list()) {
             try (Reader text = StateFile.open(file)) {
                 Poll poll = Json.read(text, Poll.class);
                 if (poll.stateId.equals(stateId)) {
-                    poll.segments.forEach(reader);
+                    reader.accept(poll);
                 }
             } catch (BadJsonException e) {
                 if (e.isTooNew()) {
@@ -72,10 +77,13 @@ final class Journal {
         }
     }
 
-    void append(String stateId, List<Entry> segments) throws IOException {
+    void append(String stateId, long nowNanos, List<Entry> segments) throws IOException {
         Files.createDirectories(directory);
         Path file = fileOf(files);
-        StateFile.write(new Poll(StateFile.Version.NOW, stateId, segments), file, directory.resolve(".new"));
+        StateFile.write(
+                new Poll(StateFile.Version.NOW, stateId, Optional.of(nowNanos), segments),
+                file,
+                directory.resolve(".new"));
         files++;
         bytes += Math.max(PAGE_BYTES, Files.size(file));
     }

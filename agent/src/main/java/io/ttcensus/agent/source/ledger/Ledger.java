@@ -92,7 +92,7 @@ public final class Ledger implements AutoCloseable {
                     .map(SegmentWatch.Update::contents)
                     .forEach(live::add);
             updater.retire(startNanos, retain).forEach(recent::forget);
-            save(updates);
+            save(updates, startNanos);
         });
         lastPollNanos = startNanos;
         boolean couldSave = !failing.contains(saving());
@@ -103,6 +103,7 @@ public final class Ledger implements AutoCloseable {
         return snapshots.of(
                 updater.state(),
                 live,
+                watch.waiting(),
                 recent.parts(nowNanos),
                 nowNanos - savingNanos,
                 List.of(
@@ -110,11 +111,11 @@ public final class Ledger implements AutoCloseable {
                         new CollectorStatus("state", couldSave, savingNanos / 1e9)));
     }
 
-    private void save(List<SegmentWatch.Update> updates) {
+    private void save(List<SegmentWatch.Update> updates, long pollNanos) {
         long startNanos = time.monotonicNanos().getAsLong();
         boolean couldSave = attempt(saving(), () -> {
             folders.claimState();
-            store.save(updater.state(), updates);
+            store.save(updater.state(), updates, pollNanos);
         });
         if (!couldSave) {
             store.missed();

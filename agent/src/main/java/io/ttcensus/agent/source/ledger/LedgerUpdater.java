@@ -110,10 +110,15 @@ final class LedgerUpdater {
         return first;
     }
 
+    /** Says when the segments ended that have been folded since the last call. */
+    void noteEndings(long nanos) {
+        justEnded.forEach(name -> retention.ended(name, nanos));
+        justEnded.clear();
+    }
+
     /** Shrinks and forgets ended workloads, and returns their names. */
     Set<String> retire(long nowNanos, Duration retain) {
-        justEnded.forEach(name -> retention.ended(name, nowNanos));
-        justEnded.clear();
+        noteEndings(nowNanos);
         retention.age(
                 open.values().stream()
                         .flatMap(census -> census.workloads().stream())
@@ -121,7 +126,8 @@ final class LedgerUpdater {
                         .collect(Collectors.toSet()),
                 nowNanos,
                 retain);
-        retention.trim();
+        retention.trim(open.values());
+        isReplayable &= !retention.takeMerged();
         Set<String> names = retention.takeRemoved();
         removed.addAll(names);
         return names;

@@ -1,13 +1,16 @@
 package io.ttcensus.agent.source.ledger;
 
 import io.ttcensus.census.model.Census;
+import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.Totals;
 import io.ttcensus.census.model.Workload;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -17,15 +20,12 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps the sum of the ended segments within bounds: by age, by series, by number and by the ops of their steps. */
+/** Keeps the sum of the ended segments within bounds: by age, series, cells, number and by the ops of their steps. */
 final class Retention {
     static final int MOST_SHRUNK = 10_000;
 
     /** The last to end stay whole under any cap, so that a job can be looked at: a decode, its prefill and its other ops. */
     private static final int SPARED = 3;
-
-    /** But not a name whose processes have left this many cells, which is more than one process can make. */
-    private static final int MOST_CELLS = 250_000;
 
     private final Room room;
     private final Map<String, Long> idleSinceNanos;
@@ -37,6 +37,7 @@ final class Retention {
     private long forgotten;
     private @Nullable List<Folded.Shrunk> listed;
     private boolean hasGrown = true;
+    private boolean hasMerged;
 
     Retention(Folded folded, Room room) {
         this.room = room;
@@ -102,27 +103,32 @@ final class Retention {
         idleSinceNanos.put(name, nowNanos);
     }
 
-    /** Shrinks the oldest until the rest fit. All clocks of a name go together, or the one that stayed would take over the other's series. */
-    void trim() {
+    /**
+     * Shrinks the oldest until the rest fit. All clocks of a name go together, or the one that stayed would take over the
+     * other's series.
+     *
+     * @param running the values of the processes that have not ended
+     */
+    void trim(Collection<Census> running) {
         if (!hasGrown) {
             return;
         }
         hasGrown = false;
-        List<String> idle = new Folded(whole, idleSinceNanos, List.of(), 0)
-                .idle().stream().map(Workload::name).distinct().toList();
+        trimRunningNames(running);
+        if (Room.cellsOf(whole) > room.endedCells()) {
+            idleNames().stream()
+                    .filter(name -> Room.cellsOf(whole.only(name)) > room.endedCells())
+                    .forEach(this::shrink);
+        }
+        List<String> idle = idleNames();
         long taken = idle.stream().mapToLong(this::takenBy).sum();
         for (int i = 0; i < idle.size(); i++) {
-            String name = idle.get(i);
-            if (i < idle.size() - SPARED && taken > room.leftBeside(shrunk.size())) {
-                taken -= takenBy(name);
-                shrink(name);
-            } else if (i >= idle.size() - SPARED
-                    && whole.only(name).workloads().stream()
-                                    .mapToLong(Room::cellsOf)
-                                    .sum()
-                            > MOST_CELLS) {
-                shrink(name);
+            boolean hasTooManySeries = i < idle.size() - SPARED && taken > room.leftBeside(shrunk.size());
+            if (!hasTooManySeries && Room.cellsOf(whole) <= room.endedCells()) {
+                break;
             }
+            taken -= takenBy(idle.get(i));
+            shrink(idle.get(i));
         }
         while (shrunk.size() > MOST_SHRUNK) {
             forget(shrunk.keySet().stream()
@@ -134,11 +140,54 @@ final class Retention {
         trimSteps();
     }
 
-    /** The names that have been shrunk or forgotten since the last call. */
+    /** The names that have lost rows since the last call. */
     Set<String> takeRemoved() {
         Set<String> names = Set.copyOf(removed);
         removed.clear();
         return names;
+    }
+
+    /** Whether rows have been merged since the last call. */
+    boolean takeMerged() {
+        boolean was = hasMerged;
+        hasMerged = false;
+        return was;
+    }
+
+    private List<String> idleNames() {
+        return new Folded(whole, idleSinceNanos, List.of(), 0)
+                .idle().stream().map(Workload::name).distinct().toList();
+    }
+
+    /** What ended under names that still have a process gets half of the cells. The largest name gives way first. */
+    private void trimRunningNames(Collection<Census> running) {
+        Census busy = whole.without(idleSinceNanos.keySet());
+        long over = Room.cellsOf(busy) - room.endedCells() / 2;
+        Iterator<String> names = busy.workloads().stream()
+                .sorted(Comparator.comparingLong(workload -> -Room.cellsOf(Census.of(workload))))
+                .map(Workload::name)
+                .distinct()
+                .iterator();
+        while (over > 0 && names.hasNext()) {
+            over -= mergeUnusedRows(names.next(), running);
+        }
+    }
+
+    /** Returns how many cells that frees. */
+    private long mergeUnusedRows(String name, Collection<Census> running) {
+        Set<Key> inUse = new HashSet<>();
+        running.stream()
+                .flatMap(census -> census.only(name).workloads().stream())
+                .forEach(workload -> workload.cells().forEach((cell, _) -> inUse.add(cell.key())));
+        Census merged = whole.only(name).map(workload -> UnusedRows.merged(workload, inUse));
+        long freed = Room.cellsOf(whole.only(name)) - Room.cellsOf(merged);
+        if (freed > 0) {
+            whole = whole.map(workload -> merged.counterpart(workload).orElse(workload));
+            seriesTaken.remove(name);
+            removed.add(name);
+            hasMerged = true;
+        }
+        return freed;
     }
 
     private long takenBy(String name) {

@@ -10,10 +10,18 @@ import java.util.function.ToIntFunction;
  * @param seriesOf how many series a workload has
  * @param seriesOfTotals how many one has that has shrunk
  * @param segmentBytes how much of segments the heap can take at once
+ * @param endedCells how many cells of ended processes it can take
  */
-public record Room(int mostSeries, ToIntFunction<Workload> seriesOf, int seriesOfTotals, long segmentBytes) {
-    /** A mesh has about this many cells for each series. One with far more is charged by its memory. */
+public record Room(
+        int mostSeries, ToIntFunction<Workload> seriesOf, int seriesOfTotals, long segmentBytes, long endedCells) {
+    /** A mesh has about this many cells for each series. */
     private static final int CELLS_PER_SERIES = 16;
+
+    /** More than one process can make, so that under any cap the last job can be looked at. */
+    private static final int LEAST_ENDED_CELLS = 250_000;
+
+    /** About four times what it takes. */
+    private static final int HEAP_PER_ENDED_CELL = 2048;
 
     /** The heap that a segment takes while it is read, kept and served, for each of its bytes. */
     private static final int HEAP_PER_SEGMENT_BYTE = 5;
@@ -26,14 +34,18 @@ public record Room(int mostSeries, ToIntFunction<Workload> seriesOf, int seriesO
 
     /** A heap that could not hold {@code mostSeries} of ended workloads gets room for fewer. */
     public static Room in(long heapBytes, int mostSeries, ToIntFunction<Workload> seriesOf, int seriesOfTotals) {
-        return new Room((int) Math.min(mostSeries, heapBytes / HEAP_PER_ENDED_SERIES), seriesOf, seriesOfTotals, (long)
-                (SEGMENTS_SHARE_OF_HEAP * (double) heapBytes / HEAP_PER_SEGMENT_BYTE));
+        return new Room(
+                (int) Math.min(mostSeries, heapBytes / HEAP_PER_ENDED_SERIES),
+                seriesOf,
+                seriesOfTotals,
+                (long) (SEGMENTS_SHARE_OF_HEAP * (double) heapBytes / HEAP_PER_SEGMENT_BYTE),
+                Math.min(
+                        heapBytes / HEAP_PER_ENDED_CELL,
+                        Math.max(LEAST_ENDED_CELLS, (long) CELLS_PER_SERIES * mostSeries)));
     }
 
     long takenBy(Census census) {
-        return census.workloads().stream()
-                .mapToLong(workload -> Math.max(seriesOf.applyAsInt(workload), cellsOf(workload) / CELLS_PER_SERIES))
-                .sum();
+        return census.workloads().stream().mapToLong(seriesOf::applyAsInt).sum();
     }
 
     /** Totals get at most half of the series. */
@@ -41,7 +53,10 @@ public record Room(int mostSeries, ToIntFunction<Workload> seriesOf, int seriesO
         return mostSeries - Math.min(mostSeries / 2, (long) shrunk * seriesOfTotals);
     }
 
-    static long cellsOf(Workload workload) {
-        return (long) workload.cells().size() + workload.variants().size();
+    static long cellsOf(Census census) {
+        return census.workloads().stream()
+                .mapToLong(workload ->
+                        (long) workload.cells().size() + workload.variants().size())
+                .sum();
     }
 }

@@ -42,6 +42,7 @@ final class SegmentWatch implements AutoCloseable {
     private final Map<String, Map<String, Object>> refusedAs = new HashMap<>();
 
     private final Set<String> readBefore = new HashSet<>();
+    private final Set<String> waiting = new HashSet<>();
 
     /**
      * One segment's news.
@@ -82,6 +83,11 @@ final class SegmentWatch implements AutoCloseable {
         } while (at < names.size());
     }
 
+    /** How many segments the heap had no room for at the last poll. */
+    int waiting() {
+        return waiting.size();
+    }
+
     private List<String> oldestFirst(List<String> names) {
         if (names.size() <= MOST_AT_ONCE) {
             return names;
@@ -105,6 +111,7 @@ final class SegmentWatch implements AutoCloseable {
                 refuse(each.name, each.stamp, tooLarge(each.bytes, leftBytes));
             } else {
                 admitted.add(each);
+                waiting.remove(each.name);
                 leftBytes -= each.alive ? each.bytes : 0;
             }
         }
@@ -185,7 +192,8 @@ final class SegmentWatch implements AutoCloseable {
                 && cause.reason() != BadSegmentException.Reason.TOO_LARGE) {
             refusedAs.put(name, stamp);
         }
-        if (updater.refuse(name, cause.reason())) {
+        boolean beginsToWait = cause.reason() == BadSegmentException.Reason.TOO_LARGE && waiting.add(name);
+        if (updater.refuse(name, cause.reason()) || beginsToWait) {
             LOG.warn("skipping {} in {}: {}", Names.printable(name), directory.path(), cause.getMessage());
         }
     }
@@ -196,6 +204,7 @@ final class SegmentWatch implements AutoCloseable {
                 .forEach(updater::foldVanished);
         updater.forgetAllBut(listed);
         refusedAs.keySet().retainAll(listed);
+        waiting.removeIf(name -> !listed.contains(name) || refusedAs.containsKey(name));
     }
 
     private Map<String, Object> stampOf(String name) {

@@ -27,6 +27,7 @@ public record Snapshot(
         Map<String, Double> stepsInFlight,
         List<Running> running,
         int liveSegments,
+        int waitingSegments,
         Map<BadSegmentException.Reason, Long> skipped,
         long pruned,
         List<CollectorStatus> statuses) {
@@ -68,6 +69,7 @@ public record Snapshot(
                 stepsInFlight,
                 running,
                 liveSegments,
+                waitingSegments,
                 skipped,
                 pruned,
                 failed);

@@ -30,6 +30,7 @@ final class Snapshots {
     Snapshot of(
             LedgerState state,
             List<SegmentContents> live,
+            int waiting,
             Supplier<Stream<Census>> recent,
             long nowNanos,
             List<CollectorStatus> statuses) {
@@ -75,6 +76,7 @@ final class Snapshots {
                 stepsInFlight,
                 running,
                 live.size(),
+                waiting,
                 state.skipped(),
                 state.pruned(),
                 statuses);

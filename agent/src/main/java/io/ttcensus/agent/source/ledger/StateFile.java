@@ -16,6 +16,7 @@ import java.nio.channels.Channels;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -167,12 +168,18 @@ final class StateFile {
             skipped.put(reason, saved.skipped.getOrDefault(reason.label(), 0L));
         }
         return new Loaded(
-                new LedgerState(readFolded(saved, room), open, saved.tombstones, saved.refused, skipped, saved.pruned),
+                new LedgerState(
+                        readFolded(saved, open.values(), room),
+                        open,
+                        saved.tombstones,
+                        saved.refused,
+                        skipped,
+                        saved.pruned),
                 stateId,
                 true);
     }
 
-    private Folded readFolded(Saved saved, Room room) throws IOException {
+    private Folded readFolded(Saved saved, Collection<Census> running, Room room) throws IOException {
         List<Folded.Shrunk> shrunk = saved.shrunk.stream()
                 .map(each -> new Folded.Shrunk(each.name, censusOf(each.workloads), each.idleSinceNanos))
                 .toList();
@@ -182,7 +189,7 @@ final class StateFile {
                 retention.add(censusOf(List.of(workload)));
                 Optional.ofNullable(saved.idleSinceNanos.get(workload.name()))
                         .ifPresent(nanos -> retention.ended(workload.name(), nanos));
-                retention.trim();
+                retention.trim(running);
             });
         }
         return retention.folded();

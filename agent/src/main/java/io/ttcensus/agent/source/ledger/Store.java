@@ -46,7 +46,10 @@ final class Store {
         StateFile.Loaded loaded = stateFile.load(room);
         updater = new LedgerUpdater(loaded.state(), room);
         try {
-            journal.replay(loaded.stateId(), entry -> replay(entry, loaded.isOfThisBoot()));
+            journal.replay(loaded.stateId(), poll -> {
+                poll.segments().forEach(entry -> replay(entry, loaded.isOfThisBoot()));
+                poll.atNanos().ifPresent(updater::noteEndings);
+            });
             // A copy counts only where it is ahead: a crash can leave an older one behind.
             copies.load((name, copy) ->
                     updater.lastValues(name).filter(copy::covers).ifPresent(_ -> updater.enter(name, copy, 0)));
@@ -78,13 +81,13 @@ final class Store {
     }
 
     /** {@code updates} are what the ledger has taken in since the last call. */
-    void save(LedgerState state, List<SegmentWatch.Update> updates) throws IOException {
+    void save(LedgerState state, List<SegmentWatch.Update> updates, long nowNanos) throws IOException {
         LedgerState before = saved;
         if (before == null
                 || !updater.isReplayable()
                 || journal.bytes() > Math.max(LEAST_JOURNAL_BYTES, stateBytes)
                 || !isIntact()
-                || !saveChanges(updates, before)) {
+                || !saveChanges(updates, before, nowNanos)) {
             saveWhole(state);
         }
         saved = state;
@@ -108,7 +111,7 @@ final class Store {
     }
 
     /** False if the state file must be written instead. */
-    private boolean saveChanges(List<SegmentWatch.Update> updates, LedgerState before) {
+    private boolean saveChanges(List<SegmentWatch.Update> updates, LedgerState before, long nowNanos) {
         List<SegmentWatch.Update> events = updates.stream()
                 .filter(update -> !update.alive() || hasNewNames(update, before))
                 .toList();
@@ -117,7 +120,8 @@ final class Store {
         }
         try {
             if (!events.isEmpty()) {
-                journal.append(stateId, events.stream().map(Store::entryOf).toList());
+                journal.append(
+                        stateId, nowNanos, events.stream().map(Store::entryOf).toList());
             }
             for (SegmentWatch.Update update : updates) {
                 if (!update.alive()) {

@@ -43,6 +43,7 @@ import org.junit.jupiter.api.io.TempDir;
 class EndedWorkloadsTest {
     private static final String JOB = "key 0 f g 1\nrecord 0.25 4\nrecord-step 2 1\n";
     private static final int SERIES_OF_A_JOB = 100;
+    private static final int MOST_CELLS = 100;
 
     @TempDir
     Path segments;
@@ -53,7 +54,7 @@ class EndedWorkloadsTest {
     @TempDir
     Path killed;
 
-    private Room room = new Room(5 * SERIES_OF_A_JOB + 50, _ -> SERIES_OF_A_JOB, 1, 1 << 30);
+    private Room room = new Room(5 * SERIES_OF_A_JOB + 50, _ -> SERIES_OF_A_JOB, 1, 1 << 30, MOST_CELLS);
     private Duration later = Duration.ZERO;
     private String boot = "first";
     private Ledger ledger;
@@ -98,6 +99,63 @@ class EndedWorkloadsTest {
                     .isEqualTo(8);
             assertThat(shrunk()).containsExactly("a 4 ops 2 tokens");
         }
+    }
+
+    @Test
+    void theNewestShrinkTooWhenTheirCellsDoNotFitAndOneThatCouldNeverFitShrinksAlone() {
+        for (String name : List.of("a", "b", "c")) {
+            Script.PLAIN.run(segments, "widths 1 40 1 1 0\n", "TTCENSUS_WORKLOAD=" + name);
+            ledger.poll();
+        }
+        Script.PLAIN.run(segments, "widths 1 101 1 1 0\n", "TTCENSUS_WORKLOAD=huge");
+
+        assertThat(shrunk()).containsExactly("huge 101 ops 0 tokens", "a 40 ops 0 tokens");
+        assertThat(ledger.poll().ended().get().whole()).containsExactly("c", "b");
+    }
+
+    @Test
+    void underANameThatAlwaysHasAProcessUnusedRowsAreMergedAndNoCounterFalls() throws IOException {
+        try (Command.Running running = Script.PLAIN.start(segments)) {
+            Script.tell(running, JOB);
+            Map<String, Double> before = Map.of();
+            for (int job = 0; job < 10; job++) {
+                StringBuilder script = new StringBuilder(JOB);
+                for (int row = 0; row < 20; row++) {
+                    script.append(
+                            "key 0 f g %d\nrecord 0.5 1\nbegin 0\nrearm 0\nend 0\n".formatted(2 + 20 * job + row));
+                }
+                Script.PLAIN.run(segments, script.toString());
+                Map<String, Double> now = counters();
+                for (Map.Entry<String, Double> then : before.entrySet()) {
+                    assertThat(now.getOrDefault(then.getKey(), Double.MAX_VALUE))
+                            .as(then.getKey())
+                            .isGreaterThanOrEqualTo(then.getValue());
+                }
+                assertThat(ledger.poll().census().workload("w").orElseThrow().cells())
+                        .hasSizeLessThanOrEqualTo(MOST_CELLS / 2);
+                kill();
+                assertThat(counters()).isEqualTo(now);
+                before = now;
+            }
+
+            assertThat(before)
+                    .containsEntry("ttcensus_workload_descriptors_total[w]", 244.0)
+                    .containsEntry("ttcensus_family_rearms_total[w, f]", 200.0)
+                    .containsEntry("ttcensus_descriptors_total[w, f, g, 1]", 44.0)
+                    .containsEntry("ttcensus_descriptors_total[w, f, earlier-rows, ]", 180.0);
+            assertThat(ReportJson.write(new Report(ledger.poll().census(), Origin.UNKNOWN), false))
+                    .contains("earlier-rows");
+        }
+    }
+
+    @Test
+    void aKillDoesNotBringBackAWorkloadThatHasExpired() throws IOException {
+        end("old");
+        later = Duration.ofMinutes(121);
+        end("new");
+        kill();
+
+        assertThat(ledger.poll().ended().get().whole()).containsExactly("new");
     }
 
     @Test
@@ -185,7 +243,7 @@ class EndedWorkloadsTest {
     void aStateWithMoreThanFitsIsShrunkAsItIsRead() {
         end("a", "b", "c", "d", "e");
         stop();
-        room = new Room(0, _ -> SERIES_OF_A_JOB, 1, 1 << 30);
+        room = new Room(0, _ -> SERIES_OF_A_JOB, 1, 1 << 30, MOST_CELLS);
         start();
 
         assertThat(ledger.poll().ended().get().whole()).containsExactly("e", "d", "c");
@@ -247,6 +305,7 @@ class EndedWorkloadsTest {
                         .map(Workload::name)
                         .containsExactly("first", "small");
                 assertThat(ledger.poll().skipped()).containsEntry(Reason.TOO_LARGE, 1L);
+                assertThat(ledger.poll().waitingSegments()).isOne();
             }
             ledger.poll();
             ledger.poll();
@@ -254,6 +313,7 @@ class EndedWorkloadsTest {
                     .map(each -> each.total().ops())
                     .containsExactly(2000L, 4L, 2001L);
         }
+        assertThat(ledger.poll().waitingSegments()).isZero();
     }
 
     private void end(String... names) {

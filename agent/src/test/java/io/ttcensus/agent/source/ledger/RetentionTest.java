@@ -26,7 +26,7 @@ class RetentionTest {
 
     @Test
     void pastTheirNumberTheOldestTotalsAreForgottenAndCounted() {
-        Retention retention = new Retention(Folded.EMPTY, new Room(0, _ -> 1, 1, 0));
+        Retention retention = new Retention(Folded.EMPTY, new Room(0, _ -> 1, 1, 0, Long.MAX_VALUE));
         for (int job = 0; job < Retention.MOST_SHRUNK + 10; job++) {
             end(retention, job, Workload.of("job-" + job, Clock.HOST, Map.of(CELL, Tally.untimed(1)), Steps.NONE));
         }
@@ -41,7 +41,7 @@ class RetentionTest {
 
     @Test
     void noNumberOfSteadyJobsTakesTheOpsOfAnOlderStall() {
-        Retention retention = new Retention(Folded.EMPTY, new Room(Integer.MAX_VALUE, _ -> 1, 1, 0));
+        Retention retention = new Retention(Folded.EMPTY, new Room(Integer.MAX_VALUE, _ -> 1, 1, 0, Long.MAX_VALUE));
         end(retention, 0, withStep(0, true));
         for (int job = 1; job <= 10; job++) {
             end(retention, job, withStep(job, false));
@@ -55,7 +55,7 @@ class RetentionTest {
 
     @Test
     void theStallsOfTheOldestJobsKeepTheirCulpritsWithoutTheirOps() {
-        Retention retention = new Retention(Folded.EMPTY, new Room(Integer.MAX_VALUE, _ -> 1, 1, 0));
+        Retention retention = new Retention(Folded.EMPTY, new Room(Integer.MAX_VALUE, _ -> 1, 1, 0, Long.MAX_VALUE));
         for (int job = 0; job < 10; job++) {
             end(retention, job, withStep(job, true));
         }
@@ -70,13 +70,14 @@ class RetentionTest {
     private static void end(Retention retention, long nanos, Workload workload) {
         retention.add(Census.of(workload));
         retention.ended(workload.name(), nanos);
-        retention.trim();
+        retention.trim(List.of());
     }
 
     private static Workload withStep(int job, boolean isSlow) {
         int count = 48_000;
         StepOps ops = StepOps.onDemand(
                 count,
+                0,
                 all -> IntStream.range(0, count).forEach(at -> all.add(new StepOps.Op(CELL, "", at, 1, 1, 0, false))));
         Elapsed second = Elapsed.ofSeconds(1);
         Optional<StepRecord.Slow> slow = Optional.of(new StepRecord.Slow(
