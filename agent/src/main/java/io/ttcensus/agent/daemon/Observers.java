@@ -23,6 +23,7 @@ import java.util.stream.Stream;
 /** Polls the segments and the cards, each on its own thread, and keeps their latest results for anyone to read. */
 final class Observers implements AutoCloseable {
     private static final Duration STALLED = Duration.ofSeconds(30);
+    private static final int CELLS_OF_A_LARGE_MESH = 10_000;
 
     private final HolderWatch holderWatch;
     private final Ledger ledger;
@@ -52,8 +53,17 @@ final class Observers implements AutoCloseable {
         cards = CardWatcher.open(options.root(), options.sensorsOnOldDrivers());
         latest = pollSegments();
         pollCards();
-        segmentPoller = new Poller("segments", options.pollPeriod(), () -> latest = pollSegments(), death);
+        segmentPoller = new Poller(
+                "segments",
+                () -> periodFor(ledger.liveCells(), options.pollPeriod()),
+                () -> latest = pollSegments(),
+                death);
         cardPoller = new Poller("cards", Duration.ofSeconds(1), this::pollCards, death);
+    }
+
+    /** A poll costs in step with the cells. The longer period still shows a hang before it is 2 s old. */
+    private static Duration periodFor(long liveCells, Duration usual) {
+        return liveCells > CELLS_OF_A_LARGE_MESH ? usual.multipliedBy(9).dividedBy(5) : usual;
     }
 
     boolean isStalled() {

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -22,10 +23,15 @@ final class Poller {
      * the collector's state cannot be trusted, so it ends, and {@code death} completes with its name.
      */
     Poller(String name, Duration period, Runnable poll, CompletableFuture<String> death) {
+        this(name, () -> period, poll, death);
+    }
+
+    /** {@code period} is asked before each wait. */
+    Poller(String name, Supplier<Duration> period, Runnable poll, CompletableFuture<String> death) {
         thread = Thread.ofPlatform().name(name).daemon().start(() -> {
             try {
                 for (boolean last = false; !last; ) {
-                    last = stop.await(period.toNanos(), TimeUnit.NANOSECONDS);
+                    last = stop.await(period.get().toNanos(), TimeUnit.NANOSECONDS);
                     attempt(name, poll);
                 }
             } catch (InterruptedException e) {

@@ -42,6 +42,7 @@ public final class Ledger implements AutoCloseable {
     private final Set<String> failing = new HashSet<>();
     private long savingNanos;
     private long lastPollNanos;
+    private long liveCells;
 
     /** {@code monotonicNanos} must be the probe's clock, as {@link System#nanoTime()} is. */
     public record Time(LongSupplier monotonicNanos, InstantSource wall, String bootId) {
@@ -95,6 +96,10 @@ public final class Ledger implements AutoCloseable {
             save(updates, startNanos);
         });
         lastPollNanos = startNanos;
+        liveCells = live.stream()
+                .map(SegmentContents::census)
+                .mapToLong(Room::cellsOf)
+                .sum();
         boolean couldSave = !failing.contains(saving());
         if (couldSave) {
             listed.stream().filter(updater::isFolded).forEach(this::remove);
@@ -109,6 +114,11 @@ public final class Ledger implements AutoCloseable {
                 List.of(
                         new CollectorStatus("segments", couldList, (nowNanos - startNanos - savingNanos) / 1e9),
                         new CollectorStatus("state", couldSave, savingNanos / 1e9)));
+    }
+
+    /** Those of the running processes at the last poll. */
+    public long liveCells() {
+        return liveCells;
     }
 
     private void save(List<SegmentWatch.Update> updates, long pollNanos) {
