@@ -51,6 +51,16 @@ def decode() -> None:
     print("decoded", CARD.next_id)
 
 
+def cannot_unregister() -> None:
+    del ttnn.device.UnregisterProgramRealtimeProfilerCallback
+    decode()
+
+
+def unregistering_hangs() -> None:
+    ttnn.device.UnregisterProgramRealtimeProfilerCallback = lambda _: threading.Event().wait()
+    decode()
+
+
 def serve() -> None:
     decode()
     sys.stdin.read()

@@ -20,6 +20,7 @@ Launches = Union[Tuple[int, Work, Group, int], Delivery]
 
 _PERIOD_SECONDS = 0.02
 _LAST_WAIT_SECONDS = 0.25
+_PATIENCE_SECONDS = 10
 _OVERTAKEN_SECONDS = 0.5
 _SILENCE_SECONDS = 10
 # Should the thread ever stop, the program's memory must not grow.
@@ -72,7 +73,9 @@ class Feed:
     def finish(self) -> None:
         """Writes everything out, after a short wait for any records that are still due."""
         self._stopping.set()
-        self._thread.join()
+        self._thread.join(_PATIENCE_SECONDS)
+        if self._thread.is_alive():
+            warn(f"the adapter has not finished after {_PATIENCE_SECONDS} s, so the last ops may be missing")
 
     def _work(self) -> None:
         try:

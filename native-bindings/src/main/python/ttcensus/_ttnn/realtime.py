@@ -88,10 +88,11 @@ class Realtime(Source):
 
     def close(self) -> None:
         self.wants = self._is_listening = False
-        while self._subscriptions:
+        ended, self._subscriptions = self._subscriptions, []
+        for subscription in ended:
             # A closed device may have ended the subscription already.
             with contextlib.suppress(Exception):
-                self._api.UnregisterProgramRealtimeProfilerCallback(*self._subscriptions.pop())
+                self._api.UnregisterProgramRealtimeProfilerCallback(*subscription)
 
     def _receive(self, message: Any, ignored_chips: Container[int]) -> None:
         """Takes a batch, or an older ttnn's single record. It must be quick: a slow callback stalls the runtime."""

@@ -1,5 +1,6 @@
 package io.ttcensus.agent.adapters;
 
+import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
@@ -351,6 +352,19 @@ class TtnnTest extends WithSdk {
         Scrape scrape = afterQuietRun(python(sdk.resolve("python"), PYTHON_SOURCES.resolve("model.py"), "by_hand"));
 
         assertThat(scrape.sum("descriptors_total")).isEqualTo(66);
+    }
+
+    @Test
+    void aTtnnThatCannotEndASubscriptionDoesNotKeepTheProgramFromExiting() {
+        assertThat(afterQuietRun(model("cannot_unregister")).value("steps_total", DECODE))
+                .isEqualTo(10);
+    }
+
+    @Test
+    @Tag("long")
+    void aTtnnThatHangsInTheAdaptersThreadDelaysTheExitAndNoMore() {
+        assertThat(model("unregistering_hangs").run().succeeded().err()).contains("has not finished after 10 s");
+        assertThat(scrape().value("steps_total", DECODE)).isEqualTo(10);
     }
 
     @Test
