@@ -10,7 +10,7 @@ from typing import Iterator
 
 from .figures import MICROS, PERCENT, Figure, expect, interleave, slope
 from .load import agent
-from .processes import Process, started
+from .processes import PATIENCE_SECONDS, Process, started
 from .rig import PROJECT, SOURCES, Rig, run
 
 ROUNDS = 9
@@ -25,7 +25,7 @@ def _loops(rig: Rig, segments: Path, *words: str) -> Iterator[Process]:
         while process.line() != "ready":
             pass
         yield process
-        process.popen.communicate()
+        process.popen.communicate(timeout=PATIENCE_SECONDS)
 
 
 def _seconds(process: Process, name: str, count: int) -> float:

@@ -14,8 +14,8 @@ from .figures import expect
 from .processes import Process, Server, samples, serving, started, total
 from .rig import Rig, Word
 
-# A poll and a little more.
-SETTLE_SECONDS = 1.5
+# The poll of a large mesh, and a little more.
+SETTLE_SECONDS = 2.5
 
 
 def agent(

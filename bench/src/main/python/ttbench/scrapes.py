@@ -12,12 +12,13 @@ from .rig import Rig
 ROUNDS = 11
 PER_SECOND = 100_000
 SERIES_OF_A_KEY = 2
+UNCAPPED = {"TTCENSUS_MAX_SERIES": 100_000}
 
 
 def _keys_for(rig: Rig, series: int) -> int:
     """Families, cards and the agent itself have series too. A trial shows how many."""
     guess = series // SERIES_OF_A_KEY
-    with load(rig, guess, 1, 1, PER_SECOND) as trial, agent(rig, trial.segments, trial.root) as server:
+    with load(rig, guess, 1, 1, PER_SECOND) as trial, agent(rig, trial.segments, trial.root, UNCAPPED) as server:
         return guess - (len(samples(server.get())) - series) // SERIES_OF_A_KEY
 
 
@@ -30,7 +31,8 @@ def _scrape(rig: Rig, series: int, scrapes: int, most: float) -> Figure:
     folder = rig.folder()
     only_textfile = ["--collector.disable-defaults", "--web.disable-exporter-metrics", "--collector.textfile"]
     peer = ["prometheus-node-exporter", "--web.listen-address=127.0.0.1:0", f"--collector.textfile.directory={folder}"]
-    with load(rig, _keys_for(rig, series), 1, 1, PER_SECOND) as busy, agent(rig, busy.segments, busy.root) as server:
+    keys = _keys_for(rig, series)
+    with load(rig, keys, 1, 1, PER_SECOND) as busy, agent(rig, busy.segments, busy.root, UNCAPPED) as server:
         text = server.get()
         expect("the series served, to within 1%", round(len(samples(text)) / series, 2), 1)
         (folder / "ttcensus.prom").write_bytes(text)
