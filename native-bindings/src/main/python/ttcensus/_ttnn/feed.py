@@ -19,6 +19,8 @@ from .yielder import Yielder
 Launches = Union[Tuple[int, Work, Group, int], Delivery]
 
 _PERIOD_SECONDS = 0.02
+# Waking up costs too, and on a slow host it alone could use up what the timing of steps may spend.
+_UNTIMED_PERIOD_SECONDS = 0.2
 _LAST_WAIT_SECONDS = 0.25
 _PATIENCE_SECONDS = 10
 _OVERTAKEN_SECONDS = 0.5
@@ -79,7 +81,7 @@ class Feed:
 
     def _work(self) -> None:
         try:
-            while not self._stopping.wait(_PERIOD_SECONDS):
+            while not self._stopping.wait(self._period()):
                 self._pump()
             self._tick(True)
             deadline = time.monotonic() + _LAST_WAIT_SECONDS * self._source.is_streamed
@@ -93,6 +95,10 @@ class Feed:
             Feature("ops are no longer counted").fail(error)
         finally:
             self._source.close()
+
+    def _period(self) -> float:
+        is_timing = self._source.wants or self._joiner.awaited_records > 0
+        return _PERIOD_SECONDS if is_timing else _UNTIMED_PERIOD_SECONDS
 
     def _pump(self) -> None:
         is_last = self._has_ended
