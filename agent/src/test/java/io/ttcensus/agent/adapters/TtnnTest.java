@@ -1,6 +1,5 @@
 package io.ttcensus.agent.adapters;
 
-import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
@@ -16,6 +15,7 @@ import io.ttcensus.census.model.Steps;
 import io.ttcensus.census.model.time.Elapsed;
 import io.ttcensus.testing.Command;
 import java.util.function.Predicate;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
