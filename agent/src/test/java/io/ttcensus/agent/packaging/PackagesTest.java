@@ -203,9 +203,9 @@ class PackagesTest {
                 .containsExactlyElementsOf(
                         plain.lines().filter(line -> line.startsWith("result")).toList());
         assertThat(hooked.err().lines().filter(line -> line.startsWith("ttcensus")))
-                .singleElement()
-                .asString()
-                .contains("no real-time profiler");
+                .satisfiesExactly(
+                        first -> assertThat(first).contains("no real-time profiler"),
+                        second -> assertThat(second).contains("ops are named after their Python calls"));
         assertThat(recordedIn(folder).value("tokens_total")).isEqualTo(3 * 5);
         assertThat(recordedIn(folder).value("untimed_descriptors_total", "family=Matmul", "tiles=4"))
                 .isEqualTo(5);
