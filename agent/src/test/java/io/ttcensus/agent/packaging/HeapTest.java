@@ -6,6 +6,8 @@ import static org.awaitility.Awaitility.await;
 import io.ttcensus.agent.cli.Main;
 import io.ttcensus.testing.Command;
 import io.ttcensus.testing.TestData;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -14,21 +16,27 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Long, since an idle JVM may take two of its periods to collect. */
+/** G1 spends several idle periods on mixed collections before it marks again, so the shipped period runs ten times as fast. */
 @Tag("long")
 class HeapTest {
     @Test
-    void theAgentGivesBackWhatSurvivedForAWhileAndThenDied(@TempDir Path folder) {
+    void theAgentGivesBackWhatSurvivedForAWhileAndThenDied(@TempDir Path folder) throws IOException {
+        Path options = folder.resolve("jvm.options");
+        Files.writeString(
+                options,
+                Files.readString(TestData.project("packaging/jvm.options"))
+                        .replaceFirst("(G1PeriodicGCInterval=\\d+)0", "$1"));
+        Path segments = Files.createDirectory(folder.resolve("segments"));
         try (Command.Running agent = Command.of(
                         Path.of(System.getProperty("java.home"), "bin", "java"),
-                        List.of("@" + TestData.project("packaging/jvm.options"), "-Xmx1g"),
+                        List.of("@" + options, "-Xmx1g"),
                         List.of("--enable-native-access=ALL-UNNAMED", "-cp", System.getProperty("java.class.path")),
                         HeapTest.class.getName(),
                         "serve",
                         "--listen",
                         "127.0.0.1:0",
                         "--dir",
-                        folder,
+                        segments,
                         "--root",
                         folder)
                 .start()) {
