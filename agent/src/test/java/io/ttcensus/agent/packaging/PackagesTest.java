@@ -206,9 +206,11 @@ class PackagesTest {
                 .satisfiesExactly(
                         first -> assertThat(first).contains("no real-time profiler"),
                         second -> assertThat(second).contains("ops are named after their Python calls"));
-        assertThat(recordedIn(folder).value("tokens_total")).isEqualTo(3 * 5);
-        assertThat(recordedIn(folder).value("untimed_descriptors_total", "family=Matmul", "tiles=4"))
-                .isEqualTo(5);
+        // The call before the first step is in a workload of its own, which comes second.
+        Scrape recorded = recordedIn(folder);
+        assertThat(recorded.values("tokens_total")).containsExactly(3.0 * 5, 0.0);
+        assertThat(recorded.values("untimed_descriptors_total", "family=Matmul", "tiles=4"))
+                .containsExactly(5.0, 1.0);
         withTheWheel(python, folder, program, "agreement").run().succeeded();
     }
 
