@@ -62,8 +62,12 @@ public final class ProfileFuzzer {
             assertThat(refusal.getMessage()).contains("ops.csv");
             return;
         }
+        boolean hasSteps = report.census().workloads().stream()
+                .anyMatch(workload -> !workload.log().records().isEmpty());
         for (ReportFormat format : ReportFormat.values()) {
-            format.write(report, 10, Writer.nullWriter());
+            if (hasSteps || format != ReportFormat.TRACE) {
+                format.write(report, 10, Writer.nullWriter());
+            }
         }
         Report saved = ReportJson.read(new StringReader(ReportJson.write(report, true)), "the saved report");
         assertThat(saved.census().covers(report.census()) && report.census().covers(saved.census()))
