@@ -27,6 +27,8 @@
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
     <!-- Holds profiles/, the real profiles. The tests about them skip where it is absent. -->
     <ttcensus.testdata>${maven.multiModuleProjectDirectory}/../shared</ttcensus.testdata>
+    <!-- For a quick build without Error Prone and NullAway, pass -Dttcensus.typeCheck=-g. -->
+    <ttcensus.typeCheck>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:NullAway:ERROR -Xep:RequireExplicitNullMarking:ERROR -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:JSpecifyMode=true -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.Mixin,picocli.CommandLine.Spec,picocli.CommandLine.Option,picocli.CommandLine.Parameters</ttcensus.typeCheck>
   </properties>
 
   <dependencyManagement>
@@ -206,7 +208,7 @@
                     <arg>-Xlint:all,-processing,-serial,-classfile</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
-                    <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:NullAway:ERROR -Xep:RequireExplicitNullMarking:ERROR -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:JSpecifyMode=true -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.Mixin,picocli.CommandLine.Spec,picocli.CommandLine.Option,picocli.CommandLine.Parameters</arg>
+                    <arg>${ttcensus.typeCheck}</arg>
                   </compilerArgs>
                   <annotationProcessorPaths>
                     <path>
