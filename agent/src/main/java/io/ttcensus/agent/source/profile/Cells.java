@@ -13,7 +13,6 @@ final class Cells {
     private final Path file;
     private final String[] texts = new String[Column.count()];
     private final List<Column> filled = new ArrayList<>();
-    private final List<String> groupedElsewhere = new ArrayList<>();
     private long line;
 
     Cells(Path file) {
@@ -25,7 +24,6 @@ final class Cells {
         line = number;
         filled.forEach(column -> texts[column.index] = "");
         filled.clear();
-        groupedElsewhere.clear();
     }
 
     void set(Column column, String text) {
@@ -54,9 +52,14 @@ final class Cells {
         return get(column).isEmpty();
     }
 
-    /** The cells of other columns that look like {@code 1.234.567}, and so may show what the file's marks mean. */
-    List<String> groupedElsewhere() {
-        return groupedElsewhere;
+    /** A number's text: the padded size of a shape such as {@code 32[19]}, and {@code -5} for an accountant's {@code (5)}. */
+    String number(Column column) {
+        String text = get(column);
+        int bracket = column.content == Column.Content.WHOLE ? text.indexOf('[') : -1;
+        if (bracket > 0) {
+            return text.substring(0, bracket).strip();
+        }
+        return text.startsWith("(") && text.endsWith(")") ? "-" + text.substring(1, text.length() - 1) : text;
     }
 
     long line() {
@@ -65,6 +68,11 @@ final class Cells {
 
     BadInputException refusal(String causeAndRemedy) {
         return new BadInputException(file + " line " + line + ": " + causeAndRemedy);
+    }
+
+    BadInputException badNumber(Column column, String cause) {
+        return refusal(column.title + " " + BadInputException.quote(get(column)) + " " + cause
+                + ": pass the profile as the profiler wrote it, or save the column as plain whole numbers");
     }
 
     private static boolean isPlain(char character) {

@@ -5,21 +5,21 @@ import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.RecordType;
 import io.ttcensus.agent.io.BadInputException;
+import io.ttcensus.agent.io.TextFile;
 import java.io.FilterReader;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.UncheckedIOException;
 import org.jspecify.annotations.Nullable;
 
-/** Has FastCSV split the lines, keeps their wanted cells, and refuses those that are over a limit. */
+/** Splits lines with FastCSV, keeps the cells of the columns that are read, and refuses a line that is too large. */
 final class CsvLines extends CsvCallbackHandler<Cells> {
     private static final int MOST_CELL_CHARS = 1 << 20;
     private static final int MOST_LINE_CHARS = 4 << 20;
-    private static final int GROUP_CHARS = ",000".length();
 
-    private final Ending text;
-    private final long linesAbove;
-    private final char separator;
+    private final TextFile file;
+    private final Header header;
+    private final EndWatcher text;
     private final @Nullable Column[] columns;
     private final Cells cells;
     private int count;
@@ -27,25 +27,24 @@ final class CsvLines extends CsvCallbackHandler<Cells> {
     private boolean spansLines;
     private boolean endsEmpty;
 
-    /** {@code text} starts at the header line. */
-    CsvLines(Reader text, Header header, Cells cells) {
-        this.text = new Ending(text);
-        linesAbove = header.line() - 1L;
-        separator = header.separator();
+    CsvLines(TextFile file, Header header, Cells cells) throws IOException {
+        this.file = file;
+        this.header = header;
+        text = new EndWatcher(file.from(header.offset()));
         columns = header.columns().stream().map(column -> column.orElse(null)).toArray(Column[]::new);
         this.cells = cells;
     }
 
-    /** Puts each line into the cells, and then runs {@code action}. */
+    /** Puts each line below the header into the cells, and then runs {@code action}. */
     void forEach(Runnable action) throws IOException {
         try (CsvReader<Cells> csv = CsvReader.builder()
-                .fieldSeparator(separator)
+                .fieldSeparator(header.separator())
                 .skipEmptyLines(false)
                 .allowExtraFields(true)
                 .allowMissingFields(true)
                 .maxBufferSize(2 * MOST_CELL_CHARS)
                 .build(this, text)) {
-            csv.forEach(_ -> action.run());
+            csv.stream().skip(1).forEach(_ -> action.run());
         } catch (UncheckedIOException e) {
             throw e.getCause();
         } catch (CsvParseException e) {
@@ -53,23 +52,23 @@ final class CsvLines extends CsvCallbackHandler<Cells> {
         }
     }
 
-    /** Whether a quoted cell of the current line holds a line break. */
-    boolean spansLines() {
-        return spansLines;
+    /** Whether a quoted cell runs over a line break and leaves the line with too few cells. */
+    boolean hasUnclosedQuote() {
+        return spansLines && count < columns.length;
     }
 
     boolean endsWithEmptyCell() {
         return endsEmpty;
     }
 
-    /** The parser meets the end of the file only while it reads a last line that has no line break. */
-    boolean lacksLineBreak() {
-        return text.ended && !isLineBreak(text.last);
+    /** The parser reaches the end of the file during a line only if that is the last and has no line break. */
+    boolean isCutOff() {
+        return text.ended && !isLineBreak(text.last) && (count < columns.length || file.isCutOff());
     }
 
     @Override
     protected void beginRecord(long startingLine) {
-        cells.begin(linesAbove + startingLine);
+        cells.begin(header.line() - 1L + startingLine);
         count = 0;
         chars = 0;
         spansLines = false;
@@ -88,8 +87,6 @@ final class CsvLines extends CsvCallbackHandler<Cells> {
         Column column = count < columns.length ? columns[count] : null;
         if (column != null && length > 0) {
             cells.set(column, new String(buffer, offset, length));
-        } else if (length > 2 * GROUP_CHARS && endsInTwoGroups(buffer, offset + length)) {
-            cells.groupedElsewhere().add(new String(buffer, offset, length));
         }
         endsEmpty = length == 0 || (length == 1 && buffer[offset] == ' ');
         for (int i = offset; quoted && i < offset + length; i++) {
@@ -132,7 +129,7 @@ final class CsvLines extends CsvCallbackHandler<Cells> {
         return String.valueOf(cause.getMessage()).contains("maximum buffer size")
                 ? cellTooLong()
                 : cells.refusal(
-                        "its quotes do not pair up: mend the line, or pass the profile as the profiler wrote it");
+                        "its quotes do not pair up: fix the line, or pass the profile as the profiler wrote it");
     }
 
     private BadInputException cellTooLong() {
@@ -140,21 +137,16 @@ final class CsvLines extends CsvCallbackHandler<Cells> {
                 "a cell has over " + MOST_CELL_CHARS + " characters: look for a quote that is never closed");
     }
 
-    private static boolean endsInTwoGroups(char[] buffer, int end) {
-        char mark = buffer[end - GROUP_CHARS];
-        return (mark == '.' || mark == ',') && buffer[end - 2 * GROUP_CHARS] == mark;
-    }
-
     private static boolean isLineBreak(char character) {
         return character == '\n' || character == '\r';
     }
 
-    /** Sees whether the parser has asked for more than there is, and what it was given last. */
-    private static final class Ending extends FilterReader {
+    /** Records whether the parser has reached the end of the file, and the last character that it read. */
+    private static final class EndWatcher extends FilterReader {
         boolean ended;
         char last;
 
-        Ending(Reader in) {
+        EndWatcher(Reader in) {
             super(in);
         }
 

@@ -5,17 +5,13 @@ import io.ttcensus.agent.io.TextFile;
 import io.ttcensus.census.model.Hardware;
 import io.ttcensus.census.model.OpSpec;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One pass over a profile's lines. From the first number that can be read two ways, the ops are held back until the
- * whole file has shown what it means.
- */
+/** One pass over a profile's lines. */
 final class ProfileReader {
     private static final String ON_DEVICE = "tt_dnn_device";
     private static final String SIGNPOST = "signpost";
@@ -26,7 +22,6 @@ final class ProfileReader {
     private final int lastWantedPlace;
     private final Cells cells;
     private final CsvLines lines;
-    private final Numbers numbers;
     private final OpParser parser;
     private final Describer describer;
     private final ChipFinder chip;
@@ -36,7 +31,6 @@ final class ProfileReader {
     private boolean anyNameless;
     private boolean anyTimed;
     private boolean anyAttributes;
-    private @Nullable HeldLines held;
     private @Nullable BadInputException firstLongLine;
     private boolean anyUsualLine;
 
@@ -49,8 +43,8 @@ final class ProfileReader {
         deviceReport = header.isDeviceReport();
         lastWantedPlace = header.lastWantedPlace();
         cells = new Cells(file.path());
-        lines = new CsvLines(file.from(header.offset()), header, cells);
-        numbers = new Numbers(cells);
+        lines = new CsvLines(file, header, cells);
+        Numbers numbers = new Numbers(cells, new DecimalMark(file.path(), header));
         parser = new OpParser(file.path(), header, cells, numbers, options.splits());
         describer = new Describer(header, cells, numbers);
         chip = new ChipFinder(cells, numbers);
@@ -59,33 +53,15 @@ final class ProfileReader {
 
     static Remarks read(TextFile file, ProfileOptions options, Consumer<Line> out) throws IOException {
         ProfileReader reader = new ProfileReader(file, options);
-        reader.readLines(out);
+        reader.lines.forEach(() -> reader.takeLine(out));
         return reader.finish();
     }
 
-    private void readLines(Consumer<Line> out) throws IOException {
-        try {
-            lines.forEach(() -> {
-                if (cells.line() > header.line()) {
-                    takeLine(out);
-                }
-            });
-            if (held != null) {
-                held.forEach(() -> out.accept(parse()));
-            }
-        } finally {
-            if (held != null) {
-                held.close();
-            }
-        }
-    }
-
     private void takeLine(Consumer<Line> out) {
-        boolean isShort = lines.getFieldCount() < header.columns().size();
-        if (isShort && lines.spansLines()) {
+        if (lines.hasUnclosedQuote()) {
             throw cells.refusal("a quote opens here and swallows the lines below: close it or remove it");
         }
-        if (lines.lacksLineBreak() && (isShort || file.isCutOff())) {
+        if (lines.isCutOff()) {
             warnings.add("line " + cells.line() + ", the last, is cut off and was left out");
             return;
         }
@@ -96,7 +72,7 @@ final class ProfileReader {
             boolean wasInside = range.isInside();
             range.pass(cells.get(Column.OP_CODE));
             if (wasInside || range.isInside()) {
-                pass(false, out);
+                out.accept(new Line.Signpost(cells.get(Column.OP_CODE)));
             }
         } else {
             takeOther(type, out);
@@ -116,43 +92,15 @@ final class ProfileReader {
 
     private void takeOp(Consumer<Line> out) {
         checkCellCount();
-        boolean twoWay = numbers.learnFromLine();
         if (!range.isInside()) {
             return;
         }
         anyTimed |= !cells.isEmpty(Column.DURATION);
         anyNamed |= !deviceReport || !cells.isEmpty(Column.OP_NAME);
         anyAttributes |= !cells.isEmpty(Column.ATTRIBUTES);
-        pass(twoWay, out);
-    }
-
-    private void pass(boolean twoWay, Consumer<Line> out) {
-        if (twoWay || held != null) {
-            hold();
-        } else {
-            out.accept(parse());
-        }
-    }
-
-    private Line parse() {
-        String type = type();
-        if (type.equalsIgnoreCase(ON_DEVICE)) {
-            Optional<OpSpec> spec = deviceReport ? Optional.empty() : describer.describe();
-            spec.ifPresent(chip::learnFromLine);
-            return parser.parse(spec);
-        }
-        return type.equalsIgnoreCase(SIGNPOST) ? new Line.Signpost(cells.get(Column.OP_CODE)) : parser.parseHostOp();
-    }
-
-    private void hold() {
-        try {
-            held = held == null ? new HeldLines(cells, header.wanted()) : held;
-            held.addCurrent();
-        } catch (IOException | UncheckedIOException e) {
-            throw cells.refusal("a number such as 175.104 must wait for the end of the file, and "
-                    + System.getProperty("java.io.tmpdir")
-                    + " cannot be written: make room there, or save the numbers as plain whole ones");
-        }
+        Optional<OpSpec> spec = deviceReport ? Optional.empty() : describer.describe();
+        spec.ifPresent(chip::learnFromLine);
+        out.accept(parser.parse(spec));
     }
 
     /** A host op, an empty line, a note or a total, or the header again where files were joined. */
@@ -168,8 +116,7 @@ final class ProfileReader {
         } else if (type.isEmpty() && !cells.isEmpty(Column.DEVICE) && !cells.isEmpty(Column.ATTRIBUTES)) {
             throw cells.refusal("an op has no OP TYPE: pass the profile as the profiler wrote it");
         } else if (!type.isEmpty() && range.isInside()) {
-
-            pass(numbers.learnFromLine(), out);
+            out.accept(parser.parseHostOp());
         }
     }
 
@@ -195,7 +142,7 @@ final class ProfileReader {
     private BadInputException wrongCellCount() {
         return cells.refusal("it has " + lines.getFieldCount() + " cells and the header "
                 + header.columns().size()
-                + ": mend the line, or save the file with quotes around cells that hold the separator");
+                + ": fix the line, or save the file with quotes around cells that hold the separator");
     }
 
     private Remarks finish() {

@@ -29,12 +29,11 @@ class LargeProfileTest {
     }
 
     @Test
-    void theLastLineOfACompressedPipeTenTimesTheHeapSettlesTheNumbersAboveIt() {
+    void theLastLineOfACompressedFileTenTimesTheHeapShowsTheDecimalMarkOfTheNumbersAboveIt() {
         String line =
                 Profiles.op("A", 1, "1.500").replace("{}", "x".repeat(1500)).strip();
-        String stream = "{ printf %s \"$0\"; yes \"$1\" | head -n 160000; printf %s \"$2\"; } | gzip -1"
-                + " | \"${@:3}\" report /dev/stdin --format json";
-        List<String> options = List.of("-Xmx24m", "-Djava.io.tmpdir=" + folder);
+        String stream = "{ printf %s \"$0\"; yes \"$1\" | head -n 160000; printf %s \"$2\"; } | gzip -1 >\"$3\""
+                + " && \"${@:4}\" report \"$3\" --format json";
         Command.Result result = Command.of(
                         "bash",
                         "-c",
@@ -42,12 +41,24 @@ class LargeProfileTest {
                         Profiles.HEADER,
                         line,
                         Profiles.op("B", 1, "7.0"),
-                        Command.javaWords(options, Main.class))
+                        folder.resolve("ops.csv.gz"),
+                        Command.javaWords(List.of("-Xmx24m"), Main.class))
                 .run();
 
         assertThat(Profiles.rows(Cli.parse(result.succeeded().out())))
                 .containsExactly("A/-/1 160000 240000", "B/-/1 1 7");
-        assertThat(folder).isEmptyDirectory();
+    }
+
+    @Test
+    void anAmbiguousNumberInAPipeIsRefused() {
+        String profile = Profiles.HEADER + Profiles.op("A", 1, "1.500") + Profiles.op("B", 1, "7.0");
+        String stream = "printf %s \"$0\" | \"${@:1}\" report /dev/stdin";
+
+        Cli.assertRefused(
+                Command.of("bash", "-c", stream, profile, Command.javaWords(List.of(), Main.class))
+                        .run(),
+                "line 2",
+                "\"1.500\" could have thousands or decimals, and a pipe cannot be searched");
     }
 
     @Test

@@ -18,8 +18,8 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Numbers such as 175.104, which the file as a whole settles or has refused. */
-class TwoWayNumbersTest {
+/** Numbers such as 175.104, which are read by the decimal mark that the rest of the file shows, or refused. */
+class AmbiguousNumbersTest {
     @TempDir
     Path folder;
 
@@ -36,8 +36,8 @@ class TwoWayNumbersTest {
             175.000 0 32 1       | 896,5 0 32 1         | A/-/1 1 175000
             175.104 0 32 1       | 5 -2.345.000 32 1    | A/-/1 1 175104
             175.104 0 32 1       | 5 0 4.096 1          | A/-/1 1 175104
-            175.104 0 32 1       | 5 0 32 1.234.567.890 | A/-/1 1 175104
-            175.104 50.000 32 1  | 5.000 600 32 1       | A/-/1 1 175104
+            175.104 0 32 1       | 5 (2.345.000) 32 1   | A/-/1 1 175104
+            175.104 0 32 1       | 5 −2.345.000 32 1    | A/-/1 1 175104
             175.000 0 32 1       | 896 0.5 32 1         | A/-/1 1 175
             5 0 64.000 1         | 5.5 0 32 1           | A/-/2 1 5
             5 0 64.000[60] 1     | 5,5 0 32 1           | A/-/2000 1 5
@@ -55,6 +55,8 @@ class TwoWayNumbersTest {
             175.104 0 32 1       | 896 0 32 1       | DEVICE KERNEL DURATION [ns] | no other number
             175.104 0 32 1       | 2345000 0 32 1   | DEVICE KERNEL DURATION [ns] | no other number
             175.104 0 32 1       | 896 0 32 45.3    | DEVICE KERNEL DURATION [ns] | no other number
+            175.104 0 32 1       | 5 0 32 1.234.567 | DEVICE KERNEL DURATION [ns] | no other number
+            175.104 50.000 32 1  | 896 600 32 1     | DEVICE KERNEL DURATION [ns] | no other number
             175.104 0 32 1       | 2'345 0 32 1     | DEVICE KERNEL DURATION [ns] | no other number
             175.000 0 32 1       | 2345000 0 32 1   | DEVICE KERNEL DURATION [ns] | no other number
             5 -1.500 32 1        | 896 600 32 1     | OP TO OP LATENCY [ns]       | no other number
