@@ -1,6 +1,5 @@
 #include "brackets.h"
 
-#include "calls.h"
 #include "depth.h"
 #include "passes.h"
 #include "residencies.h"
@@ -18,4 +17,11 @@ void ttcp_report(const char *family, const char *function, uint32_t tiles, doubl
     ttcp_record(key, 1, bracketed.since, bracketed.outcome);
     ttcp_call_saw(family);
     ttcp_pass_saw_descriptor();
+}
+
+int ttcp_record_call(struct call *call, int result) {
+    if (ttcp_call_end(call, result != 0)) {
+        ttcp_pass_saw_descriptor();
+    }
+    return result;
 }

@@ -1,6 +1,5 @@
 #include "calls.h"
 
-#include "passes.h"
 #include "residencies.h"
 
 #include <string.h>
@@ -14,16 +13,15 @@ void ttcp_call_begin(struct call *call, const char *family, const char *function
     ttcp_call_restart();
 }
 
-int ttcp_call_end(struct call *call, int result) {
+bool ttcp_call_end(struct call *call, bool failed) {
     double seconds = (double)(ttcp_now_nanos() - call->start_nanos) / 1e9;
     ttc_cancel(&call->in_flight);
     innermost = call->outer;
-    if (!call->is_in_census) {
-        struct outcome outcome = {seconds, ttcp_take_since(call->start_nanos), result != 0};
-        ttcp_record(call->key, 1, call->since, outcome);
-        ttcp_pass_saw_descriptor();
+    if (call->is_in_census) {
+        return false;
     }
-    return result;
+    ttcp_record(call->key, 1, call->since, (struct outcome){seconds, ttcp_take_since(call->start_nanos), failed});
+    return true;
 }
 
 void ttcp_call_saw(const char *family) {

@@ -1,4 +1,4 @@
-/* Calls that run one descriptor of a family that the runtime's census leaves out. Their width is not known. */
+/* Calls that run one descriptor and that the runtime's own census does not time. Their width is not known. */
 #pragma once
 
 #include "outcomes.h"
@@ -14,10 +14,14 @@ struct call {
 };
 
 void ttcp_call_begin(struct call *call, const char *family, const char *function);
-int ttcp_call_end(struct call *call, int result); /* returns `result` */
 
-/* The runtime has reported a bracket. A later version may do so for the very call that is open. */
+/* Records the call and returns true, unless the runtime has already reported it. */
+bool ttcp_call_end(struct call *call, bool failed);
+
+/*
+ * The runtime has reported a bracket of this family. If that is the open call's family, the call is not recorded too.
+ */
 void ttcp_call_saw(const char *family);
 
-/* A call begins by flushing the matmuls, whose time is theirs. */
+/* Restarts the open call's clock. A call begins by flushing queued matmuls, and that time belongs to the matmuls. */
 void ttcp_call_restart(void);

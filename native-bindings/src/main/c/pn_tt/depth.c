@@ -1,7 +1,7 @@
 /*
  * The depth of a batch. The runtime's plain submit chooses its repeat count within one source file, where --wrap sees
- * no call, so the choice is made again here. ttc_batch_depth cannot stand in: the runtime reads "4x" as 4, and ignores
- * a depth beyond its queue.
+ * no call, so its rule is repeated here. ttc_batch_depth has a different rule: the runtime reads "4x" as 4, and ignores
+ * a depth beyond its queue's capacity.
  */
 #include "depth.h"
 

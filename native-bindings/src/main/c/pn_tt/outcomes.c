@@ -49,7 +49,7 @@ void ttcp_explain_unseen(void) {
     if (explained_untimed_at == 0 && explained_unseen_at != ttcp_workload_changes) {
         explained_unseen_at = ttcp_workload_changes;
         ttc_set_fact("times_reason",
-                     "The time outside descriptors is the share of a step that is still unseen: the "
+                     "The time outside descriptors is the part of a step that the adapter cannot see: the "
                      "host's own work, transfers, and the card's work in calls that cannot be wrapped.");
     }
 }

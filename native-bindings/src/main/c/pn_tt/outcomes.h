@@ -1,11 +1,11 @@
-/* Records what became of a descriptor, so that no second counts twice and no bookkeeping passes for the card's time. */
+/* Records a descriptor's outcome. No time counts twice, and the host's bookkeeping is never recorded as card time. */
 #pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
 #include <ttcensus.h>
 
-/* The moment at which a descriptor was queued. */
+/* The thread's state when a descriptor was queued. */
 struct since {
     double recorded_seconds;
     bool untimed;
@@ -17,7 +17,7 @@ struct outcome {
     bool failed;
 };
 
-/* Changes with the workload, whose facts must then be stated again. */
+/* Incremented whenever the workload changes, since its facts must then be stated again. */
 extern __thread uint32_t ttcp_workload_changes;
 
 /* How many descriptors this thread has recorded as failed, and as untimed because the card ran by itself. */
@@ -27,8 +27,8 @@ extern __thread uint64_t ttcp_untimed;
 uint64_t ttcp_now_nanos(void);
 struct since ttcp_since_now(void);
 
-/* One bracket of `count` descriptors, which share its time. What was recorded inside it is not its own. */
+/* Records one bracket of `count` descriptors, which split its time, less the time of brackets recorded inside it. */
 void ttcp_record(ttc_key key, uint32_t count, struct since since, struct outcome outcome);
 
-/* Says, unless there is worse to say, what the time outside descriptors is. */
+/* States what the time outside descriptors is, unless the reason for untimed descriptors has been stated instead. */
 void ttcp_explain_unseen(void);

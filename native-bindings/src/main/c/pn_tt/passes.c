@@ -2,20 +2,9 @@
 
 #include "matmuls.h"
 #include "residencies.h"
+#include "roles.h"
 
-#include <errno.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-enum { USUAL_NAME_BYTES = 512, MOST_WORKLOADS = 256 };
-
-extern __attribute__((weak)) const bool ttcp_program_marks_steps;
-int __real_ttc_set_workload(const char *name, const char *clock);
-
-/* Never freed, since another thread may be reading one. */
-static char *_Atomic known_names[MOST_WORKLOADS];
-static const char *_Atomic chosen_name;
+static bool program_marks_steps;
 static bool tokens_are_partial;
 
 static __thread struct {
@@ -30,35 +19,8 @@ static __thread struct {
     ttc_span step;
 } pass;
 
-void ttcp_workload_named(const char *name) {
-    for (int i = 0; i < MOST_WORKLOADS; i++) {
-        if (known_names[i] == NULL) {
-            known_names[i] = strdup(name);
-        }
-        const char *known = known_names[i];
-        if (known != NULL && strcmp(known, name) == 0) {
-            chosen_name = known;
-            break;
-        }
-    }
-    ttcp_workload_changes++;
-}
-
-static void count_under(const char *ending) {
-    const char *given = getenv("TTCENSUS_WORKLOAD");
-    const char *usual = given == NULL || given[0] == '\0' ? program_invocation_short_name : given;
-    const char *start = chosen_name == NULL ? usual : chosen_name;
-    char brief[USUAL_NAME_BYTES];
-    size_t bytes = strlen(start) + strlen(ending) + 1;
-    char *name = bytes <= sizeof brief ? brief : malloc(bytes);
-    if (name != NULL) {
-        memcpy(stpcpy(name, start), ending, strlen(ending) + 1);
-        __real_ttc_set_workload(name, NULL);
-    }
-    if (name != brief) {
-        free(name);
-    }
-    ttcp_workload_changes++;
+void ttcp_leave_steps_to_program(void) {
+    program_marks_steps = true;
 }
 
 static bool is_decode(enum pass kind) {
@@ -81,14 +43,14 @@ static void close_pass(int tokens) {
         ttc_record_step((uint32_t)tokens, (double)(ttcp_now_nanos() - pass.start_nanos) / 1e9);
     }
     if (!is_decode(pass.kind)) {
-        count_under("");
+        ttcp_select_role(ROLE_DECODE);
     }
     pass.is_open = pass.is_marked = false;
     pass.untimed = ttcp_untimed;
 }
 
 void ttcp_pass_begin(enum pass kind) {
-    if (&ttcp_program_marks_steps != NULL) {
+    if (program_marks_steps) {
         return;
     }
     if (pass.is_open && pass.kind != PASS_FORWARD) {
@@ -99,7 +61,7 @@ void ttcp_pass_begin(enum pass kind) {
         close_pass(0);
     }
     if (!is_decode(kind)) {
-        count_under(kind == PASS_PREFILL ? "-prefill" : "-other");
+        ttcp_select_role(kind == PASS_PREFILL ? ROLE_PREFILL : ROLE_OTHER);
     }
     pass.kind = kind;
     pass.is_open = true;
@@ -127,12 +89,12 @@ void ttcp_forward_end(void) {
 
 void ttcp_pass_saw_descriptor(void) {
     if (pass.is_marked && pass.kind == PASS_FORWARD && pass.failures != ttcp_failures) {
-        /* It may never end now, and would pass for a hang. */
+        /* After a failure the pass may never end, and would look like a hang. */
         ttc_cancel(&pass.step);
         pass.is_marked = false;
     }
     /* The card ran by itself outside any pass: that is a speculative cycle whose call is not wrapped. */
-    if (!pass.is_open && pass.untimed != ttcp_untimed && !tokens_are_partial && &ttcp_program_marks_steps == NULL) {
+    if (!pass.is_open && pass.untimed != ttcp_untimed && !tokens_are_partial && !program_marks_steps) {
         tokens_are_partial = true;
         ttc_set_fact("tokens", "partial");
     }

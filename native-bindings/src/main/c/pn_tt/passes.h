@@ -1,4 +1,4 @@
-/* The runtime's passes over the model, which become steps. One inside another is part of the outer. */
+/* The runtime's passes over the model, which become steps. A nested pass is part of the outer one. */
 #pragma once
 
 #include <stdbool.h>
@@ -7,13 +7,14 @@ enum pass { PASS_FORWARD, PASS_CYCLE, PASS_DRAFT, PASS_PREFILL, PASS_WARM_UP };
 
 void ttcp_pass_begin(enum pass pass);
 
-/* Without tokens it is no step. */
+/* A pass that made no tokens is not counted as a step. */
 void ttcp_pass_end(int tokens);
 
-/* A forward pass is not a call, and one that fails never ends. */
+/* A forward pass begins and ends in separate calls. If it fails, the runtime never makes this call. */
 void ttcp_forward_end(void);
 
+/* Call after recording a descriptor. */
 void ttcp_pass_saw_descriptor(void);
 
-/* The program has named its workload itself. */
-void ttcp_workload_named(const char *name);
+/* The program calls ttc_step itself, so passes do not become steps. */
+void ttcp_leave_steps_to_program(void);

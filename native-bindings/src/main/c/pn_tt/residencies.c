@@ -1,23 +1,24 @@
 #include "residencies.h"
 
-enum { SLOTS = 256, MOST_TROUBLES = 64 };
+enum { SLOTS = 256, MAX_EVENTS = 64 };
 
 struct residency {
     const void *address;
     struct since since;
     uint32_t opcode;
     uint32_t copies;
-    /* The parts of a split descriptor are queued in one run of calls, and then waited for in one. 0 is none yet. */
+    /* A split descriptor's parts are queued in one run of calls, and waited for in another. 0 means no run yet. */
     uint32_t queue_run;
     uint32_t wait_run;
     ttc_key key;
     bool has_key;
-    bool refused;     /* by the queue, so that a later wait says nothing */
-    bool was_refused; /* and so perhaps not waited for with the other parts */
+    bool refused;     /* the queue refused it, so a later wait's success means nothing */
+    bool was_refused; /* refused before, so perhaps not waited for with the other parts */
     bool failed;
 };
 
-struct trouble {
+/* A re-arm (`is_start`), or a call that failed. */
+struct event {
     struct residency *residency;
     uint64_t nanos;
     bool is_start;
@@ -28,12 +29,12 @@ static __thread struct {
     struct residency *latest;
     uint32_t queue_run;
     uint32_t wait_run;
-    uint32_t trouble_count;
-    uint64_t waited_nanos; /* read only while there is trouble */
-    struct trouble troubles[MOST_TROUBLES];
+    uint32_t event_count;
+    uint64_t waited_nanos; /* 0 unless there are events, which saves a clock read */
+    struct event events[MAX_EVENTS];
 } seen = {.queue_run = 1, .wait_run = 1};
 
-/* In a full table it takes the place of another. */
+/* Finds or adds the residency's slot. In a full table it replaces another residency. */
 static struct residency *find(const void *address) {
     uint64_t first = (uintptr_t)address * 0x9E3779B97F4A7C15ULL >> 32;
     struct residency *slot = &seen.slots[first % SLOTS];
@@ -46,8 +47,8 @@ static struct residency *find(const void *address) {
     return slot;
 }
 
-static void add_trouble(struct residency *residency, bool is_start) {
-    seen.troubles[seen.trouble_count++ % MOST_TROUBLES] = (struct trouble){residency, ttcp_now_nanos(), is_start};
+static void add_event(struct residency *residency, bool is_start) {
+    seen.events[seen.event_count++ % MAX_EVENTS] = (struct event){residency, ttcp_now_nanos(), is_start};
 }
 
 void ttcp_queueing(const void *address, uint32_t opcode, uint32_t copies, bool waits) {
@@ -72,7 +73,7 @@ void ttcp_starting(const void *address) {
     seen.wait_run++;
     /* With nothing queued there was nothing to refuse: the program is being armed for the first time. */
     if (residency->queue_run != 0) {
-        add_trouble(residency, true);
+        add_event(residency, true);
     }
 }
 
@@ -80,7 +81,7 @@ int ttcp_queued(const void *address, int result) {
     if (result != 0) {
         struct residency *residency = find(address);
         residency->refused = residency->was_refused = residency->failed = true;
-        add_trouble(residency, false);
+        add_event(residency, false);
     }
     return result;
 }
@@ -102,10 +103,10 @@ int ttcp_waited(ttc_span *wait, void *const *set, uint32_t members, int result) 
         residency->wait_run = residency->wait_run == 0 ? seen.wait_run : residency->wait_run;
         residency->failed = residency->refused || result != 0;
         if (result != 0) {
-            add_trouble(residency, false);
+            add_event(residency, false);
         }
     }
-    seen.waited_nanos = seen.trouble_count == 0 ? 0 : ttcp_now_nanos();
+    seen.waited_nanos = seen.event_count == 0 ? 0 : ttcp_now_nanos();
     return result;
 }
 
@@ -114,28 +115,28 @@ static bool share_a_descriptor(const struct residency *one, const struct residen
     return one == other || (one->opcode == other->opcode && one->queue_run == other->queue_run && waited_together);
 }
 
-/* Adds up the trouble since a time, on one descriptor's residencies or on all, and forgets all trouble. */
+/* Sums the events since a time, on the residencies of `own`'s descriptor or on all for NULL. Clears all events. */
 static struct outcome take(const struct residency *own, double start_nanos) {
     struct outcome outcome = {0};
     struct residency *abandoned = NULL;
-    uint32_t count = seen.trouble_count < MOST_TROUBLES ? seen.trouble_count : MOST_TROUBLES;
-    for (const struct trouble *trouble = seen.troubles; trouble < seen.troubles + count; trouble++) {
-        struct residency *residency = trouble->residency;
-        bool is_inside = (double)trouble->nanos >= start_nanos;
+    uint32_t count = seen.event_count < MAX_EVENTS ? seen.event_count : MAX_EVENTS;
+    for (const struct event *event = seen.events; event < seen.events + count; event++) {
+        struct residency *residency = event->residency;
+        bool is_inside = (double)event->nanos >= start_nanos;
         if (own == NULL ? is_inside : share_a_descriptor(own, residency)) {
-            outcome.rearms += trouble->is_start && is_inside;
+            outcome.rearms += event->is_start && is_inside;
             outcome.failed |= residency->failed;
         } else if (residency->failed) {
             abandoned = residency;
         }
     }
     for (uint32_t i = 0; i < count; i++) {
-        seen.troubles[i].residency->failed = false;
+        seen.events[i].residency->failed = false;
     }
     if (abandoned != NULL) {
         ttcp_record(ttc_key_without_tiles(0, "residency", NULL), 1, ttcp_since_now(), (struct outcome){.failed = true});
     }
-    seen.trouble_count = 0;
+    seen.event_count = 0;
     seen.latest = NULL;
     return outcome;
 }
@@ -146,7 +147,7 @@ struct bracketed ttcp_take_bracket(double seconds, ttc_key key) {
         return (struct bracketed){.since = ttcp_since_now(), .outcome.seconds = seconds};
     }
     /* The thread may have been preempted since its wait returned. */
-    uint64_t end_nanos = seen.waited_nanos == 0 && seen.trouble_count > 0 ? ttcp_now_nanos() : seen.waited_nanos;
+    uint64_t end_nanos = seen.waited_nanos == 0 && seen.event_count > 0 ? ttcp_now_nanos() : seen.waited_nanos;
     struct outcome outcome = take(own, (double)end_nanos - seconds * 1e9);
     outcome.seconds = seconds;
     own->key = key;

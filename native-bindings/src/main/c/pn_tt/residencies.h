@@ -1,4 +1,4 @@
-/* What this thread has queued on each resident program, and what has gone wrong there since its last bracket ended. */
+/* What this thread has queued on each resident program, and the re-arms and failures there since its last bracket. */
 #pragma once
 
 #include "outcomes.h"
@@ -24,10 +24,10 @@ void ttcp_waiting(ttc_span *wait, const void *residency);
 int ttcp_queued(const void *residency, int result);
 int ttcp_waited(ttc_span *wait, void *const *set, uint32_t members, int result);
 
-/* For a bracket of the runtime's, which ended with the latest wait. Later waits on its residency show under `key`. */
+/* Ends a bracket that the runtime timed, which ended with the latest wait. Later waits there are in flight as `key`. */
 struct bracketed ttcp_take_bracket(double seconds, ttc_key key);
 
-/* For a bracket of the adapter's, in which every residency is its own. Returns its re-arms. */
+/* Ends a bracket that the adapter timed, and returns the re-arms on any residency since its start. */
 uint64_t ttcp_take_since(uint64_t start_nanos);
 
 /* Counts a descriptor that the runtime gave up on without telling its census, if there is one. */

@@ -1,4 +1,5 @@
 /* The families that the runtime's census leaves out. */
+#include "brackets.h"
 #include "calls.h"
 #include "matmuls.h"
 #include "wrap.h"
@@ -40,7 +41,7 @@ WRAP(int, pn_tt_matmul_group_flush, void *device) {
 WRAP(int, pn_tt_rope, void *device, const void *input, const void *output, uint32_t heads, uint32_t position) {
     struct call call;
     ttcp_call_begin(&call, "rope", "rotate");
-    return ttcp_call_end(&call, __real_pn_tt_rope(device, input, output, heads, position));
+    return ttcp_record_call(&call, __real_pn_tt_rope(device, input, output, heads, position));
 }
 #endif
 
@@ -48,7 +49,7 @@ WRAP(int, pn_tt_rope, void *device, const void *input, const void *output, uint3
 WRAP(int, pn_tt_kv_append, void *device, uint32_t layer, bool values, const void *source, uint32_t position) {
     struct call call;
     ttcp_call_begin(&call, "kv", "append");
-    return ttcp_call_end(&call, __real_pn_tt_kv_append(device, layer, values, source, position));
+    return ttcp_record_call(&call, __real_pn_tt_kv_append(device, layer, values, source, position));
 }
 #endif
 
@@ -56,7 +57,7 @@ WRAP(int, pn_tt_kv_append, void *device, uint32_t layer, bool values, const void
 WRAP(int, pn_tt_attention, void *device, uint32_t layer, const void *query, const void *output, uint32_t positions) {
     struct call call;
     ttcp_call_begin(&call, "attention", "decode");
-    return ttcp_call_end(&call, __real_pn_tt_attention(device, layer, query, output, positions));
+    return ttcp_record_call(&call, __real_pn_tt_attention(device, layer, query, output, positions));
 }
 #endif
 
@@ -64,7 +65,7 @@ WRAP(int, pn_tt_attention, void *device, uint32_t layer, const void *query, cons
 WRAP(int, pn_tt_gdn_conv_oncard, void *device, uint32_t layer) {
     struct call call;
     ttcp_call_begin(&call, "gdn", "conv");
-    return ttcp_call_end(&call, __real_pn_tt_gdn_conv_oncard(device, layer));
+    return ttcp_record_call(&call, __real_pn_tt_gdn_conv_oncard(device, layer));
 }
 #endif
 
@@ -72,6 +73,6 @@ WRAP(int, pn_tt_gdn_conv_oncard, void *device, uint32_t layer) {
 WRAP(int, pn_tt_gdn_delta_oncard, void *device, uint32_t layer, const float *decay, const float *beta) {
     struct call call;
     ttcp_call_begin(&call, "gdn", "delta");
-    return ttcp_call_end(&call, __real_pn_tt_gdn_delta_oncard(device, layer, decay, beta));
+    return ttcp_record_call(&call, __real_pn_tt_gdn_delta_oncard(device, layer, decay, beta));
 }
 #endif

@@ -1,5 +1,6 @@
 /* The runtime's passes over the model, and the program's own marks. */
 #include "passes.h"
+#include "roles.h"
 #include "wrap.h"
 
 #include <stddef.h>
@@ -85,8 +86,10 @@ WRAP(int, pn_qwen35moe_warm_tt, void *model) {
 #endif
 
 #if EVERY_WRAPPER || ONLY_ttc_step
-/* It is linked only into a program that marks its own steps. */
-const bool ttcp_program_marks_steps = true;
+/* This object is linked only into a program that calls ttc_step. */
+__attribute__((constructor)) static void program_marks_steps(void) {
+    ttcp_leave_steps_to_program();
+}
 
 WRAP(void, ttc_step, uint32_t tokens) {
     __real_ttc_step(tokens);

@@ -169,7 +169,7 @@ class PnTtTest extends WithSdk {
         }
         assertThat(scrape.value("step_outside_seconds_total", DECODE))
                 .isBetween(8e-3, scrape.value("step_examined_seconds_total", DECODE) - 8 * 4e-3);
-        assertThat(report("serve").path("notices").toString()).contains("still unseen");
+        assertThat(report("serve").path("notices").toString()).contains("that the adapter cannot see");
     }
 
     @Test

@@ -1,0 +1,49 @@
+#include "roles.h"
+
+#include "outcomes.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { USUAL_NAME_BYTES = 512, MAX_WORKLOADS = 256 };
+
+static const char *const SUFFIXES[] = {[ROLE_DECODE] = "", [ROLE_PREFILL] = "-prefill", [ROLE_OTHER] = "-other"};
+
+int __real_ttc_set_workload(const char *name, const char *clock);
+
+/* Never freed, since another thread may be reading one. */
+static char *_Atomic known_names[MAX_WORKLOADS];
+static const char *_Atomic chosen_name;
+
+void ttcp_workload_named(const char *name) {
+    for (int i = 0; i < MAX_WORKLOADS; i++) {
+        if (known_names[i] == NULL) {
+            known_names[i] = strdup(name);
+        }
+        const char *known = known_names[i];
+        if (known != NULL && strcmp(known, name) == 0) {
+            chosen_name = known;
+            break;
+        }
+    }
+    ttcp_workload_changes++;
+}
+
+void ttcp_select_role(enum role role) {
+    const char *suffix = SUFFIXES[role];
+    const char *given = getenv("TTCENSUS_WORKLOAD");
+    const char *usual = given == NULL || given[0] == '\0' ? program_invocation_short_name : given;
+    const char *start = chosen_name == NULL ? usual : chosen_name;
+    char on_stack[USUAL_NAME_BYTES];
+    size_t bytes = strlen(start) + strlen(suffix) + 1;
+    char *name = bytes <= sizeof on_stack ? on_stack : malloc(bytes);
+    if (name != NULL) {
+        memcpy(stpcpy(name, start), suffix, strlen(suffix) + 1);
+        __real_ttc_set_workload(name, NULL);
+    }
+    if (name != on_stack) {
+        free(name);
+    }
+    ttcp_workload_changes++;
+}
