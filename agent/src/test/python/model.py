@@ -133,11 +133,11 @@ def pacer() -> Callable[[], None]:
         return lambda: None
     from ttcensus._ttnn import feed, realtime
 
-    realtime._SHARE_OF_THE_LOCK = 1
+    realtime._GIL_FRACTION = 1
     passes: queue.Queue[None] = queue.Queue()
-    pump = feed.Feed._pump
+    poll = feed.Feed.poll
     feed._PERIOD_SECONDS = 0.001
-    feed.Feed._pump = lambda *arguments, **keywords: (pump(*arguments, **keywords), passes.put(None))
+    feed.Feed.poll = lambda *arguments, **keywords: (poll(*arguments, **keywords), passes.put(None))
 
     def wait() -> None:
         # The pass under way may have begun before the delivery.

@@ -15,10 +15,8 @@ def _times(ttnn: Any) -> tuple[str, str]:
     fallback = source.without_times(ttnn, source.ABSENT)
     if source.has_realtime(ttnn):
         otherwise = "the device profiler" if source.has_device_profiler(ttnn) else "none"
-        return (
-            f"the real-time profiler where it is active, and else {otherwise}. It is inactive {source.WHERE_INACTIVE}",
-            "",
-        )
+        times = f"the real-time profiler where it is active, and otherwise {otherwise}"
+        return f"{times}. It is inactive {source.WHERE_INACTIVE}", ""
     if source.has_device_profiler(ttnn):
         return "the device profiler", ""
     return "none, since its ttnn has no real-time profiler. Steps are timed, and ops counted", fallback.times_remedy
@@ -37,7 +35,10 @@ def main() -> None:
     try:
         times, remedy = _times(importlib.import_module("ttnn"))
     except Exception as error:
-        times, remedy = f"none, since it cannot import ttnn ({describe(error)})", "Name the Python that runs the model."
+        times, remedy = (
+            f"none, since it cannot import ttnn ({describe(error)})",
+            "Pass --python with the Python that runs the model.",
+        )
     print("\n" + json.dumps({"times": times, "remedy": remedy, "plugin": _is_plugin()}))
 
 

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
-from typing import Any, Callable, TypeVar, cast
+from typing import Any, Callable, Iterator, TypeVar, cast
 
 from ._library import MAX_UINT32, Library, SpanStorage, c_count, c_name
-from ._naming import workload_name
+from ._naming import Role, Workload, workload_name
 from ._process import describe, warn
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 _probe = Library()
-_name: str | None = None
+_workload: Workload | None = None
 _off = False
 
 
@@ -25,19 +26,34 @@ def _switch_off(error: Exception) -> None:
 
 
 def _name_workload() -> None:
-    """On first use and not on import, because naming a workload makes the segment."""
-    if _name is None:
+    """Runs on first use and not on import, because naming a workload creates the segment."""
+    if _workload is None:
         set_workload(workload_name())
 
 
-def workload() -> str | None:
-    """None until the host's probe has been used."""
-    return _name
+def is_in_use() -> bool:
+    """Whether the program has used the host's probe."""
+    return _workload is not None
 
 
 def named_probe() -> Library:
     _name_workload()
     return _probe
+
+
+@contextlib.contextmanager
+def prefill_workload() -> Iterator[None]:
+    """Host times count as the workload's prefill until the outermost such block ends."""
+    _name_workload()
+    outer = _workload
+    if outer is None or outer.role is Role.PREFILL:
+        yield
+        return
+    _select(outer._replace(role=Role.PREFILL))
+    try:
+        yield
+    finally:
+        _select(outer)
 
 
 class Span:
@@ -51,7 +67,7 @@ class Span:
         _probe.rearm(self._storage)
 
     def fail(self) -> None:
-        """The descriptor was given up on."""
+        """Ends the span as a failed descriptor."""
         _probe.fail(self._storage)
 
     def __enter__(self) -> Span:
@@ -65,7 +81,7 @@ class Span:
 
 
 class _TooWide(Span):
-    """The span of a descriptor whose width no key can hold."""
+    """The span of a descriptor whose width does not fit in 32 bits. It counts as a lost sample."""
 
     __slots__ = ()
 
@@ -98,7 +114,7 @@ class Descriptor:
             _switch_off(error)
 
     def __reduce__(self) -> tuple[Callable[..., Descriptor], tuple[str, str, int, int, int]]:
-        """Pickled by its names: its key is a number that means another row in another process."""
+        """Pickled by its arguments, because its key would mean another row in another process."""
         return _rebuilt, self._arguments
 
     def begin(self) -> Span:
@@ -169,13 +185,18 @@ def step(tokens: int = 1, *, seconds: float | None = None) -> None:
 
 def set_workload(name: str) -> bool:
     """Later host times of the whole process count under this name. False, and no change, if the probe refuses it."""
-    global _name
+    return _select(Workload(name, Role.DECODE))
+
+
+def _select(workload: Workload) -> bool:
+    global _workload
     try:
-        accepted = _probe.set_workload(c_name(name), None) == 0
+        accepted = _probe.set_workload(workload.encode(), None) == 0
     except Exception as error:
         _switch_off(error)
         return False
-    _name = name if accepted else _name
+    if accepted:
+        _workload = workload
     return accepted
 
 

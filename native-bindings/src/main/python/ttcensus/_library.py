@@ -24,7 +24,7 @@ class Library:
         self._bind(lambda *_: _nothing)
 
     def load(self, file: str) -> None:
-        # PyDLL keeps the interpreter's lock. Giving it up for a call this short could cost a wait of milliseconds.
+        # PyDLL keeps the GIL. Releasing it for a call this short could cost a wait of milliseconds.
         library = ctypes.PyDLL(os.path.join(os.path.dirname(os.path.abspath(__file__)), file))
 
         def find(name: str, result: Any, *parameters: Any) -> Callable[..., int]:
@@ -63,7 +63,7 @@ class Library:
         self.set_workload = find("ttc_set_workload", c_int, c_char_p, c_char_p)
 
     def stop_recording(self) -> None:
-        """Spans that are open can still end, or they would pass for hangs."""
+        """Leaves the calls that end spans working, or open spans would inspection like hangs."""
         self.begin = self.step_begin = self.step = self.record = self.record_recovered = _nothing
         self.record_step = self.record_lost = self.set_workload = _nothing
 

@@ -1,11 +1,14 @@
-"""The default name of a workload: the model's where that is known, and else the script's."""
+"""A workload's name and role. The default name is the model's where that is known, and otherwise the script's."""
 
 from __future__ import annotations
 
+import enum
 import os
 import re
 import sys
-from typing import Any
+from typing import Any, NamedTuple
+
+from ._library import c_name
 
 _IN_HUGGING_FACE_CACHE = re.compile(r"models--[^/]*--([^/]+)/snapshots/")
 _MODEL_ATTRIBUTES = (
@@ -15,22 +18,39 @@ _MODEL_ATTRIBUTES = (
     ("model_name",),
 )
 
-_learnt: list[str] = []
+_model_name: list[str] = []
+
+
+class Role(enum.Enum):
+    """What a workload holds. Each value is the suffix of its name in the probe."""
+
+    DECODE = b""
+    PREFILL = b"-prefill"
+    OTHER = b"-other"
+
+
+class Workload(NamedTuple):
+    name: str
+    role: Role
+
+    def encode(self) -> bytes:
+        """The name that the probe is given. Nothing else adds a role's suffix."""
+        return c_name(self.name) + self.role.value
 
 
 def workload_name() -> str:
-    """The C library would take the interpreter's name."""
+    """The default name. The C library's own default would be the interpreter's name."""
     given = os.environ.get("TTCENSUS_WORKLOAD")
-    if given or _learnt:
-        return given or _learnt[0]
+    if given or _model_name:
+        return given or _model_name[0]
     return _stated_model() or ("vllm" if _is_vllm() else _script_name()) or "python"
 
 
 def learn_model(generator: Any) -> None:
-    """The first generator that is called names the process for good."""
-    if not _learnt:
+    """The first generator that is called fixes the default name for the rest of the process."""
+    if not _model_name:
         own = _short(next(filter(None, (_follow(generator, path) for path in _MODEL_ATTRIBUTES)), ""))
-        _learnt.append(_stated_model() or own or (type(generator).__name__ if _is_vllm() else workload_name()))
+        _model_name.append(_stated_model() or own or (type(generator).__name__ if _is_vllm() else workload_name()))
 
 
 def _is_vllm() -> bool:
@@ -45,7 +65,7 @@ def _stated_model() -> str:
 
 
 def _follow(value: Any, path: tuple[str, ...]) -> str:
-    """With data parallelism, a generator has a list of each."""
+    """Reads a chain of attributes. With data parallelism an attribute is a list, and its first item is used."""
     for attribute in path:
         value = getattr(value[0] if isinstance(value, (list, tuple)) and value else value, attribute, None)
     return value if isinstance(value, str) else ""

@@ -10,7 +10,7 @@ _Result = TypeVar("_Result")
 
 
 def warn(message: str) -> None:
-    """Writes one line to the real stderr, whatever the program has made of ``sys.stderr``."""
+    """Writes one line to file descriptor 2, even if the program has replaced ``sys.stderr``."""
     with contextlib.suppress(OSError):
         os.write(2, f"ttcensus: {' '.join(message.split())}\n".encode(errors="replace"))
 
@@ -24,7 +24,10 @@ def is_disabled() -> bool:
 
 
 class Feature:
-    """Something that an unknown release of a library may break. It is then named once, and the rest goes on."""
+    """A part of the adapter that an unknown release of a library may break.
+
+    Its first failure prints one warning, which begins with `loss`, and switches off only that part.
+    """
 
     def __init__(self, loss: str) -> None:
         self.works = True

@@ -25,7 +25,7 @@ _steps: list[Steps] = []
 
 
 def watch_ttnn() -> None:
-    """Feeds ttnn's ops, and a generator's steps, to the census. Call it before the first op; again does nothing."""
+    """Feeds ttnn's ops, and a generator's steps, to the census. Call it before the first op. Later calls do nothing."""
     if is_disabled():
         return
     try:

@@ -8,8 +8,8 @@ from typing import Any, Callable
 
 from .._process import Feature
 
-# A chip that is reached through another has no number on the host, so it gets this much more than that one's.
-_REMOTE = 100
+# A remote chip has no device number on the host. Its number is that of the card that reaches it, plus this offset.
+_REMOTE_OFFSET = 100
 
 _knowing_kind = Feature("the kind of chip is unknown, so there are no limits until report is given --chip")
 _numbering = Feature("chips keep this process's own numbers, which other ranks may share")
@@ -19,23 +19,23 @@ def chips_of(device: Any) -> tuple[int, ...]:
     return tuple(device.get_device_ids()) if hasattr(device, "get_device_ids") else (device.id(),)
 
 
-def words_for(device: Any) -> str:
-    """What a spec says of the chip."""
-    return _knowing_kind.run(_words, device) or ""
+def spec_of(device: Any) -> str:
+    """The chip's keys in a spec."""
+    return _knowing_kind.run(_spec, device) or ""
 
 
-def _words(device: Any) -> str:
+def _spec(device: Any) -> str:
     grid = device.compute_with_storage_grid_size()
     return f"chip={device.arch().name.lower()} chip_cores={grid.x * grid.y}"
 
 
 def host_numbers() -> Callable[[int], int]:
-    """A process numbers from 0 the chips that it is allowed to see, in their order."""
+    """Maps the process's chip numbers, which count its visible chips from 0, to the host's device numbers."""
     listed = os.environ.get("TT_VISIBLE_DEVICES") or os.environ.get("TT_METAL_VISIBLE_DEVICES") or ""
     cards = _numbering.run(lambda: sorted({_card(word.strip()) for word in listed.split(",") if word.strip()})) or []
     if not cards:
         return int
-    return lambda chip: cards[chip % len(cards)] + _REMOTE * (chip // len(cards))
+    return lambda chip: cards[chip % len(cards)] + _REMOTE_OFFSET * (chip // len(cards))
 
 
 def _card(word: str) -> int:

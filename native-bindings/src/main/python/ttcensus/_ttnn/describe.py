@@ -11,15 +11,15 @@ from .names import fused_activations, names_of
 from .work import Program
 
 _TILE_SIDE = 32
-_MOST_TENSORS = 16
+_MAX_TENSORS = 16
 _SIZED_BY_OUTPUT = re.compile("Embedding|Binary|Conv|GridSample|Slice$|Concat$")
 _FIRST_INPUTS = ("input_tensor", "input_tensor_a", "input_tensor_b")
 
 _describing = Feature("ops are not described, so they have no limits or causes")
 
 
-class Seen(NamedTuple):
-    """A tensor. `text` is its word in a spec, and `cores` those that it is sharded over, or 0."""
+class TensorInfo(NamedTuple):
+    """A tensor. `text` describes it in a spec, and `cores` is the number of cores that it is sharded over, or 0."""
 
     shape: tuple[int, ...]
     text: str
@@ -30,7 +30,7 @@ class Call(NamedTuple):
     """All that is known of a call before it runs."""
 
     name: str
-    inputs: tuple[Seen, ...]
+    inputs: tuple[TensorInfo, ...]
     fused: tuple[str, ...]
     transposed: bool
     fidelity: str
@@ -39,7 +39,7 @@ class Call(NamedTuple):
 
 def tensors_in(values: Iterable[Any]) -> list[Any]:
     flat = (each for value in values for each in (value if isinstance(value, (list, tuple)) else (value,)))
-    return [each for each in flat if hasattr(each, "padded_shape")][:_MOST_TENSORS]
+    return [each for each in flat if hasattr(each, "padded_shape")][:_MAX_TENSORS]
 
 
 def inputs_of(arguments: Sequence[Any], keywords: Mapping[str, Any]) -> list[Any]:
@@ -51,16 +51,18 @@ def inputs_of(arguments: Sequence[Any], keywords: Mapping[str, Any]) -> list[Any
 def call_of(name: str, inputs: Sequence[Any], keywords: Mapping[str, Any]) -> Call:
     fidelity, cores = _describing.run(_settings, keywords) or ("", 0)
     transposed = bool(keywords.get("transpose_a"))
-    return Call(name, tuple(map(see, inputs)), fused_activations(keywords), transposed, fidelity, cores)
+    return Call(name, tuple(map(describe_tensor, inputs)), fused_activations(keywords), transposed, fidelity, cores)
 
 
-def see(tensor: Any) -> Seen:
+def describe_tensor(tensor: Any) -> TensorInfo:
     shape = tuple(map(int, tensor.padded_shape))
-    return _describing.run(_see_fully, tensor, shape) or Seen(shape, "", 0)
+    return _describing.run(_describe_fully, tensor, shape) or TensorInfo(shape, "", 0)
 
 
-def programs_of(call: Call, outputs: Sequence[Seen], graphed: Sequence[str], count: int, chip: str) -> list[Program]:
-    """Only the program that does the call's own work is sure to have the call's tensors, so only it is described."""
+def programs_of(
+    call: Call, outputs: Sequence[TensorInfo], graphed: Sequence[str], count: int, chip: str
+) -> list[Program]:
+    """Only the call's main program is sure to have the call's tensors, so only that one gets a spec."""
     names, main = names_of(call.name, call.fused, graphed, count)
     programs = []
     for index, (family, function) in enumerate(names):
@@ -70,12 +72,14 @@ def programs_of(call: Call, outputs: Sequence[Seen], graphed: Sequence[str], cou
     return programs
 
 
-def _see_fully(tensor: Any, shape: tuple[int, ...]) -> Seen:
+def _describe_fully(tensor: Any, shape: tuple[int, ...]) -> TensorInfo:
     memory = tensor.memory_config()
     place = f"{memory.buffer_type.name}_{memory.memory_layout.name}"
     shards = memory.shard_spec
     cores = shards.grid.num_cores() if shards is not None and place.startswith("L1") else 0
-    return Seen(shape, f"{'x'.join(map(str, shape or (1,)))}:{tensor.dtype.name}:{tensor.layout.name}:{place}", cores)
+    return TensorInfo(
+        shape, f"{'x'.join(map(str, shape or (1,)))}:{tensor.dtype.name}:{tensor.layout.name}:{place}", cores
+    )
 
 
 def _settings(keywords: Mapping[str, Any]) -> tuple[str, int]:
@@ -85,7 +89,7 @@ def _settings(keywords: Mapping[str, Any]) -> tuple[str, int]:
     return fidelity, getattr(grid, "x", 0) * getattr(grid, "y", 0)
 
 
-def _spec(call: Call, outputs: Sequence[Seen], chip: str) -> str:
+def _spec(call: Call, outputs: Sequence[TensorInfo], chip: str) -> str:
     if not _describing.works:
         return ""
     cores = call.cores or max((each.cores for each in (*call.inputs[:1], *outputs[:1])), default=0)
@@ -94,14 +98,14 @@ def _spec(call: Call, outputs: Sequence[Seen], chip: str) -> str:
     return " ".join(filter(None, [*words, "transpose_a=1" * call.transposed, chip]))
 
 
-def _tiles_of(family: str, inputs: Sequence[Seen], outputs: Sequence[Seen], transposed: bool) -> int | None:
+def _tiles_of(family: str, inputs: Sequence[TensorInfo], outputs: Sequence[TensorInfo], transposed: bool) -> int | None:
     if "Matmul" in family and inputs and outputs:
         return _tiles(outputs[0]) * _tiles_along((1, 1, *inputs[0].shape)[-2 if transposed else -1])
     sizing = (*outputs, *inputs) if _SIZED_BY_OUTPUT.search(family) else (*inputs, *outputs)
     return _tiles(sizing[0]) if sizing else None
 
 
-def _tiles(tensor: Seen) -> int:
+def _tiles(tensor: TensorInfo) -> int:
     shape = (1, 1, *tensor.shape)
     return math.prod(shape[:-2]) * _tiles_along(shape[-2]) * _tiles_along(shape[-1])
 

@@ -16,10 +16,10 @@ from .source import Delivery, Facts, Source
 
 _DURATION = "DEVICE KERNEL DURATION [ns]"
 _CAPACITY = "TT_METAL_PROFILER_PROGRAM_SUPPORT_COUNT"
-_USUAL_CAPACITY = 1000
-_LEAST_PAUSE_SECONDS = 1
-_SHARE_OF_THE_TIME = 0.01
-# A program's id lies above the number of its chip.
+_DEFAULT_CAPACITY = 1000
+_MIN_PAUSE_SECONDS = 1
+_TIME_FRACTION = 0.01
+# The low bits of a runtime id hold the chip's number, and the rest the program's id.
 _CHIP_BITS = 10
 
 
@@ -27,13 +27,13 @@ class DeviceProfiler(Source):
     clock = "kernel"
 
     def __init__(self, ttnn: Any, deliver: Callable[[Delivery], None], feature: Feature) -> None:
-        """`deliver` takes the records of all that was launched before it is called."""
+        """`deliver` is given the records of everything launched before that moment."""
         given = os.environ.get(_CAPACITY, "")
-        self._capacity = int(given) if given.isdigit() else _USUAL_CAPACITY
+        self._capacity = int(given) if given.isdigit() else _DEFAULT_CAPACITY
         reason = f"It slows the ops, and holds {self._capacity:,} of them for each read."
         remedy = f"If a step has more, raise {_CAPACITY}. An active real-time profiler does neither."
         super().__init__(Facts("device_profiler", reason, remedy))
-        self.wants = True
+        self.wants_timing = True
         self.is_reading = False
         self._ttnn = ttnn
         self._deliver = deliver
@@ -50,24 +50,24 @@ class DeviceProfiler(Source):
         if start >= self._read_at:
             self.closing()
             now = time.monotonic()
-            self._read_at = now + max(_LEAST_PAUSE_SECONDS, (now - start) / _SHARE_OF_THE_TIME)
+            self._read_at = now + max(_MIN_PAUSE_SECONDS, (now - start) / _TIME_FRACTION)
 
     def closing(self) -> None:
         if not self._program_reads:
             self._feature.run(self._read)
 
     def forget(self, closed: frozenset[int] | None) -> None:
-        """The meshes with these chips, or all."""
+        """Forgets the meshes that have any of these chips, or all meshes for None."""
         self._meshes = {chips: mesh for chips, mesh in self._meshes.items() if closed and closed.isdisjoint(chips)}
 
     def program_has_read(self) -> None:
-        """From now on only the program reads, since a read of ours would take records from it."""
+        """The program reads the profiler itself. The adapter stops reading, which would take records away from it."""
         self._program_reads = True
         self._feature.run(lambda: self._deliver(Delivery(_records(self._latest()), is_after_gap=True)))
 
     def account(self, cpu_seconds: float, awaited_records: int) -> None:
         chips = len({chip for mesh in list(self._meshes) for chip in mesh})
-        self.wants = awaited_records < self._capacity * max(1, chips)
+        self.wants_timing = awaited_records < self._capacity * max(1, chips)
 
     def _read(self) -> None:
         latest: dict[tuple[int, ...], Any] = {}
@@ -80,10 +80,10 @@ class DeviceProfiler(Source):
         finally:
             self.is_reading = False
         self._deliver(Delivery(_records(latest), is_after_gap=True))
-        self.wants = True
+        self.wants_timing = True
 
     def _latest(self) -> dict[tuple[int, ...], Any]:
-        """By the run of its trace, its id and its chip, which sorts each program's runs in order."""
+        """Programs by (trace run, id, chip). Sorting these keys puts each program's runs in order."""
         found: dict[tuple[int, ...], Any] = {}
         for chip, programs in (self._ttnn.get_latest_programs_perf_data() or {}).items():
             for program in programs:

@@ -1,4 +1,4 @@
-"""The adapter's thread, from a device's first use until it is closed."""
+"""The adapter's thread. It joins queued launches with the profiler's records, and writes the results to the probe."""
 
 from __future__ import annotations
 
@@ -7,26 +7,27 @@ import time
 from collections import deque
 from typing import Callable, Tuple, Union
 
+from .._naming import Role
 from .._process import Feature, warn
 from .join import Joiner, Run
 from .sink import Sink
-from .source import LEND, Delivery, Facts, Source
+from .source import USE_A_PROFILE, Delivery, Facts, Source
 from .tally import Tally
-from .work import NO_WORK, Group, Kind, Work
+from .work import NO_WORK, Group, Work
 from .yielder import Yielder
 
-# A launch is its first id, its work, its group, and how many ids before it no call has claimed.
+# A launch is its first id, its work, its group, and how many ids just before it belong to no known call.
 Launches = Union[Tuple[int, Work, Group, int], Delivery]
 
 _PERIOD_SECONDS = 0.02
-# Waking up costs too, and on a slow host it alone could use up what the timing of steps may spend.
+# Poll less often while nothing is timed: on a slow host, waking up alone could use the whole CPU budget for timing.
 _UNTIMED_PERIOD_SECONDS = 0.2
 _LAST_WAIT_SECONDS = 0.25
-_PATIENCE_SECONDS = 10
+_FINISH_TIMEOUT_SECONDS = 10
 _OVERTAKEN_SECONDS = 0.5
 _SILENCE_SECONDS = 10
-# Should the thread ever stop, the program's memory must not grow.
-MOST_LAUNCHES = 1 << 20
+# Bounds the queue, so that the program's memory does not grow if the thread stops.
+MAX_LAUNCHES = 1 << 20
 _STEPS_BEFORE_A_CHIP_IS_SILENT = 16
 
 
@@ -37,9 +38,9 @@ class _Pending:
         self.untimed: list[Work] = []
         self.runs: list[Run] = []
         self.missing = 0
-        self.heard_at = now
+        self.progressed_at = now
         self.overtaken_at: float | None = None
-        self.strays = 0
+        self.unmatched_records = 0
 
 
 class Feed:
@@ -52,7 +53,9 @@ class Feed:
         tick: Callable[[bool], None],
         timing: Feature,
     ) -> None:
-        """Every call that took an id below `settled_id()` has returned. `tick` is told whether this is the end."""
+        """Every call that took an id below `settled_id()` has returned. `tick` is called in each poll, with whether the
+        feed is finishing.
+        """
         self.launches = launches
         self._source = source
         self._sink = sink
@@ -64,45 +67,48 @@ class Feed:
         self._tally = Tally(sink, self._yielder)
         self._pending: dict[Group, _Pending] = {}
         self._held: deque[Delivery] = deque()
-        self._heard: set[int] = set()
-        self._unheard: dict[int, int] = {}
+        self._reporting_chips: set[int] = set()
+        self._silent_runs: dict[int, int] = {}
         self._has_records = self._is_silent = self._has_ended = False
         self._launched_at = self._taken_at = self._cpu_seconds = 0.0
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._work, name="ttcensus", daemon=True)
+
+    def start(self) -> None:
         self._thread.start()
 
     def finish(self) -> None:
         """Writes everything out, after a short wait for any records that are still due."""
         self._stopping.set()
-        self._thread.join(_PATIENCE_SECONDS)
+        self._thread.join(_FINISH_TIMEOUT_SECONDS)
         if self._thread.is_alive():
-            warn(f"the adapter has not finished after {_PATIENCE_SECONDS} s, so the last ops may be missing")
+            warn(f"the adapter has not finished after {_FINISH_TIMEOUT_SECONDS} s, so the last ops may be missing")
 
     def _work(self) -> None:
         try:
             while not self._stopping.wait(self._period()):
-                self._pump()
+                self.poll()
             self._tick(True)
             deadline = time.monotonic() + _LAST_WAIT_SECONDS * self._source.is_streamed
-            self._pump()
+            self.poll()
             while self._joiner.awaited_records > 0 and time.monotonic() < deadline:
                 time.sleep(_PERIOD_SECONDS / 4)
-                self._pump()
+                self.poll()
             self._has_ended = True
-            self._pump()
+            self.poll()
         except Exception as error:
             Feature("ops are no longer counted").fail(error)
         finally:
             self._source.close()
 
     def _period(self) -> float:
-        is_timing = self._source.wants or self._joiner.awaited_records > 0
+        is_timing = self._source.wants_timing or self._joiner.awaited_records > 0
         return _PERIOD_SECONDS if is_timing else _UNTIMED_PERIOD_SECONDS
 
-    def _pump(self) -> None:
+    def poll(self) -> None:
+        """Joins what has arrived since the last poll, and counts the groups that are complete or overdue."""
         is_last = self._has_ended
-        # In this order, the launch behind every record taken is either queued or still in its call.
+        # Take records before launches, so that each record's launch is either queued or still inside its call.
         self._held.extend(self._source.take())
         self._tick(False)
         settled_id = self._settled_id()
@@ -130,18 +136,18 @@ class Feed:
                 self._settle(everything=True)
                 last_group = None
                 continue
-            first_id, work, group, unowned = launch
+            first_id, work, group, unclaimed = launch
             if group is not last_group:
                 pending = self._pending.get(group) or self._pending.setdefault(group, _Pending(now))
                 last_group, self._launched_at = group, now
             if work is NO_WORK:
                 continue
-            if unowned > 0:
-                self._sink.select(Kind.OTHER)
-                self._sink.lose(b"unjoined", unowned)
+            if unclaimed > 0:
+                self._sink.select(Role.OTHER)
+                self._sink.lose(b"unjoined", unclaimed)
             is_wanted = has_times and group.is_sampled and self._timing.works and not self._is_silent
             if has_times:
-                self._joiner.saw(first_id, work, unowned, now, is_wanted=is_wanted)
+                self._joiner.saw(first_id, work, unclaimed, now, is_wanted=is_wanted)
             if is_wanted:
                 pending.runs.append(Run(first_id, work, skips_id_zero=self._source.is_streamed))
                 self._joiner.expect(pending.runs[-1])
@@ -163,10 +169,14 @@ class Feed:
         now, is_overtaken, done = time.monotonic(), False, []
         for group, pending in reversed(list(self._pending.items())):
             missing = sum(run.missing for run in pending.runs if not run.is_given_up)
-            has_news, pending.missing = missing != pending.missing, missing
-            if has_news:
-                pending.heard_at, pending.overtaken_at, pending.strays = now, None, self._joiner.strays
-            if is_overtaken or self._joiner.strays > pending.strays:
+            has_progressed, pending.missing = missing != pending.missing, missing
+            if has_progressed:
+                pending.progressed_at, pending.overtaken_at, pending.unmatched_records = (
+                    now,
+                    None,
+                    self._joiner.unmatched_records,
+                )
+            if is_overtaken or self._joiner.unmatched_records > pending.unmatched_records:
                 pending.overtaken_at = pending.overtaken_at or now
             is_overtaken = is_overtaken or any(run.missing < run.records for run in pending.runs)
             is_over = everything or missing <= 0 or self._is_overdue(pending, now)
@@ -178,21 +188,21 @@ class Feed:
             self._tally.dropped = 0
 
     def _is_overdue(self, pending: _Pending, now: float) -> bool:
-        """A program's record may come only with the next launch, so silence alone says nothing."""
+        """A record may arrive only with the next launch, so a timeout counts only once later work has run."""
         if not self._source.is_streamed:
             return not self._timing.works
         if pending.overtaken_at is not None and now - pending.overtaken_at > _OVERTAKEN_SECONDS:
             return True
-        return self._launched_at - pending.heard_at > _SILENCE_SECONDS or self._is_silent or not self._timing.works
+        return self._launched_at - pending.progressed_at > _SILENCE_SECONDS or self._is_silent or not self._timing.works
 
     def _count(self, group: Group, pending: _Pending) -> None:
         for run in pending.runs:
             self._joiner.release(run)
-            for chip, lane in run.lanes.items():
-                if lane.furthest >= 0:
-                    self._heard.add(chip)
+            for chip, times in run.times.items():
+                if times.furthest >= 0:
+                    self._reporting_chips.add(chip)
                 elif run.work.is_trace:
-                    self._unheard[chip] = self._unheard.get(chip, 0) + 1
+                    self._silent_runs[chip] = self._silent_runs.get(chip, 0) + 1
         if pending.runs and not self._has_records and self._source.is_streamed:
             self._report_silence()
         has_starts = self._source.is_streamed and not self._is_silent
@@ -202,12 +212,14 @@ class Feed:
     def _report_silence(self) -> None:
         if not self._is_silent and self._timing.works:
             self._is_silent = True
-            facts = Facts("none", "ttnn's real-time profiler is active, and has sent nothing.", LEND + ".")
+            facts = Facts("none", "ttnn's real-time profiler is active, and has sent nothing.", USE_A_PROFILE + ".")
             self._sink.state(facts._asdict())
             warn(f"ops are counted but not timed. {facts.times_reason} {facts.times_remedy}")
 
-    def _report_silent_chips(self, least_runs: int) -> None:
-        silent = sorted(chip for chip, runs in self._unheard.items() if runs >= least_runs and chip not in self._heard)
-        if silent and self._heard and self._timing.works:
-            self._heard.update(silent)
+    def _report_silent_chips(self, min_runs: int) -> None:
+        silent = sorted(
+            chip for chip, runs in self._silent_runs.items() if runs >= min_runs and chip not in self._reporting_chips
+        )
+        if silent and self._reporting_chips and self._timing.works:
+            self._reporting_chips.update(silent)
             warn(f"ttnn's profiler sends nothing from chips {silent}, so their ops are counted but not timed")

@@ -1,7 +1,7 @@
 """Wraps the methods through which vLLM and the demos run a model, in whichever classes have them.
 
-A model's class has no one module or base. It is found among all classes when the program makes a call that is new,
-which loading its weights always does.
+A model's class has no fixed module or base class. All classes are searched whenever an op is called from a new place,
+which always happens while the weights load.
 """
 
 from __future__ import annotations
@@ -13,12 +13,11 @@ import sys
 import types
 from typing import Any, Callable, Iterator
 
-from .._naming import learn_model
+from .._naming import Role, learn_model
 from .._process import Feature
 from .session import Sessions
 from .steps import Step, Steps
 from .waits import Waits
-from .work import Kind
 
 _DECODE = ("decode_forward", "decode_forward_text")
 _PREFILL = ("prefill_forward", "prefill_forward_text")
@@ -47,16 +46,16 @@ class Generators:
         self._waits = waits
         self._counting = Feature("the batch size is unknown, so each step counts as one token")
         self._modules = 0
-        self._met: set[types.CodeType] = set()
+        self._known_callers: set[types.CodeType] = set()
 
     def discover(self) -> None:
         if not self._steps.is_in_call():
             self._steps.feature.run(self._discover)
 
     def _discover(self) -> None:
-        running = {code for code in _callers() if code.co_name in _DECODE + _PREFILL} - self._met
+        running = {code for code in _callers() if code.co_name in _DECODE + _PREFILL} - self._known_callers
         if running or len(sys.modules) != self._modules:
-            self._met |= running
+            self._known_callers |= running
             self._modules = len(sys.modules)
             for found in _classes():
                 if any(name in vars(found) for name in (*_DECODE, *_PREFILL, _READ, _PROCESS)) and _generates(found):
@@ -101,19 +100,19 @@ class Generators:
 
     def _begin_decode(self, argument: _Argument) -> Step:
         if is_warming_up():
-            return self._steps.begin(Kind.OTHER, 0, -1.0, is_step=False)
+            return self._steps.begin(Role.OTHER, 0, -1.0, is_step=False)
         users = self._counting.run(_live_users, argument)
         if users is None and self._sessions.current is not None:
             self._sessions.current.sink.state_batch_unknown()
-        return self._steps.begin(Kind.DECODE, *(users or (1, -1.0)))
+        return self._steps.begin(Role.DECODE, *(users or (1, -1.0)))
 
     def _begin_prefill(self, argument: _Argument) -> Step:
         if is_warming_up():
-            return self._steps.begin(Kind.OTHER, 0, -1.0, is_step=False)
-        return self._steps.begin(Kind.PREFILL, self._counting.run(_prompt_tokens, argument) or 1, -1.0)
+            return self._steps.begin(Role.OTHER, 0, -1.0, is_step=False)
+        return self._steps.begin(Role.PREFILL, self._counting.run(_prompt_tokens, argument) or 1, -1.0)
 
     def _begin_reading(self, _argument: _Argument) -> Step:
-        return self._steps.begin(Kind.OTHER if is_warming_up() else Kind.DECODE, 0, -1.0, is_step=False)
+        return self._steps.begin(Role.OTHER if is_warming_up() else Role.DECODE, 0, -1.0, is_step=False)
 
     def _ended(self, step: Step, *_: Any) -> None:
         self._steps.end(step)
@@ -158,7 +157,7 @@ def _generates(found: type) -> bool:
 
 
 def _reader(method: Any) -> Callable[[tuple[Any, ...], dict[str, Any], str], Any]:
-    """Finds a call's argument by name. "output" is the first, whatever it is called."""
+    """Returns a function that finds a call's argument by name. The name "output" means the first argument."""
     parameters = list(inspect.signature(method).parameters.values())[1:]
     named = [each.name for each in parameters if each.kind in (each.POSITIONAL_ONLY, each.POSITIONAL_OR_KEYWORD)]
     places = {name: place for place, name in enumerate(named or _USUAL_PARAMETERS)}
@@ -185,7 +184,7 @@ def _shape(tokens: Any) -> tuple[int, ...]:
 
 
 def _live_users(argument: _Argument) -> tuple[int, float]:
-    """Their number and their mean position. An unused slot of the batch has the position -1."""
+    """The number of active users, and their mean position. An unused slot of the batch has the position -1."""
     given = argument("start_pos")
     given = argument("current_pos") if given is None else given
     positions = [given] * _shape(argument("tokens"))[0] if isinstance(given, int) else _numbers(given)
@@ -194,7 +193,7 @@ def _live_users(argument: _Argument) -> tuple[int, float]:
 
 
 def _prompt_tokens(argument: _Argument) -> int:
-    """Without those that a cache of prefixes already holds."""
+    """The prompts' tokens, without those that the prefix cache already holds."""
     lengths, cached = argument("prompt_lens"), argument("start_pos")
     if lengths is None:
         return math.prod(_shape(argument("tokens")))

@@ -1,9 +1,11 @@
-"""Finds the op behind each record.
+"""Matches each record of the profiler to the op that it timed.
 
-An id alone does not tell: it has 16 bits, and a trace repeats its own for as long as it lives. Records come late, out
-of order across sub-devices, and not at all for some queues. So each goes to the oldest run that still lacks it and has
-started nothing later before it. Once a record has been missed, ids that two recent launches share are refused, until
-every chip has reported a call whose id is its own.
+A record's id is not enough: it has only 16 bits, and a trace repeats its ids in every run. Records arrive late, out of
+order across sub-devices, and not at all for some queues. So a record goes to the oldest run that lacks it, unless a
+later op of that run started earlier.
+
+After a record has been missed, the joiner is uncertain, and discards the times of ids that two recent launches share.
+It becomes certain again once every chip has reported a call whose id no other launch has.
 """
 
 from __future__ import annotations
@@ -16,7 +18,7 @@ from .recent import ID_MASK, RecentIds
 from .work import Work
 
 
-class Lane:
+class ChipTimes:
     """One chip's part of a run. Starts and ends are in seconds on the chip's own clock."""
 
     __slots__ = ("furthest", "furthest_start", "seconds", "starts")
@@ -36,7 +38,7 @@ class Lane:
 class Run:
     """One launch whose times are wanted."""
 
-    __slots__ = ("first_id", "ids", "is_given_up", "lanes", "missing", "number", "records", "work")
+    __slots__ = ("first_id", "ids", "is_given_up", "missing", "number", "records", "times", "work")
 
     def __init__(self, first_id: int, work: Work, *, skips_id_zero: bool) -> None:
         size = len(work.programs)
@@ -45,7 +47,7 @@ class Run:
         self.work = work
         self.number = 0
         self.is_given_up = False
-        self.lanes = {chip: Lane(size) for chip in work.chips}
+        self.times = {chip: ChipTimes(size) for chip in work.chips}
         # The real-time profiler sends no record where the id's low bits are 0.
         unreported = len(range(-first_id & ID_MASK, size, ID_MASK + 1)) if skips_id_zero else 0
         self.records = self.missing = (size - unreported) * len(work.chips)
@@ -57,7 +59,7 @@ class Run:
 class Joiner:
     def __init__(self) -> None:
         self.awaited_records = 0
-        self.strays = 0
+        self.unmatched_records = 0
         self._runs: dict[int, Run] = {}
         self._waiting: dict[int, list[Run]] = {}
         self._origins: dict[int, int] = {}
@@ -68,9 +70,13 @@ class Joiner:
         self._last_missed = 0
         self._passed: dict[int, int] = {}
         """For each chip, the number of the last launch that it is known to have reached."""
+        self._matched: dict[int, int] = {}
+        """For each chip, the number of the last launch that took one of its records while the joiner was uncertain."""
+        self._last_misled = 0
+        """The number of the last launch that may hold an earlier launch's records."""
 
-    def saw(self, first_id: int, work: Work, unowned: int, now: float, *, is_wanted: bool) -> None:
-        """Every launch, timed or not. `unowned` ids before it were taken by programs that no call explains."""
+    def saw(self, first_id: int, work: Work, unclaimed: int, now: float, *, is_wanted: bool) -> None:
+        """Notes every launch, timed or not. The `unclaimed` ids just before it belong to no known call."""
         self._launches += 1
         self._chips.update(work.chips)
         if not is_wanted:
@@ -78,7 +84,7 @@ class Joiner:
         if work.is_trace:
             self._recent.add_trace(range(first_id, first_id + len(work.programs)), self._launches, now)
         else:
-            self._recent.add_call(range(first_id - max(0, unowned), first_id + len(work.programs)), now)
+            self._recent.add_call(range(first_id - max(0, unclaimed), first_id + len(work.programs)), now)
 
     def expect(self, run: Run) -> None:
         """Waits for the records of the launch last seen."""
@@ -89,7 +95,7 @@ class Joiner:
             self._waiting.setdefault(short_id, []).append(run)
 
     def miss(self, dropped: int) -> None:
-        """The runtime drops the oldest records, and a run that waited for those would take a later one's."""
+        """Gives up the runs whose records were all dropped, oldest first, or they would take a later run's records."""
         self._is_certain = False
         self._passed.clear()
         for run in self._runs.values():
@@ -107,29 +113,37 @@ class Joiner:
             start = (ticks - origins.setdefault(chip, ticks)) / ticks_per_second
             passed, oldest = None, self._passed.get(chip, 0)
             for run in waiting.get(short_id, ()):
-                lane, position = run.lanes.get(chip), (short_id - run.first_id) & ID_MASK
-                if lane is not None and lane.seconds[position] is None and not run.is_given_up and run.number >= oldest:
-                    if position > lane.furthest or start <= lane.furthest_start:
+                times, position = run.times.get(chip), (short_id - run.first_id) & ID_MASK
+                if (
+                    times is not None
+                    and times.seconds[position] is None
+                    and not run.is_given_up
+                    and run.number >= oldest
+                ):
+                    if position > times.furthest or start <= times.furthest_start:
                         break
                     passed = run
             else:
-                if passed is None or self._is_certain or passed.lanes[chip].seconds[0] is not None:
-                    self.strays += 1
+                if passed is None or self._is_certain or passed.times[chip].seconds[0] is not None:
+                    self.unmatched_records += 1
                     continue
-                # Listening began in the middle of the run before it, whose end has taken its place.
+                # Listening began in the middle of the previous run, whose last records were taken for this run's.
                 run, position = passed, (short_id - passed.first_id) & ID_MASK
-                run.missing += sum(seconds is not None for seconds in run.lanes[chip].seconds)
-                lane = run.lanes[chip] = Lane(len(run.work.programs))
-            lane.seconds[position] = (record.end_timestamp - ticks) / ticks_per_second
-            lane.starts[position] = start
+                run.missing += sum(seconds is not None for seconds in run.times[chip].seconds)
+                times = run.times[chip] = ChipTimes(len(run.work.programs))
+            times.seconds[position] = (record.end_timestamp - ticks) / ticks_per_second
+            times.starts[position] = start
             run.missing -= 1
-            if position > lane.furthest:
-                lane.furthest, lane.furthest_start = position, start
-            if not (self._is_certain or run.work.is_trace):
-                self._find_place(chip, run)
+            if position > times.furthest:
+                times.furthest, times.furthest_start = position, start
+            if not self._is_certain:
+                if run.number > self._matched.get(chip, 0):
+                    self._matched[chip] = run.number
+                if not run.work.is_trace:
+                    self._resynchronize(chip, run)
 
     def release(self, run: Run) -> None:
-        """Stops waiting for the run's records, and takes back the times that could be another op's."""
+        """Stops waiting for the run's records, and discards the times that could be another op's."""
         self.awaited_records -= run.records
         for short_id in run.short_ids():
             runs = self._waiting[short_id]
@@ -140,22 +154,25 @@ class Joiner:
             if run.missing > 0:
                 self._is_certain, self._last_missed = False, max(self._last_missed, run.number)
             if not self._is_certain:
-                self._refuse_shared(run)
+                self._discard_shared(run)
 
-    def _find_place(self, chip: int, call: Run) -> None:
-        """A call runs once, so a record with an id of its own shows where the chip is."""
+    def _resynchronize(self, chip: int, call: Run) -> None:
+        """A call runs only once, so a record with an id that no other launch has shows how far the chip has got."""
         if any(True for _ in self._recent.shared_positions(call.ids)):
             return
         self._passed[chip] = call.number
+        if self._matched[chip] > call.number:
+            self._last_misled = max(self._last_misled, self._matched[chip])
         if call.missing <= 0 and all(self._passed.get(each, 0) >= call.number for each in self._chips):
             for number in list(itertools.takewhile(lambda number: number < call.number, self._runs)):
                 earlier = self._runs.pop(number)
                 earlier.is_given_up = True
-                self._refuse_shared(earlier)
-            self._recent.forget_before(call.number, call.first_id)
-            self._is_certain = call.number > self._last_missed
+                self._discard_shared(earlier)
+            if call.number > self._last_misled:
+                self._recent.forget_before(call.number, call.first_id)
+                self._is_certain = call.number > self._last_missed
 
-    def _refuse_shared(self, run: Run) -> None:
+    def _discard_shared(self, run: Run) -> None:
         for position in self._recent.shared_positions(run.ids):
-            for lane in run.lanes.values():
-                lane.seconds[position] = None
+            for times in run.times.values():
+                times.seconds[position] = None

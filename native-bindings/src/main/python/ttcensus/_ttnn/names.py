@@ -12,7 +12,7 @@ _OP_TYPE = re.compile(r"OpType(?:\.|::)(\w+)")
 _OP_CODE = re.compile(r"([A-Z]\w*?)(?:DeviceOperation|Operation|Op)?")
 _FUSED = ("activation", "activations", "input_tensor_a_activations", "input_tensor_b_activations")
 
-# The function of an elementwise op is in no graph, and where no graph can be had these families are the common ones.
+# A graph does not name an elementwise op's function. These tables also name common families when there is no graph.
 _BINARY = {"subtract": "sub", "multiply": "mul", "divide": "div"}
 _NAMES = {
     "linear": ("Matmul", ""),
@@ -33,7 +33,7 @@ _NAMES = {
 
 
 class Graphs:
-    """Learns from ttnn's graph capture which ops a call launches. It takes milliseconds, so a call gets it once."""
+    """Finds a call's ops with ttnn's graph capture. A capture takes milliseconds, so each call is captured once."""
 
     def __init__(self, ttnn: Any) -> None:
         self._others = 0
@@ -44,7 +44,7 @@ class Graphs:
         self._end: Any = getattr(self._graph, "end_graph_capture", None)
 
     def count_other(self, change: int) -> None:
-        """The program has begun or ended a capture of its own, which ours must not disturb."""
+        """The program has begun (+1) or ended (-1) a graph capture of its own, which the adapter must not disturb."""
         self._others = max(0, self._others + change)
 
     def begin(self, tensor: Any) -> bool:
@@ -79,7 +79,7 @@ def fused_activations(keywords: Mapping[str, Any]) -> tuple[str, ...]:
 
 
 def names_of(call: str, fused: Sequence[str], graphed: Sequence[str], count: int) -> tuple[list[tuple[str, str]], int]:
-    """Each program's family and function, and which of them does the call's own work; -1 if that is not known."""
+    """Each program's family and function, and the index of the call's main program, or -1 if that is not known."""
     family, function = _called(call)
     if len(graphed) != count:
         graphed = [family] if count == 1 else ["Matmul", "Unary"] if (family, count) == ("Matmul", 2) and fused else []

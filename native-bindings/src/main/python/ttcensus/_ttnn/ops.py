@@ -1,7 +1,7 @@
 """Wraps ttnn's ops. A wrapper returns and raises what the real call does.
 
-Describing a call takes tens of microseconds. So a call is recognised by its place in the program and its tensors'
-sizes, and only some of its repeats are described again. A place where that gives another answer is described each time.
+Describing a call takes tens of microseconds. So a call is recognised by its call site and its tensors' sizes, and only
+some repeats are described again. A site whose descriptions have ever differed is described at every call.
 """
 
 from __future__ import annotations
@@ -13,7 +13,7 @@ from threading import get_ident
 from typing import Any, Callable, Hashable, NamedTuple
 
 from .._process import Feature
-from .describe import Call, Seen, call_of, inputs_of, programs_of, see, tensors_in
+from .describe import Call, TensorInfo, call_of, describe_tensor, inputs_of, programs_of, tensors_in
 from .names import Graphs
 from .session import Sessions
 from .steps import Steps
@@ -22,13 +22,13 @@ from .work import Work
 
 _CHECKS_AT_FIRST = 16
 _CALLS_BETWEEN_CHECKS = 509
-_MOST_REMEMBERED = 50_000
+_MAX_REMEMBERED = 50_000
 # A model's layers may differ in nothing but the type of their weights.
 _WITH_WEIGHTS = frozenset(("ttnn.linear", "ttnn.matmul"))
 
 
 class _Site:
-    """Calls from one place, of tensors of one size. `works` goes by their programs' number and their output's size."""
+    """Calls from one call site with tensors of one size. `works` is keyed by (number of programs, output size)."""
 
     __slots__ = ("checks", "is_steady", "trusted_calls", "works")
 
@@ -39,8 +39,8 @@ class _Site:
         self.is_steady = True
 
 
-class _Look(NamedTuple):
-    """A call's inputs, taken before it could free them. `call` is None if it has nothing on a device."""
+class _Inspection(NamedTuple):
+    """A call's inputs, read before the call could free them. `call` is None if no input is on a device."""
 
     call: Call | None
     device: Any
@@ -48,14 +48,16 @@ class _Look(NamedTuple):
 
 
 class Ops:
-    def __init__(self, ttnn: Any, sessions: Sessions, steps: Steps, traces: Traces, meet: Callable[[], None]) -> None:
-        """`meet` is called at each call that is new."""
+    def __init__(
+        self, ttnn: Any, sessions: Sessions, steps: Steps, traces: Traces, on_new_site: Callable[[], None]
+    ) -> None:
+        """`on_new_site` is called for each new call site."""
         self.graphs = Graphs(ttnn)
         self._ttnn = ttnn
         self._sessions = sessions
         self._steps = steps
         self._traces = traces
-        self._meet = meet
+        self._on_new_site = on_new_site
         self.feature = Feature("ops are no longer counted")
         self._sites: dict[Hashable, _Site] = {}
         self._graphed: dict[Call, list[str]] = {}
@@ -79,12 +81,12 @@ class Ops:
         group_now, tensor, caller = self._steps.group_now, self._ttnn.Tensor, sys._getframe
         size = getattr(tensor, "volume", lambda each: tuple(each.padded_shape))
 
-        # Every call of an op takes this path, so it is in one piece.
+        # This is the hot path of every op, so it is not split into helper functions.
         @functools.wraps(real)
         def call(operation: Any, /, *arguments: Any, **keywords: Any) -> Any:
             if not feature.works:
                 return real(operation, *arguments, **keywords)
-            thread, site, look = get_ident(), None, None
+            thread, site, inspection = get_ident(), None, None
             try:
                 frame, name = caller(1), operation.python_fully_qualified_name
                 given = arguments or (*keywords.values(), None)
@@ -99,7 +101,7 @@ class Ops:
                 site = sites.get(key) or self._new_site(key)
                 site.trusted_calls -= 1
                 if site.trusted_calls < 0 or captures:
-                    look = self._look(operation, arguments, keywords, may_graph=True)
+                    inspection = self._inspect(operation, arguments, keywords, may_graph=True)
                 first_id, overlaps, is_outermost = next_id(), self._overlaps, thread not in in_flight
                 if is_outermost:
                     in_flight[thread] = first_id
@@ -114,22 +116,22 @@ class Ops:
                 result = real(operation, *arguments, **keywords)
                 try:
                     last_id = next_id()
-                    if look is not None:
-                        look = self._checked(site, look)
+                    if inspection is not None:
+                        inspection = self._checked(site, inspection)
                     # Otherwise calls nested in this one, or on other threads, have taken ids too.
                     if last_id > first_id >= self._claimed_id and overlaps == self._overlaps:
                         outcome = (last_id - first_id, type(result) is tensor and size(result))
                         work, session = site.works.get(outcome), sessions.current
-                        if look is not None or work is None or session is None:
-                            look = look or self._look(operation, arguments, keywords, may_graph=False)
-                            work, session = self._describe(site, look, outcome, result), sessions.current
+                        if inspection is not None or work is None or session is None:
+                            inspection = inspection or self._inspect(operation, arguments, keywords, may_graph=False)
+                            work, session = self._describe(site, inspection, outcome, result), sessions.current
                         if work is not None and session is not None:
                             if captures:
                                 self._traces.capture(first_id, work)
                             else:
-                                unowned = first_id - self._claimed_id
-                                unowned = unowned and min(unowned, first_id - self._traces.captured_id)
-                                session.feed.launches.append((first_id, work, group_now(thread), unowned))
+                                unclaimed = first_id - self._claimed_id
+                                unclaimed = unclaimed and min(unclaimed, first_id - self._traces.captured_id)
+                                session.feed.launches.append((first_id, work, group_now(thread), unclaimed))
                             self._claimed_id = last_id
                 except Exception as error:
                     feature.fail(error)
@@ -137,24 +139,24 @@ class Ops:
             finally:
                 if is_outermost:
                     in_flight.pop(thread, None)
-                if look is not None and look.is_graphed:
+                if inspection is not None and inspection.is_graphed:
                     self.graphs.end()
 
         operation_class.__call__ = call
 
     def _new_site(self, key: Hashable) -> _Site:
-        if len(self._sites) + len(self._works) > _MOST_REMEMBERED:
+        if len(self._sites) + len(self._works) > _MAX_REMEMBERED:
             self._sites.clear()
             self._graphed.clear()
             self._works.clear()
-        self._meet()
+        self._on_new_site()
         return self._sites.setdefault(key, _Site())
 
-    def _look(self, operation: Any, arguments: Any, keywords: dict[str, Any], *, may_graph: bool) -> _Look:
+    def _inspect(self, operation: Any, arguments: Any, keywords: dict[str, Any], *, may_graph: bool) -> _Inspection:
         inputs = inputs_of(arguments, keywords)
         device = self._device_of(inputs) or keywords.get("device")
         if device is None and may_graph:
-            return _Look(None, None)
+            return _Inspection(None, None)
         if device is not None:
             self._sessions.use(device)
         call = call_of(operation.python_fully_qualified_name, inputs, keywords)
@@ -162,26 +164,28 @@ class Ops:
         is_new = may_graph and is_alone and bool(inputs) and call not in self._graphed
         # An op that is written in Python calls others, which get graphs of their own.
         is_composite = not getattr(operation, "is_cpp_operation", True) and inspect.isfunction(operation.function)
-        return _Look(call, device, is_new and not is_composite and self.graphs.begin(inputs[0]))
+        return _Inspection(call, device, is_new and not is_composite and self.graphs.begin(inputs[0]))
 
-    def _checked(self, site: _Site, look: _Look) -> _Look | None:
+    def _checked(self, site: _Site, inspection: _Inspection) -> _Inspection | None:
         site.checks += 1
         site.trusted_calls = _CALLS_BETWEEN_CHECKS if site.is_steady and site.checks >= _CHECKS_AT_FIRST else 0
-        if look.call is not None and look.is_graphed:
-            self._graphed[look.call] = self.graphs.end()
-        return None if look.call is None else look._replace(is_graphed=False)
+        if inspection.call is not None and inspection.is_graphed:
+            self._graphed[inspection.call] = self.graphs.end()
+        return None if inspection.call is None else inspection._replace(is_graphed=False)
 
-    def _describe(self, site: _Site, look: _Look, outcome: tuple[int, Any], result: Any) -> Work | None:
+    def _describe(self, site: _Site, inspection: _Inspection, outcome: tuple[int, Any], result: Any) -> Work | None:
         tensors = tensors_in((result,))
-        device = look.device or self._device_of(tensors)
-        if look.call is None or device is None:
+        device = inspection.device or self._device_of(tensors)
+        if inspection.call is None or device is None:
             return None
         mesh = self._sessions.use(device)
-        outputs: tuple[Seen, ...] = tuple(map(see, tensors))
-        graphed = tuple(self._graphed.get(look.call, ()))
-        identity = (look.call, outputs, graphed, outcome[0], mesh.chips)
+        outputs: tuple[TensorInfo, ...] = tuple(map(describe_tensor, tensors))
+        graphed = tuple(self._graphed.get(inspection.call, ()))
+        identity = (inspection.call, outputs, graphed, outcome[0], mesh.chips)
         if identity not in self._works:
-            self._works[identity] = Work(programs_of(look.call, outputs, graphed, outcome[0], mesh.words), mesh.chips)
+            self._works[identity] = Work(
+                programs_of(inspection.call, outputs, graphed, outcome[0], mesh.spec), mesh.chips
+            )
         work = self._works[identity]
         if site.works.setdefault(outcome, work) is not work:
             site.is_steady, site.trusted_calls = False, 0

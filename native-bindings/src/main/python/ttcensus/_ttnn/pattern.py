@@ -6,10 +6,11 @@ import re
 import threading
 import time
 
+from .._naming import Role
 from .generators import is_warming_up
 from .session import Session
 from .waits import Waits
-from .work import Group, Kind, Work
+from .work import Group, Work
 
 _IDLE_SECONDS = 1
 _OF_DECODE = re.compile("Decode|UpdateCache")
@@ -34,22 +35,27 @@ class Pattern:
             self._is_prefill[trace] = _looks_like_prefill(trace)
         warming_up = is_warming_up()
         if warming_up or self._is_prefill[trace]:
-            return Group(Kind.OTHER if warming_up else Kind.PREFILL, is_sampled=session.source.wants, is_closed=True)
+            return Group(
+                Role.OTHER if warming_up else Role.PREFILL, is_sampled=session.source.wants_timing, is_closed=True
+            )
         if trace in self._run:
             with self._lock:
                 self._close(repeated=trace)
             session.source.between_steps()
         with self._lock:
             if self._group is None:
-                self._group, self._waits_before = Group(Kind.DECODE, is_sampled=session.source.wants), self._waits.count
+                self._group, self._waits_before = (
+                    Group(Role.DECODE, is_sampled=session.source.wants_timing),
+                    self._waits.count,
+                )
             self._run[trace] = time.monotonic()
             return self._group
 
-    def close_if_idle(self, *, for_good: bool) -> None:
-        """The last step before a pause has no later one to end it."""
+    def close_if_idle(self, *, is_final: bool) -> None:
+        """Ends the last step before a pause, which has no later step to end it."""
         with self._lock:
             idle = time.monotonic() - max(self._run.values(), default=0) > _IDLE_SECONDS and not self._waits.any_open()
-            if for_good or (idle and self._run.keys() >= self._cycle):
+            if is_final or (idle and self._run.keys() >= self._cycle):
                 self._close(repeated=None)
 
     def _close(self, repeated: Work | None) -> None:
@@ -58,12 +64,12 @@ class Pattern:
             return
         order = list(run)
         cycle = frozenset(order[order.index(repeated) if repeated else 0 :])
-        # A trace that was not in the step before is something else that ran once, unless the whole pattern is new.
+        # A trace that the previous step did not run is not part of decode, unless none of the traces were in it.
         own = (cycle & self._cycle) or cycle
         self._cycle = cycle
-        group.strangers = frozenset(order) - own
+        group.non_decode_traces = frozenset(order) - own
         group.is_unmarked_step = True
-        # Launches that nothing waited for say only how fast the host can queue them.
+        # If the host never waited for the card, the wall time measures only how fast it queues launches.
         if repeated is not None and own == cycle and self._waits.count > self._waits_before:
             now = time.monotonic()
             if now - max(self._waits.last_end, *run.values()) < _IDLE_SECONDS:

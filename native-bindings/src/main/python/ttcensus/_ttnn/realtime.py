@@ -1,7 +1,7 @@
 """ttnn's real-time profiler, in either form: one for the process, or one for each mesh.
 
-A Galaxy sends millions of records a second, far more than Python can look at. So whole steps are timed only while that
-stays within a share of the interpreter's lock, and at other times a batch of records is not even opened.
+A Galaxy sends millions of records a second, far more than Python can process. So whole steps are timed only while that
+stays within a budget of the GIL's time. Otherwise batches of records are ignored unread.
 """
 
 from __future__ import annotations
@@ -14,10 +14,10 @@ from typing import Any, Callable, Container, Iterable, NamedTuple, Sequence
 from .._process import Feature
 from .source import Delivery, Facts, Source
 
-_SHARE_OF_THE_LOCK = 0.015
-_MOST_CREDIT_SECONDS = 0.25
-_SECONDS_A_RECORD = 2e-6
-_MOST_RECORDS = 1 << 18
+_GIL_FRACTION = 0.015
+_MAX_CREDIT_SECONDS = 0.25
+_SECONDS_PER_RECORD = 2e-6
+_MAX_RECORDS = 1 << 18
 
 
 class Record(NamedTuple):
@@ -42,7 +42,7 @@ class Realtime(Source):
 
     def __init__(self, api: Any, next_id: Callable[[], int], feature: Feature) -> None:
         super().__init__(Facts("realtime_profiler"))
-        self.wants = True
+        self.wants_timing = True
         self._api = api
         self._next_id = next_id
         self._feature = feature
@@ -53,7 +53,7 @@ class Realtime(Source):
         self._held_records = 0
         self._is_listening = True
         self._has_missed = False
-        self._credit_seconds = _MOST_CREDIT_SECONDS
+        self._credit_seconds = _MAX_CREDIT_SECONDS
         self._credited_at = time.monotonic()
 
     def add_mesh(self, device: Any, chips: Sequence[int]) -> None:
@@ -79,15 +79,15 @@ class Realtime(Source):
     def account(self, cpu_seconds: float, awaited_records: int) -> None:
         now = time.monotonic()
         with self._lock:
-            earned = (now - self._credited_at) * _SHARE_OF_THE_LOCK
-            self._credit_seconds = min(_MOST_CREDIT_SECONDS, self._credit_seconds + earned - cpu_seconds)
+            earned = (now - self._credited_at) * _GIL_FRACTION
+            self._credit_seconds = min(_MAX_CREDIT_SECONDS, self._credit_seconds + earned - cpu_seconds)
             self._credited_at = now
-        wants = self._credit_seconds > awaited_records * _SECONDS_A_RECORD
-        # A step that began just now may be counting on its records.
-        self._is_listening, self.wants = wants or self.wants or awaited_records > 0, wants
+        wants_timing = self._credit_seconds > awaited_records * _SECONDS_PER_RECORD
+        # Keep listening for one more poll, since a step that has just begun may expect its records.
+        self._is_listening, self.wants_timing = wants_timing or self.wants_timing or awaited_records > 0, wants_timing
 
     def close(self) -> None:
-        self.wants = self._is_listening = False
+        self.wants_timing = self._is_listening = False
         ended, self._subscriptions = self._subscriptions, []
         for subscription in ended:
             # A closed device may have ended the subscription already.
@@ -96,7 +96,7 @@ class Realtime(Source):
 
     def _receive(self, message: Any, ignored_chips: Container[int]) -> None:
         """Takes a batch, or an older ttnn's single record. It must be quick: a slow callback stalls the runtime."""
-        if self._is_listening and self._held_records < _MOST_RECORDS:
+        if self._is_listening and self._held_records < _MAX_RECORDS:
             self._feature.run(self._keep, message, ignored_chips)
         else:
             self._has_missed = True
@@ -115,6 +115,6 @@ class Realtime(Source):
 
 
 def _copy(record: Any) -> Record:
-    """A batch owns its records. One that comes alone may be only a view of the runtime's memory."""
+    """A single record may be only a view of the runtime's memory, unlike the records of a batch."""
     short_id = record.runtime_id if hasattr(record, "runtime_id") else record.program_id
     return Record(short_id, record.chip_id, record.start_timestamp, record.end_timestamp, record.frequency)

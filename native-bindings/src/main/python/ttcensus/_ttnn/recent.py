@@ -27,7 +27,7 @@ class RecentIds:
             self._calls.popleft()
 
     def forget_before(self, number: int, first_id: int) -> None:
-        """The launch of this number, a call with this id, has been reported by every chip."""
+        """Forgets earlier launches, once every chip has reported the call with this launch number and first id."""
         self._traces = {ids: run for ids, run in self._traces.items() if run[0] > number}
         calls = ((range(max(ids.start, first_id), ids.stop), at) for ids, at in self._calls)
         self._calls = deque(call for call in calls if call[0])

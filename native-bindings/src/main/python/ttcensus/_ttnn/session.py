@@ -1,4 +1,4 @@
-"""All that lasts from a device's first use until it is closed."""
+"""The state that lasts from a device's first use until it is closed."""
 
 from __future__ import annotations
 
@@ -6,29 +6,31 @@ import threading
 from collections import deque
 from typing import Any, Callable, NamedTuple
 
+from .._naming import Role
 from .._process import Feature, warn
 from . import realtime, source
-from .chips import chips_of, words_for
+from .chips import chips_of, spec_of
 from .device_profiler import DeviceProfiler
-from .feed import MOST_LAUNCHES, Feed, Launches
+from .feed import MAX_LAUNCHES, Feed, Launches
 from .sink import Sink
-from .work import Group, Kind
+from .work import Group
 
 
 class Mesh(NamedTuple):
     chips: tuple[int, ...]
-    words: str
+    spec: str
 
 
 class Session:
     def __init__(self, sessions: Sessions, ttnn: Any, device: Any) -> None:
-        launches: deque[Launches] = deque(maxlen=MOST_LAUNCHES)
+        launches: deque[Launches] = deque(maxlen=MAX_LAUNCHES)
         self.meshes: dict[tuple[int, ...], Mesh] = {}
         self.source = _best_source(sessions, ttnn, device, launches)
         # Steps were marked before any device was seen, so a better source may yet be found.
         self.is_provisional = device is None and self.source.facts.times == "none"
         self.sink = Sink(self.source.clock, self.source.facts)
         self.feed = Feed(self.source, self.sink, launches, sessions.settled_id, sessions.tick, sessions.timing)
+        self.feed.start()
 
 
 def _best_source(sessions: Sessions, ttnn: Any, device: Any, launches: deque[Launches]) -> source.Source:
@@ -53,16 +55,16 @@ class Sessions:
         self.has_warned = False
         self.on_tick: Callable[[bool], object] = bool
         self.calls_in_flight: dict[int, int] = {}
-        """By thread, the first id that its call of an op could take."""
+        """For each thread that is inside an op's call, the first id that the call could take."""
         self._ttnn = ttnn
         self.reset()
 
     def reset(self) -> None:
-        """Also in a forked child, which has neither the parent's threads nor its devices."""
+        """Also called in a forked child, which has neither the parent's threads nor its devices."""
         self._lock = threading.RLock()
         self.current: Session | None = None
         self.calls_in_flight.clear()
-        self._renew_loose(is_sampled=True)
+        self._renew_outside_steps(is_sampled=True)
 
     def start(self, device: Any = None) -> Session:
         with self._lock:
@@ -76,7 +78,7 @@ class Sessions:
         if chips not in session.meshes:
             with self._lock:
                 self.timing.run(session.source.add_mesh, device, chips)
-                session.meshes[chips] = Mesh(chips, words_for(device))
+                session.meshes[chips] = Mesh(chips, spec_of(device))
         return session.meshes[chips]
 
     def finish(self) -> None:
@@ -90,9 +92,11 @@ class Sessions:
 
     def tick(self, is_last: bool) -> None:
         session = self.current
-        self._renew_loose(is_sampled=session is None or session.source.wants)
+        self._renew_outside_steps(is_sampled=session is None or session.source.wants_timing)
         self.on_tick(is_last)
 
-    def _renew_loose(self, *, is_sampled: bool) -> None:
+    def _renew_outside_steps(self, *, is_sampled: bool) -> None:
         """Ops outside any step are grouped by when they ran."""
-        self.loose = {kind: Group(kind, is_sampled=is_sampled, is_closed=True) for kind in (Kind.DECODE, Kind.OTHER)}
+        self.outside_steps = {
+            role: Group(role, is_sampled=is_sampled, is_closed=True) for role in (Role.DECODE, Role.OTHER)
+        }

@@ -1,4 +1,4 @@
-"""Writes to a probe that nothing else uses, so that no time that the program took can land among the card's."""
+"""Writes to a separate copy of the probe, so that the program's own host times never mix with on-card times."""
 
 from __future__ import annotations
 
@@ -7,12 +7,12 @@ import time
 from typing import Any
 
 from .._library import MAX_UINT32, Library, c_name
-from .._naming import workload_name
+from .._naming import Role, Workload, workload_name
 from .chips import host_numbers
 from .source import Facts
-from .work import Ending, Kind, Program
+from .work import Ending, Program
 
-# The key that a workload with no room left is given. Another workload may get a real one.
+# The key that the probe returns when the workload has no space for more rows. Another workload may still have space.
 _DROPPED = 1
 
 
@@ -24,52 +24,44 @@ class Sink:
         self._probe.load("libttcensus-realtime.so")
         self._clock = clock.encode()
         self._facts = facts._asdict()
-        self._stated: dict[bytes, Kind] = {}
+        self._stated: dict[bytes, Role] = {}
         self._host_number = host_numbers()
         self._key = functools.lru_cache(maxsize=1 << 17)(self._find_key)
 
-    def select(self, kind: Kind) -> None:
-        name = c_name(workload_name() + kind.value)
+    def select(self, role: Role) -> None:
+        name = Workload(workload_name(), role).encode()
         self._probe.record_into(name, self._clock)
         if name not in self._stated:
-            self._stated[name] = kind
+            self._stated[name] = role
             for fact, value in self._facts.items():
-                if kind is Kind.DECODE or fact != "tokens":
+                if role is Role.DECODE or fact != "tokens":
                     self._probe.set_fact(c_name(fact), c_name(value))
 
     def state(self, facts: dict[str, str]) -> None:
         if not facts.items() <= self._facts.items():
             self._facts = {**self._facts, **facts}
             stated, self._stated = self._stated, {}
-            for kind in set(stated.values()):
-                self.select(kind)
+            for role in set(stated.values()):
+                self.select(role)
 
     def state_batch_unknown(self) -> None:
         self.state({"tokens": "batch_unknown"})
 
     def record(self, chip: int, program: Program, start: float, seconds: float) -> None:
-        key = self._key(chip, program)
-        if key == _DROPPED:
-            key = self._find_key(chip, program)
-        if key is None:
-            self.lose(b"too_wide", 1)
-        else:
+        key = self._key_or_lose(chip, program, 1)
+        if key is not None:
             self._probe.record_at(key, start, seconds, 0)
 
     def record_untimed(self, chip: int, program: Program, count: int) -> None:
-        key = self._key(chip, program)
-        if key == _DROPPED:
-            key = self._find_key(chip, program)
-        if key is None:
-            self.lose(b"too_wide", count)
-        else:
+        key = self._key_or_lose(chip, program, count)
+        if key is not None:
             self._probe.record_untimed(key, count)
 
     def lose(self, reason: bytes, count: int) -> None:
         self._probe.record_lost(reason, count)
 
-    def begin_step(self, kind: Kind, span: Any) -> None:
-        self.select(kind)
+    def begin_step(self, role: Role, span: Any) -> None:
+        self.select(role)
         self._probe.step_begin(span)
 
     def end_step(self, span: Any, tokens: int, context: float, waited_seconds: float) -> None:
@@ -78,13 +70,20 @@ class Sink:
     def cancel_step(self, span: Any) -> None:
         self._probe.cancel(span)
 
-    def record_step(self, kind: Kind, tokens: int, seconds: float | None) -> None:
-        self.select(kind)
+    def record_step(self, role: Role, tokens: int, seconds: float | None) -> None:
+        self.select(role)
         self._probe.record_step(tokens, -1.0 if seconds is None else seconds)
 
-    def record_late_step(self, kind: Kind, ending: Ending) -> None:
-        self.select(kind)
+    def record_late_step(self, role: Role, ending: Ending) -> None:
+        self.select(role)
         self._probe.record_late_step(ending.tokens, ending.seconds, ending.context, time.monotonic() - ending.at)
+
+    def _key_or_lose(self, chip: int, program: Program, count: int) -> int | None:
+        """The program's key. If it is too wide to have one, counts `count` samples as lost."""
+        key = self._key(chip, program)
+        if key is None:
+            self.lose(b"too_wide", count)
+        return self._find_key(chip, program) if key == _DROPPED else key
 
     def _find_key(self, chip: int, program: Program) -> int | None:
         row = (self._host_number(chip), c_name(program.family), c_name(program.function))

@@ -13,11 +13,11 @@ DEVICE_PROFILER_VARIABLES = (
 WHERE_INACTIVE = "with Ethernet dispatch (N300, T3K), on remote chips, or on Blackhole without an IOMMU"
 INACTIVE = f"ttnn's real-time profiler is inactive, as it is {WHERE_INACTIVE}."
 ABSENT = "This ttnn has no real-time profiler."
-LEND = 'Lend the ops the times of a profile with "ttcensus report --times-from PROFILE"'
+USE_A_PROFILE = 'Take the ops\' times from a profile with "ttcensus report --times-from PROFILE"'
 
 
 class Facts(NamedTuple):
-    """As ttc_set_fact names them."""
+    """The fields are named as ttc_set_fact's facts."""
 
     times: str
     times_reason: str = ""
@@ -25,7 +25,7 @@ class Facts(NamedTuple):
 
 
 class Delivery(NamedTuple):
-    """Records that came together, when no program had an id of `next_id` or more. `dropped` were lost before them."""
+    """A batch of records. When it arrived, all ids were below `next_id`. `dropped` records were lost before it."""
 
     records: Sequence[Any]
     dropped: int = 0
@@ -34,31 +34,31 @@ class Delivery(NamedTuple):
 
 
 class Source:
-    """This one gives no times."""
+    """The base class, which is also the source that gives no times."""
 
     clock = "host"
     # Whether the next step is to be timed.
-    wants = False
-    # Whether records come by themselves, with their starts. Otherwise they come all at once, when they are read.
+    wants_timing = False
+    # Whether records arrive continuously, with start times. Otherwise they all arrive when the profiler is read.
     is_streamed = False
 
     def __init__(self, facts: Facts) -> None:
         self.facts = facts
 
     def add_mesh(self, device: Any, chips: Sequence[int]) -> None:
-        """Before the mesh's first op."""
+        """Called before the mesh's first op."""
 
     def between_steps(self) -> None:
-        """On the program's thread."""
+        """Called on the program's thread, before a step begins."""
 
     def closing(self) -> None:
-        """On the program's thread, while its devices are still open."""
+        """Called on the program's thread, just before its devices close."""
 
     def take(self) -> Iterable[Delivery]:
         return ()
 
     def account(self, cpu_seconds: float, awaited_records: int) -> None:
-        """Is told what the adapter's thread has spent since the last call, and how many records it waits for."""
+        """Receives the CPU time of the adapter's thread since the last call, and how many records it waits for."""
 
     def close(self) -> None:
         """No more records are wanted."""
@@ -73,12 +73,14 @@ def can_read_device_profiler(ttnn: Any) -> bool:
 
 
 def has_device_profiler(ttnn: Any) -> bool:
-    """Only the user sets these, since the first stops a build that lacks the profiler."""
+    """ttcensus never sets these variables, because the first one stops a build that lacks the profiler."""
     return can_read_device_profiler(ttnn) and all(os.environ.get(name) == "1" for name in DEVICE_PROFILER_VARIABLES)
 
 
 def without_times(ttnn: Any, reason: str) -> Facts:
     if not can_read_device_profiler(ttnn):
-        return Facts("none", reason, LEND + ", or use a tt-metal of May 2026 or later.")
+        return Facts("none", reason, USE_A_PROFILE + ", or use a tt-metal of May 2026 or later.")
     variables = ", ".join(DEVICE_PROFILER_VARIABLES)
-    return Facts("none", reason, f"{LEND}. Or, only on a build with Tracy, set {variables} to 1, which slows the ops.")
+    return Facts(
+        "none", reason, f"{USE_A_PROFILE}. Or, only on a build with Tracy, set {variables} to 1, which slows the ops."
+    )

@@ -8,13 +8,14 @@ import time
 from typing import Any, Callable, Iterator
 
 from .._library import SpanStorage
+from .._naming import Role
 from .._process import Feature
 from .session import Session, Sessions
 from .waits import Waits
-from .work import NO_WORK, Ending, Group, Kind
+from .work import NO_WORK, Ending, Group
 
-_MOST_UNREAD = 8
-# A result that nobody has tried to read for this long is no hang. It is shorter than the alert's minute.
+_MAX_UNREAD = 8
+# A step whose result nobody tries to read is abandoned, not hung. This must be shorter than the hang alert's minute.
 _ABANDONED_SECONDS = 30
 _IDLE_SECONDS = 1
 
@@ -78,16 +79,16 @@ class Steps:
         return self._has_marked or thread in self._calls
 
     def group_now(self, thread: int) -> Group:
-        """A thread that is in no step is taken to help one that is, as a pool of threads for submeshes does."""
+        """A thread outside any step is assumed to work for a running step, as a thread pool for submeshes does."""
         if self._calls:
             step = self._calls.get(thread) or next(iter(self._calls.copy().values()), None)
             if step is not None:
                 return step.group
-        return self._sessions.loose[Kind.DECODE if self._unread else Kind.OTHER]
+        return self._sessions.outside_steps[Role.DECODE if self._unread else Role.OTHER]
 
     @contextlib.contextmanager
-    def marked(self, kind: Kind, tokens: int, context: float) -> Iterator[None]:
-        step = None if self.is_in_call() else self.feature.run(self.begin, kind, tokens, context)
+    def marked(self, role: Role, tokens: int, context: float) -> Iterator[None]:
+        step = None if self.is_in_call() else self.feature.run(self.begin, role, tokens, context)
         succeeded = False
         try:
             yield
@@ -97,18 +98,18 @@ class Steps:
                 self.leave(step, succeeded=succeeded)
                 self.feature.run(self.end, step)
 
-    def begin(self, kind: Kind, tokens: int, context: float, *, is_step: bool = True) -> Step:
-        """Without `is_step` it only gathers the ops of a call. `leave` must follow, on this thread."""
+    def begin(self, role: Role, tokens: int, context: float, *, is_step: bool = True) -> Step:
+        """With `is_step` false it only groups a call's ops. The same thread must then call `leave`."""
         session = self._sessions.current
         arrived = time.monotonic()
         if session is not None and is_step:
             session.source.between_steps()
-        step = Step(Group(kind, is_sampled=session is None or session.source.wants), session, tokens, context)
-        step.is_counted = step.group.is_unended = is_step
+        step = Step(Group(role, is_sampled=session is None or session.source.wants_timing), session, tokens, context)
+        step.is_counted = step.group.is_unfinished = is_step
         step.waits = (self._waits.count, self._waits.seconds)
         if session is not None and is_step:
-            session.sink.begin_step(kind, step.span)
-            # The pause before it is part of it, but not the time that reading the profiler took.
+            session.sink.begin_step(role, step.span)
+            # The pause before a step counts in its time, but the time spent reading the profiler does not.
             pause = arrived - self._last_end
             step.pause = pause if pause < _IDLE_SECONDS else 0.0
             # So that the feed knows of a step that launches nothing.
@@ -139,23 +140,23 @@ class Steps:
             session.sink.end_step(step.span, step.tokens, step.context, waited)
         else:
             if step.session is None:
-                # It began before there was a session, which must still learn that its ops come late.
-                session.sink.begin_step(step.group.kind, step.span)
+                # The step began before the session did. Tell the probe now that this workload's ops arrive late.
+                session.sink.begin_step(step.group.role, step.span)
                 session.feed.launches.append((0, NO_WORK, step.group, 0))
             session.sink.cancel_step(step.span)
             wall = time.monotonic() - step.began if is_timed else None
-            session.sink.record_step(step.group.kind, step.tokens, wall)
+            session.sink.record_step(step.group.role, step.tokens, wall)
         now = time.monotonic()
         seconds = now - max(step.began - step.pause, self._last_end) if is_timed else -1.0
         step.group.ending = Ending(step.tokens, seconds, step.context, now)
-        step.group.is_unended, self._last_end = False, now
+        step.group.is_unfinished, self._last_end = False, now
 
     def await_read(self, step: Step, output: Any) -> None:
         if step.is_counted:
             step.output = output
             with self._lock:
                 self._unread.append(step)
-                if len(self._unread) > _MOST_UNREAD:
+                if len(self._unread) > _MAX_UNREAD:
                     self.end(self._unread.pop(0))
 
     def oldest_unread(self, test: Callable[[Step], bool]) -> Step | None:
@@ -169,7 +170,7 @@ class Steps:
                 self.end(step, is_timed=is_timed)
 
     def saw_wait(self, event: Any) -> None:
-        """The program has waited for the card by itself: for this event, or for None, all that it had submitted."""
+        """The program has waited for the card: for this event, or for everything submitted if it is None."""
         if not self._unread or self.is_in_call():
             return
         with self._lock:
@@ -180,13 +181,13 @@ class Steps:
                     return
             self.was_read(self.oldest_unread(lambda step: step.events is None))
 
-    def end_abandoned(self, *, for_good: bool) -> None:
+    def end_abandoned(self, *, is_final: bool) -> None:
         busy = bool(self._calls) or self._waits.any_open()
         for step in list(self._unread):
-            if for_good or (not busy and time.monotonic() - max(step.began, self._waits.last_end) > _ABANDONED_SECONDS):
+            if is_final or (not busy and time.monotonic() - max(step.began, self._waits.last_end) > _ABANDONED_SECONDS):
                 self.was_read(step, is_timed=False)
 
     def _cancel(self, step: Step) -> None:
-        step.is_counted, step.group.kind, step.group.is_unended = False, Kind.OTHER, False
+        step.is_counted, step.group.role, step.group.is_unfinished = False, Role.OTHER, False
         if step.session is not None:
             step.session.sink.cancel_step(step.span)

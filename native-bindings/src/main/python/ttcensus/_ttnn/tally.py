@@ -7,98 +7,101 @@ import time
 from collections import Counter
 from typing import Sequence
 
+from .._naming import Role
 from .join import Run
 from .sink import Sink
-from .work import Group, Kind, Program, Work
+from .work import Group, Program, Work
 from .yielder import Yielder
 
-_LEAST_PAUSE_SECONDS = 0.2
-_SHARE_OF_THE_LOCK = 0.003
+_MIN_PAUSE_SECONDS = 0.2
+_GIL_FRACTION = 0.003
 
 
 class Tally:
     def __init__(self, sink: Sink, yielder: Yielder) -> None:
         self.dropped = 0
-        """Records that the runtime has said it lost, and that no op has been found to lack yet."""
+        """Records that the runtime reported as dropped, and that have not yet been attributed to a run."""
         self._sink = sink
         self._yielder = yielder
-        self._untimed_works: Counter[tuple[Kind, Work]] = Counter()
-        self._untimed_ops: Counter[tuple[Kind, int, Program]] = Counter()
+        self._untimed_works: Counter[tuple[Role, Work]] = Counter()
+        self._untimed_ops: Counter[tuple[Role, int, Program]] = Counter()
         self._flush_at = 0.0
 
     def add(self, group: Group, untimed: Sequence[Work], runs: Sequence[Run], *, has_starts: bool) -> None:
         for work, count in Counter(untimed).items():
-            self._untimed_works[group.kind_of(work), work] += count
+            self._untimed_works[group.role_of(work), work] += count
         selected = None
         origins = _origins(runs) if has_starts else None
         for run in runs:
-            kind = group.kind_of(run.work)
-            if kind is not selected:
-                self._sink.select(kind)
-                selected = kind
-            self._add_run(kind, run, origins)
+            role = group.role_of(run.work)
+            if role is not selected:
+                self._sink.select(role)
+                selected = role
+            self._add_run(role, run, origins)
         if runs and (untimed or self._untimed_ops) and (group.ending is not None or group.is_unmarked_step):
-            # The probe must know of them when it judges the step, or their time would count as outside ops.
+            # Write untimed ops before the step's record, or their time would count as outside ops.
             self.flush(now=True)
         if group.ending is not None:
-            self._sink.record_late_step(group.kind, group.ending)
+            self._sink.record_late_step(group.role, group.ending)
         if group.is_unmarked_step:
-            own = [run for run in runs if run.work not in group.strangers]
+            own = [run for run in runs if run.work not in group.non_decode_traces]
             self._sink.state_batch_unknown()
-            self._sink.record_step(Kind.DECODE, 1, _span(own) if has_starts else group.wall_seconds)
+            self._sink.record_step(Role.DECODE, 1, _span(own) if has_starts else group.wall_seconds)
 
     def flush(self, *, now: bool) -> None:
-        """A trace's untimed runs are gathered, since writing out one for a Galaxy takes milliseconds."""
+        """Writes the untimed ops. They are batched, since writing one trace run of a Galaxy takes milliseconds."""
         if not now and time.monotonic() < self._flush_at:
             return
         start = time.thread_time()
         works, self._untimed_works = self._untimed_works, Counter()
         ops, self._untimed_ops = self._untimed_ops, Counter()
-        for (kind, work), runs in works.items():
+        for (role, work), runs in works.items():
             for program, count in self._yielder.over(list(Counter(work.programs).items())):
                 for chip in work.chips:
-                    ops[kind, chip, program] += runs * count
+                    ops[role, chip, program] += runs * count
         selected = None
-        for (kind, chip, program), count in self._yielder.over(list(ops.items())):
-            if kind is not selected:
-                self._sink.select(kind)
-                selected = kind
+        for (role, chip, program), count in self._yielder.over(list(ops.items())):
+            if role is not selected:
+                self._sink.select(role)
+                selected = role
             self._sink.record_untimed(chip, program, count)
-        self._flush_at = time.monotonic() + max(_LEAST_PAUSE_SECONDS, (time.thread_time() - start) / _SHARE_OF_THE_LOCK)
+        self._flush_at = time.monotonic() + max(_MIN_PAUSE_SECONDS, (time.thread_time() - start) / _GIL_FRACTION)
 
-    def _add_run(self, kind: Kind, run: Run, origins: dict[int, float] | None) -> None:
+    def _add_run(self, role: Role, run: Run, origins: dict[int, float] | None) -> None:
         record, lost = self._sink.record, min(self.dropped, max(0, run.missing))
         if lost > 0:
             self.dropped -= lost
             self._sink.lose(b"source_lost", lost)
-        for chip, lane in run.lanes.items():
-            for program, start, seconds in self._yielder.over(list(zip(run.work.programs, lane.starts, lane.seconds))):
+        for chip, times in run.times.items():
+            for program, start, seconds in self._yielder.over(
+                list(zip(run.work.programs, times.starts, times.seconds))
+            ):
                 if seconds is not None:
                     record(chip, program, -1.0 if origins is None else start - origins[chip], seconds)
                 elif lost > 0:
                     lost -= 1
                 else:
-                    self._untimed_ops[kind, chip, program] += 1
+                    self._untimed_ops[role, chip, program] += 1
 
 
 def _origins(runs: Sequence[Run]) -> dict[int, float]:
     """Each chip's first start. The chips' clocks are not aligned, so their timelines all begin with the step."""
     origins: dict[int, float] = {}
     for run in runs:
-        for chip, lane in run.lanes.items():
+        for chip, times in run.times.items():
             first = min(
-                (start for start, seconds in zip(lane.starts, lane.seconds) if seconds is not None), default=math.inf
+                (start for start, seconds in zip(times.starts, times.seconds) if seconds is not None), default=math.inf
             )
             origins[chip] = min(first, origins.get(chip, math.inf))
     return origins
 
 
 def _span(runs: Sequence[Run]) -> float | None:
-    """The longest that one chip took over them all. The chips' clocks are not aligned."""
+    """The slowest chip's total time over the runs. The chips' clocks are not aligned."""
     chips: dict[int, float] = {}
     for run in runs:
-        for chip, lane in run.lanes.items():
-            span = lane.span()
+        for chip, times in run.times.items():
+            span = times.span()
             if span is None:
                 return None
             chips[chip] = chips.get(chip, 0) + span

@@ -19,23 +19,23 @@ class _Capture:
         self.programs: list[Program] = []
 
     def reach(self, next_id: int) -> None:
-        """Ids before this one that no call has claimed were taken from C++, or by calls that overlapped."""
+        """Pads up to this id with unattributed programs: ones launched from C++, or by calls that overlapped."""
         self.programs += [UNATTRIBUTED] * (next_id - self.first_id - len(self.programs))
 
 
 class Traces:
-    def __init__(self, sessions: Sessions, steps: Steps, pattern: Pattern, meet: Callable[[], None]) -> None:
+    def __init__(self, sessions: Sessions, steps: Steps, pattern: Pattern, on_new_site: Callable[[], None]) -> None:
         self.captures: dict[Hashable, _Capture] = {}
         self.captured_id = 0
         self._sessions = sessions
         self._steps = steps
         self._pattern = pattern
-        self._meet = meet
+        self._on_new_site = on_new_site
         self._traces: dict[Hashable, tuple[int, Work]] = {}
 
     def began_capture(self, trace_id: Any, device: Any, *_: Any) -> None:
         mesh = self._sessions.use(device)
-        self._meet()
+        self._on_new_site()
         self._steps.saw_capture()
         self.captures[_key(device, trace_id)] = _Capture(self._sessions.next_id(), mesh.chips)
 
@@ -53,7 +53,7 @@ class Traces:
             self._traces[_key(device, trace_id)] = (capture.first_id, work)
 
     def executing(self, device: Any = None, trace_id: Any = None, *_: Any) -> None:
-        """Before the call, because a blocking run's records arrive while it lasts."""
+        """Called before the trace runs, because a blocking run's records arrive during the call."""
         known = self._traces.get(_key(device, trace_id))
         if known is not None:
             if self._sessions.current is None:
@@ -77,5 +77,5 @@ class Traces:
 
 
 def _key(device: Any, trace_id: Any) -> Hashable:
-    """By value, because a MeshTraceId cannot be hashed, and each mesh may number its own."""
+    """Uses the id's text, as a MeshTraceId cannot be hashed, and the chips, as each mesh may number its own traces."""
     return chips_of(device), repr(trace_id)

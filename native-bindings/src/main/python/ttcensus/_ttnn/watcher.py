@@ -141,7 +141,7 @@ class _Watcher:
     def _read_profiler(self, closed: frozenset[int] | None) -> None:
         profiler = self._profiler()
         if profiler is not None:
-            self._pattern.close_if_idle(for_good=True)
+            self._pattern.close_if_idle(is_final=True)
             profiler.closing()
             profiler.forget(closed)
 
@@ -151,11 +151,11 @@ class _Watcher:
             self._sessions.finish()
 
     def _tick(self, is_last: bool) -> None:
-        self._pattern.close_if_idle(for_good=is_last)
-        self.steps.feature.run(lambda: self.steps.end_abandoned(for_good=is_last))
+        self._pattern.close_if_idle(is_final=is_last)
+        self.steps.feature.run(lambda: self.steps.end_abandoned(is_final=is_last))
 
     def _exiting(self) -> None:
-        # A program that fails may be leaving a card that hangs, and a read of that would never return.
+        # A failing program's card may be hung, and reading its profiler would then never return.
         if not hasattr(sys, "last_value") and not self.steps.any_unfinished():
             self._read_profiler(None)
         self._sessions.finish()

@@ -2,16 +2,9 @@
 
 from __future__ import annotations
 
-import enum
 from typing import NamedTuple, Sequence
 
-
-class Kind(enum.Enum):
-    """Each value ends the name of a workload."""
-
-    DECODE = ""
-    PREFILL = "-prefill"
-    OTHER = "-other"
+from .._naming import Role
 
 
 class Program(NamedTuple):
@@ -48,33 +41,34 @@ class Ending(NamedTuple):
 
 
 class Group:
-    """Launches that are timed or left untimed together, as a step's are. Its kind can change until it is closed."""
+    """Launches that are timed or left untimed together, as a step's are. Its role can change until it is closed."""
 
     __slots__ = (
         "ending",
         "is_closed",
         "is_sampled",
-        "is_unended",
+        "is_unfinished",
         "is_unmarked_step",
-        "kind",
-        "strangers",
+        "non_decode_traces",
+        "role",
         "wall_seconds",
     )
 
-    def __init__(self, kind: Kind, *, is_sampled: bool, is_closed: bool = False) -> None:
-        self.kind = kind
+    def __init__(self, role: Role, *, is_sampled: bool, is_closed: bool = False) -> None:
+        self.role = role
         self.is_sampled = is_sampled
         self.is_closed = is_closed
         self.is_unmarked_step = False
-        self.is_unended = False
-        """It is a marked step whose result has not been read."""
+        self.is_unfinished = False
+        """Whether it is a marked step whose result has not been read."""
         self.ending: Ending | None = None
         self.wall_seconds: float | None = None
-        self.strangers: frozenset[Work] = frozenset()
+        self.non_decode_traces: frozenset[Work] = frozenset()
+        """Traces that ran during an unmarked step but are not part of decode."""
 
     def was_over_by(self, moment: float) -> bool:
         """A step gets one record, so it is counted only once all its launches have been taken."""
-        return self.is_closed and not self.is_unended and (self.ending is None or self.ending.at <= moment)
+        return self.is_closed and not self.is_unfinished and (self.ending is None or self.ending.at <= moment)
 
-    def kind_of(self, work: Work) -> Kind:
-        return Kind.OTHER if work in self.strangers else self.kind
+    def role_of(self, work: Work) -> Role:
+        return Role.OTHER if work in self.non_decode_traces else self.role

@@ -1,4 +1,4 @@
-"""Keeps the adapter's thread from holding the interpreter's lock while decode waits for it."""
+"""Makes the adapter's thread release the GIL often, so that decode does not wait for it."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ _ITEMS_BETWEEN_PAUSES = 128
 
 
 class Yielder:
-    """Left alone, Python would let a busy thread keep the lock for 5 ms, a large part of a token."""
+    """Otherwise Python would let a busy thread keep the GIL for 5 ms, a large part of a token's time."""
 
     def __init__(self) -> None:
         self._left = _ITEMS_BETWEEN_PAUSES
