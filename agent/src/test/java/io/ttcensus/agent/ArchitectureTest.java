@@ -24,10 +24,15 @@ class ArchitectureTest {
     private static final Map<String, List<String>> MAY_USE = Map.ofEntries(
             Map.entry("census.model", List.of()),
             Map.entry("census.fit", List.of("census.model")),
-            Map.entry("census.analysis", List.of("census.model", "census.fit")),
-            Map.entry("census.compare", List.of("census.model", "census.fit", "census.analysis")),
+            Map.entry("census.limits", List.of("census.model")),
+            Map.entry("census.steps", List.of("census.model", "census.fit", "census.limits")),
+            Map.entry("census.advice", List.of("census.model", "census.fit", "census.limits", "census.steps")),
+            Map.entry(
+                    "census.answers",
+                    List.of("census.model", "census.fit", "census.limits", "census.steps", "census.advice")),
+            Map.entry("census.compare", List.of("census")),
             Map.entry("probe", List.of()),
-            Map.entry("bindings", List.of("census.model")),
+            Map.entry("bindings", List.of("census.model", "census.steps")),
             Map.entry("agent.io", List.of("census.model", "bindings.posix")),
             Map.entry("agent.report", List.of("census", "bindings.posix", "agent.io")),
             Map.entry("agent.source", List.of("census", "bindings", "probe", "agent.io", "agent.report")),

@@ -13,8 +13,8 @@ import io.ttcensus.agent.source.ledger.Folders;
 import io.ttcensus.agent.source.ledger.Ledger;
 import io.ttcensus.agent.source.ledger.Snapshot;
 import io.ttcensus.bindings.segment.SegmentDirectory;
-import io.ttcensus.census.model.Cell;
 import io.ttcensus.census.model.Census;
+import io.ttcensus.census.model.DeviceKey;
 import io.ttcensus.census.model.Facts;
 import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.Replays;
@@ -85,9 +85,9 @@ class StoredFormatsTest {
                 .map(each -> tuple(
                         each.getKey(), each.getValue().allOps(), each.getValue().time()))
                 .containsExactly(
-                        tuple(new Variant(Cell.unbatched(key, 0), wide), 4L, Elapsed.ofNanos(4 * 250_000)),
-                        tuple(new Variant(Cell.unbatched(key, 0), narrow), 2L, Elapsed.ofNanos(2 * 150_000)),
-                        tuple(new Variant(Cell.unbatched(key, 1), wide), 8L, Elapsed.ofNanos(8 * 260_000)));
+                        tuple(new Variant(DeviceKey.unbatched(key, 0), wide), 4L, Elapsed.ofNanos(4 * 250_000)),
+                        tuple(new Variant(DeviceKey.unbatched(key, 0), narrow), 2L, Elapsed.ofNanos(2 * 150_000)),
+                        tuple(new Variant(DeviceKey.unbatched(key, 1), wide), 8L, Elapsed.ofNanos(8 * 260_000)));
         assertThat(List.of(llama.total().ops(), llama.total().recoveredOps())).containsExactly(15L, 1L);
         assertThat(llama.total().time()).isEqualTo(Elapsed.ofNanos(3_480_000));
     }
@@ -96,12 +96,12 @@ class StoredFormatsTest {
     void rowsWithoutTilesAndVariantsAreTheSameInTheSegmentTheStateAndTheReport() throws Exception {
         Workload llama = allThreeOf("without-tiles").workload("llama").orElseThrow();
         Key matvec = new Key("matvec", "-", Key.UNKNOWN_TILES);
-        Tally tally = llama.tally(Cell.unbatched(matvec, 0));
+        Tally tally = llama.tally(DeviceKey.unbatched(matvec, 0));
 
         assertThat(List.of(tally.ops(), tally.recoveredOps(), tally.rearms())).containsExactly(3L, 3L, 6L);
-        assertThat(llama.variants()).hasSize(2).containsKey(new Variant(Cell.unbatched(matvec, 0), "cores=8"));
+        assertThat(llama.variants()).hasSize(2).containsKey(new Variant(DeviceKey.unbatched(matvec, 0), "cores=8"));
         assertThat(llama.replays().causes())
-                .containsEntry(new Replays.Succession(new Key("Matmul", "-", 57_344), matvec), 3L);
+                .containsEntry(new Replays.Predecessor(new Key("Matmul", "-", 57_344), matvec), 3L);
     }
 
     @Test
@@ -126,7 +126,7 @@ class StoredFormatsTest {
         assertThat(slow.slow().orElseThrow().culprit().phrase())
                 .isEqualTo("700.0 ms more than usual in a replay of gdn/conv/256 on chip 1");
         assertThat(slow.ops())
-                .map(op -> tuple(op.cell().key().family(), op.spec(), op.startNanos(), op.nanos(), op.rearms()))
+                .map(op -> tuple(op.deviceKey().key().family(), op.spec(), op.startNanos(), op.nanos(), op.rearms()))
                 .containsExactly(
                         tuple("Matmul", "cores=64", 0L, 20_000_000L, 0),
                         tuple("Attention", "", 20_000_000L, 4_400_000L, 0),

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
-import io.ttcensus.census.model.Cell;
 import io.ttcensus.census.model.Clock;
+import io.ttcensus.census.model.DeviceKey;
 import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.Limits;
 import io.ttcensus.census.model.Loss;
@@ -48,8 +48,8 @@ class CensusRulesTest extends EachBuild {
         assertThat(total.withoutClean()).isEqualTo(new Tally(0, Elapsed.ZERO, 0, 4, Elapsed.ofNanos(18_008_000), 4, 0));
         assertThat(workload().replays().causes())
                 .containsOnly(
-                        entry(new Replays.Succession(conv, new Key("gdn", "delta", 128)), 1L),
-                        entry(new Replays.Succession(conv, conv), 3L));
+                        entry(new Replays.Predecessor(conv, new Key("gdn", "delta", 128)), 1L),
+                        entry(new Replays.Predecessor(conv, conv), 3L));
     }
 
     @Test
@@ -134,17 +134,17 @@ class CensusRulesTest extends EachBuild {
                 .filter(nanos -> nanos <= 1_000_000_001);
         LongStream.concat(bounds, random.longs(700, 0, 3_000_000)).forEach(nanos -> {
             Key key = new Key("f" + random.nextInt(3), "g", 1 + random.nextLong(200));
-            Cell cell = Cell.unbatched(key, random.nextInt(4));
-            recorder.record(cell, nanos / 1e9);
-            lines.append(
-                    "key %d %s g %d\nrecord %s 1\n".formatted(cell.device(), key.family(), key.tiles(), nanos / 1e9));
+            DeviceKey deviceKey = DeviceKey.unbatched(key, random.nextInt(4));
+            recorder.record(deviceKey, nanos / 1e9);
+            lines.append("key %d %s g %d\nrecord %s 1\n"
+                    .formatted(deviceKey.device(), key.family(), key.tiles(), nanos / 1e9));
         });
-        recorder.record(Cell.unbatched(new Key("long", "g", Key.MAX_TILES), 0), 1e7);
+        recorder.record(DeviceKey.unbatched(new Key("long", "g", Key.MAX_TILES), 0), 1e7);
         run(lines + "key 0 long g 4294967295\nrecord 1e7 1\n");
 
         Workload expected = recorder.workload("w", Clock.HOST, Steps.NONE);
-        assertThat(workload().cells().keySet())
-                .containsExactlyElementsOf(expected.cells().keySet());
+        assertThat(workload().tallies().keySet())
+                .containsExactlyElementsOf(expected.tallies().keySet());
         assertThat(workload().durations()).isEqualTo(expected.durations());
         assertThat(workload().covers(expected) && expected.covers(workload())).isTrue();
     }

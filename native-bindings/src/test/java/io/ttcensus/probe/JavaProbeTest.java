@@ -67,16 +67,16 @@ class JavaProbeTest {
         Workload workload =
                 new SegmentDirectory(segments).readAll().workload("jvm").orElseThrow();
         assertThat(result.out().lines()).containsExactly("4 4 true", "4 4 false", "4 threw");
-        assertThat(workload.cells().entrySet())
-                .map(cell -> "%s %d %d: %d %d %d %d"
+        assertThat(workload.tallies().entrySet())
+                .map(deviceKey -> "%s %d %d: %d %d %d %d"
                         .formatted(
-                                cell.getKey().key(),
-                                cell.getKey().device(),
-                                cell.getKey().depth(),
-                                cell.getValue().ops(),
-                                cell.getValue().recoveredOps(),
-                                cell.getValue().rearms(),
-                                cell.getValue().failedOps()))
+                                deviceKey.getKey().key(),
+                                deviceKey.getKey().device(),
+                                deviceKey.getKey().depth(),
+                                deviceKey.getValue().ops(),
+                                deviceKey.getValue().recoveredOps(),
+                                deviceKey.getValue().rearms(),
+                                deviceKey.getValue().failedOps()))
                 .containsExactly("gdn/conv/256 2 1: 2 2 2 1", "eltwise/add/128 0 4: 0 1 2 2");
         assertThat(workload.losses().counts()).isEqualTo(Map.of(Loss.ZERO_TILES, 1L, Loss.SOURCE_LOST, 3L));
         assertThat(workload.steps().tokens()).isEqualTo(3);

@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ttcensus.bindings.segment.SegmentDirectory;
 import io.ttcensus.bindings.segment.SegmentFile;
-import io.ttcensus.census.analysis.Pace;
+import io.ttcensus.census.model.DecodePeriods;
 import io.ttcensus.census.model.Losses;
-import io.ttcensus.census.model.Spells;
 import io.ttcensus.census.model.Steps;
 import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.Workload;
+import io.ttcensus.census.steps.Pace;
 import io.ttcensus.testing.Command;
 import io.ttcensus.testing.Script;
 import java.util.List;
@@ -36,7 +36,9 @@ class MarkedStepsTest extends EachBuild {
 
         assertThat(steps.tokens()).isEqualTo(12);
         assertThat(steps.time().seconds()).isBetween(0.2, 1.0);
-        assertThat(steps.details().spells().all()).map(Spells.Spell::tokens).containsExactly(8L, 4L);
+        assertThat(steps.details().spells().all())
+                .map(DecodePeriods.Period::tokens)
+                .containsExactly(8L, 4L);
         assertThat(new Pace(steps).meanContext()).hasValue(15);
         assertThat(new Pace(steps).waitSeconds()).hasValue(0.5);
     }

@@ -5,7 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.ttcensus.bindings.segment.SegmentDirectory;
 import io.ttcensus.bindings.segment.SegmentFile;
-import io.ttcensus.census.model.Cell;
+import io.ttcensus.census.model.DeviceKey;
 import io.ttcensus.census.model.Key;
 import io.ttcensus.testing.Command;
 import io.ttcensus.testing.Script;
@@ -66,7 +66,7 @@ class ProcessesTest extends EachBuild {
                     new SegmentDirectory(segments).open(names().iterator().next())) {
                 assertThat(segment.isWriterAlive()).isTrue();
                 assertThat(segment.read().open()).singleElement().satisfies(open -> {
-                    assertThat(open.cell()).isEqualTo(Cell.unbatched(new Key("f", "g", 1), 3));
+                    assertThat(open.deviceKey()).isEqualTo(DeviceKey.unbatched(new Key("f", "g", 1), 3));
                     assertThat(System.nanoTime() - open.startNanos()).isBetween(0L, 100_000_000_000L);
                 });
                 Script.tell(running, "end 0\n");

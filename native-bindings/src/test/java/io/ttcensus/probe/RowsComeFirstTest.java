@@ -36,7 +36,7 @@ class RowsComeFirstTest {
         Workload with = read(described);
         Workload without = read(plain);
         assertThat(with.variants()).hasSize(65_536);
-        assertThat(with.cells().keySet()).isEqualTo(without.cells().keySet());
+        assertThat(with.tallies().keySet()).isEqualTo(without.tallies().keySet());
         assertThat(with.total().ops()).isEqualTo(without.total().ops());
         assertThat(with.losses()).isEqualTo(without.losses());
         assertThat(with.losses().count(Loss.TABLE_FULL)).isPositive();

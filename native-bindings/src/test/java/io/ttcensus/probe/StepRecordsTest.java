@@ -54,7 +54,7 @@ class StepRecordsTest extends EachBuild {
         assertThat(culpritOf(slow).phrase()).isEqualTo("700.0 ms more than usual in mm/g/8 on chip 1");
         assertThat(millis(slow.slow().orElseThrow().typical())).isEqualTo(30);
         assertThat(slow.ops())
-                .map(op -> tuple(op.cell().device(), op.cell().key().family(), op.startNanos(), op.nanos()))
+                .map(op -> tuple(op.deviceKey().device(), op.deviceKey().key().family(), op.startNanos(), op.nanos()))
                 .containsExactly(
                         tuple(0L, "mm", 0L, 20_000_000L),
                         tuple(0L, "add", 20_000_000L, 5_000_000L),
@@ -91,7 +91,7 @@ class StepRecordsTest extends EachBuild {
                 .toList();
 
         assertThat(ops)
-                .map(op -> tuple(op.cell().device(), op.spec(), op.thread(), op.rearms(), op.failed()))
+                .map(op -> tuple(op.deviceKey().device(), op.spec(), op.thread(), op.rearms(), op.failed()))
                 .containsExactly(
                         tuple(2L, "", 1, 0, false),
                         tuple(3L, "cores=8", 1, 2, false),

@@ -3,7 +3,7 @@ package io.ttcensus.probe;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ttcensus.bindings.segment.SegmentDirectory;
-import io.ttcensus.census.model.Cell;
+import io.ttcensus.census.model.DeviceKey;
 import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.Loss;
 import io.ttcensus.census.model.Tally;
@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class VariantsTest extends EachBuild {
-    private static final Cell CELL = Cell.unbatched(new Key("f", "g", 1), 0);
+    private static final DeviceKey CELL = DeviceKey.unbatched(new Key("f", "g", 1), 0);
 
     @Test
     void aRowHoldsItsVariantsAndItsUndescribedOps() {
@@ -81,7 +81,7 @@ class VariantsTest extends EachBuild {
         script.run(elsewhere, lines.formatted("print-key"));
 
         Workload plain = new SegmentDirectory(elsewhere).readAll().workloads().getFirst();
-        assertThat(workload().cells()).containsExactlyEntriesOf(plain.cells());
+        assertThat(workload().tallies()).containsExactlyEntriesOf(plain.tallies());
         assertThat(workload().durations()).isEqualTo(plain.durations());
         assertThat(workload().replays().causes()).isEqualTo(plain.replays().causes());
         assertThat(workload().total().uncleanOps()).isEqualTo(5);
@@ -109,7 +109,7 @@ class VariantsTest extends EachBuild {
                 """);
 
         assertThat(variants()).containsExactly("f/g/1 0 a: 2", "f/g/1 0 b: 8");
-        assertThat(workload().tally(new Cell(CELL.key(), 0, 4)).ops()).isEqualTo(5);
+        assertThat(workload().tally(new DeviceKey(CELL.key(), 0, 4)).ops()).isEqualTo(5);
     }
 
     @Test
@@ -230,8 +230,8 @@ class VariantsTest extends EachBuild {
         return workload.variants().entrySet().stream()
                 .map(each -> "%s %d %s: %d"
                         .formatted(
-                                each.getKey().cell().key(),
-                                each.getKey().cell().device(),
+                                each.getKey().deviceKey().key(),
+                                each.getKey().deviceKey().device(),
                                 each.getKey().spec(),
                                 each.getValue().ops()))
                 .toList();

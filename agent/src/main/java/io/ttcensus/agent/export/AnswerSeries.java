@@ -1,10 +1,10 @@
 package io.ttcensus.agent.export;
 
-import io.ttcensus.census.analysis.Answers;
-import io.ttcensus.census.analysis.Chips;
-import io.ttcensus.census.analysis.Group;
-import io.ttcensus.census.analysis.Pace;
+import io.ttcensus.census.answers.Answers;
 import io.ttcensus.census.fit.Family;
+import io.ttcensus.census.fit.Group;
+import io.ttcensus.census.steps.Chips;
+import io.ttcensus.census.steps.Pace;
 import java.util.Comparator;
 
 /** The answers of one window that are numbers to graph. */

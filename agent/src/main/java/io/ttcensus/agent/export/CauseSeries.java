@@ -1,6 +1,6 @@
 package io.ttcensus.agent.export;
 
-import io.ttcensus.census.analysis.Answers;
+import io.ttcensus.census.answers.Answers;
 
 /** The series of causes and limits. A workload that has described no op has none. */
 final class CauseSeries {

@@ -1,7 +1,7 @@
 package io.ttcensus.agent.export;
 
 import io.ttcensus.agent.source.ledger.Snapshot;
-import io.ttcensus.census.analysis.ReplayCause;
+import io.ttcensus.census.answers.ReplayCause;
 import io.ttcensus.census.fit.Family;
 import io.ttcensus.census.model.Clock;
 import io.ttcensus.census.model.Culprit;
@@ -107,7 +107,7 @@ final class CountSeries {
     /** With zeros, since Prometheus sees no increase in a series' first value. */
     private void addSlowSteps(Workload counts, StepLog log) {
         Map<String, Long> slow = new HashMap<>(Map.of(Culprit.OUTSIDE_OPS, 0L, Culprit.UNKNOWN, 0L));
-        counts.cells().forEach((cell, _) -> slow.put(cell.key().family(), 0L));
+        counts.tallies().forEach((deviceKey, _) -> slow.put(deviceKey.key().family(), 0L));
         slow.putAll(log.slowCounts());
         slow.forEach((family, count) -> out.with("family", family)
                 .counter(
@@ -144,15 +144,20 @@ final class CountSeries {
         Map<Place, Double> oldest = new HashMap<>();
         // Times from the card arrive only when they are over, so there a 0 would claim more than is known.
         if (counts.clock() == Clock.HOST) {
-            counts.cells().forEach((cell, tally) -> {
+            counts.tallies().forEach((deviceKey, tally) -> {
                 if (tally.allOps() > 0) {
-                    oldest.put(new Place(cell.device(), cell.key().family()), 0.0);
+                    oldest.put(new Place(deviceKey.device(), deviceKey.key().family()), 0.0);
                 }
             });
         }
         for (Snapshot.InFlight open : inFlight) {
             if (open.workload().equals(counts.name())) {
-                oldest.merge(new Place(open.cell().device(), open.cell().key().family()), open.ageSeconds(), Math::max);
+                oldest.merge(
+                        new Place(
+                                open.deviceKey().device(),
+                                open.deviceKey().key().family()),
+                        open.ageSeconds(),
+                        Math::max);
             }
         }
         oldest.forEach((place, age) -> out.with("device", place.device)

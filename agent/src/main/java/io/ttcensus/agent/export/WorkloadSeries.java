@@ -1,8 +1,8 @@
 package io.ttcensus.agent.export;
 
 import io.ttcensus.agent.source.ledger.Snapshot;
-import io.ttcensus.census.analysis.Answers;
-import io.ttcensus.census.analysis.ReplayCause;
+import io.ttcensus.census.answers.Answers;
+import io.ttcensus.census.answers.ReplayCause;
 import io.ttcensus.census.fit.Family;
 import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.Totals;

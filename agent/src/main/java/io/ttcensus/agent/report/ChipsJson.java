@@ -1,10 +1,10 @@
 package io.ttcensus.agent.report;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import io.ttcensus.census.analysis.Chips;
-import io.ttcensus.census.analysis.Pace;
 import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.time.Elapsed;
+import io.ttcensus.census.steps.Chips;
+import io.ttcensus.census.steps.Pace;
 import java.util.List;
 import java.util.OptionalDouble;
 

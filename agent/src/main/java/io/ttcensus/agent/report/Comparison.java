@@ -1,7 +1,6 @@
 package io.ttcensus.agent.report;
 
 import io.ttcensus.agent.io.BadInputException;
-import io.ttcensus.census.analysis.Pace;
 import io.ttcensus.census.compare.Change;
 import io.ttcensus.census.compare.Diff;
 import io.ttcensus.census.compare.Gate;
@@ -12,6 +11,7 @@ import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.Loss;
 import io.ttcensus.census.model.Workload;
 import io.ttcensus.census.model.text.Units;
+import io.ttcensus.census.steps.Pace;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -61,7 +61,7 @@ public record Comparison(Gate gate, List<Side> sides, List<Diff> diffs, List<Str
                 Side side = sides.get(i);
                 Optional<Workload> after = counterpart(base, before, side);
                 if (after.isEmpty()) {
-                    if (!before.cells().isEmpty()) {
+                    if (!before.tallies().isEmpty()) {
                         warnings.add("the workload " + before.name() + " is not in " + side.name()
                                 + ", and was not compared");
                     }

@@ -1,8 +1,8 @@
 package io.ttcensus.agent.report;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import io.ttcensus.census.analysis.FitDiagnosis;
 import io.ttcensus.census.fit.Fit;
+import io.ttcensus.census.fit.FitDiagnosis;
 import io.ttcensus.census.fit.Verdict;
 import io.ttcensus.census.model.Row;
 import java.util.List;

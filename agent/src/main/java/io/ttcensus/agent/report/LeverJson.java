@@ -1,8 +1,8 @@
 package io.ttcensus.agent.report;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import io.ttcensus.census.analysis.Answers;
-import io.ttcensus.census.analysis.Lever;
+import io.ttcensus.census.advice.Lever;
+import io.ttcensus.census.answers.Answers;
 import io.ttcensus.census.model.Key;
 import java.util.List;
 import java.util.OptionalDouble;

@@ -1,8 +1,8 @@
 package io.ttcensus.agent.report;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import io.ttcensus.census.analysis.Cause;
-import io.ttcensus.census.analysis.VariantAnswer;
+import io.ttcensus.census.limits.Cause;
+import io.ttcensus.census.limits.VariantAnswer;
 import io.ttcensus.census.model.OpSpec;
 import io.ttcensus.census.model.Tensor;
 import java.util.List;

@@ -2,7 +2,7 @@ package io.ttcensus.agent.report;
 
 import io.ttcensus.agent.io.OptionalFiles;
 import io.ttcensus.bindings.posix.Signal;
-import io.ttcensus.census.analysis.OffCard;
+import io.ttcensus.census.answers.OffCard;
 import io.ttcensus.census.model.CardHealth;
 import io.ttcensus.census.model.CardIdentity;
 import io.ttcensus.census.model.text.Units;

@@ -1,11 +1,10 @@
 package io.ttcensus.agent.report;
 
 import io.ttcensus.agent.io.BadInputException;
-import io.ttcensus.census.analysis.Activity;
-import io.ttcensus.census.analysis.Answers;
-import io.ttcensus.census.analysis.Estimate;
-import io.ttcensus.census.analysis.Group;
-import io.ttcensus.census.analysis.SplitKey;
+import io.ttcensus.census.answers.Answers;
+import io.ttcensus.census.answers.Estimate;
+import io.ttcensus.census.fit.Group;
+import io.ttcensus.census.fit.SplitKey;
 import io.ttcensus.census.model.Census;
 import io.ttcensus.census.model.Clock;
 import io.ttcensus.census.model.Losses;
@@ -13,6 +12,7 @@ import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.Totals;
 import io.ttcensus.census.model.Workload;
 import io.ttcensus.census.model.text.Units;
+import io.ttcensus.census.steps.Activity;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -62,7 +62,7 @@ public record Report(
     /** Whether nothing at all was counted: no op, no step and no lost sample. */
     public boolean isEmpty() {
         return census.workloads().stream()
-                .allMatch(workload -> workload.cells().isEmpty()
+                .allMatch(workload -> workload.tallies().isEmpty()
                         && workload.steps().steps() == 0
                         && workload.losses().equals(Losses.NONE));
     }

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.ttcensus.agent.io.BadJsonException;
-import io.ttcensus.census.model.Cell;
+import io.ttcensus.census.model.DeviceKey;
 import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.Row;
 import io.ttcensus.census.model.Tally;
@@ -85,30 +85,35 @@ record RowJson(
                 variants);
     }
 
-    void addTo(Map<Cell, Tally> cells, Map<Variant, Tally> described, String family, Consumer<String> warnings) {
+    void addTo(Map<DeviceKey, Tally> tallies, Map<Variant, Tally> described, String family, Consumer<String> warnings) {
         Key key = new Key(family, function, tiles.orElse(Key.UNKNOWN_TILES));
         Tally unbatched = total.toTally(0);
         for (Batch batch : batches) {
-            addChips(cells, key, batch.depth, batch.total.toTally(0), batch.devices, warnings);
+            addChips(tallies, key, batch.depth, batch.total.toTally(0), batch.devices, warnings);
             unbatched = unbatched.minus(batch.total.toTally(0).withoutClean());
         }
         if (!unbatched.covers(Tally.ZERO)) {
             throw new BadJsonException("the batches of " + key + " have more replays or failures than their row");
         }
-        addChips(cells, key, 1, unbatched, devices, warnings);
-        VariantJson.addTo(described, variants, key, cells, warnings);
+        addChips(tallies, key, 1, unbatched, devices, warnings);
+        VariantJson.addTo(described, variants, key, tallies, warnings);
     }
 
     /** Where a row and its chips disagree, the file was edited. The row then stands, as if from one chip. */
     private static void addChips(
-            Map<Cell, Tally> cells, Key key, long depth, Tally whole, List<Device> chips, Consumer<String> warnings) {
+            Map<DeviceKey, Tally> tallies,
+            Key key,
+            long depth,
+            Tally whole,
+            List<Device> chips,
+            Consumer<String> warnings) {
         if (TallyJson.agree(whole, Tally.sum(chips.stream().map(Device::toTally)))) {
-            chips.forEach(chip -> cells.merge(new Cell(key, chip.device, depth), chip.toTally(), Tally::plus));
+            chips.forEach(chip -> tallies.merge(new DeviceKey(key, chip.device, depth), chip.toTally(), Tally::plus));
             return;
         }
         if (!chips.isEmpty()) {
             warnings.accept("a row is not the sum of its chips; the row was used, and counted under its first chip");
         }
-        cells.merge(new Cell(key, chips.isEmpty() ? 0 : chips.getFirst().device, depth), whole, Tally::plus);
+        tallies.merge(new DeviceKey(key, chips.isEmpty() ? 0 : chips.getFirst().device, depth), whole, Tally::plus);
     }
 }

@@ -1,7 +1,7 @@
 package io.ttcensus.agent.report;
 
 import io.ttcensus.agent.io.BadJsonException;
-import io.ttcensus.census.model.Spells;
+import io.ttcensus.census.model.DecodePeriods;
 import io.ttcensus.census.model.StepDetails;
 import io.ttcensus.census.model.StepLog;
 import io.ttcensus.census.model.Workload;
@@ -19,7 +19,7 @@ record StepDetailsJson(
         OptionalDouble contextSum,
         long waitedSteps,
         Elapsed waitedSeconds,
-        List<Spells.Spell> spells,
+        List<DecodePeriods.Period> spells,
         long spellsKnownSinceNanos,
         List<Device> devices) {
     record Device(long device, long steps) {}
@@ -35,8 +35,8 @@ record StepDetailsJson(
         boolean inAll = details.byDevice().values().stream()
                         .allMatch(steps -> steps == workload.steps().steps())
                 && (workload.steps().steps() == 0
-                        || workload.cells().keySet().stream()
-                                .allMatch(cell -> details.byDevice().containsKey(cell.device())));
+                        || workload.tallies().keySet().stream()
+                                .allMatch(deviceKey -> details.byDevice().containsKey(deviceKey.device())));
         return inAll && details.with(StepLog.NONE).withDevices(Map.of()).equals(StepDetails.NONE)
                 ? Optional.empty()
                 : Optional.of(new StepDetailsJson(
@@ -60,7 +60,7 @@ record StepDetailsJson(
                 contextSum.orElse(0),
                 waitedSteps,
                 waitedSeconds,
-                new Spells(spells, spellsKnownSinceNanos),
+                new DecodePeriods(spells, spellsKnownSinceNanos),
                 devices.stream().collect(Collectors.toMap(Device::device, Device::steps, Math::addExact)),
                 StepLog.NONE);
     }

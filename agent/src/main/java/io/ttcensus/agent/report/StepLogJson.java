@@ -2,8 +2,7 @@ package io.ttcensus.agent.report;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.ttcensus.agent.io.BadJsonException;
-import io.ttcensus.census.analysis.Causes;
-import io.ttcensus.census.analysis.SlowSteps;
+import io.ttcensus.census.limits.Causes;
 import io.ttcensus.census.model.Culprit;
 import io.ttcensus.census.model.Growth;
 import io.ttcensus.census.model.Key;
@@ -13,6 +12,7 @@ import io.ttcensus.census.model.StepOps;
 import io.ttcensus.census.model.StepRecord;
 import io.ttcensus.census.model.text.Names;
 import io.ttcensus.census.model.time.Elapsed;
+import io.ttcensus.census.steps.SlowSteps;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;

@@ -2,10 +2,10 @@ package io.ttcensus.agent.report;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.ttcensus.agent.io.BadJsonException;
-import io.ttcensus.census.analysis.Cause;
-import io.ttcensus.census.analysis.Causes;
-import io.ttcensus.census.analysis.VariantAnswer;
-import io.ttcensus.census.model.Cell;
+import io.ttcensus.census.limits.Cause;
+import io.ttcensus.census.limits.Causes;
+import io.ttcensus.census.limits.VariantAnswer;
+import io.ttcensus.census.model.DeviceKey;
 import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.Limits;
 import io.ttcensus.census.model.StepOps;
@@ -61,23 +61,27 @@ record TimelineJson(
         long[] kind = column(
                 ops,
                 op -> places.computeIfAbsent(
-                        new Variant(new Cell(op.cell().key(), 0, op.cell().depth()), op.spec()), _ -> places.size()));
+                        new Variant(
+                                new DeviceKey(
+                                        op.deviceKey().key(), 0, op.deviceKey().depth()),
+                                op.spec()),
+                        _ -> places.size()));
         return new TimelineJson(
                 ops.hasStarts(),
                 places.keySet().stream()
                         .map(each -> {
                             Optional<VariantAnswer> answer = causes.flatMap(
-                                    known -> known.variantOf(each.cell().key(), each.spec()));
+                                    known -> known.variantOf(each.deviceKey().key(), each.spec()));
                             return new Kind(
-                                    each.cell().key(),
-                                    each.cell().depth(),
+                                    each.deviceKey().key(),
+                                    each.deviceKey().depth(),
                                     each.spec(),
                                     answer.map(VariantAnswer::description),
                                     answer.map(VariantAnswer::cause));
                         })
                         .toList(),
                 kind,
-                column(ops, op -> op.cell().device()),
+                column(ops, op -> op.deviceKey().device()),
                 column(ops, StepOps.Op::startNanos),
                 column(ops, StepOps.Op::nanos),
                 column(ops, StepOps.Op::thread),
@@ -91,13 +95,13 @@ record TimelineJson(
 
     StepOps toOps() {
         StepOps.Builder ops = new StepOps.Builder(kind.length);
-        Map<Cell, Cell> shared = new HashMap<>();
+        Map<DeviceKey, DeviceKey> shared = new HashMap<>();
         for (int i = 0; i < kind.length; i++) {
             Kind what = kinds.get((int) kind[i]);
-            Cell cell =
-                    shared.computeIfAbsent(new Cell(RowJson.restored(what.key), device[i], what.depth), same -> same);
+            DeviceKey deviceKey = shared.computeIfAbsent(
+                    new DeviceKey(RowJson.restored(what.key), device[i], what.depth), same -> same);
             ops.add(new StepOps.Op(
-                    cell, what.spec, startNanos[i], nanos[i], (int) thread[i], (int) rearms[i], failed[i] != 0));
+                    deviceKey, what.spec, startNanos[i], nanos[i], (int) thread[i], (int) rearms[i], failed[i] != 0));
         }
         if (!hasStarts) {
             ops.lackStarts();

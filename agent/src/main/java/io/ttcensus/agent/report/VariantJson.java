@@ -2,11 +2,11 @@ package io.ttcensus.agent.report;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
-import io.ttcensus.census.analysis.Cause;
-import io.ttcensus.census.analysis.OpLimits;
-import io.ttcensus.census.analysis.Roofline;
-import io.ttcensus.census.analysis.VariantAnswer;
-import io.ttcensus.census.model.Cell;
+import io.ttcensus.census.limits.Cause;
+import io.ttcensus.census.limits.OpLimits;
+import io.ttcensus.census.limits.Roofline;
+import io.ttcensus.census.limits.VariantAnswer;
+import io.ttcensus.census.model.DeviceKey;
 import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.Variant;
@@ -109,23 +109,23 @@ record VariantJson(@Derived Optional<Explained> answers, Optional<String> spec, 
             Map<Variant, Tally> all,
             List<VariantJson> variants,
             Key key,
-            Map<Cell, Tally> cells,
+            Map<DeviceKey, Tally> tallies,
             Consumer<String> warnings) {
-        Map<Cell, Tally> sums = new HashMap<>();
+        Map<DeviceKey, Tally> sums = new HashMap<>();
         Map<Variant, Tally> described = new LinkedHashMap<>();
         for (VariantJson variant : variants) {
             for (Device chip : variant.devices) {
-                Cell cell = Cell.unbatched(key, chip.device);
+                DeviceKey deviceKey = DeviceKey.unbatched(key, chip.device);
                 Tally tally = Tally.clean(chip.ops, chip.seconds, chip.squaredSeconds.orElse(0))
                         .plus(Tally.untimed(chip.untimedOps));
-                sums.merge(cell, tally, Tally::plus);
-                variant.spec.ifPresent(text -> described.merge(new Variant(cell, text), tally, Tally::plus));
+                sums.merge(deviceKey, tally, Tally::plus);
+                variant.spec.ifPresent(text -> described.merge(new Variant(deviceKey, text), tally, Tally::plus));
             }
         }
         if (sums.entrySet().stream()
                 .allMatch(sum -> fits(
                         sum.getValue(),
-                        cells.getOrDefault(sum.getKey(), Tally.ZERO).withoutTrouble()))) {
+                        tallies.getOrDefault(sum.getKey(), Tally.ZERO).withoutTrouble()))) {
             described.forEach((variant, tally) -> all.merge(variant, tally, Tally::plus));
         } else {
             warnings.accept("a row is not the sum of its variants; the row was used, without them");

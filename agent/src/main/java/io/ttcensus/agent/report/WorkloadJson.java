@@ -4,12 +4,11 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.ttcensus.agent.io.BadJsonException;
-import io.ttcensus.census.analysis.Activity;
-import io.ttcensus.census.analysis.Answers;
+import io.ttcensus.census.answers.Answers;
 import io.ttcensus.census.fit.Family;
-import io.ttcensus.census.model.Cell;
 import io.ttcensus.census.model.Census;
 import io.ttcensus.census.model.Clock;
+import io.ttcensus.census.model.DeviceKey;
 import io.ttcensus.census.model.Facts;
 import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.Replays;
@@ -25,6 +24,7 @@ import io.ttcensus.census.model.text.NameList;
 import io.ttcensus.census.model.time.Elapsed;
 import io.ttcensus.census.model.time.Histogram;
 import io.ttcensus.census.model.time.Scale;
+import io.ttcensus.census.steps.Activity;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -94,9 +94,9 @@ public record WorkloadJson(
         static Incident of(Replays.Incident each) {
             return new Incident(
                     each.at(),
-                    each.cell().key(),
-                    each.cell().device(),
-                    each.cell().depth(),
+                    each.deviceKey().key(),
+                    each.deviceKey().device(),
+                    each.deviceKey().depth(),
                     each.failed(),
                     each.time(),
                     each.rearms(),
@@ -106,7 +106,7 @@ public record WorkloadJson(
         Replays.Incident toIncident() {
             return new Replays.Incident(
                     at,
-                    new Cell(RowJson.restored(key), device, depth),
+                    new DeviceKey(RowJson.restored(key), device, depth),
                     failed,
                     seconds,
                     rearms,
@@ -246,12 +246,12 @@ public record WorkloadJson(
     }
 
     private Workload toWorkload(Consumer<String> warnings) {
-        Map<Cell, Tally> cells = new LinkedHashMap<>();
+        Map<DeviceKey, Tally> tallies = new LinkedHashMap<>();
         Map<Variant, Tally> variants = new LinkedHashMap<>();
         Map<String, Histogram> durations = new HashMap<>();
         for (FamilyJson family : families) {
             durations.merge(family.family, BucketJson.toHistogram(family.buckets, Scale.DESCRIPTORS), Histogram::plus);
-            family.rows.forEach(row -> row.addTo(cells, variants, family.family, warnings));
+            family.rows.forEach(row -> row.addTo(tallies, variants, family.family, warnings));
             if (family.total.ops().isPresent()
                     && !TallyJson.agree(
                             family.total.toTally(0),
@@ -260,15 +260,15 @@ public record WorkloadJson(
                 warnings.accept("a family's total is not the sum of its rows; the rows were used");
             }
         }
-        Map<Replays.Succession, Long> causes = new LinkedHashMap<>();
+        Map<Replays.Predecessor, Long> causes = new LinkedHashMap<>();
         successions.forEach(each -> causes.merge(
-                new Replays.Succession(RowJson.restored(each.replayed), RowJson.restored(each.after)),
+                new Replays.Predecessor(RowJson.restored(each.replayed), RowJson.restored(each.after)),
                 each.replays,
                 Math::addExact));
         return new Workload(
                 name,
                 clock,
-                cells,
+                tallies,
                 durations,
                 timedSteps
                         .map(timed -> new Steps(

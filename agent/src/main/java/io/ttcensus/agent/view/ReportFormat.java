@@ -14,7 +14,7 @@ import io.ttcensus.agent.view.text.PlainText;
 import io.ttcensus.agent.view.text.ReportBlocks;
 import io.ttcensus.agent.view.text.RowsCsv;
 import io.ttcensus.agent.view.trace.TraceEvents;
-import io.ttcensus.census.analysis.Notices;
+import io.ttcensus.census.answers.Notices;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.Writer;

@@ -388,7 +388,7 @@ class TtnnTest extends WithSdk {
         assertThat(slow.slow().orElseThrow().culprit().phrase())
                 .isEqualTo("500.0 ms more than usual in BinaryNg/add/2 on chip 0");
         assertThat(slow.ops())
-                .map(op -> op.cell().key().family() + " at " + Math.round(op.startNanos() / 1e3))
+                .map(op -> op.deviceKey().key().family() + " at " + Math.round(op.startNanos() / 1e3))
                 .containsExactly("Matmul at 0", "BinaryNg at 101");
     }
 

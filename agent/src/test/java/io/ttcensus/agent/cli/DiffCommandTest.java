@@ -110,11 +110,11 @@ class DiffCommandTest {
                 folder.resolve("slower.csv"),
                 lines.stream()
                         .map(line -> {
-                            String[] cells = line.split(",", -1);
-                            if (cells[0].equals("HaloDeviceOperation")) {
-                                cells[column] = Double.toString(Double.parseDouble(cells[column]) * 1.2);
+                            String[] tallies = line.split(",", -1);
+                            if (tallies[0].equals("HaloDeviceOperation")) {
+                                tallies[column] = Double.toString(Double.parseDouble(tallies[column]) * 1.2);
                             }
-                            return String.join(",", cells);
+                            return String.join(",", tallies);
                         })
                         .toList());
         Cli.run("report", profile, "--output", folder.resolve("base.json")).succeeded();

@@ -2,10 +2,10 @@ package io.ttcensus.agent.rig;
 
 import io.ttcensus.agent.report.Origin;
 import io.ttcensus.agent.report.Report;
-import io.ttcensus.census.model.Cell;
 import io.ttcensus.census.model.Census;
 import io.ttcensus.census.model.Clock;
 import io.ttcensus.census.model.Culprit;
+import io.ttcensus.census.model.DeviceKey;
 import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.Limits;
 import io.ttcensus.census.model.Recorder;
@@ -58,13 +58,13 @@ public enum LargeReports {
 
     private Workload workload(String name, Random random) {
         Recorder recorder = new Recorder(new Limits(rows, Limits.DEFAULT.nameBytes()));
-        List<Cell> cells = new ArrayList<>();
+        List<DeviceKey> tallies = new ArrayList<>();
         for (int row = 0; row < rows; row++) {
             Key key = new Key("family" + row % 4, "function" + row % 10, row + 1);
             for (int chip = 0; chip < chips; chip++) {
-                cells.add(Cell.unbatched(key, chip));
-                recorder.record(cells.getLast(), (20_000 + 100 * row + random.nextInt(1000)) / 1e9);
-                recorder.record(cells.getLast(), (20_000 + 100 * row + random.nextInt(1000)) / 1e9);
+                tallies.add(DeviceKey.unbatched(key, chip));
+                recorder.record(tallies.getLast(), (20_000 + 100 * row + random.nextInt(1000)) / 1e9);
+                recorder.record(tallies.getLast(), (20_000 + 100 * row + random.nextInt(1000)) / 1e9);
             }
         }
         Workload counted = recorder.workload(name, Clock.HOST, Steps.untimed(2, 2));
@@ -73,21 +73,22 @@ public enum LargeReports {
                 : counted.with(new StepLog(
                         Map.of(),
                         IntStream.range(0, STEP_RECORDS)
-                                .mapToObj(step -> slowStep(step, cells, random))
+                                .mapToObj(step -> slowStep(step, tallies, random))
                                 .toList(),
                         List.of(),
                         List.of()));
     }
 
-    private StepRecord slowStep(int number, List<Cell> cells, Random random) {
+    private StepRecord slowStep(int number, List<DeviceKey> tallies, Random random) {
         StepOps.Builder ops = new StepOps.Builder(opsInAStep);
         for (int i = 0; i < opsInAStep; i++) {
-            ops.add(new StepOps.Op(cells.get(i % cells.size()), "", i * 1000L, 500 + random.nextInt(400), 1, 0, false));
+            ops.add(new StepOps.Op(
+                    tallies.get(i % tallies.size()), "", i * 1000L, 500 + random.nextInt(400), 1, 0, false));
         }
         Elapsed time = Elapsed.ofNanos(opsInAStep * 1000L);
         Culprit culprit = new Culprit(
                 Culprit.Kind.values()[0],
-                Optional.of(cells.getFirst().key()),
+                Optional.of(tallies.getFirst().key()),
                 Optional.of(0L),
                 Elapsed.ofNanos(opsInAStep * 500L));
         return new StepRecord(

@@ -6,7 +6,7 @@ import io.ttcensus.agent.report.ReportJson;
 import io.ttcensus.agent.rig.Cli;
 import io.ttcensus.agent.rig.Profiles;
 import io.ttcensus.bindings.segment.SegmentDirectory;
-import io.ttcensus.census.analysis.OpKind;
+import io.ttcensus.census.limits.OpKind;
 import io.ttcensus.census.model.Census;
 import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.Workload;

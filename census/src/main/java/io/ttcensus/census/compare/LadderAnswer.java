@@ -1,12 +1,12 @@
 package io.ttcensus.census.compare;
 
-import io.ttcensus.census.analysis.Pace;
 import io.ttcensus.census.fit.Fit;
 import io.ttcensus.census.fit.Verdict;
 import io.ttcensus.census.model.Steps;
 import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.Workload;
 import io.ttcensus.census.model.text.Units;
+import io.ttcensus.census.steps.Pace;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;

@@ -9,9 +9,10 @@ import java.util.stream.Collectors;
 public record LadderRun(long depth, Workload workload) {
     /** The depths at which it really batched. */
     public SortedSet<Long> depthsUsed() {
-        return workload.cells().entrySet().stream()
-                .filter(cell -> cell.getKey().isBatched() && cell.getValue().ops() > 0)
-                .map(cell -> cell.getKey().depth())
+        return workload.tallies().entrySet().stream()
+                .filter(deviceKey ->
+                        deviceKey.getKey().isBatched() && deviceKey.getValue().ops() > 0)
+                .map(deviceKey -> deviceKey.getKey().depth())
                 .collect(Collectors.toCollection(TreeSet::new));
     }
 }

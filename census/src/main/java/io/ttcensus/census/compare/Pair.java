@@ -1,6 +1,6 @@
 package io.ttcensus.census.compare;
 
-import io.ttcensus.census.analysis.OpKind;
+import io.ttcensus.census.limits.OpKind;
 import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.OpSpec;
 import io.ttcensus.census.model.Tensor;

@@ -1,6 +1,6 @@
 package io.ttcensus.census.compare;
 
-import io.ttcensus.census.analysis.Estimate;
+import io.ttcensus.census.answers.Estimate;
 import io.ttcensus.census.model.Hardware;
 import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.OpSpec;
@@ -34,28 +34,28 @@ public final class Run {
 
     private Run(Workload counted) {
         workload = Estimate.of(counted);
-        Map<Key, Map<Long, Tally>> cells = new LinkedHashMap<>();
-        workload.cells().forEach((cell, tally) -> {
-            if (!cell.isBatched()) {
-                cells.computeIfAbsent(corrected(cell.key()), _ -> new HashMap<>())
-                        .merge(cell.device(), tally, Tally::plus);
+        Map<Key, Map<Long, Tally>> tallies = new LinkedHashMap<>();
+        workload.tallies().forEach((deviceKey, tally) -> {
+            if (!deviceKey.isBatched()) {
+                tallies.computeIfAbsent(corrected(deviceKey.key()), _ -> new HashMap<>())
+                        .merge(deviceKey.device(), tally, Tally::plus);
             }
         });
-        cells.forEach((key, chips) -> rows.put(key, new Part(key, Optional.empty(), chips)));
+        tallies.forEach((key, chips) -> rows.put(key, new Part(key, Optional.empty(), chips)));
         Map<String, Optional<OpSpec>> parsed = new HashMap<>();
         Map<Key, Map<Optional<OpSpec>, Map<Long, Tally>>> described = new HashMap<>();
         workload.variants().forEach((variant, tally) -> {
-            Key key = corrected(variant.cell().key());
+            Key key = corrected(variant.deviceKey().key());
             Optional<OpSpec> spec = parsed.computeIfAbsent(
                     variant.spec(),
                     text -> OpSpec.parse(text).map(whole -> whole.with(Hardware.UNKNOWN, OpSpec.Observed.NOTHING)));
-            if (spec.isPresent() && cells.containsKey(key)) {
+            if (spec.isPresent() && tallies.containsKey(key)) {
                 Map<Optional<OpSpec>, Map<Long, Tally>> parts =
                         described.computeIfAbsent(key, _ -> new LinkedHashMap<>());
                 parts.computeIfAbsent(spec, _ -> new HashMap<>())
-                        .merge(variant.cell().device(), tally, Tally::plus);
-                parts.computeIfAbsent(Optional.empty(), _ -> new HashMap<>(cells.get(key)))
-                        .computeIfPresent(variant.cell().device(), (_, rest) -> rest.minus(tally));
+                        .merge(variant.deviceKey().device(), tally, Tally::plus);
+                parts.computeIfAbsent(Optional.empty(), _ -> new HashMap<>(tallies.get(key)))
+                        .computeIfPresent(variant.deviceKey().device(), (_, rest) -> rest.minus(tally));
             }
         });
         described.forEach((key, parts) -> variants.put(

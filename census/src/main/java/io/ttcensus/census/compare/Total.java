@@ -1,12 +1,12 @@
 package io.ttcensus.census.compare;
 
-import io.ttcensus.census.analysis.Estimate;
-import io.ttcensus.census.analysis.Pace;
+import io.ttcensus.census.answers.Estimate;
 import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.text.Labelled;
 import io.ttcensus.census.model.text.Units;
 import io.ttcensus.census.model.time.Elapsed;
+import io.ttcensus.census.steps.Pace;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;

@@ -13,7 +13,7 @@ import java.util.Map;
 public final class PackedCounts {
     private final List<Part> parts;
 
-    private record Part(Workload rest, Packed<Cell> cells, Packed<Variant> variants) {}
+    private record Part(Workload rest, Packed<DeviceKey> tallies, Packed<Variant> variants) {}
 
     /** {@code rest} has those that four words cannot hold: the ones with replays or failures, or with hours. */
     @SuppressWarnings("ArrayRecordComponent")
@@ -67,7 +67,7 @@ public final class PackedCounts {
         parts = census.workloads().stream()
                 .map(all -> new Part(
                         all.with(Map.of(), Map.of(), all.steps()),
-                        Packed.pack(all.cells()),
+                        Packed.pack(all.tallies()),
                         Packed.pack(all.variants())))
                 .toList();
     }
@@ -75,13 +75,13 @@ public final class PackedCounts {
     /** How many cells and variants it holds. */
     public long size() {
         return parts.stream()
-                .mapToLong(part -> part.cells.size() + part.variants.size())
+                .mapToLong(part -> part.tallies.size() + part.variants.size())
                 .sum();
     }
 
     public Census unpack() {
         return new Census(parts.stream()
-                .map(part -> part.rest.with(part.cells.unpack(), part.variants.unpack(), part.rest.steps()))
+                .map(part -> part.rest.with(part.tallies.unpack(), part.variants.unpack(), part.rest.steps()))
                 .toList());
     }
 }

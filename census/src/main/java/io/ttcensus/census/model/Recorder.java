@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 public final class Recorder {
     private final Limits limits;
     private final Set<Key> keys = new HashSet<>();
-    private final Map<Cell, Slot> cells = new LinkedHashMap<>();
+    private final Map<DeviceKey, Slot> slots = new LinkedHashMap<>();
     private final Map<String, long[]> durations = new HashMap<>();
     private final Map<Loss, Long> lost = new EnumMap<>(Loss.class);
     private Elapsed droppedTime = Elapsed.ZERO;
@@ -51,14 +51,14 @@ public final class Recorder {
     }
 
     /** Returns whether the sample reached a row. */
-    public boolean record(Cell cell, double seconds) {
-        Slot slot = slotFor(cell, seconds, fault(cell.key().tiles(), seconds));
+    public boolean record(DeviceKey deviceKey, double seconds) {
+        Slot slot = slotFor(deviceKey, seconds, fault(deviceKey.key().tiles(), seconds));
         if (slot == null) {
             return false;
         }
         Elapsed time = Elapsed.ofSeconds(seconds);
         slot.tally = slot.tally.plus(Tally.clean(time));
-        if (!cell.isBatched()) {
+        if (!deviceKey.isBatched()) {
             long[] counts = durations.computeIfAbsent(slot.family, _ -> new long[Scale.DESCRIPTORS.buckets()]);
             counts[Scale.DESCRIPTORS.bucketOf(time.ceilNanos())]++;
         }
@@ -66,10 +66,10 @@ public final class Recorder {
     }
 
     /** Returns whether the sample reached a row. */
-    public boolean recordRecovered(Cell cell, double seconds, long rearms) {
-        Optional<Loss> fault =
-                fault(cell.key().tiles(), seconds).or(() -> rearms < 1 ? Optional.of(Loss.NO_REARM) : Optional.empty());
-        Slot slot = slotFor(cell, seconds, fault);
+    public boolean recordRecovered(DeviceKey deviceKey, double seconds, long rearms) {
+        Optional<Loss> fault = fault(deviceKey.key().tiles(), seconds)
+                .or(() -> rearms < 1 ? Optional.of(Loss.NO_REARM) : Optional.empty());
+        Slot slot = slotFor(deviceKey, seconds, fault);
         if (slot != null) {
             slot.tally = slot.tally.plus(Tally.recovered(Elapsed.ofSeconds(seconds), rearms));
         }
@@ -85,37 +85,38 @@ public final class Recorder {
     }
 
     /** How many combinations of key, chip and depth it holds. */
-    public int cells() {
-        return cells.size();
+    public int size() {
+        return slots.size();
     }
 
     public Workload workload(String name, Clock clock, Steps steps) {
         Map<String, Histogram> histograms = new HashMap<>();
         durations.forEach((family, counts) -> histograms.put(family, Histogram.of(counts)));
-        Map<Cell, Tally> tallies = new LinkedHashMap<>();
-        cells.forEach((cell, slot) -> tallies.put(cell, slot.tally));
+        Map<DeviceKey, Tally> tallies = new LinkedHashMap<>();
+        slots.forEach((deviceKey, slot) -> tallies.put(deviceKey, slot.tally));
         return new Workload(
                 name, clock, tallies, histograms, steps, new Losses(lost, droppedTime), Replays.NONE, Settings.NONE);
     }
 
     /** Where a sample is to be added, or null once it has been counted as lost. */
-    private @Nullable Slot slotFor(Cell cell, double seconds, Optional<Loss> fault) {
+    private @Nullable Slot slotFor(DeviceKey deviceKey, double seconds, Optional<Loss> fault) {
         if (fault.isPresent()) {
             lose(fault.get());
             return null;
         }
-        Slot known = cells.get(cell);
-        return known == null ? admit(cell, seconds) : known;
+        Slot known = slots.get(deviceKey);
+        return known == null ? admit(deviceKey, seconds) : known;
     }
 
-    private @Nullable Slot admit(Cell cell, double seconds) {
-        Key key = limits.cut(cell.key());
+    private @Nullable Slot admit(DeviceKey deviceKey, double seconds) {
+        Key key = limits.cut(deviceKey.key());
         if (!keys.contains(key) && keys.size() == limits.maxKeys()) {
             lose(Loss.TABLE_FULL);
             droppedTime = droppedTime.plus(Elapsed.ofSeconds(seconds));
             return null;
         }
         keys.add(key);
-        return cells.computeIfAbsent(new Cell(key, cell.device(), cell.depth()), _ -> new Slot(key.family()));
+        return slots.computeIfAbsent(
+                new DeviceKey(key, deviceKey.device(), deviceKey.depth()), _ -> new Slot(key.family()));
     }
 }

@@ -9,15 +9,16 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** What came just before replays, and the latest replays and failures, oldest first. */
-public record Replays(Map<Succession, Long> causes, List<Incident> latest) {
+public record Replays(Map<Predecessor, Long> causes, List<Incident> latest) {
     public static final int KEPT = 256;
     public static final Replays NONE = new Replays(Map.of(), List.of());
 
     /** A replayed descriptor and the one that last ended on the same chip. */
-    public record Succession(Key replayed, Key after) {}
+    public record Predecessor(Key replayed, Key after) {}
 
     /** One replay or failure. {@code at} is when its bracket ended. */
-    public record Incident(Instant at, Cell cell, boolean failed, Elapsed time, long rearms, Optional<Key> after) {}
+    public record Incident(
+            Instant at, DeviceKey deviceKey, boolean failed, Elapsed time, long rearms, Optional<Key> after) {}
 
     public Replays {
         causes = Maps.copyWithout(causes, count -> count == 0);

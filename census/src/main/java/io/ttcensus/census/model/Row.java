@@ -30,10 +30,10 @@ public record Row(
             this.key = key;
         }
 
-        void add(Cell cell, Tally tally) {
-            total = total.plus(cell.isBatched() ? tally.withoutClean() : tally);
-            (cell.isBatched() ? batches.computeIfAbsent(cell.depth(), _ -> new TreeMap<>()) : devices)
-                    .put(cell.device(), tally);
+        void add(DeviceKey deviceKey, Tally tally) {
+            total = total.plus(deviceKey.isBatched() ? tally.withoutClean() : tally);
+            (deviceKey.isBatched() ? batches.computeIfAbsent(deviceKey.depth(), _ -> new TreeMap<>()) : devices)
+                    .put(deviceKey.device(), tally);
         }
 
         Row build() {
@@ -92,11 +92,11 @@ public record Row(
     public Row onlyOn(long device) {
         Builder builder = new Builder(key);
         if (devices.containsKey(device)) {
-            builder.add(Cell.unbatched(key, device), on(device));
+            builder.add(DeviceKey.unbatched(key, device), on(device));
         }
         batches.forEach((depth, chips) -> {
             if (chips.containsKey(device)) {
-                builder.add(new Cell(key, device, depth), chips.get(device));
+                builder.add(new DeviceKey(key, device, depth), chips.get(device));
             }
         });
         return builder.build();

@@ -16,16 +16,16 @@ public record StepDetails(
         double contextSum,
         long waitedSteps,
         Elapsed waitedTime,
-        Spells spells,
+        DecodePeriods spells,
         Map<Long, Long> byDevice,
         StepLog log) {
-    public static final StepDetails NONE = of(Spells.NONE);
+    public static final StepDetails NONE = of(DecodePeriods.NONE);
 
     public StepDetails {
         byDevice = Maps.copyWithout(byDevice, steps -> steps <= 0);
     }
 
-    public static StepDetails of(Spells spells) {
+    public static StepDetails of(DecodePeriods spells) {
         return new StepDetails(0, 0, 0, Elapsed.ZERO, spells, Map.of(), StepLog.NONE);
     }
 

@@ -27,11 +27,12 @@ public final class StepOps extends AbstractList<StepOps.Op> {
      * @param startNanos after the step's start
      * @param thread from 1, in the order that threads first used the probe, or 0 in a profile
      */
-    public record Op(Cell cell, String spec, long startNanos, long nanos, int thread, int rearms, boolean failed) {}
+    public record Op(
+            DeviceKey deviceKey, String spec, long startNanos, long nanos, int thread, int rearms, boolean failed) {}
 
     /** An op with {@link #NO_START} is put right after the one before it on its chip. */
     public static final class Builder {
-        private final Cell[] cells;
+        private final DeviceKey[] tallies;
         private final String[] specs;
         private final long[] startNanos;
         private final long[] nanos;
@@ -44,7 +45,7 @@ public final class StepOps extends AbstractList<StepOps.Op> {
 
         /** Exactly this many must be added. */
         public Builder(int count) {
-            cells = new Cell[count];
+            tallies = new DeviceKey[count];
             specs = new String[count];
             startNanos = new long[count];
             nanos = new long[count];
@@ -52,14 +53,14 @@ public final class StepOps extends AbstractList<StepOps.Op> {
         }
 
         public void add(Op op) {
-            cells[size] = op.cell;
+            tallies[size] = op.deviceKey;
             specs[size] = op.spec;
             nanos[size] = op.nanos;
             notes[size] = op.thread << Short.SIZE | Math.min(op.rearms, MOST_REARMS) << 1 | (op.failed ? 1 : 0);
             hasStarts &= op.startNanos != NO_START;
             startNanos[size++] = op.startNanos != NO_START
                     ? op.startNanos
-                    : endsOfUnstarted.merge(op.cell.device(), op.nanos, Long::sum) - op.nanos;
+                    : endsOfUnstarted.merge(op.deviceKey.device(), op.nanos, Long::sum) - op.nanos;
         }
 
         /** For ops that were laid end to end before they were added. */
@@ -68,7 +69,7 @@ public final class StepOps extends AbstractList<StepOps.Op> {
         }
 
         public StepOps build() {
-            return new StepOps(cells.length, cells.length == 0 ? -1 : cells[0].device(), null, this);
+            return new StepOps(tallies.length, tallies.length == 0 ? -1 : tallies[0].device(), null, this);
         }
     }
 
@@ -115,7 +116,7 @@ public final class StepOps extends AbstractList<StepOps.Op> {
         builder.hasStarts = hasStarts();
         for (Op op : this) {
             String spec = changed.computeIfAbsent(op.spec, change);
-            builder.add(new Op(op.cell, spec, op.startNanos, op.nanos, op.thread, op.rearms, op.failed));
+            builder.add(new Op(op.deviceKey, spec, op.startNanos, op.nanos, op.thread, op.rearms, op.failed));
         }
         return builder.build();
     }
@@ -125,7 +126,7 @@ public final class StepOps extends AbstractList<StepOps.Op> {
         Builder all = columns();
         int note = all.notes[index];
         return new Op(
-                all.cells[index],
+                all.tallies[index],
                 all.specs[index],
                 all.startNanos[index],
                 all.nanos[index],

@@ -11,7 +11,7 @@ import java.util.Optional;
  * steps only the slow ones and a typical one for each.
  */
 public final class Totals {
-    private static final Cell ALL = Cell.unbatched(new Key(Names.NONE, Names.NONE, Key.UNKNOWN_TILES), 0);
+    private static final DeviceKey ALL = DeviceKey.unbatched(new Key(Names.NONE, Names.NONE, Key.UNKNOWN_TILES), 0);
 
     private Totals() {}
 
@@ -22,7 +22,7 @@ public final class Totals {
                 0,
                 steps.details().waitedSteps(),
                 steps.details().waitedTime(),
-                Spells.NONE,
+                DecodePeriods.NONE,
                 Map.of(),
                 new StepLog(whole.log().slowCounts(), whole.log().slowAndTypical(), List.of(), List.of()));
         return new Workload(

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param spec what its source says of the op, in the words that {@link OpSpec} reads
  */
-public record Variant(Cell cell, String spec) {
+public record Variant(DeviceKey deviceKey, String spec) {
     /** The most specs that one process or profile has. An op of any other is counted in its row alone. */
     public static final int MOST_SPECS = 8192;
 
@@ -16,11 +16,11 @@ public record Variant(Cell cell, String spec) {
     /** Written out, as a key's are. */
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Variant that && cell.equals(that.cell) && spec.equals(that.spec);
+        return other instanceof Variant that && deviceKey.equals(that.deviceKey) && spec.equals(that.spec);
     }
 
     @Override
     public int hashCode() {
-        return 31 * cell.hashCode() + spec.hashCode();
+        return 31 * deviceKey.hashCode() + spec.hashCode();
     }
 }

@@ -13,14 +13,14 @@ import java.util.function.UnaryOperator;
 /**
  * Everything counted under one workload name.
  *
- * @param cells in the order first seen
+ * @param tallies in the order first seen
  * @param durations of clean, unbatched descriptors, by family
- * @param variants the parts of {@code cells} whose ops were described
+ * @param variants the parts of {@code tallies} whose ops were described
  */
 public record Workload(
         String name,
         Clock clock,
-        Map<Cell, Tally> cells,
+        Map<DeviceKey, Tally> tallies,
         Map<String, Histogram> durations,
         Steps steps,
         Losses losses,
@@ -31,30 +31,30 @@ public record Workload(
     public Workload(
             String name,
             Clock clock,
-            Map<Cell, Tally> cells,
+            Map<DeviceKey, Tally> tallies,
             Map<String, Histogram> durations,
             Steps steps,
             Losses losses,
             Replays replays,
             Settings settings) {
-        this(name, clock, cells, durations, steps, losses, replays, settings, Map.of());
+        this(name, clock, tallies, durations, steps, losses, replays, settings, Map.of());
     }
 
     public Workload {
         variants = Tallies.of(variants);
-        cells = Tallies.of(cells);
+        tallies = Tallies.of(tallies);
         durations = Maps.copyWithout(durations, Histogram.EMPTY::equals);
         if (steps.steps() > 0 && steps.details().byDevice().isEmpty()) {
             Map<Long, Long> inAll = new HashMap<>();
             Long count = steps.steps();
-            cells.forEach((cell, _) -> inAll.put(cell.device(), count));
+            tallies.forEach((deviceKey, _) -> inAll.put(deviceKey.device(), count));
             steps = steps.with(steps.details().withDevices(inAll));
         }
     }
 
     /** A workload with rows and steps alone. */
-    public static Workload of(String name, Clock clock, Map<Cell, Tally> cells, Steps steps) {
-        return new Workload(name, clock, cells, Map.of(), steps, Losses.NONE, Replays.NONE, Settings.NONE);
+    public static Workload of(String name, Clock clock, Map<DeviceKey, Tally> tallies, Steps steps) {
+        return new Workload(name, clock, tallies, Map.of(), steps, Losses.NONE, Replays.NONE, Settings.NONE);
     }
 
     /** Whether it holds what a decode does beside its steps: its prefill, or its other ops. */
@@ -66,27 +66,28 @@ public record Workload(
         return name + " (" + clock.label() + " clock)";
     }
 
-    public Tally tally(Cell cell) {
-        return cells.getOrDefault(cell, Tally.ZERO);
+    public Tally tally(DeviceKey deviceKey) {
+        return tallies.getOrDefault(deviceKey, Tally.ZERO);
     }
 
     /** In the order first seen. */
     public List<Row> rows() {
-        Map<Key, Row.Builder> rows = LinkedHashMap.newLinkedHashMap(cells.size());
-        cells.forEach((cell, tally) ->
-                rows.computeIfAbsent(cell.key(), Row.Builder::new).add(cell, tally));
+        Map<Key, Row.Builder> rows = LinkedHashMap.newLinkedHashMap(tallies.size());
+        tallies.forEach((deviceKey, tally) ->
+                rows.computeIfAbsent(deviceKey.key(), Row.Builder::new).add(deviceKey, tally));
         return rows.values().stream().map(Row.Builder::build).toList();
     }
 
     /** A number that changes whenever a descriptor of any kind is counted. */
     public long countedOps() {
-        return Tallies.of(cells).ops();
+        return Tallies.of(tallies).ops();
     }
 
     /** The sum of the rows' totals. */
     public Tally total() {
-        return Tally.sum(cells.entrySet().stream()
-                .map(cell -> cell.getKey().isBatched() ? cell.getValue().withoutClean() : cell.getValue()));
+        return Tally.sum(tallies.entrySet().stream()
+                .map(deviceKey ->
+                        deviceKey.getKey().isBatched() ? deviceKey.getValue().withoutClean() : deviceKey.getValue()));
     }
 
     /** Both together, under this one's name. */
@@ -97,7 +98,7 @@ public record Workload(
         return new Workload(
                 name,
                 clock,
-                Tallies.of(cells).plus(Tallies.of(other.cells)),
+                Tallies.of(tallies).plus(Tallies.of(other.tallies)),
                 Maps.merge(durations, other.durations, Histogram::plus),
                 steps.plus(other.steps),
                 losses.plus(other.losses),
@@ -111,7 +112,7 @@ public record Workload(
         return new Workload(
                 name,
                 clock,
-                Tallies.of(cells).minus(Tallies.of(earlier.cells)),
+                Tallies.of(tallies).minus(Tallies.of(earlier.tallies)),
                 Maps.merge(durations, earlier.durations, Histogram::minus),
                 steps.minus(earlier.steps),
                 losses.minus(earlier.losses),
@@ -127,7 +128,7 @@ public record Workload(
                 whole.replays.latest().stream()
                         .filter(each -> each.at().isAfter(start))
                         .toList());
-        return new Workload(name, clock, cells, durations, steps, losses, recent, whole.settings, variants)
+        return new Workload(name, clock, tallies, durations, steps, losses, recent, whole.settings, variants)
                 .with(whole.log().since(start, log()));
     }
 
@@ -136,13 +137,13 @@ public record Workload(
     }
 
     public Workload with(StepLog other) {
-        return with(cells, variants, steps.with(steps.details().with(other)));
+        return with(tallies, variants, steps.with(steps.details().with(other)));
     }
 
     /** Whether this could be a later state of the same counters: none has fallen. */
     public boolean covers(Workload earlier) {
         return clock == earlier.clock
-                && Tallies.of(cells).covers(Tallies.of(earlier.cells))
+                && Tallies.of(tallies).covers(Tallies.of(earlier.tallies))
                 && Maps.covers(durations, earlier.durations, Histogram::covers)
                 && Tallies.of(variants).covers(Tallies.of(earlier.variants))
                 && Maps.covers(replays.causes(), earlier.replays.causes(), (now, then) -> now >= then)
@@ -153,7 +154,7 @@ public record Workload(
     public Workload named(String newName) {
         return newName.equals(name)
                 ? this
-                : new Workload(newName, clock, cells, durations, steps, losses, replays, settings, variants);
+                : new Workload(newName, clock, tallies, durations, steps, losses, replays, settings, variants);
     }
 
     public Facts facts() {
@@ -161,19 +162,19 @@ public record Workload(
     }
 
     /** With other counts, and all else the same. */
-    public Workload with(Map<Cell, Tally> otherCells, Map<Variant, Tally> otherVariants, Steps otherSteps) {
+    public Workload with(Map<DeviceKey, Tally> otherCells, Map<Variant, Tally> otherVariants, Steps otherSteps) {
         return new Workload(name, clock, otherCells, durations, otherSteps, losses, replays, settings, otherVariants);
     }
 
     public Workload withVariants(Map<Variant, Tally> others) {
-        return new Workload(name, clock, cells, durations, steps, losses, replays, settings, others);
+        return new Workload(name, clock, tallies, durations, steps, losses, replays, settings, others);
     }
 
     /** With each variant's spec replaced. Those that become the same are added up. */
     public Workload withSpecs(UnaryOperator<String> change) {
         Map<Variant, Tally> changed = new LinkedHashMap<>();
         variants.forEach((variant, tally) ->
-                changed.merge(new Variant(variant.cell(), change.apply(variant.spec())), tally, Tally::plus));
+                changed.merge(new Variant(variant.deviceKey(), change.apply(variant.spec())), tally, Tally::plus));
         return withVariants(changed)
                 .with(log().changed(step -> step.with(step.ops().withSpecs(change))));
     }
@@ -182,9 +183,9 @@ public record Workload(
     public Map<Key, Map<String, SortedMap<Long, Tally>>> specsByRow() {
         Map<Key, Map<String, SortedMap<Long, Tally>>> specs = new HashMap<>();
         variants.forEach(
-                (variant, tally) -> specs.computeIfAbsent(variant.cell().key(), _ -> new LinkedHashMap<>())
+                (variant, tally) -> specs.computeIfAbsent(variant.deviceKey().key(), _ -> new LinkedHashMap<>())
                         .computeIfAbsent(variant.spec(), _ -> new TreeMap<>())
-                        .put(variant.cell().device(), tally));
+                        .put(variant.deviceKey().device(), tally));
         return specs;
     }
 }

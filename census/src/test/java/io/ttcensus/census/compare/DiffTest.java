@@ -2,8 +2,8 @@ package io.ttcensus.census.compare;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.ttcensus.census.model.Cell;
 import io.ttcensus.census.model.Clock;
+import io.ttcensus.census.model.DeviceKey;
 import io.ttcensus.census.model.Planted;
 import io.ttcensus.census.model.Steps;
 import io.ttcensus.census.model.Tally;
@@ -125,7 +125,9 @@ class DiffTest {
         Workload failing = Workload.of(
                 "w",
                 Clock.HOST,
-                Map.of(Cell.unbatched(Planted.key("new/g/1"), 0), new Tally(0, Elapsed.ZERO, 0, 0, Elapsed.ZERO, 0, 1)),
+                Map.of(
+                        DeviceKey.unbatched(Planted.key("new/g/1"), 0),
+                        new Tally(0, Elapsed.ZERO, 0, 0, Elapsed.ZERO, 0, 1)),
                 Steps.NONE);
         Planted base = new Planted().clean("f/g/1", 10, 10);
         Workload after = new Planted()

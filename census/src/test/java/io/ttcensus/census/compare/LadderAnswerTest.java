@@ -3,8 +3,8 @@ package io.ttcensus.census.compare;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ttcensus.census.fit.Fit;
-import io.ttcensus.census.model.Cell;
 import io.ttcensus.census.model.Clock;
+import io.ttcensus.census.model.DeviceKey;
 import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.Losses;
 import io.ttcensus.census.model.Replays;
@@ -28,14 +28,14 @@ class LadderAnswerTest {
     }
 
     private static LadderRun run(long depth, double micros) {
-        Map<Cell, Tally> cells =
-                Map.of(new Cell(new Key("f", "g", 1), 0, depth), Tally.clean(10, Elapsed.ofSeconds(micros / 1e5), 0));
+        Map<DeviceKey, Tally> tallies = Map.of(
+                new DeviceKey(new Key("f", "g", 1), 0, depth), Tally.clean(10, Elapsed.ofSeconds(micros / 1e5), 0));
         return new LadderRun(
                 depth,
                 new Workload(
                         "w",
                         Clock.HOST,
-                        cells,
+                        tallies,
                         Map.of(),
                         Steps.NONE,
                         Losses.NONE,

@@ -25,7 +25,7 @@ import org.hipparchus.stat.regression.SimpleRegression;
 
 @PropertyDefaults(tries = 200)
 class CensusPropertiesTest {
-    record Sample(Cell cell, long nanos, int rearms) {}
+    record Sample(DeviceKey deviceKey, long nanos, int rearms) {}
 
     @Provide
     Arbitrary<List<Sample>> samples() {
@@ -37,7 +37,7 @@ class CensusPropertiesTest {
                         Arbitraries.longs().between(1, 200_000_000),
                         Arbitraries.of(0, 0, 0, 1, 3))
                 .as((family, function, tiles, device, nanos, rearms) ->
-                        new Sample(Cell.unbatched(new Key(family, function, tiles), device), nanos, rearms))
+                        new Sample(DeviceKey.unbatched(new Key(family, function, tiles), device), nanos, rearms))
                 .list()
                 .ofMinSize(1)
                 .ofMaxSize(80);
@@ -85,7 +85,8 @@ class CensusPropertiesTest {
         Assume.that(fits(record(samples)).get("gdn") instanceof Fit.Line);
         Fit.Line line = (Fit.Line) fits(record(samples)).get("gdn");
         SimpleRegression peer = new SimpleRegression();
-        clean(samples, "gdn").forEach(sample -> peer.addData(sample.cell().key().tiles(), sample.nanos() / 1e9));
+        clean(samples, "gdn")
+                .forEach(sample -> peer.addData(sample.deviceKey().key().tiles(), sample.nanos() / 1e9));
 
         assertThat(line.fixedSeconds()).isCloseTo(peer.getIntercept(), within(1e-12));
         assertThat(line.perTileSeconds()).isCloseTo(peer.getSlope(), within(1e-13));
@@ -104,8 +105,8 @@ class CensusPropertiesTest {
 
     private static List<Sample> clean(List<Sample> samples, String family) {
         return samples.stream()
-                .filter(sample ->
-                        sample.rearms() == 0 && sample.cell().key().family().equals(family))
+                .filter(sample -> sample.rearms() == 0
+                        && sample.deviceKey().key().family().equals(family))
                 .toList();
     }
 
@@ -117,9 +118,9 @@ class CensusPropertiesTest {
         Recorder recorder = new Recorder(Limits.DEFAULT);
         for (Sample sample : samples) {
             if (sample.rearms() == 0) {
-                recorder.record(sample.cell(), sample.nanos() / 1e9);
+                recorder.record(sample.deviceKey(), sample.nanos() / 1e9);
             } else {
-                recorder.recordRecovered(sample.cell(), sample.nanos() / 1e9, sample.rearms());
+                recorder.recordRecovered(sample.deviceKey(), sample.nanos() / 1e9, sample.rearms());
             }
         }
         return recorder.workload("w", Clock.HOST, Steps.NONE);

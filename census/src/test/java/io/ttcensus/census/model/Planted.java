@@ -25,13 +25,13 @@ public final class Planted {
     }
 
     public Planted clean(String key, int count, double micros) {
-        IntStream.range(0, count).forEach(_ -> recorder.record(new Cell(key(key), device, depth), micros * 1e-6));
+        IntStream.range(0, count).forEach(_ -> recorder.record(new DeviceKey(key(key), device, depth), micros * 1e-6));
         return this;
     }
 
     public Planted replayed(String key, int count, double micros) {
         IntStream.range(0, count)
-                .forEach(_ -> recorder.recordRecovered(new Cell(key(key), device, depth), micros * 1e-6, 1));
+                .forEach(_ -> recorder.recordRecovered(new DeviceKey(key(key), device, depth), micros * 1e-6, 1));
         return this;
     }
 

@@ -104,7 +104,7 @@ class ReferenceCasesTest {
         clean("f/g/1", 1, Double.NaN);
         clean("f/g/1", 1, Double.POSITIVE_INFINITY);
         clean("f/g/1", 1, -100);
-        assertThat(recorder.recordRecovered(cell("f/g/1"), 1e-4, 0)).isFalse();
+        assertThat(recorder.recordRecovered(deviceKey("f/g/1"), 1e-4, 0)).isFalse();
 
         assertThat(workload().losses().counts())
                 .isEqualTo(Map.of(Loss.ZERO_TILES, 1L, Loss.NOT_FINITE, 2L, Loss.NEGATIVE, 1L, Loss.NO_REARM, 1L));
@@ -161,7 +161,7 @@ class ReferenceCasesTest {
     @Test
     void batchesStayOutOfTheRowAndTheFitButTheirReplaysShow() {
         clean("f/g/1", 2, 100);
-        Cell batched = new Cell(new Key("f", "g", 2), 0, 4);
+        DeviceKey batched = new DeviceKey(new Key("f", "g", 2), 0, 4);
         recorder.record(batched, 250e-6);
         recorder.recordRecovered(batched, 900e-6, 3);
 
@@ -182,20 +182,20 @@ class ReferenceCasesTest {
                 .containsExactly("w 2", "w@kernel 1");
     }
 
-    private static Cell cell(String key) {
+    private static DeviceKey deviceKey(String key) {
         String[] parts = key.split("/");
-        return Cell.unbatched(new Key(parts[0], parts[1], Long.parseLong(parts[2])), 0);
+        return DeviceKey.unbatched(new Key(parts[0], parts[1], Long.parseLong(parts[2])), 0);
     }
 
     private void clean(String key, int count, double micros) {
         for (int i = 0; i < count; i++) {
-            recorder.record(cell(key), micros * 1e-6);
+            recorder.record(deviceKey(key), micros * 1e-6);
         }
     }
 
     private void replayed(String key, int count, double micros) {
         for (int i = 0; i < count; i++) {
-            recorder.recordRecovered(cell(key), micros * 1e-6, 1);
+            recorder.recordRecovered(deviceKey(key), micros * 1e-6, 1);
         }
     }
 

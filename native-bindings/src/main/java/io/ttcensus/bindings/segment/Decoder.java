@@ -78,8 +78,8 @@ import static io.ttcensus.bindings.segment.SegmentLayout.WORKLOAD_DROPPED_NANOS;
 import static io.ttcensus.bindings.segment.SegmentLayout.WORKLOAD_LOST;
 import static io.ttcensus.bindings.segment.SegmentLayout.WORKLOAD_NAME;
 
-import io.ttcensus.census.model.Cell;
 import io.ttcensus.census.model.Census;
+import io.ttcensus.census.model.DeviceKey;
 import io.ttcensus.census.model.Facts;
 import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.Loss;
@@ -106,7 +106,7 @@ final class Decoder {
     private final Image image;
     private final Known known;
     private final Records<String> texts;
-    private final Records<Cell> keys;
+    private final Records<DeviceKey> keys;
     private final Records<WorkloadParts> workloads = new Records<>();
     private final List<WorkloadParts> workloadsInOrder = new ArrayList<>();
     private final List<Integer> withSlots = new ArrayList<>();
@@ -238,13 +238,13 @@ final class Decoder {
         return workloadsInOrder.getLast();
     }
 
-    private Cell decodeKey(int at) throws BadSegmentException {
+    private DeviceKey decodeKey(int at) throws BadSegmentException {
         long tiles = image.int32(at + RECORD_KIND) == KIND_KEY ? image.uint32(at + KEY_TILES) : Key.UNKNOWN_TILES;
         Key key = new Key(fields.follow(texts, at + KEY_FAMILY), fields.follow(texts, at + KEY_FUNCTION), tiles);
         long depth = image.uint32(at + KEY_DEPTH);
         require(tiles != 0 && depth > 0, "a key has no tiles or no copies");
         known.familiesSeen.add(key.family());
-        return new Cell(key, image.uint32(at + KEY_DEVICE), depth);
+        return new DeviceKey(key, image.uint32(at + KEY_DEVICE), depth);
     }
 
     private Tally decodeClean(int at) throws BadSegmentException {
@@ -277,10 +277,10 @@ final class Decoder {
     private void claimCell(int at) throws BadSegmentException {
         Variant plain = fields.follow(known.described, at + VARIANT_CELL);
         require(plain.spec().isEmpty(), "a record refers to one that is not there");
-        require(!plain.cell().isBatched(), "a batch has a variant");
+        require(!plain.deviceKey().isBatched(), "a batch has a variant");
         known.described.put(
                 image.int32(at + VARIANT_CELL),
-                new Variant(plain.cell(), fields.follow(known.specs, at + VARIANT_SPEC)));
+                new Variant(plain.deviceKey(), fields.follow(known.specs, at + VARIANT_SPEC)));
     }
 
     private void addVariant(int at) throws BadSegmentException {
@@ -311,11 +311,11 @@ final class Decoder {
     }
 
     private void addToCell(int at, Tally tally) throws BadSegmentException {
-        fields.follow(workloads, at + CELL_WORKLOAD).cells.add(fields.follow(keys, at + CELL_KEY), tally);
+        fields.follow(workloads, at + CELL_WORKLOAD).tallies.add(fields.follow(keys, at + CELL_KEY), tally);
     }
 
     private void addSuccession(int at) throws BadSegmentException {
-        Replays.Succession succession = new Replays.Succession(
+        Replays.Predecessor succession = new Replays.Predecessor(
                 fields.follow(keys, at + SUCCESSION_KEY).key(),
                 fields.follow(keys, at + SUCCESSION_AFTER).key());
         fields.follow(workloads, at + SUCCESSION_WORKLOAD)
@@ -336,25 +336,25 @@ final class Decoder {
     /** A slot that refers past the copy's end is left for the next read. */
     private void addBracket(int slot) {
         long startNanos = image.word(slot + BRACKET_START_NANOS);
-        Cell cell = keys.get(image.int32(slot + BRACKET_SUBJECT));
+        DeviceKey deviceKey = keys.get(image.int32(slot + BRACKET_SUBJECT));
         WorkloadParts workload = workloads.get(upperHalf(slot + BRACKET_SUBJECT));
-        if (startNanos > 0 && cell != null && workload != null) {
-            open.add(new SegmentContents.OpenBracket(workload.name, workload.clock, cell, startNanos));
+        if (startNanos > 0 && deviceKey != null && workload != null) {
+            open.add(new SegmentContents.OpenBracket(workload.name, workload.clock, deviceKey, startNanos));
         }
     }
 
     private void addIncident(int slot) throws BadSegmentException {
-        Cell cell = keys.get(image.int32(slot + INCIDENT_SUBJECT));
+        DeviceKey deviceKey = keys.get(image.int32(slot + INCIDENT_SUBJECT));
         WorkloadParts workload = workloads.get(upperHalf(slot + INCIDENT_SUBJECT));
-        if (image.word(slot + INCIDENT_TICKET) != 0 && cell != null && workload != null) {
+        if (image.word(slot + INCIDENT_TICKET) != 0 && deviceKey != null && workload != null) {
             workload.incidents.add(new Replays.Incident(
                     Instant.EPOCH.plusNanos(image.word(slot + INCIDENT_UNIX_NANOS)),
-                    cell,
+                    deviceKey,
                     upperHalf(slot + INCIDENT_OUTCOME) != 0,
                     fields.nanos(slot + INCIDENT_NANOS),
                     fields.count(slot + INCIDENT_REARMS),
                     Optional.ofNullable(keys.get(image.int32(slot + INCIDENT_OUTCOME)))
-                            .map(Cell::key)));
+                            .map(DeviceKey::key)));
         }
     }
 

@@ -1,6 +1,6 @@
 package io.ttcensus.bindings.segment;
 
-import io.ttcensus.census.model.Cell;
+import io.ttcensus.census.model.DeviceKey;
 import io.ttcensus.census.model.Tallies;
 import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.Variant;
@@ -12,7 +12,7 @@ import java.util.Set;
 /** What earlier reads of a segment have decoded, so that a read pays only for what has changed. */
 final class Known {
     final Records<String> texts = new Records<>();
-    final Records<Cell> keys = new Records<>();
+    final Records<DeviceKey> keys = new Records<>();
     final Records<String> specs = new Records<>();
     final Records<Tally> cleanCells = new Records<>();
 
@@ -20,7 +20,7 @@ final class Known {
     final Records<Variant> described = new Records<>();
 
     /** By workload. */
-    final Map<Integer, Tallies.Keys<Cell>> cellKeys = new HashMap<>();
+    final Map<Integer, Tallies.Keys<DeviceKey>> cellKeys = new HashMap<>();
 
     final Map<Integer, Tallies.Keys<Variant>> variantKeys = new HashMap<>();
     final Set<String> familiesSeen = new HashSet<>();

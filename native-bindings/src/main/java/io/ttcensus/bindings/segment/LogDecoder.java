@@ -33,8 +33,8 @@ import static io.ttcensus.bindings.segment.SegmentLayout.TREND_POINTS;
 import static io.ttcensus.bindings.segment.SegmentLayout.TREND_SLOW_STEPS;
 import static io.ttcensus.bindings.segment.SegmentLayout.TYPICAL_SLOTS;
 
-import io.ttcensus.census.model.Cell;
 import io.ttcensus.census.model.Culprit;
+import io.ttcensus.census.model.DeviceKey;
 import io.ttcensus.census.model.Growth;
 import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.StepId;
@@ -57,10 +57,10 @@ import java.util.stream.IntStream;
 final class LogDecoder {
     private final Image image;
     private final Fields fields;
-    private final Records<Cell> keys;
+    private final Records<DeviceKey> keys;
     private final IntFunction<StepOps> opsOfSlot;
 
-    LogDecoder(Image image, Fields fields, Records<Cell> keys, IntFunction<StepOps> opsOfSlot) {
+    LogDecoder(Image image, Fields fields, Records<DeviceKey> keys, IntFunction<StepOps> opsOfSlot) {
         this.image = image;
         this.fields = fields;
         this.keys = keys;
@@ -122,7 +122,7 @@ final class LogDecoder {
         return new Culprit(
                 kind,
                 Optional.ofNullable(keys.get(image.int32(slot + SLOT_KEY)))
-                        .map(Cell::key)
+                        .map(DeviceKey::key)
                         .filter(_ -> kind != Culprit.Kind.LATE_CHIP),
                 Optional.of(image.uint32(slot + SLOT_DEVICE)).filter(_ -> image.word(slot + SLOT_KEY) != 0),
                 fields.nanos(slot + SLOT_EXTRA_NANOS));

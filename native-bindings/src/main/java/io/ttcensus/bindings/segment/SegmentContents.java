@@ -1,8 +1,8 @@
 package io.ttcensus.bindings.segment;
 
-import io.ttcensus.census.model.Cell;
 import io.ttcensus.census.model.Census;
 import io.ttcensus.census.model.Clock;
+import io.ttcensus.census.model.DeviceKey;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -22,7 +22,7 @@ public record SegmentContents(
         long pruned,
         boolean whole) {
     /** A descriptor in flight. {@code startNanos} is on the clock of {@link System#nanoTime()}. */
-    public record OpenBracket(String workload, Clock clock, Cell cell, long startNanos) {}
+    public record OpenBracket(String workload, Clock clock, DeviceKey deviceKey, long startNanos) {}
 
     public record OpenStep(String workload, Clock clock, long startNanos) {}
 

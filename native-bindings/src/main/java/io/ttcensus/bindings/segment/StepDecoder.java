@@ -35,7 +35,7 @@ import static io.ttcensus.bindings.segment.SegmentLayout.STEPS_TOKENS;
 import static io.ttcensus.bindings.segment.SegmentLayout.STEP_BUCKETS;
 import static io.ttcensus.bindings.segment.SegmentLayout.TREND_WORKLOAD;
 
-import io.ttcensus.census.model.Spells;
+import io.ttcensus.census.model.DecodePeriods;
 import io.ttcensus.census.model.StepDetails;
 import io.ttcensus.census.model.StepLog;
 import io.ttcensus.census.model.Steps;
@@ -99,26 +99,29 @@ final class StepDecoder {
                 fields.sum(cellWord(at, MARKED_CONTEXT_SUM)),
                 fields.count(cellWord(at, MARKED_WAITED_STEPS)),
                 fields.nanos(cellWord(at, MARKED_WAITED_NANOS)),
-                Spells.NONE,
+                DecodePeriods.NONE,
                 Map.of(),
                 StepLog.NONE);
     }
 
-    private Spells spells(int at) throws BadSegmentException {
-        List<Spells.Spell> all = new ArrayList<>();
+    private DecodePeriods spells(int at) throws BadSegmentException {
+        List<DecodePeriods.Period> all = new ArrayList<>();
         for (int slot = at + SPELLS_RING; slot < at + SPELLS_RING + SPELLS * SPELL_BYTES; slot += SPELL_BYTES) {
             long start = image.word(slot + SPELL_START_UNIX_NANOS);
             long nanos = image.word(slot + SPELL_NANOS);
             require(start >= 0 && nanos >= 0 && start + nanos >= 0, "a time is impossible");
             if (start > 0) {
-                all.add(new Spells.Spell(start, start + nanos, fields.count(slot + SPELL_TOKENS)));
+                all.add(new DecodePeriods.Period(start, start + nanos, fields.count(slot + SPELL_TOKENS)));
             }
         }
         boolean hasForgotten = image.word(at + SPELLS_BEGUN) > SPELLS;
-        return new Spells(
+        return new DecodePeriods(
                 all,
                 hasForgotten
-                        ? all.stream().mapToLong(Spells.Spell::startNanos).min().orElse(0)
+                        ? all.stream()
+                                .mapToLong(DecodePeriods.Period::startNanos)
+                                .min()
+                                .orElse(0)
                         : 0);
     }
 

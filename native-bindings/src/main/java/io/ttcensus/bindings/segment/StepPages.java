@@ -79,45 +79,45 @@ final class StepPages {
         }
     }
 
-    /** {@code cells} has the row and the spec of each clean cell. A step with one that came after the image waits for the next read. */
-    StepOps opsOf(int slot, Records<Variant> cells) {
+    /** {@code tallies} has the row and the spec of each clean cell. A step with one that came after the image waits for the next read. */
+    StepOps opsOf(int slot, Records<Variant> tallies) {
         Held held = bySlot.get(slot);
-        if (held != null && held.ops == null && areAllKnown(held.words, cells)) {
+        if (held != null && held.ops == null && areAllKnown(held.words, tallies)) {
             long[] words = held.words;
             held.ops = words.length == 0
                     ? StepOps.NONE
                     : StepOps.onDemand(
                             words.length / OP_WORDS,
-                            variantOf(words[0], cells).cell().device(),
-                            ops -> decode(words, cells, ops));
+                            variantOf(words[0], tallies).deviceKey().device(),
+                            ops -> decode(words, tallies, ops));
             held.words = new long[0];
         }
         return held == null || held.ops == null ? StepOps.NONE : held.ops;
     }
 
-    private static boolean areAllKnown(long[] words, Records<Variant> cells) {
+    private static boolean areAllKnown(long[] words, Records<Variant> tallies) {
         for (int at = 0; at < words.length; at += OP_WORDS) {
-            if (cells.get(cellOf(words[at])) == null) {
+            if (tallies.get(cellOf(words[at])) == null) {
                 return false;
             }
         }
         return true;
     }
 
-    private static Variant variantOf(long word, Records<Variant> cells) {
-        return Objects.requireNonNull(cells.get(cellOf(word)));
+    private static Variant variantOf(long word, Records<Variant> tallies) {
+        return Objects.requireNonNull(tallies.get(cellOf(word)));
     }
 
     private static int cellOf(long word) {
         return bits(word, 0, OP_TIME_SHIFT) * RECORD_ALIGNMENT;
     }
 
-    private static void decode(long[] words, Records<Variant> cells, StepOps.Builder ops) {
+    private static void decode(long[] words, Records<Variant> tallies, StepOps.Builder ops) {
         for (int at = 0; at < words.length; at += OP_WORDS) {
-            Variant what = variantOf(words[at], cells);
+            Variant what = variantOf(words[at], tallies);
             long length = words[at + 1];
             ops.add(new StepOps.Op(
-                    what.cell(),
+                    what.deviceKey(),
                     what.spec(),
                     words[at] >> OP_TIME_SHIFT == -1 ? StepOps.NO_START : words[at] >>> OP_TIME_SHIFT,
                     length >>> OP_TIME_SHIFT,

@@ -1,7 +1,7 @@
 package io.ttcensus.bindings.segment;
 
-import io.ttcensus.census.model.Cell;
 import io.ttcensus.census.model.Clock;
+import io.ttcensus.census.model.DeviceKey;
 import io.ttcensus.census.model.Facts;
 import io.ttcensus.census.model.Losses;
 import io.ttcensus.census.model.Replays;
@@ -21,10 +21,10 @@ import java.util.Map;
 final class WorkloadParts {
     final String name;
     final Clock clock;
-    final Tallies.Builder<Cell> cells;
+    final Tallies.Builder<DeviceKey> tallies;
     final Tallies.Builder<Variant> variants;
     final Map<String, Histogram> durations = new HashMap<>();
-    final Map<Replays.Succession, Long> successions = new LinkedHashMap<>();
+    final Map<Replays.Predecessor, Long> successions = new LinkedHashMap<>();
     final List<Replays.Incident> incidents = new ArrayList<>();
     final Map<String, String> facts = new HashMap<>();
     Steps steps = Steps.NONE;
@@ -37,8 +37,12 @@ final class WorkloadParts {
     private final Losses losses;
 
     WorkloadParts(
-            String name, Clock clock, Losses losses, Tallies.Keys<Cell> cellKeys, Tallies.Keys<Variant> variantKeys) {
-        cells = cellKeys.builder();
+            String name,
+            Clock clock,
+            Losses losses,
+            Tallies.Keys<DeviceKey> cellKeys,
+            Tallies.Keys<Variant> variantKeys) {
+        tallies = cellKeys.builder();
         variants = variantKeys.builder();
         this.name = name;
         this.clock = clock;
@@ -49,7 +53,7 @@ final class WorkloadParts {
         return new Workload(
                 name,
                 clock,
-                cells.build(),
+                tallies.build(),
                 durations,
                 steps,
                 losses,

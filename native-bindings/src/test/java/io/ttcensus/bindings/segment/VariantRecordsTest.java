@@ -106,13 +106,13 @@ class VariantRecordsTest {
     void aVariantMustNameASpecAndACleanCellThatNoOtherHas() throws Exception {
         ByteBuffer bytes = recorded(TWO_VARIANTS_AND_A_BATCH);
         List<Integer> variants = records(bytes, SegmentLayout.KIND_VARIANT);
-        int cell = variants.getLast() + SegmentLayout.VARIANT_CELL;
+        int deviceKey = variants.getLast() + SegmentLayout.VARIANT_CELL;
         int spec = variants.getLast() + SegmentLayout.VARIANT_SPEC;
         int taken = bytes.getInt(variants.getFirst() + SegmentLayout.VARIANT_CELL);
         int name = records(bytes, SegmentLayout.KIND_TEXT).getFirst();
 
-        for (int wrong : List.of(taken, name, 0, -64, bytes.getInt(cell) + 64, Integer.MAX_VALUE - 63)) {
-            assertRefused(bytes, cell, wrong, "refers to one that is not there");
+        for (int wrong : List.of(taken, name, 0, -64, bytes.getInt(deviceKey) + 64, Integer.MAX_VALUE - 63)) {
+            assertRefused(bytes, deviceKey, wrong, "refers to one that is not there");
             assertRefused(bytes, spec, wrong, "refers to one that is not there");
         }
         int key = records(bytes, SegmentLayout.KIND_KEY).getFirst();

@@ -6,9 +6,9 @@ import io.ttcensus.agent.report.LossesJson;
 import io.ttcensus.agent.view.text.Block;
 import io.ttcensus.agent.view.text.ResultFormat;
 import io.ttcensus.agent.view.text.TableOf;
-import io.ttcensus.census.analysis.Notices;
+import io.ttcensus.census.answers.Notices;
 import io.ttcensus.census.fit.Family;
-import io.ttcensus.census.model.Cell;
+import io.ttcensus.census.model.DeviceKey;
 import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.Workload;
@@ -84,7 +84,7 @@ public final class Findings implements ResultFormat.Result {
     }
 
     private Tally tally(Trial trial) {
-        return census.tally(Cell.unbatched(new Key(trial.kernel().family(), "solve", trial.tiles()), 0));
+        return census.tally(DeviceKey.unbatched(new Key(trial.kernel().family(), "solve", trial.tiles()), 0));
     }
 
     private double sum(Kernel kernel, ToDoubleFunction<Trial> figure) {

@@ -3,9 +3,9 @@ package io.ttcensus.agent.source.ledger;
 import io.ttcensus.agent.io.OptionalFiles;
 import io.ttcensus.agent.source.card.Holder;
 import io.ttcensus.bindings.segment.ProcessId;
-import io.ttcensus.census.analysis.ActivityTracker;
-import io.ttcensus.census.analysis.Hang;
-import io.ttcensus.census.analysis.OpKind;
+import io.ttcensus.census.limits.OpKind;
+import io.ttcensus.census.steps.ActivityTracker;
+import io.ttcensus.census.steps.Hang;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
@@ -21,9 +21,9 @@ record Hangs(List<Snapshot.InFlight> ops, Map<String, Double> steps, List<Snapsh
         return ops.stream()
                 .filter(op -> op.workload().equals(workload) && op.ageSeconds() > silence.mostSeconds())
                 .max(Comparator.comparing((Snapshot.InFlight op) ->
-                                OpKind.of(op.cell().key().family()) != OpKind.COLLECTIVE)
+                                OpKind.of(op.deviceKey().key().family()) != OpKind.COLLECTIVE)
                         .thenComparingDouble(Snapshot.InFlight::ageSeconds))
-                .map(op -> Hang.inOp(op.cell(), op.ageSeconds()))
+                .map(op -> Hang.inOp(op.deviceKey(), op.ageSeconds()))
                 .or(() -> Optional.ofNullable(steps.get(workload))
                         .filter(age -> age > silence.mostSeconds())
                         .map(Hang::inStep))

@@ -178,7 +178,7 @@ final class Retention {
         Set<Key> inUse = new HashSet<>();
         running.stream()
                 .flatMap(census -> census.only(name).workloads().stream())
-                .forEach(workload -> workload.cells().forEach((cell, _) -> inUse.add(cell.key())));
+                .forEach(workload -> workload.tallies().forEach((deviceKey, _) -> inUse.add(deviceKey.key())));
         Census merged = whole.only(name).map(workload -> UnusedRows.merged(workload, inUse));
         long freed = Room.cellsOf(whole.only(name)) - Room.cellsOf(merged);
         if (freed > 0) {

@@ -56,7 +56,7 @@ public record Room(
     static long cellsOf(Census census) {
         return census.workloads().stream()
                 .mapToLong(workload ->
-                        (long) workload.cells().size() + workload.variants().size())
+                        (long) workload.tallies().size() + workload.variants().size())
                 .sum();
     }
 }

@@ -3,10 +3,10 @@ package io.ttcensus.agent.source.ledger;
 import io.ttcensus.agent.source.CollectorStatus;
 import io.ttcensus.bindings.segment.BadSegmentException;
 import io.ttcensus.bindings.segment.ProcessId;
-import io.ttcensus.census.analysis.Activity;
-import io.ttcensus.census.model.Cell;
 import io.ttcensus.census.model.Census;
+import io.ttcensus.census.model.DeviceKey;
 import io.ttcensus.census.model.Workload;
+import io.ttcensus.census.steps.Activity;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -32,7 +32,7 @@ public record Snapshot(
         long pruned,
         List<CollectorStatus> statuses) {
     /** A descriptor that has begun and not ended. */
-    public record InFlight(String workload, Cell cell, double ageSeconds) {}
+    public record InFlight(String workload, DeviceKey deviceKey, double ageSeconds) {}
 
     /** A live process under one of the workloads that it has used. */
     public record Running(String workload, boolean stepped, ProcessId process) {}

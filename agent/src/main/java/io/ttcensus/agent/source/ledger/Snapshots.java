@@ -2,9 +2,9 @@ package io.ttcensus.agent.source.ledger;
 
 import io.ttcensus.agent.source.CollectorStatus;
 import io.ttcensus.bindings.segment.SegmentContents;
-import io.ttcensus.census.analysis.ActivityTracker;
 import io.ttcensus.census.model.Census;
 import io.ttcensus.census.model.Clock;
+import io.ttcensus.census.steps.ActivityTracker;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -40,7 +40,7 @@ final class Snapshots {
                 .flatMap(contents -> contents.open().stream())
                 .map(open -> new Snapshot.InFlight(
                         names.apply(open.workload(), open.clock()),
-                        open.cell(),
+                        open.deviceKey(),
                         Math.max(0, nowNanos - open.startNanos()) / 1e9))
                 .toList();
         List<Snapshot.Running> running = live.stream()

@@ -1,6 +1,6 @@
 package io.ttcensus.agent.source.ledger;
 
-import io.ttcensus.census.model.Cell;
+import io.ttcensus.census.model.DeviceKey;
 import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.Variant;
@@ -18,13 +18,16 @@ final class UnusedRows {
     private UnusedRows() {}
 
     static Workload merged(Workload ended, Set<Key> inUse) {
-        Map<Cell, Tally> cells = new LinkedHashMap<>();
-        ended.cells().forEach((cell, tally) -> {
-            Key key = inUse.contains(cell.key()) ? cell.key() : cell.key().merged();
-            cells.merge(new Cell(key, cell.device(), cell.depth()), tally, Tally::plus);
+        Map<DeviceKey, Tally> tallies = new LinkedHashMap<>();
+        ended.tallies().forEach((deviceKey, tally) -> {
+            Key key = inUse.contains(deviceKey.key())
+                    ? deviceKey.key()
+                    : deviceKey.key().merged();
+            tallies.merge(new DeviceKey(key, deviceKey.device(), deviceKey.depth()), tally, Tally::plus);
         });
         Map<Variant, Tally> variants = new LinkedHashMap<>(ended.variants());
-        variants.keySet().removeIf(variant -> !inUse.contains(variant.cell().key()));
-        return ended.with(cells, variants, ended.steps());
+        variants.keySet()
+                .removeIf(variant -> !inUse.contains(variant.deviceKey().key()));
+        return ended.with(tallies, variants, ended.steps());
     }
 }

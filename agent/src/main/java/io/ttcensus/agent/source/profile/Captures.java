@@ -30,8 +30,8 @@ final class Captures {
 
     /** It must be one that {@link Op#mayBeCapture()}. */
     void addUntimed(Op op) {
-        if (decodeFamily.isEmpty() && OpNames.isOfDecode(op.cell().key().family())) {
-            decodeFamily = Optional.of(op.cell().key().family());
+        if (decodeFamily.isEmpty() && OpNames.isOfDecode(op.deviceKey().key().family())) {
+            decodeFamily = Optional.of(op.deviceKey().key().family());
         }
         CallSet calls = op.trace().isEmpty()
                 ? unnamed

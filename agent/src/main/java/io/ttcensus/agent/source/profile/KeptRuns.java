@@ -1,6 +1,6 @@
 package io.ttcensus.agent.source.profile;
 
-import io.ttcensus.census.model.Cell;
+import io.ttcensus.census.model.DeviceKey;
 import io.ttcensus.census.model.Limits;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -16,14 +16,14 @@ final class KeptRuns {
     private static final int MOST_OPS = 600_000;
 
     private final Map<Op.Run, Kept> runs = new HashMap<>();
-    private final Map<Cell, Cell> cells = new HashMap<>();
+    private final Map<DeviceKey, DeviceKey> deviceKeys = new HashMap<>();
     private final Set<Op.Run> wanted;
     private final Limits limits;
     private int skippedBits;
     private int ops;
 
     /** {@code spec} is not whole until the file has been read. */
-    record KeptOp(Cell cell, Specs.@Nullable Seen spec, long startNanos, long nanos) {}
+    record KeptOp(DeviceKey deviceKey, Specs.@Nullable Seen spec, long startNanos, long nanos) {}
 
     private record Kept(int ordinal, List<KeptOp> ops) {}
 
@@ -40,11 +40,11 @@ final class KeptRuns {
             thin();
         }
         if (wanted.contains(run) || ((ordinal & skippedBits) == 0 && ops <= MOST_OPS)) {
-            Cell cell =
-                    cells.computeIfAbsent(op.cell(), given -> Cell.unbatched(limits.cut(given.key()), given.device()));
+            DeviceKey deviceKey = deviceKeys.computeIfAbsent(
+                    op.deviceKey(), given -> DeviceKey.unbatched(limits.cut(given.key()), given.device()));
             runs.computeIfAbsent(run, _ -> new Kept(ordinal, new ArrayList<>()))
                     .ops
-                    .add(new KeptOp(cell, spec.orElse(null), startNanos, Math.round(op.seconds() * 1e9)));
+                    .add(new KeptOp(deviceKey, spec.orElse(null), startNanos, Math.round(op.seconds() * 1e9)));
             ops += wanted.contains(run) ? 0 : 1;
         }
     }
@@ -69,13 +69,13 @@ final class KeptRuns {
         for (Op.Run run : step.runs()) {
             List<KeptOp> own = runs.getOrDefault(run, new Kept(0, List.of())).ops;
             Map<Long, Long> earliest = new HashMap<>();
-            own.forEach(op -> earliest.merge(op.cell.device(), op.startNanos, Math::min));
+            own.forEach(op -> earliest.merge(op.deviceKey.device(), op.startNanos, Math::min));
             Map<Long, Long> starts = Map.copyOf(ends);
             for (KeptOp op : own) {
-                long chip = op.cell.device();
+                long chip = op.deviceKey.device();
                 long start = starts.getOrDefault(chip, 0L) + op.startNanos - earliest.getOrDefault(chip, 0L);
                 ends.merge(chip, start + op.nanos, Math::max);
-                all.add(new KeptOp(op.cell, op.spec, start, op.nanos));
+                all.add(new KeptOp(op.deviceKey, op.spec, start, op.nanos));
             }
         }
         return all;

@@ -1,6 +1,6 @@
 package io.ttcensus.agent.source.profile;
 
-import io.ttcensus.census.analysis.OffCard;
+import io.ttcensus.census.answers.OffCard;
 import io.ttcensus.census.model.time.Elapsed;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -24,7 +24,7 @@ final class OffCardTimes {
     /** The gap before a chip's first op reaches back to before the profile. */
     void addUntraced(Op op) {
         gapsByChip.compute(
-                op.cell().device(),
+                op.deviceKey().device(),
                 (_, sum) -> sum == null
                         ? Elapsed.ZERO
                         : sum.plus(Elapsed.ofSeconds(op.gapSeconds().orElse(0))));

@@ -1,6 +1,6 @@
 package io.ttcensus.agent.source.profile;
 
-import io.ttcensus.census.model.Cell;
+import io.ttcensus.census.model.DeviceKey;
 import io.ttcensus.census.model.Loss;
 import io.ttcensus.census.model.OpSpec;
 import java.util.Optional;
@@ -18,7 +18,7 @@ import java.util.OptionalLong;
  * @param trace the one that it was captured in or run by
  */
 record Op(
-        Cell cell,
+        DeviceKey deviceKey,
         double seconds,
         OptionalDouble gapSeconds,
         Optional<Loss> fault,

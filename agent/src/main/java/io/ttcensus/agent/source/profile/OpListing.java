@@ -4,8 +4,8 @@ import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.agent.io.TextFile;
 import io.ttcensus.agent.report.OpLine;
 import io.ttcensus.agent.report.Report;
-import io.ttcensus.census.analysis.Answers;
-import io.ttcensus.census.analysis.VariantAnswer;
+import io.ttcensus.census.answers.Answers;
+import io.ttcensus.census.limits.VariantAnswer;
 import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.Limits;
 import io.ttcensus.census.model.Loss;
@@ -64,7 +64,7 @@ public final class OpListing {
     }
 
     private OpLine of(Op op) {
-        Key key = options.limits().cut(op.cell().key());
+        Key key = options.limits().cut(op.deviceKey().key());
         boolean valid = op.fault().isEmpty();
         Optional<VariantAnswer> variant = profile.specOf(op)
                 .filter(_ -> valid)
@@ -74,7 +74,7 @@ public final class OpListing {
                 OpLine.Kind.OP,
                 key.family(),
                 Optional.of(key.function()).filter(function -> !function.equals(Names.NONE)),
-                valid ? OptionalLong.of(op.cell().device()) : OptionalLong.empty(),
+                valid ? OptionalLong.of(op.deviceKey().device()) : OptionalLong.empty(),
                 op.run().stream().mapToLong(Op.Run::trace).findFirst(),
                 op.run().stream().mapToLong(Op.Run::number).findFirst(),
                 valid ? OptionalDouble.of(op.seconds()) : OptionalDouble.empty(),

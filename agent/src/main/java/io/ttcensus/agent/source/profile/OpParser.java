@@ -1,7 +1,7 @@
 package io.ttcensus.agent.source.profile;
 
 import io.ttcensus.agent.io.BadInputException;
-import io.ttcensus.census.model.Cell;
+import io.ttcensus.census.model.DeviceKey;
 import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.Limits;
 import io.ttcensus.census.model.Loss;
@@ -69,7 +69,7 @@ final class OpParser {
             timeFault = stale ? Optional.of(Loss.STALE_CLOCK) : timeFault;
         }
         return new Op(
-                Cell.unbatched(key, device),
+                DeviceKey.unbatched(key, device),
                 nanos / 1e9,
                 gapSeconds,
                 timeFault.or(() -> Recorder.fault(key.tiles(), 0)),

@@ -81,17 +81,17 @@ public final class Player {
 
     private void take(Op op) {
         Descriptor descriptor = descriptors.computeIfAbsent(
-                new Variant(op.cell(), profile.specOf(op).orElse("")), Player::descriptor);
+                new Variant(op.deviceKey(), profile.specOf(op).orElse("")), Player::descriptor);
         Step step = op.run().flatMap(profile.plan()::stepOf).orElse(null);
         if (step == null) {
             enter(profile.workloadOf(op));
-            play(new Sample(descriptor, op.cell().device(), op.seconds(), op.fault(), -1));
+            play(new Sample(descriptor, op.deviceKey().device(), op.seconds(), op.fault(), -1));
             return;
         }
         Partial partial = waiting.computeIfAbsent(step, _ -> new Partial(new ArrayList<>(), new HashMap<>()));
         List<Sample> samples = partial.samples;
-        samples.add(
-                new Sample(descriptor, op.cell().device(), op.seconds(), op.fault(), startSeconds(op, step, partial)));
+        samples.add(new Sample(
+                descriptor, op.deviceKey().device(), op.seconds(), op.fault(), startSeconds(op, step, partial)));
         if (samples.size() == step.ops()) {
             waiting.remove(step);
             enter(profile.name());
@@ -102,7 +102,7 @@ public final class Player {
 
     /** On each chip, a run begins where those before it ended. */
     private static double startSeconds(Op op, Step step, Partial partial) {
-        long chip = op.cell().device();
+        long chip = op.deviceKey().device();
         Op.Run own = op.run().orElseThrow();
         long before = step.runs().stream()
                 .takeWhile(run -> !run.equals(own))
@@ -134,8 +134,8 @@ public final class Player {
     }
 
     private static Descriptor descriptor(Variant variant) {
-        Key key = variant.cell().key();
-        int device = (int) variant.cell().device();
+        Key key = variant.deviceKey().key();
+        int device = (int) variant.deviceKey().device();
         Descriptor plain = key.hasTiles()
                 ? Probe.descriptor(device, key.family(), key.function(), key.tiles())
                 : Probe.descriptorWithoutTiles(device, key.family(), key.function());

@@ -2,11 +2,11 @@ package io.ttcensus.agent.source.profile;
 
 import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.agent.io.TextFile;
-import io.ttcensus.census.analysis.OffCard;
-import io.ttcensus.census.analysis.SplitKey;
-import io.ttcensus.census.model.Cell;
+import io.ttcensus.census.answers.OffCard;
+import io.ttcensus.census.fit.SplitKey;
 import io.ttcensus.census.model.Census;
 import io.ttcensus.census.model.Clock;
+import io.ttcensus.census.model.DeviceKey;
 import io.ttcensus.census.model.Hardware;
 import io.ttcensus.census.model.Limits;
 import io.ttcensus.census.model.Loss;
@@ -54,7 +54,7 @@ public final class Profile {
     private Optional<StepPlan> plan = Optional.empty();
     private long opsRead;
     private int chipRuns;
-    private int cells;
+    private int tallies;
     private int variantCells;
     private ProfileReader.Remarks remarks = new ProfileReader.Remarks(Hardware.UNKNOWN, List.of());
 
@@ -62,7 +62,7 @@ public final class Profile {
     private record Part(
             Recorder recorder, TraceRuns runs, Map<SplitKey, Tally> splits, Map<Described, Tally> variants) {}
 
-    private record Described(Cell cell, Specs.Seen spec) {}
+    private record Described(DeviceKey deviceKey, Specs.Seen spec) {}
 
     private Profile(Path file, ProfileOptions options, Set<Op.Run> wanted) {
         kept = new KeptRuns(wanted, options.limits());
@@ -136,36 +136,36 @@ public final class Profile {
         Optional<TraceRuns.Place> place =
                 run.filter(_ -> traced).map(id -> part.runs().add(id, opsRead++, op));
         chipRuns += place.filter(TraceRuns.Place::isFirstOfChip).isPresent() ? 1 : 0;
-        cells -= part.recorder().cells() + part.splits().size();
+        tallies -= part.recorder().size() + part.splits().size();
         if (op.fault().isPresent()) {
             part.recorder().lose(op.fault().get());
-        } else if (part.recorder().record(op.cell(), op.seconds())) {
+        } else if (part.recorder().record(op.deviceKey(), op.seconds())) {
             Optional<Specs.Seen> spec = addDetails(op, part);
             place.ifPresent(at ->
                     at.startNanos().ifPresent(start -> kept.add(run.orElseThrow(), at.ordinal(), op, spec, start)));
         }
-        cells += part.recorder().cells() + part.splits().size();
-        if (parts.size() > MOST_TRACES || chipRuns > MOST_CHIP_RUNS || cells > MOST_CELLS) {
+        tallies += part.recorder().size() + part.splits().size();
+        if (parts.size() > MOST_TRACES || chipRuns > MOST_CHIP_RUNS || tallies > MOST_CELLS) {
             throw new BadInputException(file + " has over " + MOST_TRACES + " traces, " + MOST_CHIP_RUNS + " runs or "
                     + MOST_CELLS + " rows, counting each chip's: choose a part with --from and --to, or state --steps");
         }
     }
 
     private Optional<Specs.Seen> addDetails(Op op, Part part) {
-        Cell cell =
-                Cell.unbatched(options.limits().cut(op.cell().key()), op.cell().device());
+        DeviceKey deviceKey = DeviceKey.unbatched(
+                options.limits().cut(op.deviceKey().key()), op.deviceKey().device());
         Tally sample = Tally.clean(Elapsed.ofSeconds(op.seconds()));
         if (!options.splits().isEmpty()) {
             part.splits()
                     .merge(
-                            new SplitKey(cell.key(), Names.cut(op.splitValues(), Limits.MOST_NAME_BYTES)),
+                            new SplitKey(deviceKey.key(), Names.cut(op.splitValues(), Limits.MOST_NAME_BYTES)),
                             sample,
                             Tally::plus);
         }
-        Optional<Specs.Seen> seen = op.spec().flatMap(spec -> specs.add(cell, spec, op.seconds()));
+        Optional<Specs.Seen> seen = op.spec().flatMap(spec -> specs.add(deviceKey, spec, op.seconds()));
         seen.ifPresent(spec -> part.variants()
                 .compute(
-                        new Described(cell, spec),
+                        new Described(deviceKey, spec),
                         (_, tally) ->
                                 tally != null ? tally.plus(sample) : variantCells++ < MOST_CELLS ? sample : null));
         return seen;
@@ -175,7 +175,7 @@ public final class Profile {
         Map<Variant, Tally> variants = new LinkedHashMap<>();
         part.variants()
                 .forEach((each, tally) ->
-                        variants.put(new Variant(each.cell(), each.spec().text()), tally));
+                        variants.put(new Variant(each.deviceKey(), each.spec().text()), tally));
         variants.keySet().removeIf(variant -> variant.spec().isEmpty());
         return variants;
     }
@@ -183,7 +183,8 @@ public final class Profile {
     /** The whole spec of an op that was read. */
     Optional<String> specOf(Op op) {
         return op.spec()
-                .flatMap(spec -> specs.textOf(options.limits().cut(op.cell().key()), spec));
+                .flatMap(
+                        spec -> specs.textOf(options.limits().cut(op.deviceKey().key()), spec));
     }
 
     private Part partOf(long trace) {

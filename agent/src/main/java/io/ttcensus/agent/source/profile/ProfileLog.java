@@ -1,9 +1,7 @@
 package io.ttcensus.agent.source.profile;
 
-import io.ttcensus.census.analysis.CulpritSearch;
-import io.ttcensus.census.analysis.SlowRule;
-import io.ttcensus.census.model.Cell;
 import io.ttcensus.census.model.Culprit;
+import io.ttcensus.census.model.DeviceKey;
 import io.ttcensus.census.model.Growth;
 import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.StepId;
@@ -12,6 +10,8 @@ import io.ttcensus.census.model.StepOps;
 import io.ttcensus.census.model.StepRecord;
 import io.ttcensus.census.model.Trend;
 import io.ttcensus.census.model.time.Elapsed;
+import io.ttcensus.census.steps.CulpritSearch;
+import io.ttcensus.census.steps.SlowRule;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -99,7 +99,7 @@ final class ProfileLog {
         all.stream()
                 .limit(StepOps.MOST)
                 .forEach(op -> ops.add(new StepOps.Op(
-                        op.cell(),
+                        op.deviceKey(),
                         op.spec() == null ? "" : op.spec().text(),
                         op.startNanos(),
                         op.nanos(),
@@ -116,9 +116,9 @@ final class ProfileLog {
                 ops.build());
     }
 
-    private Map<Cell, Long> byCell(KeptRuns kept, int index) {
-        Map<Cell, Long> times = new LinkedHashMap<>();
-        kept.opsOf(steps.get(index)).forEach(op -> times.merge(op.cell(), op.nanos(), Long::sum));
+    private Map<DeviceKey, Long> byCell(KeptRuns kept, int index) {
+        Map<DeviceKey, Long> times = new LinkedHashMap<>();
+        kept.opsOf(steps.get(index)).forEach(op -> times.merge(op.deviceKey(), op.nanos(), Long::sum));
         return times;
     }
 
@@ -126,8 +126,8 @@ final class ProfileLog {
         Map<Key, double[]> rows = new LinkedHashMap<>();
         for (int i = 0; i < usual.size(); i++) {
             int place = i;
-            byCell(kept, usual.get(i)).forEach((cell, taken) -> {
-                double[] row = rows.computeIfAbsent(cell.key(), _ -> new double[usual.size()]);
+            byCell(kept, usual.get(i)).forEach((deviceKey, taken) -> {
+                double[] row = rows.computeIfAbsent(deviceKey.key(), _ -> new double[usual.size()]);
                 row[place] = Math.max(row[place], taken.doubleValue());
             });
         }

@@ -1,7 +1,7 @@
 package io.ttcensus.agent.source.profile;
 
-import io.ttcensus.census.analysis.OpKind;
-import io.ttcensus.census.model.Cell;
+import io.ttcensus.census.limits.OpKind;
+import io.ttcensus.census.model.DeviceKey;
 import io.ttcensus.census.model.Hardware;
 import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.OpSpec;
@@ -66,21 +66,21 @@ final class Specs {
         long count;
     }
 
-    /** None past the bound. {@code cell} is the op's, with its names cut. */
-    Optional<Seen> add(Cell cell, OpSpec spec, double seconds) {
+    /** None past the bound. {@code deviceKey} is the op's, with its names cut. */
+    Optional<Seen> add(DeviceKey deviceKey, OpSpec spec, double seconds) {
         Seen seen = all.computeIfAbsent(
-                new Identity(cell.key(), spec), _ -> all.size() < Variant.MOST_SPECS ? new Seen(spec) : null);
+                new Identity(deviceKey.key(), spec), _ -> all.size() < Variant.MOST_SPECS ? new Seen(spec) : null);
         if (seen == null) {
             return Optional.empty();
         }
         double nanos = Math.rint(seconds * 1e12) / 1e3;
         seen.nanosByChip
-                .computeIfAbsent(cell.device(), _ -> new DoubleSummaryStatistics())
+                .computeIfAbsent(deviceKey.device(), _ -> new DoubleSummaryStatistics())
                 .accept(nanos);
-        if (OpKind.of(cell.key().family()) == OpKind.COLLECTIVE) {
+        if (OpKind.of(deviceKey.key().family()) == OpKind.COLLECTIVE) {
             Calls calls = collectives
-                    .computeIfAbsent(cell.key(), _ -> new HashMap<>())
-                    .computeIfAbsent(cell.device(), _ -> new Calls());
+                    .computeIfAbsent(deviceKey.key(), _ -> new HashMap<>())
+                    .computeIfAbsent(deviceKey.device(), _ -> new Calls());
             if (calls.count++ < MOST_CALLS_OF_A_CHIP && callsKept < MOST_CALLS) {
                 calls.first.add(new Call(seen, nanos));
                 callsKept++;

@@ -51,13 +51,13 @@ final class TraceRuns {
         run.untimedOps += op.isTimed() ? 0 : 1;
         hasStaleClock |= op.fault().equals(Optional.of(Loss.STALE_CLOCK));
         op.call().ifPresent(calls);
-        Long device = op.cell().device();
+        Long device = op.deviceKey().device();
         Timeline chip = run.chips.computeIfAbsent(device, _ -> new Timeline());
         OptionalLong start = chip.add(op);
         if (chip.ops() > mostOpsByChip.getOrDefault(device, 0L)) {
             mostOpsByChip.put(device, chip.ops());
-            hasDecodeOp |= OpNames.isOfDecode(op.cell().key().family());
-            hasPrefillOp |= OpNames.isOfPrefill(op.cell().key().family());
+            hasDecodeOp |= OpNames.isOfDecode(op.deviceKey().key().family());
+            hasPrefillOp |= OpNames.isOfPrefill(op.deviceKey().key().family());
         }
         return new Place(run.ordinal, chip.ops() == 1, start);
     }

@@ -1,13 +1,13 @@
 package io.ttcensus.agent.view.text;
 
-import io.ttcensus.census.analysis.Answers;
-import io.ttcensus.census.analysis.Chips;
-import io.ttcensus.census.analysis.Pace;
-import io.ttcensus.census.analysis.Provenance;
-import io.ttcensus.census.analysis.ReplayCause;
+import io.ttcensus.census.answers.Answers;
+import io.ttcensus.census.answers.Provenance;
+import io.ttcensus.census.answers.ReplayCause;
 import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.Replays;
 import io.ttcensus.census.model.text.Units;
+import io.ttcensus.census.steps.Chips;
+import io.ttcensus.census.steps.Pace;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
@@ -69,8 +69,10 @@ final class AnswerBlocks {
                             .limit(most == Integer.MAX_VALUE ? most : Math.min(most, LATEST_SHOWN))
                             .toList())
                     .figure("ended (UTC)", incident -> TIME.format(incident.at()))
-                    .text("row", incident -> incident.cell().key().toString())
-                    .figure("chip", incident -> Long.toString(incident.cell().device()))
+                    .text("row", incident -> incident.deviceKey().key().toString())
+                    .figure(
+                            "chip",
+                            incident -> Long.toString(incident.deviceKey().device()))
                     .figure("took", incident -> Units.time(incident.time()))
                     .figure("re-arms", incident -> Units.count(incident.rearms()))
                     .figure("outcome", incident -> incident.failed() ? "failed" : "replayed")

@@ -1,11 +1,11 @@
 package io.ttcensus.agent.view.text;
 
-import io.ttcensus.census.analysis.Answers;
-import io.ttcensus.census.analysis.Causes;
-import io.ttcensus.census.analysis.Column;
-import io.ttcensus.census.analysis.Lever;
-import io.ttcensus.census.analysis.OpLimits;
-import io.ttcensus.census.analysis.VariantAnswer;
+import io.ttcensus.census.advice.Lever;
+import io.ttcensus.census.answers.Answers;
+import io.ttcensus.census.answers.Column;
+import io.ttcensus.census.limits.Causes;
+import io.ttcensus.census.limits.OpLimits;
+import io.ttcensus.census.limits.VariantAnswer;
 import io.ttcensus.census.model.text.Units;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -1,16 +1,16 @@
 package io.ttcensus.agent.view.text;
 
 import io.ttcensus.agent.report.Report;
-import io.ttcensus.census.analysis.Answers;
-import io.ttcensus.census.analysis.Breakdown;
-import io.ttcensus.census.analysis.Column;
-import io.ttcensus.census.analysis.Notices;
-import io.ttcensus.census.analysis.Summary;
+import io.ttcensus.census.answers.Answers;
+import io.ttcensus.census.answers.Column;
+import io.ttcensus.census.answers.Notices;
+import io.ttcensus.census.answers.Summary;
 import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.Row;
 import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.Workload;
 import io.ttcensus.census.model.text.Units;
+import io.ttcensus.census.steps.Breakdown;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

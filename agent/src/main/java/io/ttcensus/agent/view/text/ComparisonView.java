@@ -2,7 +2,7 @@ package io.ttcensus.agent.view.text;
 
 import io.ttcensus.agent.report.Comparison;
 import io.ttcensus.agent.report.ComparisonJson;
-import io.ttcensus.census.analysis.Notices;
+import io.ttcensus.census.answers.Notices;
 import io.ttcensus.census.compare.Change;
 import io.ttcensus.census.compare.Contribution;
 import io.ttcensus.census.compare.Diff;

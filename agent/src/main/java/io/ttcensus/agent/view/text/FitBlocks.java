@@ -1,10 +1,10 @@
 package io.ttcensus.agent.view.text;
 
 import io.ttcensus.agent.report.Report;
-import io.ttcensus.census.analysis.Answers;
-import io.ttcensus.census.analysis.FitDiagnosis;
-import io.ttcensus.census.analysis.Group;
+import io.ttcensus.census.answers.Answers;
 import io.ttcensus.census.fit.Fit;
+import io.ttcensus.census.fit.FitDiagnosis;
+import io.ttcensus.census.fit.Group;
 import io.ttcensus.census.model.Row;
 import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.text.Units;

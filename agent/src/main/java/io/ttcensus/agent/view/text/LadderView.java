@@ -2,7 +2,7 @@ package io.ttcensus.agent.view.text;
 
 import io.ttcensus.agent.report.LadderJson;
 import io.ttcensus.agent.report.Report;
-import io.ttcensus.census.analysis.Notices;
+import io.ttcensus.census.answers.Notices;
 import io.ttcensus.census.model.Workload;
 import java.util.ArrayList;
 import java.util.List;

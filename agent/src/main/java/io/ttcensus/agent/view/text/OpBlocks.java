@@ -2,7 +2,7 @@ package io.ttcensus.agent.view.text;
 
 import io.ttcensus.agent.report.OpLine;
 import io.ttcensus.agent.report.Report;
-import io.ttcensus.census.analysis.Cause;
+import io.ttcensus.census.limits.Cause;
 import io.ttcensus.census.model.Tensor;
 import io.ttcensus.census.model.text.Units;
 import java.util.ArrayList;

@@ -5,7 +5,7 @@ import static io.ttcensus.agent.view.text.Csv.text;
 
 import io.ttcensus.agent.report.OpLine;
 import io.ttcensus.agent.view.text.Csv.Field;
-import io.ttcensus.census.analysis.Cause;
+import io.ttcensus.census.limits.Cause;
 import io.ttcensus.census.model.Tensor;
 import java.io.Writer;
 import java.util.List;

@@ -1,7 +1,7 @@
 package io.ttcensus.agent.view.text;
 
 import io.ttcensus.agent.report.Report;
-import io.ttcensus.census.analysis.Answers;
+import io.ttcensus.census.answers.Answers;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -5,8 +5,8 @@ import static io.ttcensus.agent.view.text.Csv.text;
 
 import io.ttcensus.agent.report.Report;
 import io.ttcensus.agent.view.text.Csv.Field;
-import io.ttcensus.census.analysis.Answers;
-import io.ttcensus.census.analysis.Column;
+import io.ttcensus.census.answers.Answers;
+import io.ttcensus.census.answers.Column;
 import io.ttcensus.census.fit.Fit;
 import io.ttcensus.census.model.Loss;
 import io.ttcensus.census.model.Row;

@@ -1,11 +1,11 @@
 package io.ttcensus.agent.view.text;
 
-import io.ttcensus.census.analysis.Activity;
-import io.ttcensus.census.analysis.Answers;
-import io.ttcensus.census.analysis.Hang;
-import io.ttcensus.census.analysis.SlowSteps;
+import io.ttcensus.census.answers.Answers;
 import io.ttcensus.census.model.Growth;
 import io.ttcensus.census.model.StepRecord;
+import io.ttcensus.census.steps.Activity;
+import io.ttcensus.census.steps.Hang;
+import io.ttcensus.census.steps.SlowSteps;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -1,6 +1,6 @@
 package io.ttcensus.agent.view.text;
 
-import io.ttcensus.census.analysis.Column;
+import io.ttcensus.census.answers.Column;
 import io.ttcensus.census.fit.Fit;
 import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.text.Units;

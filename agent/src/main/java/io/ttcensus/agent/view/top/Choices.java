@@ -1,6 +1,6 @@
 package io.ttcensus.agent.view.top;
 
-import io.ttcensus.census.analysis.Answers;
+import io.ttcensus.census.answers.Answers;
 import io.ttcensus.census.model.Row;
 import java.util.Comparator;
 import java.util.List;

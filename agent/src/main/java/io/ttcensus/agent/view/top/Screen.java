@@ -2,7 +2,7 @@ package io.ttcensus.agent.view.top;
 
 import io.ttcensus.agent.report.Report;
 import io.ttcensus.agent.view.top.Line.Tone;
-import io.ttcensus.census.analysis.Answers;
+import io.ttcensus.census.answers.Answers;
 import io.ttcensus.census.model.Workload;
 import io.ttcensus.census.model.text.Names;
 import io.ttcensus.census.model.text.Units;

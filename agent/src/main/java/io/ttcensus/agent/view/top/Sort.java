@@ -1,6 +1,6 @@
 package io.ttcensus.agent.view.top;
 
-import io.ttcensus.census.analysis.Column;
+import io.ttcensus.census.answers.Column;
 import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.Row;
 import io.ttcensus.census.model.text.Labelled;

@@ -4,12 +4,12 @@ import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.agent.io.Json;
 import io.ttcensus.agent.io.StreamedArray;
 import io.ttcensus.agent.report.Report;
-import io.ttcensus.census.analysis.Answers;
-import io.ttcensus.census.analysis.Causes;
-import io.ttcensus.census.analysis.SlowSteps;
+import io.ttcensus.census.answers.Answers;
+import io.ttcensus.census.limits.Causes;
 import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.StepOps;
 import io.ttcensus.census.model.StepRecord;
+import io.ttcensus.census.steps.SlowSteps;
 import java.io.IOException;
 import java.io.Writer;
 import java.math.BigDecimal;
@@ -84,7 +84,7 @@ public final class TraceEvents {
                 + step.id().label();
         Map<Long, List<StepOps.Op>> chips = step.ops().stream()
                 .sorted(Comparator.comparingLong(StepOps.Op::startNanos))
-                .collect(Collectors.groupingBy(op -> op.cell().device(), TreeMap::new, Collectors.toList()));
+                .collect(Collectors.groupingBy(op -> op.deviceKey().device(), TreeMap::new, Collectors.toList()));
         if (chips.isEmpty()) {
             slice(name, "step", "steps", 0, stepNanos, about);
         }
@@ -113,7 +113,7 @@ public final class TraceEvents {
             freeFrom.set(lane, op.startNanos() + op.nanos());
             String kind = op.failed() ? "failed" : op.rearms() > 0 ? "replay" : "op";
             slice(
-                    op.cell().key().family() + (kind.equals("op") ? "" : " (" + kind + ")"),
+                    op.deviceKey().key().family() + (kind.equals("op") ? "" : " (" + kind + ")"),
                     kind,
                     lane == 0 ? chip : chip + ", alongside " + lane,
                     op.startNanos(),
@@ -123,7 +123,7 @@ public final class TraceEvents {
     }
 
     private Map<String, Object> arguments(StepRecord step, StepOps.Op op) {
-        Key key = op.cell().key();
+        Key key = op.deviceKey().key();
         Map<String, Object> arguments = new LinkedHashMap<>(Map.of("row", key.toString()));
         causes.variantOf(key, op.spec()).ifPresent(variant -> {
             arguments.put("shapes", variant.description());
@@ -135,13 +135,13 @@ public final class TraceEvents {
         if (op.rearms() > 0) {
             arguments.put("rearms", op.rearms());
         }
-        if (op.cell().isBatched()) {
-            arguments.put("copies", op.cell().depth());
+        if (op.deviceKey().isBatched()) {
+            arguments.put("copies", op.deviceKey().depth());
         }
         step.slow()
                 .map(StepRecord.Slow::culprit)
                 .filter(culprit -> culprit.key().equals(Optional.of(key))
-                        && culprit.device().equals(Optional.of(op.cell().device())))
+                        && culprit.device().equals(Optional.of(op.deviceKey().device())))
                 .ifPresent(culprit -> arguments.put("culprit", culprit.phrase()));
         return arguments;
     }

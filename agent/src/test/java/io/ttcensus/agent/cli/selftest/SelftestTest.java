@@ -6,8 +6,8 @@ import io.ttcensus.agent.rig.Cli;
 import io.ttcensus.census.fit.LeastSquares;
 import io.ttcensus.census.fit.Point;
 import io.ttcensus.census.fit.Verdict;
-import io.ttcensus.census.model.Cell;
 import io.ttcensus.census.model.Clock;
+import io.ttcensus.census.model.DeviceKey;
 import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.Limits;
 import io.ttcensus.census.model.Recorder;
@@ -72,7 +72,7 @@ class SelftestTest {
     void eachCheckCanFail(boolean right, int ops, long nanosEach, String digestWhenOff, boolean passes) {
         Recorder recorder = new Recorder(Limits.DEFAULT);
         IntStream.range(0, ops)
-                .forEach(_ -> recorder.record(Cell.unbatched(new Key("lu", "solve", 1), 0), nanosEach / 1e9));
+                .forEach(_ -> recorder.record(DeviceKey.unbatched(new Key("lu", "solve", 1), 0), nanosEach / 1e9));
         Findings findings = new Findings(
                 List.of(new Trial(Kernel.LU, 1, 1, 1, 990, 1010, right, "same")),
                 List.of(new Trial(Kernel.LU, 1, 1, 1, 990, 1010, true, digestWhenOff)),

@@ -131,7 +131,7 @@ class EndedWorkloadsTest {
                             .as(then.getKey())
                             .isGreaterThanOrEqualTo(then.getValue());
                 }
-                assertThat(ledger.poll().census().workload("w").orElseThrow().cells())
+                assertThat(ledger.poll().census().workload("w").orElseThrow().tallies())
                         .hasSizeLessThanOrEqualTo(MOST_CELLS / 2);
                 kill();
                 assertThat(counters()).isEqualTo(now);

@@ -2,9 +2,9 @@ package io.ttcensus.agent.source.ledger;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.ttcensus.census.model.Cell;
 import io.ttcensus.census.model.Census;
 import io.ttcensus.census.model.Clock;
+import io.ttcensus.census.model.DeviceKey;
 import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.Steps;
 import io.ttcensus.census.model.Tally;
@@ -67,30 +67,30 @@ class RecentWindowTest {
             case 1 -> Tally.clean(Elapsed.ofSeconds(20_000));
             default -> Tally.clean(Elapsed.ofSeconds(random.nextInt(4)));
         };
-        Cell cell = Cell.unbatched(new Key("f", "g", 1 + random.nextInt(8)), random.nextInt(2));
-        return Census.of(
-                Workload.of(random.nextBoolean() ? "a" : "b", Clock.HOST, Map.of(cell, tally), Steps.untimed(1, 2)));
+        DeviceKey deviceKey = DeviceKey.unbatched(new Key("f", "g", 1 + random.nextInt(8)), random.nextInt(2));
+        return Census.of(Workload.of(
+                random.nextBoolean() ? "a" : "b", Clock.HOST, Map.of(deviceKey, tally), Steps.untimed(1, 2)));
     }
 
     private static Map<String, List<Object>> counts(Stream<Census> parts) {
         Map<String, List<Object>> counts = new HashMap<>();
         Census.sum(parts).workloads().stream()
                 .filter(workload ->
-                        !workload.cells().isEmpty() || !workload.steps().equals(Steps.NONE))
-                .forEach(workload -> counts.put(workload.name(), List.of(workload.cells(), workload.steps())));
+                        !workload.tallies().isEmpty() || !workload.steps().equals(Steps.NONE))
+                .forEach(workload -> counts.put(workload.name(), List.of(workload.tallies(), workload.steps())));
         return counts;
     }
 
     @Test
     void variantsLeaveTheWindowWithTheirRows() {
-        Cell cell = Cell.unbatched(new Key("Matmul", "-", 1), 0);
+        DeviceKey deviceKey = DeviceKey.unbatched(new Key("Matmul", "-", 1), 0);
         Tally tally = Tally.clean(Elapsed.ofNanos(5)).plus(Tally.untimed(2));
         RecentWindow window = new RecentWindow(Duration.ofSeconds(30));
         window.add(
                 "segment",
                 Census.EMPTY,
-                Census.of(Workload.of("w", Clock.KERNEL, Map.of(cell, tally), Steps.NONE)
-                        .withVariants(Map.of(new Variant(cell, "cores=1"), tally))),
+                Census.of(Workload.of("w", Clock.KERNEL, Map.of(deviceKey, tally), Steps.NONE)
+                        .withVariants(Map.of(new Variant(deviceKey, "cores=1"), tally))),
                 0);
 
         assertThat(Census.sum(window.parts(5_000_000_000L).get())
@@ -100,6 +100,6 @@ class RecentWindowTest {
                 .containsValue(tally);
         assertThat(Census.sum(window.parts(60_000_000_000L).get()).workloads())
                 .allMatch(workload ->
-                        workload.cells().isEmpty() && workload.variants().isEmpty());
+                        workload.tallies().isEmpty() && workload.variants().isEmpty());
     }
 }

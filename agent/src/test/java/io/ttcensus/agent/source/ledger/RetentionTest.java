@@ -2,10 +2,10 @@ package io.ttcensus.agent.source.ledger;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.ttcensus.census.model.Cell;
 import io.ttcensus.census.model.Census;
 import io.ttcensus.census.model.Clock;
 import io.ttcensus.census.model.Culprit;
+import io.ttcensus.census.model.DeviceKey;
 import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.StepId;
 import io.ttcensus.census.model.StepLog;
@@ -22,7 +22,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class RetentionTest {
-    private static final Cell CELL = Cell.unbatched(new Key("f", "g", 1), 0);
+    private static final DeviceKey CELL = DeviceKey.unbatched(new Key("f", "g", 1), 0);
 
     @Test
     void pastTheirNumberTheOldestTotalsAreForgottenAndCounted() {

@@ -1,0 +1,162 @@
+package io.ttcensus.census.advice;
+
+import io.ttcensus.census.fit.Family;
+import io.ttcensus.census.fit.Fit;
+import io.ttcensus.census.fit.Verdict;
+import io.ttcensus.census.limits.Cause;
+import io.ttcensus.census.limits.Causes;
+import io.ttcensus.census.limits.VariantAnswer;
+import io.ttcensus.census.model.Clock;
+import io.ttcensus.census.model.Facts;
+import io.ttcensus.census.model.Row;
+import io.ttcensus.census.model.Tally;
+import io.ttcensus.census.model.Workload;
+import io.ttcensus.census.model.text.Units;
+import io.ttcensus.census.steps.Chips;
+import io.ttcensus.census.steps.Cost;
+import io.ttcensus.census.steps.Pace;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** Prices every change, each alone, so the savings do not simply add. */
+public final class Levers {
+    private final Chips chips;
+    private final Pace pace;
+
+    private Levers(Chips chips, Pace pace) {
+        this.chips = chips;
+        this.pace = pace;
+    }
+
+    /** The largest saving first. */
+    public static List<Lever> ranked(Workload workload, List<Family> families, Causes causes, Chips chips, Pace pace) {
+        if (chips.all().isEmpty() || chips.partial()) {
+            return List.of();
+        }
+        Levers prices = new Levers(chips, pace);
+        List<Lever> levers = new ArrayList<>();
+        for (Family family : families) {
+            family.fit().line().filter(Levers::hasAFixedCost).ifPresent(line -> levers.add(prices.merge(family, line)));
+            family.rows().stream()
+                    .filter(row -> row.total().ops() > 0 && row.total().recoveredOps() > 0)
+                    .forEach(row -> levers.add(prices.endReplays(row)));
+            family.rows().stream()
+                    .flatMap(row -> causes.variantsOf(row.key()).stream())
+                    .filter(variant -> variant.savingShare() > 0)
+                    .collect(Collectors.groupingBy(VariantAnswer::cause, TreeMap::new, Collectors.toList()))
+                    .forEach((cause, variants) -> levers.add(prices.endCause(cause, family.name(), variants)));
+        }
+        levers.addAll(Skew.levers(families, causes, chips, pace));
+        // On the host's clock, time outside descriptors is the host's own work and whatever was not timed.
+        if (workload.clock() != Clock.HOST) {
+            pace.outsideSecondsPerToken().ifPresent(seconds -> levers.add(prices.gaps(seconds)));
+        }
+        boolean lent = workload.facts().times().equals(Optional.of(Facts.Times.LENT));
+        return levers.stream()
+                .filter(lever -> lever.saving().seconds() > 0)
+                .map(lever -> lent ? lever.modelled() : lever)
+                .sorted(Comparator.comparingDouble(
+                                (Lever lever) -> lever.saving().seconds())
+                        .reversed())
+                .toList();
+    }
+
+    private static boolean hasAFixedCost(Fit.Line line) {
+        return line.verdict() == Verdict.GOOD
+                && line.standardErrors()
+                        .filter(errors -> line.fixedSeconds() > 2 * errors.fixedSeconds())
+                        .isPresent();
+    }
+
+    /** In pairs, and only within a step: one token's descriptors cannot be merged with the next one's. */
+    private Lever merge(Family family, Fit.Line line) {
+        Map<Long, Tally> devices = Family.of(
+                        family.name(),
+                        family.rows().stream()
+                                .filter(row -> row.key().hasTiles())
+                                .toList())
+                .devices();
+        long steps = Math.max(1, Math.round(pace.stepCount()));
+        double saving = chips.savingSeconds(device -> {
+            long ops = devices.getOrDefault(device, Tally.ZERO).ops();
+            long pairs = Math.clamp(ops - steps, 0, ops / 2);
+            return (double) pairs * line.fixedSeconds();
+        });
+        return new Lever(
+                Lever.Kind.MERGE,
+                family.name(),
+                pace.cost(saving),
+                Lever.Basis.MODELLED,
+                List.of(),
+                () -> "Merge the descriptors of " + family.name() + " in pairs: each one fewer saves its fixed "
+                        + Units.time(line.fixedSeconds()) + ".");
+    }
+
+    private Lever endReplays(Row row) {
+        Tally total = row.total();
+        double saving =
+                chips.savingSeconds(device -> row.on(device).recoveredTime().seconds()
+                        - (double) row.on(device).recoveredOps() * total.meanSeconds());
+        return new Lever(
+                Lever.Kind.END_REPLAYS,
+                row.key().toString(),
+                pace.cost(saving),
+                Lever.Basis.MEASURED,
+                List.of(),
+                () -> "End the replays of " + row.key() + ": each takes "
+                        + Units.time(total.recoveredTime().secondsPer(total.recoveredOps())) + " against "
+                        + Units.time(total.meanSeconds()) + " clean.");
+    }
+
+    private Lever gaps(double secondsPerToken) {
+        return new Lever(
+                Lever.Kind.GAPS,
+                "between ops",
+                new Cost(secondsPerToken * pace.tokenCount(), OptionalDouble.of(secondsPerToken)),
+                Lever.Basis.AT_MOST,
+                List.of(),
+                () -> pace.isOfWallTime()
+                        ? "Keep the card busy. This part of a step is in no op: the gaps between launches, and the host's sampling and scheduling. Sample on the device, read results asynchronously, and run decode in a trace."
+                        : "Close the gaps between a step's ops. Each launch leaves one, so fuse small ops, for instance with activation= on ttnn.linear or activations= on a binary op. \"report --ops\" shows where a profile's long ones are.");
+    }
+
+    private Lever endCause(Cause cause, String family, List<VariantAnswer> variants) {
+        List<VariantAnswer> ranked = variants.stream()
+                .sorted(Comparator.comparingDouble((VariantAnswer each) ->
+                                each.savingShare() * each.total().time().seconds())
+                        .reversed())
+                .toList();
+        return new Lever(
+                Lever.Kind.valueOf(cause.name()),
+                family,
+                price(ranked, each -> OptionalDouble.of(each.savingShare())),
+                cause == Cause.AT_LIMIT ? Lever.Basis.MODELLED : Lever.Basis.AT_MOST,
+                ranked,
+                () -> Advice.of(
+                        cause,
+                        ranked,
+                        share -> Optional.of(price(ranked, share))
+                                .filter(cost -> cost.seconds() > 0)
+                                .map(pace::stepPhrase)));
+    }
+
+    /** What sparing each variant a share of its time would save. */
+    private Cost price(List<VariantAnswer> variants, Function<VariantAnswer, OptionalDouble> share) {
+        Map<Long, Double> spared = new HashMap<>();
+        for (VariantAnswer variant : variants) {
+            share.apply(variant)
+                    .ifPresent(part -> variant.devices()
+                            .forEach((device, tally) ->
+                                    spared.merge(device, part * tally.time().seconds(), Double::sum)));
+        }
+        return pace.cost(chips.savingSeconds(device -> spared.getOrDefault(device, 0.0)));
+    }
+}

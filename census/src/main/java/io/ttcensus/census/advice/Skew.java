@@ -1,0 +1,187 @@
+package io.ttcensus.census.advice;
+
+import io.ttcensus.census.fit.Family;
+import io.ttcensus.census.limits.Causes;
+import io.ttcensus.census.limits.OpKind;
+import io.ttcensus.census.limits.VariantAnswer;
+import io.ttcensus.census.model.Losses;
+import io.ttcensus.census.model.Row;
+import io.ttcensus.census.model.Tally;
+import io.ttcensus.census.model.text.Units;
+import io.ttcensus.census.steps.Chips;
+import io.ttcensus.census.steps.Cost;
+import io.ttcensus.census.steps.Pace;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/**
+ * Prices the time that chips lose by not finishing together, once: as balance where chips are late, slow or given more
+ * to do, and else as the collectives in which it shows.
+ */
+final class Skew {
+    private static final int ROWS_NAMED = 3;
+
+    private final Chips chips;
+    private final Pace pace;
+    /** The chips' times without the collectives. */
+    private final Chips working;
+
+    private Skew(Chips chips, Chips working, Pace pace) {
+        this.chips = chips;
+        this.working = working;
+        this.pace = pace;
+    }
+
+    static List<Lever> levers(List<Family> families, Causes causes, Chips chips, Pace pace) {
+        if (!chips.areSeveral()) {
+            return List.of();
+        }
+        Map<Boolean, List<Family>> isCollective = families.stream()
+                .collect(Collectors.partitioningBy(family -> OpKind.of(family.name()) == OpKind.COLLECTIVE));
+        List<Family> collectives = isCollective.getOrDefault(true, List.of());
+        Skew skew = new Skew(
+                chips,
+                collectives.isEmpty()
+                        ? chips
+                        : Chips.of(
+                                isCollective.getOrDefault(false, List.of()).stream()
+                                        .flatMap(family -> family.rows().stream())
+                                        .toList(),
+                                Losses.NONE),
+                pace);
+        Map<Long, Double> allWaits = new HashMap<>();
+        List<Lever> waiting = new ArrayList<>();
+        for (Family family : collectives) {
+            Map<Long, Double> waits = new HashMap<>();
+            family.rows().forEach(row -> addWaits(row, causes.variantsOf(row.key()), waits));
+            waits.forEach((device, seconds) -> allWaits.merge(device, seconds, Double::sum));
+            waiting.add(skew.collective(family, causes, waits));
+        }
+        double inCollectives = chips.savingSeconds(device -> allWaits.getOrDefault(device, 0.0));
+        return skew.awaitedChip(allWaits, collectives)
+                .or(skew::unevenWork)
+                .filter(balance -> 2 * balance.saving().seconds() >= inCollectives)
+                .map(List::of)
+                .orElse(waiting);
+    }
+
+    /** The time above the quickest chip's: in the same call where a profile showed that, and else on average. */
+    private static void addWaits(Row row, List<VariantAnswer> variants, Map<Long, Double> waits) {
+        double leastMean = row.devices().values().stream()
+                .filter(tally -> tally.ops() > 0)
+                .mapToDouble(Tally::meanSeconds)
+                .min()
+                .orElse(0);
+        Map<Long, Double> floors = new HashMap<>();
+        for (VariantAnswer variant : variants) {
+            variant.spec().stream()
+                    .flatMapToDouble(spec -> spec.observed().floorNanos().stream())
+                    .forEach(nanos -> variant.devices()
+                            .forEach((device, tally) -> floors.merge(
+                                    device, (double) tally.ops() * (nanos / 1e9 - leastMean), Double::sum)));
+        }
+        row.devices()
+                .forEach((device, tally) -> waits.merge(
+                        device,
+                        Math.max(
+                                0,
+                                tally.time().seconds()
+                                        - (double) tally.ops() * leastMean
+                                        - floors.getOrDefault(device, 0.0)),
+                        Double::sum));
+    }
+
+    private Lever collective(Family family, Causes causes, Map<Long, Double> waits) {
+        return new Lever(
+                Lever.Kind.COLLECTIVE,
+                family.name(),
+                pace.cost(chips.savingSeconds(device -> waits.getOrDefault(device, 0.0))),
+                Lever.Basis.AT_MOST,
+                family.rows().stream()
+                        .flatMap(row -> causes.variantsOf(row.key()).stream())
+                        .sorted(Comparator.comparing(
+                                        (VariantAnswer each) -> each.total().time())
+                                .reversed())
+                        .toList(),
+                () -> family.name()
+                        + " takes longer on some chips than on the quickest, and no one chip holds the others up. Divide its work evenly with the tensors' mesh_mapper, and run it in a trace, so that all chips start it together.");
+    }
+
+    /** The one chip that all the others wait for, which is the one that waits least. */
+    private Optional<Lever> awaitedChip(Map<Long, Double> waits, List<Family> collectives) {
+        List<Map.Entry<Long, Double>> leastFirst =
+                waits.entrySet().stream().sorted(Map.Entry.comparingByValue()).toList();
+        double lead = leastFirst.size() < 2
+                ? 0
+                : leastFirst.get(1).getValue() - leastFirst.get(0).getValue();
+        // Where others hold the mesh up nearly as much, no one chip is to blame.
+        if (lead <= Chips.LEAST_IMBALANCE * chips.slowest().time().seconds()
+                || 2 * lead
+                        < leastFirst.getLast().getValue()
+                                - leastFirst.getFirst().getValue()) {
+            return Optional.empty();
+        }
+        long device = leastFirst.getFirst().getKey();
+        Optional<Chips.Chip> own =
+                working.all().stream().filter(chip -> chip.device() == device).findFirst();
+        double others = working.all().stream()
+                .filter(chip -> chip.device() != device)
+                .mapToDouble(chip -> chip.time().seconds())
+                .max()
+                .orElse(0);
+        boolean worksLonger =
+                own.filter(chip -> chip.time().seconds() - others >= lead / 2).isPresent();
+        Cost saving = pace.cost(lead);
+        String where = (leastFirst.size() == 2 ? "chip " + leastFirst.get(1).getKey() + " waits" : "the others wait")
+                + " for it in "
+                + collectives.stream()
+                        .sorted(Comparator.comparing(
+                                        (Family each) -> each.total().time())
+                                .reversed())
+                        .limit(ROWS_NAMED)
+                        .map(Family::name)
+                        .collect(Collectors.joining(", "));
+        String advice = worksLonger
+                ? "Chip " + device
+                        + (own.orElseThrow().slow() ? " is slow across its compute rows" : " takes longer" + because())
+                        + ", and " + where + ": " + (own.orElseThrow().slow() ? "mend it, or " : "")
+                        + "give it less of the work."
+                : "Chip " + device + " starts " + (pace.hasTokens() ? "each step " : "in all ")
+                        + Units.time(pace.perStep(lead).orElse(lead)) + " late, and " + where
+                        + ". Its own ops are no slower, so look at how the host starts it: run the step as one trace on the whole mesh, with blocking=False.";
+        return Optional.of(
+                new Lever(Lever.Kind.BALANCE, "chip " + device, saving, Lever.Basis.MEASURED, List.of(), () -> advice));
+    }
+
+    private Optional<Lever> unevenWork() {
+        if (!working.isUneven()) {
+            return Optional.empty();
+        }
+        Chips.Chip slowest = working.slowest();
+        String advice = slowest.slow()
+                ? "Chip " + slowest.device() + " is slow across its compute rows: mend it, or give it less of the work."
+                : "Even out the chips: chip " + slowest.device() + " finishes last"
+                        + (because().isEmpty() ? "" : "," + because()) + ".";
+        return Optional.of(new Lever(
+                Lever.Kind.BALANCE,
+                "chip " + slowest.device(),
+                pace.cost(working.excessSeconds()),
+                Lever.Basis.AT_MOST,
+                List.of(),
+                () -> advice));
+    }
+
+    private String because() {
+        return working.differences().isEmpty()
+                ? ""
+                : working.differences().stream()
+                        .limit(ROWS_NAMED)
+                        .map(each -> each.key().toString())
+                        .collect(Collectors.joining(", ", " because of ", ""));
+    }
+}

@@ -1,0 +1,193 @@
+package io.ttcensus.census.answers;
+
+import io.ttcensus.census.model.Clock;
+import io.ttcensus.census.model.DeviceKey;
+import io.ttcensus.census.model.Facts;
+import io.ttcensus.census.model.Key;
+import io.ttcensus.census.model.OpSpec;
+import io.ttcensus.census.model.Steps;
+import io.ttcensus.census.model.Tally;
+import io.ttcensus.census.model.Tensor;
+import io.ttcensus.census.model.Variant;
+import io.ttcensus.census.model.Workload;
+import io.ttcensus.census.model.text.Units;
+import io.ttcensus.census.model.time.Elapsed;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Makes a workload's counts fit to stand for a step: gives times to untimed ops, and evens out ranks. */
+public final class Estimate {
+    private Estimate() {}
+
+    /** A row, and for a variant the shapes, types and places of its first inputs, which every source describes alike. */
+    private record Likeness(Key key, List<Tensor> inputs) {
+        static Likeness of(Variant variant) {
+            return new Likeness(
+                    variant.deviceKey().key(),
+                    OpSpec.parse(variant.spec()).stream()
+                            .flatMap(spec -> spec.inputs().stream().limit(2))
+                            .toList());
+        }
+
+        Likeness ofRow() {
+            return new Likeness(key, List.of());
+        }
+    }
+
+    /** The workload itself where there is nothing to estimate. */
+    public static Workload of(Workload counted) {
+        boolean sampled = counted.facts()
+                .times()
+                .filter(times -> times == Facts.Times.REALTIME_PROFILER || times == Facts.Times.DEVICE_PROFILER)
+                .isPresent();
+        return withOutsideTime(evenedOut(sampled ? withOwnMeans(counted) : counted));
+    }
+
+    /** The mean share of the steps in which a chip took part: a quarter, with four data-parallel ranks. */
+    public static double shareOfSteps(Steps steps) {
+        return steps.steps() == 0
+                ? 1
+                : Math.min(
+                        1,
+                        steps.details().byDevice().values().stream()
+                                        .mapToDouble(Long::doubleValue)
+                                        .average()
+                                        .orElse((double) steps.steps())
+                                / (double) steps.steps());
+    }
+
+    /** Untimed ops get the mean of the profile's ops that are most like them. {@code source} names the profile. */
+    public static Workload lent(Workload counted, List<Workload> profile, String source) {
+        Map<Likeness, Tally> byRow = new HashMap<>();
+        Map<Likeness, Tally> byInputs = new HashMap<>();
+        for (Workload part : profile) {
+            part.tallies()
+                    .forEach((deviceKey, tally) ->
+                            byRow.merge(new Likeness(deviceKey.key(), List.of()), tally, Tally::plus));
+            part.variants().forEach((variant, tally) -> byInputs.merge(Likeness.of(variant), tally, Tally::plus));
+        }
+        Map<Variant, Optional<Tally>> found = new HashMap<>();
+        Workload filled = filled(
+                counted,
+                variant -> found.computeIfAbsent(
+                        new Variant(DeviceKey.unbatched(variant.deviceKey().key(), 0), variant.spec()), anyChip -> {
+                            Likeness like = Likeness.of(anyChip);
+                            return timed(byInputs.get(like)).or(() -> timed(byRow.get(like.ofRow())));
+                        }));
+        long untimed = counted.total().untimedOps();
+        long lent = untimed - filled.total().untimedOps();
+        if (lent == 0) {
+            return counted;
+        }
+        Facts facts = counted.facts()
+                .overriddenBy(Facts.lent(Units.percent((double) lent / (double) untimed)
+                        + " of the untimed ops have the time of a like op in " + source + "."));
+        return new Workload(
+                filled.name(),
+                filled.clock() == Clock.HOST ? Clock.KERNEL : filled.clock(),
+                filled.tallies(),
+                filled.durations(),
+                filled.steps(),
+                filled.losses(),
+                filled.replays(),
+                filled.settings().with(facts),
+                filled.variants());
+    }
+
+    /** Where some steps were timed, the ops of the others took as long. */
+    private static Workload withOwnMeans(Workload counted) {
+        return filled(
+                counted,
+                variant -> timed(
+                        variant.spec().isEmpty()
+                                ? counted.tallies().get(variant.deviceKey())
+                                : counted.variants().get(variant)));
+    }
+
+    private static Optional<Tally> timed(@Nullable Tally tally) {
+        return Optional.ofNullable(tally).filter(known -> known.ops() > 0);
+    }
+
+    /** {@code model} is asked for the undescribed rest of a row with an empty spec. */
+    private static Workload filled(Workload counted, Function<Variant, Optional<Tally>> model) {
+        Map<DeviceKey, Tally> tallies = new LinkedHashMap<>(counted.tallies());
+        Map<Variant, Tally> variants = new LinkedHashMap<>(counted.variants());
+        Map<Variant, Long> untimed = new LinkedHashMap<>();
+        tallies.forEach((deviceKey, tally) ->
+                untimed.put(new Variant(deviceKey, ""), deviceKey.isBatched() ? 0 : tally.untimedOps()));
+        variants.forEach((variant, tally) -> {
+            untimed.put(variant, tally.untimedOps());
+            untimed.merge(new Variant(variant.deviceKey(), ""), -tally.untimedOps(), Long::sum);
+        });
+        untimed.values().removeIf(count -> count <= 0);
+        untimed.forEach((variant, count) -> model.apply(variant).ifPresent(like -> {
+            double mean = like.meanSeconds();
+            Tally change = Tally.clean(
+                            count,
+                            Elapsed.ofSeconds(mean * (double) count),
+                            like.squaredSeconds() * (double) count / (double) like.ops())
+                    .minus(Tally.untimed(count));
+            tallies.merge(variant.deviceKey(), change, Tally::plus);
+            variants.computeIfPresent(variant, (_, tally) -> tally.plus(change));
+        }));
+        return untimed.isEmpty() ? counted : counted.with(tallies, variants, counted.steps());
+    }
+
+    /** A rank that made more steps than another is not slower, so every chip is given the same number. */
+    private static Workload evenedOut(Workload workload) {
+        Map<Long, Long> steps = workload.steps().details().byDevice();
+        if (steps.values().stream().distinct().count() <= 1) {
+            return workload;
+        }
+        double mean =
+                steps.values().stream().mapToDouble(Long::doubleValue).average().orElseThrow();
+        ToDoubleFunction<DeviceKey> factor =
+                deviceKey -> steps.containsKey(deviceKey.device()) ? mean / (double) steps.get(deviceKey.device()) : 1;
+        Map<DeviceKey, Tally> tallies = new LinkedHashMap<>(workload.tallies());
+        Map<Variant, Tally> variants = new LinkedHashMap<>(workload.variants());
+        tallies.replaceAll((deviceKey, tally) -> tally.scaled(factor.applyAsDouble(deviceKey)));
+        variants.replaceAll((variant, tally) -> tally.scaled(factor.applyAsDouble(variant.deviceKey())));
+        return workload.with(tallies, variants, workload.steps());
+    }
+
+    /** A card's times arrive after their step has ended, so the probe cannot tell how much of it was outside them. */
+    private static Workload withOutsideTime(Workload workload) {
+        Steps steps = workload.steps();
+        if (workload.facts().times().isEmpty()
+                || workload.clock() == Clock.HOST
+                || !steps.examinedTime().isZero()
+                || steps.timedTokens() == 0
+                || workload.tallies().isEmpty()
+                || workload.total().lacksTimes()
+                || Notices.tokensArePartial(workload)) {
+            return workload;
+        }
+        Map<Long, Elapsed> chips = new HashMap<>();
+        workload.tallies()
+                .forEach((deviceKey, tally) -> chips.merge(deviceKey.device(), tally.wholeTime(), Elapsed::plus));
+        double busySeconds = Collections.max(chips.values()).seconds()
+                / shareOfSteps(steps)
+                * (double) steps.durations().total()
+                / (double) steps.steps();
+        Elapsed outside = Elapsed.ofSeconds(Math.max(0, steps.time().seconds() - busySeconds));
+        return workload.with(
+                workload.tallies(),
+                workload.variants(),
+                new Steps(
+                        steps.steps(),
+                        steps.tokens(),
+                        steps.timedTokens(),
+                        steps.time(),
+                        outside,
+                        steps.time(),
+                        steps.durations(),
+                        steps.details()));
+    }
+}

@@ -1,0 +1,76 @@
+package io.ttcensus.census.answers;
+
+import io.ttcensus.census.model.Loss;
+import io.ttcensus.census.model.Losses;
+import io.ttcensus.census.model.Tally;
+import io.ttcensus.census.model.Workload;
+import io.ttcensus.census.model.text.NameList;
+import io.ttcensus.census.model.text.Units;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** What stands beside a workload's figures: the samples that are in none of them, and settings that match nothing. */
+public final class Notices {
+    private Notices() {}
+
+    /** Dropped, invalid and re-arms, zeros included. */
+    public static String losses(Workload workload) {
+        Losses losses = workload.losses();
+        Tally total = workload.total();
+        return String.join(
+                ", ",
+                "dropped " + lost(losses, Loss.Kind.DROPPED)
+                        + (losses.droppedTime().isZero() ? "" : " taking " + Units.time(losses.droppedTime())),
+                "invalid " + lost(losses, Loss.Kind.INVALID),
+                "re-arms " + Units.count(total.rearms()),
+                "replayed " + Units.count(total.recoveredOps())
+                        + (total.recoveredOps() == 0 ? "" : " taking " + Units.time(total.recoveredTime())),
+                "failed " + Units.count(total.failedOps()),
+                "filtered " + Units.count(losses.count(Loss.FILTERED)));
+    }
+
+    /** A sentence for each kind of loss that there is. */
+    public static List<String> lostSamples(Losses losses) {
+        return Stream.of(Map.entry("Dropped", Loss.Kind.DROPPED), Map.entry("Invalid", Loss.Kind.INVALID))
+                .filter(kind -> losses.count(kind.getValue()) > 0)
+                .map(kind ->
+                        kind.getKey() + " samples are in no figure here: " + reasons(losses, kind.getValue()) + ".")
+                .toList();
+    }
+
+    /** Whether so many samples are in no row that a token's figures lack some: one for every hundred steps, or more. */
+    public static boolean tokensArePartial(Workload workload) {
+        double lost = workload.losses().counts().values().stream()
+                .mapToDouble(Long::doubleValue)
+                .sum();
+        return workload.steps().tokens() > 0
+                && lost > 0
+                && 100 * lost >= (double) workload.steps().steps();
+    }
+
+    public static List<String> warnings(Workload workload) {
+        return Stream.concat(
+                        unmatched(
+                                "PN_TT_ONCARD_BATCH_FAMILY", workload.settings().unmatchedBatchFamilies()),
+                        unmatched("TTCENSUS_FAMILY", workload.settings().unmatchedRecordedFamilies()))
+                .toList();
+    }
+
+    private static Stream<String> unmatched(String variable, List<NameList.Unmatched> names) {
+        return names.stream()
+                .map(name -> "\"" + name.name() + "\" in " + variable + " matches no family: " + name.cause() + ".");
+    }
+
+    private static String lost(Losses losses, Loss.Kind kind) {
+        return Units.count(losses.count(kind)) + (losses.count(kind) == 0 ? "" : " (" + reasons(losses, kind) + ")");
+    }
+
+    private static String reasons(Losses losses, Loss.Kind kind) {
+        return kind.reasons().stream()
+                .filter(reason -> losses.count(reason) > 0)
+                .map(reason -> reason.label() + " " + Units.count(losses.count(reason)))
+                .collect(Collectors.joining(", "));
+    }
+}

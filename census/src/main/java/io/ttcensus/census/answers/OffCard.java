@@ -1,0 +1,41 @@
+package io.ttcensus.census.answers;
+
+import io.ttcensus.census.model.Census;
+import io.ttcensus.census.model.text.Units;
+import io.ttcensus.census.model.time.Elapsed;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * A profile's time that is in no op on the card. It is shown and not ranked, since it holds compiling and the profiler's own work.
+ *
+ * @param gapTime between untraced ops, on the chip that has most of it
+ */
+public record OffCard(long hostOps, Optional<Elapsed> hostTime, Optional<Elapsed> gapTime) {
+    public static final OffCard NONE = new OffCard(0, Optional.empty(), Optional.empty());
+
+    public List<String> sentences(Census census) {
+        List<String> sentences = new ArrayList<>();
+        if (hostOps > 0) {
+            Map<Long, Elapsed> chips = new HashMap<>();
+            census.workloads().forEach(workload -> workload.rows().forEach(row -> row.addBusyTimesTo(chips)));
+            Elapsed card =
+                    chips.values().stream().max(Comparator.naturalOrder()).orElse(Elapsed.ZERO);
+            sentences.add(Units.count(hostOps, "op") + " ran on the host"
+                    + hostTime.map(time ->
+                                    " and took " + Units.time(time) + ", against " + Units.time(card) + " on the card")
+                            .orElse("")
+                    + ".");
+        }
+        gapTime.filter(time -> !time.isZero())
+                .ifPresent(
+                        time -> sentences.add(
+                                "The gaps between untraced ops add up to " + Units.time(time)
+                                        + ". They hold compiling and the profiler's own work, so run the ops in a trace to learn what gaps cost."));
+        return sentences;
+    }
+}

@@ -1,0 +1,72 @@
+package io.ttcensus.census.answers;
+
+import io.ttcensus.census.model.Key;
+import io.ttcensus.census.model.Row;
+import io.ttcensus.census.model.time.Elapsed;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/**
+ * How concentrated the clean time is.
+ *
+ * @param most the costliest row's time
+ * @param rowsCovering by percent of the time, the fewest rows that cover it
+ */
+public record Summary(
+        Elapsed total, Elapsed most, int rows, SortedMap<Integer, Integer> rowsCovering, Map<Key, Heat> heats) {
+    private static final int HOT_PERCENT = 90;
+    private static final int WARM_PERCENT = 99;
+    private static final List<Integer> PERCENTS = List.of(50, HOT_PERCENT, WARM_PERCENT);
+
+    public enum Heat {
+        /** Among the fewest rows that cover 90% of the time. */
+        HOT,
+        WARM,
+        /** Not among those that cover 99%. */
+        COLD;
+
+        public String label() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    static Summary of(List<Row> rows) {
+        List<Row> sorted = new ArrayList<>(rows);
+        sorted.sort((one, other) -> other.total().time().compareTo(one.total().time()));
+        Elapsed total = rows.stream().map(row -> row.total().time()).reduce(Elapsed.ZERO, Elapsed::plus);
+        SortedMap<Integer, Integer> covering = new TreeMap<>();
+        Map<Key, Heat> heats = HashMap.newHashMap(rows.size());
+        Elapsed covered = Elapsed.ZERO;
+        int taken = 0;
+        for (int percent : PERCENTS) {
+            for (Elapsed needed = share(total, percent); covered.compareTo(needed) < 0; taken++) {
+                Row row = sorted.get(taken);
+                heats.put(row.key(), percent <= HOT_PERCENT ? Heat.HOT : Heat.WARM);
+                covered = covered.plus(row.total().time());
+            }
+            covering.put(percent, taken);
+        }
+        return new Summary(
+                total,
+                sorted.isEmpty() ? Elapsed.ZERO : sorted.getFirst().total().time(),
+                rows.size(),
+                covering,
+                heats);
+    }
+
+    public Heat heatOf(Key key) {
+        return heats.getOrDefault(key, Heat.COLD);
+    }
+
+    /** Rounded up to a femtosecond. */
+    private static Elapsed share(Elapsed total, int percent) {
+        BigInteger hundredfold = total.femtos().multiply(BigInteger.valueOf(percent));
+        return new Elapsed(hundredfold.add(BigInteger.valueOf(99)).divide(BigInteger.valueOf(100)));
+    }
+}

@@ -1,0 +1,26 @@
+package io.ttcensus.census.limits;
+
+import java.util.Locale;
+
+/** Why an op takes its time. */
+public enum Cause {
+    COLLECTIVE("chips exchange data, and wait for each other"),
+    SHAPE_UNRELIABLE("its times do not fit its recorded shape"),
+    FEW_CORES("it leaves most of the cores idle"),
+    NARROW_ROWS("it moves very many rows of a few bytes each"),
+    AT_LIMIT("a matmul or convolution near what the chip can do"),
+    BELOW_LIMIT("a matmul or convolution well below that"),
+    MOVEMENT("it only moves or rearranges data"),
+    DRAM_BOUND("it waits for DRAM"),
+    UNEXPLAINED("no rule accounts for it");
+
+    public final String meaning;
+
+    Cause(String meaning) {
+        this.meaning = meaning;
+    }
+
+    public String label() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

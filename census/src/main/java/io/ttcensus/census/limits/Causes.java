@@ -1,0 +1,222 @@
+package io.ttcensus.census.limits;
+
+import io.ttcensus.census.model.Key;
+import io.ttcensus.census.model.Row;
+import io.ttcensus.census.model.Tally;
+import io.ttcensus.census.model.Variant;
+import io.ttcensus.census.model.Workload;
+import io.ttcensus.census.model.text.Units;
+import io.ttcensus.census.model.time.Elapsed;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * A workload's clean time by cause. Every second of it has one.
+ *
+ * @param byRow empty where no op at all was described
+ * @param shares the largest first
+ */
+public record Causes(Map<Key, List<VariantAnswer>> byRow, List<Share> shares) {
+    /** A note on less of the time than this is not worth reading. */
+    private static final double LEAST_NOTED = 0.005;
+
+    public record Share(Cause cause, Elapsed time, double share) {}
+
+    /**
+     * What one chip's ops have asked of it, by their shapes. It never falls as ops are added.
+     *
+     * @param mathSeconds of all its cores
+     */
+    public record Load(double dramBytes, double mathSeconds, Optional<ChipLimits> chip) {
+        Load plus(Load other) {
+            return new Load(dramBytes + other.dramBytes, mathSeconds + other.mathSeconds, other.chip.or(() -> chip));
+        }
+    }
+
+    public static Causes of(Workload workload, List<Row> rows, Tally total) {
+        Map<Key, Map<String, SortedMap<Long, Tally>>> specs = workload.specsByRow();
+        Map<Key, List<VariantAnswer>> byRow = new LinkedHashMap<>();
+        Map<Cause, Elapsed> times = new EnumMap<>(Cause.class);
+        if (specs.isEmpty()) {
+            times.put(Cause.UNEXPLAINED, total.time());
+        } else {
+            rows.forEach(row -> byRow.put(row.key(), VariantAnswer.of(row, specs.getOrDefault(row.key(), Map.of()))));
+            byRow.values()
+                    .forEach(variants -> variants.forEach(
+                            each -> times.merge(each.cause(), each.total().time(), Elapsed::plus)));
+        }
+        return new Causes(
+                byRow,
+                times.entrySet().stream()
+                        .filter(each -> !each.getValue().isZero())
+                        .map(each -> new Share(
+                                each.getKey(),
+                                each.getValue(),
+                                each.getValue().seconds() / total.time().seconds()))
+                        .sorted(Comparator.comparing(Share::time).reversed())
+                        .toList());
+    }
+
+    /** Whether any op was described. */
+    public boolean areKnown() {
+        return !byRow.isEmpty();
+    }
+
+    public List<VariantAnswer> variants() {
+        return byRow.values().stream().flatMap(List::stream).toList();
+    }
+
+    /** None for an op that was not described. */
+    public Optional<VariantAnswer> variantOf(Key key, String spec) {
+        return variantsOf(key).stream()
+                .filter(each -> !spec.isEmpty() && each.text().equals(spec))
+                .findFirst();
+    }
+
+    public List<VariantAnswer> variantsOf(Key key) {
+        return byRow.getOrDefault(key, List.of());
+    }
+
+    /** "at_limit 83.9%, unexplained 12.8%, movement 3.3%". */
+    public String summary() {
+        return shares.stream()
+                .filter(each -> each.share >= LEAST_NOTED)
+                .map(each -> each.cause.label() + " " + Units.percent(each.share))
+                .collect(Collectors.joining(", "));
+    }
+
+    /** The kinds of chip that the limits are of. */
+    public List<ChipLimits> chips() {
+        return variants().stream()
+                .flatMap(each -> each.limits().stream())
+                .map(OpLimits::chip)
+                .distinct()
+                .toList();
+    }
+
+    /** The least time that the ops could take, on the chip where that is most. An op without a limit counts as none. */
+    public OptionalDouble limitSeconds() {
+        Map<Long, Double> byChip = new HashMap<>();
+        for (VariantAnswer variant : variants()) {
+            variant.limits()
+                    .ifPresent(limits -> variant.devices()
+                            .forEach((device, tally) ->
+                                    byChip.merge(device, (double) tally.plainOps() * limits.seconds(), Double::sum)));
+        }
+        return byChip.values().stream().mapToDouble(Double::doubleValue).max();
+    }
+
+    /** The share of clean time in the variants that pass a test. Where no op has a time, it is their share of the ops. */
+    public double shareOf(Predicate<VariantAnswer> test) {
+        ToDoubleFunction<VariantAnswer> size = each -> shares.isEmpty()
+                ? (double) each.total().plainOps()
+                : each.total().time().seconds();
+        List<VariantAnswer> all = variants();
+        double whole = all.stream().mapToDouble(size).sum();
+        return whole == 0 ? 0 : all.stream().filter(test).mapToDouble(size).sum() / whole;
+    }
+
+    /** What {@link #shareOf} is a share of. */
+    String measure() {
+        return shares.isEmpty() ? "of the ops" : "of the time";
+    }
+
+    /** By chip. Whether an op counts depends on its spec alone, and not on its mean so far. */
+    public SortedMap<Long, Load> loads() {
+        SortedMap<Long, Load> loads = new TreeMap<>();
+        for (VariantAnswer variant : variants()) {
+            variant.spec().ifPresent(spec -> {
+                Optional<OpLimits> limits = OpLimits.of(variant.key().family(), spec);
+                OpWork.of(variant.key().family(), spec)
+                        .filter(_ -> !Explanation.profileDoubts(spec, limits))
+                        .ifPresent(work -> {
+                            double math = limits.map(known ->
+                                            known.mathSecondsOn(known.chip().cores()))
+                                    .orElse(0.0);
+                            variant.devices()
+                                    .forEach((device, tally) -> loads.merge(
+                                            device,
+                                            new Load(
+                                                    (double) tally.plainOps() * work.dramBytes(),
+                                                    (double) tally.plainOps() * math,
+                                                    ChipLimits.of(spec.hardware())),
+                                            Load::plus));
+                        });
+            });
+        }
+        return loads;
+    }
+
+    /** What keeps a part of the time from having a cause or a limit, and how to mend it. */
+    public List<String> notes() {
+        List<String> notes = new ArrayList<>();
+        note(
+                notes,
+                each -> each.spec()
+                        .filter(spec -> spec.hardware().architecture().isEmpty())
+                        .isPresent(),
+                "ran on a chip of unknown kind, so it has no limits: pass --chip wormhole or --chip blackhole to report.");
+        note(
+                notes,
+                each -> each.cause() == Cause.SHAPE_UNRELIABLE,
+                "is in ops that beat their limit or vary too much for one shape, so it has no limits. The profiler repeats an op's first shape unless it is run as \"python -m tracy --no-op-info-cache\". If it was, check the chip's figures.");
+        note(
+                notes,
+                each -> !unknownTypes(each).isEmpty(),
+                "is in ops whose data type or memory is not known ("
+                        + variants().stream()
+                                .flatMap(each -> unknownTypes(each).stream())
+                                .distinct()
+                                .limit(3)
+                                .collect(Collectors.joining(", "))
+                        + "), so it has no limits.");
+        note(
+                notes,
+                Causes::lacksMath,
+                "is in matmuls or convolutions whose fidelity, weights or output is not given, so it has no limits.");
+        note(
+                notes,
+                each -> each.spec().isEmpty(),
+                "is unexplained because its ops were not described, or came after the first "
+                        + Units.count(Variant.MOST_SPECS, "variant") + ".");
+        return notes;
+    }
+
+    private void note(List<String> notes, Predicate<VariantAnswer> test, String ending) {
+        double share = shareOf(test);
+        if (share > 0) {
+            notes.add((share < 0.001 ? "Under 0.1%" : Units.percent(share)) + " " + measure() + " " + ending);
+        }
+    }
+
+    private static List<String> unknownTypes(VariantAnswer variant) {
+        return variant.spec().stream()
+                .flatMap(spec -> Stream.concat(spec.inputs().stream(), spec.outputs().stream()))
+                .filter(tensor -> !tensor.isKnown())
+                .map(tensor -> (tensor.type().isEmpty() ? "no type" : tensor.type()) + " in "
+                        + (tensor.memory().isEmpty() ? "no memory" : tensor.memory()))
+                .toList();
+    }
+
+    private static boolean lacksMath(VariantAnswer variant) {
+        return OpKind.of(variant.key().family()).multiplies()
+                && variant.spec()
+                        .filter(spec -> spec.fidelity().isEmpty()
+                                || spec.inputs().size() < 2
+                                || spec.outputs().isEmpty())
+                        .isPresent();
+    }
+}

@@ -1,0 +1,46 @@
+package io.ttcensus.census.limits;
+
+import java.util.Arrays;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
+
+/** What a family's name says about how its time comes about. A name has the first kind that fits. */
+@SuppressWarnings("ImmutableEnumChecker")
+public enum OpKind {
+    /** Chips wait for each other in it. */
+    COLLECTIVE(
+            "all_?(gather|reduce|to_?all|broadcast)|reduce_?(scatter|to_?root)|point_?to_?point|neighbor|barrier|fabric|^(ring|send|recv|broadcast)"),
+    /** How much of its tensors it touches is set at run time. A prefetcher lasts as long as the ops that it serves. */
+    SIZED_AT_RUN_TIME("cache|paged|(sdpa|attention|mla).*decode|sparse|prefetch"),
+    MATMUL("matmul"),
+    CONVOLUTION("conv(?!ert)"),
+    MOVEMENT(
+            "reshape|permute|transpose|tilize|slice|concat|split|pad|copy|move|clone|halo|typecast|reshard|sharded|heads|^fold|^repeat|^convert"),
+    OTHER("");
+
+    private static final int MOST_REMEMBERED = 4096;
+    private static final Map<String, OpKind> BY_FAMILY = new ConcurrentHashMap<>();
+
+    private final Pattern names;
+
+    OpKind(String names) {
+        this.names = Pattern.compile(names, Pattern.CASE_INSENSITIVE);
+    }
+
+    public static OpKind of(String family) {
+        if (BY_FAMILY.size() > MOST_REMEMBERED) {
+            BY_FAMILY.clear();
+        }
+        return BY_FAMILY.computeIfAbsent(
+                family,
+                _ -> Arrays.stream(values())
+                        .filter(kind -> kind.names.matcher(family).find())
+                        .findFirst()
+                        .orElseThrow());
+    }
+
+    boolean multiplies() {
+        return this == MATMUL || this == CONVOLUTION;
+    }
+}

@@ -1,0 +1,47 @@
+package io.ttcensus.census.limits;
+
+import io.ttcensus.census.model.OpSpec;
+import io.ttcensus.census.model.Tensor;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** Prices a matmul or convolution at one step less precision. Every spec here must have limits. */
+public final class Precision {
+    private static final Map<String, String> NARROWER =
+            Map.of("FLOAT32", "BFLOAT16", "BFLOAT16", "BFLOAT8_B", "BFLOAT8_B", "BFLOAT4_B");
+
+    private Precision() {}
+
+    public static OpSpec withNarrowerWeights(OpSpec spec) {
+        List<Tensor> inputs = new ArrayList<>(spec.inputs());
+        Tensor weights = inputs.get(1);
+        inputs.set(1, weights.withType(NARROWER.getOrDefault(weights.type(), weights.type())));
+        return changed(spec, inputs, spec.fidelity());
+    }
+
+    public static OpSpec withLowerFidelity(OpSpec spec) {
+        return changed(
+                spec,
+                spec.inputs(),
+                OpSpec.FIDELITIES.get(Math.max(0, OpSpec.FIDELITIES.indexOf(spec.fidelity()) - 1)));
+    }
+
+    /** An op that stays as well tuned as it is takes this share of its time after the change. */
+    public static double timeRatio(String family, OpSpec before, OpSpec after) {
+        double tuned = OpLimits.of(family, before).orElseThrow().tunedSeconds();
+        return tuned == 0 ? 1 : OpLimits.of(family, after).orElseThrow().tunedSeconds() / tuned;
+    }
+
+    private static OpSpec changed(OpSpec spec, List<Tensor> inputs, String fidelity) {
+        return new OpSpec(
+                inputs,
+                spec.outputs(),
+                spec.cores(),
+                fidelity,
+                spec.transposed(),
+                spec.attributes(),
+                spec.hardware(),
+                spec.observed());
+    }
+}

@@ -1,0 +1,87 @@
+package io.ttcensus.census.model;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.OptionalDouble;
+import java.util.stream.Stream;
+
+/**
+ * The latest stretches of wall time in which any process was decoding, oldest first. Those that overlap are one.
+ *
+ * @param knownSinceNanos some process has forgotten its spells before this, so those of the others do not count either
+ */
+public record DecodePeriods(List<Period> all, long knownSinceNanos) {
+    public static final DecodePeriods NONE = new DecodePeriods(List.of(), 0);
+    private static final int KEPT = 256;
+
+    /** Times are nanoseconds since 1970. */
+    public record Period(long startNanos, long endNanos, long tokens) {
+        private Period from(long nanos) {
+            return nanos <= startNanos
+                    ? this
+                    : new Period(
+                            nanos,
+                            endNanos,
+                            Math.round(
+                                    (double) tokens * (double) (endNanos - nanos) / (double) (endNanos - startNanos)));
+        }
+    }
+
+    public DecodePeriods {
+        long known = knownSinceNanos;
+        List<Period> merged = new ArrayList<>();
+        all.stream()
+                .filter(spell -> spell.endNanos > Math.max(known, spell.startNanos))
+                .map(spell -> spell.from(known))
+                .sorted(Comparator.comparingLong(Period::startNanos))
+                .forEach(spell -> {
+                    if (merged.isEmpty() || merged.getLast().endNanos < spell.startNanos) {
+                        merged.add(spell);
+                    } else {
+                        Period last = merged.removeLast();
+                        merged.add(new Period(
+                                last.startNanos,
+                                Math.max(last.endNanos, spell.endNanos),
+                                Math.addExact(last.tokens, spell.tokens)));
+                    }
+                });
+        all = List.copyOf(merged.subList(Math.max(0, merged.size() - KEPT), merged.size()));
+        knownSinceNanos = merged.size() > KEPT ? all.getFirst().startNanos : known;
+    }
+
+    public DecodePeriods plus(DecodePeriods other) {
+        return other.all.isEmpty()
+                ? this
+                : new DecodePeriods(
+                        Stream.concat(all.stream(), other.all.stream()).toList(),
+                        Math.max(knownSinceNanos, other.knownSinceNanos));
+    }
+
+    /** What came after {@code earlier}, whose spells are the beginnings of some of these. */
+    DecodePeriods after(DecodePeriods earlier) {
+        List<Period> later = new ArrayList<>();
+        for (Period spell : all) {
+            long start = spell.startNanos;
+            long tokens = spell.tokens;
+            for (Period old : earlier.all) {
+                if (old.startNanos < spell.endNanos && old.endNanos > spell.startNanos) {
+                    start = Math.max(start, old.endNanos);
+                    tokens -= old.from(spell.startNanos).tokens;
+                }
+            }
+            if (tokens > 0) {
+                later.add(new Period(start, spell.endNanos, tokens));
+            }
+        }
+        return new DecodePeriods(later, 0);
+    }
+
+    public OptionalDouble tokensPerSecond() {
+        double nanos = all.stream()
+                .mapToDouble(spell -> (double) (spell.endNanos - spell.startNanos))
+                .sum();
+        double tokens = all.stream().mapToDouble(spell -> (double) spell.tokens).sum();
+        return tokens == 0 ? OptionalDouble.empty() : OptionalDouble.of(1e9 * tokens / nanos);
+    }
+}

@@ -1,0 +1,219 @@
+package io.ttcensus.census.steps;
+
+import io.ttcensus.census.limits.OpKind;
+import io.ttcensus.census.model.Key;
+import io.ttcensus.census.model.Losses;
+import io.ttcensus.census.model.Row;
+import io.ttcensus.census.model.Tally;
+import io.ttcensus.census.model.time.Elapsed;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalDouble;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
+import java.util.stream.DoubleStream;
+
+/**
+ * How the work fell on each chip. Chips work side by side, so the slowest one's time is what a step waits for.
+ *
+ * <p>A chip that was given more work is not a slow chip. Slow means slower than its peers on the same rows, and across
+ * them, leaving out the rows in which chips wait for each other.
+ *
+ * @param all by number. Times include recoveries and batches.
+ * @param partial whether so much went unrecorded that the chips' times cannot be compared
+ * @param differences the rows that set the slowest chip apart from the fastest, largest first
+ */
+public record Chips(List<Chip> all, boolean partial, List<Difference> differences) {
+    private static final double SLOW_IN_THE_MIDDLE = 1.05;
+    private static final double SLOW_IN_A_ROW = 1.025;
+    private static final double SLOW_SHARE_OF_ROWS = 0.75;
+    private static final int FEWEST_ROWS = 2;
+    private static final double LEAST_SHARE_OF_GAP = 0.05;
+    public static final double LEAST_IMBALANCE = 0.02;
+    private static final double MOST_UNSEEN = 0.01;
+
+    /** {@code slowdown} is the median, over its compute rows, of its mean over its peers'. It needs two such rows. */
+    public record Chip(long device, Elapsed time, OptionalDouble slowdown, boolean slow) {}
+
+    public record Difference(Key key, Elapsed extra) {}
+
+    public static Chips of(List<Row> rows, Losses losses) {
+        SortedMap<Long, Elapsed> times = new TreeMap<>();
+        Map<Long, DoubleStream.Builder> ratios = new HashMap<>();
+
+        for (Row row : rows) {
+            row.addBusyTimesTo(times);
+            if (row.devices().size() > 1 && OpKind.of(row.key().family()) != OpKind.COLLECTIVE) {
+                addRatios(row, ratios);
+            }
+        }
+        List<Chip> all = times.entrySet().stream()
+                .map(chip -> judge(
+                        chip.getKey(),
+                        chip.getValue(),
+                        ratios.getOrDefault(chip.getKey(), DoubleStream.builder())
+                                .build()
+                                .toArray()))
+                .toList();
+        Chips chips = new Chips(all, all.size() > 1 && missesMuch(rows, all, losses), List.of());
+        return chips.isUneven() ? new Chips(all, false, chips.differencesIn(rows)) : chips;
+    }
+
+    public boolean areSeveral() {
+        return all.size() > 1;
+    }
+
+    /** There must be a chip. */
+    public Chip slowest() {
+        return Collections.max(all, Comparator.comparing(Chip::time));
+    }
+
+    public Chip fastest() {
+        return Collections.min(all, Comparator.comparing(Chip::time));
+    }
+
+    public Elapsed sum() {
+        return all.stream().map(Chip::time).reduce(Elapsed.ZERO, Elapsed::plus);
+    }
+
+    /** How much longer the slowest chip took than an even share. */
+    public double excessSeconds() {
+        return slowest().time().seconds() - sum().secondsPer(all.size());
+    }
+
+    public boolean isUneven() {
+        return areSeveral()
+                && !partial
+                && excessSeconds() > LEAST_IMBALANCE * slowest().time().seconds();
+    }
+
+    /** Whether a chip is slow, in a sentence. */
+    public String verdict() {
+        String slow = all.stream()
+                .filter(Chip::slow)
+                .map(chip -> "chip " + chip.device())
+                .collect(Collectors.joining(", "));
+        if (!slow.isEmpty()) {
+            return "Slow across its compute rows: " + slow + ".";
+        }
+        return all.stream().anyMatch(chip -> chip.slowdown().isPresent())
+                ? "No chip runs the same compute rows more slowly than its peers"
+                        + (isUneven() ? ": this is imbalance." : ".")
+                : "The chips share too few compute rows to tell whether one is slow.";
+    }
+
+    /** All that there is to say of several chips. */
+    public List<String> sentences(Pace pace) {
+        if (sum().isZero()) {
+            return List.of(all.size() + " chips ran its ops, and none of those has a time.");
+        }
+        List<String> sentences = new ArrayList<>();
+        if (partial) {
+            sentences.add(
+                    "Over 1% of the samples reached no row, so these times are incomplete and no lever is priced.");
+        }
+        if (isUneven()) {
+            sentences.add(Laggards.of(all).sentence(pace));
+        }
+        sentences.add("The slowest is chip " + slowest().device() + ", with "
+                + pace.cost(slowest().time()).text() + (pace.hasTokens() ? " a token" : "") + "; the fastest is chip "
+                + fastest().device() + ", with " + pace.cost(fastest().time()).text() + "; all " + all.size()
+                + " sum to " + pace.cost(sum()).text() + ".");
+        if (!differences.isEmpty()) {
+            sentences.add(differences.stream()
+                    .map(difference -> difference.key() + " (+"
+                            + pace.cost(difference.extra()).text() + ")")
+                    .collect(Collectors.joining(", ", "The difference between those two lies in ", ".")));
+        }
+        if (!differences.isEmpty() && OpKind.of(differences.getFirst().key().family()) == OpKind.COLLECTIVE) {
+            sentences.add(differences.getFirst().key().family()
+                    + " is a collective, so its time is both a chip's own work and its wait for the others.");
+        }
+        sentences.add(verdict());
+        return sentences;
+    }
+
+    /** How much sooner the last chip would finish if each were spared this many seconds. */
+    public double savingSeconds(ToDoubleFunction<Long> spared) {
+        return slowest().time().seconds()
+                - all.stream()
+                        .mapToDouble(chip -> chip.time().seconds() - spared.applyAsDouble(chip.device()))
+                        .max()
+                        .orElseThrow();
+    }
+
+    private static boolean missesMuch(List<Row> rows, List<Chip> all, Losses losses) {
+        double recorded = rows.stream()
+                .mapToDouble(row -> (double) (row.total().allOps() - row.total().failedOps()))
+                .sum();
+        double lost =
+                losses.counts().values().stream().mapToDouble(Long::doubleValue).sum();
+        double seconds =
+                all.stream().mapToDouble(chip -> chip.time().seconds()).max().orElse(0);
+        return lost > MOST_UNSEEN * recorded || losses.droppedTime().seconds() > MOST_UNSEEN * seconds;
+    }
+
+    private static void addRatios(Row row, Map<Long, DoubleStream.Builder> ratios) {
+        long[] devices = new long[row.devices().size()];
+        double[] means = new double[devices.length];
+        int count = 0;
+        for (Map.Entry<Long, Tally> chip : row.devices().entrySet()) {
+            Tally tally = chip.getValue();
+            if (tally.ops() > 0 && !tally.time().isZero()) {
+                devices[count] = chip.getKey();
+                means[count++] = tally.time().seconds() / (double) tally.ops();
+            }
+        }
+        double[] sorted = Arrays.copyOf(means, count);
+        Arrays.sort(sorted);
+        for (int i = 0; count > 1 && i < count; i++) {
+            ratios.computeIfAbsent(devices[i], _ -> DoubleStream.builder())
+                    .add(means[i] / middleWithout(sorted, Arrays.binarySearch(sorted, means[i])));
+        }
+    }
+
+    private static Chip judge(long device, Elapsed time, double[] ratios) {
+        if (ratios.length < FEWEST_ROWS) {
+            return new Chip(device, time, OptionalDouble.empty(), false);
+        }
+        Arrays.sort(ratios);
+        double median = (ratios[(ratios.length - 1) / 2] + ratios[ratios.length / 2]) / 2;
+        double slowRows = (double)
+                Arrays.stream(ratios).filter(ratio -> ratio > SLOW_IN_A_ROW).count();
+        return new Chip(
+                device,
+                time,
+                OptionalDouble.of(median),
+                median > SLOW_IN_THE_MIDDLE && slowRows >= SLOW_SHARE_OF_ROWS * ratios.length);
+    }
+
+    /** The median of all but the one at {@code own}. */
+    private static double middleWithout(double[] sorted, int own) {
+        int lower = (sorted.length - 2) / 2;
+        int upper = (sorted.length - 1) / 2;
+        return (sorted[lower < own ? lower : lower + 1] + sorted[upper < own ? upper : upper + 1]) / 2;
+    }
+
+    private List<Difference> differencesIn(List<Row> rows) {
+        Chip slowest = slowest();
+        Chip fastest = fastest();
+        double least = LEAST_SHARE_OF_GAP * slowest.time().minus(fastest.time()).seconds();
+        return rows.stream()
+                .map(row -> {
+                    Map<Long, Elapsed> busy = new HashMap<>();
+                    row.addBusyTimesTo(busy);
+                    Elapsed most = busy.getOrDefault(slowest.device(), Elapsed.ZERO);
+                    return new Difference(row.key(), most.minus(busy.getOrDefault(fastest.device(), Elapsed.ZERO)));
+                })
+                .filter(difference -> difference.extra().seconds() >= least)
+                .sorted(Comparator.comparing(Difference::extra).reversed())
+                .toList();
+    }
+}

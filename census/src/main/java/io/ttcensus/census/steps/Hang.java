@@ -1,0 +1,33 @@
+package io.ttcensus.census.steps;
+
+import io.ttcensus.census.model.DeviceKey;
+import io.ttcensus.census.model.text.Units;
+import java.util.Optional;
+
+/** Something that a running process has long been waiting for. */
+public record Hang(double seconds, Optional<String> family, Optional<Long> device, String sentence) {
+    public static Hang inOp(DeviceKey deviceKey, double seconds) {
+        return new Hang(
+                seconds,
+                Optional.of(deviceKey.key().family()),
+                Optional.of(deviceKey.device()),
+                "It hangs: " + deviceKey.key() + " on chip " + deviceKey.device() + " has not ended after "
+                        + Units.time(seconds) + ".");
+    }
+
+    public static Hang inStep(double seconds) {
+        return outsideOps(
+                seconds, "It hangs: a step has not ended after " + Units.time(seconds) + ", in no op that is timed.");
+    }
+
+    public static Hang stopped(double seconds) {
+        return outsideOps(
+                seconds,
+                "It hangs: its process is stopped, by a signal or a debugger, outside ops. Nothing has ended for "
+                        + Units.time(seconds) + ".");
+    }
+
+    private static Hang outsideOps(double seconds, String sentence) {
+        return new Hang(seconds, Optional.empty(), Optional.empty(), sentence);
+    }
+}

@@ -1,0 +1,136 @@
+package io.ttcensus.census.steps;
+
+import io.ttcensus.census.model.StepDetails;
+import io.ttcensus.census.model.Steps;
+import io.ttcensus.census.model.Tally;
+import io.ttcensus.census.model.text.Units;
+import io.ttcensus.census.model.time.Elapsed;
+import io.ttcensus.census.model.time.Scale;
+import java.util.List;
+import java.util.OptionalDouble;
+
+/** Figures per token and per step. Each is absent when the steps that it needs were not counted or not timed.
+ *
+ * @param share of the steps, in which the time that it is given was spent. It is below 1 for one rank's chip.
+ */
+public record Pace(Steps steps, double share) {
+    public static final List<Integer> PERCENTILES = List.of(50, 90, 99);
+
+    public Pace(Steps steps) {
+        this(steps, 1);
+    }
+
+    public double tokenCount() {
+        return (double) steps.tokens() * share;
+    }
+
+    public double stepCount() {
+        return (double) steps.steps() * share;
+    }
+
+    public OptionalDouble perToken(double total) {
+        return steps.tokens() == 0 ? OptionalDouble.empty() : OptionalDouble.of(total / tokenCount());
+    }
+
+    public OptionalDouble perToken(Elapsed total) {
+        return steps.tokens() == 0
+                ? OptionalDouble.empty()
+                : OptionalDouble.of(total.secondsPer(steps.tokens()) / share);
+    }
+
+    /** None where many of the descriptors have no time. */
+    public OptionalDouble secondsPerToken(Tally tally) {
+        return tally.lacksTimes() ? OptionalDouble.empty() : perToken(tally.time());
+    }
+
+    public Cost cost(Elapsed total) {
+        return new Cost(total.seconds(), perToken(total));
+    }
+
+    public Cost cost(double totalSeconds) {
+        return new Cost(totalSeconds, perToken(totalSeconds));
+    }
+
+    public boolean hasTokens() {
+        return steps.tokens() > 0;
+    }
+
+    /** Whether a step makes another number of tokens than one. */
+    public boolean isBatched() {
+        return hasTokens() && steps.steps() > 0 && steps.steps() != steps.tokens();
+    }
+
+    /** Step time for each token. */
+    public OptionalDouble tokenSeconds() {
+        return steps.timedTokens() == 0 || steps.time().isZero()
+                ? OptionalDouble.empty()
+                : OptionalDouble.of(steps.time().secondsPer(steps.timedTokens()));
+    }
+
+    public OptionalDouble tokensPerSecond() {
+        return tokenSeconds().stream().map(seconds -> 1 / seconds).findFirst();
+    }
+
+    /** The mean of the steps that were timed. */
+    public OptionalDouble meanStepSeconds() {
+        long timed = steps.durations().total();
+        return timed == 0 || steps.time().isZero()
+                ? OptionalDouble.empty()
+                : OptionalDouble.of(steps.time().secondsPer(timed));
+    }
+
+    public OptionalDouble stepsPerSecond() {
+        return meanStepSeconds().stream().map(seconds -> 1 / seconds).findFirst();
+    }
+
+    public OptionalDouble perStep(double total) {
+        return hasTokens() && steps.steps() > 0 ? OptionalDouble.of(total / stepCount()) : OptionalDouble.empty();
+    }
+
+    /** Where a step makes several tokens, a change is felt by the step: "447.0 µs a step". */
+    public String stepPhrase(Cost cost) {
+        return isBatched() ? Units.time(cost.seconds() / stepCount()) + " a step" : cost.phrase();
+    }
+
+    /** Where all steps share a bucket, their mean is nearer to each than the bucket's middle is. */
+    public OptionalDouble stepSeconds(int percentile) {
+        return steps.durations().counts().size() == 1
+                ? meanStepSeconds()
+                : steps.durations().quantileSeconds(Scale.STEPS, percentile / 100.0);
+    }
+
+    /** The users' mean position in their sequences. */
+    public OptionalDouble meanContext() {
+        StepDetails details = steps.details();
+        return details.contextSteps() <= 0
+                ? OptionalDouble.empty()
+                : OptionalDouble.of(details.contextSum() / (double) details.contextSteps());
+    }
+
+    /** How long the host waited for the card in a step. */
+    public OptionalDouble waitSeconds() {
+        StepDetails details = steps.details();
+        return details.waitedSteps() <= 0
+                ? OptionalDouble.empty()
+                : OptionalDouble.of(details.waitedTime().secondsPer(details.waitedSteps()));
+    }
+
+    /** Whether steps were timed by the wall clock, with the host's part, and not from the card's own times. */
+    public boolean isOfWallTime() {
+        return !steps.details().spells().all().isEmpty();
+    }
+
+    /** The share of step time that was spent in no descriptor. */
+    public OptionalDouble outsideShare() {
+        return steps.examinedTime().isZero()
+                ? OptionalDouble.empty()
+                : OptionalDouble.of(
+                        steps.outsideTime().seconds() / steps.examinedTime().seconds());
+    }
+
+    public OptionalDouble outsideSecondsPerToken() {
+        return tokenSeconds().stream()
+                .flatMap(seconds -> outsideShare().stream().map(share -> share * seconds))
+                .findFirst();
+    }
+}
