@@ -89,7 +89,8 @@ public final class Agent implements AutoCloseable {
     private Page.Reply metrics(Page.Request request) {
         SnapshotSeries all = series();
         Exporter.Format format = Exporter.Format.accepted(request.accept());
-        return new Page.Reply(200, format.contentType, exporter.scrape(all.series(), all.distributions(), format));
+        return new Page.Reply(
+                200, format.contentType, out -> exporter.scrape(all.series(), all.distributions(), format, out));
     }
 
     private Page.Reply report(Page.Request request) {

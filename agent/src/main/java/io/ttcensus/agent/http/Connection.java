@@ -1,15 +1,14 @@
 package io.ttcensus.agent.http;
 
-import io.netty.buffer.ByteBuf;
-import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelProgressiveFuture;
+import io.netty.channel.ChannelProgressiveFutureListener;
 import io.netty.channel.SimpleChannelInboundHandler;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
 import io.netty.handler.codec.DecoderException;
-import io.netty.handler.codec.http.DefaultHttpContent;
 import io.netty.handler.codec.http.DefaultHttpResponse;
-import io.netty.handler.codec.http.DefaultLastHttpContent;
+import io.netty.handler.codec.http.HttpChunkedInput;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaderValues;
 import io.netty.handler.codec.http.HttpMethod;
@@ -18,26 +17,24 @@ import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.HttpVersion;
+import io.netty.handler.stream.ChunkedStream;
+import io.netty.handler.timeout.IdleStateEvent;
 import io.ttcensus.agent.http.security.AccessControl;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Answers one client's requests in order, holding one answer at a time. It runs on the thread that serves the sockets. */
+/** Answers one client's requests in order, holding one response at a time. It runs on the event loop. */
 @SuppressWarnings("FutureReturnValueIgnored")
-final class Connection extends SimpleChannelInboundHandler<Object> {
+final class Connection extends SimpleChannelInboundHandler<Object> implements ChannelProgressiveFutureListener {
+    /** Longer than Prometheus's default scrape interval, so that a scraper keeps its connection. */
+    static final int IDLE_SECONDS = 90;
+
     private static final Logger LOG = LoggerFactory.getLogger(Connection.class);
-    private static final int MOST_WAITING = 16;
-    /** To send the next request, or take the whole answer. Prometheus's default scrape interval is shorter. */
-    private static final Duration MOST_WAIT = Duration.ofSeconds(90);
+    private static final int MAX_PIPELINED = 16;
 
     private final Channel channel;
     private final String client;
@@ -45,11 +42,10 @@ final class Connection extends SimpleChannelInboundHandler<Object> {
     private final AccessControl access;
     private final Connections all;
     private final Deque<HttpRequest> waiting = new ArrayDeque<>();
-    private Future<?> deadline = CompletableFuture.completedFuture(true);
-    private boolean clientIsDone;
-    private boolean ended;
+    private boolean inputClosed;
+    private boolean closed;
 
-    private InputStream body = InputStream.nullInputStream();
+    private long heldBytes;
     private long length;
     private long sent;
 
@@ -65,18 +61,22 @@ final class Connection extends SimpleChannelInboundHandler<Object> {
         return waiting.isEmpty();
     }
 
-    /** Closes it, and logs {@code why} if that costs the client an answer. */
-    void drop(String why) {
-        if (!ended && !isIdle()) {
-            LOG.warn("{}, since {}", loss(), why);
+    /** The memory of the response that is being sent. A response of one chunk counts as 0. */
+    long heldBytes() {
+        return heldBytes;
+    }
+
+    /** Closes the connection, and logs {@code reason} if the client loses a response. */
+    void drop(String reason) {
+        if (!closed && !isIdle()) {
+            LOG.warn("{}, since {}", describeLoss(), reason);
         }
-        end();
+        close();
     }
 
     @Override
     public void channelActive(ChannelHandlerContext context) {
         all.add(this);
-        restartDeadline();
     }
 
     @Override
@@ -86,22 +86,24 @@ final class Connection extends SimpleChannelInboundHandler<Object> {
 
     @Override
     protected void channelRead0(ChannelHandlerContext context, Object message) {
-        if (message instanceof HttpRequest request && !ended) {
-            all.moved(this);
+        if (message instanceof HttpRequest request && !closed) {
+            all.markActive(this);
             waiting.add(request);
-            if (waiting.size() > MOST_WAITING) {
-                drop("the client sent over " + MOST_WAITING + " requests ahead");
+            if (waiting.size() > MAX_PIPELINED) {
+                drop("the client pipelined over " + MAX_PIPELINED + " requests");
             } else if (waiting.size() == 1) {
-                answerFirst();
+                answerNext();
             }
         }
     }
 
     @Override
     public void userEventTriggered(ChannelHandlerContext context, Object event) {
-        clientIsDone |= event instanceof ChannelInputShutdownEvent;
-        if (clientIsDone && isIdle()) {
-            end();
+        inputClosed |= event instanceof ChannelInputShutdownEvent;
+        if (event instanceof IdleStateEvent) {
+            drop("the connection was idle for " + IDLE_SECONDS + " s");
+        } else if (inputClosed && isIdle()) {
+            close();
         }
     }
 
@@ -110,95 +112,75 @@ final class Connection extends SimpleChannelInboundHandler<Object> {
         fail(cause);
     }
 
-    private void answerFirst() {
-        restartDeadline();
+    @Override
+    public void operationProgressed(ChannelProgressiveFuture response, long progress, long total) {
+        sent = progress;
+        all.markActive(this);
+    }
+
+    @Override
+    public void operationComplete(ChannelProgressiveFuture response) {
+        if (!response.isSuccess()) {
+            fail(response.cause());
+            return;
+        }
+        sent = 0;
+        heldBytes = 0;
+        waiting.removeFirst();
+        if (!isIdle()) {
+            answerNext();
+        } else if (inputClosed) {
+            close();
+        }
+    }
+
+    private void answerNext() {
         pages.answer(waiting.getFirst(), channel::isActive)
-                .whenCompleteAsync(
-                        (answer, failure) -> {
-                            if (failure == null) {
-                                guarded(() -> begin(answer));
-                            } else {
-                                fail(failure);
-                            }
+                .thenAcceptAsync(this::send, channel.eventLoop())
+                .exceptionallyAsync(
+                        failure -> {
+                            fail(failure);
+                            return null;
                         },
                         channel.eventLoop());
     }
 
-    private void begin(Answer answer) throws IOException {
+    private void send(Answer answer) {
+        if (closed) {
+            return;
+        }
         HttpRequest request = waiting.getFirst();
+        boolean gzip = Pages.acceptsGzip(request);
+        length = gzip ? answer.gzipped.length : answer.plainLength;
         HttpResponse head = new DefaultHttpResponse(HttpVersion.HTTP_1_1, HttpResponseStatus.valueOf(answer.status));
         head.headers()
                 .set(HttpHeaderNames.CONTENT_TYPE, answer.contentType)
-                .set(HttpHeaderNames.CONTENT_LENGTH, answer.length)
+                .set(HttpHeaderNames.CONTENT_LENGTH, length)
                 .set(HttpHeaderNames.CACHE_CONTROL, "no-store")
                 .set(HttpHeaderNames.ALLOW, "GET, HEAD")
                 .set("x-content-type-options", "nosniff");
         access.headers().forEach(head.headers()::set);
-        if (answer.isGzipped) {
+        if (gzip) {
             head.headers().set(HttpHeaderNames.CONTENT_ENCODING, HttpHeaderValues.GZIP);
         }
         if (head.status().equals(HttpResponseStatus.UNAUTHORIZED)) {
             head.headers().set(HttpHeaderNames.WWW_AUTHENTICATE, "Basic realm=\"ttcensus\", charset=\"UTF-8\"");
         }
-        HttpUtil.setKeepAlive(head, Pages.isSound(request));
-        all.moved(this);
-        all.hold(this, answer.heldBytes);
-        body = answer.open();
-        length = request.method().equals(HttpMethod.HEAD) ? 0 : answer.length;
+        HttpUtil.setKeepAlive(head, Pages.isSupported(request));
+        all.markActive(this);
+        // A small response, such as a health check's, never closes another connection.
+        if (answer.gzipped.length > Answer.CHUNK_BYTES) {
+            all.ensureCapacity(answer.gzipped.length);
+            heldBytes = answer.gzipped.length;
+        }
+        InputStream body = request.method().equals(HttpMethod.HEAD) ? InputStream.nullInputStream() : answer.open(gzip);
         channel.write(head);
-        sendPiece();
-    }
-
-    /** Each piece is a task of its own, so that other clients have their turns in between. */
-    private void sendPiece() throws IOException {
-        int bytes = (int) Math.min(Answer.PIECE_BYTES, length - sent);
-        ByteBuf piece = Unpooled.wrappedBuffer(body.readNBytes(bytes));
-        boolean isLast = sent + bytes == length;
-        // First in line, before the listener with which Netty closes a connection that is not kept alive.
         channel.writeAndFlush(
-                isLast ? new DefaultLastHttpContent(piece) : new DefaultHttpContent(piece),
-                channel.newPromise().addListener(written -> {
-                    if (!written.isSuccess()) {
-                        fail(written.cause());
-                    } else if (isLast) {
-                        guarded(this::finish);
-                    } else {
-                        sent += bytes;
-                        all.moved(this);
-                        channel.eventLoop().execute(() -> guarded(this::sendPiece));
-                    }
-                }));
+                new HttpChunkedInput(new ChunkedStream(body, Answer.CHUNK_BYTES)),
+                channel.newProgressivePromise().addListener(this));
     }
 
-    private void finish() throws IOException {
-        body.close();
-        body = InputStream.nullInputStream();
-        sent = 0;
-        all.release(this);
-        waiting.removeFirst();
-        if (!isIdle()) {
-            answerFirst();
-        } else if (clientIsDone) {
-            end();
-        }
-    }
-
-    private interface Step {
-        void run() throws IOException;
-    }
-
-    @SuppressWarnings("checkstyle:IllegalCatch")
-    private void guarded(Step step) {
-        try {
-            if (!ended) {
-                step.run();
-            }
-        } catch (Throwable e) {
-            fail(e);
-        }
-    }
-
-    /** The status may have gone out already. A client then knows by the length that the answer is not whole. */
+    /** If the status line has been sent already, the client sees from Content-Length that the body is incomplete. */
     private void fail(Throwable cause) {
         if (cause instanceof IOException
                 || (cause instanceof DecoderException && !(cause.getCause() instanceof Error))) {
@@ -207,42 +189,27 @@ final class Connection extends SimpleChannelInboundHandler<Object> {
             return;
         }
         try {
-            LOG.error(isIdle() ? "the connection of " + client + " failed" : loss(), cause);
+            LOG.error(isIdle() ? "the connection of " + client + " failed" : describeLoss(), cause);
         } finally {
-            end();
+            close();
         }
     }
 
     private void clientLeft() {
-        if (sent > 0 && !channel.eventLoop().isShuttingDown()) {
-            drop("the client left, as Prometheus does at its scrape_timeout");
+        if (sent > 0 && sent < length && !channel.eventLoop().isShuttingDown()) {
+            drop("the client disconnected, as Prometheus does at its scrape_timeout");
         }
-        end();
+        close();
     }
 
-    private String loss() {
-        return "the answer to " + client + " for " + Pages.pathOf(waiting.getFirst()) + " was cut off "
+    private String describeLoss() {
+        return "the response to " + client + " for " + Pages.pathOf(waiting.getFirst()) + " was cut off "
                 + (sent == 0 ? "at its start" : "after " + sent + " of " + length + " bytes");
     }
 
-    private void end() {
-        ended = true;
-        deadline.cancel(false);
+    private void close() {
+        closed = true;
         all.remove(this);
         channel.close();
-        try {
-            body.close();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
-
-    private void restartDeadline() {
-        deadline.cancel(false);
-        deadline = channel.eventLoop()
-                .schedule(
-                        () -> drop("it took over " + MOST_WAIT.toSeconds() + " s"),
-                        MOST_WAIT.toNanos(),
-                        TimeUnit.NANOSECONDS);
     }
 }

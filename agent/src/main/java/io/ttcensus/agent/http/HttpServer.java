@@ -7,11 +7,14 @@ import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
+import io.netty.channel.WriteBufferWaterMark;
 import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.handler.codec.http.HttpDecoderConfig;
 import io.netty.handler.codec.http.HttpServerCodec;
 import io.netty.handler.codec.http.HttpServerKeepAliveHandler;
+import io.netty.handler.stream.ChunkedWriteHandler;
+import io.netty.handler.timeout.IdleStateHandler;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import io.ttcensus.agent.http.security.AccessControl;
 import io.ttcensus.agent.io.BadInputException;
@@ -24,9 +27,9 @@ import java.util.concurrent.TimeUnit;
 /** Serves a few pages, with keep-alive and gzip, on one thread for the sockets and one for each page. */
 public final class HttpServer implements AutoCloseable {
 
-    private static final int MOST_LINE_BYTES = 4096;
-    private static final int MOST_HEADER_BYTES = 16_384;
-    /** Left to itself, the kernel would hold megabytes for each client that does not read. */
+    private static final int MAX_LINE_BYTES = 4096;
+    private static final int MAX_HEADER_BYTES = 16_384;
+    /** By default the kernel would buffer megabytes for each client that does not read. */
     private static final int SEND_BUFFER_BYTES = 128 << 10;
 
     private final EventLoopGroup sockets =
@@ -39,13 +42,17 @@ public final class HttpServer implements AutoCloseable {
 
     public HttpServer(ListenAddress wanted, AccessControl access, Map<String, Page> pages) {
         this.access = access;
-        this.pages = new Pages(pages, access, connections::mostPlainBytes);
+        this.pages = new Pages(pages, access);
         ServerBootstrap bootstrap = new ServerBootstrap()
                 .group(sockets)
                 .channel(NioServerSocketChannel.class)
                 .option(ChannelOption.SO_REUSEADDR, true)
                 .childOption(ChannelOption.ALLOW_HALF_CLOSURE, true)
                 .childOption(ChannelOption.SO_SNDBUF, SEND_BUFFER_BYTES)
+                // One chunk at a time is buffered for a client.
+                .childOption(
+                        ChannelOption.WRITE_BUFFER_WATER_MARK,
+                        new WriteBufferWaterMark(Answer.CHUNK_BYTES, Answer.CHUNK_BYTES))
                 .childHandler(new ChannelInitializer<>() {
                     @Override
                     protected void initChannel(Channel channel) {
@@ -70,7 +77,7 @@ public final class HttpServer implements AutoCloseable {
         return access.tls().isPresent() ? address.url().replaceFirst("http", "https") : address.url();
     }
 
-    /** With the port that was really bound. */
+    /** The address with the port that was actually bound. */
     public ListenAddress address() {
         return address;
     }
@@ -80,13 +87,16 @@ public final class HttpServer implements AutoCloseable {
         channel.pipeline()
                 .addLast(
                         new HttpServerCodec(new HttpDecoderConfig()
-                                .setMaxInitialLineLength(MOST_LINE_BYTES)
-                                .setMaxHeaderSize(MOST_HEADER_BYTES)),
+                                .setMaxInitialLineLength(MAX_LINE_BYTES)
+                                .setMaxHeaderSize(MAX_HEADER_BYTES)),
                         new HttpServerKeepAliveHandler(),
+                        // After the codec, so that sending a header byte by byte does not count as activity.
+                        new IdleStateHandler(0, 0, Connection.IDLE_SECONDS),
+                        new ChunkedWriteHandler(),
                         new Connection(channel, pages, access, connections));
     }
 
-    /** The pages stop first, since Netty logs an error for an answer that is written after it has shut down. */
+    /** The pages stop first, since Netty logs an error for a response that is written after it has shut down. */
     @Override
     public void close() {
         pages.close();

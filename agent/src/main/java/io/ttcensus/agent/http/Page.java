@@ -7,9 +7,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * What one path answers to GET and HEAD. Each page has a thread, on which its answers are made one at a time. A path
- * under /-/ is a health check instead. That is answered at once, on the thread that serves the sockets, and must not
- * block.
+ * The handler of GET and HEAD for one path. Each page has its own thread, and builds one response at a time. A path under
+ * /-/ is a health check: it runs on the event loop, and must not block.
  */
 @FunctionalInterface
 public interface Page {
@@ -22,7 +21,7 @@ public interface Page {
         }
     }
 
-    /** It is written to its end before any of it is sent, so one that fails halfway still becomes a 500. */
+    /** A body is written completely before any of it is sent, so a failure halfway still becomes a 500. */
     @FunctionalInterface
     interface Body {
         void writeTo(OutputStream out) throws IOException;

@@ -19,35 +19,34 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
-import java.util.function.LongSupplier;
 import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Finds the answer to a request. A page makes one at a time, which bounds its memory, and never waits for another page. */
+/** Routes requests to pages. Each page builds one response at a time, which bounds its memory, on a thread of its own. */
 final class Pages implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Pages.class);
     private static final String CHECKS = "/-/";
     private static final Pattern GZIP = Pattern.compile("(?i)(^|,)\\s*gzip\\s*(,|$|;(?!\\s*q=0(\\.0*)?\\s*(,|$)))");
 
-    /** Made beforehand, since there may be no memory to make it when it is needed. */
+    /** Built in advance, since there may be no memory left when it is needed. */
     private static final Answer FAILED =
-            Answer.of(Page.Reply.text(500, "the page failed; the agent's log has the cause"));
+            new Answer(Page.Reply.text(500, "the page failed; the agent's log has the cause"));
 
     private final Map<String, Page> pages;
-    private final Map<String, ExecutorService> makers = new HashMap<>();
+    private final Map<String, ExecutorService> executors = new HashMap<>();
     private final AccessControl access;
-    private final LongSupplier mostPlainBytes;
 
-    Pages(Map<String, Page> pages, AccessControl access, LongSupplier mostPlainBytes) {
+    Pages(Map<String, Page> pages, AccessControl access) {
         this.pages = pages;
         this.access = access;
-        this.mostPlainBytes = mostPlainBytes;
-        pages.keySet().stream().filter(path -> !path.startsWith(CHECKS)).forEach(path -> makers.put(path, newMaker()));
+        pages.keySet().stream()
+                .filter(path -> !path.startsWith(CHECKS))
+                .forEach(path -> executors.put(path, newExecutor()));
     }
 
-    /** Once it is shut down, requests are dropped. Each connection has at most one waiting. */
-    private static ExecutorService newMaker() {
+    /** The queue holds at most one request for each connection. After shutdown, requests are discarded. */
+    private static ExecutorService newExecutor() {
         return new ThreadPoolExecutor(
                 1,
                 1,
@@ -58,18 +57,22 @@ final class Pages implements AutoCloseable {
                 new ThreadPoolExecutor.DiscardPolicy());
     }
 
-    /** Whether the connection can go on after the answer. */
-    static boolean isSound(HttpRequest request) {
+    /** Whether it is a well-formed GET or HEAD. After any other request the connection is closed. */
+    static boolean isSupported(HttpRequest request) {
         return request.decoderResult().isSuccess()
                 && (request.method().equals(HttpMethod.GET) || request.method().equals(HttpMethod.HEAD));
     }
 
-    /** Fit for the log. No page has a path with other characters. */
+    static boolean acceptsGzip(HttpRequest request) {
+        return GZIP.matcher(header(request, HttpHeaderNames.ACCEPT_ENCODING)).find();
+    }
+
+    /** The path with unprintable characters replaced, so that it is safe to log. No page's path has any. */
     static String pathOf(HttpRequest request) {
         return request.uri().split("\\?", 2)[0].replaceAll("[^!-~]", "?");
     }
 
-    /** Whatever fails, there is an answer. The page is not made if it is no longer {@code wanted} when its turn comes. */
+    /** Any failure becomes an error response. The page is skipped if it is no longer {@code wanted} when its turn comes. */
     CompletableFuture<Answer> answer(HttpRequest request, BooleanSupplier wanted) {
         if (request.decoderResult().isFailure()) {
             return request.decoderResult().cause() instanceof TooLongFrameException
@@ -84,7 +87,7 @@ final class Pages implements AutoCloseable {
     }
 
     private CompletableFuture<Answer> admitted(HttpRequest request, String path, BooleanSupplier wanted) {
-        if (!isSound(request)) {
+        if (!isSupported(request)) {
             return refusal(405, "only GET and HEAD are served");
         }
         Page page = pages.get(path);
@@ -96,16 +99,12 @@ final class Pages implements AutoCloseable {
             asked = new Page.Request(
                     header(request, HttpHeaderNames.ACCEPT), new QueryStringDecoder(request.uri()).parameters());
         } catch (IllegalArgumentException e) {
-            return refusal(400, "the query has a % that is no escape");
+            return refusal(400, "the query has an invalid % escape");
         }
-        boolean takesGzip =
-                GZIP.matcher(header(request, HttpHeaderNames.ACCEPT_ENCODING)).find();
-        Executor maker = makers.get(path);
+        Executor executor = executors.get(path);
         return CompletableFuture.supplyAsync(
-                () -> wanted.getAsBoolean()
-                        ? new Answer(page.get(asked), takesGzip, mostPlainBytes.getAsLong())
-                        : FAILED,
-                maker == null ? Runnable::run : maker);
+                () -> wanted.getAsBoolean() ? new Answer(page.get(asked)) : FAILED,
+                executor == null ? Runnable::run : executor);
     }
 
     private static String header(HttpRequest request, CharSequence name) {
@@ -113,15 +112,14 @@ final class Pages implements AutoCloseable {
     }
 
     private static CompletableFuture<Answer> refusal(int status, String why) {
-        return CompletableFuture.completedFuture(Answer.of(Page.Reply.text(status, why)));
+        return CompletableFuture.completedFuture(new Answer(Page.Reply.text(status, why)));
     }
 
     private static Answer failed(String path, Throwable cause) {
-
         switch (cause) {
             case RejectedExecutionException _ -> {
                 LOG.warn("a request for {} got a 503, since too many passwords are waiting to be checked", path);
-                return Answer.of(Page.Reply.text(503, "too many passwords are waiting to be checked: try again"));
+                return new Answer(Page.Reply.text(503, "too many passwords are waiting to be checked: try again"));
             }
             case OutOfMemoryError _ -> LOG.error("a request for {} got a 500, since {}", path, Heap.shortage(cause));
             default -> LOG.error("a request for {} got a 500", path, cause);
@@ -131,10 +129,10 @@ final class Pages implements AutoCloseable {
 
     @Override
     public void close() {
-        makers.values().forEach(ExecutorService::shutdownNow);
+        executors.values().forEach(ExecutorService::shutdownNow);
         try {
-            for (ExecutorService maker : makers.values()) {
-                maker.awaitTermination(2, TimeUnit.SECONDS);
+            for (ExecutorService executor : executors.values()) {
+                executor.awaitTermination(2, TimeUnit.SECONDS);
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

@@ -123,19 +123,19 @@ class BusyServerTest {
     }
 
     @Test
-    void whenMemoryRunsShortTheStillestClientIsCutOffAndLogged() throws IOException {
+    void whenMemoryRunsShortTheLeastActiveClientIsCutOffAndLogged() throws IOException {
         Client reading = begun("/noise?12");
-        Client still = begun("/noise?12");
+        Client stalled = begun("/noise?12");
         int taken = reading.socket().getInputStream().readNBytes(2 * MEBIBYTE).length;
 
         assertThat(bodyOf(ask("/noise?12"))).hasSize(12 * MEBIBYTE);
 
         assertThat(taken + reading.socket().getInputStream().readAllBytes().length)
                 .isGreaterThan(12 * MEBIBYTE);
-        assertThat(bodyOf(still).length).isLessThan(MEBIBYTE);
+        assertThat(bodyOf(stalled).length).isLessThan(MEBIBYTE);
         assertThat(log())
                 .hasLineCount(1)
-                .contains(":" + still.socket().getLocalPort() + " for /noise was cut off after", "32 MiB");
+                .contains(":" + stalled.socket().getLocalPort() + " for /noise was cut off after", "32 MiB");
     }
 
     @Test
@@ -146,7 +146,7 @@ class BusyServerTest {
 
         await().untilAsserted(() -> assertThat(log())
                 .hasLineCount(1)
-                .contains("/text was cut off after", "of 4194304 bytes, since the client left"));
+                .contains("/text was cut off after", "of 4194304 bytes, since the client disconnected"));
     }
 
     @ParameterizedTest

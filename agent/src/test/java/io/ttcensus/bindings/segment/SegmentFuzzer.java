@@ -16,6 +16,7 @@ import io.ttcensus.agent.source.ledger.Ledger;
 import io.ttcensus.agent.source.ledger.Snapshot;
 import io.ttcensus.testing.Script;
 import io.ttcensus.testing.StepLines;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.RandomAccessFile;
@@ -125,7 +126,7 @@ public final class SegmentFuzzer {
         return path;
     }
 
-    private static Map<String, Double> serve(Path segments) {
+    private static Map<String, Double> serve(Path segments) throws IOException {
         try (Ledger ledger = new Ledger(
                 new Folders(segments, Optional.empty()),
                 Duration.ofMinutes(5),
@@ -135,8 +136,9 @@ public final class SegmentFuzzer {
             Snapshot snapshot = ledger.poll();
             ReportJson.write(new Report(snapshot.census(), Origin.UNKNOWN), false);
             SnapshotSeries series = SnapshotSeries.of(snapshot, List.of(), List.of(), Integer.MAX_VALUE);
-            byte[] text = EXPORTER.scrape(series.series(), series.distributions(), Exporter.Format.TEXT);
-            return Counters.in(new Scrape(new String(text, StandardCharsets.UTF_8)));
+            ByteArrayOutputStream text = new ByteArrayOutputStream();
+            EXPORTER.scrape(series.series(), series.distributions(), Exporter.Format.TEXT, text);
+            return Counters.in(new Scrape(text.toString(StandardCharsets.UTF_8)));
         }
     }
 }

@@ -7,9 +7,8 @@ import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.ttcensus.agent.export.Distribution;
 import io.ttcensus.agent.export.Meters;
 import io.ttcensus.agent.export.Series;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.UncheckedIOException;
+import java.io.OutputStream;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -59,16 +58,11 @@ public final class Exporter {
     }
 
     /** A value that is not finite is left out. Of two series with the same labels, the later stands. */
-    public synchronized byte[] scrape(List<Series> series, List<Distribution> distributions, Format format) {
+    public synchronized void scrape(
+            List<Series> series, List<Distribution> distributions, Format format, OutputStream out) throws IOException {
         meters.show(series);
         durations.show(distributions);
-        ByteArrayOutputStream text = new ByteArrayOutputStream();
-        try {
-            registry.scrape(text, format.contentType);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        return text.toByteArray();
+        registry.scrape(out, format.contentType);
     }
 
     /** The registry adds _total itself, and keeps _info only when it is written .info. */

@@ -2,6 +2,7 @@ package io.ttcensus.agent.export.prometheus;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNoException;
 
 import io.ttcensus.agent.export.Distribution;
 import io.ttcensus.agent.export.Metric;
@@ -10,6 +11,7 @@ import io.ttcensus.agent.export.prometheus.Exporter.Format;
 import io.ttcensus.agent.rig.Scrape;
 import io.ttcensus.census.model.time.Histogram;
 import io.ttcensus.census.model.time.Scale;
+import java.io.ByteArrayOutputStream;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -30,7 +32,13 @@ class ExporterTest {
     private final Exporter exporter = new Exporter();
 
     private String scrape(Format format, Series... series) {
-        return new String(exporter.scrape(List.of(series), List.of(), format), UTF_8);
+        return scrape(List.of(series), List.of(), format);
+    }
+
+    private String scrape(List<Series> series, List<Distribution> distributions, Format format) {
+        ByteArrayOutputStream text = new ByteArrayOutputStream();
+        assertThatNoException().isThrownBy(() -> exporter.scrape(series, distributions, format, text));
+        return text.toString(UTF_8);
     }
 
     private List<String> samples(Series... series) {
@@ -106,7 +114,7 @@ class ExporterTest {
         counts[0] = 2;
         counts[counts.length - 1] = 3;
         List<Distribution> durations = List.of(new Distribution("w", "f", Histogram.of(counts), 40));
-        Scrape scrape = new Scrape(new String(exporter.scrape(List.of(), durations, Format.TEXT), UTF_8));
+        Scrape scrape = new Scrape(scrape(List.of(), durations, Format.TEXT));
 
         assertThat(scrape.value("family_duration_seconds_bucket", "le=1.0E-6")).isEqualTo(2);
         assertThat(scrape.value("family_duration_seconds_bucket", "le=10.0")).isEqualTo(2);
