@@ -1,5 +1,6 @@
 package io.ttcensus.agent.export.otlp;
 
+import io.micrometer.core.instrument.MockClock;
 import io.micrometer.core.ipc.http.HttpUrlConnectionSender;
 import io.micrometer.registry.otlp.OtlpConfig;
 import io.micrometer.registry.otlp.OtlpHttpMetricsSender;
@@ -11,7 +12,7 @@ import io.ttcensus.agent.export.Series;
 import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.agent.source.CollectorStatus;
 import io.ttcensus.census.model.text.Names;
-import java.lang.reflect.Method;
+import java.lang.ref.Reference;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -21,39 +22,36 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A registry of its own, so that a slow or dead collector never holds up a scrape. One thread pushes. */
+/** Pushes with its own registry, so that a slow or dead collector never delays a scrape. Only one thread may push. */
 public final class OtlpPush {
     private static final Logger LOG = LoggerFactory.getLogger(OtlpPush.class);
 
     private final OtlpMetricsSender http;
-    private final OtlpMeterRegistry registry;
-    private final Meters meters;
+    private final Config config;
+    private final long startMillis = System.currentTimeMillis();
     private Optional<String> failure = Optional.empty();
     private volatile Optional<CollectorStatus> status = Optional.empty();
 
     public OtlpPush(OtlpSettings settings, String host) {
         http = new OtlpHttpMetricsSender(new HttpUrlConnectionSender(settings.timeout(), settings.timeout()));
+        config = new Config(settings.url(), host);
         try {
-            Config config = new Config(settings, host);
             config.headers();
-            registry =
-                    OtlpMeterRegistry.builder(config).metricsSender(this::send).build();
+            config.requireValid();
         } catch (RuntimeException e) {
             throw new BadInputException(
                     "OTEL_RESOURCE_ATTRIBUTES or the OTLP headers cannot be read: write them as name=value,name=value");
         }
-        meters = new Meters(registry);
     }
 
     public void push(List<Series> series) {
         long startNanos = System.nanoTime();
         failure = Optional.empty();
-        meters.show(series);
-        publish();
+        publish(series);
         boolean wasWorking = status.map(CollectorStatus::success).orElse(true);
         if (wasWorking && failure.isPresent()) {
             LOG.warn(
-                    "cannot push to the OTLP collector ({}): scraping goes on, and so do the pushes",
+                    "cannot push to the OTLP collector ({}): scraping is not affected, and pushes will be retried",
                     Names.printable(failure.get()));
         } else if (!wasWorking && failure.isEmpty()) {
             LOG.info("can push to the OTLP collector again");
@@ -61,23 +59,28 @@ public final class OtlpPush {
         status = Optional.of(new CollectorStatus("otlp", failure.isEmpty(), (System.nanoTime() - startNanos) / 1e9));
     }
 
-    /** How the latest push went. Any thread may ask. */
+    /** The latest push's status. It is thread-safe. */
     public List<Series> series() {
         return status.map(CollectorSeries::of).orElse(List.of());
     }
 
-    /** The registry's own timer would read the meters while they change, and mix two polls. Its method is protected. */
-    private void publish() {
-        try {
-            Method publish = OtlpMeterRegistry.class.getDeclaredMethod("publish");
-            publish.setAccessible(true);
-            publish.invoke(registry);
-        } catch (ReflectiveOperationException e) {
-            throw new IllegalStateException("the OTLP registry did not publish", e);
-        }
+    /** Each push has a new registry, because closing one is Micrometer's only public way to publish on demand. */
+    private void publish(List<Series> series) {
+        // A counter's start time is the clock's time at registration, and must be the same in every push.
+        MockClock clock = new MockClock();
+        clock.add(Duration.ofMillis(startMillis - clock.wallTime()));
+        OtlpMeterRegistry registry = OtlpMeterRegistry.builder(config)
+                .clock(clock)
+                .metricsSender(this::send)
+                .build();
+        Meters meters = new Meters(registry);
+        meters.show(series);
+        clock.add(Duration.ofMillis(System.currentTimeMillis() - startMillis));
+        registry.close();
+        Reference.reachabilityFence(meters);
     }
 
-    /** Failures are kept from the registry, which would log every one. After the first, the push's other batches are skipped. */
+    /** Catches failures, since the registry would log each one. After a failure, the push's other batches are skipped. */
     private void send(OtlpMetricsSender.Request request) {
         try {
             if (failure.isEmpty()) {
@@ -88,24 +91,16 @@ public final class OtlpPush {
         }
     }
 
-    private record Config(OtlpSettings settings, String host) implements OtlpConfig {
+    private record Config(String url, String host) implements OtlpConfig {
         @Override
         public @Nullable String get(String key) {
-            return switch (key) {
-                case "otlp.enabled" -> "false";
-                case "otlp.aggregationTemporality" -> "cumulative";
-                default -> null;
-            };
+            return key.equals("otlp.aggregationTemporality") ? "cumulative" : null;
         }
 
-        @Override
-        public String url() {
-            return settings.url();
-        }
-
+        /** So long that the registry's own timer never fires. */
         @Override
         public Duration step() {
-            return settings.interval();
+            return Duration.ofDays(36_500);
         }
 
         @Override

@@ -2,10 +2,13 @@ package io.ttcensus.agent.export.otlp;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
+import static org.awaitility.Awaitility.await;
 
 import com.sun.net.httpserver.HttpServer;
 import io.opentelemetry.proto.collector.metrics.v1.ExportMetricsServiceRequest;
 import io.opentelemetry.proto.metrics.v1.Metric;
+import io.opentelemetry.proto.metrics.v1.NumberDataPoint;
 import io.opentelemetry.proto.metrics.v1.ResourceMetrics;
 import io.ttcensus.agent.cli.Main;
 import io.ttcensus.agent.io.BadInputException;
@@ -17,6 +20,8 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -75,6 +80,16 @@ class OtlpTest {
                     .containsKey("ttcensus_workload_info")
                     .doesNotContainKey("ttcensus_family_duration_seconds");
 
+            await().atMost(Duration.ofSeconds(30)).until(() -> received.size() > 1);
+            NumberDataPoint earlier = descriptorsIn(first);
+            NumberDataPoint later = descriptorsIn(received.getLast());
+            assertThat(later.getStartTimeUnixNano())
+                    .isEqualTo(earlier.getStartTimeUnixNano())
+                    .isLessThan(earlier.getTimeUnixNano());
+            assertThat(later.getTimeUnixNano()).isGreaterThan(earlier.getTimeUnixNano());
+            assertThat(Instant.EPOCH.plusNanos(later.getTimeUnixNano()))
+                    .isCloseTo(Instant.now(), within(1, ChronoUnit.MINUTES));
+
             hanging.set(true);
             Scrape meanwhile =
                     Agents.scrapeUntil(url, scrape -> scrape.value("collector_success", "collector=otlp") == 0);
@@ -118,6 +133,15 @@ class OtlpTest {
         assertThatThrownBy(() -> settings("OTEL_EXPORTER_OTLP_ENDPOINT=http://127.0.0.1:1", variable))
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContaining(cause);
+    }
+
+    private static NumberDataPoint descriptorsIn(ResourceMetrics push) {
+        return push.getScopeMetrics(0).getMetricsList().stream()
+                .filter(metric -> metric.getName().equals("ttcensus_descriptors_total"))
+                .findFirst()
+                .orElseThrow()
+                .getSum()
+                .getDataPoints(0);
     }
 
     private static Optional<OtlpSettings> settings(String... variables) {
