@@ -1,7 +1,6 @@
 package io.ttcensus.agent.io;
 
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.channels.WritableByteChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,8 +14,6 @@ import java.util.UUID;
 
 /** Replaces a file whole or not at all. */
 public final class AtomicFile {
-    private static final int CHUNK_BYTES = 64 << 10;
-
     @FunctionalInterface
     public interface Content {
         void writeTo(WritableByteChannel file) throws IOException;
@@ -74,11 +71,6 @@ public final class AtomicFile {
     }
 
     /** Writes {@code unready}, which must be on the same file system, and renames it to {@code target}. */
-    public static void replace(Path target, Path unready, byte[] content, StandardOpenOption... more)
-            throws IOException {
-        replace(target, unready, file -> write(content, file), more);
-    }
-
     public static void replace(Path target, Path unready, Content content, StandardOpenOption... more)
             throws IOException {
         Set<StandardOpenOption> options = EnumSet.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
@@ -98,12 +90,5 @@ public final class AtomicFile {
     public static Path setAside(Path file, Path prefix) throws IOException {
         Path aside = Path.of(prefix + UUID.randomUUID().toString());
         return Files.move(file, aside);
-    }
-
-    /** In pieces, since the JVM keeps a native buffer as large as the largest write. */
-    private static void write(byte[] content, WritableByteChannel file) throws IOException {
-        for (int at = 0; at < content.length; ) {
-            at += file.write(ByteBuffer.wrap(content, at, Math.min(CHUNK_BYTES, content.length - at)));
-        }
     }
 }

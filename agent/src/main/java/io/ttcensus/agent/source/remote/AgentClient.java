@@ -72,12 +72,7 @@ public final class AgentClient {
                         + ": give the address of a ttcensus agent");
             }
             ReportSize.check(connection.getContentLengthLong(), url);
-            Report report =
-                    ReportJson.read(new InputStreamReader(connection.getInputStream(), StandardCharsets.UTF_8), url);
-            if (query.recent && report.origin().window().isEmpty()) {
-                throw new BadInputException(url + " gives only totals: upgrade that agent for its recent window");
-            }
-            return report;
+            return ReportJson.read(new InputStreamReader(connection.getInputStream(), StandardCharsets.UTF_8), url);
         } catch (IllegalArgumentException e) {
             throw new BadInputException(address + " is not a valid address: write it as http://HOST:PORT");
         } catch (IOException e) {
