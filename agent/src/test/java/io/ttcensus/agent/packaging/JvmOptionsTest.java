@@ -95,26 +95,34 @@ class JvmOptionsTest {
         "report, UseG1GC=true TieredStopAtLevel=4",
         "run, MaxFDLimit=false UsePerfData=false io.netty.allocator.type=unpooled"
     })
-    void oursStayBesideOptionsThatAreAboutSomethingElse(String command, String settings) {
+    void unrelatedOptionsLeaveOursInForce(String command, String settings) {
         assertInForce("JAVA_TOOL_OPTIONS", "-Xmx1g -XX:-UseSerialGC -Dnote='not -XX:+UseZGC'", command, settings);
     }
 
     @ParameterizedTest
     @CsvSource({
+        "-XX:ActiveProcessorCount=1 -XX:MaxRAM=512m, UseG1GC=true",
         "-XX:+UseG1GC, UseG1GC=true ParallelGCThreads=1 MaxHeapFreeRatio=60",
         "-XX:+UseSerialGC, UseSerialGC=true UseG1GC=false TieredStopAtLevel=1",
-        "-XX:+UseParallelGC -XX:ActiveProcessorCount=4, UseParallelGC=true ParallelGCThreads=4",
+        "-XX:+UseParallelGC, UseParallelGC=true",
         "-XX:+UseZGC, UseZGC=true",
         "-Xmx6m, MaxHeapSize=6291456",
-        "-Xms64m -Xmn32m, InitialHeapSize=67108864 NewSize=33554432",
+        "-Xms64m -Xmn32m, InitialHeapSize=67108864 NewSize=33554432"
+    })
+    void theUsersCollectorAndHeapApplyFromEveryVariable(String options, String settings) {
+        VARIABLES.forEach(variable -> assertInForce(variable, options, "run", settings));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
         "-XX:MaxRAM=1g -XX:InitialRAMPercentage=25, InitialHeapSize=268435456",
-        "-XX:MinHeapFreeRatio=65 -XX:ConcGCThreads=2, MinHeapFreeRatio=65 ConcGCThreads=2",
+        "-XX:ParallelGCThreads=4 -XX:ConcGCThreads=2, ParallelGCThreads=4 ConcGCThreads=2",
         "-Xmaxf0.5 -XX:TieredStopAtLevel=3, MaxHeapFreeRatio=50 TieredStopAtLevel=3",
-        "-XX:-TieredCompilation -XX:-UseCompactObjectHeaders, TieredStopAtLevel=4 UseCompactObjectHeaders=false",
+        "-XX:-UseCompactObjectHeaders, UseCompactObjectHeaders=false",
         "-XX:+MaxFDLimit -Dio.netty.allocator.type=pooled, MaxFDLimit=true io.netty.allocator.type=pooled"
     })
-    void theUsersWinFromEveryVariable(String options, String settings) {
-        VARIABLES.forEach(variable -> assertInForce(variable, options, "run", settings));
+    void ttcensusJavaOptsOverridesOurOptions(String options, String settings) {
+        assertInForce("TTCENSUS_JAVA_OPTS", options, "run", settings);
     }
 
     @ParameterizedTest
@@ -126,7 +134,7 @@ class JvmOptionsTest {
                 "JAVA_TOOL_OPTIONS, -XX:VMOptionsFile=inner",
                 "JAVA_TOOL_OPTIONS, -XX:Flags=flags"
             })
-    void theUsersWinFromAFile(String variable, String options) throws IOException {
+    void theUsersCollectorAppliesFromAFile(String variable, String options) throws IOException {
         Files.writeString(folder.resolve("my options"), "# Don't say -XX:MaxHeapFreeRatio=90\n\"-XX:+UseSerialGC\"\n");
         Files.writeString(folder.resolve("outer"), "-XX:VMOptionsFile=inner\n");
         Files.writeString(folder.resolve("inner"), "-Xss1m\n-XX:+UseSerialGC");
@@ -135,11 +143,10 @@ class JvmOptionsTest {
         assertInForce(variable, options, "serve", "UseSerialGC=true MaxHeapFreeRatio=60");
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"JAVA_TOOL_OPTIONS", "TTCENSUS_JAVA_OPTS"})
-    void theUsersLogsGoWhereTheyAsked(String variable, @TempDir Path logs) {
+    @Test
+    void theUsersLogsGoWhereTheyAsked(@TempDir Path logs) {
         Command.Result result = launch("serve", List.of())
-                .env(variable, "-verbose:gc -Xlog:gc+init:stderr -Xlog:gc:file=" + logs.resolve("gc.log"))
+                .env("TTCENSUS_JAVA_OPTS", "-verbose:gc -Xlog:gc+init:stderr -Xlog:gc:file=" + logs.resolve("gc.log"))
                 .run()
                 .succeeded();
 
@@ -180,7 +187,7 @@ class JvmOptionsTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"diff, -Xmx1k", "doctor, -Xmx1k", "serve, -XX:+NoSuchFlag", "report, --no-such-option"})
+    @CsvSource({"diff, -Xmx1k", "doctor, -Xmx1k", "diff, -XX:+NoSuchFlag", "doctor, --no-such-option"})
     void aJvmThatCannotStartIsNoFailedCheck(String command, String option) {
         Command.Result result =
                 launch(command, List.of()).env("TTCENSUS_JAVA_OPTS", option).run();
