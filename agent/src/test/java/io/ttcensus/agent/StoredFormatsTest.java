@@ -18,6 +18,7 @@ import io.ttcensus.census.model.DeviceKey;
 import io.ttcensus.census.model.Facts;
 import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.Replays;
+import io.ttcensus.census.model.StepCounter;
 import io.ttcensus.census.model.StepLog;
 import io.ttcensus.census.model.StepRecord;
 import io.ttcensus.census.model.Tally;
@@ -113,8 +114,8 @@ class StoredFormatsTest {
                         llama.steps().tokens(),
                         llama.total().untimedOps()))
                 .containsExactly(3L, 96L, 21L);
-        assertThat(llama.steps().details().contextSum()).isEqualTo(303);
-        assertThat(llama.steps().details().spells().all()).hasSize(1);
+        assertThat(llama.steps().sum(StepCounter.CONTEXT_SUM)).isEqualTo(303);
+        assertThat(llama.steps().periods().all()).hasSize(1);
         assertThat(llama.facts().times()).contains(Facts.Times.REALTIME_PROFILER);
     }
 

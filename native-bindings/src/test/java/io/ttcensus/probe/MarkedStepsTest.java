@@ -36,9 +36,7 @@ class MarkedStepsTest extends EachBuild {
 
         assertThat(steps.tokens()).isEqualTo(12);
         assertThat(steps.time().seconds()).isBetween(0.2, 1.0);
-        assertThat(steps.details().spells().all())
-                .map(DecodePeriods.Period::tokens)
-                .containsExactly(8L, 4L);
+        assertThat(steps.periods().all()).map(DecodePeriods.Period::tokens).containsExactly(8L, 4L);
         assertThat(new Pace(steps).meanContext()).hasValue(15);
         assertThat(new Pace(steps).waitSeconds()).hasValue(0.5);
     }

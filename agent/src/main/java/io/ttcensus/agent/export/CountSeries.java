@@ -9,6 +9,7 @@ import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.Loss;
 import io.ttcensus.census.model.Losses;
 import io.ttcensus.census.model.Row;
+import io.ttcensus.census.model.StepCounter;
 import io.ttcensus.census.model.StepLog;
 import io.ttcensus.census.model.Steps;
 import io.ttcensus.census.model.Tally;
@@ -84,10 +85,10 @@ final class CountSeries {
                 "step_examined_seconds_total",
                 steps.examinedTime().seconds(),
                 "Time of the steps whose time outside descriptors is known.");
-        if (steps.details().waitedSteps() > 0) {
+        if (steps.count(StepCounter.WAITED_STEPS) > 0) {
             out.counter(
                     "step_wait_seconds_total",
-                    steps.details().waitedTime().seconds(),
+                    steps.time(StepCounter.WAITED_TIME).seconds(),
                     "Time for which steps waited for the card.");
         }
         if (!counts.log().timings().isEmpty()) {

@@ -5,6 +5,7 @@ import io.ttcensus.bindings.segment.BadSegmentException;
 import io.ttcensus.census.model.Census;
 import io.ttcensus.census.model.Totals;
 import io.ttcensus.census.model.Workload;
+import io.ttcensus.census.model.WorkloadId;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -101,12 +102,14 @@ public record SnapshotSeries(List<Series> series, List<Distribution> distributio
             List<Workload> live, List<Series> cards, Function<Workload, WorkloadSeries> seriesOf, SeriesBudget budget) {
         List<WorkloadSeries> decodes = new ArrayList<>();
         List<WorkloadSeries> others = new ArrayList<>();
-        live.stream().sorted(Comparator.comparing(Workload::isBesideDecode)).forEach(workload -> {
-            WorkloadSeries one = seriesOf.apply(workload);
-            if (budget.takeHead(one, 0)) {
-                (workload.isBesideDecode() ? others : decodes).add(one);
-            }
-        });
+        live.stream()
+                .sorted(Comparator.comparing(workload -> workload.id().role() != WorkloadId.Role.DECODE))
+                .forEach(workload -> {
+                    WorkloadSeries one = seriesOf.apply(workload);
+                    if (budget.takeHead(one, 0)) {
+                        (workload.id().role() == WorkloadId.Role.DECODE ? decodes : others).add(one);
+                    }
+                });
         long omitted = (long) live.size() - decodes.size() - others.size();
         WorkloadSeries ofCards = new WorkloadSeries(
                 "",

@@ -60,6 +60,7 @@ public final class Json {
             .changeDefaultVisibility(visible -> visible.withIsGetterVisibility(Visibility.NONE))
             .enable(EnumFeature.WRITE_ENUMS_TO_LOWERCASE)
             .enable(JsonNodeFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+            .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
             .changeDefaultPropertyInclusion(inclusion -> inclusion.withValueFilter(Unknown.class))
             .defaultPrettyPrinter(new DefaultPrettyPrinter(
                     Separators.createDefaultInstance().withObjectNameValueSpacing(Separators.Spacing.AFTER)))
@@ -140,6 +141,22 @@ public final class Json {
             throw e.getCause();
         } catch (JacksonException e) {
             throw BadJsonException.of(e);
+        }
+    }
+
+    /** Gives a count, a time or a sum its type, when it was read without one. */
+    public static Object amount(String field, @Nullable Object value, Class<?> type) {
+        if (value instanceof Elapsed) {
+            return value;
+        }
+        if (!(value instanceof Number number)
+                || !(number.doubleValue() >= 0 && Double.isFinite(number.doubleValue()))) {
+            throw BadJsonException.isNot(field, "a number of 0 or more");
+        }
+        try {
+            return MAPPER.convertValue(value, type);
+        } catch (BadJsonException e) {
+            throw BadJsonException.isNot(field, "of a possible size");
         }
     }
 

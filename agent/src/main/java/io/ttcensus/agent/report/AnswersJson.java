@@ -16,6 +16,7 @@ import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.Row;
 import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.Workload;
+import io.ttcensus.census.model.WorkloadId;
 import io.ttcensus.census.model.text.NameList;
 import io.ttcensus.census.model.time.Elapsed;
 import io.ttcensus.census.steps.Breakdown;
@@ -30,6 +31,7 @@ import java.util.stream.Stream;
 
 /** The parts of the JSON report that are worked out from one workload's counts. */
 record AnswersJson(
+        WorkloadId.Role role,
         List<NameList.Unmatched> unmatchedBatchFamilies,
         List<NameList.Unmatched> unmatchedRecordedFamilies,
         Optional<PerToken> perToken,
@@ -218,6 +220,7 @@ record AnswersJson(
         Workload workload = answers.workload();
         List<Group> groups = splitting.map(split -> split.groupsOf(workload)).orElse(List.of());
         return new AnswersJson(
+                answers.workload().id().role(),
                 workload.settings().unmatchedBatchFamilies(),
                 workload.settings().unmatchedRecordedFamilies(),
                 PerToken.of(answers.total(), answers.rows(), answers),

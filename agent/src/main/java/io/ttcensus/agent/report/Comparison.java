@@ -10,6 +10,7 @@ import io.ttcensus.census.model.Facts;
 import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.Loss;
 import io.ttcensus.census.model.Workload;
+import io.ttcensus.census.model.WorkloadId;
 import io.ttcensus.census.model.text.Units;
 import io.ttcensus.census.steps.Pace;
 import java.util.ArrayList;
@@ -99,7 +100,7 @@ public record Comparison(Gate gate, List<Side> sides, List<Diff> diffs, List<Str
     }
 
     private static boolean isOther(Workload workload) {
-        return workload.name().endsWith("-other");
+        return workload.id().role() == WorkloadId.Role.OTHER;
     }
 
     private static void checkTimes(Side whole, Side lacking, LostTimes lost, Set<String> warnings) {

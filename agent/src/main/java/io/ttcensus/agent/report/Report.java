@@ -51,10 +51,7 @@ public record Report(
     public List<Answers> answers() {
         return Lazily.map(
                 census.workloads().stream()
-                        .sorted(Comparator.comparingInt(
-                                workload -> workload.name().endsWith("-other")
-                                        ? 2
-                                        : workload.name().endsWith("-prefill") ? 1 : 0))
+                        .sorted(Comparator.comparing(workload -> workload.id().role()))
                         .toList(),
                 Answers::of);
     }
@@ -79,7 +76,9 @@ public record Report(
         Stream<Workload> stalled = totals.stream()
                 .filter(each -> !each.log().records().isEmpty())
                 .map(Totals::slowStepsOf)
-                .map(each -> census.workload(each.name()).isPresent() ? each.named(each.name() + "@earlier") : each);
+                .map(each -> census.workload(each.name()).isPresent()
+                        ? each.with(each.id().qualifiedAsEarlier())
+                        : each);
         String warning =
                 "the agent has only the totals and the slow steps of " + Units.count(totals.size(), "ended workload")
                         + ", which are under \"shrunk\" in the JSON: raise its --max-series to keep more of them whole";

@@ -1,67 +1,88 @@
 package io.ttcensus.agent.report;
 
-import io.ttcensus.agent.io.BadJsonException;
+import com.fasterxml.jackson.annotation.JsonAnyGetter;
+import com.fasterxml.jackson.annotation.JsonAnySetter;
+import io.ttcensus.agent.io.Json;
 import io.ttcensus.census.model.DecodePeriods;
-import io.ttcensus.census.model.StepDetails;
-import io.ttcensus.census.model.StepLog;
+import io.ttcensus.census.model.StepCounter;
+import io.ttcensus.census.model.Steps;
 import io.ttcensus.census.model.Workload;
-import io.ttcensus.census.model.time.Elapsed;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalDouble;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** What only some sources know of their steps. Chips are listed only where some missed steps. */
+/**
+ * What only some sources know of their steps.
+ *
+ * @param counters the step counters from {@code CONTEXT_STEPS} on, each as a field of this object
+ * @param spells the decode periods
+ * @param devices listed only where some chip missed steps
+ */
 record StepDetailsJson(
-        long contextSteps,
-        OptionalDouble contextSum,
-        long waitedSteps,
-        Elapsed waitedSeconds,
+        @JsonAnyGetter @JsonAnySetter Map<String, Object> counters,
         List<DecodePeriods.Period> spells,
         long spellsKnownSinceNanos,
         List<Device> devices) {
+    private static final List<StepCounter> COUNTERS = Arrays.stream(StepCounter.values())
+            .dropWhile(counter -> counter != StepCounter.CONTEXT_STEPS)
+            .toList();
+
+    private static final Pattern WORD_START = Pattern.compile("_(.)");
+
     record Device(long device, long steps) {}
 
+    /** Fields that are not known are left out, and the others get their counter's type. */
     StepDetailsJson {
-        if (!(contextSum.orElse(0) >= 0 && Double.isFinite(contextSum.orElse(0)))) {
-            throw BadJsonException.isNot("contextSum", "a number of 0 or more");
+        Map<String, Object> typed = new LinkedHashMap<>();
+        for (StepCounter counter : COUNTERS) {
+            String field = fieldOf(counter);
+            Object zero = counter.unit().zero();
+            typed.put(field, Json.amount(field, counters.getOrDefault(field, zero), zero.getClass()));
         }
+        counters = typed;
+    }
+
+    /** WAITED_TIME is "waitedSeconds". */
+    private static String fieldOf(StepCounter counter) {
+        String words = counter.name().replace("_TIME", "_SECONDS").toLowerCase(Locale.ROOT);
+        return WORD_START.matcher(words).replaceAll(start -> start.group(1).toUpperCase(Locale.ROOT));
     }
 
     static Optional<StepDetailsJson> of(Workload workload) {
-        StepDetails details = workload.steps().details();
-        boolean inAll = details.byDevice().values().stream()
-                        .allMatch(steps -> steps == workload.steps().steps())
-                && (workload.steps().steps() == 0
-                        || workload.tallies().keySet().stream()
-                                .allMatch(deviceKey -> details.byDevice().containsKey(deviceKey.device())));
-        return inAll && details.with(StepLog.NONE).withDevices(Map.of()).equals(StepDetails.NONE)
-                ? Optional.empty()
-                : Optional.of(new StepDetailsJson(
-                        details.contextSteps(),
-                        OptionalDouble.of(details.contextSum()),
-                        details.waitedSteps(),
-                        details.waitedTime(),
-                        details.spells().all(),
-                        details.spells().knownSinceNanos(),
-                        inAll
-                                ? List.of()
-                                : new TreeMap<>(details.byDevice())
-                                        .entrySet().stream()
-                                                .map(each -> new Device(each.getKey(), each.getValue()))
-                                                .toList()));
+        Steps steps = workload.steps();
+        Map<Long, Long> byDevice = new TreeMap<>(steps.stepsOnDevices());
+        if (byDevice.values().stream().allMatch(count -> count == steps.steps())
+                && workload.tallies().keySet().stream().allMatch(key -> byDevice.containsKey(key.device()))) {
+            byDevice.clear();
+        }
+        if (byDevice.isEmpty()
+                && steps.periods().equals(DecodePeriods.NONE)
+                && COUNTERS.stream().noneMatch(steps.counters()::containsKey)) {
+            return Optional.empty();
+        }
+        Map<String, Object> counters = new LinkedHashMap<>();
+        COUNTERS.forEach(counter -> counters.put(fieldOf(counter), steps.value(counter)));
+        return Optional.of(new StepDetailsJson(
+                counters,
+                steps.periods().all(),
+                steps.periods().knownSinceNanos(),
+                byDevice.entrySet().stream()
+                        .map(each -> new Device(each.getKey(), each.getValue()))
+                        .toList()));
     }
 
-    StepDetails toDetails() {
-        return new StepDetails(
-                contextSteps,
-                contextSum.orElse(0),
-                waitedSteps,
-                waitedSeconds,
-                new DecodePeriods(spells, spellsKnownSinceNanos),
-                devices.stream().collect(Collectors.toMap(Device::device, Device::steps, Math::addExact)),
-                StepLog.NONE);
+    Steps toSteps() {
+        Map<StepCounter, Object> values = new EnumMap<>(StepCounter.class);
+        COUNTERS.forEach(counter -> values.put(counter, counters.get(fieldOf(counter))));
+        return Steps.of(values)
+                .with(new DecodePeriods(spells, spellsKnownSinceNanos))
+                .withDevices(devices.stream().collect(Collectors.toMap(Device::device, Device::steps, Math::addExact)));
     }
 }

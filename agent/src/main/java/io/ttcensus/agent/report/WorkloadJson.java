@@ -14,12 +14,13 @@ import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.Replays;
 import io.ttcensus.census.model.Row;
 import io.ttcensus.census.model.Settings;
-import io.ttcensus.census.model.StepDetails;
+import io.ttcensus.census.model.StepCounter;
 import io.ttcensus.census.model.StepLog;
 import io.ttcensus.census.model.Steps;
 import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.Variant;
 import io.ttcensus.census.model.Workload;
+import io.ttcensus.census.model.WorkloadId;
 import io.ttcensus.census.model.text.NameList;
 import io.ttcensus.census.model.time.Elapsed;
 import io.ttcensus.census.model.time.Histogram;
@@ -78,7 +79,20 @@ public record WorkloadJson(
     }
 
     record TimedSteps(
-            long tokens, Elapsed seconds, Elapsed outsideSeconds, Elapsed examinedSeconds, List<BucketJson> buckets) {}
+            long tokens, Elapsed seconds, Elapsed outsideSeconds, Elapsed examinedSeconds, List<BucketJson> buckets) {
+        Steps toSteps() {
+            return Steps.of(Map.of(
+                            StepCounter.TIMED_TOKENS,
+                            tokens,
+                            StepCounter.TIME,
+                            seconds,
+                            StepCounter.OUTSIDE_TIME,
+                            outsideSeconds,
+                            StepCounter.EXAMINED_TIME,
+                            examinedSeconds))
+                    .with(BucketJson.toHistogram(buckets, Scale.STEPS));
+        }
+    }
 
     record Succession(@JsonUnwrapped Key replayed, Key after, long replays) {}
 
@@ -266,24 +280,13 @@ public record WorkloadJson(
                 each.replays,
                 Math::addExact));
         return new Workload(
-                name,
-                clock,
+                WorkloadId.parse(name, clock),
                 tallies,
                 durations,
-                timedSteps
-                        .map(timed -> new Steps(
-                                steps,
-                                tokens,
-                                timed.tokens,
-                                timed.seconds,
-                                timed.outsideSeconds,
-                                timed.examinedSeconds,
-                                BucketJson.toHistogram(timed.buckets, Scale.STEPS)))
-                        .orElse(Steps.untimed(steps, tokens))
-                        .with(stepDetails
-                                .map(StepDetailsJson::toDetails)
-                                .orElse(StepDetails.NONE)
-                                .with(stepLog.map(StepLogJson::toLog).orElse(StepLog.NONE))),
+                Steps.untimed(steps, tokens)
+                        .plus(timedSteps.map(TimedSteps::toSteps).orElse(Steps.NONE))
+                        .plus(stepDetails.map(StepDetailsJson::toSteps).orElse(Steps.NONE))
+                        .with(stepLog.map(StepLogJson::toLog).orElse(StepLog.NONE)),
                 losses.toLosses(),
                 new Replays(causes, incidents.stream().map(Incident::toIncident).toList()),
                 settings.map(SettingsJson::toSettings).orElse(Settings.NONE),

@@ -381,7 +381,7 @@ class TtnnTest extends WithSdk {
     void eachStepGetsOneRecordOnceItsTimesHaveComeAndAStalledOpIsTheCulprit(String variant) throws Exception {
         assertThat(model("stall").env("STAND_IN", variant).run().succeeded().err())
                 .isEmpty();
-        StepLog log = decodeSteps().details().log();
+        StepLog log = decodeSteps().log();
         StepRecord slow = log.slowestFirst().getFirst();
 
         assertThat(log.timings()).hasSize(30);
@@ -397,7 +397,6 @@ class TtnnTest extends WithSdk {
         model("stall").env("LOST", 1).run().succeeded();
 
         assertThat(decodeSteps()
-                        .details()
                         .log()
                         .slowestFirst()
                         .getFirst()

@@ -110,7 +110,7 @@ public record Answers(
     /** The tokens of all processes together, over the wall time in which any was decoding. A profile has only step time. */
     public OptionalDouble throughputTokensPerSecond() {
         return pace.isOfWallTime()
-                ? workload.steps().details().spells().tokensPerSecond()
+                ? workload.steps().periods().tokensPerSecond()
                 : workload.clock() == Clock.KERNEL && workload.facts().times().isEmpty()
                         ? pace.tokensPerSecond()
                         : OptionalDouble.empty();

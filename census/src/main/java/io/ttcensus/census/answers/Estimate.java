@@ -5,11 +5,13 @@ import io.ttcensus.census.model.DeviceKey;
 import io.ttcensus.census.model.Facts;
 import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.OpSpec;
+import io.ttcensus.census.model.StepCounter;
 import io.ttcensus.census.model.Steps;
 import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.Tensor;
 import io.ttcensus.census.model.Variant;
 import io.ttcensus.census.model.Workload;
+import io.ttcensus.census.model.WorkloadId;
 import io.ttcensus.census.model.text.Units;
 import io.ttcensus.census.model.time.Elapsed;
 import java.util.Collections;
@@ -56,7 +58,7 @@ public final class Estimate {
                 ? 1
                 : Math.min(
                         1,
-                        steps.details().byDevice().values().stream()
+                        steps.stepsOnDevices().values().stream()
                                         .mapToDouble(Long::doubleValue)
                                         .average()
                                         .orElse((double) steps.steps())
@@ -90,8 +92,7 @@ public final class Estimate {
                 .overriddenBy(Facts.lent(Units.percent((double) lent / (double) untimed)
                         + " of the untimed ops have the time of a like op in " + source + "."));
         return new Workload(
-                filled.name(),
-                filled.clock() == Clock.HOST ? Clock.KERNEL : filled.clock(),
+                WorkloadId.parse(filled.name(), filled.clock() == Clock.HOST ? Clock.KERNEL : filled.clock()),
                 filled.tallies(),
                 filled.durations(),
                 filled.steps(),
@@ -142,7 +143,7 @@ public final class Estimate {
 
     /** A rank that made more steps than another is not slower, so every chip is given the same number. */
     private static Workload evenedOut(Workload workload) {
-        Map<Long, Long> steps = workload.steps().details().byDevice();
+        Map<Long, Long> steps = workload.steps().stepsOnDevices();
         if (steps.values().stream().distinct().count() <= 1) {
             return workload;
         }
@@ -180,14 +181,6 @@ public final class Estimate {
         return workload.with(
                 workload.tallies(),
                 workload.variants(),
-                new Steps(
-                        steps.steps(),
-                        steps.tokens(),
-                        steps.timedTokens(),
-                        steps.time(),
-                        outside,
-                        steps.time(),
-                        steps.durations(),
-                        steps.details()));
+                steps.with(StepCounter.OUTSIDE_TIME, outside).with(StepCounter.EXAMINED_TIME, steps.time()));
     }
 }

@@ -2,6 +2,7 @@ package io.ttcensus.census.answers;
 
 import io.ttcensus.census.model.Facts;
 import io.ttcensus.census.model.Tally;
+import io.ttcensus.census.model.WorkloadId;
 import io.ttcensus.census.model.text.Units;
 import io.ttcensus.census.steps.Pace;
 import java.util.ArrayList;
@@ -62,9 +63,10 @@ public final class Provenance {
                                         .append(" steps a second")
                                         .append(
                                                 answers.userTokensPerSecond().equals(pace.stepsPerSecond())
-                                                                && !answers.workload()
-                                                                        .name()
-                                                                        .endsWith("-prefill")
+                                                                && answers.workload()
+                                                                                .id()
+                                                                                .role()
+                                                                        != WorkloadId.Role.PREFILL
                                                         ? ", which is one user's pace"
                                                         : ""));
                     }

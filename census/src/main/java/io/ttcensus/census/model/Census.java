@@ -1,13 +1,12 @@
 package io.ttcensus.census.model;
 
 import java.util.HashMap;
-import java.util.Iterator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -15,16 +14,10 @@ import java.util.stream.Stream;
 public record Census(List<Workload> workloads) {
     public static final Census EMPTY = new Census(List.of());
 
-    private record Identity(String name, Clock clock) {
-        static Identity of(Workload workload) {
-            return new Identity(workload.name(), workload.clock());
-        }
-    }
-
     /** Workloads of the same name and clock are added up. */
     public Census {
-        Map<Identity, Workload> merged = new LinkedHashMap<>();
-        workloads.forEach(workload -> merged.merge(Identity.of(workload), workload, Workload::plus));
+        Map<WorkloadId, Workload> merged = new LinkedHashMap<>();
+        workloads.forEach(workload -> merged.merge(workload.id(), workload, Workload::plus));
         workloads = List.copyOf(merged.values());
     }
 
@@ -50,7 +43,7 @@ public record Census(List<Workload> workloads) {
     public boolean covers(Census earlier) {
         return equals(earlier)
                 || earlier.workloads.stream()
-                        .allMatch(then -> counterpart(then)
+                        .allMatch(then -> workload(then.id())
                                 .filter(now -> now.covers(then))
                                 .isPresent());
     }
@@ -58,7 +51,7 @@ public record Census(List<Workload> workloads) {
     /** What was counted since {@code earlier}, which this must cover. */
     public Census since(Census earlier) {
         return new Census(workloads.stream()
-                .map(now -> now.since(earlier.counterpart(now).orElseGet(() -> blank(now))))
+                .map(now -> now.since(earlier.workload(now.id()).orElseGet(() -> blank(now))))
                 .toList());
     }
 
@@ -84,39 +77,34 @@ public record Census(List<Workload> workloads) {
         return new Census(workloads.stream().map(Census::blank).toList());
     }
 
-    /**
-     * With one clock to a name, as series and reports need. The first workload of a name keeps it, and one with another
-     * clock becomes {@code name@clock}. Nothing is renamed by a workload that comes later.
-     */
+    /** With one clock to a name, as series and reports need. */
     public Census withDistinctNames() {
-        Map<String, Workload> named = new LinkedHashMap<>();
+        UnaryOperator<WorkloadId> distinct = distinctIds();
+        return map(workload -> workload.with(distinct.apply(workload.id())));
+    }
+
+    /**
+     * Gives each workload an id whose name no other has. The first workload of a name keeps it, and one with another
+     * clock becomes {@code name@clock}. A workload that comes later never renames an earlier one.
+     */
+    public UnaryOperator<WorkloadId> distinctIds() {
+        Set<String> taken = new HashSet<>();
+        Map<WorkloadId, WorkloadId> ids = new HashMap<>();
         for (Workload workload : workloads) {
-            StringBuilder name = new StringBuilder(workload.name());
-            while (named.containsKey(name.toString())) {
-                name.append('@').append(workload.clock().label());
+            WorkloadId id = workload.id();
+            while (!taken.add(id.name())) {
+                id = id.qualifiedByClock();
             }
-            named.put(name.toString(), workload.named(name.toString()));
+            ids.put(workload.id(), id);
         }
-        return new Census(List.copyOf(named.values()));
+        return id -> ids.getOrDefault(id, id);
     }
 
-    /** The names that {@link #withDistinctNames()} gives to these workloads, by their own name and clock. */
-    public BiFunction<String, Clock, String> distinctNames() {
-        Map<Identity, String> names = new HashMap<>();
-        Iterator<Workload> named = blank().withDistinctNames().workloads.iterator();
-        workloads.forEach(
-                workload -> names.put(Identity.of(workload), named.next().name()));
-        return (name, clock) -> names.getOrDefault(new Identity(name, clock), name);
-    }
-
-    /** This census's workload of the same name and clock. */
-    public Optional<Workload> counterpart(Workload other) {
-        return workloads.stream()
-                .filter(workload -> Identity.of(workload).equals(Identity.of(other)))
-                .findFirst();
+    public Optional<Workload> workload(WorkloadId id) {
+        return workloads.stream().filter(workload -> workload.id().equals(id)).findFirst();
     }
 
     private static Workload blank(Workload workload) {
-        return Workload.of(workload.name(), workload.clock(), Map.of(), Steps.NONE);
+        return Workload.of(workload.id(), Map.of(), Steps.NONE);
     }
 }

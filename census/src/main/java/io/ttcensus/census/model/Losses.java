@@ -8,7 +8,7 @@ public record Losses(Map<Loss, Long> counts, Elapsed droppedTime) {
     public static final Losses NONE = new Losses(Map.of(), Elapsed.ZERO);
 
     public Losses {
-        counts = Maps.copyWithout(counts, count -> count == 0);
+        counts = Counters.withoutZeros(counts);
     }
 
     public long count(Loss reason) {
@@ -20,15 +20,14 @@ public record Losses(Map<Loss, Long> counts, Elapsed droppedTime) {
     }
 
     public Losses plus(Losses other) {
-        return new Losses(Maps.merge(counts, other.counts, Math::addExact), droppedTime.plus(other.droppedTime));
+        return new Losses(Counters.plus(counts, other.counts), droppedTime.plus(other.droppedTime));
     }
 
     Losses minus(Losses other) {
-        return new Losses(Maps.merge(counts, other.counts, Math::subtractExact), droppedTime.minus(other.droppedTime));
+        return new Losses(Counters.minus(counts, other.counts), droppedTime.minus(other.droppedTime));
     }
 
     boolean covers(Losses earlier) {
-        return Maps.covers(counts, earlier.counts, (now, then) -> now >= then)
-                && droppedTime.compareTo(earlier.droppedTime) >= 0;
+        return Counters.covers(counts, earlier.counts) && droppedTime.compareTo(earlier.droppedTime) >= 0;
     }
 }

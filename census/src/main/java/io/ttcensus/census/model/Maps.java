@@ -3,11 +3,10 @@ package io.ttcensus.census.model;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.function.BiPredicate;
 import java.util.function.BinaryOperator;
 import java.util.function.Predicate;
 
-/** Arithmetic on maps that keeps their order. */
+/** Copies and merges maps, and keeps their order. */
 final class Maps {
     private Maps() {}
 
@@ -29,15 +28,5 @@ final class Maps {
         first.forEach(merged::put);
         second.forEach((key, value) -> merged.merge(key, value, combine));
         return merged;
-    }
-
-    static <K, V> boolean covers(Map<K, V> now, Map<K, V> earlier, BiPredicate<V, V> covers) {
-        for (Map.Entry<K, V> then : earlier.entrySet()) {
-            V value = now.get(then.getKey());
-            if (value == null || !covers.test(value, then.getValue())) {
-                return false;
-            }
-        }
-        return true;
     }
 }

@@ -95,7 +95,14 @@ public final class Recorder {
         Map<DeviceKey, Tally> tallies = new LinkedHashMap<>();
         slots.forEach((deviceKey, slot) -> tallies.put(deviceKey, slot.tally));
         return new Workload(
-                name, clock, tallies, histograms, steps, new Losses(lost, droppedTime), Replays.NONE, Settings.NONE);
+                WorkloadId.parse(name, clock),
+                tallies,
+                histograms,
+                steps,
+                new Losses(lost, droppedTime),
+                Replays.NONE,
+                Settings.NONE,
+                Map.of());
     }
 
     /** Where a sample is to be added, or null once it has been counted as lost. */

@@ -21,7 +21,7 @@ public record Replays(Map<Predecessor, Long> causes, List<Incident> latest) {
             Instant at, DeviceKey deviceKey, boolean failed, Elapsed time, long rearms, Optional<Key> after) {}
 
     public Replays {
-        causes = Maps.copyWithout(causes, count -> count == 0);
+        causes = Counters.withoutZeros(causes);
         latest = latest.stream()
                 .sorted(Comparator.comparing(Incident::at))
                 .skip(Math.max(0, latest.size() - KEPT))
@@ -30,7 +30,7 @@ public record Replays(Map<Predecessor, Long> causes, List<Incident> latest) {
 
     public Replays plus(Replays other) {
         return new Replays(
-                Maps.merge(causes, other.causes, Math::addExact),
+                Counters.plus(causes, other.causes),
                 Stream.concat(latest.stream(), other.latest.stream()).toList());
     }
 }

@@ -35,7 +35,7 @@ public record StepLog(
     public record Timing(StepId id, long nanos) {}
 
     public StepLog {
-        slowCounts = Maps.copyWithout(slowCounts, count -> count == 0);
+        slowCounts = Counters.withoutZeros(slowCounts);
         records = worthKeeping(records);
         timings = timings.stream()
                 .sorted(Comparator.comparing(Timing::id))
@@ -45,6 +45,11 @@ public record StepLog(
                 .sorted(Comparator.comparingDouble(Growth::extraSeconds).reversed())
                 .limit(GROWING)
                 .toList();
+    }
+
+    /** The counts of slow steps alone. */
+    public static StepLog ofCounts(Map<String, Long> slowCounts) {
+        return new StepLog(slowCounts, List.of(), List.of(), List.of());
     }
 
     private static List<StepRecord> worthKeeping(List<StepRecord> all) {
@@ -123,12 +128,6 @@ public record StepLog(
         return new StepLog(slowCounts, records.stream().map(change).toList(), timings, growth);
     }
 
-    /** The counts alone. */
-    StepLog minus(StepLog earlier) {
-        return new StepLog(
-                Maps.merge(slowCounts, earlier.slowCounts, Math::subtractExact), List.of(), List.of(), List.of());
-    }
-
     /** The steps that ended since then, with the counts of {@code window}. */
     StepLog since(Instant start, StepLog window) {
         Predicate<StepId> isLater = id -> id.at().filter(start::isBefore).isPresent();
@@ -149,13 +148,9 @@ public record StepLog(
         boolean isLater = other.timings.isEmpty()
                 || (!timings.isEmpty() && timings.getLast().id.compareTo(other.timings.getLast().id) > 0);
         return new StepLog(
-                Maps.merge(slowCounts, other.slowCounts, Math::addExact),
+                Counters.plus(slowCounts, other.slowCounts),
                 Stream.concat(records.stream(), other.records.stream()).toList(),
                 Stream.concat(timings.stream(), other.timings.stream()).toList(),
                 isLater ? growth : other.growth);
-    }
-
-    boolean covers(StepLog earlier) {
-        return Maps.covers(slowCounts, earlier.slowCounts, (now, then) -> now >= then);
     }
 }

@@ -2,79 +2,137 @@ package io.ttcensus.census.model;
 
 import io.ttcensus.census.model.time.Elapsed;
 import io.ttcensus.census.model.time.Histogram;
+import java.util.HashMap;
+import java.util.Map;
 
 /**
- * Decode steps. A step whose start is unknown is counted but not timed: {@code time} and {@code durations} cover the
- * steps that made {@code timedTokens}. In the same way {@code outsideTime}, spent in no descriptor, is a part of
- * {@code examinedTime}, the time of the steps for which it is known.
+ * Everything that is known about a workload's steps.
+ *
+ * @param counters each of the type that its unit names
+ * @param durations of the timed steps
+ * @param byDevice for each chip, the steps of the processes that used it. Data-parallel ranks each have their own.
  */
 public record Steps(
-        long steps,
-        long tokens,
-        long timedTokens,
-        Elapsed time,
-        Elapsed outsideTime,
-        Elapsed examinedTime,
+        Map<StepCounter, Object> counters,
         Histogram durations,
-        StepDetails details) {
-    public static final Steps NONE = untimed(0, 0);
+        Map<Long, Long> byDevice,
+        DecodePeriods periods,
+        StepLog log) {
+    public static final Steps NONE = of(Map.of());
 
-    public Steps(
-            long steps,
-            long tokens,
-            long timedTokens,
-            Elapsed time,
-            Elapsed outsideTime,
-            Elapsed examinedTime,
-            Histogram durations) {
-        this(steps, tokens, timedTokens, time, outsideTime, examinedTime, durations, StepDetails.NONE);
+    public Steps {
+        counters = Counters.withoutZeros(counters);
+        byDevice = Counters.withoutZeros(byDevice);
     }
 
-    public Steps with(StepDetails other) {
-        return new Steps(steps, tokens, timedTokens, time, outsideTime, examinedTime, durations, other);
+    public static Steps of(Map<StepCounter, Object> counters) {
+        return new Steps(counters, Histogram.EMPTY, Map.of(), DecodePeriods.NONE, StepLog.NONE);
     }
 
     public static Steps untimed(long steps, long tokens) {
-        return new Steps(steps, tokens, 0, Elapsed.ZERO, Elapsed.ZERO, Elapsed.ZERO, Histogram.EMPTY);
+        return of(Map.of(StepCounter.STEPS, steps, StepCounter.TOKENS, tokens));
     }
 
-    /** The histogram alone, to be added to the counts. */
-    public static Steps ofDurations(Histogram durations) {
-        return new Steps(0, 0, 0, Elapsed.ZERO, Elapsed.ZERO, Elapsed.ZERO, durations);
+    public Object value(StepCounter counter) {
+        return counters.getOrDefault(counter, counter.unit().zero());
+    }
+
+    public long count(StepCounter counter) {
+        return (Long) value(counter);
+    }
+
+    public Elapsed time(StepCounter counter) {
+        return (Elapsed) value(counter);
+    }
+
+    public double sum(StepCounter counter) {
+        return (Double) value(counter);
+    }
+
+    public long steps() {
+        return count(StepCounter.STEPS);
+    }
+
+    public long tokens() {
+        return count(StepCounter.TOKENS);
+    }
+
+    public long timedTokens() {
+        return count(StepCounter.TIMED_TOKENS);
+    }
+
+    public Elapsed time() {
+        return time(StepCounter.TIME);
+    }
+
+    public Elapsed outsideTime() {
+        return time(StepCounter.OUTSIDE_TIME);
+    }
+
+    public Elapsed examinedTime() {
+        return time(StepCounter.EXAMINED_TIME);
+    }
+
+    /**
+     * The steps over which each chip's time is spread. When a process first uses a chip, {@code byDevice} gains all of
+     * that process's steps at once, which can be more than a recent window has. Such a chip gets as many steps as the
+     * busiest of the others.
+     */
+    public Map<Long, Long> stepsOnDevices() {
+        long most = byDevice.values().stream()
+                .filter(count -> count <= steps())
+                .max(Long::compare)
+                .orElse(steps());
+        Map<Long, Long> capped = new HashMap<>(byDevice);
+        capped.replaceAll((_, count) -> Math.min(count, most));
+        return Counters.withoutZeros(capped);
+    }
+
+    /** With that counter set to another value. */
+    public Steps with(StepCounter counter, Object value) {
+        return new Steps(
+                Maps.merge(counters, Map.of(counter, value), (_, other) -> other), durations, byDevice, periods, log);
+    }
+
+    public Steps with(Histogram other) {
+        return new Steps(counters, other, byDevice, periods, log);
+    }
+
+    public Steps with(DecodePeriods other) {
+        return new Steps(counters, durations, byDevice, other, log);
+    }
+
+    public Steps with(StepLog other) {
+        return new Steps(counters, durations, byDevice, periods, other);
+    }
+
+    public Steps withDevices(Map<Long, Long> other) {
+        return new Steps(counters, durations, other, periods, log);
     }
 
     public Steps plus(Steps other) {
         return new Steps(
-                Math.addExact(steps, other.steps),
-                Math.addExact(tokens, other.tokens),
-                Math.addExact(timedTokens, other.timedTokens),
-                time.plus(other.time),
-                outsideTime.plus(other.outsideTime),
-                examinedTime.plus(other.examinedTime),
+                Counters.plus(counters, other.counters),
                 durations.plus(other.durations),
-                details.plus(other.details));
+                Counters.plus(byDevice, other.byDevice),
+                periods.plus(other.periods),
+                log.plus(other.log));
     }
 
-    public Steps minus(Steps other) {
+    /** What was counted since {@code earlier}. It has no single steps. */
+    public Steps minus(Steps earlier) {
         return new Steps(
-                steps - other.steps,
-                tokens - other.tokens,
-                timedTokens - other.timedTokens,
-                time.minus(other.time),
-                outsideTime.minus(other.outsideTime),
-                examinedTime.minus(other.examinedTime),
-                durations.minus(other.durations),
-                details.minus(other.details));
+                Counters.minus(counters, earlier.counters),
+                durations.minus(earlier.durations),
+                Counters.minus(byDevice, earlier.byDevice),
+                periods.after(earlier.periods),
+                StepLog.ofCounts(Counters.minus(log.slowCounts(), earlier.log.slowCounts())));
     }
 
     boolean covers(Steps earlier) {
-        return steps >= earlier.steps
-                && tokens >= earlier.tokens
-                && timedTokens >= earlier.timedTokens
-                && time.compareTo(earlier.time) >= 0
-                && outsideTime.compareTo(earlier.outsideTime) >= 0
-                && examinedTime.compareTo(earlier.examinedTime) >= 0
-                && durations.covers(earlier.durations)
-                && details.covers(earlier.details);
+        return Counters.covers(counters, earlier.counters)
+                && !durations.minus(earlier.durations).hasNegativeCount()
+                && Counters.covers(byDevice, earlier.byDevice)
+                && Counters.covers(log.slowCounts(), earlier.log.slowCounts());
     }
 }

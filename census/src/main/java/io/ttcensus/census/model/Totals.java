@@ -1,7 +1,6 @@
 package io.ttcensus.census.model;
 
 import io.ttcensus.census.model.text.Names;
-import io.ttcensus.census.model.time.Histogram;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -16,32 +15,16 @@ public final class Totals {
     private Totals() {}
 
     public static Workload of(Workload whole) {
-        Steps steps = whole.steps();
-        StepDetails details = new StepDetails(
-                0,
-                0,
-                steps.details().waitedSteps(),
-                steps.details().waitedTime(),
-                DecodePeriods.NONE,
-                Map.of(),
-                new StepLog(whole.log().slowCounts(), whole.log().slowAndTypical(), List.of(), List.of()));
+        StepLog slow = new StepLog(whole.log().slowCounts(), whole.log().slowAndTypical(), List.of(), List.of());
         return new Workload(
-                whole.name(),
-                whole.clock(),
+                whole.id(),
                 Map.of(ALL, whole.total()),
                 Map.of(),
-                new Steps(
-                        steps.steps(),
-                        steps.tokens(),
-                        steps.timedTokens(),
-                        steps.time(),
-                        steps.outsideTime(),
-                        steps.examinedTime(),
-                        Histogram.EMPTY,
-                        details),
+                Steps.of(whole.steps().counters()).with(slow),
                 whole.losses(),
                 Replays.NONE,
-                Settings.NONE);
+                Settings.NONE,
+                Map.of());
     }
 
     /** With those that its name had when it was last shrunk, so that they never fall. */
@@ -54,8 +37,7 @@ public final class Totals {
     /** What a view can show of totals: the slow steps. */
     public static Workload slowStepsOf(Workload totals) {
         return Workload.of(
-                        totals.name(),
-                        totals.clock(),
+                        totals.id(),
                         Map.of(),
                         Steps.untimed(totals.steps().steps(), totals.steps().tokens()))
                 .with(totals.log());

@@ -18,8 +18,7 @@ import java.util.function.UnaryOperator;
  * @param variants the parts of {@code tallies} whose ops were described
  */
 public record Workload(
-        String name,
-        Clock clock,
+        WorkloadId id,
         Map<DeviceKey, Tally> tallies,
         Map<String, Histogram> durations,
         Steps steps,
@@ -28,42 +27,38 @@ public record Workload(
         Settings settings,
         Map<Variant, Tally> variants) {
 
-    public Workload(
-            String name,
-            Clock clock,
-            Map<DeviceKey, Tally> tallies,
-            Map<String, Histogram> durations,
-            Steps steps,
-            Losses losses,
-            Replays replays,
-            Settings settings) {
-        this(name, clock, tallies, durations, steps, losses, replays, settings, Map.of());
-    }
-
     public Workload {
         variants = Tallies.of(variants);
         tallies = Tallies.of(tallies);
-        durations = Maps.copyWithout(durations, Histogram.EMPTY::equals);
-        if (steps.steps() > 0 && steps.details().byDevice().isEmpty()) {
-            Map<Long, Long> inAll = new HashMap<>();
+        durations = Counters.withoutZeros(durations);
+        // Where the source does not say otherwise, every chip took part in every step.
+        if (steps.steps() > 0 && steps.byDevice().isEmpty()) {
+            Map<Long, Long> byDevice = new HashMap<>();
             Long count = steps.steps();
-            tallies.forEach((deviceKey, _) -> inAll.put(deviceKey.device(), count));
-            steps = steps.with(steps.details().withDevices(inAll));
+            tallies.forEach((deviceKey, _) -> byDevice.put(deviceKey.device(), count));
+            steps = steps.withDevices(byDevice);
         }
     }
 
     /** A workload with rows and steps alone. */
     public static Workload of(String name, Clock clock, Map<DeviceKey, Tally> tallies, Steps steps) {
-        return new Workload(name, clock, tallies, Map.of(), steps, Losses.NONE, Replays.NONE, Settings.NONE);
+        return of(WorkloadId.parse(name, clock), tallies, steps);
     }
 
-    /** Whether it holds what a decode does beside its steps: its prefill, or its other ops. */
-    public boolean isBesideDecode() {
-        return name.endsWith("-prefill") || name.endsWith("-other");
+    public static Workload of(WorkloadId id, Map<DeviceKey, Tally> tallies, Steps steps) {
+        return new Workload(id, tallies, Map.of(), steps, Losses.NONE, Replays.NONE, Settings.NONE, Map.of());
+    }
+
+    public String name() {
+        return id.name();
+    }
+
+    public Clock clock() {
+        return id.clock();
     }
 
     public String title() {
-        return name + " (" + clock.label() + " clock)";
+        return name() + " (" + clock().label() + " clock)";
     }
 
     public Tally tally(DeviceKey deviceKey) {
@@ -92,14 +87,14 @@ public record Workload(
 
     /** Both together, under this one's name. */
     public Workload plus(Workload other) {
-        if (clock != other.clock) {
-            throw new IllegalArgumentException(name + " cannot add " + other.clock + " times to " + clock + " times");
+        if (clock() != other.clock()) {
+            throw new IllegalArgumentException(
+                    name() + " cannot add " + other.clock() + " times to " + clock() + " times");
         }
         return new Workload(
-                name,
-                clock,
+                id,
                 Tallies.of(tallies).plus(Tallies.of(other.tallies)),
-                Maps.merge(durations, other.durations, Histogram::plus),
+                Counters.plus(durations, other.durations),
                 steps.plus(other.steps),
                 losses.plus(other.losses),
                 replays.plus(other.replays),
@@ -110,13 +105,12 @@ public record Workload(
     /** What was counted since {@code earlier}, which this must cover. It has no single steps or incidents. */
     public Workload since(Workload earlier) {
         return new Workload(
-                name,
-                clock,
+                id,
                 Tallies.of(tallies).minus(Tallies.of(earlier.tallies)),
-                Maps.merge(durations, earlier.durations, Histogram::minus),
+                Counters.minus(durations, earlier.durations),
                 steps.minus(earlier.steps),
                 losses.minus(earlier.losses),
-                new Replays(Maps.merge(replays.causes(), earlier.replays.causes(), Math::subtractExact), List.of()),
+                new Replays(Counters.minus(replays.causes(), earlier.replays.causes()), List.of()),
                 settings,
                 Tallies.of(variants).minus(Tallies.of(earlier.variants)));
     }
@@ -128,33 +122,33 @@ public record Workload(
                 whole.replays.latest().stream()
                         .filter(each -> each.at().isAfter(start))
                         .toList());
-        return new Workload(name, clock, tallies, durations, steps, losses, recent, whole.settings, variants)
+        return new Workload(id, tallies, durations, steps, losses, recent, whole.settings, variants)
                 .with(whole.log().since(start, log()));
     }
 
     public StepLog log() {
-        return steps.details().log();
+        return steps.log();
     }
 
     public Workload with(StepLog other) {
-        return with(tallies, variants, steps.with(steps.details().with(other)));
+        return with(tallies, variants, steps.with(other));
     }
 
     /** Whether this could be a later state of the same counters: none has fallen. */
     public boolean covers(Workload earlier) {
-        return clock == earlier.clock
+        return clock() == earlier.clock()
                 && Tallies.of(tallies).covers(Tallies.of(earlier.tallies))
-                && Maps.covers(durations, earlier.durations, Histogram::covers)
+                && Counters.covers(durations, earlier.durations)
                 && Tallies.of(variants).covers(Tallies.of(earlier.variants))
-                && Maps.covers(replays.causes(), earlier.replays.causes(), (now, then) -> now >= then)
+                && Counters.covers(replays.causes(), earlier.replays.causes())
                 && steps.covers(earlier.steps)
                 && losses.covers(earlier.losses);
     }
 
-    public Workload named(String newName) {
-        return newName.equals(name)
+    public Workload with(WorkloadId other) {
+        return other.equals(id)
                 ? this
-                : new Workload(newName, clock, tallies, durations, steps, losses, replays, settings, variants);
+                : new Workload(other, tallies, durations, steps, losses, replays, settings, variants);
     }
 
     public Facts facts() {
@@ -163,11 +157,11 @@ public record Workload(
 
     /** With other counts, and all else the same. */
     public Workload with(Map<DeviceKey, Tally> otherCells, Map<Variant, Tally> otherVariants, Steps otherSteps) {
-        return new Workload(name, clock, otherCells, durations, otherSteps, losses, replays, settings, otherVariants);
+        return new Workload(id, otherCells, durations, otherSteps, losses, replays, settings, otherVariants);
     }
 
     public Workload withVariants(Map<Variant, Tally> others) {
-        return new Workload(name, clock, tallies, durations, steps, losses, replays, settings, others);
+        return new Workload(id, tallies, durations, steps, losses, replays, settings, others);
     }
 
     /** With each variant's spec replaced. Those that become the same are added up. */

@@ -74,7 +74,7 @@ public final class ActivityTracker {
             }
             // Over the steps' own time, so that the rate does not depend on when it was looked at.
             Steps lately = workload.steps().minus(samples.getFirst().steps());
-            OptionalDouble together = lately.details().spells().tokensPerSecond();
+            OptionalDouble together = lately.periods().tokensPerSecond();
             return seenToChange
                     ? Optional.of(new Activity(
                             Activity.State.RUNNING,

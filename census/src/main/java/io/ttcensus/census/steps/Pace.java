@@ -1,6 +1,6 @@
 package io.ttcensus.census.steps;
 
-import io.ttcensus.census.model.StepDetails;
+import io.ttcensus.census.model.StepCounter;
 import io.ttcensus.census.model.Steps;
 import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.text.Units;
@@ -101,23 +101,23 @@ public record Pace(Steps steps, double share) {
 
     /** The users' mean position in their sequences. */
     public OptionalDouble meanContext() {
-        StepDetails details = steps.details();
-        return details.contextSteps() <= 0
+        long count = steps.count(StepCounter.CONTEXT_STEPS);
+        return count <= 0
                 ? OptionalDouble.empty()
-                : OptionalDouble.of(details.contextSum() / (double) details.contextSteps());
+                : OptionalDouble.of(steps.sum(StepCounter.CONTEXT_SUM) / (double) count);
     }
 
     /** How long the host waited for the card in a step. */
     public OptionalDouble waitSeconds() {
-        StepDetails details = steps.details();
-        return details.waitedSteps() <= 0
+        long count = steps.count(StepCounter.WAITED_STEPS);
+        return count <= 0
                 ? OptionalDouble.empty()
-                : OptionalDouble.of(details.waitedTime().secondsPer(details.waitedSteps()));
+                : OptionalDouble.of(steps.time(StepCounter.WAITED_TIME).secondsPer(count));
     }
 
     /** Whether steps were timed by the wall clock, with the host's part, and not from the card's own times. */
     public boolean isOfWallTime() {
-        return !steps.details().spells().all().isEmpty();
+        return !steps.periods().all().isEmpty();
     }
 
     /** The share of step time that was spent in no descriptor. */

@@ -6,9 +6,6 @@ import io.ttcensus.census.fit.Fit;
 import io.ttcensus.census.model.Clock;
 import io.ttcensus.census.model.DeviceKey;
 import io.ttcensus.census.model.Key;
-import io.ttcensus.census.model.Losses;
-import io.ttcensus.census.model.Replays;
-import io.ttcensus.census.model.Settings;
 import io.ttcensus.census.model.Steps;
 import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.Workload;
@@ -30,18 +27,7 @@ class LadderAnswerTest {
     private static LadderRun run(long depth, double micros) {
         Map<DeviceKey, Tally> tallies = Map.of(
                 new DeviceKey(new Key("f", "g", 1), 0, depth), Tally.clean(10, Elapsed.ofSeconds(micros / 1e5), 0));
-        return new LadderRun(
-                depth,
-                new Workload(
-                        "w",
-                        Clock.HOST,
-                        tallies,
-                        Map.of(),
-                        Steps.NONE,
-                        Losses.NONE,
-                        Replays.NONE,
-                        Settings.NONE,
-                        Map.of()));
+        return new LadderRun(depth, Workload.of("w", Clock.HOST, tallies, Steps.NONE));
     }
 
     @Test

@@ -22,7 +22,10 @@ class TalliesTest {
             assertThat(one).isEqualTo(first).hasSameHashCodeAs(first).hasSameSizeAs(first);
             assertThat(one.plus(other)).isEqualTo(Maps.merge(first, second, Tally::plus));
             assertThat(one.plus(other).minus(other)).isEqualTo(first);
-            assertThat(one.covers(other)).isEqualTo(Maps.covers(first, second, Tally::covers));
+            assertThat(one.covers(other))
+                    .isEqualTo(second.entrySet().stream()
+                            .allMatch(then -> first.getOrDefault(then.getKey(), Tally.ZERO)
+                                    .covers(then.getValue())));
             assertThat(other.equals(one)).isEqualTo(first.equals(second));
         }
     }

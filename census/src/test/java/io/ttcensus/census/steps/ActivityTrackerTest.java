@@ -2,6 +2,7 @@ package io.ttcensus.census.steps;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.ttcensus.census.model.StepCounter;
 import io.ttcensus.census.model.Steps;
 import io.ttcensus.census.model.time.Elapsed;
 import io.ttcensus.census.model.time.Histogram;
@@ -60,7 +61,10 @@ class ActivityTrackerTest {
         Elapsed each = Elapsed.ofSeconds(eachSeconds);
         Histogram one = new Histogram(new TreeMap<>(Map.of(Scale.STEPS.bucketOf(each.ceilNanos()), 1L)));
         for (int i = 0; i < moreSteps; i++) {
-            steps = steps.plus(new Steps(1, 1, 1, each, Elapsed.ZERO, Elapsed.ZERO, one));
+            steps = steps.plus(Steps.untimed(1, 1)
+                    .with(StepCounter.TIMED_TOKENS, 1L)
+                    .with(StepCounter.TIME, each)
+                    .with(one));
         }
         return Optional.ofNullable(
                 tracker.observe(Map.of("w", new ActivityTracker.Progress(steps, 0)), second * 1_000_000_000L, NO_WAITS)

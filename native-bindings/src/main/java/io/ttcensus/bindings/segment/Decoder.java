@@ -89,6 +89,7 @@ import io.ttcensus.census.model.Settings;
 import io.ttcensus.census.model.Tallies;
 import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.Variant;
+import io.ttcensus.census.model.WorkloadId;
 import io.ttcensus.census.model.text.NameList;
 import io.ttcensus.census.model.text.Names;
 import io.ttcensus.census.model.time.Elapsed;
@@ -140,7 +141,7 @@ final class Decoder {
         }
         for (WorkloadParts parts : workloadsInOrder) {
             if (parts.log != 0) {
-                parts.steps = parts.steps.with(parts.steps.details().with(logs.decode(parts.log, parts.trends)));
+                parts.steps = parts.steps.with(logs.decode(parts.log, parts.trends));
             }
         }
         Instant started = Instant.EPOCH.plusNanos(image.word(HEADER_STARTED_UNIX_NANOS));
@@ -230,8 +231,7 @@ final class Decoder {
         }
         Losses losses = new Losses(lost, fields.nanos(at + WORKLOAD_DROPPED_NANOS));
         workloadsInOrder.add(new WorkloadParts(
-                fields.follow(texts, at + WORKLOAD_NAME),
-                CLOCKS.get((int) clock),
+                WorkloadId.parse(fields.follow(texts, at + WORKLOAD_NAME), CLOCKS.get((int) clock)),
                 losses,
                 known.cellKeys.computeIfAbsent(at, _ -> new Tallies.Keys<>()),
                 known.variantKeys.computeIfAbsent(at, _ -> new Tallies.Keys<>())));
@@ -339,7 +339,7 @@ final class Decoder {
         DeviceKey deviceKey = keys.get(image.int32(slot + BRACKET_SUBJECT));
         WorkloadParts workload = workloads.get(upperHalf(slot + BRACKET_SUBJECT));
         if (startNanos > 0 && deviceKey != null && workload != null) {
-            open.add(new SegmentContents.OpenBracket(workload.name, workload.clock, deviceKey, startNanos));
+            open.add(new SegmentContents.OpenBracket(workload.id, deviceKey, startNanos));
         }
     }
 

@@ -3,6 +3,7 @@ package io.ttcensus.bindings.segment;
 import static io.ttcensus.bindings.segment.BadSegmentException.require;
 
 import io.ttcensus.census.model.Limits;
+import io.ttcensus.census.model.StepCounter;
 import io.ttcensus.census.model.time.Elapsed;
 import io.ttcensus.census.model.time.Histogram;
 import java.math.BigInteger;
@@ -53,6 +54,14 @@ final class Fields {
         double sum = Double.longBitsToDouble(image.word(offset));
         require(sum >= 0 && sum < 1e300, "a sum is impossible");
         return sum;
+    }
+
+    Object counter(int offset, StepCounter.Unit unit) throws BadSegmentException {
+        return switch (unit) {
+            case COUNT -> count(offset);
+            case TIME -> nanos(offset);
+            case REAL -> sum(offset);
+        };
     }
 
     long natural(int offset) throws BadSegmentException {

@@ -1,8 +1,8 @@
 package io.ttcensus.bindings.segment;
 
 import io.ttcensus.census.model.Census;
-import io.ttcensus.census.model.Clock;
 import io.ttcensus.census.model.DeviceKey;
+import io.ttcensus.census.model.WorkloadId;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -22,9 +22,9 @@ public record SegmentContents(
         long pruned,
         boolean whole) {
     /** A descriptor in flight. {@code startNanos} is on the clock of {@link System#nanoTime()}. */
-    public record OpenBracket(String workload, Clock clock, DeviceKey deviceKey, long startNanos) {}
+    public record OpenBracket(WorkloadId workload, DeviceKey deviceKey, long startNanos) {}
 
-    public record OpenStep(String workload, Clock clock, long startNanos) {}
+    public record OpenStep(WorkloadId workload, long startNanos) {}
 
     /** All of them together, in the order that their processes started. */
     public static Census sum(List<SegmentContents> segments) {

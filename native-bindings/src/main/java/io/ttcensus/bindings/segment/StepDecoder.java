@@ -13,10 +13,6 @@ import static io.ttcensus.bindings.segment.SegmentLayout.KIND_STEPS;
 import static io.ttcensus.bindings.segment.SegmentLayout.KIND_STEP_DURATIONS;
 import static io.ttcensus.bindings.segment.SegmentLayout.KIND_TREND;
 import static io.ttcensus.bindings.segment.SegmentLayout.LOG_WORKLOAD;
-import static io.ttcensus.bindings.segment.SegmentLayout.MARKED_CONTEXT_STEPS;
-import static io.ttcensus.bindings.segment.SegmentLayout.MARKED_CONTEXT_SUM;
-import static io.ttcensus.bindings.segment.SegmentLayout.MARKED_WAITED_NANOS;
-import static io.ttcensus.bindings.segment.SegmentLayout.MARKED_WAITED_STEPS;
 import static io.ttcensus.bindings.segment.SegmentLayout.OPEN_STEPS;
 import static io.ttcensus.bindings.segment.SegmentLayout.SPELLS;
 import static io.ttcensus.bindings.segment.SegmentLayout.SPELLS_BEGUN;
@@ -26,21 +22,14 @@ import static io.ttcensus.bindings.segment.SegmentLayout.SPELL_BYTES;
 import static io.ttcensus.bindings.segment.SegmentLayout.SPELL_NANOS;
 import static io.ttcensus.bindings.segment.SegmentLayout.SPELL_START_UNIX_NANOS;
 import static io.ttcensus.bindings.segment.SegmentLayout.SPELL_TOKENS;
-import static io.ttcensus.bindings.segment.SegmentLayout.STEPS_COUNT;
-import static io.ttcensus.bindings.segment.SegmentLayout.STEPS_EXAMINED_NANOS;
-import static io.ttcensus.bindings.segment.SegmentLayout.STEPS_NANOS;
-import static io.ttcensus.bindings.segment.SegmentLayout.STEPS_OUTSIDE_NANOS;
-import static io.ttcensus.bindings.segment.SegmentLayout.STEPS_TIMED_TOKENS;
-import static io.ttcensus.bindings.segment.SegmentLayout.STEPS_TOKENS;
 import static io.ttcensus.bindings.segment.SegmentLayout.STEP_BUCKETS;
 import static io.ttcensus.bindings.segment.SegmentLayout.TREND_WORKLOAD;
 
 import io.ttcensus.census.model.DecodePeriods;
-import io.ttcensus.census.model.StepDetails;
-import io.ttcensus.census.model.StepLog;
+import io.ttcensus.census.model.StepCounter;
 import io.ttcensus.census.model.Steps;
-import io.ttcensus.census.model.time.Histogram;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 
@@ -64,11 +53,10 @@ final class StepDecoder {
     /** A record of any other kind is passed over. */
     void decode(int at) throws BadSegmentException {
         switch (image.kind(at)) {
-            case KIND_STEPS -> add(at + CELL_WORKLOAD, counts(at));
-            case KIND_STEP_DURATIONS ->
-                add(at + COUNTS_WORKLOAD, Steps.ofDurations(fields.histogram(at, STEP_BUCKETS)));
-            case KIND_MARKED_STEPS -> add(at + CELL_WORKLOAD, Steps.NONE.with(details(at)));
-            case KIND_SPELLS -> add(at + SPELLS_WORKLOAD, Steps.NONE.with(StepDetails.of(spells(at))));
+            case KIND_STEPS -> add(at + CELL_WORKLOAD, counters(at, 0));
+            case KIND_STEP_DURATIONS -> add(at + COUNTS_WORKLOAD, Steps.NONE.with(fields.histogram(at, STEP_BUCKETS)));
+            case KIND_MARKED_STEPS -> add(at + CELL_WORKLOAD, counters(at, StepCounter.CONTEXT_STEPS.ordinal()));
+            case KIND_SPELLS -> add(at + SPELLS_WORKLOAD, Steps.NONE.with(spells(at)));
             case KIND_LOG -> fields.follow(workloads, at + LOG_WORKLOAD).log = at;
             case KIND_TREND ->
                 fields.follow(workloads, at + TREND_WORKLOAD).trends.add(at);
@@ -82,26 +70,13 @@ final class StepDecoder {
         workload.steps = workload.steps.plus(steps);
     }
 
-    private Steps counts(int at) throws BadSegmentException {
-        return new Steps(
-                fields.count(cellWord(at, STEPS_COUNT)),
-                fields.count(cellWord(at, STEPS_TOKENS)),
-                fields.count(cellWord(at, STEPS_TIMED_TOKENS)),
-                fields.nanos(cellWord(at, STEPS_NANOS)),
-                fields.nanos(cellWord(at, STEPS_OUTSIDE_NANOS)),
-                fields.nanos(cellWord(at, STEPS_EXAMINED_NANOS)),
-                Histogram.EMPTY);
-    }
-
-    private StepDetails details(int at) throws BadSegmentException {
-        return new StepDetails(
-                fields.count(cellWord(at, MARKED_CONTEXT_STEPS)),
-                fields.sum(cellWord(at, MARKED_CONTEXT_SUM)),
-                fields.count(cellWord(at, MARKED_WAITED_STEPS)),
-                fields.nanos(cellWord(at, MARKED_WAITED_NANOS)),
-                DecodePeriods.NONE,
-                Map.of(),
-                StepLog.NONE);
+    private Steps counters(int at, int first) throws BadSegmentException {
+        Map<StepCounter, Object> counters = new EnumMap<>(StepCounter.class);
+        for (int i = 0; i < Math.min(6, StepCounter.values().length - first); i++) {
+            StepCounter counter = StepCounter.values()[first + i];
+            counters.put(counter, fields.counter(cellWord(at, i), counter.unit()));
+        }
+        return Steps.of(counters);
     }
 
     private DecodePeriods spells(int at) throws BadSegmentException {
@@ -130,7 +105,7 @@ final class StepDecoder {
         for (int i = 0; i < OPEN_STEPS; i++) {
             long startNanos = image.word(at + COUNTS_COUNTS + i * Long.BYTES);
             if (startNanos > 0) {
-                open.add(new SegmentContents.OpenStep(workload.name, workload.clock, startNanos));
+                open.add(new SegmentContents.OpenStep(workload.id, startNanos));
             }
         }
     }

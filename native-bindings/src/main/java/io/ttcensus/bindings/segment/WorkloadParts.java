@@ -1,6 +1,5 @@
 package io.ttcensus.bindings.segment;
 
-import io.ttcensus.census.model.Clock;
 import io.ttcensus.census.model.DeviceKey;
 import io.ttcensus.census.model.Facts;
 import io.ttcensus.census.model.Losses;
@@ -10,6 +9,7 @@ import io.ttcensus.census.model.Steps;
 import io.ttcensus.census.model.Tallies;
 import io.ttcensus.census.model.Variant;
 import io.ttcensus.census.model.Workload;
+import io.ttcensus.census.model.WorkloadId;
 import io.ttcensus.census.model.time.Histogram;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -19,8 +19,7 @@ import java.util.Map;
 
 /** One workload's records, added up over the threads that wrote them. */
 final class WorkloadParts {
-    final String name;
-    final Clock clock;
+    final WorkloadId id;
     final Tallies.Builder<DeviceKey> tallies;
     final Tallies.Builder<Variant> variants;
     final Map<String, Histogram> durations = new HashMap<>();
@@ -36,23 +35,16 @@ final class WorkloadParts {
 
     private final Losses losses;
 
-    WorkloadParts(
-            String name,
-            Clock clock,
-            Losses losses,
-            Tallies.Keys<DeviceKey> cellKeys,
-            Tallies.Keys<Variant> variantKeys) {
+    WorkloadParts(WorkloadId id, Losses losses, Tallies.Keys<DeviceKey> cellKeys, Tallies.Keys<Variant> variantKeys) {
         tallies = cellKeys.builder();
         variants = variantKeys.builder();
-        this.name = name;
-        this.clock = clock;
+        this.id = id;
         this.losses = losses;
     }
 
     Workload workload(Settings settings) {
         return new Workload(
-                name,
-                clock,
+                id,
                 tallies.build(),
                 durations,
                 steps,

@@ -57,7 +57,7 @@ final class Retention {
     /** Which clock has a name is settled when it is first seen, and not by which process ends first. */
     void name(Census census) {
         for (Workload workload : census.workloads()) {
-            if (whole.counterpart(workload).isEmpty()) {
+            if (whole.workload(workload.id()).isEmpty()) {
                 Folded.Shrunk earlier = shrunk.get(workload.name());
                 whole = whole.plus((earlier == null ? Census.EMPTY : earlier.totals())
                         .plus(Census.of(workload).blank())
@@ -182,7 +182,7 @@ final class Retention {
         Census merged = whole.only(name).map(workload -> UnusedRows.merged(workload, inUse));
         long freed = Room.cellsOf(whole.only(name)) - Room.cellsOf(merged);
         if (freed > 0) {
-            whole = whole.map(workload -> merged.counterpart(workload).orElse(workload));
+            whole = whole.map(workload -> merged.workload(workload.id()).orElse(workload));
             seriesTaken.remove(name);
             removed.add(name);
             hasMerged = true;

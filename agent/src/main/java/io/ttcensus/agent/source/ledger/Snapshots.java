@@ -3,7 +3,7 @@ package io.ttcensus.agent.source.ledger;
 import io.ttcensus.agent.source.CollectorStatus;
 import io.ttcensus.bindings.segment.SegmentContents;
 import io.ttcensus.census.model.Census;
-import io.ttcensus.census.model.Clock;
+import io.ttcensus.census.model.WorkloadId;
 import io.ttcensus.census.steps.ActivityTracker;
 import java.time.Duration;
 import java.time.Instant;
@@ -11,7 +11,7 @@ import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -35,25 +35,23 @@ final class Snapshots {
             long nowNanos,
             List<CollectorStatus> statuses) {
         Folded folded = state.folded();
-        BiFunction<String, Clock, String> names = folded.whole().distinctNames();
+        Function<WorkloadId, String> names = folded.whole().distinctIds().andThen(WorkloadId::name);
         List<Snapshot.InFlight> inFlight = live.stream()
                 .flatMap(contents -> contents.open().stream())
                 .map(open -> new Snapshot.InFlight(
-                        names.apply(open.workload(), open.clock()),
+                        names.apply(open.workload()),
                         open.deviceKey(),
                         Math.max(0, nowNanos - open.startNanos()) / 1e9))
                 .toList();
         List<Snapshot.Running> running = live.stream()
                 .flatMap(contents -> contents.census().workloads().stream()
                         .map(workload -> new Snapshot.Running(
-                                names.apply(workload.name(), workload.clock()),
-                                workload.steps().steps() > 0,
-                                contents.writer())))
+                                names.apply(workload.id()), workload.steps().steps() > 0, contents.writer())))
                 .toList();
         Map<String, Double> stepsInFlight = live.stream()
                 .flatMap(contents -> contents.openSteps().stream())
                 .collect(Collectors.toMap(
-                        open -> names.apply(open.workload(), open.clock()),
+                        open -> names.apply(open.workload()),
                         open -> Math.max(0, nowNanos - open.startNanos()) / 1e9,
                         Math::max));
         Instant windowStart = wall.instant().minus(recentWindow);
@@ -65,7 +63,7 @@ final class Snapshots {
                                 part.withEventsOf(total.workload(part.name()).orElse(part), windowStart)),
                 () -> new Snapshot.Ended(
                         folded.idle().reversed().stream()
-                                .map(workload -> names.apply(workload.name(), workload.clock()))
+                                .map(workload -> names.apply(workload.id()))
                                 .toList(),
                         folded.shrunk().reversed().stream()
                                 .flatMap(each -> each.totals().withDistinctNames().workloads().stream())
@@ -83,14 +81,12 @@ final class Snapshots {
     }
 
     private static Map<String, ActivityTracker.Progress> progress(
-            LedgerState state, BiFunction<String, Clock, String> names) {
+            LedgerState state, Function<WorkloadId, String> names) {
         Map<String, ActivityTracker.Progress> progress = new HashMap<>();
         Stream.concat(Stream.of(state.folded().whole()), state.open().values().stream())
                 .flatMap(census -> census.workloads().stream())
                 .forEach(part -> progress.merge(
-                        names.apply(part.name(), part.clock()),
-                        ActivityTracker.Progress.of(part),
-                        ActivityTracker.Progress::plus));
+                        names.apply(part.id()), ActivityTracker.Progress.of(part), ActivityTracker.Progress::plus));
         return progress;
     }
 }

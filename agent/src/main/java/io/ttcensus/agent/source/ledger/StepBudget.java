@@ -5,7 +5,6 @@ import io.ttcensus.census.model.StepLog;
 import io.ttcensus.census.model.StepRecord;
 import io.ttcensus.census.model.Workload;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Set;
 
 /**
@@ -43,6 +42,6 @@ final class StepBudget {
     Workload ofTotals(Workload totals) {
         return totalsWithSteps-- > 0
                 ? ofWhole(totals)
-                : totals.with(new StepLog(totals.log().slowCounts(), List.of(), List.of(), List.of()));
+                : totals.with(StepLog.ofCounts(totals.log().slowCounts()));
     }
 }

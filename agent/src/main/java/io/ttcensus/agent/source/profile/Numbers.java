@@ -15,7 +15,8 @@ final class Numbers {
     static final Pattern GROUPED = Pattern.compile(
             "[-−+]?[1-9]\\d{0,2}(?<mark>[.,'’ _\u00a0\u202f\u2009])(?:\\d{2,3}\\k<mark>){0,8}\\d{3}(?:(?!\\k<mark>)[.,]\\d{1,20})?");
 
-    static final Pattern UNGROUPED = Pattern.compile("[-−+]?(?=[.,]?\\d)\\d{0,40}(?:[.,]\\d{0,40})?(?:[eE][-+]?\\d{1,3})?");
+    static final Pattern UNGROUPED =
+            Pattern.compile("[-−+]?(?=[.,]?\\d)\\d{0,40}(?:[.,]\\d{0,40})?(?:[eE][-+]?\\d{1,3})?");
 
     private static final int MOST_DIGITS_OF_A_LONG = 18;
 
@@ -43,7 +44,8 @@ final class Numbers {
             return (double) Long.parseLong(text);
         }
         Matcher grouped = GROUPED.matcher(text);
-        if (grouped.matches() && !(AMBIGUOUS.matcher(text).matches() && text.contains(decimalMark.orRefuse(cells, column)))) {
+        if (grouped.matches()
+                && !(AMBIGUOUS.matcher(text).matches() && text.contains(decimalMark.orRefuse(cells, column)))) {
             text = text.replace(grouped.group("mark"), "");
         }
         if (!UNGROUPED.matcher(text).matches()) {

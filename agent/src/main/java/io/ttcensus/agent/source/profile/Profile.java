@@ -15,6 +15,7 @@ import io.ttcensus.census.model.Steps;
 import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.Variant;
 import io.ttcensus.census.model.Workload;
+import io.ttcensus.census.model.WorkloadId;
 import io.ttcensus.census.model.text.Names;
 import io.ttcensus.census.model.time.Elapsed;
 import java.io.IOException;
@@ -262,6 +263,8 @@ public final class Profile {
     }
 
     private String workloadOf(long trace) {
-        return isDecode(trace) ? name() : name() + "-other";
+        return isDecode(trace)
+                ? name()
+                : WorkloadId.parse(name(), Clock.KERNEL).ofOtherOps().name();
     }
 }

@@ -1,5 +1,6 @@
 package io.ttcensus.agent.source.profile;
 
+import io.ttcensus.census.model.StepCounter;
 import io.ttcensus.census.model.Steps;
 import io.ttcensus.census.model.text.Units;
 import io.ttcensus.census.model.time.Elapsed;
@@ -121,14 +122,12 @@ final class StepPlan {
                 outside = outside.plus(Elapsed.ofNanos(Math.max(0, nanos - step.busyNanos())));
             }
         }
-        return new Steps(
-                steps.size(),
-                (long) steps.size() * tokensPerStep,
-                timed * tokensPerStep,
-                time,
-                outside,
-                time,
-                Histogram.of(buckets));
+        return Steps.untimed(steps.size(), (long) steps.size() * tokensPerStep)
+                .with(StepCounter.TIMED_TOKENS, timed * tokensPerStep)
+                .with(StepCounter.TIME, time)
+                .with(StepCounter.OUTSIDE_TIME, outside)
+                .with(StepCounter.EXAMINED_TIME, time)
+                .with(Histogram.of(buckets));
     }
 
     List<String> warnings() {

@@ -186,6 +186,7 @@ interface Workload {
   ladderSentences?: string[];
   name: string;
   clock: string;
+  role: "decode" | "prefill" | "other";
   steps: number;
   tokens: number;
   stepLog?: StepLog;

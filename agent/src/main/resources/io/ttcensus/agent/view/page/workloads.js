@@ -3,8 +3,8 @@ import { go, imply, setting } from "page/address.js";
 import { byId, el, show } from "page/dom.js";
 
 /** Decode comes before prefill and whatever else has ops, and an empty workload is last. @param {Workload} workload */
-function merit({ name, steps, families }) {
-  return steps > 0 && !name.endsWith("-prefill") ? 2 : Math.sign(families.length);
+function merit({ role, steps, families }) {
+  return steps > 0 && role !== "prefill" ? 2 : Math.sign(families.length);
 }
 
 /** Of equal ones, one that is at work, and then the one that started last. @param {Workload[]} workloads */

@@ -113,7 +113,7 @@ class ReadingRulesTest {
         Workload whole = load(Profiles.write(folder, WITH_TRACES)).workloads().getFirst();
         Workload cut = load(file).workloads().getFirst();
 
-        assertThat(cut.named(whole.name()).covers(whole) && whole.covers(cut)).isTrue();
+        assertThat(cut.with(whole.id()).covers(whole) && whole.covers(cut)).isTrue();
         assertThat(Cli.run("report", file).err()).contains("2 runs of trace 7");
         assertThat(play(file).covers(load(file))).isTrue();
     }

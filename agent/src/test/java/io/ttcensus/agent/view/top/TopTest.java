@@ -10,10 +10,10 @@ import io.ttcensus.agent.rig.Golden;
 import io.ttcensus.census.answers.Answers;
 import io.ttcensus.census.model.CardHealth;
 import io.ttcensus.census.model.Clock;
+import io.ttcensus.census.model.StepCounter;
 import io.ttcensus.census.model.Steps;
 import io.ttcensus.census.model.Workload;
 import io.ttcensus.census.model.time.Elapsed;
-import io.ttcensus.census.model.time.Histogram;
 import io.ttcensus.census.steps.Activity;
 import io.ttcensus.testing.BusTree;
 import io.ttcensus.testing.CapturedTree;
@@ -166,14 +166,9 @@ class TopTest {
                 "w",
                 Clock.HOST,
                 Map.of(),
-                new Steps(
-                        tokens,
-                        tokens,
-                        tokens,
-                        Elapsed.ofSeconds(seconds),
-                        Elapsed.ZERO,
-                        Elapsed.ZERO,
-                        Histogram.EMPTY));
+                Steps.untimed(tokens, tokens)
+                        .with(StepCounter.TIMED_TOKENS, tokens)
+                        .with(StepCounter.TIME, Elapsed.ofSeconds(seconds)));
     }
 
     private Tmux top(Agent agent, String variable) {

@@ -42,9 +42,9 @@ public record Histogram(SortedMap<Integer, Long> counts) {
         return combine(other, -1);
     }
 
-    /** Whether no bucket holds less than it does in {@code earlier}. */
-    public boolean covers(Histogram earlier) {
-        return earlier.counts.entrySet().stream().allMatch(entry -> count(entry.getKey()) >= entry.getValue());
+    /** True only for a difference, when a bucket's count has fallen. */
+    public boolean hasNegativeCount() {
+        return counts.values().stream().anyMatch(count -> count < 0);
     }
 
     /** The middle of the bucket that holds the quantile. There is none when that is the first or the last bucket. */
