@@ -3,9 +3,9 @@
 # No image is published: build one from the Dockerfile and push it.
 image:
   repository: ttcensus
-  # Empty is the chart's appVersion.
+  # If empty, it is the chart's appVersion.
   tag: ""
-  # Empty is Kubernetes's default for the tag.
+  # If empty, it is Kubernetes's default for the tag.
   pullPolicy: ""
 imagePullSecrets: []
 
@@ -51,9 +51,9 @@ podMonitor:
   # What your Prometheus's podMonitorSelector asks for.
   labels: {}
   interval: 15s
-  # With TLS: a name in the agents' certificate. Prometheus reaches them by address, which no certificate foresees.
+  # With TLS: a name in the agents' certificate. Prometheus reaches them by address, and a pod's address is not in the certificate.
   serverName: ""
-  # With TLS: a Secret whose ca.crt has signed that certificate. Empty is tls.secretName.
+  # With TLS: a Secret whose ca.crt has signed that certificate. If empty, it is tls.secretName.
   caSecretName: ""
   # With tls.requireClientCert: a Secret with Prometheus's own tls.crt and tls.key.
   clientCertSecretName: ""
@@ -68,7 +68,7 @@ prometheusRule:
 # One ConfigMap for each dashboard, which Grafana's sidecar loads.
 dashboards:
   enabled: false
-  # Where the sidecar looks. Empty is the release's namespace.
+  # Where the sidecar looks. If empty, it is the release's namespace.
   namespace: ""
   labels:
     grafana_dashboard: "1"

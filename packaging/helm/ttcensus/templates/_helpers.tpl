@@ -4,14 +4,14 @@
 {{- end }}
 
 {{/*
-A DaemonSet's selector cannot change, so the release "ttcensus" has the plain manifests' and can take them over. Any
-other release has a value of its own, which keeps each from selecting another's pods. It is Prometheus's job too.
+A DaemonSet's selector cannot change, so the release "ttcensus" uses the same one as the plain manifests, and can take
+them over. Every other release has its own value, so that none selects another's pods. It is also Prometheus's job name.
 */}}
 {{- define "ttcensus.selector" -}}
 app.kubernetes.io/name: {{ include "ttcensus.name" . }}
 {{- end }}
 
-{{/* Takes the top context and the user's labels. */}}
+{{/* Takes the root context and the user's labels. */}}
 {{- define "ttcensus.labels" -}}
 {{- $ours := include "ttcensus.selector" (first .) | fromYaml }}
 {{- merge $ours (last . | default dict) | toYaml }}
@@ -26,7 +26,7 @@ imagePullPolicy: {{ . }}
 
 {{/* What --web.config.file reads. Empty without TLS and passwords. */}}
 {{- define "ttcensus.webConfig" -}}
-{{- /* Not in the schema, whose refusal would print what may be a password. */}}
+{{- /* Checked here, since a schema error would print the value, which may be a password. */}}
 {{- range $user, $hash := .Values.basicAuthUsers }}
 {{- if not (regexMatch `^\$2[aby]\$(0[4-9]|[12]\d|3[01])\$[./A-Za-z0-9]{53}$` $hash) }}
 {{- fail (printf "basicAuthUsers.%s is not a bcrypt hash: give what follows the colon in the output of: htpasswd -nBC 10 ''" $user) }}
@@ -49,16 +49,16 @@ basic_auth_users: {{- toYaml . | nindent 2 }}
 {{- end }}
 
 {{/*
-Named after its content. A running agent would otherwise pick up a new demand for passwords while its pod still has the
-old probes, and every node's would be killed at once.
+The name has a hash of the content. Otherwise a running agent would start to require passwords while its pod still has
+the old health probes, and the agents on all nodes would be killed at once.
 */}}
 {{- define "ttcensus.webConfigName" -}}
 {{ include "ttcensus.name" . }}-web-{{ include "ttcensus.webConfig" . | sha256sum | trunc 10 }}
 {{- end }}
 
 {{/*
-Takes the top context and a path. The kubelet has no certificate to show, and could send only a password that anyone
-who may see the pod can read. Where either is asked for, it can only connect.
+Takes the root context and a path. The kubelet has no certificate to show, and could send only a password that anyone
+who may see the pod can read. If either is required, the probe is a TCP connection.
 */}}
 {{- define "ttcensus.probe" -}}
 {{- $values := (first .).Values }}

@@ -56,7 +56,7 @@ final class AttachCommand extends Subcommand {
         try (Attachment attachment = Attachment.toProcess(pid, functions, console.environment(), console::say)) {
             CompletableFuture<?> ending = Signals.firstEnding();
             console.say("recording; \"ttcensus report\" shows the census while an agent runs. Ctrl-C detaches");
-            // Unlike the process's folder, this link is gone as soon as it has exited, reaped or not.
+            // Unlike /proc/PID, this link disappears as soon as the process exits, even before it is reaped.
             Path executable = Path.of("/proc/" + pid + "/exe");
             return attachment.recordUntil(() -> ending.isDone() || !Files.exists(executable)) ? 0 : Main.CHECK_FAILED;
         }

@@ -9,11 +9,14 @@ import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** What the user can state of the chip, whose limits ops are compared with. */
+/** The options that describe the chip, whose limits ops are compared with. */
 final class ChipOptions {
-    private static final int MOST_CORES = 10_000;
+    private static final int MAX_CORES = 10_000;
 
-    @Option(names = "--chip", paramLabel = "KIND", description = "wormhole or blackhole. Default: what the source says")
+    @Option(
+            names = "--chip",
+            paramLabel = "KIND",
+            description = "wormhole or blackhole. Default: from the profile or report")
     private @Nullable Architecture architecture;
 
     @Option(names = "--chip-clock", paramLabel = "GHZ", description = "Its clock, such as 1.35.")
@@ -26,7 +29,7 @@ final class ChipOptions {
     private @Nullable Integer cores;
 
     Hardware toHardware() {
-        Converters.require(cores == null || (cores >= 1 && cores <= MOST_CORES), "--chip-cores", "1 to 10,000");
+        Converters.require(cores == null || (cores >= 1 && cores <= MAX_CORES), "--chip-cores", "1 to 10,000");
         return new Hardware(
                 Optional.ofNullable(architecture),
                 within(clockGigahertz, 0.1, 10, "--chip-clock", "gigahertz"),
@@ -34,12 +37,11 @@ final class ChipOptions {
                 cores == null ? OptionalInt.empty() : OptionalInt.of(cores));
     }
 
-    private static OptionalDouble within(
-            @Nullable Double value, double least, double most, String option, String unit) {
+    private static OptionalDouble within(@Nullable Double value, double min, double max, String option, String unit) {
         Converters.require(
-                value == null || (value >= least && value <= most),
+                value == null || (value >= min && value <= max),
                 option,
-                Units.number(least) + " to " + Units.number(most) + " " + unit);
+                Units.number(min) + " to " + Units.number(max) + " " + unit);
         return value == null ? OptionalDouble.empty() : OptionalDouble.of(value);
     }
 }

@@ -17,7 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntPredicate;
 
-/** What a command knows of the world outside. Results go to {@code out}, and everything else to {@code err}. */
+/** A command's streams and environment. Results go to {@code out}, and everything else to {@code err}. */
 public record Console(PrintWriter out, PrintWriter err, Map<String, String> environment, IntPredicate isTerminal) {
     /** In UTF-8 whatever the locale, since JSON must be and the tables say µs. */
     static Console system() {
@@ -28,7 +28,7 @@ public record Console(PrintWriter out, PrintWriter err, Map<String, String> envi
                 descriptor -> leadsTo(descriptor, "/dev/(pts/|tty).*"));
     }
 
-    /** One line, whatever is in the message. */
+    /** Prints one line to stderr, with unprintable characters replaced. */
     void say(String message) {
         err.println("ttcensus: " + Names.printable(message));
         err.flush();
@@ -39,7 +39,7 @@ public record Console(PrintWriter out, PrintWriter err, Map<String, String> envi
         out.flush();
     }
 
-    /** Text that may be too long to hold. */
+    /** Text that may be too long for memory. */
     interface Text {
         void writeTo(PrintWriter out) throws IOException;
     }
@@ -53,7 +53,7 @@ public record Console(PrintWriter out, PrintWriter err, Map<String, String> envi
         out.flush();
     }
 
-    /** An empty variable is as good as unset. */
+    /** An empty variable is treated as unset. */
     Optional<String> variable(String name) {
         return Optional.ofNullable(environment.get(name)).filter(value -> !value.isEmpty());
     }
@@ -63,7 +63,7 @@ public record Console(PrintWriter out, PrintWriter err, Map<String, String> envi
         return variable("TTCENSUS_LISTEN").orElse(ListenAddress.DEFAULT);
     }
 
-    /** USER:PASSWORD for an agent that wants them. Not an option, which other users could see. */
+    /** USER:PASSWORD for an agent that requires them. It is not an option, since other users can see command lines. */
     Optional<String> credentials() {
         return variable("TTCENSUS_BASIC_AUTH");
     }

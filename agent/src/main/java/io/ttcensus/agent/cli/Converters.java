@@ -15,7 +15,7 @@ final class Converters {
 
     private Converters() {}
 
-    /** A number and its unit. Only zero needs none. */
+    /** A number and its unit. Only zero may omit the unit. */
     static Duration duration(String text) {
         Matcher parts = DURATION.matcher(text.equals("0") ? "0s" : text);
         if (!parts.matches()) {
@@ -40,9 +40,9 @@ final class Converters {
                         "'" + text + "' is not HOST:PORT with a port up to 65535, such as " + ListenAddress.DEFAULT));
     }
 
-    /** Refuses an option's value unless {@code sound}. */
-    static void require(boolean sound, String option, String expected) {
-        if (!sound) {
+    /** Refuses an option's value unless {@code valid}. */
+    static void require(boolean valid, String option, String expected) {
+        if (!valid) {
             throw new BadInputException(option + " is out of range: give " + expected);
         }
     }

@@ -32,8 +32,8 @@ final class DiffCommand extends Subcommand {
             index = "1..*",
             arity = "1..*",
             paramLabel = "NEW",
-            description = "What to check. With several, each row counts by its best.")
-    private List<String> news = new ArrayList<>();
+            description = "What to check. With several, each row's best result is used.")
+    private List<String> candidates = new ArrayList<>();
 
     @Option(
             names = "--threshold",
@@ -51,7 +51,7 @@ final class DiffCommand extends Subcommand {
     @Option(
             names = "--base",
             paramLabel = "BASE",
-            description = "A further baseline; may be repeated. A time within their spread passes.")
+            description = "Another baseline; may be repeated. A time within the baselines' range passes.")
     private List<String> moreBases = new ArrayList<>();
 
     @Option(names = "--gate", paramLabel = "WHAT", description = "What may fail: rows, total or both (the default).")
@@ -69,8 +69,8 @@ final class DiffCommand extends Subcommand {
     @Override
     public Integer call() {
         Gate gate = new Gate(Converters.percentage(threshold, "--threshold"), Elapsed.ofNanos(floor.toNanos()), scope);
-        Comparison comparison =
-                Comparison.of(load(Stream.concat(Stream.of(base), moreBases.stream())), load(news.stream()), gate);
+        Comparison comparison = Comparison.of(
+                load(Stream.concat(Stream.of(base), moreBases.stream())), load(candidates.stream()), gate);
         comparison.warnings().forEach(warning -> console.say("warning: " + warning));
         ComparisonView view = new ComparisonView(comparison);
         console.print(out -> {

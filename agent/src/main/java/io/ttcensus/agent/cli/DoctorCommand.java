@@ -26,7 +26,7 @@ final class DoctorCommand extends Subcommand {
     @Option(
             names = "--python",
             paramLabel = "PATH",
-            description = "Also say which source of ops' times this Python would have. It imports its ttnn.")
+            description = "Also check how ops would be timed under this Python. The check imports ttnn.")
     private @Nullable String python;
 
     @Mixin

@@ -22,14 +22,15 @@ import picocli.CommandLine.Parameters;
             "Example: ttcensus ladder --family eltwise -- ./ttcensus demo-decode"
         })
 final class LadderCommand extends Subcommand {
-    private static final int DEEPEST = 64;
-    private static final int MOST_REPEATS = 1000;
+    private static final int MAX_DEPTH = 64;
+    private static final int MAX_REPEATS = 1000;
 
     @Option(
             names = "--family",
             required = true,
             paramLabel = "LIST",
-            description = "The families to batch. Name only idempotent ones: copies of any other corrupt the answers.")
+            description =
+                    "The families to batch. Name only idempotent ones: repeating any other corrupts the model's output.")
     private String families;
 
     @Option(
@@ -60,12 +61,12 @@ final class LadderCommand extends Subcommand {
                 !listed.elements().isEmpty(), "--family", "a family's name, since an empty list would batch them all");
         Converters.require(
                 depths.stream().distinct().count() >= 2
-                        && depths.stream().allMatch(depth -> depth >= 1 && depth <= DEEPEST),
+                        && depths.stream().allMatch(depth -> depth >= 1 && depth <= MAX_DEPTH),
                 "--depths",
                 "two or more different depths from 1 to 64");
-        Converters.require(repeats >= 1 && repeats <= MOST_REPEATS, "--repeat", "from 1 to " + MOST_REPEATS);
+        Converters.require(repeats >= 1 && repeats <= MAX_REPEATS, "--repeat", "from 1 to " + MAX_REPEATS);
         output.check();
-        output.checkSpares(command);
+        output.checkDoesNotOverwrite(command);
         return switch (new Ladder(command, families, console.segmentFolder(), console::say)
                 .run(depths.stream().distinct().toList(), repeats)) {
             case Ladder.Outcome.Measured(Report report) -> {

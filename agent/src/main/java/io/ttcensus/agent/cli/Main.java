@@ -45,8 +45,7 @@ public final class Main {
         } catch (RuntimeException | Error e) {
             Thread.currentThread().getThreadGroup().uncaughtException(Thread.currentThread(), e);
         } finally {
-            // A JVM that cannot start exits with 1 too, so the launcher asks for another status where that must not be
-            // confused.
+            // A JVM that cannot start exits with 1 too, so the launcher may ask for another status for a failed check.
             System.exit(status == CHECK_FAILED ? Integer.getInteger("ttcensus.checkFailed", CHECK_FAILED) : status);
         }
     }
@@ -73,7 +72,8 @@ public final class Main {
                     case InvalidPathException path ->
                         refuse(
                                 console,
-                                path.getInput() + " is not a possible path here: use a UTF-8 locale, or rename it");
+                                path.getInput()
+                                        + " is not a valid path in this locale: use a UTF-8 locale, or rename it");
                     default -> throw thrown;
                 });
         if (arguments.length == 0) {
@@ -82,9 +82,11 @@ public final class Main {
         }
         int status = line.execute(arguments);
         console.err().flush();
-        // A reader that has seen enough, as head has, is no fault.
+        // A closed pipe, as with "| head", is not an error.
         return console.out().checkError() && !Console.leadsTo(1, "pipe:.*")
-                ? refuse(console, "cannot write the results: check that standard output is open and has room")
+                ? refuse(
+                        console,
+                        "cannot write the results: check that standard output is open and its disk is not full")
                 : status;
     }
 
@@ -121,7 +123,7 @@ public final class Main {
                                 unmatched.getSuggestions().stream().limit(3).toList()) + "? See"
                 : "see";
         String cause = String.valueOf(wrong.getMessage())
-                .replaceFirst("^Unmatched arguments? (at|from) index \\d+", "Unknown word");
+                .replaceFirst("^Unmatched arguments? (at|from) index \\d+", "Unknown argument");
         return cause + ": " + hint + " \""
                 + wrong.getCommandLine().getCommandSpec().qualifiedName() + " --help\"";
     }

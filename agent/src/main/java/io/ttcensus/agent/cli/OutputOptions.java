@@ -19,42 +19,42 @@ import picocli.CommandLine.Option;
 
 /** Where a report goes, and in what form. */
 final class OutputOptions {
-    private static final int USUAL_ROWS = 20;
+    private static final int DEFAULT_ROWS = 20;
     private static final int BUFFER_BYTES = 1 << 20;
 
     @Option(
             names = "--format",
             paramLabel = "FORMAT",
             description =
-                    "table, json, csv, markdown, html, folded or trace (for Perfetto). Default: table, or what --output's ending says, or else json")
+                    "table, json, csv, markdown, html, folded or trace (for Perfetto). Default: table, or with --output the format of its extension, or else json")
     private @Nullable ReportFormat format;
 
     @Option(
             names = "--output",
             paramLabel = "FILE",
-            description = "Write it to this file, whole or not at all. A JSON report is a baseline for diff.")
+            description = "Write the report to this file, atomically. A JSON report is a baseline for diff.")
     private @Nullable Path file;
 
     @Option(
             names = "--rows",
             paramLabel = "N",
-            description = "How many lines a table's lists show; 0 is all. Default: " + USUAL_ROWS)
+            description = "How many lines a table's lists show; 0 is all. Default: " + DEFAULT_ROWS)
     private @Nullable Integer rows;
 
-    /** Refuses now what could not be written later. */
+    /** Fails now if the report could not be written later. */
     void check() {
         Converters.require(rows == null || rows >= 0, "--rows", "0 or more");
         if (file != null) {
             try {
-                AtomicFile.tryOut(file);
+                AtomicFile.checkWritable(file);
             } catch (IOException e) {
                 throw cannotWrite(e);
             }
         }
     }
 
-    /** {@code what} says what the file is to the command, such as "the source". */
-    void checkSpares(Path input, String what) {
+    /** Refuses an --output that is the same file as {@code input}. {@code what} describes it, such as "the source". */
+    void checkDoesNotOverwrite(Path input, String what) {
         try {
             if (file != null && Files.isRegularFile(file) && Files.exists(input) && Files.isSameFile(file, input)) {
                 throw new BadInputException("--output would overwrite " + what + ", " + input + ": name another file");
@@ -64,18 +64,18 @@ final class OutputOptions {
         }
     }
 
-    void checkSpares(List<String> command) {
-        command.forEach(word -> checkSpares(Path.of(word), "a file that the command names"));
+    void checkDoesNotOverwrite(List<String> command) {
+        command.forEach(word -> checkDoesNotOverwrite(Path.of(word), "a file that the command names"));
     }
 
     /**
-     * An earlier file gives way neither to an empty report nor to that of a program that failed. If the file cannot be
+     * An existing file is not replaced by an empty report, or by the report of a program that failed. If the file cannot be
      * written after all, the report goes to stdout, so that a long run is not lost.
      *
-     * @return false if the report was empty, and was dropped for that
+     * @return false if the report was empty, and so was not written
      */
     boolean deliver(Report report, Console console) {
-        Console.Text text = out -> format().write(report, mostRows(USUAL_ROWS), out);
+        Console.Text text = out -> format().write(report, maxRows(DEFAULT_ROWS), out);
         format().asides(report).forEach(console::say);
         if (file == null) {
             console.print(text);
@@ -86,7 +86,7 @@ final class OutputOptions {
             console.say(file + " is left as it was, since the new report is empty");
             return false;
         }
-        Path target = hasEarlier && report.origin().hasFailed() ? failedBeside(file) : file;
+        Path target = hasEarlier && report.origin().hasFailed() ? failedRunFile(file) : file;
         try {
             save(target, text);
         } catch (IOException e) {
@@ -99,9 +99,9 @@ final class OutputOptions {
         return true;
     }
 
-    /** The list is written as it is read. */
+    /** Streams the ops as they are read. */
     void deliverOps(Report report, OpLine.Pass ops, Console console) {
-        Console.Text text = out -> format().writeOps(report, ops, mostRows(0), out);
+        Console.Text text = out -> format().writeOps(report, ops, maxRows(0), out);
         if (file == null) {
             console.print(text);
             return;
@@ -114,7 +114,7 @@ final class OutputOptions {
     }
 
     /** For base.json it is base.failed.json. */
-    private static Path failedBeside(Path file) {
+    private static Path failedRunFile(Path file) {
         return file.resolveSibling(
                 String.valueOf(file.getFileName()).replaceFirst("((\\.trace)?\\.\\w+)?$", ".failed$0"));
     }
@@ -136,9 +136,9 @@ final class OutputOptions {
         return Objects.requireNonNullElse(format, file == null ? ReportFormat.TABLE : ReportFormat.of(file));
     }
 
-    private int mostRows(int usual) {
-        int most = Objects.requireNonNullElse(rows, usual);
-        return most == 0 ? Integer.MAX_VALUE : most;
+    private int maxRows(int byDefault) {
+        int max = Objects.requireNonNullElse(rows, byDefault);
+        return max == 0 ? Integer.MAX_VALUE : max;
     }
 
     private BadInputException cannotWrite(IOException cause) {

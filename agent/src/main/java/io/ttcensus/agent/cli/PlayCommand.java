@@ -27,7 +27,7 @@ import picocli.CommandLine.Parameters;
             "Example: ttcensus play ops_perf_results.csv --loop 100"
         })
 final class PlayCommand extends Subcommand {
-    private static final String REMEDY = "name a profile that is a file, since it is read twice";
+    private static final String REMEDY = "name a regular file, since the profile is read twice";
 
     @Parameters(paramLabel = "FILE", description = "A profile: .csv, .csv.gz or its folder.")
     private Path source;
@@ -35,7 +35,7 @@ final class PlayCommand extends Subcommand {
     @Option(
             names = "--speed",
             paramLabel = "X|max",
-            description = "A multiple of the chips' own pace. It changes no recorded time. Default: 1")
+            description = "Playback speed, as a multiple of real time. The recorded times do not change. Default: 1")
     private String speed = "1";
 
     @Option(names = "--loop", paramLabel = "N", description = "How many times to play it. Default: 1")

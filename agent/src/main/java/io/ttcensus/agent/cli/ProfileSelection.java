@@ -14,13 +14,13 @@ import picocli.CommandLine.Option;
 
 /** The options that say which part of a source to take. */
 final class ProfileSelection {
-    private static final int MOST_WORKLOAD_BYTES = 240;
+    private static final int MAX_WORKLOAD_BYTES = 240;
 
     @Option(
             names = "--workload",
             paramLabel = "NAME",
             description =
-                    "What to call a profile's workload (default: its file's name), or which one of an agent's or a report's to take.")
+                    "The name for a profile's workload (default: the file's name), or the workload to select from an agent or a report.")
     private @Nullable String workload;
 
     @Option(
@@ -29,7 +29,7 @@ final class ProfileSelection {
             description = "Take a profile's ops from the first signpost of this name.")
     private @Nullable String from;
 
-    @Option(names = "--to", paramLabel = "SIGNPOST", description = "Take them up to the next signpost of this name.")
+    @Option(names = "--to", paramLabel = "SIGNPOST", description = "Take its ops up to the next signpost of this name.")
     private @Nullable String to;
 
     @Option(
@@ -54,9 +54,9 @@ final class ProfileSelection {
     ProfileOptions toOptions(Limits limits, List<Split> splits) {
         Converters.require(steps == null || (steps >= 1 && steps <= 10_000_000), "--steps", "1 to 10,000,000");
         Converters.require(
-                workload == null || Names.cut(workload, MOST_WORKLOAD_BYTES).equals(workload),
+                workload == null || Names.cut(workload, MAX_WORKLOAD_BYTES).equals(workload),
                 "--workload",
-                "a name of 1 to " + MOST_WORKLOAD_BYTES + " bytes");
+                "a name of 1 to " + MAX_WORKLOAD_BYTES + " bytes");
         Converters.require(tokensPerStep >= 1 && tokensPerStep <= 1_000_000, "--tokens-per-step", "1 to 1,000,000");
         return new ProfileOptions(
                 Optional.ofNullable(workload),

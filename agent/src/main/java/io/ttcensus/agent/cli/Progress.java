@@ -3,11 +3,11 @@ package io.ttcensus.agent.cli;
 import java.nio.file.Path;
 import java.util.function.LongConsumer;
 
-/** Shows on a terminal how far a long import has come, and wipes the line afterwards. */
+/** Shows on a terminal how far a long import has come, and clears the line afterwards. */
 final class Progress implements AutoCloseable {
     private static final long FIRST_BYTES = 32 << 20;
     private static final long EVERY_BYTES = 8 << 20;
-    private static final String WIPE = "\r\033[K";
+    private static final String CLEAR_LINE = "\r\033[K";
 
     private final Console console;
     private long nextBytes;
@@ -17,7 +17,7 @@ final class Progress implements AutoCloseable {
         this.console = console;
     }
 
-    /** What to tell the number of the file's bytes read so far. */
+    /** A listener for the number of the file's bytes read so far. */
     LongConsumer of(Path file) {
         long size = file.toFile().length();
         nextBytes = FIRST_BYTES;
@@ -31,7 +31,7 @@ final class Progress implements AutoCloseable {
 
     private void show(String text) {
         if (shown || console.isTerminal().test(2)) {
-            console.err().print(WIPE + text);
+            console.err().print(CLEAR_LINE + text);
             console.err().flush();
             shown = true;
         }

@@ -37,7 +37,7 @@ final class ReportCommand extends Subcommand {
             names = "--split",
             split = ",",
             paramLabel = "COLUMN",
-            description = "Also fit a profile's ops apart by dtype, fidelity, memory or cores.")
+            description = "Also fit a profile's ops separately by dtype, fidelity, memory or cores.")
     private List<Split> splits = new ArrayList<>();
 
     @Option(
@@ -47,15 +47,15 @@ final class ReportCommand extends Subcommand {
 
     @Option(
             names = "--recent",
-            description = "An agent's recent window, which its --fit-window sets, and not its totals.")
+            description = "Report an agent's recent window (its --fit-window) instead of its totals.")
     private boolean recent;
 
     @Option(
             names = "--times-from",
             paramLabel = "PROFILE",
             description =
-                    "Lend untimed ops the times of a profile of the same model. The figures are marked as modelled.")
-    private @Nullable String lender;
+                    "Take the times of untimed ops from a profile of the same model. The figures are marked as modelled.")
+    private @Nullable String timesFrom;
 
     @Mixin
     private SourceOptions options;
@@ -64,9 +64,9 @@ final class ReportCommand extends Subcommand {
     public Integer call() {
         String chosen = source == null ? console.localAgent() : source;
         output.check();
-        output.checkSpares(ProfileFolder.resolve(Path.of(chosen)), "the source");
-        if (lender != null) {
-            output.checkSpares(ProfileFolder.resolve(Path.of(lender)), "the profile of --times-from");
+        output.checkDoesNotOverwrite(ProfileFolder.resolve(Path.of(chosen)), "the source");
+        if (timesFrom != null) {
+            output.checkDoesNotOverwrite(ProfileFolder.resolve(Path.of(timesFrom)), "the profile of --times-from");
         }
         Converters.require(!ops || output.format().canListOps(), "--format", "table, markdown, csv or json with --ops");
         Sources.Loaded loaded = options.load(
@@ -83,8 +83,9 @@ final class ReportCommand extends Subcommand {
                     console);
             return 0;
         }
-        Report report =
-                lender == null ? loaded.report() : loaded.report().withTimesOf(options.loadWhole(lender, console));
+        Report report = timesFrom == null
+                ? loaded.report()
+                : loaded.report().withTimesOf(options.loadWhole(timesFrom, console));
         return output.deliver(report, console) ? 0 : Main.BAD_INPUT;
     }
 }

@@ -39,13 +39,13 @@ final class RunCommand extends Subcommand {
     @Option(
             names = "--workload",
             paramLabel = "NAME",
-            description = "What its samples count under. Default: each program's name")
+            description = "The workload name to record under. Default: each program's name")
     private @Nullable String workload;
 
     @Option(
             names = "--spec",
             paramLabel = "FILE",
-            description = "Time the functions that this names with uprobes, as attach does. It needs root.")
+            description = "Time the functions in this spec with uprobes, as attach does. It needs root.")
     private @Nullable Path spec;
 
     @Mixin
@@ -59,9 +59,9 @@ final class RunCommand extends Subcommand {
     @Override
     public Integer call() {
         output.check();
-        output.checkSpares(command);
+        output.checkDoesNotOverwrite(command);
         if (spec != null) {
-            output.checkSpares(spec, "the spec");
+            output.checkDoesNotOverwrite(spec, "the spec");
         }
         try (Recording recording = new Recording(console.segmentFolder());
                 TemporaryFolder sdk = TemporaryFolder.create()) {
@@ -75,7 +75,7 @@ final class RunCommand extends Subcommand {
                     ? new Ending(new Child().run(program), List.of())
                     : runAttached(program, Spec.read(spec), recording);
             boolean delivered = output.deliver(report(recording.read(), ending), console);
-            // With 0, a script would go on to take the earlier file for this run's.
+            // With status 0, a script would mistake the old file for this run's report.
             return delivered || ending.status() != 0 ? ending.status() : Main.BAD_INPUT;
         }
     }
@@ -83,7 +83,7 @@ final class RunCommand extends Subcommand {
     private static void switchOnPython(Path sdk, Map<String, String> environment) {
         try {
             Bundle.writeSdk(sdk);
-            // The program may go on as another user.
+            // The program may switch to another user.
             Files.setPosixFilePermissions(sdk, PosixFilePermissions.fromString("rwxr-xr-x"));
         } catch (IOException e) {
             throw BadInputException.cannot(

@@ -25,7 +25,7 @@ final class SampleDecode {
         }
     }
 
-    /** Into {@code segments}, whatever the environment says. */
+    /** Starts it recording into {@code segments}, regardless of the environment. */
     static Process start(TemporaryFolder folder, Path segments) {
         ProcessBuilder program = unpack(folder, 0);
         program.environment().remove("TTCENSUS_DISABLE");
@@ -41,6 +41,6 @@ final class SampleDecode {
         return BadInputException.cannot(
                 "start the sample decode",
                 cause,
-                "set TTCENSUS_JAVA_OPTS=-Djava.io.tmpdir=DIR to a folder that allows programs");
+                "set TTCENSUS_JAVA_OPTS=-Djava.io.tmpdir=DIR to a folder that is not mounted noexec");
     }
 }

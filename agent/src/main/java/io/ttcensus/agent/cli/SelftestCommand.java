@@ -9,7 +9,7 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "selftest",
-        description = "Shows that the probe counts and times rightly on this host. No card is needed.",
+        description = "Checks that the probe counts and times correctly on this host. No card is needed.",
         footer = {"", "Example: ttcensus selftest --min-time 500ms"})
 final class SelftestCommand extends Subcommand {
     @Option(
@@ -17,16 +17,16 @@ final class SelftestCommand extends Subcommand {
             paramLabel = "DURATION",
             defaultValue = "120ms",
             description = "How long each kernel runs at each size, at least. Default: 120ms")
-    private Duration leastTime;
+    private Duration minTime;
 
     @Mixin
     private FormatOption format;
 
     @Override
     public Integer call() {
-        Converters.require(leastTime.toMillis() >= 1 && leastTime.toSeconds() <= 60, "--min-time", "1ms to 60s");
+        Converters.require(minTime.toMillis() >= 1 && minTime.toSeconds() <= 60, "--min-time", "1ms to 60s");
         console.say("running five kernels at four sizes each");
-        Findings findings = Selftest.run(leastTime);
+        Findings findings = Selftest.run(minTime);
         console.print(out -> format.chosen.write(findings, out));
         return findings.passed() ? 0 : Main.CHECK_FAILED;
     }

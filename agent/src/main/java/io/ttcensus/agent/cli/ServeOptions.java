@@ -50,14 +50,14 @@ final class ServeOptions {
             names = "--fit-window",
             paramLabel = "DURATION",
             defaultValue = "5m",
-            description = "What window=\"recent\" covers. Default: 5m")
+            description = "The length of window=\"recent\". Default: 5m")
     private Duration fitWindow;
 
     @Option(
             names = "--retain",
             paramLabel = "DURATION",
             defaultValue = "24h",
-            description = "Forget a workload that has had no process for this long; 0 never does. Default: 24h")
+            description = "Forget a workload that has had no process for this long; 0 keeps it for ever. Default: 24h")
     private Duration retain;
 
     @Option(
@@ -65,8 +65,8 @@ final class ServeOptions {
             paramLabel = "N",
             defaultValue = "20000",
             description =
-                    "The most series to export, those of live workloads first. Past it, ended workloads shrink to totals. Default: ${DEFAULT-VALUE}")
-    private int mostSeries;
+                    "The maximum number of series to export. Running workloads come first, and ended ones are reduced to their totals. Default: ${DEFAULT-VALUE}")
+    private int maxSeries;
 
     @Option(
             names = "--web.config.file",
@@ -102,7 +102,7 @@ final class ServeOptions {
     }
 
     AgentOptions toAgentOptions(Path defaultDirectory) {
-        Converters.require(mostSeries >= 0, "--max-series", "0 or more");
+        Converters.require(maxSeries >= 0, "--max-series", "0 or more");
         Converters.require(retain.isZero() || retain.toSeconds() >= 1, "--retain", "0, or 1s or more");
         Converters.require(fitWindow.toSeconds() >= 1 && fitWindow.toDays() < 366, "--fit-window", "1s to 365d");
         if (!Files.isDirectory(root)) {
@@ -116,7 +116,7 @@ final class ServeOptions {
                 root,
                 fitWindow,
                 retain,
-                mostSeries,
+                maxSeries,
                 Optional.ofNullable(webConfig),
                 sensorsOnOldDrivers,
                 Duration.ofSeconds(1));

@@ -19,16 +19,17 @@ final class SourceOptions {
     @Option(
             names = "--max-keys",
             paramLabel = "N",
-            description = "The most keys that a profile's table holds. Default: ${DEFAULT-VALUE}")
+            description =
+                    "The maximum number of distinct keys (family, function and width) in a profile. Default: ${DEFAULT-VALUE}")
     private int maxKeys = Limits.DEFAULT.maxKeys();
 
     @Option(
             names = "--name-bytes",
             paramLabel = "N",
-            description = "How many bytes of a profile's names count. Default: ${DEFAULT-VALUE}")
+            description = "Truncate a profile's names to this many bytes. Default: ${DEFAULT-VALUE}")
     private int nameBytes = Limits.DEFAULT.nameBytes();
 
-    /** Without the options, which are meant for another source. */
+    /** Loads a source without applying these options, which are meant for the main source. */
     Report loadWhole(String source, Console console) {
         try (Progress progress = new Progress(console)) {
             return new Sources(ProfileOptions.DEFAULT, console.credentials(), progress::of)

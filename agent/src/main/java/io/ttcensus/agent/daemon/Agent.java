@@ -23,24 +23,23 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
-/** The running agent: the one place where its parts are put together. A page only ever reads their latest results. */
+/** The running agent: the one place where its parts are wired together. Requests only read the collectors' latest results. */
 public final class Agent implements AutoCloseable {
-    private final int mostSeries;
+    private final int maxSeries;
     private final AccessControl access;
     private final Optional<OtlpPush> push;
-    private final Observers observers;
+    private final HostCollectors collectors;
     private final HttpServer server;
-    private final List<Poller> chores = new ArrayList<>();
-    private final CompletableFuture<String> death = new CompletableFuture<>();
+    private final List<Poller> pollers = new ArrayList<>();
+    private final CompletableFuture<String> deadCollector = new CompletableFuture<>();
     private final Exporter exporter = new Exporter();
 
-    /** It listens only once it has polled, so that no scrape sees counters lower than before a restart. */
+    /** Listens only after the first poll, so that no scrape sees counters lower than before a restart. */
     public Agent(AgentOptions options, Optional<OtlpSettings> otlp) {
-
-        mostSeries = options.mostSeries();
+        maxSeries = options.maxSeries();
         access = new AccessControl(options.webConfig());
         push = otlp.map(settings -> new OtlpPush(settings, Origin.hostName()));
-        observers = new Observers(options, death);
+        collectors = new HostCollectors(options, deadCollector);
         try {
             server = new HttpServer(
                     options.listen(),
@@ -52,27 +51,27 @@ public final class Agent implements AutoCloseable {
                             "/-/healthy", _ -> health(),
                             "/-/ready", _ -> readiness()));
         } catch (RuntimeException e) {
-            observers.close();
+            collectors.close();
             throw e;
         }
         options.webConfig()
-                .ifPresent(
-                        _ -> chores.add(new Poller("web configuration", options.pollPeriod(), access::refresh, death)));
-        otlp.ifPresent(settings -> chores.add(
-                new Poller("otlp", settings.interval(), () -> push.orElseThrow().push(series().series()), death)));
+                .ifPresent(_ -> pollers.add(
+                        new Poller("web configuration", options.pollPeriod(), access::refresh, deadCollector)));
+        otlp.ifPresent(settings -> pollers.add(new Poller(
+                "otlp", settings.interval(), () -> push.orElseThrow().push(series().series()), deadCollector)));
     }
 
-    /** Waits for {@code ending}, and fails if a collector dies first, so that whatever runs the agent starts another. */
+    /** Waits for {@code ending}, and fails if a collector dies first, so that a supervisor restarts the agent. */
     public void serveUntil(CompletableFuture<?> ending) {
         Thread serving = Thread.currentThread();
         var _ = ending.whenComplete((_, _) -> LockSupport.unpark(serving));
-        // It looks for itself, since a collector without memory may be unable to wake anyone.
-        while (!ending.isDone() && !death.isDone()) {
+        // Poll, since a collector that has run out of memory may be unable to wake this thread.
+        while (!ending.isDone() && !deadCollector.isDone()) {
             LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(1));
         }
-        if (death.isDone()) {
+        if (deadCollector.isDone()) {
             throw new BadInputException(
-                    "the " + death.join()
+                    "the " + deadCollector.join()
                             + " collector has died, for the reason above. No count is lost: start the agent again, and if it ran out of memory, raise its memory limit");
         }
         ending.join();
@@ -83,7 +82,7 @@ public final class Agent implements AutoCloseable {
     }
 
     private SnapshotSeries series() {
-        return observers.series(push.map(OtlpPush::series).orElse(List.of()), mostSeries);
+        return collectors.series(push.map(OtlpPush::series).orElse(List.of()), maxSeries);
     }
 
     private Page.Reply metrics(Page.Request request) {
@@ -98,7 +97,7 @@ public final class Agent implements AutoCloseable {
         if (!window.equals("all") && !window.equals("recent")) {
             return Page.Reply.text(400, "window must be all or recent");
         }
-        Report report = observers.report(url(), window.equals("recent"));
+        Report report = collectors.report(url(), window.equals("recent"));
         Timelines timelines = new Timelines(request.parameter("steps", Timelines.NONE.choice()));
         return new Page.Reply(
                 200,
@@ -107,13 +106,13 @@ public final class Agent implements AutoCloseable {
     }
 
     private Page.Reply health() {
-        return death.isDone()
-                ? Page.Reply.text(503, "the " + death.join() + " collector has died")
+        return deadCollector.isDone()
+                ? Page.Reply.text(503, "the " + deadCollector.join() + " collector has died")
                 : Page.Reply.text(200, "healthy");
     }
 
     private Page.Reply readiness() {
-        return observers.isStalled()
+        return collectors.isStalled()
                 ? Page.Reply.text(503, "the segments are not being read")
                 : Page.Reply.text(200, "ready");
     }
@@ -121,8 +120,8 @@ public final class Agent implements AutoCloseable {
     @Override
     public void close() {
         server.close();
-        chores.forEach(Poller::stop);
-        observers.close();
+        pollers.forEach(Poller::stop);
+        collectors.close();
         access.close();
     }
 }

@@ -13,7 +13,7 @@ public record AgentOptions(
         Path root,
         Duration fitWindow,
         Duration retain,
-        int mostSeries,
+        int maxSeries,
         Optional<Path> webConfig,
         boolean sensorsOnOldDrivers,
         Duration pollPeriod) {}

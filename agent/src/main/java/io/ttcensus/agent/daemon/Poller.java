@@ -8,10 +8,10 @@ import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Runs one collector on a thread of its own, so that it holds up neither a scrape nor another collector. */
+/** Runs one collector on its own thread, so that it delays neither a scrape nor another collector. */
 final class Poller {
     private static final Logger LOG = LoggerFactory.getLogger(Poller.class);
-    private static final Duration PATIENCE = Duration.ofSeconds(3);
+    private static final Duration STOP_TIMEOUT = Duration.ofSeconds(3);
 
     private final CountDownLatch stop = new CountDownLatch(1);
     private final Thread thread;
@@ -19,15 +19,15 @@ final class Poller {
     private volatile boolean died;
 
     /**
-     * The first poll is one period from now. There is a last one on stopping. After an error such as running out of memory
-     * the collector's state cannot be trusted, so it ends, and {@code death} completes with its name.
+     * The first poll is one period from now. A final poll runs on stopping. After an error such as running out of memory
+     * the collector's state cannot be trusted, so it ends, and {@code deadCollector} completes with its name.
      */
-    Poller(String name, Duration period, Runnable poll, CompletableFuture<String> death) {
-        this(name, () -> period, poll, death);
+    Poller(String name, Duration period, Runnable poll, CompletableFuture<String> deadCollector) {
+        this(name, () -> period, poll, deadCollector);
     }
 
-    /** {@code period} is asked before each wait. */
-    Poller(String name, Supplier<Duration> period, Runnable poll, CompletableFuture<String> death) {
+    /** {@code period} is evaluated before each wait. */
+    Poller(String name, Supplier<Duration> period, Runnable poll, CompletableFuture<String> deadCollector) {
         thread = Thread.ofPlatform().name(name).daemon().start(() -> {
             try {
                 for (boolean last = false; !last; ) {
@@ -41,7 +41,7 @@ final class Poller {
                 try {
                     LOG.error("the {} collector has died", name, e);
                 } finally {
-                    death.complete(name);
+                    deadCollector.complete(name);
                 }
             }
         });
@@ -67,11 +67,11 @@ final class Poller {
         }
     }
 
-    /** Returns whether the thread has ended in order, so that its collector may be closed. */
+    /** Returns whether the thread has ended cleanly, so that its collector may be closed. */
     boolean stop() {
         stop.countDown();
         try {
-            return thread.join(PATIENCE) && !died;
+            return thread.join(STOP_TIMEOUT) && !died;
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             return false;

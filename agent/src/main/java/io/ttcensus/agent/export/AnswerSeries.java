@@ -7,10 +7,10 @@ import io.ttcensus.census.steps.Chips;
 import io.ttcensus.census.steps.Pace;
 import java.util.Comparator;
 
-/** The answers of one window that are numbers to graph. */
+/** The numeric answers of one window, as series. */
 final class AnswerSeries {
-    /** Levers and functions follow rows in number, so only the largest are exported. */
-    private static final int MOST_OF_A_KIND = 50;
+    /** There can be as many levers and functions as rows, so only the largest are exported. */
+    private static final int MAX_PER_KIND = 50;
 
     private AnswerSeries() {}
 
@@ -21,13 +21,13 @@ final class AnswerSeries {
         addChips(answers, out);
         CauseSeries.addCauses(answers, out);
         answers.levers().stream()
-                .limit(MOST_OF_A_KIND)
+                .limit(MAX_PER_KIND)
                 .forEach(lever -> out.with("lever", lever.kind().label())
                         .with("target", lever.target())
                         .gauge(
                                 "lever_saving_seconds",
                                 lever.saving().secondsPerToken(),
-                                "What a change would save for each token."));
+                                "The time per token that a suggested change would save."));
         if (!answers.summary().total().isZero()) {
             answers.summary()
                     .rowsCovering()
@@ -38,16 +38,19 @@ final class AnswerSeries {
 
     private static void addPace(Answers answers, SeriesWriter out) {
         Pace pace = answers.pace();
-        out.gauge("tokens_per_second", pace.tokensPerSecond(), "Tokens over the time of the steps that made them.");
+        out.gauge(
+                "tokens_per_second",
+                pace.tokensPerSecond(),
+                "Tokens divided by the time of the steps that produced them.");
         out.gauge("steps_per_second", pace.stepsPerSecond(), "One process's steps a second.");
         out.gauge(
                 "throughput_tokens_per_second",
                 answers.throughputTokensPerSecond(),
-                "The tokens of all processes, over the wall time in which any was decoding.");
+                "The tokens of all processes, divided by the wall time in which any was decoding.");
         out.gauge(
                 "step_limit_seconds",
                 answers.limitStepSeconds(),
-                "The least time that a step's described ops could take.");
+                "The lower bound that the chip's limits set on the time of a step's ops, for ops with known shapes.");
         out.gauge("context_tokens", pace.meanContext(), "The users' mean position in their sequences.");
         for (int percentile : Pace.PERCENTILES) {
             out.with("percentile", percentile)
@@ -74,10 +77,10 @@ final class AnswerSeries {
         answers.functionsOfMixedFamilies().stream()
                 .sorted(Comparator.comparing((Group group) -> group.total().time())
                         .reversed())
-                .limit(MOST_OF_A_KIND)
+                .limit(MAX_PER_KIND)
                 .forEach(group -> FitSeries.addFunction(
                         group.fit(), out.with("family", group.family()).with("function", group.function())));
-        String help = "The share of clean time that lies under a good line.";
+        String help = "The fraction of clean time that is covered by fits with a good verdict.";
         out.with("by", "family").gauge("good_fit_ratio", answers.goodShareByFamily(), help);
         out.with("by", "function").gauge("good_fit_ratio", Group.goodShare(answers.functions()), help);
     }
@@ -96,7 +99,7 @@ final class AnswerSeries {
                 each.gauge(
                         "device_slowdown_ratio",
                         chip.slowdown(),
-                        "The median, over a chip's compute rows, of its mean over its peers'.");
+                        "The median, over a chip's compute rows, of its mean time divided by that of the other chips.");
                 each.gauge(
                         "device_slow",
                         chip.slow() ? 1 : 0,

@@ -37,10 +37,10 @@ final class BusSeries {
         health.answers()
                 .ifPresent(answers -> out.gauge("pci_card_up", answers ? 1 : 0, "1 if the card answers on the bus."));
         add("pci_card_link_", health.current(), "now", out);
-        add("pci_card_link_max_", health.greatest(), "at the card's best", out);
+        add("pci_card_link_max_", health.greatest(), "at the card's maximum", out);
         add("pci_card_link_expected_", health.expected(), "that the card should reach in its slot", out);
         add("card_pcie_errors_total", health.errors(), "the card", out);
-        add("card_pcie_port_errors_total", health.portErrors(), "the port above the card", out);
+        add("card_pcie_port_errors_total", health.portErrors(), "the card's upstream port", out);
     }
 
     private static void add(String prefix, PcieLink link, String which, SeriesWriter out) {

@@ -9,8 +9,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Every series about cards. A counter carries the PCI address beside the card's number, because numbers can be dealt
- * out anew and Prometheus would take the difference between two cards for an increase.
+ * Every series about cards. A counter carries the PCI address as well as the card's number, because numbers can be
+ * reassigned, and Prometheus would take the difference between two cards for an increase.
  */
 public final class CardSeries {
     private CardSeries() {}
@@ -63,12 +63,15 @@ public final class CardSeries {
                 .ifPresent(node -> card.with("pci_id", node.pciId())
                         .with("subsystem_id", node.subsystemId())
                         .with("interface_version", node.interfaceVersion())
-                        .gauge("card_node_info", 1, "What the card's device node answered."));
+                        .gauge("card_node_info", 1, "The identifiers that the card's device node reports."));
         description
                 .impossible()
                 .forEach((sensor, count) -> addressed
                         .with("sensor", sensor.file())
-                        .counter("card_impossible_readings_total", count, "Readings left out as impossible, by file."));
+                        .counter(
+                                "card_impossible_readings_total",
+                                count,
+                                "Readings discarded as out of range, by sensor file."));
     }
 
     private static void add(Reading reading, SeriesWriter card, SeriesWriter addressed) {
@@ -83,7 +86,7 @@ public final class CardSeries {
                 .ifPresent(age -> card.gauge(
                         "card_heartbeat_age_seconds",
                         age.toNanos() / 1e9,
-                        "How long the heartbeat has been seen to stand still."));
+                        "Time since the heartbeat was last seen to change."));
         reading.sensors().forEach((sensor, value) -> add(sensor, value, card, addressed));
         reading.lanes()
                 .ifPresent(lanes -> card.gauge("card_pcie_link_lanes", (double) lanes, "The width of the PCIe link."));

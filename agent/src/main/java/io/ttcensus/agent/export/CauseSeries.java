@@ -22,13 +22,13 @@ final class CauseSeries {
             out.counter(
                     "dram_bytes_total",
                     load.dramBytes(),
-                    "What the described ops have moved to and from DRAM, by their shapes.");
+                    "Bytes moved to and from DRAM, computed from the shapes of the ops for which they are known.");
             load.chip().ifPresent(chip -> {
                 out.gauge("dram_limit_bytes_per_second", chip.dramBytesPerSecond(), "The chip's DRAM bandwidth.");
                 out.counter(
                         "math_limit_seconds_total",
                         load.mathSeconds(),
-                        "The least time that the described matmuls and convolutions would take on all of the chip's cores.");
+                        "The minimum time that the matmuls and convolutions with known shapes would take on all of the chip's cores.");
             });
         });
     }

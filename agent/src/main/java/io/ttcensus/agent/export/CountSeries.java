@@ -26,17 +26,18 @@ import java.util.function.ToDoubleFunction;
 /** What was counted under one workload: rows, families, chips, losses and steps. */
 final class CountSeries {
     private static final List<String> ROW = List.of("workload", "family", "function", "tiles");
-    private static final List<Trouble> TROUBLES = List.of(
-            new Trouble(
+    private static final List<UncleanCounter> UNCLEAN = List.of(
+            new UncleanCounter(
                     "recovered_descriptors_total", Tally::recoveredOps, "Descriptors that completed after a re-arm"),
-            new Trouble(
+            new UncleanCounter(
                     "recovered_seconds_total",
                     tally -> tally.recoveredTime().seconds(),
-                    "Whole brackets of descriptors that completed after a re-arm"),
-            new Trouble("rearms_total", Tally::rearms, "Re-arms of the resident program"),
-            new Trouble("failed_descriptors_total", Tally::failedOps, "Descriptors that were given up on"));
+                    "Total time, including retries, of descriptors that completed after a re-arm"),
+            new UncleanCounter("rearms_total", Tally::rearms, "Re-arms of the resident program"),
+            new UncleanCounter(
+                    "failed_descriptors_total", Tally::failedOps, "Descriptors that failed and were abandoned"));
 
-    private record Trouble(String name, ToDoubleFunction<Tally> value, String help) {}
+    private record UncleanCounter(String name, ToDoubleFunction<Tally> value, String help) {}
 
     private final SeriesWriter out;
 
@@ -44,30 +45,34 @@ final class CountSeries {
         out = SeriesWriter.to(series).with("workload", workload);
     }
 
-    /** The counters that are left of a workload that has shrunk, apart from those at zero. */
+    /** The nonzero counters of a workload that has been shrunk to its totals. */
     static List<Series> ofShrunk(Workload totals) {
         List<Series> series = new ArrayList<>();
-        new CountSeries(totals.name(), series::add).addLasting(totals);
+        new CountSeries(totals.name(), series::add).addWorkloadTotals(totals);
         series.removeIf(each -> each.value() == 0);
         return series;
     }
 
-    private void addLasting(Workload totals) {
+    private void addWorkloadTotals(Workload totals) {
         Tally all = totals.total();
         out.counter("workload_descriptors_total", all.ops(), "Clean, unbatched descriptors of all rows.");
         out.counter(
                 "workload_seconds_total", all.time().seconds(), "Time in clean, unbatched descriptors of all rows.");
         out.counter("steps_total", totals.steps().steps(), "Decode steps.");
-        out.counter("tokens_total", totals.steps().tokens(), "Tokens that the steps made.");
+        out.counter("tokens_total", totals.steps().tokens(), "Tokens that the steps produced.");
         out.counter("step_seconds_total", totals.steps().time().seconds(), "Time in the steps that were timed.");
     }
 
-    /** The counters are those of {@code totals}, which reach back before its name was last shrunk. */
+    /** The counters are those of {@code totals}, which include the counts from before the workload was last shrunk. */
     void addTotals(Workload counts, Workload totals) {
-        addLasting(totals);
+        addWorkloadTotals(totals);
         Losses losses = totals.losses();
-        addLosses("invalid_samples_total", losses, Loss.Kind.INVALID, "Samples refused as wrong.");
-        addLosses("dropped_samples_total", losses, Loss.Kind.DROPPED, "Samples that were sound but are in no total.");
+        addLosses("invalid_samples_total", losses, Loss.Kind.INVALID, "Samples rejected as invalid.");
+        addLosses(
+                "dropped_samples_total",
+                losses,
+                Loss.Kind.DROPPED,
+                "Valid samples that were dropped, and are in no total.");
         out.counter(
                 "dropped_seconds_total",
                 losses.droppedTime().seconds(),
@@ -98,14 +103,15 @@ final class CountSeries {
                 .times()
                 .ifPresent(times ->
                         out.with("source", times.label()).gauge("times_info", 1, "Where the ops' times come from."));
-        out.with("clock", counts.clock().label()).gauge("workload_info", 1, "Which clock took the workload's times.");
+        out.with("clock", counts.clock().label())
+                .gauge("workload_info", 1, "The clock that measured the workload's times.");
         String help = "1 for a name in PN_TT_ONCARD_BATCH_FAMILY that matches no family seen.";
         for (NameList.Unmatched name : counts.settings().unmatchedBatchFamilies()) {
             out.with("name", name.name()).gauge("batch_filter_unmatched", 1, help);
         }
     }
 
-    /** With zeros, since Prometheus sees no increase in a series' first value. */
+    /** Exports zeros too, since Prometheus sees no increase in a series' first value. */
     private void addSlowSteps(Workload counts, StepLog log) {
         Map<String, Long> slow = new HashMap<>(Map.of(Culprit.OUTSIDE_OPS, 0L, Culprit.UNKNOWN, 0L));
         counts.tallies().forEach((deviceKey, _) -> slow.put(deviceKey.key().family(), 0L));
@@ -114,7 +120,7 @@ final class CountSeries {
                 .counter(
                         "slow_steps_total",
                         count,
-                        "Steps that stood well out from the recent ones, by their culprit's family."));
+                        "Steps that were much slower than recent ones, by their culprit's family."));
     }
 
     private void addLosses(String name, Losses losses, Loss.Kind kind, String help) {
@@ -123,7 +129,7 @@ final class CountSeries {
 
     void add(Family family) {
         SeriesWriter whole = out.with("family", family.name());
-        for (Trouble each : TROUBLES) {
+        for (UncleanCounter each : UNCLEAN) {
             whole.counter("family_" + each.name, each.value.applyAsDouble(family.total()), each.help + ", by family.");
         }
         family.devices().forEach((device, tally) -> {
@@ -132,7 +138,7 @@ final class CountSeries {
                 chip.counter(
                         "device_untimed_descriptors_total",
                         tally.untimedOps(),
-                        "Descriptors that ran without being timed, by chip, once nonzero.");
+                        "Descriptors that ran without being timed, by chip. Absent while zero.");
             }
             chip.counter("device_descriptors_total", tally.ops(), "Clean, unbatched descriptors by chip.");
             chip.counter(
@@ -143,7 +149,7 @@ final class CountSeries {
     void addInFlight(Workload counts, List<Snapshot.InFlight> inFlight) {
         record Place(long device, String family) {}
         Map<Place, Double> oldest = new HashMap<>();
-        // Times from the card arrive only when they are over, so there a 0 would claim more than is known.
+        // With the card's clock an op is seen only after it ends, so a 0 would wrongly say that none is in flight.
         if (counts.clock() == Clock.HOST) {
             counts.tallies().forEach((deviceKey, tally) -> {
                 if (tally.allOps() > 0) {
@@ -173,7 +179,7 @@ final class CountSeries {
                 "Age of the oldest marked step that has not ended, or 0.");
     }
 
-    /** A workload's counters outlive its processes. These series tell one that ended from one that stands still. */
+    /** A workload's counters outlive its processes. These series distinguish one that has ended from one that is stalled. */
     void addProcesses(String workload, List<Snapshot.Running> running) {
         String help =
                 "Running processes that have used the workload's name, by whether they have made a step under it.";
@@ -197,12 +203,12 @@ final class CountSeries {
             out.counter(
                     "untimed_descriptors_total",
                     row.total().untimedOps(),
-                    "Descriptors that ran without being timed, once nonzero.");
+                    "Descriptors that ran without being timed. Absent while zero.");
         }
-        for (Trouble trouble : TROUBLES) {
-            double value = trouble.value.applyAsDouble(row.total());
+        for (UncleanCounter counter : UNCLEAN) {
+            double value = counter.value.applyAsDouble(row.total());
             if (value > 0) {
-                out.counter(trouble.name, value, trouble.help + ", once nonzero.");
+                out.counter(counter.name, value, counter.help + ". Absent while zero.");
             }
         }
         for (long depth : row.batches().keySet()) {

@@ -13,12 +13,14 @@ final class FitSeries {
         out.with("verdict", fit.verdict().label()).gauge("fit_verdict", 1, "1 for the verdict that applies.");
         if (fit instanceof Fit.Line line) {
             out.gauge(
-                    "fit_fixed_seconds", line.fixedSeconds(), "The fitted cost of a descriptor of no width." + CAUTION);
+                    "fit_fixed_seconds",
+                    line.fixedSeconds(),
+                    "The fitted cost of a descriptor of zero tiles." + CAUTION);
             out.gauge("fit_per_tile_seconds", line.perTileSeconds(), "The fitted cost of each tile." + CAUTION);
             out.gauge(
                     "fit_worst_error_ratio",
                     line.worstError(),
-                    "The largest distance of a row's mean from the line, over that mean.");
+                    "The largest distance of a row's mean from the fitted line, divided by that mean.");
             line.standardErrors().ifPresent(errors -> {
                 out.gauge(
                         "fit_fixed_stderr_seconds",

@@ -25,7 +25,7 @@ public final class HostSeries {
     public static List<Series> of(List<Holder> holders, List<Snapshot.Running> running) {
         Set<Series> series = new LinkedHashSet<>();
         SeriesWriter out = SeriesWriter.to(series::add);
-        String help = "A workload, pod or container that holds the card. What is not known is empty.";
+        String help = "A workload, pod or container that holds the card. A label is empty where it is not known.";
         for (Holder holder : holders) {
             List<String> workloads = running.stream()
                     .filter(each -> holder.self().equals(Optional.of(each.process())))

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
-/** Keeps a registry's meters equal to a list of series. For one thread at a time. */
+/** Keeps a registry's meters equal to a list of series. It is not thread-safe. */
 public final class Meters {
     private final MeterRegistry registry;
     /** Micrometer holds a meter's state weakly, so this map is also what keeps the values alive. */

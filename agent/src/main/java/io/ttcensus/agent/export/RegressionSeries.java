@@ -7,13 +7,13 @@ import java.util.function.Consumer;
 
 /**
  * A family's regression sums, from which Prometheus can fit a line over any window and any set of hosts. Each is kept as
- * an exact integer and converted once, since a sum of doubles would drift enough to invent a line for a single width.
+ * an exact integer and converted once, since a sum of doubles would drift enough to produce a false fit for a single width.
  */
 final class RegressionSeries {
     private RegressionSeries() {}
 
     static void add(String workload, Family family, Consumer<Series> series) {
-        // Merged rows have lost their tiles, so these counters end where they would fall.
+        // Merged rows have no tile counts, so these counters would decrease. Stop exporting them instead.
         if (family.rows().stream().anyMatch(row -> row.key().isMerged())) {
             return;
         }

@@ -7,34 +7,34 @@ import java.util.List;
 import java.util.PriorityQueue;
 import java.util.Queue;
 
-/** Takes series until a cap is reached, and says for each workload what is left out. */
+/** Takes series until a cap is reached, and reports for each workload what is left out. */
 final class SeriesBudget {
     private final List<Series> series = new ArrayList<>();
     private final List<Distribution> distributions = new ArrayList<>();
     private int left;
 
     /** What one workload has been given so far. */
-    private static final class Share {
-        final WorkloadSeries offer;
+    private static final class Allocation {
+        final WorkloadSeries workload;
         int nextPart;
         int taken;
         int omitted;
         Elapsed omittedTime = Elapsed.ZERO;
 
-        Share(WorkloadSeries offer) {
-            this.offer = offer;
+        Allocation(WorkloadSeries workload) {
+            this.workload = workload;
         }
     }
 
-    SeriesBudget(int mostSeries) {
-        left = mostSeries;
+    SeriesBudget(int maxSeries) {
+        left = maxSeries;
     }
 
     int left() {
         return left;
     }
 
-    /** All of them or none. */
+    /** Takes all of them, or none if they do not fit. */
     boolean take(List<Series> some) {
         boolean fits = some.size() <= left;
         if (fits) {
@@ -44,8 +44,8 @@ final class SeriesBudget {
         return fits;
     }
 
-    boolean takeHead(WorkloadSeries workload, int keptFree) {
-        boolean fits = workload.headSize() <= left - keptFree;
+    boolean takeHead(WorkloadSeries workload, int reserved) {
+        boolean fits = workload.headSize() <= left - reserved;
         if (fits) {
             series.addAll(workload.head());
             left -= workload.headSize();
@@ -53,25 +53,26 @@ final class SeriesBudget {
         return fits;
     }
 
-    /** For workloads whose heads are taken. The one that has least so far goes next, so a large one cannot crowd out a small one. */
-    void takeParts(List<WorkloadSeries> workloads, int keptFree) {
-        List<Share> shares = workloads.stream().map(Share::new).toList();
-        Queue<Share> turns = new PriorityQueue<>(
-                Comparator.comparingInt((Share share) -> share.taken).thenComparing(share -> share.offer.name()));
-        turns.addAll(shares);
-        for (Share share = turns.poll(); share != null; share = turns.poll()) {
-            if (share.nextPart < share.offer.parts().size()) {
-                take(share, share.offer.parts().get(share.nextPart++), keptFree);
-                turns.add(share);
+    /** Call it after {@link #takeHead}. The workload with the fewest series so far goes next, so a large one cannot crowd out a small one. */
+    void takeParts(List<WorkloadSeries> workloads, int reserved) {
+        List<Allocation> allocations = workloads.stream().map(Allocation::new).toList();
+        Queue<Allocation> turns =
+                new PriorityQueue<>(Comparator.comparingInt((Allocation allocation) -> allocation.taken)
+                        .thenComparing(allocation -> allocation.workload.name()));
+        turns.addAll(allocations);
+        for (Allocation allocation = turns.poll(); allocation != null; allocation = turns.poll()) {
+            if (allocation.nextPart < allocation.workload.parts().size()) {
+                take(allocation, allocation.workload.parts().get(allocation.nextPart++), reserved);
+                turns.add(allocation);
             }
         }
-        shares.forEach(this::sayWhatIsOmitted);
+        allocations.forEach(this::reportOmitted);
     }
 
-    /** {@code few} of a workload's series, and one that counts the others. */
+    /** The series {@code few}, plus one that counts the workload's other series as omitted. */
     static List<Series> inPlaceOf(WorkloadSeries workload, List<Series> few) {
         List<Series> all = new ArrayList<>(few);
-        sayOmitted(SeriesWriter.to(all::add).with("workload", workload.name()), workload.size() - few.size() - 1);
+        addOmittedCount(SeriesWriter.to(all::add).with("workload", workload.name()), workload.size() - few.size() - 1);
         return all;
     }
 
@@ -79,30 +80,31 @@ final class SeriesBudget {
         return new SnapshotSeries(series, distributions);
     }
 
-    private void take(Share share, WorkloadSeries.Part part, int keptFree) {
-        if (part.size() <= left - keptFree) {
+    private void take(Allocation allocation, WorkloadSeries.Part part, int reserved) {
+        if (part.size() <= left - reserved) {
             series.addAll(part.series());
             distributions.addAll(part.distributions());
             left -= part.size();
-            share.taken += part.size();
+            allocation.taken += part.size();
         } else {
-            share.omitted += part.size();
-            share.omittedTime = share.omittedTime.plus(part.rowTime());
+            allocation.omitted += part.size();
+            allocation.omittedTime = allocation.omittedTime.plus(part.rowTime());
         }
     }
 
-    private static void sayOmitted(SeriesWriter out, int count) {
+    private static void addOmittedCount(SeriesWriter out, int count) {
         out.gauge("series_omitted", count, "Series that --max-series leaves out.");
     }
 
-    private void sayWhatIsOmitted(Share share) {
-        Elapsed all =
-                share.offer.parts().stream().map(WorkloadSeries.Part::rowTime).reduce(Elapsed.ZERO, Elapsed::plus);
-        SeriesWriter out = SeriesWriter.to(series::add).with("workload", share.offer.name());
-        sayOmitted(out, share.omitted);
+    private void reportOmitted(Allocation allocation) {
+        Elapsed all = allocation.workload.parts().stream()
+                .map(WorkloadSeries.Part::rowTime)
+                .reduce(Elapsed.ZERO, Elapsed::plus);
+        SeriesWriter out = SeriesWriter.to(series::add).with("workload", allocation.workload.name());
+        addOmittedCount(out, allocation.omitted);
         out.gauge(
                 "omitted_time_ratio",
-                all.isZero() ? 0 : share.omittedTime.seconds() / all.seconds(),
-                "The share of descriptor time in the rows that are left out.");
+                all.isZero() ? 0 : allocation.omittedTime.seconds() / all.seconds(),
+                "The fraction of descriptor time in the rows that are left out.");
     }
 }

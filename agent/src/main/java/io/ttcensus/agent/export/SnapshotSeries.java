@@ -18,35 +18,35 @@ import java.util.stream.Collectors;
 
 /** The series of one snapshot that fit under the cap. */
 public record SnapshotSeries(List<Series> series, List<Distribution> distributions) {
-    /** The most that a workload has once it has shrunk. */
+    /** The maximum number of series of a workload that has been shrunk to its totals. */
     public static final int OF_TOTALS = 5;
 
-    /** How many a workload has when none is left out, apart from those of its recent window. */
+    /** A workload's number of series when none is omitted, not counting those of its recent window. */
     public static int countOf(Workload workload) {
-        return WorkloadSeries.of(workload, Optional.empty(), Optional.empty(), WorkloadSeries.Present.NONE)
+        return WorkloadSeries.of(workload, Optional.empty(), Optional.empty(), WorkloadSeries.Activity.NONE)
                 .size();
     }
 
     /**
-     * The agent's own series are always there. Then come the live workloads' totals, the rest of each decode beside the
+     * The agent's own series are always there. Then come the live workloads' totals, the rest of each decode together with the
      * cards, the rest of prefills and other ops, and what has ended, the newest first.
      *
-     * @param own further series about the agent
-     * @param cards whose omissions count under the empty workload name
+     * @param own additional series about the agent itself
+     * @param cards the cards' series. Any that are omitted count under the empty workload name.
      */
-    public static SnapshotSeries of(Snapshot snapshot, List<Series> own, List<Series> cards, int mostSeries) {
+    public static SnapshotSeries of(Snapshot snapshot, List<Series> own, List<Series> cards, int maxSeries) {
         Census census = snapshot.census();
         Snapshot.Ended ended = snapshot.ended().get();
         Map<String, Workload> whole = byName(census.workloads());
         Map<String, Workload> recent = byName(snapshot.recentOf().apply(census).workloads());
         Map<String, Workload> earlier = byName(ended.shrunk());
-        WorkloadSeries.Present present =
-                new WorkloadSeries.Present(snapshot.inFlight(), snapshot.stepsInFlight(), snapshot.running());
+        WorkloadSeries.Activity activity =
+                new WorkloadSeries.Activity(snapshot.inFlight(), snapshot.stepsInFlight(), snapshot.running());
         Function<Workload, WorkloadSeries> seriesOf = workload -> WorkloadSeries.of(
                 workload,
                 Optional.ofNullable(recent.get(workload.name())),
                 Optional.ofNullable(earlier.get(workload.name())),
-                present);
+                activity);
 
         List<Workload> shrunk = ended.shrunk().stream()
                 .filter(totals -> !whole.containsKey(totals.name()))
@@ -57,7 +57,7 @@ public record SnapshotSeries(List<Series> series, List<Distribution> distributio
                 .toList();
         List<Series> always = new ArrayList<>(own);
         addOwn(snapshot, Map.of("rows", idle.size(), "totals", shrunk.size(), "nothing", ended.forgotten()), always);
-        SeriesBudget budget = new SeriesBudget(mostSeries - always.size() - 1);
+        SeriesBudget budget = new SeriesBudget(maxSeries - always.size() - 1);
         long omitted = takeLive(List.copyOf(whole.values()), cards, seriesOf, budget);
 
         omitted += takeEnded(idle, shrunk, earlier, seriesOf, budget);
@@ -68,21 +68,20 @@ public record SnapshotSeries(List<Series> series, List<Distribution> distributio
         return new SnapshotSeries(always, budget.taken().distributions);
     }
 
-    /** Returns how many got no series. */
+    /** Returns the number of workloads that got no series. */
     private static long takeEnded(
             List<Workload> idle,
             List<Workload> shrunk,
             Map<String, Workload> earlier,
             Function<Workload, WorkloadSeries> seriesOf,
             SeriesBudget budget) {
-        int mostKeptFree = Math.max(0, budget.left() / 2);
+        int maxReserved = Math.max(0, budget.left() / 2);
         List<List<Series>> asTotals = new ArrayList<>();
         for (int i = 0; i < idle.size(); i++) {
             WorkloadSeries one = seriesOf.apply(idle.get(i));
-            // The room that is kept for totals is never kept from the workload that would use it.
+            // Reserve series only for other workloads' totals.
             int forOthers = Math.min(
-                    mostKeptFree,
-                    (OF_TOTALS + 1) * (asTotals.size() + idle.size() - i - 1) + OF_TOTALS * shrunk.size());
+                    maxReserved, (OF_TOTALS + 1) * (asTotals.size() + idle.size() - i - 1) + OF_TOTALS * shrunk.size());
             if (budget.takeHead(one, forOthers)) {
                 budget.takeParts(List.of(one), forOthers);
             } else {
@@ -97,7 +96,7 @@ public record SnapshotSeries(List<Series> series, List<Distribution> distributio
                         .count();
     }
 
-    /** Returns how many got no series. */
+    /** Returns the number of workloads that got no series. */
     private static long takeLive(
             List<Workload> live, List<Series> cards, Function<Workload, WorkloadSeries> seriesOf, SeriesBudget budget) {
         List<WorkloadSeries> decodes = new ArrayList<>();
@@ -128,8 +127,11 @@ public record SnapshotSeries(List<Series> series, List<Distribution> distributio
     private static void addOwn(Snapshot snapshot, Map<String, Number> ended, List<Series> series) {
         SeriesWriter out = SeriesWriter.to(series::add);
         out.gauge("segments_live", snapshot.liveSegments(), "Running processes whose probe is being read.");
-        out.gauge("segments_waiting", snapshot.waitingSegments(), "Segments that the heap has no room for now.");
-        out.counter("segments_pruned_total", snapshot.pruned(), "Ended segments that a probe removed to make room.");
+        out.gauge(
+                "segments_waiting",
+                snapshot.waitingSegments(),
+                "Segments that are not being read because the heap has no space for them.");
+        out.counter("segments_pruned_total", snapshot.pruned(), "Ended segments that a probe removed to free space.");
         String help = "Files in the segment folder that could not be read.";
         for (BadSegmentException.Reason reason : BadSegmentException.Reason.values()) {
             out.with("reason", reason.label())

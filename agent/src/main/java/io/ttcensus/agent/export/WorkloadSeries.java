@@ -21,7 +21,7 @@ import java.util.stream.Collectors;
 /**
  * One workload's series, in parts that are each exported whole or not at all.
  *
- * @param head its totals, without which it has none
+ * @param head its totals. If they do not fit, none of its series is exported.
  * @param parts its families, its answers, and then its rows, the costliest first
  */
 record WorkloadSeries(String name, List<Series> head, List<Part> parts) {
@@ -40,23 +40,23 @@ record WorkloadSeries(String name, List<Series> head, List<Part> parts) {
     }
 
     /** What a workload's processes are doing now. */
-    record Present(List<Snapshot.InFlight> ops, Map<String, Double> steps, List<Snapshot.Running> running) {
-        static final Present NONE = new Present(List.of(), Map.of(), List.of());
+    record Activity(List<Snapshot.InFlight> ops, Map<String, Double> steps, List<Snapshot.Running> running) {
+        static final Activity NONE = new Activity(List.of(), Map.of(), List.of());
     }
 
-    /** {@code earlier} is what its name had counted when it was last shrunk. */
+    /** {@code earlier} holds the workload's totals from when it was last shrunk. */
     static WorkloadSeries of(
-            Workload workload, Optional<Workload> recent, Optional<Workload> earlier, Present present) {
+            Workload workload, Optional<Workload> recent, Optional<Workload> earlier, Activity activity) {
         String name = workload.name();
         Answers answers = Answers.of(workload);
         List<Series> head = new ArrayList<>();
         CountSeries counts = new CountSeries(name, head::add);
         counts.addTotals(workload, Totals.since(earlier, workload));
-        counts.addStepInFlight(workload, present.steps);
-        counts.addProcesses(name, present.running);
+        counts.addStepInFlight(workload, activity.steps);
+        counts.addProcesses(name, activity.running);
 
         List<Part> parts = new ArrayList<>();
-        parts.add(part(out -> new CountSeries(name, out).addInFlight(workload, present.ops)));
+        parts.add(part(out -> new CountSeries(name, out).addInFlight(workload, activity.ops)));
         answers.counted().families().stream()
                 .sorted(Comparator.comparing((Family family) -> family.total().wholeTime())
                         .reversed())
@@ -64,7 +64,7 @@ record WorkloadSeries(String name, List<Series> head, List<Part> parts) {
         parts.add(part(out ->
                 CauseSeries.addLoads(answers.counted(), SeriesWriter.to(out).with("workload", name))));
         parts.add(partOf(answers, "all"));
-        recent.ifPresent(lately -> parts.add(partOf(Answers.of(lately), "recent")));
+        recent.ifPresent(window -> parts.add(partOf(Answers.of(window), "recent")));
         Map<Key, ReplayCause> causes =
                 answers.replayCauses().stream().collect(Collectors.toMap(ReplayCause::key, cause -> cause));
         answers.counted().rows().stream()
@@ -77,7 +77,7 @@ record WorkloadSeries(String name, List<Series> head, List<Part> parts) {
         return new WorkloadSeries(name, head, parts);
     }
 
-    /** With the two that say what it lacks. */
+    /** Includes the two series that report what is omitted. */
     int headSize() {
         return head.size() + 2;
     }

@@ -12,7 +12,7 @@ import java.util.EnumSet;
 import java.util.Set;
 import java.util.UUID;
 
-/** Replaces a file whole or not at all. */
+/** Replaces a file atomically: a reader sees either the old content or all of the new. */
 public final class AtomicFile {
     @FunctionalInterface
     public interface Content {
@@ -21,7 +21,7 @@ public final class AtomicFile {
 
     private AtomicFile() {}
 
-    /** For a file that the user named. It is on the disk before it gets its name, keeps its mode, and a link is written through. */
+    /** Saves a file that the user named. It syncs before renaming, keeps the file's mode, and follows a symbolic link. */
     public static void save(Path target, Content content) throws IOException {
         if (isDevice(target)) {
             try (WritableByteChannel device = Files.newByteChannel(target, StandardOpenOption.APPEND)) {
@@ -30,59 +30,59 @@ public final class AtomicFile {
             return;
         }
         Path real = Files.exists(target) ? target.toRealPath() : target;
-        Path unready = unreadyBeside(real);
+        Path temporary = temporaryFor(real);
         Content withMode = file -> {
             if (Files.exists(real)
-                    && !Files.getPosixFilePermissions(real).equals(Files.getPosixFilePermissions(unready))) {
-                Files.setPosixFilePermissions(unready, Files.getPosixFilePermissions(real));
+                    && !Files.getPosixFilePermissions(real).equals(Files.getPosixFilePermissions(temporary))) {
+                Files.setPosixFilePermissions(temporary, Files.getPosixFilePermissions(real));
             }
             content.writeTo(file);
         };
-        replace(real, unready, withMode, StandardOpenOption.SYNC);
+        replace(real, temporary, withMode, StandardOpenOption.SYNC);
     }
 
-    /** Whether {@link #save} would take the place of anything. */
+    /** Whether {@link #save} would overwrite existing content. */
     public static boolean wouldReplace(Path target) {
         return !isDevice(target) && target.toFile().length() > 0;
     }
 
     /** Fails now if {@link #save} would fail later, when there may be an hour's work to lose. */
-    public static void tryOut(Path target) throws IOException {
+    public static void checkWritable(Path target) throws IOException {
         if (Files.isDirectory(target)) {
             throw new IOException("it is a folder");
         }
-        // Renaming would get round a file's own mode.
+        // A rename would ignore the file's read-only mode.
         if (wouldReplace(target) && !Files.getPosixFilePermissions(target).contains(PosixFilePermission.OWNER_WRITE)) {
             throw new IOException("it is read-only");
         }
         if (!isDevice(target)) {
-            Files.delete(Files.createFile(unreadyBeside(Files.exists(target) ? target.toRealPath() : target)));
+            Files.delete(Files.createFile(temporaryFor(Files.exists(target) ? target.toRealPath() : target)));
         }
     }
 
-    /** /dev/stdout may lead to a regular file, which must not be replaced under whoever has it open. */
+    /** /dev/stdout may lead to a regular file, which must not be replaced while another process has it open. */
     private static boolean isDevice(Path target) {
         return (Files.exists(target) && !Files.isRegularFile(target))
                 || target.toString().matches("/dev/(std(out|err)|fd/\\d+)");
     }
 
-    private static Path unreadyBeside(Path target) {
+    private static Path temporaryFor(Path target) {
         return target.resolveSibling(".ttcensus-" + UUID.randomUUID());
     }
 
-    /** Writes {@code unready}, which must be on the same file system, and renames it to {@code target}. */
-    public static void replace(Path target, Path unready, Content content, StandardOpenOption... more)
+    /** Writes {@code temporary}, which must be on the same file system, and renames it to {@code target}. */
+    public static void replace(Path target, Path temporary, Content content, StandardOpenOption... more)
             throws IOException {
         Set<StandardOpenOption> options = EnumSet.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
         Collections.addAll(options, more);
         try {
-            Files.deleteIfExists(unready);
-            try (WritableByteChannel file = Files.newByteChannel(unready, options)) {
+            Files.deleteIfExists(temporary);
+            try (WritableByteChannel file = Files.newByteChannel(temporary, options)) {
                 content.writeTo(file);
             }
-            Files.move(unready, target, StandardCopyOption.ATOMIC_MOVE);
+            Files.move(temporary, target, StandardCopyOption.ATOMIC_MOVE);
         } finally {
-            Files.deleteIfExists(unready);
+            Files.deleteIfExists(temporary);
         }
     }
 

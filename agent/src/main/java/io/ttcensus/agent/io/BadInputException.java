@@ -8,7 +8,7 @@ import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
 
-/** Something that the user gave is wrong. The message is one line with the thing, the cause and the remedy. */
+/** Something that the user gave is wrong. The message is one line that names the input, the cause and the remedy. */
 public final class BadInputException extends RuntimeException {
     public BadInputException(String message) {
         super(message);

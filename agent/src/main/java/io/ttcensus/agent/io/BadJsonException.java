@@ -11,7 +11,7 @@ import tools.jackson.databind.exc.InvalidNullException;
 import tools.jackson.databind.exc.MismatchedInputException;
 import tools.jackson.databind.exc.UnrecognizedPropertyException;
 
-/** A document is not what it should be. The message names the place and quotes no value, which could be a secret. */
+/** A JSON or YAML document is invalid. The message gives the field's path, but never its value, which could be a secret. */
 public final class BadJsonException extends RuntimeException {
     private final String place;
     private final String fault;
@@ -28,7 +28,7 @@ public final class BadJsonException extends RuntimeException {
         this.tooNew = tooNew;
     }
 
-    /** For a record's constructor to throw. The record's own place is put before {@code field}, which may be empty. */
+    /** For a record's constructor to throw. The record's path is prepended to {@code field}, which may be empty. */
     public static BadJsonException at(String field, String fault) {
         return new BadJsonException(field, fault, false, (field.isEmpty() ? "it" : field) + " " + fault);
     }
@@ -51,7 +51,7 @@ public final class BadJsonException extends RuntimeException {
         }
     }
 
-    /** Whether all that is known to be wrong is that a later release wrote it. */
+    /** Whether the only known problem is that a later release wrote the document. */
     public boolean isTooNew() {
         return tooNew;
     }
@@ -65,7 +65,7 @@ public final class BadJsonException extends RuntimeException {
             throw refusal;
         }
         if (failure.getCause() instanceof BadJsonException own) {
-            // One without a fault of a field is a whole sentence already.
+            // An exception that is not about a field already has a complete message.
             return own.fault.isEmpty() ? own : at(trimmed(path + "." + own.place), own.fault);
         }
         return switch (failure) {

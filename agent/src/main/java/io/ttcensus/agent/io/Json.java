@@ -52,8 +52,8 @@ import tools.jackson.databind.type.LogicalType;
  */
 public final class Json {
 
-    private static final BigDecimal MOST_SECONDS = BigDecimal.TEN.pow(24);
-    private static final int MOST_DECIMALS = 400;
+    private static final BigDecimal MAX_SECONDS = BigDecimal.TEN.pow(24);
+    private static final int MAX_DECIMALS = 400;
 
     private static final JsonMapper MAPPER = strict(JsonMapper.builder())
             .disable(MapperFeature.SORT_PROPERTIES_ALPHABETICALLY)
@@ -74,7 +74,7 @@ public final class Json {
 
     private Json() {}
 
-    /** The settings that every file of ours is read with, in any syntax. */
+    /** The settings for reading all of our files, whether JSON or YAML. */
     public static <M extends ObjectMapper, B extends MapperBuilder<M, B>> B strict(B builder) {
         JsonSetter.Value orEmpty = JsonSetter.Value.construct(Nulls.AS_EMPTY, Nulls.FAIL);
         Stream.of(List.class, Set.class, Map.class)
@@ -102,7 +102,7 @@ public final class Json {
                 + "\n";
     }
 
-    /** The same for a document too large to hold. {@code out} stays open. */
+    /** Streams a document that may be too large for memory. {@code out} stays open. */
     public static void write(Object document, boolean indented, Writer out) throws IOException {
         try {
             (indented ? MAPPER.writerWithDefaultPrettyPrinter() : MAPPER.writer())
@@ -118,7 +118,7 @@ public final class Json {
         out.flush();
     }
 
-    /** It throws a {@link BadJsonException} that names the place of what is wrong. */
+    /** Throws a {@link BadJsonException} with the path of any invalid field. */
     public static <T> T read(Reader text, Class<T> type) throws IOException {
         try {
             return Optional.ofNullable(MAPPER.readValue(text, type))
@@ -204,7 +204,7 @@ public final class Json {
                 throw BadJsonException.isNot("", "a number of 0 or more");
             }
             BigDecimal number = in.getDecimalValue();
-            if (number.compareTo(MOST_SECONDS) > 0 || Math.abs((long) number.scale()) > MOST_DECIMALS) {
+            if (number.compareTo(MAX_SECONDS) > 0 || Math.abs((long) number.scale()) > MAX_DECIMALS) {
                 throw BadJsonException.isNot("", "of a possible size");
             }
             try {

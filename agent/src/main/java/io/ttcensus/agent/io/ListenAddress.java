@@ -20,7 +20,7 @@ public record ListenAddress(String host, int port) {
                 : Optional.empty();
     }
 
-    /** Where a client on this host finds it. */
+    /** The URL for a client on this host. */
     public String url() {
         return "http://" + (Set.of("", "0.0.0.0", "[::]").contains(host) ? "127.0.0.1" : host) + ":" + port;
     }

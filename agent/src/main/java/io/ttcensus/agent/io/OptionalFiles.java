@@ -11,11 +11,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** For files that may come and go, such as the kernel's. One that cannot be read is as good as absent. */
+/** For files that may come and go, such as the kernel's. An unreadable file is treated as absent. */
 public final class OptionalFiles {
     private OptionalFiles() {}
 
-    /** Without the space around it. */
+    /** The file's text, without leading and trailing white space. */
     public static Optional<String> text(Path file) {
         try {
             return Optional.of(new String(Files.readAllBytes(file), StandardCharsets.UTF_8).strip());
@@ -24,7 +24,7 @@ public final class OptionalFiles {
         }
     }
 
-    /** Sorted. */
+    /** The folder's entries, sorted. */
     public static List<Path> list(Path folder) {
         try (Stream<Path> entries = Files.list(folder)) {
             return entries.sorted().toList();

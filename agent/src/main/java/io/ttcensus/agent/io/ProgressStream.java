@@ -5,7 +5,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.function.LongConsumer;
 
-/** Tells how many bytes have been read. */
+/** Reports how many bytes have been read. */
 final class ProgressStream extends FilterInputStream {
     private final LongConsumer progress;
     private long total;

@@ -6,7 +6,7 @@ import tools.jackson.databind.JacksonSerializable;
 import tools.jackson.databind.SerializationContext;
 import tools.jackson.databind.jsontype.TypeSerializer;
 
-/** A JSON array whose items are written as {@code source} hands them over. */
+/** A JSON array whose items are written as {@code source} produces them. */
 public record StreamedArray<T>(Consumer<Consumer<T>> source) implements JacksonSerializable {
     @Override
     public void serialize(JsonGenerator out, SerializationContext context) {

@@ -17,7 +17,7 @@ import tools.jackson.core.io.IOContext;
 import tools.jackson.core.json.ByteSourceJsonBootstrapper;
 import tools.jackson.core.util.BufferRecycler;
 
-/** A file or a pipe as a stream of characters, whose start can be looked at first. */
+/** A file or a pipe as a stream of characters, whose start can be inspected before it is read. */
 public final class TextFile implements AutoCloseable {
     private static final int HEAD_CHARS = 1 << 18;
 
@@ -39,7 +39,7 @@ public final class TextFile implements AutoCloseable {
         text.unread(start.array(), 0, head.length());
     }
 
-    /** {@code progress} is told the number of the file's bytes read so far. */
+    /** {@code progress} receives the number of the file's bytes read so far. */
     public static TextFile open(Path path, LongConsumer progress) throws IOException {
         InputStream raw = new ProgressStream(Files.newInputStream(path), progress);
         try {
@@ -54,18 +54,18 @@ public final class TextFile implements AutoCloseable {
         return path;
     }
 
-    /** The first 256K characters, for telling what the file is. */
+    /** The first 256K characters, for detecting the file type. */
     public String head() {
         return head;
     }
 
-    /** The text from {@code offset} in the head to the end of the file. There is one pass. */
+    /** The text from {@code offset} in the head to the end of the file. It can be read only once. */
     public Reader from(int offset) throws IOException {
         text.skip(offset);
         return text;
     }
 
-    /** Once it has been read to the end: whether it was a gzip file that stopped short. */
+    /** Whether it was a truncated gzip file. This is known only after reading to the end. */
     public boolean isCutOff() {
         return bytes.isCutOff();
     }

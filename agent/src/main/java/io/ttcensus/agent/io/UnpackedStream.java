@@ -9,7 +9,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.zip.GZIPInputStream;
 
-/** A file's bytes, gzip or not. A gzip stream ends where its file does, so that what came before can still be used. */
+/** A file's bytes, decompressed if it is gzip. A truncated gzip file ends early without an error, so that its start is usable. */
 final class UnpackedStream extends FilterInputStream {
     private static final int BUFFER_BYTES = 1 << 16;
     private static final int SIGNATURE_BYTES = 4;

@@ -37,7 +37,7 @@ class BadUsageTest {
             serve --root no-such-folder  | not a folder
             demo --seconds -1            | above 0
             """)
-    void aWrongWordGetsOneLineWithItsCause(String words, String cause) {
+    void aWrongArgumentGetsOneLineWithItsCause(String words, String cause) {
         Cli.assertRefused(Cli.run((Object[]) words.split(" ")), cause);
     }
 

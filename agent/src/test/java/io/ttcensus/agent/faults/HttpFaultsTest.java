@@ -114,7 +114,7 @@ class HttpFaultsTest {
     }
 
     @Test
-    void pastTheLimitTheIdlestConnectionMakesRoom(@TempDir Path segments) throws IOException {
+    void pastTheLimitTheLeastActiveConnectionIsClosed(@TempDir Path segments) throws IOException {
         String request = "GET /-/healthy HTTP/1.1\r\n\r\n";
         try (Agent untouched = Agents.start(segments);
                 Clients many = new Clients(untouched.url())) {

@@ -21,7 +21,7 @@ import org.junit.jupiter.api.io.TempDir;
 class StalledClientsTest {
     private static final int ROWS = 2000;
 
-    /** One test, so that the server's 90 s of patience pass while the rest is done. */
+    /** One test, so that the server's idle timeout of 90 s passes while the rest is done. */
     @Test
     void clientsThatNeverReadCannotExhaustMemoryAndSilentOnesAreDropped(@TempDir Path segments) throws Exception {
         String name = "n".repeat(250);

@@ -415,6 +415,7 @@ class PackagesTest {
                         "share/ttcensus/kubernetes/daemonset.yaml",
                         "share/ttcensus/helm/ttcensus/rules/fleet.yml",
                         "share/ttcensus/helm/ttcensus/dashboards/ttcensus-decode.json",
+                        "share/doc/ttcensus/CHANGELOG.md",
                         "share/doc/ttcensus/docs/guides/installing.md"))
                 .allSatisfy(file -> assertThat(prefix.resolve(file)).isNotEmptyFile());
         assertThat(Command.of(

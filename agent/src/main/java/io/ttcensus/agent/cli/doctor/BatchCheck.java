@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Whether batching does what was meant, in this environment and in each workload that has a segment. */
+/** Whether the batching settings are valid, in this environment and in each workload that has a segment. */
 final class BatchCheck {
     private static final String DEPTH = "PN_TT_ONCARD_BATCH";
     private static final String FAMILIES = "PN_TT_ONCARD_BATCH_FAMILY";
@@ -59,7 +59,7 @@ final class BatchCheck {
                         !nothingHasRun || !each.name().equals(each.name().strip()))
                 .map(each -> Finding.warning(
                         where + ", " + BadInputException.quote(each.name()) + " matches no family: " + each.cause(),
-                        "mend " + FAMILIES + ", and start the decode again"))
+                        "fix " + FAMILIES + ", and start the decode again"))
                 .toList();
         if (!mistakes.isEmpty() || settings.batchDepth() == 1) {
             return mistakes;
@@ -86,7 +86,7 @@ final class BatchCheck {
         }
     }
 
-    /** A file that is no sound segment says nothing of batching. The agent logs and counts those. */
+    /** Skips a file that is not a valid segment. The agent logs and counts those. */
     private static Optional<SegmentContents> read(SegmentDirectory folder, String name) {
         try (SegmentFile segment = folder.open(name)) {
             return Optional.of(segment.read());

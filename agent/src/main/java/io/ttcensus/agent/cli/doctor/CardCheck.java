@@ -13,9 +13,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
-/** Whether each card answers and has a sound link, whichever driver has it. It reads sysfs alone. */
-record CardCheck(HostFiles host, DriverCheck driver, Duration patience) {
-    static final Duration PATIENCE = Duration.ofSeconds(3);
+/** Whether each card answers and has a healthy link, whichever driver has it. It reads sysfs alone. */
+record CardCheck(HostFiles host, DriverCheck driver, Duration readTimeout) {
+    static final Duration READ_TIMEOUT = Duration.ofSeconds(3);
     static final String CLASS_FOLDER = "sys/class/tenstorrent";
     private static final String PREFIX = "tenstorrent!";
     private static final String ALL_ONES = "4294967295";
@@ -72,11 +72,11 @@ record CardCheck(HostFiles host, DriverCheck driver, Duration patience) {
                         examination, read -> Thread.ofPlatform().daemon().start(read))
                 .completeOnTimeout(
                         List.of(Finding.warning(name + " has not finished a read, as in a slow reset", SEE_LOG)),
-                        patience.toMillis(),
+                        readTimeout.toMillis(),
                         TimeUnit.MILLISECONDS);
     }
 
-    /** All that is wrong with a card, or else one finding that describes it. */
+    /** A card's problems, or one finding that describes it if it has none. */
     private static List<Finding> examine(
             String name, Path function, Optional<PciCard> card, Supplier<Finding> whileOnTheBus) {
         PcieHealth health = PcieHealth.read(function);
@@ -97,7 +97,7 @@ record CardCheck(HostFiles host, DriverCheck driver, Duration patience) {
         return findings;
     }
 
-    /** Nothing shows whether a user-space driver has a card. Where tt-kmd is not loaded, its own check warns once. */
+    /** Nothing shows whether a user-space driver has a card. Where tt-kmd is not loaded, {@link DriverCheck} warns once. */
     private Finding examineDriver(String name, PciCard card) {
         if (!card.driver().isEmpty()) {
             return Finding.ok(
@@ -106,7 +106,7 @@ record CardCheck(HostFiles host, DriverCheck driver, Duration patience) {
         return driver.isLoaded()
                 ? Finding.warning(
                         name + " is not bound to tt-kmd, so its sensors cannot be read",
-                        "none if a user-space driver runs it; otherwise see the kernel log for why tt-kmd left it")
+                        "none if a user-space driver runs it; otherwise see the kernel log for why tt-kmd did not bind it")
                 : Finding.ok(name + " has no kernel driver, as under a user-space driver");
     }
 

@@ -17,11 +17,11 @@ import java.util.stream.Stream;
 public final class Doctor {
     private Doctor() {}
 
-    /** {@code environment} stands for that of a decode started from the same shell. */
+    /** {@code environment} represents that of a decode started from the same shell. */
     public static Diagnosis examine(AgentOptions options, Map<String, String> environment, Optional<String> python) {
         HostFiles host = new HostFiles(options.root());
         DriverCheck driver = new DriverCheck(host);
-        CardCheck cards = new CardCheck(host, driver, CardCheck.PATIENCE);
+        CardCheck cards = new CardCheck(host, driver, CardCheck.READ_TIMEOUT);
 
         Map<String, List<Finding>> checks = new LinkedHashMap<>();
         checks.put("driver", List.of(driver.examine()));
@@ -59,7 +59,7 @@ public final class Doctor {
         try (AccessControl access = new AccessControl(Optional.of(file))) {
             return Finding.ok(file + " can be used, " + (access.tls().isPresent() ? "with" : "without") + " TLS");
         } catch (BadInputException e) {
-            return Finding.failure(String.valueOf(e.getMessage()), "mend it, or the agent will not start");
+            return Finding.failure(String.valueOf(e.getMessage()), "fix it, or the agent will not start");
         }
     }
 }

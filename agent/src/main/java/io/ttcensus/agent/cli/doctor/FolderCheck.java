@@ -26,7 +26,7 @@ final class FolderCheck {
                 .orElseGet(() -> Files.exists(folder) ? Finding.ok(folder + " can be written to") : absent(folder));
     }
 
-    /** The path itself, or else what it would be made in. */
+    /** The path if it exists, or else its nearest existing ancestor. */
     static Path nearestExisting(Path path) {
         Path nearest = path.toAbsolutePath();
         while (!Files.exists(nearest, LinkOption.NOFOLLOW_LINKS) && nearest.getParent() != null) {
@@ -42,7 +42,7 @@ final class FolderCheck {
         }
         if (!Files.isWritable(nearest) || !Files.isExecutable(nearest)) {
             return Optional.of(Finding.failure(
-                    "This user cannot write to " + nearest, "mend its mode or its mount, or choose another " + option));
+                    "This user cannot write to " + nearest, "fix its mode or its mount, or choose another " + option));
         }
         return Optional.empty();
     }

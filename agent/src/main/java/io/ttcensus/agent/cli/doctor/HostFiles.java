@@ -6,7 +6,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 
-/** The host's files below {@code --root}. One that cannot be read is as good as absent. */
+/** The host's files below {@code --root}. An unreadable file is treated as absent. */
 record HostFiles(Path root) {
     Path path(String relative) {
         return root.resolve(relative);

@@ -10,17 +10,17 @@ final class HugePageCheck {
     private HugePageCheck() {}
 
     static Finding examine(HostFiles host, List<PciCard> cards) {
-        long needy = cards.stream().filter(PciCard::needsHugePages).count();
+        long cardsInNeed = cards.stream().filter(PciCard::needsHugePages).count();
         HugePages pages = HugePages.read(host.root()).orElse(new HugePages(0, 0));
         String has = "The host has " + Units.count(pages.total(), "huge page") + " of 1 GiB"
                 + (pages.total() > 0 ? ", " + pages.free() + " free" : "")
-                + (needy > 0 ? ", for " + Units.count(needy, "card") + " without a translating IOMMU" : "");
-        if (pages.total() < needy) {
+                + (cardsInNeed > 0 ? ", for " + Units.count(cardsInNeed, "card") + " without a translating IOMMU" : "");
+        if (pages.total() < cardsInNeed) {
             return Finding.warning(
                     has + ", so a runtime may not start",
-                    "reserve at least one for each, with \"hugepagesz=1G hugepages=" + needy
+                    "reserve at least one for each, with \"hugepagesz=1G hugepages=" + cardsInNeed
                             + "\" on the kernel's command line, or turn the IOMMU on without \"iommu=pt\"");
         }
-        return Finding.ok(needy > 0 ? has : has + ", and no card is known to need any");
+        return Finding.ok(cardsInNeed > 0 ? has : has + ", and no card is known to need any");
     }
 }

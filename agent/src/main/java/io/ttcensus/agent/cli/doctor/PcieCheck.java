@@ -12,8 +12,8 @@ import java.util.stream.Collectors;
 
 /** What the PCIe alerts look for, as far as one reading can tell. */
 final class PcieCheck {
-    /** A sound link corrects an error now and then, as at a reset. */
-    private static final long MOST_CORRECTED = 100;
+    /** A healthy link corrects an error now and then, as at a reset. */
+    private static final long MAX_CORRECTED = 100;
 
     private PcieCheck() {}
 
@@ -25,7 +25,7 @@ final class PcieCheck {
             warnings.add(Finding.warning(
                     card + " uses " + current.lanes().orElseThrow() + " of its "
                             + expected.lanes().orElseThrow() + " PCIe lanes, which slows transfers",
-                    "unless the host is wired so, reseat it or move it to a wider slot"));
+                    "unless the slot has only that many lanes, reseat it or move it to a wider slot"));
         }
         if (current.isSlowerThan(expected)) {
             warnings.add(
@@ -39,14 +39,14 @@ final class PcieCheck {
     }
 
     private static Optional<Finding> errors(String subject, PcieErrors errors) {
-        boolean sound = errors.count(PcieErrors.Severity.CORRECTABLE) <= MOST_CORRECTED
+        boolean healthy = errors.count(PcieErrors.Severity.CORRECTABLE) <= MAX_CORRECTED
                 && errors.count(PcieErrors.Severity.NONFATAL) == 0
                 && errors.count(PcieErrors.Severity.FATAL) == 0;
         String counts = errors.counts().entrySet().stream()
                 .filter(count -> count.getValue() > 0)
                 .map(count -> Units.count(count.getValue(), count.getKey().label() + " PCIe error"))
                 .collect(Collectors.joining(" and "));
-        return sound
+        return healthy
                 ? Optional.empty()
                 : Optional.of(Finding.warning(
                         subject + " has reported " + counts,
@@ -54,7 +54,7 @@ final class PcieCheck {
                                 + " and reseat the card and its cables"));
     }
 
-    /** Phrases for what is known of a link that has no warning. */
+    /** Phrases that describe a link that has no warning. */
     static List<String> facts(PcieHealth health) {
         List<String> facts = new ArrayList<>();
         PcieLink current = health.current();

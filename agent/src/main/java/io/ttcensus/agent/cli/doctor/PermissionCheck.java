@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** What an agent without privilege may see. It goes by modes, since the doctor often runs as root. */
+/** What an agent without privilege may see. It checks file modes rather than trying access, since the doctor often runs as root. */
 final class PermissionCheck {
     private PermissionCheck() {}
 

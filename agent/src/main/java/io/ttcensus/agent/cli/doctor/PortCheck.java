@@ -10,10 +10,10 @@ import java.net.ServerSocket;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
 
-/** Whether the listen address is free, or an agent's already. No other address is bound or contacted. */
+/** Whether the listen address is free, or already used by an agent. No other address is bound or contacted. */
 final class PortCheck {
-    private static final int PATIENCE_MILLIS = 3_000;
-    private static final int MOST_BYTES = 1 << 16;
+    private static final int TIMEOUT_MILLIS = 3_000;
+    private static final int MAX_BYTES = 1 << 16;
     private static final String CHOOSE = "choose another address with --listen";
 
     private PortCheck() {}
@@ -41,10 +41,10 @@ final class PortCheck {
             connection = (HttpURLConnection)
                     URI.create(listen.url() + "/metrics").toURL().openConnection(Proxy.NO_PROXY);
             connection.setInstanceFollowRedirects(false);
-            connection.setConnectTimeout(PATIENCE_MILLIS);
-            connection.setReadTimeout(PATIENCE_MILLIS);
+            connection.setConnectTimeout(TIMEOUT_MILLIS);
+            connection.setReadTimeout(TIMEOUT_MILLIS);
             int status = connection.getResponseCode();
-            if (status == HttpURLConnection.HTTP_OK && isAgents(connection)) {
+            if (status == HttpURLConnection.HTTP_OK && isFromAgent(connection)) {
                 return Finding.ok("An agent is serving on " + listen);
             }
             return switch (status) {
@@ -63,9 +63,9 @@ final class PortCheck {
         }
     }
 
-    private static boolean isAgents(HttpURLConnection connection) throws IOException {
+    private static boolean isFromAgent(HttpURLConnection connection) throws IOException {
         try (InputStream body = connection.getInputStream()) {
-            return new String(body.readNBytes(MOST_BYTES), StandardCharsets.UTF_8).contains("# TYPE ttcensus_");
+            return new String(body.readNBytes(MAX_BYTES), StandardCharsets.UTF_8).contains("# TYPE ttcensus_");
         }
     }
 }

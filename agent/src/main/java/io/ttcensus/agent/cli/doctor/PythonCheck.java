@@ -12,9 +12,9 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 
-/** Which source of ops' times a Python would have. The package answers, so that it is the one that would be chosen. */
+/** How ops would be timed under a given Python. It asks the ttcensus package, which makes that choice at run time. */
 final class PythonCheck {
-    private static final Duration PATIENCE = Duration.ofSeconds(90);
+    private static final Duration TIMEOUT = Duration.ofSeconds(90);
 
     record Answer(String times, String remedy, boolean plugin) {}
 
@@ -23,9 +23,9 @@ final class PythonCheck {
     static List<Finding> examine(String python, Map<String, String> environment) {
         try (TemporaryFolder folder = TemporaryFolder.create()) {
             Bundle.writeSdk(folder.path());
-            Path said = folder.path().resolve("said");
+            Path output = folder.path().resolve("output");
             ProcessBuilder builder = new ProcessBuilder(python, "-B", "-m", "ttcensus._doctor")
-                    .redirectOutput(said.toFile())
+                    .redirectOutput(output.toFile())
                     .redirectError(ProcessBuilder.Redirect.DISCARD);
             builder.environment().putAll(environment);
             builder.environment()
@@ -34,17 +34,19 @@ final class PythonCheck {
                             folder.path().resolve("python").toString(),
                             (given, own) -> given.isEmpty() ? own : own + ":" + given);
             Process process = builder.start();
-            if (!process.waitFor(PATIENCE) || process.exitValue() != 0) {
+            if (!process.waitFor(TIMEOUT) || process.exitValue() != 0) {
                 process.destroyForcibly();
                 return List.of(Finding.failure(
-                        python + " did not say what its ttnn has",
+                        python + " failed or timed out while inspecting ttnn",
                         "check that it is Python 3.8 or later, and that \"import ttnn\" works in it"));
             }
             return judge(
                     python,
                     Json.read(
-                            new StringReader(
-                                    OptionalFiles.text(said).orElse("").lines().reduce("", (_, last) -> last)),
+                            new StringReader(OptionalFiles.text(output)
+                                    .orElse("")
+                                    .lines()
+                                    .reduce("", (_, last) -> last)),
                             Answer.class));
         } catch (IOException | BadJsonException e) {
             return List.of(Finding.failure(

@@ -23,7 +23,7 @@ final class RemoveIpcCheck {
         Path folder = segments.toAbsolutePath().normalize();
         if (!folder.startsWith("/dev/shm")
                 && !folder.startsWith(host.path("dev/shm").toAbsolutePath().normalize())) {
-            return Finding.ok("The segments are outside /dev/shm, where RemoveIPC does not reach");
+            return Finding.ok("The segments are outside /dev/shm, so RemoveIPC does not affect them");
         }
         if (!host.has("run/systemd/system")) {
             return Finding.ok("No running systemd is seen under " + host.root());
@@ -45,7 +45,7 @@ final class RemoveIpcCheck {
                 ? Finding.warning(
                         "RemoveIPC is on " + source + ": a user's last logout removes their segments, and what no"
                                 + " agent has opened by then is lost. System users are exempt",
-                        "set RemoveIPC=no in logind.conf, or run \"loginctl enable-linger USER\" for those who decode")
+                        "set RemoveIPC=no in logind.conf, or run \"loginctl enable-linger USER\" for each user who runs a decode")
                 : Finding.ok("RemoveIPC is off " + source);
     }
 

@@ -7,12 +7,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Set;
 
-/** Whether the segments' file system has room, and is memory. */
+/** Whether the segments' file system has enough space, and is in memory. */
 final class SpaceCheck {
     private static final long MIB = 1 << 20;
     /** About what the smallest decode and the agent's state take. */
-    private static final long LEAST_BYTES = 64 << 10;
-    /** What the probe leaves free for rows before it takes room for anything else. */
+    private static final long MIN_BYTES = 64 << 10;
+    /** The space that the probe reserves for rows. It stores other records only beyond that. */
     private static final long ROWS_BYTES = 40 * MIB;
 
     private SpaceCheck() {}
@@ -35,18 +35,18 @@ final class SpaceCheck {
         }
         String free = "The segments' " + fileSystem + " has "
                 + (freeBytes < MIB ? (freeBytes >> 10) + " KiB" : freeBytes / MIB + " MiB") + " free";
-        String makeRoom = "remove files there, or enlarge it (Docker: --shm-size)";
-        if (freeBytes < LEAST_BYTES) {
-            return Finding.failure(free + ", so a new decode records nothing", makeRoom);
+        String remedy = "remove files there, or enlarge it (Docker: --shm-size)";
+        if (freeBytes < MIN_BYTES) {
+            return Finding.failure(free + ", so a new decode records nothing", remedy);
         }
         if (freeBytes < ROWS_BYTES) {
             return Finding.warning(
-                    free + ", and under " + ROWS_BYTES / MIB + " MiB no step records or variants are kept", makeRoom);
+                    free + ", and under " + ROWS_BYTES / MIB + " MiB no step records or variants are kept", remedy);
         }
         return inMemory
                 ? Finding.ok(free)
                 : Finding.warning(
-                        free + ", but is not memory: a decode may wait while its segment is written to disk",
+                        free + ", but is not in memory: a decode may wait while its segment is written to disk",
                         "choose a --dir and TTCENSUS_DIR on tmpfs, such as /dev/shm/ttcensus");
     }
 }

@@ -23,7 +23,7 @@ public final class Child {
     private Optional<Signal> ending = Optional.empty();
 
     public Child() {
-        Signals.handle(List.of(Signal.values()), this::passOn);
+        Signals.handle(List.of(Signal.values()), this::forward);
     }
 
     /** A program on this process's own streams, in the environment that the user gave. */
@@ -32,7 +32,7 @@ public final class Child {
         if (command.stream().anyMatch(word -> word.contains("\uFFFD"))) {
             throw new BadInputException(
                     "an argument of " + command.getFirst()
-                            + " is not text in this locale, and would reach it changed: set LC_ALL=C.UTF-8, or put the command in a script");
+                            + " is not valid text in this locale, and would be corrupted: set LC_ALL=C.UTF-8, or put the command in a script");
         }
         ProcessBuilder builder = new ProcessBuilder(command).inheritIO();
         String given = System.getProperty("ttcensus.givenLcAll");
@@ -83,10 +83,9 @@ public final class Child {
         }
     }
 
-    private synchronized void passOn(Signal signal) {
+    private synchronized void forward(Signal signal) {
         ending = signal == Signal.USR1 ? ending : Optional.of(signal);
-        // Ctrl-C has already reached the whole foreground group, and a second one would cut the program's clean-up
-        // short.
+        // Ctrl-C has already reached the whole foreground group, and a second SIGINT would abort the clean-up.
         if (running != null && !(signal == Signal.INT && isInTerminalsForeground())) {
             signal.sendTo(running.toHandle());
         }

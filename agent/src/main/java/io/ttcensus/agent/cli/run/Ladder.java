@@ -27,7 +27,7 @@ import java.util.stream.Collectors;
 
 /** Runs a program at each batch depth in turn, several times over. */
 public final class Ladder {
-    /** With these the pn_tt runtime waits for each descriptor, and runs it on one core at every depth. */
+    /** With these settings the pn_tt runtime waits for each descriptor, and runs it on one core at every depth. */
     private static final List<String> COMPARABLE =
             List.of("PN_TT_ELTWISE_CORES=1", "PN_TT_DISPATCH=0", "PN_TT_SPEC=0", "PN_TT_PREFILL=0");
 
@@ -45,7 +45,7 @@ public final class Ladder {
         record Interrupted(Signal signal) implements Outcome {}
     }
 
-    /** {@code families} is the name list of those to batch. */
+    /** {@code families} lists the families to batch, separated by commas. */
     public Ladder(List<String> command, String families, Path segments, Consumer<String> messages) {
         this.command = command;
         this.families = families;
@@ -142,7 +142,7 @@ public final class Ladder {
                                 + (asked.getValue().isEmpty()
                                         ? 1
                                         : asked.getValue().getLast())
-                                + " at a time: that depth is beyond its queue's capacity, which for pn_tt is PN_TT_QUEUE_CAPACITY, 8 by default.")
+                                + " at a time: that depth exceeds its queue's capacity, which for pn_tt is PN_TT_QUEUE_CAPACITY, 8 by default.")
                 .toList();
     }
 

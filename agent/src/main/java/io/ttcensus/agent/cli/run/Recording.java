@@ -30,14 +30,14 @@ import java.util.UUID;
  */
 public final class Recording implements AutoCloseable {
     private static final String PREFIX = ".run-";
-    private static final Duration UNCLAIMED = Duration.ofMinutes(1);
+    private static final Duration MIN_ABANDONED_AGE = Duration.ofMinutes(1);
 
     private final Path segments;
     private final SegmentDirectory links;
     private final OpenFile lock;
     private int ownWriters;
 
-    /** What the run recorded, and what is doubtful about it. */
+    /** What the run recorded, and any warnings about it. */
     public record Result(Census census, List<String> warnings) {}
 
     public Recording(Path segments) {
@@ -79,7 +79,7 @@ public final class Recording implements AutoCloseable {
             for (String name : links.list()) {
                 try (SegmentFile segment = links.open(name)) {
                     if (segment.isWriterAlive() && ++writers > ownWriters) {
-                        warnings.add("a process of the run is still going, and counts as far as it has come");
+                        warnings.add("a process of the run is still running, so only its counts so far are included");
                     }
                     contents.add(segment.read());
                 } catch (BadSegmentException e) {
@@ -93,7 +93,7 @@ public final class Recording implements AutoCloseable {
         return new Result(SegmentContents.sum(contents), List.copyOf(warnings));
     }
 
-    /** The folders of runs that were killed before they could clean up. */
+    /** Removes the folders of runs that were killed before they could clean up. */
     private void removeAbandoned() throws IOException {
         try (DirectoryStream<Path> folders = Files.newDirectoryStream(segments, PREFIX + "*")) {
             for (Path folder : folders) {
@@ -111,7 +111,7 @@ public final class Recording implements AutoCloseable {
             if (!ours
                     || Files.getLastModifiedTime(folder)
                             .toInstant()
-                            .isAfter(Instant.now().minus(UNCLAIMED))) {
+                            .isAfter(Instant.now().minus(MIN_ABANDONED_AGE))) {
                 return false;
             }
             try (OpenFile other = new OpenFile(folder)) {

@@ -20,7 +20,7 @@ import java.util.function.ToDoubleFunction;
 
 /** What the self-test found. */
 public final class Findings implements ResultFormat.Result {
-    /** A read of the probe's stopwatch may lie this far from the kernel's clock, twice to a bracket. */
+    /** A read of the probe's stopwatch may lie this far from the kernel's clock, and a bracket has two reads. */
     private static final double SLACK_NANOS = 2 * 25;
 
     private final List<Trial> trials;
@@ -57,10 +57,10 @@ public final class Findings implements ResultFormat.Result {
 
     private List<Check> checks() {
         return List.of(
-                check("Every kernel's result is right", Trial::right),
+                check("Every kernel's result is correct", Trial::right),
                 check("The census counted every cycle", trial -> tally(trial).ops() == trial.cycles()),
                 check(
-                        "Its times lie between an outside stopwatch's, read just inside and just outside each bracket",
+                        "Its times lie between those of an independent clock, read just inside and just outside each bracket",
                         this::agreesWithStopwatch),
                 check(
                         "Results are bit-identical with the probe on and off",
@@ -107,7 +107,7 @@ public final class Findings implements ResultFormat.Result {
                 .orElseThrow();
     }
 
-    /** How much more time the census has than the stopwatch inside the brackets. */
+    /** The fraction by which the census's time exceeds the time measured inside the brackets. */
     private double excess(Kernel kernel) {
         return sum(kernel, trial -> tally(trial).time().seconds() * 1e9)
                         / sum(kernel, trial -> (double) trial.insideNanos())

@@ -23,7 +23,7 @@ final class Lu implements Problem {
         Arrays.setAll(order, row -> row);
     }
 
-    /** Rows are never moved: {@code order} says which has which place. */
+    /** Rows are never moved: {@code order} holds their permutation. */
     @Override
     public void solve() {
         for (int column = 0; column < side; column++) {

@@ -18,7 +18,7 @@ final class MonteCarlo implements Problem {
         for (int i = 0; i < samples; i++) {
             double x = random.nextDouble();
             double y = random.nextDouble();
-            // Without a branch, which a small size would let the processor learn by heart.
+            // Branch-free, since at small sizes the branch predictor would memorise the sequence.
             inside += 1 - (int) (x * x + y * y);
         }
         estimate[0] = 4.0 * (double) inside / samples;

@@ -6,7 +6,7 @@ import java.util.SplittableRandom;
 interface Problem {
     int TILE_SIZE = 32 * 32;
 
-    /** Puts the input back. It is not timed. */
+    /** Restores the input. It is not timed. */
     default void reset() {}
 
     void solve();
@@ -16,10 +16,10 @@ interface Problem {
     /** The live array, not a copy. */
     double[] result();
 
-    /** Checks the result by another road than the one that made it. */
+    /** Checks the result by an independent method. */
     boolean isRight();
 
-    /** From −1 to 1, the same in every run. */
+    /** Pseudo-random values from −1 to 1, the same in every run. */
     static double[] noise(int count, long seed) {
         return new SplittableRandom(seed).doubles(count, -1, 1).toArray();
     }

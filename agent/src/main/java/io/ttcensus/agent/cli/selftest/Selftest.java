@@ -18,11 +18,11 @@ import java.util.Map;
 public final class Selftest {
     private Selftest() {}
 
-    /** {@code leastTime} is how long each kernel runs at each width. */
-    public static Findings run(Duration leastTime) {
+    /** {@code minTime} is how long each kernel runs at each width. */
+    public static Findings run(Duration minTime) {
         try (TemporaryFolder folder = TemporaryFolder.create();
                 Recording recording = new Recording(folder.path().resolve("segments"))) {
-            Worker.Output on = work(recording, leastTime, false);
+            Worker.Output on = work(recording, minTime, false);
             Worker.Output off = work(recording, Duration.ZERO, true);
             Workload census = recording
                     .read()
@@ -35,7 +35,7 @@ public final class Selftest {
         }
     }
 
-    private static Worker.Output work(Recording recording, Duration leastTime, boolean probeOff) throws IOException {
+    private static Worker.Output work(Recording recording, Duration minTime, boolean probeOff) throws IOException {
         ProcessBuilder builder = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                         "--enable-native-access=ALL-UNNAMED",
@@ -44,7 +44,7 @@ public final class Selftest {
                         "-cp",
                         System.getProperty("java.class.path"),
                         Worker.class.getName(),
-                        Long.toString(leastTime.toNanos()))
+                        Long.toString(minTime.toNanos()))
                 .redirectError(ProcessBuilder.Redirect.INHERIT);
         builder.environment().keySet().removeIf(name -> name.startsWith("TTCENSUS_"));
         builder.environment().put("TTCENSUS_DISABLE", probeOff ? "1" : "0");

@@ -3,9 +3,9 @@ package io.ttcensus.agent.cli.selftest;
 /**
  * One kernel at one width, as the worker saw it.
  *
- * @param insideNanos by {@link System#nanoTime()}, read just inside each bracket
- * @param outsideNanos and just outside it
- * @param digest of every bit of the result
+ * @param insideNanos the time by {@link System#nanoTime()}, read just inside each bracket
+ * @param outsideNanos the same, read just outside each bracket
+ * @param digest a hash of every bit of the result
  */
 record Trial(
         Kernel kernel,

@@ -12,7 +12,7 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 
-/** Runs the kernels through the probe. It is a process of its own, since the probe reads its environment only once. */
+/** Runs the kernels through the probe. It is a separate process, since the probe reads its environment only once. */
 public final class Worker {
     static final String WORKLOAD = "selftest";
     private static final int EMPTY_BRACKETS = 50_000;
@@ -22,25 +22,25 @@ public final class Worker {
 
     record Output(double bracketNanos, List<Trial> trials) {}
 
-    /** Takes the least nanoseconds to spend on each width, and prints what it saw as JSON. */
+    /** The argument is the minimum nanoseconds to spend on each width. It prints its measurements as JSON. */
     public static void main(String[] arguments) {
-        long leastNanos = Long.parseLong(arguments[0]);
+        long minNanos = Long.parseLong(arguments[0]);
         List<Trial> trials = new ArrayList<>();
         for (Kernel kernel : Kernel.values()) {
-            // What runs before the compiler has finished with it must stay out of the fits.
+            // Keep the JIT warm-up out of the fits.
             Probe.setWorkload("warm-up", null);
-            kernel.widths.forEach(tiles -> run(kernel, tiles, leastNanos / 2));
+            kernel.widths.forEach(tiles -> run(kernel, tiles, minNanos / 2));
             Probe.setWorkload(WORKLOAD, null);
-            kernel.widths.forEach(tiles -> trials.add(run(kernel, tiles, leastNanos)));
+            kernel.widths.forEach(tiles -> trials.add(run(kernel, tiles, minNanos)));
         }
         Probe.setWorkload("overhead", null);
-        double bracketNanos = leastNanos == 0 ? 0 : bracketNanos();
+        double bracketNanos = minNanos == 0 ? 0 : bracketNanos();
         System.out.print(Json.write(new Output(bracketNanos, trials), false));
         System.out.flush();
     }
 
     /** Doubles the cycles until they have taken long enough. */
-    private static Trial run(Kernel kernel, int tiles, long leastNanos) {
+    private static Trial run(Kernel kernel, int tiles, long minNanos) {
         Problem problem = kernel.at(tiles);
         Descriptor descriptor = Probe.descriptor(0, kernel.family(), "solve", tiles);
         long cycles = 0;
@@ -57,7 +57,7 @@ public final class Worker {
                 }
                 outside += System.nanoTime() - before;
             }
-        } while (outside < leastNanos);
+        } while (outside < minNanos);
         return new Trial(
                 kernel,
                 tiles,

@@ -1,4 +1,4 @@
-/** Shows that the instrument is right on this host, with five numerical kernels of the kinds in SciMark 2. */
+/** Checks that the probe measures correctly on this host, with five numerical kernels of the kinds in SciMark 2. */
 @NullMarked
 package io.ttcensus.agent.cli.selftest;
 

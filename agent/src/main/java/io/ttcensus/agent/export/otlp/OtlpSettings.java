@@ -11,7 +11,7 @@ import java.util.function.Function;
 public record OtlpSettings(String url, Duration interval, Duration timeout) {
     private static final String PREFIX = "OTEL_EXPORTER_OTLP_";
 
-    /** None unless an endpoint is set. What is asked for and cannot be done is refused. */
+    /** Empty unless an endpoint is set. An unsupported setting is an error. */
     public static Optional<OtlpSettings> from(Function<String, Optional<String>> variables) {
         Function<String, Optional<String>> otlp =
                 name -> variables.apply(PREFIX + "METRICS_" + name).or(() -> variables.apply(PREFIX + name));
@@ -32,7 +32,7 @@ public record OtlpSettings(String url, Duration interval, Duration timeout) {
         }
         if (!url.get().matches("https?://[\\w.:\\[\\]-]+(/[\\w./~%=&?-]*)?")) {
             throw new BadInputException(
-                    PREFIX + "ENDPOINT is not a URL such as http://collector:4318: mend it, or unset it");
+                    PREFIX + "ENDPOINT is not a URL such as http://collector:4318: fix it, or unset it");
         }
         allow(otlp, "PROTOCOL", "http/protobuf");
         allow(otlp, "TEMPORALITY_PREFERENCE", "cumulative");

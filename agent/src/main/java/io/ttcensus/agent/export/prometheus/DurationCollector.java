@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 
-/** The duration histogram is no meter, because a meter cannot export buckets that were filled elsewhere. */
+/** The duration histogram is not a Micrometer meter, because a meter cannot export buckets that were filled elsewhere. */
 final class DurationCollector implements Collector {
     private static final double[] BOUNDS = DoubleStream.concat(
                     IntStream.range(0, Scale.DESCRIPTORS.buckets() - 1)

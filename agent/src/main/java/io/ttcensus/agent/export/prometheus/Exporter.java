@@ -14,7 +14,7 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Has Micrometer's Prometheus registry write a scrape. Each shows exactly what it was given, so it never mixes two polls. */
+/** Writes scrapes with Micrometer's Prometheus registry. A scrape shows exactly the series given, so it never mixes two polls. */
 public final class Exporter {
     private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
     private final Meters meters = new Meters(registry);
@@ -33,7 +33,7 @@ public final class Exporter {
             this.contentType = contentType;
         }
 
-        /** OpenMetrics when an Accept header likes it at least as much as plain text. */
+        /** OpenMetrics when an Accept header weights it at least as high as plain text. */
         public static Format accepted(String accept) {
             double openMetrics = quality(accept, "application/openmetrics-text");
             return openMetrics > 0 && openMetrics >= quality(accept, "text/plain") ? OPEN_METRICS : TEXT;
@@ -57,7 +57,7 @@ public final class Exporter {
         registry.getPrometheusRegistry().register(durations);
     }
 
-    /** A value that is not finite is left out. Of two series with the same labels, the later stands. */
+    /** A value that is not finite is left out. Of two series with the same labels, the later is used. */
     public synchronized void scrape(
             List<Series> series, List<Distribution> distributions, Format format, OutputStream out) throws IOException {
         meters.show(series);

@@ -16,23 +16,23 @@ import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Who may connect and ask, by the web configuration as it is now. */
+/** Decides who may connect and make requests, by the current web configuration. */
 public final class AccessControl implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(AccessControl.class);
-    private static final int MOST_WAITING_CHECKS = 256;
+    private static final int MAX_WAITING_CHECKS = 256;
 
     private final Optional<Path> file;
-    /** A thread of its own, so that wrong passwords cannot hold up a scraper whose password is known. */
+    /** Runs bcrypt off the event loop, so that wrong passwords cannot delay a scraper whose password is cached. */
     private final ExecutorService checker = newChecker();
-    /** And another, so that a health check's first password does not wait behind those of other pages. */
-    private final ExecutorService urgentChecker = newChecker();
+    /** A separate thread, so that a health check's password does not queue behind those for other pages. */
+    private final ExecutorService healthChecker = newChecker();
 
     private volatile Optional<WebConfig> config;
-    // None at first, so that a change made while the files were being read is picked up too.
+    // Empty at first, so that a change made while the files were being read is picked up too.
     private List<?> stamps = List.of();
-    private String complaint = "";
+    private String lastWarning = "";
 
-    /** Without a file, everyone may. */
+    /** Without a file, every client is admitted. */
     public AccessControl(Optional<Path> file) {
         this.file = file;
         config = file.map(WebConfig::load);
@@ -50,14 +50,15 @@ public final class AccessControl implements AutoCloseable {
      * {@code authorization} is the request's header of that name, or empty. It fails with a {@link
      * RejectedExecutionException} when too many passwords are waiting.
      */
-    public CompletableFuture<Boolean> admits(String authorization, boolean urgent) {
+    public CompletableFuture<Boolean> admits(String authorization, boolean isHealthCheck) {
         Optional<Passwords> passwords = config.map(WebConfig::passwords);
         Optional<Boolean> known =
-                passwords.isEmpty() ? Optional.of(true) : passwords.get().admitsAtOnce(authorization);
+                passwords.isEmpty() ? Optional.of(true) : passwords.get().admitsWithoutBcrypt(authorization);
         try {
             return known.map(CompletableFuture::completedFuture)
                     .orElseGet(() -> CompletableFuture.supplyAsync(
-                            () -> passwords.orElseThrow().admits(authorization), urgent ? urgentChecker : checker));
+                            () -> passwords.orElseThrow().admits(authorization),
+                            isHealthCheck ? healthChecker : checker));
         } catch (RejectedExecutionException e) {
             return CompletableFuture.failedFuture(e);
         }
@@ -69,12 +70,12 @@ public final class AccessControl implements AutoCloseable {
                 1,
                 0,
                 TimeUnit.SECONDS,
-                new ArrayBlockingQueue<>(MOST_WAITING_CHECKS),
+                new ArrayBlockingQueue<>(MAX_WAITING_CHECKS),
                 Thread.ofPlatform().name("passwords").daemon().factory());
     }
 
     /**
-     * Reads the files again if one has changed. One thread calls it. A configuration that is broken, or half written so
+     * Reads the files again if one has changed. Only one thread may call it. A configuration that is broken, or half written so
      * that it would drop TLS or every password, leaves the last good one in force.
      */
     public void refresh() {
@@ -89,16 +90,16 @@ public final class AccessControl implements AutoCloseable {
         try {
             WebConfig fresh = WebConfig.load(file.orElseThrow());
             if (fresh.tls().isPresent() != current.tls().isPresent()
-                    || (fresh.passwords().areNone() && !current.passwords().areNone())) {
+                    || (fresh.passwords().isEmpty() && !current.passwords().isEmpty())) {
                 throw new BadInputException("turning TLS on or off, or removing every user, needs a restart");
             }
             config = Optional.of(fresh);
             stamps = now;
-            complaint = "";
+            lastWarning = "";
         } catch (BadInputException e) {
-            if (!complaint.equals(e.getMessage())) {
-                complaint = String.valueOf(e.getMessage());
-                LOG.warn("the last good web configuration stays in force: {}", complaint);
+            if (!lastWarning.equals(e.getMessage())) {
+                lastWarning = String.valueOf(e.getMessage());
+                LOG.warn("the last good web configuration stays in force: {}", lastWarning);
             }
         }
     }
@@ -106,6 +107,6 @@ public final class AccessControl implements AutoCloseable {
     @Override
     public void close() {
         checker.shutdownNow();
-        urgentChecker.shutdownNow();
+        healthChecker.shutdownNow();
     }
 }

@@ -15,8 +15,8 @@ import java.security.cert.X509Certificate;
 import java.security.spec.PKCS8EncodedKeySpec;
 
 /**
- * Netty's loading of certificates and keys, which only a subclass may call. Its builder would load them too, but would
- * not try the key against its certificate.
+ * Loads certificates and keys with Netty's protected methods. Netty's builder would load them too, but would not check
+ * that the key matches its certificate.
  */
 abstract class Keys extends SslContext {
     private Keys() {}
@@ -32,7 +32,7 @@ abstract class Keys extends SslContext {
     static PrivateKey keyOf(X509Certificate certificate, String pem) throws GeneralSecurityException {
         PublicKey publicKey = certificate.getPublicKey();
         try {
-            // Netty gives a key of Bouncy Castle's, and the JDK's TLS wants one of its own.
+            // Netty returns a Bouncy Castle key, and the JDK's TLS needs one from its own provider.
             PrivateKey key = KeyFactory.getInstance(publicKey.getAlgorithm())
                     .generatePrivate(new PKCS8EncodedKeySpec(
                             toPrivateKey(bytesOf(pem), null).getEncoded()));

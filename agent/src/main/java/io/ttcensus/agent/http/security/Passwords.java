@@ -17,7 +17,7 @@ final class Passwords {
     private static final Pattern HASH = Pattern.compile("\\$2[aby]\\$(0[4-9]|[12]\\d|3[01])\\$[./A-Za-z0-9]{53}");
     private static final Pattern BASIC =
             Pattern.compile("(?i:basic) +((?:[A-Za-z0-9+/]{4})*(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?)");
-    private static final int MOST_HEADER_CHARS = 1024;
+    private static final int MAX_HEADER_CHARS = 1024;
 
     private final Map<String, String> hashes;
     /** Each user's last accepted header, since bcrypt is far too slow to run at every scrape. */
@@ -33,24 +33,24 @@ final class Passwords {
         hashes = new TreeMap<>(users);
     }
 
-    /** The answer for an Authorization header, where it can be given without bcrypt. */
-    Optional<Boolean> admitsAtOnce(String header) {
+    /** Whether an Authorization header is accepted, or empty if that takes a bcrypt check. */
+    Optional<Boolean> admitsWithoutBcrypt(String header) {
         byte[] bytes = header.getBytes(StandardCharsets.UTF_8);
         if (hashes.isEmpty() || accepted.values().stream().anyMatch(known -> MessageDigest.isEqual(bytes, known))) {
             return Optional.of(true);
         }
-        return header.length() <= MOST_HEADER_CHARS && BASIC.matcher(header).matches()
+        return header.length() <= MAX_HEADER_CHARS && BASIC.matcher(header).matches()
                 ? Optional.empty()
                 : Optional.of(false);
     }
 
     boolean admits(String header) {
-        return admitsAtOnce(header).orElseGet(() -> {
+        return admitsWithoutBcrypt(header).orElseGet(() -> {
             String[] pair = new String(
                             Base64.getDecoder().decode(header.substring(header.lastIndexOf(' ') + 1)),
                             StandardCharsets.UTF_8)
                     .split(":", 2);
-            // An unknown user takes as long as a known one, so that the time does not tell which names exist.
+            // An unknown user takes as long as a known one, so that timing does not reveal which names exist.
             String hash =
                     hashes.getOrDefault(pair[0], hashes.values().iterator().next());
             char[] password = (pair.length == 2 ? pair[1] : "").toCharArray();
@@ -66,7 +66,7 @@ final class Passwords {
         });
     }
 
-    boolean areNone() {
+    boolean isEmpty() {
         return hashes.isEmpty();
     }
 }

@@ -60,7 +60,7 @@ record Tls(
                     Stream.concat(cipherSuites.stream(), TLS_13_SUITES.stream()).toList());
         }
         SslContext context = builder.build();
-        // A wrong suite shows only when an engine is made, which must not be at the first scrape.
+        // An invalid cipher suite is detected only when an engine is created. Fail now rather than at the first scrape.
         context.newEngine(ByteBufAllocator.DEFAULT);
         return context;
     }
@@ -78,12 +78,12 @@ record Tls(
     }
 
     private List<String> protocols() {
-        int least = version("min_version", minVersion.orElse(VERSIONS.getFirst()));
-        int most = version("max_version", maxVersion.orElse(VERSIONS.getLast()));
-        if (most < least) {
+        int min = version("min_version", minVersion.orElse(VERSIONS.getFirst()));
+        int max = version("max_version", maxVersion.orElse(VERSIONS.getLast()));
+        if (max < min) {
             throw BadJsonException.isNot(SECTION + ".max_version", "at least min_version");
         }
-        return PROTOCOLS.subList(least, most + 1);
+        return PROTOCOLS.subList(min, max + 1);
     }
 
     private static int version(String name, String value) {
@@ -93,11 +93,11 @@ record Tls(
         return VERSIONS.indexOf(value);
     }
 
-    private static String pem(String name, Optional<String> inPlace, Optional<String> inFile) {
-        if (inPlace.isPresent() && inFile.isPresent()) {
+    private static String pem(String name, Optional<String> inline, Optional<String> inFile) {
+        if (inline.isPresent() && inFile.isPresent()) {
             throw BadJsonException.at(SECTION, "has both " + name + " and " + name + "_file: remove one");
         }
-        return inPlace.or(() -> inFile)
+        return inline.or(() -> inFile)
                 .orElseThrow(() -> BadJsonException.at(SECTION + "." + name + "_file", "is missing"));
     }
 }

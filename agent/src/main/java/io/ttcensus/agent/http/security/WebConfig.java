@@ -25,10 +25,10 @@ import tools.jackson.dataformat.yaml.YAMLMapper;
 /**
  * The web configuration as it was when last loaded. A key that is not supported is an error: ignoring it could leave the agent unprotected.
  *
- * @param files every file that it was made from
+ * @param files every file that was read to load it
  */
 record WebConfig(Optional<SslContext> tls, Passwords passwords, Map<String, String> headers, List<Path> files) {
-    private static final long MOST_BYTES = 1 << 20;
+    private static final long MAX_BYTES = 1 << 20;
     private static final List<String> HEADERS = List.of(
             "Content-Security-Policy",
             "X-Frame-Options",
@@ -91,7 +91,7 @@ record WebConfig(Optional<SslContext> tls, Passwords passwords, Map<String, Stri
 
     private static String read(Path file) {
         try {
-            if (Files.size(file) > MOST_BYTES) {
+            if (Files.size(file) > MAX_BYTES) {
                 throw new IOException("it is over 1 MiB");
             }
             return new String(Files.readAllBytes(file), StandardCharsets.UTF_8);

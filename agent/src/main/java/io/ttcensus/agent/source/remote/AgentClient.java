@@ -22,7 +22,7 @@ public final class AgentClient {
     private static final int CONNECT_MILLIS = 5_000;
     private static final int READ_MILLIS = 30_000;
 
-    /** Its recent window or its totals, with or without the steps' ops. */
+    /** Selects the recent window or the totals, with or without the steps' timelines. */
     public record Query(boolean recent, boolean timelines) {
         public static final Query TOTALS = new Query(false, false);
 
@@ -35,7 +35,7 @@ public final class AgentClient {
 
     private AgentClient() {}
 
-    /** The URL that a URL or a HOST:PORT stands for. */
+    /** The URL for an address that is given as a URL or as HOST:PORT. */
     public static Optional<String> urlOf(String address) {
         return address.matches("(?is)https?://.*")
                 ? Optional.of(address)
@@ -45,7 +45,6 @@ public final class AgentClient {
     /** {@code address} may be that of any of the agent's pages, and {@code credentials} are USER:PASSWORD. */
     public static Report fetch(String address, Optional<String> credentials, Query query) {
         String url = address.replaceFirst("(/metrics|" + REPORT + ")?/?([?#].*)?$", "") + REPORT;
-
         HttpURLConnection connection = null;
         try {
             connection =
@@ -61,7 +60,7 @@ public final class AgentClient {
                                         .encodeToString(credentials.get().getBytes(StandardCharsets.UTF_8)));
             }
             if (connection.getResponseCode() == HttpURLConnection.HTTP_UNAUTHORIZED) {
-                throw new BadInputException(url + " wants a password: set TTCENSUS_BASIC_AUTH to USER:PASSWORD");
+                throw new BadInputException(url + " requires a password: set TTCENSUS_BASIC_AUTH to USER:PASSWORD");
             }
             if (connection.getResponseCode() >= HttpURLConnection.HTTP_INTERNAL_ERROR) {
                 throw new BadInputException(
@@ -81,7 +80,7 @@ public final class AgentClient {
                     e,
                     switch (e) {
                         case SSLException _ ->
-                            "for a private authority, set TTCENSUS_JAVA_OPTS=-Djavax.net.ssl.trustStore=FILE";
+                            "for a private certificate authority, set TTCENSUS_JAVA_OPTS=-Djavax.net.ssl.trustStore=FILE";
                         case ConnectException _, UnknownHostException _ ->
                             "check the address, or start one with \"ttcensus serve\"";
                         default -> "check that it is running, and write https:// if it has TLS";

@@ -66,9 +66,9 @@ class DoctorHostTest extends OnAHost {
         "tmpfs, 0, 0, OK, no size limit",
         "tmpfs, 65536, 40959, WARNING, no step records",
         "tmpfs, 65536, 60, FAILURE, 60 KiB free",
-        "ext4, 65536, 65536, WARNING, not memory"
+        "ext4, 65536, 65536, WARNING, not in memory"
     })
-    void segmentsNeedRoomInMemory(String type, long totalKib, long freeKib, Finding.Status status, String words) {
+    void segmentsNeedSpaceInMemory(String type, long totalKib, long freeKib, Finding.Status status, String words) {
         Finding finding = SpaceCheck.judge(type, totalKib << 10, freeKib << 10);
         assertThat(finding.status()).isEqualTo(status);
         assertThat(finding.detail()).contains(words);

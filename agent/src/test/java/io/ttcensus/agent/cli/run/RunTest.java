@@ -150,7 +150,7 @@ class RunTest {
                                 ttcensus("run", "touch", mark).words())
                         .env("TTCENSUS_DIR", segments)
                         .run(),
-                "would reach it changed");
+                "would be corrupted");
         assertThat(mark).doesNotExist();
     }
 

@@ -28,7 +28,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
-/** Against curl and OpenSSL, so that nothing of Java's stands on the other side. */
+/** Against curl and OpenSSL, so that the client shares no code with the server. */
 class WebConfigTest {
     /** Of "secret", as another implementation of bcrypt made it. */
     private static final String HASH = "$2y$04$abcdefghijklmnopqrstuu2r9OfJnfCsdneAXAGHnS4UpFFP8WIrW";
@@ -153,7 +153,7 @@ class WebConfigTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"", "basic_auth_users: [", "basic_auth_user:\n  a: b\n"})
-    void aFileThatIsEmptiedOrBrokenLeavesTheDoorShut(String text) throws IOException {
+    void aFileThatIsEmptiedOrBrokenKeepsThePasswordsInForce(String text) throws IOException {
         Path file = Files.writeString(folder.resolve("web.yml"), USERS);
         try (AccessControl door = new AccessControl(Optional.of(file))) {
             Files.writeString(file, text);

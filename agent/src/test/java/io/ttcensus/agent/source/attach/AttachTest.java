@@ -265,7 +265,7 @@ class AttachTest {
             Command.Result result = run.send("t 3\n").finish();
             assertThat(result.status()).isEqualTo(7);
             assertThat(result.out()).isEqualTo(undisturbed("t 3"));
-            assertThat(result.err()).doesNotContain("still going");
+            assertThat(result.err()).doesNotContain("still running");
         }
         JsonNode workload = Cli.find(Cli.parse(Files.readString(output)).path("workloads"), "name", "decode");
         assertThat(Cli.find(workload.path("families"), "family", "poke")

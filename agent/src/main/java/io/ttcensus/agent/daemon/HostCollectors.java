@@ -20,10 +20,10 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 
-/** Polls the segments and the cards, each on its own thread, and keeps their latest results for anyone to read. */
-final class Observers implements AutoCloseable {
-    private static final Duration STALLED = Duration.ofSeconds(30);
-    private static final int CELLS_OF_A_LARGE_MESH = 10_000;
+/** Polls the segments and the cards, each on its own thread, and keeps their latest results for any thread to read. */
+final class HostCollectors implements AutoCloseable {
+    private static final Duration STALL_TIMEOUT = Duration.ofSeconds(30);
+    private static final int LARGE_MESH_DEVICE_KEYS = 10_000;
 
     private final HolderWatch holderWatch;
     private final Ledger ledger;
@@ -37,7 +37,7 @@ final class Observers implements AutoCloseable {
     private record Polled(Snapshot snapshot, long atNanos) {}
 
     /** Returns once both have been polled. */
-    Observers(AgentOptions options, CompletableFuture<String> death) {
+    HostCollectors(AgentOptions options, CompletableFuture<String> deadCollector) {
         window = Elapsed.ofNanos(options.fitWindow().toNanos());
         holderWatch = new HolderWatch(options.root().resolve("proc"));
         ledger = new Ledger(
@@ -46,7 +46,7 @@ final class Observers implements AutoCloseable {
                 options.retain(),
                 Room.in(
                         Runtime.getRuntime().maxMemory(),
-                        options.mostSeries(),
+                        options.maxSeries(),
                         SnapshotSeries::countOf,
                         SnapshotSeries.OF_TOTALS),
                 Ledger.Time.system());
@@ -57,17 +57,17 @@ final class Observers implements AutoCloseable {
                 "segments",
                 () -> periodFor(ledger.liveCells(), options.pollPeriod()),
                 () -> latest = pollSegments(),
-                death);
-        cardPoller = new Poller("cards", Duration.ofSeconds(1), this::pollCards, death);
+                deadCollector);
+        cardPoller = new Poller("cards", Duration.ofSeconds(1), this::pollCards, deadCollector);
     }
 
-    /** A poll costs in step with the cells. The longer period still shows a hang before it is 2 s old. */
-    private static Duration periodFor(long liveCells, Duration usual) {
-        return liveCells > CELLS_OF_A_LARGE_MESH ? usual.multipliedBy(9).dividedBy(5) : usual;
+    /** A poll's cost grows with the number of per-chip rows. The longer period still shows a hang within 2 s. */
+    private static Duration periodFor(long deviceKeys, Duration usual) {
+        return deviceKeys > LARGE_MESH_DEVICE_KEYS ? usual.multipliedBy(9).dividedBy(5) : usual;
     }
 
     boolean isStalled() {
-        return segmentPoller.isFailing() || System.nanoTime() - latest.atNanos() > STALLED.toNanos();
+        return segmentPoller.isFailing() || System.nanoTime() - latest.atNanos() > STALL_TIMEOUT.toNanos();
     }
 
     Report report(String url, boolean recent) {
@@ -81,8 +81,8 @@ final class Observers implements AutoCloseable {
                 .withShrunk(recent ? List.of() : snapshot.ended().get().shrunk());
     }
 
-    /** {@code own} are further series about the agent. */
-    SnapshotSeries series(List<Series> own, int mostSeries) {
+    /** {@code own} are additional series about the agent itself. */
+    SnapshotSeries series(List<Series> own, int maxSeries) {
         Snapshot snapshot = snapshot();
         return SnapshotSeries.of(
                 snapshot,
@@ -91,7 +91,7 @@ final class Observers implements AutoCloseable {
                                 cards.state().map(CardSeries::of).orElse(List.of()).stream(),
                                 HostSeries.of(holders, snapshot.running()).stream())
                         .toList(),
-                mostSeries);
+                maxSeries);
     }
 
     private Snapshot snapshot() {
