@@ -31,8 +31,8 @@ public final class Descriptor {
     }
 
     /**
-     * The same row and chip, with clean, unbatched samples that also count in a variant. Keep it and reuse it. A spec
-     * that is empty, has over 4,095 bytes or is the process's 8,193rd leaves the samples in the row alone.
+     * A descriptor for the same row and chip, whose clean, unbatched samples also count in a variant. Keep it and reuse
+     * it. If the spec is empty, has over 4,095 bytes or is the process's 8,193rd, samples count only in the row.
      *
      * @param spec such as {@code in=32x4096:BFLOAT16:TILE:DRAM_INTERLEAVED cores=64}. It replaces any earlier one.
      */
@@ -76,7 +76,9 @@ public final class Descriptor {
         }
     }
 
-    /** A time taken elsewhere. False when the sample was invalid, dropped or filtered, or the probe is off. */
+    /**
+     * Records a time measured elsewhere. False when the sample was invalid, dropped or filtered, or the probe is off.
+     */
     public boolean record(double seconds) {
         try {
             return (int) Library.RECORD.invokeExact(key, seconds) == 0;
@@ -85,7 +87,7 @@ public final class Descriptor {
         }
     }
 
-    /** The whole bracket of a descriptor that was replayed. False as for {@link #record}. */
+    /** Records the whole bracket of a descriptor that was replayed. Returns as {@link #record} does. */
     public boolean recordRecovered(double seconds, long rearms) {
         try {
             return (int) Library.RECORD_RECOVERED.invokeExact(key, seconds, Math.max(0, rearms)) == 0;
@@ -94,7 +96,7 @@ public final class Descriptor {
         }
     }
 
-    /** Either of those, with the op's start in seconds after its step's, for the timeline. Without re-arms it is clean. */
+    /** Records a time with the op's start, in seconds after its step's start. Without re-arms the sample is clean. */
     public boolean recordAt(double startSeconds, double seconds, long rearms) {
         try {
             return (int) Library.RECORD_AT.invokeExact(key, startSeconds, seconds, Math.max(0, rearms)) == 0;

@@ -20,7 +20,7 @@ import java.nio.file.Path;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The C probe's functions. If the library cannot be loaded, that is said once and each of them does nothing. */
+/** The C probe's functions. If the library cannot be loaded, one warning is printed and each function does nothing. */
 @SuppressWarnings("restricted")
 final class Library {
     private static final Optional<SymbolLookup> SYMBOLS = load();
@@ -51,7 +51,7 @@ final class Library {
         return text == null ? MemorySegment.NULL : arena.allocateFrom(text);
     }
 
-    /** For the handler of an {@code invokeExact}, which declares that it throws anything. */
+    /** Wraps what {@code invokeExact} throws. It declares {@code Throwable}, but a downcall throws nothing checked. */
     static RuntimeException unexpected(Throwable thrown) {
         if (thrown instanceof Error error) {
             throw error;

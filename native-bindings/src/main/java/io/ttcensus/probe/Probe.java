@@ -64,7 +64,7 @@ public final class Probe {
         }
     }
 
-    /** A step timed elsewhere. With seconds that are not a valid time, such as −1, it is counted but not timed. */
+    /** Records a step timed elsewhere. With an invalid time, such as −1, it is counted but not timed. */
     public static void recordStep(int tokens, double seconds) {
         try {
             Library.RECORD_STEP.invokeExact(Math.max(0, tokens), seconds);

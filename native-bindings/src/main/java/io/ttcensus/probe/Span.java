@@ -7,15 +7,15 @@ import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 
 /**
- * One running stopwatch. It may be handed to another thread, and only its first ending counts.
+ * One running stopwatch. It may be handed to another thread. Only the first call that ends it counts.
  *
- * <p>{@link #close()} cannot see an exception on its way through. Where the timed code may throw, call {@link #fail()}
- * first or use {@link Descriptor#submit}.
+ * <p>{@link #close()} cannot tell that an exception is propagating. Where the timed code may throw, call {@link
+ * #fail()} first or use {@link Descriptor#submit}.
  */
 public final class Span implements AutoCloseable {
     static final int WORDS = 4;
 
-    /** A span lives in Java fields and visits native memory for each call, so there is nothing to free. */
+    /** A span's state is kept in Java fields and copied here for each native call, so there is nothing to free. */
     private static final ThreadLocal<MemorySegment> SCRATCH =
             ThreadLocal.withInitial(() -> Arena.ofAuto().allocate(JAVA_LONG, WORDS));
 
@@ -42,7 +42,7 @@ public final class Span implements AutoCloseable {
         }
     }
 
-    /** The descriptor was given up on. */
+    /** Ends the span as a failed descriptor. */
     public void fail() {
         if (!ended) {
             ended = true;

@@ -3,12 +3,12 @@ package io.ttcensus.bindings.driver;
 import java.io.IOException;
 import java.nio.file.Path;
 
-/** The kernel driver as its device nodes show it. */
+/** Queries the kernel driver through its device nodes. */
 @FunctionalInterface
 public interface Driver {
     /**
-     * Opens a node, asks what it is and closes it again. An answer is no sign of health: the driver gives one for a
-     * card that has left the bus.
+     * Opens a node, queries its identity and closes it. Success does not mean that the card is healthy: the driver also
+     * answers for a card that has left the bus.
      */
     NodeInfo describe(Path node) throws IOException;
 }

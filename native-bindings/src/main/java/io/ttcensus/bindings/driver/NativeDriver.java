@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>
  * offset  GET_DEVICE_INFO                        GET_DRIVER_INFO
- *   0     u32 in:  room after this field         u32 in:  room after this field
+ *   0     u32 in:  capacity after this field     u32 in:  capacity after this field
  *   4     u32 out: size of the reply             u32 out: size of the reply
  *   8     u16 vendor, u16 device                 u32 interface version
  *  12     u16 subsystem vendor, u16 subsystem    u8 major, u8 minor, u8 patch, u8 spare
@@ -37,8 +37,8 @@ public final class NativeDriver implements Driver {
     private static final int POWER_NEUTRAL =
             Descriptors.O_RDONLY | Descriptors.O_APPEND | Descriptors.O_NONBLOCK | Descriptors.O_CLOEXEC;
 
-    private static final int ROOM = 0;
-    private static final int REPLY = ROOM + Integer.BYTES;
+    private static final int CAPACITY = 0;
+    private static final int REPLY = CAPACITY + Integer.BYTES;
     private static final int BODY = REPLY + Integer.BYTES;
 
     private static final int DEVICE_ID = BODY;
@@ -71,7 +71,7 @@ public final class NativeDriver implements Driver {
 
     private record Calls(Descriptors descriptors, NativeFunction ioctl) {}
 
-    /** Nothing is looked up or linked before the first {@link #describe}, so a host without cards never pays for it. */
+    /** Nothing is linked before the first {@link #describe}, so a host without cards never pays for linking. */
     public NativeDriver(SymbolLookup library) {
         this.library = library;
     }
@@ -88,8 +88,8 @@ public final class NativeDriver implements Driver {
         ByteBuffer driver;
         int fd = linked.descriptors().open(node, POWER_NEUTRAL);
         try {
-            device = ask(linked.ioctl(), node, fd, Request.GET_DEVICE_INFO);
-            driver = ask(linked.ioctl(), node, fd, Request.GET_DRIVER_INFO);
+            device = query(linked.ioctl(), node, fd, Request.GET_DEVICE_INFO);
+            driver = query(linked.ioctl(), node, fd, Request.GET_DRIVER_INFO);
         } finally {
             linked.descriptors().close(fd);
         }
@@ -114,12 +114,12 @@ public final class NativeDriver implements Driver {
         return calls;
     }
 
-    private static ByteBuffer ask(NativeFunction ioctl, Path node, int fd, Request request) throws IOException {
+    private static ByteBuffer query(NativeFunction ioctl, Path node, int fd, Request request) throws IOException {
         ByteBuffer answer;
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment buffer = arena.allocate(request.bufferBytes, Integer.BYTES);
-            // The driver zeroes as many bytes as it is offered, so the offer must not exceed the allocation.
-            buffer.set(JAVA_INT, ROOM, request.bufferBytes - REPLY);
+            // The driver zeroes as many bytes as this field says, so it must not exceed the allocation.
+            buffer.set(JAVA_INT, CAPACITY, request.bufferBytes - REPLY);
             ioctl.call(request + " on " + node, (handle, state) ->
                     (int) handle.invokeExact(state, fd, request.number, buffer));
             answer = ByteBuffer.wrap(buffer.toArray(ValueLayout.JAVA_BYTE)).order(ByteOrder.LITTLE_ENDIAN);

@@ -2,7 +2,7 @@ package io.ttcensus.bindings.posix;
 
 import java.io.IOException;
 
-/** A C library call failed. The message has the call, its subject and the library's words for the errno. */
+/** A C library call failed. The message has the call, its subject and the {@code strerror} text. */
 public final class ErrnoException extends IOException {
     public static final int EPERM = 1;
     public static final int EAGAIN = 11;

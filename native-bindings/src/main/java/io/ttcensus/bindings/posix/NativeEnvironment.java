@@ -8,7 +8,9 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.MemorySegment;
 
-/** The variables that C code in this process sees. Java took its own copy at the start, and keeps it. */
+/**
+ * The environment that C code in this process sees. {@link System#getenv} is a copy from start-up, and does not change.
+ */
 public final class NativeEnvironment {
     private static final NativeFunction SETENV = new NativeFunction(
             NativeFunction.libc(), "setenv", FunctionDescriptor.of(JAVA_INT, ADDRESS, ADDRESS, JAVA_INT));

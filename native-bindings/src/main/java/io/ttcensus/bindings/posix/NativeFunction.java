@@ -40,7 +40,7 @@ public final class NativeFunction {
         return Linker.nativeLinker().defaultLookup();
     }
 
-    /** Makes the call and returns its result. {@code subject} is what a failure is said to be about. */
+    /** Makes the call and returns its result. {@code subject} is named in the message of a failure. */
     public long call(Object subject, Invocation invocation) throws ErrnoException {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment callState = arena.allocate(CALL_STATE);

@@ -53,7 +53,7 @@ public final class OpenFile implements AutoCloseable {
         }
     }
 
-    /** Locks it until it is closed. False when someone else has it. */
+    /** Takes an exclusive lock until the file is closed. False when another open file holds the lock. */
     public boolean tryLock() throws ErrnoException {
         try {
             FLOCK.call(fd, (handle, state) -> (int) handle.invokeExact(state, fd, LOCK_EX_NB));

@@ -22,7 +22,7 @@ public enum Signal {
         return 128 + number;
     }
 
-    /** Returns false when the process has ended or is not ours to signal. */
+    /** Returns false when the process has ended, or this process may not signal it. */
     public boolean sendTo(ProcessHandle process) {
         NativeFunction kill =
                 new NativeFunction(NativeFunction.libc(), "kill", FunctionDescriptor.of(JAVA_INT, JAVA_INT, JAVA_INT));

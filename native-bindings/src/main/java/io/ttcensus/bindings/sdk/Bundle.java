@@ -51,17 +51,17 @@ public final class Bundle {
         return program;
     }
 
-    /** By rename: writing over a library in place would crash a decode that has it loaded. */
+    /** Installs by rename, because overwriting a library in place would crash a program that has it loaded. */
     private static void install(byte[] content, Path target, String mode) throws IOException {
         Path folder = Files.createDirectories(
                 Objects.requireNonNull(target.toAbsolutePath().getParent()));
-        Path unready = Files.createTempFile(folder, ".new-", "");
+        Path temporary = Files.createTempFile(folder, ".new-", "");
         try {
-            Files.write(unready, content);
-            Files.setPosixFilePermissions(unready, PosixFilePermissions.fromString(mode));
-            Files.move(unready, target, StandardCopyOption.ATOMIC_MOVE);
+            Files.write(temporary, content);
+            Files.setPosixFilePermissions(temporary, PosixFilePermissions.fromString(mode));
+            Files.move(temporary, target, StandardCopyOption.ATOMIC_MOVE);
         } finally {
-            Files.deleteIfExists(unready);
+            Files.deleteIfExists(temporary);
         }
     }
 

@@ -6,12 +6,13 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Lets a Python program import {@code ttcensus}, and watches ttnn if it imports that, with no edit to it. */
+/** Lets an unmodified Python program import {@code ttcensus}, and watches ttnn if the program imports it. */
 public final class PythonHook {
     private PythonHook() {}
 
     /**
-     * The hook goes first, to be the {@code sitecustomize} that Python finds, and the package last, to hide nothing.
+     * Puts the hook first on {@code PYTHONPATH}, so that Python finds its {@code sitecustomize}, and the package last,
+     * so that it shadows nothing.
      *
      * @param sdk a folder that {@link Bundle#writeSdk} has filled
      * @param environment that of a process about to be started

@@ -8,12 +8,12 @@ public sealed interface Event {
     long nanos();
 
     /**
-     * A thread passed a site.
+     * A thread reached a probe site.
      *
      * @param site its index in the list that the tracer was given
-     * @param frame where the call's return address lies, which is the same at its entry and its return
-     * @param numbers the low 32 bits of each, since the rest of a register is undefined for an {@code int}
-     * @param texts empty where the argument pointed at no memory
+     * @param frame the stack slot of the call's return address, which is the same at its entry and its return
+     * @param numbers the low 32 bits of each copied argument, since the rest of a register is undefined for an {@code int}
+     * @param texts the copied strings, each empty where its pointer was invalid
      */
     record Hit(long nanos, int thread, int site, long frame, List<Integer> numbers, List<Optional<String>> texts)
             implements Event {}
@@ -22,9 +22,9 @@ public sealed interface Event {
 
     record ThreadEnded(long nanos, int thread) implements Event {}
 
-    /** Anything may have happened, on any thread, between the event before this and the one after. */
+    /** Events were dropped here, on any thread. */
     record Gap(long nanos) implements Event {}
 
-    /** How many events gaps have swallowed. This can come long after the gap. */
+    /** How many events were dropped. This can arrive long after their gap. */
     record Lost(long nanos, long count) implements Event {}
 }

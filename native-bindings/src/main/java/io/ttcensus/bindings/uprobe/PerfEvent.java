@@ -40,7 +40,7 @@ record PerfEvent(long fd) implements AutoCloseable {
     private static final int IOC_DISABLE = 0x2401;
     private static final int IOC_SET_OUTPUT = 0x2405;
 
-    /** An event that only owns a CPU's ring, so that the ring outlives any of the target's threads. */
+    /** An event that only owns a CPU's ring buffer, so that the buffer outlives the target's threads. */
     static PerfEvent ringOwner(int cpu) throws ErrnoException {
         return open(TYPE_SOFTWARE, SOFTWARE_DUMMY, 0, 0, THIS_THREAD, cpu);
     }
@@ -76,24 +76,24 @@ record PerfEvent(long fd) implements AutoCloseable {
     }
 
     void enable() {
-        Syscall.IOCTL.surely(fd, IOC_ENABLE);
+        Syscall.IOCTL.callUnchecked(fd, IOC_ENABLE);
     }
 
     void disable() {
-        Syscall.IOCTL.surely(fd, IOC_DISABLE);
+        Syscall.IOCTL.callUnchecked(fd, IOC_DISABLE);
     }
 
-    /** Its hits and those of its heirs, whether or not the ring had room for them. */
+    /** The hits of this event and of those that inherited it, including hits that the full ring buffer dropped. */
     long count() {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment count = arena.allocate(JAVA_LONG);
-            Syscall.READ.surely(fd, count.address(), Long.BYTES);
+            Syscall.READ.callUnchecked(fd, count.address(), Long.BYTES);
             return count.get(JAVA_LONG, 0);
         }
     }
 
     @Override
     public void close() {
-        Syscall.CLOSE.surely(fd);
+        Syscall.CLOSE.callUnchecked(fd);
     }
 }

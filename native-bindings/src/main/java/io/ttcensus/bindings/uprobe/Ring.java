@@ -11,7 +11,7 @@ import java.nio.ByteOrder;
 import java.util.function.Consumer;
 
 /**
- * One CPU's ring of perf records. When it is full the kernel drops records, and never makes the target wait.
+ * One CPU's ring buffer of perf records. When it is full the kernel drops records, and the target never waits.
  *
  * <pre>
  * one page   … u64 head at 1024 (the kernel's), u64 tail (ours) …
@@ -24,7 +24,7 @@ final class Ring implements AutoCloseable {
     private static final long TAIL = HEAD + Long.BYTES;
     private static final long PAGE_BYTES = 4096;
     private static final long RECORD_SIZE = Integer.BYTES + Short.BYTES;
-    private static final int MOST_RECORD_BYTES = 16 << 10;
+    private static final int MAX_RECORD_BYTES = 16 << 10;
     private static final int PROT_READ_WRITE = 3;
     private static final int MAP_SHARED = 1;
     private static final VarHandle WORD = JAVA_LONG.varHandle();
@@ -33,7 +33,7 @@ final class Ring implements AutoCloseable {
     private final PerfEvent owner;
     private final MemorySegment mapping;
     private final MemorySegment data;
-    private final ByteBuffer copy = ByteBuffer.allocate(MOST_RECORD_BYTES).order(ByteOrder.LITTLE_ENDIAN);
+    private final ByteBuffer copy = ByteBuffer.allocate(MAX_RECORD_BYTES).order(ByteOrder.LITTLE_ENDIAN);
     private final MemorySegment copyMemory = MemorySegment.ofArray(copy.array());
 
     Ring(int cpu, long bytes) throws ErrnoException {
@@ -58,9 +58,9 @@ final class Ring implements AutoCloseable {
     }
 
     /**
-     * Lends each waiting record to {@code reader}, and returns whether any may have been dropped after them. The
-     * kernel's own notice cannot tell that in time: it comes only with this CPU's next record, while the thread may have
-     * gone on elsewhere.
+     * Passes each new record to {@code reader}, in a buffer that is reused, and returns whether records may have been
+     * dropped after them. The kernel's own notice of a loss is too late: it comes only with this CPU's next record, and
+     * the thread may have moved to another CPU by then.
      */
     boolean read(Consumer<ByteBuffer> reader) {
         long tail = mapping.get(JAVA_LONG, TAIL);
@@ -74,12 +74,12 @@ final class Ring implements AutoCloseable {
             reader.accept(copy.clear().limit(size));
         }
         WORD.setVolatile(mapping, TAIL, head);
-        return (long) WORD.getVolatile(mapping, HEAD) - tail > data.byteSize() - MOST_RECORD_BYTES;
+        return (long) WORD.getVolatile(mapping, HEAD) - tail > data.byteSize() - MAX_RECORD_BYTES;
     }
 
     @Override
     public void close() {
-        Syscall.MUNMAP.surely(mapping.address(), mapping.byteSize());
+        Syscall.MUNMAP.callUnchecked(mapping.address(), mapping.byteSize());
         owner.close();
     }
 }

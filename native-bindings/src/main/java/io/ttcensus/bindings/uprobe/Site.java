@@ -11,14 +11,14 @@ import java.util.List;
  * @param texts the arguments to copy as C strings
  */
 public record Site(Path file, long offset, boolean onReturn, List<Integer> numbers, List<Integer> texts) {
-    /** The position that stands for a function's result. */
+    /** The position that means the function's result. */
     static final int RESULT = 0;
 
     public static Site entry(Path file, long offset, List<Integer> numbers, List<Integer> texts) {
         return new Site(file, offset, false, numbers, texts);
     }
 
-    /** Its one number is the result. */
+    /** A return site, which copies only the result. */
     public static Site exit(Path file, long offset) {
         return new Site(file, offset, true, List.of(RESULT), List.of());
     }

@@ -42,8 +42,8 @@ enum Syscall {
                 (long) handle.invokeExact(state, number, all[0], all[1], all[2], all[3], all[4], all[5]));
     }
 
-    /** For a call that only a bug could make fail. */
-    long surely(long... arguments) {
+    /** For a call that can fail only through a bug. */
+    long callUnchecked(long... arguments) {
         try {
             return call(arguments);
         } catch (ErrnoException e) {

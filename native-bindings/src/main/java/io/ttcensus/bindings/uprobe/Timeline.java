@@ -9,7 +9,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 
-/** Merges the records of all rings into events in the order of time, and leaves out the spans that have holes. */
+/**
+ * Merges the records of all ring buffers into events in time order, and leaves out periods in which any were dropped.
+ */
 final class Timeline {
     private static final int RECORD_LOST = 2;
     private static final int RECORD_EXIT = 4;
@@ -20,7 +22,7 @@ final class Timeline {
     private final boolean counted;
     private final List<Event> waiting = new ArrayList<>();
 
-    /** For each thread, the one perf event whose samples count, for each CPU and tracepoint. */
+    /** For each thread, CPU and tracepoint, the one perf event whose samples are used. Others are duplicates. */
     private final Map<Integer, Map<Source, Long>> chosenEvents = new HashMap<>();
 
     private final long sinceNanos;
@@ -42,8 +44,8 @@ final class Timeline {
     }
 
     /**
-     * Passes on what happened before {@code untilNanos}, which must be past. A thread commits each record before it
-     * stamps its next, so none of its events up to then can still be missing from between two others.
+     * Passes on the events before {@code untilNanos}, which must be in the past. A thread commits each record before it
+     * timestamps the next, so no earlier event of that thread can still arrive.
      */
     void advance(List<Ring> rings, long untilNanos, Consumer<Event> consumer) {
         for (Ring ring : rings) {
@@ -51,7 +53,7 @@ final class Timeline {
             if (ring.read(bytes -> take(ring.cpu(), bytes))) {
                 waiting.add(new Event.Gap(latestInRingNanos));
                 gapEndNanos = System.nanoTime();
-                // The kernel's count may be long in coming, and the loss must show meanwhile.
+                // The kernel's count may come much later, so report one lost event now.
                 waiting.add(new Event.Lost(latestInRingNanos, 1));
                 countedEarly++;
                 accounted++;
@@ -60,7 +62,7 @@ final class Timeline {
         horizonNanos = untilNanos;
         waiting.sort(Comparator.comparingLong(Event::nanos));
         int due = 0;
-        long swallowed = 0;
+        long discarded = 0;
         for (; due < waiting.size() && waiting.get(due).nanos() < untilNanos; due++) {
             Event event = waiting.get(due);
             inGap = event instanceof Event.Gap || (inGap && event.nanos() <= gapEndNanos);
@@ -70,12 +72,12 @@ final class Timeline {
             if (!inGap || event instanceof Event.Gap || event instanceof Event.Lost) {
                 consumer.accept(event);
             } else if (event instanceof Event.Hit) {
-                swallowed++;
+                discarded++;
             }
         }
         waiting.subList(0, due).clear();
-        if (swallowed > 0) {
-            consumer.accept(new Event.Lost(untilNanos, swallowed));
+        if (discarded > 0) {
+            consumer.accept(new Event.Lost(untilNanos, discarded));
         }
     }
 
@@ -126,7 +128,7 @@ final class Timeline {
         if (nanos < sinceNanos) {
             return;
         }
-        // A thread born while probes were being opened may have both inherited an event and been given its own.
+        // A thread that started while probes were being opened may have both inherited an event and been given its own.
         Long first = chosenEvents
                 .computeIfAbsent(thread, _ -> new HashMap<>())
                 .putIfAbsent(new Source(cpu, Tracepoints.idOf(raw)), event);

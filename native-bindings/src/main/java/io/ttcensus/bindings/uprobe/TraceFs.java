@@ -35,7 +35,7 @@ final class TraceFs implements AutoCloseable {
         root = mount == NO_MOUNT ? USUAL_MOUNT : Path.of("/proc/self/fd/" + mount);
     }
 
-    /** A mount that is in no folder, and ends with this process. */
+    /** Makes a detached mount, which has no mount point and ends with this process. */
     private static long mountPrivately() throws IOException {
         try (Arena arena = Arena.ofConfined()) {
             long context = Syscall.FSOPEN.call(arena.allocateFrom("tracefs").address(), CLOEXEC);
@@ -43,7 +43,7 @@ final class TraceFs implements AutoCloseable {
                 Syscall.FSCONFIG.call(context, FSCONFIG_CMD_CREATE);
                 return Syscall.FSMOUNT.call(context, CLOEXEC);
             } finally {
-                Syscall.CLOSE.surely(context);
+                Syscall.CLOSE.callUnchecked(context);
             }
         }
     }
@@ -56,7 +56,7 @@ final class TraceFs implements AutoCloseable {
     }
 
     private void command(String line) throws IOException {
-        // Opened to truncate, the file would drop every other tool's probes.
+        // Opening this file with O_TRUNC would remove every other tool's probes.
         Files.writeString(root.resolve(DEFINITIONS), line + "\n", StandardOpenOption.APPEND);
     }
 
@@ -65,7 +65,7 @@ final class TraceFs implements AutoCloseable {
     public void close() {
         leftovers().forEach(this::remove);
         if (mount != NO_MOUNT) {
-            Syscall.CLOSE.surely(mount);
+            Syscall.CLOSE.callUnchecked(mount);
         }
     }
 

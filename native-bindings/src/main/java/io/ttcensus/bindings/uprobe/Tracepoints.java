@@ -11,8 +11,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Sites as the kernel's tracepoints, and their records as hits. Every tracepoint costs a file descriptor for each
- * thread and CPU, so sites share one wherever their records have the same shape:
+ * Defines sites as the kernel's tracepoints, and decodes their records into hits. Every tracepoint costs a file
+ * descriptor for each thread and CPU, so sites share one wherever their records have the same shape:
  *
  * <pre>
  * u16 tracepoint, 6 bytes, u64 address, [u64 caller, on return]   the kernel's own
@@ -29,15 +29,15 @@ final class Tracepoints {
     private record Shape(boolean onReturn, int numbers, int texts) {}
 
     Tracepoints(TraceFs traceFs, List<Site> sites) throws IOException {
-        int mostNumbers =
+        int maxNumbers =
                 sites.stream().mapToInt(site -> site.numbers().size()).max().orElse(0);
         for (int index = 0; index < sites.size(); index++) {
             Site site = sites.get(index);
             Shape shape = new Shape(
                     site.onReturn(),
-                    site.onReturn() ? 1 : mostNumbers,
+                    site.onReturn() ? 1 : maxNumbers,
                     site.texts().size());
-            // A definition cannot spell a path that has a space.
+            // A definition cannot hold a path with a space, so the file is named by its file descriptor.
             try (OpenFile file = new OpenFile(site.file())) {
                 String event = site.onReturn() ? "exit" : "entry" + shape.texts();
                 shapes.put(
@@ -93,7 +93,7 @@ final class Tracepoints {
         return new Event.Hit(nanos, thread, site, frame, numbers, texts);
     }
 
-    /** A location is a length, which includes the terminator and is 0 after a fault, above an offset. */
+    /** A location's high 16 bits are the length, with the terminator, or 0 after a fault. The low 16 are the offset. */
     private static Optional<String> text(ByteBuffer raw, int location) {
         int length = location >>> Short.SIZE;
         int offset = location & 0xFFFF;

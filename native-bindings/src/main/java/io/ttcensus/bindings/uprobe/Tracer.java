@@ -22,9 +22,9 @@ public final class Tracer implements AutoCloseable {
     private static final int ESRCH = 3;
     private static final int EINVAL = 22;
     private static final long ALL_RINGS_BYTES = 64L << 20;
-    private static final long LEAST_RING_BYTES = 512L << 10;
-    private static final long MOST_RING_BYTES = 4L << 20;
-    private static final int MOST_THREAD_SCANS = 8;
+    private static final long MIN_RING_BYTES = 512L << 10;
+    private static final long MAX_RING_BYTES = 4L << 20;
+    private static final int MAX_THREAD_SCANS = 8;
 
     private final TraceFs traceFs;
     private final Tracepoints tracepoints;
@@ -34,8 +34,9 @@ public final class Tracer implements AutoCloseable {
     private boolean closed;
 
     /**
-     * Samples that carry their count stop the kernel from swapping the events of a thread and its parent. After such a
-     * swap, one's exit can take the breakpoints from the other. Linux allows this from 6.12.
+     * Whether samples carry their count (PERF_SAMPLE_READ), which Linux allows on inherited events from 6.12. That
+     * stops the kernel from swapping the events of a thread and its parent. After such a swap, the exit of one can
+     * remove the other's breakpoints.
      */
     private boolean counted = true;
 
@@ -50,7 +51,7 @@ public final class Tracer implements AutoCloseable {
             tracepoints = new Tracepoints(traceFs, sites);
             List<Integer> cpus = onlineCpus();
             long bytes =
-                    Math.clamp(Long.highestOneBit(ALL_RINGS_BYTES / cpus.size()), LEAST_RING_BYTES, MOST_RING_BYTES);
+                    Math.clamp(Long.highestOneBit(ALL_RINGS_BYTES / cpus.size()), MIN_RING_BYTES, MAX_RING_BYTES);
             for (int cpu : cpus) {
                 rings.add(new Ring(cpu, bytes));
             }
@@ -88,7 +89,7 @@ public final class Tracer implements AutoCloseable {
     }
 
     /** Keeps the breakpoints in a child for as long as its first thread lives, on kernels that swap events. */
-    public void holdOn(long pid) throws UprobeException {
+    public void keepBreakpointsIn(long pid) throws UprobeException {
         try {
             for (int tracepoint : tracepoints.ids()) {
                 events.add(PerfEvent.anchor(tracepoint, pid));
@@ -129,10 +130,10 @@ public final class Tracer implements AutoCloseable {
         traceFs.close();
     }
 
-    /** A thread that is not yet followed can start another meanwhile, so this looks until it finds no new one. */
+    /** A thread that is not yet followed can start another, so this scans until it finds no new thread. */
     private void followThreadsOf(long pid) throws IOException {
         Set<String> seen = new HashSet<>();
-        for (int scan = 0, known = -1; scan < MOST_THREAD_SCANS && seen.size() > known; scan++) {
+        for (int scan = 0, known = -1; scan < MAX_THREAD_SCANS && seen.size() > known; scan++) {
             known = seen.size();
             String[] threads = Path.of("/proc/" + pid + "/task").toFile().list();
             for (String thread : threads == null ? new String[0] : threads) {
@@ -143,7 +144,9 @@ public final class Tracer implements AutoCloseable {
         }
     }
 
-    /** The kernel gives an inherited event a ring only if it is bound to one CPU. */
+    /**
+     * Opens one event for each CPU, since the kernel gives an inherited event a ring buffer only if it is bound to one.
+     */
     private void follow(long thread, long flags) throws ErrnoException {
         try {
             for (Ring ring : rings) {

@@ -4,7 +4,7 @@ import io.ttcensus.bindings.posix.ErrnoException;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 
-/** The kernel would not probe. The message is one line with the cause and the remedy. */
+/** The kernel refused to place uprobes. The message is one line with the cause and the remedy. */
 public final class UprobeException extends Exception {
     private static final int EMFILE = 24;
 
@@ -23,7 +23,7 @@ public final class UprobeException extends Exception {
                 String.valueOf(cause.getMessage()),
                 errno == EMFILE
                         ? "raise \"ulimit -n\" above 4 × the program's threads × the host's CPUs"
-                        : "it takes Linux 5.5 or later with CONFIG_UPROBE_EVENTS, and a function whose first instruction"
+                        : "they need Linux 5.5 or later with CONFIG_UPROBE_EVENTS, and a function whose first instruction"
                                 + " can be probed");
     }
 }

@@ -25,7 +25,7 @@ public final class Attachment implements AutoCloseable {
     private final OutcomeRecorder recorder;
     private final Pairing pairing;
     private final Notes notes;
-    private Optional<Claim> claim = Optional.empty();
+    private Optional<AttachLock> lock = Optional.empty();
 
     @FunctionalInterface
     private interface Placement {
@@ -61,14 +61,14 @@ public final class Attachment implements AutoCloseable {
 
     public static Attachment toProcess(long pid, Spec spec, Map<String, String> environment, Consumer<String> say) {
         Program program = Program.running(pid);
-        Claim claim = new Claim(pid);
+        AttachLock lock = new AttachLock(pid);
         try {
             Attachment attachment =
                     new Attachment(spec, program, environment, say, sites -> Tracer.ofProcess(pid, sites));
-            attachment.claim = Optional.of(claim);
+            attachment.lock = Optional.of(lock);
             return attachment;
         } catch (RuntimeException e) {
-            claim.close();
+            lock.close();
             throw e;
         }
     }
@@ -86,11 +86,11 @@ public final class Attachment implements AutoCloseable {
         return PairCost.measureSeconds(function.binary().path(), function.offset());
     }
 
-    /** Records until the child exits. A failure takes the probes away and leaves the child to run. */
+    /** Records until the child exits. A failure removes the probes and lets the child continue. */
     public void recordChild(Process child) {
         try {
-            tracer.holdOn(child.pid());
-            claim = Claim.ifRunning(child);
+            tracer.keepBreakpointsIn(child.pid());
+            lock = AttachLock.ifRunning(child);
             recordUntil(() -> !child.isAlive());
         } catch (UprobeException | RuntimeException e) {
             close();
@@ -98,7 +98,7 @@ public final class Attachment implements AutoCloseable {
         }
     }
 
-    /** Records until {@code done}, says what it recorded, and returns whether that was anything. */
+    /** Records until {@code done}, prints a summary, and returns whether any descriptor was recorded. */
     public boolean recordUntil(BooleanSupplier done) {
         while (!done.getAsBoolean()) {
             tracer.drain(pairing);
@@ -110,7 +110,7 @@ public final class Attachment implements AutoCloseable {
         return recorder.summarize();
     }
 
-    /** Those that have been given so far. */
+    /** The warnings so far. */
     public List<String> warnings() {
         return notes.warnings();
     }
@@ -119,7 +119,7 @@ public final class Attachment implements AutoCloseable {
     public void close() {
         recorder.showInFlight(Set.of());
         tracer.close();
-        claim.ifPresent(Claim::close);
-        claim = Optional.empty();
+        lock.ifPresent(AttachLock::close);
+        lock = Optional.empty();
     }
 }

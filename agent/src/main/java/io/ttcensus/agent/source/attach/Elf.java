@@ -14,10 +14,10 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /**
- * The symbols of an x86-64 ELF file that a reader asked for.
+ * The requested symbols of an x86-64 ELF file.
  *
- * @param imports what it uses and another file defines
- * @param stripped it names only what it exports
+ * @param imports the symbols that it uses and another file defines
+ * @param stripped whether it has names only for what it exports
  */
 record Elf(List<Function> functions, Set<String> imports, boolean stripped, boolean isGo) {
     private static final int MAGIC = 0x464C457F;
@@ -82,16 +82,16 @@ record Elf(List<Function> functions, Set<String> imports, boolean stripped, bool
             for (ByteBuffer symbols = bytes(channel, table); symbols.remaining() >= SYMBOL_BYTES; ) {
                 int nameOffset = symbols.getInt();
                 boolean isFunction = (symbols.getChar() & 0xF) == FUNC;
-                int home = symbols.getChar();
+                int sectionIndex = symbols.getChar();
                 long address = symbols.getLong();
                 symbols.position(symbols.position() + Long.BYTES);
-                String name = isFunction || home == 0 ? text(names, nameOffset) : "";
-                if (name.isEmpty() || home >= sections.size() || !wanted.test(name)) {
+                String name = isFunction || sectionIndex == 0 ? text(names, nameOffset) : "";
+                if (name.isEmpty() || sectionIndex >= sections.size() || !wanted.test(name)) {
                     continue;
                 }
-                Section code = sections.get(home);
+                Section code = sections.get(sectionIndex);
                 long within = address - code.address();
-                if (home == 0) {
+                if (sectionIndex == 0) {
                     imports.add(name);
                 } else if ((code.flags() & EXECUTABLE) != 0 && within >= 0 && within < code.size()) {
                     functions.add(new Function(name, code.offset() + within));

@@ -15,14 +15,14 @@ final class Hazards {
     private static final Set<String> UNWINDERS =
             Set.of("__gxx_personality_v0", "__cxa_throw", "rust_eh_personality", "jump_fcontext");
 
-    /** Every C library defines these, so only a use tells anything. */
+    /** Every C library defines these, so only an import shows that a program switches stacks. */
     private static final Set<String> STACK_SWITCHES = Set.of("swapcontext", "setcontext");
 
     private static final Pattern RELEASE = Pattern.compile("6\\.(11|12|13)(?!\\d)(?:\\.(\\d{1,4}))?");
 
     private Hazards() {}
 
-    static boolean isSign(String symbol) {
+    static boolean isHazard(String symbol) {
         return UNWINDERS.contains(symbol) || STACK_SWITCHES.contains(symbol);
     }
 
@@ -32,20 +32,20 @@ final class Hazards {
                 throw new BadInputException(binary.baseName() + " has Go code, whose moving stacks crash under a return"
                         + " probe: name a function in a C library that it calls, or add the probe to the program");
             }
-            Optional<String> sign = Stream.concat(
-                            elf.imports().stream().filter(Hazards::isSign),
+            Optional<String> hazard = Stream.concat(
+                            elf.imports().stream().filter(Hazards::isHazard),
                             elf.functions().stream().map(Elf.Function::name).filter(UNWINDERS::contains))
                     .sorted()
                     .findFirst();
-            if (sign.isPresent() && !returnsNormally) {
-                throw new BadInputException(binary.baseName() + " uses " + sign.get() + ", and an exception or a switch"
+            if (hazard.isPresent() && !returnsNormally) {
+                throw new BadInputException(binary.baseName() + " uses " + hazard.get() + ", and an exception or a switch"
                         + " of stacks that leaves a probed submit function would kill the program: if none ever can, put"
                         + " \"returnsNormally\": true in the spec");
             }
         });
     }
 
-    /** These kernels make a probed function return through a system call, and let seccomp filters refuse it. */
+    /** Linux 6.11 to 6.13 return from a probed function through a system call, which a seccomp filter may refuse. */
     static void checkKernel(String release, boolean filtered) {
         Matcher version = RELEASE.matcher(release);
         if (!filtered || !version.lookingAt()) {

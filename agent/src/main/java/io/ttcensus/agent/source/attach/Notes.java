@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** Tells the user at once, and keeps the warnings for a report. */
+/** Prints messages at once, and keeps the warnings for the report. */
 final class Notes {
     private final Consumer<String> line;
     private final List<String> warnings = new ArrayList<>();

@@ -1,8 +1,8 @@
 package io.ttcensus.agent.source.attach;
 
-/** What pairing makes of a program's calls. */
+/** What {@link Pairing} concludes from a program's calls. */
 sealed interface Outcome {
-    /** Clean when there was no re-arm. Once it has left {@link Pairing}, its start is counted from its step's. */
+    /** Clean when there was no re-arm. In what {@link Pairing} passes on, the start is relative to the step's start. */
     record Completed(Subject subject, int copies, long startNanos, long nanos, int rearms) implements Outcome {}
 
     record Failed(Subject subject, int rearms) implements Outcome {}
@@ -11,7 +11,7 @@ sealed interface Outcome {
 
     record UntimedStep() implements Outcome {}
 
-    /** Events that the kernel dropped, and those that were of no use without them. */
+    /** Events that the kernel dropped, and those that could not be paired without them. */
     record Lost(long count) implements Outcome {}
 
     /** Calls that lack a beginning, an end or a name. */

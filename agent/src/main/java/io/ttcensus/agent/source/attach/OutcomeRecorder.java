@@ -13,11 +13,11 @@ import java.util.function.Consumer;
 
 /** Records outcomes with this process's probe, and warns of families that are too quick for uprobes to time. */
 final class OutcomeRecorder implements Consumer<Outcome> {
-    private static final double MOST_COST_SHARE = 0.05;
-    private static final int OPS_FOR_A_MEAN = 1000;
+    private static final double MAX_COST_FRACTION = 0.05;
+    private static final int OPS_BETWEEN_CHECKS = 1000;
 
-    /** A spec that takes a pointer for tiles makes rows without end. */
-    private static final int MOST_ROWS = 1 << 16;
+    /** Bounds the rows, which would grow without limit if a spec named a pointer as the tiles. */
+    private static final int MAX_ROWS = 1 << 16;
 
     private final double pairSeconds;
     private final Notes notes;
@@ -72,8 +72,8 @@ final class OutcomeRecorder implements Consumer<Outcome> {
             case Outcome.UntimedStep() -> step(-1);
             case Outcome.Lost(long count) -> {
                 if (lost == 0) {
-                    notes.warn("events came faster than they were read, and some are lost. No time spans the"
-                            + " gap. Probe fewer calls, or leave ttcensus a CPU");
+                    notes.warn("events came faster than they were read, and some are lost. Calls that overlap the"
+                            + " loss are not timed. Probe fewer calls, or leave a CPU free for ttcensus");
                 }
                 lost += count;
                 Probe.recordLost("source_lost", count);
@@ -85,7 +85,7 @@ final class OutcomeRecorder implements Consumer<Outcome> {
         }
     }
 
-    /** Keeps a span open for each of these, only so that a hang shows. Their times come from the kernel's events. */
+    /** Keeps a span open for each call, only so that a hang is visible. The times come from the kernel's events. */
     void showInFlight(Set<OpenCall> calls) {
         inFlight.forEach((call, span) -> {
             if (!calls.contains(call)) {
@@ -124,7 +124,7 @@ final class OutcomeRecorder implements Consumer<Outcome> {
         recorded++;
         if (done.rearms() == 0 && done.copies() == 1) {
             row.seconds += seconds;
-            if (++row.ops % OPS_FOR_A_MEAN == 0) {
+            if (++row.ops % OPS_BETWEEN_CHECKS == 0) {
                 warnIfQuick(row);
             }
         }
@@ -137,20 +137,20 @@ final class OutcomeRecorder implements Consumer<Outcome> {
     }
 
     private Row rowOf(Subject subject) {
-        return rows.size() < MOST_ROWS || rows.containsKey(subject)
+        return rows.size() < MAX_ROWS || rows.containsKey(subject)
                 ? rows.computeIfAbsent(subject, Row::new)
                 : new Row(subject);
     }
 
     private void warnIfQuick(Row row) {
         Subject subject = row.subject;
-        if (pairSeconds > MOST_COST_SHARE * row.mean() && warnedFamilies.add(subject.family())) {
+        if (pairSeconds > MAX_COST_FRACTION * row.mean() && warnedFamilies.add(subject.family())) {
             notes.warn(
                     "a probe pair costs " + Units.percent(pairSeconds / row.mean()) + " of the mean of "
                             + subject.family() + "/" + subject.function()
                             + (subject.tiles() == Subject.UNKNOWN_TILES ? "" : "/" + subject.tiles()) + " ("
                             + Units.time(row.mean())
-                            + "), so this family runs slower and its fixed cost reads high: add the probe to the program instead");
+                            + "), so this family runs slower and its fixed cost is overstated: add the probe to the program instead");
         }
     }
 }

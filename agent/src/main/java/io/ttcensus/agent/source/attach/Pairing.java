@@ -60,7 +60,7 @@ final class Pairing implements Consumer<Event> {
                 .collect(Collectors.toSet());
     }
 
-    /** There will be no more events, though the threads may go on. */
+    /** Called when there will be no more events, although the threads may continue. */
     void detach() {
         threads.values().forEach(ThreadCalls::detach);
         threads.clear();

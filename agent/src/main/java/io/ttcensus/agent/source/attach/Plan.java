@@ -24,7 +24,7 @@ record Plan(List<Site> sites, List<Role> roles, List<String> warnings) {
                 .map(Spec.Symbol::matcher)
                 .reduce(_ -> false, Predicate::or);
         Symbols symbols =
-                new Symbols(program, name -> names.test(name) || isCloneOf(names, name) || Hazards.isSign(name));
+                new Symbols(program, name -> names.test(name) || isCloneOf(names, name) || Hazards.isHazard(name));
         Plan plan = new Plan(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
         Map<Location, Spec.Symbol> submits = new HashMap<>();
         Map<Location, Set<Integer>> rearms = new LinkedHashMap<>();
@@ -82,7 +82,7 @@ record Plan(List<Site> sites, List<Role> roles, List<String> warnings) {
         roles.add(role);
     }
 
-    /** On entry alone, which leaves the function's return address as it is. */
+    /** Probes only the entry, which leaves the function's return address unchanged. */
     private void mark(Location at, Role role) {
         add(Site.entry(at.binary().path(), at.offset(), List.of(), List.of()), role);
     }

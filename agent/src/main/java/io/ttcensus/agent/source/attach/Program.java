@@ -17,8 +17,8 @@ import java.util.regex.Pattern;
 /**
  * The files that hold a program's code.
  *
- * @param name what its samples count under by default
- * @param proc the folder in /proc of the process, or of this one for a program that is yet to inherit from it
+ * @param name the default name of its workload
+ * @param proc the process's folder in /proc, or this process's for a program that it is about to start
  */
 record Program(String name, Path proc, List<Binary> binaries) {
     private static final Path SELF = Path.of("/proc/self");
@@ -26,7 +26,7 @@ record Program(String name, Path proc, List<Binary> binaries) {
             Pattern.compile("0*(\\p{XDigit}+)-0*(\\p{XDigit}+) ..x. \\S+ (\\S+ \\d+) +(/.*?)( \\(deleted\\))?");
     private static final Pattern LISTED_LIBRARY = Pattern.compile("(?m)^\\s*(?:.* => )?(.*/.*) \\(0x\\p{XDigit}+\\)$");
 
-    /** {@code name} is its path as the program sees it, and {@code path} leads to it from here. */
+    /** {@code name} is the path as the program sees it, and {@code path} is how this process reaches the file. */
     record Binary(String name, Path path) {
         String baseName() {
             return name.substring(name.lastIndexOf('/') + 1);
@@ -56,7 +56,7 @@ record Program(String name, Path proc, List<Binary> binaries) {
         }
     }
 
-    /** map_files leads to the very file, even one that has since been replaced, but only for root. */
+    /** map_files gives the mapped file itself, even one that has since been replaced, but only root may read it. */
     private static Binary mapped(Path proc, Matcher mapping) {
         Path exact = proc.resolve("map_files", mapping.group(1) + "-" + mapping.group(2));
         boolean deleted = mapping.group(5) != null;

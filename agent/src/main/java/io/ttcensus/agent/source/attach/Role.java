@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** What a hit of a site means. A family is known by its index in the spec. */
+/** What a hit of a site means. A family is identified by its index in the spec. */
 sealed interface Role {
     /** {@code numbers} and {@code texts} are the positions of the arguments that a hit carries. */
     record Submit(int index, Spec.Family family, List<Integer> numbers, List<Integer> texts) implements Role {

@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
  * Which of a program's functions to probe, and what their arguments mean.
  *
  * @param tokenAfterWait a step may call the token function several times, and ends with a submit function's return
- * @param returnsNormally the user's word that no exception or switch of stacks ever leaves a submit function
+ * @param returnsNormally the user's promise that no exception or switch of stacks ever leaves a submit function
  */
 public record Spec(List<Family> families, List<Symbol> tokens, boolean tokenAfterWait, boolean returnsNormally) {
     public static Spec read(Path file) {
@@ -35,7 +35,7 @@ public record Spec(List<Family> families, List<Symbol> tokens, boolean tokenAfte
      * @param place where the spec names it
      */
     record Symbol(String file, String name, String place) {
-        /** A * stands for any characters but the dot, which marks a part that the compiler split off. */
+        /** A * matches any characters except the dot, which marks a part that the compiler split off. */
         Predicate<String> matcher() {
             return name.contains("*")
                     ? Pattern.compile(Pattern.quote(name).replace("*", "\\E[^.]*\\Q"))

@@ -20,15 +20,15 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import tools.jackson.databind.JsonNode;
 
-/** Reads a spec strictly: a misspelt key that was ignored could pass refusals off as clean descriptors. */
+/** Reads a spec strictly: ignoring a misspelt key could count refused descriptors as clean. */
 final class SpecReader {
     private static final int VERSION = 1;
-    private static final int MOST_ARGUMENTS = 16;
-    private static final int MOST_COPIES = 64;
-    private static final long MOST_TILES = 0xFFFF_FFFFL;
+    private static final int MAX_ARGUMENTS = 16;
+    private static final int MAX_COPIES = 64;
+    private static final long MAX_TILES = 0xFFFF_FFFFL;
     private static final String ARGUMENT = "argument";
     private static final String STRING_ARGUMENT = "stringArgument";
-    /** The name for a record's unknown keys. Jackson would take a key of that name for a known one. */
+    /** The property that collects unknown keys. It has a name that no spec uses, since Jackson treats it as known. */
     private static final String NO_KEY = "\0";
 
     private SpecReader() {}
@@ -50,7 +50,7 @@ final class SpecReader {
         }
     }
 
-    /** No key is required here, so that one which is misspelt is named before the one that it leaves missing. */
+    /** Every key is optional here, so that a misspelt key is reported as unknown and not as missing. */
     record Family(
             Optional<JsonNode> family,
             Optional<String> submit,
@@ -121,7 +121,7 @@ final class SpecReader {
                 name(place + ".function", given(in.function())),
                 tiles(place + ".tiles", required(place + ".tiles", given(in.tiles()))),
                 given(in.copies())
-                        .map(copies -> number(place + ".copies", copies, 1, MOST_COPIES))
+                        .map(copies -> number(place + ".copies", copies, 1, MAX_COPIES))
                         .orElse(new Value.Constant("1")),
                 given(in.device())
                         .map(device -> number(place + ".device", device, 0, Integer.MAX_VALUE))
@@ -200,33 +200,33 @@ final class SpecReader {
     private static Value tiles(String place, JsonNode node) {
         return "unknown".equals(node.stringValue(null))
                 ? new Value.Constant(Long.toString(Subject.UNKNOWN_TILES))
-                : number(place, node, 1, MOST_TILES);
+                : number(place, node, 1, MAX_TILES);
     }
 
-    private static Value number(String place, JsonNode node, long least, long most) {
+    private static Value number(String place, JsonNode node, long min, long max) {
         if (node.isObject()) {
             allowOnly(place, node.propertyNames(), ARGUMENT);
             return new Value.Argument(position(place, node, ARGUMENT));
         }
-        if (!isWithin(node, least, most)) {
+        if (!isWithin(node, min, max)) {
             throw BadJsonException.isNot(
-                    place, "a whole number from " + least + " to " + most + ", or {\"argument\": N}");
+                    place, "a whole number from " + min + " to " + max + ", or {\"argument\": N}");
         }
         return new Value.Constant(Long.toString(node.longValue()));
     }
 
     private static int position(String place, JsonNode object, String key) {
-        if (!isWithin(object.path(key), 1, MOST_ARGUMENTS)) {
+        if (!isWithin(object.path(key), 1, MAX_ARGUMENTS)) {
             throw BadJsonException.isNot(
-                    place + "." + key, "a position from 1, the first argument, to " + MOST_ARGUMENTS);
+                    place + "." + key, "a position from 1, the first argument, to " + MAX_ARGUMENTS);
         }
         return object.path(key).intValue();
     }
 
-    private static boolean isWithin(JsonNode node, long least, long most) {
+    private static boolean isWithin(JsonNode node, long min, long max) {
         return node.canConvertToExactIntegral()
                 && node.canConvertToLong()
-                && node.longValue() >= least
-                && node.longValue() <= most;
+                && node.longValue() >= min
+                && node.longValue() <= max;
     }
 }

@@ -57,7 +57,7 @@ public final class Symbols {
         if (found.isEmpty()) {
             throw new BadInputException("no function of process " + pid + " matches " + BadInputException.quote(pattern)
                     + ": try a wider pattern"
-                    + symbols.blindSpots(symbols.files.keySet().stream().limit(1)));
+                    + symbols.reasonsForMissing(symbols.files.keySet().stream().limit(1)));
         }
         return found;
     }
@@ -77,18 +77,18 @@ public final class Symbols {
                         .map(function -> new Location(file.getKey(), function.offset())))
                 .distinct()
                 .toList();
-        List<Binary> homes = found.stream().map(Location::binary).distinct().toList();
-        if (homes.isEmpty()) {
+        List<Binary> definingFiles = found.stream().map(Location::binary).distinct().toList();
+        if (definingFiles.isEmpty()) {
             throw new BadInputException(symbol.place() + ": "
                     + (symbol.file().isEmpty() ? program.name() : symbol.file())
                     + " has no function " + symbol.name() + ": look for it with \"ttcensus attach --pid PID --list"
                     + " PATTERN\", or write PATH:SYMBOL for a file that is loaded or run later"
-                    + blindSpots(searched.stream().limit(1)));
+                    + reasonsForMissing(searched.stream().limit(1)));
         }
-        if (homes.size() > 1) {
+        if (definingFiles.size() > 1) {
             throw new BadInputException(symbol.place() + ": " + symbol.name() + " is in both "
-                    + homes.get(0).name() + " and " + homes.get(1).name() + ": choose one, as in \""
-                    + homes.getFirst().baseName() + ":" + symbol.name() + "\"");
+                    + definingFiles.get(0).name() + " and " + definingFiles.get(1).name() + ": choose one, as in \""
+                    + definingFiles.getFirst().baseName() + ":" + symbol.name() + "\"");
         }
         return found;
     }
@@ -119,15 +119,15 @@ public final class Symbols {
     }
 
     private void add(Binary binary) throws IOException {
-        // Opening a device can act on it.
+        // Opening a device file can have side effects.
         if (Files.exists(binary.path()) && !Files.isRegularFile(binary.path())) {
             throw new IOException("it is not a plain file");
         }
         files.put(binary, Elf.read(binary.path(), wanted));
     }
 
-    /** Why a function that exists might not be found. System libraries are always stripped, and not worth naming. */
-    private String blindSpots(Stream<Binary> suspects) {
+    /** Reasons why an existing function might not be found. The C library is always stripped, so it is not named. */
+    private String reasonsForMissing(Stream<Binary> suspects) {
         return Stream.concat(
                         suspects.filter(binary -> files.containsKey(binary)
                                         && files.get(binary).stripped())

@@ -13,8 +13,8 @@ final class ThreadCalls {
     private @Nullable Bracket open;
     private @Nullable Bracket refused;
 
-    /** After a gap the thread may be part of the way through a recovery, whose start is unknown. */
-    private boolean adrift;
+    /** Set after a gap, when the thread may be in the middle of a recovery whose start is unknown. */
+    private boolean afterGap;
 
     private static final class Bracket {
         final int family;
@@ -37,9 +37,9 @@ final class ThreadCalls {
         }
     }
 
-    ThreadCalls(Consumer<Outcome> outcomes, boolean adrift) {
+    ThreadCalls(Consumer<Outcome> outcomes, boolean afterGap) {
         this.outcomes = outcomes;
-        this.adrift = adrift;
+        this.afterGap = afterGap;
     }
 
     boolean isBusy() {
@@ -63,7 +63,7 @@ final class ThreadCalls {
         Optional<Subject> subject = submit.subjectOf(hit);
         Bracket bracket = refused;
         if (bracket == null || !bracket.isReplayedBy(submit.index(), subject)) {
-            giveUp();
+            failRefused();
             bracket = new Bracket(submit.index(), subject, hit.nanos());
         }
         bracket.frame = hit.frame();
@@ -77,8 +77,8 @@ final class ThreadCalls {
         Bracket bracket = open;
         if (bracket == null || hit.frame() > bracket.frame) {
             abandon();
-            outcomes.accept(adrift ? new Outcome.Lost(1) : new Outcome.Unjoined(1));
-            adrift = !completed;
+            outcomes.accept(afterGap ? new Outcome.Lost(1) : new Outcome.Unjoined(1));
+            afterGap = !completed;
             return;
         }
         if (hit.frame() < bracket.frame || exit.index() != bracket.family) {
@@ -87,7 +87,7 @@ final class ThreadCalls {
         open = null;
         if (completed) {
             long nanos = hit.nanos() - bracket.startNanos;
-            settle(bracket.subject.map(subject ->
+            emit(bracket.subject.map(subject ->
                     new Outcome.Completed(subject, bracket.copies, bracket.startNanos, nanos, bracket.rearms)));
         } else {
             bracket.rearmsAtRefusal = bracket.rearms;
@@ -102,25 +102,25 @@ final class ThreadCalls {
         }
     }
 
-    /** No recovery runs on from one token into the next. */
+    /** A recovery never continues from one token into the next. */
     void token() {
-        giveUp();
-        adrift &= open != null;
+        failRefused();
+        afterGap &= open != null;
     }
 
     void end() {
         abandon();
-        giveUp();
+        failRefused();
     }
 
-    /** Whether a refused descriptor was replayed will never be known. */
+    /** A refused descriptor counts as unjoined, since its replay can no longer be seen. */
     void detach() {
         if (refused != null) {
             outcomes.accept(new Outcome.Unjoined(1));
         }
     }
 
-    /** The call was left without returning, as by longjmp, so what seemed to be nested in it may not have been. */
+    /** The call was left without returning, as by longjmp. The calls that seemed nested in it count as unjoined too. */
     private void abandon() {
         if (open != null) {
             outcomes.accept(new Outcome.Unjoined(1L + open.nestedCalls));
@@ -128,16 +128,16 @@ final class ThreadCalls {
         }
     }
 
-    private void giveUp() {
+    private void failRefused() {
         Bracket bracket = refused;
         if (bracket != null) {
             refused = null;
-            settle(bracket.subject.map(subject -> new Outcome.Failed(subject, bracket.rearms)));
+            emit(bracket.subject.map(subject -> new Outcome.Failed(subject, bracket.rearms)));
         }
     }
 
-    private void settle(Optional<Outcome> outcome) {
-        outcomes.accept(adrift ? new Outcome.Lost(EVENTS_PER_CALL) : outcome.orElseGet(() -> new Outcome.Unjoined(1)));
-        adrift = false;
+    private void emit(Optional<Outcome> outcome) {
+        outcomes.accept(afterGap ? new Outcome.Lost(EVENTS_PER_CALL) : outcome.orElseGet(() -> new Outcome.Unjoined(1)));
+        afterGap = false;
     }
 }

@@ -7,10 +7,10 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Objects;
 
 /**
- * One binding of the driver to a card. The paths hold no links, so they lead to this card or to nothing, however the
- * cards are renumbered.
+ * One binding of the driver to a card. The paths have their symbolic links resolved, so they never lead to another
+ * card, however the cards are renumbered.
  *
- * @param inode of {@code folder}, which sysfs makes anew at each binding
+ * @param inode of {@code folder}, which sysfs creates again at each binding
  * @param folder holds the {@code tt_*} files
  * @param device the PCI device's folder
  */

@@ -11,7 +11,7 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * Watches every card on the PCI bus, whichever driver has it. One thread polls; any thread may ask for the state. The
- * links are read apart from the list, since only they can block.
+ * PCIe links are read separately from the list of cards, since only those reads can block.
  */
 final class BusWatch {
     private static final long PERIOD_NANOS = Duration.ofSeconds(10).toNanos();

@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.TreeMap;
 
-/** What seldom changes about a card: what it is, and which files it has. A text that is not known is empty. */
+/** A card's identity, and which sysfs files it has. These seldom change. A text that is not known is empty. */
 public record CardProperties(
         String architecture,
         String boardType,
@@ -77,7 +77,7 @@ public record CardProperties(
     }
 
     private static Map<Sensor, Path> sensors(BoundCard card) {
-        // A card can have none, or two.
+        // A card can have no hwmon folder, or two.
         List<Path> hwmon = OptionalFiles.list(card.device().resolve("hwmon"));
         Map<Sensor, Path> files = new EnumMap<>(Sensor.class);
         for (Sensor sensor : Sensor.values()) {

@@ -61,12 +61,13 @@ final class CardReader {
         heartbeat.observe(telemetry.heartbeat(), now);
 
         Optional<CardFault> fault = onTheBus ? findFault(telemetry, properties) : Optional.of(CardFault.ALL_ONES);
-        // A reset may bring other firmware.
+        // A reset may load different firmware.
         propertiesDue = fault.isPresent() || heartbeat.fell();
         Reading reading;
         if (fault.isPresent()) {
             traffic.interrupt();
-            // A card that is down cannot say what it is, and that is when an operator needs its serial.
+            // Keep the last known identity: a card that is down cannot report it, and an operator then needs its
+            // serial.
             properties = latestProperties.orElse(properties);
             reading = Reading.whileDown(holders, heartbeat.age());
         } else {
@@ -92,7 +93,7 @@ final class CardReader {
         return sensorsEnabled ? CardProperties.fromCard(card) : CardProperties.fromKernel(card);
     }
 
-    /** The PCIe counters come last and only from a sound card: the driver does not keep them out of a reset. */
+    /** Reads the PCIe counters last, and only from a healthy card: the driver does not lock them against a reset. */
     private Optional<CardFault> findFault(Telemetry telemetry, CardProperties properties) {
         if (telemetry.fault().isPresent()) {
             return telemetry.fault();

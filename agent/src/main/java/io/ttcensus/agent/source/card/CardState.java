@@ -9,12 +9,12 @@ import java.util.Optional;
 /**
  * All that is known of one card now.
  *
- * @param description absent if its very first read is blocked
+ * @param description absent if its first read is blocked
  */
 public record CardState(
         int number, String pciAddress, Optional<CardFault> fault, Optional<Description> description, Reading reading) {
     /**
-     * What stays true however long ago it was read.
+     * The part of the state that does not go stale.
      *
      * @param impossible how many of each sensor's readings have been left out
      */

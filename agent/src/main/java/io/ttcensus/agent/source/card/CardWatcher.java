@@ -47,7 +47,7 @@ public final class CardWatcher implements AutoCloseable {
      * Reads nothing until the first poll.
      *
      * @param root where {@code dev}, {@code sys} and {@code proc} are found
-     * @param sensorsOnOldDrivers read the cards' memory even where the driver does not keep reads out of a reset
+     * @param sensorsOnOldDrivers read the cards' memory even if the driver does not lock reads against resets
      */
     public static CardWatcher open(Path root, boolean sensorsOnOldDrivers) {
         Host host = new Host(
@@ -106,12 +106,12 @@ public final class CardWatcher implements AutoCloseable {
                 .toList();
     }
 
-    /** How the cards now present are doing, by number, without I/O or waiting. */
+    /** The health of the cards now present, by number, without I/O or waiting. */
     public List<CardHealth> health() {
         return cards().map(CardState::health).toList();
     }
 
-    /** The PCI addresses of the cards that tt-kmd does not have, without I/O or waiting. */
+    /** The PCI addresses of the cards that are not bound to tt-kmd, without I/O or waiting. */
     public List<String> withoutTtKmd() {
         return bus.state().cards().stream()
                 .map(HostCards.OnBus::card)

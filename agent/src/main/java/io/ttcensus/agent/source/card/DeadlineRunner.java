@@ -13,8 +13,8 @@ import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 
 /**
- * Runs reads that may block in the kernel, where nothing can interrupt them. One thread takes them in turn; only if it
- * is held up does each read that is left get a thread of its own.
+ * Runs reads that may block in the kernel, where nothing can interrupt them. One thread runs them in turn. If that
+ * takes a quarter of the deadline, each remaining read gets its own thread.
  */
 final class DeadlineRunner implements AutoCloseable {
     private final long deadlineNanos;
@@ -47,13 +47,13 @@ final class DeadlineRunner implements AutoCloseable {
                 }
             }
         };
-        long patienceNanos = deadlineNanos / 4;
+        long serialNanos = deadlineNanos / 4;
         threads.execute(drain);
-        if (!await(done, patienceNanos)) {
+        if (!await(done, serialNanos)) {
             for (int left = waiting.size(); left > 0; left--) {
                 threads.execute(drain);
             }
-            await(done, deadlineNanos - patienceNanos);
+            await(done, deadlineNanos - serialNanos);
         }
     }
 

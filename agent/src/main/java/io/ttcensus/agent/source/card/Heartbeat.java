@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.OptionalLong;
 
-/** Follows the firmware's heartbeat, the only sign that its other readings are still being renewed. */
+/** Follows the firmware's heartbeat, the only sign that its other readings are still being updated. */
 final class Heartbeat {
     private static final Duration STOPPED_AFTER = Duration.ofSeconds(10);
 
@@ -23,7 +23,7 @@ final class Heartbeat {
         last = value;
     }
 
-    /** How long it has been seen to stand still. It takes two readings in a row to know. */
+    /** How long the heartbeat has been unchanged. Empty until there are two readings in a row. */
     Optional<Duration> age() {
         return age;
     }

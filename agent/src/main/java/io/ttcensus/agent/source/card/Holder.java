@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 /**
  * A process that has a card open, as {@code /proc} shows it. A text that is not known is empty.
  *
- * @param self who it is in its own pid namespace, which is how its segment names it; absent where that cannot be told
+ * @param self its id in its own pid namespace, as its segment gives it; absent where that cannot be read
  */
 public record Holder(int card, Optional<ProcessId> self, String podUid, String containerId) {
     private static final Pattern POD =
@@ -27,7 +27,10 @@ public record Holder(int card, Optional<ProcessId> self, String podUid, String c
         return new Holder(card, self(proc, process), last(POD, cgroups).replace('_', '-'), last(CONTAINER, cgroups));
     }
 
-    /** Another user's namespace can be read only with privilege. A process with one pid, though, is in ours if we have one too. */
+    /**
+     * Reading another user's namespace needs privilege. But if that process and this one each have only one pid, they
+     * are in the same namespace.
+     */
     private static Optional<ProcessId> self(Path proc, Path process) {
         List<Long> pids = Pattern.compile("\\d{1,10}")
                 .matcher(last(PIDS, text(process.resolve("status"))))

@@ -7,14 +7,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Looks the cards' holders up when they change, and now and then, since a process can be moved to another cgroup. */
+/** Looks up the cards' holders when they change, and every 10 s, since a process can be moved to another cgroup. */
 public final class HolderWatch {
-    private static final long LOOK_AGAIN_NANOS = Duration.ofSeconds(10).toNanos();
+    private static final long REFRESH_NANOS = Duration.ofSeconds(10).toNanos();
 
     private final Path proc;
     private Map<Integer, List<Long>> known = Map.of();
     private List<Holder> holders = List.of();
-    private long lookedNanos;
+    private long refreshedNanos;
 
     public HolderWatch(Path proc) {
         this.proc = proc;
@@ -22,7 +22,7 @@ public final class HolderWatch {
 
     /** For one thread at a time. */
     public List<Holder> of(Map<Integer, List<Long>> pidsByCard, long nowNanos) {
-        if (!pidsByCard.equals(known) || nowNanos - lookedNanos >= LOOK_AGAIN_NANOS) {
+        if (!pidsByCard.equals(known) || nowNanos - refreshedNanos >= REFRESH_NANOS) {
             Map<Long, Holder> byPid = new HashMap<>();
             List<Holder> found = new ArrayList<>();
             pidsByCard.forEach((card, pids) -> pids.forEach(pid -> {
@@ -31,7 +31,7 @@ public final class HolderWatch {
             }));
             holders = List.copyOf(found);
             known = pidsByCard;
-            lookedNanos = nowNanos;
+            refreshedNanos = nowNanos;
         }
         return holders;
     }

@@ -8,14 +8,14 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 
 /**
- * Who has a card open.
+ * The processes that have a card open.
  *
  * @param commands by pid; empty text where the process's name cannot be read
  */
 public record Holders(int handles, SortedMap<Long, String> commands) {
-    private static final int MOST_NAMED = 64;
+    private static final int MAX_NAMED = 64;
 
-    /** Nothing if the driver does not say, as before 2.5.0. */
+    /** Empty if the driver does not list them, as before 2.5.0. */
     static Optional<Holders> read(Path proc, int card) {
         return OptionalFiles.text(proc.resolve("driver/tenstorrent/" + card + "/pids"))
                 .map(pids -> of(pids.lines().toList(), proc));
@@ -26,7 +26,7 @@ public record Holders(int handles, SortedMap<Long, String> commands) {
         for (String line : lines) {
             // Every process outside this PID namespace shows as 0.
             long pid = Attribute.parse(line).orElse(0);
-            if (pid != 0 && commands.size() < MOST_NAMED) {
+            if (pid != 0 && commands.size() < MAX_NAMED) {
                 commands.computeIfAbsent(
                         pid, _ -> Attribute.text(proc.resolve(pid + "/comm")).orElse(""));
             }

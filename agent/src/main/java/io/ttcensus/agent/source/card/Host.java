@@ -5,7 +5,7 @@ import java.nio.file.Path;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 
-/** The world outside the watcher: where the kernel's files are, the driver, the clock and the log. */
+/** What the watcher needs from its environment: the kernel's files, the driver, the clock and the log. */
 record Host(Path root, Driver driver, LongSupplier nanoClock, Consumer<String> warnings) {
     Path classFolder() {
         return root.resolve("sys/class/tenstorrent");

@@ -6,7 +6,7 @@ import java.nio.file.Files;
 import java.time.Duration;
 import java.util.Optional;
 
-/** The one time that a card's device node is opened while the driver has it bound. */
+/** Queries a card's device node, at most once for each binding of the driver. */
 final class NodeQuery {
     private static final long DEFAULT_GRACE_MILLIS = 5_000;
     private static final Duration MARGIN = Duration.ofSeconds(1);
@@ -29,14 +29,13 @@ final class NodeQuery {
         this.boundNanos = host.nanoTime();
     }
 
-    /** Only time that was watched counts as quiet: a holder may have left just before the first look, or in a gap. */
+    /** Only observed time counts as idle: a holder may have left just before the first poll, or between late polls. */
     void observe(Optional<Holders> holders, long nowNanos) {
         if (!idle || nowNanos - observedNanos > LONGEST_GAP_NANOS) {
             idleSinceNanos = nowNanos;
         }
         idle = holders.isPresent() && holders.get().handles() == 0;
-        // The parameter can be changed at any time, and a power-down that is pending keeps the delay that it began
-        // with.
+        // The parameter can change at any time, but a pending power-down keeps its original delay.
         graceMillis = idle && !tried
                 ? Math.max(graceMillis, Attribute.number(host.graceFile()).orElse(DEFAULT_GRACE_MILLIS))
                 : 0;
@@ -45,13 +44,13 @@ final class NodeQuery {
 
     /** Opens the node if that is harmless now and has not been tried. */
     void attempt(CardProperties properties) {
-        // A Wormhole powers down a grace time after its last holder leaves. Any open in that time cancels this for
-        // good.
-        boolean quiet = idle
+        // A Wormhole powers down a grace period after its last holder leaves. An open in that period cancels the
+        // power-down permanently.
+        boolean idleLongEnough = idle
                 && observedNanos - idleSinceNanos
                         >= MARGIN.plusMillis(graceMillis).toNanos()
                 && host.nanoTime() - observedNanos <= LONGEST_GAP_NANOS;
-        if (tried || !(properties.isBlackhole() || quiet) || awaitsUdev()) {
+        if (tried || !(properties.isBlackhole() || idleLongEnough) || awaitsUdev()) {
             return;
         }
         tried = true;

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
  * maps the card. A text that is not known is empty.
  *
  * @param driver the kernel driver that has it; empty under a user-space driver that needs none
- * @param iommuMode the kernel's word for its IOMMU group's type, or {@code none} where it is in no group
+ * @param iommuMode its IOMMU group's type as the kernel names it, or {@code none} where it is in no group
  */
 public record PciCard(String address, String architecture, String driver, OptionalLong numaNode, String iommuMode) {
     static final String BLACKHOLE = "blackhole";
@@ -27,7 +27,7 @@ public record PciCard(String address, String architecture, String driver, Option
     private static final Map<String, String> ARCHITECTURES =
             Map.of("0xb140", BLACKHOLE, "0x401e", "wormhole", "0xfaca", "grayskull");
 
-    /** By address. It asks no device anything, so no card can block it. */
+    /** The cards, sorted by address. This reads from no device, so no card can block it. */
     public static List<PciCard> list(Path root) throws IOException {
         try (Stream<Path> functions = Files.list(busFolder(root))) {
             return functions

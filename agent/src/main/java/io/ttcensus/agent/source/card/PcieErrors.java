@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The errors that one end of a link has reported since the kernel found it. Empty where it reports none at all. */
+/** The errors that one end of a link has reported since the kernel found it. Empty without error reporting (AER). */
 public record PcieErrors(Map<Severity, Long> counts) {
     static final PcieErrors UNKNOWN = new PcieErrors(Map.of());
 

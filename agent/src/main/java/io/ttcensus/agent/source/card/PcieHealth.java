@@ -7,11 +7,11 @@ import java.util.OptionalDouble;
 import java.util.OptionalLong;
 
 /**
- * How a card's PCIe link is doing.
+ * The health of a card's PCIe link.
  *
  * @param answers whether the card is still on the bus, where that can be told
- * @param greatest what the card can do
- * @param expected what it should do where it sits: no more than the port above it can
+ * @param greatest the card's maximum width and speed
+ * @param expected that maximum, limited by its upstream port
  * @param portErrors of the link's other end, where a bad link's errors may be counted instead
  */
 public record PcieHealth(
@@ -25,11 +25,11 @@ public record PcieHealth(
 
     private static final List<String> GALAXY_SUBSYSTEMS = List.of("0x0035", "0x0047");
     /** 28 of a Galaxy's 32 chips are wired with one lane, and only its later boards carry PCIe 5.0. */
-    private static final PcieLink LEAST_IN_A_GALAXY = new PcieLink(OptionalLong.of(1), OptionalDouble.of(16e9));
+    private static final PcieLink GALAXY_MINIMUM = new PcieLink(OptionalLong.of(1), OptionalDouble.of(16e9));
 
-    /** Asks the card's configuration space, so it may wait for a card that is being reset. */
+    /** Reads the card's configuration space, so it may block while the card is being reset. */
     public static PcieHealth read(Path function) {
-        // The kernel follows a link before it goes up, so this is the folder above the function's real one.
+        // The kernel resolves a symbolic link before "..", so this is the parent of the function's real folder.
         Path port = function.resolve("..");
         PcieErrors errors = PcieErrors.read(function);
         PcieErrors portErrors = PcieErrors.read(port);
@@ -46,7 +46,7 @@ public record PcieHealth(
                 lanes.isPresent() ? Optional.of(lanes.getAsLong() != PcieLink.LANES_OFF_THE_BUS) : Optional.empty(),
                 PcieLink.of(lanes, PcieLink.currentSpeed(function)),
                 greatest,
-                greatest.limitedBy(PcieLink.greatest(port)).limitedBy(inAGalaxy ? LEAST_IN_A_GALAXY : PcieLink.UNKNOWN),
+                greatest.limitedBy(PcieLink.greatest(port)).limitedBy(inAGalaxy ? GALAXY_MINIMUM : PcieLink.UNKNOWN),
                 errors,
                 portErrors);
     }

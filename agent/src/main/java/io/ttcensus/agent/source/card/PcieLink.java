@@ -15,10 +15,10 @@ public record PcieLink(OptionalLong lanes, OptionalDouble transfersPerSecond) {
     static final PcieLink UNKNOWN = new PcieLink(OptionalLong.empty(), OptionalDouble.empty());
     static final long LANES_OFF_THE_BUS = 63;
 
-    private static final long MOST_LANES = 32;
+    private static final long MAX_LANES = 32;
     private static final Pattern SPEED = Pattern.compile("(\\d+(?:\\.\\d+)?) GT/s");
 
-    /** What the function in this folder can do at best. */
+    /** The maximum width and speed of the PCI function in this folder. */
     static PcieLink greatest(Path function) {
         return of(Attribute.number(function.resolve("max_link_width")), speed(function.resolve("max_link_speed")));
     }
@@ -26,7 +26,7 @@ public record PcieLink(OptionalLong lanes, OptionalDouble transfersPerSecond) {
     /** The kernel gives a width that it does not know as 0, 63 or 255. */
     static PcieLink of(OptionalLong lanes, OptionalDouble transfersPerSecond) {
         return new PcieLink(
-                lanes.stream().filter(count -> count > 0 && count <= MOST_LANES).findAny(), transfersPerSecond);
+                lanes.stream().filter(count -> count > 0 && count <= MAX_LANES).findAny(), transfersPerSecond);
     }
 
     static OptionalDouble currentSpeed(Path function) {
@@ -39,7 +39,7 @@ public record PcieLink(OptionalLong lanes, OptionalDouble transfersPerSecond) {
                 .findFirst();
     }
 
-    /** A limit that is not known limits nothing. */
+    /** An unknown limit is ignored. */
     PcieLink limitedBy(PcieLink limit) {
         return new PcieLink(
                 lanes.stream()

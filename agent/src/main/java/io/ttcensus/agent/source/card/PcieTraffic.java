@@ -23,7 +23,7 @@ final class PcieTraffic {
     private static final int COUNTERS = FLOWS.size() * NOCS.size();
     private static final int WORD_BYTES = 32;
     // Sixteen lanes of PCIe 5.0, the fastest link of any card.
-    private static final double MOST_WORDS_PER_SECOND = 64e9 / WORD_BYTES;
+    private static final double MAX_WORDS_PER_SECOND = 64e9 / WORD_BYTES;
     private static final long UNKNOWN = -1;
 
     private final long[] totalWords = new long[COUNTERS];
@@ -41,12 +41,12 @@ final class PcieTraffic {
                 .toList();
     }
 
-    /** The card may have been reset, so the next reading only sets a new starting point. */
+    /** Call when the card may have been reset. The next reading then only sets a new baseline. */
     void interrupt() {
         Arrays.fill(last, UNKNOWN);
     }
 
-    /** Adds what has passed since the last reading. False if the counters read all ones. */
+    /** Adds the traffic since the last reading. False if the counters read all ones. */
     boolean read(List<Path> files, long nowNanos) {
         long[] now = new long[COUNTERS];
         int deadSigns = 0;
@@ -60,8 +60,8 @@ final class PcieTraffic {
         if (deadSigns >= Telemetry.DEAD_CARD_SIGNS) {
             return false;
         }
-        // A reading is not taken in an instant, so a very short interval would understate what can have passed.
-        if (isTraffic(now, MOST_WORDS_PER_SECOND * Math.max(1, (nowNanos - lastNanos) / 1e9))) {
+        // Reading the counters takes time, so the bound allows for at least one second of traffic.
+        if (isTraffic(now, MAX_WORDS_PER_SECOND * Math.max(1, (nowNanos - lastNanos) / 1e9))) {
             for (int i = 0; i < COUNTERS; i++) {
                 totalWords[i] += words(i, now);
             }
@@ -71,12 +71,12 @@ final class PcieTraffic {
         return true;
     }
 
-    /** A reset clears all the counters together, so one that traffic cannot explain rules out the others too. */
-    private boolean isTraffic(long[] now, double mostWords) {
+    /** A reset clears all the counters together, so one change that traffic cannot explain invalidates them all. */
+    private boolean isTraffic(long[] now, double maxWords) {
         int fallen = 0;
         int used = 0;
         for (int i = 0; i < COUNTERS; i++) {
-            if (words(i, now) > mostWords) {
+            if (words(i, now) > maxWords) {
                 return false;
             }
             if (last[i] > 0 && now[i] != UNKNOWN) {
@@ -84,7 +84,7 @@ final class PcieTraffic {
                 fallen += now[i] < last[i] ? 1 : 0;
             }
         }
-        boolean anyFallCouldBeAWrap = mostWords > ALL_ONES;
+        boolean anyFallCouldBeAWrap = maxWords > ALL_ONES;
         boolean allFellTogether = fallen > 1 && fallen == used;
         return fallen == 0 || !(anyFallCouldBeAWrap || allFellTogether);
     }
@@ -93,7 +93,7 @@ final class PcieTraffic {
         return last[counter] == UNKNOWN || now[counter] == UNKNOWN ? 0 : (now[counter] - last[counter]) & ALL_ONES;
     }
 
-    /** Of the counters that the latest reading could read. */
+    /** The totals of the counters that were readable in the latest reading. */
     List<Reading.PcieTotal> totals() {
         List<Reading.PcieTotal> totals = new ArrayList<>(COUNTERS);
         for (int i = 0; i < COUNTERS; i++) {

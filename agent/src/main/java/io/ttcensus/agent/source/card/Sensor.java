@@ -2,7 +2,7 @@ package io.ttcensus.agent.source.card;
 
 import static io.ttcensus.agent.source.card.Attribute.ALL_ONES;
 
-/** The numbers that firmware publishes: the file of each, what it can truly hold, and its unit. */
+/** The sensors that the firmware publishes, each with its file, its range of possible values and its unit. */
 public enum Sensor {
     TEMPERATURE("temp1_input", 1, 200_000),
     POWER("power1_input", 0, 1_000_000_000),
@@ -20,13 +20,13 @@ public enum Sensor {
     HEARTBEAT("tt_heartbeat", 0, ALL_ONES - 1);
 
     private final String file;
-    private final long least;
-    private final long most;
+    private final long min;
+    private final long max;
 
-    Sensor(String file, long least, long most) {
+    Sensor(String file, long min, long max) {
         this.file = file;
-        this.least = least;
-        this.most = most;
+        this.min = min;
+        this.max = max;
     }
 
     public String file() {
@@ -38,12 +38,13 @@ public enum Sensor {
     }
 
     boolean isPossible(long raw) {
-        return least <= raw && raw <= most;
+        return min <= raw && raw <= max;
     }
 
     /**
-     * Whether this is what the driver makes of a dead card's all ones. It scales in 32 bits, so each unit has its own
-     * result, and a second one on a Wormhole before 2.9.0. Sensors that a working card may lack prove nothing.
+     * Whether this value is how the driver scales a dead card's all-ones reading. It scales in 32 bits, so each unit
+     * has its own result, and a second one on a Wormhole before 2.9.0. Sensors that a working card may lack are
+     * ignored.
      */
     boolean suggestsDeadCard(long raw) {
         return switch (this) {

@@ -15,7 +15,7 @@ import java.util.OptionalLong;
  * @param impossible the text of those left out
  */
 record Telemetry(Map<Sensor, Double> values, Map<Sensor, String> impossible, Optional<CardFault> fault) {
-    /** One all-ones value can be one bad sensor. Two are the card, even if it died after the rest were read. */
+    /** One all-ones value may be one bad sensor. Two mean a dead card, even if it died after the others were read. */
     static final int DEAD_CARD_SIGNS = 2;
 
     static Telemetry read(Map<Sensor, Path> files) {

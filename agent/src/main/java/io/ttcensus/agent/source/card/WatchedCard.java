@@ -8,8 +8,8 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
- * One card under one number, across the driver's bindings of it. It has at most one read under way, and anyone may look at the
- * latest result meanwhile.
+ * One card under one number, across the driver's bindings of it. At most one read is in progress, and any thread may
+ * get the latest result meanwhile.
  */
 final class WatchedCard {
     private static final long STALE_NANOS = Duration.ofSeconds(3).toNanos();
@@ -26,7 +26,7 @@ final class WatchedCard {
 
     private record Result(long startNanos, CardState state) {}
 
-    /** A result belongs to its binding, so a read that returns after a new one is never seen. */
+    /** Each binding has its own result, so a read that returns after the card was bound again is ignored. */
     private static final class Binding {
         final CardReader reader;
         final long sinceNanos;
@@ -84,7 +84,7 @@ final class WatchedCard {
         return state().flatMap(CardState::fault);
     }
 
-    /** Logs a fault when it begins. For the polling thread alone. */
+    /** Logs a fault when it begins. Only the polling thread may call it. */
     void logNewFault() {
         Optional<CardFault> fault = fault();
         if (!fault.equals(logged)) {

@@ -6,12 +6,12 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;
 
-/** Keeps a second attach off a process, whose every descriptor would count twice. It ends with its holder. */
-final class Claim implements AutoCloseable {
+/** A lock that prevents a second attach to a process, which would count every descriptor twice. */
+final class AttachLock implements AutoCloseable {
     private final OpenFile folder;
 
     /** Locks the process's folder in /proc, which a later process with the same pid does not share. */
-    Claim(long pid) {
+    AttachLock(long pid) {
         try {
             folder = new OpenFile(Path.of("/proc/" + pid));
             if (!folder.tryLock()) {
@@ -20,14 +20,14 @@ final class Claim implements AutoCloseable {
                         + ", and two would count everything twice: stop that one first");
             }
         } catch (IOException e) {
-            throw BadInputException.cannot("claim process " + pid, e, "check that it is still running");
+            throw BadInputException.cannot("lock process " + pid, e, "check that it is still running");
         }
     }
 
-    /** None for a child that has ended already. */
-    static Optional<Claim> ifRunning(Process child) {
+    /** Empty for a child that has already ended. */
+    static Optional<AttachLock> ifRunning(Process child) {
         try {
-            return Optional.of(new Claim(child.pid()));
+            return Optional.of(new AttachLock(child.pid()));
         } catch (BadInputException e) {
             return Optional.empty();
         }
