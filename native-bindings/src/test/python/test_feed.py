@@ -213,6 +213,40 @@ class RealtimeFeedTest(FeedCase):
         self.poll()
         self.assertEqual((self.sink.timed, self.sink.untimed), ([("c", 3), ("a", 1)], {"b": 1}))
 
+    def test_each_record_of_a_group_restarts_its_timeout(self) -> None:
+        self.launch(10, call("a b"))
+        self.launch(12, call("c"))
+        self.deliver(record(12, 20, 3))
+        self.poll()
+        self.deliver(record(10, 0, 1))
+        self.poll(after_seconds=0.4)
+        self.poll(after_seconds=0.4)
+        self.deliver(record(11, 10, 2))
+        self.poll()
+        self.assertEqual(self.sink.timed, [("c", 3), ("a", 1), ("b", 2)])
+
+    def test_records_dropped_long_ago_do_not_explain_a_later_missing_one(self) -> None:
+        self.launch(10, call("a"))
+        self.deliver(dropped=5)
+        self.poll()
+        self.launch(11, call("b"))
+        self.finish()
+        self.assertEqual((self.sink.lost, self.sink.untimed), ({b"source_lost": 1}, {"b": 1}))
+
+    def test_a_step_without_ops_is_written_and_is_no_sign_of_a_silent_profiler(self) -> None:
+        group = closed()
+        group.ending = Ending(1, 0.5, -1, self.now)
+        self.launch(0, NO_WORK, group)
+        self.poll()
+        self.assertEqual((self.sink.steps, self.warnings), ([(1, 0.5, 0)], []))
+
+    def test_a_chip_that_sent_nothing_in_a_short_run_is_named_at_the_end(self) -> None:
+        self.launch(10, trace("a", chips=(0, 1)))
+        self.deliver(record(10, 0, 1))
+        self.finish()
+        self.assertEqual(len(self.warnings), 1)
+        self.assertIn("chips [1]", self.warnings[0])
+
     def test_a_record_of_untimed_work_also_shows_that_later_work_has_run(self) -> None:
         self.launch(10, call("a"))
         self.launch(11, call("b"), closed(is_sampled=False))
