@@ -1,6 +1,6 @@
 """A stand-in for one of vLLM's workers. It knows nothing of ttcensus.
 
-It prints "ready", and serves two requests once it has read a line. Then it prints each spell of decoding as JSON: its
+It prints "ready", and serves two requests once it has read a line. Then it prints each decode period as JSON: its
 start, its end and its tokens. READ is "async", "sync" or "split", and with HANG the first result never comes.
 """
 
@@ -74,10 +74,10 @@ def warmup_model() -> None:
 warmup_model()
 print("ready", flush=True)
 sys.stdin.readline()
-spells = [decode(5, 100)]
+periods = [decode(5, 100)]
 time.sleep(1.2)
-spells.append(decode(3, 20))
-print(json.dumps(spells), flush=True)
+periods.append(decode(3, 20))
+print(json.dumps(periods), flush=True)
 sys.stdin.read()
 # The last op's record would otherwise wait for a launch that never comes.
 ttnn.synchronize_device(meshes[0])

@@ -23,7 +23,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 
-/** The forms that a report can be written in. */
+/** The formats that a report can be written in. */
 public enum ReportFormat {
     TABLE(".txt"),
     TRACE(".trace.json"),
@@ -33,28 +33,28 @@ public enum ReportFormat {
     HTML(".html"),
     FOLDED(".folded");
 
-    /** Shapes are what the list is read for, so only absurd names are shortened. */
+    /** The list of ops is read for its tensor shapes, so its lines are wide enough to show them whole. */
     private static final int OPS_WIDTH = 400;
 
-    private final String ending;
+    private final String extension;
 
-    ReportFormat(String ending) {
-        this.ending = ending;
+    ReportFormat(String extension) {
+        this.extension = extension;
     }
 
-    /** By the file's ending, and otherwise JSON, which can be read back. */
+    /** The format for a file's extension. The default is JSON, which can be read back. */
     public static ReportFormat of(Path file) {
         return Arrays.stream(values())
-                .filter(format -> file.toString().toLowerCase(Locale.ROOT).endsWith(format.ending))
+                .filter(format -> file.toString().toLowerCase(Locale.ROOT).endsWith(format.extension))
                 .findFirst()
                 .orElse(JSON);
     }
 
-    /** {@code mostRows} limits the lists of a table or of Markdown. The others are always whole. */
-    public void write(Report report, int mostRows, Writer out) throws IOException {
+    /** {@code maxRows} limits the lists of a table or of Markdown. The other formats are always complete. */
+    public void write(Report report, int maxRows, Writer out) throws IOException {
         switch (this) {
-            case TABLE -> out.write(PlainText.of(ReportBlocks.of(report, mostRows)));
-            case MARKDOWN -> out.write(Markdown.of(ReportBlocks.of(report, mostRows)));
+            case TABLE -> out.write(PlainText.of(ReportBlocks.of(report, maxRows)));
+            case MARKDOWN -> out.write(Markdown.of(ReportBlocks.of(report, maxRows)));
             case JSON -> ReportJson.write(report, Timelines.ALL, true, out);
             case HTML -> WebPage.write(report, out);
             case TRACE -> TraceEvents.write(report, out);
@@ -71,18 +71,18 @@ public enum ReportFormat {
         return this != HTML && this != FOLDED && this != TRACE;
     }
 
-    /** Writes a profile's ops in order, in a form that {@link #canListOps can}. */
-    public void writeOps(Report report, OpLine.Pass ops, int mostRows, PrintWriter out) throws IOException {
+    /** Writes a profile's ops in order. The format must be one for which {@link #canListOps} is true. */
+    public void writeOps(Report report, OpLine.Pass ops, int maxRows, PrintWriter out) throws IOException {
         switch (this) {
-            case TABLE -> OpBlocks.write(report, ops, mostRows, blocks -> out.println(PlainText.of(blocks, OPS_WIDTH)));
-            case MARKDOWN -> OpBlocks.write(report, ops, mostRows, blocks -> out.println(Markdown.of(blocks)));
+            case TABLE -> OpBlocks.write(report, ops, maxRows, blocks -> out.println(PlainText.of(blocks, OPS_WIDTH)));
+            case MARKDOWN -> OpBlocks.write(report, ops, maxRows, blocks -> out.println(Markdown.of(blocks)));
             case CSV -> OpsCsv.write(ops, out);
             case JSON -> OpsJson.write(report, ops, out);
             case HTML, FOLDED, TRACE -> throw new IllegalStateException(this + " has no list of ops");
         }
     }
 
-    /** For a form that has no room for it: what was dropped, invalid and re-armed, by workload. */
+    /** Each workload's dropped, invalid and re-arm counts, for a format that cannot hold them. */
     public List<String> asides(Report report) {
         return this == FOLDED
                 ? report.census().workloads().stream()

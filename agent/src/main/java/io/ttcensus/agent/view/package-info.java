@@ -1,4 +1,4 @@
-/** A report laid out for people and for other tools. A view works out no answer of its own. */
+/** Lays a report out for people and for other tools. A view computes no answer of its own. */
 @NullMarked
 package io.ttcensus.agent.view;
 

@@ -57,19 +57,19 @@ class VllmTest extends WithSdk {
 
     /** The workers' own tokens over the time in which any of them was decoding. */
     private static double stopwatch(Command.Running... workers) {
-        List<JsonNode> spells = Arrays.stream(workers)
+        List<JsonNode> periods = Arrays.stream(workers)
                 .flatMap(worker ->
                         Cli.parse(worker.out().lines().toList().getLast()).valueStream())
-                .sorted(Comparator.comparingDouble(spell -> spell.get(0).asDouble()))
+                .sorted(Comparator.comparingDouble(period -> period.get(0).asDouble()))
                 .toList();
         double seconds = 0;
         double until = 0;
-        for (JsonNode spell : spells) {
+        for (JsonNode period : periods) {
             seconds += Math.max(
-                    0, spell.get(1).asDouble() - Math.max(until, spell.get(0).asDouble()));
-            until = Math.max(until, spell.get(1).asDouble());
+                    0, period.get(1).asDouble() - Math.max(until, period.get(0).asDouble()));
+            until = Math.max(until, period.get(1).asDouble());
         }
-        return spells.stream().mapToDouble(spell -> spell.get(2).asDouble()).sum() / seconds;
+        return periods.stream().mapToDouble(period -> period.get(2).asDouble()).sum() / seconds;
     }
 
     @ParameterizedTest
@@ -163,15 +163,15 @@ class VllmTest extends WithSdk {
         Path profile =
                 Profiles.write(work, Profiles.op("SdpaDecode", 128, 300_000) + Profiles.op("Sampling", 128, 100_000));
         try (Agent agent = Agents.start(segments)) {
-            JsonNode lent = Cli.report(agent.url(), "--times-from", profile).at("/workloads/0");
+            JsonNode modelled = Cli.report(agent.url(), "--times-from", profile).at("/workloads/0");
 
-            assertThat(Cli.find(lent.path("families"), "family", "SdpaDecode")
+            assertThat(Cli.find(modelled.path("families"), "family", "SdpaDecode")
                             .path("seconds")
                             .asDouble())
                     .isCloseTo(240 * 300e-6, within(1e-12));
-            assertThat(lent.path("notices").toString())
+            assertThat(modelled.path("notices").toString())
                     .contains("modelled, not measured", "66.7% of the untimed ops", "240 descriptors ran untimed");
-            assertThat(lent.path("perToken").has("seconds")).isFalse();
+            assertThat(modelled.path("perToken").has("seconds")).isFalse();
             Cli.assertRefused(
                     Cli.run("report", agent.url(), "--times-from", Profiles.write(work, Profiles.op("Conv", 1, 1))),
                     "for none of the untimed ops");

@@ -50,8 +50,7 @@ public final class Tracer implements AutoCloseable {
         try {
             tracepoints = new Tracepoints(traceFs, sites);
             List<Integer> cpus = onlineCpus();
-            long bytes =
-                    Math.clamp(Long.highestOneBit(ALL_RINGS_BYTES / cpus.size()), MIN_RING_BYTES, MAX_RING_BYTES);
+            long bytes = Math.clamp(Long.highestOneBit(ALL_RINGS_BYTES / cpus.size()), MIN_RING_BYTES, MAX_RING_BYTES);
             for (int cpu : cpus) {
                 rings.add(new Ring(cpu, bytes));
             }

@@ -38,9 +38,10 @@ final class Hazards {
                     .sorted()
                     .findFirst();
             if (hazard.isPresent() && !returnsNormally) {
-                throw new BadInputException(binary.baseName() + " uses " + hazard.get() + ", and an exception or a switch"
-                        + " of stacks that leaves a probed submit function would kill the program: if none ever can, put"
-                        + " \"returnsNormally\": true in the spec");
+                throw new BadInputException(
+                        binary.baseName() + " uses " + hazard.get() + ", and an exception or a switch"
+                                + " of stacks that leaves a probed submit function would kill the program: if none ever can, put"
+                                + " \"returnsNormally\": true in the spec");
             }
         });
     }

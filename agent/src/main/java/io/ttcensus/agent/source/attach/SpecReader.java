@@ -209,8 +209,7 @@ final class SpecReader {
             return new Value.Argument(position(place, node, ARGUMENT));
         }
         if (!isWithin(node, min, max)) {
-            throw BadJsonException.isNot(
-                    place, "a whole number from " + min + " to " + max + ", or {\"argument\": N}");
+            throw BadJsonException.isNot(place, "a whole number from " + min + " to " + max + ", or {\"argument\": N}");
         }
         return new Value.Constant(Long.toString(node.longValue()));
     }

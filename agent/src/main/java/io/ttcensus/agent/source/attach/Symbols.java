@@ -77,7 +77,8 @@ public final class Symbols {
                         .map(function -> new Location(file.getKey(), function.offset())))
                 .distinct()
                 .toList();
-        List<Binary> definingFiles = found.stream().map(Location::binary).distinct().toList();
+        List<Binary> definingFiles =
+                found.stream().map(Location::binary).distinct().toList();
         if (definingFiles.isEmpty()) {
             throw new BadInputException(symbol.place() + ": "
                     + (symbol.file().isEmpty() ? program.name() : symbol.file())
@@ -87,7 +88,8 @@ public final class Symbols {
         }
         if (definingFiles.size() > 1) {
             throw new BadInputException(symbol.place() + ": " + symbol.name() + " is in both "
-                    + definingFiles.get(0).name() + " and " + definingFiles.get(1).name() + ": choose one, as in \""
+                    + definingFiles.get(0).name() + " and "
+                    + definingFiles.get(1).name() + ": choose one, as in \""
                     + definingFiles.getFirst().baseName() + ":" + symbol.name() + "\"");
         }
         return found;

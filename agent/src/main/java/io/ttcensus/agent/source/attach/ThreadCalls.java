@@ -137,7 +137,8 @@ final class ThreadCalls {
     }
 
     private void emit(Optional<Outcome> outcome) {
-        outcomes.accept(afterGap ? new Outcome.Lost(EVENTS_PER_CALL) : outcome.orElseGet(() -> new Outcome.Unjoined(1)));
+        outcomes.accept(
+                afterGap ? new Outcome.Lost(EVENTS_PER_CALL) : outcome.orElseGet(() -> new Outcome.Unjoined(1)));
         afterGap = false;
     }
 }

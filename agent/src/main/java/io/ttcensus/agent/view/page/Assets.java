@@ -23,20 +23,19 @@ final class Assets {
             "causes",
             "chips",
             "colours",
+            "cursor",
             "dom",
             "families",
             "feed",
             "filter",
             "headlines",
             "ladder",
-            "lanes",
             "levers",
             "main",
             "more",
             "notices",
             "painter",
             "plot",
-            "reader",
             "replays",
             "roofline",
             "roofs",
@@ -46,6 +45,7 @@ final class Assets {
             "steps",
             "strip",
             "timeline",
+            "tracks",
             "units",
             "variants",
             "workloads",
@@ -65,12 +65,12 @@ final class Assets {
         return read("theme.css") + read("diff.css");
     }
 
-    /** With its licence, which must go wherever a copy does. */
+    /** uPlot, with its licence, which every copy must include. */
     static String library() {
         return "/*! uPlot\n" + read(UPLOT + "LICENSE") + "*/\n" + read(UPLOT + "dist/uPlot.iife.min.js");
     }
 
-    /** Gives each module's name the module itself as its address, so that the browser needs no second file. */
+    /** Maps each module's name to a data URL that holds its source, so that the browser needs no second file. */
     static String importMap() {
         Map<String, String> imports = new TreeMap<>();
         for (String module : MODULES) {

@@ -18,7 +18,7 @@ import java.util.function.DoubleUnaryOperator;
 public final class DiffPage {
     private DiffPage() {}
 
-    /** From one time to another. A total's bar starts at the left edge. */
+    /** A bar between two times, in seconds. A total's bar starts at the left edge. */
     private record Bar(String name, String figure, String kind, double from, double to) {}
 
     public static String of(Comparison comparison) {
@@ -52,7 +52,7 @@ public final class DiffPage {
     private static void waterfall(Markup parent, Total total) {
         List<Bar> bars = new ArrayList<>(
                 List.of(new Bar("base", Units.time(total.baseSeconds()), "total", 0, total.baseSeconds())));
-        List<Contribution> largest = total.largest(ComparisonView.MOST_CONTRIBUTIONS);
+        List<Contribution> largest = total.largest(ComparisonView.MAX_CONTRIBUTIONS);
         for (Contribution part : largest) {
             double from = bars.getLast().to;
             bars.add(new Bar(
@@ -73,7 +73,7 @@ public final class DiffPage {
         }
         bars.add(new Bar("new", Units.time(total.newSeconds()), "total", 0, total.newSeconds()));
         DoubleSummaryStatistics ends = bars.stream().mapToDouble(Bar::to).summaryStatistics();
-        // A change of 1% would be a sliver on an axis from zero.
+        // On an axis from zero, a change of 1% would be too small to see.
         double left = Math.max(0, ends.getMin() - (ends.getMax() - ends.getMin()));
         double start = left == ends.getMax() ? 0 : left;
         DoubleUnaryOperator percent = seconds -> 100 * (Math.max(seconds, start) - start) / (ends.getMax() - start);

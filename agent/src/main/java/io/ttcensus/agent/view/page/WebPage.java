@@ -10,7 +10,7 @@ import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The page as one document, whose policy lets nothing run or load but what is in it. */
+/** The page as one document. Its Content-Security-Policy allows only the scripts and style that it contains. */
 public final class WebPage {
     private static final Pattern SLOT = Pattern.compile("\\{\\{(\\w+)}}");
 
@@ -27,7 +27,7 @@ public final class WebPage {
         String page = document("'none'", start + "</script>\n");
         int middle = page.indexOf(start) + start.length();
         out.write(page, 0, middle);
-        // JSON has "<" only inside strings, and without one no name can end the element or open a comment.
+        // JSON has "<" only inside strings. Escaping it keeps a name from closing the element or opening a comment.
         ReportJson.write(report, Timelines.ALL, false, new Writer() {
             @Override
             public void write(char[] text, int from, int count) throws IOException {
@@ -66,7 +66,7 @@ public final class WebPage {
                         + script("text/javascript", nonce, Assets.library())
                         + script("importmap", nonce, Assets.importMap())
                         + script("module", nonce, "import \"page/main.js\";"));
-        // In one pass, so that a name which looks like a slot stays a name.
+        // One pass, so that inserted text which looks like a slot is not replaced too.
         return SLOT.matcher(Assets.template())
                 .replaceAll(slot -> Matcher.quoteReplacement(slots.getOrDefault(slot.group(1), slot.group())));
     }

@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 
-/** The answers as blocks: the pace, what to fix, the chips and the replays. A part with nothing to say is left out. */
+/** The token rate, the chips and the replays as blocks. An empty part is left out. */
 final class AnswerBlocks {
     private static final int LATEST_SHOWN = 5;
     private static final DateTimeFormatter TIME =
@@ -44,7 +44,7 @@ final class AnswerBlocks {
                 .figure("chip", chip -> Long.toString(chip.device()))
                 .figure("time" + each, chip -> pace.cost(chip.time()).text())
                 .figure(
-                        "compute rows against peers",
+                        "compute time vs. other chips",
                         chip -> chip.slowdown().stream()
                                 .mapToObj(ratio -> Units.change(ratio - 1))
                                 .findFirst()
@@ -53,32 +53,28 @@ final class AnswerBlocks {
         return blocks;
     }
 
-    static List<Block> replays(Answers answers, int most) {
+    static List<Block> replays(Answers answers, int maxRows) {
         List<Replays.Incident> latest = answers.workload().replays().latest().reversed();
         List<Block> blocks = new ArrayList<>();
         if (!answers.replayCauses().isEmpty()) {
             blocks.add(new Block.Heading(2, "Why it replays"));
             blocks.add(new Block.Bullets(answers.replayCauses().stream()
-                    .limit(most)
+                    .limit(maxRows)
                     .map(ReplayCause::sentence)
                     .toList()));
         }
         if (!latest.isEmpty()) {
             blocks.add(new Block.Heading(2, "Latest replays and failures"));
             blocks.add(new TableOf<>(latest.stream()
-                            .limit(most == Integer.MAX_VALUE ? most : Math.min(most, LATEST_SHOWN))
+                            .limit(CensusBlocks.shown(maxRows, LATEST_SHOWN))
                             .toList())
-                    .figure("ended (UTC)", incident -> TIME.format(incident.at()))
-                    .text("row", incident -> incident.deviceKey().key().toString())
-                    .figure(
-                            "chip",
-                            incident -> Long.toString(incident.deviceKey().device()))
-                    .figure("took", incident -> Units.time(incident.time()))
-                    .figure("re-arms", incident -> Units.count(incident.rearms()))
-                    .figure("outcome", incident -> incident.failed() ? "failed" : "replayed")
-                    .text(
-                            "after",
-                            incident -> incident.after().map(Key::toString).orElse(""))
+                    .figure("ended (UTC)", event -> TIME.format(event.at()))
+                    .text("row", event -> event.deviceKey().key().toString())
+                    .figure("chip", event -> Long.toString(event.deviceKey().device()))
+                    .figure("took", event -> Units.time(event.time()))
+                    .figure("re-arms", event -> Units.count(event.rearms()))
+                    .figure("outcome", event -> event.failed() ? "failed" : "replayed")
+                    .text("after", event -> event.after().map(Key::toString).orElse(""))
                     .build());
         }
         return blocks;

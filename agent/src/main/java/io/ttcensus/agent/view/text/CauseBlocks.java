@@ -31,13 +31,13 @@ final class CauseBlocks {
                 .toList();
     }
 
-    /** The first few come with their variants, and so do all where nothing is to be left out. */
-    static List<Block> levers(Answers answers, int most) {
+    /** The first few levers list more of their variants than the rest. Without a limit, all list every variant. */
+    static List<Block> levers(Answers answers, int maxRows) {
         List<Lever> levers = answers.leversWorthShowing();
-        boolean all = most == Integer.MAX_VALUE;
+        boolean all = maxRows == Integer.MAX_VALUE;
         List<Block.Item> items = new ArrayList<>();
-        for (Lever lever : levers.subList(0, Math.min(most, levers.size()))) {
-            int shown = all ? most : items.size() < LEVERS_FIRST ? VARIANTS_OF_A_LEVER : 1;
+        for (Lever lever : levers.subList(0, Math.min(maxRows, levers.size()))) {
+            int shown = all ? maxRows : items.size() < LEVERS_FIRST ? VARIANTS_OF_A_LEVER : 1;
             List<String> variants = new ArrayList<>(lever.variants().stream()
                     .limit(shown)
                     .map(each -> each.description() + ": " + each.measures())
@@ -53,11 +53,11 @@ final class CauseBlocks {
         List<Block> blocks = new ArrayList<>(List.of(
                 new Block.Heading(2, "What to fix, by saving"),
                 answers.whyNoLever().<Block>map(Block.Paragraph::new).orElse(new Block.Outline(items))));
-        blocks.addAll(CensusBlocks.more(levers.size() - most, "smaller lever"));
+        blocks.addAll(CensusBlocks.more(levers.size() - maxRows, "smaller lever"));
         return blocks;
     }
 
-    static List<Block> causes(Answers answers, int most) {
+    static List<Block> causes(Answers answers, int maxRows) {
         Causes causes = answers.causes();
         if (!causes.areKnown()) {
             return List.of();
@@ -81,7 +81,7 @@ final class CauseBlocks {
                                         * (double) each.total().plainOps())
                         .reversed())
                 .toList();
-        int shown = most == Integer.MAX_VALUE ? most : Math.min(most, VARIANTS_SHOWN);
+        int shown = CensusBlocks.shown(maxRows, VARIANTS_SHOWN);
         blocks.add(new Block.Heading(2, "Variants"));
         blocks.add(new Block.Outline(variants.stream()
                 .limit(shown)

@@ -55,13 +55,13 @@ final class CensusBlocks {
                         .build());
     }
 
-    static List<Block> rows(Answers answers, int most) {
+    static List<Block> rows(Answers answers, int maxRows) {
         Summary summary = answers.summary();
         String covering = summary.rowsCovering().entrySet().stream()
                 .map(cutoff -> Units.count(cutoff.getValue()) + " for " + cutoff.getKey() + "%")
                 .collect(Collectors.joining(", "));
         TableOf<Row> table = new TableOf<>(costliestFirst(answers.rows(), Row::total).stream()
-                        .limit(most)
+                        .limit(maxRows)
                         .toList())
                 .text("family/function/tiles", row -> row.key().toString())
                 .figures(Row::total, answers.basis(), Column.MEAN);
@@ -80,7 +80,7 @@ final class CensusBlocks {
         if (summary.total().isZero()) {
             blocks.remove(1);
         }
-        blocks.addAll(more(summary.rows() - most, "cheaper row"));
+        blocks.addAll(more(summary.rows() - maxRows, "cheaper row"));
         return blocks;
     }
 
@@ -91,6 +91,11 @@ final class CensusBlocks {
                 : List.of(new Block.Heading(2, "Off the card, and not ranked"), new Block.Bullets(notes));
     }
 
+    /** How many items a short list shows: at most {@code few}, unless the user has asked for all rows. */
+    static int shown(int maxRows, int few) {
+        return maxRows == Integer.MAX_VALUE ? maxRows : Math.min(maxRows, few);
+    }
+
     /** A line that says how much was left out, if anything was. */
     static List<Block> more(int count, String noun) {
         return count <= 0
@@ -98,7 +103,7 @@ final class CensusBlocks {
                 : List.of(new Block.Paragraph("and " + Units.count(count, noun) + ", which --rows 0 shows"));
     }
 
-    /** Where there are tokens, a token's time stands in the place of the whole, and with a batch a step's. */
+    /** Adds the time columns: per step with a batch of several users, per token with tokens, and otherwise totals. */
     private static <T> TableOf<T> addTimes(TableOf<T> table, Function<T, Tally> tally, Column.Basis basis) {
         if (basis.pace().isBatched()) {
             return table.figures(tally, basis, Column.OPS, Column.OPS_PER_STEP, Column.TIME_PER_STEP, Column.SHARE);

@@ -19,9 +19,9 @@ import java.util.stream.Stream;
 
 /** A comparison as it is shown. The table and Markdown name only what changed; the JSON has every shared row. */
 public record ComparisonView(Comparison comparison) implements ResultFormat.Result {
-    public static final int MOST_CONTRIBUTIONS = 6;
+    public static final int MAX_CONTRIBUTIONS = 6;
 
-    private static final int MOST_UNSHARED = 20;
+    private static final int MAX_UNSHARED = 20;
 
     @Override
     public List<Block> blocks() {
@@ -56,7 +56,7 @@ public record ComparisonView(Comparison comparison) implements ResultFormat.Resu
                             .map(spread -> " The baselines range from " + spread + ".")
                             .orElse("")));
             if (!total.contributions().isEmpty()) {
-                blocks.add(new TableOf<>(total.largest(MOST_CONTRIBUTIONS))
+                blocks.add(new TableOf<>(total.largest(MAX_CONTRIBUTIONS))
                         .text("contribution", Contribution::name)
                         .figure("time", Contribution::extra)
                         .text("most in", part -> part.detail().orElse(""))
@@ -98,9 +98,9 @@ public record ComparisonView(Comparison comparison) implements ResultFormat.Resu
 
     private static List<String> some(String start, List<Key> keys) {
         return Stream.concat(
-                        keys.stream().limit(MOST_UNSHARED).map(key -> start + key),
-                        Stream.of(start + Units.count(keys.size() - MOST_UNSHARED, "more row"))
-                                .filter(_ -> keys.size() > MOST_UNSHARED))
+                        keys.stream().limit(MAX_UNSHARED).map(key -> start + key),
+                        Stream.of(start + Units.count(keys.size() - MAX_UNSHARED, "more row"))
+                                .filter(_ -> keys.size() > MAX_UNSHARED))
                 .toList();
     }
 
@@ -115,7 +115,7 @@ public record ComparisonView(Comparison comparison) implements ResultFormat.Resu
                         .toList()));
     }
 
-    /** The whole of what changed, in one line. */
+    /** Everything that changed, in one line. */
     static String line(Change change) {
         return Stream.of(
                         change.means()

@@ -13,7 +13,7 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** Writes items as lines that a spreadsheet takes for what they are. */
+/** Writes CSV, escaped so that a spreadsheet reads text as text and numbers as numbers. */
 final class Csv {
     /** What a spreadsheet would run as a formula, or turn into a number, a date or a truth value. */
     private static final Pattern NOT_TEXT = Pattern.compile(
@@ -23,7 +23,7 @@ final class Csv {
 
     private Csv() {}
 
-    /** Writes the titles, and returns what writes one item. */
+    /** Writes the header, and returns a consumer that writes one item. */
     static <T> Consumer<T> start(List<Field<T>> fields, Writer out) {
         CsvWriter csv = CsvWriter.builder()
                 .lineDelimiter(LineDelimiter.LF)

@@ -30,7 +30,7 @@ final class FitBlocks {
         }
     }
 
-    static List<Block> of(Answers answers, Optional<Report.Splitting> splitting, int most) {
+    static List<Block> of(Answers answers, Optional<Report.Splitting> splitting, int maxRows) {
         List<Fitted> families = CensusBlocks.costliestFirst(
                 answers.families().stream()
                         .map(family -> new Fitted(family.name(), family.total(), family.fit(), family.rows()))
@@ -42,20 +42,20 @@ final class FitBlocks {
 
         List<Block> blocks = new ArrayList<>(List.of(new Block.Heading(2, "Fits")));
         answers.goodShareByFamily()
-                .ifPresent(share -> blocks.add(new Block.Paragraph("Under a good line: " + Units.percent(share)
+                .ifPresent(share -> blocks.add(new Block.Paragraph("Explained by a good fit: " + Units.percent(share)
                         + " of clean time by family, "
                         + Units.percent(Group.goodShare(answers.functions()).orElseThrow()) + " by function"
                         + split.map(groups -> ", "
                                         + Units.percent(Group.goodShare(groups).orElse(0)) + " split by " + columns)
                                 .orElse("")
                         + ".")));
-        blocks.addAll(lines("family", families, most));
+        blocks.addAll(lines("family", families, maxRows));
         blocks.addAll(lines(
                 "family/function",
                 answers.functionsOfMixedFamilies().stream().map(Fitted::of).toList(),
-                most));
+                maxRows));
         split.ifPresent(groups -> blocks.addAll(
-                lines("split by " + columns, groups.stream().map(Fitted::of).toList(), most)));
+                lines("split by " + columns, groups.stream().map(Fitted::of).toList(), maxRows)));
 
         List<String> diagnoses = families.stream()
                 .flatMap(family -> FitDiagnosis.of(family.fit(), family.rows()).stream()
@@ -63,7 +63,7 @@ final class FitBlocks {
                                 family.name() + " (" + family.fit().verdict().label() + "): " + diagnosis.reason() + " "
                                         + diagnosis.remedy()))
                 .toList();
-        int shown = most == Integer.MAX_VALUE ? most : Math.min(most, DIAGNOSES_SHOWN);
+        int shown = CensusBlocks.shown(maxRows, DIAGNOSES_SHOWN);
         if (!diagnoses.isEmpty()) {
             blocks.add(new Block.Bullets(diagnoses.stream().limit(shown).toList()));
         }
@@ -71,14 +71,14 @@ final class FitBlocks {
         return blocks;
     }
 
-    private static List<Block> lines(String title, List<Fitted> all, int most) {
+    private static List<Block> lines(String title, List<Fitted> all, int maxRows) {
         List<Fitted> drawn = CensusBlocks.costliestFirst(all, Fitted::total).stream()
                 .filter(each -> each.line().isPresent())
                 .toList();
         if (drawn.isEmpty()) {
             return List.of();
         }
-        Block table = new TableOf<>(drawn.stream().limit(most).toList())
+        Block table = new TableOf<>(drawn.stream().limit(maxRows).toList())
                 .text(title, Fitted::name)
                 .figure("fixed", each -> Units.time(each.line().orElseThrow().fixedSeconds()))
                 .figure("±", each -> error(each, Fit.StandardErrors::fixedSeconds))
@@ -89,7 +89,7 @@ final class FitBlocks {
                         each -> Units.percent(each.line().orElseThrow().worstError()))
                 .figure("verdict", each -> each.fit().verdict().label())
                 .build();
-        return Stream.concat(Stream.of(table), CensusBlocks.more(drawn.size() - most, "more line").stream())
+        return Stream.concat(Stream.of(table), CensusBlocks.more(drawn.size() - maxRows, "more line").stream())
                 .toList();
     }
 

@@ -7,7 +7,7 @@ import io.ttcensus.census.model.text.Names;
 import io.ttcensus.census.model.time.Elapsed;
 import java.math.RoundingMode;
 
-/** Stacks for a flame graph: workload, family, function and width, weighed in nanoseconds. */
+/** The "folded stacks" input of a flame graph: workload, family, function and width, weighted by nanoseconds. */
 public final class FoldedStacks {
     private final StringBuilder out = new StringBuilder();
 

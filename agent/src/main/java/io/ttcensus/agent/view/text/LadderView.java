@@ -7,10 +7,10 @@ import io.ttcensus.census.model.Workload;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Each batched row's round trip and cost per copy, and what batching is worth. */
+/** The results of {@code ttcensus ladder}: each row's round trip and cost per copy, and what batching saves. */
 final class LadderView {
-    /** With more, their means do not fit, and only the JSON has them all. */
-    private static final int MOST_DEPTH_COLUMNS = 6;
+    /** More columns would not fit the line. The JSON has every depth. */
+    private static final int MAX_DEPTH_COLUMNS = 6;
 
     private LadderView() {}
 
@@ -46,7 +46,7 @@ final class LadderView {
                 .flatMap(row -> row.depths().stream().map(LadderJson.Depth::depth))
                 .distinct()
                 .sorted()
-                .limit(MOST_DEPTH_COLUMNS)
+                .limit(MAX_DEPTH_COLUMNS)
                 .forEach(depth -> table.time(
                         "depth " + depth,
                         row -> row.depths().stream()

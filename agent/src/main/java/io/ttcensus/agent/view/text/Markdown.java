@@ -6,7 +6,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Lays blocks out as GitHub's Markdown. Every name stays text. */
+/** Lays blocks out as GitHub's Markdown, escaped so that no name is read as markup. */
 public final class Markdown {
     /** What could start markup, a link, a mention, an emoji or a formula. An underscore inside a word cannot. */
     private static final Pattern SPECIAL = Pattern.compile(

@@ -15,7 +15,7 @@ import org.w3c.dom.Document;
 import org.w3c.dom.Element;
 import org.w3c.dom.Node;
 
-/** Builds a document of XML or HTML, in which text is only ever text. */
+/** Builds an XML or HTML document, with all text escaped. */
 public final class Markup {
     private final Document document;
     private final Node node;

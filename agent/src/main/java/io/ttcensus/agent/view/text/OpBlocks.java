@@ -14,27 +14,27 @@ import java.util.function.DoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** A profile's ops in order, as one table after another, so that few are held at a time. */
+/** A profile's ops in order, written as a series of tables so that few are in memory at a time. */
 public final class OpBlocks {
     private static final int LINES_OF_A_TABLE = 1000;
     private static final int INPUTS_SHOWN = 3;
 
     private final Consumer<List<Block>> out;
-    private final int most;
+    private final int maxRows;
     private final List<OpLine> waiting = new ArrayList<>();
     private long count;
 
-    private OpBlocks(int most, Consumer<List<Block>> out) {
-        this.most = most;
+    private OpBlocks(int maxRows, Consumer<List<Block>> out) {
+        this.maxRows = maxRows;
         this.out = out;
     }
 
-    public static void write(Report report, OpLine.Pass ops, int most, Consumer<List<Block>> out) {
-        OpBlocks blocks = new OpBlocks(most, out);
+    public static void write(Report report, OpLine.Pass ops, int maxRows, Consumer<List<Block>> out) {
+        OpBlocks blocks = new OpBlocks(maxRows, out);
         ops.forEach(blocks::add);
         blocks.flush();
-        List<Block> ending =
-                new ArrayList<>(CensusBlocks.more(Math.clamp(blocks.count - most, 0, Integer.MAX_VALUE), "more line"));
+        List<Block> ending = new ArrayList<>(
+                CensusBlocks.more(Math.clamp(blocks.count - maxRows, 0, Integer.MAX_VALUE), "more line"));
         ending.add(
                 new Block.Paragraph(
                         "The gap is how long the chip was idle before the op. DRAM and math are the shares of the two limits that the op uses."));
@@ -47,7 +47,7 @@ public final class OpBlocks {
     }
 
     private void add(OpLine line) {
-        if (count++ < most) {
+        if (count++ < maxRows) {
             waiting.add(line);
         }
         if (waiting.size() == LINES_OF_A_TABLE) {

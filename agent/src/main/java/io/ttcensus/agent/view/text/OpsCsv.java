@@ -45,7 +45,7 @@ public final class OpsCsv {
         return new Field<>(name, op -> number(value.apply(op).findFirst()));
     }
 
-    /** A tensor's words hold only letters, digits and underscores. */
+    /** A tensor's fields hold only letters, digits and underscores, so they need no escaping. */
     private static String tensors(List<Tensor> tensors) {
         return tensors.stream().map(Tensor::toString).collect(Collectors.joining(" "));
     }

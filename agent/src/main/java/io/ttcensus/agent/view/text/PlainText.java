@@ -6,6 +6,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.stream.IntStream;
+import org.jline.utils.WCWidth;
 
 /** Lays blocks out for a terminal, within 100 columns unless told otherwise. */
 public final class PlainText {
@@ -92,7 +93,7 @@ public final class PlainText {
         }
     }
 
-    /** The widest column of names gives way first. */
+    /** Narrows the widest text column first, until the table fits. */
     private int[] widths(List<Block.Column> columns, List<List<String>> lines) {
         int[] widths = IntStream.range(0, columns.size())
                 .map(i -> lines.stream()
@@ -111,16 +112,16 @@ public final class PlainText {
     }
 
     /** Drops the middle, since long names mostly differ at their ends. */
-    private static String shorten(String text, int room) {
-        if (width(text) <= room) {
+    private static String shorten(String text, int maxWidth) {
+        if (width(text) <= maxWidth) {
             return text;
         }
         int[] characters = text.codePoints().toArray();
         int head = 0;
         int tail = characters.length;
-        for (int left = room - 1; ; ) {
+        for (int left = maxWidth - 1; ; ) {
             boolean fromHead = head <= characters.length - tail;
-            left -= width(characters[fromHead ? head : tail - 1]);
+            left -= WCWidth.wcwidth(characters[fromHead ? head : tail - 1]);
             if (left < 0) {
                 return new String(characters, 0, head) + "…" + new String(characters, tail, characters.length - tail);
             }
@@ -130,12 +131,6 @@ public final class PlainText {
     }
 
     private static int width(String text) {
-        return text.codePoints().map(PlainText::width).sum();
-    }
-
-    private static int width(int character) {
-        boolean eastAsian =
-                (character >= 0x2E80 && character <= 0xD7A3) || (character >= 0xFF01 && character <= 0xFF60);
-        return eastAsian || Character.isIdeographic(character) || Character.isEmojiPresentation(character) ? 2 : 1;
+        return text.codePoints().map(WCWidth::wcwidth).sum();
     }
 }

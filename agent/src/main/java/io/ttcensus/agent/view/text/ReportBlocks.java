@@ -6,11 +6,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** A whole report as blocks, with the answers before the figures that they rest on. */
+/** A whole report as blocks, with the conclusions before the figures that they are based on. */
 public final class ReportBlocks {
     private ReportBlocks() {}
 
-    public static List<Block> of(Report report, int mostRows) {
+    public static List<Block> of(Report report, int maxRows) {
         if (!report.ladders().isEmpty()) {
             return LadderView.of(report);
         }
@@ -33,18 +33,18 @@ public final class ReportBlocks {
                 blocks.add(breakdown);
             }
             answers.breakdown().note().ifPresent(note -> blocks.add(new Block.Paragraph(note)));
-            blocks.addAll(StepBlocks.of(answers, mostRows));
+            blocks.addAll(StepBlocks.of(answers, maxRows));
             if (!answers.rows().isEmpty()) {
-                blocks.addAll(CauseBlocks.levers(answers, mostRows));
-                blocks.addAll(CauseBlocks.causes(answers, mostRows));
+                blocks.addAll(CauseBlocks.levers(answers, maxRows));
+                blocks.addAll(CauseBlocks.causes(answers, maxRows));
                 blocks.addAll(CensusBlocks.families(answers));
                 blocks.addAll(AnswerBlocks.chips(answers));
                 if (answers.total().ops() > 0 || answers.total().untimedOps() == 0) {
-                    blocks.addAll(FitBlocks.of(answers, report.splitting(), mostRows));
+                    blocks.addAll(FitBlocks.of(answers, report.splitting(), maxRows));
                 }
-                blocks.addAll(CensusBlocks.rows(answers, mostRows));
+                blocks.addAll(CensusBlocks.rows(answers, maxRows));
                 blocks.addAll(CensusBlocks.batches(answers));
-                blocks.addAll(AnswerBlocks.replays(answers, mostRows));
+                blocks.addAll(AnswerBlocks.replays(answers, maxRows));
             }
         }
         if (blocks.isEmpty()) {

@@ -6,7 +6,7 @@ import java.io.IOException;
 import java.io.Writer;
 import java.util.List;
 
-/** The forms that a comparison or a check can be written in. */
+/** The formats that a comparison or a check can be written in. */
 public enum ResultFormat {
     TABLE,
     JSON,

@@ -24,8 +24,8 @@ final class StepBlocks {
                 .toList();
     }
 
-    static List<Block> of(Answers answers, int mostRows) {
-        int most = mostRows == Integer.MAX_VALUE ? mostRows : Math.min(mostRows, FEW);
+    static List<Block> of(Answers answers, int maxRows) {
+        int shown = CensusBlocks.shown(maxRows, FEW);
         List<StepRecord> slow = answers.slowSteps().slowestFirst();
         List<Growth> growth = answers.workload().log().growth();
         List<Block> blocks = new ArrayList<>();
@@ -34,14 +34,14 @@ final class StepBlocks {
             blocks.add(new Block.Paragraph(
                     answers.slowSteps().summary() + ". --format html or trace shows their timelines."));
             blocks.add(new Block.Bullets(
-                    slow.stream().limit(most).map(SlowSteps::sentence).toList()));
-            blocks.addAll(CensusBlocks.more(slow.size() - most, "more slow step"));
+                    slow.stream().limit(shown).map(SlowSteps::sentence).toList()));
+            blocks.addAll(CensusBlocks.more(slow.size() - shown, "more slow step"));
         }
         if (!growth.isEmpty()) {
             blocks.add(new Block.Heading(2, "Rows that get slower as the sequence goes on"));
             blocks.add(new Block.Bullets(
-                    growth.stream().limit(most).map(Growth::sentence).toList()));
-            blocks.addAll(CensusBlocks.more(growth.size() - most, "more row"));
+                    growth.stream().limit(shown).map(Growth::sentence).toList()));
+            blocks.addAll(CensusBlocks.more(growth.size() - shown, "more row"));
         }
         return blocks;
     }

@@ -39,7 +39,7 @@ public final class TableOf<T> {
                 .figure("verdict", item -> fit.apply(item).verdict().label());
     }
 
-    /** The same figures of each item's descriptors as every other view has. */
+    /** Adds columns of each item's tally, formatted as in every other view. */
     public TableOf<T> figures(Function<T, Tally> tally, Column.Basis basis, Column... chosen) {
         for (Column column : chosen) {
             figure(column.title, item -> column.text(tally.apply(item), basis));

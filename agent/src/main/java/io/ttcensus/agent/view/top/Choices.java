@@ -73,7 +73,7 @@ public final class Choices {
         }
     }
 
-    /** Any thread may ask. */
+    /** Safe to call from any thread. */
     public boolean wantsRecent() {
         return recent;
     }
@@ -88,7 +88,7 @@ public final class Choices {
         return workload;
     }
 
-    /** Those that the filter lets through, in the chosen order. */
+    /** The rows that match the filter, in the chosen order. */
     List<Row> select(Answers answers) {
         String wanted = filter.toLowerCase(Locale.ROOT);
         Comparator<Row> order = sort.order(answers.basis());
@@ -98,9 +98,9 @@ public final class Choices {
                 .toList();
     }
 
-    /** The first of {@code count} rows to show when there is room for {@code room}. */
-    int firstRow(int count, int room) {
-        scrolled = Math.clamp(scrolled, 0, Math.max(0, count - room));
+    /** The index of the first of {@code count} rows to show, when {@code maxLines} of them fit. */
+    int firstRow(int count, int maxLines) {
+        scrolled = Math.clamp(scrolled, 0, Math.max(0, count - maxLines));
         return scrolled;
     }
 

@@ -4,9 +4,9 @@ import io.ttcensus.census.model.text.Names;
 import org.jline.utils.AttributedString;
 import org.jline.utils.AttributedStyle;
 
-/** One line of the screen. Whatever its text holds, it cannot act on the terminal. */
-record Line(String text, Tone tone) {
-    enum Tone {
+/** One line of the screen. Control characters in its text are escaped, so it cannot act on the terminal. */
+record Line(String text, Style style) {
+    enum Style {
         PLAIN,
         TITLE,
         HEADING,
@@ -15,11 +15,11 @@ record Line(String text, Tone tone) {
     }
 
     static Line plain(String text) {
-        return new Line(text, Tone.PLAIN);
+        return new Line(text, Style.PLAIN);
     }
 
     AttributedString styled(int columns, boolean colour) {
-        AttributedStyle style = switch (colour ? tone : Tone.PLAIN) {
+        AttributedStyle attributes = switch (colour ? style : Style.PLAIN) {
             case PLAIN -> AttributedStyle.DEFAULT;
             case TITLE -> AttributedStyle.INVERSE;
             case HEADING -> AttributedStyle.BOLD;
@@ -29,7 +29,7 @@ record Line(String text, Tone tone) {
         AttributedString whole = new AttributedString(Names.printable(text));
         String shown =
                 whole.columnLength() > columns ? whole.columnSubSequence(0, columns - 1) + "…" : whole.toString();
-        return new AttributedString(shown + (tone == Tone.TITLE ? " ".repeat(columns) : ""), style)
+        return new AttributedString(shown + (style == Style.TITLE ? " ".repeat(columns) : ""), attributes)
                 .columnSubSequence(0, columns);
     }
 }

@@ -2,7 +2,7 @@ package io.ttcensus.agent.view.top;
 
 import io.ttcensus.agent.view.text.PlainText;
 import io.ttcensus.agent.view.text.TableOf;
-import io.ttcensus.agent.view.top.Line.Tone;
+import io.ttcensus.agent.view.top.Line.Style;
 import io.ttcensus.census.answers.Answers;
 import io.ttcensus.census.answers.Column;
 import io.ttcensus.census.answers.Provenance;
@@ -29,7 +29,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The parts of the screen, each as the lines that it would like, the most important first. */
+/** The parts of the screen, each as a list of lines with the most important first. */
 final class Panels {
     private static final int BAR_CELLS = 20;
     private static final int WIDE = 90;
@@ -51,10 +51,10 @@ final class Panels {
                 + Units.count(total.ops());
         String untimed = total.untimedOps() == 0 ? "" : "  untimed " + Units.count(total.untimedOps());
         List<Line> lines = new ArrayList<>(List.of(
-                new Line(counts + untimed, dropped + invalid + total.failedOps() > 0 ? Tone.WARNING : Tone.PLAIN),
-                new Line(pace(answers, activity), Tone.HEADING)));
-        activity.flatMap(Activity::hang).ifPresent(hang -> lines.addFirst(new Line(hang.sentence(), Tone.FAULT)));
-        answers.slowSteps().notice().ifPresent(notice -> lines.add(new Line(notice, Tone.WARNING)));
+                new Line(counts + untimed, dropped + invalid + total.failedOps() > 0 ? Style.WARNING : Style.PLAIN),
+                new Line(pace(answers, activity), Style.HEADING)));
+        activity.flatMap(Activity::hang).ifPresent(hang -> lines.addFirst(new Line(hang.sentence(), Style.FAULT)));
+        answers.slowSteps().notice().ifPresent(notice -> lines.add(new Line(notice, Style.WARNING)));
         List<String> provenance = Provenance.sentences(answers);
         if (!provenance.isEmpty()) {
             lines.add(Line.plain(String.join(" ", provenance)));
@@ -80,7 +80,7 @@ final class Panels {
                         .orElse("");
     }
 
-    /** Cards in trouble come first. */
+    /** Cards that are down or at their temperature limit come first. */
     List<Line> cards(List<CardHealth> cards) {
         return cards.stream()
                 .sorted(Comparator.comparing(CardHealth::up)
@@ -101,13 +101,15 @@ final class Panels {
                     card.temperatureCelsius().ifPresent(celsius -> text.add(Units.number(celsius) + " °C"));
                     card.powerWatts().ifPresent(watts -> text.add(Units.number(watts) + " W"));
                     card.aiClockHertz().ifPresent(hertz -> text.add(Units.number(hertz / 1e6) + " MHz"));
-                    return new Line(text.toString(), card.trouble().isEmpty() ? Tone.PLAIN : Tone.FAULT);
+                    return new Line(text.toString(), card.trouble().isEmpty() ? Style.PLAIN : Style.FAULT);
                 })
                 .toList();
     }
 
-    /** Where the time goes, in at most {@code room} lines. Recovery and time outside descriptors always keep theirs. */
-    List<Line> time(Answers answers, int room) {
+    /**
+     * Where the time goes, in at most {@code maxLines} lines. Recovery and time outside descriptors are always shown.
+     */
+    List<Line> time(Answers answers, int maxLines) {
         record Part(String name, double seconds, Optional<Fit> fit) {}
         Breakdown breakdown = answers.breakdown();
         List<Part> apart = breakdown.apart().stream()
@@ -116,7 +118,7 @@ final class Panels {
         List<Part> parts = breakdown.families().stream()
                 .map(part -> new Part(part.name(), part.cost().shownSeconds(), Optional.of(answers.fitOf(part.name()))))
                 .collect(Collectors.toCollection(ArrayList::new));
-        int fits = Math.max(1, room - 1 - apart.size());
+        int fits = Math.max(1, maxLines - 1 - apart.size());
         if (parts.size() > fits) {
             List<Part> rest = parts.subList(fits - 1, parts.size());
             Part others = new Part(
@@ -153,7 +155,7 @@ final class Panels {
         return answers.causes().areKnown()
                 ? List.of(Line.plain(limit.orElse("") + "causes: "
                         + (answers.causes().shares().isEmpty()
-                                ? "none without times"
+                                ? "unknown, since no op was timed"
                                 : answers.causes().summary())))
                 : List.of();
     }
@@ -170,7 +172,7 @@ final class Panels {
         lines.addAll(
                 Math.min(1, lines.size()),
                 Stream.concat(answers.replayCauses().stream().limit(1).map(ReplayCause::sentence), slow)
-                        .map(text -> new Line(text, Tone.WARNING))
+                        .map(text -> new Line(text, Style.WARNING))
                         .toList());
         return lines;
     }
@@ -186,16 +188,16 @@ final class Panels {
                                                         .culprit()
                                                         .phrase() + ", "
                                                 + step.id().label(),
-                                        Tone.WARNING)),
+                                        Style.WARNING)),
                         answers.workload().log().growth().stream().map(each -> Line.plain(each.sentence())))
                 .toList();
     }
 
-    List<Line> rows(Answers answers, Choices choices, int room) {
+    List<Line> rows(Answers answers, Choices choices, int maxLines) {
         List<Row> selected = choices.select(answers);
-        int first = choices.firstRow(selected.size(), room - 1);
+        int first = choices.firstRow(selected.size(), maxLines - 1);
         List<Row> shown =
-                selected.stream().skip(first).limit(Math.max(1, room - 1)).toList();
+                selected.stream().skip(first).limit(Math.max(1, maxLines - 1)).toList();
         if (shown.isEmpty()) {
             return List.of(Line.plain("no row " + choices.describe()));
         }
@@ -216,7 +218,7 @@ final class Panels {
         List<String> text =
                 PlainText.of(List.of(table.build()), columns).lines().toList();
         return IntStream.range(0, text.size())
-                .mapToObj(i -> new Line(text.get(i), i == 0 ? Tone.HEADING : Tone.PLAIN))
+                .mapToObj(i -> new Line(text.get(i), i == 0 ? Style.HEADING : Style.PLAIN))
                 .toList();
     }
 }

@@ -8,7 +8,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
-/** An agent's latest report, fetched on a thread of its own so that the keys never wait for the network. */
+/** An agent's latest report, fetched on its own thread so that key presses never wait for the network. */
 final class ReportPoller implements AutoCloseable {
     private static final Duration PERIOD = Duration.ofSeconds(1);
 

@@ -1,7 +1,7 @@
 package io.ttcensus.agent.view.top;
 
 import io.ttcensus.agent.report.Report;
-import io.ttcensus.agent.view.top.Line.Tone;
+import io.ttcensus.agent.view.top.Line.Style;
 import io.ttcensus.census.answers.Answers;
 import io.ttcensus.census.model.Workload;
 import io.ttcensus.census.model.text.Names;
@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Shares the terminal's lines out among the panels. */
+/** Divides the terminal's lines among the panels. */
 final class Screen {
     private static final String NO_WORKLOAD =
             "No workload yet. Start one with \"ttcensus run -- COMMAND\" or \"ttcensus attach\".";
@@ -30,7 +30,7 @@ final class Screen {
         List<Line> cards =
                 state.report().map(report -> cardLines(panels, report)).orElse(List.of());
         if (workloads.isEmpty()) {
-            lines.add(new Line(" ttcensus  " + source, Tone.TITLE));
+            lines.add(new Line(" ttcensus  " + source, Style.TITLE));
             lines.addAll(failure(state));
             if (state.failure().isEmpty()) {
                 lines.add(Line.plain(state.report().isPresent() ? NO_WORKLOAD : "Connecting…"));
@@ -48,7 +48,7 @@ final class Screen {
                                     .map(length -> "  last " + Units.time(length))
                                     .orElse("")
                             + "  " + source,
-                    Tone.TITLE));
+                    Style.TITLE));
             lines.addAll(failure(state));
             lines.addAll(panels.status(
                     answers,
@@ -61,7 +61,7 @@ final class Screen {
         return Stream.concat(
                         Stream.concat(lines.stream(), Stream.generate(() -> Line.plain("")))
                                 .limit(Math.max(0, height - 1)),
-                        Stream.of(new Line(" " + choices.keys(), Tone.TITLE)))
+                        Stream.of(new Line(" " + choices.keys(), Style.TITLE)))
                 .toList();
     }
 
@@ -88,18 +88,22 @@ final class Screen {
                 .stripLeading();
     }
 
-    private static List<Line> body(Panels panels, Answers answers, Choices choices, int room) {
+    private static List<Line> body(Panels panels, Answers answers, Choices choices, int maxLines) {
         List<Line> lines = new ArrayList<>();
         if (!answers.rows().isEmpty()) {
             lines.addAll(panels.causes(answers));
-            addPanel(lines, panels.time(answers, room * 2 / 5));
+            addPanel(lines, panels.time(answers, maxLines * 2 / 5));
             addPanel(
                     lines,
-                    panels.advice(answers).stream().limit(Math.max(0, room / 8)).toList());
+                    panels.advice(answers).stream()
+                            .limit(Math.max(0, maxLines / 8))
+                            .toList());
             addPanel(
                     lines,
-                    panels.steps(answers).stream().limit(Math.max(0, room / 8)).toList());
-            addPanel(lines, panels.rows(answers, choices, room - lines.size() - 1));
+                    panels.steps(answers).stream()
+                            .limit(Math.max(0, maxLines / 8))
+                            .toList());
+            addPanel(lines, panels.rows(answers, choices, maxLines - lines.size() - 1));
         }
         return lines;
     }
@@ -111,13 +115,13 @@ final class Screen {
         }
     }
 
-    private static List<Line> atMost(List<Line> cards, int room) {
-        List<Line> shown = new ArrayList<>(cards.subList(0, Math.min(cards.size(), Math.max(1, room))));
+    private static List<Line> atMost(List<Line> cards, int maxLines) {
+        List<Line> shown = new ArrayList<>(cards.subList(0, Math.min(cards.size(), Math.max(1, maxLines))));
         if (shown.size() < cards.size()) {
             Line last = shown.removeLast();
             shown.add(new Line(
                     last.text() + "  (and " + Units.count(cards.size() - shown.size() - 1, "more card") + ")",
-                    last.tone()));
+                    last.style()));
         }
         return shown;
     }
@@ -128,7 +132,7 @@ final class Screen {
                         new Line(
                                 "UNREACHABLE, and still trying"
                                         + (state.report().isPresent() ? ". The figures below are old." : "."),
-                                Tone.FAULT),
+                                Style.FAULT),
                         Line.plain(cause)))
                 .toList();
     }

@@ -7,7 +7,7 @@ import io.ttcensus.census.model.text.Labelled;
 import java.util.Comparator;
 import java.util.List;
 
-/** The orders of the row table. Figures, each named after its column, go from the largest, and names from A. */
+/** The orders of the row table. Figures are sorted in descending order, and names in ascending order. */
 public enum Sort implements Labelled {
     TIME,
     MEAN,
@@ -21,14 +21,21 @@ public enum Sort implements Labelled {
     }
 
     Comparator<Row> order(Column.Basis basis) {
-        if (this == NAME) {
-            return Comparator.comparing(
-                    Row::key,
-                    Comparator.comparing(Key::family)
-                            .thenComparing(Key::function)
-                            .thenComparingLong(Key::tiles));
-        }
-        Column column = Column.valueOf(name());
+        return switch (this) {
+            case TIME -> descending(Column.TIME, basis);
+            case MEAN -> descending(Column.MEAN, basis);
+            case OPS -> descending(Column.OPS, basis);
+            case REPLAYS -> descending(Column.REPLAYS, basis);
+            case NAME ->
+                Comparator.comparing(
+                        Row::key,
+                        Comparator.comparing(Key::family)
+                                .thenComparing(Key::function)
+                                .thenComparingLong(Key::tiles));
+        };
+    }
+
+    private static Comparator<Row> descending(Column column, Column.Basis basis) {
         return Comparator.comparingDouble(
                 row -> -column.of(row.total(), basis).orElse(0).doubleValue());
     }

@@ -20,10 +20,10 @@ import org.jline.utils.Display;
 import org.jline.utils.InfoCmp.Capability;
 import org.jline.utils.NonBlockingReader;
 
-/** Takes over the terminal, draws until the user leaves, and gives it back as it was. */
+/** Takes over the terminal, draws until the user quits, and then restores it. */
 public final class Top {
     private static final long KEY_WAIT_MILLIS = 100;
-    /** An arrow's bytes follow its Esc at once, and a person's next key does not. */
+    /** How long to wait after Esc for the rest of an escape sequence, which arrives faster than a person types. */
     private static final long SEQUENCE_WAIT_MILLIS = 30;
 
     private final String url;

@@ -24,9 +24,12 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
-/** A workload is a process, and a chip one of its tracks. Steps follow each other closely, though they may be hours apart. */
+/**
+ * Writes each workload as a process, and each chip as one of its tracks. Steps are placed next to each other, even if
+ * they ran hours apart.
+ */
 public final class TraceEvents {
-    private static final int GAP_OF_A_STEP = 20;
+    private static final int STEP_TO_GAP_RATIO = 20;
 
     private final Consumer<Event> events;
     private final int process;
@@ -95,7 +98,7 @@ public final class TraceEvents {
         long end = step.ops().stream()
                 .mapToLong(op -> op.startNanos() + op.nanos())
                 .reduce(stepNanos, Math::max);
-        nowNanos += end + end / GAP_OF_A_STEP + 1;
+        nowNanos += end + end / STEP_TO_GAP_RATIO + 1;
     }
 
     /** A track's slices must nest, so an op that overlaps another, or outlasts its step, goes on a further track. */
@@ -103,19 +106,19 @@ public final class TraceEvents {
         long stepNanos = step.time().ceilNanos();
         List<Long> freeFrom = new ArrayList<>(List.of(0L));
         for (StepOps.Op op : ops) {
-            int lane = op.startNanos() + op.nanos() > stepNanos ? 1 : 0;
-            while (lane < freeFrom.size() && freeFrom.get(lane) > op.startNanos()) {
-                lane++;
+            int track = op.startNanos() + op.nanos() > stepNanos ? 1 : 0;
+            while (track < freeFrom.size() && freeFrom.get(track) > op.startNanos()) {
+                track++;
             }
-            if (lane == freeFrom.size()) {
+            if (track == freeFrom.size()) {
                 freeFrom.add(0L);
             }
-            freeFrom.set(lane, op.startNanos() + op.nanos());
+            freeFrom.set(track, op.startNanos() + op.nanos());
             String kind = op.failed() ? "failed" : op.rearms() > 0 ? "replay" : "op";
             slice(
                     op.deviceKey().key().family() + (kind.equals("op") ? "" : " (" + kind + ")"),
                     kind,
-                    lane == 0 ? chip : chip + ", alongside " + lane,
+                    track == 0 ? chip : chip + ", alongside " + track,
                     op.startNanos(),
                     op.nanos(),
                     arguments(step, op));
@@ -160,7 +163,9 @@ public final class TraceEvents {
                 arguments));
     }
 
-    /** Returns the track's number, which is unique in the whole trace, as a thread's is on a host. */
+    /**
+     * Names a process or track, and returns the track's id, which is unique in the whole trace as a thread id must be.
+     */
     private int name(String what, int track, String name) {
         int number = process * 100_000 + track;
         events.accept(new Event(

@@ -1,4 +1,4 @@
-// What the reader has chosen. It lives after the address's "#", so that a reload, a link and Back all keep it.
+// The user's choices. They are kept in the URL's fragment, so that a reload, a link and Back all restore them.
 
 /** @typedef {Record<string, string | undefined>} Settings */
 
@@ -31,17 +31,19 @@ export function setting(name) {
   return current().get(name) ?? undefined;
 }
 
-/** Makes a choice that Back undoes. A setting that is undefined returns to its default. @param {Settings} changes */
+/** Adds a history entry. A setting that is undefined returns to its default. @param {Settings} changes */
 export function go(changes) {
   write(changes, "pushState");
 }
 
-/** Adjusts the latest choice, as a further letter of a filter does. @param {Settings} changes */
+/** Replaces the current history entry, as for each further letter of a filter. @param {Settings} changes */
 export function amend(changes) {
   write(changes, "replaceState");
 }
 
-/** What the page chose by itself, which is written down with the reader's next choice. @param {Settings} settings */
+/**
+ * The page's automatic choices, which are written to the URL with the user's next choice. @param {Settings} settings
+ */
 export function imply(settings) {
   implied = settings;
 }

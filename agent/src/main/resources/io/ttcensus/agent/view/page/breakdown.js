@@ -1,6 +1,6 @@
 // Where the time goes: one bar, and its parts by size.
 import { COLOURED, colourOf } from "page/colours.js";
-import { byId, el, having, heading, moved, show, sized } from "page/dom.js";
+import { byId, el, withAttributes, heading, slowStepNote, show, sized } from "page/dom.js";
 import { count, percent, printable, shownSeconds, sum, time } from "page/units.js";
 
 /** @typedef {{ name: string, colour: string, seconds: number, share: number, note?: string }} Slice */
@@ -11,8 +11,8 @@ function sliceOf(part) {
   return { name: part.name, colour, seconds: shownSeconds(part), share: part.share, note: part.meanNote };
 }
 
-/** Those that have no colour of their own become one. @param {Slice[]} slices */
-function gathered(slices) {
+/** Merges the families that have no colour of their own into one slice. @param {Slice[]} slices */
+function withRestMerged(slices) {
   const rest = slices.slice(COLOURED);
   const others = {
     name: `${rest.length} other families`,
@@ -25,21 +25,21 @@ function gathered(slices) {
 
 /** @param {Workload} workload */
 export function showBreakdown({ breakdown, tokens }) {
-  const clean = gathered(breakdown.parts.filter((part) => part.kind === "family").map(sliceOf));
+  const clean = withRestMerged(breakdown.parts.filter((part) => part.kind === "family").map(sliceOf));
   const apart = breakdown.parts.filter((part) => part.kind !== "family").map(sliceOf);
   const slices = [...clean, ...apart];
   const largest = Math.max(...slices.map((slice) => slice.share));
   const line = (/** @type {Slice} */ slice) =>
     el(
       `li.${slice.colour}`,
-      having(el("span.name", slice.name), { title: printable(slice.name) }),
+      withAttributes(el("span.name", slice.name), { title: printable(slice.name) }),
       el("span.track", sized(el("i"), slice.share / largest)),
       el("span.time", time(slice.seconds)),
       el("span.share", percent(slice.share)),
-      moved(slice.note),
+      slowStepNote(slice.note),
     );
   const bar = slices.map((slice) =>
-    having(sized(el(`i.${slice.colour}`), slice.share), { title: printable(slice.name) }),
+    withAttributes(sized(el(`i.${slice.colour}`), slice.share), { title: printable(slice.name) }),
   );
   const span = tokens > 0 ? `mean over ${count(tokens, "token")}` : "totals, since no steps were counted";
   show(
@@ -48,7 +48,7 @@ export function showBreakdown({ breakdown, tokens }) {
       tokens > 0 ? "Where a token's time goes" : "Where the time goes",
       [breakdown.scope, span].filter(Boolean).join("; "),
     ),
-    having(el("div.stack", bar), { "aria-hidden": "true" }),
+    withAttributes(el("div.stack", bar), { "aria-hidden": "true" }),
     el("ol.parts", clean.map(line)),
     el("ul.parts.apart", apart.map(line)),
     breakdown.note && el("p.note", breakdown.note),

@@ -1,5 +1,5 @@
 // Why the time is spent: how far it is from the chip's limit, and one bar of its causes.
-import { byId, el, having, heading, moved, show, sized } from "page/dom.js";
+import { byId, el, withAttributes, heading, slowStepNote, show, sized } from "page/dom.js";
 import { percent, time, unbroken } from "page/units.js";
 
 /** @param {Workload | undefined} workload */
@@ -9,9 +9,9 @@ export function showLimit(workload) {
 
 /** @param {Workload} workload */
 export function showCauses({ causes, chips, families, breakdown }) {
-  // Where no op was described, all the time is unexplained, and a bar would tell nothing.
+  // If no op has a variant, all the time is unexplained, and a bar would show nothing useful.
   byId("causes").hidden = !families.some((family) => family.rows.some((row) => row.variants?.length));
-  const bar = causes.map(({ cause, share }) => having(sized(el(`i.${cause}`), share), { title: cause }));
+  const bar = causes.map(({ cause, share }) => withAttributes(sized(el(`i.${cause}`), share), { title: cause }));
   const lines = causes.map(({ cause, meaning, seconds, share }) =>
     el(
       `li.${cause}`,
@@ -24,8 +24,8 @@ export function showCauses({ causes, chips, families, breakdown }) {
   show(
     byId("causes"),
     heading("Why it takes that long", `clean time in all${chips ? `, summed over ${chips.devices.length} chips` : ""}`),
-    having(el("div.stack", bar), { "aria-hidden": "true" }),
+    withAttributes(el("div.stack", bar), { "aria-hidden": "true" }),
     el("ol.parts", lines),
-    moved(breakdown.meanNote && "These include slow steps."),
+    slowStepNote(breakdown.meanNote && "These include slow steps."),
   );
 }

@@ -1,5 +1,5 @@
-// How the work fell on each chip, when there are several.
-import { byId, el, heading, moved, show, sized } from "page/dom.js";
+// Each chip's time, when there are several.
+import { byId, el, heading, slowStepNote, show, sized } from "page/dom.js";
 import { basis, shownSeconds, time, unbroken } from "page/units.js";
 
 /** @param {Workload} workload */
@@ -17,12 +17,15 @@ export function showChips(workload) {
       el("span.track", sized(el("i"), chip.seconds / chips.slowestSeconds)),
       el("span.time", time(shownSeconds(chip))),
       el("span.share", chip.slow && "slow"),
-      chip.device === chips.slowestDevice && moved(workload.breakdown.meanNote),
+      chip.device === chips.slowestDevice && slowStepNote(workload.breakdown.meanNote),
     ),
   );
   show(
     byId("chips"),
-    heading("Chips", `each one's own time ${basis(workload)}; they work side by side, so nothing waits for their sum`),
+    heading(
+      "Chips",
+      `each chip's time ${basis(workload)}; they work in parallel, so a step waits only for the slowest`,
+    ),
     el(`p.${chips.partial ? "caution" : ""}`, unbroken(chips.sentences.join(" "))),
     el("ul.parts", lines),
   );

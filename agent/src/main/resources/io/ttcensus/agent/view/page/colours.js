@@ -1,4 +1,4 @@
-// The costliest families each have a colour, and keep it when they change places.
+// The costliest families each have a colour, and keep it when their order changes.
 
 export const COLOURED = 8;
 
@@ -6,7 +6,7 @@ export const COLOURED = 8;
 let owners = Array.from({ length: COLOURED }, () => undefined);
 
 /** @param {Workload} workload */
-export function dealColours(workload) {
+export function assignColours(workload) {
   const names = familyNames(workload).slice(0, COLOURED);
   const newcomers = names.filter((name) => !owners.includes(name));
   owners = owners.map((owner) => (owner !== undefined && names.includes(owner) ? owner : newcomers.shift()));

@@ -1,4 +1,4 @@
-// Builds elements, with strings only ever as text, and updates them in place.
+// Builds elements and updates them in place. Strings are only ever inserted as text, never as HTML.
 import { printable } from "page/units.js";
 
 /** @typedef {Node | string | false | undefined} Child */
@@ -21,8 +21,8 @@ export function el(shape, ...children) {
   return element;
 }
 
-/** A part of a drawing. @param {string} tag @param {Record<string, string | number>} attributes @param {...(Node | string)} children */
-export function drawn(tag, attributes, ...children) {
+/** An SVG element. @param {string} tag @param {Record<string, string | number>} attributes @param {...(Node | string)} children */
+export function svgElement(tag, attributes, ...children) {
   const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
   Object.entries(attributes).forEach(([name, value]) => element.setAttribute(name, String(value)));
   element.append(...children.map((child) => (typeof child === "string" ? printable(child) : child)));
@@ -30,12 +30,12 @@ export function drawn(tag, attributes, ...children) {
 }
 
 /** @param {HTMLElement} element @param {Record<string, string>} attributes */
-export function having(element, attributes) {
+export function withAttributes(element, attributes) {
   Object.entries(attributes).forEach(([name, value]) => element.setAttribute(name, value));
   return element;
 }
 
-/** Through the CSS object model, since the page's policy refuses style attributes. @param {HTMLElement} element @param {number} share */
+/** Sets `--share` through the CSSOM, since the page's CSP forbids style attributes. @param {HTMLElement} element @param {number} share */
 export function sized(element, share) {
   element.style.setProperty("--share", String(share || 0));
   return element;
@@ -50,7 +50,7 @@ export function heading(title, note) {
 export function table(label, head, lines) {
   const body = lines.map((cells) => el("tr", cells));
   const scroller = el("div.scroller", el("table", el("thead", el("tr", head)), el("tbody", body)));
-  return having(scroller, { tabindex: "0", role: "group", "aria-label": label });
+  return withAttributes(scroller, { tabindex: "0", role: "group", "aria-label": label });
 }
 
 /**
@@ -100,7 +100,7 @@ function copyAttributes(from, to) {
   }
 }
 
-/** Stands beside a mean that slow steps have moved. @param {string | undefined} note */
-export function moved(note) {
-  return note !== undefined && el("span.moved", note);
+/** The note next to a mean that slow steps have raised. @param {string | undefined} note */
+export function slowStepNote(note) {
+  return note !== undefined && el("span.slow-note", note);
 }

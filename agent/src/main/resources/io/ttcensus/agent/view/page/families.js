@@ -1,7 +1,7 @@
-// A panel for each family: its plot, and its fit in words.
+// A panel for each family: its plot, and its fit's equation and verdict.
 import { go, setting } from "page/address.js";
 import { colourOf, familyNames } from "page/colours.js";
-import { byId, el, having, moved, show } from "page/dom.js";
+import { byId, el, withAttributes, slowStepNote, show } from "page/dom.js";
 import { shortList } from "page/more.js";
 import { Plot, pointsOf } from "page/plot.js";
 import { ifKnown, overChips, percent, printable, time, unbroken } from "page/units.js";
@@ -10,8 +10,8 @@ const FAMILIES_AT_FIRST = 8;
 
 /** @param {Fit} fit */
 function verdictOf(fit) {
-  const tone = { good: "good", poor: "caution", negative: "caution" }[fit.verdict] ?? "";
-  return el(`span.badge.${tone}`, fit.verdict.replaceAll("_", " "));
+  const style = { good: "good", poor: "caution", negative: "caution" }[fit.verdict] ?? "";
+  return el(`span.badge.${style}`, fit.verdict.replaceAll("_", " "));
 }
 
 /** @param {Fit} fit */
@@ -36,13 +36,17 @@ class FamilyPanel {
     const fit = family.fit;
     const good = fit.verdict === "good";
     this.element.className = colourOf(family.family);
-    show(this.#title, having(el("h3.name", family.family), { title: printable(family.family) }), verdictOf(fit));
+    show(
+      this.#title,
+      withAttributes(el("h3.name", family.family), { title: printable(family.family) }),
+      verdictOf(fit),
+    );
     show(
       this.#words,
       el(`p.equation.${good ? "" : "note"}`, equation(fit)),
-      moved(family.meanNote),
+      slowStepNote(family.meanNote),
       good
-        ? el("p.note", `The line holds: its worst row is ${ifKnown(fit.worstError, percent)} off.`)
+        ? el("p.note", `The line fits: its worst row is ${ifKnown(fit.worstError, percent)} off.`)
         : el("p.note", unbroken(`${fit.reason ?? ""} ${fit.remedy ?? ""}`)),
     );
     this.#functions.hidden = family.functions.length < 2;
@@ -52,7 +56,7 @@ class FamilyPanel {
         el("li", el("b", each.function), verdictOf(each.fit), el("span.note", equation(each.fit))),
       ),
     );
-    having(this.#frame, {
+    withAttributes(this.#frame, {
       "aria-label": `Time against tiles for ${printable(family.family)}; the arrow keys read its points`,
     });
     this.#plot ??= new Plot(this.#frame);
@@ -82,7 +86,7 @@ export function familiesView() {
     logarithmic.checked = setting("axes") === "log";
     show(byId("fits-scope"), overChips(workload));
     const families = shorten(familyNames(workload), FAMILIES_AT_FIRST);
-    // Moving a panel would take the focus from it, so they keep their places while one has it.
+    // Moving a panel would take the keyboard focus from it, so the order is frozen while one has the focus.
     const inUse = grid.matches(":focus-within");
     for (const [name, panel] of panels) {
       if (!families.includes(name) && !panel.element.matches(":focus-within")) {

@@ -1,6 +1,6 @@
 // The latest report: the one in a saved page, or else the agent's, once a second.
 import { setting } from "page/address.js";
-import { ask, SILENT } from "page/agent.js";
+import { fetchReport, NO_RESPONSE } from "page/agent.js";
 
 const POLL_MILLIS = 1000;
 export const RATES_KEPT = 60;
@@ -11,7 +11,7 @@ export class Feed {
   /** @type {Report | undefined} */
   report = this.#embedded ? JSON.parse(this.#embedded.textContent) : undefined;
   /** Why the report is out of date, if it is. @type {string | undefined} */
-  trouble;
+  failure;
   /** By workload, its tokens a second at each poll, oldest first. @type {Map<string, number[]>} */
   rates = new Map();
   #arrivedMillis = 0;
@@ -29,7 +29,7 @@ export class Feed {
     return (Date.now() - this.#arrivedMillis) / 1000;
   }
 
-  /** Starts to poll the window that the address names, unless it does already. */
+  /** Starts polling the window that the URL names, unless it is already doing so. */
   follow() {
     const wanted = setting("window") === "recent" ? "recent" : "all";
     if (!this.isSaved && wanted !== this.#window) {
@@ -40,9 +40,9 @@ export class Feed {
 
   async #poll() {
     const turn = ++this.#polls;
-    const { report, trouble } = await ask(
+    const { report, failure } = await fetchReport(
       { window: this.#window },
-      (cause) => turn === this.#polls && this.#fail(cause ?? this.trouble ?? SILENT),
+      (cause) => turn === this.#polls && this.#fail(cause ?? this.failure ?? NO_RESPONSE),
     );
     if (turn !== this.#polls) {
       return;
@@ -51,11 +51,11 @@ export class Feed {
     if (report) {
       this.#take(report);
     } else {
-      this.#fail(trouble);
+      this.#fail(failure);
     }
   }
 
-  /** A tab that nobody looks at costs the agent nothing. @param {number} after the turn that this one follows */
+  /** Does not poll while the tab is hidden. @param {number} after the number of the previous poll */
   #pollWhenSeen(after) {
     if (document.hidden) {
       document.addEventListener("visibilitychange", () => this.#pollWhenSeen(after), { once: true });
@@ -73,14 +73,14 @@ export class Feed {
       ]),
     );
     this.report = report;
-    this.trouble = undefined;
+    this.failure = undefined;
     this.#arrivedMillis = Date.now();
     this.#changed();
   }
 
-  /** @param {string | undefined} trouble */
-  #fail(trouble) {
-    this.trouble = trouble;
+  /** @param {string | undefined} failure */
+  #fail(failure) {
+    this.failure = failure;
     this.rates.clear();
     this.#changed();
   }

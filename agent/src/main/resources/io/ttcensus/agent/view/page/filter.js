@@ -1,4 +1,4 @@
-// Which rows a filter keeps. Text matches any part of a name; a figure matches only whole, with or without commas.
+// Matches rows against a filter. Text matches any part of a name; a number must match whole, with or without commas.
 
 /** @param {string} text */
 function plain(text) {

@@ -1,5 +1,5 @@
 // The few large figures at the top.
-import { byId, el, having, moved, show, sized } from "page/dom.js";
+import { byId, el, withAttributes, slowStepNote, show, sized } from "page/dom.js";
 import { RATES_KEPT } from "page/feed.js";
 import { count, duration, ifKnown, number, overChips, percent, time, basis, shownSeconds } from "page/units.js";
 
@@ -28,11 +28,14 @@ function speed({ pace, tokens, now }, rates, span) {
   const mean = ifKnown(pace.throughputTokensPerSecond ?? pace.tokensPerSecond, number);
   const rate = rates.at(-1);
   if (rate === undefined) {
-    return headline("speed", "Tokens a second, mean", mean, `over ${count(tokens, "token")}`, lowered(pace));
+    return headline("speed", "Tokens a second, mean", mean, `over ${count(tokens, "token")}`, rateNote(pace));
   }
   const highest = Math.max(...rates);
   const bars = rates.map((each) => sized(el("i"), each / highest));
-  const spark = having(el("span.spark", bars), { title: `The last ${RATES_KEPT} polls`, "aria-hidden": "true" });
+  const spark = withAttributes(el("span.spark", bars), {
+    title: `The last ${RATES_KEPT} polls`,
+    "aria-hidden": "true",
+  });
   const halted = { running: undefined, idle: "Idle", hung: "Hung" }[now?.state ?? "running"];
   const figure = halted ?? (rate > 0 ? number(rate) : "-");
   return headline(
@@ -40,21 +43,21 @@ function speed({ pace, tokens, now }, rates, span) {
     "Tokens a second, now",
     [figure, spark],
     `${mean} ${halted ? "while it ran" : span}`,
-    lowered(pace),
+    rateNote(pace),
   );
 }
 
-/** A rate falls by the share of the time that slow steps took. @param {Workload["pace"]} pace */
-function lowered({ meanNote }) {
-  return moved(meanNote && `of its time, ${meanNote}`);
+/** The note next to a rate that slow steps have lowered. @param {Workload["pace"]} pace */
+function rateNote({ meanNote }) {
+  return slowStepNote(meanNote && `of its time, ${meanNote}`);
 }
 
 /** @param {Workload} workload */
 function tokenTime({ pace }) {
   const steps = `step p50 ${ifKnown(pace.stepP50Seconds, time)} · p99 ${ifKnown(pace.stepP99Seconds, time)}`;
   return pace.userTokensPerSecond !== undefined && pace.userTokensPerSecond !== pace.tokensPerSecond
-    ? headline("token", "Tokens a second for one user", number(pace.userTokensPerSecond), steps, lowered(pace))
-    : headline("token", "Mean time a token", ifKnown(pace.tokenSeconds, time), steps, moved(pace.meanNote));
+    ? headline("token", "Tokens a second for one user", number(pace.userTokensPerSecond), steps, rateNote(pace))
+    : headline("token", "Mean time a token", ifKnown(pace.tokenSeconds, time), steps, slowStepNote(pace.meanNote));
 }
 
 /** @param {Workload} workload */
@@ -77,7 +80,7 @@ function cleanTime(workload) {
     label,
     time(shownSeconds(workload.breakdown.clean)),
     `${number(ops)} descriptor${ops === 1 ? "" : "s"}`,
-    moved(workload.breakdown.meanNote),
+    slowStepNote(workload.breakdown.meanNote),
   );
 }
 
@@ -93,7 +96,7 @@ function concentration(workload) {
 function explained(workload) {
   const { goodShare } = workload;
   const note = `of clean time${overChips(workload)}; ${ifKnown(goodShare.byFunction, percent)} by function`;
-  return headline("explained", "Under a good line", ifKnown(goodShare.byFamily, percent), note);
+  return headline("explained", "Explained by a good fit", ifKnown(goodShare.byFamily, percent), note);
 }
 
 /** @param {Workload} workload @param {string} span */

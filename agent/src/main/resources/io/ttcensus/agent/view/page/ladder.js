@@ -1,6 +1,6 @@
-// A ladder: each batched row's time against its depth, and what batching is worth.
+// The results of `ttcensus ladder`: each row's time against its batch depth, and what batching saves.
 import { colourOf } from "page/colours.js";
-import { byId, el, having, show } from "page/dom.js";
+import { byId, el, withAttributes, show } from "page/dom.js";
 import { Plot } from "page/plot.js";
 import { count, ifKnown, keyName, printable, rowName, time, unbroken } from "page/units.js";
 
@@ -11,7 +11,7 @@ function estimate(seconds, error) {
 
 /** @param {LadderRow} row @param {HTMLElement} grid */
 function addPanel(row, grid) {
-  const frame = having(el("div.plot"), {
+  const frame = withAttributes(el("div.plot"), {
     "aria-label": `Time against depth for ${printable(rowName(row))}; the arrow keys read its points`,
   });
   const roundTrip = estimate(row.roundTripSeconds, row.roundTripStandardError);

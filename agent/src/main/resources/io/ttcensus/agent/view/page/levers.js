@@ -1,5 +1,5 @@
-// What to fix, as the agent priced it, and the variants that each change concerns.
-import { byId, el, having, moved, show } from "page/dom.js";
+// What to fix: each lever's estimated saving, and the variants that it concerns.
+import { byId, el, withAttributes, slowStepNote, show } from "page/dom.js";
 import { shortList } from "page/more.js";
 import { count, unbroken } from "page/units.js";
 import { variantFigures, variantId, variantName, variantsOf } from "page/variants.js";
@@ -10,7 +10,7 @@ const LEVERS_AT_FIRST = 4;
 export function leversView() {
   const list = byId("lever-list");
   const shorten = shortList("levers");
-  /** By name and not by place, since levers change places. @type {Map<string | undefined, boolean>} */
+  /** Which levers are expanded, by name, since their order changes. @type {Map<string | undefined, boolean>} */
   const opened = new Map();
 
   return (workload) => {
@@ -24,7 +24,7 @@ export function leversView() {
         .map((each) => el("li", el("p", variantName(each)), variantFigures(each, workload)));
       const details = el("details", el("summary", count(lines.length, "variant")), el("ul", lines));
       details.toggleAttribute("open", opened.get(name) ?? false);
-      return having(details, { "data-lever": name });
+      return withAttributes(details, { "data-lever": name });
     };
     const note = workload.breakdown.meanNote;
     const worthwhile = workload.levers.filter((lever) => !lever.trifle).length;
@@ -40,8 +40,8 @@ export function leversView() {
       list,
       el("p.note", workload.whyNoLever),
       el("ol", items),
-      moved(note && `Of the clean time behind these, ${note}.`),
+      slowStepNote(note && `Of the clean time that these savings are based on, ${note}.`),
     );
-    show(byId("levers-scope"), workload.chips && ", by what the last chip to finish gains");
+    show(byId("levers-scope"), workload.chips && ", on the slowest chip");
   };
 }

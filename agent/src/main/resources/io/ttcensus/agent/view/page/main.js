@@ -1,10 +1,10 @@
-// Hands the latest report to the views, whenever it or the reader's choice changes.
+// Passes the latest report to the views, whenever it or the user's choice changes.
 import { go, onChoice, setting } from "page/address.js";
 import { showBreakdown } from "page/breakdown.js";
 import { showCards } from "page/cards.js";
 import { showCauses, showLimit } from "page/causes.js";
 import { showChips } from "page/chips.js";
-import { dealColours } from "page/colours.js";
+import { assignColours } from "page/colours.js";
 import { byId } from "page/dom.js";
 import { familiesView } from "page/families.js";
 import { Feed } from "page/feed.js";
@@ -59,7 +59,7 @@ function render() {
   showSource(report, workload);
   showCards(report.cards);
   if (workload) {
-    dealColours(workload);
+    assignColours(workload);
     showHeadlines(workload, feed.rates.get(workload.name) ?? [], report.source.recentSeconds);
     views.forEach((view) => view(workload));
   }
@@ -67,9 +67,9 @@ function render() {
 
 onChoice(render);
 windowChooser.addEventListener("change", () => go({ window: windowChooser.value === "recent" ? "recent" : undefined }));
-// The plots are painted, so they do not follow the style sheet by themselves.
+// The plots are drawn on canvases, so they must be redrawn when the colour scheme changes.
 matchMedia("(prefers-color-scheme: dark)").addEventListener("change", render);
-setInterval(() => feed.trouble && showAge(feed), 1000);
+setInterval(() => feed.failure && showAge(feed), 1000);
 byId("links").hidden = feed.isSaved;
 windowChooser.hidden = feed.isSaved;
 render();

@@ -2,7 +2,7 @@
 import { go, setting } from "page/address.js";
 import { byId, show } from "page/dom.js";
 
-/** @param {string} name the list's, in the address and after "all-" in the button's id @param {string} plural */
+/** @param {string} name the list's name in the URL; its button's id is "all-" and this name @param {string} plural */
 export function shortList(name, plural = name) {
   const button = byId(`all-${name}`);
   const isWhole = () => setting(name) === "all";

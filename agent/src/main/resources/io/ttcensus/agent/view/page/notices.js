@@ -1,11 +1,11 @@
-// What stands beside every figure: the samples that were lost, the warnings and the source.
+// What applies to every figure: the samples that were lost, the warnings and the source.
 
-import { byId, el, having, show } from "page/dom.js";
+import { byId, el, withAttributes, show } from "page/dom.js";
 import { count, duration, sum } from "page/units.js";
 
 /** @param {string} label @param {number} value @param {string} meaning */
 function counter(label, value, meaning) {
-  return having(el(`li.${value > 0 ? "some" : ""}`, `${label} `, el("b", count(value))), { title: meaning });
+  return withAttributes(el(`li.${value > 0 ? "some" : ""}`, `${label} `, el("b", count(value))), { title: meaning });
 }
 
 /** @param {Workload | undefined} workload */
@@ -15,10 +15,14 @@ export function showLosses(workload) {
   show(
     byId("losses"),
     workload && [
-      counter("dropped", sum(Object.values(workload.dropped)), "Samples that were lost, or found the table full"),
+      counter(
+        "dropped",
+        sum(Object.values(workload.dropped)),
+        "Samples that were lost, or for which the probe had no space",
+      ),
       counter("invalid", sum(Object.values(workload.invalid)), "Samples with an impossible time or width"),
       counter("re-arms", workload.totals.rearms, "Times that the card refused a descriptor"),
-      failed > 0 && counter("failed", failed, "Descriptors that were given up on"),
+      failed > 0 && counter("failed", failed, "Descriptors that never completed"),
       untimed > 0 && counter("untimed", untimed, "Descriptors that ran, but whose time is not known"),
       workload.filtered > 0 && counter("filtered", workload.filtered, "Samples of families not in TTCENSUS_FAMILY"),
     ],
@@ -41,7 +45,9 @@ export function showWarnings(report, workload) {
 export function showSource({ source }, workload) {
   const recent = source.recentSeconds !== undefined && `last ${duration(source.recentSeconds)}`;
   const isBlank = workload?.steps === 0 && workload.families.length === 0;
-  const words = isBlank ? `Nothing of it was recorded in the ${recent}.` : `These figures are of the ${recent} only.`;
+  const words = isBlank
+    ? `This workload recorded nothing in the ${recent}.`
+    : `These figures cover only the ${recent}.`;
   show(byId("recent"), workload && recent && words);
   const facts = [
     source.kind === "agent"

@@ -1,16 +1,16 @@
-// Paints lanes of ops on a canvas, under an axis of time.
+// Paints tracks of ops on a canvas, under a time axis.
 import { colourOf } from "page/colours.js";
-import { isSuspect } from "page/lanes.js";
+import { isOfCulpritRow } from "page/tracks.js";
 import { printable, shortTime } from "page/units.js";
 
 export const AXIS_PIXELS = 18;
 const TICK_PIXELS = 110;
-const LEAST_LABELLED_PIXELS = 44;
-const LEAST_MARK_PIXELS = 3;
+const MIN_LABELLED_PIXELS = 44;
+const MIN_MARK_PIXELS = 3;
 const FEW_OUTLINES = 8;
 
-/** @typedef {import("page/lanes.js").Span} Span */
-/** @typedef {import("page/lanes.js").Lane} Lane */
+/** @typedef {import("page/tracks.js").Span} Span */
+/** @typedef {import("page/tracks.js").Track} Track */
 
 /** Paints one picture. Its times are in nanoseconds from the step's start. */
 export class Painter {
@@ -18,18 +18,18 @@ export class Painter {
   #pen;
   #width;
   #height;
-  #lanePixels;
+  #trackPixels;
   #from;
   #nanos;
   /** @type {Map<string, string>} */
   #colours = new Map();
 
-  /** @param {HTMLCanvasElement} canvas @param {number} lanePixels @param {number} from @param {number} nanos in view */
-  constructor(canvas, lanePixels, from, nanos) {
+  /** @param {HTMLCanvasElement} canvas @param {number} trackPixels @param {number} from @param {number} nanos in view */
+  constructor(canvas, trackPixels, from, nanos) {
     this.#canvas = canvas;
     this.#width = canvas.clientWidth;
     this.#height = canvas.clientHeight;
-    this.#lanePixels = lanePixels;
+    this.#trackPixels = trackPixels;
     this.#from = from;
     this.#nanos = nanos;
     canvas.width = this.#width * devicePixelRatio;
@@ -49,10 +49,11 @@ export class Painter {
     const decade = 10 ** Math.floor(Math.log10(least));
     const apart = [1, 2, 5].map((times) => times * decade).find((each) => each >= least) ?? 10 * decade;
     const first = Math.ceil(this.#from / apart) * apart;
-    // Far in, four digits cannot tell one tick from the next, so the later ones count from the first.
-    const isFarIn = first > 100 * apart;
+    // At a high zoom, four digits cannot tell one tick from the next, so later ticks are labelled relative to the
+    // first.
+    const isZoomedFarIn = first > 100 * apart;
     for (let tick = first; tick < this.#from + this.#nanos; tick += apart) {
-      const label = isFarIn && tick > first ? `+${shortTime((tick - first) / 1e9)}` : shortTime(tick / 1e9);
+      const label = isZoomedFarIn && tick > first ? `+${shortTime((tick - first) / 1e9)}` : shortTime(tick / 1e9);
       pen.fillStyle = this.#colour("--edge");
       pen.fillRect(this.#x(tick), 0, 1, this.#height);
       pen.fillStyle = this.#colour("--muted");
@@ -62,8 +63,8 @@ export class Painter {
     }
   }
 
-  /** @param {Lane} lane @param {number} place @param {Culprit | undefined} culprit */
-  lane({ ops }, place, culprit) {
+  /** @param {Track} track @param {number} place @param {Culprit | undefined} culprit */
+  track({ ops }, place, culprit) {
     const seen = ops.filter((op) => op.end >= this.#from && op.start <= this.#from + this.#nanos);
     let painted = -1;
     for (const op of seen) {
@@ -75,58 +76,58 @@ export class Painter {
     }
     this.#pen.fillStyle = this.#colour("--ink");
     for (const op of seen.filter((each) => each.rearms || each.failed)) {
-      const [x, y, width, height] = this.#box(op, place, LEAST_MARK_PIXELS);
+      const [x, y, width, height] = this.#box(op, place, MIN_MARK_PIXELS);
       this.#pen.fillRect(x, y + height - 3, width, 3);
     }
-    const suspects = seen.filter((op) => isSuspect(op, culprit));
-    // The outlines of many narrow ops would merge into one long culprit.
-    suspects
-      .filter((op) => suspects.length <= FEW_OUTLINES || this.#x(op.end) - this.#x(op.start) > LEAST_MARK_PIXELS)
+    const culpritRowOps = seen.filter((op) => isOfCulpritRow(op, culprit));
+    // The outlines of many narrow ops would merge, and look like one long culprit.
+    culpritRowOps
+      .filter((op) => culpritRowOps.length <= FEW_OUTLINES || this.#x(op.end) - this.#x(op.start) > MIN_MARK_PIXELS)
       .forEach((op) => this.outline(op, place, "--alarm"));
   }
 
   /** @param {Span} span @param {number} place */
   culprit(span, place) {
     this.#pen.globalAlpha = span.kind ? 1 : 0.55;
-    this.#fill(span, place, LEAST_MARK_PIXELS, this.#colour("--alarm"), this.#colour("--panel"));
+    this.#fill(span, place, MIN_MARK_PIXELS, this.#colour("--alarm"), this.#colour("--panel"));
     this.#pen.globalAlpha = 1;
   }
 
-  /** @param {Span} span @param {number} place @param {string} property the colour's */
+  /** @param {Span} span @param {number} place @param {string} property the CSS property with the colour */
   outline(span, place, property) {
     this.#pen.strokeStyle = this.#colour(property);
     this.#pen.lineWidth = 1.5;
     this.#pen.strokeRect(...this.#box(span, place, 1));
   }
 
-  /** @param {Span} span @param {number} place @param {number} leastPixels @param {string} colour @param {string} ink */
-  #fill(span, place, leastPixels, colour, ink) {
+  /** @param {Span} span @param {number} place @param {number} minPixels @param {string} colour @param {string} ink */
+  #fill(span, place, minPixels, colour, ink) {
     const pen = this.#pen;
-    const [x, y, width, height] = this.#box(span, place, leastPixels);
+    const [x, y, width, height] = this.#box(span, place, minPixels);
     pen.fillStyle = colour;
     pen.fillRect(x, y, width > 4 ? width - 1 : width, height);
-    const label = span.kind && width > LEAST_LABELLED_PIXELS && printable(span.kind.family);
+    const label = span.kind && width > MIN_LABELLED_PIXELS && printable(span.kind.family);
     if (label && pen.measureText(label).width + 10 < width) {
       pen.fillStyle = ink;
       pen.fillText(label, x + 6, y + height / 2 + 0.5);
     }
   }
 
-  /** @param {Span} span @param {number} place @param {number} leastPixels @returns {[number, number, number, number]} */
-  #box({ start, end }, place, leastPixels) {
-    const width = Math.max(this.#x(end) - this.#x(start), leastPixels);
-    return [this.#x(start), AXIS_PIXELS + place * this.#lanePixels + 1, width, this.#lanePixels - 2];
+  /** @param {Span} span @param {number} place @param {number} minPixels @returns {[number, number, number, number]} */
+  #box({ start, end }, place, minPixels) {
+    const width = Math.max(this.#x(end) - this.#x(start), minPixels);
+    return [this.#x(start), AXIS_PIXELS + place * this.#trackPixels + 1, width, this.#trackPixels - 2];
   }
 
-  /** Never far off the canvas, which loses precision there. @param {number} nanos */
+  /** Clamped, since a canvas loses precision far outside its bounds. @param {number} nanos */
   #x(nanos) {
     return Math.max(
-      -LEAST_MARK_PIXELS - 1,
+      -MIN_MARK_PIXELS - 1,
       Math.min(((nanos - this.#from) / this.#nanos) * this.#width, this.#width + 2),
     );
   }
 
-  /** As the style sheet has it for an element of that class. @param {string} property */
+  /** A CSS property's value for an element of that class. @param {string} property */
   #colour(property, className = "") {
     let colour = this.#colours.get(property + className);
     if (colour === undefined) {

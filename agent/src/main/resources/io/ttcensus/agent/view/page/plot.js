@@ -1,5 +1,5 @@
 // Points and their fitted line, on uPlot's axes.
-import { Reader } from "page/reader.js";
+import { Cursor } from "page/cursor.js";
 import { count, rowName, shortTime, time } from "page/units.js";
 
 const PLOT_HEIGHT = 170;
@@ -38,7 +38,7 @@ export class Plot {
   /** @type {Fit | undefined} */
   #fit;
   #logarithmic = false;
-  #reader;
+  #cursor;
   #frame;
   #chart;
   #resizing;
@@ -46,7 +46,7 @@ export class Plot {
   /** @param {HTMLElement} frame an element of the document, whose width and colours the plot takes */
   constructor(frame) {
     this.#frame = frame;
-    this.#reader = new Reader(
+    this.#cursor = new Cursor(
       frame,
       (event) => this.#nearest(event),
       () => this.#chart.redraw(false),
@@ -78,8 +78,8 @@ export class Plot {
     this.#logarithmic = logarithmic;
     this.#fit = fit;
     this.#points = points.filter((point) => !logarithmic || point.seconds > 0).sort((a, b) => b.ops - a.ops);
-    this.#reader.offer(this.#points.toSorted((a, b) => a.tiles - b.tiles || a.seconds - b.seconds));
-    // The hook draws everything, so the data need only make uPlot ask for the ranges again.
+    this.#cursor.offer(this.#points.toSorted((a, b) => a.tiles - b.tiles || a.seconds - b.seconds));
+    // The draw hook paints everything. Setting the data only makes uPlot ask for the ranges again.
     this.#chart.setData([this.#range("tiles"), this.#range("seconds")]);
   }
 
@@ -135,7 +135,7 @@ export class Plot {
     pen.save();
     pen.setLineDash([]);
     pen.globalAlpha = 0.85;
-    const read = this.#reader.chosen;
+    const read = this.#cursor.chosen;
     for (const point of this.#points) {
       const [x, y] = this.#place(chart, point.tiles, point.seconds);
       const radius = devicePixelRatio * (3 + 5 * Math.sqrt(point.ops / most));
@@ -175,7 +175,7 @@ export class Plot {
     for (let piece = 0; piece <= LINE_PIECES; piece++) {
       const along = from + ((to - from) * piece) / LINE_PIECES;
       const tiles = this.#logarithmic ? 10 ** along : along;
-      // A canvas skips a place that is not a number, as a negative time is on a logarithmic axis.
+      // A canvas skips a coordinate that is NaN, as that of a negative time is on a logarithmic axis.
       pen.lineTo(...this.#place(chart, tiles, fixedSeconds + perTileSeconds * tiles));
     }
     pen.strokeStyle = this.#colour(verdict === "good" ? "--colour" : "--muted");

@@ -7,21 +7,21 @@ let listed;
 
 /** @param {Workload} workload */
 export function showReplays(workload) {
-  // New lines come in at the top, and would push away what a reader has scrolled to.
+  // New lines are added at the top, so the list is frozen while it is scrolled down.
   const scrolled = Boolean(byId("replays").querySelector(".scroller")?.scrollTop);
   const held = scrolled && listed?.name === workload.name ? listed : workload;
-  const note = `their causes, and the latest ${held.incidents.length}${held === workload ? "" : ", held while you scroll"}`;
+  const note = `their causes, and the latest ${held.incidents.length}${held === workload ? "" : ", paused while you scroll"}`;
   listed = held;
   const lines = held.incidents
     .toReversed()
-    .map((incident) => [
-      el("td.text", keyName(incident)),
-      el("td", time(incident.seconds)),
-      el("td", String(incident.device)),
-      el("td", count(incident.rearms)),
-      el("td", incident.failed ? el("span.badge.alarm", "failed") : "replayed"),
-      el("td.text", moment(incident.at)),
-      el("td.text", incident.after && keyName(incident.after)),
+    .map((event) => [
+      el("td.text", keyName(event)),
+      el("td", time(event.seconds)),
+      el("td", String(event.device)),
+      el("td", count(event.rearms)),
+      el("td", event.failed ? el("span.badge.alarm", "failed") : "replayed"),
+      el("td.text", moment(event.at)),
+      el("td.text", event.after && keyName(event.after)),
     ]);
   const head = [
     el("th.text", "row"),
@@ -30,7 +30,7 @@ export function showReplays(workload) {
   ];
   show(
     byId("replays"),
-    heading("Replays and failures", lines.length > 0 ? note : "none is on record"),
+    heading("Replays and failures", lines.length > 0 ? note : "none was recorded"),
     el(
       "ul.causes",
       workload.replayCauses.map((cause) => el("li", cause.sentence)),

@@ -16,7 +16,6 @@ interface Report {
 
 interface Card {
   card: number;
-  up: boolean;
   fault?: string;
   trouble?: string;
   explanation?: string;
@@ -103,7 +102,6 @@ interface Family extends Tally {
   family: string;
   meanNote?: string;
   fit: Fit;
-  perToken?: PerToken;
   functions: { function: string; fit: Fit }[];
   rows: Row[];
 }
@@ -116,7 +114,7 @@ interface Chips {
   sentences: string[];
 }
 
-interface Incident extends Key {
+interface ReplayEvent extends Key {
   at: string;
   device: number;
   failed: boolean;
@@ -151,7 +149,7 @@ interface OpKind extends Key {
   cause?: string;
 }
 
-/** By column. `kind` is a place in `kinds`. */
+/** Stored by column. `kind` is an index into `kinds`. */
 interface StepOps {
   hasStarts: boolean;
   kinds: OpKind[];
@@ -208,7 +206,7 @@ interface Workload {
     note?: string;
     meanNote?: string;
   };
-  incidents: Incident[];
+  incidents: ReplayEvent[];
   settings?: { started: string };
   notices: string[];
   whyNoLever?: string;
@@ -219,11 +217,8 @@ interface Workload {
     userTokensPerSecond?: number;
     limitStepSeconds?: number;
     stepP50Seconds?: number;
-    stepP90Seconds?: number;
     stepP99Seconds?: number;
-    outsideShare?: number;
     meanNote?: string;
-    outsideSecondsPerToken?: number;
   };
   chips?: Chips;
   levers: Lever[];

@@ -1,21 +1,21 @@
-// The variants against their limits. One is chosen, by pointing or from a list, and has its figures spelled out.
+// The variants against their limits. One is selected, by pointing or from a list, and its figures are shown.
 import { byId, el, show } from "page/dom.js";
-import { dramScene, mathScene, picture } from "page/roofs.js";
+import { dramLayout, mathLayout, picture } from "page/roofs.js";
 import { variantFigures, variantName, variantsOf } from "page/variants.js";
 
 const REACH_PIXELS = 28;
 
 /** @typedef {import("page/variants.js").NamedVariant} NamedVariant */
-/** @typedef {import("page/roofs.js").Spot} Spot */
+/** @typedef {import("page/roofs.js").Marker} Marker */
 
-/** @param {Spot[]} spots @param {HTMLElement} frame @param {PointerEvent} event */
-function nearest(spots, frame, event) {
+/** @param {Marker[]} markers @param {HTMLElement} frame @param {PointerEvent} event */
+function nearest(markers, frame, event) {
   const { left, top } = frame.getBoundingClientRect();
-  const distance = (/** @type {Spot} */ spot) =>
-    Math.hypot(left + spot.x - event.clientX, top + spot.y - event.clientY);
-  // To the pixel, so that of spots in one place the costliest is taken.
-  return spots
-    .filter((spot) => distance(spot) < REACH_PIXELS)
+  const distance = (/** @type {Marker} */ marker) =>
+    Math.hypot(left + marker.x - event.clientX, top + marker.y - event.clientY);
+  // Distances are rounded to a pixel, so that the costliest of several markers in one place is selected.
+  return markers
+    .filter((marker) => distance(marker) < REACH_PIXELS)
     .sort((a, b) => Math.round(distance(a)) - Math.round(distance(b)))
     .at(0);
 }
@@ -24,13 +24,13 @@ function nearest(spots, frame, event) {
 export function rooflineView() {
   const chooser = /** @type {HTMLSelectElement} */ (byId("variant"));
   const plots = [
-    { frame: byId("with-math"), sceneOf: mathScene, takes: (/** @type {Variant} */ each) => each.mathUse },
+    { frame: byId("with-math"), layoutOf: mathLayout, takes: (/** @type {Variant} */ each) => each.mathUse },
     {
       frame: byId("without-math"),
-      sceneOf: dramScene,
+      layoutOf: dramLayout,
       takes: (/** @type {Variant} */ each) => !each.mathUse && each.dramUse,
     },
-  ].map((plot) => ({ ...plot, spots: /** @type {Spot[]} */ ([]) }));
+  ].map((plot) => ({ ...plot, markers: /** @type {Marker[]} */ ([]) }));
   /** @type {Workload} */
   let workload;
   /** @type {NamedVariant[]} */
@@ -44,9 +44,9 @@ export function rooflineView() {
       return;
     }
     for (const plot of plots) {
-      const scene = plot.sceneOf(plotted.filter(plot.takes), plot.frame.clientWidth);
-      plot.spots = scene.spots;
-      show(plot.frame, picture(scene, plotted[0].seconds, chosen));
+      const layout = plot.layoutOf(plotted.filter(plot.takes), plot.frame.clientWidth);
+      plot.markers = layout.markers;
+      show(plot.frame, picture(layout, plotted[0].seconds, chosen));
     }
     if (chooser.selectedIndex !== plotted.indexOf(chosen)) {
       chooser.selectedIndex = plotted.indexOf(chosen);
@@ -69,7 +69,7 @@ export function rooflineView() {
 
   chooser.addEventListener("change", () => choose(plotted[chooser.selectedIndex]));
   for (const plot of plots) {
-    const point = (/** @type {PointerEvent} */ event) => choose(nearest(plot.spots, plot.frame, event)?.variant);
+    const point = (/** @type {PointerEvent} */ event) => choose(nearest(plot.markers, plot.frame, event)?.variant);
     plot.frame.addEventListener("pointermove", point);
     plot.frame.addEventListener("pointerdown", point);
   }

@@ -1,5 +1,5 @@
-// Draws variants under the limits of their chip: a roofline for those with math, and a scale of DRAM for the rest.
-import { drawn } from "page/dom.js";
+// Draws variants against their chip's limits: a roofline for those with math, and DRAM use for the rest.
+import { svgElement } from "page/dom.js";
 import { number } from "page/units.js";
 
 const HEIGHT = 270;
@@ -7,23 +7,23 @@ const TOP = 26;
 const BOTTOM = HEIGHT - 40;
 const LETTER_PIXELS = 6.5;
 const LINE_PIXELS = 14;
-const MOST_LABELS = 6;
-const SPOTS_TRIED = 30;
-/** The width of the column for ops with no tensor in DRAM, whose intensity has no end. */
+const MAX_LABELS = 6;
+const MARKERS_TRIED = 30;
+/** The width of the column for ops with no tensor in DRAM, whose arithmetic intensity is infinite. */
 const L1_PIXELS = 52;
 
 /** @typedef {import("page/variants.js").NamedVariant} NamedVariant */
-/** @typedef {{ variant: NamedVariant, x: number, y: number }} Spot */
-/** @typedef {{ width: number, scenery: Element[], spots: Spot[] }} Scene */
+/** @typedef {{ variant: NamedVariant, x: number, y: number }} Marker */
+/** @typedef {{ width: number, axes: Element[], markers: Marker[] }} Layout */
 
 /** @param {string} style @param {number} x1 @param {number} y1 @param {number} x2 @param {number} y2 */
 function line(style, x1, y1, x2, y2) {
-  return drawn("line", { class: style, x1, y1, x2, y2 });
+  return svgElement("line", { class: style, x1, y1, x2, y2 });
 }
 
 /** @param {string} anchor @param {number} x @param {number} y @param {string} text */
 function words(anchor, x, y, text) {
-  return drawn("text", { "text-anchor": anchor, x, y }, text);
+  return svgElement("text", { "text-anchor": anchor, x, y }, text);
 }
 
 /** A logarithmic axis over whole powers of ten. @param {number[]} values @param {number} from @param {number} to */
@@ -36,8 +36,8 @@ function decades(values, from, to) {
   };
 }
 
-/** @param {NamedVariant[]} variants each with a use of math @param {number} width @returns {Scene} */
-export function mathScene(variants, width) {
+/** @param {NamedVariant[]} variants each with a use of math @param {number} width @returns {Layout} */
+export function mathLayout(variants, width) {
   const left = 46;
   const inL1 = variants.some((each) => each.intensity === undefined);
   const right = width - 16 - (inL1 ? L1_PIXELS : 0);
@@ -46,7 +46,7 @@ export function mathScene(variants, width) {
   const up = decades([0.1, 1, ...variants.flatMap((each) => each.mathUse ?? [])], BOTTOM, TOP);
   const foot = Math.max(across.ticks[0], up.ticks[0]);
   const ridge = across.at(1);
-  const scenery = [
+  const axes = [
     across.ticks.flatMap((tick) => [
       line("grid", across.at(tick), TOP, across.at(tick), BOTTOM),
       words("middle", across.at(tick), BOTTOM + 16, number(tick)),
@@ -62,64 +62,68 @@ export function mathScene(variants, width) {
     words("start", ridge + 16, TOP - 12, "math-bound →"),
     words("middle", (left + width) / 2, HEIGHT - 6, "math for each byte of DRAM (1 = both limits meet)"),
   ].flat();
-  const spots = variants.map((variant) => ({
+  const markers = variants.map((variant) => ({
     variant,
     x: variant.intensity === undefined ? column : across.at(variant.intensity),
     y: up.at(variant.mathUse ?? 1),
   }));
-  return { width, scenery, spots };
+  return { width, axes, markers };
 }
 
-/** Each cause has a lane. @param {NamedVariant[]} variants each with a use of DRAM @param {number} width @returns {Scene} */
-export function dramScene(variants, width) {
+/** Each cause has a horizontal track. @param {NamedVariant[]} variants each with a use of DRAM @param {number} width @returns {Layout} */
+export function dramLayout(variants, width) {
   const left = 92;
   const causes = [...new Set(variants.map((each) => each.cause))].sort();
   const across = (/** @type {number} */ use) => left + use * (width - 20 - left);
-  const lane = (/** @type {string} */ cause) => TOP + ((causes.indexOf(cause) + 0.5) * (BOTTOM - TOP)) / causes.length;
-  const scenery = [
+  const track = (/** @type {string} */ cause) => TOP + ((causes.indexOf(cause) + 0.5) * (BOTTOM - TOP)) / causes.length;
+  const axes = [
     [0, 0.25, 0.5, 0.75, 1].flatMap((tick) => [
       line(tick === 1 ? "roof" : "grid", across(tick), TOP, across(tick), BOTTOM),
       words("middle", across(tick), BOTTOM + 16, `${100 * tick}%`),
     ]),
-    causes.map((cause) => words("end", left - 16, lane(cause) + 4, cause)),
+    causes.map((cause) => words("end", left - 16, track(cause) + 4, cause)),
     words("end", width - 16, TOP - 12, "DRAM's limit"),
     words("middle", across(0.5), HEIGHT - 6, "use of DRAM's bandwidth"),
   ].flat();
-  const spots = variants.map((variant) => ({ variant, x: across(variant.dramUse ?? 0), y: lane(variant.cause) }));
-  return { width, scenery, spots };
+  const markers = variants.map((variant) => ({ variant, x: across(variant.dramUse ?? 0), y: track(variant.cause) }));
+  return { width, axes, markers };
 }
 
-/** Names the costliest spots, below or above, where a name covers nothing. @param {Scene} scene @param {(spot: Spot) => number} radius */
-function labels({ width, spots }, radius) {
+/** Labels the costliest markers, below or above, where the label hides nothing. @param {Layout} layout @param {(marker: Marker) => number} radius */
+function labels({ width, markers }, radius) {
   /** @type {{ x: number, y: number, half: number, text: string }[]} */
   const placed = [];
-  for (const spot of spots.slice(0, SPOTS_TRIED)) {
-    const half = (spot.variant.op.length * LETTER_PIXELS) / 2;
-    const x = Math.max(Math.min(spot.x, width - half), half);
+  for (const marker of markers.slice(0, MARKERS_TRIED)) {
+    const half = (marker.variant.op.length * LETTER_PIXELS) / 2;
+    const x = Math.max(Math.min(marker.x, width - half), half);
     const clear = (/** @type {number} */ y) =>
       y > TOP &&
       y < BOTTOM &&
       placed.every((old) => Math.abs(old.x - x) > old.half + half || Math.abs(old.y - y) > LINE_PIXELS) &&
-      spots.every((other) => Math.abs(other.x - x) > half || Math.abs(other.y - y) > LINE_PIXELS / 2);
-    const y = [1, -1].map((side) => spot.y + side * (radius(spot) + 9)).find(clear);
-    if (y !== undefined && placed.length < MOST_LABELS) {
-      placed.push({ x, y, half, text: spot.variant.op });
+      markers.every((other) => Math.abs(other.x - x) > half || Math.abs(other.y - y) > LINE_PIXELS / 2);
+    const y = [1, -1].map((side) => marker.y + side * (radius(marker) + 9)).find(clear);
+    if (y !== undefined && placed.length < MAX_LABELS) {
+      placed.push({ x, y, half, text: marker.variant.op });
     }
   }
-  return placed.map(({ x, y, text }) => drawn("text", { class: "label", "text-anchor": "middle", x, y: y + 4 }, text));
+  return placed.map(({ x, y, text }) =>
+    svgElement("text", { class: "label", "text-anchor": "middle", x, y: y + 4 }, text),
+  );
 }
 
-/** @param {Scene} scene @param {number} mostSeconds the time that has the largest spot @param {NamedVariant} chosen */
-export function picture(scene, mostSeconds, chosen) {
-  const radius = (/** @type {Spot} */ spot) => 3 + 9 * Math.sqrt(spot.variant.seconds / mostSeconds);
-  const circle = (/** @type {Spot} */ spot, /** @type {string} */ style, /** @type {number} */ r) =>
-    drawn("circle", { class: style, cx: spot.x, cy: spot.y, r });
-  return drawn(
+/** @param {Layout} layout @param {number} maxSeconds the time that has the largest marker @param {NamedVariant} chosen */
+export function picture(layout, maxSeconds, chosen) {
+  const radius = (/** @type {Marker} */ marker) => 3 + 9 * Math.sqrt(marker.variant.seconds / maxSeconds);
+  const circle = (/** @type {Marker} */ marker, /** @type {string} */ style, /** @type {number} */ r) =>
+    svgElement("circle", { class: style, cx: marker.x, cy: marker.y, r });
+  return svgElement(
     "svg",
-    { width: scene.width, height: HEIGHT, "aria-hidden": "true" },
-    ...scene.scenery,
-    ...scene.spots.map((spot) => circle(spot, `spot ${spot.variant.cause}`, radius(spot))),
-    ...scene.spots.filter((spot) => spot.variant === chosen).map((spot) => circle(spot, "ring", radius(spot) + 2)),
-    ...labels(scene, radius),
+    { width: layout.width, height: HEIGHT, "aria-hidden": "true" },
+    ...layout.axes,
+    ...layout.markers.map((marker) => circle(marker, `marker ${marker.variant.cause}`, radius(marker))),
+    ...layout.markers
+      .filter((marker) => marker.variant === chosen)
+      .map((marker) => circle(marker, "ring", radius(marker) + 2)),
+    ...labels(layout, radius),
   );
 }

@@ -1,7 +1,7 @@
 // The table of rows, sorted and filtered.
 import { amend, go, setting } from "page/address.js";
 import { colourOf } from "page/colours.js";
-import { byId, el, having, moved, show } from "page/dom.js";
+import { byId, el, withAttributes, slowStepNote, show } from "page/dom.js";
 import { matcher } from "page/filter.js";
 import { shortList } from "page/more.js";
 import { count, ifKnown, keyName, number, percent, printable, time } from "page/units.js";
@@ -18,7 +18,7 @@ function unlessZero(value) {
 }
 
 /** @type {Column[]} */
-const MISHAPS = [
+const REPLAY_COLUMNS = [
   { id: "replays", title: "replays", value: (row) => row.recoveredOps, format: unlessZero },
   { id: "rearms", title: "re-arms", value: (row) => row.rearms, format: unlessZero },
   { id: "failed", title: "failed", value: (row) => row.failedOps, format: unlessZero },
@@ -33,7 +33,7 @@ function columnsOf(workload) {
     { id: "time", title: `time${each}`, value: (row) => (row.perToken ?? row).seconds, format: time },
     { id: "ops", title: `ops${each}`, value: (row) => (row.perToken ?? row).ops, format: number },
     { id: "share", title: "of clean time", value: (row) => row.share, format: percent },
-    ...(workload.totals.recoveredOps + workload.totals.failedOps > 0 ? MISHAPS : []),
+    ...(workload.totals.recoveredOps + workload.totals.failedOps > 0 ? REPLAY_COLUMNS : []),
   ];
 }
 
@@ -49,7 +49,7 @@ function matchingRows(workload, columns, filter) {
   return filter ? rows.filter((row) => matches(printable(keyName(row)), cellsOf(row, columns))) : rows;
 }
 
-/** The address has a column's id, after a "-" for the largest first. @param {Column[]} columns */
+/** The URL's `sort` is a column's id, with a leading "-" for descending order. @param {Column[]} columns */
 function orderAmong(columns) {
   const asked = setting("sort") ?? "";
   const id = asked.replace(/^-/, "");
@@ -62,7 +62,7 @@ function orderAmong(columns) {
 function lineOf(row, columns) {
   return el(
     `tr.${colourOf(row.family)}`,
-    el("td.text.name", row.family, el("span.note", `/${row.function}`), moved(row.meanNote)),
+    el("td.text.name", row.family, el("span.note", `/${row.function}`), slowStepNote(row.meanNote)),
     cellsOf(row, columns).map((cell) => el("td", cell)),
   );
 }
@@ -82,8 +82,8 @@ export function rowsView() {
   });
 
   const title = (/** @type {string} */ id, /** @type {string} */ text) =>
-    having(
-      el(id === "name" ? "th.text" : "th", having(el("button", text), { type: "button", value: id })),
+    withAttributes(
+      el(id === "name" ? "th.text" : "th", withAttributes(el("button", text), { type: "button", value: id })),
       id === order.id ? { "aria-sort": order.descending ? "descending" : "ascending" } : {},
     );
 
@@ -105,7 +105,8 @@ export function rowsView() {
     show(byId("row-table"), el("thead", el("tr", titles)), el("tbody", lines));
     show(
       byId("no-row"),
-      rows.length === 0 && (words ? `No row matches "${words}". A figure must match whole.` : "It has no rows."),
+      rows.length === 0 &&
+        (words ? `No row matches "${words}". A figure must match whole.` : "This workload has no rows."),
     );
     show(
       byId("rows-note"),

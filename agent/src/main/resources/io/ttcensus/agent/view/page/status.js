@@ -10,7 +10,7 @@ const STATES = { unknown: "Connected", running: "Running", idle: "Idle", hung: "
 export function showStatus(feed, workload) {
   const status = feed.isSaved
     ? "Saved report"
-    : feed.trouble
+    : feed.failure
       ? "Unreachable"
       : STATES[workload?.now?.state ?? "unknown"];
   byId("status").dataset.status = status;
@@ -20,13 +20,13 @@ export function showStatus(feed, workload) {
   byId("hang").hidden = !hang;
   show(byId("hang"), hang && unbroken(hang.sentence));
 
-  byId("unreachable").hidden = !feed.trouble;
-  document.body.classList.toggle("stale", Boolean(feed.trouble));
-  show(byId("trouble"), feed.trouble);
+  byId("unreachable").hidden = !feed.failure;
+  document.body.classList.toggle("stale", Boolean(feed.failure));
+  show(byId("failure"), feed.failure);
   showAge(feed);
 }
 
-/** Apart from the alert, which a screen reader would otherwise repeat each second. @param {Feed} feed */
+/** Kept out of the alert element, which a screen reader would otherwise repeat each second. @param {Feed} feed */
 export function showAge({ report, ageSeconds }) {
   show(byId("age"), report && `These figures are ${duration(ageSeconds)} old. `, "The page keeps trying.");
 }

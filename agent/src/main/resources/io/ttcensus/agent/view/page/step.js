@@ -1,19 +1,19 @@
-// The chosen step beside a typical one: gets their ops, and ties their timelines to one zoom.
+// The selected step and a typical one: fetches their ops, and gives their timelines one shared zoom.
 import { amend, go, setting } from "page/address.js";
-import { ask } from "page/agent.js";
+import { fetchReport } from "page/agent.js";
 import { colourOf } from "page/colours.js";
 import { byId, el, show } from "page/dom.js";
 import { Timeline } from "page/timeline.js";
 import { unbroken } from "page/units.js";
 import { Zoom } from "page/zoom.js";
 
-/** Beside a step this many times as long, a typical one would be a sliver. */
-const MOST_RATIO_ON_ONE_SCALE = 8;
+/** On the same scale as a step this many times as long, a typical one would be too narrow to read. */
+const MAX_RATIO_ON_ONE_SCALE = 8;
 const SETTLE_MILLIS = 300;
 
 /** @typedef {{ step?: Step, typical?: Step, note?: string, failed?: boolean }} Pair */
 
-/** @param {Workload | undefined} workload as a report with timelines has it @param {string} id @returns {Pair} */
+/** @param {Workload | undefined} workload from a report with timelines @param {string} id @returns {Pair} */
 function pairIn(workload, id) {
   const steps = workload?.stepLog?.steps ?? [];
   const usual = steps.filter((each) => !each.culprit);
@@ -25,14 +25,14 @@ function pairIn(workload, id) {
       : steps.find((each) => each.id === id);
   return step
     ? { step, typical: steps.find((each) => step.culprit && each.id === step.typical) }
-    : { note: "That step is not kept: newer or slower ones have taken its place." };
+    : { note: "That step is not kept: newer or slower ones have replaced it." };
 }
 
 /** @param {string} name the workload's @param {string} id @returns {Promise<Pair>} */
 async function fetchPair(name, id) {
-  const { report, trouble } = await ask({ steps: id });
+  const { report, failure } = await fetchReport({ steps: id });
   const workload = report?.workloads.find((each) => each.name === name);
-  return report ? pairIn(workload, id) : { note: trouble, failed: true };
+  return report ? pairIn(workload, id) : { note: failure, failed: true };
 }
 
 /** @param {Pair} pair */
@@ -52,10 +52,10 @@ export function stepView(isSaved) {
   const sameScale = /** @type {HTMLInputElement} */ (byId("same-scale"));
   const zoom = new Zoom(zoomed);
   const [upper, lower] = ["chosen-step", "typical-step"].map((id) => new Timeline(byId(id), zoom));
-  /** Once fetched it is held, so that it stays when the agent lets it go. @type {Pair} */
+  /** Cached, so that it stays on screen after the agent discards the step. @type {Pair} */
   let pair = {};
   let held = "";
-  /** Set while the address lags behind a gesture. @type {number | undefined} */
+  /** The timer that writes the zoom to the URL once a gesture has ended. @type {number | undefined} */
   let settling;
 
   function zoomed() {
@@ -71,7 +71,7 @@ export function stepView(isSaved) {
     const { step, typical, note } = pair;
     const [seconds, usual] = [step?.seconds ?? 0, typical?.seconds ?? 0];
     const longest = Math.max(seconds, usual);
-    const scale = setting("scale") ?? (longest > MOST_RATIO_ON_ONE_SCALE * usual ? "own" : "same");
+    const scale = setting("scale") ?? (longest > MAX_RATIO_ON_ONE_SCALE * usual ? "own" : "same");
     sameScale.checked = scale === "same";
     sameScale.parentElement?.toggleAttribute("hidden", !typical);
     byId("step-tools").hidden = !step?.timeline;

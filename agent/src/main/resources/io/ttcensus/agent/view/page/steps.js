@@ -1,7 +1,7 @@
 // Single steps: the strip of their times, the slow ones with their culprits, and the rows that grow.
 import { go, setting } from "page/address.js";
 import { colourOf } from "page/colours.js";
-import { byId, el, having, show } from "page/dom.js";
+import { byId, el, withAttributes, show } from "page/dom.js";
 import { shortList } from "page/more.js";
 import { Strip } from "page/strip.js";
 import { unbroken } from "page/units.js";
@@ -15,10 +15,10 @@ function open(step) {
   byId("step").scrollIntoView({ block: "start" });
 }
 
-/** @param {string} id @param {string} words @param {string} tone */
-function opener(id, words, tone) {
-  const button = having(el(`button.${tone}`, unbroken(words)), { type: "button", value: id });
-  return el("li", having(button, { "aria-current": String(id === setting("step")) }));
+/** @param {string} id @param {string} words @param {string} style */
+function opener(id, words, style) {
+  const button = withAttributes(el(`button.${style}`, unbroken(words)), { type: "button", value: id });
+  return el("li", withAttributes(button, { "aria-current": String(id === setting("step")) }));
 }
 
 /** @returns {(workload: Workload) => void} */

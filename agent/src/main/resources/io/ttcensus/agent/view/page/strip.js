@@ -1,6 +1,6 @@
 // A bar for each of the latest steps, after one for each older slow step that is kept.
 import { el, show, sized } from "page/dom.js";
-import { Reader } from "page/reader.js";
+import { Cursor } from "page/cursor.js";
 import { moment, time } from "page/units.js";
 
 const REACH_PIXELS = 14;
@@ -37,26 +37,26 @@ export class Strip {
   #openId;
   #row = el("div.bars");
   #ends = el("div.ends.note");
-  #reader;
+  #cursor;
 
   /** @param {HTMLElement} frame @param {(id: string) => void} open */
   constructor(frame, open) {
     frame.append(this.#row, this.#ends);
-    this.#reader = new Reader(
+    this.#cursor = new Cursor(
       frame,
       (event) => this.#nearest(event),
       () => this.#draw(),
     );
     const openIfSlow = (/** @type {Bar | undefined} */ bar) => bar?.slow && open(bar.slow.id);
     frame.addEventListener("click", (event) => openIfSlow(this.#nearest(event)));
-    frame.addEventListener("keydown", (event) => event.key === "Enter" && openIfSlow(this.#reader.chosen));
+    frame.addEventListener("keydown", (event) => event.key === "Enter" && openIfSlow(this.#cursor.chosen));
   }
 
   /** @param {StepLog} log @param {string | undefined} openId */
   update(log, openId) {
     this.#bars = barsOf(log);
     this.#openId = openId;
-    this.#reader.offer(this.#bars);
+    this.#cursor.offer(this.#bars);
     this.#draw();
   }
 
@@ -65,7 +65,7 @@ export class Strip {
     const [least, most] = [Math.min(...times), Math.max(...times)];
     // Logarithmic, or one stall would flatten all the others.
     const height = (/** @type {number} */ seconds) => Math.log((2 * seconds) / least) / Math.log((2 * most) / least);
-    const read = this.#reader.chosen;
+    const read = this.#cursor.chosen;
     const older = this.#bars.filter((bar) => bar.older).length;
     const shape = (/** @type {Bar} */ bar) =>
       [
@@ -83,12 +83,12 @@ export class Strip {
     );
     show(
       this.#ends,
-      el("span", older > 0 && `${older} older and slow, then `, `the latest ${this.#bars.length - older}`),
+      el("span", older > 0 && `${older} older slow, then `, `the latest ${this.#bars.length - older}`),
       times.length > 0 && el("span", `${time(least)} to ${time(most)}, on a log scale`),
     );
   }
 
-  /** A slow bar within reach comes first, since a finger is wider than a bar. @param {MouseEvent} event */
+  /** A nearby slow bar is preferred, since a finger is wider than a bar. @param {MouseEvent} event */
   #nearest(event) {
     const byDistance = this.#bars
       .map((bar, index) => {

@@ -1,23 +1,23 @@
-// One step's ops against time. One of them is chosen, by pointing or with the arrow keys, and is spelled out.
-import { el, having, show } from "page/dom.js";
-import { culpritSpan, lanesOf } from "page/lanes.js";
+// One step's ops against time. One op is selected, by pointing or with the arrow keys, and its figures are shown.
+import { el, withAttributes, show } from "page/dom.js";
+import { culpritSpan, tracksOf } from "page/tracks.js";
 import { AXIS_PIXELS, Painter } from "page/painter.js";
 import { count, rowName, time, unbroken } from "page/units.js";
 
-const LANE_PIXELS = { least: 12, most: 28, together: 260 };
+const TRACK_PIXELS = { least: 12, most: 28, together: 260 };
 const REACH_PIXELS = 12;
-/** An op that is zoomed to takes this much of the width. */
+/** Zooming to an op makes it fill this fraction of the width. */
 const SHARE_OF_VIEW = 0.5;
 
-/** @typedef {import("page/lanes.js").Span} Span */
-/** @typedef {import("page/lanes.js").Lane} Lane */
+/** @typedef {import("page/tracks.js").Span} Span */
+/** @typedef {import("page/tracks.js").Track} Track */
 
 /** @param {Span} span */
 function describe({ kind, device, start, end, thread, rearms, failed }) {
   const chip = device === undefined ? "" : ` on chip ${device}`;
   const when = `${time((end - start) / 1e9)}, from ${time(start / 1e9)}`;
   if (!kind) {
-    return `In no timed op${chip}: ${when}`;
+    return `Outside timed ops${chip}: ${when}`;
   }
   const more = [
     kind.depth > 1 && `a batch of ${kind.depth}`,
@@ -44,20 +44,20 @@ export class Timeline {
   /** @type {Step | undefined} */
   #step;
   /** Its row is outlined, in a typical step too. @type {Culprit | undefined} */
-  #blamed;
-  /** @type {Lane[]} */
-  #lanes = [];
-  /** @type {Span | undefined} */
   #culprit;
+  /** @type {Track[]} */
+  #tracks = [];
+  /** @type {Span | undefined} */
+  #culpritSpan;
   /** @type {Span | undefined} */
   #chosen;
   #axisNanos = 1;
-  #lanePixels = 0;
+  #trackPixels = 0;
   #words = el("div.words");
   #labels = el("div.labels");
   #canvas = document.createElement("canvas");
   #chart = el("div.chart", this.#labels, this.#canvas);
-  #readout = having(el("p.op"), { "aria-live": "polite" });
+  #readout = withAttributes(el("p.op"), { "aria-live": "polite" });
   #frame;
   #zoom;
 
@@ -66,7 +66,7 @@ export class Timeline {
     this.#frame = frame;
     this.#zoom = zoom;
     frame.append(this.#words, this.#chart, this.#readout);
-    having(this.#canvas, { tabindex: "0", role: "application", "aria-describedby": "step-help" });
+    withAttributes(this.#canvas, { tabindex: "0", role: "application", "aria-describedby": "step-help" });
     zoom.followGesturesOn(this.#canvas);
     this.#canvas.addEventListener("pointerdown", (event) => this.#point(event));
     this.#canvas.addEventListener("pointermove", (event) => event.buttons === 0 && this.#point(event));
@@ -75,10 +75,10 @@ export class Timeline {
   }
 
   get hasCulprit() {
-    return this.#culprit !== undefined;
+    return this.#culpritSpan !== undefined;
   }
 
-  /** Where a zoom should stay still, as a share of what is in view: at the chosen op, if that is in view. */
+  /** The point to zoom around, as a fraction of the view: the selected op, if that is in view. */
   get focusShare() {
     const [from, nanos] = this.#view;
     const { start, end } = this.#chosen ?? { start: from, end: from + nanos };
@@ -86,27 +86,27 @@ export class Timeline {
     return left <= right ? (left + right) / 2 : 0.5;
   }
 
-  /** @param {Step | undefined} step @param {Culprit | undefined} blamed @param {number} axisSeconds */
-  update(step, blamed, axisSeconds) {
+  /** @param {Step | undefined} step @param {Culprit | undefined} culprit @param {number} axisSeconds */
+  update(step, culprit, axisSeconds) {
     this.#frame.hidden = !step;
-    this.#blamed = blamed;
+    this.#culprit = culprit;
     if (step !== this.#step) {
       this.#step = step;
-      this.#lanes = step?.timeline ? lanesOf(step.timeline) : [];
-      this.#culprit = step && culpritSpan(step, this.#lanes);
-      this.#chosen = this.#culprit;
+      this.#tracks = step?.timeline ? tracksOf(step.timeline) : [];
+      this.#culpritSpan = step && culpritSpan(step, this.#tracks);
+      this.#chosen = this.#culpritSpan;
       this.#layOut();
     }
-    const lastEnd = Math.max(0, ...this.#lanes.map(({ ops }) => ops[ops.length - 1].end));
+    const lastEnd = Math.max(0, ...this.#tracks.map(({ ops }) => ops[ops.length - 1].end));
     this.#axisNanos = Math.max(1e9 * axisSeconds, lastEnd, 1);
     this.draw();
   }
 
   goToCulprit() {
-    if (this.#culprit) {
-      this.#chosen = this.#culprit;
-      const width = (this.#culprit.end - this.#culprit.start) / this.#axisNanos / SHARE_OF_VIEW;
-      this.#centre(this.#culprit, width);
+    if (this.#culpritSpan) {
+      this.#chosen = this.#culpritSpan;
+      const width = (this.#culpritSpan.end - this.#culpritSpan.start) / this.#axisNanos / SHARE_OF_VIEW;
+      this.#centre(this.#culpritSpan, width);
     }
   }
 
@@ -114,20 +114,20 @@ export class Timeline {
     if (!this.#step || this.#canvas.clientWidth === 0) {
       return;
     }
-    const painter = new Painter(this.#canvas, this.#lanePixels, ...this.#view);
+    const painter = new Painter(this.#canvas, this.#trackPixels, ...this.#view);
     painter.axis(1e9 * this.#step.seconds);
-    this.#lanes.forEach((lane, place) => {
-      painter.lane(lane, place, this.#blamed);
-      if (this.#culprit && this.#holds(lane, this.#culprit)) {
-        painter.culprit(this.#culprit, place);
+    this.#tracks.forEach((track, place) => {
+      painter.track(track, place, this.#culprit);
+      if (this.#culpritSpan && this.#holds(track, this.#culpritSpan)) {
+        painter.culprit(this.#culpritSpan, place);
       }
-      if (this.#chosen?.kind && this.#holds(lane, this.#chosen)) {
+      if (this.#chosen?.kind && this.#holds(track, this.#chosen)) {
         painter.outline(this.#chosen, place, "--ink");
       }
     });
     show(
       this.#readout,
-      this.#chosen && this.#chosen === this.#culprit && el("b.alarm", "The culprit. "),
+      this.#chosen && this.#chosen === this.#culpritSpan && el("b.alarm", "The culprit. "),
       this.#chosen ? unbroken(describe(this.#chosen)) : el("span.note", "Point at an op for its figures."),
     );
   }
@@ -137,32 +137,34 @@ export class Timeline {
     return [this.#zoom.from * this.#axisNanos, this.#zoom.width * this.#axisNanos];
   }
 
-  /** A gap lies across its chip's lanes, or across all. @param {Lane} lane @param {Span} span */
-  #holds(lane, span) {
-    return (span.device ?? lane.device) === lane.device && (!span.kind || lane.ops.includes(span));
+  /** A gap covers all its chip's tracks, or all tracks if it has no chip. @param {Track} track @param {Span} span */
+  #holds(track, span) {
+    return (span.device ?? track.device) === track.device && (!span.kind || track.ops.includes(span));
   }
 
   #layOut() {
     const { sentence = "", caveat, ops = 0 } = this.#step ?? {};
-    const lanes = this.#lanes;
-    const lacking = ops > 0 && lanes.length === 0 && "Its ops are no longer kept.";
+    const tracks = this.#tracks;
+    const lacking = ops > 0 && tracks.length === 0 && "Its ops are no longer kept.";
     show(this.#words, el("h3", unbroken(sentence)), el("p.caution", caveat, lacking));
-    this.#chart.hidden = this.#readout.hidden = lanes.length === 0;
-    const even = Math.floor(LANE_PIXELS.together / lanes.length);
-    this.#lanePixels = Math.max(LANE_PIXELS.least, Math.min(even, LANE_PIXELS.most));
-    this.#chart.style.setProperty("--lane", `${this.#lanePixels}px`);
+    this.#chart.hidden = this.#readout.hidden = tracks.length === 0;
+    const even = Math.floor(TRACK_PIXELS.together / tracks.length);
+    this.#trackPixels = Math.max(TRACK_PIXELS.least, Math.min(even, TRACK_PIXELS.most));
+    this.#chart.style.setProperty("--track-height", `${this.#trackPixels}px`);
     this.#chart.style.setProperty("--axis", `${AXIS_PIXELS}px`);
-    this.#canvas.style.height = `${AXIS_PIXELS + lanes.length * this.#lanePixels}px`;
-    const blamed = this.#step?.culprit?.device;
+    this.#canvas.style.height = `${AXIS_PIXELS + tracks.length * this.#trackPixels}px`;
+    const culpritChip = this.#step?.culprit?.device;
     show(
       this.#labels,
-      lanes.map(({ device, isFirst }) => el(`div.${device === blamed ? "alarm" : ""}`, isFirst && `chip ${device}`)),
+      tracks.map(({ device, isFirst }) =>
+        el(`div.${device === culpritChip ? "alarm" : ""}`, isFirst && `chip ${device}`),
+      ),
     );
     const drawn = count(
-      lanes.reduce((soFar, lane) => soFar + lane.ops.length, 0),
+      tracks.reduce((soFar, track) => soFar + track.ops.length, 0),
       "op",
     );
-    const chips = count(lanes.filter((lane) => lane.isFirst).length, "chip");
+    const chips = count(tracks.filter((track) => track.isFirst).length, "chip");
     this.#canvas.setAttribute("aria-label", `Timeline of ${drawn} on ${chips}`);
   }
 
@@ -173,15 +175,15 @@ export class Timeline {
 
   /** @param {PointerEvent} event */
   #point(event) {
-    const lane = this.#lanes[Math.floor((event.offsetY - AXIS_PIXELS) / this.#lanePixels)];
-    if (!lane) {
+    const track = this.#tracks[Math.floor((event.offsetY - AXIS_PIXELS) / this.#trackPixels)];
+    if (!track) {
       return;
     }
     const [from, nanos] = this.#view;
     const perPixel = nanos / this.#canvas.clientWidth;
     const at = from + event.offsetX * perPixel;
     const span = nearest(
-      this.#culprit && this.#holds(lane, this.#culprit) ? [this.#culprit, ...lane.ops] : lane.ops,
+      this.#culpritSpan && this.#holds(track, this.#culpritSpan) ? [this.#culpritSpan, ...track.ops] : track.ops,
       at,
     );
     if (span !== this.#chosen && distance(span, at) < REACH_PIXELS * perPixel) {
@@ -194,8 +196,8 @@ export class Timeline {
   #walk(along, down) {
     const [from, nanos] = this.#view;
     const old = this.#chosen;
-    const place = old ? this.#lanes.findIndex((lane) => this.#holds(lane, old)) : -1;
-    const { ops } = this.#lanes[Math.max(0, Math.min(place + down, this.#lanes.length - 1))];
+    const place = old ? this.#tracks.findIndex((track) => this.#holds(track, old)) : -1;
+    const { ops } = this.#tracks[Math.max(0, Math.min(place + down, this.#tracks.length - 1))];
     const next =
       old && ops.includes(old)
         ? (ops[ops.indexOf(old) + along] ?? old)

@@ -25,7 +25,7 @@ export function shortTime(seconds) {
   return time(seconds).replace(/\.?0+ (?<=\.\d+ )/, " ");
 }
 
-/** By the wall clock: "12 s", "5 min", "3 h". @param {number} seconds */
+/** A rough duration: "12 s", "5 min", "3 h". @param {number} seconds */
 export function duration(seconds) {
   const [size, unit] = seconds < 120 ? [1, "s"] : seconds < 7200 ? [60, "min"] : [3600, "h"];
   return `${count(seconds / size)} ${unit}`;
@@ -84,17 +84,17 @@ export function sum(values) {
   return values.reduce((soFar, value) => soFar + value, 0);
 }
 
-/** A token's where tokens were counted, and else the whole. @param {Cost} cost */
+/** The time per token where tokens were counted, and otherwise the total. @param {Cost} cost */
 export function shownSeconds(cost) {
   return cost.secondsPerToken ?? cost.seconds;
 }
 
-/** What follows such a figure. @param {Workload} workload */
+/** The words that follow a figure from `shownSeconds`. @param {Workload} workload */
 export function basis(workload) {
   return workload.tokens > 0 ? "a token" : "in all";
 }
 
-/** What follows a figure that is not one chip's. @param {Workload} workload */
+/** The words that follow a figure that is summed over chips. @param {Workload} workload */
 export function overChips({ chips }) {
   return chips ? `, over all ${chips.devices.length} chips` : "";
 }

@@ -1,6 +1,6 @@
-// The part of a timeline that is in view, as shares of its whole length, and the gestures that move it.
+// The part of a timeline that is in view, as fractions of its whole length, and the gestures that move it.
 
-const LEAST_WIDTH = 1e-9;
+const MIN_WIDTH = 1e-9;
 const WHEEL_PIXELS_TO_DOUBLE = 150;
 
 export class Zoom {
@@ -13,7 +13,7 @@ export class Zoom {
     this.#changed = changed;
   }
 
-  /** For the address. @returns {string | undefined} */
+  /** The zoom as it is written in the URL. @returns {string | undefined} */
   get text() {
     return this.width < 1 ? `${this.from}_${this.width}` : undefined;
   }
@@ -33,13 +33,13 @@ export class Zoom {
     this.moveTo(0, 1);
   }
 
-  /** @param {number} factor @param {number} pivot the place that stays still, as a share of what is in view */
+  /** @param {number} factor @param {number} pivot the point that does not move, as a fraction of the view */
   by(factor, pivot) {
-    const width = Math.max(this.width / factor, LEAST_WIDTH);
+    const width = Math.max(this.width / factor, MIN_WIDTH);
     this.moveTo(this.from + pivot * (this.width - width), width);
   }
 
-  /** @param {number} share of what is in view */
+  /** @param {number} share a fraction of the view's width */
   pan(share) {
     this.moveTo(this.from + share * this.width, this.width);
   }
@@ -88,7 +88,7 @@ export class Zoom {
 
   /** @param {number} from @param {number} width */
   #place(from, width) {
-    this.width = Math.max(LEAST_WIDTH, Math.min(width, 1));
+    this.width = Math.max(MIN_WIDTH, Math.min(width, 1));
     this.from = Math.max(0, Math.min(from, 1 - this.width));
   }
 }

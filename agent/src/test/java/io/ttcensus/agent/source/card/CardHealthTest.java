@@ -36,7 +36,7 @@ class CardHealthTest extends OnHealthyCards {
     }
 
     @Test
-    void aCardWithoutTtKmdIsNotedAndIsNoTrouble() throws IOException {
+    void aCardWithoutTtKmdIsNotedAndIsNoFault() throws IOException {
         new BusTree(root).addCard("0000:c1:00.0");
         rig.poll();
 

@@ -99,7 +99,7 @@ class ReadingsTest extends OnHealthyCards {
     }
 
     @Test
-    void garbageBesideAPossibleTemperatureIsLeftOutAndCounted() {
+    void garbageNextToAPossibleTemperatureIsLeftOutAndCounted() {
         rig.sensor(0, "temp1_input", 54_000);
         rig.sensor(0, "in0_input", 3_211_313);
         rig.sensor(0, "curr1_input", 3_342_387_000L);

@@ -88,7 +88,7 @@ class CausesPageTest extends InBrowser {
         assertThat(place(".below_limit", "cx")).isGreaterThan(place(".roof", "x2") + decadeAcross);
 
         double none = number("#without-math .grid", "x1");
-        assertThat((number("#without-math .spot", "cx") - none) / (number("#without-math .roof", "x1") - none))
+        assertThat((number("#without-math .marker", "cx") - none) / (number("#without-math .roof", "x1") - none))
                 .isCloseTo(0.25, within(0.001));
         assertThat(labels()).isEqualTo(List.of("Matmul", "Matmul", "Clone"));
         assertThat(browser.text("#unplotted"))
@@ -111,7 +111,7 @@ class CausesPageTest extends InBrowser {
 
         browser.emulate(390, "dark");
         eventually(() -> assertThat(place("svg", "width")).isLessThan(390));
-        browser.point(PointerInput.Kind.TOUCH, "#without-math .spot");
+        browser.point(PointerInput.Kind.TOUCH, "#without-math .marker");
         assertThat(browser.text("#chosen")).startsWith("<img src=x>\\u202e: 1024×1024 BF16");
         assertThat(labels()).isEqualTo(List.of("Matmul", "Matmul", "<img src=x>\\u202e"));
         assertThat(browser.run("return document.documentElement.scrollWidth - document.documentElement.clientWidth"))

@@ -108,13 +108,13 @@ class ChoicesPageTest extends InBrowser {
             assertView("w", "", false, "1", "2", "3");
 
             browser.find("#window").sendKeys(Keys.ARROW_DOWN);
-            eventually(
-                    () -> assertThat(browser.text("#recent")).isEqualTo("Nothing of it was recorded in the last 1 s."));
+            eventually(() ->
+                    assertThat(browser.text("#recent")).isEqualTo("This workload recorded nothing in the last 1 s."));
             assertThat(browser.texts("#missing, #empty")).isEmpty();
             eventually(() -> {
                 Script.tell(decode, "key 0 late g 7\nrecord 0.001 1\n");
                 assertThat(browser.texts("#row-table td:nth-child(2)")).containsExactly("7");
-                assertThat(browser.text("#recent")).isEqualTo("These figures are of the last 1 s only.");
+                assertThat(browser.text("#recent")).isEqualTo("These figures cover only the last 1 s.");
             });
             assertThat(browser.address()).contains("window=recent");
 

@@ -59,7 +59,7 @@ class LivePageTest extends InBrowser {
                     assertThat(browser.texts("#step-list .slow"))
                             .anyMatch(step ->
                                     step.contains(" in " + family + "/") || step.contains(" of " + family + "/"));
-                    assertThat(browser.text(".token .moved")).endsWith("% is from slow steps");
+                    assertThat(browser.text(".token .slow-note")).endsWith("% is from slow steps");
                 });
                 assertThat(browser.complaints()).isEmpty();
             } finally {

@@ -52,8 +52,9 @@ class StepsPageTest extends InBrowser {
             eventually(() -> assertThat(browser.texts("#step-list button"))
                     .startsWith(slowest.path("sentence").asString()));
             assertThat(browser.text("#steps-note")).contains("of 3,001 steps");
-            assertThat(browser.texts(
-                            ".token .moved, .clean .moved, #breakdown .moved, #families .moved, #row-table .moved"))
+            assertThat(
+                            browser.texts(
+                                    ".token .slow-note, .clean .slow-note, #breakdown .slow-note, #families .slow-note, #row-table .slow-note"))
                     .hasSizeGreaterThanOrEqualTo(5)
                     .allMatch(note -> note.endsWith("% is from slow steps"));
 
@@ -149,7 +150,7 @@ class StepsPageTest extends InBrowser {
 
         browser.find(".bars .slow").click();
         eventually(() -> assertThat(browser.text("#chosen-step .op"))
-                .isEqualTo("The culprit. In no timed op: 4.000 ms, from 1.000 ms"));
+                .isEqualTo("The culprit. Outside timed ops: 4.000 ms, from 1.000 ms"));
 
         browser.find("#step-list [value=typical]").click();
         eventually(() -> assertThat(browser.text("#chosen-step h3")).endsWith("4.000 ms, a typical step."));
@@ -199,7 +200,7 @@ class StepsPageTest extends InBrowser {
                         last -> assertThat(last).isCloseTo(to, within(0.02))));
     }
 
-    /** Where the culprit's red starts and ends in the last lane, as shares of the width. */
+    /** Where the culprit's red starts and ends in the last track, as shares of the width. */
     private static List<Double> redShares() {
         List<?> shares = (List<?>) browser.run("""
                 const canvas = document.querySelector(arguments[0]);

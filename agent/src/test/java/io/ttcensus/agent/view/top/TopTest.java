@@ -144,7 +144,7 @@ class TopTest {
     }
 
     @Test
-    void theRateOfTheLastSecondsStandsBesideTheOverallOneAndAnEndedWorkloadIsIdle() {
+    void theRateOfTheLastSecondsIsShownWithTheOverallOneAndAnEndedWorkloadIsIdle() {
         Workload all = stepped(10, 1);
         Panels panels = new Panels(100);
 

@@ -1,10 +1,10 @@
-// Lays a step's ops out in lanes, one or more for each chip, and finds its culprit among them.
+// Lays a step's ops out in tracks, one or more for each chip, and finds its culprit among them.
 
-const MOST_LANES_FOR_A_CHIP = 4;
+const MAX_TRACKS_PER_CHIP = 4;
 
-/** Times are in nanoseconds from the step's start. A gap has no kind. */
+/** An op, or a gap, which has no kind. Times are in nanoseconds from the step's start. */
 /** @typedef {{ start: number, end: number, device?: number, kind?: OpKind, thread?: number, rearms?: number, failed?: boolean }} Span */
-/** @typedef {{ device: number, isFirst: boolean, ops: Span[] }} Lane */
+/** @typedef {{ device: number, isFirst: boolean, ops: Span[] }} Track */
 
 /** In order of their starts. @param {StepOps} columns @returns {Span[]} */
 function opsOf({ kinds, kind, device, startNanos, nanos, thread, rearms, failed }) {
@@ -21,25 +21,25 @@ function opsOf({ kinds, kind, device, startNanos, nanos, thread, rearms, failed 
     .sort((a, b) => a.start - b.start);
 }
 
-/** Ops that overlap on a chip, as those of several threads may, get further lanes. @param {StepOps} columns */
-export function lanesOf(columns) {
-  /** @type {Map<number, Lane[]>} */
+/** Ops that overlap on a chip, as those of several threads may, get further tracks. @param {StepOps} columns */
+export function tracksOf(columns) {
+  /** @type {Map<number, Track[]>} */
   const chips = new Map();
   for (const op of opsOf(columns)) {
     const device = op.device ?? 0;
-    const lanes = chips.get(device) ?? [];
-    const free = lanes.find(({ ops }) => ops[ops.length - 1].end <= op.start) ?? lanes.at(MOST_LANES_FOR_A_CHIP - 1);
+    const tracks = chips.get(device) ?? [];
+    const free = tracks.find(({ ops }) => ops[ops.length - 1].end <= op.start) ?? tracks.at(MAX_TRACKS_PER_CHIP - 1);
     if (free) {
       free.ops.push(op);
     } else {
-      chips.set(device, [...lanes, { device, isFirst: lanes.length === 0, ops: [op] }]);
+      chips.set(device, [...tracks, { device, isFirst: tracks.length === 0, ops: [op] }]);
     }
   }
   return [...chips.values()].flat().sort((a, b) => a.device - b.device);
 }
 
 /** Whether an op is of the culprit's row, on its chip. @param {Span} op @param {Culprit | undefined} culprit */
-export function isSuspect({ kind, device }, culprit) {
+export function isOfCulpritRow({ kind, device }, culprit) {
   return (
     kind !== undefined &&
     kind.family === culprit?.family &&
@@ -67,15 +67,15 @@ function gapsBetween(ops, nanos, device) {
   });
 }
 
-/** The culprit row's longest op or, for time outside ops, the longest gap. @param {Step} step @param {Lane[]} lanes */
-export function culpritSpan({ culprit, seconds, cut, timeline }, lanes) {
+/** The culprit row's longest op or, for time outside ops, the longest gap. @param {Step} step @param {Track[]} tracks */
+export function culpritSpan({ culprit, seconds, cut, timeline }, tracks) {
   if (!culprit) {
     return undefined;
   }
-  const ops = lanes.filter((lane) => (culprit.device ?? lane.device) === lane.device).flatMap((lane) => lane.ops);
+  const ops = tracks.filter((track) => (culprit.device ?? track.device) === track.device).flatMap((track) => track.ops);
   if (culprit.family !== undefined) {
-    return longest(ops.filter((op) => isSuspect(op, culprit) && (culprit.kind !== "replay" || op.rearms)));
+    return longest(ops.filter((op) => isOfCulpritRow(op, culprit) && (culprit.kind !== "replay" || op.rearms)));
   }
-  // Where ops or their starts are missing, a gap means nothing.
+  // If ops or their start times are missing, a gap does not show idle time.
   return cut || !timeline?.hasStarts ? undefined : longest(gapsBetween(ops, 1e9 * seconds, culprit.device));
 }

@@ -1,22 +1,22 @@
-// Lets a plot's points be read one at a time, by mouse, touch or the arrow keys.
-import { el, having, show } from "page/dom.js";
+// Selects one of a plot's points by mouse, touch or the arrow keys, and shows its figures.
+import { el, withAttributes, show } from "page/dom.js";
 
 /** @template {{ id: string, words: string }} T */
-export class Reader {
+export class Cursor {
   /** @type {T[]} */
   #points = [];
   /** @type {string | undefined} */
   #id;
-  #readout = having(el("div.readout"), { "aria-live": "polite" });
+  #readout = withAttributes(el("div.readout"), { "aria-live": "polite" });
   #changed;
 
   /** @param {HTMLElement} frame @param {(event: PointerEvent) => T | undefined} nearest @param {() => void} changed */
   constructor(frame, nearest, changed) {
     this.#changed = changed;
-    having(frame, { tabindex: "0", role: "application" }).append(this.#readout);
+    withAttributes(frame, { tabindex: "0", role: "application" }).append(this.#readout);
     frame.addEventListener("pointermove", (event) => this.#choose(nearest(event)));
     frame.addEventListener("pointerdown", (event) => this.#choose(nearest(event)));
-    // A finger leaves as soon as it is lifted.
+    // A touch fires pointerleave as soon as the finger is lifted, and must not clear the selection.
     frame.addEventListener("pointerleave", (event) => event.pointerType === "mouse" && this.#choose(undefined));
     frame.addEventListener(
       "focus",
@@ -30,7 +30,7 @@ export class Reader {
     return this.#points.find((point) => point.id === this.#id);
   }
 
-  /** @param {T[]} points in the order that the keys take them */
+  /** @param {T[]} points in the order that the arrow keys visit them */
   offer(points) {
     this.#points = points;
     show(this.#readout, this.chosen?.words);
