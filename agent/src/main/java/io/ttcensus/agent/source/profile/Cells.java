@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** The current line's wanted cells. The others, which are most of the file, are only counted. */
+/** The current line's cells in the columns that are read. The other cells, which are most of the file, are not kept. */
 final class Cells {
     static final int MOST_COLUMNS = 16_384;
 
@@ -38,12 +38,12 @@ final class Cells {
                         .strip();
     }
 
-    /** Without the space around it. It is empty where the file or the line lacks the column. */
+    /** The text without surrounding spaces. It is empty where the file or the line lacks the column. */
     String get(Column column) {
         return texts[column.index];
     }
 
-    /** The columns of which this line has a cell. */
+    /** The columns in which this line has a value. */
     List<Column> filled() {
         return filled;
     }

@@ -1,6 +1,5 @@
 package io.ttcensus.agent.source.profile;
 
-import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.census.model.Architecture;
 import io.ttcensus.census.model.Hardware;
 import io.ttcensus.census.model.OpSpec;
@@ -15,10 +14,10 @@ import java.util.function.Predicate;
 /** Finds out from a profile's lines what kind of chip ran it. */
 final class ChipFinder {
     private static final int CLOCK_SAMPLES = 99;
-    /** Over this long, whole cycles and nanoseconds give the clock to a thousandth. */
+    /** An op must last this long for its whole cycles and nanoseconds to give the clock within 0.1%. */
     private static final double LEAST_NANOS = 1_000;
 
-    private static final double SAME_CLOCK = 0.02;
+    private static final double CLOCK_TOLERANCE = 0.02;
     private static final double SLOWEST_GIGAHERTZ = 0.2;
     private static final double FASTEST_GIGAHERTZ = 3;
 
@@ -27,8 +26,7 @@ final class ChipFinder {
     private final List<Double> clocks = new ArrayList<>();
     private String name = "";
     private boolean mixed;
-    private boolean unreadable;
-    private long available;
+    private double available;
     private int mostUsed;
 
     ChipFinder(Cells cells, Numbers numbers) {
@@ -41,40 +39,31 @@ final class ChipFinder {
         String own = cells.get(Column.ARCHITECTURE);
         mixed |= !name.isEmpty() && !own.isEmpty() && !own.equalsIgnoreCase(name);
         name = name.isEmpty() ? own : name;
-        try {
-            available = cells.isEmpty(Column.CHIP_CORES)
-                    ? available
-                    : Math.max(available, numbers.whole(Column.CHIP_CORES));
-            if (clocks.size() < CLOCK_SAMPLES
-                    && !unreadable
-                    && !cells.isEmpty(Column.START_CYCLE)
-                    && !cells.isEmpty(Column.END_CYCLE)
-                    && !cells.isEmpty(Column.FIRMWARE_DURATION)) {
-                double nanos = numbers.real(Column.FIRMWARE_DURATION, true);
-                if (nanos >= LEAST_NANOS) {
-                    clocks.add((numbers.real(Column.END_CYCLE, true) - numbers.real(Column.START_CYCLE, true)) / nanos);
-                }
+        available = Math.max(available, numbers.optional(Column.CHIP_CORES).orElse(0));
+        if (clocks.size() < CLOCK_SAMPLES) {
+            double nanos = numbers.optional(Column.FIRMWARE_DURATION).orElse(0);
+            double cycles = numbers.optional(Column.END_CYCLE).orElse(Double.NaN)
+                    - numbers.optional(Column.START_CYCLE).orElse(Double.NaN);
+            if (nanos >= LEAST_NANOS && !Double.isNaN(cycles)) {
+                clocks.add(cycles / nanos);
             }
-        } catch (BadInputException e) {
-            // A spreadsheet rounds counts of cycles. The report gives the figures that were used in their place.
-            unreadable = true;
         }
     }
 
-    /** An older file does not name its chip, but its clock tells. A newer one's clock is given where it is not the usual. */
+    /** Where the file names no architecture, the clock identifies it. The clock is given only if it is not the default. */
     Hardware hardware() {
         Optional<Double> clock = clocks.stream()
                 .sorted()
                 .skip(clocks.size() / 2)
                 .findFirst()
-                .filter(gigahertz -> !unreadable && gigahertz > SLOWEST_GIGAHERTZ && gigahertz < FASTEST_GIGAHERTZ);
+                .filter(gigahertz -> gigahertz > SLOWEST_GIGAHERTZ && gigahertz < FASTEST_GIGAHERTZ);
         Predicate<Architecture> hasThatClock =
-                usual -> clock.filter(gigahertz -> Math.abs(gigahertz / usual.clockGigahertz - 1) < SAME_CLOCK)
+                usual -> clock.filter(gigahertz -> Math.abs(gigahertz / usual.clockGigahertz - 1) < CLOCK_TOLERANCE)
                         .isPresent();
         Optional<Architecture> architecture = name.isEmpty()
                 ? Arrays.stream(Architecture.values()).filter(hasThatClock).findFirst()
                 : Architecture.named(name).filter(_ -> !mixed);
-        int cores = (int) Math.min(Integer.MAX_VALUE, available > 0 ? available : mostUsed);
+        int cores = available > 0 ? (int) available : mostUsed;
         return new Hardware(
                 architecture,
                 clock.filter(_ -> architecture.filter(hasThatClock).isEmpty()).stream()

@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The columns that are read. They differ in place by version, so they are found by name. */
+/** The columns that are read. Their order depends on the profiler's version, so they are found by title. */
 final class Column {
     private static final int MOST_INPUTS = 64;
     private static final int MOST_OUTPUTS = 16;
@@ -45,7 +45,7 @@ final class Column {
     /** From 0 to below {@link #count()}. */
     final int index;
 
-    /** {@link Numbers} reads all but text. */
+    /** What its cells hold. {@link Numbers} reads whole and real numbers. */
     enum Content {
         TEXT,
         WHOLE,
@@ -83,7 +83,7 @@ final class Column {
         return BY_LETTERS.size();
     }
 
-    /** Case, spacing and punctuation do not count, nor the ending that newer versions give to shapes. */
+    /** Ignores case, spacing, punctuation and the suffix {@code _PAD[LOGICAL]} that newer versions add to shapes. */
     static Optional<Column> titled(String title) {
         return Optional.ofNullable(BY_LETTERS.get(letters(title).replaceFirst("padlogical$", "")));
     }

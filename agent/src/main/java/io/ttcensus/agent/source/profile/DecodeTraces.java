@@ -14,7 +14,7 @@ import java.util.stream.Collectors;
 /**
  * The traces whose runs make the steps.
  *
- * @param makeTokens false where their runs may be only a part of a token, or no decode at all
+ * @param makeTokens false where their runs may be only a part of a token, or not decode at all
  */
 record DecodeTraces(List<Long> ids, boolean makeTokens, List<String> warnings) {
 
@@ -31,8 +31,8 @@ record DecodeTraces(List<Long> ids, boolean makeTokens, List<String> warnings) {
     }
 
     /**
-     * Of the traces that ran at least half as often as any, the one with most ops. Where some have an op that only decode
-     * has, it is one of those.
+     * Among the traces that ran at least half as often as the most frequent, picks the one with the most ops. If some
+     * traces have an op that only decode has, only those are considered.
      */
     static DecodeTraces guessed(Map<Long, TraceRuns> traces, Captures captures) {
         boolean anyDecode = traces.values().stream().anyMatch(TraceRuns::looksLikeDecode);
@@ -61,29 +61,29 @@ record DecodeTraces(List<Long> ids, boolean makeTokens, List<String> warnings) {
         List<String> warnings = new ArrayList<>();
         if (!onlyCaptured.isEmpty()) {
             warnings.add("trace " + id + " ran and was taken for decode, while " + captured
-                    + ": if decode never ran, profile a run in which it does, and else confirm it with --trace " + id);
+                    + ": if decode never ran, profile a run in which it does; otherwise confirm it with --trace " + id);
         } else if (chosen.looksLikePrefill()) {
             warnings.add("trace " + id + " was taken for decode, but its attention is that of prefill, so a token here "
                     + "may be a whole prompt: profile a run that decodes, or confirm it with --trace " + id);
         }
-        List<Long> rivals = traces.entrySet().stream()
+        List<Long> alternatives = traces.entrySet().stream()
                 .filter(other -> other.getKey() != id
                         && ranAboutAsOften(other.getValue(), chosen.count())
                         && !(anyDecode && other.getValue().looksLikePrefill()))
                 .map(Map.Entry::getKey)
                 .toList();
-        if (!rivals.isEmpty()) {
-            warnings.add("trace " + id + " was taken for decode, but " + rivals
-                    + " ran about as often, so no tokens are counted: pass --trace " + id + "," + rivals.getFirst()
+        if (!alternatives.isEmpty()) {
+            warnings.add("trace " + id + " was taken for decode, but " + alternatives
+                    + " ran about as often, so no tokens are counted: pass --trace " + id + "," + alternatives.getFirst()
                     + " if a step runs both, or --trace " + id + " if it is a step alone");
         }
         long missing = captures.missingFrom(id, chosen.calls());
         if (missing > 0) {
             warnings.add("trace " + id + " captured " + Units.count(missing, "op")
                     + " that none of its runs has, as when the profiler's buffer overflows, so no tokens are counted: "
-                    + StepPlan.AGAINST_OVERFLOW + ", or take the runs as they are with --trace " + id);
+                    + StepPlan.OVERFLOW_REMEDY + ", or take the runs as they are with --trace " + id);
         }
-        return new DecodeTraces(List.of(id), rivals.isEmpty() && missing == 0, warnings);
+        return new DecodeTraces(List.of(id), alternatives.isEmpty() && missing == 0, warnings);
     }
 
     /** "trace 1", or "traces 1, 2". */
@@ -93,7 +93,7 @@ record DecodeTraces(List<Long> ids, boolean makeTokens, List<String> warnings) {
                 + (ids.size() > TRACES_NAMED ? " and others" : "");
     }
 
-    /** The one with most ops first. */
+    /** The frequent traces among those that pass the test, the one with the most ops first. */
     private static List<Long> frequent(Map<Long, TraceRuns> traces, Predicate<TraceRuns> test) {
         int most = traces.values().stream()
                 .filter(test)

@@ -14,8 +14,9 @@ import java.util.regex.Pattern;
 /**
  * A profile's header line.
  *
- * @param offset where it starts in the text, below any title
+ * @param offset where it starts in the text, which may have a title above it
  * @param line its number, from 1
+ * @param columns in the order of the file, with an empty one for each column that is not read
  */
 record Header(int offset, int line, char separator, List<Optional<Column>> columns) {
     static final String PROFILER = "\"python -m tracy -r -p -v --no-op-info-cache -m pytest TEST\"";
@@ -34,8 +35,8 @@ record Header(int offset, int line, char separator, List<Optional<Column>> colum
             Optional<Header> best = ",;\t|"
                     .chars()
                     .mapToObj(separator -> split(lines.group(1), lines.start(), number, (char) separator))
-                    .filter(header -> header.known() >= 2)
-                    .max(Comparator.comparingLong(Header::known));
+                    .filter(header -> header.wanted().size() >= 2)
+                    .max(Comparator.comparingInt(header -> header.wanted().size()));
             if (best.isPresent()) {
                 return best;
             }
@@ -43,7 +44,7 @@ record Header(int offset, int line, char separator, List<Optional<Column>> colum
         return Optional.empty();
     }
 
-    /** The header of a file that has every column without which the census would be wrong. */
+    /** Refuses a file that lacks a required column, or has a column twice. */
     static Header of(TextFile file) {
         Optional<Header> found = find(file.head());
         if (found.filter(header -> header.has(Column.OP_TYPE) || header.isDeviceReport())
@@ -74,13 +75,13 @@ record Header(int offset, int line, char separator, List<Optional<Column>> colum
         return isDeviceReport() ? Column.OP_NAME : Column.OP_CODE;
     }
 
-    static BadInputException withoutNames(Path file, String sign) {
-        return new BadInputException(file + " is a device-only report without op names, since " + sign
+    static BadInputException withoutNames(Path file, String evidence) {
+        return new BadInputException(file + " is a device-only report without op names, since " + evidence
                 + ": pass the ops_perf_results_*.csv of a run in which the host was profiled too, or "
                 + HOW_TO_PROFILE);
     }
 
-    /** Those of its columns that are read. */
+    /** The columns of this file that are read. */
     List<Column> wanted() {
         return columns.stream().flatMap(Optional::stream).toList();
     }
@@ -89,12 +90,9 @@ record Header(int offset, int line, char separator, List<Optional<Column>> colum
         return columns.contains(Optional.of(column));
     }
 
-    /** Where in a line the last column that is read stands, from 0. */
-    int lastWantedPlace() {
-        return wanted().stream()
-                .mapToInt(column -> columns.indexOf(Optional.of(column)))
-                .max()
-                .orElseThrow();
+    /** The index in a line of the last column that is read. */
+    int lastWantedIndex() {
+        return columns.lastIndexOf(Optional.of(wanted().getLast()));
     }
 
     void require(Column column, Path file) {
@@ -104,11 +102,7 @@ record Header(int offset, int line, char separator, List<Optional<Column>> colum
         }
     }
 
-    private long known() {
-        return wanted().size();
-    }
-
-    /** No title has a separator in it, so quotes need no care here. */
+    /** No title contains a separator, so a plain split is enough. */
     private static Header split(String text, int offset, int line, char separator) {
         String[] titles = text.split(Pattern.quote(String.valueOf(separator)), Cells.MOST_COLUMNS + 1);
         return new Header(
@@ -127,7 +121,7 @@ record Header(int offset, int line, char separator, List<Optional<Column>> colum
                 Column.letters(file.head().substring(0, Math.min(file.head().length(), 200)));
         String what;
         if (file.head().startsWith("ARCH:")) {
-            what = "the profiler's raw profile_log_device.csv: pass the ops_perf_results_*.csv beside it";
+            what = "the profiler's raw profile_log_device.csv: pass the ops_perf_results_*.csv from the same folder";
         } else if (start.matches("(idtotalboundopcode|totalopcode|.*opcodejoined|.*devicetimesum).*")) {
             what = "the output of tt-perf-report: pass the ops_perf_results_*.csv that it was made from";
         } else {

@@ -2,7 +2,7 @@ package io.ttcensus.agent.source.profile;
 
 import java.util.OptionalDouble;
 
-/** What one line of a profile stands for. */
+/** One line of a profile: an op on the card, a signpost, or an op on the host. */
 sealed interface Line permits Op, Line.Signpost, Line.HostOp {
     record Signpost(String name) implements Line {}
 

@@ -1,8 +1,10 @@
 package io.ttcensus.agent.source.profile;
 
+import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.census.model.Key;
 import java.math.BigDecimal;
 import java.util.Locale;
+import java.util.OptionalDouble;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -35,6 +37,16 @@ final class Numbers {
             throw cells.badNumber(column, "is not a whole number from 0 to " + Key.MAX_TILES);
         }
         return (long) value;
+    }
+
+    /** For a figure that no op's time depends on. It is empty where the cell is empty, negative or cannot be read. */
+    OptionalDouble optional(Column column) {
+        try {
+            double value = cells.isEmpty(column) ? -1 : real(column, true);
+            return value >= 0 && Double.isFinite(value) ? OptionalDouble.of(value) : OptionalDouble.empty();
+        } catch (BadInputException e) {
+            return OptionalDouble.empty();
+        }
     }
 
     /** With {@code exact}, a number that a spreadsheet has rounded is refused. */

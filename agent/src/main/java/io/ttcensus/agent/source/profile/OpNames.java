@@ -7,26 +7,26 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
-/** A descriptor's family and function, from the profiler's words. */
+/** Derives an op's family and function from its OP CODE and ATTRIBUTES. */
 final class OpNames {
     private static final String MARKER = "OpType::";
-    private static final List<String> ENDINGS = List.of("DeviceOperation", "Operation", "Op");
+    private static final List<String> SUFFIXES = List.of("DeviceOperation", "Operation", "Op");
     private static final List<String> SIZED_BY_OUTPUT = List.of("Embedding", "Binary", "Conv", "GridSample");
     private static final Pattern TRANSPOSED = Pattern.compile("'transpose_a'\\s*:\\s*'(?i:true|1)'");
 
     private OpNames() {}
 
-    /** Without the ending, which differs between versions. */
+    /** The op code without its suffix, which differs between tt-metal's versions. */
     static String family(String opCode) {
-        for (String ending : ENDINGS) {
-            if (opCode.endsWith(ending) && opCode.length() > ending.length()) {
-                return opCode.substring(0, opCode.length() - ending.length());
+        for (String suffix : SUFFIXES) {
+            if (opCode.endsWith(suffix) && opCode.length() > suffix.length()) {
+                return opCode.substring(0, opCode.length() - suffix.length());
             }
         }
         return opCode;
     }
 
-    /** Whether the text's letter case was changed, after which the naming rules would quietly give other rows. */
+    /** Whether the text's letter case was changed, which would silently put ops in the wrong rows. */
     static boolean hasLostItsCase(String family) {
         return family.endsWith("DEVICEOPERATION") || family.endsWith("deviceoperation");
     }
@@ -78,7 +78,7 @@ final class OpNames {
                 && TRANSPOSED.matcher(attributes).find();
     }
 
-    /** The chip's number is no part of the kind of memory. */
+    /** The kind of memory, without the prefix that gives the chip's number. */
     static String memory(String text) {
         return text.replaceFirst("(?i)^DEV_\\d+_", "");
     }

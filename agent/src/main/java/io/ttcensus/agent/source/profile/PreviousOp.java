@@ -4,12 +4,12 @@ import io.ttcensus.census.model.Limits;
 import java.util.Optional;
 import java.util.OptionalDouble;
 
-/** One chip's latest timed op, against which the next one's latency is read: as a gap, an overlap or a stale clock. */
+/** One chip's latest timed op. It decides whether the next op's latency is a gap, an overlap or a stale clock. */
 final class PreviousOp {
     private static final double STALE_LATENCY_NANOS = -1e6;
 
     /** The profiler turns cycles into latencies and into times with clocks that differ a little. */
-    private static final double SLACK = 1.01;
+    private static final double TOLERANCE = 1.01;
 
     private Optional<String> subDevice = Optional.empty();
     private double nanos;
@@ -18,7 +18,7 @@ final class PreviousOp {
     /** How long after its end an earlier op was still running. */
     private double coveredNanos;
 
-    /** Whether the next op has a stale start, so that its time reaches back over the ops before it. */
+    /** Whether the next op's start timestamp is stale, so that its time wrongly includes the ops before it. */
     boolean showsStale(String nextSubDevice, double nextNanos, double latencyNanos) {
         if (!(latencyNanos < STALE_LATENCY_NANOS && -latencyNanos >= nextNanos / 2)) {
             return false;
@@ -26,8 +26,8 @@ final class PreviousOp {
         if (subDevice.isPresent() && !subDevice.get().equals(nextSubDevice)) {
             return false;
         }
-        // Where sub-devices are not named, an op that lies inside this one overlaps it. A stale op ends after it.
-        return !(nextSubDevice.isEmpty() && -latencyNanos <= SLACK * nanos && SLACK * nextNanos < -latencyNanos);
+        // Without sub-device ids, a next op that ends before this one is a real overlap, and not stale.
+        return !(nextSubDevice.isEmpty() && -latencyNanos <= TOLERANCE * nanos && TOLERANCE * nextNanos < -latencyNanos);
     }
 
     /** Moves on to the next op, and returns the seconds for which the chip was idle before it. */

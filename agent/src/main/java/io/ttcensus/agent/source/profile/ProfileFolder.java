@@ -30,20 +30,13 @@ public final class ProfileFolder {
                     .sorted()
                     .toList();
             List<Path> found = twoWith(tables, header -> header.has(Column.OP_TYPE));
-            // The device's report is all that is left when post-processing dies. Reading one without names says what is
-            // wrong with it.
-            found = found.isEmpty() ? twoWith(tables, Header::isDeviceReport) : found;
-            found = found.isEmpty()
-                    ? twoWith(tables, header -> header.has(Column.DURATION)).stream()
-                            .limit(1)
-                            .toList()
-                    : found;
-            found = found.isEmpty()
-                    ? tables.stream()
-                            .filter(file -> file.endsWith("profile_log_device.csv"))
-                            .limit(1)
-                            .toList()
-                    : found;
+            if (found.isEmpty()) {
+                // The device's report is all that is left when the profiler's post-processing fails.
+                found = twoWith(tables, Header::isDeviceReport);
+            }
+            if (found.isEmpty()) {
+                found = tables.stream().filter(ProfileFolder::isLookalike).limit(1).toList();
+            }
             if (found.size() == 1) {
                 return found.getFirst();
             }
@@ -52,15 +45,16 @@ public final class ProfileFolder {
                             ? path + " holds no profile: look for ops_perf_results_*.csv, or " + Header.HOW_TO_PROFILE
                             : path + " holds several profiles, such as " + found.get(0) + " and " + found.get(1)
                                     + ": name one");
-        } catch (IOException | UncheckedIOException e) {
-            IOException cause =
-                    e instanceof IOException direct ? direct : (IOException) Objects.requireNonNull(e.getCause());
-            throw BadInputException.cannot("search " + path, cause, "name the profile itself");
+        } catch (IOException e) {
+            throw BadInputException.cannot("search " + path, e, "name the profile itself");
+        } catch (UncheckedIOException e) {
+            throw BadInputException.cannot(
+                    "search " + path, Objects.requireNonNull(e.getCause()), "name the profile itself");
         }
     }
 
-    /** The workload's name when none is given: the file's, less its endings. */
-    public static String nameOf(Path file) {
+    /** The workload's name when none is given: the file's name without its extensions. */
+    static String nameOf(Path file) {
         String name = String.valueOf(file.getFileName());
         return Names.cut(name.replaceFirst("(?i)(\\.(csv|tsv|txt))?(\\.gz)?$", ""), 200);
     }
@@ -68,6 +62,12 @@ public final class ProfileFolder {
     private static boolean isTable(Path file) {
         return String.valueOf(file.getFileName()).matches("(?is)[^.].*\\.(csv|tsv|txt)(\\.gz)?")
                 && Files.isRegularFile(file);
+    }
+
+    /** Such a file is no profile, but reading it gives a message that says what it is. */
+    private static boolean isLookalike(Path file) {
+        return file.endsWith("profile_log_device.csv")
+                || headerOf(file).filter(header -> header.has(Column.DURATION)).isPresent();
     }
 
     private static List<Path> twoWith(List<Path> files, Predicate<Header> test) {

@@ -9,12 +9,12 @@ import java.util.OptionalLong;
 /**
  * How a profile is to be read.
  *
- * @param from ops count from the first signpost of this name
- * @param to and up to the next of this one
+ * @param from only ops after the first signpost of this name count
+ * @param to only ops before the next signpost of this name count
  * @param steps how many steps the ops make, where no trace shows it
- * @param traces those that together make one step, where that is not plain
+ * @param traces the traces that together make one step, or none to have the decode trace guessed
  * @param tokensPerStep the batch size
- * @param hardware what the user says of the chip, which overrides what the source does
+ * @param hardware what the user says of the chip, which overrides what the source says
  */
 public record ProfileOptions(
         Optional<String> workload,
@@ -37,7 +37,7 @@ public record ProfileOptions(
             List.of(),
             Hardware.UNKNOWN);
 
-    /** The workload and the chip can be stated for any source. */
+    /** Whether no option is set that only a profile accepts. Any source accepts the workload and the chip. */
     public boolean isDefaultForCounting() {
         return new ProfileOptions(
                         Optional.empty(), limits, from, to, steps, traces, tokensPerStep, splits, Hardware.UNKNOWN)

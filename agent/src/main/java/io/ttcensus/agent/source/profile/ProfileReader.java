@@ -19,13 +19,13 @@ final class ProfileReader {
     private final TextFile file;
     private final Header header;
     private final boolean deviceReport;
-    private final int lastWantedPlace;
+    private final int lastWantedIndex;
     private final Cells cells;
     private final CsvLines lines;
     private final OpParser parser;
-    private final Describer describer;
+    private final SpecParser specParser;
     private final ChipFinder chip;
-    private final Range range;
+    private final SignpostRange range;
     private final List<String> warnings = new ArrayList<>();
     private boolean anyNamed;
     private boolean anyNameless;
@@ -34,21 +34,21 @@ final class ProfileReader {
     private @Nullable BadInputException firstLongLine;
     private boolean anyUsualLine;
 
-    /** What a pass found beside the descriptors. */
+    /** What a pass learned about the file as a whole. */
     record Remarks(Hardware hardware, List<String> warnings) {}
 
     private ProfileReader(TextFile file, ProfileOptions options) throws IOException {
         this.file = file;
         header = Header.of(file);
         deviceReport = header.isDeviceReport();
-        lastWantedPlace = header.lastWantedPlace();
+        lastWantedIndex = header.lastWantedIndex();
         cells = new Cells(file.path());
         lines = new CsvLines(file, header, cells);
         Numbers numbers = new Numbers(cells, new DecimalMark(file.path(), header));
         parser = new OpParser(file.path(), header, cells, numbers, options.splits());
-        describer = new Describer(header, cells, numbers);
+        specParser = new SpecParser(header, cells, numbers);
         chip = new ChipFinder(cells, numbers);
-        range = new Range(options);
+        range = new SignpostRange(options);
     }
 
     static Remarks read(TextFile file, ProfileOptions options, Consumer<Line> out) throws IOException {
@@ -59,7 +59,7 @@ final class ProfileReader {
 
     private void takeLine(Consumer<Line> out) {
         if (lines.hasUnclosedQuote()) {
-            throw cells.refusal("a quote opens here and swallows the lines below: close it or remove it");
+            throw cells.refusal("a quote opens here and takes in the lines below: close it or remove it");
         }
         if (lines.isCutOff()) {
             warnings.add("line " + cells.line() + ", the last, is cut off and was left out");
@@ -70,7 +70,7 @@ final class ProfileReader {
             takeOp(out);
         } else if (type.equalsIgnoreCase(SIGNPOST)) {
             boolean wasInside = range.isInside();
-            range.pass(cells.get(Column.OP_CODE));
+            range.addSignpost(cells.get(Column.OP_CODE));
             if (wasInside || range.isInside()) {
                 out.accept(new Line.Signpost(cells.get(Column.OP_CODE)));
             }
@@ -98,7 +98,7 @@ final class ProfileReader {
         anyTimed |= !cells.isEmpty(Column.DURATION);
         anyNamed |= !deviceReport || !cells.isEmpty(Column.OP_NAME);
         anyAttributes |= !cells.isEmpty(Column.ATTRIBUTES);
-        Optional<OpSpec> spec = deviceReport ? Optional.empty() : describer.describe();
+        Optional<OpSpec> spec = deviceReport ? Optional.empty() : specParser.parse();
         spec.ifPresent(chip::learnFromLine);
         out.accept(parser.parse(spec));
     }
@@ -107,12 +107,10 @@ final class ProfileReader {
     private void takeOther(String type, Consumer<Line> out) {
         anyNameless |= cells.isEmpty(Column.OP_CODE) && !cells.isEmpty(Column.DURATION);
         if (Column.titled(cells.get(header.nameColumn())).isPresent()) {
-            header.wanted().stream()
-                    .filter(column -> !Column.titled(cells.get(column)).equals(Optional.of(column)))
-                    .findAny()
-                    .ifPresent(_ -> {
-                        throw cells.refusal("a second profile with other columns starts here: pass each by itself");
-                    });
+            if (!header.wanted().stream()
+                    .allMatch(column -> Column.titled(cells.get(column)).equals(Optional.of(column)))) {
+                throw cells.refusal("a second profile with other columns starts here: pass each by itself");
+            }
         } else if (type.isEmpty() && !cells.isEmpty(Column.DEVICE) && !cells.isEmpty(Column.ATTRIBUTES)) {
             throw cells.refusal("an op has no OP TYPE: pass the profile as the profiler wrote it");
         } else if (!type.isEmpty() && range.isInside()) {
@@ -121,15 +119,15 @@ final class ProfileReader {
     }
 
     /**
-     * Some programs drop a line's empty last cells, and some end every line with a separator. One cell too many in only
-     * some lines is a separator inside a cell, as in {@code 175,104}.
+     * Some programs drop a line's empty last cells, and some end every line with a separator. If only some lines have one
+     * cell too many, a cell contains a separator, as in {@code 175,104}.
      */
     private void checkCellCount() {
         int count = lines.getFieldCount();
         int titles = header.columns().size();
         if (count == titles + 1 && lines.endsWithEmptyCell()) {
             firstLongLine = firstLongLine == null ? wrongCellCount() : firstLongLine;
-        } else if (count > titles || (count < titles && count - 1 <= lastWantedPlace)) {
+        } else if (count > titles || (count < titles && count - 1 <= lastWantedIndex)) {
             throw wrongCellCount();
         } else {
             anyUsualLine = true;
@@ -152,7 +150,7 @@ final class ProfileReader {
         }
         if (!anyTimed) {
             throw new BadInputException(file.path() + " has no device timings"
-                    + (range.isPart()
+                    + (range.isRestricted()
                             ? " between those signposts: choose others"
                             : ": profile again with " + Header.PROFILER));
         }
@@ -164,7 +162,7 @@ final class ProfileReader {
                     + " is empty, so a family's functions cannot be told apart");
         }
         if (!header.has(Column.GAP)) {
-            warnings.add("the column " + Column.GAP.title + " is missing, so times from a stale clock cannot be told");
+            warnings.add("the column " + Column.GAP.title + " is missing, so times from a stale clock cannot be detected");
         }
         if (header.has(Column.TRACE) && !header.has(Column.TRACE_RUN)) {
             warnings.add("the column " + Column.TRACE_RUN.title + " is missing, so steps cannot be counted");
@@ -173,7 +171,7 @@ final class ProfileReader {
                 deviceReport
                         ? List.of(
                                 "the device's own report has no shapes, so there are no fits, limits or causes: ops_perf_results_*.csv has them")
-                        : describer.warnings());
+                        : specParser.warnings());
         return new Remarks(chip.hardware(), List.copyOf(warnings));
     }
 }

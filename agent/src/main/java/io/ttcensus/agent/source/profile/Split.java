@@ -1,12 +1,12 @@
 package io.ttcensus.agent.source.profile;
 
+import io.ttcensus.census.model.text.Labelled;
 import io.ttcensus.census.model.text.Names;
-import java.util.Locale;
 
-/** A property of a profile's ops that may explain why one line does not fit them all. */
+/** A property of a profile's ops that may explain why one fitted line does not fit them all. */
 @SuppressWarnings("ImmutableEnumChecker")
-public enum Split {
-    /** Of the first two inputs, since a matmul's cost follows its weights' type. */
+public enum Split implements Labelled {
+    /** The types of the first two inputs, since a matmul's cost depends on its weights' type. */
     DTYPE(Column.INPUTS.getFirst().type()),
     FIDELITY(Column.FIDELITY),
     MEMORY(Column.INPUTS.getFirst().memory()),
@@ -16,10 +16,6 @@ public enum Split {
 
     Split(Column column) {
         this.column = column;
-    }
-
-    public String label() {
-        return name().toLowerCase(Locale.ROOT);
     }
 
     String valueIn(Cells cells, Numbers numbers) {

@@ -17,9 +17,9 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** Which runs of a profile's traces make which steps. Only whole runs do, so that no figure per token rests on a part of the ops. */
+/** Which runs of a profile's traces make which steps. Only complete runs count, so no figure per token lacks some ops. */
 final class StepPlan {
-    static final String AGAINST_OVERFLOW = "profile fewer steps, or call ttnn.ReadDeviceProfiler between them";
+    static final String OVERFLOW_REMEDY = "profile fewer steps, or call ttnn.ReadDeviceProfiler between them";
 
     private final DecodeTraces decode;
     private final int tokensPerStep;
@@ -36,7 +36,7 @@ final class StepPlan {
         List<TraceRuns> chosen = decode.ids().stream()
                 .map(id -> Objects.requireNonNull(traces.get(id)))
                 .toList();
-        steps = together(chosen).stream()
+        steps = groupedRuns(chosen).stream()
                 .filter(runs -> runs.stream()
                         .allMatch(run -> Objects.requireNonNull(traces.get(run.id.trace()))
                                 .isWhole(run)))
@@ -46,11 +46,11 @@ final class StepPlan {
         runsLeftOut = chosen.stream().mapToLong(TraceRuns::count).sum() - byRun.size();
         remedy = chosen.stream().anyMatch(TraceRuns::hasStaleClock)
                 ? "profile again, since a stale clock is a fault of the profiler"
-                : AGAINST_OVERFLOW;
+                : OVERFLOW_REMEDY;
     }
 
-    /** One run of each trace at a time: by their numbers where all ran equally often, and else as they follow each other in the file. */
-    private static List<List<TraceRuns.Run>> together(List<TraceRuns> traces) {
+    /** Groups one run of each trace: by run number if all traces ran equally often, and otherwise by order in the file. */
+    private static List<List<TraceRuns.Run>> groupedRuns(List<TraceRuns> traces) {
         if (traces.stream().map(TraceRuns::count).distinct().count() == 1) {
             List<List<TraceRuns.Run>> numbered = traces.stream()
                     .map(trace -> trace.runs().stream()
@@ -66,7 +66,7 @@ final class StepPlan {
         Map<Long, TraceRuns.Run> latest = new LinkedHashMap<>();
         traces.stream()
                 .flatMap(trace -> trace.runs().stream())
-                .sorted(Comparator.comparingLong(run -> run.place))
+                .sorted(Comparator.comparingLong(run -> run.firstOpIndex))
                 .forEach(run -> {
                     latest.put(run.id.trace(), run);
                     if (latest.size() == traces.size()) {
@@ -77,7 +77,7 @@ final class StepPlan {
         return groups;
     }
 
-    /** Whether the trace's ops go under the workload's own name, as far as they are in steps or there are none. */
+    /** Whether the trace is one of those whose runs make the steps. */
     boolean isDecode(long trace) {
         return decode.ids().contains(trace);
     }
@@ -91,6 +91,7 @@ final class StepPlan {
         return runsLeftOut > 0 && !steps.isEmpty();
     }
 
+    /** Whether the run's ops count as decode: those of steps do, or if there is no step, those of the decode traces. */
     boolean takesForDecode(Op.Run run) {
         return steps.isEmpty() ? isDecode(run.trace()) : byRun.containsKey(run);
     }
@@ -140,7 +141,7 @@ final class StepPlan {
                                     + " has all its ops and their times, so there is no figure per token: " + remedy
                                     + ". --steps gives partial figures"
                             : Units.count(runsLeftOut, "run") + " of " + traces + " lost lines or times"
-                                    + (decode.ids().size() > 1 ? ", or lacked a partner" : "")
+                                    + (decode.ids().size() > 1 ? ", or had no matching run of the other traces" : "")
                                     + ". Figures per token are from the " + Units.count(steps.size(), "whole step")
                                     + ". To lose none, " + remedy);
         }

@@ -8,7 +8,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 
 /** The part of a profile between two signposts. */
-final class Range {
+final class SignpostRange {
     private static final int NAMES_SUGGESTED = 4;
 
     private final ProfileOptions options;
@@ -17,12 +17,12 @@ final class Range {
     private boolean ended;
     private int beginnings;
 
-    Range(ProfileOptions options) {
+    SignpostRange(ProfileOptions options) {
         this.options = options;
         begun = options.from().isEmpty();
     }
 
-    void pass(String signpost) {
+    void addSignpost(String signpost) {
         if (someNames.size() < NAMES_SUGGESTED) {
             someNames.add(BadInputException.quote(signpost));
         }
@@ -37,7 +37,7 @@ final class Range {
         return begun && !ended;
     }
 
-    boolean isPart() {
+    boolean isRestricted() {
         return options.from().isPresent() || options.to().isPresent();
     }
 

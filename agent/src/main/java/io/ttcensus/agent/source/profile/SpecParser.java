@@ -13,8 +13,8 @@ import java.util.OptionalInt;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Reads what the current line says of its op. What cannot be read costs the op its spec, and not its place in a row. */
-final class Describer {
+/** Reads the current line's spec: its tensors, cores and fidelity. An op whose spec cannot be read still counts in its row. */
+final class SpecParser {
     private static final int MOST_WORDS = 256;
     private static final int NAMED_COLUMNS = 6;
 
@@ -25,11 +25,11 @@ final class Describer {
 
     private final List<String> missing;
     private final Map<String, String> words = new HashMap<>();
-    private Optional<String> firstFault = Optional.empty();
+    private Optional<String> firstError = Optional.empty();
     private boolean anyCores;
     private boolean anySpec;
 
-    Describer(Header header, Cells cells, Numbers numbers) {
+    SpecParser(Header header, Cells cells, Numbers numbers) {
         this.cells = cells;
         this.numbers = numbers;
         inputs = present(Column.INPUTS, header);
@@ -44,7 +44,7 @@ final class Describer {
                 .toList();
     }
 
-    /** The first, and all up to the last of which the file has any column. */
+    /** The tensors up to the last one that has any column in the file, and at least the first. */
     private static List<Column.OfTensor> present(List<Column.OfTensor> all, Header header) {
         int count = all.size();
         while (count > 1 && all.get(count - 1).all().noneMatch(header::has)) {
@@ -53,7 +53,7 @@ final class Describer {
         return all.subList(0, count);
     }
 
-    Optional<OpSpec> describe() {
+    Optional<OpSpec> parse() {
         if (!missing.isEmpty()) {
             return Optional.empty();
         }
@@ -73,7 +73,7 @@ final class Describer {
                     Hardware.UNKNOWN,
                     OpSpec.Observed.NOTHING));
         } catch (BadInputException e) {
-            firstFault = firstFault.or(() -> Optional.ofNullable(e.getMessage()));
+            firstError = firstError.or(() -> Optional.ofNullable(e.getMessage()));
             return Optional.empty();
         }
     }
@@ -86,9 +86,9 @@ final class Describer {
                     + (missing.size() > NAMED_COLUMNS ? " and others like them" : ""));
         } else if (anySpec && !anyCores) {
             warnings.add("the column " + Column.CORES.title
-                    + " is missing or empty, so every op is taken to run on all cores");
+                    + " is missing or empty, so every op is assumed to run on all cores");
         }
-        firstFault.ifPresent(fault -> warnings.add("some ops have no limits or causes, because of " + fault));
+        firstError.ifPresent(error -> warnings.add("some ops have no limits or causes, because of " + error));
         return warnings;
     }
 
@@ -98,7 +98,7 @@ final class Describer {
             List<Column> sides = each.sides();
             if (!cells.isEmpty(each.type()) || !cells.isEmpty(sides.getFirst()) || !cells.isEmpty(sides.getLast())) {
                 long x = side(sides.get(3));
-                // Only a row-major tensor can have a padded width that is no whole number of tiles.
+                // Only a row-major tensor can have a padded width that is not a whole number of tiles.
                 String layout = !cells.isEmpty(each.layout())
                         ? word(each.layout())
                         : x % Tensor.TILE_SIDE == 0 ? "TILE" : "ROW_MAJOR";
