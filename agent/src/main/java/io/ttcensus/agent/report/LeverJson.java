@@ -9,7 +9,7 @@ import java.util.OptionalDouble;
 
 /** A lever. Each of its variants is named by its row and its description, under which that row has its figures. */
 record LeverJson(
-        Lever.Kind lever,
+        String lever,
         String target,
         double savingSeconds,
         OptionalDouble savingSecondsPerToken,
@@ -23,7 +23,7 @@ record LeverJson(
 
     static LeverJson of(Lever lever, Answers answers) {
         return new LeverJson(
-                lever.kind(),
+                lever.kind().label(),
                 lever.target(),
                 lever.saving().seconds(),
                 lever.saving().secondsPerToken(),

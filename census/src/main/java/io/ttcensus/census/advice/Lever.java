@@ -3,6 +3,8 @@ package io.ttcensus.census.advice;
 import io.ttcensus.census.limits.VariantAnswer;
 import io.ttcensus.census.steps.Cost;
 import io.ttcensus.census.steps.Pace;
+import io.ttcensus.census.model.text.Labelled;
+import io.ttcensus.census.limits.Cause;
 import java.util.List;
 import java.util.Locale;
 import java.util.OptionalDouble;
@@ -11,31 +13,21 @@ import java.util.function.Supplier;
 /**
  * A change that would make decode faster.
  *
+ * @param kind the {@link Cause} that it removes, or else a {@link Kind}
  * @param target the family, the row or the chip
  * @param saving with several chips, what the last to finish would gain
  * @param variants those that it concerns, the largest saving first
  * @param wording makes the advice, which a scrape has no use for
  */
 public record Lever(
-        Kind kind, String target, Cost saving, Basis basis, List<VariantAnswer> variants, Supplier<String> wording) {
+        Labelled kind, String target, Cost saving, Basis basis, List<VariantAnswer> variants, Supplier<String> wording) {
 
-    /** The last seven are the causes of those names. */
-    public enum Kind {
+    /** The levers that do not remove a {@link Cause}. */
+    enum Kind implements Labelled {
         MERGE,
         END_REPLAYS,
         BALANCE,
-        GAPS,
-        COLLECTIVE,
-        FEW_CORES,
-        NARROW_ROWS,
-        AT_LIMIT,
-        BELOW_LIMIT,
-        MOVEMENT,
-        DRAM_BOUND;
-
-        public String label() {
-            return name().toLowerCase(Locale.ROOT);
-        }
+        GAPS
     }
 
     /** How far a price can be relied on. */

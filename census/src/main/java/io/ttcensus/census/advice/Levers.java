@@ -135,7 +135,7 @@ public final class Levers {
                         .reversed())
                 .toList();
         return new Lever(
-                Lever.Kind.valueOf(cause.name()),
+                cause,
                 family,
                 price(ranked, each -> OptionalDouble.of(each.savingShare())),
                 cause == Cause.AT_LIMIT ? Lever.Basis.MODELLED : Lever.Basis.AT_MOST,

@@ -1,6 +1,7 @@
 package io.ttcensus.census.advice;
 
 import io.ttcensus.census.fit.Family;
+import io.ttcensus.census.limits.Cause;
 import io.ttcensus.census.limits.Causes;
 import io.ttcensus.census.limits.OpKind;
 import io.ttcensus.census.limits.VariantAnswer;
@@ -98,7 +99,7 @@ final class Skew {
 
     private Lever collective(Family family, Causes causes, Map<Long, Double> waits) {
         return new Lever(
-                Lever.Kind.COLLECTIVE,
+                Cause.COLLECTIVE,
                 family.name(),
                 pace.cost(chips.savingSeconds(device -> waits.getOrDefault(device, 0.0))),
                 Lever.Basis.AT_MOST,

@@ -33,7 +33,7 @@ public final class Estimate {
         static Likeness of(Variant variant) {
             return new Likeness(
                     variant.deviceKey().key(),
-                    OpSpec.parse(variant.spec()).stream()
+                    variant.opSpec().stream()
                             .flatMap(spec -> spec.inputs().stream().limit(2))
                             .toList());
         }

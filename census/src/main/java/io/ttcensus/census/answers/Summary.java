@@ -7,7 +7,7 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
+import io.ttcensus.census.model.text.Labelled;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -24,16 +24,12 @@ public record Summary(
     private static final int WARM_PERCENT = 99;
     private static final List<Integer> PERCENTS = List.of(50, HOT_PERCENT, WARM_PERCENT);
 
-    public enum Heat {
+    public enum Heat implements Labelled {
         /** Among the fewest rows that cover 90% of the time. */
         HOT,
         WARM,
         /** Not among those that cover 99%. */
-        COLD;
-
-        public String label() {
-            return name().toLowerCase(Locale.ROOT);
-        }
+        COLD
     }
 
     static Summary of(List<Row> rows) {

@@ -48,7 +48,7 @@ public final class Run {
             Key key = corrected(variant.deviceKey().key());
             Optional<OpSpec> spec = parsed.computeIfAbsent(
                     variant.spec(),
-                    text -> OpSpec.parse(text).map(whole -> whole.with(Hardware.UNKNOWN, OpSpec.Observed.NOTHING)));
+                    _ -> variant.opSpec().map(whole -> whole.with(Hardware.UNKNOWN, OpSpec.Observed.NOTHING)));
             if (spec.isPresent() && tallies.containsKey(key)) {
                 Map<Optional<OpSpec>, Map<Long, Tally>> parts =
                         described.computeIfAbsent(key, _ -> new LinkedHashMap<>());

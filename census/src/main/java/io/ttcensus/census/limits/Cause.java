@@ -1,9 +1,9 @@
 package io.ttcensus.census.limits;
 
-import java.util.Locale;
+import io.ttcensus.census.model.text.Labelled;
 
 /** Why an op takes its time. */
-public enum Cause {
+public enum Cause implements Labelled {
     COLLECTIVE("chips exchange data, and wait for each other"),
     SHAPE_UNRELIABLE("its times do not fit its recorded shape"),
     FEW_CORES("it leaves most of the cores idle"),
@@ -18,9 +18,5 @@ public enum Cause {
 
     Cause(String meaning) {
         this.meaning = meaning;
-    }
-
-    public String label() {
-        return name().toLowerCase(Locale.ROOT);
     }
 }

@@ -1,6 +1,7 @@
 package io.ttcensus.census.limits;
 
 import io.ttcensus.census.model.Key;
+import io.ttcensus.census.model.OpSpec;
 import io.ttcensus.census.model.Row;
 import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.Variant;
@@ -53,7 +54,10 @@ public record Causes(Map<Key, List<VariantAnswer>> byRow, List<Share> shares) {
         if (specs.isEmpty()) {
             times.put(Cause.UNEXPLAINED, total.time());
         } else {
-            rows.forEach(row -> byRow.put(row.key(), VariantAnswer.of(row, specs.getOrDefault(row.key(), Map.of()))));
+            Map<String, Optional<OpSpec>> opSpecs = new HashMap<>();
+            workload.variants().forEach((variant, _) -> opSpecs.computeIfAbsent(variant.spec(), _ -> variant.opSpec()));
+            rows.forEach(
+                    row -> byRow.put(row.key(), VariantAnswer.of(row, specs.getOrDefault(row.key(), Map.of()), opSpecs)));
             byRow.values()
                     .forEach(variants -> variants.forEach(
                             each -> times.merge(each.cause(), each.total().time(), Elapsed::plus)));

@@ -39,13 +39,13 @@ public record VariantAnswer(
     private static final int INPUTS_NAMED = 2;
 
     /** Those of one row, in the order first seen, and last whatever of the row is in none of them. */
-    static List<VariantAnswer> of(Row row, Map<String, SortedMap<Long, Tally>> bySpec) {
+    static List<VariantAnswer> of(Row row, Map<String, SortedMap<Long, Tally>> bySpec, Map<String, Optional<OpSpec>> opSpecs) {
         List<VariantAnswer> all = new ArrayList<>();
         Map<String, Integer> uses = new HashMap<>();
         SortedMap<Long, Tally> rest = new TreeMap<>();
         row.devices().forEach((device, tally) -> rest.put(device, tally.withoutTrouble()));
         bySpec.forEach((text, devices) -> {
-            Optional<OpSpec> spec = OpSpec.parse(text);
+            Optional<OpSpec> spec = opSpecs.getOrDefault(text, Optional.empty());
             Tally total = Tally.sum(devices.values().stream());
             String description =
                     spec.map(known -> describe(row.key().family(), known)).orElse("unreadable: " + Names.cut(text, 60));

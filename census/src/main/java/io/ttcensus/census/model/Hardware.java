@@ -13,6 +13,14 @@ public record Hardware(
     public static final Hardware UNKNOWN =
             new Hardware(Optional.empty(), OptionalDouble.empty(), OptionalDouble.empty(), OptionalInt.empty());
 
+    public Hardware overriddenBy(Hardware other) {
+        return new Hardware(
+                other.architecture.or(() -> architecture),
+                other.clockGigahertz.isPresent() ? other.clockGigahertz : clockGigahertz,
+                other.dramGigabytesPerSecond.isPresent() ? other.dramGigabytesPerSecond : dramGigabytesPerSecond,
+                other.cores.isPresent() ? other.cores : cores);
+    }
+
     /** {@code spec} with what this gives added. The later of two words stands, so these override its own. */
     public String addedTo(String spec) {
         StringBuilder text = new StringBuilder(spec);

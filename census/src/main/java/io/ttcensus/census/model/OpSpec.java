@@ -54,7 +54,7 @@ public record OpSpec(
     }
 
     /** None where a tensor cannot be read, since limits without it would be wrong. */
-    public static Optional<OpSpec> parse(String text) {
+    static Optional<OpSpec> parse(String text) {
         Map<String, String> words = new HashMap<>();
         List<Tensor> inputs = new ArrayList<>();
         List<Tensor> outputs = new ArrayList<>();

@@ -1,17 +1,28 @@
 package io.ttcensus.census.model;
 
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Those of a row's clean, unbatched descriptors on one chip that are really alike.
+ * The clean, unbatched descriptors of one row on one chip that have the same spec.
  *
- * @param spec what its source says of the op, in the words that {@link OpSpec} reads
+ * @param spec the text that identifies it, in the format of {@link OpSpec}
+ * @param given the same spec as an object, where the source has one
  */
-public record Variant(DeviceKey deviceKey, String spec) {
+public record Variant(DeviceKey deviceKey, String spec, @Nullable OpSpec given) {
     /** The most specs that one process or profile has. An op of any other is counted in its row alone. */
     public static final int MOST_SPECS = 8192;
 
     public static final int MOST_SPEC_BYTES = 4095;
+
+    public Variant(DeviceKey deviceKey, String spec) {
+        this(deviceKey, spec, null);
+    }
+
+    /** Empty where the text cannot be read. */
+    public Optional<OpSpec> opSpec() {
+        return given != null ? Optional.of(given) : OpSpec.parse(spec);
+    }
 
     /** Written out, as a key's are. */
     @Override

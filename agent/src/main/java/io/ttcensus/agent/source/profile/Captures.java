@@ -8,18 +8,18 @@ import java.util.TreeMap;
 import java.util.stream.LongStream;
 
 /**
- * Tells the lines that a trace's capture left from the ops whose time was lost. Neither has a time or a run. A capture's
- * line names its trace, or its call returns in a run.
+ * Distinguishes the lines of a trace's capture from ops whose time was lost. Neither has a time or a run, but a capture's
+ * line names its trace, or its GLOBAL CALL COUNT appears again in a run.
  */
 final class Captures {
-    /** Room for six million calls. Later lines without a time are taken for lost. */
+    /** Enough for six million calls. Further lines without a time count as lost. */
     private static final int MOST_WORDS = 100_000;
 
     private final CallSet ran = new CallSet();
     private final CallSet unnamed = new CallSet();
     private final Map<Long, CallSet> byTrace = new TreeMap<>();
     private int words;
-    private long surelyLost;
+    private long certainlyLost;
     private Optional<String> decodeFamily = Optional.empty();
 
     void addRun(Op op) {
@@ -28,7 +28,7 @@ final class Captures {
         }
     }
 
-    /** It must be one that {@link Op#mayBeCapture()}. */
+    /** {@link Op#mayBeCapture()} must be true of the op. */
     void addUntimed(Op op) {
         if (decodeFamily.isEmpty() && OpNames.isOfDecode(op.deviceKey().key().family())) {
             decodeFamily = Optional.of(op.deviceKey().key().family());
@@ -42,23 +42,23 @@ final class Captures {
                 && calls.add(op.call().getAsLong());
         words += calls.words();
         if (!kept && !isCapture(op)) {
-            surelyLost++;
+            certainlyLost++;
         }
     }
 
-    /** It is sure only once the whole file has been added. */
+    /** The answer is final only once the whole file has been added. */
     boolean isCapture(Op op) {
         return op.mayBeCapture()
                 && (op.trace().isPresent()
                         || (op.call().isPresent() && hasRun(op.call().getAsLong())));
     }
 
-    /** The lines without a time or a run that are no capture. */
+    /** The lines without a time or a run that are not captures. */
     long lost() {
-        return surelyLost + unnamed.stream().filter(call -> !hasRun(call)).count();
+        return certainlyLost + unnamed.stream().filter(call -> !hasRun(call)).count();
     }
 
-    /** How many of the calls that a trace captured are in none of its runs. A capture's calls follow each other. */
+    /** How many of the calls that a trace captured are in none of its runs. A capture's calls are consecutive. */
     long missingFrom(long trace, LongSummaryStatistics callsThatRan) {
         if (callsThatRan.getCount() == 0) {
             return 0;
@@ -70,12 +70,12 @@ final class Captures {
                 .count();
     }
 
-    /** Those that a capture's line names. */
+    /** The traces that a capture's line names. */
     Set<Long> traces() {
         return byTrace.keySet();
     }
 
-    /** A family among these lines that only decode has. */
+    /** A family that only decode has, if one is among the lines without a time. */
     Optional<String> decodeFamily() {
         return decodeFamily;
     }

@@ -21,7 +21,7 @@ final class OffCardTimes {
                 .map(sum -> sum.plus(Elapsed.ofSeconds(op.seconds().getAsDouble())));
     }
 
-    /** The gap before a chip's first op reaches back to before the profile. */
+    /** The gap before a chip's first op is left out, since it began before the profile. */
     void addUntraced(Op op) {
         gapsByChip.compute(
                 op.deviceKey().device(),

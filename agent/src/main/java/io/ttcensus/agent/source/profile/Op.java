@@ -8,14 +8,15 @@ import java.util.OptionalDouble;
 import java.util.OptionalLong;
 
 /**
- * One descriptor of a profile.
+ * One op that ran on a chip, or was captured in a trace.
  *
- * @param gapSeconds how long its chip was idle before it: none beside another op, and never less
+ * @param gapSeconds how long its chip was idle before it, which is 0 if it overlaps another op
  * @param fault why it is invalid
  * @param splitValues its values in the columns that the fits are split by
- * @param spec what its line says of it, where the file has the columns for that
+ * @param spec its tensors, cores and fidelity, where the file has those columns
  * @param call its GLOBAL CALL COUNT, which is the same in a trace's capture and in each run
- * @param trace the one that it was captured in or run by
+ * @param trace the trace that it was captured in or run by
+ * @param latencyNanos since the end of its chip's previous op, and negative where the two overlap
  */
 record Op(
         DeviceKey deviceKey,
@@ -27,22 +28,16 @@ record Op(
         Optional<OpSpec> spec,
         OptionalLong call,
         OptionalLong trace,
-        Start start)
+        OptionalDouble latencyNanos,
+        Optional<Cycles> cycles)
         implements Line {
-    /** One ordinary run of a captured trace. */
+    /** One run of a captured trace. The profiler calls it a replay session, but it is not a replay in the sense of a retry. */
     record Run(long trace, long number) {}
-
-    /**
-     * What the line says of when the op began.
-     *
-     * @param latencyNanos since the end of its chip's previous op, and negative where the two overlap
-     */
-    record Start(OptionalDouble latencyNanos, Optional<Cycles> cycles) {}
 
     /** The chip's clock at the kernel's start and end. Only the device's own report has it. */
     record Cycles(double start, double end) {}
 
-    /** An op without a shape reaches no row, but its time is true. */
+    /** An op without a shape reaches no row, but its time is valid. */
     boolean isTimed() {
         return fault.isEmpty() || fault.get() == Loss.ZERO_TILES || fault.get() == Loss.TOO_WIDE;
     }

@@ -19,7 +19,7 @@ import java.util.OptionalDouble;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
 
-/** A second pass over a profile, which gives each line what the first found out about its variant. */
+/** A second pass over a profile, which lists each line with what the report says about its op's variant. */
 public final class OpListing {
     private record Identity(String workload, Key key, String spec) {}
 
@@ -39,7 +39,7 @@ public final class OpListing {
         }
     }
 
-    /** {@code profile} is the first pass, and {@code report} was made of it. */
+    /** {@code profile} is the result of the first pass, and {@code report} was made from it. */
     public static void read(Path file, ProfileOptions options, Profile profile, Report report, Consumer<OpLine> out) {
         OpListing listing = new OpListing(options, profile, report);
         try (TextFile text = TextFile.open(file, _ -> {})) {

@@ -17,7 +17,7 @@ import java.util.OptionalDouble;
 import java.util.OptionalLong;
 import java.util.stream.Collectors;
 
-/** Makes a descriptor of the current line. */
+/** Reads the current line as an op. */
 final class OpParser {
     private static final int MOST_OP_CODES = 1024;
     private static final int MOST_OP_CODE_CHARS = 256;
@@ -35,7 +35,7 @@ final class OpParser {
     private final Map<String, Kind> kinds = new HashMap<>();
     private final Map<Long, PreviousOp> previous = new HashMap<>();
 
-    /** What follows from an op code alone. */
+    /** What can be derived from an op code alone. */
     private record Kind(String family, boolean matmul, boolean byOutput) {}
 
     OpParser(Path file, Header header, Cells cells, Numbers numbers, List<Split> splits) {
@@ -80,11 +80,10 @@ final class OpParser {
                                 .map(split -> split.valueIn(cells, numbers))
                                 .collect(Collectors.joining(" ")),
                 spec,
-                aside(Column.CALL).stream().mapToLong(call -> (long) call).findFirst(),
+                numbers.optional(Column.CALL).stream().mapToLong(call -> (long) call).findFirst(),
                 cells.isEmpty(Column.TRACE) ? OptionalLong.empty() : OptionalLong.of(numbers.whole(Column.TRACE)),
-                new Op.Start(
-                        Double.isFinite(latencyNanos) ? OptionalDouble.of(latencyNanos) : OptionalDouble.empty(),
-                        cycles()));
+                Double.isFinite(latencyNanos) ? OptionalDouble.of(latencyNanos) : OptionalDouble.empty(),
+                cycles());
     }
 
     private PreviousOp previousOn(long device) {
@@ -95,27 +94,17 @@ final class OpParser {
     }
 
     private Optional<Op.Cycles> cycles() {
-        OptionalDouble start = aside(Column.KERNEL_START);
-        OptionalDouble end = aside(Column.KERNEL_END);
+        OptionalDouble start = numbers.optional(Column.KERNEL_START);
+        OptionalDouble end = numbers.optional(Column.KERNEL_END);
         return start.isPresent() && end.isPresent() && end.getAsDouble() > start.getAsDouble()
                 ? Optional.of(new Op.Cycles(start.getAsDouble(), end.getAsDouble()))
                 : Optional.empty();
     }
 
-    /** A figure that no op's time rests on, and so is left out where it cannot be read. */
-    private OptionalDouble aside(Column column) {
-        try {
-            double value = cells.isEmpty(column) ? -1 : numbers.real(column, true);
-            return value >= 0 && Double.isFinite(value) ? OptionalDouble.of(value) : OptionalDouble.empty();
-        } catch (BadInputException e) {
-            return OptionalDouble.empty();
-        }
-    }
-
     Line.HostOp parseHostOp() {
         return new Line.HostOp(
                 cells.get(Column.OP_CODE),
-                aside(Column.HOST_DURATION).stream()
+                numbers.optional(Column.HOST_DURATION).stream()
                         .map(nanos -> nanos / 1e9)
                         .filter(time -> time <= Limits.MAX_SECONDS)
                         .findFirst());
@@ -124,10 +113,9 @@ final class OpParser {
     private Kind kind() {
         String opCode = cells.get(nameColumn);
         Kind known = kinds.get(opCode);
-        return known == null ? learn(opCode) : known;
-    }
-
-    private Kind learn(String opCode) {
+        if (known != null) {
+            return known;
+        }
         String family = deviceReport && opCode.isEmpty() ? "unnamed" : OpNames.family(opCode);
         if (family.isEmpty() || OpNames.hasLostItsCase(family)) {
             throw cells.refusal(nameColumn.title + " " + BadInputException.quote(family)
@@ -167,7 +155,7 @@ final class OpParser {
         return sizing.get().tiles() * (double) Math.ceilDiv(inner, Tensor.TILE_SIDE);
     }
 
-    /** Its shape alone. */
+    /** A tensor with only its shape filled in. */
     private Optional<Tensor> tensor(List<Column> sides) {
         for (Column side : sides) {
             if (cells.isEmpty(side)) {
@@ -185,7 +173,7 @@ final class OpParser {
                 ""));
     }
 
-    /** A deleted or emptied column must not pass for a tensor that the op does not have. */
+    /** A deleted or emptied column must not be mistaken for a tensor that the op does not have. */
     private void checkAbsent(List<Column> sides) {
         List<Column> empty = sides.stream().filter(cells::isEmpty).toList();
         empty.forEach(column -> header.require(column, file));

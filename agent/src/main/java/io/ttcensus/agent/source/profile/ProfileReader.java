@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** One pass over a profile's lines. */
+/** Reads a profile's lines as ops, signposts and host ops, and refuses a damaged file. */
 final class ProfileReader {
     private static final String ON_DEVICE = "tt_dnn_device";
     private static final String SIGNPOST = "signpost";
@@ -35,7 +35,7 @@ final class ProfileReader {
     private boolean anyUsualLine;
 
     /** What a pass learned about the file as a whole. */
-    record Remarks(Hardware hardware, List<String> warnings) {}
+    record Findings(Hardware hardware, List<String> warnings) {}
 
     private ProfileReader(TextFile file, ProfileOptions options) throws IOException {
         this.file = file;
@@ -51,7 +51,7 @@ final class ProfileReader {
         range = new SignpostRange(options);
     }
 
-    static Remarks read(TextFile file, ProfileOptions options, Consumer<Line> out) throws IOException {
+    static Findings read(TextFile file, ProfileOptions options, Consumer<Line> out) throws IOException {
         ProfileReader reader = new ProfileReader(file, options);
         reader.lines.forEach(() -> reader.takeLine(out));
         return reader.finish();
@@ -143,7 +143,7 @@ final class ProfileReader {
                 + ": fix the line, or save the file with quotes around cells that hold the separator");
     }
 
-    private Remarks finish() {
+    private Findings finish() {
         range.finish(file.path(), warnings::add);
         if (!anyNamed && (anyTimed || anyNameless)) {
             throw Header.withoutNames(file.path(), "every " + header.nameColumn().title + " is empty");
@@ -172,6 +172,6 @@ final class ProfileReader {
                         ? List.of(
                                 "the device's own report has no shapes, so there are no fits, limits or causes: ops_perf_results_*.csv has them")
                         : specParser.warnings());
-        return new Remarks(chip.hardware(), List.copyOf(warnings));
+        return new Findings(chip.hardware(), List.copyOf(warnings));
     }
 }

@@ -14,11 +14,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
-import java.util.function.UnaryOperator;
 
-/** A profile's distinct ops, and what their single times show. Their specs are whole only once the file has been read. */
+/** A profile's distinct specs. Once the file has been read, each gains the chip and statistics of its ops' single times. */
 final class Specs {
-    /** A collective's first calls stand for the rest. */
+    /** Only a collective's first calls are compared between chips, as a sample of them all. */
     private static final int MOST_CALLS_OF_A_CHIP = 2_000;
 
     private static final int MOST_CALLS = 500_000;
@@ -31,10 +30,10 @@ final class Specs {
 
     /** The ops of one spec in one row. */
     static final class Seen {
-        private final OpSpec spec;
         private final Map<Long, DoubleSummaryStatistics> nanosByChip = new HashMap<>();
         private double pairedNanos;
         private double pairedFloorNanos;
+        private OpSpec spec;
         private String text = "";
 
         private Seen(OpSpec spec) {
@@ -46,6 +45,10 @@ final class Specs {
             return text;
         }
 
+        Variant variant(DeviceKey deviceKey) {
+            return new Variant(deviceKey, text, spec);
+        }
+
         private OpSpec.Observed observed() {
             DoubleSummaryStatistics nanos = new DoubleSummaryStatistics();
             nanosByChip.values().forEach(nanos::combine);
@@ -53,7 +56,7 @@ final class Specs {
                     OptionalDouble.of(Math.max(1, nanos.getMin())),
                     nanosByChip.values().stream()
                             .anyMatch(chip -> OpSpec.Observed.scatters(chip.getMin(), chip.getMax())),
-                    pairedNanos > 0
+                    pairedFloorNanos > 0
                             ? OptionalDouble.of(nanos.getAverage() * (pairedFloorNanos / pairedNanos))
                             : OptionalDouble.empty());
         }
@@ -66,7 +69,7 @@ final class Specs {
         long count;
     }
 
-    /** None past the bound. {@code deviceKey} is the op's, with its names cut. */
+    /** Empty once the limit on specs is reached. The names in {@code deviceKey} must already be cut to their limit. */
     Optional<Seen> add(DeviceKey deviceKey, OpSpec spec, double seconds) {
         Seen seen = all.computeIfAbsent(
                 new Identity(deviceKey.key(), spec), _ -> all.size() < Variant.MOST_SPECS ? new Seen(spec) : null);
@@ -90,12 +93,12 @@ final class Specs {
     }
 
     /** Call it after the last line. */
-    void finish(UnaryOperator<String> addHardware) {
+    void finish(Hardware hardware) {
         collectives.values().forEach(chips -> pair(chips.values()));
         collectives.clear();
         for (Seen seen : all.values()) {
-            String text = addHardware.apply(
-                    seen.spec.with(Hardware.UNKNOWN, seen.observed()).toString());
+            seen.spec = seen.spec.with(hardware, seen.observed());
+            String text = seen.spec.toString();
             seen.text = text.length() <= Variant.MOST_SPEC_BYTES ? text : "";
         }
     }
@@ -106,7 +109,7 @@ final class Specs {
                 .filter(text -> !text.isEmpty());
     }
 
-    /** The nth op of a row is the same call on every chip, unless some chip has lost one. */
+    /** Finds each call's fastest chip. The nth op of a row is the same call on every chip, unless a chip has lost one. */
     private static void pair(Collection<Calls> chips) {
         if (chips.size() < 2
                 || chips.stream().map(calls -> calls.count).distinct().count() > 1) {

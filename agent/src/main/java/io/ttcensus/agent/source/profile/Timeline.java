@@ -26,7 +26,7 @@ final class Timeline {
         busyNanos += nanos;
         previousEndNanos = start + nanos;
         previousEndCycle =
-                op.start().cycles().isPresent() ? op.start().cycles().get().end() : Double.NaN;
+                op.cycles().isPresent() ? op.cycles().get().end() : Double.NaN;
         earliestNanos = Math.min(earliestNanos, start);
         latestNanos = Math.max(latestNanos, previousEndNanos);
         known = Math.max(busyNanos, spanNanos()) / 1e9 <= Limits.MAX_SECONDS;
@@ -53,10 +53,10 @@ final class Timeline {
 
     /** The device's own report leaves the latency of an overlapping op empty, but has the clock. */
     private double latencyNanos(Op op) {
-        if (op.start().cycles().isEmpty() || Double.isNaN(previousEndCycle)) {
-            return op.start().latencyNanos().orElse(Double.NaN);
+        if (op.cycles().isEmpty() || Double.isNaN(previousEndCycle)) {
+            return op.latencyNanos().orElse(Double.NaN);
         }
-        Op.Cycles cycles = op.start().cycles().get();
+        Op.Cycles cycles = op.cycles().get();
         return (cycles.start() - previousEndCycle) * op.seconds() * 1e9 / (cycles.end() - cycles.start());
     }
 }

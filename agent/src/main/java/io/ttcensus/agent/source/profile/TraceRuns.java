@@ -24,28 +24,28 @@ final class TraceRuns {
     static final class Run {
         final Op.Run id;
 
-        /** How many ops of the file come before its first. */
-        final long place;
+        /** The index of its first op among the file's traced ops. */
+        final long firstOpIndex;
 
-        /** Its place among the runs of its trace. */
+        /** Its index among the runs of its trace. */
         final int ordinal;
 
         final Map<Long, Timeline> chips = new TreeMap<>();
         long ops;
         long untimedOps;
 
-        private Run(Op.Run id, long place, int ordinal) {
+        private Run(Op.Run id, long firstOpIndex, int ordinal) {
             this.ordinal = ordinal;
             this.id = id;
-            this.place = place;
+            this.firstOpIndex = firstOpIndex;
         }
     }
 
-    /** Where an op lies in its run. Its start is counted from that of its chip's first. */
+    /** Where an op lies in its run. Its start is counted from the start of its chip's first op. */
     record Place(int ordinal, boolean isFirstOfChip, OptionalLong startNanos) {}
 
-    Place add(Op.Run id, long place, Op op) {
-        Run run = runs.computeIfAbsent(id.number(), _ -> new Run(id, place, runs.size()));
+    Place add(Op.Run id, long opIndex, Op op) {
+        Run run = runs.computeIfAbsent(id.number(), _ -> new Run(id, opIndex, runs.size()));
         ops++;
         run.ops++;
         run.untimedOps += op.isTimed() ? 0 : 1;
@@ -75,17 +75,14 @@ final class TraceRuns {
         return ops;
     }
 
-    /** An overflow or a cut drops lines and never adds any, so each chip's longest run shows how many there are. */
-    long opsOfAWholeRun() {
-        return mostOpsByChip.values().stream().mapToLong(Long::longValue).sum();
-    }
-
     LongSummaryStatistics calls() {
         return calls;
     }
 
+    /** A buffer overflow or a truncated file only drops lines, so each chip's longest run has all the ops. */
     boolean isWhole(Run run) {
-        return run.ops == opsOfAWholeRun() && run.untimedOps == 0;
+        long complete = mostOpsByChip.values().stream().mapToLong(Long::longValue).sum();
+        return run.ops == complete && run.untimedOps == 0;
     }
 
     boolean hasStaleClock() {
