@@ -31,7 +31,7 @@ record LeverJson(
                 lever.shareOfToken(answers.chipPace()),
                 lever.basis(),
                 answers.priceOf(lever),
-                answers.isTrifle(lever),
+                answers.isNegligible(lever),
                 lever.variants().stream()
                         .map(each -> new VariantName(each.key(), each.description()))
                         .toList());

@@ -106,7 +106,7 @@ public record Report(
                 .filter(workload -> workload.clock() != Clock.HOST)
                 .toList();
         Census lent = new Census(census.workloads().stream()
-                .map(workload -> Estimate.lent(workload, timed, name))
+                .map(workload -> Estimate.withTimesFrom(workload, timed, name))
                 .toList());
         if (lent.equals(census)) {
             throw new BadInputException(

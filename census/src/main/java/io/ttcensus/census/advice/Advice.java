@@ -16,12 +16,12 @@ import java.util.OptionalDouble;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
-/** What to change to end a cause, in ttnn's own terms. */
+/** What to change to remove a cause, in ttnn's own terms. */
 final class Advice {
     /** Of a core's 1.5 MB, about this much is left for tensors. */
     private static final double L1_BYTES_PER_CORE = 1e6;
 
-    /** Words what sparing each variant a share of its time would save, if anything. */
+    /** Formats the saving if each variant's time fell by the given share. It is empty where that saves nothing. */
     interface Price extends Function<Function<VariantAnswer, OptionalDouble>, Optional<String>> {}
 
     private Advice() {}
@@ -34,7 +34,7 @@ final class Advice {
             case FEW_CORES -> "Spread " + family + " over more cores: " + moreCores(family) + ".";
             case NARROW_ROWS ->
                 "Widen the rows of " + family
-                        + ", since each is a transfer of its own: arrange the tensor so that its last side has 64 bytes or more, keep it in ttnn.TILE_LAYOUT, or give it a height-sharded memory_config.";
+                        + ", since each row is a separate transfer: arrange the tensor so that its last dimension has 64 bytes or more, keep it in ttnn.TILE_LAYOUT, or give it a height-sharded memory_config.";
             case AT_LIMIT ->
                 family + " is near the chip's limit, so only less work helps: " + lessPrecision(variants, price);
             case BELOW_LIMIT -> "Tune " + family + ": " + tuning(first) + ".";
@@ -46,7 +46,7 @@ final class Advice {
             case DRAM_BOUND ->
                 "Keep the tensors of " + family
                         + " in L1: pass memory_config=ttnn.L1_MEMORY_CONFIG, or a sharded one, to it and to the op before it."
-                        + fitting(first.limits().orElseThrow());
+                        + ifTooLargeForL1(first.limits().orElseThrow());
             case COLLECTIVE, SHAPE_UNRELIABLE, UNEXPLAINED ->
                 throw new IllegalArgumentException(cause + " has no saving of its own");
         };
@@ -71,13 +71,13 @@ final class Advice {
         Optional<String> weights = price.apply(VariantAnswer::weightsShare);
         Optional<String> fidelity = price.apply(VariantAnswer::fidelityShare);
         List<String> changes = new ArrayList<>();
-        stepsDown(
+        newValues(
                         specs,
                         Precision::withNarrowerWeights,
                         spec -> "ttnn." + spec.inputs().get(1).type().toLowerCase(Locale.ROOT))
                 .filter(_ -> weights.isPresent() || !fidelity.equals(both))
                 .ifPresent(types -> changes.add("weights in dtype=" + types + alone(weights, both)));
-        stepsDown(specs, Precision::withLowerFidelity, OpSpec::fidelity)
+        newValues(specs, Precision::withLowerFidelity, OpSpec::fidelity)
                 .filter(_ -> fidelity.isPresent() || !weights.equals(both))
                 .ifPresent(levels -> changes.add(
                         "math_fidelity=" + levels + " in its compute_kernel_config" + alone(fidelity, both)));
@@ -89,8 +89,8 @@ final class Advice {
         return saving.equals(together) ? "" : " (alone it saves " + saving.orElse("nothing") + ")";
     }
 
-    /** The values that a change leads to, where it changes anything. */
-    private static Optional<String> stepsDown(
+    /** The distinct new values, for the specs that {@code change} alters. */
+    private static Optional<String> newValues(
             List<OpSpec> specs, UnaryOperator<OpSpec> change, Function<OpSpec, String> value) {
         return specs.stream()
                 .filter(spec -> !change.apply(spec).equals(spec))
@@ -121,7 +121,7 @@ final class Advice {
 
     private static String removal(String family) {
         if (family.matches(".*(Transpose|Permute).*")) {
-            return "keep the sides in the order that the next op needs, or use a matmul's transpose_a or transpose_b";
+            return "keep the dimensions in the order that the next op needs, or use a matmul's transpose_a or transpose_b";
         }
         if (family.matches("(?i).*(tilize|typecast).*")) {
             return "keep the tensor in one layout and dtype, by passing them to the op that makes it";
@@ -130,15 +130,15 @@ final class Advice {
             return "pass the memory_config that the next op needs to the op that makes the tensor";
         }
         return family.contains("Reshape")
-                ? "a reshape that keeps the last side, and whole tiles, is a view and costs nothing"
+                ? "a reshape that keeps the last dimension, and whole tiles, is a view and costs nothing"
                 : "have the op before it write the shape and memory_config that the op after it needs";
     }
 
-    private static String fitting(OpLimits limits) {
+    private static String ifTooLargeForL1(OpLimits limits) {
         double bytes = limits.work().dramBytes();
         return bytes > L1_BYTES_PER_CORE * limits.chip().cores()
                 ? " At " + Units.number(bytes / 1e6)
-                        + " MB they fit only in parts, so cut them up or fuse the op with its neighbour."
+                        + " MB they fit only in parts, so split them or fuse the op with its neighbour."
                 : "";
     }
 }

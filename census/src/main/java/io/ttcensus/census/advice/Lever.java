@@ -1,12 +1,11 @@
 package io.ttcensus.census.advice;
 
+import io.ttcensus.census.limits.Cause;
 import io.ttcensus.census.limits.VariantAnswer;
+import io.ttcensus.census.model.text.Labelled;
 import io.ttcensus.census.steps.Cost;
 import io.ttcensus.census.steps.Pace;
-import io.ttcensus.census.model.text.Labelled;
-import io.ttcensus.census.limits.Cause;
 import java.util.List;
-import java.util.Locale;
 import java.util.OptionalDouble;
 import java.util.function.Supplier;
 
@@ -15,12 +14,17 @@ import java.util.function.Supplier;
  *
  * @param kind the {@link Cause} that it removes, or else a {@link Kind}
  * @param target the family, the row or the chip
- * @param saving with several chips, what the last to finish would gain
- * @param variants those that it concerns, the largest saving first
- * @param wording makes the advice, which a scrape has no use for
+ * @param saving with several chips, how much sooner the last one would finish
+ * @param variants the variants that it applies to, the largest saving first
+ * @param wording builds the advice on demand, since a scrape does not need it
  */
 public record Lever(
-        Labelled kind, String target, Cost saving, Basis basis, List<VariantAnswer> variants, Supplier<String> wording) {
+        Labelled kind,
+        String target,
+        Cost saving,
+        Basis basis,
+        List<VariantAnswer> variants,
+        Supplier<String> wording) {
 
     /** The levers that do not remove a {@link Cause}. */
     enum Kind implements Labelled {
@@ -32,15 +36,9 @@ public record Lever(
 
     /** How far a price can be relied on. */
     public enum Basis {
-        MEASURED("measured"),
-        MODELLED("modelled"),
-        AT_MOST("at most");
-
-        public final String phrase;
-
-        Basis(String phrase) {
-            this.phrase = phrase;
-        }
+        MEASURED,
+        MODELLED,
+        AT_MOST
     }
 
     Lever modelled() {
@@ -51,7 +49,7 @@ public record Lever(
         return wording.get();
     }
 
-    /** Of a token's time, where that is known. */
+    /** The saving as a share of a token's time, where that is known. */
     public OptionalDouble shareOfToken(Pace pace) {
         return pace.tokenSeconds().stream()
                 .map(token -> saving.shownSeconds() / token)

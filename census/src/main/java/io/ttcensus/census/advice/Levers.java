@@ -26,7 +26,7 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
-/** Prices every change, each alone, so the savings do not simply add. */
+/** Finds the levers and prices each by itself, so their savings do not simply add up. */
 public final class Levers {
     private final Chips chips;
     private final Pace pace;
@@ -52,17 +52,17 @@ public final class Levers {
                     .flatMap(row -> causes.variantsOf(row.key()).stream())
                     .filter(variant -> variant.savingShare() > 0)
                     .collect(Collectors.groupingBy(VariantAnswer::cause, TreeMap::new, Collectors.toList()))
-                    .forEach((cause, variants) -> levers.add(prices.endCause(cause, family.name(), variants)));
+                    .forEach((cause, variants) -> levers.add(prices.removeCause(cause, family.name(), variants)));
         }
-        levers.addAll(Skew.levers(families, causes, chips, pace));
+        levers.addAll(Imbalance.levers(families, causes, chips, pace));
         // On the host's clock, time outside descriptors is the host's own work and whatever was not timed.
         if (workload.clock() != Clock.HOST) {
             pace.outsideSecondsPerToken().ifPresent(seconds -> levers.add(prices.gaps(seconds)));
         }
-        boolean lent = workload.facts().times().equals(Optional.of(Facts.Times.LENT));
+        boolean timesAreModelled = workload.facts().times().equals(Optional.of(Facts.Times.LENT));
         return levers.stream()
                 .filter(lever -> lever.saving().seconds() > 0)
-                .map(lever -> lent ? lever.modelled() : lever)
+                .map(lever -> timesAreModelled ? lever.modelled() : lever)
                 .sorted(Comparator.comparingDouble(
                                 (Lever lever) -> lever.saving().seconds())
                         .reversed())
@@ -76,7 +76,7 @@ public final class Levers {
                         .isPresent();
     }
 
-    /** In pairs, and only within a step: one token's descriptors cannot be merged with the next one's. */
+    /** Descriptors are merged in pairs and only within a step, so at least one remains in each step. */
     private Lever merge(Family family, Fit.Line line) {
         Map<Long, Tally> devices = Family.of(
                         family.name(),
@@ -96,8 +96,8 @@ public final class Levers {
                 pace.cost(saving),
                 Lever.Basis.MODELLED,
                 List.of(),
-                () -> "Merge the descriptors of " + family.name() + " in pairs: each one fewer saves its fixed "
-                        + Units.time(line.fixedSeconds()) + ".");
+                () -> "Merge the descriptors of %s in pairs: each merge saves the fixed cost of %s."
+                        .formatted(family.name(), Units.time(line.fixedSeconds())));
     }
 
     private Lever endReplays(Row row) {
@@ -125,10 +125,10 @@ public final class Levers {
                 List.of(),
                 () -> pace.isOfWallTime()
                         ? "Keep the card busy. This part of a step is in no op: the gaps between launches, and the host's sampling and scheduling. Sample on the device, read results asynchronously, and run decode in a trace."
-                        : "Close the gaps between a step's ops. Each launch leaves one, so fuse small ops, for instance with activation= on ttnn.linear or activations= on a binary op. \"report --ops\" shows where a profile's long ones are.");
+                        : "Close the gaps between a step's ops. Each launch leaves one, so fuse small ops, for instance with activation= on ttnn.linear or activations= on a binary op. \"report --ops\" shows where a profile's long gaps are.");
     }
 
-    private Lever endCause(Cause cause, String family, List<VariantAnswer> variants) {
+    private Lever removeCause(Cause cause, String family, List<VariantAnswer> variants) {
         List<VariantAnswer> ranked = variants.stream()
                 .sorted(Comparator.comparingDouble((VariantAnswer each) ->
                                 each.savingShare() * each.total().time().seconds())
@@ -148,15 +148,15 @@ public final class Levers {
                                 .map(pace::stepPhrase)));
     }
 
-    /** What sparing each variant a share of its time would save. */
+    /** The saving if each variant's time fell by the given share. */
     private Cost price(List<VariantAnswer> variants, Function<VariantAnswer, OptionalDouble> share) {
-        Map<Long, Double> spared = new HashMap<>();
+        Map<Long, Double> saved = new HashMap<>();
         for (VariantAnswer variant : variants) {
             share.apply(variant)
                     .ifPresent(part -> variant.devices()
                             .forEach((device, tally) ->
-                                    spared.merge(device, part * tally.time().seconds(), Double::sum)));
+                                    saved.merge(device, part * tally.time().seconds(), Double::sum)));
         }
-        return pace.cost(chips.savingSeconds(device -> spared.getOrDefault(device, 0.0)));
+        return pace.cost(chips.savingSeconds(device -> saved.getOrDefault(device, 0.0)));
     }
 }

@@ -27,11 +27,11 @@ import java.util.stream.Collectors;
 /**
  * Everything that is worked out from one workload, once, for every output to show.
  *
- * <p>They are of all the ops that ran: where only some steps were timed, the others' ops have the same means.
+ * <p>The answers cover all the ops that ran. Where only some steps were timed, the other steps' ops are given the same means.
  *
- * @param workload as it was counted
- * @param chipPace for the time of one chip, which may have had only its rank's part of the steps
- * @param unestimated the answers from the counts alone, where those differ
+ * @param workload the counts as recorded, without estimates
+ * @param chipPace the pace of one chip, which with data parallelism runs only its rank's share of the steps
+ * @param unestimated the answers without estimates, where those differ
  * @param functions the fit of each (family, function)
  */
 public record Answers(
@@ -67,10 +67,10 @@ public record Answers(
         List<Row> rows =
                 families.stream().flatMap(family -> family.rows().stream()).toList();
         Tally total = Tally.sum(families.stream().map(Family::total));
-        // Times from some of the steps, spread over them all, would be too low.
-        boolean diluted = Tally.sum(rows.stream().map(Row::total).filter(tally -> tally.ops() > 0))
+        // Times from only some of the steps, divided by all the steps, would be too low.
+        boolean partlyTimed = Tally.sum(rows.stream().map(Row::total).filter(tally -> tally.ops() > 0))
                 .lacksTimes();
-        Pace chipPace = new Pace(diluted ? Steps.NONE : workload.steps(), Estimate.shareOfSteps(workload.steps()));
+        Pace chipPace = new Pace(partlyTimed ? Steps.NONE : workload.steps(), Estimate.shareOfSteps(workload.steps()));
         boolean partial = chipPace.hasTokens()
                 && (Notices.tokensArePartial(workload) || (total.ops() > 0 && total.untimedOps() > 0));
         Chips chips = Chips.of(rows, workload.losses());
@@ -95,7 +95,7 @@ public record Answers(
                 unestimated);
     }
 
-    /** For counters, which must hold nothing but what was counted. */
+    /** The answers without estimates. Exported counters use these. */
     public Answers counted() {
         return unestimated.orElse(this);
     }
@@ -107,16 +107,17 @@ public record Answers(
                 .findFirst();
     }
 
-    /** The tokens of all processes together, over the wall time in which any was decoding. A profile has only step time. */
+    /** All processes' tokens divided by the wall time in which any was decoding. For a profile, the divisor is step time. */
     public OptionalDouble throughputTokensPerSecond() {
-        return pace.isOfWallTime()
-                ? workload.steps().periods().tokensPerSecond()
-                : workload.clock() == Clock.KERNEL && workload.facts().times().isEmpty()
-                        ? pace.tokensPerSecond()
-                        : OptionalDouble.empty();
+        if (pace.isOfWallTime()) {
+            return workload.steps().periods().tokensPerSecond();
+        }
+        boolean isProfile =
+                workload.clock() == Clock.KERNEL && workload.facts().times().isEmpty();
+        return isProfile ? pace.tokensPerSecond() : OptionalDouble.empty();
     }
 
-    /** One user's tokens a second: where a step makes a token for each, that is the steps a second. */
+    /** One user's tokens a second. Where a step makes one token for each user, that equals steps a second. */
     public OptionalDouble userTokensPerSecond() {
         return workload.facts()
                 .tokens()
@@ -130,39 +131,44 @@ public record Answers(
 
     /** How far the time is from the chip's limit, where any op has one. */
     public Optional<String> limitSentence() {
+        if (causes.limitSeconds().isEmpty()) {
+            return Optional.empty();
+        }
+        String chip = causes.chips().stream().map(ChipLimits::label).limit(2).collect(Collectors.joining(" and "));
+        String coverage = causes.shares().isEmpty()
+                ? "%s on %s. %s of the ops have a limit."
+                : "%s on %s. The ops that have a limit make %s of the time.";
+        String text = coverage.formatted(
+                timeAgainstLimit(causes.limitSeconds().orElseThrow()),
+                chip,
+                Units.percent(causes.shareOf(each -> each.limits().isPresent())));
         long lost =
                 workload.losses().count(Loss.Kind.INVALID) + workload.losses().count(Loss.Kind.DROPPED);
-        return causes.limitSeconds().stream()
-                .mapToObj(all -> {
-                    OptionalDouble step =
-                            limitStepSeconds().isPresent() ? pace.meanStepSeconds() : OptionalDouble.empty();
-                    double taken = step.orElse(chips.slowest().time().seconds());
-                    double limit = step.isPresent() ? limitStepSeconds().orElseThrow() : all;
-                    String against = step.isEmpty() && total.lacksTimes()
-                            ? (limitStepSeconds().isPresent() ? "A step's ops have" : "In all the ops have")
-                                    + " a limit of "
-                                    + Units.time(limitStepSeconds().orElse(all))
-                            : (step.isPresent()
-                                            ? "A step takes "
-                                            : breakdown.scoped("In all") + (chips.areSeveral() ? "," : "")
-                                                    + " the ops take ")
-                                    + Units.time(taken) + ", against a limit of " + Units.time(limit) + " ("
-                                    + Units.percent(limit / taken) + ")";
-                    String share =
-                            Units.percent(causes.shareOf(each -> each.limits().isPresent()));
-                    return against + " on "
-                            + causes.chips().stream()
-                                    .map(ChipLimits::label)
-                                    .limit(2)
-                                    .collect(Collectors.joining(" and "))
-                            + (causes.shares().isEmpty()
-                                    ? ". " + share + " of the ops have a limit."
-                                    : ". The ops that have a limit make " + share + " of the time.")
-                            + (lost == 0
-                                    ? ""
-                                    : " This leaves out " + Units.count(lost, "op") + " whose time is not known.");
-                })
-                .findFirst();
+        return Optional.of(
+                lost == 0
+                        ? text
+                        : "%s This leaves out %s whose time is not known.".formatted(text, Units.count(lost, "op")));
+    }
+
+    private String timeAgainstLimit(double limitSeconds) {
+        OptionalDouble stepLimit = limitStepSeconds();
+        if (stepLimit.isPresent() && pace.meanStepSeconds().isPresent()) {
+            return "A step takes " + against(pace.meanStepSeconds().orElseThrow(), stepLimit.orElseThrow());
+        }
+        if (total.lacksTimes()) {
+            return stepLimit.isPresent()
+                    ? "A step's ops have a limit of " + Units.time(stepLimit.orElseThrow())
+                    : "In all the ops have a limit of " + Units.time(limitSeconds);
+        }
+        String comparison = against(chips.slowest().time().seconds(), limitSeconds);
+        return chips.areSeveral()
+                ? "In all, %s, the ops take %s".formatted(breakdown.scope(), comparison)
+                : "In all the ops take " + comparison;
+    }
+
+    private static String against(double seconds, double limitSeconds) {
+        return "%s, against a limit of %s (%s)"
+                .formatted(Units.time(seconds), Units.time(limitSeconds), Units.percent(limitSeconds / seconds));
     }
 
     /** A lever's share of a step, or of the slowest chip's time where steps were not timed. */
@@ -171,28 +177,29 @@ public record Answers(
                 .orElse(lever.saving().seconds() / chips.slowest().time().seconds());
     }
 
-    public boolean isTrifle(Lever lever) {
+    public boolean isNegligible(Lever lever) {
         return shareOf(lever) < LEAST_WORTH_SHOWING;
     }
 
-    /** Those that are no trifles. */
     public List<Lever> leversWorthShowing() {
-        return levers.stream().filter(lever -> !isTrifle(lever)).toList();
+        return levers.stream().filter(lever -> !isNegligible(lever)).toList();
     }
 
     /** "447.0 µs a step (39.0%), modelled". */
     public String priceOf(Lever lever) {
-        String price = chipPace.stepPhrase(lever.saving()) + " (" + Units.percent(shareOf(lever)) + ")";
-        return lever.basis() == Lever.Basis.AT_MOST
-                ? lever.basis().phrase + " " + price
-                : price + ", " + lever.basis().phrase;
+        String template = switch (lever.basis()) {
+            case MEASURED -> "%s (%s), measured";
+            case MODELLED -> "%s (%s), modelled";
+            case AT_MOST -> "at most %s (%s)";
+        };
+        return template.formatted(chipPace.stepPhrase(lever.saving()), Units.percent(shareOf(lever)));
     }
 
     public OptionalDouble goodShareByFamily() {
         return Group.goodShare(families, Family::fit, Family::total);
     }
 
-    /** The fits by function that say more than their family's, because it has several functions. */
+    /** The fits by function, for the families that have several functions. */
     public List<Group> functionsOfMixedFamilies() {
         Map<String, Long> counts =
                 functions.stream().collect(Collectors.groupingBy(Group::family, Collectors.counting()));
@@ -211,7 +218,7 @@ public record Answers(
         }
         if (levers.isEmpty()) {
             return Optional.of(
-                    "Nothing can be priced: there is no op with a cause to end, no good line with a fixed cost to merge away, no replay with a clean mean to compare, and no imbalance.");
+                    "Nothing can be priced: there is no op with a cause to remove, no good fit with a fixed cost that merging would save, no replay with a clean mean to compare, and no imbalance.");
         }
         return Optional.of(
                         "Nothing that can be priced would save " + Units.percent(LEAST_WORTH_SHOWING) + " of the time.")
@@ -223,7 +230,7 @@ public record Answers(
         return new Column.Basis(pace, total.time());
     }
 
-    /** The family must be one of these. */
+    /** The family must be one of {@link #families}. */
     public Fit fitOf(String family) {
         return families.stream()
                 .filter(each -> each.name().equals(family))

@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.BiFunction;
 
-/** Every figure that a table can show of some descriptors. A view chooses among them. */
+/** The figures that a table can show for a tally. Each view chooses its columns from these. */
 public enum Column {
     OPS("ops", "ops", Unit.COUNT, (tally, _) -> known(tally.ops())),
     TIME("time", "seconds", Unit.TIME, (tally, _) -> known(tally.time().seconds())),
@@ -51,7 +51,7 @@ public enum Column {
     FAILED("failed", "failed_ops", Unit.COUNT, (tally, _) -> known(tally.failedOps())),
     UNTIMED("untimed", "untimed_ops", Unit.COUNT, (tally, _) -> known(tally.untimedOps()));
 
-    /** What figures are taken relative to: the tokens, and the clean time that a share is of. */
+    /** The denominators of the figures: the tokens and steps, and the total clean time for shares. */
     public record Basis(Pace pace, Elapsed whole) {}
 
     private enum Unit {
@@ -79,7 +79,7 @@ public enum Column {
         return figure.apply(tally, basis);
     }
 
-    /** A dash where it is not known. */
+    /** The formatted figure, or a dash where it is not known. */
     public String text(Tally tally, Basis basis) {
         return of(tally, basis)
                 .map(number -> switch (unit) {

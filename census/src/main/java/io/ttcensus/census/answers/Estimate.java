@@ -4,7 +4,6 @@ import io.ttcensus.census.model.Clock;
 import io.ttcensus.census.model.DeviceKey;
 import io.ttcensus.census.model.Facts;
 import io.ttcensus.census.model.Key;
-import io.ttcensus.census.model.OpSpec;
 import io.ttcensus.census.model.StepCounter;
 import io.ttcensus.census.model.Steps;
 import io.ttcensus.census.model.Tally;
@@ -24,32 +23,32 @@ import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Makes a workload's counts fit to stand for a step: gives times to untimed ops, and evens out ranks. */
+/** Completes a workload's counts: estimates the times of untimed ops, and scales data-parallel ranks to equal steps. */
 public final class Estimate {
     private Estimate() {}
 
-    /** A row, and for a variant the shapes, types and places of its first inputs, which every source describes alike. */
-    private record Likeness(Key key, List<Tensor> inputs) {
-        static Likeness of(Variant variant) {
-            return new Likeness(
+    /** What ops of two sources are matched by: the row and, for a variant, the first two inputs, which all sources describe alike. */
+    private record Signature(Key key, List<Tensor> inputs) {
+        static Signature of(Variant variant) {
+            return new Signature(
                     variant.deviceKey().key(),
                     variant.opSpec().stream()
                             .flatMap(spec -> spec.inputs().stream().limit(2))
                             .toList());
         }
 
-        Likeness ofRow() {
-            return new Likeness(key, List.of());
+        Signature ofRow() {
+            return new Signature(key, List.of());
         }
     }
 
-    /** The workload itself where there is nothing to estimate. */
+    /** Returns {@code counted} itself where there is nothing to estimate. */
     public static Workload of(Workload counted) {
         boolean sampled = counted.facts()
                 .times()
                 .filter(times -> times == Facts.Times.REALTIME_PROFILER || times == Facts.Times.DEVICE_PROFILER)
                 .isPresent();
-        return withOutsideTime(evenedOut(sampled ? withOwnMeans(counted) : counted));
+        return withOutsideTime(withEqualSteps(sampled ? withOwnMeans(counted) : counted));
     }
 
     /** The mean share of the steps in which a chip took part: a quarter, with four data-parallel ranks. */
@@ -66,31 +65,31 @@ public final class Estimate {
     }
 
     /** Untimed ops get the mean of the profile's ops that are most like them. {@code source} names the profile. */
-    public static Workload lent(Workload counted, List<Workload> profile, String source) {
-        Map<Likeness, Tally> byRow = new HashMap<>();
-        Map<Likeness, Tally> byInputs = new HashMap<>();
+    public static Workload withTimesFrom(Workload counted, List<Workload> profile, String source) {
+        Map<Signature, Tally> byRow = new HashMap<>();
+        Map<Signature, Tally> byInputs = new HashMap<>();
         for (Workload part : profile) {
             part.tallies()
                     .forEach((deviceKey, tally) ->
-                            byRow.merge(new Likeness(deviceKey.key(), List.of()), tally, Tally::plus));
-            part.variants().forEach((variant, tally) -> byInputs.merge(Likeness.of(variant), tally, Tally::plus));
+                            byRow.merge(new Signature(deviceKey.key(), List.of()), tally, Tally::plus));
+            part.variants().forEach((variant, tally) -> byInputs.merge(Signature.of(variant), tally, Tally::plus));
         }
         Map<Variant, Optional<Tally>> found = new HashMap<>();
         Workload filled = filled(
                 counted,
                 variant -> found.computeIfAbsent(
                         new Variant(DeviceKey.unbatched(variant.deviceKey().key(), 0), variant.spec()), anyChip -> {
-                            Likeness like = Likeness.of(anyChip);
+                            Signature like = Signature.of(anyChip);
                             return timed(byInputs.get(like)).or(() -> timed(byRow.get(like.ofRow())));
                         }));
         long untimed = counted.total().untimedOps();
-        long lent = untimed - filled.total().untimedOps();
-        if (lent == 0) {
+        long estimated = untimed - filled.total().untimedOps();
+        if (estimated == 0) {
             return counted;
         }
         Facts facts = counted.facts()
-                .overriddenBy(Facts.lent(Units.percent((double) lent / (double) untimed)
-                        + " of the untimed ops have the time of a like op in " + source + "."));
+                .overriddenBy(Facts.lent(Units.percent((double) estimated / (double) untimed)
+                        + " of the untimed ops have the time of a similar op in " + source + "."));
         return new Workload(
                 WorkloadId.parse(filled.name(), filled.clock() == Clock.HOST ? Clock.KERNEL : filled.clock()),
                 filled.tallies(),
@@ -102,7 +101,7 @@ public final class Estimate {
                 filled.variants());
     }
 
-    /** Where some steps were timed, the ops of the others took as long. */
+    /** Where only some steps were timed, untimed ops get the mean of the timed ones. */
     private static Workload withOwnMeans(Workload counted) {
         return filled(
                 counted,
@@ -116,7 +115,7 @@ public final class Estimate {
         return Optional.ofNullable(tally).filter(known -> known.ops() > 0);
     }
 
-    /** {@code model} is asked for the undescribed rest of a row with an empty spec. */
+    /** Gives untimed ops the mean that {@code model} returns. A row's undescribed ops are passed to it with an empty spec. */
     private static Workload filled(Workload counted, Function<Variant, Optional<Tally>> model) {
         Map<DeviceKey, Tally> tallies = new LinkedHashMap<>(counted.tallies());
         Map<Variant, Tally> variants = new LinkedHashMap<>(counted.variants());
@@ -141,8 +140,8 @@ public final class Estimate {
         return untimed.isEmpty() ? counted : counted.with(tallies, variants, counted.steps());
     }
 
-    /** A rank that made more steps than another is not slower, so every chip is given the same number. */
-    private static Workload evenedOut(Workload workload) {
+    /** A rank that made more steps than another is not slower, so each chip's counts are scaled to the mean number of steps. */
+    private static Workload withEqualSteps(Workload workload) {
         Map<Long, Long> steps = workload.steps().stepsOnDevices();
         if (steps.values().stream().distinct().count() <= 1) {
             return workload;
@@ -158,7 +157,7 @@ public final class Estimate {
         return workload.with(tallies, variants, workload.steps());
     }
 
-    /** A card's times arrive after their step has ended, so the probe cannot tell how much of it was outside them. */
+    /** A card's times arrive after their step has ended, so the step's time outside ops is worked out here, not in the probe. */
     private static Workload withOutsideTime(Workload workload) {
         Steps steps = workload.steps();
         if (workload.facts().times().isEmpty()

@@ -11,11 +11,11 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** What stands beside a workload's figures: the samples that are in none of them, and settings that match nothing. */
+/** The notices shown with a workload's figures: samples that were left out, and settings that match no family. */
 public final class Notices {
     private Notices() {}
 
-    /** Dropped, invalid and re-arms, zeros included. */
+    /** One line with the counts of lost, replayed and failed samples, zeros included. */
     public static String losses(Workload workload) {
         Losses losses = workload.losses();
         Tally total = workload.total();
@@ -31,7 +31,7 @@ public final class Notices {
                 "filtered " + Units.count(losses.count(Loss.FILTERED)));
     }
 
-    /** A sentence for each kind of loss that there is. */
+    /** A sentence for each kind of loss that occurred. */
     public static List<String> lostSamples(Losses losses) {
         return Stream.of(Map.entry("Dropped", Loss.Kind.DROPPED), Map.entry("Invalid", Loss.Kind.INVALID))
                 .filter(kind -> losses.count(kind.getValue()) > 0)
@@ -40,7 +40,7 @@ public final class Notices {
                 .toList();
     }
 
-    /** Whether so many samples are in no row that a token's figures lack some: one for every hundred steps, or more. */
+    /** Whether the figures per token are partial: at least one sample in a hundred steps reached no row. */
     public static boolean tokensArePartial(Workload workload) {
         double lost = workload.losses().counts().values().stream()
                 .mapToDouble(Long::doubleValue)

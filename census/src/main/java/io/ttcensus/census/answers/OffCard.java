@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * A profile's time that is in no op on the card. It is shown and not ranked, since it holds compiling and the profiler's own work.
+ * A profile's time that is in no op on the card. It is shown but is no lever, since it includes compilation and profiler overhead.
  *
  * @param gapTime between untraced ops, on the chip that has most of it
  */
@@ -35,7 +35,7 @@ public record OffCard(long hostOps, Optional<Elapsed> hostTime, Optional<Elapsed
                 .ifPresent(
                         time -> sentences.add(
                                 "The gaps between untraced ops add up to " + Units.time(time)
-                                        + ". They hold compiling and the profiler's own work, so run the ops in a trace to learn what gaps cost."));
+                                        + ". They include compilation and the profiler's overhead, so run the ops in a trace to learn what gaps cost."));
         return sentences;
     }
 }

@@ -7,11 +7,17 @@ import io.ttcensus.census.model.text.Units;
 import io.ttcensus.census.steps.Pace;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.StringJoiner;
 import java.util.stream.Collectors;
 
 /** Says where a workload's times and tokens come from, and what they lack. */
 public final class Provenance {
+    private static final Map<Facts.Tokens, String> TOKENS = Map.of(
+            Facts.Tokens.PARTIAL, "The count of tokens is partial, since some are made where they cannot be seen.",
+            Facts.Tokens.BATCH_UNKNOWN, "The batch size is unknown, so each step counts as one token.");
+
     private Provenance() {}
 
     public static List<String> sentences(Answers answers) {
@@ -28,61 +34,56 @@ public final class Provenance {
         Tally counted = answers.counted().total();
         long estimated = counted.untimedOps() - answers.total().untimedOps();
         if (answers.unestimated().isPresent() && counted.lacksTimes() && estimated > 0) {
-            sentences.add("They were sampled: " + Units.percent((double) counted.ops() / (double) counted.plainOps())
-                    + " of the ops were timed, and the others are taken to have the same means.");
+            sentences.add(
+                    "They were sampled: %s of the ops were timed, and the others are taken to have the same means."
+                            .formatted(Units.percent((double) counted.ops() / (double) counted.plainOps())));
         }
-        if (answers.total().untimedOps() > 0) {
-            sentences.add(Units.count(answers.total().untimedOps(), "descriptor") + " ran untimed, and "
-                    + (answers.total().untimedOps() == 1 ? "is" : "are") + " in no time, mean or fit.");
+        long untimed = answers.total().untimedOps();
+        if (untimed == 1) {
+            sentences.add("1 descriptor ran untimed, and is in no time, mean or fit.");
+        } else if (untimed > 1) {
+            sentences.add(
+                    "%s descriptors ran untimed, and are in no time, mean or fit.".formatted(Units.count(untimed)));
         }
         sentences.addAll(facts.sentences());
-        facts.tokens()
-                .filter(tokens -> tokens != Facts.Tokens.ONE_USER)
-                .ifPresent(tokens -> sentences.add(
-                        tokens == Facts.Tokens.PARTIAL
-                                ? "The count of tokens is partial, since some are made where they cannot be seen."
-                                : "The batch size is unknown, so each step counts as one token."));
+        facts.tokens().map(TOKENS::get).ifPresent(sentences::add);
         return sentences;
     }
 
     /** "800 tokens a second, in 50 steps a second, which is one user's pace; step time p50 …". */
     public static Optional<String> pace(Answers answers) {
         Pace pace = answers.pace();
-        return pace.tokensPerSecond().stream()
-                .mapToObj(own -> {
-                    double all = answers.throughputTokensPerSecond().orElse(own);
-                    boolean several = Math.abs(all - own) > 0.01 * own;
-                    StringBuilder text = new StringBuilder(Units.number(several ? all : own) + " tokens a second");
-                    if (several) {
-                        text.append(" in all, and ").append(Units.number(own)).append(" within one process's steps");
-                    }
-                    if (pace.isBatched()) {
-                        pace.stepsPerSecond()
-                                .ifPresent(rate -> text.append(", in ")
-                                        .append(Units.number(rate))
-                                        .append(" steps a second")
-                                        .append(
-                                                answers.userTokensPerSecond().equals(pace.stepsPerSecond())
-                                                                && answers.workload()
-                                                                                .id()
-                                                                                .role()
-                                                                        != WorkloadId.Role.PREFILL
-                                                        ? ", which is one user's pace"
-                                                        : ""));
-                    }
-                    String percentiles = Pace.PERCENTILES.stream()
-                            .flatMap(percentile -> pace.stepSeconds(percentile).stream()
-                                    .mapToObj(seconds -> "p" + percentile + " " + Units.time(seconds)))
-                            .collect(Collectors.joining(", "));
-                    text.append(percentiles.isEmpty() ? "" : "; step time " + percentiles);
-                    pace.waitSeconds()
-                            .ifPresent(seconds -> text.append("; a step waits ")
-                                    .append(Units.time(seconds))
-                                    .append(" for the card"));
-                    pace.meanContext()
-                            .ifPresent(context -> text.append("; mean context ").append(Units.number(context)));
-                    return text.toString();
-                })
-                .findFirst();
+        if (pace.tokensPerSecond().isEmpty()) {
+            return Optional.empty();
+        }
+        StringJoiner clauses = new StringJoiner("; ").add(rates(answers));
+        String percentiles = Pace.PERCENTILES.stream()
+                .flatMap(percentile -> pace.stepSeconds(percentile).stream()
+                        .mapToObj(seconds -> "p" + percentile + " " + Units.time(seconds)))
+                .collect(Collectors.joining(", "));
+        if (!percentiles.isEmpty()) {
+            clauses.add("step time " + percentiles);
+        }
+        pace.waitSeconds().ifPresent(wait -> clauses.add("a step waits %s for the card".formatted(Units.time(wait))));
+        pace.meanContext().ifPresent(context -> clauses.add("mean context " + Units.number(context)));
+        return Optional.of(clauses.toString());
+    }
+
+    private static String rates(Answers answers) {
+        Pace pace = answers.pace();
+        double own = pace.tokensPerSecond().orElseThrow();
+        double all = answers.throughputTokensPerSecond().orElse(own);
+        String tokens = Math.abs(all - own) > 0.01 * own
+                ? "%s tokens a second in all, and %s within one process's steps"
+                        .formatted(Units.number(all), Units.number(own))
+                : Units.number(own) + " tokens a second";
+        if (!pace.isBatched() || pace.stepsPerSecond().isEmpty()) {
+            return tokens;
+        }
+        boolean isUsersPace = answers.userTokensPerSecond().equals(pace.stepsPerSecond())
+                && answers.workload().id().role() != WorkloadId.Role.PREFILL;
+        String template =
+                isUsersPace ? "%s, in %s steps a second, which is one user's pace" : "%s, in %s steps a second";
+        return template.formatted(tokens, Units.number(pace.stepsPerSecond().orElseThrow()));
     }
 }

@@ -26,12 +26,8 @@ public record ReplayCause(Key key, long replays, List<Predecessor> after) {
     static List<ReplayCause> of(List<Row> rows, Replays replays) {
         Map<Key, Map<String, Long>> counts = new HashMap<>();
         replays.causes()
-                .forEach((succession, count) -> counts.computeIfAbsent(succession.replayed(), _ -> new TreeMap<>())
-                        .merge(
-                                succession.after().family() + "/"
-                                        + succession.after().function(),
-                                count,
-                                Long::sum));
+                .forEach((pair, count) -> counts.computeIfAbsent(pair.replayed(), _ -> new TreeMap<>())
+                        .merge(pair.after().family() + "/" + pair.after().function(), count, Long::sum));
         return rows.stream()
                 .filter(row -> row.total().recoveredOps() > 0)
                 .map(row -> of(row, counts.getOrDefault(row.key(), Map.of())))

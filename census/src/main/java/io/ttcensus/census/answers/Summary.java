@@ -2,12 +2,12 @@ package io.ttcensus.census.answers;
 
 import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.Row;
+import io.ttcensus.census.model.text.Labelled;
 import io.ttcensus.census.model.time.Elapsed;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import io.ttcensus.census.model.text.Labelled;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -16,7 +16,7 @@ import java.util.TreeMap;
  * How concentrated the clean time is.
  *
  * @param most the costliest row's time
- * @param rowsCovering by percent of the time, the fewest rows that cover it
+ * @param rowsCovering for each percentage of the time, the fewest rows that cover it
  */
 public record Summary(
         Elapsed total, Elapsed most, int rows, SortedMap<Integer, Integer> rowsCovering, Map<Key, Heat> heats) {

@@ -1,4 +1,7 @@
-/** The parts of a workload's report, each worked out once for every output. */
+/**
+ * The figures and sentences of a workload's report. {@code Answers} gathers them once from the other packages, so that
+ * every output shows the same ones.
+ */
 @NullMarked
 package io.ttcensus.census.answers;
 

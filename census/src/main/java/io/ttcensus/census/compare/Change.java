@@ -7,7 +7,7 @@ import java.util.Optional;
  * One family, row or variant, before and after.
  *
  * @param key absent for a family
- * @param shapes a variant's
+ * @param shapes a variant's input shapes
  * @param means the clean means, where both sides have one
  * @param baseReplayRate the share of descriptors that were replayed or failed
  */

@@ -22,12 +22,12 @@ import java.util.stream.Stream;
 
 /**
  * Compares means and rates. A row's or a family's mean weighs its parts by the baseline's counts on both sides, so that
- * a changed mix of shapes is no slowdown. With several new runs, each part counts by its best.
+ * a changed mix of shapes is no slowdown. With several new runs, each part's best mean is used.
  */
 final class Changes {
     private static final MathContext PRECISION = MathContext.DECIMAL128;
 
-    /** On the host's clock, one preempted descriptor can lift a mean by much, but only by one standard error. */
+    /** On the host's clock, one preempted descriptor can raise a mean a lot, but by only one standard error. */
     private static final double NOISE_ERRORS = 2;
 
     private final Run base;
@@ -36,14 +36,14 @@ final class Changes {
     private final Gate gate;
     private final Map<Key, List<Measured>> measured = new HashMap<>();
 
-    /** A part that both sides have clean ops of, in its best new run, and its means in all the baselines that have it. */
+    /** A part with clean ops on both sides: its pair with the best new run, and its mean in each baseline that has it. */
     private record Measured(Pair best, List<BigDecimal> baseMeans) {
         BigDecimal weight() {
             return BigDecimal.valueOf(best.before().total().ops());
         }
     }
 
-    /** {@code base} is the one of {@code bases} that stands for them. */
+    /** {@code base} is the one of {@code bases} that represents them. */
     Changes(Run base, List<Run> bases, List<Run> runs, Gate gate) {
         this.base = base;
         this.bases = bases;
@@ -59,7 +59,7 @@ final class Changes {
         return of(Optional.of(row), List.of(row));
     }
 
-    /** None where the row's own change says it all. */
+    /** None where the row has fewer than two variants to compare. */
     List<Change> ofVariants(Key row) {
         List<Measured> parts = measured(row);
         return parts.size() < 2
@@ -135,7 +135,7 @@ final class Changes {
                 .distinct()
                 .limit(2)
                 .collect(Collectors.joining("; "));
-        Rates trouble = rates(rows, Rate::ofTrouble);
+        Rates unclean = rates(rows, Rate::ofUnclean);
         return new Change(
                 family,
                 key,
@@ -144,9 +144,9 @@ final class Changes {
                 means,
                 spread,
                 outcome,
-                trouble.before.share(),
-                trouble.mixedAsBefore,
-                trouble.rose(gate),
+                unclean.before.share(),
+                unclean.mixedAsBefore,
+                unclean.rose(gate),
                 rates(rows, Rate::ofFailures).rose(gate) || rows.stream().anyMatch(this::failsForTheFirstTime));
     }
 
@@ -192,7 +192,8 @@ final class Changes {
         Tally tally = part.total();
         return tally.time().exactSeconds().divide(BigDecimal.valueOf(tally.ops()), PRECISION);
     }
-    /** Of the new mean. */
+
+    /** The standard error of the new mean. */
     private static double standardError(List<Measured> parts) {
         double squares = 0;
         double weights = 0;

@@ -7,7 +7,7 @@ import java.util.Optional;
 /**
  * A part of the change of the total.
  *
- * @param detail the row that has most of it, and what changed there
+ * @param detail the row that contributes most, and what changed there
  */
 public record Contribution(Kind kind, double extraSeconds, Optional<String> family, Optional<String> detail) {
     public enum Kind implements Labelled {

@@ -14,11 +14,11 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * One workload against its baselines, of which the one with the median total stands for all.
+ * One workload against its baselines, which are represented by the one with the median total.
  *
  * @param total of the best new run
  * @param spread of the baselines' totals
- * @param variants of the rows that have several in common
+ * @param variants only for the rows of which both sides share several variants
  */
 public record Diff(
         String workload,
@@ -79,7 +79,7 @@ public record Diff(
         return Stream.of(families, rows, variants).flatMap(List::stream).toList();
     }
 
-    /** Whether or not the total is gated. */
+    /** Whether the total became slower, even if it is not gated. */
     public boolean totalRose() {
         return total.filter(known -> gate.judge(
                                 new BigDecimal(known.baseSeconds(), DIGITS),
@@ -109,7 +109,7 @@ public record Diff(
                 .toList();
     }
 
-    /** Whether a pass would mean anything. Two totals without steps are of unknown lengths unless they share a row. */
+    /** Whether a pass would mean anything. Two runs without steps can be scaled to one length only if they share a row. */
     public boolean comparedAnything() {
         boolean ofRows = rows.stream().anyMatch(row -> row.means().isPresent() || row.isRegression());
         boolean ofTotal = total.filter(known -> known.basis() != Total.Basis.RECORDING || !families.isEmpty())

@@ -7,7 +7,7 @@ import java.util.Optional;
 
 /** A time has changed when it moved by more than {@code threshold}, as a ratio, and also by more than the floor. */
 public record Gate(BigDecimal threshold, Elapsed floor, Scope scope) {
-    /** What may fail. */
+    /** Which regressions fail the check. */
     public enum Scope implements Labelled {
         ROWS,
         TOTAL,

@@ -21,13 +21,13 @@ import java.util.stream.DoubleStream;
  */
 public record LadderAnswer(List<LadderRow> rows, Optional<Price> price, List<String> sentences) {
     private static final double MOST_RELATIVE_ERROR = 0.25;
-    private static final double MOST_QUIET_SCATTER = 0.1;
+    private static final double MOST_SCATTER_WITHOUT_NOISE = 0.1;
 
     /**
      * The batched rows' round trips, for a token or, without steps, for a run.
      *
      * @param roundTripSeconds of one descriptor
-     * @param standardError of that. The rows share their runs, so their errors are taken to add up, and not to cancel.
+     * @param standardError of the round trip. The rows come from the same runs, so their errors are summed as correlated.
      * @param share of a token's time at depth 1
      */
     public record Price(
@@ -39,7 +39,7 @@ public record LadderAnswer(List<LadderRow> rows, Optional<Price> price, List<Str
             OptionalDouble share,
             List<Saving> savings) {}
 
-    /** At most, from queueing this many different descriptors and waiting once. */
+    /** The most that could be saved by queueing this many different descriptors and waiting once. */
     public record Saving(long depth, double seconds) {}
 
     public static LadderAnswer of(List<LadderRun> runs) {
@@ -136,7 +136,7 @@ public record LadderAnswer(List<LadderRow> rows, Optional<Price> price, List<Str
         if (scatter.isEmpty()) {
             return "There is no price, since the runs were too noisy or their times lie on no line. Raise --repeat to tell which.";
         }
-        return scatter.orElseThrow() > MOST_QUIET_SCATTER
+        return scatter.orElseThrow() > MOST_SCATTER_WITHOUT_NOISE
                 ? "There is no price, since the runs were too noisy: two at one depth differ by "
                         + Units.percent(scatter.orElseThrow())
                         + ". Use an idle host, raise --repeat, or let the program decode for longer."

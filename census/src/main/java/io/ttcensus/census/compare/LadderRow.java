@@ -21,10 +21,10 @@ import java.util.TreeMap;
  * One row's brackets at each batch depth, and the line through the runs' means.
  *
  * @param fit its fixed part is the host's round trip, and its part per tile is the card's cost per copy
- * @param scatter the most by which two runs at one depth differ, over their mean, if any depth was repeated
+ * @param scatter the largest relative difference between runs at one depth, if any depth was repeated
  */
 public record LadderRow(Key key, SortedMap<Long, Tally> depths, Fit fit, OptionalDouble scatter) {
-    private static final double WEIGHT_OF_THE_QUICKEST = 1e9;
+    private static final double WEIGHT_OF_THE_FASTEST = 1e9;
 
     /** The rows that were batched at all, the costliest first. A run counts only at the depth that it asked for. */
     public static List<LadderRow> of(List<LadderRun> runs) {
@@ -51,13 +51,13 @@ public record LadderRow(Key key, SortedMap<Long, Tally> depths, Fit fit, Optiona
     private static LadderRow of(Key key, SortedMap<Long, List<Tally>> runs) {
         SortedMap<Long, Tally> depths = new TreeMap<>();
         runs.forEach((depth, tallies) -> depths.put(depth, Tally.sum(tallies.stream())));
-        double quickest =
+        double fastest =
                 depths.values().stream().mapToDouble(Tally::meanSeconds).min().orElseThrow();
         List<Point> points = new ArrayList<>();
         runs.forEach((depth, tallies) -> {
-            // A busy host stretches a bracket by a share of its length, so the long ones must weigh less.
-            double ratio = quickest / depths.getOrDefault(depth, Tally.ZERO).meanSeconds();
-            long weight = Math.max(1, Math.round(WEIGHT_OF_THE_QUICKEST * (ratio > 0 ? ratio * ratio : 1)));
+            // Noise from a busy host is proportional to a bracket's length, so longer brackets get less weight.
+            double ratio = fastest / depths.getOrDefault(depth, Tally.ZERO).meanSeconds();
+            long weight = Math.max(1, Math.round(WEIGHT_OF_THE_FASTEST * (ratio > 0 ? ratio * ratio : 1)));
             tallies.forEach(run -> points.add(new Point(
                     depth,
                     weight,

@@ -10,9 +10,8 @@ public record LadderRun(long depth, Workload workload) {
     /** The depths at which it really batched. */
     public SortedSet<Long> depthsUsed() {
         return workload.tallies().entrySet().stream()
-                .filter(deviceKey ->
-                        deviceKey.getKey().isBatched() && deviceKey.getValue().ops() > 0)
-                .map(deviceKey -> deviceKey.getKey().depth())
+                .filter(entry -> entry.getKey().isBatched() && entry.getValue().ops() > 0)
+                .map(entry -> entry.getKey().depth())
                 .collect(Collectors.toCollection(TreeSet::new));
     }
 }

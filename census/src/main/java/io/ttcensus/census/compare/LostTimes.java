@@ -8,20 +8,20 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** The share of one side's time, and its rows, costliest first, that the other side may have run without a time. */
+/** The share of one side's time that the other side may have run without timing it, and those rows, costliest first. */
 public record LostTimes(double share, List<Key> rows) {
     /** From this share on, no comparison can be trusted. */
     public static final double MATERIAL = 0.05;
 
     /**
-     * A lost sample has no row. So a row that has fewer ops than expected is put down to losses as far as {@code lacking} has
-     * more of them than {@code whole}, the costliest ops first. Beyond that, its ops were really removed.
+     * A lost sample has no row, so the losses that {@code lacking} has in excess of {@code whole} are assigned to rows with
+     * fewer ops than expected, the costliest first. Any further missing ops count as really removed.
      */
     public static LostTimes of(Run whole, Run lacking, Set<Key> elsewhere) {
         double scale = whole.steps() > 0 && lacking.steps() > 0
                 ? (double) lacking.steps() / (double) whole.steps()
                 : lacking.countRatioTo(whole);
-        double unplaced = Math.max(0, lost(lacking) - scale * lost(whole));
+        double unassigned = Math.max(0, lost(lacking) - scale * lost(whole));
         List<Key> keys = whole.keys().stream()
                 .filter(key -> whole.tally(key).ops() > 0 && !elsewhere.contains(key))
                 .sorted(Comparator.comparingDouble(key -> -whole.tally(key).meanSeconds()))
@@ -32,10 +32,10 @@ public record LostTimes(double share, List<Key> rows) {
             Tally here = lacking.tally(key);
             double missing = Math.max(0, scale * (double) there.allOps() - (double) here.allOps());
             double untimed = Math.min(missing, (double) here.untimedOps());
-            double placed = Math.min(missing - untimed, unplaced);
-            unplaced -= placed;
-            if (untimed + placed > 0) {
-                seconds.put(key, (untimed + placed) / scale * there.meanSeconds());
+            double assigned = Math.min(missing - untimed, unassigned);
+            unassigned -= assigned;
+            if (untimed + assigned > 0) {
+                seconds.put(key, (untimed + assigned) / scale * there.meanSeconds());
             }
         }
         double all = keys.stream()

@@ -18,7 +18,7 @@ import java.util.function.Function;
 
 /** Ops of one row that are compared with each other. A side that has none of them has a part without chips. */
 record Pair(Run.Part before, Run.Part after) {
-    /** The variants where both sides have some, and else the whole row. A removed and an added one of equal shapes are one pair. */
+    /** Pairs the variants if both sides have some, and otherwise the whole row. Variants with equal shapes may pair up. */
     static List<Pair> of(Key key, Run base, Run run) {
         Run.Part none = new Run.Part(key, Optional.empty(), Map.of());
         List<Run.Part> removed = new ArrayList<>(base.variants.getOrDefault(key, List.of()));
@@ -28,18 +28,18 @@ record Pair(Run.Part before, Run.Part after) {
             return List.of(new Pair(base.rows.getOrDefault(key, none), run.rows.getOrDefault(key, none)));
         }
         List<Pair> pairs = new ArrayList<>();
-        List<Function<OpSpec, Object>> likenesses = List.of(
+        List<Function<OpSpec, Object>> matchKeys = List.of(
                 spec -> spec,
                 spec -> List.of(spec.inputs(), spec.outputs(), spec.cores(), spec.fidelity()),
                 spec -> List.of(shapes(spec.inputs()), shapes(spec.outputs()), spec.attributes()),
                 spec -> List.of(shapes(spec.inputs()), shapes(spec.outputs())));
-        for (Function<OpSpec, Object> likeness : likenesses) {
+        for (Function<OpSpec, Object> matchKey : matchKeys) {
             Map<Optional<Object>, Deque<Run.Part>> waiting = new HashMap<>();
-            added.forEach(part -> waiting.computeIfAbsent(part.spec().map(likeness), _ -> new ArrayDeque<>())
+            added.forEach(part -> waiting.computeIfAbsent(part.spec().map(matchKey), _ -> new ArrayDeque<>())
                     .add(part));
             Set<Optional<OpSpec>> taken = new HashSet<>();
             removed.removeIf(part -> {
-                Run.Part like = waiting.getOrDefault(part.spec().map(likeness), new ArrayDeque<>())
+                Run.Part like = waiting.getOrDefault(part.spec().map(matchKey), new ArrayDeque<>())
                         .poll();
                 return like != null && taken.add(like.spec()) && pairs.add(new Pair(part, like));
             });

@@ -2,14 +2,14 @@ package io.ttcensus.census.compare;
 
 import io.ttcensus.census.model.Tally;
 
-/** So many events among so many descriptors. */
-public record Rate(double events, double among) {
-    /** How seldom chance alone may give a rise. */
-    public static final double SIGNIFICANCE = 0.01;
+/** A count of events among a count of descriptors. */
+record Rate(double events, double among) {
+    /** The p-value below which a rise is significant. */
+    private static final double SIGNIFICANCE = 0.01;
 
     private static final double NEGLIGIBLE = 1e-12;
 
-    static Rate ofTrouble(Tally tally) {
+    static Rate ofUnclean(Tally tally) {
         return new Rate((double) tally.uncleanOps(), attempts(tally));
     }
 
@@ -29,13 +29,13 @@ public record Rate(double events, double among) {
         return among == 0 ? 0 : events / among;
     }
 
-    /** By more than the threshold, and by Fisher's exact test, one-sided. */
+    /** Whether it rose by more than the threshold, and significantly by Fisher's exact test, one-sided. */
     boolean roseFrom(Rate base, Gate gate) {
         if (base.among == 0 || share() <= base.share() * (1 + gate.threshold().doubleValue())) {
             return false;
         }
         double all = events + base.events;
-        // Each split of the events between the two sides, by its chance relative to that of the split that was seen.
+        // Sums the probability of each split of the events between the two sides, relative to the observed split.
         double asHigh = 1;
         double chance = 1;
         for (double here = events; chance > NEGLIGIBLE; here++) {

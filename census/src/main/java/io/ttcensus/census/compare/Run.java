@@ -15,13 +15,13 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** One side's workload, as a comparison sees it: its unbatched rows, each in parts whose ops are alike. */
+/** One side's workload, as a comparison sees it: its unbatched rows and their variants. */
 public final class Run {
     final Workload workload;
     final Map<Key, Part> rows = new LinkedHashMap<>();
     final Map<Key, List<Part>> variants = new HashMap<>();
 
-    /** A row, or with a spec one of its variants. The part of a row that was not described has none. */
+    /** A whole row, one of its variants, or its undescribed ops. Only a variant has a spec. */
     record Part(Key key, Optional<OpSpec> spec, Map<Long, Tally> chips) {
         Tally total() {
             return Tally.sum(chips.values().stream());
@@ -96,7 +96,7 @@ public final class Run {
         return workload.steps().steps();
     }
 
-    /** How many times as long a run as the other this is: the median of the shared rows' count ratios, or 1. */
+    /** This run's length divided by the other's: the median of the shared rows' count ratios, or 1. */
     double countRatioTo(Run other) {
         double[] ratios = other.keys().stream()
                 .filter(rows::containsKey)

@@ -24,9 +24,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * The time of one step or else of all the ops, before and after, and the parts of its change, largest first.
+ * The time of one step (or of all ops, without steps) before and after, and the contributions to its change, largest first.
  *
- * @param scale how many times as long a run the new side is. Its time has been divided by that.
+ * @param scale the new run's length divided by the baseline's. The new time has been divided by it.
  */
 public record Total(
         Basis basis,
@@ -37,7 +37,7 @@ public record Total(
         double scale,
         List<Contribution> contributions) {
     /** Less than this share of the total is rounding. */
-    private static final double NOTHING = 1e-12;
+    private static final double ROUNDING_ERROR = 1e-12;
 
     public enum Basis implements Labelled {
         STEP("A step takes"),
@@ -59,7 +59,7 @@ public record Total(
         }
     }
 
-    /** What a part of one side puts into its total: for a step that of the busiest chip, and else that of all. */
+    /** How a side's ops count in its total: with steps only the busiest chip's do, and otherwise all chips'. */
     private record Measure(OptionalLong chip, double divisor) {
         static Measure of(Run run, boolean stepped, double scale) {
             if (!stepped) {
@@ -128,7 +128,7 @@ public record Total(
                                 newSeconds - baseSeconds,
                                 Optional.empty(),
                                 Optional.empty()));
-        parts.removeIf(part -> Math.abs(part.extraSeconds()) <= NOTHING * baseSeconds);
+        parts.removeIf(part -> Math.abs(part.extraSeconds()) <= ROUNDING_ERROR * baseSeconds);
         parts.sort(Comparator.comparingDouble(part -> -Math.abs(part.extraSeconds())));
         return Optional.of(new Total(
                 basis,
@@ -188,9 +188,11 @@ public record Total(
         double seconds = pieces.stream().mapToDouble(Piece::seconds).sum();
         Piece largest =
                 Collections.max(pieces, Comparator.comparingDouble(piece -> piece.seconds * Math.signum(seconds)));
-        Contribution.Kind kind = seconds < 0 && largest.kind == Contribution.Kind.SLOWER
-                ? Contribution.Kind.FASTER
-                : seconds < 0 && largest.kind == Contribution.Kind.MORE ? Contribution.Kind.FEWER : largest.kind;
+        Contribution.Kind kind = switch (largest.kind) {
+            case SLOWER -> seconds < 0 ? Contribution.Kind.FASTER : largest.kind;
+            case MORE -> seconds < 0 ? Contribution.Kind.FEWER : largest.kind;
+            default -> largest.kind;
+        };
         Pair pair = largest.pair;
         return new Contribution(
                 kind,
@@ -229,7 +231,7 @@ public record Total(
                 + lead.extra() + lead.detail().map(text -> ", most in " + text).orElse("") + ")." + scaled;
     }
 
-    /** The largest few that are no trifles beside the first. */
+    /** The largest contributions, without those under 1% of the first. */
     public List<Contribution> largest(int most) {
         return contributions.stream()
                 .limit(most)

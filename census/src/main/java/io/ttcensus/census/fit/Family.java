@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
-/** One resident program's rows in the order first seen, their total and their fit. */
+/** One family's rows in the order first seen, their total and their fit. */
 public record Family(String name, List<Row> rows, Tally total, Fit fit) {
     public static Family of(String name, List<Row> rows) {
         Tally total = Tally.sum(rows.stream().map(Row::total));

@@ -34,7 +34,7 @@ public sealed interface Fit {
     }
 
     /**
-     * From how far the rows' means lie off the line, which takes three widths. The scatter of single descriptors is not
+     * Computed from the residuals of the rows' means, which needs three widths. The scatter of single descriptors is not
      * used: a million of them would make the errors of a wrong line look tiny.
      */
     record StandardErrors(double fixedSeconds, double perTileSeconds) {}

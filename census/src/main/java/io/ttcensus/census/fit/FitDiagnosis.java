@@ -7,7 +7,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 
-/** Why a fit is not good, and what would settle it. Each is one sentence. */
+/** Why a fit is not good, and how to get a better one. Each is one sentence. */
 public record FitDiagnosis(String reason, String remedy) {
     /** A good fit has none. */
     public static Optional<FitDiagnosis> of(Fit fit, List<Row> rows) {
@@ -41,7 +41,8 @@ public record FitDiagnosis(String reason, String remedy) {
                         "It ran only in batches or with replays, which no fit uses.",
                         "Run it without PN_TT_ONCARD_BATCH.")
                 : new FitDiagnosis(
-                        "Every descriptor was replayed or failed.", "End the refusals, so that some run clean.");
+                        "Every descriptor was replayed or failed.",
+                        "Remove the cause of the replays and failures, so that some run clean.");
     }
 
     private static FitDiagnosis oneWidth(List<Row> clean) {
@@ -65,7 +66,7 @@ public record FitDiagnosis(String reason, String remedy) {
                 clean.stream().map(row -> row.key().function()).distinct().count() > 1;
         return new FitDiagnosis(
                 worst.key() + " is " + Units.percent(line.worstError()) + " off the line: it takes "
-                        + Units.time(worst.total().meanSeconds()) + " where the line says "
+                        + Units.time(worst.total().meanSeconds()) + " where the line predicts "
                         + Units.time(line.secondsAt(worst.key().tiles())) + ".",
                 mixed
                         ? "Its functions may differ in cost: read their own fits."
@@ -77,8 +78,8 @@ public record FitDiagnosis(String reason, String remedy) {
             Row widest = Collections.max(
                     clean, Comparator.comparingLong(row -> row.key().tiles()));
             return new FitDiagnosis(
-                    "The line falls by " + Units.time(-line.perTileSeconds()) + " a tile, so that " + widest.key()
-                            + " would be cheaper for being wide.",
+                    "The line falls by " + Units.time(-line.perTileSeconds())
+                            + " a tile, which would make the widest row, " + widest.key() + ", the cheapest.",
                     "Something other than tiles differs between its rows: split a profile with --split, or run it at widths further apart.");
         }
         Row cheapest = Collections.min(

@@ -14,7 +14,7 @@ import java.util.function.Function;
 /**
  * Some of a family's rows, fitted by themselves.
  *
- * @param values what its descriptors share beside the function, or empty
+ * @param values its values in the columns of a split, or empty
  */
 public record Group(String family, String function, String values, List<Row> rows, Tally total, Fit fit) {
     /** One for each function of the family, in the order first seen. */
@@ -45,7 +45,7 @@ public record Group(String family, String function, String values, List<Row> row
                 rows.name(), rows.rows().getFirst().key().function(), values, rows.rows(), rows.total(), rows.fit());
     }
 
-    /** The share of these things' clean time that lies under a good line. There is none without any time. */
+    /** The share of the clean time that is in items with a good fit. It is empty where there is no time. */
     public static <T> OptionalDouble goodShare(List<T> fitted, Function<T, Fit> fit, Function<T, Tally> total) {
         double all = fitted.stream()
                 .mapToDouble(each -> total.apply(each).time().seconds())

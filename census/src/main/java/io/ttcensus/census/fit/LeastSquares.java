@@ -11,8 +11,8 @@ import java.util.Optional;
 /**
  * Fits rows, each weighted by its op count.
  *
- * <p>Everything is kept as integers over the one denominator nΣx² − (Σx)² and divided last. Nothing cancels at any
- * size, and a row exactly on a verdict's threshold falls on the side that the rule says. Only the standard errors are
+ * <p>Everything is kept as integers over the one denominator nΣx² − (Σx)² and divided last. So there is no
+ * cancellation error, and a row exactly on a verdict's threshold is judged correctly. Only the standard errors are
  * worked out in doubles.
  */
 public final class LeastSquares {
@@ -85,7 +85,7 @@ public final class LeastSquares {
             double missSeconds = missFemtos[i] / 1e15;
             squares[i] = missSeconds * missSeconds / (double) points.get(i).ops();
         }
-        // In a fixed order, so that the last digit does not depend on that of the rows.
+        // In a fixed order, so that the last digit does not depend on the order of the rows.
         Arrays.sort(squares);
         double sum = 0;
         for (double square : squares) {

@@ -6,7 +6,7 @@ import java.util.List;
 
 /** One row as the fit sees it: its width, and its clean descriptors' count and total time. */
 public record Point(long tiles, long ops, Elapsed time) {
-    /** Those of the rows whose width is known. */
+    /** A point for each row whose width is known. */
     public static List<Point> of(List<Row> rows) {
         return rows.stream()
                 .filter(row -> row.key().hasTiles())

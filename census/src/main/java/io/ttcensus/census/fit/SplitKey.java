@@ -2,5 +2,5 @@ package io.ttcensus.census.fit;
 
 import io.ttcensus.census.model.Key;
 
-/** Those of a row's descriptors that agree in some further properties, such as data type. */
+/** Identifies the ops of a row that have the same values in the columns of a split, such as the data type. */
 public record SplitKey(Key key, String values) {}

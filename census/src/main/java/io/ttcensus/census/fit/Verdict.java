@@ -2,7 +2,7 @@ package io.ttcensus.census.fit;
 
 import io.ttcensus.census.model.text.Labelled;
 
-/** How far a fit deserves trust. The first that applies is given. */
+/** How far a fit can be trusted. The first verdict that applies is given. */
 public enum Verdict implements Labelled {
     /** Every descriptor was replayed, failed or batched. */
     NO_CLEAN_OPS,

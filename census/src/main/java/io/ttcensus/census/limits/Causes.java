@@ -25,21 +25,21 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * A workload's clean time by cause. Every second of it has one.
+ * A workload's clean time by cause. Each variant has one cause, so the causes add up to the whole.
  *
  * @param byRow empty where no op at all was described
  * @param shares the largest first
  */
 public record Causes(Map<Key, List<VariantAnswer>> byRow, List<Share> shares) {
-    /** A note on less of the time than this is not worth reading. */
+    /** The summary leaves out a cause with a smaller share of the time. */
     private static final double LEAST_NOTED = 0.005;
 
     public record Share(Cause cause, Elapsed time, double share) {}
 
     /**
-     * What one chip's ops have asked of it, by their shapes. It never falls as ops are added.
+     * The DRAM traffic and math of one chip's ops, worked out from their shapes. It never falls as ops are added.
      *
-     * @param mathSeconds of all its cores
+     * @param mathSeconds how long the math would take on all the chip's cores
      */
     public record Load(double dramBytes, double mathSeconds, Optional<ChipLimits> chip) {
         Load plus(Load other) {
@@ -56,8 +56,8 @@ public record Causes(Map<Key, List<VariantAnswer>> byRow, List<Share> shares) {
         } else {
             Map<String, Optional<OpSpec>> opSpecs = new HashMap<>();
             workload.variants().forEach((variant, _) -> opSpecs.computeIfAbsent(variant.spec(), _ -> variant.opSpec()));
-            rows.forEach(
-                    row -> byRow.put(row.key(), VariantAnswer.of(row, specs.getOrDefault(row.key(), Map.of()), opSpecs)));
+            rows.forEach(row ->
+                    byRow.put(row.key(), VariantAnswer.of(row, specs.getOrDefault(row.key(), Map.of()), opSpecs)));
             byRow.values()
                     .forEach(variants -> variants.forEach(
                             each -> times.merge(each.cause(), each.total().time(), Elapsed::plus)));
@@ -102,7 +102,7 @@ public record Causes(Map<Key, List<VariantAnswer>> byRow, List<Share> shares) {
                 .collect(Collectors.joining(", "));
     }
 
-    /** The kinds of chip that the limits are of. */
+    /** The kinds of chip that the limits are for. */
     public List<ChipLimits> chips() {
         return variants().stream()
                 .flatMap(each -> each.limits().stream())
@@ -111,7 +111,7 @@ public record Causes(Map<Key, List<VariantAnswer>> byRow, List<Share> shares) {
                 .toList();
     }
 
-    /** The least time that the ops could take, on the chip where that is most. An op without a limit counts as none. */
+    /** The least time that the ops could take, on the chip where that is largest. An op without a limit adds nothing. */
     public OptionalDouble limitSeconds() {
         Map<Long, Double> byChip = new HashMap<>();
         for (VariantAnswer variant : variants()) {
@@ -133,11 +133,6 @@ public record Causes(Map<Key, List<VariantAnswer>> byRow, List<Share> shares) {
         return whole == 0 ? 0 : all.stream().filter(test).mapToDouble(size).sum() / whole;
     }
 
-    /** What {@link #shareOf} is a share of. */
-    String measure() {
-        return shares.isEmpty() ? "of the ops" : "of the time";
-    }
-
     /** By chip. Whether an op counts depends on its spec alone, and not on its mean so far. */
     public SortedMap<Long, Load> loads() {
         SortedMap<Long, Load> loads = new TreeMap<>();
@@ -145,7 +140,7 @@ public record Causes(Map<Key, List<VariantAnswer>> byRow, List<Share> shares) {
             variant.spec().ifPresent(spec -> {
                 Optional<OpLimits> limits = OpLimits.of(variant.key().family(), spec);
                 OpWork.of(variant.key().family(), spec)
-                        .filter(_ -> !Explanation.profileDoubts(spec, limits))
+                        .filter(_ -> !Explanation.contradictsSpec(spec, limits))
                         .ifPresent(work -> {
                             double math = limits.map(known ->
                                             known.mathSecondsOn(known.chip().cores()))
@@ -164,7 +159,7 @@ public record Causes(Map<Key, List<VariantAnswer>> byRow, List<Share> shares) {
         return loads;
     }
 
-    /** What keeps a part of the time from having a cause or a limit, and how to mend it. */
+    /** Why some of the time has no cause or no limit, and how to fix that. */
     public List<String> notes() {
         List<String> notes = new ArrayList<>();
         note(
@@ -202,7 +197,8 @@ public record Causes(Map<Key, List<VariantAnswer>> byRow, List<Share> shares) {
     private void note(List<String> notes, Predicate<VariantAnswer> test, String ending) {
         double share = shareOf(test);
         if (share > 0) {
-            notes.add((share < 0.001 ? "Under 0.1%" : Units.percent(share)) + " " + measure() + " " + ending);
+            String amount = share < 0.001 ? "Under 0.1%" : Units.percent(share);
+            notes.add("%s of the %s %s".formatted(amount, shares.isEmpty() ? "ops" : "time", ending));
         }
     }
 

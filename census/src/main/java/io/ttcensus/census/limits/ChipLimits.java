@@ -5,15 +5,15 @@ import io.ttcensus.census.model.Hardware;
 import io.ttcensus.census.model.text.Units;
 import java.util.Optional;
 
-/** What a chip can do. */
+/** A chip's peak rates and core count. */
 public record ChipLimits(Architecture architecture, double clockHertz, double dramBytesPerSecond, int cores) {
     static Optional<ChipLimits> of(Hardware given) {
         return given.architecture()
-                .map(usual -> new ChipLimits(
-                        usual,
-                        1e9 * given.clockGigahertz().orElse(usual.clockGigahertz),
-                        1e9 * given.dramGigabytesPerSecond().orElse(usual.dramGigabytesPerSecond),
-                        given.cores().orElse(usual.cores)));
+                .map(defaults -> new ChipLimits(
+                        defaults,
+                        1e9 * given.clockGigahertz().orElse(defaults.clockGigahertz),
+                        1e9 * given.dramGigabytesPerSecond().orElse(defaults.dramGigabytesPerSecond),
+                        given.cores().orElse(defaults.cores)));
     }
 
     /** "Wormhole (1 GHz, 288 GB/s, 64 cores)". */

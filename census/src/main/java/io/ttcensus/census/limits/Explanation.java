@@ -7,21 +7,21 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Why one op takes its time, and what ending that would save it.
+ * Why one op takes its time, and what removing that cause would save.
  *
  * @param limits none where its shape is unreliable
  */
-public record Explanation(Cause cause, Optional<OpLimits> limits, double savingSeconds) {
+record Explanation(Cause cause, Optional<OpLimits> limits, double savingSeconds) {
     static final Explanation NONE = new Explanation(Cause.UNEXPLAINED, Optional.empty(), 0);
 
-    /** An op is bound by a limit of which it uses this share. */
+    /** An op that uses at least this share of a limit is bound by it. */
     private static final double BOUND = 0.65;
 
     private static final int FEW_CORES_ONE_IN = 4;
     private static final int MANY_ROWS = 1024;
     private static final int NARROW_ROW_BYTES = 64;
 
-    /** The first cause that applies to ops of this mean time. A collective's saving needs the other chips: see {@link Skew}. */
+    /** The first cause that applies to ops of this mean time. A collective's saving depends on the other chips, and is priced in {@code advice}. */
     static Explanation of(Key key, OpSpec spec, double seconds) {
         OpKind kind = OpKind.of(key.family());
         if (kind == OpKind.COLLECTIVE || kind == OpKind.SIZED_AT_RUN_TIME) {
@@ -29,7 +29,7 @@ public record Explanation(Cause cause, Optional<OpLimits> limits, double savingS
                     kind == OpKind.COLLECTIVE ? Cause.COLLECTIVE : Cause.UNEXPLAINED, Optional.empty(), 0);
         }
         Optional<OpLimits> limits = OpLimits.of(key.family(), spec);
-        if (profileDoubts(spec, limits)
+        if (contradictsSpec(spec, limits)
                 || limits.filter(known -> seconds < known.seconds()).isPresent()) {
             return new Explanation(Cause.SHAPE_UNRELIABLE, Optional.empty(), 0);
         }
@@ -42,8 +42,8 @@ public record Explanation(Cause cause, Optional<OpLimits> limits, double savingS
         return new Explanation(Cause.UNEXPLAINED, OpLimits.of(key.family(), spec), 0);
     }
 
-    /** Whether single ops of a profile showed that the spec cannot be true of them all. */
-    static boolean profileDoubts(OpSpec spec, Optional<OpLimits> limits) {
+    /** Whether the times of a profile's single ops show that they cannot all have this spec. */
+    static boolean contradictsSpec(OpSpec spec, Optional<OpLimits> limits) {
         return spec.observed().scattered()
                 || limits.filter(known ->
                                 spec.observed().fastestNanos().orElse(Double.MAX_VALUE) / 1e9 < known.seconds())
@@ -83,7 +83,7 @@ public record Explanation(Cause cause, Optional<OpLimits> limits, double savingS
         return new Explanation(cause, Optional.of(limits), Math.max(0, seconds - after));
     }
 
-    /** A core takes a tile at least. A product's cores share out its output, and not the sums along its inner side. */
+    /** Each core needs at least one tile. A matmul divides its output tiles among cores, and not its inner dimension. */
     private static double usableCores(Key key, OpSpec spec, ChipLimits chip) {
         return Math.min(
                 chip.cores(),

@@ -5,7 +5,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 
-/** What a family's name says about how its time comes about. A name has the first kind that fits. */
+/** The kind of op that a family's name shows. The first pattern that matches the name decides. */
 @SuppressWarnings("ImmutableEnumChecker")
 public enum OpKind {
     /** Chips wait for each other in it. */
@@ -19,7 +19,7 @@ public enum OpKind {
             "reshape|permute|transpose|tilize|slice|concat|split|pad|copy|move|clone|halo|typecast|reshard|sharded|heads|^fold|^repeat|^convert"),
     OTHER("");
 
-    private static final int MOST_REMEMBERED = 4096;
+    private static final int MOST_CACHED = 4096;
     private static final Map<String, OpKind> BY_FAMILY = new ConcurrentHashMap<>();
 
     private final Pattern names;
@@ -29,7 +29,7 @@ public enum OpKind {
     }
 
     public static OpKind of(String family) {
-        if (BY_FAMILY.size() > MOST_REMEMBERED) {
+        if (BY_FAMILY.size() > MOST_CACHED) {
             BY_FAMILY.clear();
         }
         return BY_FAMILY.computeIfAbsent(

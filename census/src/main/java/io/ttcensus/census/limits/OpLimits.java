@@ -8,7 +8,7 @@ import java.util.OptionalInt;
 /**
  * The least time that one op can take on a chip.
  *
- * @param cores those that compute
+ * @param cores how many cores compute
  */
 public record OpLimits(OpWork work, ChipLimits chip, int cores) {
     /** The shares of the two limits that a tuned op reaches. */
@@ -16,7 +16,7 @@ public record OpLimits(OpWork work, ChipLimits chip, int cores) {
 
     private static final double TUNED_MATH = 0.8;
 
-    /** None for a matmul or convolution whose math is not known, since the one limit alone would mislead. */
+    /** None for a matmul or convolution whose math is not known, since the DRAM limit alone would mislead. */
     static Optional<OpLimits> of(String family, OpSpec spec) {
         return ChipLimits.of(spec.hardware())
                 .flatMap(chip -> OpWork.of(family, spec)
@@ -26,7 +26,7 @@ public record OpLimits(OpWork work, ChipLimits chip, int cores) {
                                 work, chip, computingCores(family, spec).orElse(chip.cores()))));
     }
 
-    /** With a matmul's weights sharded in DRAM, one core beside each bank computes, however many are counted. */
+    /** With a matmul's weights sharded in DRAM, one core for each bank computes, whatever core count is reported. */
     static OptionalInt computingCores(String family, OpSpec spec) {
         return hasWeightsShardedInDram(family, spec)
                 ? spec.hardware().architecture().stream()
@@ -49,17 +49,17 @@ public record OpLimits(OpWork work, ChipLimits chip, int cores) {
         return work.mathCycles().stream().map(_ -> mathSecondsOn(cores)).findFirst();
     }
 
-    /** The larger of the two. */
+    /** The larger of the DRAM limit and the math limit. */
     public double seconds() {
         return Math.max(dramSeconds(), mathSecondsOn(cores));
     }
 
-    /** What it takes when tuned, on the cores that it has. */
+    /** The op's time when tuned, on the cores that it has. */
     double tunedSeconds() {
         return tunedSecondsOn(cores);
     }
 
-    /** What it takes when tuned, on all cores. */
+    /** The op's time when tuned, on all cores. */
     double targetSeconds() {
         return tunedSecondsOn(Math.max(cores, chip.cores()));
     }

@@ -9,10 +9,10 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * The least that an op must do, by its shapes.
+ * The least DRAM traffic and math that an op needs, worked out from its shapes.
  *
  * @param dramBytes what it reads from DRAM and writes to it
- * @param mathCycles on one core. They are known only for a matmul or a convolution whose fidelity is.
+ * @param mathCycles on one core, and only for a matmul or a convolution whose fidelity is known
  */
 public record OpWork(double dramBytes, OptionalDouble mathCycles) {
     /** For one product of two tiles at LoFi. Each higher fidelity takes one more such pass. */
@@ -23,7 +23,7 @@ public record OpWork(double dramBytes, OptionalDouble mathCycles) {
     private static final Pattern READS_A_PART = Pattern.compile("Slice$|ToShardedPartial|Embedding|GridSample|^Gather");
     private static final Pattern WRITES_A_PART = Pattern.compile("SliceWrite|ToInterleavedPartial");
 
-    /** None where shapes do not set the work, or a tensor is missing or of an unknown type. */
+    /** None where the shapes do not determine the work, or a tensor is missing or of an unknown type. */
     static Optional<OpWork> of(String family, OpSpec spec) {
         OpKind kind = OpKind.of(family);
         List<Tensor> all =

@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** Prices a matmul or convolution at one step less precision. Every spec here must have limits. */
+/** Prices a matmul or convolution at the next lower precision. Every spec here must have limits. */
 public final class Precision {
     private static final Map<String, String> NARROWER =
             Map.of("FLOAT32", "BFLOAT16", "BFLOAT16", "BFLOAT8_B", "BFLOAT8_B", "BFLOAT4_B");
@@ -27,7 +27,7 @@ public final class Precision {
                 OpSpec.FIDELITIES.get(Math.max(0, OpSpec.FIDELITIES.indexOf(spec.fidelity()) - 1)));
     }
 
-    /** An op that stays as well tuned as it is takes this share of its time after the change. */
+    /** The op's time after the change divided by its time before, if it stays equally well tuned. */
     public static double timeRatio(String family, OpSpec before, OpSpec after) {
         double tuned = OpLimits.of(family, before).orElseThrow().tunedSeconds();
         return tuned == 0 ? 1 : OpLimits.of(family, after).orElseThrow().tunedSeconds() / tuned;

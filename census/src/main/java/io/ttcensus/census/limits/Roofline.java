@@ -7,12 +7,12 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.Predicate;
 
-/** Where a variant lies on a roofline plot, and how much of the time has no place on one. */
+/** Where a variant lies on a roofline plot, and how much of the time cannot be plotted. */
 public final class Roofline {
     private Roofline() {}
 
     /**
-     * Its math for each byte of DRAM, as a multiple of that at which the two limits meet. One plot then serves every
+     * Its arithmetic intensity, as a multiple of the intensity at which the two limits meet. One plot then serves every
      * chip, fidelity and core count. There is none for an op without math, or with no tensor in DRAM.
      */
     public static OptionalDouble intensity(VariantAnswer variant) {

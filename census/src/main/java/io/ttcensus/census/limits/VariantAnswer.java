@@ -26,7 +26,7 @@ import java.util.stream.Stream;
  *
  * @param text its spec as the source gave it. It is empty for the rest of a row, which was not described.
  * @param spec none where that text is empty or cannot be read
- * @param description tells it from the row's other variants
+ * @param description distinguishes it from the row's other variants
  */
 public record VariantAnswer(
         Key key,
@@ -38,8 +38,9 @@ public record VariantAnswer(
         Explanation explanation) {
     private static final int INPUTS_NAMED = 2;
 
-    /** Those of one row, in the order first seen, and last whatever of the row is in none of them. */
-    static List<VariantAnswer> of(Row row, Map<String, SortedMap<Long, Tally>> bySpec, Map<String, Optional<OpSpec>> opSpecs) {
+    /** One row's variants in the order first seen, followed by the row's undescribed ops. */
+    static List<VariantAnswer> of(
+            Row row, Map<String, SortedMap<Long, Tally>> bySpec, Map<String, Optional<OpSpec>> opSpecs) {
         List<VariantAnswer> all = new ArrayList<>();
         Map<String, Integer> uses = new HashMap<>();
         SortedMap<Long, Tally> rest = new TreeMap<>();
@@ -107,22 +108,22 @@ public record VariantAnswer(
         return spec.map(known -> OpLimits.computingCores(key.family(), known)).orElse(OptionalInt.empty());
     }
 
-    /** The share of its time that ending its cause would save. */
+    /** The share of its time that removing its cause would save. */
     public double savingShare() {
         return total.time().isZero() ? 0 : explanation.savingSeconds() / total.meanSeconds();
     }
 
-    /** Of an op at its limit, the share that narrower weights alone would save. */
+    /** For an op at its limit, the share of its time that narrower weights alone would save. */
     public OptionalDouble weightsShare() {
         return shareSavedBy(Precision::withNarrowerWeights);
     }
 
-    /** And that lower fidelity alone would. */
+    /** For an op at its limit, the share of its time that lower fidelity alone would save. */
     public OptionalDouble fidelityShare() {
         return shareSavedBy(Precision::withLowerFidelity);
     }
 
-    /** Of an op that moves data, the share that tuning would save where it cannot be removed. One that stays in L1 has no target. */
+    /** For an op that moves data through DRAM, the share of its time that tuning would save if it cannot be removed. */
     public OptionalDouble tuningShare() {
         return limits()
                 .filter(known -> cause() == Cause.MOVEMENT
@@ -185,7 +186,7 @@ public record VariantAnswer(
         return parts.isEmpty() ? "no tensors" : String.join(", ", parts);
     }
 
-    /** {@code from}, and the first output's {@code property} where it is not that of the first input. */
+    /** Appends an arrow and the first output's {@code property} to {@code from}, if that differs from the first input's. */
     private static String change(String from, OpSpec spec, Function<Tensor, String> property) {
         Optional<String> to = spec.outputs().stream().findFirst().map(property);
         return to.isEmpty() || to.equals(spec.inputs().stream().findFirst().map(property))

@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
  * @param spec the text that identifies it, in the format of {@link OpSpec}
  * @param given the same spec as an object, where the source has one
  */
-public record Variant(DeviceKey deviceKey, String spec, @Nullable OpSpec given) {
+public record Variant(
+        DeviceKey deviceKey, String spec, @Nullable OpSpec given) {
     /** The most specs that one process or profile has. An op of any other is counted in its row alone. */
     public static final int MOST_SPECS = 8192;
 

@@ -120,7 +120,7 @@ public record Chips(List<Chip> all, boolean partial, List<Difference> difference
                     "Over 1% of the samples reached no row, so these times are incomplete and no lever is priced.");
         }
         if (isUneven()) {
-            sentences.add(Laggards.of(all).sentence(pace));
+            sentences.add(ChipGroups.of(all).sentence(pace));
         }
         sentences.add("The slowest is chip " + slowest().device() + ", with "
                 + pace.cost(slowest().time()).text() + (pace.hasTokens() ? " a token" : "") + "; the fastest is chip "

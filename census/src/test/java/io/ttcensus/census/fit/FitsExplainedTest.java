@@ -40,7 +40,7 @@ class FitsExplainedTest {
     void eachFitThatIsNotGoodSaysWhyAndWhatWouldSettleIt() {
         assertThat(diagnosis(
                         new Planted().clean("f/g/1", 1, 1).clean("f/g/2", 1, 2).clean("f/g/3", 1, 10)))
-                .startsWith("f/g/2 is 116.7% off the line: it takes 2.000 µs where the line says 4.333 µs.")
+                .startsWith("f/g/2 is 116.7% off the line: it takes 2.000 µs where the line predicts 4.333 µs.")
                 .contains("--split");
         assertThat(diagnosis(new Planted().clean("f/g/1", 1, 10).clean("f/g/2", 1, 30)))
                 .contains("-10.00 µs", "100.0% of the mean of f/g/1", "narrower");

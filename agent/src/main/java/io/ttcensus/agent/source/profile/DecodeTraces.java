@@ -74,7 +74,8 @@ record DecodeTraces(List<Long> ids, boolean makeTokens, List<String> warnings) {
                 .toList();
         if (!alternatives.isEmpty()) {
             warnings.add("trace " + id + " was taken for decode, but " + alternatives
-                    + " ran about as often, so no tokens are counted: pass --trace " + id + "," + alternatives.getFirst()
+                    + " ran about as often, so no tokens are counted: pass --trace " + id + ","
+                    + alternatives.getFirst()
                     + " if a step runs both, or --trace " + id + " if it is a step alone");
         }
         long missing = captures.missingFrom(id, chosen.calls());

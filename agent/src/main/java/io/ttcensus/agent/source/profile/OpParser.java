@@ -80,7 +80,9 @@ final class OpParser {
                                 .map(split -> split.valueIn(cells, numbers))
                                 .collect(Collectors.joining(" ")),
                 spec,
-                numbers.optional(Column.CALL).stream().mapToLong(call -> (long) call).findFirst(),
+                numbers.optional(Column.CALL).stream()
+                        .mapToLong(call -> (long) call)
+                        .findFirst(),
                 cells.isEmpty(Column.TRACE) ? OptionalLong.empty() : OptionalLong.of(numbers.whole(Column.TRACE)),
                 Double.isFinite(latencyNanos) ? OptionalDouble.of(latencyNanos) : OptionalDouble.empty(),
                 cycles());

@@ -27,7 +27,9 @@ final class PreviousOp {
             return false;
         }
         // Without sub-device ids, a next op that ends before this one is a real overlap, and not stale.
-        return !(nextSubDevice.isEmpty() && -latencyNanos <= TOLERANCE * nanos && TOLERANCE * nextNanos < -latencyNanos);
+        return !(nextSubDevice.isEmpty()
+                && -latencyNanos <= TOLERANCE * nanos
+                && TOLERANCE * nextNanos < -latencyNanos);
     }
 
     /** Moves on to the next op, and returns the seconds for which the chip was idle before it. */

@@ -118,7 +118,9 @@ public final class Profile {
     }
 
     private String workloadOf(long trace) {
-        return isDecode(trace) ? name : WorkloadId.parse(name, Clock.KERNEL).ofOtherOps().name();
+        return isDecode(trace)
+                ? name
+                : WorkloadId.parse(name, Clock.KERNEL).ofOtherOps().name();
     }
 
     private boolean isDecode(long trace) {

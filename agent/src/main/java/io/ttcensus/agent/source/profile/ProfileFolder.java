@@ -35,7 +35,10 @@ public final class ProfileFolder {
                 found = twoWith(tables, Header::isDeviceReport);
             }
             if (found.isEmpty()) {
-                found = tables.stream().filter(ProfileFolder::isLookalike).limit(1).toList();
+                found = tables.stream()
+                        .filter(ProfileFolder::isLookalike)
+                        .limit(1)
+                        .toList();
             }
             if (found.size() == 1) {
                 return found.getFirst();

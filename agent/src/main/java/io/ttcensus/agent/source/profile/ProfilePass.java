@@ -59,8 +59,8 @@ final class ProfilePass {
         counts.add(
                 trace,
                 op,
-                spec -> place.ifPresent(at ->
-                        at.startNanos().ifPresent(start -> kept.add(run.orElseThrow(), at.ordinal(), op, spec, start))));
+                spec -> place.ifPresent(at -> at.startNanos()
+                        .ifPresent(start -> kept.add(run.orElseThrow(), at.ordinal(), op, spec, start))));
         if (counts.traces().size() > MOST_TRACES || steps.chipRuns() > MOST_CHIP_RUNS || counts.isFull()) {
             throw new BadInputException(file + " has over " + MOST_TRACES + " traces, " + MOST_CHIP_RUNS + " runs or "
                     + OpCounts.MOST_TALLIES

@@ -162,7 +162,8 @@ final class ProfileReader {
                     + " is empty, so a family's functions cannot be told apart");
         }
         if (!header.has(Column.GAP)) {
-            warnings.add("the column " + Column.GAP.title + " is missing, so times from a stale clock cannot be detected");
+            warnings.add(
+                    "the column " + Column.GAP.title + " is missing, so times from a stale clock cannot be detected");
         }
         if (header.has(Column.TRACE) && !header.has(Column.TRACE_RUN)) {
             warnings.add("the column " + Column.TRACE_RUN.title + " is missing, so steps cannot be counted");

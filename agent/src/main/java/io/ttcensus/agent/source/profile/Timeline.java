@@ -25,8 +25,7 @@ final class Timeline {
         long start = previousEndNanos + Math.round(latency);
         busyNanos += nanos;
         previousEndNanos = start + nanos;
-        previousEndCycle =
-                op.cycles().isPresent() ? op.cycles().get().end() : Double.NaN;
+        previousEndCycle = op.cycles().isPresent() ? op.cycles().get().end() : Double.NaN;
         earliestNanos = Math.min(earliestNanos, start);
         latestNanos = Math.max(latestNanos, previousEndNanos);
         known = Math.max(busyNanos, spanNanos()) / 1e9 <= Limits.MAX_SECONDS;

@@ -81,7 +81,8 @@ final class TraceRuns {
 
     /** A buffer overflow or a truncated file only drops lines, so each chip's longest run has all the ops. */
     boolean isWhole(Run run) {
-        long complete = mostOpsByChip.values().stream().mapToLong(Long::longValue).sum();
+        long complete =
+                mostOpsByChip.values().stream().mapToLong(Long::longValue).sum();
         return run.ops == complete && run.untimedOps == 0;
     }
 

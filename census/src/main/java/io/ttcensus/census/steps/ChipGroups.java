@@ -6,10 +6,10 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** The chips that take longer, and the rest. They are parted at the widest gap between their times. */
-record Laggards(List<Chips.Chip> longer, List<Chips.Chip> rest) {
-    /** There must be two chips. */
-    static Laggards of(List<Chips.Chip> chips) {
+/** The chips in two groups, the slower and the rest, divided at the widest gap between their times. */
+record ChipGroups(List<Chips.Chip> longer, List<Chips.Chip> rest) {
+    /** There must be at least two chips. */
+    static ChipGroups of(List<Chips.Chip> chips) {
         List<Chips.Chip> sorted =
                 chips.stream().sorted(Comparator.comparing(Chips.Chip::time)).toList();
         int first = IntStream.range(1, sorted.size())
@@ -17,7 +17,7 @@ record Laggards(List<Chips.Chip> longer, List<Chips.Chip> rest) {
                 .max(Comparator.comparing(
                         i -> sorted.get(i).time().minus(sorted.get(i - 1).time())))
                 .orElseThrow();
-        return new Laggards(sorted.subList(first, sorted.size()), sorted.subList(0, first));
+        return new ChipGroups(sorted.subList(first, sorted.size()), sorted.subList(0, first));
     }
 
     /** "Chips 4 to 7 take 41% longer than chips 0 to 3: 11.64 ms against 8.232 ms, for one chip on average." */

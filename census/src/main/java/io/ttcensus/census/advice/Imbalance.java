@@ -21,20 +21,20 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 
 /**
- * Prices the time that chips lose by not finishing together, once: as balance where chips are late, slow or given more
- * to do, and else as the collectives in which it shows.
+ * Prices the time that chips lose by not finishing together. It is counted once: as a balance lever where one chip is
+ * late, slow or has more work, and otherwise as a lever for each collective in which the chips wait.
  */
-final class Skew {
+final class Imbalance {
     private static final int ROWS_NAMED = 3;
 
     private final Chips chips;
     private final Pace pace;
     /** The chips' times without the collectives. */
-    private final Chips working;
+    private final Chips computeOnly;
 
-    private Skew(Chips chips, Chips working, Pace pace) {
+    private Imbalance(Chips chips, Chips computeOnly, Pace pace) {
         this.chips = chips;
-        this.working = working;
+        this.computeOnly = computeOnly;
         this.pace = pace;
     }
 
@@ -45,7 +45,7 @@ final class Skew {
         Map<Boolean, List<Family>> isCollective = families.stream()
                 .collect(Collectors.partitioningBy(family -> OpKind.of(family.name()) == OpKind.COLLECTIVE));
         List<Family> collectives = isCollective.getOrDefault(true, List.of());
-        Skew skew = new Skew(
+        Imbalance imbalance = new Imbalance(
                 chips,
                 collectives.isEmpty()
                         ? chips
@@ -61,17 +61,18 @@ final class Skew {
             Map<Long, Double> waits = new HashMap<>();
             family.rows().forEach(row -> addWaits(row, causes.variantsOf(row.key()), waits));
             waits.forEach((device, seconds) -> allWaits.merge(device, seconds, Double::sum));
-            waiting.add(skew.collective(family, causes, waits));
+            waiting.add(imbalance.collective(family, causes, waits));
         }
         double inCollectives = chips.savingSeconds(device -> allWaits.getOrDefault(device, 0.0));
-        return skew.awaitedChip(allWaits, collectives)
-                .or(skew::unevenWork)
+        return imbalance
+                .awaitedChip(allWaits, collectives)
+                .or(imbalance::unevenWork)
                 .filter(balance -> 2 * balance.saving().seconds() >= inCollectives)
                 .map(List::of)
                 .orElse(waiting);
     }
 
-    /** The time above the quickest chip's: in the same call where a profile showed that, and else on average. */
+    /** A chip's wait is its time above the fastest chip's: call by call if a profile gives that, and otherwise on average. */
     private static void addWaits(Row row, List<VariantAnswer> variants, Map<Long, Double> waits) {
         double leastMean = row.devices().values().stream()
                 .filter(tally -> tally.ops() > 0)
@@ -110,7 +111,7 @@ final class Skew {
                                 .reversed())
                         .toList(),
                 () -> family.name()
-                        + " takes longer on some chips than on the quickest, and no one chip holds the others up. Divide its work evenly with the tensors' mesh_mapper, and run it in a trace, so that all chips start it together.");
+                        + " takes longer on some chips than on the fastest, and no single chip delays the others. Divide its work evenly with the tensors' mesh_mapper, and run it in a trace, so that all chips start it together.");
     }
 
     /** The one chip that all the others wait for, which is the one that waits least. */
@@ -120,7 +121,7 @@ final class Skew {
         double lead = leastFirst.size() < 2
                 ? 0
                 : leastFirst.get(1).getValue() - leastFirst.get(0).getValue();
-        // Where others hold the mesh up nearly as much, no one chip is to blame.
+        // If another chip delays the mesh nearly as much, no single chip is responsible.
         if (lead <= Chips.LEAST_IMBALANCE * chips.slowest().time().seconds()
                 || 2 * lead
                         < leastFirst.getLast().getValue()
@@ -128,9 +129,10 @@ final class Skew {
             return Optional.empty();
         }
         long device = leastFirst.getFirst().getKey();
-        Optional<Chips.Chip> own =
-                working.all().stream().filter(chip -> chip.device() == device).findFirst();
-        double others = working.all().stream()
+        Optional<Chips.Chip> own = computeOnly.all().stream()
+                .filter(chip -> chip.device() == device)
+                .findFirst();
+        double others = computeOnly.all().stream()
                 .filter(chip -> chip.device() != device)
                 .mapToDouble(chip -> chip.time().seconds())
                 .max()
@@ -147,40 +149,47 @@ final class Skew {
                         .limit(ROWS_NAMED)
                         .map(Family::name)
                         .collect(Collectors.joining(", "));
-        String advice = worksLonger
-                ? "Chip " + device
-                        + (own.orElseThrow().slow() ? " is slow across its compute rows" : " takes longer" + because())
-                        + ", and " + where + ": " + (own.orElseThrow().slow() ? "mend it, or " : "")
-                        + "give it less of the work."
-                : "Chip " + device + " starts " + (pace.hasTokens() ? "each step " : "in all ")
-                        + Units.time(pace.perStep(lead).orElse(lead)) + " late, and " + where
-                        + ". Its own ops are no slower, so look at how the host starts it: run the step as one trace on the whole mesh, with blocking=False.";
+        String advice;
+        if (!worksLonger) {
+            advice =
+                    "Chip %s starts %s %s late, and %s. Its own ops are no slower, so look at how the host starts it: run the step as one trace on the whole mesh, with blocking=False."
+                            .formatted(
+                                    device,
+                                    pace.hasTokens() ? "each step" : "in all",
+                                    Units.time(pace.perStep(lead).orElse(lead)),
+                                    where);
+        } else if (own.orElseThrow().slow()) {
+            advice = "Chip %s is slow across its compute rows, and %s: fix it, or give it less of the work."
+                    .formatted(device, where);
+        } else {
+            advice = "Chip %s takes longer%s, and %s: give it less of the work.".formatted(device, because(), where);
+        }
         return Optional.of(
                 new Lever(Lever.Kind.BALANCE, "chip " + device, saving, Lever.Basis.MEASURED, List.of(), () -> advice));
     }
 
     private Optional<Lever> unevenWork() {
-        if (!working.isUneven()) {
+        if (!computeOnly.isUneven()) {
             return Optional.empty();
         }
-        Chips.Chip slowest = working.slowest();
+        Chips.Chip slowest = computeOnly.slowest();
         String advice = slowest.slow()
-                ? "Chip " + slowest.device() + " is slow across its compute rows: mend it, or give it less of the work."
+                ? "Chip " + slowest.device() + " is slow across its compute rows: fix it, or give it less of the work."
                 : "Even out the chips: chip " + slowest.device() + " finishes last"
                         + (because().isEmpty() ? "" : "," + because()) + ".";
         return Optional.of(new Lever(
                 Lever.Kind.BALANCE,
                 "chip " + slowest.device(),
-                pace.cost(working.excessSeconds()),
+                pace.cost(computeOnly.excessSeconds()),
                 Lever.Basis.AT_MOST,
                 List.of(),
                 () -> advice));
     }
 
     private String because() {
-        return working.differences().isEmpty()
+        return computeOnly.differences().isEmpty()
                 ? ""
-                : working.differences().stream()
+                : computeOnly.differences().stream()
                         .limit(ROWS_NAMED)
                         .map(each -> each.key().toString())
                         .collect(Collectors.joining(", ", " because of ", ""));
