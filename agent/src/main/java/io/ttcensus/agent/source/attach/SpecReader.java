@@ -12,7 +12,9 @@ import io.ttcensus.agent.io.Json;
 import io.ttcensus.agent.io.TextFile;
 import io.ttcensus.agent.source.attach.Spec.Value;
 import java.io.IOException;
+import java.lang.reflect.RecordComponent;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -79,15 +81,7 @@ final class SpecReader {
     }
 
     private static Spec spec(Document in) {
-        allowOnly(
-                "",
-                in.unknown().keySet(),
-                "formatVersion",
-                "comment",
-                "families",
-                "token",
-                "tokenAfterWait",
-                "returnsNormally");
+        allowOnly("", in.unknown().keySet(), keysOf(Document.class));
         if (in.families().isEmpty()) {
             throw BadJsonException.isNot("families", "a list of one or more families");
         }
@@ -102,17 +96,7 @@ final class SpecReader {
     }
 
     private static Spec.Family family(String place, Family in) {
-        allowOnly(
-                place,
-                in.unknown().keySet(),
-                "family",
-                "submit",
-                "success",
-                "function",
-                "tiles",
-                "rearm",
-                "copies",
-                "device");
+        allowOnly(place, in.unknown().keySet(), keysOf(Family.class));
         return new Spec.Family(
                 symbol(place + ".submit", required(place + ".submit", in.submit())),
                 symbols(place + ".rearm", in.rearm()),
@@ -135,6 +119,13 @@ final class SpecReader {
 
     private static <T> T required(String place, Optional<T> value) {
         return value.orElseThrow(() -> BadJsonException.at(place, "is missing"));
+    }
+
+    private static String[] keysOf(Class<? extends Record> type) {
+        return Arrays.stream(type.getRecordComponents())
+                .map(RecordComponent::getName)
+                .filter(name -> !name.equals("unknown"))
+                .toArray(String[]::new);
     }
 
     private static void allowOnly(String place, Collection<String> given, String... keys) {

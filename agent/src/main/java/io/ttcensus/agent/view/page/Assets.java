@@ -6,50 +6,16 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 
 /** The page's sources and uPlot, as text to put inside one document. */
 final class Assets {
     private static final String UPLOT = "/META-INF/resources/webjars/uplot/1.6.30/";
 
-    private static final List<String> MODULES = List.of(
-            "address",
-            "agent",
-            "breakdown",
-            "cards",
-            "causes",
-            "chips",
-            "colours",
-            "cursor",
-            "dom",
-            "families",
-            "feed",
-            "filter",
-            "headlines",
-            "ladder",
-            "levers",
-            "main",
-            "more",
-            "notices",
-            "painter",
-            "plot",
-            "replays",
-            "roofline",
-            "roofs",
-            "rows",
-            "status",
-            "step",
-            "steps",
-            "strip",
-            "timeline",
-            "tracks",
-            "units",
-            "variants",
-            "workloads",
-            "zoom");
+    private static final Pattern IMPORT = Pattern.compile("from \"page/(\\w+\\.js)\";");
 
     private Assets() {}
 
@@ -73,13 +39,17 @@ final class Assets {
     /** Maps each module's name to a data URL that holds its source, so that the browser needs no second file. */
     static String importMap() {
         Map<String, String> imports = new TreeMap<>();
-        for (String module : MODULES) {
-            byte[] source = read(module + ".js").getBytes(StandardCharsets.UTF_8);
-            imports.put(
-                    "page/" + module + ".js",
-                    "data:text/javascript;base64," + Base64.getEncoder().encodeToString(source));
-        }
+        addWithImports("main.js", imports);
         return Json.write(Map.of("imports", imports), false);
+    }
+
+    private static void addWithImports(String file, Map<String, String> imports) {
+        if (!imports.containsKey("page/" + file)) {
+            String source = read(file);
+            String encoded = Base64.getEncoder().encodeToString(source.getBytes(StandardCharsets.UTF_8));
+            imports.put("page/" + file, "data:text/javascript;base64," + encoded);
+            IMPORT.matcher(source).results().forEach(found -> addWithImports(found.group(1), imports));
+        }
     }
 
     private static String read(String name) {
