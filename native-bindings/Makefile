@@ -2,13 +2,13 @@
 CFLAGS ?= -O2 -g
 VERSION ?= 0
 FLAGS := -std=gnu11 -Wall -Wextra -Werror -D_GNU_SOURCE -fPIC -fno-plt -fvisibility=hidden -pthread \
-	-ffile-prefix-map=$(CURDIR)/= -Isrc/main/c/include
+	-ffile-prefix-map=$(CURDIR)/= -Isrc/main/c/include -Isrc/main/c/probe
 
 SDK := target/classes/io/ttcensus/probe/sdk
 DEMO := target/classes/io/ttcensus/bindings/sdk/demo-decode
-HEADERS := $(wildcard src/main/c/*/*.h)
+HEADERS := $(wildcard src/main/c/*/*.h src/main/c/probe/*/*.h)
 objects = $(patsubst src/main/c/%.c,target/native/%.o,$(wildcard src/main/c/$(1)/*.c))
-PROBE := $(call objects,probe)
+PROBE := $(call objects,probe/*)
 WRAPPERS := $(sort $(wildcard src/main/c/pn_tt/wrap_*.c))
 WRAPPED := $(shell sed -n 's/.*|| ONLY_//p' $(WRAPPERS))
 WRAPS := $(foreach name,$(WRAPPED),-Wl,--wrap=$(name),--undefined=$(name))
@@ -30,7 +30,7 @@ target/native/wrappers/%.o: $(WRAPPERS) $(HEADERS) Makefile
 	mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(FLAGS) -DONE_WRAPPER -DONLY_$* -c $$(grep -l 'ONLY_$*$$' $(WRAPPERS)) -o $@
 
-target/native/probe/submit.o: FLAGS += -fexceptions
+target/native/probe/api/submit.o: FLAGS += -fexceptions
 target/native/demo/kernels.o: FLAGS += -O3
 
 $(SDK)/include/%.h: src/main/c/include/%.h
@@ -60,14 +60,17 @@ $(DEMO): $(call objects,demo) $(PROBE)
 	mkdir -p $(@D)
 	$(CC) -pthread $^ -lm -o $@
 
-# Fails if the probe's files use each other in a circle, by #include or by symbol. NAME.c and NAME.h count as one.
-# target/native/layers lists them so that each uses only those before it.
+# Fails if the files of the probe and the pn_tt adapter use each other in a cycle, by #include or by symbol, or if one of
+# the probe's folders includes a higher one. NAME.c and NAME.h count as one file.
 .PHONY: layers
 layers: SHELL := bash
 layers: .SHELLFLAGS := -e -o pipefail -c
-layers: $(PROBE)
-	{ grep -H '^ *# *include *"' src/main/c/probe/*.[ch] | sed -E 's|.*/(.*)\.[ch]:.*"(.*)\.h".*|\2 \1|'; \
+layers: $(PROBE) $(call objects,pn_tt)
+	{ grep -H '^ *# *include *"' src/main/c/probe/*/*.[ch] src/main/c/pn_tt/*.[ch] | \
+	  sed -E 's|.*/(.*)\.[ch]:.*["/](.*)\.h".*|\2 \1|'; \
 	  nm -A -P -g $^ | sed -E 's|.*/(.*)\.o:|\1|' | \
 	  awk '$$3 ~ /^[Uvw]$$/ { user[NR] = $$1; used[NR] = $$2; next } { owner[$$2] = $$1 } \
 	       END { for (i in used) if (used[i] in owner) print owner[used[i]], user[i] }'; \
 	} | sort -u | tsort > target/native/layers
+	{ echo base segment segment record record api; grep -H '^ *# *include *".*/' src/main/c/probe/*/*.[ch] | \
+	  sed -E 's|.*/(.*)/.*\.[ch]:.*"(.*)/.*|\2 \1|'; } | tsort > /dev/null

@@ -17,6 +17,8 @@
  *   at START SECONDS REARMS | late-step TOKENS SECONDS CONTEXT AGE
  *   widths FIRST COUNT CHIPS THREADS SHARED    a microsecond in each width on each chip, from threads that live at
  *                                      once; with SHARED 1 each of them has one of the chips
+ *   steps-together THREADS COUNT       each thread ends that many steps of one op at the same moments as the others;
+ *                                      from the 16th on, every 16th takes 100 times as long
  *   repeat COUNT LINES                 obeys the next LINES lines COUNT times
  *   sleep SECONDS | say WORD | exec PROGRAM
  */
@@ -131,6 +133,17 @@ static void *record_widths(void *unused) {
     return unused;
 }
 
+static void *end_steps_together(void *unused) {
+    for (uint32_t step = 1; step <= number(2); step++) {
+        double seconds = step % 16 == 0 ? 1 : 0.01;
+        ttc_record(key, seconds);
+        pthread_barrier_wait(&all_done);
+        ttc_record_step(1, seconds);
+        pthread_barrier_wait(&all_done);
+    }
+    return unused;
+}
+
 static void compare_stopwatches(void) {
     double inside = 0;
     double outside = 0;
@@ -184,9 +197,10 @@ static void obey(void) {
         ttc_record_at(key, real(1), real(2), number(3));
     } else if (is("late-step")) {
         ttc_record_late_step(number(1), real(2), real(3), real(4));
-    } else if (is("widths")) {
-        pthread_barrier_init(&all_done, NULL, number(4));
-        on_threads(number(4), record_widths);
+    } else if (is("widths") || is("steps-together")) {
+        uint32_t threads = number(is("widths") ? 4 : 1);
+        pthread_barrier_init(&all_done, NULL, threads);
+        on_threads(threads, is("widths") ? record_widths : end_steps_together);
         pthread_barrier_destroy(&all_done);
     } else if (is("begin")) {
         ttc_begin(&spans[number(1)], key);

@@ -185,7 +185,7 @@ def step(tokens: int = 1, *, seconds: float | None = None) -> None:
 
 def set_workload(name: str) -> bool:
     """Later host times of the whole process count under this name. False, and no change, if the probe refuses it."""
-    return _select(Workload(name, Role.DECODE))
+    return _select(Workload.parse(name))
 
 
 def _select(workload: Workload) -> bool:

@@ -33,6 +33,14 @@ class Workload(NamedTuple):
     name: str
     role: Role
 
+    @staticmethod
+    def parse(name: str) -> Workload:
+        """Takes apart a name that the user gave, so that one which already names a prefill stays as it is."""
+        suffix = Role.PREFILL.value.decode()
+        if isinstance(name, str) and name.endswith(suffix):
+            return Workload(name[: -len(suffix)], Role.PREFILL)
+        return Workload(name, Role.DECODE)
+
     def encode(self) -> bytes:
         """The name that the probe is given. Nothing else adds a role's suffix."""
         return c_name(self.name) + self.role.value

@@ -32,7 +32,7 @@ class RowsComeFirstTest {
         // Over a million pairs of a key and a spec, which is more than rows have ids.
         Command.Result result = Script.PLAIN.run(described, onChips(160, "variants 0 8192 200") + rows);
 
-        assertThat(result.err()).hasLineCount(2).contains("too many variants", "fill its share of the segment");
+        assertThat(result.err()).hasLineCount(2).contains("too many variants", "fill its quota of the segment");
         Workload with = read(described);
         Workload without = read(plain);
         assertThat(with.variants()).hasSize(65_536);

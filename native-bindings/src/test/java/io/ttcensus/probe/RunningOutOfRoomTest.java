@@ -25,7 +25,7 @@ class RunningOutOfRoomTest {
     void aFullShareDropsAndCountsWhileKnownRowsAndStepsGoOn() throws Exception {
         Command.Result result = Script.PLAIN.run(folder, "widths 1 4000 32 1 0\nkey 0 f g 1\nrecord 1e-6 1\nstep 1\n");
 
-        assertThat(result.err()).hasLineCount(1).contains("fill its share of the segment");
+        assertThat(result.err()).hasLineCount(1).contains("fill its quota of the segment");
         assertNothingUncounted(folder, 32 * 4000 + 1);
     }
 

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.function.BiFunction;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -110,7 +111,7 @@ class StepRecordsTest extends EachBuild {
                         .collect(Collectors.joining()));
 
         assertThat(slowMillis()).containsExactly(1030L, 1020L, 1010L, 1000L, 990L, 860L, 850L, 840L);
-        assertThat(log().slowCounts()).isEqualTo(Map.of("mm", 20L));
+        assertThat(log().slowCounts()).isEqualTo(Map.of("mm", 8L, Culprit.UNKNOWN, 12L));
     }
 
     @Test
@@ -125,15 +126,13 @@ class StepRecordsTest extends EachBuild {
         assertThat(slowMillis()).hasSize(8).containsOnly(100L);
     }
 
-    /** The second is more than a thread's journal holds, and the stall is in the part that it has lost. */
+    /** The second is more than a thread's ring buffer holds. */
     @ParameterizedTest
     @ValueSource(ints = {2000, 70_000})
     void aStepWithMoreOpsThanFitIsCutAndStillHasItsCulprit(int more) {
-        String small = "key 0 add g 8\nrecord 1e-9 " + more + "\n";
-        String stall = ops("1 mm 720");
         run(repeat(20, USUAL)
-                + (more > 65_536 ? stall + small : small + stall)
-                + step(730, "0 mm 20", "0 add 5")
+                + "key 0 add g 8\nrecord 1e-9 " + more + "\n"
+                + step(730, "1 mm 720", "0 mm 20", "0 add 5")
                 + stalled(300));
         StepRecord cut = log().slowestFirst().getFirst();
 
@@ -146,7 +145,59 @@ class StepRecordsTest extends EachBuild {
     }
 
     @Test
-    void aStepOfAWholeMeshIsKeptWholeAndASecondSuchWorkloadGetsWhatRoomIsLeft() {
+    void aStallThatItsThreadHasOverwrittenIsCountedAndNotBlamedOnAnythingElse() {
+        run(repeat(20, USUAL) + ops("1 mm 720") + "key 0 add g 8\nrecord 1e-9 70000\n"
+                + step(730, "0 mm 20", "0 add 5"));
+
+        assertThat(log().slowCounts()).isEqualTo(Map.of(Culprit.UNKNOWN, 1L));
+        assertThat(log().slowestFirst().getFirst().opCount()).isEqualTo(70_003);
+    }
+
+    @Test
+    void theOpsOfAnotherWorkloadThatFillTheRingBufferDoNotCutAStep() {
+        run(repeat(20, USUAL) + "workload other NULL\nrecord 1e-9 70000\nworkload w NULL\n" + stalled(300));
+
+        assertThat(log().slowestFirst().getFirst().isCut()).isFalse();
+        assertThat(log().slowCounts()).isEqualTo(Map.of("mm", 1L));
+    }
+
+    @Test
+    void everySlowStepIsCountedWhenStepsEndTogether() {
+        run("key 0 mm g 8\nsteps-together 4 4000\n");
+
+        assertThat(log().slowCount()).isEqualTo(4 * 4000 / 16);
+        assertThat(log().slowestFirst()).hasSize(8);
+    }
+
+    @Test
+    void eachOldStallIsComparedWithATypicalStepOfItsOwnTime() {
+        run(IntStream.rangeClosed(1, 8)
+                        .mapToObj(era -> repeat(40, step(100 + 10 * era, "0 mm 100", "0 attention " + 10 * era))
+                                + step(200 + 12 * era, "0 mm " + (200 + 2 * era), "0 attention " + 10 * era))
+                        .collect(Collectors.joining())
+                + repeat(40, step(200, "0 mm 180", "0 attention 20")));
+
+        assertThat(log().slowestFirst())
+                .map(step -> millis(culpritOf(step).extra()))
+                .containsExactly(116L, 114L, 112L, 110L, 108L, 106L, 104L, 102L);
+        assertThat(log().slowCounts()).isEqualTo(Map.of("mm", 8L));
+    }
+
+    @Test
+    void theExtraTimeOfChipsThatTakeTurnsIsAddedUp() {
+        IntFunction<String> turns = millis -> IntStream.range(0, 4)
+                        .mapToObj(chip ->
+                                "key %d mm g 8\nat %s %s 0\n".formatted(chip, chip * millis / 1e3, millis / 1e3))
+                        .collect(Collectors.joining())
+                + step(4 * millis);
+        run(repeat(20, turns.apply(5)) + turns.apply(20));
+
+        assertThat(culpritOf(log().slowestFirst().getFirst()).phrase())
+                .isEqualTo("15.00 ms more than usual in mm/g/8 on chip 0");
+    }
+
+    @Test
+    void aStepOfAWholeMeshIsKeptWholeAndASecondSuchWorkloadGetsWhatSpaceIsLeft() {
         String mesh = repeat(5, repeatedOnChips() + "record-step 1 0.03\n");
         run(mesh + "workload second NULL\n" + mesh);
         StepRecord second =
@@ -205,7 +256,7 @@ class StepRecordsTest extends EachBuild {
     void aLastingSlowDownIsSlowOnlyUntilItIsUsual() {
         run(repeat(40, USUAL) + repeat(100, stalled(60)));
 
-        assertThat(log().slowCounts()).isEqualTo(Map.of("mm", 9L));
+        assertThat(log().slowCounts()).isEqualTo(Map.of("mm", 8L, Culprit.UNKNOWN, 1L));
     }
 
     @Test

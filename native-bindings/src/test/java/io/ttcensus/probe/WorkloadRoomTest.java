@@ -76,7 +76,7 @@ class WorkloadRoomTest {
         assertThat(Script.PLAIN.run(segments, greedy + DECODE).err().lines())
                 .hasSize(4)
                 .doesNotHaveDuplicates()
-                .allMatch(line -> line.contains("fill its share") && !line.contains("TTCENSUS_MAX_KEYS"));
+                .allMatch(line -> line.contains("fill its quota") && !line.contains("TTCENSUS_MAX_KEYS"));
         Script.PLAIN.run(segments, "step 1\n"); // which prunes
         Census census = new SegmentDirectory(segments).readAll();
         assertWhole(census.workload("decode").orElseThrow(), 500 * 32);

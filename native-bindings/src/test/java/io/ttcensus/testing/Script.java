@@ -44,7 +44,7 @@ public enum Script {
 
     public synchronized Path program() {
         if (program == null) {
-            try (Stream<Path> files = Files.list(TestData.project("native-bindings/src/main/c/probe"))) {
+            try (Stream<Path> files = Files.walk(TestData.project("native-bindings/src/main/c/probe"))) {
                 List<Path> probe =
                         files.filter(file -> file.toString().endsWith(".c")).toList();
                 program = compile(flags, TestData.project("native-bindings/src/test/c/script.c"), probe);

@@ -142,6 +142,17 @@ class PythonTest extends WithSdk {
     }
 
     @Test
+    void aWorkloadThatIsAlreadyNamedAsAPrefillKeepsItsName() {
+        String program = "import ttcensus\nwith ttcensus.prefill(64):\n    pass";
+        python(sdk.resolve("python"), "-c", program)
+                .env("TTCENSUS_WORKLOAD", "w-prefill")
+                .run()
+                .succeeded();
+
+        assertThat(scrape().value("tokens_total", "workload=w-prefill")).isEqualTo(64);
+    }
+
+    @Test
     void aStalledOpIsTheCulpritOfItsStep() {
         brackets("stall").run().succeeded();
         JsonNode slow = report("brackets").at("/slowSteps/0");

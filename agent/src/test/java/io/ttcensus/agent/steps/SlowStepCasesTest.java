@@ -26,7 +26,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** One table of cases for the rule and the culprit, as the probe has them in C and as a profile has them in Java. */
+/** One table of cases for the rule and the culprit, through the probe and through a profile. */
 class SlowStepCasesTest {
     private static final List<String> MESH = IntStream.range(0, 4)
             .boxed()

@@ -36,8 +36,8 @@ class DamagedSegmentsTest {
                 at < segment.length;
                 at += words.getInt(at + SegmentLayout.RECORD_BYTES)) {
             if (words.getInt(at + SegmentLayout.RECORD_KIND) == SegmentLayout.KIND_CLEAN) {
-                int ops = at + SegmentLayout.CELL_COPIES + SegmentLayout.CLEAN_OPS * Long.BYTES;
-                words.putLong(ops, 1L << 53).putLong(ops + SegmentLayout.COPY_BYTES, 1L << 53);
+                int ops = at + SegmentLayout.BLOCK_COPIES + SegmentLayout.CLEAN_OPS * Long.BYTES;
+                words.putLong(ops, 1L << 53).putLong(ops + SegmentLayout.copyWords(128) * Long.BYTES, 1L << 53);
             }
         }
 

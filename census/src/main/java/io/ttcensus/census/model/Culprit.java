@@ -12,7 +12,7 @@ import java.util.Optional;
  * @param device its chip, or the chip that was late
  */
 public record Culprit(Kind kind, Optional<Key> key, Optional<Long> device, Elapsed extra) {
-    /** What slow steps count under in the place of a family. */
+    /** Slow steps whose culprit has no family are counted under these two names. */
     public static final String OUTSIDE_OPS = "outside ops";
 
     public static final String UNKNOWN = "unknown";
@@ -23,8 +23,13 @@ public record Culprit(Kind kind, Optional<Key> key, Optional<Long> device, Elaps
         /** The others waited for it in a collective, and its own ops were no slower. */
         LATE_CHIP,
         OUTSIDE,
-        /** In no op that was timed, and some were not. */
+        /** Unknown: the ops that were kept do not explain it, and others were not timed or not kept. */
         UNTIMED
+    }
+
+    /** For the kinds that name neither a row nor a chip. */
+    public static Culprit inNoOp(Kind kind, Elapsed extra) {
+        return new Culprit(kind, Optional.empty(), Optional.empty(), extra);
     }
 
     public String family() {

@@ -82,6 +82,24 @@ public record StepLog(
                 / Math.pow(2, (double) (newest.value() - slow.id().value()) / HALF_LIFE_NANOS);
     }
 
+    /** How many slow steps there have been. */
+    public long slowCount() {
+        return slowCounts.values().stream().reduce(0L, Long::sum);
+    }
+
+    public Optional<Culprit> culpritOf(StepId id) {
+        return records.stream()
+                .filter(each -> each.id().equals(id))
+                .flatMap(each -> each.slow().stream())
+                .map(StepRecord.Slow::culprit)
+                .findFirst();
+    }
+
+    /** Only the slow steps and their counts, without their ops. */
+    public StepLog slowStepsOnly() {
+        return new StepLog(slowCounts, slowestFirst(), List.of(), List.of()).withOpsOf(_ -> false);
+    }
+
     public List<StepRecord> slowestFirst() {
         return records.stream()
                 .filter(each -> each.slow().isPresent())

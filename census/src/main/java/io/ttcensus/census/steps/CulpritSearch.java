@@ -3,56 +3,102 @@ package io.ttcensus.census.steps;
 import io.ttcensus.census.limits.OpKind;
 import io.ttcensus.census.model.Culprit;
 import io.ttcensus.census.model.DeviceKey;
+import io.ttcensus.census.model.StepOps;
 import io.ttcensus.census.model.time.Elapsed;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 
-/** Finds what made a profile's step slow. The probe's {@code culprit.c} does the same, and one table of cases tests both. */
+/** Finds what made a step slow, by comparing its ops with those of a typical step. It serves probes and profiles alike. */
 public final class CulpritSearch {
-    private final Map<DeviceKey, Long> extras = new LinkedHashMap<>();
-    private final Map<Long, Long> working = new TreeMap<>();
+    /** Each per-chip row's time above that in the typical step. */
+    private final Map<DeviceKey, Long> extras;
+
+    private final Map<DeviceKey, Long> replayed;
+
+    /** The same extra time by chip: in collectives, where a chip waits for others, and in all other ops. */
     private final Map<Long, Long> waiting = new TreeMap<>();
 
-    private CulpritSearch(Map<DeviceKey, Long> nanos, Map<DeviceKey, Long> usual) {
-        nanos.forEach((deviceKey, taken) -> {
-            long extra = taken - usual.getOrDefault(deviceKey, 0L);
-            extras.put(deviceKey, extra);
-            (isCollective(deviceKey) ? waiting : working).merge(deviceKey.device(), extra, Long::sum);
-        });
+    private final Map<Long, Long> working = new TreeMap<>();
+
+    /**
+     * One step.
+     *
+     * @param isCut whether it had more ops than {@code ops} holds
+     * @param lacksOps whether some of its ops were lost or not timed
+     */
+    public record Timeline(long nanos, List<StepOps.Op> ops, boolean isCut, boolean lacksOps) {
+        private Map<DeviceKey, Long> nanosByRow(Predicate<StepOps.Op> wanted) {
+            Map<DeviceKey, Long> sums = new LinkedHashMap<>();
+            ops.stream()
+                    .filter(wanted)
+                    .forEach(op -> sums.merge(
+                            DeviceKey.unbatched(
+                                    op.deviceKey().key(), op.deviceKey().device()),
+                            op.nanos(),
+                            Long::sum));
+            return sums;
+        }
+
+        /** The time during which any chip ran an op. */
+        private long busyNanos() {
+            long busy = 0;
+            long end = 0;
+            for (StepOps.Op op : ops.stream()
+                    .sorted(Comparator.comparingLong(StepOps.Op::startNanos))
+                    .toList()) {
+                busy += Math.max(0, op.startNanos() + op.nanos() - Math.max(end, op.startNanos()));
+                end = Math.max(end, op.startNanos() + op.nanos());
+            }
+            return busy;
+        }
     }
 
-    /** {@code nanos} is each row's time on each chip in the slow step, which took {@code extraNanos} too long. */
-    public static Culprit of(Map<DeviceKey, Long> nanos, Map<DeviceKey, Long> usual, long extraNanos) {
-        return new CulpritSearch(nanos, usual).find(extraNanos);
+    private CulpritSearch(Timeline slow, Timeline typical) {
+        Map<DeviceKey, Long> usual = typical.nanosByRow(_ -> true);
+        extras = slow.nanosByRow(_ -> true);
+        extras.replaceAll((row, nanos) -> nanos - usual.getOrDefault(row, 0L));
+        extras.forEach((row, extra) -> (isCollective(row) ? waiting : working).merge(row.device(), extra, Long::sum));
+        replayed = slow.nanosByRow(op -> op.rearms() > 0);
     }
 
-    private Culprit find(long extraNanos) {
+    /** {@code slow} must have taken longer than {@code typical}. */
+    public static Culprit of(Timeline slow, Timeline typical) {
+        CulpritSearch search = new CulpritSearch(slow, typical);
+        long extraNanos = slow.nanos - typical.nanos;
+        // Sums over a timeline that is cut cannot be compared, but a single row that explains the step still counts.
+        boolean isCut = slow.isCut || typical.isCut;
+        long inOps = isCut ? 0 : search.extraInOps(slow.busyNanos() - typical.busyNanos());
+        Optional<Culprit> worst = search.worst(_ -> true);
+        if (worst.isEmpty() || (2 * inOps < extraNanos && 2 * nanosOf(worst) < extraNanos)) {
+            boolean isUnknown = isCut || slow.lacksOps || slow.ops.isEmpty();
+            return Culprit.inNoOp(
+                    isUnknown ? Culprit.Kind.UNTIMED : Culprit.Kind.OUTSIDE, Elapsed.ofNanos(extraNanos - inOps));
+        }
+        Optional<Culprit> work = search.worst(row -> !isCollective(row));
+        Optional<Culprit> wait = search.worst(CulpritSearch::isCollective);
+        return (2 * nanosOf(work) >= nanosOf(wait) ? work : search.lateChip().or(() -> wait)).orElseThrow();
+    }
+
+    /**
+     * Chips that work in parallel delay the step by the most that one of them adds. Chips that take turns delay it by
+     * the sum, and then the time in which any chip was busy has grown by as much.
+     */
+    private long extraInOps(long extraBusyNanos) {
         Map<Long, Long> chips = new HashMap<>(working);
         waiting.forEach((device, extra) -> chips.merge(device, extra, Long::sum));
-        long inOps = chips.values().stream().reduce(0L, Math::max);
-        Optional<Culprit> worst = worst(_ -> true);
-        if (2 * inOps < extraNanos && 2 * nanosOf(worst) < extraNanos) {
-            return new Culprit(
-                    extras.isEmpty() ? Culprit.Kind.UNTIMED : Culprit.Kind.OUTSIDE,
-                    Optional.empty(),
-                    Optional.empty(),
-                    Elapsed.ofNanos(extraNanos - inOps));
-        }
-        Optional<Culprit> work = worst(deviceKey -> !isCollective(deviceKey));
-        Optional<Culprit> wait = worst(CulpritSearch::isCollective);
-        return (2 * nanosOf(work) >= nanosOf(wait)
-                        ? work.or(() -> worst)
-                        : awaited().or(() -> wait))
-                .orElseThrow();
+        long sum = chips.values().stream().reduce(0L, Long::sum);
+        return Math.max(chips.values().stream().reduce(0L, Math::max), Math.min(sum, extraBusyNanos));
     }
 
     /** The chip that waited least, if half of the chips or more waited at least twice as long. */
-    private Optional<Culprit> awaited() {
+    private Optional<Culprit> lateChip() {
         long longest = Collections.max(waiting.values());
         Map.Entry<Long, Long> latest = Collections.min(waiting.entrySet(), Map.Entry.comparingByValue());
         long waiters =
@@ -63,17 +109,21 @@ public final class CulpritSearch {
         long device = latest.getKey();
         long waited = longest - latest.getValue();
         return 2 * working.getOrDefault(device, 0L) >= waited
-                ? worst(deviceKey -> deviceKey.device() == device && !isCollective(deviceKey))
+                ? worst(row -> row.device() == device && !isCollective(row))
                 : Optional.of(new Culprit(
                         Culprit.Kind.LATE_CHIP, Optional.empty(), Optional.of(device), Elapsed.ofNanos(waited)));
     }
 
+    /** Of equal rows, the first on the lowest chip, so that the order in which chips were recorded does not matter. */
     private Optional<Culprit> worst(Predicate<DeviceKey> among) {
         return extras.entrySet().stream()
                 .filter(each -> each.getValue() > 0 && among.test(each.getKey()))
-                .max(Map.Entry.comparingByValue())
+                .max(Map.Entry.<DeviceKey, Long>comparingByValue()
+                        .thenComparingLong(each -> -each.getKey().device()))
                 .map(each -> new Culprit(
-                        Culprit.Kind.OP,
+                        2 * replayed.getOrDefault(each.getKey(), 0L) >= each.getValue()
+                                ? Culprit.Kind.REPLAY
+                                : Culprit.Kind.OP,
                         Optional.of(each.getKey().key()),
                         Optional.of(each.getKey().device()),
                         Elapsed.ofNanos(each.getValue())));
@@ -83,7 +133,7 @@ public final class CulpritSearch {
         return row.map(known -> known.extra().ceilNanos()).orElse(0L);
     }
 
-    private static boolean isCollective(DeviceKey deviceKey) {
-        return OpKind.of(deviceKey.key().family()) == OpKind.COLLECTIVE;
+    private static boolean isCollective(DeviceKey row) {
+        return OpKind.of(row.key().family()) == OpKind.COLLECTIVE;
     }
 }

@@ -37,9 +37,7 @@ public final class SlowSteps {
         steps = workload.steps();
         hasRecords = !workload.log().timings().isEmpty();
         slowestFirst = workload.log().slowestFirst();
-        count = Math.max(
-                slowestFirst.size(),
-                workload.log().slowCounts().values().stream().reduce(0L, Long::sum));
+        count = Math.max(slowestFirst.size(), workload.log().slowCount());
         slowestFirst.stream()
                 .map(step -> step.slow().orElseThrow().culprit())
                 .filter(culprit -> culprit.kind() == Culprit.Kind.OP)

@@ -1,13 +1,13 @@
 package io.ttcensus.bindings.segment;
 
 import static io.ttcensus.bindings.segment.BadSegmentException.require;
-import static io.ttcensus.bindings.segment.Fields.cellWord;
+import static io.ttcensus.bindings.segment.Fields.counterAt;
+import static io.ttcensus.bindings.segment.SegmentLayout.BLOCK_KEY;
+import static io.ttcensus.bindings.segment.SegmentLayout.BLOCK_WORKLOAD;
 import static io.ttcensus.bindings.segment.SegmentLayout.BRACKETS_OPEN;
 import static io.ttcensus.bindings.segment.SegmentLayout.BRACKET_BYTES;
+import static io.ttcensus.bindings.segment.SegmentLayout.BRACKET_IDS;
 import static io.ttcensus.bindings.segment.SegmentLayout.BRACKET_START_NANOS;
-import static io.ttcensus.bindings.segment.SegmentLayout.BRACKET_SUBJECT;
-import static io.ttcensus.bindings.segment.SegmentLayout.CELL_KEY;
-import static io.ttcensus.bindings.segment.SegmentLayout.CELL_WORKLOAD;
 import static io.ttcensus.bindings.segment.SegmentLayout.CLEAN_OPS;
 import static io.ttcensus.bindings.segment.SegmentLayout.CLEAN_SQUARES;
 import static io.ttcensus.bindings.segment.SegmentLayout.CLEAN_TIME_HIGH;
@@ -16,6 +16,15 @@ import static io.ttcensus.bindings.segment.SegmentLayout.CLOCKS;
 import static io.ttcensus.bindings.segment.SegmentLayout.COUNTS_FAMILY;
 import static io.ttcensus.bindings.segment.SegmentLayout.COUNTS_WORKLOAD;
 import static io.ttcensus.bindings.segment.SegmentLayout.DURATION_BUCKETS;
+import static io.ttcensus.bindings.segment.SegmentLayout.EVENTS;
+import static io.ttcensus.bindings.segment.SegmentLayout.EVENTS_RING;
+import static io.ttcensus.bindings.segment.SegmentLayout.EVENT_BYTES;
+import static io.ttcensus.bindings.segment.SegmentLayout.EVENT_IDS;
+import static io.ttcensus.bindings.segment.SegmentLayout.EVENT_NANOS;
+import static io.ttcensus.bindings.segment.SegmentLayout.EVENT_OUTCOME;
+import static io.ttcensus.bindings.segment.SegmentLayout.EVENT_REARMS;
+import static io.ttcensus.bindings.segment.SegmentLayout.EVENT_SEQUENCE;
+import static io.ttcensus.bindings.segment.SegmentLayout.EVENT_UNIX_NANOS;
 import static io.ttcensus.bindings.segment.SegmentLayout.FACT_NAME;
 import static io.ttcensus.bindings.segment.SegmentLayout.FACT_VALUE;
 import static io.ttcensus.bindings.segment.SegmentLayout.FACT_WORKLOAD;
@@ -26,15 +35,6 @@ import static io.ttcensus.bindings.segment.SegmentLayout.HEADER_NAME_BYTES;
 import static io.ttcensus.bindings.segment.SegmentLayout.HEADER_PRUNED;
 import static io.ttcensus.bindings.segment.SegmentLayout.HEADER_RECORDED_FAMILIES;
 import static io.ttcensus.bindings.segment.SegmentLayout.HEADER_STARTED_UNIX_NANOS;
-import static io.ttcensus.bindings.segment.SegmentLayout.INCIDENTS;
-import static io.ttcensus.bindings.segment.SegmentLayout.INCIDENTS_RING;
-import static io.ttcensus.bindings.segment.SegmentLayout.INCIDENT_BYTES;
-import static io.ttcensus.bindings.segment.SegmentLayout.INCIDENT_NANOS;
-import static io.ttcensus.bindings.segment.SegmentLayout.INCIDENT_OUTCOME;
-import static io.ttcensus.bindings.segment.SegmentLayout.INCIDENT_REARMS;
-import static io.ttcensus.bindings.segment.SegmentLayout.INCIDENT_SUBJECT;
-import static io.ttcensus.bindings.segment.SegmentLayout.INCIDENT_TICKET;
-import static io.ttcensus.bindings.segment.SegmentLayout.INCIDENT_UNIX_NANOS;
 import static io.ttcensus.bindings.segment.SegmentLayout.KEY_DEPTH;
 import static io.ttcensus.bindings.segment.SegmentLayout.KEY_DEVICE;
 import static io.ttcensus.bindings.segment.SegmentLayout.KEY_FAMILY;
@@ -43,35 +43,34 @@ import static io.ttcensus.bindings.segment.SegmentLayout.KEY_TILES;
 import static io.ttcensus.bindings.segment.SegmentLayout.KIND_BRACKETS;
 import static io.ttcensus.bindings.segment.SegmentLayout.KIND_CLEAN;
 import static io.ttcensus.bindings.segment.SegmentLayout.KIND_DURATIONS;
+import static io.ttcensus.bindings.segment.SegmentLayout.KIND_EVENTS;
 import static io.ttcensus.bindings.segment.SegmentLayout.KIND_FACT;
 import static io.ttcensus.bindings.segment.SegmentLayout.KIND_FILTERED_FAMILY;
-import static io.ttcensus.bindings.segment.SegmentLayout.KIND_INCIDENTS;
 import static io.ttcensus.bindings.segment.SegmentLayout.KIND_KEY;
+import static io.ttcensus.bindings.segment.SegmentLayout.KIND_PREDECESSOR;
 import static io.ttcensus.bindings.segment.SegmentLayout.KIND_SPEC;
-import static io.ttcensus.bindings.segment.SegmentLayout.KIND_SUCCESSION;
 import static io.ttcensus.bindings.segment.SegmentLayout.KIND_TEXT;
-import static io.ttcensus.bindings.segment.SegmentLayout.KIND_TROUBLE;
+import static io.ttcensus.bindings.segment.SegmentLayout.KIND_UNCLEAN;
 import static io.ttcensus.bindings.segment.SegmentLayout.KIND_UNTIMED;
 import static io.ttcensus.bindings.segment.SegmentLayout.KIND_VARIANT;
 import static io.ttcensus.bindings.segment.SegmentLayout.KIND_WORKLOAD;
 import static io.ttcensus.bindings.segment.SegmentLayout.LOSSES;
 import static io.ttcensus.bindings.segment.SegmentLayout.OPEN_BRACKETS;
+import static io.ttcensus.bindings.segment.SegmentLayout.PREDECESSOR_AFTER;
+import static io.ttcensus.bindings.segment.SegmentLayout.PREDECESSOR_COUNT;
+import static io.ttcensus.bindings.segment.SegmentLayout.PREDECESSOR_KEY;
+import static io.ttcensus.bindings.segment.SegmentLayout.PREDECESSOR_WORKLOAD;
 import static io.ttcensus.bindings.segment.SegmentLayout.RECORD_BYTES;
-import static io.ttcensus.bindings.segment.SegmentLayout.RECORD_KIND;
-import static io.ttcensus.bindings.segment.SegmentLayout.SUCCESSION_AFTER;
-import static io.ttcensus.bindings.segment.SegmentLayout.SUCCESSION_COUNT;
-import static io.ttcensus.bindings.segment.SegmentLayout.SUCCESSION_KEY;
-import static io.ttcensus.bindings.segment.SegmentLayout.SUCCESSION_WORKLOAD;
 import static io.ttcensus.bindings.segment.SegmentLayout.TEXT_BYTES;
 import static io.ttcensus.bindings.segment.SegmentLayout.TEXT_LENGTH;
-import static io.ttcensus.bindings.segment.SegmentLayout.TROUBLE_FAILED;
-import static io.ttcensus.bindings.segment.SegmentLayout.TROUBLE_REARMS;
-import static io.ttcensus.bindings.segment.SegmentLayout.TROUBLE_RECOVERED;
-import static io.ttcensus.bindings.segment.SegmentLayout.TROUBLE_TIME_HIGH;
-import static io.ttcensus.bindings.segment.SegmentLayout.TROUBLE_TIME_LOW;
-import static io.ttcensus.bindings.segment.SegmentLayout.UNTIMED_CELL;
+import static io.ttcensus.bindings.segment.SegmentLayout.UNCLEAN_FAILED;
+import static io.ttcensus.bindings.segment.SegmentLayout.UNCLEAN_REARMS;
+import static io.ttcensus.bindings.segment.SegmentLayout.UNCLEAN_RECOVERED;
+import static io.ttcensus.bindings.segment.SegmentLayout.UNCLEAN_TIME_HIGH;
+import static io.ttcensus.bindings.segment.SegmentLayout.UNCLEAN_TIME_LOW;
+import static io.ttcensus.bindings.segment.SegmentLayout.UNTIMED_BLOCK;
 import static io.ttcensus.bindings.segment.SegmentLayout.UNTIMED_COUNT;
-import static io.ttcensus.bindings.segment.SegmentLayout.VARIANT_CELL;
+import static io.ttcensus.bindings.segment.SegmentLayout.VARIANT_BLOCK;
 import static io.ttcensus.bindings.segment.SegmentLayout.VARIANT_SPEC;
 import static io.ttcensus.bindings.segment.SegmentLayout.WORKLOAD_CLOCK;
 import static io.ttcensus.bindings.segment.SegmentLayout.WORKLOAD_DROPPED_NANOS;
@@ -86,9 +85,11 @@ import io.ttcensus.census.model.Loss;
 import io.ttcensus.census.model.Losses;
 import io.ttcensus.census.model.Replays;
 import io.ttcensus.census.model.Settings;
+import io.ttcensus.census.model.StepLog;
 import io.ttcensus.census.model.Tallies;
 import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.Variant;
+import io.ttcensus.census.model.Workload;
 import io.ttcensus.census.model.WorkloadId;
 import io.ttcensus.census.model.text.NameList;
 import io.ttcensus.census.model.text.Names;
@@ -105,7 +106,7 @@ import java.util.Optional;
 /** Turns an image into a census, checking every reference, count and name on the way. */
 final class Decoder {
     private final Image image;
-    private final Known known;
+    private final DecodeCache cache;
     private final Records<String> texts;
     private final Records<DeviceKey> keys;
     private final Records<WorkloadParts> workloads = new Records<>();
@@ -114,34 +115,38 @@ final class Decoder {
     private final List<SegmentContents.OpenBracket> open = new ArrayList<>();
     private final Fields fields;
     private final StepDecoder steps;
-    private final LogDecoder logs;
+    private final StepPages pages;
 
-    Decoder(Image image, Known known, StepPages pages) {
+    Decoder(Image image, DecodeCache cache, StepPages pages) {
         this.image = image;
-        this.known = known;
-        texts = known.texts;
-        keys = known.keys;
+        this.cache = cache;
+        texts = cache.texts;
+        keys = cache.keys;
         fields = new Fields(image);
         steps = new StepDecoder(image, fields, workloads);
-        logs = new LogDecoder(image, fields, keys, slot -> pages.opsOf(slot, known.described.asNow()));
+        this.pages = pages;
     }
 
-    /** Call it once. */
-    SegmentContents reading() throws BadSegmentException {
+    /** Call it once. {@code earlier} is what the last read of the segment gave. */
+    SegmentContents decode(Census earlier) throws BadSegmentException {
         for (int at = HEADER_BYTES; at < image.bytes(); at = next(at)) {
-            if (at >= known.bytes) {
+            if (at >= cache.bytes) {
                 decodeOnce(at);
             }
             decodeRecord(at);
         }
-        known.bytes = image.bytes();
+        cache.bytes = image.bytes();
         // Slots are filled after their record was published, and may refer to later records.
         for (int at : withSlots) {
             decodeSlots(at);
         }
         for (WorkloadParts parts : workloadsInOrder) {
             if (parts.log != 0) {
-                parts.steps = parts.steps.with(logs.decode(parts.log, parts.trends));
+                LogDecoder log = new LogDecoder(
+                        image, fields, keys, slot -> pages.opsOf(slot, cache.described.asNow()), parts.log);
+                parts.steps = parts.steps.with(log.decode(
+                        parts.growthRecords,
+                        earlier.workload(parts.id).map(Workload::log).orElse(StepLog.NONE)));
             }
         }
         Instant started = Instant.EPOCH.plusNanos(image.word(HEADER_STARTED_UNIX_NANOS));
@@ -154,7 +159,7 @@ final class Decoder {
                 list(HEADER_BATCH_FAMILIES),
                 list(HEADER_RECORDED_FAMILIES),
                 nameBytes,
-                known.familiesSeen,
+                cache.familiesSeen,
                 Facts.NONE);
         Census census = new Census(
                 workloadsInOrder.stream().map(parts -> parts.workload(settings)).toList());
@@ -172,14 +177,14 @@ final class Decoder {
         return record + image.int32(record + RECORD_BYTES);
     }
 
-    /** What never changes. */
+    /** Decodes the records that never change. */
     private void decodeOnce(int at) throws BadSegmentException {
         switch (image.kind(at)) {
             case KIND_TEXT -> texts.put(at, decodeText(at));
             case KIND_KEY -> keys.put(at, decodeKey(at));
-            case KIND_SPEC -> known.specs.put(at, decodeSpec(at));
-            case KIND_CLEAN -> known.described.put(at, new Variant(fields.follow(keys, at + CELL_KEY), ""));
-            case KIND_VARIANT -> claimCell(at);
+            case KIND_SPEC -> cache.specs.put(at, decodeSpec(at));
+            case KIND_CLEAN -> cache.described.put(at, new Variant(fields.follow(keys, at + BLOCK_KEY), ""));
+            case KIND_VARIANT -> claimBlock(at);
             default -> {}
         }
     }
@@ -187,11 +192,11 @@ final class Decoder {
     private void decodeRecord(int at) throws BadSegmentException {
         switch (image.kind(at)) {
             case KIND_TEXT, KIND_KEY, KIND_SPEC -> {}
-            case KIND_BRACKETS, KIND_INCIDENTS -> withSlots.add(at);
+            case KIND_BRACKETS, KIND_EVENTS -> withSlots.add(at);
             case KIND_WORKLOAD -> workloads.put(at, decodeWorkload(at));
             case KIND_CLEAN -> addClean(at);
             case KIND_VARIANT -> addVariant(at);
-            case KIND_TROUBLE -> addToCell(at, decodeTrouble(at));
+            case KIND_UNCLEAN -> addToRow(at, decodeUnclean(at));
             case KIND_UNTIMED -> addUntimed(at);
             case KIND_FACT -> addFact(at);
             case KIND_DURATIONS ->
@@ -201,8 +206,8 @@ final class Decoder {
                                 fields.follow(texts, at + COUNTS_FAMILY),
                                 fields.histogram(at, DURATION_BUCKETS),
                                 Histogram::plus);
-            case KIND_SUCCESSION -> addSuccession(at);
-            case KIND_FILTERED_FAMILY -> known.familiesSeen.add(fields.follow(texts, at + COUNTS_FAMILY));
+            case KIND_PREDECESSOR -> addPredecessor(at);
+            case KIND_FILTERED_FAMILY -> cache.familiesSeen.add(fields.follow(texts, at + COUNTS_FAMILY));
             default -> steps.decode(at);
         }
     }
@@ -217,8 +222,8 @@ final class Decoder {
     private String decodeSpec(int at) throws BadSegmentException {
         int length = image.int32(at + TEXT_LENGTH);
         require(length > 0 && length <= Variant.MOST_SPEC_BYTES, "a spec's length is impossible");
-        known.specCount++;
-        require(known.specCount <= Variant.MOST_SPECS, "it has too many specs");
+        cache.specCount++;
+        require(cache.specCount <= Variant.MOST_SPECS, "it has too many specs");
         return decodeText(at);
     }
 
@@ -233,70 +238,70 @@ final class Decoder {
         workloadsInOrder.add(new WorkloadParts(
                 WorkloadId.parse(fields.follow(texts, at + WORKLOAD_NAME), CLOCKS.get((int) clock)),
                 losses,
-                known.cellKeys.computeIfAbsent(at, _ -> new Tallies.Keys<>()),
-                known.variantKeys.computeIfAbsent(at, _ -> new Tallies.Keys<>())));
+                cache.deviceKeys.computeIfAbsent(at, _ -> new Tallies.Keys<>()),
+                cache.variantKeys.computeIfAbsent(at, _ -> new Tallies.Keys<>())));
         return workloadsInOrder.getLast();
     }
 
     private DeviceKey decodeKey(int at) throws BadSegmentException {
-        long tiles = image.int32(at + RECORD_KIND) == KIND_KEY ? image.uint32(at + KEY_TILES) : Key.UNKNOWN_TILES;
+        long tiles = image.uint32(at + KEY_TILES) == 0 ? Key.UNKNOWN_TILES : image.uint32(at + KEY_TILES);
         Key key = new Key(fields.follow(texts, at + KEY_FAMILY), fields.follow(texts, at + KEY_FUNCTION), tiles);
         long depth = image.uint32(at + KEY_DEPTH);
-        require(tiles != 0 && depth > 0, "a key has no tiles or no copies");
-        known.familiesSeen.add(key.family());
+        require(depth > 0, "a key has a batch depth of 0");
+        cache.familiesSeen.add(key.family());
         return new DeviceKey(key, image.uint32(at + KEY_DEVICE), depth);
     }
 
     private Tally decodeClean(int at) throws BadSegmentException {
-        long ops = fields.count(cellWord(at, CLEAN_OPS));
-        double squaredNanos = fields.sum(cellWord(at, CLEAN_SQUARES));
-        Elapsed time = fields.time(cellWord(at, CLEAN_TIME_LOW), cellWord(at, CLEAN_TIME_HIGH), ops);
+        long ops = fields.count(counterAt(at, CLEAN_OPS));
+        double squaredNanos = fields.sum(counterAt(at, CLEAN_SQUARES));
+        Elapsed time = fields.time(counterAt(at, CLEAN_TIME_LOW), counterAt(at, CLEAN_TIME_HIGH), ops);
         return new Tally(ops, time, squaredNanos / 1e18, 0, Elapsed.ZERO, 0, 0);
     }
 
-    private Tally decodeTrouble(int at) throws BadSegmentException {
-        long recovered = fields.count(cellWord(at, TROUBLE_RECOVERED));
-        long rearms = fields.count(cellWord(at, TROUBLE_REARMS));
+    private Tally decodeUnclean(int at) throws BadSegmentException {
+        long recovered = fields.count(counterAt(at, UNCLEAN_RECOVERED));
+        long rearms = fields.count(counterAt(at, UNCLEAN_REARMS));
         require(rearms >= recovered, "a row has more replays than re-arms");
-        Elapsed time = fields.time(cellWord(at, TROUBLE_TIME_LOW), cellWord(at, TROUBLE_TIME_HIGH), recovered);
-        return new Tally(0, Elapsed.ZERO, 0, recovered, time, rearms, fields.count(cellWord(at, TROUBLE_FAILED)));
+        Elapsed time = fields.time(counterAt(at, UNCLEAN_TIME_LOW), counterAt(at, UNCLEAN_TIME_HIGH), recovered);
+        return new Tally(0, Elapsed.ZERO, 0, recovered, time, rearms, fields.count(counterAt(at, UNCLEAN_FAILED)));
     }
 
     private void addClean(int at) throws BadSegmentException {
-        Tally tally = image.hasChanged(at) ? null : known.cleanCells.get(at);
+        Tally tally = image.hasChanged(at) ? null : cache.cleanTallies.get(at);
         if (tally == null) {
             tally = decodeClean(at);
-            known.cleanCells.put(at, tally);
+            cache.cleanTallies.put(at, tally);
         } else {
-            fields.count(cellWord(at, CLEAN_OPS));
+            fields.count(counterAt(at, CLEAN_OPS));
         }
-        addToCell(at, tally);
+        addToRow(at, tally);
     }
 
-    /** One claim each keeps a row's variants from adding up to more than it. */
-    private void claimCell(int at) throws BadSegmentException {
-        Variant plain = fields.follow(known.described, at + VARIANT_CELL);
+    /** A block can belong to only one variant, so a row's variants never add up to more than the row. */
+    private void claimBlock(int at) throws BadSegmentException {
+        Variant plain = fields.follow(cache.described, at + VARIANT_BLOCK);
         require(plain.spec().isEmpty(), "a record refers to one that is not there");
         require(!plain.deviceKey().isBatched(), "a batch has a variant");
-        known.described.put(
-                image.int32(at + VARIANT_CELL),
-                new Variant(plain.deviceKey(), fields.follow(known.specs, at + VARIANT_SPEC)));
+        cache.described.put(
+                image.int32(at + VARIANT_BLOCK),
+                new Variant(plain.deviceKey(), fields.follow(cache.specs, at + VARIANT_SPEC)));
     }
 
     private void addVariant(int at) throws BadSegmentException {
-        Variant variant = fields.follow(known.described, at + VARIANT_CELL);
-        fields.follow(workloads, image.int32(at + VARIANT_CELL) + CELL_WORKLOAD)
+        Variant variant = fields.follow(cache.described, at + VARIANT_BLOCK);
+        fields.follow(workloads, image.int32(at + VARIANT_BLOCK) + BLOCK_WORKLOAD)
                 .variants
-                .add(variant, fields.follow(known.cleanCells, at + VARIANT_CELL));
+                .add(variant, fields.follow(cache.cleanTallies, at + VARIANT_BLOCK));
     }
 
     private void addUntimed(int at) throws BadSegmentException {
-        Variant variant = fields.follow(known.described, at + UNTIMED_CELL);
-        int record = image.int32(at + UNTIMED_CELL);
+        Variant variant = fields.follow(cache.described, at + UNTIMED_BLOCK);
+        int record = image.int32(at + UNTIMED_BLOCK);
         Tally tally = Tally.untimed(fields.count(at + UNTIMED_COUNT));
-        addToCell(record, tally);
+        addToRow(record, tally);
         if (!variant.spec().isEmpty()) {
-            fields.follow(workloads, record + CELL_WORKLOAD).variants.add(variant, tally);
+            fields.follow(workloads, record + BLOCK_WORKLOAD).variants.add(variant, tally);
         }
     }
 
@@ -310,17 +315,17 @@ final class Decoder {
         }
     }
 
-    private void addToCell(int at, Tally tally) throws BadSegmentException {
-        fields.follow(workloads, at + CELL_WORKLOAD).tallies.add(fields.follow(keys, at + CELL_KEY), tally);
+    private void addToRow(int at, Tally tally) throws BadSegmentException {
+        fields.follow(workloads, at + BLOCK_WORKLOAD).tallies.add(fields.follow(keys, at + BLOCK_KEY), tally);
     }
 
-    private void addSuccession(int at) throws BadSegmentException {
-        Replays.Predecessor succession = new Replays.Predecessor(
-                fields.follow(keys, at + SUCCESSION_KEY).key(),
-                fields.follow(keys, at + SUCCESSION_AFTER).key());
-        fields.follow(workloads, at + SUCCESSION_WORKLOAD)
-                .successions
-                .merge(succession, fields.count(at + SUCCESSION_COUNT), Math::addExact);
+    private void addPredecessor(int at) throws BadSegmentException {
+        Replays.Predecessor predecessor = new Replays.Predecessor(
+                fields.follow(keys, at + PREDECESSOR_KEY).key(),
+                fields.follow(keys, at + PREDECESSOR_AFTER).key());
+        fields.follow(workloads, at + PREDECESSOR_WORKLOAD)
+                .predecessors
+                .merge(predecessor, fields.count(at + PREDECESSOR_COUNT), Math::addExact);
     }
 
     private void decodeSlots(int at) throws BadSegmentException {
@@ -328,32 +333,32 @@ final class Decoder {
         for (int i = 0; kind == KIND_BRACKETS && i < OPEN_BRACKETS; i++) {
             addBracket(at + BRACKETS_OPEN + i * BRACKET_BYTES);
         }
-        for (int i = 0; kind == KIND_INCIDENTS && i < INCIDENTS; i++) {
-            addIncident(at + INCIDENTS_RING + i * INCIDENT_BYTES);
+        for (int i = 0; kind == KIND_EVENTS && i < EVENTS; i++) {
+            addEvent(at + EVENTS_RING + i * EVENT_BYTES);
         }
     }
 
-    /** A slot that refers past the copy's end is left for the next read. */
+    /** A slot that refers to a record beyond the image is left for the next read. */
     private void addBracket(int slot) {
         long startNanos = image.word(slot + BRACKET_START_NANOS);
-        DeviceKey deviceKey = keys.get(image.int32(slot + BRACKET_SUBJECT));
-        WorkloadParts workload = workloads.get(upperHalf(slot + BRACKET_SUBJECT));
+        DeviceKey deviceKey = keys.get(image.int32(slot + BRACKET_IDS));
+        WorkloadParts workload = workloads.get(upperHalf(slot + BRACKET_IDS));
         if (startNanos > 0 && deviceKey != null && workload != null) {
             open.add(new SegmentContents.OpenBracket(workload.id, deviceKey, startNanos));
         }
     }
 
-    private void addIncident(int slot) throws BadSegmentException {
-        DeviceKey deviceKey = keys.get(image.int32(slot + INCIDENT_SUBJECT));
-        WorkloadParts workload = workloads.get(upperHalf(slot + INCIDENT_SUBJECT));
-        if (image.word(slot + INCIDENT_TICKET) != 0 && deviceKey != null && workload != null) {
-            workload.incidents.add(new Replays.Incident(
-                    Instant.EPOCH.plusNanos(image.word(slot + INCIDENT_UNIX_NANOS)),
+    private void addEvent(int slot) throws BadSegmentException {
+        DeviceKey deviceKey = keys.get(image.int32(slot + EVENT_IDS));
+        WorkloadParts workload = workloads.get(upperHalf(slot + EVENT_IDS));
+        if (image.word(slot + EVENT_SEQUENCE) != 0 && deviceKey != null && workload != null) {
+            workload.events.add(new Replays.Incident(
+                    Instant.EPOCH.plusNanos(image.word(slot + EVENT_UNIX_NANOS)),
                     deviceKey,
-                    upperHalf(slot + INCIDENT_OUTCOME) != 0,
-                    fields.nanos(slot + INCIDENT_NANOS),
-                    fields.count(slot + INCIDENT_REARMS),
-                    Optional.ofNullable(keys.get(image.int32(slot + INCIDENT_OUTCOME)))
+                    upperHalf(slot + EVENT_OUTCOME) != 0,
+                    fields.nanos(slot + EVENT_NANOS),
+                    fields.count(slot + EVENT_REARMS),
+                    Optional.ofNullable(keys.get(image.int32(slot + EVENT_OUTCOME)))
                             .map(DeviceKey::key)));
         }
     }

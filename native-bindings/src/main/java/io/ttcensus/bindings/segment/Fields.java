@@ -12,7 +12,7 @@ import java.util.Objects;
 
 /** Reads an image's fields, and refuses those that no probe could have written. */
 final class Fields {
-    /** For all of a segment's counts together: far above any real sum, and a thousandth of what would overflow. */
+    /** The limit for all of a segment's counts together. It is far above any real sum, and a thousandth of what would overflow. */
     private static final long MOST_COUNT = 1L << 53;
 
     private static final BigInteger MOST_FEMTOS_EACH =
@@ -25,8 +25,8 @@ final class Fields {
         this.image = image;
     }
 
-    static int cellWord(int record, int index) {
-        return record + SegmentLayout.CELL_COPIES + index * Long.BYTES;
+    static int counterAt(int record, int index) {
+        return record + SegmentLayout.BLOCK_COPIES + index * Long.BYTES;
     }
 
     <T> T follow(Records<T> records, int field) throws BadSegmentException {
@@ -74,7 +74,7 @@ final class Fields {
     }
 
     Elapsed time(int low, int high, long samples) throws BadSegmentException {
-        // What fits in a long is less than one sample may be.
+        // A time that fits in a long is below the limit for a single sample.
         if (samples > 0 && image.word(high) == 0 && image.word(low) >= 0) {
             return Elapsed.ofFemtos(image.word(low));
         }

@@ -11,16 +11,16 @@ import java.util.Arrays;
 import java.util.BitSet;
 
 /**
- * A segment's used part, copied to the heap, made consistent, and brought up to date in place. Each cell's committed words
- * stand in its first copy, with the sequence 0, and a bracket or an incident that changed under the copy is blanked. Keys
- * never change, and are copied once.
+ * A consistent copy of a segment's records on the heap, updated in place. Each counter block has its committed counters in
+ * its first copy and the sequence 0. A slot that changed while it was being copied is blanked. Keys never change, and are
+ * copied once.
  */
 final class Image {
     private static final int ATTEMPTS = 200;
 
     private final MemorySegment mapping;
 
-    /** The same memory, whose single words the quick compiler reads far faster. */
+    /** The same memory, as a buffer. Code from the JVM's C1 compiler reads single words far faster through it. */
     private final LongBuffer live;
 
     private final StepPages pages;
@@ -29,10 +29,10 @@ final class Image {
     private final BitSet changed = new BitSet();
 
     private long[] words = new long[0];
-    private long[] scratch = new long[SegmentLayout.CELL_WORDS];
+    private long[] scratch = new long[0];
     private int bytes;
     private boolean whole = true;
-    private boolean hasOtherTexts;
+    private boolean hasChangedTexts;
 
     Image(MemorySegment mapping, StepPages pages) {
         this.mapping = mapping;
@@ -40,8 +40,30 @@ final class Image {
         live = mapping.asByteBuffer().order(ByteOrder.nativeOrder()).asLongBuffer();
     }
 
-    /** Returns whether anything has changed. A cell that will not hold still keeps its words, or reads zero. */
+    /** Returns whether anything has changed. A counter block that changes too fast to read keeps its earlier values. */
     boolean refresh() throws BadSegmentException {
+        int known = bytes;
+        boolean wasWhole = whole;
+        whole = true;
+        hasChangedTexts = false;
+        changed.clear();
+        // The second pass takes in the records that were added meanwhile, to which a timeline may already refer.
+        int at = SegmentLayout.HEADER_BYTES;
+        for (int pass = 0; pass < 2; pass++) {
+            extendTo(highWater());
+            while (at < bytes) {
+                long head = live.get(at / Long.BYTES);
+                require(head == word(at), "a record has been overwritten");
+                int size = at < known ? (int) (head >>> Integer.SIZE) : recordBytes(head, bytes - at);
+                update(at, size, at >= known);
+                at += size;
+            }
+        }
+        copyAgain(0, SegmentLayout.HEADER_BYTES);
+        return bytes != known || whole != wasWhole || !changed.isEmpty();
+    }
+
+    private int highWater() throws BadSegmentException {
         long highWater = live.get(SegmentLayout.HEADER_HIGH_WATER / Long.BYTES);
         VarHandle.acquireFence();
         require(
@@ -49,25 +71,11 @@ final class Image {
                         && highWater <= mapping.byteSize()
                         && highWater % SegmentLayout.RECORD_ALIGNMENT == 0,
                 "its used size is impossible");
-        int known = bytes;
-        boolean wasWhole = whole;
-        whole = true;
-        hasOtherTexts = false;
-        changed.clear();
-        extendTo((int) highWater);
-        copyAgain(0, SegmentLayout.HEADER_BYTES);
-        for (int at = SegmentLayout.HEADER_BYTES; at < bytes; ) {
-            long head = live.get(at / Long.BYTES);
-            require(head == word(at), "a record has been overwritten");
-            int size = at < known ? (int) (head >>> Integer.SIZE) : recordBytes(head, bytes - at);
-            settle(at, size, at >= known);
-            at += size;
-        }
-        return bytes != known || whole != wasWhole || !changed.isEmpty();
+        return (int) highWater;
     }
 
     private void extendTo(int highWater) throws BadSegmentException {
-        // Walked before anything is copied, so that a wrong size never has the holes beyond the records touched.
+        // Check the sizes before copying, so that a corrupt size cannot make us touch the holes beyond the records.
         for (int at = Math.max(bytes, SegmentLayout.HEADER_BYTES); at < highWater; ) {
             at += recordBytes(live.get(at / Long.BYTES), highWater - at);
         }
@@ -79,11 +87,13 @@ final class Image {
         bytes = highWater;
     }
 
-    private static int recordBytes(long head, long room) throws BadSegmentException {
-        int kind = (int) head & ~SegmentLayout.WITHOUT_TILES;
+    private static int recordBytes(long head, long available) throws BadSegmentException {
+        int kind = (int) head & ~SegmentLayout.V1_WITHOUT_TILES;
         int bytes = (int) (head >>> Integer.SIZE);
         require(
-                bytes >= SegmentLayout.leastBytes(kind) && bytes <= room && bytes % SegmentLayout.RECORD_ALIGNMENT == 0,
+                bytes >= SegmentLayout.minBytes(kind)
+                        && bytes <= available
+                        && bytes % SegmentLayout.RECORD_ALIGNMENT == 0,
                 "a record's size is impossible");
         return bytes;
     }
@@ -92,9 +102,9 @@ final class Image {
         return bytes;
     }
 
-    /** No probe changes a text, so what was decoded before this refresh no longer holds. */
-    boolean hasOtherTexts() {
-        return hasOtherTexts;
+    /** A probe never changes a text. If one has changed anyway, whatever was decoded earlier is out of date. */
+    boolean hasChangedTexts() {
+        return hasChangedTexts;
     }
 
     boolean isWhole() {
@@ -115,7 +125,7 @@ final class Image {
     }
 
     int kind(int record) {
-        return int32(record + SegmentLayout.RECORD_KIND) & ~SegmentLayout.WITHOUT_TILES;
+        return int32(record + SegmentLayout.RECORD_KIND) & ~SegmentLayout.V1_WITHOUT_TILES;
     }
 
     long uint16(int offset) {
@@ -139,17 +149,17 @@ final class Image {
         into.asLongBuffer().put(words, offset / Long.BYTES, into.remaining() / Long.BYTES);
     }
 
-    private void settle(int record, int size, boolean isNew) {
+    private void update(int record, int size, boolean isNew) {
         switch (kind(record)) {
             case SegmentLayout.KIND_KEY, SegmentLayout.KIND_VARIANT -> {}
             case SegmentLayout.KIND_TEXT, SegmentLayout.KIND_SPEC -> {
                 copyAgain(record, size);
-                hasOtherTexts |= hasChanged(record);
+                hasChangedTexts |= hasChanged(record);
             }
             case SegmentLayout.KIND_CLEAN,
-                    SegmentLayout.KIND_TROUBLE,
+                    SegmentLayout.KIND_UNCLEAN,
                     SegmentLayout.KIND_STEPS,
-                    SegmentLayout.KIND_MARKED_STEPS -> settleCell(record, isNew);
+                    SegmentLayout.KIND_V1_MARKED_STEPS -> copyCounters(record, SegmentLayout.copyWords(size), isNew);
             default -> copyAgain(record, size);
         }
     }
@@ -161,51 +171,52 @@ final class Image {
         System.arraycopy(words, first, scratch, 0, count);
         live.get(first, words, first, count);
         if (record > 0) {
-            settleSlotsOf(record);
+            recheckSlotsOf(record);
         }
         if (!Arrays.equals(words, first, first + count, scratch, 0, count)) {
             changed.set(record / SegmentLayout.RECORD_ALIGNMENT);
         }
     }
 
-    private void settleSlotsOf(int record) {
+    private void recheckSlotsOf(int record) {
         switch (kind(record)) {
-            case SegmentLayout.KIND_SPELLS ->
-                settleSlots(record + SegmentLayout.SPELLS_RING, SegmentLayout.SPELLS, SegmentLayout.SPELL_BYTES);
-            case SegmentLayout.KIND_LOG -> {
-                settleSlots(record + SegmentLayout.LOG_TIMINGS, SegmentLayout.STEP_TIMES, SegmentLayout.TIMING_BYTES);
-                settleSlots(record + SegmentLayout.LOG_SLOTS, SegmentLayout.STEP_SLOTS, SegmentLayout.SLOT_BYTES);
+            case SegmentLayout.KIND_PERIODS ->
+                recheckSlots(record + SegmentLayout.PERIODS_RING, SegmentLayout.PERIODS, SegmentLayout.PERIOD_BYTES);
+            case SegmentLayout.KIND_LOG, SegmentLayout.KIND_V1_LOG -> {
+                SegmentLayout.Log log = SegmentLayout.logOf(kind(record));
+                recheckSlots(record + SegmentLayout.LOG_RING, SegmentLayout.STEP_RECORDS, log.timingBytes());
+                recheckSlots(record + log.slotsAt(), log.slotCount(), SegmentLayout.SLOT_BYTES);
                 pages.copy(mapping, this, record);
             }
             case SegmentLayout.KIND_BRACKETS ->
-                settleSlots(
+                recheckSlots(
                         record + SegmentLayout.BRACKETS_OPEN, SegmentLayout.OPEN_BRACKETS, SegmentLayout.BRACKET_BYTES);
-            case SegmentLayout.KIND_INCIDENTS ->
-                settleSlots(
-                        record + SegmentLayout.INCIDENTS_RING, SegmentLayout.INCIDENTS, SegmentLayout.INCIDENT_BYTES);
+            case SegmentLayout.KIND_EVENTS ->
+                recheckSlots(record + SegmentLayout.EVENTS_RING, SegmentLayout.EVENTS, SegmentLayout.EVENT_BYTES);
             default -> {}
         }
     }
 
-    private void settleCell(int record, boolean isNew) {
-        int guard = (record + SegmentLayout.CELL_SEQUENCE) / Long.BYTES;
-        int first = (record + SegmentLayout.CELL_COPIES) / Long.BYTES;
+    private void copyCounters(int record, int count, boolean isNew) {
+        scratch = scratch.length < count ? new long[count] : scratch;
+        int guard = (record + SegmentLayout.BLOCK_SEQUENCE) / Long.BYTES;
+        int first = (record + SegmentLayout.BLOCK_COPIES) / Long.BYTES;
         if (isNew) {
-            Arrays.fill(words, guard, first + 2 * SegmentLayout.CELL_WORDS, 0);
+            Arrays.fill(words, guard, first + 2 * count, 0);
         }
         for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
             long sequence = live.get(guard);
             VarHandle.acquireFence();
-            int committed = first + (int) (sequence & 1) * SegmentLayout.CELL_WORDS;
+            int committed = first + (int) (sequence & 1) * count;
             long difference = 0;
-            for (int i = 0; i < SegmentLayout.CELL_WORDS; i++) {
+            for (int i = 0; i < count; i++) {
                 scratch[i] = live.get(committed + i);
                 difference |= scratch[i] ^ words[first + i];
             }
             VarHandle.acquireFence();
             if (live.get(guard) == sequence) {
                 if (difference != 0) {
-                    System.arraycopy(scratch, 0, words, first, SegmentLayout.CELL_WORDS);
+                    System.arraycopy(scratch, 0, words, first, count);
                     changed.set(record / SegmentLayout.RECORD_ALIGNMENT);
                 }
                 return;
@@ -214,8 +225,8 @@ final class Image {
         whole = false;
     }
 
-    /** Slots whose first word is 0 while they are written and never repeats. */
-    private void settleSlots(int first, int count, int slotBytes) {
+    /** Copies slots again and blanks those that changed. A slot's first word is 0 while it is written, and never repeats. */
+    private void recheckSlots(int first, int count, int slotBytes) {
         for (int slot = first; slot < first + count * slotBytes; slot += slotBytes) {
             long guard = word(slot);
             int index = slot / Long.BYTES;

@@ -23,7 +23,7 @@ final class Records<T> {
         slots[slot] = record;
     }
 
-    /** The offset may be anything. */
+    /** Returns null for any offset that has no such record. */
     @SuppressWarnings("unchecked")
     @Nullable
     T get(int offset) {
@@ -33,7 +33,7 @@ final class Records<T> {
                 : null;
     }
 
-    /** For another thread, which may read the immutable records that are here now while more are put. */
+    /** A view of the present records that another thread may read while more are added. */
     Records<T> asNow() {
         return new Records<>(slots);
     }

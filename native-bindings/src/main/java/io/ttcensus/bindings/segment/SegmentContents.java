@@ -10,8 +10,8 @@ import java.util.List;
 /**
  * What one segment holds.
  *
- * @param whole false when a row changed too fast to be read and stands at an earlier value
- * @param pruned the dead segments that its writer removed to make room
+ * @param whole false when a row changed too fast to be read, and so has an earlier value
+ * @param pruned the dead segments that its writer removed to free space
  */
 public record SegmentContents(
         Census census,

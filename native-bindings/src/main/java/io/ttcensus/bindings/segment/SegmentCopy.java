@@ -5,9 +5,9 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.WritableByteChannel;
 
-/** A segment as one read found it. Written to a file of the same name, it is a segment that nobody writes to. */
+/** A segment as one read found it. Written to a file of the same name, it is a valid segment without timelines. */
 public final class SegmentCopy {
-    /** Outside the heap, since a channel would otherwise keep such a buffer as large as the largest write. */
+    /** A direct buffer, because a channel would otherwise allocate and keep one as large as the largest write. */
     private static final ThreadLocal<ByteBuffer> CHUNK =
             ThreadLocal.withInitial(() -> ByteBuffer.allocateDirect(128 << 10).order(ByteOrder.nativeOrder()));
 

@@ -2,6 +2,7 @@ package io.ttcensus.bindings.segment;
 
 import io.ttcensus.bindings.posix.OpenFile;
 import io.ttcensus.bindings.segment.BadSegmentException.Reason;
+import io.ttcensus.census.model.Census;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -32,11 +33,11 @@ public final class SegmentFile implements AutoCloseable {
     private final long startedUnixNanos;
     private @Nullable Progress latest;
 
-    /** What one read hands on to the next. */
+    /** The state that is kept between reads. */
     private static final class Progress {
         final StepPages pages = new StepPages();
         final Image image;
-        Known known = new Known();
+        DecodeCache cache = new DecodeCache();
 
         @Nullable
         SegmentContents contents;
@@ -152,18 +153,23 @@ public final class SegmentFile implements AutoCloseable {
 
     /** Never waits for the writer. While nothing changes it returns the same object. */
     public SegmentContents read() throws BadSegmentException {
+        return read(latest == null || latest.contents == null ? Census.EMPTY : latest.contents.census());
+    }
+
+    /** Continues from {@code earlier}, the segment's last values, which know the culprits of overwritten slow steps. */
+    public SegmentContents read(Census earlier) throws BadSegmentException {
         Progress progress = latest == null ? new Progress(mapping) : latest;
-        // A read that fails leaves nothing half done for the next.
+        // If this read fails, the next one starts from scratch.
         latest = null;
         if (refresh(progress.image) || progress.contents == null) {
-            progress.known = progress.image.hasOtherTexts() ? new Known() : progress.known;
-            progress.contents = new Decoder(progress.image, progress.known, progress.pages).reading();
+            progress.cache = progress.image.hasChangedTexts() ? new DecodeCache() : progress.cache;
+            progress.contents = new Decoder(progress.image, progress.cache, progress.pages).decode(earlier);
         }
         latest = progress;
         return progress.contents;
     }
 
-    /** What the last {@link #read()} found, which must have succeeded. It holds until the next. */
+    /** What the last {@link #read()} found, which must have succeeded. It is valid until the next read. */
     public SegmentCopy lastRead() {
         return new SegmentCopy(Objects.requireNonNull(latest).image);
     }

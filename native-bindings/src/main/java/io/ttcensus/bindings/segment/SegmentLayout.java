@@ -4,42 +4,40 @@ import io.ttcensus.census.model.Clock;
 import io.ttcensus.census.model.Culprit;
 import io.ttcensus.census.model.Loss;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
- * The segment, version 1: the one place in Java that knows its bytes. {@code layout.h} is its twin and explains each
- * record. A test holds every constant here to the C compiler's value.
+ * The segment, version 2: the one place in Java that knows its bytes. {@code layout.h} is its twin and explains each
+ * record. A test compares every constant here with the C compiler's value, except those that only version 1 has.
  *
  * <pre>
  *   0          128                         high water                                file bytes
  *   +----------+--------+--------+-- ... --+---------------------------+------------------+
- *   |  header  | record | record |         |  holes: never touch them  |  pages of steps  |
+ *   |  header  | record | record |         |  holes: never touch them  |  timeline pages  |
  *   +----------+--------+--------+-- ... --+---------------------------+------------------+
  *
- *   record:  | kind | bytes | fields ...                                     | a multiple of 64 bytes
- *   cell:    | kind | bytes | workload | key | sequence | copy 0 | copy 1 |    the sequence's low bit picks the copy
- *   variant: | kind | bytes | cell | spec |    that clean cell counts in the spec's variant as well as in its row
+ *   record:        | kind | bytes | fields ...                                  | a multiple of 64 bytes
+ *   counter block: | kind | bytes | workload | key | sequence | copy 0 | copy 1 | the sequence's low bit picks the copy
+ *   variant:       | kind | bytes | block | spec |    that clean block counts in the spec's variant as well as in its row
  * </pre>
  */
 final class SegmentLayout {
     static final long MAGIC = 0x5355534E45435454L;
-    static final int VERSION = 1;
+    static final int VERSION = 2;
     static final int HEADER_BYTES = 128;
     static final int RECORD_ALIGNMENT = 64;
     static final int ID_BYTES = 16;
-    static final int CELL_WORDS = 6;
     static final int OPEN_BRACKETS = 31;
-    static final int INCIDENTS = 256;
+    static final int EVENTS = 256;
     static final int OPEN_STEPS = 62;
-    static final int SPELLS = 256;
+    static final int PERIODS = 256;
     static final int DURATION_BUCKETS = 23;
     static final int STEP_BUCKETS = 1026;
-    static final int LATEST_SLOTS = 3;
-    static final int TYPICAL_SLOTS = 2;
-    static final int STEP_SLOTS = 13;
+    static final int STEP_SLOTS = 20;
     static final int STEP_PAGE_BYTES = 4096;
-    static final int MOST_SLOT_PAGES = 256;
-    static final int STEP_TIMES = 128;
-    static final int TREND_POINTS = 42;
+    static final int MAX_SLOT_PAGES = 256;
+    static final int STEP_RECORDS = 128;
+    static final int GROWTH_SAMPLES = 42;
 
     static final int HEADER_MAGIC = 0;
     static final int HEADER_VERSION = HEADER_MAGIC + Long.BYTES;
@@ -59,24 +57,24 @@ final class SegmentLayout {
     static final int KIND_WORKLOAD = 2;
     static final int KIND_KEY = 3;
     static final int KIND_CLEAN = 4;
-    static final int KIND_TROUBLE = 5;
+    static final int KIND_UNCLEAN = 5;
     static final int KIND_STEPS = 6;
     static final int KIND_DURATIONS = 7;
     static final int KIND_STEP_DURATIONS = 8;
-    static final int KIND_SUCCESSION = 9;
+    static final int KIND_PREDECESSOR = 9;
     static final int KIND_FILTERED_FAMILY = 10;
     static final int KIND_BRACKETS = 11;
-    static final int KIND_INCIDENTS = 12;
+    static final int KIND_EVENTS = 12;
     static final int KIND_SPEC = 13;
     static final int KIND_VARIANT = 14;
     static final int KIND_UNTIMED = 15;
-    static final int KIND_MARKED_STEPS = 16;
+    static final int KIND_V1_MARKED_STEPS = 16;
     static final int KIND_OPEN_STEPS = 17;
-    static final int KIND_SPELLS = 18;
+    static final int KIND_PERIODS = 18;
     static final int KIND_FACT = 19;
-    static final int KIND_LOG = 20;
-    static final int KIND_TREND = 21;
-    static final int WITHOUT_TILES = 0x100;
+    static final int KIND_V1_LOG = 20;
+    static final int KIND_GROWTH = 21;
+    static final int KIND_LOG = 22;
 
     static final int RECORD_KIND = 0;
     static final int RECORD_BYTES = RECORD_KIND + Integer.BYTES;
@@ -111,72 +109,59 @@ final class SegmentLayout {
     static final int KEY_DEVICE = KEY_TILES + Integer.BYTES;
     static final int KEY_DEPTH = KEY_DEVICE + Integer.BYTES;
 
-    static final int CELL_WORKLOAD = FIELDS;
-    static final int CELL_KEY = CELL_WORKLOAD + Integer.BYTES;
-    static final int CELL_SEQUENCE = CELL_KEY + Integer.BYTES;
-    static final int CELL_COPIES = CELL_SEQUENCE + Long.BYTES;
-    static final int COPY_BYTES = CELL_WORDS * Long.BYTES;
+    static final int BLOCK_WORKLOAD = FIELDS;
+    static final int BLOCK_KEY = BLOCK_WORKLOAD + Integer.BYTES;
+    static final int BLOCK_SEQUENCE = BLOCK_KEY + Integer.BYTES;
+    static final int BLOCK_COPIES = BLOCK_SEQUENCE + Long.BYTES;
 
-    static final int VARIANT_CELL = FIELDS;
-    static final int VARIANT_SPEC = VARIANT_CELL + Integer.BYTES;
+    static final int VARIANT_BLOCK = FIELDS;
+    static final int VARIANT_SPEC = VARIANT_BLOCK + Integer.BYTES;
 
     static final int CLEAN_OPS = 0;
     static final int CLEAN_TIME_LOW = 1;
     static final int CLEAN_TIME_HIGH = 2;
     static final int CLEAN_SQUARES = 3;
 
-    static final int TROUBLE_RECOVERED = 0;
-    static final int TROUBLE_TIME_LOW = 1;
-    static final int TROUBLE_TIME_HIGH = 2;
-    static final int TROUBLE_REARMS = 3;
-    static final int TROUBLE_FAILED = 4;
-
-    static final int STEPS_COUNT = 0;
-    static final int STEPS_TOKENS = 1;
-    static final int STEPS_TIMED_TOKENS = 2;
-    static final int STEPS_NANOS = 3;
-    static final int STEPS_OUTSIDE_NANOS = 4;
-    static final int STEPS_EXAMINED_NANOS = 5;
+    static final int UNCLEAN_RECOVERED = 0;
+    static final int UNCLEAN_TIME_LOW = 1;
+    static final int UNCLEAN_TIME_HIGH = 2;
+    static final int UNCLEAN_REARMS = 3;
+    static final int UNCLEAN_FAILED = 4;
 
     static final int COUNTS_WORKLOAD = FIELDS;
     static final int COUNTS_FAMILY = COUNTS_WORKLOAD + Integer.BYTES;
     static final int COUNTS_COUNTS = COUNTS_FAMILY + Integer.BYTES;
 
-    static final int SUCCESSION_WORKLOAD = FIELDS;
-    static final int SUCCESSION_KEY = SUCCESSION_WORKLOAD + Integer.BYTES;
-    static final int SUCCESSION_AFTER = SUCCESSION_KEY + Integer.BYTES;
-    static final int SUCCESSION_COUNT = SUCCESSION_AFTER + Long.BYTES;
+    static final int PREDECESSOR_WORKLOAD = FIELDS;
+    static final int PREDECESSOR_KEY = PREDECESSOR_WORKLOAD + Integer.BYTES;
+    static final int PREDECESSOR_AFTER = PREDECESSOR_KEY + Integer.BYTES;
+    static final int PREDECESSOR_COUNT = PREDECESSOR_AFTER + Long.BYTES;
 
     static final int BRACKETS_OPEN = FIELDS;
     static final int BRACKET_START_NANOS = 0;
-    static final int BRACKET_SUBJECT = BRACKET_START_NANOS + Long.BYTES;
-    static final int BRACKET_BYTES = BRACKET_SUBJECT + Long.BYTES;
+    static final int BRACKET_IDS = BRACKET_START_NANOS + Long.BYTES;
+    static final int BRACKET_BYTES = BRACKET_IDS + Long.BYTES;
 
-    static final int INCIDENTS_RING = FIELDS + Long.BYTES;
-    static final int INCIDENT_TICKET = 0;
-    static final int INCIDENT_UNIX_NANOS = INCIDENT_TICKET + Long.BYTES;
-    static final int INCIDENT_SUBJECT = INCIDENT_UNIX_NANOS + Long.BYTES;
-    static final int INCIDENT_OUTCOME = INCIDENT_SUBJECT + Long.BYTES;
-    static final int INCIDENT_NANOS = INCIDENT_OUTCOME + Long.BYTES;
-    static final int INCIDENT_REARMS = INCIDENT_NANOS + Long.BYTES;
-    static final int INCIDENT_BYTES = INCIDENT_REARMS + Long.BYTES;
+    static final int EVENTS_RING = FIELDS + Long.BYTES;
+    static final int EVENT_SEQUENCE = 0;
+    static final int EVENT_UNIX_NANOS = EVENT_SEQUENCE + Long.BYTES;
+    static final int EVENT_IDS = EVENT_UNIX_NANOS + Long.BYTES;
+    static final int EVENT_OUTCOME = EVENT_IDS + Long.BYTES;
+    static final int EVENT_NANOS = EVENT_OUTCOME + Long.BYTES;
+    static final int EVENT_REARMS = EVENT_NANOS + Long.BYTES;
+    static final int EVENT_BYTES = EVENT_REARMS + Long.BYTES;
 
-    static final int UNTIMED_CELL = FIELDS;
-    static final int UNTIMED_COUNT = UNTIMED_CELL + Long.BYTES;
+    static final int UNTIMED_BLOCK = FIELDS;
+    static final int UNTIMED_COUNT = UNTIMED_BLOCK + Long.BYTES;
 
-    static final int MARKED_CONTEXT_STEPS = 0;
-    static final int MARKED_CONTEXT_SUM = 1;
-    static final int MARKED_WAITED_STEPS = 2;
-    static final int MARKED_WAITED_NANOS = 3;
-
-    static final int SPELLS_WORKLOAD = FIELDS;
-    static final int SPELLS_LAST_STEP_NANOS = SPELLS_WORKLOAD + Long.BYTES;
-    static final int SPELLS_BEGUN = SPELLS_LAST_STEP_NANOS + Long.BYTES;
-    static final int SPELLS_RING = SPELLS_BEGUN + Long.BYTES;
-    static final int SPELL_START_UNIX_NANOS = 0;
-    static final int SPELL_NANOS = SPELL_START_UNIX_NANOS + Long.BYTES;
-    static final int SPELL_TOKENS = SPELL_NANOS + Long.BYTES;
-    static final int SPELL_BYTES = SPELL_TOKENS + Long.BYTES;
+    static final int PERIODS_WORKLOAD = FIELDS;
+    static final int PERIODS_LAST_STEP_NANOS = PERIODS_WORKLOAD + Long.BYTES;
+    static final int PERIODS_BEGUN = PERIODS_LAST_STEP_NANOS + Long.BYTES;
+    static final int PERIODS_RING = PERIODS_BEGUN + Long.BYTES;
+    static final int PERIOD_START_UNIX_NANOS = 0;
+    static final int PERIOD_NANOS = PERIOD_START_UNIX_NANOS + Long.BYTES;
+    static final int PERIOD_TOKENS = PERIOD_NANOS + Long.BYTES;
+    static final int PERIOD_BYTES = PERIOD_TOKENS + Long.BYTES;
 
     static final int FACT_WORKLOAD = FIELDS;
     static final int FACT_NAME = FACT_WORKLOAD + Integer.BYTES;
@@ -187,25 +172,21 @@ final class SegmentLayout {
     static final int OP_REARMS_SHIFT = 1;
     static final int OP_WORDS = 2;
 
-    static final List<Culprit.Kind> BLAMES = List.of(
-            Culprit.Kind.OP, Culprit.Kind.REPLAY, Culprit.Kind.LATE_CHIP, Culprit.Kind.OUTSIDE, Culprit.Kind.UNTIMED);
-
-    static final int SLOT_TICKET = 0;
-    static final int SLOT_END_UNIX_NANOS = SLOT_TICKET + Long.BYTES;
+    static final int SLOT_NUMBER = 0;
+    static final int SLOT_END_UNIX_NANOS = SLOT_NUMBER + Long.BYTES;
     static final int SLOT_NANOS = SLOT_END_UNIX_NANOS + Long.BYTES;
     static final int SLOT_OPS = SLOT_NANOS + Long.BYTES;
     static final int SLOT_KEPT_OPS = SLOT_OPS + Long.BYTES;
-    static final int SLOT_TYPICAL_NANOS = SLOT_KEPT_OPS + Long.BYTES;
-    static final int SLOT_BLAME = SLOT_TYPICAL_NANOS + Long.BYTES;
-    static final int SLOT_EXTRA_NANOS = SLOT_BLAME + Long.BYTES;
-    static final int SLOT_KEY = SLOT_EXTRA_NANOS + Long.BYTES;
-    static final int SLOT_DEVICE = SLOT_KEY + Long.BYTES;
-    static final int SLOT_PAGES = SLOT_DEVICE + Long.BYTES;
-    static final int SLOT_BYTES = SLOT_PAGES + MOST_SLOT_PAGES * Short.BYTES;
+    static final int SLOT_MEDIAN_NANOS = SLOT_KEPT_OPS + Long.BYTES;
+    static final int SLOT_SLOW_NUMBER = SLOT_MEDIAN_NANOS + Long.BYTES;
+    static final int SLOT_TYPICAL_NUMBER = SLOT_SLOW_NUMBER + Long.BYTES;
+    static final int SLOT_LACKS_OPS = SLOT_TYPICAL_NUMBER + Long.BYTES;
+    static final int SLOT_PAGES = SLOT_LACKS_OPS + 2 * Long.BYTES;
+    static final int SLOT_BYTES = SLOT_PAGES + MAX_SLOT_PAGES * Short.BYTES;
 
     static final int TIMING_END_UNIX_NANOS = 0;
     static final int TIMING_NANOS = TIMING_END_UNIX_NANOS + Long.BYTES;
-    static final int TIMING_BYTES = TIMING_NANOS + Long.BYTES;
+    static final int TIMING_BYTES = TIMING_NANOS + 2 * Long.BYTES;
 
     static final int POINT_STEP = 0;
     static final int POINT_CONTEXT = POINT_STEP + Long.BYTES;
@@ -213,32 +194,68 @@ final class SegmentLayout {
 
     static final int LOG_WORKLOAD = FIELDS;
     static final int LOG_STEPS = LOG_WORKLOAD + Long.BYTES;
-    static final int LOG_SLOW_OUTSIDE = LOG_STEPS + Long.BYTES;
-    static final int LOG_SLOW_UNKNOWN = LOG_SLOW_OUTSIDE + Long.BYTES;
-    static final int LOG_POINTS = LOG_SLOW_UNKNOWN + Long.BYTES;
-    static final int LOG_TIMINGS = LOG_POINTS + TREND_POINTS * POINT_BYTES;
-    static final int LOG_SLOTS = LOG_TIMINGS + STEP_TIMES * TIMING_BYTES;
+    static final int LOG_SLOW_STEPS = LOG_STEPS + Long.BYTES;
+    static final int LOG_TYPICAL_NUMBER = LOG_SLOW_STEPS + Long.BYTES;
+    static final int LOG_SAMPLES = LOG_TYPICAL_NUMBER + Long.BYTES;
+    static final int LOG_RING = LOG_SAMPLES + GROWTH_SAMPLES * POINT_BYTES;
 
-    static final int TREND_WORKLOAD = FIELDS;
-    static final int TREND_KEY = TREND_WORKLOAD + Integer.BYTES;
-    static final int TREND_SLOW_STEPS = TREND_KEY + Integer.BYTES;
-    static final int TREND_NANOS = TREND_SLOW_STEPS + Long.BYTES;
+    static final int GROWTH_WORKLOAD = FIELDS;
+    static final int GROWTH_KEY = GROWTH_WORKLOAD + Integer.BYTES;
+    static final int GROWTH_NANOS = GROWTH_KEY + Integer.BYTES + Long.BYTES;
+
+    // Version 1 set this bit in the kind of records without tiles, and had culprits in the place of some later fields.
+    static final int V1_WITHOUT_TILES = 0x100;
+    static final int V1_FIRST_TYPICAL_SLOT = 3;
+    static final int V1_FIRST_SLOW_SLOT = 5;
+    static final int V1_SLOT_CULPRIT_KIND = SLOT_SLOW_NUMBER;
+    static final int V1_SLOT_EXTRA_NANOS = V1_SLOT_CULPRIT_KIND + Long.BYTES;
+    static final int V1_SLOT_KEY = V1_SLOT_EXTRA_NANOS + Long.BYTES;
+    static final int V1_SLOT_DEVICE = V1_SLOT_KEY + Long.BYTES;
+    static final int V1_LOG_SLOW_OUTSIDE = LOG_SLOW_STEPS;
+    static final int V1_LOG_SLOW_UNKNOWN = LOG_TYPICAL_NUMBER;
+    static final int V1_GROWTH_SLOW_STEPS = GROWTH_KEY + Integer.BYTES;
+    static final List<Culprit.Kind> V1_CULPRIT_KINDS = List.of(
+            Culprit.Kind.OP, Culprit.Kind.REPLAY, Culprit.Kind.LATE_CHIP, Culprit.Kind.OUTSIDE, Culprit.Kind.UNTIMED);
+
+    /** The parts of a step log whose sizes differ between versions. */
+    record Log(int timingBytes, int slotCount) {
+        int slotsAt() {
+            return LOG_RING + STEP_RECORDS * timingBytes;
+        }
+
+        IntStream ring(int log) {
+            return IntStream.range(0, STEP_RECORDS).map(i -> log + LOG_RING + i * timingBytes);
+        }
+
+        IntStream slots(int log) {
+            return IntStream.range(0, slotCount).map(i -> log + slotsAt() + i * SLOT_BYTES);
+        }
+    }
 
     private SegmentLayout() {}
 
+    static Log logOf(int kind) {
+        return kind == KIND_LOG ? new Log(TIMING_BYTES, STEP_SLOTS) : new Log(2 * Long.BYTES, 13);
+    }
+
+    /** How many counters each copy has in a counter block of this size. */
+    static int copyWords(int blockBytes) {
+        return (blockBytes - BLOCK_COPIES) / (2 * Long.BYTES);
+    }
+
     /** The fewest bytes that a record of this kind has. */
-    static int leastBytes(int kind) {
+    static int minBytes(int kind) {
         return switch (kind) {
             case KIND_WORKLOAD -> WORKLOAD_LOST + LOSSES.size() * Long.BYTES;
             case KIND_OPEN_STEPS -> COUNTS_COUNTS + OPEN_STEPS * Long.BYTES;
-            case KIND_LOG -> LOG_SLOTS + STEP_SLOTS * SLOT_BYTES;
-            case KIND_TREND -> TREND_NANOS + TREND_POINTS * Integer.BYTES;
-            case KIND_SPELLS -> SPELLS_RING + SPELLS * SPELL_BYTES;
-            case KIND_CLEAN, KIND_TROUBLE, KIND_STEPS, KIND_MARKED_STEPS -> CELL_COPIES + 2 * COPY_BYTES;
+            case KIND_LOG, KIND_V1_LOG -> logOf(kind).slotsAt() + logOf(kind).slotCount * SLOT_BYTES;
+            case KIND_GROWTH -> GROWTH_NANOS + GROWTH_SAMPLES * Integer.BYTES;
+            case KIND_PERIODS -> PERIODS_RING + PERIODS * PERIOD_BYTES;
+            case KIND_CLEAN, KIND_UNCLEAN, KIND_STEPS, KIND_V1_MARKED_STEPS -> 2 * RECORD_ALIGNMENT;
             case KIND_DURATIONS -> COUNTS_COUNTS + DURATION_BUCKETS * Long.BYTES;
             case KIND_STEP_DURATIONS -> COUNTS_COUNTS + STEP_BUCKETS * Long.BYTES;
             case KIND_BRACKETS -> BRACKETS_OPEN + OPEN_BRACKETS * BRACKET_BYTES;
-            case KIND_INCIDENTS -> INCIDENTS_RING + INCIDENTS * INCIDENT_BYTES;
+            case KIND_EVENTS -> EVENTS_RING + EVENTS * EVENT_BYTES;
             default -> RECORD_ALIGNMENT;
         };
     }

@@ -1,29 +1,30 @@
 package io.ttcensus.bindings.segment;
 
 import static io.ttcensus.bindings.segment.BadSegmentException.require;
-import static io.ttcensus.bindings.segment.Fields.cellWord;
-import static io.ttcensus.bindings.segment.SegmentLayout.CELL_WORKLOAD;
+import static io.ttcensus.bindings.segment.Fields.counterAt;
+import static io.ttcensus.bindings.segment.SegmentLayout.BLOCK_WORKLOAD;
 import static io.ttcensus.bindings.segment.SegmentLayout.COUNTS_COUNTS;
 import static io.ttcensus.bindings.segment.SegmentLayout.COUNTS_WORKLOAD;
+import static io.ttcensus.bindings.segment.SegmentLayout.GROWTH_WORKLOAD;
+import static io.ttcensus.bindings.segment.SegmentLayout.KIND_GROWTH;
 import static io.ttcensus.bindings.segment.SegmentLayout.KIND_LOG;
-import static io.ttcensus.bindings.segment.SegmentLayout.KIND_MARKED_STEPS;
 import static io.ttcensus.bindings.segment.SegmentLayout.KIND_OPEN_STEPS;
-import static io.ttcensus.bindings.segment.SegmentLayout.KIND_SPELLS;
+import static io.ttcensus.bindings.segment.SegmentLayout.KIND_PERIODS;
 import static io.ttcensus.bindings.segment.SegmentLayout.KIND_STEPS;
 import static io.ttcensus.bindings.segment.SegmentLayout.KIND_STEP_DURATIONS;
-import static io.ttcensus.bindings.segment.SegmentLayout.KIND_TREND;
+import static io.ttcensus.bindings.segment.SegmentLayout.KIND_V1_LOG;
+import static io.ttcensus.bindings.segment.SegmentLayout.KIND_V1_MARKED_STEPS;
 import static io.ttcensus.bindings.segment.SegmentLayout.LOG_WORKLOAD;
 import static io.ttcensus.bindings.segment.SegmentLayout.OPEN_STEPS;
-import static io.ttcensus.bindings.segment.SegmentLayout.SPELLS;
-import static io.ttcensus.bindings.segment.SegmentLayout.SPELLS_BEGUN;
-import static io.ttcensus.bindings.segment.SegmentLayout.SPELLS_RING;
-import static io.ttcensus.bindings.segment.SegmentLayout.SPELLS_WORKLOAD;
-import static io.ttcensus.bindings.segment.SegmentLayout.SPELL_BYTES;
-import static io.ttcensus.bindings.segment.SegmentLayout.SPELL_NANOS;
-import static io.ttcensus.bindings.segment.SegmentLayout.SPELL_START_UNIX_NANOS;
-import static io.ttcensus.bindings.segment.SegmentLayout.SPELL_TOKENS;
+import static io.ttcensus.bindings.segment.SegmentLayout.PERIODS;
+import static io.ttcensus.bindings.segment.SegmentLayout.PERIODS_BEGUN;
+import static io.ttcensus.bindings.segment.SegmentLayout.PERIODS_RING;
+import static io.ttcensus.bindings.segment.SegmentLayout.PERIODS_WORKLOAD;
+import static io.ttcensus.bindings.segment.SegmentLayout.PERIOD_BYTES;
+import static io.ttcensus.bindings.segment.SegmentLayout.PERIOD_NANOS;
+import static io.ttcensus.bindings.segment.SegmentLayout.PERIOD_START_UNIX_NANOS;
+import static io.ttcensus.bindings.segment.SegmentLayout.PERIOD_TOKENS;
 import static io.ttcensus.bindings.segment.SegmentLayout.STEP_BUCKETS;
-import static io.ttcensus.bindings.segment.SegmentLayout.TREND_WORKLOAD;
 
 import io.ttcensus.census.model.DecodePeriods;
 import io.ttcensus.census.model.StepCounter;
@@ -50,16 +51,16 @@ final class StepDecoder {
         return List.copyOf(open);
     }
 
-    /** A record of any other kind is passed over. */
+    /** Ignores a record of any other kind. */
     void decode(int at) throws BadSegmentException {
         switch (image.kind(at)) {
-            case KIND_STEPS -> add(at + CELL_WORKLOAD, counters(at, 0));
+            case KIND_STEPS -> add(at + BLOCK_WORKLOAD, counters(at, 0));
             case KIND_STEP_DURATIONS -> add(at + COUNTS_WORKLOAD, Steps.NONE.with(fields.histogram(at, STEP_BUCKETS)));
-            case KIND_MARKED_STEPS -> add(at + CELL_WORKLOAD, counters(at, StepCounter.CONTEXT_STEPS.ordinal()));
-            case KIND_SPELLS -> add(at + SPELLS_WORKLOAD, Steps.NONE.with(spells(at)));
-            case KIND_LOG -> fields.follow(workloads, at + LOG_WORKLOAD).log = at;
-            case KIND_TREND ->
-                fields.follow(workloads, at + TREND_WORKLOAD).trends.add(at);
+            case KIND_V1_MARKED_STEPS -> add(at + BLOCK_WORKLOAD, counters(at, StepCounter.CONTEXT_STEPS.ordinal()));
+            case KIND_PERIODS -> add(at + PERIODS_WORKLOAD, Steps.NONE.with(periods(at)));
+            case KIND_LOG, KIND_V1_LOG -> fields.follow(workloads, at + LOG_WORKLOAD).log = at;
+            case KIND_GROWTH ->
+                fields.follow(workloads, at + GROWTH_WORKLOAD).growthRecords.add(at);
             case KIND_OPEN_STEPS -> addOpen(at);
             default -> {}
         }
@@ -70,29 +71,35 @@ final class StepDecoder {
         workload.steps = workload.steps.plus(steps);
     }
 
+    /** A block from an older probe has fewer counters, and one from a newer probe may have more. */
     private Steps counters(int at, int first) throws BadSegmentException {
         Map<StepCounter, Object> counters = new EnumMap<>(StepCounter.class);
-        for (int i = 0; i < Math.min(6, StepCounter.values().length - first); i++) {
+        for (int i = 0;
+                i
+                        < Math.min(
+                                SegmentLayout.copyWords(image.int32(at + SegmentLayout.RECORD_BYTES)),
+                                StepCounter.values().length - first);
+                i++) {
             StepCounter counter = StepCounter.values()[first + i];
-            counters.put(counter, fields.counter(cellWord(at, i), counter.unit()));
+            counters.put(counter, fields.counter(counterAt(at, i), counter.unit()));
         }
         return Steps.of(counters);
     }
 
-    private DecodePeriods spells(int at) throws BadSegmentException {
+    private DecodePeriods periods(int at) throws BadSegmentException {
         List<DecodePeriods.Period> all = new ArrayList<>();
-        for (int slot = at + SPELLS_RING; slot < at + SPELLS_RING + SPELLS * SPELL_BYTES; slot += SPELL_BYTES) {
-            long start = image.word(slot + SPELL_START_UNIX_NANOS);
-            long nanos = image.word(slot + SPELL_NANOS);
+        for (int slot = at + PERIODS_RING; slot < at + PERIODS_RING + PERIODS * PERIOD_BYTES; slot += PERIOD_BYTES) {
+            long start = image.word(slot + PERIOD_START_UNIX_NANOS);
+            long nanos = image.word(slot + PERIOD_NANOS);
             require(start >= 0 && nanos >= 0 && start + nanos >= 0, "a time is impossible");
             if (start > 0) {
-                all.add(new DecodePeriods.Period(start, start + nanos, fields.count(slot + SPELL_TOKENS)));
+                all.add(new DecodePeriods.Period(start, start + nanos, fields.count(slot + PERIOD_TOKENS)));
             }
         }
-        boolean hasForgotten = image.word(at + SPELLS_BEGUN) > SPELLS;
+        boolean hasWrapped = image.word(at + PERIODS_BEGUN) > PERIODS;
         return new DecodePeriods(
                 all,
-                hasForgotten
+                hasWrapped
                         ? all.stream()
                                 .mapToLong(DecodePeriods.Period::startNanos)
                                 .min()

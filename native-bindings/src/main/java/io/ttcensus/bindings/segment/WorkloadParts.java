@@ -23,20 +23,20 @@ final class WorkloadParts {
     final Tallies.Builder<DeviceKey> tallies;
     final Tallies.Builder<Variant> variants;
     final Map<String, Histogram> durations = new HashMap<>();
-    final Map<Replays.Predecessor, Long> successions = new LinkedHashMap<>();
-    final List<Replays.Incident> incidents = new ArrayList<>();
+    final Map<Replays.Predecessor, Long> predecessors = new LinkedHashMap<>();
+    final List<Replays.Incident> events = new ArrayList<>();
     final Map<String, String> facts = new HashMap<>();
     Steps steps = Steps.NONE;
 
-    /** Where its log and its rows' trends are. They are decoded last, since they refer to later records. */
+    /** The offsets of its step log and growth records. They are decoded last, since they refer to later records. */
     int log;
 
-    final List<Integer> trends = new ArrayList<>();
+    final List<Integer> growthRecords = new ArrayList<>();
 
     private final Losses losses;
 
-    WorkloadParts(WorkloadId id, Losses losses, Tallies.Keys<DeviceKey> cellKeys, Tallies.Keys<Variant> variantKeys) {
-        tallies = cellKeys.builder();
+    WorkloadParts(WorkloadId id, Losses losses, Tallies.Keys<DeviceKey> deviceKeys, Tallies.Keys<Variant> variantKeys) {
+        tallies = deviceKeys.builder();
         variants = variantKeys.builder();
         this.id = id;
         this.losses = losses;
@@ -49,7 +49,7 @@ final class WorkloadParts {
                 durations,
                 steps,
                 losses,
-                new Replays(successions, incidents),
+                new Replays(predecessors, events),
                 settings.with(new Facts(facts)),
                 variants.build());
     }

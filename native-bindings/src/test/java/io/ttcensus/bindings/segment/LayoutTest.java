@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.entry;
 
 import io.ttcensus.census.model.Clock;
 import io.ttcensus.census.model.Loss;
+import io.ttcensus.census.model.StepCounter;
 import io.ttcensus.census.model.Variant;
 import io.ttcensus.census.model.time.Scale;
 import io.ttcensus.testing.Command;
@@ -26,23 +27,23 @@ class LayoutTest {
             entry("TEXT", "text_record"),
             entry("WORKLOAD", "workload_record"),
             entry("KEY", "key_record"),
-            entry("CELL", "cell_record"),
+            entry("BLOCK", "counter_block"),
             entry("VARIANT", "variant_record"),
             entry("COUNTS", "counts_record"),
-            entry("SUCCESSION", "succession_record"),
+            entry("PREDECESSOR", "predecessor_record"),
             entry("BRACKETS", "brackets_record"),
             entry("BRACKET", "bracket"),
-            entry("INCIDENTS", "incidents_record"),
-            entry("INCIDENT", "incident"),
+            entry("EVENTS", "events_record"),
+            entry("EVENT", "event"),
             entry("UNTIMED", "untimed_record"),
-            entry("SPELLS", "spells_record"),
-            entry("SPELL", "spell"),
+            entry("PERIODS", "periods_record"),
+            entry("PERIOD", "period"),
             entry("FACT", "fact_record"),
             entry("SLOT", "slot"),
-            entry("TIMING", "timing"),
-            entry("POINT", "point"),
+            entry("TIMING", "step_record"),
+            entry("POINT", "sample_point"),
             entry("LOG", "log_record"),
-            entry("TREND", "trend_record"));
+            entry("GROWTH", "growth_record"));
 
     private static final Map<String, String> SPELLED_OUT = Map.of(
             "MAGIC",
@@ -53,14 +54,10 @@ class LayoutTest {
             "HEADER_BYTES",
             "RECORD_ALIGNMENT",
             "RECORD_ALIGNMENT",
-            "CELL_WORDS",
-            "CELL_WORDS",
             "FIELDS",
             "sizeof(struct record)",
-            "COPY_BYTES",
-            "sizeof(word[CELL_WORDS])",
-            "TREND_POINTS",
-            "TREND_POINTS",
+            "GROWTH_SAMPLES",
+            "GROWTH_SAMPLES",
             "OP_WORDS",
             "sizeof(struct step_op) / sizeof(word)");
 
@@ -69,24 +66,34 @@ class LayoutTest {
         Map<String, Object> java = new LinkedHashMap<>();
         for (Field field : SegmentLayout.class.getDeclaredFields()) {
             field.setAccessible(true);
-            if (field.getType().isPrimitive()) {
+            if (field.getType().isPrimitive() && !field.getName().startsWith("V1_")) {
                 java.put(inC(field.getName()), field.get(null));
             }
         }
         SegmentLayout.LOSSES.forEach(loss -> java.put("LOSS_" + loss, SegmentLayout.LOSSES.indexOf(loss)));
         SegmentLayout.CLOCKS.forEach(clock -> java.put("CLOCK_KIND_" + clock, SegmentLayout.CLOCKS.indexOf(clock)));
-        SegmentLayout.BLAMES.forEach(kind -> java.put("BLAME_" + kind, SegmentLayout.BLAMES.indexOf(kind)));
+        for (StepCounter counter : StepCounter.values()) {
+            java.put("STEP_" + counter, counter.ordinal());
+        }
+        java.put("STEP_COUNTERS", StepCounter.values().length);
+        for (int bytes = 128; bytes <= 512; bytes += 64) {
+            java.put("block_bytes(" + SegmentLayout.copyWords(bytes) + ")", bytes);
+            java.put("copy_words(" + (SegmentLayout.copyWords(bytes) - 1) + ")", SegmentLayout.copyWords(bytes));
+        }
+        java.put(
+                "offsetof(struct log_record, slots)",
+                SegmentLayout.logOf(SegmentLayout.KIND_LOG).slotsAt());
         java.put("LOSSES", Loss.values().length);
         java.put("CLOCK_KINDS", Clock.values().length);
-        java.put("MOST_SPECS", Variant.MOST_SPECS);
-        java.put("MOST_SPEC_BYTES", Variant.MOST_SPEC_BYTES);
+        java.put("MAX_SPECS", Variant.MOST_SPECS);
+        java.put("MAX_SPEC_BYTES", Variant.MOST_SPEC_BYTES);
         java.put("+DURATION_BUCKETS", Scale.DESCRIPTORS.buckets());
         java.put("+STEP_BUCKETS", Scale.STEPS.buckets());
         java.put("sizeof(ttc_span)", 4 * Long.BYTES);
         java.put("sizeof(struct header) <= HEADER_BYTES", 1);
 
         StringBuilder source = new StringBuilder(
-                "#include \"layout.h\"\n#include \"ttcensus.h\"\n#include <stddef.h>\n#include <stdio.h>\nint main(void) {\n");
+                "#include \"segment/layout.h\"\n#include \"ttcensus.h\"\n#include <stddef.h>\n#include <stdio.h>\nint main(void) {\n");
         java.keySet().forEach(value -> source.append("printf(\"%s=%%lld\\n\", (long long)(%1$s));\n".formatted(value)));
         Path program = Script.compile(Files.writeString(folder.resolve("layout.c"), source + "}\n"));
 

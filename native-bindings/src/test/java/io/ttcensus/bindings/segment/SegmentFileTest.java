@@ -114,12 +114,12 @@ class SegmentFileTest {
         Path path = writable();
         try (RandomAccessFile file = new RandomAccessFile(path.toFile(), "rw")) {
             file.seek(SegmentLayout.HEADER_VERSION);
-            file.write(2);
+            file.write(3);
         }
 
         assertThatThrownBy(() -> SegmentFile.open(path))
                 .hasFieldOrPropertyWithValue("reason", Reason.NEWER_VERSION)
-                .hasMessageContaining("version 2");
+                .hasMessageContaining("version 3");
     }
 
     @Test

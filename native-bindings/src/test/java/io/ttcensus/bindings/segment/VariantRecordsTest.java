@@ -87,7 +87,7 @@ class VariantRecordsTest {
     void aReaderThatSkipsLogsAndTrendsHasTheSameCounts() throws Exception {
         ByteBuffer bytes = recorded(StepLines.repeat(9, StepLines.step(30, "0 f 20")) + StepLines.step(90, "0 f 80 1"));
         Workload whole = read();
-        for (int kind : List.of(SegmentLayout.KIND_LOG, SegmentLayout.KIND_TREND)) {
+        for (int kind : List.of(SegmentLayout.KIND_LOG, SegmentLayout.KIND_GROWTH)) {
             records(bytes, kind).forEach(record -> bytes.putInt(record + SegmentLayout.RECORD_KIND, 1000));
         }
 
@@ -106,9 +106,9 @@ class VariantRecordsTest {
     void aVariantMustNameASpecAndACleanCellThatNoOtherHas() throws Exception {
         ByteBuffer bytes = recorded(TWO_VARIANTS_AND_A_BATCH);
         List<Integer> variants = records(bytes, SegmentLayout.KIND_VARIANT);
-        int deviceKey = variants.getLast() + SegmentLayout.VARIANT_CELL;
+        int deviceKey = variants.getLast() + SegmentLayout.VARIANT_BLOCK;
         int spec = variants.getLast() + SegmentLayout.VARIANT_SPEC;
-        int taken = bytes.getInt(variants.getFirst() + SegmentLayout.VARIANT_CELL);
+        int taken = bytes.getInt(variants.getFirst() + SegmentLayout.VARIANT_BLOCK);
         int name = records(bytes, SegmentLayout.KIND_TEXT).getFirst();
 
         for (int wrong : List.of(taken, name, 0, -64, bytes.getInt(deviceKey) + 64, Integer.MAX_VALUE - 63)) {

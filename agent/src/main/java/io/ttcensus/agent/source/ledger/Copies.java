@@ -10,7 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.function.BiConsumer;
+import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -25,11 +25,14 @@ final class Copies {
     }
 
     /** A copy that cannot be read is set aside, and one from a later release stops the agent. */
-    void load(BiConsumer<String, Census> values) throws IOException {
+    void load(LedgerUpdater updater) throws IOException {
         for (String name : names()) {
             Path file = directory.path().resolve(name);
             try (SegmentFile copy = directory.open(name)) {
-                values.accept(name, copy.read().census());
+                Optional<Census> last = updater.lastValues(name);
+                Census values = copy.read(last.orElse(Census.EMPTY)).census();
+                // A copy counts only where it is ahead, because a crash can leave an older one behind.
+                last.filter(values::covers).ifPresent(_ -> updater.enter(name, values, 0));
             } catch (BadSegmentException e) {
                 if (e.reason() == BadSegmentException.Reason.NEWER_VERSION
                         || e.reason() == BadSegmentException.Reason.UNREADABLE) {

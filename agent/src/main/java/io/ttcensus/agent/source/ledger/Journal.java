@@ -19,7 +19,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The segments that have begun or ended since the state file was written, in a file for each poll that saw any. An ending
+ * The segments that have begun, ended or had slow steps since the state file was written, in a file for each poll that saw any. An ending
  * therefore costs what that one process counted, whatever else the state holds.
  */
 final class Journal {
@@ -31,7 +31,7 @@ final class Journal {
     private int files;
     private long bytes;
 
-    /** {@code workloads} has the last values of a segment that has ended, and only the names of one that goes on. */
+    /** {@code workloads} has the last values of an ended segment. Of a running one it has the names and the slow steps. */
     record Entry(
             String name,
             long pruned,

@@ -158,8 +158,8 @@ final class SegmentWatch implements AutoCloseable {
     private Optional<Update> read(Found found) {
         String name = found.name;
         try {
-            SegmentContents contents = found.segment.read();
             Optional<Census> last = updater.lastValues(name);
+            SegmentContents contents = found.segment.read(last.orElse(Census.EMPTY));
             if (last.isPresent() && !contents.census().covers(last.get())) {
                 if (!contents.whole()) {
                     return Optional.empty();

@@ -3,10 +3,14 @@ package io.ttcensus.agent.source.ledger;
 import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.agent.report.WorkloadJson;
 import io.ttcensus.census.model.Census;
+import io.ttcensus.census.model.Steps;
+import io.ttcensus.census.model.Workload;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
@@ -50,9 +54,7 @@ final class Store {
                 poll.segments().forEach(entry -> replay(entry, loaded.isOfThisBoot()));
                 poll.atNanos().ifPresent(updater::noteEndings);
             });
-            // A copy counts only where it is ahead: a crash can leave an older one behind.
-            copies.load((name, copy) ->
-                    updater.lastValues(name).filter(copy::covers).ifPresent(_ -> updater.enter(name, copy, 0)));
+            copies.load(updater);
         } catch (IOException e) {
             throw BadInputException.cannot(
                     "read the state in " + directory, e, "mend that, or choose another --state-dir");
@@ -70,9 +72,7 @@ final class Store {
                     entry.name(),
                     entry.ended()
                             ? values
-                            : updater.lastValues(entry.name())
-                                    .orElse(Census.EMPTY)
-                                    .plus(values),
+                            : withEntry(updater.lastValues(entry.name()).orElse(Census.EMPTY), values),
                     entry.pruned());
         }
         if (entry.ended() || !isOfThisBoot) {
@@ -112,16 +112,15 @@ final class Store {
 
     /** False if the state file must be written instead. */
     private boolean saveChanges(List<SegmentWatch.Update> updates, LedgerState before, long nowNanos) {
-        List<SegmentWatch.Update> events = updates.stream()
-                .filter(update -> !update.alive() || hasNewNames(update, before))
+        List<Journal.Entry> events = updates.stream()
+                .flatMap(update -> entryOf(update, before.open().get(update.name())).stream())
                 .toList();
         if (events.size() > MOST_ENTRIES) {
             return false;
         }
         try {
             if (!events.isEmpty()) {
-                journal.append(
-                        stateId, nowNanos, events.stream().map(Store::entryOf).toList());
+                journal.append(stateId, nowNanos, events);
             }
             for (SegmentWatch.Update update : updates) {
                 if (!update.alive()) {
@@ -139,20 +138,30 @@ final class Store {
         }
     }
 
-    private static boolean hasNewNames(SegmentWatch.Update update, LedgerState before) {
-        Census last = before.open().get(update.name());
-        return last == null
-                || last.workloads().size()
-                        != update.contents().census().workloads().size();
+    /** A running process needs an entry only for what its copy cannot hold: new names, and slow steps' culprits. */
+    private static Optional<Journal.Entry> entryOf(SegmentWatch.Update update, @Nullable Census last) {
+        Census census = update.contents().census();
+        Census values = update.alive() ? slowStepsOf(census) : census;
+        if (update.alive() && last != null && values.equals(slowStepsOf(last))) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                new Journal.Entry(update.name(), update.contents().pruned(), !update.alive(), WorkloadJson.of(values)));
     }
 
-    private static Journal.Entry entryOf(SegmentWatch.Update update) {
-        Census values = update.contents().census();
-        return new Journal.Entry(
-                update.name(),
-                update.contents().pruned(),
-                !update.alive(),
-                WorkloadJson.of(update.alive() ? values.blank() : values));
+    private static Census slowStepsOf(Census census) {
+        return census.map(each ->
+                Workload.of(each.id(), Map.of(), Steps.NONE).with(each.log().slowStepsOnly()));
+    }
+
+    /** The last values of a running process, with the names and the slow steps of its journal entry. */
+    private static Census withEntry(Census last, Census entry) {
+        return last.plus(entry.blank())
+                .map(each -> entry.workload(each.id())
+                        .map(Workload::log)
+                        .filter(log -> log.slowCount() > 0)
+                        .map(each::with)
+                        .orElse(each));
     }
 
     private void saveWhole(LedgerState state) throws IOException {

@@ -19,11 +19,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Makes a profile's log of steps: its slow ones, a typical one, the last few, and the rows that grow. */
+/** Builds a profile's step log: its slow ones, a typical one, the last few, and the rows that grow. */
 final class ProfileLog {
     private final List<Step> steps;
     private final long[] nanos;
@@ -47,7 +48,11 @@ final class ProfileLog {
 
     /** The steps whose ops must be known. */
     List<Step> needed() {
-        return slowest().stream().map(steps::get).toList();
+        return slowest().stream()
+                .flatMapToInt(
+                        index -> IntStream.concat(IntStream.of(index), SlowRule.typicalBefore(nanos, index).stream()))
+                .mapToObj(steps::get)
+                .toList();
     }
 
     StepLog of(KeptRuns kept) {
@@ -73,7 +78,13 @@ final class ProfileLog {
         for (int index : slowest()) {
             int nearest = Collections.min(usual, Comparator.comparingInt(other -> Math.abs(other - index)));
             long median = typicalOfSlow.getOrDefault(index, 0L);
-            Culprit culprit = CulpritSearch.of(byCell(kept, index), byCell(kept, nearest), nanos[index] - median);
+            // A step that is too early for the probe's rule is compared with its nearest usual neighbour.
+            OptionalInt before = SlowRule.typicalBefore(nanos, index);
+            Culprit culprit = CulpritSearch.of(
+                    timeline(kept, index, nanos[index]),
+                    before.isPresent()
+                            ? timeline(kept, before.getAsInt(), nanos[before.getAsInt()])
+                            : timeline(kept, nearest, median));
             records.add(record(kept, index, false, Optional.of(new StepRecord.Slow(Elapsed.ofNanos(median), culprit))));
         }
         Map<String, Long> counts = new TreeMap<>(
@@ -94,18 +105,9 @@ final class ProfileLog {
     }
 
     private StepRecord record(KeptRuns kept, int index, boolean isTypical, Optional<StepRecord.Slow> slow) {
-        List<KeptRuns.KeptOp> all = kept.opsOf(steps.get(index));
+        List<StepOps.Op> all = opsOf(kept, index);
         StepOps.Builder ops = new StepOps.Builder(Math.min(all.size(), StepOps.MOST));
-        all.stream()
-                .limit(StepOps.MOST)
-                .forEach(op -> ops.add(new StepOps.Op(
-                        op.deviceKey(),
-                        op.spec() == null ? "" : op.spec().text(),
-                        op.startNanos(),
-                        op.nanos(),
-                        0,
-                        0,
-                        false)));
+        all.stream().limit(StepOps.MOST).forEach(ops::add);
         return new StepRecord(
                 idOf(index),
                 Elapsed.ofNanos(nanos[index]),
@@ -116,7 +118,24 @@ final class ProfileLog {
                 ops.build());
     }
 
-    private Map<DeviceKey, Long> byCell(KeptRuns kept, int index) {
+    private List<StepOps.Op> opsOf(KeptRuns kept, int index) {
+        return kept.opsOf(steps.get(index)).stream()
+                .map(op -> new StepOps.Op(
+                        op.deviceKey(),
+                        op.spec() == null ? "" : op.spec().text(),
+                        op.startNanos(),
+                        op.nanos(),
+                        0,
+                        0,
+                        false))
+                .toList();
+    }
+
+    private CulpritSearch.Timeline timeline(KeptRuns kept, int index, long stepNanos) {
+        return new CulpritSearch.Timeline(stepNanos, opsOf(kept, index), false, false);
+    }
+
+    private Map<DeviceKey, Long> nanosByRow(KeptRuns kept, int index) {
         Map<DeviceKey, Long> times = new LinkedHashMap<>();
         kept.opsOf(steps.get(index)).forEach(op -> times.merge(op.deviceKey(), op.nanos(), Long::sum));
         return times;
@@ -126,7 +145,7 @@ final class ProfileLog {
         Map<Key, double[]> rows = new LinkedHashMap<>();
         for (int i = 0; i < usual.size(); i++) {
             int place = i;
-            byCell(kept, usual.get(i)).forEach((deviceKey, taken) -> {
+            nanosByRow(kept, usual.get(i)).forEach((deviceKey, taken) -> {
                 double[] row = rows.computeIfAbsent(deviceKey.key(), _ -> new double[usual.size()]);
                 row[place] = Math.max(row[place], taken.doubleValue());
             });

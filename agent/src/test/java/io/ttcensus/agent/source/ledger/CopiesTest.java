@@ -145,12 +145,12 @@ class CopiesTest {
     @Test
     void aCopyFromALaterReleaseIsRefusedByItsVersion() throws IOException {
         byte[] bytes = Files.readAllBytes(copy);
-        bytes[Long.BYTES] = 2;
+        bytes[Long.BYTES] = 3;
         Files.write(copy, bytes);
 
         assertThatThrownBy(this::afterLosingTheSegment)
                 .isInstanceOf(BadInputException.class)
-                .hasMessageContainingAll(name, "version 2");
+                .hasMessageContainingAll(name, "version 3");
         assertThat(copy).hasBinaryContent(bytes);
     }
 

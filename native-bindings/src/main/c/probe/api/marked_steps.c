@@ -1,0 +1,141 @@
+#include "api/marked_steps.h"
+
+#include "api/startup.h"
+#include "base/clocks.h"
+#include "base/lock.h"
+#include "record/busy_time.h"
+#include "record/counters.h"
+#include "record/periods.h"
+#include "record/step_end.h"
+#include "record/workloads.h"
+#include "segment/segment.h"
+
+/*
+ * A step in flight, stored in the caller's ttc_span. The calls for descriptors see it as a span that has ended, because
+ * `no_entry` is NULL. It differs from such a span in that its last field is odd.
+ */
+struct __attribute__((may_alias)) mark {
+    uint64_t start_nanos; /* including a short pause before it */
+    const void *no_entry;
+    struct workload *workload;
+    uint32_t generation;
+    uint32_t odd_slot; /* twice its place among the open steps, plus 1 */
+};
+
+_Static_assert(sizeof(struct mark) == sizeof(ttc_span), "a step fits the caller's storage");
+
+/* Moves `time` forward only, since threads may arrive out of order. Returns its earlier value. */
+static uint64_t advance(word *time, uint64_t nanos) {
+    uint64_t before = load_relaxed(time);
+    while (before < nanos && !atomic_compare_exchange_weak(time, &before, nanos)) {
+    }
+    return before;
+}
+
+static struct counts_record *open_steps_of(struct workload *workload) {
+    if (load_acquire(&workload->open_steps) == NULL && !ttci_is_full(NULL)) {
+        ttci_lock();
+        if (load_relaxed(&workload->open_steps) == NULL) {
+            store_release(&workload->open_steps,
+                          ttci_append_counts(NULL, KIND_OPEN_STEPS, ttci_workload_offset(workload), 0, OPEN_STEPS));
+        }
+        ttci_unlock();
+    }
+    return load_acquire(&workload->open_steps);
+}
+
+/* Returns OPEN_STEPS when all are taken. The step then counts as usual, but a hang in it does not show. */
+static uint32_t take_slot(struct counts_record *open, uint64_t now) {
+    for (uint32_t slot = 0; open != NULL && slot < OPEN_STEPS; slot++) {
+        uint64_t vacant = 0;
+        if (atomic_compare_exchange_strong(&open->counts[slot], &vacant, now)) {
+            return slot;
+        }
+    }
+    return OPEN_STEPS;
+}
+
+void ttc_step_begin(ttc_span *step) {
+    struct mark *mark = (struct mark *)step;
+    if (mark == NULL) {
+        return;
+    }
+    ttci_start();
+    *mark = (struct mark){0};
+    struct workload *workload = recording_workload();
+    if (ttci_workload_record(workload) != NULL) {
+        struct counts_record *open = open_steps_of(workload);
+        if (ttci_thread_workload != NULL) {
+            store_relaxed(&workload->has_late_steps, true);
+        }
+        uint64_t last = load_relaxed(&ttci_last_step_nanos);
+        uint64_t now = now_nanos();
+        *mark = (struct mark){.start_nanos = last != 0 && now - last < IDLE_NANOS ? last : now,
+                              .workload = workload,
+                              .generation = ttci_generation,
+                              .odd_slot = 2 * take_slot(open, now) + 1};
+    }
+}
+
+/* Returns whether it was a step in flight that this process began. */
+static bool close_mark(struct mark *mark) {
+    if (mark == NULL || mark->no_entry != NULL || mark->odd_slot % 2 == 0) {
+        return false;
+    }
+    uint32_t slot = mark->odd_slot / 2;
+    mark->odd_slot = 0;
+    if (mark->generation == ttci_generation && slot < OPEN_STEPS) {
+        store_release(&load_acquire(&mark->workload->open_steps)->counts[slot], 0);
+    }
+    return mark->generation == ttci_generation;
+}
+
+void ttci_cancel_step(ttc_span *storage) {
+    close_mark((struct mark *)storage);
+}
+
+/* Returns the part of a step that no other step of its workload has counted. `until` is when the last of those ended.
+ */
+static uint64_t claim(struct workload *workload, uint64_t start_nanos, uint64_t until, uint64_t now) {
+    if (start_nanos > until) {
+        store_relaxed(&workload->steps_since_nanos, start_nanos);
+        return now - start_nanos;
+    }
+    uint64_t nanos = now > until ? now - until : 0;
+    uint64_t since = load_relaxed(&workload->steps_since_nanos);
+    if (start_nanos < since && atomic_compare_exchange_strong(&workload->steps_since_nanos, &since, start_nanos)) {
+        nanos += since - start_nanos; /* it was overtaken by a step that began later */
+    }
+    return nanos;
+}
+
+void ttc_step_end(ttc_span *step, uint32_t tokens, double context, double waited_seconds) {
+    struct mark *mark = (struct mark *)step;
+    if (!close_mark(mark)) {
+        return;
+    }
+    uint64_t now = now_nanos();
+    uint64_t start_nanos = mark->start_nanos;
+    uint64_t until = advance(&mark->workload->steps_until_nanos, now);
+    uint64_t nanos = claim(mark->workload, start_nanos, until, now);
+    advance(&ttci_last_step_nanos, now);
+    struct thread_rows *rows = ttci_rows_of(mark->workload);
+    if (rows == NULL) {
+        return;
+    }
+    struct step ended = {
+        .tokens = tokens, .is_timed = true, .nanos = nanos, .start_nanos = now - nanos, .is_on_host = true};
+    if (rows->workload->clock == CLOCK_KIND_HOST && !load_relaxed(&rows->workload->has_late_ops)) {
+        ended.busy = ttci_busy_time(rows->workload, ended.start_nanos, now);
+        /* Without a bracket yet, the step's ops may be still to come. */
+        ended.busy.is_known &= ended.busy.nanos > 0;
+    }
+    ended.lacks_ops = !ttci_is_all_recorded(ended.start_nanos);
+    set_context(&ended, context);
+    uint64_t waited_nanos = ttci_nanos_or(waited_seconds, UINT64_MAX);
+    ended.has_waited = waited_nanos != UINT64_MAX;
+    ended.waited_nanos = ended.has_waited ? waited_nanos : 0;
+    bool is_resumed = until != 0 && until < start_nanos && start_nanos - until < IDLE_NANOS;
+    ended.period_start_nanos = is_resumed ? until : start_nanos;
+    ttci_end_step(rows, &ended);
+}

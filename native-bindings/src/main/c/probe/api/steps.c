@@ -1,0 +1,74 @@
+/* The public calls that end a step whose beginning the program did not mark. */
+#include "api/startup.h"
+#include "record/busy_time.h"
+#include "record/periods.h"
+#include "record/seconds.h"
+#include "record/step_end.h"
+#include "ttcensus.h"
+
+static struct thread_rows *rows_of(struct workload *workload) {
+    ttci_start();
+    return ttci_rows_of(workload);
+}
+
+void ttc_step(uint32_t tokens) {
+    struct thread_rows *rows = rows_of(load_acquire(&ttci_workload));
+    if (rows == NULL) {
+        return;
+    }
+    uint64_t now = now_nanos();
+    uint64_t last = atomic_exchange(&ttci_step_clock, now);
+    bool is_first = (last & STEP_CLOCK_RESTARTED) != 0;
+    uint64_t since = min_of(last & ~STEP_CLOCK_RESTARTED, now);
+    struct step step = {.tokens = tokens, .is_on_host = true, .busy = ttci_busy_time(rows->workload, since, now)};
+    bool has_brackets = step.busy.is_known && step.busy.first_start_nanos != 0;
+    /* If another thread ended the last step, it may serve another stream, so this step's start is unknown. */
+    step.is_timed = is_first ? has_brackets : last == rows->thread->last_step_nanos;
+    rows->thread->last_step_nanos = now;
+    bool follows_idle = has_brackets && (is_first || step.busy.first_start_nanos - since >= IDLE_NANOS);
+    step.start_nanos = follows_idle ? step.busy.first_start_nanos : since;
+    step.nanos = now - step.start_nanos;
+    step.lacks_ops = !ttci_is_all_recorded(step.start_nanos);
+    step.may_be_idle = !has_brackets && step.nanos >= IDLE_NANOS && 2 * step.busy.nanos < step.nanos;
+    if (step.is_timed || (!is_first && step.nanos < IDLE_NANOS)) {
+        step.period_start_nanos = step.start_nanos;
+    }
+    ttci_end_step(rows, &step);
+}
+
+static struct step timed_elsewhere(uint32_t tokens, double seconds, uint64_t since_nanos) {
+    uint64_t nanos = ttci_nanos_or(seconds, UINT64_MAX);
+    return (struct step){.tokens = tokens,
+                         .is_timed = nanos != UINT64_MAX,
+                         .nanos = nanos,
+                         .lacks_ops = !ttci_is_all_recorded(since_nanos)};
+}
+
+void ttc_record_step(uint32_t tokens, double seconds) {
+    struct thread_rows *rows = rows_of(recording_workload());
+    if (rows == NULL) {
+        return;
+    }
+    uint64_t now = rows->thread->last_step_nanos = now_nanos();
+    uint64_t since = atomic_exchange(&ttci_step_clock, now) & ~STEP_CLOCK_RESTARTED;
+    struct step step = timed_elsewhere(tokens, seconds, since);
+    step.is_on_host = rows->workload->clock == CLOCK_KIND_HOST;
+    step.busy = ttci_busiest_chip(rows->workload, since);
+    if (step.is_timed && load_relaxed(&ttci_last_step_nanos) != 0) {
+        store_relaxed(&ttci_last_step_nanos, now); /* or the next marked step would count this one's time too */
+    }
+    ttci_end_step(rows, &step);
+}
+
+void ttc_record_late_step(uint32_t tokens, double seconds, double context, double age_seconds) {
+    struct thread_rows *rows = rows_of(recording_workload());
+    if (rows == NULL) {
+        return;
+    }
+    struct step step = timed_elsewhere(tokens, seconds, rows->last_late_step_nanos);
+    rows->last_late_step_nanos = now_nanos();
+    step.is_late = step.is_on_host = true;
+    step.age_nanos = ttci_nanos_or(age_seconds, 0);
+    set_context(&step, context);
+    ttci_end_step(rows, &step);
+}

@@ -1,0 +1,19 @@
+/* The environment's variables, read once at start-up. */
+#pragma once
+
+#include "base/compiler.h"
+
+struct settings {
+    bool disabled;
+    const char *directory;
+    const char *runs; /* folders, one to a line, that are to get a link to the segment; or NULL */
+    const char *workload;
+    const char *recorded_families; /* NULL allows every name */
+    const char *batch_families;
+    uint32_t batch_depth;
+    uint32_t max_keys;
+    uint32_t name_bytes;
+};
+
+INTERNAL extern struct settings ttci_settings; /* constant after start-up */
+INTERNAL void ttci_read_settings(void);

@@ -1,0 +1,119 @@
+#include "record/replays.h"
+
+#include "base/lock.h"
+#include "record/counters.h"
+#include "record/workloads.h"
+#include "segment/segment.h"
+
+#include <stdlib.h>
+
+/* A row replayed after more different keys than this has no pattern to show, and each one takes space that rows need.
+ */
+enum { MAX_PREDECESSORS = 16 };
+
+struct predecessor {
+    struct predecessor *next;
+    struct predecessor_record *record;
+};
+
+static struct events_record *_Atomic events;
+
+uint32_t ttci_last_key_on(uint32_t device) {
+    /* If an unrecorded descriptor came later than every recorded one, it may be the true predecessor. */
+    uint64_t latest = load_relaxed(&ttci_last_loss_nanos);
+    uint32_t key = 0;
+    for (struct chip_activity *chip = load_acquire(&ttci_chips); chip != NULL; chip = chip->next) {
+        uint64_t end = load_relaxed(&chip->last_end_nanos);
+        if (chip->device == device && end > latest) {
+            latest = end;
+            key = load_relaxed(&chip->last_key);
+        }
+    }
+    return key;
+}
+
+static struct predecessor_record *predecessor_of(struct entry *entry, uint32_t after) {
+    int known = 0;
+    for (const struct predecessor *predecessor = entry->predecessors; predecessor != NULL;
+         predecessor = predecessor->next, known++) {
+        if (predecessor->record->after == after) {
+            return predecessor->record;
+        }
+    }
+    if (known == MAX_PREDECESSORS || ttci_is_full(quota_of(entry))) {
+        return NULL;
+    }
+    ttci_lock();
+    struct predecessor *predecessor = malloc(sizeof *predecessor);
+    struct predecessor_record *record =
+        predecessor == NULL ? NULL : ttci_append(quota_of(entry), KIND_PREDECESSOR, sizeof *record);
+    if (record == NULL) {
+        free(predecessor);
+    } else {
+        record->workload = entry->clean->workload;
+        record->key = entry->clean->key;
+        record->after = after;
+        ttci_publish();
+        *predecessor = (struct predecessor){entry->predecessors, record};
+        entry->predecessors = predecessor;
+    }
+    ttci_unlock();
+    return record;
+}
+
+static void add_event(const struct entry *entry, uint64_t nanos, uint64_t rearms, bool failed, uint32_t after) {
+    if (load_acquire(&events) == NULL && !ttci_is_full(NULL)) {
+        ttci_lock();
+        if (load_relaxed(&events) == NULL) {
+            store_release(&events, ttci_append(NULL, KIND_EVENTS, sizeof(struct events_record)));
+            ttci_publish();
+        }
+        ttci_unlock();
+    }
+    struct events_record *record = load_acquire(&events);
+    if (record == NULL) {
+        return;
+    }
+    uint64_t sequence = add_shared(&record->count, 1) + 1;
+    struct event *event = &record->ring[sequence % EVENTS];
+    /* A slow thread may still be writing this slot from the ring's previous lap. This event is then skipped. */
+    if (sequence > EVENTS && atomic_exchange(&event->sequence, 0) == 0) {
+        return;
+    }
+    atomic_thread_fence(memory_order_release);
+    store_relaxed(&event->unix_nanos, nanos_on(CLOCK_REALTIME));
+    store_relaxed(&event->ids, entry->ids);
+    store_relaxed(&event->outcome, (uint64_t)failed << 32 | after);
+    store_relaxed(&event->nanos, nanos);
+    store_relaxed(&event->rearms, rearms);
+    store_release(&event->sequence, sequence);
+}
+
+bool ttci_add_unclean(struct entry *entry, femtos time, uint64_t rearms, bool failed, uint32_t after) {
+    entry = entry->plain;
+    if (entry->unclean == NULL && !ttci_is_full(quota_of(entry))) {
+        ttci_lock();
+        entry->unclean = ttci_append_counters(quota_of(entry), KIND_UNCLEAN, entry->ids, UNCLEAN_COUNTERS);
+        ttci_unlock();
+    }
+    if (entry->unclean == NULL) {
+        return false;
+    }
+    struct update update = begin_update(entry->unclean, UNCLEAN_COUNTERS);
+    add_word(update, UNCLEAN_RECOVERED, !failed);
+    set_time(update.to, UNCLEAN_TIME_LOW, time_in(update.from, UNCLEAN_TIME_LOW) + (failed ? 0 : time));
+    add_word(update, UNCLEAN_REARMS, rearms);
+    add_word(update, UNCLEAN_FAILED, failed);
+    commit(update);
+
+    struct predecessor_record *predecessor = failed || after == 0 ? NULL : predecessor_of(entry, after);
+    if (predecessor != NULL) {
+        store_release(&predecessor->count, load_relaxed(&predecessor->count) + 1);
+    }
+    add_event(entry, ceil_nanos(time), rearms, failed, after);
+    return true;
+}
+
+void ttci_forget_events(void) {
+    store_relaxed(&events, NULL);
+}

@@ -1,0 +1,133 @@
+#include "record/step_ops.h"
+
+#include "record/busy_time.h"
+#include "record/threads.h"
+
+/* A thread may go on writing while its ring buffer is read, so the oldest ops in it are not trusted. */
+enum { RING_MARGIN = 256 };
+
+static const uint64_t MAX_NANOS = UINT64_MAX >> OP_TIME_SHIFT;
+
+/* NULL for an op of another workload. */
+static inline const struct entry *own_entry(const struct ring_op *op, const struct thread_rows *rows) {
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+    const struct entry *entry = (const struct entry *)(load_relaxed(&op->entry) & ~(uintptr_t)HAS_DETAILS);
+    return likely(entry != NULL && entry->rows == rows) ? entry : NULL;
+}
+
+/* How many of a thread's ops were overwritten in its ring buffer before any step claimed them. */
+static uint64_t overwritten_ops(const struct thread_rows *rows) {
+    uint64_t ops = 0;
+    for (const struct entry *entry = load_acquire(&rows->workload->state.entries); entry != NULL;
+         entry = entry->next_of_workload) {
+        ops += entry->rows == rows ? ttci_total_of(entry).ops : 0;
+    }
+    return ops - min_of(rows->claimed_ops, ops);
+}
+
+static uint64_t claim(struct thread_rows *rows, uint64_t start_nanos) {
+    const struct thread_state *thread = rows->thread;
+    uint64_t head = load_acquire(&thread->ring_head);
+    uint64_t mask = load_relaxed(&thread->ring_mask);
+    uint64_t held = min_of(head - min_of(load_relaxed(&thread->ring_start), head), mask - RING_MARGIN);
+    bool has_overflowed = head - rows->step_until > held;
+    rows->step_from = has_overflowed ? head - held : rows->step_until;
+    rows->step_until = head;
+    uint64_t own = 0;
+    uint64_t earlier = 0;
+    for (uint64_t index = rows->step_from; index < head; index++) {
+        const struct ring_op *op = &thread->ring[index & mask];
+        bool is_own = own_entry(op, rows) != NULL;
+        own += is_own;
+        earlier += is_own && load_relaxed(&op->end_nanos) <= start_nanos;
+    }
+    rows->claimed_ops += own;
+    uint64_t overwritten = has_overflowed ? overwritten_ops(rows) : 0;
+    rows->claimed_ops += overwritten;
+    bool reaches_start = load_relaxed(&thread->ring[rows->step_from & mask].end_nanos) <= start_nanos;
+    return own - earlier + (reaches_start ? 0 : overwritten);
+}
+
+uint64_t ttci_claim_ops(const struct workload *workload, const struct step *step) {
+    uint64_t count = 0;
+    for (struct thread_rows *rows = load_acquire(&workload->state.threads); rows != NULL;
+         rows = rows->next_of_workload) {
+        count += claim(rows, step->start_nanos);
+    }
+    return count;
+}
+
+/* The state of one call of ttci_copy_ops. */
+struct copy {
+    const uint16_t *pages;
+    uint64_t capacity;
+    uint64_t count;
+    struct step_op *page;
+    uint64_t start_nanos;
+    uint64_t unknown_start; /* NO_START where the ring buffers' times do not say when ops ran, and otherwise 0 */
+};
+
+static struct copy copy_thread(struct copy copy, const struct thread_rows *rows) {
+    const struct thread_state *thread = rows->thread;
+    const char *segment = (const char *)ttci_step_page(0);
+    uint64_t mask = load_relaxed(&thread->ring_mask);
+    uint64_t thread_bits = min_of(thread->number, (1 << (OP_TIME_SHIFT - OP_THREAD_SHIFT)) - 1) << OP_THREAD_SHIFT;
+    for (uint64_t index = rows->step_from, until = rows->step_until; index < until; index++) {
+        const struct ring_op *op = &thread->ring[index & mask];
+        const struct entry *entry = own_entry(op, rows);
+        uint64_t end_nanos = load_relaxed(&op->end_nanos);
+        if (!likely(entry != NULL && end_nanos > copy.start_nanos)) {
+            continue;
+        }
+        uint64_t nanos = load_relaxed(&op->nanos);
+        uint64_t start =
+            (end_nanos - copy.start_nanos - min_of(nanos, end_nanos - copy.start_nanos)) | copy.unknown_start;
+        uint64_t length = min_of(nanos, MAX_NANOS) << OP_TIME_SHIFT | thread_bits;
+        if (!likely((load_relaxed(&op->entry) & HAS_DETAILS) == 0)) {
+            const struct op_details *details = &thread->details[index & mask];
+            start = details->start_nanos == NO_START ? start : details->start_nanos;
+            length |= min_of(details->rearms, (1 << (OP_THREAD_SHIFT - OP_REARMS_SHIFT)) - 1) << OP_REARMS_SHIFT;
+            length |= details->failed;
+        }
+        bool fits = copy.count < copy.capacity;
+        if (!likely(copy.count % OPS_IN_PAGE != 0) && fits) {
+            copy.page = ttci_step_page(copy.pages[copy.count / OPS_IN_PAGE]);
+        }
+        struct step_op *into = &copy.page[copy.count++ % OPS_IN_PAGE];
+        if (likely(fits) || length > load_relaxed(&into->length)) {
+            uint64_t block = (uint64_t)((const char *)entry->clean - segment) / RECORD_ALIGNMENT;
+            store_relaxed(&into->place, min_of(start, MAX_NANOS) << OP_TIME_SHIFT | block);
+            store_relaxed(&into->length, length);
+        }
+    }
+    return copy;
+}
+
+uint64_t ttci_copy_ops(const struct workload *workload, const struct step *step, const struct slot *slot,
+                       uint32_t pages) {
+    if (pages == 0) {
+        return 0;
+    }
+    struct copy copy = {.pages = slot->pages,
+                        .capacity = (uint64_t)pages * OPS_IN_PAGE,
+                        .page = ttci_step_page(slot->pages[0]),
+                        .start_nanos = step->start_nanos,
+                        .unknown_start = has_start_times(step->start_nanos) ? 0 : NO_START};
+    for (const struct thread_rows *rows = load_acquire(&workload->state.threads); rows != NULL;
+         rows = rows->next_of_workload) {
+        copy = copy_thread(copy, rows);
+    }
+    return min_of(copy.count, copy.capacity);
+}
+
+void ttci_lengthen_rings(const struct workload *workload) {
+    for (struct thread_rows *rows = load_acquire(&workload->state.threads); rows != NULL;
+         rows = rows->next_of_workload) {
+        struct thread_state *thread = rows->thread;
+        if (rows->step_until - rows->step_from > (uint64_t)SHORT_RING / 4 * 3 &&
+            load_relaxed(&thread->ring_mask) < LONG_RING - 1) {
+            store_relaxed(&thread->ring_start, load_relaxed(&thread->ring_head));
+            store_relaxed(&thread->ring_mask, LONG_RING - 1);
+        }
+    }
+}

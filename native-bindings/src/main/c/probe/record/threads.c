@@ -1,0 +1,244 @@
+#include "record/threads.h"
+
+#include "base/lock.h"
+#include "record/counters.h"
+#include "record/keys.h"
+#include "record/rows.h"
+#include "record/variants.h"
+#include "segment/segment.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+__thread struct thread_rows *ttci_last_rows;
+struct thread_state *_Atomic ttci_threads;
+struct chip_activity *_Atomic ttci_chips;
+
+static struct thread_state *idle_threads;
+static pthread_key_t exit_hook;
+static atomic_bool has_exit_hook;
+
+struct entry ttci_entry_when_off = {.loss = LOSSES};
+static struct entry dropped = {.loss = LOSS_TABLE_FULL};
+static struct entry zero_tiles = {.loss = LOSS_ZERO_TILES};
+static struct entry filtered = {.loss = LOSS_FILTERED};
+
+/* Runs when a thread exits, so that a later thread reuses its records. */
+static void release_thread(void *exiting) {
+    struct thread_state *thread = exiting;
+    ttci_last_rows = NULL;
+    ttci_lock();
+    if (thread->generation == ttci_generation) {
+        thread->next_idle = idle_threads;
+        idle_threads = thread;
+    }
+    ttci_unlock();
+}
+
+void ttci_start_threads(void) {
+    has_exit_hook = pthread_key_create(&exit_hook, release_thread) == 0;
+}
+
+/* A plug-in that holds the static library can be unloaded, and a thread that exits later must not call into it. */
+static __attribute__((destructor)) void stop_threads(void) {
+    if (atomic_exchange(&has_exit_hook, false)) {
+        pthread_key_delete(exit_hook);
+    }
+}
+
+/* On cache lines of its own, so that two threads never contend. */
+static void *private_zeroed(size_t bytes) {
+    bytes = (bytes + RECORD_ALIGNMENT - 1) / RECORD_ALIGNMENT * RECORD_ALIGNMENT;
+    void *memory = aligned_alloc(RECORD_ALIGNMENT, bytes);
+    return memory == NULL ? NULL : memset(memory, 0, bytes);
+}
+
+static struct thread_state *take_thread_state(void) {
+    struct thread_state *thread = idle_threads;
+    if (thread != NULL) {
+        idle_threads = thread->next_idle;
+    } else if ((thread = calloc(1, sizeof *thread)) != NULL) {
+        struct brackets_record *brackets = ttci_append(NULL, KIND_BRACKETS, sizeof *brackets);
+        thread->brackets = brackets == NULL ? NULL : brackets->open;
+        thread->generation = ttci_generation;
+        thread->next = load_relaxed(&ttci_threads);
+        thread->number = thread->next == NULL ? 1 : thread->next->number + 1;
+        store_relaxed(&thread->ring_mask, SHORT_RING - 1);
+        store_release(&ttci_threads, thread);
+    }
+    if (has_exit_hook) {
+        pthread_setspecific(exit_hook, thread);
+    }
+    return thread;
+}
+
+static struct thread_rows *find_rows(const struct thread_state *thread, const struct workload *workload) {
+    struct thread_rows *rows = thread == NULL ? NULL : thread->first_rows;
+    while (rows != NULL && rows->workload != workload) {
+        rows = rows->next;
+    }
+    return rows;
+}
+
+struct thread_rows *ttci_rows_of(struct workload *workload) {
+    struct thread_state *thread = ttci_last_rows == NULL ? NULL : ttci_last_rows->thread;
+    struct thread_rows *rows = find_rows(thread, workload);
+    if (rows == NULL && ttci_workload_record(workload) != NULL) {
+        ttci_lock();
+        thread = thread == NULL ? take_thread_state() : thread;
+        rows = find_rows(thread, workload);
+        if (thread != NULL && rows == NULL && (rows = private_zeroed(sizeof *rows)) != NULL) {
+            *rows = (struct thread_rows){.workload = workload, .thread = thread, .next = thread->first_rows};
+            thread->first_rows = rows;
+            rows->step_until = load_relaxed(&thread->ring_head);
+            rows->next_of_workload = load_relaxed(&workload->state.threads);
+            store_release(&workload->state.threads, rows);
+        }
+        ttci_unlock();
+    }
+    if (rows != NULL) {
+        ttci_last_rows = rows;
+    }
+    return rows;
+}
+
+static word *durations_of(struct thread_rows *rows, uint32_t family) {
+    for (const struct entry *entry = rows->first_of_families; entry != NULL; entry = entry->next_family) {
+        if (entry->family == family) {
+            return entry->durations;
+        }
+    }
+    return NULL;
+}
+
+static bool attach_durations(struct thread_rows *rows, struct entry *entry) {
+    entry->durations = durations_of(rows, entry->family);
+    if (entry->durations == NULL) {
+        struct counts_record *record =
+            ttci_append_counts(&rows->workload->state.quota, KIND_DURATIONS, ttci_workload_offset(rows->workload),
+                               entry->family, DURATION_BUCKETS);
+        if (record == NULL) {
+            return false;
+        }
+        entry->durations = record->counts;
+        entry->next_family = rows->first_of_families;
+        rows->first_of_families = entry;
+    }
+    return true;
+}
+
+static struct chip_activity *chip_of(struct thread_rows *rows, uint32_t device) {
+    struct chip_activity *chip = load_relaxed(&ttci_chips);
+    while (chip != NULL && (chip->rows != rows || chip->device != device)) {
+        chip = chip->next;
+    }
+    if (chip == NULL && (chip = private_zeroed(sizeof *chip)) != NULL) {
+        chip->rows = rows;
+        chip->device = device;
+        chip->next = load_relaxed(&ttci_chips);
+        store_release(&ttci_chips, chip);
+    }
+    return chip;
+}
+
+static struct entry *add_to_workload(struct entry *entry) {
+    struct workload_state *state = &entry->rows->workload->state;
+    entry->next_of_workload = load_relaxed(&state->entries);
+    store_release(&state->entries, entry);
+    return entry;
+}
+
+static struct entry *make_entry(struct thread_rows *rows, uint32_t id) {
+    struct placed_key key = {0};
+    enum loss loss = ttci_place_key(rows->workload, id, &key);
+    if (loss == LOSS_FILTERED) {
+        /* So that a misspelt name in the filter can be told from a family that has not run. */
+        if (key.family != 0) {
+            ttci_append_counts(&rows->workload->state.quota, KIND_FILTERED_FAMILY, ttci_workload_offset(rows->workload),
+                               key.family, 0);
+        }
+        return &filtered;
+    }
+    struct entry *entry = loss == LOSSES ? private_zeroed(sizeof *entry) : NULL;
+    if (entry == NULL) {
+        return loss == LOSS_ZERO_TILES ? &zero_tiles : &dropped;
+    }
+    uint64_t ids = pack_ids(ttci_workload_offset(rows->workload), key.offset);
+    *entry = (struct entry){.rows = rows, .thread = rows->thread, .ids = ids, .id = id, .family = key.family};
+    entry->plain = entry;
+    entry->chip_row = key.chip_row;
+    entry->clean = ttci_append_counters(&rows->workload->state.quota, KIND_CLEAN, ids, CLEAN_COUNTERS);
+    entry->chip = entry->clean == NULL ? NULL : chip_of(rows, key.device);
+    if (entry->chip == NULL || rows->thread->brackets == NULL || (key.depth == 1 && !attach_durations(rows, entry))) {
+        free(entry);
+        return &dropped;
+    }
+    return add_to_workload(entry);
+}
+
+/* Returns the plain entry for a loss or a batch, and when there is no space for the variant. */
+static struct entry *make_variant_entry(struct entry *plain, uint32_t id, uint32_t spec) {
+    struct entry *entry = plain->durations == NULL ? NULL : private_zeroed(sizeof *entry);
+    struct counter_block *clean = entry == NULL ? NULL : ttci_append_variant(plain->rows->workload, plain->clean, spec);
+    if (clean == NULL) {
+        free(entry);
+        return plain;
+    }
+    *entry = (struct entry){.rows = plain->rows,
+                            .thread = plain->thread,
+                            .clean = clean,
+                            .chip = plain->chip,
+                            .ids = plain->ids,
+                            .durations = plain->durations,
+                            .plain = plain,
+                            .chip_row = plain->chip_row,
+                            .id = id};
+    return add_to_workload(entry);
+}
+
+static bool ensure_capacity(struct thread_rows *rows, uint32_t id) {
+    return ttci_ensure_capacity(&rows->entries, &rows->capacity, id);
+}
+
+struct entry *ttci_entry_of(struct thread_rows *rows, uint32_t id) {
+    if (rows == NULL) {
+        return &ttci_entry_when_off;
+    }
+    if (id < rows->capacity && rows->entries[id] != NULL) {
+        return rows->entries[id];
+    }
+    struct description key = ttci_description_of(id);
+    struct entry *entry = &dropped;
+    ttci_lock();
+    if (ensure_capacity(rows, key.plain)) {
+        if (rows->entries[key.plain] == NULL) {
+            rows->entries[key.plain] = make_entry(rows, key.plain);
+        }
+        entry = rows->entries[key.plain];
+    }
+    if (key.spec != 0 && ensure_capacity(rows, id)) {
+        entry = rows->entries[id] = make_variant_entry(entry, id, key.spec);
+    }
+    ttci_unlock();
+    return entry;
+}
+
+struct total ttci_total_of(const struct entry *entry) {
+    word *clean = copy_of(entry->clean, CLEAN_COUNTERS, load_acquire(&entry->clean->sequence));
+    struct total total = {load_relaxed(&clean[CLEAN_OPS]), ceil_nanos(time_in(clean, CLEAN_TIME_LOW))};
+    if (entry->unclean != NULL) {
+        word *unclean = copy_of(entry->unclean, UNCLEAN_COUNTERS, load_acquire(&entry->unclean->sequence));
+        total.ops += load_relaxed(&unclean[UNCLEAN_RECOVERED]) + load_relaxed(&unclean[UNCLEAN_FAILED]);
+        total.nanos += ceil_nanos(time_in(unclean, UNCLEAN_TIME_LOW));
+    }
+    return total;
+}
+
+/* The parent's thread states stay allocated, because a span begun before the fork still points into one. */
+void ttci_forget_threads(void) {
+    ttci_last_rows = NULL;
+    idle_threads = NULL;
+    store_relaxed(&ttci_threads, NULL);
+    store_relaxed(&ttci_chips, NULL);
+}

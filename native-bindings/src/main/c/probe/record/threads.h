@@ -1,0 +1,121 @@
+/*
+ * Each thread writes only to its own state and records, so recording needs no lock. Nothing here is freed: when a
+ * thread exits, its state passes to a later thread.
+ */
+#pragma once
+
+#include "base/compiler.h"
+#include "base/stopwatch.h"
+#include "record/workloads.h"
+#include "segment/layout.h"
+
+/* A ring buffer of ops starts short, and is lengthened for a thread whose steps need that. Only pages in use take
+ * memory. */
+enum { SHORT_RING = 8192, LONG_RING = 65536 };
+
+/* `entry` is an address, with HAS_DETAILS added when the thread's `details` at the same index belong to this op. */
+struct ring_op {
+    word nanos;
+    word end_nanos;
+    _Atomic uintptr_t entry;
+};
+
+enum { HAS_DETAILS = 1 };
+static const uint64_t NO_START = UINT64_MAX;
+
+/* Kept apart from the ring buffer, because few ops have any. */
+struct op_details {
+    uint64_t start_nanos; /* as the program stated it, from the step's; or NO_START */
+    uint32_t rearms;
+    bool failed;
+};
+
+struct thread_state {
+    struct thread_state *next;
+    struct thread_state *next_idle;
+    uint32_t generation;
+    uint32_t number; /* from 1 */
+    struct thread_rows *first_rows;
+    struct bracket *brackets;
+    struct stopwatch stopwatch;
+    uint64_t last_step_nanos;
+    word ring_head;
+    word ring_mask;                 /* its length minus 1 */
+    word ring_start;                /* the head when its length was set */
+    struct ring_op ring[LONG_RING]; /* the latest ops, for a step's timeline and busy time */
+    struct op_details details[LONG_RING];
+};
+
+/* One thread's use of one chip under one workload. */
+struct chip_activity {
+    struct chip_activity *next;
+    struct thread_rows *rows;
+    uint32_t device;
+    _Atomic uint32_t last_key;
+    word last_end_nanos;
+    word busy_nanos;
+    word busy_nanos_at_step;
+};
+
+/* One thread's rows under one workload, by key id. */
+struct thread_rows {
+    struct workload *workload;
+    void **entries;
+    uint32_t capacity;
+    struct thread_state *thread;
+    struct thread_rows *next;
+    struct counter_block *steps;
+    struct periods_record *periods;
+    uint64_t period_start_nanos; /* of the latest period */
+    uint64_t last_late_step_nanos;
+    struct entry *first_of_families;
+    struct thread_rows *next_of_workload;
+    uint64_t step_from; /* the part of the ring buffer that the workload's last step claimed */
+    uint64_t step_until;
+    uint64_t claimed_ops; /* by all steps so far */
+};
+
+/* Where one key's samples go. If `rows` is NULL they are not recorded, and `loss` is the reason or LOSSES. */
+struct entry {
+    struct thread_rows *rows;
+    struct thread_state *thread;
+    struct counter_block *clean;
+    struct chip_row *chip_row;
+    struct chip_activity *chip;
+    uint64_t ids;
+    word *bucket; /* of the latest time, which is at least bucket_low and less than bucket_width above it */
+    uint64_t bucket_low;
+    uint64_t bucket_width;
+    word *durations; /* NULL for a batch, which counts in no_bucket */
+    word no_bucket;
+    struct entry *plain; /* the entry of the key without a spec, which counts all variants' replays and failures */
+    struct counter_block *unclean;
+    struct untimed_record *untimed;
+    struct predecessor *predecessors;
+    struct entry *next_family;
+    struct entry *next_of_workload;
+    uint64_t measured_nanos; /* its total when growth last read it */
+    uint32_t id;
+    uint32_t family;
+    enum loss loss;
+};
+
+/* The clean descriptors, replays and failures that an entry has counted. */
+struct total {
+    uint64_t ops;
+    uint64_t nanos;
+};
+
+static inline struct quota *quota_of(const struct entry *entry) {
+    return &entry->rows->workload->state.quota;
+}
+
+INTERNAL extern __thread struct thread_rows *ttci_last_rows; /* those that this thread last used */
+INTERNAL extern struct thread_state *_Atomic ttci_threads;
+INTERNAL extern struct chip_activity *_Atomic ttci_chips;
+INTERNAL extern struct entry ttci_entry_when_off;
+INTERNAL void ttci_start_threads(void);
+INTERNAL struct thread_rows *ttci_rows_of(struct workload *workload);        /* NULL when the probe is off */
+INTERNAL struct entry *ttci_entry_of(struct thread_rows *rows, uint32_t id); /* `rows` may be NULL */
+INTERNAL struct total ttci_total_of(const struct entry *entry);
+INTERNAL void ttci_forget_threads(void);

@@ -1,0 +1,60 @@
+/* The names that samples count under, and the samples that each has lost. */
+#pragma once
+
+#include "base/compiler.h"
+#include "segment/layout.h"
+#include "segment/segment.h"
+
+enum { MAX_WORKLOAD_NAME_BYTES = 255 };
+
+/* Set in ttci_step_clock when it is only the earliest moment at which the next step can have begun. */
+static const uint64_t STEP_CLOCK_RESTARTED = 1ULL << 63;
+
+/* What a workload holds in this process's segment. A forked child starts it afresh. */
+struct workload_state {
+    struct quota quota;
+    atomic_bool has_overflowed; /* it has had to drop a new row */
+    uint32_t row_count;
+    void **rows_by_id; /* a row under a row's id, and a chip_row under a key's */
+    uint32_t capacity;
+    struct row *_Atomic rows;
+    struct entry *_Atomic entries;
+    struct thread_rows *_Atomic threads;
+    struct step_log *_Atomic log;
+};
+
+struct workload {
+    struct workload *_Atomic next;
+    enum clock_kind clock;
+    struct workload_record *_Atomic record;
+    struct counts_record *_Atomic step_durations;
+    struct counts_record *_Atomic open_steps;
+    word steps_since_nanos;     /* marked steps have counted the time from here ... */
+    word steps_until_nanos;     /* ... to here */
+    atomic_bool has_late_ops;   /* ops were recorded through ttc_record_into, so they may arrive after their step */
+    atomic_bool has_late_steps; /* steps began through ttc_record_into, so only ttc_record_late_step logs them */
+    bool is_secondary;          /* its role is prefill or other ops, so it must leave space for the decode */
+    struct workload_state state;
+    char name[MAX_WORKLOAD_NAME_BYTES + 1];
+};
+
+INTERNAL extern struct workload *_Atomic ttci_workload;
+INTERNAL extern __thread struct workload *ttci_thread_workload; /* from ttc_record_into, or NULL */
+INTERNAL extern word ttci_last_loss_nanos;                      /* when a descriptor last went unrecorded or untimed */
+INTERNAL extern word ttci_last_step_nanos; /* when the last marked step of any workload ended, or 0 */
+INTERNAL extern word ttci_step_clock;      /* when ttc_step or ttc_record_step was last called */
+INTERNAL void ttci_restart_step_clock(void);
+INTERNAL void ttci_start_workloads(const char *name);
+INTERNAL struct workload_record *ttci_workload_record(struct workload *workload); /* NULL when the probe is off */
+INTERNAL enum clock_kind ttci_clock_named(const char *clock);                     /* CLOCK_KINDS for an unknown name */
+INTERNAL struct workload *ttci_workload_named(const char *name,
+                                              enum clock_kind clock); /* NULL when there are too many */
+INTERNAL uint32_t ttci_workload_offset(struct workload *workload);    /* of a record that exists */
+INTERNAL enum loss ttci_loss_named(const char *reason);               /* LOSS_SOURCE_LOST for an unknown name */
+INTERNAL void ttci_lose(struct workload *workload, enum loss reason, uint64_t count, uint64_t nanos);
+INTERNAL void ttci_forget_workloads(void);
+
+/* The workload that every call uses, except brackets and ttc_step. */
+static inline struct workload *recording_workload(void) {
+    return ttci_thread_workload != NULL ? ttci_thread_workload : load_acquire(&ttci_workload);
+}
