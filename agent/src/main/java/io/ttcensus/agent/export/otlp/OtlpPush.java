@@ -76,8 +76,12 @@ public final class OtlpPush {
         Meters meters = new Meters(registry);
         meters.show(series);
         clock.add(Duration.ofMillis(System.currentTimeMillis() - startMillis));
-        registry.close();
-        Reference.reachabilityFence(meters);
+        try {
+            registry.close();
+        } finally {
+            // The registry holds the meters' values only weakly.
+            Reference.reachabilityFence(meters);
+        }
     }
 
     /** Catches failures, since the registry would log each one. After a failure, the push's other batches are skipped. */
