@@ -20,6 +20,8 @@ SOURCES = PROJECT / "bench/src/main"
 SYSTEM_PYTHON = "/usr/bin/python3"
 # Each of these would change a subject or a peer.
 _SETTINGS = ("TTCENSUS_", "PN_TT_", "OTEL_", "LTTNG_", "JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS")
+# Enough for the slowest command, which installs ttnn.
+_TIMEOUT_SECONDS = 3600
 
 
 def environment(more: Mapping[str, Word] | None = None) -> dict[str, str]:
@@ -28,9 +30,19 @@ def environment(more: Mapping[str, Word] | None = None) -> dict[str, str]:
 
 
 def run(*words: Word, env: Mapping[str, Word] | None = None, good: tuple[int, ...] = (0,)) -> str:
-    """Returns the output."""
+    """Runs a program to its end, and returns its output."""
     command = list(map(str, words))
-    done = subprocess.run(command, env=environment(env), capture_output=True, text=True, stdin=subprocess.DEVNULL)
+    try:
+        done = subprocess.run(
+            command,
+            env=environment(env),
+            capture_output=True,
+            text=True,
+            stdin=subprocess.DEVNULL,
+            timeout=_TIMEOUT_SECONDS,
+        )
+    except subprocess.TimeoutExpired:
+        raise BenchError(f"{shlex.join(command)} did not end within {_TIMEOUT_SECONDS} s") from None
     if done.returncode not in good:
         raise BenchError(f"{shlex.join(command)} ended with status {done.returncode}:\n{done.stdout}{done.stderr}")
     return done.stdout

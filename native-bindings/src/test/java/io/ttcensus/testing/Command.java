@@ -7,22 +7,38 @@ import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
-/** A real process, which inherits none of the probe's variables and whose output is kept. */
+/**
+ * A real process whose output is kept. It inherits none of the probe's variables, and no ignored or blocked signal: under
+ * {@code nohup}, or in a shell's background job, the tests themselves start with some signals ignored.
+ */
 public final class Command {
+    private static final Duration EXIT_TIMEOUT = Duration.ofSeconds(100);
+
+    static {
+        // A test that times out is abandoned, and does not close its processes.
+        Runtime.getRuntime()
+                .addShutdownHook(new Thread(
+                        () -> ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly)));
+    }
+
+    private final List<String> words;
     private final ProcessBuilder builder;
 
     private Command(List<String> words) {
-        builder = new ProcessBuilder(words);
+        this.words = words;
+        builder = new ProcessBuilder(
+                flatten(List.of("env", "--default-signal", words)).toList());
         builder.environment().keySet().removeIf(name -> name.startsWith("TTCENSUS_") || name.startsWith("PN_TT_"));
     }
 
-    /** A collection among the words stands for its elements. */
+    /** A collection among the words is replaced by its elements. */
     public static Command of(Object... words) {
         return new Command(flatten(Arrays.asList(words)).toList());
     }
@@ -52,7 +68,7 @@ public final class Command {
     }
 
     public List<String> words() {
-        return builder.command();
+        return words;
     }
 
     public Command env(String name, Object value) {
@@ -122,18 +138,30 @@ public final class Command {
         public Result finish() {
             try {
                 process.getOutputStream().close();
-                assertThat(process.waitFor(100, TimeUnit.SECONDS))
-                        .as("exits; stderr: %s", err())
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+            return awaitExit();
+        }
+
+        /** Waits for the exit, with standard input left open. */
+        public Result awaitExit() {
+            try {
+                assertThat(process.waitFor(EXIT_TIMEOUT))
+                        .as(() -> "exits; stderr: " + err())
                         .isTrue();
                 return new Result(process.exitValue(), out(), err());
-            } catch (IOException | InterruptedException e) {
+            } catch (InterruptedException e) {
                 throw new IllegalStateException(e);
             }
         }
 
         @Override
         public void close() {
-            process.destroyForcibly().onExit().join();
+            process.destroyForcibly()
+                    .onExit()
+                    .orTimeout(EXIT_TIMEOUT.toSeconds(), TimeUnit.SECONDS)
+                    .join();
         }
 
         private static String read(Path file) {

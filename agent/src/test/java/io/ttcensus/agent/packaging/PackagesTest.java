@@ -89,7 +89,7 @@ class PackagesTest {
 
     private static Command.Result patiently(Command command) throws InterruptedException {
         try (Command.Running running = command.in(clone).start()) {
-            running.process().waitFor();
+            assertThat(running.process().waitFor(15, TimeUnit.MINUTES)).isTrue();
             return running.finish().succeeded();
         }
     }

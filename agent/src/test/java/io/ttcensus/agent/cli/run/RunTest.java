@@ -123,7 +123,7 @@ class RunTest {
         try (Command.Running run = ttcensus("run", "--", Script.PLAIN.program()).start()) {
             Script.tell(run, "key 0 f g 1\nrecord 1 2\n");
             run.signal(signal);
-            run.process().onExit().join();
+            run.awaitExit();
 
             assertThat(run.finish().status()).isEqualTo(status);
             assertThat(run.out()).contains("2 clean descriptors");

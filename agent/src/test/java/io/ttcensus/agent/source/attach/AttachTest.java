@@ -285,7 +285,7 @@ class AttachTest {
         try (Command.Running run = run("--workload", "llama", "--", program)) {
             tell(run, "t 1");
             run.signal("TERM");
-            run.process().onExit().join();
+            run.awaitExit();
             assertThat(run.process().exitValue()).isEqualTo(143);
             assertThat(run.out() + run.err()).contains("llama", "eltwise", "ended with status 143");
         }
