@@ -22,4 +22,10 @@ export default [
       ],
     },
   },
+  {
+    // These run in Node, and are not type-checked.
+    files: ["dashboards/**"],
+    languageOptions: { globals: { console: "readonly", process: "readonly", URL: "readonly" } },
+    rules: { "no-undef": "error" },
+  },
 ];

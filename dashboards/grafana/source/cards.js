@@ -1,131 +1,131 @@
-import { dashboard, instanceVariable, workloadVariable } from './dashboard.js';
-import { graph, stat, table } from './panels.js';
-import { highest, lowest, scope } from './queries.js';
+import { dashboard, instanceVariable, workloadVariable } from "./dashboard.js";
+import { graph, stat, table } from "./panels.js";
+import { highest, lowest, scope } from "./queries.js";
 
-const { matchers, series, rate, total } = scope('instance');
-const workloads = scope('instance', 'workload');
-const CARD = '{{instance}}: card {{card}}';
+const { matchers, series, rate, total } = scope("instance");
+const workloads = scope("instance", "workload");
+const CARD = "{{instance}}: card {{card}}";
 const byCard = (name, ...more) => `max by (instance, card) (${series(name, ...more)})`;
 const labels = (name, by) => ({ Labels: [null, `max by (instance, card, ${by}) (${series(name)})`] });
-const ADDRESS = 'instance, pci_address';
+const ADDRESS = "instance, pci_address";
 const byAddress = (name, ...more) => `max by (${ADDRESS}) (${series(name, ...more)})`;
 const speed = (name) => `${byAddress(name)} / 1e9`;
 const errors = (name) => rate(name, `${ADDRESS}, severity`);
 const belowExpected = (name) =>
   `(${series(`pci_card_link_${name}`)} < bool ${series(`pci_card_link_expected_${name}`)})`;
-const upWithoutDriver = `(${series('pci_card_up')} unless on (${ADDRESS}) ${series('pci_card_info', 'driver="tenstorrent"')})`;
-const headroom = `${series('card_temperature_limit_celsius')} - ${series('card_temperature_celsius')}`;
+const upWithoutDriver = `(${series("pci_card_up")} unless on (${ADDRESS}) ${series("pci_card_info", 'driver="tenstorrent"')})`;
+const headroom = `${series("card_temperature_limit_celsius")} - ${series("card_temperature_celsius")}`;
 const agents = `up${matchers()} and (up{job=~".*ttcensus.*"} or last_over_time(ttcensus_segments_live[1d]))`;
 
 export const cards = dashboard({
-  uid: 'ttcensus-cards',
-  title: 'ttcensus: cards',
-  description: 'The health of every card, and of the agents that watch them.',
+  uid: "ttcensus-cards",
+  title: "ttcensus: cards",
+  description: "The health of every card, and of the agents that watch them.",
   variables: [instanceVariable, workloadVariable],
   lines: [
     [
-      stat('On the bus', 'Every card, whichever driver has it.', 'none', total('pci_card_info')),
-      stat('Cards', 'Bound to tt-kmd, working or not. Only these have sensor readings.', 'none', total('cards')),
+      stat("On the bus", "Every card, whichever driver has it.", "none", total("pci_card_info")),
+      stat("Cards", "Bound to tt-kmd, working or not. Only these have sensor readings.", "none", total("cards")),
       stat(
-        'Cards down',
-        'Listed, and not answering.',
-        'none',
-        `sum(1 - (${series('card_up')} or ${upWithoutDriver}))`,
+        "Cards down",
+        "Listed, and not answering.",
+        "none",
+        `sum(1 - (${series("card_up")} or ${upWithoutDriver}))`,
         { alarm: true },
       ),
       stat(
-        'Links degraded',
-        'Narrower or slower than both ends allow.',
-        'none',
-        `sum(clamp_max(${belowExpected('lanes')} + ${belowExpected('transfers_per_second')}, 1))`,
+        "Links degraded",
+        "Narrower or slower than both ends allow.",
+        "none",
+        `sum(clamp_max(${belowExpected("lanes")} + ${belowExpected("transfers_per_second")}, 1))`,
         { alarm: true },
       ),
-      stat('Agents down', 'Their cards are in no figure here.', 'none', `sum(1 - (${agents}))`, { alarm: true }),
-      stat('Collectors failing', "The agent's log says why.", 'none', `sum(1 - ${series('collector_success')})`, {
+      stat("Agents down", "Their cards are in no figure here.", "none", `sum(1 - (${agents}))`, { alarm: true }),
+      stat("Collectors failing", "The agent's log says why.", "none", `sum(1 - ${series("collector_success")})`, {
         alarm: true,
       }),
-      stat('Least headroom', 'How far the closest chip is from throttling.', 'celsius', `min(${headroom})`),
+      stat("Least headroom", "How far the closest chip is from throttling.", "celsius", `min(${headroom})`),
       stat(
-        'Power',
-        'Of all the chips that answer, without the rest of their boards.',
-        'watt',
-        total('card_power_watts'),
+        "Power",
+        "Of all the chips that answer, without the rest of their boards.",
+        "watt",
+        total("card_power_watts"),
       ),
     ],
     [
-      table('Readings', 'The latest of each card that answers. An empty cell is a value that is not known.', {
-        Temperature: ['celsius', byCard('card_temperature_celsius')],
-        Power: ['watt', byCard('card_power_watts')],
-        Clock: ['hertz', byCard('card_clock_hertz', 'clock="ai"')],
-        Fan: ['rotrpm', byCard('card_fan_rpm')],
-        'PCIe lanes': ['none', byCard('card_pcie_link_lanes')],
-        'Open handles': ['none', byCard('card_open_handles')],
-        'Thermal trips': ['none', byCard('card_thermal_trips_total')],
+      table("Readings", "The latest of each card that answers. An empty cell is a value that is not known.", {
+        Temperature: ["celsius", byCard("card_temperature_celsius")],
+        Power: ["watt", byCard("card_power_watts")],
+        Clock: ["hertz", byCard("card_clock_hertz", 'clock="ai"')],
+        Fan: ["rotrpm", byCard("card_fan_rpm")],
+        "PCIe lanes": ["none", byCard("card_pcie_link_lanes")],
+        "Open handles": ["none", byCard("card_open_handles")],
+        "Thermal trips": ["none", byCard("card_thermal_trips_total")],
       }),
     ],
     [
-      graph('Temperature', 'The 20 hottest chips.', 'celsius', { [CARD]: highest(series('card_temperature_celsius')) }),
-      graph('Headroom', 'Degrees left before a chip throttles. The 20 lowest.', 'celsius', {
+      graph("Temperature", "The 20 hottest chips.", "celsius", { [CARD]: highest(series("card_temperature_celsius")) }),
+      graph("Headroom", "Degrees left before a chip throttles. The 20 lowest.", "celsius", {
         [CARD]: lowest(headroom),
       }),
-      graph('Power against its limit', 'The 20 highest.', 'percentunit', {
-        [CARD]: highest(`${series('card_power_watts')} / ${series('card_power_limit_watts')}`),
+      graph("Power against its limit", "The 20 highest.", "percentunit", {
+        [CARD]: highest(`${series("card_power_watts")} / ${series("card_power_limit_watts")}`),
       }),
     ],
     [
       graph(
-        'Compute clock',
-        'Blackhole idles at 800 MHz and works at 1,350; Wormhole at 500 and 1,000. The 20 lowest.',
-        'hertz',
-        { [CARD]: lowest(series('card_clock_hertz', 'clock="ai"')) },
+        "Compute clock",
+        "Blackhole idles at 800 MHz and works at 1,350; Wormhole at 500 and 1,000. The 20 lowest.",
+        "hertz",
+        { [CARD]: lowest(series("card_clock_hertz", 'clock="ai"')) },
       ),
-      graph('PCIe traffic', 'All flows together. The 20 highest.', 'Bps', {
-        [CARD]: highest(rate('card_pcie_bytes_total', 'instance, card')),
+      graph("PCIe traffic", "All flows together. The 20 highest.", "Bps", {
+        [CARD]: highest(rate("card_pcie_bytes_total", "instance, card")),
       }),
       graph(
-        'Busy time by chip',
+        "Busy time by chip",
         "The chosen workloads' clean time over wall time. A runtime's chip number need not be the card's. The 20 highest.",
-        'percentunit',
-        { '{{instance}}: chip {{device}}': highest(workloads.rate('device_seconds_total', 'instance, device')) },
+        "percentunit",
+        { "{{instance}}: chip {{device}}": highest(workloads.rate("device_seconds_total", "instance, device")) },
       ),
     ],
     [
-      table('Faults', 'Why each card that is down does not answer. Empty when all do.', labels('card_fault', 'reason')),
-      table('Holders', 'The processes that have a card open.', labels('card_holder_info', 'pid, command')),
+      table("Faults", "Why each card that is down does not answer. Empty when all do.", labels("card_fault", "reason")),
+      table("Holders", "The processes that have a card open.", labels("card_holder_info", "pid, command")),
     ],
     [
       table(
-        'Inventory',
+        "Inventory",
         "A card's number can change when the driver binds again; asic_id lasts.",
-        labels('card_info', 'architecture, board_type, pci_address, serial, asic_id, firmware_bundle'),
+        labels("card_info", "architecture, board_type, pci_address, serial, asic_id, firmware_bundle"),
       ),
     ],
-    'The PCI bus, with or without tt-kmd',
+    "The PCI bus, with or without tt-kmd",
     [
-      table('Links', "Each link now, what it should reach in its slot, and the card's best.", {
-        Lanes: ['none', byAddress('pci_card_link_lanes')],
-        'Expected lanes': ['none', byAddress('pci_card_link_expected_lanes')],
-        'Most lanes': ['none', byAddress('pci_card_link_max_lanes')],
-        Speed: ['suffix: GT/s', speed('pci_card_link_transfers_per_second')],
-        'Expected speed': ['suffix: GT/s', speed('pci_card_link_expected_transfers_per_second')],
-        'Top speed': ['suffix: GT/s', speed('pci_card_link_max_transfers_per_second')],
-        'NUMA node': ['none', byAddress('pci_card_numa_node')],
+      table("Links", "Each link now, what it should reach in its slot, and the card's best.", {
+        Lanes: ["none", byAddress("pci_card_link_lanes")],
+        "Expected lanes": ["none", byAddress("pci_card_link_expected_lanes")],
+        "Most lanes": ["none", byAddress("pci_card_link_max_lanes")],
+        Speed: ["suffix: GT/s", speed("pci_card_link_transfers_per_second")],
+        "Expected speed": ["suffix: GT/s", speed("pci_card_link_expected_transfers_per_second")],
+        "Top speed": ["suffix: GT/s", speed("pci_card_link_max_transfers_per_second")],
+        "NUMA node": ["none", byAddress("pci_card_numa_node")],
       }),
     ],
     [
-      graph('PCIe errors', 'As counted by each card and by the port above it. The 20 highest of each.', 'cps', {
-        '{{instance}}: {{pci_address}} {{severity}}': highest(errors('card_pcie_errors_total')),
-        '{{instance}}: port of {{pci_address}} {{severity}}': highest(errors('card_pcie_port_errors_total')),
+      graph("PCIe errors", "As counted by each card and by the port above it. The 20 highest of each.", "cps", {
+        "{{instance}}: {{pci_address}} {{severity}}": highest(errors("card_pcie_errors_total")),
+        "{{instance}}: port of {{pci_address}} {{severity}}": highest(errors("card_pcie_port_errors_total")),
       }),
-      table('Driver and IOMMU mode', 'A card without a driver may be run by a user-space one.', {
+      table("Driver and IOMMU mode", "A card without a driver may be run by a user-space one.", {
         Labels: [
           null,
-          `max by (${ADDRESS}, architecture, driver, mode) (${series('pci_card_info')} * on (${ADDRESS}) group_left (mode) ${series('pci_card_iommu_info')} or on (${ADDRESS}) ${series('pci_card_info')})`,
+          `max by (${ADDRESS}, architecture, driver, mode) (${series("pci_card_info")} * on (${ADDRESS}) group_left (mode) ${series("pci_card_iommu_info")} or on (${ADDRESS}) ${series("pci_card_info")})`,
         ],
       }),
-      table('Huge pages', 'Pages of 1 GiB. The runtimes need them unless an IOMMU translates.', {
-        Reserved: ['none', total('huge_pages', 'instance')],
-        Free: ['none', total('huge_pages_free', 'instance')],
+      table("Huge pages", "Pages of 1 GiB. The runtimes need them unless an IOMMU translates.", {
+        Reserved: ["none", total("huge_pages", "instance")],
+        Free: ["none", total("huge_pages_free", "instance")],
       }),
     ],
   ],

@@ -1,13 +1,13 @@
 // A dashboard's frame: its variables, its links and the places of its panels.
 
 const GRID_WIDTH = 24;
-const GRAFANA_VERSION = '12.4.3';
-const datasource = { type: 'prometheus', uid: '$datasource' };
+const GRAFANA_VERSION = "12.4.3";
+const datasource = { type: "prometheus", uid: "$datasource" };
 
 /** Grafana escapes a value for a regular expression only in a variable that takes several. */
 export function variable(name, label, series, { all = true } = {}) {
   return {
-    type: 'query',
+    type: "query",
     name,
     label,
     datasource,
@@ -18,21 +18,21 @@ export function variable(name, label, series, { all = true } = {}) {
     allowCustomValue: false,
     refresh: 2,
     sort: 7,
-    ...(all && { includeAll: true, allValue: '.*', current: { text: 'All', value: '$__all' } }),
+    ...(all && { includeAll: true, allValue: ".*", current: { text: "All", value: "$__all" } }),
   };
 }
 
-export const instanceVariable = variable('instance', 'Instance', 'ttcensus_segments_live');
-export const workloadVariable = variable('workload', 'Workload', 'ttcensus_workload_info{instance=~"$instance"}');
+export const instanceVariable = variable("instance", "Instance", "ttcensus_segments_live");
+export const workloadVariable = variable("workload", "Workload", 'ttcensus_workload_info{instance=~"$instance"}');
 
 /** Each line is a heading, or panels that share the width equally. */
 function layOut(lines) {
   const panels = [];
   let y = 0;
   for (const line of lines) {
-    if (typeof line === 'string') {
+    if (typeof line === "string") {
       panels.push({
-        type: 'row',
+        type: "row",
         title: line,
         collapsed: false,
         panels: [],
@@ -42,7 +42,7 @@ function layOut(lines) {
       continue;
     }
     const w = GRID_WIDTH / line.length;
-    const h = line.every((panel) => panel.type === 'stat') ? 4 : 9;
+    const h = line.every((panel) => panel.type === "stat") ? 4 : 9;
     for (const [index, panel] of line.entries()) {
       // Without a version, Grafana takes the options for those of an old release and converts them.
       panels.push({ ...panel, datasource, pluginVersion: GRAFANA_VERSION, gridPos: { x: index * w, y, w, h } });
@@ -57,18 +57,18 @@ export function dashboard({ uid, title, description, variables, lines }) {
     uid,
     title,
     description,
-    tags: ['ttcensus'],
+    tags: ["ttcensus"],
     schemaVersion: 42,
     graphTooltip: 1,
-    refresh: '30s',
-    time: { from: 'now-30m', to: 'now' },
+    refresh: "30s",
+    time: { from: "now-30m", to: "now" },
     links: [
       {
-        type: 'dashboards',
-        title: 'ttcensus',
-        tags: ['ttcensus'],
-        icon: 'dashboard',
-        tooltip: '',
+        type: "dashboards",
+        title: "ttcensus",
+        tags: ["ttcensus"],
+        icon: "dashboard",
+        tooltip: "",
         asDropdown: false,
         includeVars: true,
         keepTime: true,
@@ -76,7 +76,7 @@ export function dashboard({ uid, title, description, variables, lines }) {
       },
     ],
     templating: {
-      list: [{ type: 'datasource', name: 'datasource', label: 'Data source', query: 'prometheus' }, ...variables],
+      list: [{ type: "datasource", name: "datasource", label: "Data source", query: "prometheus" }, ...variables],
     },
     panels: layOut(lines),
   };

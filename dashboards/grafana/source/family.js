@@ -1,110 +1,110 @@
-import { dashboard, instanceVariable, variable, workloadVariable } from './dashboard.js';
-import { graph, heatmap, scatter, stat, table } from './panels.js';
-import { highest, ratio, scope } from './queries.js';
+import { dashboard, instanceVariable, variable, workloadVariable } from "./dashboard.js";
+import { graph, heatmap, scatter, stat, table } from "./panels.js";
+import { highest, ratio, scope } from "./queries.js";
 
-const { matchers, series, rate, increase, total } = scope('instance', 'workload', 'family');
-const workloads = scope('instance', 'workload');
-const FAMILY = 'workload, family';
+const { matchers, series, rate, increase, total } = scope("instance", "workload", "family");
+const workloads = scope("instance", "workload");
+const FAMILY = "workload, family";
 const ROW = `${FAMILY}, function, tiles`;
-const mean = (over, by) => ratio(over('descriptor_seconds_total', by), over('descriptors_total', by));
+const mean = (over, by) => ratio(over("descriptor_seconds_total", by), over("descriptors_total", by));
 
 // The fleet rules' arithmetic, over the chosen hosts alone.
 const term = (name) => `sum by (${FAMILY}, clock) (instance:ttcensus_regression:delta5m${matchers(`term="${name}"`)})`;
-const [n, x, xx, y, xy, noise] = ['n', 'x', 'xx', 'y', 'xy', 'noise'].map(term);
+const [n, x, xx, y, xy, noise] = ["n", "x", "xx", "y", "xy", "noise"].map(term);
 const perTile = `(${xy} - ${x} * ${y} / ${n}) / (${xx} - ${x} ^ 2 / ${n} > ${noise})`;
 const fixed = `(${y} - ${perTile} * ${x}) / ${n}`;
 const POOLED =
-  'The chosen hosts are fitted together over 5 minutes. This needs the fleet rules and has no verdict, so look at the ' +
+  "The chosen hosts are fitted together over 5 minutes. This needs the fleet rules and has no verdict, so look at the " +
   "points first. A host's own line is shown only while its verdict is good.";
 
 const recent = (name, ...more) => series(name, 'window="recent"', ...more);
-const trusted = (name) => highest(`${recent(name)} and ignoring (verdict) ${recent('fit_verdict', 'verdict="good"')}`);
+const trusted = (name) => highest(`${recent(name)} and ignoring (verdict) ${recent("fit_verdict", 'verdict="good"')}`);
 const fitGraph = (title, meaning, pooled, name) =>
-  graph(title, `${meaning} ${POOLED}`, 's', {
-    '{{workload}}: {{family}}, hosts together ({{clock}} clock)': pooled,
-    '{{workload}}: {{family}} on {{instance}}': trusted(name),
+  graph(title, `${meaning} ${POOLED}`, "s", {
+    "{{workload}}: {{family}}, hosts together ({{clock}} clock)": pooled,
+    "{{workload}}: {{family}} on {{instance}}": trusted(name),
   });
 const byHost = (name) => `max by (instance, ${FAMILY}) (${recent(name)})`;
 const withVerdict = (name) =>
-  `${byHost(name)} * on (instance, ${FAMILY}) group_right () max by (instance, ${FAMILY}, verdict) (${recent('fit_verdict')})`;
+  `${byHost(name)} * on (instance, ${FAMILY}) group_right () max by (instance, ${FAMILY}, verdict) (${recent("fit_verdict")})`;
 
 export const family = dashboard({
-  uid: 'ttcensus-family',
-  title: 'ttcensus: one family',
-  description: 'The shapes, the line and the replays of one family of descriptors.',
+  uid: "ttcensus-family",
+  title: "ttcensus: one family",
+  description: "The shapes, the line and the replays of one family of descriptors.",
   variables: [
     instanceVariable,
     workloadVariable,
-    variable('family', 'Family', workloads.series('family_rearms_total'), { all: false }),
+    variable("family", "Family", workloads.series("family_rearms_total"), { all: false }),
   ],
   lines: [
     [
-      stat('Descriptors', 'Clean and unbatched.', 'ops', rate('regression_descriptors_total')),
+      stat("Descriptors", "Clean and unbatched.", "ops", rate("regression_descriptors_total")),
       stat(
-        'Share of clean time',
-        'Of all families in the chosen workloads.',
-        'percentunit',
-        ratio(rate('regression_seconds_total'), workloads.rate('regression_seconds_total')),
+        "Share of clean time",
+        "Of all families in the chosen workloads.",
+        "percentunit",
+        ratio(rate("regression_seconds_total"), workloads.rate("regression_seconds_total")),
       ),
-      stat('Re-arms', 'In this family, since each host started.', 'short', total('family_rearms_total')),
+      stat("Re-arms", "In this family, since each host started.", "short", total("family_rearms_total")),
       ...[
-        ['Failed', 'Descriptors of this family that were given up on', total('family_failed_descriptors_total')],
-        ['Dropped', 'Sound samples of any family that are in no figure', workloads.total('dropped_samples_total')],
-        ['Invalid', 'Samples of any family that were refused as wrong', workloads.total('invalid_samples_total')],
-      ].map(([title, what, expr]) => stat(title, `${what}, since each host started.`, 'short', expr, { alarm: true })),
+        ["Failed", "Descriptors of this family that were given up on", total("family_failed_descriptors_total")],
+        ["Dropped", "Sound samples of any family that are in no figure", workloads.total("dropped_samples_total")],
+        ["Invalid", "Samples of any family that were refused as wrong", workloads.total("invalid_samples_total")],
+      ].map(([title, what, expr]) => stat(title, `${what}, since each host started.`, "short", expr, { alarm: true })),
     ],
     [
-      scatter('Time against tiles', "Each row's clean mean in the dashboard's range.", mean(increase, ROW)),
-      table('Rows', "Clean descriptors in the dashboard's range.", {
-        'Clean time': ['s', increase('descriptor_seconds_total', ROW)],
-        Descriptors: ['short', increase('descriptors_total', ROW)],
-        Mean: ['s', mean(increase, ROW)],
+      scatter("Time against tiles", "Each row's clean mean in the dashboard's range.", mean(increase, ROW)),
+      table("Rows", "Clean descriptors in the dashboard's range.", {
+        "Clean time": ["s", increase("descriptor_seconds_total", ROW)],
+        Descriptors: ["short", increase("descriptors_total", ROW)],
+        Mean: ["s", mean(increase, ROW)],
       }),
     ],
-    'The line',
+    "The line",
     [
-      fitGraph('Fixed cost', 'What one descriptor fewer would save.', fixed, 'fit_fixed_seconds'),
-      fitGraph('Cost of a tile', 'The slope of the line.', perTile, 'fit_per_tile_seconds'),
+      fitGraph("Fixed cost", "What one descriptor fewer would save.", fixed, "fit_fixed_seconds"),
+      fitGraph("Cost of a tile", "The slope of the line.", perTile, "fit_per_tile_seconds"),
     ],
     [
-      table('Verdicts', "Each host's recent fit. Only a good one deserves trust; one width gives no line.", {
-        'Worst error': ['percentunit', withVerdict('fit_worst_error_ratio')],
-        Widths: ['none', withVerdict('fit_widths')],
-        Fixed: ['s', withVerdict('fit_fixed_seconds')],
-        'Per tile': ['s', withVerdict('fit_per_tile_seconds')],
+      table("Verdicts", "Each host's recent fit. Only a good one deserves trust; one width gives no line.", {
+        "Worst error": ["percentunit", withVerdict("fit_worst_error_ratio")],
+        Widths: ["none", withVerdict("fit_widths")],
+        Fixed: ["s", withVerdict("fit_fixed_seconds")],
+        "Per tile": ["s", withVerdict("fit_per_tile_seconds")],
       }),
     ],
-    'Over time',
+    "Over time",
     [
-      graph('Clean mean by row', 'A row is one shape, so a change here is a change of cost. The 20 highest.', 's', {
-        '{{workload}}: {{family}}/{{function}}/{{tiles}}': highest(mean(rate, ROW)),
+      graph("Clean mean by row", "A row is one shape, so a change here is a change of cost. The 20 highest.", "s", {
+        "{{workload}}: {{family}}/{{function}}/{{tiles}}": highest(mean(rate, ROW)),
       }),
       heatmap(
-        'Durations',
-        'Clean descriptors a second, by how long they took.',
-        rate('family_duration_seconds_bucket', 'le'),
+        "Durations",
+        "Clean descriptors a second, by how long they took.",
+        rate("family_duration_seconds_bucket", "le"),
       ),
       graph(
-        'Busy time by chip',
-        'Clean time over wall time. A higher line may only have more work. The 20 highest.',
-        'percentunit',
+        "Busy time by chip",
+        "Clean time over wall time. A higher line may only have more work. The 20 highest.",
+        "percentunit",
         {
-          '{{instance}}: chip {{device}}': highest(rate('device_seconds_total', 'instance, device')),
+          "{{instance}}: chip {{device}}": highest(rate("device_seconds_total", "instance, device")),
         },
       ),
     ],
-    'Replays and batches',
+    "Replays and batches",
     [
-      graph('Time in recovery', 'Whole brackets of replayed descriptors, over wall time.', 'percentunit', {
-        '{{workload}}: {{family}}/{{function}}/{{tiles}}': highest(rate('recovered_seconds_total', ROW)),
+      graph("Time in recovery", "Whole brackets of replayed descriptors, over wall time.", "percentunit", {
+        "{{workload}}: {{family}}/{{function}}/{{tiles}}": highest(rate("recovered_seconds_total", ROW)),
       }),
-      table('What came before a replay', 'Replays by the descriptor that ran just before, since each host started.', {
-        Replays: ['short', total('replays_after_total', `${ROW}, after`)],
+      table("What came before a replay", "Replays by the descriptor that ran just before, since each host started.", {
+        Replays: ["short", total("replays_after_total", `${ROW}, after`)],
       }),
-      table('Batches', 'The mean time of a whole bracket at each depth, since each host started.', {
+      table("Batches", "The mean time of a whole bracket at each depth, since each host started.", {
         Bracket: [
-          's',
-          ratio(total('batched_seconds_total', `${ROW}, depth`), total('batched_brackets_total', `${ROW}, depth`)),
+          "s",
+          ratio(total("batched_seconds_total", `${ROW}, depth`), total("batched_brackets_total", `${ROW}, depth`)),
         ],
       }),
     ],

@@ -2,7 +2,7 @@
 
 /** Queries over the series that a dashboard's variables select. Names are given without `ttcensus_`. */
 export function scope(...variables) {
-  const matchers = (...more) => `{${[...variables.map((name) => `${name}=~"$${name}"`), ...more].join(', ')}}`;
+  const matchers = (...more) => `{${[...variables.map((name) => `${name}=~"$${name}"`), ...more].join(", ")}}`;
   const series = (name, ...more) => `ttcensus_${name}${matchers(...more)}`;
   const sum = (by, expr) => (by ? `sum by (${by}) (${expr})` : `sum(${expr})`);
   return {
@@ -15,7 +15,7 @@ export function scope(...variables) {
 }
 
 /** No value rather than NaN, where nothing ran. */
-export const ratio = (above, below, matching = '') => `${above} / ${matching && `${matching} `}(${below} > 0)`;
+export const ratio = (above, below, matching = "") => `${above} / ${matching && `${matching} `}(${below} > 0)`;
 
 /** Keeps a graph of a large fleet readable. */
 export const highest = (expr) => `topk(20, ${expr})`;

@@ -65,16 +65,6 @@ class GrafanaFilesTest {
         }
     }
 
-    @Test
-    void theJavaScriptIsFormattedAndPassesItsLinter() {
-        Command.Result result = Command.of(
-                        Shipped.path("target/node_modules/.bin/biome"), "check", "--error-on-warnings", "--colors=off")
-                .in(Shipped.path(""))
-                .run();
-
-        assertThat(result.succeeded().err()).containsPattern("Checked [1-9]");
-    }
-
     @ParameterizedTest
     @ValueSource(strings = {"decode", "family", "cards"})
     void everyPanelIsDescribedHasUnitsAndFollowsTheVariables(String name) {
