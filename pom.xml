@@ -25,8 +25,12 @@
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
-    <!-- Holds profiles/, the real profiles. The tests about them skip where it is absent. -->
+    <!-- Holds profiles/, the real profiles. Tests that need one are skipped if it is absent. -->
     <ttcensus.testdata>${maven.multiModuleProjectDirectory}/../shared</ttcensus.testdata>
+    <!-- Test classes run in this many JVMs at once. Within a JVM they run one at a time. -->
+    <forkCount>3</forkCount>
+    <!-- Seconds after which a test JVM is killed. This ends what JUnit's timeout does not cover, such as a jqwik property. -->
+    <surefire.timeout>3600</surefire.timeout>
     <!-- For a quick build without Error Prone and NullAway, pass -Dttcensus.typeCheck=-g. -->
     <ttcensus.typeCheck>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:NullAway:ERROR -Xep:RequireExplicitNullMarking:ERROR -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:JSpecifyMode=true -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.Mixin,picocli.CommandLine.Spec,picocli.CommandLine.Option,picocli.CommandLine.Parameters</ttcensus.typeCheck>
   </properties>
@@ -107,12 +111,16 @@
           <configuration>
             <argLine>--enable-native-access=ALL-UNNAMED -XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+            <!-- The slowest classes come early in this order, so that no JVM is left to finish alone. -->
+            <runOrder>alphabetical</runOrder>
             <systemPropertyVariables>
               <ttcensus.project>${maven.multiModuleProjectDirectory}</ttcensus.project>
               <ttcensus.testdata>${ttcensus.testdata}</ttcensus.testdata>
               <jqwik.database/>
               <jqwik.reporting.onlyfailures>true</jqwik.reporting.onlyfailures>
               <junit.jupiter.execution.timeout.default>120 s</junit.jupiter.execution.timeout.default>
+              <!-- So that the timeout also ends a wait that ignores interrupts, such as a join or a socket's read. -->
+              <junit.jupiter.execution.timeout.thread.mode.default>SEPARATE_THREAD</junit.jupiter.execution.timeout.thread.mode.default>
             </systemPropertyVariables>
           </configuration>
         </plugin>
@@ -126,6 +134,11 @@
                 <version>2.103.0</version>
               </palantirJavaFormat>
             </java>
+            <!-- Kept where "clean" leaves it, so that a file is checked again only after it changes. -->
+            <upToDateChecking>
+              <enabled>true</enabled>
+              <indexFile>${maven.multiModuleProjectDirectory}/config/target/spotless-${project.artifactId}</indexFile>
+            </upToDateChecking>
           </configuration>
         </plugin>
         <plugin>

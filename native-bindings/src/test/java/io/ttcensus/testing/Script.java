@@ -1,12 +1,17 @@
 package io.ttcensus.testing;
 
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
 import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.channels.FileChannel;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -42,17 +47,40 @@ public enum Script {
         }
     }
 
+    /** Compiled once for all the test JVMs of all modules, and again whenever a source or a flag changes. */
     public synchronized Path program() {
         if (program == null) {
-            try (Stream<Path> files = Files.walk(TestData.project("native-bindings/src/main/c/probe"))) {
-                List<Path> probe =
-                        files.filter(file -> file.toString().endsWith(".c")).toList();
-                program = compile(flags, TestData.project("native-bindings/src/test/c/script.c"), probe);
+            try {
+                program = compileOnce();
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }
         }
         return program;
+    }
+
+    private Path compileOnce() throws IOException {
+        List<Path> sources = new ArrayList<>(List.of(TestData.project("native-bindings/src/test/c/script.c")));
+        for (String folder : List.of("include", "probe")) {
+            try (Stream<Path> files = Files.walk(TestData.project("native-bindings/src/main/c/" + folder))) {
+                files.filter(Files::isRegularFile).sorted().forEach(sources::add);
+            }
+        }
+        StringBuilder inputs = new StringBuilder(flags.toString());
+        for (Path source : sources) {
+            inputs.append(Files.readString(source));
+        }
+        Path folder = Files.createDirectories(TestData.project("native-bindings/target/test-programs/"
+                + UUID.nameUUIDFromBytes(inputs.toString().getBytes(StandardCharsets.UTF_8))));
+        Path compiled = folder.resolve("script");
+        try (FileChannel lock = FileChannel.open(folder.resolve("lock"), CREATE, WRITE)) {
+            lock.lock();
+            if (!Files.exists(compiled)) {
+                sources.removeIf(source -> !source.toString().endsWith(".c"));
+                Files.move(compile(flags, sources), compiled);
+            }
+        }
+        return compiled;
     }
 
     /** Records into {@code segments} under the workload "w". Each variable is written {@code NAME=value}. */
@@ -72,7 +100,7 @@ public enum Script {
         }
     }
 
-    /** Sends lines to a running script and waits until it has obeyed them. */
+    /** Sends lines to a running script and waits until it has executed them. */
     public static void tell(Command.Running running, String lines) {
         String mark = UUID.randomUUID().toString();
         running.send(lines + "say " + mark + "\n");

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -14,8 +15,8 @@ import org.junit.platform.launcher.TestIdentifier;
 import org.junit.platform.launcher.TestPlan;
 
 /**
- * Writes each skipped test's class and reason for {@code scripts/skips}. Surefire's reports will not do: they leave out
- * a class that skips in {@code @BeforeAll}.
+ * Appends each skipped test's class and reason to a list for {@code scripts/skips}, which all of a module's test JVMs
+ * share. Surefire's reports cannot be used: they leave out a class that skips in {@code @BeforeAll}.
  */
 public final class SkipLog implements TestExecutionListener {
     private final Path file;
@@ -33,6 +34,7 @@ public final class SkipLog implements TestExecutionListener {
     @Override
     public void testPlanExecutionStarted(TestPlan started) {
         plan = started;
+        lines.clear();
     }
 
     @Override
@@ -40,7 +42,7 @@ public final class SkipLog implements TestExecutionListener {
         String oneLine = reason.replace("Assumption failed: ", "").strip().replaceAll("\\s+", " ");
         Stream.concat(Stream.of(skipped), plan.getDescendants(skipped).stream())
                 .filter(each -> plan.getChildren(each).isEmpty())
-                .forEach(test -> lines.add(className(test) + "\t" + oneLine));
+                .forEach(test -> lines.add(className(test) + "\t" + oneLine + "\n"));
     }
 
     @Override
@@ -54,7 +56,7 @@ public final class SkipLog implements TestExecutionListener {
     @Override
     public void testPlanExecutionFinished(TestPlan finished) {
         try {
-            Files.write(file, lines);
+            Files.writeString(file, String.join("", lines), StandardOpenOption.CREATE, StandardOpenOption.APPEND);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

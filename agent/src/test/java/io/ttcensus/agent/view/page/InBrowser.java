@@ -14,19 +14,20 @@ import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.extension.BeforeAllCallback;
 import org.junit.jupiter.api.extension.ExtensionContext.Namespace;
+import org.junit.jupiter.api.extension.ExtensionContext.StoreScope;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.openqa.selenium.Keys;
 import tools.jackson.databind.JsonNode;
 
-/** Gives all tests one browser, and compares what is on screen with a workload's JSON. */
+/** Gives all tests in a JVM one browser, and compares what is on screen with a workload's JSON. */
 abstract class InBrowser {
     static Browser browser;
 
-    /** The root store closes it when all tests have run. */
+    /** The session's store closes it when this JVM has run its last class. */
     @RegisterExtension
-    static final BeforeAllCallback START = context -> browser = context.getRoot()
-            .getStore(Namespace.GLOBAL)
-            .getOrComputeIfAbsent(Browser.class, _ -> new Browser(), Browser.class);
+    static final BeforeAllCallback START =
+            context -> browser = context.getStore(StoreScope.LAUNCHER_SESSION, Namespace.GLOBAL)
+                    .getOrComputeIfAbsent(Browser.class, _ -> new Browser(), Browser.class);
 
     /** A live page would go on polling a port that some later test may be given. */
     @AfterEach
