@@ -1,6 +1,6 @@
 /*
- * A process shaped like a decode, with the host in the card's place. The arithmetic and its times are real. The round
- * trip to the card, its refusals and the layers that no descriptor covers are staged.
+ * A sample decode, in which the host does the card's work. The arithmetic and its times are real. The round
+ * trip to the card, its refusals and the layers that no descriptor covers are simulated.
  *
  * Usage: decode TOKENS, where 0 goes on until the parent process ends. It prints a checksum of all results.
  */
@@ -99,7 +99,7 @@ static int rearm(void *context) {
     return 0;
 }
 
-/* Folds one result into the checksum and into the inputs, so that every later answer depends on it. */
+/* Mixes one result into the checksum and into the inputs, so that every later answer depends on it. */
 static uint64_t add_to_checksum(struct card *card, uint64_t checksum) {
     size_t tile = checksum % RESIDENT_TILES;
     size_t place = checksum / RESIDENT_TILES % TILE_SIZE;

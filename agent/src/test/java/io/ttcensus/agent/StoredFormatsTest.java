@@ -7,8 +7,8 @@ import io.ttcensus.agent.report.Origin;
 import io.ttcensus.agent.report.Report;
 import io.ttcensus.agent.report.ReportJson;
 import io.ttcensus.agent.report.ShrunkJson;
+import io.ttcensus.agent.rig.Capacities;
 import io.ttcensus.agent.rig.Frozen;
-import io.ttcensus.agent.rig.Rooms;
 import io.ttcensus.agent.source.ledger.Folders;
 import io.ttcensus.agent.source.ledger.Ledger;
 import io.ttcensus.agent.source.ledger.Snapshot;
@@ -183,7 +183,7 @@ class StoredFormatsTest {
                 new Folders(segments, Optional.of(state)),
                 Duration.ofMinutes(5),
                 Duration.ZERO,
-                Rooms.AMPLE,
+                Capacities.AMPLE,
                 sameBoot)) {
             return ledger.poll();
         }

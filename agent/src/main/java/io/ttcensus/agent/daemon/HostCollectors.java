@@ -9,9 +9,9 @@ import io.ttcensus.agent.report.Report;
 import io.ttcensus.agent.source.card.CardWatcher;
 import io.ttcensus.agent.source.card.Holder;
 import io.ttcensus.agent.source.card.HolderWatch;
+import io.ttcensus.agent.source.ledger.Capacity;
 import io.ttcensus.agent.source.ledger.Folders;
 import io.ttcensus.agent.source.ledger.Ledger;
-import io.ttcensus.agent.source.ledger.Room;
 import io.ttcensus.agent.source.ledger.Snapshot;
 import io.ttcensus.census.model.time.Elapsed;
 import java.time.Duration;
@@ -44,7 +44,7 @@ final class HostCollectors implements AutoCloseable {
                 new Folders(options.segments(), options.state()),
                 options.fitWindow(),
                 options.retain(),
-                Room.in(
+                Capacity.in(
                         Runtime.getRuntime().maxMemory(),
                         options.maxSeries(),
                         SnapshotSeries::countOf,
@@ -55,7 +55,7 @@ final class HostCollectors implements AutoCloseable {
         pollCards();
         segmentPoller = new Poller(
                 "segments",
-                () -> periodFor(ledger.liveCells(), options.pollPeriod()),
+                () -> periodFor(ledger.liveChipRows(), options.pollPeriod()),
                 () -> latest = pollSegments(),
                 deadCollector);
         cardPoller = new Poller("cards", Duration.ofSeconds(1), this::pollCards, deadCollector);

@@ -8,7 +8,7 @@ import io.ttcensus.census.steps.Pace;
 import java.util.List;
 import java.util.OptionalDouble;
 
-/** How the work fell on several chips. */
+/** How the work was divided among several chips. */
 record ChipsJson(
         long slowestDevice,
         Elapsed slowestSeconds,

@@ -30,7 +30,7 @@ import java.util.stream.Stream;
 /**
  * New reports against one or more baselines.
  *
- * @param warnings why the result may mean less than it seems to
+ * @param warnings reasons to doubt the result
  */
 public record Comparison(Gate gate, List<Side> sides, List<Diff> diffs, List<String> warnings) {
     private static final int ROWS_NAMED = 5;
@@ -171,7 +171,7 @@ public record Comparison(Gate gate, List<Side> sides, List<Diff> diffs, List<Str
         return diffs.stream().noneMatch(Diff::hasRegression);
     }
 
-    /** By name. Where the names say nothing, because each side has one workload or is named after its file, by place. */
+    /** Pairs workloads by name. If each side has one workload or is named after its file, it pairs them by position. */
     private static Optional<Workload> counterpart(Side base, Workload before, Side side) {
         boolean profiles = base.report().origin().kind() == Origin.Kind.PROFILE
                 && side.report().origin().kind() == Origin.Kind.PROFILE;
@@ -197,11 +197,11 @@ public record Comparison(Gate gate, List<Side> sides, List<Diff> diffs, List<Str
         Origin origin = side.report().origin();
         if (origin.hasFailed()) {
             throw new BadInputException("the program of " + side.name() + " ended with status " + origin.exitStatus()
-                    + ", so its run may be only a part: mend it, and measure again");
+                    + ", so its run may be only a part: fix it, and measure again");
         }
         if (workload.facts().times().equals(Optional.of(Facts.Times.LENT))) {
             throw new BadInputException("the times of " + side.name()
-                    + " are lent from a profile, and not measured: save its report without --times-from");
+                    + " were taken from a profile, and not measured: save its report without --times-from");
         }
         long dropped = workload.losses().count(Loss.TABLE_FULL);
         if (dropped > 0) {

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 
-/** Marks answers, which are written among their holder's own fields. A reader works them out afresh from the counts. */
+/** Marks answers, which are written among the fields of the enclosing object. A reader recomputes them from the counts. */
 @Retention(RetentionPolicy.RUNTIME)
 @JacksonAnnotationsInside
 @JsonUnwrapped

@@ -10,10 +10,10 @@ import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
-/** The samples that are in no row. Reasons are names, so that a reader passes over those that it does not know. */
+/** The samples that are in no row. Reasons are names, so that a reader ignores those that it does not know. */
 public record LossesJson(Map<String, Long> invalid, Map<String, Long> dropped, Elapsed droppedSeconds, long filtered) {
 
-    /** For a document with figures of its own, beside which these must stand. */
+    /** For a document that has other figures, and must show these with them. */
     public record OfWorkload(
             String name,
             Clock clock,

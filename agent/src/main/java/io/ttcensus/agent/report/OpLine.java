@@ -49,7 +49,7 @@ public record OpLine(
         void forEach(Consumer<OpLine> out);
     }
 
-    /** The uses are this op's own, and the description and the cause its variant's. */
+    /** The DRAM and math utilisation are this op's own. The description and the cause are those of its variant. */
     public record Details(
             Optional<String> description,
             List<Tensor> inputs,
@@ -61,7 +61,7 @@ public record OpLine(
             Optional<Cause> cause) {
         public static final Details NONE = of(Optional.empty(), Optional.empty(), 0);
 
-        /** An op without a time, or past the bound on variants, has a spec and no variant. */
+        /** An op without a time, or beyond the limit on variants, has a spec and no variant. */
         public static Details of(Optional<OpSpec> spec, Optional<VariantAnswer> variant, double seconds) {
             return new Details(
                     variant.map(VariantAnswer::description),

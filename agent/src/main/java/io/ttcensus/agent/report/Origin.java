@@ -55,7 +55,7 @@ public record Origin(
         }
     }
 
-    /** Of times taken on this host. */
+    /** The origin of times that were measured on this host. */
     public static Origin here(Kind kind, String name, List<CardIdentity> cards, List<CardHealth> health) {
         return here(kind, name, cards, health, List.of());
     }
@@ -71,7 +71,7 @@ public record Origin(
         return new Origin(kind, name, machine, offCard, status, warnings, window);
     }
 
-    /** A server is ended by a signal, and that is no crash. */
+    /** A server is normally stopped by a signal, so that does not count as a crash. */
     public boolean hasFailed() {
         return exitStatus != 0
                 && Stream.of(Signal.TERM, Signal.INT, Signal.HUP)
@@ -97,7 +97,7 @@ public record Origin(
                 window);
     }
 
-    /** From the kernel, since Java's own way may wait for DNS. */
+    /** Read from the kernel, because InetAddress may wait for DNS. */
     public static String hostName() {
         return OptionalFiles.text(Path.of("/proc/sys/kernel/hostname")).orElse("");
     }

@@ -47,7 +47,7 @@ public record Report(
         this(census, origin, Optional.empty(), Map.of());
     }
 
-    /** Decode comes before its prefill and its other ops. Each is worked out afresh whenever it is taken from the list. */
+    /** Decode comes before its prefill and its other ops. Each is recomputed whenever it is taken from the list. */
     public List<Answers> answers() {
         return Lazily.map(
                 census.workloads().stream()
@@ -99,16 +99,16 @@ public record Report(
         return origin.offCard().sentences(census);
     }
 
-    /** With untimed ops given the times of like ones in {@code lender}. */
-    public Report withTimesOf(Report lender) {
-        String name = lender.origin.name();
-        List<Workload> timed = lender.census.workloads().stream()
+    /** Gives untimed ops the times of similar ops in {@code profile}. */
+    public Report withTimesOf(Report profile) {
+        String name = profile.origin.name();
+        List<Workload> timed = profile.census.workloads().stream()
                 .filter(workload -> workload.clock() != Clock.HOST)
                 .toList();
-        Census lent = new Census(census.workloads().stream()
+        Census filled = new Census(census.workloads().stream()
                 .map(workload -> Estimate.withTimesFrom(workload, timed, name))
                 .toList());
-        if (lent.equals(census)) {
+        if (filled.equals(census)) {
             throw new BadInputException(
                     census.workloads().stream()
                                     .allMatch(workload -> workload.total().untimedOps() == 0)
@@ -116,6 +116,6 @@ public record Report(
                             : name
                                     + " has the card's time for none of the untimed ops: pass a profile of the same model, batch size and mesh");
         }
-        return with(lent);
+        return with(filled);
     }
 }

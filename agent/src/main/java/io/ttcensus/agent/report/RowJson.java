@@ -66,7 +66,7 @@ record RowJson(
         }
     }
 
-    /** Of a key that was read among other fields, where tiles that were left out have become 0. */
+    /** Corrects a key that was read inline, where missing tiles have become 0. */
     static Key restored(Key key) {
         return key.tiles() == 0 ? new Key(key.family(), key.function(), Key.UNKNOWN_TILES) : key;
     }
@@ -99,7 +99,7 @@ record RowJson(
         VariantJson.addTo(described, variants, key, tallies, warnings);
     }
 
-    /** Where a row and its chips disagree, the file was edited. The row then stands, as if from one chip. */
+    /** Where a row and its chips disagree, the file was edited. The row's figures are then used, as if from one chip. */
     private static void addChips(
             Map<DeviceKey, Tally> tallies,
             Key key,

@@ -20,7 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 
-/** What is kept of single steps. The words and {@code typical} are a report's, and are not read back. */
+/** What is kept of single steps. The sentences and {@code typical} are only in a report, and are not read back. */
 record StepLogJson(Map<String, Long> slowCounts, List<Step> steps, List<Timing> timings, List<GrowthJson> growth) {
     record Id(Optional<Instant> at, Optional<Long> run) {
         static Id of(StepId id) {
@@ -63,14 +63,14 @@ record StepLogJson(Map<String, Long> slowCounts, List<Step> steps, List<Timing> 
         }
     }
 
-    /** {@code typical} is the id of the step to show beside it. */
+    /** {@code typical} is the id of the step to compare it with. */
     record Words(String id, String sentence, Optional<String> caveat, Optional<String> typical) {
         static Words of(StepRecord step, StepLog log) {
             return new Words(
                     step.id().code(),
                     SlowSteps.sentence(step),
                     SlowSteps.caveat(step),
-                    log.typicalBeside(step).map(each -> each.id().code()));
+                    log.typicalFor(step).map(each -> each.id().code()));
         }
     }
 

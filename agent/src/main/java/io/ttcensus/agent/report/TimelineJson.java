@@ -19,7 +19,7 @@ import java.util.Optional;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 
-/** A step's ops by column, since there may be tens of thousands. {@code kind} is a place in {@code kinds}. */
+/** A step's ops by column, since there may be tens of thousands. {@code kind} is an index into {@code kinds}. */
 @SuppressWarnings("ArrayRecordComponent")
 record TimelineJson(
         boolean hasStarts,

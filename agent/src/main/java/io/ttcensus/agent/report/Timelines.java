@@ -13,7 +13,7 @@ public record Timelines(String choice) {
     public static final Timelines ALL = new Timelines("all");
     public static final Timelines NONE = new Timelines("none");
 
-    /** A chosen step brings the typical one that is shown beside it. */
+    /** Choosing a step also includes the typical step that it is compared with. */
     Predicate<StepRecord> among(StepLog log) {
         Optional<StepRecord> chosen = choice.equals("typical")
                 ? log.typical()
@@ -21,7 +21,7 @@ public record Timelines(String choice) {
                         .filter(step -> step.id().code().equals(choice))
                         .findFirst();
         List<StepId> ids = chosen.stream()
-                .flatMap(step -> Stream.concat(Stream.of(step), log.typicalBeside(step).stream()))
+                .flatMap(step -> Stream.concat(Stream.of(step), log.typicalFor(step).stream()))
                 .map(StepRecord::id)
                 .toList();
         return step -> equals(ALL) || ids.contains(step.id());

@@ -104,7 +104,7 @@ record VariantJson(@Derived Optional<Explained> answers, Optional<String> spec, 
                         .toList());
     }
 
-    /** Where a row and its variants disagree, the file was edited. The row then stands, undescribed. */
+    /** Where a row and its variants disagree, the file was edited. The row is then used without variants. */
     static void addTo(
             Map<Variant, Tally> all,
             List<VariantJson> variants,
@@ -125,7 +125,7 @@ record VariantJson(@Derived Optional<Explained> answers, Optional<String> spec, 
         if (sums.entrySet().stream()
                 .allMatch(sum -> fits(
                         sum.getValue(),
-                        tallies.getOrDefault(sum.getKey(), Tally.ZERO).withoutTrouble()))) {
+                        tallies.getOrDefault(sum.getKey(), Tally.ZERO).cleanAndUntimed()))) {
             described.forEach((variant, tally) -> all.merge(variant, tally, Tally::plus));
         } else {
             warnings.accept("a row is not the sum of its variants; the row was used, without them");

@@ -51,7 +51,7 @@ public record WorkloadJson(
         Optional<StepDetailsJson> stepDetails,
         Optional<StepLogJson> stepLog,
         List<Succession> successions,
-        List<Incident> incidents,
+        List<ReplayEvent> incidents,
         Optional<SettingsJson> settings,
         @Derived Optional<AnswersJson> answers,
         Optional<Activity> now,
@@ -96,7 +96,7 @@ public record WorkloadJson(
 
     record Succession(@JsonUnwrapped Key replayed, Key after, long replays) {}
 
-    record Incident(
+    record ReplayEvent(
             Instant at,
             @JsonUnwrapped Key key,
             long device,
@@ -105,8 +105,8 @@ public record WorkloadJson(
             Elapsed seconds,
             long rearms,
             Optional<Key> after) {
-        static Incident of(Replays.Incident each) {
-            return new Incident(
+        static ReplayEvent of(Replays.ReplayEvent each) {
+            return new ReplayEvent(
                     each.at(),
                     each.deviceKey().key(),
                     each.deviceKey().device(),
@@ -117,8 +117,8 @@ public record WorkloadJson(
                     each.after());
         }
 
-        Replays.Incident toIncident() {
-            return new Replays.Incident(
+        Replays.ReplayEvent toEvent() {
+            return new Replays.ReplayEvent(
                     at,
                     new DeviceKey(RowJson.restored(key), device, depth),
                     failed,
@@ -234,7 +234,7 @@ public record WorkloadJson(
                         .map(cause -> new Succession(
                                 cause.getKey().replayed(), cause.getKey().after(), cause.getValue()))
                         .toList(),
-                workload.replays().latest().stream().map(Incident::of).toList(),
+                workload.replays().latest().stream().map(ReplayEvent::of).toList(),
                 Optional.of(workload.settings())
                         .filter(settings -> !settings.equals(Settings.NONE))
                         .map(SettingsJson::of),
@@ -288,7 +288,7 @@ public record WorkloadJson(
                         .plus(stepDetails.map(StepDetailsJson::toSteps).orElse(Steps.NONE))
                         .with(stepLog.map(StepLogJson::toLog).orElse(StepLog.NONE)),
                 losses.toLosses(),
-                new Replays(causes, incidents.stream().map(Incident::toIncident).toList()),
+                new Replays(causes, incidents.stream().map(ReplayEvent::toEvent).toList()),
                 settings.map(SettingsJson::toSettings).orElse(Settings.NONE),
                 variants);
     }

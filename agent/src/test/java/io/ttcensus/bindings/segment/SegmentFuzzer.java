@@ -8,8 +8,8 @@ import io.ttcensus.agent.io.TemporaryFolder;
 import io.ttcensus.agent.report.Origin;
 import io.ttcensus.agent.report.Report;
 import io.ttcensus.agent.report.ReportJson;
+import io.ttcensus.agent.rig.Capacities;
 import io.ttcensus.agent.rig.Counters;
-import io.ttcensus.agent.rig.Rooms;
 import io.ttcensus.agent.rig.Scrape;
 import io.ttcensus.agent.source.ledger.Folders;
 import io.ttcensus.agent.source.ledger.Ledger;
@@ -131,7 +131,7 @@ public final class SegmentFuzzer {
                 new Folders(segments, Optional.empty()),
                 Duration.ofMinutes(5),
                 Duration.ZERO,
-                Rooms.AMPLE,
+                Capacities.AMPLE,
                 Ledger.Time.system())) {
             Snapshot snapshot = ledger.poll();
             ReportJson.write(new Report(snapshot.census(), Origin.UNKNOWN), false);

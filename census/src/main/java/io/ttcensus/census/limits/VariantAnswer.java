@@ -44,7 +44,7 @@ public record VariantAnswer(
         List<VariantAnswer> all = new ArrayList<>();
         Map<String, Integer> uses = new HashMap<>();
         SortedMap<Long, Tally> rest = new TreeMap<>();
-        row.devices().forEach((device, tally) -> rest.put(device, tally.withoutTrouble()));
+        row.devices().forEach((device, tally) -> rest.put(device, tally.cleanAndUntimed()));
         bySpec.forEach((text, devices) -> {
             Optional<OpSpec> spec = opSpecs.getOrDefault(text, Optional.empty());
             Tally total = Tally.sum(devices.values().stream());

@@ -5,9 +5,9 @@ import java.util.OptionalDouble;
 import java.util.stream.Stream;
 
 /**
- * How a card is doing, at a glance. What is not known is empty, and a card that is down has no readings.
+ * A summary of a card's health. What is not known is empty, and a card that is down has no readings.
  *
- * @param fault why the card is not up, as the {@code reason} label of {@code card_fault} has it
+ * @param fault why the card is not up, as in the {@code reason} label of {@code card_fault}
  * @param temperatureLimitCelsius where the chip throttles
  */
 public record CardHealth(

@@ -77,7 +77,7 @@ public record Census(List<Workload> workloads) {
         return new Census(workloads.stream().map(Census::blank).toList());
     }
 
-    /** With one clock to a name, as series and reports need. */
+    /** With a name of its own for each workload, which series and reports need. */
     public Census withDistinctNames() {
         UnaryOperator<WorkloadId> distinct = distinctIds();
         return map(workload -> workload.with(distinct.apply(workload.id())));

@@ -7,9 +7,9 @@ import java.util.OptionalDouble;
 import java.util.stream.Stream;
 
 /**
- * The latest stretches of wall time in which any process was decoding, oldest first. Those that overlap are one.
+ * The latest stretches of wall time in which any process was decoding, oldest first. Overlapping periods are merged.
  *
- * @param knownSinceNanos some process has forgotten its spells before this, so those of the others do not count either
+ * @param knownSinceNanos earlier periods are left out, because some process no longer has its own from before then
  */
 public record DecodePeriods(List<Period> all, long knownSinceNanos) {
     public static final DecodePeriods NONE = new DecodePeriods(List.of(), 0);
@@ -32,18 +32,18 @@ public record DecodePeriods(List<Period> all, long knownSinceNanos) {
         long known = knownSinceNanos;
         List<Period> merged = new ArrayList<>();
         all.stream()
-                .filter(spell -> spell.endNanos > Math.max(known, spell.startNanos))
-                .map(spell -> spell.from(known))
+                .filter(period -> period.endNanos > Math.max(known, period.startNanos))
+                .map(period -> period.from(known))
                 .sorted(Comparator.comparingLong(Period::startNanos))
-                .forEach(spell -> {
-                    if (merged.isEmpty() || merged.getLast().endNanos < spell.startNanos) {
-                        merged.add(spell);
+                .forEach(period -> {
+                    if (merged.isEmpty() || merged.getLast().endNanos < period.startNanos) {
+                        merged.add(period);
                     } else {
                         Period last = merged.removeLast();
                         merged.add(new Period(
                                 last.startNanos,
-                                Math.max(last.endNanos, spell.endNanos),
-                                Math.addExact(last.tokens, spell.tokens)));
+                                Math.max(last.endNanos, period.endNanos),
+                                Math.addExact(last.tokens, period.tokens)));
                     }
                 });
         all = List.copyOf(merged.subList(Math.max(0, merged.size() - KEPT), merged.size()));
@@ -58,20 +58,20 @@ public record DecodePeriods(List<Period> all, long knownSinceNanos) {
                         Math.max(knownSinceNanos, other.knownSinceNanos));
     }
 
-    /** What came after {@code earlier}, whose spells are the beginnings of some of these. */
+    /** What came after {@code earlier}, whose periods are the beginnings of some of these. */
     DecodePeriods after(DecodePeriods earlier) {
         List<Period> later = new ArrayList<>();
-        for (Period spell : all) {
-            long start = spell.startNanos;
-            long tokens = spell.tokens;
+        for (Period period : all) {
+            long start = period.startNanos;
+            long tokens = period.tokens;
             for (Period old : earlier.all) {
-                if (old.startNanos < spell.endNanos && old.endNanos > spell.startNanos) {
+                if (old.startNanos < period.endNanos && old.endNanos > period.startNanos) {
                     start = Math.max(start, old.endNanos);
-                    tokens -= old.from(spell.startNanos).tokens;
+                    tokens -= old.from(period.startNanos).tokens;
                 }
             }
             if (tokens > 0) {
-                later.add(new Period(start, spell.endNanos, tokens));
+                later.add(new Period(start, period.endNanos, tokens));
             }
         }
         return new DecodePeriods(later, 0);
@@ -79,9 +79,10 @@ public record DecodePeriods(List<Period> all, long knownSinceNanos) {
 
     public OptionalDouble tokensPerSecond() {
         double nanos = all.stream()
-                .mapToDouble(spell -> (double) (spell.endNanos - spell.startNanos))
+                .mapToDouble(period -> (double) (period.endNanos - period.startNanos))
                 .sum();
-        double tokens = all.stream().mapToDouble(spell -> (double) spell.tokens).sum();
+        double tokens =
+                all.stream().mapToDouble(period -> (double) period.tokens).sum();
         return tokens == 0 ? OptionalDouble.empty() : OptionalDouble.of(1e9 * tokens / nanos);
     }
 }

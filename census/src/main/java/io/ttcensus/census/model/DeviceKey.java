@@ -2,7 +2,7 @@ package io.ttcensus.census.model;
 
 import org.jspecify.annotations.Nullable;
 
-/** The finest grain that is counted: one key, on one chip, at one batch depth. */
+/** Identifies a per-chip row, the smallest unit that is counted: one key, on one chip, at one batch depth. */
 public record DeviceKey(Key key, long device, long depth) {
     public static DeviceKey unbatched(Key key, long device) {
         return new DeviceKey(key, device, 1);
@@ -12,7 +12,7 @@ public record DeviceKey(Key key, long device, long depth) {
         return depth > 1;
     }
 
-    /** Written out, as a key's are. */
+    /** Hand-written for speed, as in {@link Key}. */
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof DeviceKey that && device == that.device && depth == that.depth && key.equals(that.key);

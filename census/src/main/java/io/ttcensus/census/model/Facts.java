@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** What a source has stated about a workload, in the words of {@code ttc_set_fact}. */
+/** What a source has stated about a workload, with the names that {@code ttc_set_fact} uses. */
 public record Facts(Map<String, String> stated) {
     public static final Facts NONE = new Facts(Map.of());
 

@@ -4,7 +4,7 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
 
-/** What is said of the chip that ran an op. A figure that is not given is its architecture's. */
+/** What is known about the chip that ran an op. A figure that is not given is taken from its architecture. */
 public record Hardware(
         Optional<Architecture> architecture,
         OptionalDouble clockGigahertz,
@@ -21,7 +21,7 @@ public record Hardware(
                 other.cores.isPresent() ? other.cores : cores);
     }
 
-    /** {@code spec} with what this gives added. The later of two words stands, so these override its own. */
+    /** Appends these figures to {@code spec}. When a name occurs twice the later value wins, so they override the spec's own. */
     public String addedTo(String spec) {
         StringBuilder text = new StringBuilder(spec);
         architecture.ifPresent(known -> text.append(" chip=").append(known.label()));

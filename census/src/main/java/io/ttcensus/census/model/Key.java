@@ -2,7 +2,7 @@ package io.ttcensus.census.model;
 
 import org.jspecify.annotations.Nullable;
 
-/** What makes a row: the resident program, its function, and the width in 32×32 tiles. */
+/** Identifies a row: the resident program, its function, and the width in 32×32 tiles. */
 public record Key(String family, String function, long tiles) {
     public static final long MAX_TILES = 0xFFFF_FFFFL;
 
@@ -11,7 +11,7 @@ public record Key(String family, String function, long tiles) {
 
     private static final String MERGED = "earlier-rows";
 
-    /** The one row that stands for those of this family that were merged to make room. */
+    /** The key of the single row into which this family's unused rows are merged to save memory. */
     public Key merged() {
         return new Key(family, MERGED, UNKNOWN_TILES);
     }
@@ -29,7 +29,7 @@ public record Key(String family, String function, long tiles) {
         return hasTiles() ? Long.toString(tiles) : "";
     }
 
-    /** Written out, like {@link #hashCode()}: a record's own are slow without the optimising compiler. */
+    /** This and {@link #hashCode()} are hand-written, because a record's own are slow without the JVM's C2 compiler. */
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof Key that

@@ -6,7 +6,7 @@ import io.ttcensus.census.model.text.Names;
 public record Limits(int maxKeys, int nameBytes) {
     public static final Limits DEFAULT = new Limits(5000, 63);
     public static final int MOST_KEYS = 65_536;
-    /** Room for any one character. */
+    /** Enough for any one UTF-8 character. */
     public static final int FEWEST_NAME_BYTES = 4;
 
     public static final int MOST_NAME_BYTES = 1024;

@@ -21,7 +21,7 @@ public enum Loss implements Labelled {
     UNJOINED(Kind.DROPPED),
     FILTERED(Kind.FILTERED);
 
-    /** An invalid sample is wrong, a dropped one is sound but was not kept, and a filtered one was not wanted. */
+    /** An invalid sample is wrong, a dropped one is valid but was not kept, and a filtered one was not wanted. */
     public enum Kind {
         INVALID,
         DROPPED,

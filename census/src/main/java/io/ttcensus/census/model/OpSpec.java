@@ -13,13 +13,13 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * What a source says of an op. As text it is words of the form {@code name=value}, and a reader passes over names that
+ * The description of an op. As text it is words of the form {@code name=value}, and a reader ignores names that
  * it does not know.
  *
  * @param cores how many it ran on
  * @param fidelity LoFi, HiFi2, HiFi3, HiFi4 or empty
  * @param transposed whether a matmul takes its first input transposed
- * @param attributes any word that tells it from ops that are otherwise the same
+ * @param attributes any word that distinguishes it from ops that are otherwise the same
  */
 public record OpSpec(
         List<Tensor> inputs,
@@ -30,13 +30,13 @@ public record OpSpec(
         String attributes,
         Hardware hardware,
         Observed observed) {
-    /** From the cheapest. */
+    /** The fidelities, cheapest first. */
     public static final List<String> FIDELITIES = List.of("LoFi", "HiFi2", "HiFi3", "HiFi4");
 
     private static final Pattern FIGURE = Pattern.compile("\\d{1,18}(\\.\\d{1,18})?(E-?\\d{1,2})?");
 
     /**
-     * What a profile showed of single ops, which sums cannot tell.
+     * What a profile showed of single ops, which cannot be derived from sums.
      *
      * @param fastestNanos the time of the quickest
      * @param scattered whether one chip's ops differed too much to have had the same shape
@@ -53,7 +53,7 @@ public record OpSpec(
         }
     }
 
-    /** None where a tensor cannot be read, since limits without it would be wrong. */
+    /** Empty when a tensor cannot be read, since limits without it would be wrong. */
     static Optional<OpSpec> parse(String text) {
         Map<String, String> words = new HashMap<>();
         List<Tensor> inputs = new ArrayList<>();
@@ -116,7 +116,7 @@ public record OpSpec(
         return hardware.addedTo(text.toString());
     }
 
-    /** None unless it is a number above zero. */
+    /** Empty unless it is a number above zero. */
     private static OptionalDouble figure(String text) {
         return FIGURE.matcher(text).matches() && Double.parseDouble(text) > 0
                 ? OptionalDouble.of(Double.parseDouble(text))

@@ -15,7 +15,7 @@ public final class PackedCounts {
 
     private record Part(Workload rest, Packed<DeviceKey> tallies, Packed<Variant> variants) {}
 
-    /** {@code rest} has those that four words cannot hold: the ones with replays or failures, or with hours. */
+    /** {@code rest} has the tallies that do not fit in four longs: those with replays, failures or hours of time. */
     @SuppressWarnings("ArrayRecordComponent")
     private record Packed<K>(List<K> keys, long[] words, Map<K, Tally> rest) {
         private static final int WORDS = 4;
@@ -72,7 +72,7 @@ public final class PackedCounts {
                 .toList();
     }
 
-    /** How many cells and variants it holds. */
+    /** How many per-chip rows and variants it holds. */
     public long size() {
         return parts.stream()
                 .mapToLong(part -> part.tallies.size() + part.variants.size())

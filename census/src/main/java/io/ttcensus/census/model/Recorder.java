@@ -22,7 +22,7 @@ public final class Recorder {
     private Elapsed droppedTime = Elapsed.ZERO;
 
     private static final class Slot {
-        /** As it was cut to the limit. */
+        /** Truncated to the name limit. */
         final String family;
 
         Tally tally = Tally.ZERO;

@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** What came just before replays, and the latest replays and failures, oldest first. */
-public record Replays(Map<Predecessor, Long> causes, List<Incident> latest) {
+public record Replays(Map<Predecessor, Long> causes, List<ReplayEvent> latest) {
     public static final int KEPT = 256;
     public static final Replays NONE = new Replays(Map.of(), List.of());
 
@@ -17,13 +17,13 @@ public record Replays(Map<Predecessor, Long> causes, List<Incident> latest) {
     public record Predecessor(Key replayed, Key after) {}
 
     /** One replay or failure. {@code at} is when its bracket ended. */
-    public record Incident(
+    public record ReplayEvent(
             Instant at, DeviceKey deviceKey, boolean failed, Elapsed time, long rearms, Optional<Key> after) {}
 
     public Replays {
         causes = Counters.withoutZeros(causes);
         latest = latest.stream()
-                .sorted(Comparator.comparing(Incident::at))
+                .sorted(Comparator.comparing(ReplayEvent::at))
                 .skip(Math.max(0, latest.size() - KEPT))
                 .toList();
     }

@@ -19,7 +19,7 @@ import java.util.function.Function;
  */
 public record Row(
         Key key, Tally total, SortedMap<Long, Tally> devices, SortedMap<Long, SortedMap<Long, Tally>> batches) {
-    /** Gathers one key's cells. */
+    /** Collects one key's per-chip rows. */
     static final class Builder {
         private final Key key;
         private final SortedMap<Long, Tally> devices = new TreeMap<>();
@@ -88,7 +88,7 @@ public record Row(
         return rows.stream().map(row -> row.batchedTime()).reduce(Elapsed.ZERO, Elapsed::plus);
     }
 
-    /** What one chip ran of it. */
+    /** The part of this row that ran on one chip. */
     public Row onlyOn(long device) {
         Builder builder = new Builder(key);
         if (devices.containsKey(device)) {

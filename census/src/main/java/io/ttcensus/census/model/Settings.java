@@ -31,7 +31,7 @@ public record Settings(
         return new Settings(started, batchDepth, batchFamilies, recordedFamilies, nameBytes, familiesSeen, other);
     }
 
-    /** The later process's settings, so that a mended typo stops being reported. */
+    /** The later process's settings, so that a typo that has been fixed stops being reported. */
     public Settings plus(Settings other) {
         Settings later = other.started.isBefore(started) ? this : other;
         Set<String> seen = new HashSet<>(familiesSeen);

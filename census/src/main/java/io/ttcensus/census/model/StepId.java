@@ -20,7 +20,7 @@ public record StepId(boolean isRun, long value) implements Comparable<StepId> {
         return isRun ? Optional.of(value) : Optional.empty();
     }
 
-    /** For an address. */
+    /** The form that is used in URLs. */
     public String code() {
         return (isRun ? "run-" : "at-") + value;
     }

@@ -13,7 +13,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
- * What is kept of single steps. Each list is bounded, and those of steps run from the oldest.
+ * What is kept of single steps. Each list is bounded, and steps are listed oldest first.
  *
  * @param slowCounts every slow step that there has been, by its culprit's family
  * @param records the latest few steps, a typical one for each rank, and the slowest
@@ -29,7 +29,7 @@ public record StepLog(
     private static final int TYPICAL = 8;
     private static final int GROWING = 20;
 
-    /** As in the probe, a slow step's claim to be kept halves with each of these. */
+    /** As in the probe, slow steps are ranked by their extra time, which is halved for each of these that has passed. */
     private static final double HALF_LIFE_NANOS = 6 * 3600e9;
 
     public record Timing(StepId id, long nanos) {}
@@ -107,13 +107,13 @@ public record StepLog(
                 .toList();
     }
 
-    /** The latest typical step, or failing that any usual one. */
+    /** The latest typical step, or else any step that was not slow. */
     public Optional<StepRecord> typical() {
         return typicalOn(-1);
     }
 
-    /** One of the same chips, where there is one. */
-    public Optional<StepRecord> typicalBeside(StepRecord step) {
+    /** The typical step to compare {@code step} with. It prefers one that ran on the same chips. */
+    public Optional<StepRecord> typicalFor(StepRecord step) {
         return typicalOn(step.firstDevice());
     }
 
@@ -125,11 +125,11 @@ public record StepLog(
                         .thenComparing(StepRecord::id));
     }
 
-    /** The slow steps, slowest first, each followed by the typical step that is shown beside it. */
+    /** The slow steps, slowest first, each followed by the typical step that it is shown with. */
     public List<StepRecord> slowAndTypical() {
         Set<StepId> seen = new HashSet<>();
         return slowestFirst().stream()
-                .flatMap(slow -> Stream.concat(Stream.of(slow), typicalBeside(slow).stream()))
+                .flatMap(slow -> Stream.concat(Stream.of(slow), typicalFor(slow).stream()))
                 .filter(each -> seen.add(each.id()))
                 .toList();
     }
@@ -158,7 +158,7 @@ public record StepLog(
                 later.isEmpty() ? List.of() : growth);
     }
 
-    /** Growth belongs to one sequence, so it is that of whichever stepped last. */
+    /** Growth cannot be added up, so it is taken from the log with the latest step. */
     public StepLog plus(StepLog other) {
         if (equals(NONE) || other.equals(NONE)) {
             return equals(NONE) ? other : this;

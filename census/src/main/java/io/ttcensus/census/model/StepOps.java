@@ -80,7 +80,7 @@ public final class StepOps extends AbstractList<StepOps.Op> {
         this.columns = columns;
     }
 
-    /** {@code source} adds them when they are first looked at, which most steps never are. */
+    /** {@code source} adds the ops when they are first read. Most steps are never read. */
     public static StepOps onDemand(int size, long firstDevice, Consumer<Builder> source) {
         return new StepOps(size, firstDevice, source, null);
     }

@@ -8,7 +8,7 @@ import java.util.Optional;
  *
  * @param opCount how many it had
  * @param isCut whether it had more than the source could keep
- * @param ops empty where they have been left out since
+ * @param ops empty if they were dropped later to save memory
  */
 public record StepRecord(
         StepId id, Elapsed time, boolean isTypical, Optional<Slow> slow, long opCount, boolean isCut, StepOps ops) {
@@ -24,7 +24,7 @@ public record StepRecord(
         return slow.map(known -> time.seconds() - known.typical.seconds()).orElse(0.0);
     }
 
-    /** Tells the steps of data-parallel ranks apart. */
+    /** Distinguishes the steps of data-parallel ranks. */
     long firstDevice() {
         return ops.firstDevice();
     }

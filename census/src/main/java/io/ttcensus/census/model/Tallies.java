@@ -25,7 +25,7 @@ public final class Tallies<K> extends AbstractMap<K, Tally> {
     private final int size;
     private final long ops;
 
-    /** Keys that only ever grow in number. One thread builds maps on them, and any may read those maps. */
+    /** A set of keys that only grows. One thread builds maps on them, and any may read those maps. */
     public static final class Keys<K> {
         private final Map<K, Integer> places = new ConcurrentHashMap<>();
         private Object[] inOrder = new Object[0];
@@ -154,7 +154,7 @@ public final class Tallies<K> extends AbstractMap<K, Tally> {
         return new Tallies<>(keys, keysInOrder, combined);
     }
 
-    /** Where this has the key that {@code other} has at {@code place}, or -1. */
+    /** The index in this map of the key that {@code other} has at {@code place}, or -1. */
     private int placeOf(Tallies<K> other, int place) {
         return keys.equals(other.keys) ? place : keys.places.getOrDefault(other.keyAt(place), -1);
     }

@@ -104,7 +104,7 @@ public record Tally(
     }
 
     /** What a variant can hold: the clean descriptors and the untimed ones. */
-    public Tally withoutTrouble() {
+    public Tally cleanAndUntimed() {
         return new Tally(ops, time, squaredSeconds, 0, Elapsed.ZERO, 0, 0, untimedOps);
     }
 
@@ -113,12 +113,12 @@ public record Tally(
         return Math.addExact(ops, untimedOps);
     }
 
-    /** Whether over 1% of those have no time, so that its time cannot stand for them all. */
+    /** Whether over 1% of those have no time, so that the measured time does not represent them all. */
     public boolean lacksTimes() {
         return untimedOps > ops / 99;
     }
 
-    /** As many times as much, with the same means. */
+    /** Multiplies every count and time by {@code factor}, and keeps the means. */
     public Tally scaled(double factor) {
         long clean = scaled(ops, factor);
         long recovered = scaled(recoveredOps, factor);
@@ -154,7 +154,7 @@ public record Tally(
         return time.secondsPer(ops);
     }
 
-    /** The standard deviation of the clean times. It takes two, and a saved report may lack their squares. */
+    /** The standard deviation of the clean times. It needs two descriptors and their squares, which a saved report may lack. */
     public OptionalDouble deviationSeconds() {
         if (ops < 2 || (squaredSeconds == 0 && !time.isZero())) {
             return OptionalDouble.empty();

@@ -8,7 +8,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * One of an op's tensors, in ttnn's words.
+ * One of an op's tensors, in ttnn's terms.
  *
  * @param w with {@code z}, {@code y} and {@code x}, its padded shape
  * @param type such as BFLOAT16
@@ -44,14 +44,14 @@ public record Tensor(long w, long z, long y, long x, String type, String layout,
     private static final Map<String, String> SHORT_TYPES =
             Map.of("FLOAT32", "FP32", "BFLOAT16", "BF16", "BFLOAT8_B", "BFP8", "BFLOAT4_B", "BFP4");
 
-    /** Makes any text a word that a spec can hold. */
+    /** Turns any text into a single word that a spec can hold. */
     public static String word(String text) {
         return text.isEmpty()
                 ? ""
                 : Names.cut(NOT_A_WORD.matcher(text.toUpperCase(Locale.ROOT)).replaceAll("_"), MOST_WORD_BYTES);
     }
 
-    /** Reads {@code 32x4096:BFLOAT16:TILE:DRAM_INTERLEAVED}. Sides beyond four are multiplied into the first. */
+    /** Reads {@code 32x4096:BFLOAT16:TILE:DRAM_INTERLEAVED}. Dimensions beyond four are multiplied into the first. */
     static Optional<Tensor> parse(String text) {
         Matcher parts = TEXT.matcher(text);
         if (!parts.matches()) {
@@ -86,7 +86,7 @@ public record Tensor(long w, long z, long y, long x, String type, String layout,
         return (double) w * z * y;
     }
 
-    /** Whether its size and its place are both known. */
+    /** Whether its size and its memory are both known. */
     public boolean isKnown() {
         return BYTES_PER_VALUE.containsKey(type) && (isInDram() || memory.startsWith("L1"));
     }

@@ -6,8 +6,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * A workload shrunk to its totals is a workload with one nameless cell. It has no rows, chips or histograms, and of its
- * steps only the slow ones and a typical one for each.
+ * Reduces an ended workload to its totals, which the JSON calls "shrunk". The result has one nameless row and no
+ * histograms. Of its single steps it keeps the slow ones, and a typical one for each.
  */
 public final class Totals {
     private static final DeviceKey ALL = DeviceKey.unbatched(new Key(Names.NONE, Names.NONE, Key.UNKNOWN_TILES), 0);
@@ -27,7 +27,7 @@ public final class Totals {
                 Map.of());
     }
 
-    /** With those that its name had when it was last shrunk, so that they never fall. */
+    /** Adds the totals that the name had when it was last reduced, so that they never fall. */
     public static Workload since(Optional<Workload> earlier, Workload whole) {
         return earlier.filter(before -> before.clock() == whole.clock())
                 .map(of(whole)::plus)

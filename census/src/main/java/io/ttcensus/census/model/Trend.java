@@ -7,12 +7,12 @@ import java.util.Optional;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 
-/** Tells a row's growth over a sequence from noise, by ranks and medians, which a stray sample cannot move. */
+/** Detects a row's growth over a sequence. It uses ranks and medians, so that an outlier cannot cause or hide it. */
 public final class Trend {
     private static final int FEWEST_POINTS = 5;
     private static final int FEWEST_FOR_RANKS = 11;
 
-    /** Kendall's score, in standard deviations. Noise passes it once in 30,000 rows. */
+    /** Kendall's score, in standard deviations. Noise exceeds it once in 30,000 rows. */
     private static final double LEAST_SCORE = 4;
 
     private static final double LEAST_RISE_OVER_NOISE = 10;

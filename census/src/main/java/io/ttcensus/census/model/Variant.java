@@ -25,7 +25,7 @@ public record Variant(
         return given != null ? Optional.of(given) : OpSpec.parse(spec);
     }
 
-    /** Written out, as a key's are. */
+    /** Hand-written for speed, as in {@link Key}. */
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof Variant that && deviceKey.equals(that.deviceKey) && spec.equals(that.spec);

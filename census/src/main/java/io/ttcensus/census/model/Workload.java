@@ -102,7 +102,7 @@ public record Workload(
                 Tallies.of(variants).plus(Tallies.of(other.variants)));
     }
 
-    /** What was counted since {@code earlier}, which this must cover. It has no single steps or incidents. */
+    /** What was counted since {@code earlier}, which this must cover. It has no single steps or replay events. */
     public Workload since(Workload earlier) {
         return new Workload(
                 id,
@@ -115,7 +115,7 @@ public record Workload(
                 Tallies.of(variants).minus(Tallies.of(earlier.variants)));
     }
 
-    /** With those of {@code whole}'s single steps and incidents that came after {@code start}. */
+    /** With those of {@code whole}'s single steps and replay events that came after {@code start}. */
     public Workload withEventsOf(Workload whole, Instant start) {
         Replays recent = new Replays(
                 replays.causes(),

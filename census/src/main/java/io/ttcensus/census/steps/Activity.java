@@ -12,7 +12,7 @@ public record Activity(State state, OptionalDouble tokensPerSecond, Optional<Han
     public enum State {
         RUNNING,
         IDLE,
-        /** Nothing ends, because of its hang. */
+        /** No op or step is ending, because the workload hangs. */
         HUNG
     }
 }

@@ -12,20 +12,20 @@ import java.util.OptionalDouble;
 /** Tells from successive totals whether each workload is running, and how fast. For one thread at a time. */
 public final class ActivityTracker {
     private static final long WINDOW_NANOS = 5_000_000_000L;
-    private static final long QUIET_NANOS = 3_000_000_000L;
-    private static final int QUIET_STEPS = 3;
+    private static final long IDLE_NANOS = 3_000_000_000L;
+    private static final int IDLE_STEPS = 3;
 
     private final Map<String, History> histories = new HashMap<>();
 
-    /** What a workload's processes are in the middle of. */
+    /** The ops and steps that a workload's processes have begun and not ended. */
     public interface Waits {
 
-        /** The wait that tells most, of those that are too old. */
-        Optional<Hang> of(String workload, Silence silence);
+        /** The most informative of the waits that have lasted too long. */
+        Optional<Hang> of(String workload, Inactivity inactivity);
     }
 
-    /** For how long nothing has ended, and from when that is too long. */
-    public record Silence(double seconds, double mostSeconds) {}
+    /** How long no op or step has ended, and the timeout after which that is a hang. */
+    public record Inactivity(double seconds, double mostSeconds) {}
 
     /** A workload's steps, and the number of all its descriptors. */
     public record Progress(Steps steps, long ops) {
@@ -57,7 +57,7 @@ public final class ActivityTracker {
                 seenToChange = true;
             }
             latest = workload;
-            long slowStepsNanos = (long) (QUIET_STEPS
+            long slowStepsNanos = (long) (IDLE_STEPS
                     * 1e9
                     * new Pace(workload.steps()).stepSeconds(50).orElse(0));
             while (samples.size() > 1
@@ -65,14 +65,14 @@ public final class ActivityTracker {
                 samples.removeFirst();
             }
             samples.add(new Sample(nowNanos, workload.steps()));
-            Silence silence = new Silence(
-                    (double) (nowNanos - changedNanos) / 1e9, (double) Math.max(QUIET_NANOS, slowStepsNanos) / 1e9);
-            Optional<Hang> hang = waits.of(name, silence);
-            if (silence.seconds > silence.mostSeconds || (hang.isPresent() && !seenToChange)) {
+            Inactivity inactivity = new Inactivity(
+                    (double) (nowNanos - changedNanos) / 1e9, (double) Math.max(IDLE_NANOS, slowStepsNanos) / 1e9);
+            Optional<Hang> hang = waits.of(name, inactivity);
+            if (inactivity.seconds > inactivity.mostSeconds || (hang.isPresent() && !seenToChange)) {
                 return Optional.of(new Activity(
                         hang.isPresent() ? Activity.State.HUNG : Activity.State.IDLE, OptionalDouble.empty(), hang));
             }
-            // Over the steps' own time, so that the rate does not depend on when it was looked at.
+            // The rate is over the steps' own time, so that it does not depend on the moment of the poll.
             Steps lately = workload.steps().minus(samples.getFirst().steps());
             OptionalDouble together = lately.periods().tokensPerSecond();
             return seenToChange

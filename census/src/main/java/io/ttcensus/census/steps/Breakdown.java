@@ -14,7 +14,7 @@ import java.util.StringJoiner;
 import java.util.stream.Stream;
 
 /**
- * Where the time goes. Chips work side by side, so with several it is that of the slowest, which a step waits for.
+ * Where the time goes. Chips work in parallel and a step waits for the slowest, so with several it is that chip's time.
  *
  * @param scope names that chip, and is empty with only one
  * @param families the costliest first

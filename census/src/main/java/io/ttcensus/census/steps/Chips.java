@@ -21,7 +21,7 @@ import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 
 /**
- * How the work fell on each chip. Chips work side by side, so the slowest one's time is what a step waits for.
+ * How the work was divided among the chips. They work in parallel, so a step waits for the slowest.
  *
  * <p>A chip that was given more work is not a slow chip. Slow means slower than its peers on the same rows, and across
  * them, leaving out the rows in which chips wait for each other.
@@ -109,7 +109,7 @@ public record Chips(List<Chip> all, boolean partial, List<Difference> difference
                 : "The chips share too few compute rows to tell whether one is slow.";
     }
 
-    /** All that there is to say of several chips. */
+    /** The report's sentences about several chips. */
     public List<String> sentences(Pace pace) {
         if (sum().isZero()) {
             return List.of(all.size() + " chips ran its ops, and none of those has a time.");
@@ -140,7 +140,7 @@ public record Chips(List<Chip> all, boolean partial, List<Difference> difference
         return sentences;
     }
 
-    /** How much sooner the last chip would finish if each were spared this many seconds. */
+    /** How much sooner the last chip would finish if each chip saved the given seconds. */
     public double savingSeconds(ToDoubleFunction<Long> spared) {
         return slowest().time().seconds()
                 - all.stream()

@@ -3,9 +3,9 @@ package io.ttcensus.census.steps;
 import io.ttcensus.census.model.text.Units;
 import java.util.OptionalDouble;
 
-/** Some time over all that was counted, and for each token where tokens were counted. */
+/** An amount of time in total, and per token if tokens were counted. */
 public record Cost(double seconds, OptionalDouble secondsPerToken) {
-    /** The one that a reader is given: a token's, or else the whole. */
+    /** The figure that reports show: per token, or else the total. */
     public double shownSeconds() {
         return secondsPerToken.orElse(seconds);
     }

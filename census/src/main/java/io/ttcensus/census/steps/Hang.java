@@ -4,7 +4,7 @@ import io.ttcensus.census.model.DeviceKey;
 import io.ttcensus.census.model.text.Units;
 import java.util.Optional;
 
-/** Something that a running process has long been waiting for. */
+/** An op or a step of a running process that has not ended within its timeout. */
 public record Hang(double seconds, Optional<String> family, Optional<Long> device, String sentence) {
     public static Hang inOp(DeviceKey deviceKey, double seconds) {
         return new Hang(

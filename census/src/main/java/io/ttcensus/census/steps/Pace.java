@@ -11,7 +11,7 @@ import java.util.OptionalDouble;
 
 /** Figures per token and per step. Each is absent when the steps that it needs were not counted or not timed.
  *
- * @param share of the steps, in which the time that it is given was spent. It is below 1 for one rank's chip.
+ * @param share the fraction of the steps that the given times cover. It is below 1 for one data-parallel rank's chip.
  */
 public record Pace(Steps steps, double share) {
     public static final List<Integer> PERCENTILES = List.of(50, 90, 99);
@@ -38,7 +38,7 @@ public record Pace(Steps steps, double share) {
                 : OptionalDouble.of(total.secondsPer(steps.tokens()) / share);
     }
 
-    /** None where many of the descriptors have no time. */
+    /** Empty when many of the descriptors have no time. */
     public OptionalDouble secondsPerToken(Tally tally) {
         return tally.lacksTimes() ? OptionalDouble.empty() : perToken(tally.time());
     }
@@ -55,7 +55,7 @@ public record Pace(Steps steps, double share) {
         return steps.tokens() > 0;
     }
 
-    /** Whether a step makes another number of tokens than one. */
+    /** Whether the number of tokens differs from the number of steps. */
     public boolean isBatched() {
         return hasTokens() && steps.steps() > 0 && steps.steps() != steps.tokens();
     }
@@ -87,7 +87,7 @@ public record Pace(Steps steps, double share) {
         return hasTokens() && steps.steps() > 0 ? OptionalDouble.of(total / stepCount()) : OptionalDouble.empty();
     }
 
-    /** Where a step makes several tokens, a change is felt by the step: "447.0 µs a step". */
+    /** Where a step makes several tokens, a saving is given per step: "447.0 µs a step". */
     public String stepPhrase(Cost cost) {
         return isBatched() ? Units.time(cost.seconds() / stepCount()) + " a step" : cost.phrase();
     }

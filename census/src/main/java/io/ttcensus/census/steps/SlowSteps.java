@@ -16,7 +16,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** What there is to say of a workload's slow steps, and of the means that they have moved. */
+/** The report's sentences about a workload's slow steps, and about the means that they have raised. */
 public final class SlowSteps {
     private static final double LEAST_MOVE = 0.05;
 
@@ -29,7 +29,7 @@ public final class SlowSteps {
     /** Clean time alone, since a replay is in no mean. */
     private final Map<Key, Double> extraSeconds = new HashMap<>();
 
-    /** The same by family, on the chip that a breakdown is of. */
+    /** The same by family, on the slowest chip. */
     private final Map<String, Double> extraOnSlowest = new HashMap<>();
 
     public SlowSteps(Workload workload, List<Family> families, Chips chips) {
@@ -125,7 +125,7 @@ public final class SlowSteps {
         return note(slowestFirst.stream().mapToDouble(StepRecord::extraSeconds).sum(), steps.time());
     }
 
-    /** One sentence for all that has been moved. */
+    /** One sentence that lists every mean that slow steps have raised. */
     public Optional<String> notice() {
         String moved = Stream.concat(
                         noteOnPace().map(_ -> "the mean step").stream(),

@@ -5,13 +5,13 @@ import io.ttcensus.census.model.text.Labelled;
 /** A file cannot be read as a segment. */
 public final class BadSegmentException extends Exception {
     public enum Reason implements Labelled {
-        /** It is no segment, or not under the name that its writer gave it. */
+        /** It is not a segment, or not under the name that its writer gave it. */
         FOREIGN,
         TRUNCATED,
         CORRUPT,
         NEWER_VERSION,
         UNREADABLE,
-        /** It is sound, but the reader has no memory for it. */
+        /** It is valid, but the reader has no memory for it. */
         TOO_LARGE
     }
 

@@ -352,7 +352,7 @@ final class Decoder {
         DeviceKey deviceKey = keys.get(image.int32(slot + EVENT_IDS));
         WorkloadParts workload = workloads.get(upperHalf(slot + EVENT_IDS));
         if (image.word(slot + EVENT_SEQUENCE) != 0 && deviceKey != null && workload != null) {
-            workload.events.add(new Replays.Incident(
+            workload.events.add(new Replays.ReplayEvent(
                     Instant.EPOCH.plusNanos(image.word(slot + EVENT_UNIX_NANOS)),
                     deviceKey,
                     upperHalf(slot + EVENT_OUTCOME) != 0,

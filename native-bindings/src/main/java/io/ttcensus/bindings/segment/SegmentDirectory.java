@@ -46,7 +46,7 @@ public record SegmentDirectory(Path path) {
         }
     }
 
-    /** Everything in the folder as it stands, in the order that the processes started. */
+    /** Everything in the folder at this moment, in the order that the processes started. */
     public Census readAll() throws IOException, BadSegmentException {
         List<SegmentContents> segments = new ArrayList<>();
         for (String name : list()) {

@@ -24,7 +24,7 @@ final class WorkloadParts {
     final Tallies.Builder<Variant> variants;
     final Map<String, Histogram> durations = new HashMap<>();
     final Map<Replays.Predecessor, Long> predecessors = new LinkedHashMap<>();
-    final List<Replays.Incident> events = new ArrayList<>();
+    final List<Replays.ReplayEvent> events = new ArrayList<>();
     final Map<String, String> facts = new HashMap<>();
     Steps steps = Steps.NONE;
 

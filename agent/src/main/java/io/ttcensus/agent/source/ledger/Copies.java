@@ -14,7 +14,7 @@ import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Copies of the segments whose values have moved on since the state file was written. */
+/** Copies of the segments whose values have changed since the state file was written. */
 final class Copies {
     private static final Logger LOG = LoggerFactory.getLogger(Copies.class);
 

@@ -34,13 +34,13 @@ public final class Folders implements AutoCloseable {
         return state;
     }
 
-    /** At start-up, when the user can still mend what is wrong. A folder that is only read-only stops nothing. */
+    /** At start-up, when the user can still fix what is wrong. A read-only folder does not stop the agent. */
     void claimOrRefuse() {
         try {
             claimSegments();
         } catch (IOException e) {
             throw BadInputException.cannot(
-                    "use " + segments.path() + " for segments", e, "mend that, or choose another --dir");
+                    "use " + segments.path() + " for segments", e, "fix that, or choose another --dir");
         }
         try {
             if (Files.exists(state) && Files.isSameFile(state, segments.path())) {
@@ -50,7 +50,7 @@ public final class Folders implements AutoCloseable {
         } catch (IOException e) {
             if (!stateIsAmongSegments || Files.exists(state, LinkOption.NOFOLLOW_LINKS)) {
                 throw BadInputException.cannot(
-                        "use " + state + " for the state", e, "mend that, or choose another --state-dir");
+                        "use " + state + " for the state", e, "fix that, or choose another --state-dir");
             }
         }
     }

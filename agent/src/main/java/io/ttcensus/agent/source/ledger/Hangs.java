@@ -12,25 +12,25 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Tells what a workload's processes have been waiting for too long. */
+/** Finds the op, step or stopped process that makes a workload hang. */
 record Hangs(List<Snapshot.InFlight> ops, Map<String, Double> steps, List<Snapshot.Running> running)
         implements ActivityTracker.Waits {
     @Override
-    public Optional<Hang> of(String workload, ActivityTracker.Silence silence) {
-        // A chip that is in a collective waits for another, whose op tells more.
+    public Optional<Hang> of(String workload, ActivityTracker.Inactivity inactivity) {
+        // A chip in a collective is only waiting for another, so prefer an op that is not a collective.
         return ops.stream()
-                .filter(op -> op.workload().equals(workload) && op.ageSeconds() > silence.mostSeconds())
+                .filter(op -> op.workload().equals(workload) && op.ageSeconds() > inactivity.mostSeconds())
                 .max(Comparator.comparing((Snapshot.InFlight op) ->
                                 OpKind.of(op.deviceKey().key().family()) != OpKind.COLLECTIVE)
                         .thenComparingDouble(Snapshot.InFlight::ageSeconds))
                 .map(op -> Hang.inOp(op.deviceKey(), op.ageSeconds()))
                 .or(() -> Optional.ofNullable(steps.get(workload))
-                        .filter(age -> age > silence.mostSeconds())
+                        .filter(age -> age > inactivity.mostSeconds())
                         .map(Hang::inStep))
-                .or(() -> silence.seconds() > silence.mostSeconds()
+                .or(() -> inactivity.seconds() > inactivity.mostSeconds()
                                 && running.stream()
                                         .anyMatch(each -> each.workload().equals(workload) && isStopped(each.process()))
-                        ? Optional.of(Hang.stopped(silence.seconds()))
+                        ? Optional.of(Hang.stopped(inactivity.seconds()))
                         : Optional.empty());
     }
 

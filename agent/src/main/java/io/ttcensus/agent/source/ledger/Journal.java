@@ -39,7 +39,7 @@ final class Journal {
             @JsonProperty(required = true) List<WorkloadJson> workloads) {}
 
     /**
-     * It counts only beside the state file with the same {@code stateId}: a crash can leave older ones behind.
+     * It counts only with the state file that has the same {@code stateId}, because a crash can leave older ones behind.
      *
      * @param atNanos on the monotonic clock
      */

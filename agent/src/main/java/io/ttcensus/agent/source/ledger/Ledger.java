@@ -42,7 +42,7 @@ public final class Ledger implements AutoCloseable {
     private final Set<String> failing = new HashSet<>();
     private long savingNanos;
     private long lastPollNanos;
-    private long liveCells;
+    private long liveChipRows;
 
     /** {@code monotonicNanos} must be the probe's clock, as {@link System#nanoTime()} is. */
     public record Time(LongSupplier monotonicNanos, InstantSource wall, String bootId) {
@@ -60,19 +60,19 @@ public final class Ledger implements AutoCloseable {
     }
 
     /** A workload is forgotten once it has had no process for {@code retain}, or never if that is zero. */
-    public Ledger(Folders folders, Duration recentWindow, Duration retain, Room room, Time time) {
+    public Ledger(Folders folders, Duration recentWindow, Duration retain, Capacity capacity, Time time) {
         this.retain = retain;
         this.folders = folders;
         this.time = time;
         try {
             folders.claimOrRefuse();
-            store = new Store(folders.state(), time.bootId(), room);
+            store = new Store(folders.state(), time.bootId(), capacity);
         } catch (RuntimeException e) {
             folders.close();
             throw e;
         }
         updater = store.updater();
-        watch = new SegmentWatch(folders.segments(), updater, room.segmentBytes());
+        watch = new SegmentWatch(folders.segments(), updater, capacity.segmentBytes());
         recent = new RecentWindow(recentWindow);
         snapshots = new Snapshots(recentWindow, time.wall());
     }
@@ -96,13 +96,13 @@ public final class Ledger implements AutoCloseable {
             save(updates, startNanos);
         });
         lastPollNanos = startNanos;
-        liveCells = live.stream()
+        liveChipRows = live.stream()
                 .map(SegmentContents::census)
-                .mapToLong(Room::cellsOf)
+                .mapToLong(Capacity::chipRowsOf)
                 .sum();
         boolean couldSave = !failing.contains(saving());
         if (couldSave) {
-            listed.stream().filter(updater::isFolded).forEach(this::remove);
+            listed.stream().filter(updater::hasEnded).forEach(this::remove);
         }
         long nowNanos = time.monotonicNanos().getAsLong();
         return snapshots.of(
@@ -116,9 +116,9 @@ public final class Ledger implements AutoCloseable {
                         new CollectorStatus("state", couldSave, savingNanos / 1e9)));
     }
 
-    /** Those of the running processes at the last poll. */
-    public long liveCells() {
-        return liveCells;
+    /** How many per-chip rows the running processes had at the last poll. */
+    public long liveChipRows() {
+        return liveChipRows;
     }
 
     private void save(List<SegmentWatch.Update> updates, long pollNanos) {
@@ -137,7 +137,7 @@ public final class Ledger implements AutoCloseable {
         return "save the state in " + folders.state();
     }
 
-    /** Counts found at a first read are only known to be as young as their process. */
+    /** On the first read, the counts are dated at the start of their process. */
     private void addToRecent(SegmentWatch.Update update, long nowNanos) {
         Census counts = update.contents().census();
         if (update.previous().isEmpty()) {
@@ -152,7 +152,7 @@ public final class Ledger implements AutoCloseable {
         }
     }
 
-    /** It may be another user's. Then it stays, and so does its tombstone. */
+    /** Another user's segment cannot be removed. It then stays, and so does its tombstone. */
     private void remove(String name) {
         try {
             Files.deleteIfExists(folders.segments().path().resolve(name));

@@ -10,20 +10,20 @@ import java.util.stream.Stream;
 /**
  * Everything that must outlast the agent for its counters never to fall or double. Segments go by file name.
  *
- * @param open the last values of each segment that is not folded yet
- * @param tombstones segments that are folded and must not be read again, oldest first
+ * @param open the last values of each segment that has not ended yet
+ * @param tombstones segments that have ended and must not be read again, oldest first
  * @param refused files that have been counted in {@code skipped}
  */
 record LedgerState(
-        Folded folded,
+        EndedTotals endedTotals,
         Map<String, Census> open,
         List<String> tombstones,
         Set<String> refused,
         Map<BadSegmentException.Reason, Long> skipped,
         long pruned) {
-    static final LedgerState EMPTY = new LedgerState(Folded.EMPTY, Map.of(), List.of(), Set.of(), Map.of(), 0);
+    static final LedgerState EMPTY = new LedgerState(EndedTotals.EMPTY, Map.of(), List.of(), Set.of(), Map.of(), 0);
 
     Census total() {
-        return Census.sum(Stream.concat(Stream.of(folded.whole()), open.values().stream()));
+        return Census.sum(Stream.concat(Stream.of(endedTotals.whole()), open.values().stream()));
     }
 }

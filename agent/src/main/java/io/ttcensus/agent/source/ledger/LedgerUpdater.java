@@ -32,8 +32,8 @@ final class LedgerUpdater {
     private long pruned;
     private boolean isReplayable = true;
 
-    LedgerUpdater(LedgerState state, Room room) {
-        retention = new Retention(state.folded(), room);
+    LedgerUpdater(LedgerState state, Capacity capacity) {
+        retention = new Retention(state.endedTotals(), capacity);
         open = new LinkedHashMap<>(state.open());
         tombstones = new LinkedHashSet<>(state.tombstones());
         refused = new HashSet<>(state.refused());
@@ -43,7 +43,7 @@ final class LedgerUpdater {
 
     LedgerState state() {
         return new LedgerState(
-                retention.folded(),
+                retention.endedTotals(),
                 new LinkedHashMap<>(open),
                 List.copyOf(tombstones),
                 Set.copyOf(refused),
@@ -51,7 +51,7 @@ final class LedgerUpdater {
                 pruned);
     }
 
-    /** Whether entering and folding the same segments would lead from the last saved state to the same counters. */
+    /** Whether replaying the journal over the last saved state would give the present counters. */
     boolean isReplayable() {
         return isReplayable;
     }
@@ -65,7 +65,7 @@ final class LedgerUpdater {
         return Set.copyOf(open.keySet());
     }
 
-    boolean isFolded(String name) {
+    boolean hasEnded(String name) {
         return tombstones.contains(name);
     }
 
@@ -85,8 +85,8 @@ final class LedgerUpdater {
         }
     }
 
-    /** Moves a segment's last values into the sum for good. */
-    void fold(String name) {
+    /** Moves a segment's last values into the totals of ended processes. */
+    void end(String name) {
         Census last = open.remove(name);
         if (last != null) {
             retention.add(last);
@@ -95,8 +95,8 @@ final class LedgerUpdater {
         tombstones.add(name);
     }
 
-    void foldVanished(String name) {
-        fold(name);
+    void endVanished(String name) {
+        end(name);
         isReplayable = false;
     }
 
@@ -110,7 +110,7 @@ final class LedgerUpdater {
         return first;
     }
 
-    /** Says when the segments ended that have been folded since the last call. */
+    /** Records the time at which the segments ended since the last call. */
     void noteEndings(long nanos) {
         justEnded.forEach(name -> retention.ended(name, nanos));
         justEnded.clear();

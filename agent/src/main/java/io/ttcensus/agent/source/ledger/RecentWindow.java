@@ -27,15 +27,15 @@ import java.util.stream.Stream;
 final class RecentWindow {
     private static final int SLICES = 30;
 
-    /** Over this many cells in one name's slices, the closest two are joined, and so leave the window together. */
-    private static final int MOST_CELLS = 500_000;
+    /** When one name's slices hold more per-chip rows than this, the closest two are merged and expire together. */
+    private static final int MAX_CHIP_ROWS = 500_000;
 
     private final long windowNanos;
-    private final Map<String, Stretch> open = new HashMap<>();
+    private final Map<String, Delta> open = new HashMap<>();
     private final Map<String, Slices> closed = new HashMap<>();
 
     /** What one segment counted in one slice. */
-    private record Stretch(long slice, Census from, Census to) {
+    private record Delta(long slice, Census from, Census to) {
         Census counts() {
             return to.since(from);
         }
@@ -49,7 +49,7 @@ final class RecentWindow {
             addToSlice(slice, counts);
             sum = sum.plus(counts);
             while (all.size() > 2
-                    && all.values().stream().mapToLong(PackedCounts::size).sum() > MOST_CELLS) {
+                    && all.values().stream().mapToLong(PackedCounts::size).sum() > MAX_CHIP_ROWS) {
                 List<Long> starts = List.copyOf(all.keySet());
                 int earlier = IntStream.range(0, starts.size() - 2)
                         .boxed()
@@ -86,10 +86,10 @@ final class RecentWindow {
 
     /** Adds what a segment counted between two reads, all of it at {@code sinceNanos} or later. */
     void add(String segment, Census from, Census to, long sinceNanos) {
-        Stretch next = new Stretch(sliceOf(sinceNanos), from, to);
-        Stretch last = open.put(segment, next);
+        Delta next = new Delta(sliceOf(sinceNanos), from, to);
+        Delta last = open.put(segment, next);
         if (last != null && last.slice() == next.slice() && last.to().equals(from)) {
-            open.put(segment, new Stretch(last.slice(), last.from(), to));
+            open.put(segment, new Delta(last.slice(), last.from(), to));
         } else if (last != null) {
             close(last);
         }
@@ -97,7 +97,7 @@ final class RecentWindow {
 
     /** For a segment that has ended, whose values need not be kept. */
     void finish(String segment) {
-        Stretch last = open.remove(segment);
+        Delta last = open.remove(segment);
         if (last != null) {
             close(last);
         }
@@ -105,19 +105,19 @@ final class RecentWindow {
 
     /** The parts of the window as it is now, for any thread. The oldest can begin a thirtieth of the window before it. */
     Supplier<Stream<Census>> parts(long nowNanos) {
-        finishThose(stretch -> stretch.slice() < sliceOf(nowNanos));
+        finishThose(delta -> delta.slice() < sliceOf(nowNanos));
         closed.values().removeIf(slices -> !slices.keepFrom(sliceOf(nowNanos - windowNanos)));
         List<Census> sums = closed.values().stream().map(slices -> slices.sum).toList();
-        List<Stretch> stretches = List.copyOf(open.values());
-        return () -> Stream.concat(sums.stream(), stretches.stream().map(Stretch::counts));
+        List<Delta> deltas = List.copyOf(open.values());
+        return () -> Stream.concat(sums.stream(), deltas.stream().map(Delta::counts));
     }
 
     void forget(String workload) {
-        finishThose(stretch -> stretch.to().workload(workload).isPresent());
+        finishThose(delta -> delta.to().workload(workload).isPresent());
         closed.remove(workload);
     }
 
-    private void finishThose(Predicate<Stretch> isOver) {
+    private void finishThose(Predicate<Delta> isOver) {
         open.entrySet().stream()
                 .filter(each -> isOver.test(each.getValue()))
                 .map(Map.Entry::getKey)
@@ -125,9 +125,9 @@ final class RecentWindow {
                 .forEach(this::finish);
     }
 
-    private void close(Stretch stretch) {
-        for (Workload counts : stretch.counts().workloads()) {
-            closed.computeIfAbsent(counts.name(), _ -> new Slices()).add(stretch.slice(), Census.of(counts));
+    private void close(Delta delta) {
+        for (Workload counts : delta.counts().workloads()) {
+            closed.computeIfAbsent(counts.name(), _ -> new Slices()).add(delta.slice(), Census.of(counts));
         }
     }
 

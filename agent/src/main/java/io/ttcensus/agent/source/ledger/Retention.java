@@ -20,45 +20,45 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps the sum of the ended segments within bounds: by age, series, cells, number and by the ops of their steps. */
+/** Keeps the sum of the ended segments within bounds: on age, series, per-chip rows, the number of workloads, and the ops in timelines. */
 final class Retention {
     static final int MOST_SHRUNK = 10_000;
 
-    /** The last to end stay whole under any cap, so that a job can be looked at: a decode, its prefill and its other ops. */
-    private static final int SPARED = 3;
+    /** The latest workloads to end stay whole under any cap. A job has three: its decode, its prefill and its other ops. */
+    private static final int ALWAYS_KEPT = 3;
 
-    private final Room room;
+    private final Capacity capacity;
     private final Map<String, Long> idleSinceNanos;
     private final Map<String, Long> seriesTaken = new HashMap<>();
-    private final Map<String, Folded.Shrunk> shrunk = new LinkedHashMap<>();
+    private final Map<String, EndedTotals.Shrunk> shrunk = new LinkedHashMap<>();
     private final Set<String> removed = new HashSet<>();
     private final Set<String> shrunkWithSteps = new LinkedHashSet<>();
     private Census whole;
     private long forgotten;
-    private @Nullable List<Folded.Shrunk> listed;
+    private @Nullable List<EndedTotals.Shrunk> listed;
     private boolean hasGrown = true;
     private boolean hasMerged;
 
-    Retention(Folded folded, Room room) {
-        this.room = room;
-        whole = folded.whole();
-        idleSinceNanos = new HashMap<>(folded.idleSinceNanos());
-        forgotten = folded.forgotten();
-        folded.shrunk().forEach(this::keep);
+    Retention(EndedTotals endedTotals, Capacity capacity) {
+        this.capacity = capacity;
+        whole = endedTotals.whole();
+        idleSinceNanos = new HashMap<>(endedTotals.idleSinceNanos());
+        forgotten = endedTotals.forgotten();
+        endedTotals.shrunk().forEach(this::keep);
     }
 
-    Folded folded() {
+    EndedTotals endedTotals() {
         if (listed == null) {
             listed = List.copyOf(shrunk.values());
         }
-        return new Folded(whole, Map.copyOf(idleSinceNanos), listed, forgotten);
+        return new EndedTotals(whole, Map.copyOf(idleSinceNanos), listed, forgotten);
     }
 
-    /** Which clock has a name is settled when it is first seen, and not by which process ends first. */
+    /** A name belongs to the clock that it is first seen with, whichever process ends first. */
     void name(Census census) {
         for (Workload workload : census.workloads()) {
             if (whole.workload(workload.id()).isEmpty()) {
-                Folded.Shrunk earlier = shrunk.get(workload.name());
+                EndedTotals.Shrunk earlier = shrunk.get(workload.name());
                 whole = whole.plus((earlier == null ? Census.EMPTY : earlier.totals())
                         .plus(Census.of(workload).blank())
                         .blank());
@@ -73,7 +73,7 @@ final class Retention {
         hasGrown = true;
     }
 
-    /** Notes who has no process, and forgets those that have had none for {@code retain}, unless that is zero. */
+    /** Notes which workloads have no process, and forgets those that have had none for {@code retain}, unless that is zero. */
     void age(Set<String> active, long nowNanos, Duration retain) {
         for (Workload workload : whole.workloads()) {
             if (active.contains(workload.name())) {
@@ -89,7 +89,7 @@ final class Retention {
         List<String> expired = Stream.concat(
                         shrunk.values().stream()
                                 .takeWhile(each -> each.idleSinceNanos() < oldestNanos)
-                                .map(Folded.Shrunk::name)
+                                .map(EndedTotals.Shrunk::name)
                                 .filter(name -> whole.workload(name).isEmpty()),
                         idleSinceNanos.entrySet().stream()
                                 .filter(idle -> idle.getValue() < oldestNanos)
@@ -115,16 +115,16 @@ final class Retention {
         }
         hasGrown = false;
         trimRunningNames(running);
-        if (Room.cellsOf(whole) > room.endedCells()) {
+        if (Capacity.chipRowsOf(whole) > capacity.endedChipRows()) {
             idleNames().stream()
-                    .filter(name -> Room.cellsOf(whole.only(name)) > room.endedCells())
+                    .filter(name -> Capacity.chipRowsOf(whole.only(name)) > capacity.endedChipRows())
                     .forEach(this::shrink);
         }
         List<String> idle = idleNames();
         long taken = idle.stream().mapToLong(this::takenBy).sum();
         for (int i = 0; i < idle.size(); i++) {
-            boolean hasTooManySeries = i < idle.size() - SPARED && taken > room.leftBeside(shrunk.size());
-            if (!hasTooManySeries && Room.cellsOf(whole) <= room.endedCells()) {
+            boolean hasTooManySeries = i < idle.size() - ALWAYS_KEPT && taken > capacity.seriesLeftAfter(shrunk.size());
+            if (!hasTooManySeries && Capacity.chipRowsOf(whole) <= capacity.endedChipRows()) {
                 break;
             }
             taken -= takenBy(idle.get(i));
@@ -155,16 +155,16 @@ final class Retention {
     }
 
     private List<String> idleNames() {
-        return new Folded(whole, idleSinceNanos, List.of(), 0)
+        return new EndedTotals(whole, idleSinceNanos, List.of(), 0)
                 .idle().stream().map(Workload::name).distinct().toList();
     }
 
-    /** What ended under names that still have a process gets half of the cells. The largest name gives way first. */
+    /** Finished runs of active workloads may use half of the row budget. The largest workload is reduced first. */
     private void trimRunningNames(Collection<Census> running) {
         Census busy = whole.without(idleSinceNanos.keySet());
-        long over = Room.cellsOf(busy) - room.endedCells() / 2;
+        long over = Capacity.chipRowsOf(busy) - capacity.endedChipRows() / 2;
         Iterator<String> names = busy.workloads().stream()
-                .sorted(Comparator.comparingLong(workload -> -Room.cellsOf(Census.of(workload))))
+                .sorted(Comparator.comparingLong(workload -> -Capacity.chipRowsOf(Census.of(workload))))
                 .map(Workload::name)
                 .distinct()
                 .iterator();
@@ -173,14 +173,14 @@ final class Retention {
         }
     }
 
-    /** Returns how many cells that frees. */
+    /** Returns how many per-chip rows that frees. */
     private long mergeUnusedRows(String name, Collection<Census> running) {
         Set<Key> inUse = new HashSet<>();
         running.stream()
                 .flatMap(census -> census.only(name).workloads().stream())
                 .forEach(workload -> workload.tallies().forEach((deviceKey, _) -> inUse.add(deviceKey.key())));
         Census merged = whole.only(name).map(workload -> UnusedRows.merged(workload, inUse));
-        long freed = Room.cellsOf(whole.only(name)) - Room.cellsOf(merged);
+        long freed = Capacity.chipRowsOf(whole.only(name)) - Capacity.chipRowsOf(merged);
         if (freed > 0) {
             whole = whole.map(workload -> merged.workload(workload.id()).orElse(workload));
             seriesTaken.remove(name);
@@ -191,20 +191,20 @@ final class Retention {
     }
 
     private long takenBy(String name) {
-        return seriesTaken.computeIfAbsent(name, _ -> room.takenBy(whole.only(name)));
+        return seriesTaken.computeIfAbsent(name, _ -> capacity.takenBy(whole.only(name)));
     }
 
     private void shrink(String name) {
-        Folded.Shrunk earlier = shrunk.get(name);
+        EndedTotals.Shrunk earlier = shrunk.get(name);
         Census totals = (earlier == null ? Census.EMPTY : earlier.totals())
                 .plus(whole.only(name))
                 .map(Totals::of);
         long since = idleSinceNanos.getOrDefault(name, 0L);
         forget(name);
-        keep(new Folded.Shrunk(name, totals, since));
+        keep(new EndedTotals.Shrunk(name, totals, since));
     }
 
-    private void keep(Folded.Shrunk one) {
+    private void keep(EndedTotals.Shrunk one) {
         shrunk.put(one.name(), one);
         listed = null;
         if (one.totals().workloads().stream()
@@ -235,8 +235,8 @@ final class Retention {
                 .forEachOrdered(workload -> trimmed.put(workload, budget.ofWhole(workload)));
         whole = whole.map(workload -> trimmed.getOrDefault(workload, workload));
         for (String name : List.copyOf(shrunkWithSteps).reversed()) {
-            Folded.Shrunk one = Objects.requireNonNull(shrunk.get(name));
-            keep(new Folded.Shrunk(name, one.totals().map(budget::ofTotals), one.idleSinceNanos()));
+            EndedTotals.Shrunk one = Objects.requireNonNull(shrunk.get(name));
+            keep(new EndedTotals.Shrunk(name, one.totals().map(budget::ofTotals), one.idleSinceNanos()));
         }
     }
 }

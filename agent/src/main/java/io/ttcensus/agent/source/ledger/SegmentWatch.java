@@ -45,7 +45,7 @@ final class SegmentWatch implements AutoCloseable {
     private final Set<String> waiting = new HashSet<>();
 
     /**
-     * One segment's news.
+     * What one poll read from one segment.
      *
      * @param previous its values at the last poll, unless this is the first since the agent started
      */
@@ -67,10 +67,10 @@ final class SegmentWatch implements AutoCloseable {
      * @param batches is called at least once, whenever some have been entered in the ledger
      */
     void poll(Optional<Set<String>> listed, Consumer<List<Update>> batches) {
-        listed.ifPresent(this::settleVanished);
+        listed.ifPresent(this::endVanishedSegments);
         List<String> names = new ArrayList<>(mapped.keySet());
         names.addAll(oldestFirst(listed.orElse(Set.of()).stream()
-                .filter(name -> !mapped.containsKey(name) && !updater.isFolded(name))
+                .filter(name -> !mapped.containsKey(name) && !updater.hasEnded(name))
                 .toList()));
         long leftBytes = mostBytes;
         int at = 0;
@@ -83,7 +83,7 @@ final class SegmentWatch implements AutoCloseable {
         } while (at < names.size());
     }
 
-    /** How many segments the heap had no room for at the last poll. */
+    /** How many segments the heap had no space for at the last poll. */
     int waiting() {
         return waiting.size();
     }
@@ -100,9 +100,9 @@ final class SegmentWatch implements AutoCloseable {
                 .toList();
     }
 
-    /** Running processes get room first, the smallest before the largest. Returns the room that they leave. */
-    private long take(List<Found> all, long roomBytes, Consumer<List<Update>> batches) {
-        long leftBytes = roomBytes;
+    /** Running processes are read first, the smallest before the largest. Returns the bytes of the budget that they leave. */
+    private long take(List<Found> all, long availableBytes, Consumer<List<Update>> batches) {
+        long leftBytes = availableBytes;
         List<Found> admitted = new ArrayList<>();
         for (Found each : all.stream()
                 .sorted(Comparator.comparing((Found one) -> !one.alive).thenComparingLong(Found::bytes))
@@ -134,8 +134,8 @@ final class SegmentWatch implements AutoCloseable {
     private static BadSegmentException tooLarge(long bytes, long leftBytes) {
         return new BadSegmentException(
                 BadSegmentException.Reason.TOO_LARGE,
-                "it holds " + (bytes >> 10) + " KiB, and the heap has room for " + (leftBytes >> 10)
-                        + " KiB more of segments. It is read once there is room: raise the agent's memory limit or its -Xmx, or lower that program's TTCENSUS_MAX_KEYS");
+                "it holds " + (bytes >> 10) + " KiB, and the heap has space for " + (leftBytes >> 10)
+                        + " KiB more of segments. It is read once there is space: raise the agent's memory limit or its -Xmx, or lower that program's TTCENSUS_MAX_KEYS");
     }
 
     private Optional<Found> find(String name) {
@@ -176,7 +176,7 @@ final class SegmentWatch implements AutoCloseable {
             updater.enter(name, contents.census(), contents.pruned());
             if (!found.alive) {
                 release(name);
-                updater.fold(name);
+                updater.end(name);
             }
             return Optional.of(update);
         } catch (BadSegmentException e) {
@@ -198,10 +198,10 @@ final class SegmentWatch implements AutoCloseable {
         }
     }
 
-    private void settleVanished(Set<String> listed) {
+    private void endVanishedSegments(Set<String> listed) {
         updater.openNames().stream()
                 .filter(name -> !listed.contains(name) && !mapped.containsKey(name))
-                .forEach(updater::foldVanished);
+                .forEach(updater::endVanished);
         updater.forgetAllBut(listed);
         refusedAs.keySet().retainAll(listed);
         waiting.removeIf(name -> !listed.contains(name) || refusedAs.containsKey(name));

@@ -42,11 +42,11 @@ public record Snapshot(
      *
      * @param whole those that are in the census and have no process
      * @param shrunk the {@link Totals} of the others. For a name that has come back, they are what it counted before.
-     * @param forgotten how many totals gave way to newer ones
+     * @param forgotten how many totals were dropped for newer ones
      */
     public record Ended(List<String> whole, List<Workload> shrunk, long forgotten) {}
 
-    /** Each call adds it up afresh. */
+    /** Each call computes the sum again. */
     public Census census() {
         return totals.get();
     }
@@ -55,7 +55,7 @@ public record Snapshot(
         return recentOf.apply(census());
     }
 
-    /** For when no later poll has come: the totals still hold, but nothing is known of the present. */
+    /** For when polling has stalled. The totals are still valid, but the present activity is unknown. */
     public Snapshot stalled() {
         List<CollectorStatus> failed = statuses.stream()
                 .map(status -> new CollectorStatus(status.collector(), false, status.durationSeconds()))

@@ -34,8 +34,8 @@ final class Snapshots {
             Supplier<Stream<Census>> recent,
             long nowNanos,
             List<CollectorStatus> statuses) {
-        Folded folded = state.folded();
-        Function<WorkloadId, String> names = folded.whole().distinctIds().andThen(WorkloadId::name);
+        EndedTotals endedTotals = state.endedTotals();
+        Function<WorkloadId, String> names = endedTotals.whole().distinctIds().andThen(WorkloadId::name);
         List<Snapshot.InFlight> inFlight = live.stream()
                 .flatMap(contents -> contents.open().stream())
                 .map(open -> new Snapshot.InFlight(
@@ -57,18 +57,18 @@ final class Snapshots {
         Instant windowStart = wall.instant().minus(recentWindow);
         return new Snapshot(
                 () -> state.total().withDistinctNames(),
-                total -> Census.sum(Stream.concat(Stream.of(folded.whole().blank()), recent.get()))
+                total -> Census.sum(Stream.concat(Stream.of(endedTotals.whole().blank()), recent.get()))
                         .withDistinctNames()
                         .map(part ->
                                 part.withEventsOf(total.workload(part.name()).orElse(part), windowStart)),
                 () -> new Snapshot.Ended(
-                        folded.idle().reversed().stream()
+                        endedTotals.idle().reversed().stream()
                                 .map(workload -> names.apply(workload.id()))
                                 .toList(),
-                        folded.shrunk().reversed().stream()
+                        endedTotals.shrunk().reversed().stream()
                                 .flatMap(each -> each.totals().withDistinctNames().workloads().stream())
                                 .toList(),
-                        folded.forgotten()),
+                        endedTotals.forgotten()),
                 activity.observe(progress(state, names), nowNanos, new Hangs(inFlight, stepsInFlight, running)),
                 inFlight,
                 stepsInFlight,
@@ -83,7 +83,7 @@ final class Snapshots {
     private static Map<String, ActivityTracker.Progress> progress(
             LedgerState state, Function<WorkloadId, String> names) {
         Map<String, ActivityTracker.Progress> progress = new HashMap<>();
-        Stream.concat(Stream.of(state.folded().whole()), state.open().values().stream())
+        Stream.concat(Stream.of(state.endedTotals().whole()), state.open().values().stream())
                 .flatMap(census -> census.workloads().stream())
                 .forEach(part -> progress.merge(
                         names.apply(part.id()), ActivityTracker.Progress.of(part), ActivityTracker.Progress::plus));

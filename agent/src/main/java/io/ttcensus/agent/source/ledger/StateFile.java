@@ -59,7 +59,7 @@ final class StateFile {
             long pruned,
             Map<String, Long> idleSinceNanos) {}
 
-    /** These are read apart, one by one, since there may be more than the heap holds. */
+    /** These are read separately, one by one, since there may be more than the heap holds. */
     record Whole(
             @JsonProperty(access = JsonProperty.Access.READ_ONLY)
             Optional<List<WorkloadJson>> workloads) {}
@@ -81,13 +81,13 @@ final class StateFile {
     }
 
     /** A corrupt file is set aside and never deleted. One from a later release stops the agent. */
-    Loaded load(Room room) {
+    Loaded load(Capacity capacity) {
         try {
-            return exists() ? readOrSetAside(room) : Loaded.NOTHING;
+            return exists() ? readOrSetAside(capacity) : Loaded.NOTHING;
         } catch (BadJsonException e) {
             throw new BadInputException("cannot read " + file + ", since " + e.getMessage());
         } catch (IOException e) {
-            throw BadInputException.cannot("read " + file, e, "mend that, or choose another --state-dir");
+            throw BadInputException.cannot("read " + file, e, "fix that, or choose another --state-dir");
         }
     }
 
@@ -97,16 +97,16 @@ final class StateFile {
 
     /** Returns the file's size. The ops of a running process's steps are left to its segment. */
     long save(LedgerState state, String stateId) throws IOException {
-        Folded folded = state.folded();
+        EndedTotals endedTotals = state.endedTotals();
         Saved saved = new Saved(
                 Version.NOW,
                 bootId,
                 Optional.of(stateId),
-                new Whole(Optional.of(WorkloadJson.of(folded.whole()))),
-                folded.shrunk().stream()
+                new Whole(Optional.of(WorkloadJson.of(endedTotals.whole()))),
+                endedTotals.shrunk().stream()
                         .map(each -> new Shrunk(each.name(), each.idleSinceNanos(), WorkloadJson.of(each.totals())))
                         .toList(),
-                folded.forgotten(),
+                endedTotals.forgotten(),
                 state.open().entrySet().stream()
                         .map(segment -> new Open(
                                 segment.getKey(),
@@ -118,23 +118,23 @@ final class StateFile {
                 state.skipped().entrySet().stream()
                         .collect(Collectors.toMap(reason -> reason.getKey().label(), Map.Entry::getValue)),
                 state.pruned(),
-                folded.idleSinceNanos());
+                endedTotals.idleSinceNanos());
         write(saved, file, file.resolveSibling("state.json.new"));
         return Files.size(file);
     }
 
-    static void write(Object document, Path target, Path unready) throws IOException {
+    static void write(Object document, Path target, Path temporary) throws IOException {
         AtomicFile.replace(
-                target, unready, out -> Json.write(document, false, Channels.newWriter(out, StandardCharsets.UTF_8)));
+                target, temporary, out -> Json.write(document, false, Channels.newWriter(out, StandardCharsets.UTF_8)));
     }
 
     static Reader open(Path file) throws IOException {
         return new InputStreamReader(Files.newInputStream(file), StandardCharsets.UTF_8);
     }
 
-    private Loaded readOrSetAside(Room room) throws IOException {
+    private Loaded readOrSetAside(Capacity capacity) throws IOException {
         try {
-            return read(room);
+            return read(capacity);
         } catch (BadJsonException e) {
             if (e.isTooNew()) {
                 throw e;
@@ -148,7 +148,7 @@ final class StateFile {
         }
     }
 
-    private Loaded read(Room room) throws IOException {
+    private Loaded read(Capacity capacity) throws IOException {
         Saved saved;
         try (Reader text = open(file)) {
             saved = Json.read(text, Saved.class);
@@ -159,7 +159,8 @@ final class StateFile {
             List<String> counted = Stream.concat(
                             saved.tombstones.stream(), saved.open.stream().map(Open::name))
                     .toList();
-            return new Loaded(new LedgerState(Folded.EMPTY, Map.of(), counted, Set.of(), Map.of(), 0), stateId, false);
+            return new Loaded(
+                    new LedgerState(EndedTotals.EMPTY, Map.of(), counted, Set.of(), Map.of(), 0), stateId, false);
         }
         Map<String, Census> open = new LinkedHashMap<>();
         saved.open.forEach(segment -> open.put(segment.name, censusOf(segment.workloads)));
@@ -169,7 +170,7 @@ final class StateFile {
         }
         return new Loaded(
                 new LedgerState(
-                        readFolded(saved, open.values(), room),
+                        readEndedTotals(saved, open.values(), capacity),
                         open,
                         saved.tombstones,
                         saved.refused,
@@ -179,11 +180,11 @@ final class StateFile {
                 true);
     }
 
-    private Folded readFolded(Saved saved, Collection<Census> running, Room room) throws IOException {
-        List<Folded.Shrunk> shrunk = saved.shrunk.stream()
-                .map(each -> new Folded.Shrunk(each.name, censusOf(each.workloads), each.idleSinceNanos))
+    private EndedTotals readEndedTotals(Saved saved, Collection<Census> running, Capacity capacity) throws IOException {
+        List<EndedTotals.Shrunk> shrunk = saved.shrunk.stream()
+                .map(each -> new EndedTotals.Shrunk(each.name, censusOf(each.workloads), each.idleSinceNanos))
                 .toList();
-        Retention retention = new Retention(new Folded(Census.EMPTY, Map.of(), shrunk, saved.forgotten), room);
+        Retention retention = new Retention(new EndedTotals(Census.EMPTY, Map.of(), shrunk, saved.forgotten), capacity);
         try (Reader text = open(file)) {
             Json.readEach(text, "/folded/workloads", WorkloadJson.class, workload -> {
                 retention.add(censusOf(List.of(workload)));
@@ -192,7 +193,7 @@ final class StateFile {
                 retention.trim(running);
             });
         }
-        return retention.folded();
+        return retention.endedTotals();
     }
 
     static Census censusOf(List<WorkloadJson> workloads) {

@@ -8,8 +8,8 @@ import java.util.HashSet;
 import java.util.Set;
 
 /**
- * Deals out the room for the steps of ended processes, to the workloads in the order that they ask. A step that gets none
- * keeps its time and its culprit. Slow steps have room of their own, so that no number of steady jobs pushes a stall out.
+ * Limits the ops that are kept in the timelines of ended processes, first come first served. A step over the budget keeps
+ * its time and its culprit. Slow steps have a separate budget, so that steady jobs can never push a stall out.
  */
 final class StepBudget {
     private long slowOps = 400_000;

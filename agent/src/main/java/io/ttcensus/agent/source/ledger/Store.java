@@ -25,7 +25,7 @@ final class Store {
     private static final Logger LOG = LoggerFactory.getLogger(Store.class);
     private static final long LEAST_JOURNAL_BYTES = 4 << 20;
 
-    /** More than this are a backlog, most of which has been shrunk by the time that it is saved. */
+    /** More entries than this are a backlog. Most of it is reduced to totals at once, so the state file is cheaper. */
     private static final int MOST_ENTRIES = 64;
 
     private final StateFile stateFile;
@@ -43,12 +43,12 @@ final class Store {
     private long stateBytes;
 
     /** Loads what was saved. */
-    Store(Path directory, String bootId, Room room) {
+    Store(Path directory, String bootId, Capacity capacity) {
         stateFile = new StateFile(directory, bootId);
         journal = new Journal(directory);
         copies = new Copies(directory);
-        StateFile.Loaded loaded = stateFile.load(room);
-        updater = new LedgerUpdater(loaded.state(), room);
+        StateFile.Loaded loaded = stateFile.load(capacity);
+        updater = new LedgerUpdater(loaded.state(), capacity);
         try {
             journal.replay(loaded.stateId(), poll -> {
                 poll.segments().forEach(entry -> replay(entry, loaded.isOfThisBoot()));
@@ -57,7 +57,7 @@ final class Store {
             copies.load(updater);
         } catch (IOException e) {
             throw BadInputException.cannot(
-                    "read the state in " + directory, e, "mend that, or choose another --state-dir");
+                    "read the state in " + directory, e, "fix that, or choose another --state-dir");
         }
     }
 
@@ -76,7 +76,7 @@ final class Store {
                     entry.pruned());
         }
         if (entry.ended() || !isOfThisBoot) {
-            updater.fold(entry.name());
+            updater.end(entry.name());
         }
     }
 

@@ -10,8 +10,8 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Makes room under a name that still has a process, whose counters may end and must not fall. The rows that no process
- * uses become one for each family, so every sum by family, chip or workload stays as it was.
+ * Frees memory in a workload that still has a process. Its series may disappear but must not fall, so the rows that no
+ * process uses are merged into one for each family. Every sum by family, chip or workload stays the same.
  */
 final class UnusedRows {
 

@@ -54,7 +54,7 @@ final class AnswerBlocks {
     }
 
     static List<Block> replays(Answers answers, int maxRows) {
-        List<Replays.Incident> latest = answers.workload().replays().latest().reversed();
+        List<Replays.ReplayEvent> latest = answers.workload().replays().latest().reversed();
         List<Block> blocks = new ArrayList<>();
         if (!answers.replayCauses().isEmpty()) {
             blocks.add(new Block.Heading(2, "Why it replays"));

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.ttcensus.agent.io.BadInputException;
-import io.ttcensus.agent.rig.Rooms;
+import io.ttcensus.agent.rig.Capacities;
 import io.ttcensus.agent.source.CollectorStatus;
 import io.ttcensus.bindings.segment.SegmentDirectory;
 import io.ttcensus.census.model.Census;
@@ -176,7 +176,7 @@ class CopiesTest {
                 new Folders(segments, Optional.of(state)),
                 Duration.ofMinutes(5),
                 Duration.ZERO,
-                Rooms.AMPLE,
+                Capacities.AMPLE,
                 Ledger.Time.system());
     }
 

@@ -12,7 +12,7 @@ import io.ttcensus.agent.report.Origin;
 import io.ttcensus.agent.report.Report;
 import io.ttcensus.agent.report.ReportJson;
 import io.ttcensus.agent.report.ShrunkJson;
-import io.ttcensus.agent.rig.Rooms;
+import io.ttcensus.agent.rig.Capacities;
 import io.ttcensus.bindings.segment.BadSegmentException;
 import io.ttcensus.bindings.segment.BadSegmentException.Reason;
 import io.ttcensus.bindings.segment.SegmentDirectory;
@@ -43,7 +43,7 @@ import org.junit.jupiter.api.io.TempDir;
 class EndedWorkloadsTest {
     private static final String JOB = "key 0 f g 1\nrecord 0.25 4\nrecord-step 2 1\n";
     private static final int SERIES_OF_A_JOB = 100;
-    private static final int MOST_CELLS = 100;
+    private static final int MAX_CHIP_ROWS = 100;
 
     @TempDir
     Path segments;
@@ -54,7 +54,7 @@ class EndedWorkloadsTest {
     @TempDir
     Path killed;
 
-    private Room room = new Room(5 * SERIES_OF_A_JOB + 50, _ -> SERIES_OF_A_JOB, 1, 1 << 30, MOST_CELLS);
+    private Capacity capacity = new Capacity(5 * SERIES_OF_A_JOB + 50, _ -> SERIES_OF_A_JOB, 1, 1 << 30, MAX_CHIP_ROWS);
     private Duration later = Duration.ZERO;
     private String boot = "first";
     private Ledger ledger;
@@ -64,7 +64,7 @@ class EndedWorkloadsTest {
         Ledger.Time time = new Ledger.Time(
                 () -> System.nanoTime() + later.toNanos(), () -> Instant.now().plus(later), boot);
         ledger = new Ledger(
-                new Folders(segments, Optional.of(state)), Duration.ofMinutes(5), Duration.ofHours(2), room, time);
+                new Folders(segments, Optional.of(state)), Duration.ofMinutes(5), Duration.ofHours(2), capacity, time);
         ledger.poll();
     }
 
@@ -132,7 +132,7 @@ class EndedWorkloadsTest {
                             .isGreaterThanOrEqualTo(then.getValue());
                 }
                 assertThat(ledger.poll().census().workload("w").orElseThrow().tallies())
-                        .hasSizeLessThanOrEqualTo(MOST_CELLS / 2);
+                        .hasSizeLessThanOrEqualTo(MAX_CHIP_ROWS / 2);
                 kill();
                 assertThat(counters()).isEqualTo(now);
                 before = now;
@@ -243,7 +243,7 @@ class EndedWorkloadsTest {
     void aStateWithMoreThanFitsIsShrunkAsItIsRead() {
         end("a", "b", "c", "d", "e");
         stop();
-        room = new Room(0, _ -> SERIES_OF_A_JOB, 1, 1 << 30, MOST_CELLS);
+        capacity = new Capacity(0, _ -> SERIES_OF_A_JOB, 1, 1 << 30, MAX_CHIP_ROWS);
         start();
 
         assertThat(ledger.poll().ended().get().whole()).containsExactly("e", "d", "c");
@@ -292,7 +292,7 @@ class EndedWorkloadsTest {
         Script.PLAIN.run(killed, wide);
         SegmentDirectory measured = new SegmentDirectory(killed);
         try (SegmentFile one = measured.open(measured.list().iterator().next())) {
-            room = Rooms.of(Integer.MAX_VALUE, one.usedBytes() * 3 / 2);
+            capacity = Capacities.of(Integer.MAX_VALUE, one.usedBytes() * 3 / 2);
         }
         start();
         try (Command.Running second = Script.PLAIN.start(segments, "TTCENSUS_WORKLOAD=second")) {

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 
 import io.ttcensus.agent.io.BadInputException;
-import io.ttcensus.agent.rig.Rooms;
+import io.ttcensus.agent.rig.Capacities;
 import io.ttcensus.agent.source.CollectorStatus;
 import io.ttcensus.bindings.segment.BadSegmentException.Reason;
 import io.ttcensus.bindings.segment.SegmentDirectory;
@@ -49,7 +49,7 @@ class LedgerTest {
                 new Folders(segments, Optional.of(state)),
                 Duration.ofMinutes(5),
                 Duration.ofHours(2),
-                Rooms.AMPLE,
+                Capacities.AMPLE,
                 time);
     }
 
@@ -196,7 +196,7 @@ class LedgerTest {
                         new Folders(segments, Optional.empty()),
                         Duration.ofMinutes(1),
                         Duration.ZERO,
-                        Rooms.AMPLE,
+                        Capacities.AMPLE,
                         Ledger.Time.system()))
                 .hasMessageContaining("another ttcensus agent is using it");
     }

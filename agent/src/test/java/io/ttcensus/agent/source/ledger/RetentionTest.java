@@ -26,28 +26,29 @@ class RetentionTest {
 
     @Test
     void pastTheirNumberTheOldestTotalsAreForgottenAndCounted() {
-        Retention retention = new Retention(Folded.EMPTY, new Room(0, _ -> 1, 1, 0, Long.MAX_VALUE));
+        Retention retention = new Retention(EndedTotals.EMPTY, new Capacity(0, _ -> 1, 1, 0, Long.MAX_VALUE));
         for (int job = 0; job < Retention.MOST_SHRUNK + 10; job++) {
             end(retention, job, Workload.of("job-" + job, Clock.HOST, Map.of(CELL, Tally.untimed(1)), Steps.NONE));
         }
 
-        assertThat(retention.folded().forgotten()).isEqualTo(7);
-        assertThat(retention.folded().shrunk())
+        assertThat(retention.endedTotals().forgotten()).isEqualTo(7);
+        assertThat(retention.endedTotals().shrunk())
                 .hasSize(Retention.MOST_SHRUNK)
                 .first()
-                .extracting(Folded.Shrunk::name)
+                .extracting(EndedTotals.Shrunk::name)
                 .isEqualTo("job-7");
     }
 
     @Test
     void noNumberOfSteadyJobsTakesTheOpsOfAnOlderStall() {
-        Retention retention = new Retention(Folded.EMPTY, new Room(Integer.MAX_VALUE, _ -> 1, 1, 0, Long.MAX_VALUE));
+        Retention retention =
+                new Retention(EndedTotals.EMPTY, new Capacity(Integer.MAX_VALUE, _ -> 1, 1, 0, Long.MAX_VALUE));
         end(retention, 0, withStep(0, true));
         for (int job = 1; job <= 10; job++) {
             end(retention, job, withStep(job, false));
         }
 
-        assertThat(retention.folded().whole().workloads())
+        assertThat(retention.endedTotals().whole().workloads())
                 .filteredOn(each -> each.log().opsHeld() > 0)
                 .map(Workload::name)
                 .containsExactly("job-0", "job-8", "job-9", "job-10");
@@ -55,12 +56,13 @@ class RetentionTest {
 
     @Test
     void theStallsOfTheOldestJobsKeepTheirCulpritsWithoutTheirOps() {
-        Retention retention = new Retention(Folded.EMPTY, new Room(Integer.MAX_VALUE, _ -> 1, 1, 0, Long.MAX_VALUE));
+        Retention retention =
+                new Retention(EndedTotals.EMPTY, new Capacity(Integer.MAX_VALUE, _ -> 1, 1, 0, Long.MAX_VALUE));
         for (int job = 0; job < 10; job++) {
             end(retention, job, withStep(job, true));
         }
 
-        assertThat(retention.folded().whole().workloads())
+        assertThat(retention.endedTotals().whole().workloads())
                 .allMatch(each -> each.log().slowestFirst().size() == 1)
                 .filteredOn(each -> each.log().opsHeld() == 0)
                 .map(Workload::name)

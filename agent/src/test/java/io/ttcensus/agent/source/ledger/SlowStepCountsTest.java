@@ -4,7 +4,7 @@ import static io.ttcensus.testing.StepLines.repeat;
 import static io.ttcensus.testing.StepLines.step;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.ttcensus.agent.rig.Rooms;
+import io.ttcensus.agent.rig.Capacities;
 import io.ttcensus.bindings.segment.SegmentDirectory;
 import io.ttcensus.census.model.Culprit;
 import io.ttcensus.census.model.StepLog;
@@ -81,7 +81,7 @@ class SlowStepCountsTest {
                 new Folders(segments, Optional.of(state)),
                 Duration.ofMinutes(5),
                 Duration.ZERO,
-                Rooms.AMPLE,
+                Capacities.AMPLE,
                 Ledger.Time.system());
     }
 

@@ -2,14 +2,14 @@ package io.ttcensus.census.model.text;
 
 import java.nio.charset.StandardCharsets;
 
-/** Makes names fit a key, and fit to print. */
+/** Truncates names for keys, and escapes them for printing. */
 public final class Names {
-    /** Stands for a name that is missing or empty, which a Prometheus label could not hold. */
+    /** Replaces a name that is missing or empty, which a Prometheus label could not hold. */
     public static final String NONE = "-";
 
     private Names() {}
 
-    /** The longest start of {@code name} that has at most {@code maxBytes} of UTF-8 and splits no character. */
+    /** The longest prefix of {@code name} that has at most {@code maxBytes} of UTF-8 and splits no character. */
     public static String cut(String name, int maxBytes) {
         byte[] bytes = name.getBytes(StandardCharsets.UTF_8);
         int length = Math.min(bytes.length, maxBytes);
@@ -19,7 +19,7 @@ public final class Names {
         return length == 0 ? NONE : new String(bytes, 0, length, StandardCharsets.UTF_8);
     }
 
-    /** The text on one line, with every character that a terminal would act on spelled out. */
+    /** The text on one line, with every character that a terminal would act on escaped. */
     public static String printable(String text) {
         StringBuilder out = new StringBuilder();
         text.codePoints().forEach(character -> {

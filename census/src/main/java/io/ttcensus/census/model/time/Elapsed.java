@@ -43,10 +43,10 @@ public final class Elapsed implements Comparable<Elapsed> {
                 : new Elapsed(BigInteger.valueOf(nanos).multiply(BigInteger.valueOf(FEMTOS_PER_NANO)));
     }
 
-    /** Takes the shortest decimal that names the double, so that 738.2e-6 is exactly 738.2 µs. */
+    /** Takes the shortest decimal that converts to the same double, so that 738.2e-6 is exactly 738.2 µs. */
     public static Elapsed ofSeconds(double seconds) {
         long nanos = Math.round(seconds * 1e9);
-        // With at most 15 digits, a decimal is the shortest that names its double.
+        // With at most 15 digits, a decimal is already the shortest form of its double.
         return nanos / 1e9 == seconds && Math.abs((double) nanos) < 1e15
                 ? ofNanos(nanos)
                 : ofSeconds(BigDecimal.valueOf(seconds));

@@ -19,7 +19,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Each workload has its own key limit and its own share of the segment. */
-class WorkloadRoomTest {
+class WorkloadQuotaTest {
     private static final String DECODE = "workload decode NULL\nwidths 100000 500 32 1 0\nstep 1\n";
 
     @TempDir

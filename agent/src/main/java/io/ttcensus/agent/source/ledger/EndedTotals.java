@@ -11,11 +11,11 @@ import java.util.Map;
  *
  * @param whole names every workload that has rows or a process, in the order first seen
  * @param idleSinceNanos by name, since when one of those has had no process, on the monotonic clock
- * @param shrunk by the time of shrinking. A name that has come back is both here and in {@code whole}.
- * @param forgotten how many totals gave way to newer ones
+ * @param shrunk those reduced to their totals, in that order. A name that has come back is both here and in {@code whole}.
+ * @param forgotten how many totals were dropped for newer ones
  */
-record Folded(Census whole, Map<String, Long> idleSinceNanos, List<Shrunk> shrunk, long forgotten) {
-    static final Folded EMPTY = new Folded(Census.EMPTY, Map.of(), List.of(), 0);
+record EndedTotals(Census whole, Map<String, Long> idleSinceNanos, List<Shrunk> shrunk, long forgotten) {
+    static final EndedTotals EMPTY = new EndedTotals(Census.EMPTY, Map.of(), List.of(), 0);
 
     /** The {@link Totals} of one name. */
     record Shrunk(String name, Census totals, long idleSinceNanos) {}
