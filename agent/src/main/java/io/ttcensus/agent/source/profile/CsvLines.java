@@ -1,9 +1,8 @@
 package io.ttcensus.agent.source.profile;
 
-import de.siegmar.fastcsv.reader.CsvCallbackHandler;
+import de.siegmar.fastcsv.reader.AbstractBaseCsvCallbackHandler;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
-import de.siegmar.fastcsv.reader.RecordType;
 import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.agent.io.TextFile;
 import java.io.FilterReader;
@@ -13,7 +12,7 @@ import java.io.UncheckedIOException;
 import org.jspecify.annotations.Nullable;
 
 /** Splits lines with FastCSV, keeps the cells of the columns that are read, and refuses a line that is too large. */
-final class CsvLines extends CsvCallbackHandler<Cells> {
+final class CsvLines extends AbstractBaseCsvCallbackHandler<Cells> {
     private static final int MOST_CELL_CHARS = 1 << 20;
     private static final int MOST_LINE_CHARS = 4 << 20;
 
@@ -22,7 +21,6 @@ final class CsvLines extends CsvCallbackHandler<Cells> {
     private final EndWatcher text;
     private final @Nullable Column[] columns;
     private final Cells cells;
-    private int count;
     private int chars;
     private boolean spansLines;
     private boolean endsEmpty;
@@ -54,7 +52,11 @@ final class CsvLines extends CsvCallbackHandler<Cells> {
 
     /** Whether a quoted cell runs over a line break and leaves the line with too few cells. */
     boolean hasUnclosedQuote() {
-        return spansLines && count < columns.length;
+        return spansLines && getFieldCount() < columns.length;
+    }
+
+    int cellCount() {
+        return getFieldCount();
     }
 
     boolean endsWithEmptyCell() {
@@ -63,28 +65,27 @@ final class CsvLines extends CsvCallbackHandler<Cells> {
 
     /** The parser reaches the end of the file during a line only if that is the last and has no line break. */
     boolean isCutOff() {
-        return text.ended && !isLineBreak(text.last) && (count < columns.length || file.isCutOff());
+        return text.ended && !isLineBreak(text.last) && (getFieldCount() < columns.length || file.isCutOff());
     }
 
     @Override
-    protected void beginRecord(long startingLine) {
+    protected void handleBegin(long startingLine) {
         cells.begin(header.line() - 1L + startingLine);
-        count = 0;
         chars = 0;
         spansLines = false;
     }
 
     @Override
-    protected void addField(char[] buffer, int offset, int length, boolean quoted) {
+    protected void handleField(int index, char[] buffer, int offset, int length, boolean quoted) {
         chars += length;
         if (length > MOST_CELL_CHARS) {
             throw cellTooLong();
         }
-        if (chars > MOST_LINE_CHARS || count == Cells.MOST_COLUMNS) {
+        if (chars > MOST_LINE_CHARS || index == Cells.MOST_COLUMNS) {
             throw cells.refusal("it has over " + MOST_LINE_CHARS + " characters or " + Cells.MOST_COLUMNS
                     + " cells: look for line breaks that were lost");
         }
-        Column column = count < columns.length ? columns[count] : null;
+        Column column = index < columns.length ? columns[index] : null;
         if (column != null && length > 0) {
             cells.set(column, new String(buffer, offset, length));
         }
@@ -92,25 +93,6 @@ final class CsvLines extends CsvCallbackHandler<Cells> {
         for (int i = offset; quoted && i < offset + length; i++) {
             spansLines |= isLineBreak(buffer[i]);
         }
-        count++;
-    }
-
-    @Override
-    protected RecordType getRecordType() {
-        return RecordType.DATA;
-    }
-
-    @Override
-    protected int getFieldCount() {
-        return count;
-    }
-
-    @Override
-    protected void setComment(char[] buffer, int offset, int length) {}
-
-    @Override
-    protected void setEmpty() {
-        count = 1;
     }
 
     @Override

@@ -123,7 +123,7 @@ final class ProfileReader {
      * cell too many, a cell contains a separator, as in {@code 175,104}.
      */
     private void checkCellCount() {
-        int count = lines.getFieldCount();
+        int count = lines.cellCount();
         int titles = header.columns().size();
         if (count == titles + 1 && lines.endsWithEmptyCell()) {
             firstLongLine = firstLongLine == null ? wrongCellCount() : firstLongLine;
@@ -138,7 +138,7 @@ final class ProfileReader {
     }
 
     private BadInputException wrongCellCount() {
-        return cells.refusal("it has " + lines.getFieldCount() + " cells and the header "
+        return cells.refusal("it has " + lines.cellCount() + " cells and the header "
                 + header.columns().size()
                 + ": fix the line, or save the file with quotes around cells that hold the separator");
     }
