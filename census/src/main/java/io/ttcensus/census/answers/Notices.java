@@ -42,9 +42,7 @@ public final class Notices {
 
     /** Whether the figures per token are partial: at least one sample in a hundred steps reached no row. */
     public static boolean tokensArePartial(Workload workload) {
-        double lost = workload.losses().counts().values().stream()
-                .mapToDouble(Long::doubleValue)
-                .sum();
+        double lost = workload.losses().total();
         return workload.steps().tokens() > 0
                 && lost > 0
                 && 100 * lost >= (double) workload.steps().steps();

@@ -21,7 +21,10 @@ public record LostTimes(double share, List<Key> rows) {
         double scale = whole.steps() > 0 && lacking.steps() > 0
                 ? (double) lacking.steps() / (double) whole.steps()
                 : lacking.countRatioTo(whole);
-        double unassigned = Math.max(0, lost(lacking) - scale * lost(whole));
+        double unassigned = Math.max(
+                0,
+                lacking.workload.losses().total()
+                        - scale * whole.workload.losses().total());
         List<Key> keys = whole.keys().stream()
                 .filter(key -> whole.tally(key).ops() > 0 && !elsewhere.contains(key))
                 .sorted(Comparator.comparingDouble(key -> -whole.tally(key).meanSeconds()))
@@ -54,11 +57,5 @@ public record LostTimes(double share, List<Key> rows) {
                         .sorted(Map.Entry.<Key, Double>comparingByValue().reversed())
                         .map(Map.Entry::getKey)
                         .toList());
-    }
-
-    private static double lost(Run run) {
-        return run.workload.losses().counts().values().stream()
-                .mapToDouble(Long::doubleValue)
-                .sum();
     }
 }

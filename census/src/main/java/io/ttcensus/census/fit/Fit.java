@@ -28,7 +28,7 @@ public sealed interface Fit {
             double meanError,
             Optional<StandardErrors> standardErrors)
             implements Fit {
-        public double secondsAt(long tiles) {
+        double secondsAt(long tiles) {
             return fixedSeconds + perTileSeconds * (double) tiles;
         }
     }

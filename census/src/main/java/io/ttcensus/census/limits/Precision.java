@@ -28,7 +28,7 @@ public final class Precision {
     }
 
     /** The op's time after the change divided by its time before, if it stays equally well tuned. */
-    public static double timeRatio(String family, OpSpec before, OpSpec after) {
+    static double timeRatio(String family, OpSpec before, OpSpec after) {
         double tuned = OpLimits.of(family, before).orElseThrow().tunedSeconds();
         return tuned == 0 ? 1 : OpLimits.of(family, after).orElseThrow().tunedSeconds() / tuned;
     }

@@ -19,6 +19,11 @@ public record Losses(Map<Loss, Long> counts, Elapsed droppedTime) {
         return kind.reasons().stream().map(this::count).reduce(0L, Math::addExact);
     }
 
+    /** All lost samples, whatever the reason. It is a double so that the sum cannot overflow. */
+    public double total() {
+        return counts.values().stream().mapToDouble(Long::doubleValue).sum();
+    }
+
     public Losses plus(Losses other) {
         return new Losses(Counters.plus(counts, other.counts), droppedTime.plus(other.droppedTime));
     }

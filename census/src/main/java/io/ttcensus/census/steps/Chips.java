@@ -153,11 +153,9 @@ public record Chips(List<Chip> all, boolean partial, List<Difference> difference
         double recorded = rows.stream()
                 .mapToDouble(row -> (double) (row.total().allOps() - row.total().failedOps()))
                 .sum();
-        double lost =
-                losses.counts().values().stream().mapToDouble(Long::doubleValue).sum();
         double seconds =
                 all.stream().mapToDouble(chip -> chip.time().seconds()).max().orElse(0);
-        return lost > MOST_UNSEEN * recorded || losses.droppedTime().seconds() > MOST_UNSEEN * seconds;
+        return losses.total() > MOST_UNSEEN * recorded || losses.droppedTime().seconds() > MOST_UNSEEN * seconds;
     }
 
     private static void addRatios(Row row, Map<Long, DoubleStream.Builder> ratios) {

@@ -37,7 +37,7 @@ class FitsExplainedTest {
     }
 
     @Test
-    void eachFitThatIsNotGoodSaysWhyAndWhatWouldSettleIt() {
+    void eachFitThatIsNotGoodSaysWhyAndHowToGetABetterOne() {
         assertThat(diagnosis(
                         new Planted().clean("f/g/1", 1, 1).clean("f/g/2", 1, 2).clean("f/g/3", 1, 10)))
                 .startsWith("f/g/2 is 116.7% off the line: it takes 2.000 µs where the line predicts 4.333 µs.")

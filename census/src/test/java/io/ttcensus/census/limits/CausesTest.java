@@ -152,7 +152,7 @@ class CausesTest {
     }
 
     @Test
-    void aTrifleIsPricedAndNotShown() {
+    void aNegligibleLeverIsPricedAndNotShown() {
         Workload workload = new Planted()
                 .clean("Softmax/-/1024", 1, 197_000)
                 .clean("Permute/-/1", 1, 0.906)

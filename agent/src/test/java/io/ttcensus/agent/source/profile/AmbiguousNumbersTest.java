@@ -43,7 +43,7 @@ class AmbiguousNumbersTest {
             5 0 64.000[60] 1     | 5,5 0 32 1           | A/-/2000 1 5
             5 0 4.096 1          | 5 0 32 1             | A/-/128 1 5
             """)
-    void anotherNumberSettlesItFromAboveOrBelow(String first, String second, String row) {
+    void anotherNumberAboveOrBelowShowsTheDecimalMark(String first, String second, String row) {
         for (List<String> lines : inBothOrdersWithBothMarks(first, second)) {
             assertThat(Profiles.rows(Cli.report(Profiles.write(folder, String.join("", lines)))))
                     .contains(row);
@@ -64,7 +64,7 @@ class AmbiguousNumbersTest {
             175.104 0.5 32 1     | 2.345.000 0 32 1 | DEVICE KERNEL DURATION [ns] | disagree
             5 0 32.500 1         | 896.5 0 32 1     | INPUT_0_X                   | disagree
             """)
-    void whatNothingSettlesIsRefusedWithItsLine(String first, String second, String column, String cause) {
+    void withoutExactlyOneDecimalMarkItIsRefusedWithItsLine(String first, String second, String column, String cause) {
         for (List<String> lines : inBothOrdersWithBothMarks(first, second)) {
             int line = lines.getFirst().startsWith("A") ? 2 : 3;
             Cli.assertRefused(
@@ -86,17 +86,17 @@ class AmbiguousNumbersTest {
     }
 
     @Test
-    void linesOutsideTheRangeSettleAndAreNotRefused() {
+    void linesOutsideTheRangeShowTheMarkAndAreNotRefused() {
         String mark = Profiles.signpost("mark");
-        Path settled = Profiles.write(folder, op("A", 1, "175.104") + mark + op("B", 1, "2.345.000"));
-        Path unsettled = Profiles.write(folder, op("A", 1, 5) + mark + op("B", 1, "175.104"));
+        Path markOutside = Profiles.write(folder, op("A", 1, "175.104") + mark + op("B", 1, "2.345.000"));
+        Path ambiguousOutside = Profiles.write(folder, op("A", 1, 5) + mark + op("B", 1, "175.104"));
 
-        assertThat(Profiles.rows(Cli.report(settled, "--to", "mark"))).containsExactly("A/-/1 1 175104");
-        assertThat(Profiles.rows(Cli.report(unsettled, "--to", "mark"))).containsExactly("A/-/1 1 5");
+        assertThat(Profiles.rows(Cli.report(markOutside, "--to", "mark"))).containsExactly("A/-/1 1 175104");
+        assertThat(Profiles.rows(Cli.report(ambiguousOutside, "--to", "mark"))).containsExactly("A/-/1 1 5");
     }
 
     @Test
-    void aLastLineThatIsCutOffSettlesNothing() {
+    void aLastLineThatIsCutOffShowsNoMark() {
         Path file = Profiles.write(folder, op("A", 1, "175.104") + "B,tt_dnn_device,0,{},0,175.1");
 
         Cli.assertRefused(Cli.run("report", file), "line 2", "\"175.104\" could have thousands or decimals");
