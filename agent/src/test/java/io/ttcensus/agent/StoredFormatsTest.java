@@ -25,11 +25,13 @@ import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.Variant;
 import io.ttcensus.census.model.Workload;
 import io.ttcensus.census.model.time.Elapsed;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -156,6 +158,48 @@ class StoredFormatsTest {
         assertThat(saved.census().workload("e").orElseThrow().total().ops()).isEqualTo(8);
         assertThat(saved.census().workload("stalled").orElseThrow().log().slowestFirst())
                 .hasSize(1);
+    }
+
+    @Test
+    void aSegmentOfVersionTwoAndTheJournalOfItsSlowStepsGiveTheReportThatWasServed() throws Exception {
+        Path frozen = Frozen.VERSION_2;
+        Census report = ReportJson.read(Files.newBufferedReader(frozen.resolve("report.json")), "report")
+                .census();
+        Path segments = Files.createDirectory(folder.resolve("segments"));
+        Frozen.unpackSegments(frozen, segments);
+
+        StepLog alone = new SegmentDirectory(segments)
+                .readAll()
+                .workload("llama")
+                .orElseThrow()
+                .log();
+        assertThat(alone.slowCounts()).isEqualTo(Map.of("gdn", 8L, "unknown", 4L));
+        assertThat(alone.slowestFirst()
+                        .getFirst()
+                        .slow()
+                        .orElseThrow()
+                        .culprit()
+                        .phrase())
+                .isEqualTo("1.000 s more than usual in a replay of gdn/conv/256 on chip 1");
+        assertThat(report.workload("llama").orElseThrow().log().slowCounts()).isEqualTo(Map.of("gdn", 12L));
+        assertThat(report.workload("llama-prefill").orElseThrow().steps().sum(StepCounter.CONTEXT_SUM))
+                .isEqualTo(32.5);
+        assertThat(served(segments, stateOfVersionTwo("first"))).isEqualTo(report);
+        assertThat(served(folder.resolve("none"), stateOfVersionTwo("second")))
+                .isEqualTo(report.map(each -> each.with(each.log().withOpsOf(_ -> false))));
+    }
+
+    private Path stateOfVersionTwo(String name) throws IOException {
+        Path frozen = Frozen.VERSION_2.resolve("state");
+        Path state =
+                Files.createDirectories(folder.resolve(name).resolve("journal")).getParent();
+        Files.copy(frozen.resolve("state.json"), state.resolve("state.json"));
+        for (int poll = 0; poll < 5; poll++) {
+            String file = "journal/00000000" + poll + ".json";
+            Files.copy(frozen.resolve(file), state.resolve(file));
+        }
+        Frozen.unpackSegments(frozen.resolve("copies"), Files.createDirectory(state.resolve("copies")));
+        return state;
     }
 
     /** The census of a folder's report, which its segment and its state must each give too. */

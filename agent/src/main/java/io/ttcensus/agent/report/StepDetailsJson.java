@@ -7,7 +7,6 @@ import io.ttcensus.census.model.DecodePeriods;
 import io.ttcensus.census.model.StepCounter;
 import io.ttcensus.census.model.Steps;
 import io.ttcensus.census.model.Workload;
-import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -30,9 +29,7 @@ record StepDetailsJson(
         List<DecodePeriods.Period> spells,
         long spellsKnownSinceNanos,
         List<Device> devices) {
-    private static final List<StepCounter> COUNTERS = Arrays.stream(StepCounter.values())
-            .dropWhile(counter -> counter != StepCounter.CONTEXT_STEPS)
-            .toList();
+    private static final List<StepCounter> COUNTERS = StepCounter.CONTEXT_STEPS.andLater();
 
     private static final Pattern WORD_START = Pattern.compile("_(.)");
 

@@ -12,6 +12,8 @@ import java.util.zip.GZIPInputStream;
 public final class Frozen {
     public static final Path VERSION_1 = TestData.project("agent/src/test/resources/version-1");
 
+    public static final Path VERSION_2 = TestData.project("agent/src/test/resources/version-2");
+
     private Frozen() {}
 
     public static void unpackSegments(Path frozen, Path into) throws IOException {

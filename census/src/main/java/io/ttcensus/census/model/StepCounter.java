@@ -1,6 +1,8 @@
 package io.ttcensus.census.model;
 
 import io.ttcensus.census.model.time.Elapsed;
+import java.util.Arrays;
+import java.util.List;
 
 /**
  * The sums over a workload's steps. The segment reader, the arithmetic and the JSON all follow this list, so a new
@@ -45,6 +47,11 @@ public enum StepCounter {
 
     StepCounter(Unit unit) {
         this.unit = unit;
+    }
+
+    /** This counter and those after it, in order. */
+    public List<StepCounter> andLater() {
+        return Arrays.stream(values()).dropWhile(counter -> counter != this).toList();
     }
 
     public Unit unit() {

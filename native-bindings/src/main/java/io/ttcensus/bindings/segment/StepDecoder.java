@@ -54,9 +54,9 @@ final class StepDecoder {
     /** Ignores a record of any other kind. */
     void decode(int at) throws BadSegmentException {
         switch (image.kind(at)) {
-            case KIND_STEPS -> add(at + BLOCK_WORKLOAD, counters(at, 0));
+            case KIND_STEPS -> add(at + BLOCK_WORKLOAD, counters(at, StepCounter.STEPS));
             case KIND_STEP_DURATIONS -> add(at + COUNTS_WORKLOAD, Steps.NONE.with(fields.histogram(at, STEP_BUCKETS)));
-            case KIND_V1_MARKED_STEPS -> add(at + BLOCK_WORKLOAD, counters(at, StepCounter.CONTEXT_STEPS.ordinal()));
+            case KIND_V1_MARKED_STEPS -> add(at + BLOCK_WORKLOAD, counters(at, StepCounter.CONTEXT_STEPS));
             case KIND_PERIODS -> add(at + PERIODS_WORKLOAD, Steps.NONE.with(periods(at)));
             case KIND_LOG, KIND_V1_LOG -> fields.follow(workloads, at + LOG_WORKLOAD).log = at;
             case KIND_GROWTH ->
@@ -72,16 +72,13 @@ final class StepDecoder {
     }
 
     /** A block from an older probe has fewer counters, and one from a newer probe may have more. */
-    private Steps counters(int at, int first) throws BadSegmentException {
+    private Steps counters(int at, StepCounter first) throws BadSegmentException {
         Map<StepCounter, Object> counters = new EnumMap<>(StepCounter.class);
-        for (int i = 0;
-                i
-                        < Math.min(
-                                SegmentLayout.copyWords(image.int32(at + SegmentLayout.RECORD_BYTES)),
-                                StepCounter.values().length - first);
-                i++) {
-            StepCounter counter = StepCounter.values()[first + i];
-            counters.put(counter, fields.counter(counterAt(at, i), counter.unit()));
+        int count = SegmentLayout.copyWords(image.int32(at + SegmentLayout.RECORD_BYTES));
+        for (StepCounter counter : first.andLater()) {
+            if (counters.size() < count) {
+                counters.put(counter, fields.counter(counterAt(at, counters.size()), counter.unit()));
+            }
         }
         return Steps.of(counters);
     }
