@@ -26,16 +26,16 @@ static bool is_name(const char *name) {
     return false;
 }
 
-static bool has_text(const struct fact_record *fact, uint32_t offset, const char *text, uint32_t length) {
-    const struct text_record *record = (const void *)((const char *)fact - ttci_offset(fact) + offset);
+static bool has_text(uint32_t offset, const char *text, uint32_t length) {
+    const struct text_record *record = ttci_at(offset);
     return offset == 0 ? length == 0 : record->length == length && memcmp(record->bytes, text, length) == 0;
 }
 
 static bool is_stated(uint32_t workload, const char *name, const char *value, uint32_t length) {
     for (int i = change_count - 1; i >= 0; i--) {
         const struct fact_record *fact = changes[i];
-        if (fact->workload == workload && has_text(fact, fact->name, name, (uint32_t)strlen(name))) {
-            return has_text(fact, fact->value, value, length);
+        if (fact->workload == workload && has_text(fact->name, name, (uint32_t)strlen(name))) {
+            return has_text(fact->value, value, length);
         }
     }
     return length == 0;
@@ -45,11 +45,10 @@ static bool append(uint32_t workload, const char *name, const char *value, uint3
     uint32_t name_text = change_count == MAX_CHANGES ? 0 : ttci_append_text(NULL, name, (uint32_t)strlen(name));
     uint32_t value_text = name_text == 0 || length == 0 ? 0 : ttci_append_text(NULL, value, length);
     bool has_texts = name_text != 0 && (length == 0 || value_text != 0);
-    struct fact_record *fact = has_texts ? ttci_append(NULL, KIND_FACT, sizeof *fact) : NULL;
+    struct references fields = {workload, name_text, value_text};
+    struct fact_record *fact = has_texts ? ttci_add_record(NULL, KIND_FACT, sizeof *fact, fields) : NULL;
     if (fact != NULL) {
-        *fact = (struct fact_record){fact->record, workload, name_text, value_text};
         changes[change_count++] = fact;
-        ttci_publish();
     }
     return fact != NULL;
 }

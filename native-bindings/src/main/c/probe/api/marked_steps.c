@@ -4,7 +4,6 @@
 #include "base/clocks.h"
 #include "base/lock.h"
 #include "record/busy_time.h"
-#include "record/counters.h"
 #include "record/periods.h"
 #include "record/step_end.h"
 #include "record/workloads.h"
@@ -37,7 +36,8 @@ static struct counts_record *open_steps_of(struct workload *workload) {
         ttci_lock();
         if (load_relaxed(&workload->open_steps) == NULL) {
             store_release(&workload->open_steps,
-                          ttci_append_counts(NULL, KIND_OPEN_STEPS, ttci_workload_offset(workload), 0, OPEN_STEPS));
+                          ttci_add_record(NULL, KIND_OPEN_STEPS, counts_bytes(OPEN_STEPS),
+                                          (struct references){.first = ttci_workload_offset(workload)}));
         }
         ttci_unlock();
     }

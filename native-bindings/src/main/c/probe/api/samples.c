@@ -2,7 +2,6 @@
 #include "api/marked_steps.h"
 #include "api/startup.h"
 #include "base/clocks.h"
-#include "base/lock.h"
 #include "base/stopwatch.h"
 #include "record/busy_time.h"
 #include "record/counters.h"
@@ -283,14 +282,9 @@ int ttc_record_at(ttc_key key, double start_seconds, double seconds, uint64_t re
 }
 
 static struct untimed_record *untimed_of(struct entry *entry) {
-    if (entry->untimed == NULL && !ttci_is_full(quota_of(entry))) {
-        ttci_lock();
-        entry->untimed = ttci_append(quota_of(entry), KIND_UNTIMED, sizeof *entry->untimed);
-        if (entry->untimed != NULL) {
-            entry->untimed->block = ttci_offset(entry->clean);
-            ttci_publish();
-        }
-        ttci_unlock();
+    if (entry->untimed == NULL) {
+        entry->untimed = ttci_add_record(quota_of(entry), KIND_UNTIMED, sizeof *entry->untimed,
+                                         (struct references){.first = ttci_offset(entry->clean)});
     }
     return entry->untimed;
 }

@@ -44,27 +44,6 @@ static void extend(struct interval_union *covered, uint64_t start_nanos, uint64_
     }
 }
 
-/* Adds the cursor's op, and those before it that end after `until`. Returns as move_back does. */
-static bool add_back_to(struct interval_union *covered, struct cursor *cursor, uint64_t until) {
-    struct interval_union own = *covered;
-    const struct ring_op *ring = cursor->thread->ring;
-    uint64_t mask = cursor->mask;
-    uint64_t index = cursor->index;
-    extend(&own, cursor->start_nanos, cursor->end_nanos);
-    for (uint64_t first = index - min_of(index - cursor->first, mask); index > first; index--) {
-        const struct ring_op *op = &ring[(index - 1) & mask];
-        uint64_t end_nanos = load_relaxed(&op->end_nanos);
-        if (end_nanos <= until) {
-            break;
-        }
-        extend(&own, end_nanos - min_of(load_relaxed(&op->nanos), end_nanos), end_nanos);
-    }
-    *covered = own;
-    cursor->index = index;
-    atomic_thread_fence(memory_order_acquire);
-    return load_relaxed(&cursor->thread->ring_head) - index <= mask && move_back(cursor);
-}
-
 /* Adds every thread's brackets since covered->since to the union. Returns false when they are not all known. */
 static bool add_brackets(struct interval_union *covered) {
     struct cursor cursors[MAX_BUSY_THREADS];
@@ -92,13 +71,11 @@ static bool add_brackets(struct interval_union *covered) {
     }
     while (busy > 0) {
         struct cursor *latest = cursors;
-        uint64_t next_latest_nanos = covered->since;
         for (struct cursor *other = cursors + 1; other < cursors + busy; other++) {
-            uint64_t earlier_nanos = min_of(other->end_nanos, latest->end_nanos);
-            next_latest_nanos = earlier_nanos > next_latest_nanos ? earlier_nanos : next_latest_nanos;
             latest = other->end_nanos > latest->end_nanos ? other : latest;
         }
-        if (!add_back_to(covered, latest, next_latest_nanos)) {
+        extend(covered, latest->start_nanos, latest->end_nanos);
+        if (!move_back(latest)) {
             return false;
         }
         if (latest->end_nanos <= covered->since) {

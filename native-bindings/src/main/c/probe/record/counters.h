@@ -1,15 +1,8 @@
-/* Appends the records that hold counters, and updates a counter block so that a reader sees all of a change or none. */
+/* Updates a counter block so that a reader sees all of a change or none of it. */
 #pragma once
 
 #include "base/clocks.h"
 #include "segment/layout.h"
-#include "segment/segment.h"
-
-/* These two need the lock, and publish the record. A workload, a key or a family is the offset of its record. */
-INTERNAL struct counter_block *ttci_append_counters(struct quota *quota, enum record_kind kind, uint64_t ids,
-                                                    int counters);
-INTERNAL struct counts_record *ttci_append_counts(struct quota *quota, enum record_kind kind, uint32_t workload,
-                                                  uint32_t family, int buckets);
 
 static inline uint64_t pack_ids(uint32_t workload, uint32_t key) {
     return (uint64_t)workload << 32 | key;

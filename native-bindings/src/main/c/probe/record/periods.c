@@ -1,25 +1,15 @@
 #include "record/periods.h"
 
 #include "base/clocks.h"
-#include "base/lock.h"
 #include "record/workloads.h"
 #include "segment/segment.h"
 
-static struct periods_record *periods_of(struct thread_rows *rows) {
-    if (rows->periods == NULL && !ttci_is_full(NULL)) {
-        ttci_lock();
-        rows->periods = ttci_append(NULL, KIND_PERIODS, sizeof *rows->periods);
-        if (rows->periods != NULL) {
-            rows->periods->workload = ttci_workload_offset(rows->workload);
-            ttci_publish();
-        }
-        ttci_unlock();
-    }
-    return rows->periods;
-}
-
 void ttci_add_to_period(struct thread_rows *rows, uint64_t start_nanos, uint64_t end_nanos, uint32_t tokens) {
-    struct periods_record *periods = periods_of(rows);
+    if (rows->periods == NULL) {
+        rows->periods = ttci_add_record(NULL, KIND_PERIODS, sizeof *rows->periods,
+                                        (struct references){.first = ttci_workload_offset(rows->workload)});
+    }
+    struct periods_record *periods = rows->periods;
     if (periods == NULL) {
         return;
     }

@@ -5,16 +5,9 @@
 #include "record/workloads.h"
 #include "segment/segment.h"
 
-#include <stdlib.h>
-
 /* A row replayed after more different keys than this has no pattern to show, and each one takes space that rows need.
  */
 enum { MAX_PREDECESSORS = 16 };
-
-struct predecessor {
-    struct predecessor *next;
-    struct predecessor_record *record;
-};
 
 static struct events_record *_Atomic events;
 
@@ -34,30 +27,20 @@ uint32_t ttci_last_key_on(uint32_t device) {
 
 static struct predecessor_record *predecessor_of(struct entry *entry, uint32_t after) {
     int known = 0;
-    for (const struct predecessor *predecessor = entry->predecessors; predecessor != NULL;
-         predecessor = predecessor->next, known++) {
-        if (predecessor->record->after == after) {
-            return predecessor->record;
+    for (uint32_t at = entry->predecessors; at != 0; known++) {
+        struct predecessor_record *record = ttci_at(at);
+        if (record->after == after) {
+            return record;
         }
+        at = record->previous;
     }
-    if (known == MAX_PREDECESSORS || ttci_is_full(quota_of(entry))) {
-        return NULL;
-    }
-    ttci_lock();
-    struct predecessor *predecessor = malloc(sizeof *predecessor);
+    struct references keys = {entry->clean->workload, entry->clean->key, after};
     struct predecessor_record *record =
-        predecessor == NULL ? NULL : ttci_append(quota_of(entry), KIND_PREDECESSOR, sizeof *record);
-    if (record == NULL) {
-        free(predecessor);
-    } else {
-        record->workload = entry->clean->workload;
-        record->key = entry->clean->key;
-        record->after = after;
-        ttci_publish();
-        *predecessor = (struct predecessor){entry->predecessors, record};
-        entry->predecessors = predecessor;
+        known == MAX_PREDECESSORS ? NULL : ttci_add_record(quota_of(entry), KIND_PREDECESSOR, sizeof *record, keys);
+    if (record != NULL) {
+        record->previous = entry->predecessors;
+        entry->predecessors = ttci_offset(record);
     }
-    ttci_unlock();
     return record;
 }
 
@@ -65,8 +48,8 @@ static void add_event(const struct entry *entry, uint64_t nanos, uint64_t rearms
     if (load_acquire(&events) == NULL && !ttci_is_full(NULL)) {
         ttci_lock();
         if (load_relaxed(&events) == NULL) {
-            store_release(&events, ttci_append(NULL, KIND_EVENTS, sizeof(struct events_record)));
-            ttci_publish();
+            store_release(&events,
+                          ttci_add_record(NULL, KIND_EVENTS, sizeof(struct events_record), (struct references){0}));
         }
         ttci_unlock();
     }
@@ -91,10 +74,9 @@ static void add_event(const struct entry *entry, uint64_t nanos, uint64_t rearms
 
 bool ttci_add_unclean(struct entry *entry, femtos time, uint64_t rearms, bool failed, uint32_t after) {
     entry = entry->plain;
-    if (entry->unclean == NULL && !ttci_is_full(quota_of(entry))) {
-        ttci_lock();
-        entry->unclean = ttci_append_counters(quota_of(entry), KIND_UNCLEAN, entry->ids, UNCLEAN_COUNTERS);
-        ttci_unlock();
+    if (entry->unclean == NULL) {
+        entry->unclean = ttci_add_record(quota_of(entry), KIND_UNCLEAN, block_bytes(UNCLEAN_COUNTERS),
+                                         (struct references){entry->clean->workload, entry->clean->key, 0});
     }
     if (entry->unclean == NULL) {
         return false;

@@ -27,7 +27,8 @@ static struct counter_block *counters_of(struct thread_rows *rows) {
         }
         if (load_relaxed(&workload->step_durations) == NULL) {
             store_release(&workload->step_durations,
-                          ttci_append_counts(NULL, KIND_STEP_DURATIONS, offset, 0, STEP_BUCKETS));
+                          ttci_add_record(NULL, KIND_STEP_DURATIONS, counts_bytes(STEP_BUCKETS),
+                                          (struct references){.first = offset}));
         }
         ttci_unlock();
     }

@@ -69,7 +69,7 @@ struct copy {
 
 static struct copy copy_thread(struct copy copy, const struct thread_rows *rows) {
     const struct thread_state *thread = rows->thread;
-    const char *segment = (const char *)ttci_step_page(0);
+    const char *segment = ttci_at(0);
     uint64_t mask = load_relaxed(&thread->ring_mask);
     uint64_t thread_bits = min_of(thread->number, (1 << (OP_TIME_SHIFT - OP_THREAD_SHIFT)) - 1) << OP_THREAD_SHIFT;
     for (uint64_t index = rows->step_from, until = rows->step_until; index < until; index++) {
@@ -91,7 +91,7 @@ static struct copy copy_thread(struct copy copy, const struct thread_rows *rows)
         }
         bool fits = copy.count < copy.capacity;
         if (!likely(copy.count % OPS_IN_PAGE != 0) && fits) {
-            copy.page = ttci_step_page(copy.pages[copy.count / OPS_IN_PAGE]);
+            copy.page = ttci_at((size_t)copy.pages[copy.count / OPS_IN_PAGE] * STEP_PAGE_BYTES);
         }
         struct step_op *into = &copy.page[copy.count++ % OPS_IN_PAGE];
         if (likely(fits) || length > load_relaxed(&into->length)) {
@@ -110,7 +110,7 @@ uint64_t ttci_copy_ops(const struct workload *workload, const struct step *step,
     }
     struct copy copy = {.pages = slot->pages,
                         .capacity = (uint64_t)pages * OPS_IN_PAGE,
-                        .page = ttci_step_page(slot->pages[0]),
+                        .page = ttci_at((size_t)slot->pages[0] * STEP_PAGE_BYTES),
                         .start_nanos = step->start_nanos,
                         .unknown_start = has_start_times(step->start_nanos) ? 0 : NO_START};
     for (const struct thread_rows *rows = load_acquire(&workload->state.threads); rows != NULL;

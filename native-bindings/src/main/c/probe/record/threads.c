@@ -103,6 +103,12 @@ struct thread_rows *ttci_rows_of(struct workload *workload) {
     return rows;
 }
 
+/* Adds a record that belongs to the workload and to one key or family. */
+static void *add_to(struct thread_rows *rows, enum record_kind kind, size_t bytes, uint32_t owner) {
+    return ttci_add_record(&rows->workload->state.quota, kind, bytes,
+                           (struct references){ttci_workload_offset(rows->workload), owner, 0});
+}
+
 static word *durations_of(struct thread_rows *rows, uint32_t family) {
     for (const struct entry *entry = rows->first_of_families; entry != NULL; entry = entry->next_family) {
         if (entry->family == family) {
@@ -115,9 +121,7 @@ static word *durations_of(struct thread_rows *rows, uint32_t family) {
 static bool attach_durations(struct thread_rows *rows, struct entry *entry) {
     entry->durations = durations_of(rows, entry->family);
     if (entry->durations == NULL) {
-        struct counts_record *record =
-            ttci_append_counts(&rows->workload->state.quota, KIND_DURATIONS, ttci_workload_offset(rows->workload),
-                               entry->family, DURATION_BUCKETS);
+        struct counts_record *record = add_to(rows, KIND_DURATIONS, counts_bytes(DURATION_BUCKETS), entry->family);
         if (record == NULL) {
             return false;
         }
@@ -155,8 +159,7 @@ static struct entry *make_entry(struct thread_rows *rows, uint32_t id) {
     if (loss == LOSS_FILTERED) {
         /* So that a misspelt name in the filter can be told from a family that has not run. */
         if (key.family != 0) {
-            ttci_append_counts(&rows->workload->state.quota, KIND_FILTERED_FAMILY, ttci_workload_offset(rows->workload),
-                               key.family, 0);
+            add_to(rows, KIND_FILTERED_FAMILY, counts_bytes(0), key.family);
         }
         return &filtered;
     }
@@ -168,7 +171,7 @@ static struct entry *make_entry(struct thread_rows *rows, uint32_t id) {
     *entry = (struct entry){.rows = rows, .thread = rows->thread, .ids = ids, .id = id, .family = key.family};
     entry->plain = entry;
     entry->chip_row = key.chip_row;
-    entry->clean = ttci_append_counters(&rows->workload->state.quota, KIND_CLEAN, ids, CLEAN_COUNTERS);
+    entry->clean = add_to(rows, KIND_CLEAN, block_bytes(CLEAN_COUNTERS), key.offset);
     entry->chip = entry->clean == NULL ? NULL : chip_of(rows, key.device);
     if (entry->chip == NULL || rows->thread->brackets == NULL || (key.depth == 1 && !attach_durations(rows, entry))) {
         free(entry);

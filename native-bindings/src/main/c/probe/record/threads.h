@@ -91,7 +91,7 @@ struct entry {
     struct entry *plain; /* the entry of the key without a spec, which counts all variants' replays and failures */
     struct counter_block *unclean;
     struct untimed_record *untimed;
-    struct predecessor *predecessors;
+    uint32_t predecessors; /* the offset of the newest record, or 0 */
     struct entry *next_family;
     struct entry *next_of_workload;
     uint64_t measured_nanos; /* its total when growth last read it */

@@ -202,12 +202,17 @@ struct counts_record {
     word counts[];
 };
 
+static inline size_t counts_bytes(int buckets) {
+    return sizeof(struct counts_record) + buckets * sizeof(word);
+}
+
 /* How often `key` was replayed directly after `after` on the same chip. */
 struct predecessor_record {
     struct record record;
     uint32_t workload;
     uint32_t key;
     uint32_t after;
+    uint32_t previous; /* the same thread's previous record for that key, or 0. Only the writer uses it. */
     word count;
 };
 

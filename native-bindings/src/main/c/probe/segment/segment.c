@@ -1,6 +1,7 @@
 #include "segment/segment.h"
 
 #include "base/clocks.h"
+#include "base/lock.h"
 #include "base/settings.h"
 #include "base/warning.h"
 #include "segment/prune.h"
@@ -66,8 +67,8 @@ uint32_t ttci_offset(const void *record) {
     return (uint32_t)((const char *)record - (const char *)header);
 }
 
-struct step_op *ttci_step_page(uint32_t number) {
-    return (struct step_op *)((char *)header + (size_t)number * STEP_PAGE_BYTES);
+void *ttci_at(size_t offset) {
+    return (char *)header + offset;
 }
 
 /*
@@ -136,6 +137,20 @@ void *ttci_append(struct quota *quota, enum record_kind kind, size_t bytes) {
     if (record != NULL && quota != NULL) {
         quota->bytes += aligned(bytes);
     }
+    return record;
+}
+
+void *ttci_add_record(struct quota *quota, enum record_kind kind, size_t bytes, struct references references) {
+    if (ttci_is_full(quota)) {
+        return NULL;
+    }
+    ttci_lock();
+    struct record *record = ttci_append(quota, kind, bytes);
+    if (record != NULL) {
+        memcpy(record + 1, &references, sizeof references);
+        ttci_publish();
+    }
+    ttci_unlock();
     return record;
 }
 

@@ -14,7 +14,17 @@ INTERNAL extern uint32_t ttci_generation; /* changes in a forked child, whose pa
 INTERNAL bool ttci_is_off(void);
 INTERNAL bool ttci_is_full(const struct quota *quota); /* NULL for what belongs to no workload */
 INTERNAL uint32_t ttci_offset(const void *record);
-INTERNAL struct step_op *ttci_step_page(uint32_t number);
+INTERNAL void *ttci_at(size_t offset);
+
+/* The fields that follow a record's kind and size. Each is the offset of another record, or 0. */
+struct references {
+    uint32_t first;
+    uint32_t second;
+    uint32_t third;
+};
+
+/* Appends and publishes a record whose other fields are zero. Returns NULL, without locking, when there is no space. */
+INTERNAL void *ttci_add_record(struct quota *quota, enum record_kind kind, size_t bytes, struct references references);
 
 /* The rest need the lock. */
 INTERNAL bool ttci_open_segment(void);

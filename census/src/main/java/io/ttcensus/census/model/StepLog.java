@@ -134,10 +134,6 @@ public record StepLog(
                 .toList();
     }
 
-    public long opsHeld() {
-        return records.stream().mapToLong(each -> each.ops().size()).sum();
-    }
-
     public StepLog withOpsOf(Predicate<StepRecord> wanted) {
         return changed(each -> wanted.test(each) ? each : each.with(StepOps.NONE));
     }

@@ -17,18 +17,7 @@ public record Tally(
         long rearms,
         long failedOps,
         long untimedOps) {
-    public static final Tally ZERO = new Tally(0, Elapsed.ZERO, 0, 0, Elapsed.ZERO, 0, 0);
-
-    public Tally(
-            long ops,
-            Elapsed time,
-            double squaredSeconds,
-            long recoveredOps,
-            Elapsed recoveredTime,
-            long rearms,
-            long failedOps) {
-        this(ops, time, squaredSeconds, recoveredOps, recoveredTime, rearms, failedOps, 0);
-    }
+    public static final Tally ZERO = untimed(0);
 
     public static Tally untimed(long ops) {
         return new Tally(0, Elapsed.ZERO, 0, 0, Elapsed.ZERO, 0, 0, ops);
@@ -40,11 +29,11 @@ public record Tally(
 
     /** Clean descriptors alone. */
     public static Tally clean(long ops, Elapsed time, double squaredSeconds) {
-        return new Tally(ops, time, squaredSeconds, 0, Elapsed.ZERO, 0, 0);
+        return new Tally(ops, time, squaredSeconds, 0, Elapsed.ZERO, 0, 0, 0);
     }
 
     public static Tally recovered(Elapsed time, long rearms) {
-        return new Tally(0, Elapsed.ZERO, 0, 1, time, rearms, 0);
+        return new Tally(0, Elapsed.ZERO, 0, 1, time, rearms, 0, 0);
     }
 
     @SuppressWarnings("ReferenceEquality")

@@ -127,7 +127,7 @@ class DiffTest {
                 Clock.HOST,
                 Map.of(
                         DeviceKey.unbatched(Planted.key("new/g/1"), 0),
-                        new Tally(0, Elapsed.ZERO, 0, 0, Elapsed.ZERO, 0, 1)),
+                        new Tally(0, Elapsed.ZERO, 0, 0, Elapsed.ZERO, 0, 1, 0)),
                 Steps.NONE);
         Planted base = new Planted().clean("f/g/1", 10, 10);
         Workload after = new Planted()

@@ -3,7 +3,6 @@ package io.ttcensus.bindings.segment;
 import static io.ttcensus.bindings.segment.BadSegmentException.require;
 import static io.ttcensus.bindings.segment.Fields.counterAt;
 import static io.ttcensus.bindings.segment.SegmentLayout.BLOCK_KEY;
-import static io.ttcensus.bindings.segment.SegmentLayout.BLOCK_WORKLOAD;
 import static io.ttcensus.bindings.segment.SegmentLayout.BRACKETS_OPEN;
 import static io.ttcensus.bindings.segment.SegmentLayout.BRACKET_BYTES;
 import static io.ttcensus.bindings.segment.SegmentLayout.BRACKET_IDS;
@@ -14,7 +13,6 @@ import static io.ttcensus.bindings.segment.SegmentLayout.CLEAN_TIME_HIGH;
 import static io.ttcensus.bindings.segment.SegmentLayout.CLEAN_TIME_LOW;
 import static io.ttcensus.bindings.segment.SegmentLayout.CLOCKS;
 import static io.ttcensus.bindings.segment.SegmentLayout.COUNTS_FAMILY;
-import static io.ttcensus.bindings.segment.SegmentLayout.COUNTS_WORKLOAD;
 import static io.ttcensus.bindings.segment.SegmentLayout.DURATION_BUCKETS;
 import static io.ttcensus.bindings.segment.SegmentLayout.EVENTS;
 import static io.ttcensus.bindings.segment.SegmentLayout.EVENTS_RING;
@@ -27,7 +25,6 @@ import static io.ttcensus.bindings.segment.SegmentLayout.EVENT_SEQUENCE;
 import static io.ttcensus.bindings.segment.SegmentLayout.EVENT_UNIX_NANOS;
 import static io.ttcensus.bindings.segment.SegmentLayout.FACT_NAME;
 import static io.ttcensus.bindings.segment.SegmentLayout.FACT_VALUE;
-import static io.ttcensus.bindings.segment.SegmentLayout.FACT_WORKLOAD;
 import static io.ttcensus.bindings.segment.SegmentLayout.HEADER_BATCH_DEPTH;
 import static io.ttcensus.bindings.segment.SegmentLayout.HEADER_BATCH_FAMILIES;
 import static io.ttcensus.bindings.segment.SegmentLayout.HEADER_BYTES;
@@ -59,7 +56,6 @@ import static io.ttcensus.bindings.segment.SegmentLayout.OPEN_BRACKETS;
 import static io.ttcensus.bindings.segment.SegmentLayout.PREDECESSOR_AFTER;
 import static io.ttcensus.bindings.segment.SegmentLayout.PREDECESSOR_COUNT;
 import static io.ttcensus.bindings.segment.SegmentLayout.PREDECESSOR_KEY;
-import static io.ttcensus.bindings.segment.SegmentLayout.PREDECESSOR_WORKLOAD;
 import static io.ttcensus.bindings.segment.SegmentLayout.RECORD_BYTES;
 import static io.ttcensus.bindings.segment.SegmentLayout.TEXT_BYTES;
 import static io.ttcensus.bindings.segment.SegmentLayout.TEXT_LENGTH;
@@ -173,6 +169,10 @@ final class Decoder {
                 image.isWhole());
     }
 
+    private WorkloadParts ownerOf(int record) throws BadSegmentException {
+        return fields.follow(workloads, record + SegmentLayout.OWNER);
+    }
+
     private int next(int record) {
         return record + image.int32(record + RECORD_BYTES);
     }
@@ -200,7 +200,7 @@ final class Decoder {
             case KIND_UNTIMED -> addUntimed(at);
             case KIND_FACT -> addFact(at);
             case KIND_DURATIONS ->
-                fields.follow(workloads, at + COUNTS_WORKLOAD)
+                ownerOf(at)
                         .durations
                         .merge(
                                 fields.follow(texts, at + COUNTS_FAMILY),
@@ -256,7 +256,7 @@ final class Decoder {
         long ops = fields.count(counterAt(at, CLEAN_OPS));
         double squaredNanos = fields.sum(counterAt(at, CLEAN_SQUARES));
         Elapsed time = fields.time(counterAt(at, CLEAN_TIME_LOW), counterAt(at, CLEAN_TIME_HIGH), ops);
-        return new Tally(ops, time, squaredNanos / 1e18, 0, Elapsed.ZERO, 0, 0);
+        return Tally.clean(ops, time, squaredNanos / 1e18);
     }
 
     private Tally decodeUnclean(int at) throws BadSegmentException {
@@ -264,7 +264,7 @@ final class Decoder {
         long rearms = fields.count(counterAt(at, UNCLEAN_REARMS));
         require(rearms >= recovered, "a row has more replays than re-arms");
         Elapsed time = fields.time(counterAt(at, UNCLEAN_TIME_LOW), counterAt(at, UNCLEAN_TIME_HIGH), recovered);
-        return new Tally(0, Elapsed.ZERO, 0, recovered, time, rearms, fields.count(counterAt(at, UNCLEAN_FAILED)));
+        return new Tally(0, Elapsed.ZERO, 0, recovered, time, rearms, fields.count(counterAt(at, UNCLEAN_FAILED)), 0);
     }
 
     private void addClean(int at) throws BadSegmentException {
@@ -290,7 +290,7 @@ final class Decoder {
 
     private void addVariant(int at) throws BadSegmentException {
         Variant variant = fields.follow(cache.described, at + VARIANT_BLOCK);
-        fields.follow(workloads, image.int32(at + VARIANT_BLOCK) + BLOCK_WORKLOAD)
+        ownerOf(image.int32(at + VARIANT_BLOCK))
                 .variants
                 .add(variant, fields.follow(cache.cleanTallies, at + VARIANT_BLOCK));
     }
@@ -301,12 +301,12 @@ final class Decoder {
         Tally tally = Tally.untimed(fields.count(at + UNTIMED_COUNT));
         addToRow(record, tally);
         if (!variant.spec().isEmpty()) {
-            fields.follow(workloads, record + BLOCK_WORKLOAD).variants.add(variant, tally);
+            ownerOf(record).variants.add(variant, tally);
         }
     }
 
     private void addFact(int at) throws BadSegmentException {
-        Map<String, String> facts = fields.follow(workloads, at + FACT_WORKLOAD).facts;
+        Map<String, String> facts = ownerOf(at).facts;
         String name = fields.follow(texts, at + FACT_NAME);
         if (image.int32(at + FACT_VALUE) == 0) {
             facts.remove(name);
@@ -316,16 +316,14 @@ final class Decoder {
     }
 
     private void addToRow(int at, Tally tally) throws BadSegmentException {
-        fields.follow(workloads, at + BLOCK_WORKLOAD).tallies.add(fields.follow(keys, at + BLOCK_KEY), tally);
+        ownerOf(at).tallies.add(fields.follow(keys, at + BLOCK_KEY), tally);
     }
 
     private void addPredecessor(int at) throws BadSegmentException {
         Replays.Predecessor predecessor = new Replays.Predecessor(
                 fields.follow(keys, at + PREDECESSOR_KEY).key(),
                 fields.follow(keys, at + PREDECESSOR_AFTER).key());
-        fields.follow(workloads, at + PREDECESSOR_WORKLOAD)
-                .predecessors
-                .merge(predecessor, fields.count(at + PREDECESSOR_COUNT), Math::addExact);
+        ownerOf(at).predecessors.merge(predecessor, fields.count(at + PREDECESSOR_COUNT), Math::addExact);
     }
 
     private void decodeSlots(int at) throws BadSegmentException {

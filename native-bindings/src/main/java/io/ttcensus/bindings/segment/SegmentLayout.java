@@ -80,6 +80,9 @@ final class SegmentLayout {
     static final int RECORD_BYTES = RECORD_KIND + Integer.BYTES;
     private static final int FIELDS = RECORD_BYTES + Integer.BYTES;
 
+    /** The first field of each record that belongs to a workload is the offset of that workload's record. */
+    static final int OWNER = FIELDS;
+
     static final int TEXT_LENGTH = FIELDS;
     static final int TEXT_BYTES = TEXT_LENGTH + Integer.BYTES;
 
@@ -109,8 +112,7 @@ final class SegmentLayout {
     static final int KEY_DEVICE = KEY_TILES + Integer.BYTES;
     static final int KEY_DEPTH = KEY_DEVICE + Integer.BYTES;
 
-    static final int BLOCK_WORKLOAD = FIELDS;
-    static final int BLOCK_KEY = BLOCK_WORKLOAD + Integer.BYTES;
+    static final int BLOCK_KEY = OWNER + Integer.BYTES;
     static final int BLOCK_SEQUENCE = BLOCK_KEY + Integer.BYTES;
     static final int BLOCK_COPIES = BLOCK_SEQUENCE + Long.BYTES;
 
@@ -128,12 +130,10 @@ final class SegmentLayout {
     static final int UNCLEAN_REARMS = 3;
     static final int UNCLEAN_FAILED = 4;
 
-    static final int COUNTS_WORKLOAD = FIELDS;
-    static final int COUNTS_FAMILY = COUNTS_WORKLOAD + Integer.BYTES;
+    static final int COUNTS_FAMILY = OWNER + Integer.BYTES;
     static final int COUNTS_COUNTS = COUNTS_FAMILY + Integer.BYTES;
 
-    static final int PREDECESSOR_WORKLOAD = FIELDS;
-    static final int PREDECESSOR_KEY = PREDECESSOR_WORKLOAD + Integer.BYTES;
+    static final int PREDECESSOR_KEY = OWNER + Integer.BYTES;
     static final int PREDECESSOR_AFTER = PREDECESSOR_KEY + Integer.BYTES;
     static final int PREDECESSOR_COUNT = PREDECESSOR_AFTER + Long.BYTES;
 
@@ -154,8 +154,7 @@ final class SegmentLayout {
     static final int UNTIMED_BLOCK = FIELDS;
     static final int UNTIMED_COUNT = UNTIMED_BLOCK + Long.BYTES;
 
-    static final int PERIODS_WORKLOAD = FIELDS;
-    static final int PERIODS_LAST_STEP_NANOS = PERIODS_WORKLOAD + Long.BYTES;
+    static final int PERIODS_LAST_STEP_NANOS = OWNER + Long.BYTES;
     static final int PERIODS_BEGUN = PERIODS_LAST_STEP_NANOS + Long.BYTES;
     static final int PERIODS_RING = PERIODS_BEGUN + Long.BYTES;
     static final int PERIOD_START_UNIX_NANOS = 0;
@@ -163,8 +162,7 @@ final class SegmentLayout {
     static final int PERIOD_TOKENS = PERIOD_NANOS + Long.BYTES;
     static final int PERIOD_BYTES = PERIOD_TOKENS + Long.BYTES;
 
-    static final int FACT_WORKLOAD = FIELDS;
-    static final int FACT_NAME = FACT_WORKLOAD + Integer.BYTES;
+    static final int FACT_NAME = OWNER + Integer.BYTES;
     static final int FACT_VALUE = FACT_NAME + Integer.BYTES;
 
     static final int OP_TIME_SHIFT = 22;
@@ -192,15 +190,13 @@ final class SegmentLayout {
     static final int POINT_CONTEXT = POINT_STEP + Long.BYTES;
     static final int POINT_BYTES = POINT_CONTEXT + Long.BYTES;
 
-    static final int LOG_WORKLOAD = FIELDS;
-    static final int LOG_STEPS = LOG_WORKLOAD + Long.BYTES;
+    static final int LOG_STEPS = OWNER + Long.BYTES;
     static final int LOG_SLOW_STEPS = LOG_STEPS + Long.BYTES;
     static final int LOG_TYPICAL_NUMBER = LOG_SLOW_STEPS + Long.BYTES;
     static final int LOG_SAMPLES = LOG_TYPICAL_NUMBER + Long.BYTES;
     static final int LOG_RING = LOG_SAMPLES + GROWTH_SAMPLES * POINT_BYTES;
 
-    static final int GROWTH_WORKLOAD = FIELDS;
-    static final int GROWTH_KEY = GROWTH_WORKLOAD + Integer.BYTES;
+    static final int GROWTH_KEY = OWNER + Integer.BYTES;
     static final int GROWTH_NANOS = GROWTH_KEY + Integer.BYTES + Long.BYTES;
 
     // Version 1 set this bit in the kind of records without tiles, and had culprits in the place of some later fields.

@@ -2,10 +2,7 @@ package io.ttcensus.bindings.segment;
 
 import static io.ttcensus.bindings.segment.BadSegmentException.require;
 import static io.ttcensus.bindings.segment.Fields.counterAt;
-import static io.ttcensus.bindings.segment.SegmentLayout.BLOCK_WORKLOAD;
 import static io.ttcensus.bindings.segment.SegmentLayout.COUNTS_COUNTS;
-import static io.ttcensus.bindings.segment.SegmentLayout.COUNTS_WORKLOAD;
-import static io.ttcensus.bindings.segment.SegmentLayout.GROWTH_WORKLOAD;
 import static io.ttcensus.bindings.segment.SegmentLayout.KIND_GROWTH;
 import static io.ttcensus.bindings.segment.SegmentLayout.KIND_LOG;
 import static io.ttcensus.bindings.segment.SegmentLayout.KIND_OPEN_STEPS;
@@ -14,12 +11,10 @@ import static io.ttcensus.bindings.segment.SegmentLayout.KIND_STEPS;
 import static io.ttcensus.bindings.segment.SegmentLayout.KIND_STEP_DURATIONS;
 import static io.ttcensus.bindings.segment.SegmentLayout.KIND_V1_LOG;
 import static io.ttcensus.bindings.segment.SegmentLayout.KIND_V1_MARKED_STEPS;
-import static io.ttcensus.bindings.segment.SegmentLayout.LOG_WORKLOAD;
 import static io.ttcensus.bindings.segment.SegmentLayout.OPEN_STEPS;
 import static io.ttcensus.bindings.segment.SegmentLayout.PERIODS;
 import static io.ttcensus.bindings.segment.SegmentLayout.PERIODS_BEGUN;
 import static io.ttcensus.bindings.segment.SegmentLayout.PERIODS_RING;
-import static io.ttcensus.bindings.segment.SegmentLayout.PERIODS_WORKLOAD;
 import static io.ttcensus.bindings.segment.SegmentLayout.PERIOD_BYTES;
 import static io.ttcensus.bindings.segment.SegmentLayout.PERIOD_NANOS;
 import static io.ttcensus.bindings.segment.SegmentLayout.PERIOD_START_UNIX_NANOS;
@@ -54,20 +49,23 @@ final class StepDecoder {
     /** Ignores a record of any other kind. */
     void decode(int at) throws BadSegmentException {
         switch (image.kind(at)) {
-            case KIND_STEPS -> add(at + BLOCK_WORKLOAD, counters(at, StepCounter.STEPS));
-            case KIND_STEP_DURATIONS -> add(at + COUNTS_WORKLOAD, Steps.NONE.with(fields.histogram(at, STEP_BUCKETS)));
-            case KIND_V1_MARKED_STEPS -> add(at + BLOCK_WORKLOAD, counters(at, StepCounter.CONTEXT_STEPS));
-            case KIND_PERIODS -> add(at + PERIODS_WORKLOAD, Steps.NONE.with(periods(at)));
-            case KIND_LOG, KIND_V1_LOG -> fields.follow(workloads, at + LOG_WORKLOAD).log = at;
-            case KIND_GROWTH ->
-                fields.follow(workloads, at + GROWTH_WORKLOAD).growthRecords.add(at);
+            case KIND_STEPS -> add(at, counters(at, StepCounter.STEPS));
+            case KIND_STEP_DURATIONS -> add(at, Steps.NONE.with(fields.histogram(at, STEP_BUCKETS)));
+            case KIND_V1_MARKED_STEPS -> add(at, counters(at, StepCounter.CONTEXT_STEPS));
+            case KIND_PERIODS -> add(at, Steps.NONE.with(periods(at)));
+            case KIND_LOG, KIND_V1_LOG -> ownerOf(at).log = at;
+            case KIND_GROWTH -> ownerOf(at).growthRecords.add(at);
             case KIND_OPEN_STEPS -> addOpen(at);
             default -> {}
         }
     }
 
-    private void add(int workloadField, Steps steps) throws BadSegmentException {
-        WorkloadParts workload = fields.follow(workloads, workloadField);
+    private WorkloadParts ownerOf(int record) throws BadSegmentException {
+        return fields.follow(workloads, record + SegmentLayout.OWNER);
+    }
+
+    private void add(int at, Steps steps) throws BadSegmentException {
+        WorkloadParts workload = ownerOf(at);
         workload.steps = workload.steps.plus(steps);
     }
 
@@ -105,7 +103,7 @@ final class StepDecoder {
     }
 
     private void addOpen(int at) throws BadSegmentException {
-        WorkloadParts workload = fields.follow(workloads, at + COUNTS_WORKLOAD);
+        WorkloadParts workload = ownerOf(at);
         for (int i = 0; i < OPEN_STEPS; i++) {
             long startNanos = image.word(at + COUNTS_COUNTS + i * Long.BYTES);
             if (startNanos > 0) {

@@ -54,6 +54,8 @@ class LayoutTest {
             "HEADER_BYTES",
             "RECORD_ALIGNMENT",
             "RECORD_ALIGNMENT",
+            "OWNER",
+            "offsetof(struct counter_block, workload)",
             "FIELDS",
             "sizeof(struct record)",
             "GROWTH_SAMPLES",

@@ -49,7 +49,8 @@ class RetentionTest {
         }
 
         assertThat(retention.endedTotals().whole().workloads())
-                .filteredOn(each -> each.log().opsHeld() > 0)
+                .filteredOn(each -> each.log().records().stream()
+                        .anyMatch(step -> !step.ops().isEmpty()))
                 .map(Workload::name)
                 .containsExactly("job-0", "job-8", "job-9", "job-10");
     }
@@ -64,7 +65,8 @@ class RetentionTest {
 
         assertThat(retention.endedTotals().whole().workloads())
                 .allMatch(each -> each.log().slowestFirst().size() == 1)
-                .filteredOn(each -> each.log().opsHeld() == 0)
+                .filteredOn(each -> each.log().records().stream()
+                        .allMatch(step -> step.ops().isEmpty()))
                 .map(Workload::name)
                 .containsExactly("job-0", "job-1");
     }

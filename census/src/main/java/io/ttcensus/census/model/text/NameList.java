@@ -28,10 +28,6 @@ public record NameList(List<String> elements) {
                 .toList());
     }
 
-    public boolean takes(@Nullable String name) {
-        return elements.isEmpty() || (name != null && elements.contains(name));
-    }
-
     /** The elements that match none of {@code families}, which were cut to {@code nameBytes}. */
     public List<Unmatched> unmatched(Collection<String> families, int nameBytes) {
         List<String> seen = families.stream().sorted().toList();
