@@ -7,7 +7,7 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>bench</artifactId>
-  <description>The Java subjects and peers of scripts/bench. Nothing here is shipped.</description>
+  <description>The Java loops that scripts/bench measures. Nothing here is shipped.</description>
 
   <properties>
     <jmh.version>1.37</jmh.version>

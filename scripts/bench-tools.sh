@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Installs and builds the benchmarks' peers. Source it after tools.sh.
+# Installs and builds the peers: the tools that the benchmarks compare ttcensus with. Source it after tools.sh.
 
 need_peer_headers() {
     need /usr/include/prometheus/histogram.h:prometheus-cpp-dev /usr/bin/lttng-gen-tp:liblttng-ust-dev

@@ -1,8 +1,8 @@
 # shellcheck shell=bash
-# Makes a package's ahead-of-time cache, which holds the agent's classes ready loaded and linked. Source it after tools.sh.
+# Makes a package's ahead-of-time cache, which holds the agent's classes already loaded and linked. Source it after tools.sh.
 
-# add_made_up_card ROOT. It has one file of each kind that the agent reads.
-add_made_up_card() {
+# add_fake_card ROOT. It has one file of each kind that the agent reads.
+add_fake_card() {
     local device=$1/sys/devices/0000:01:00.0 file
     local card=$device/tenstorrent/tenstorrent!0
     mkdir -p "$card/pcie_perf_counters" "$device/hwmon/hwmon0" "$1"/sys/{class,module}/tenstorrent \
@@ -26,12 +26,12 @@ request() {
         cat <&3 >/dev/null
 }
 
-# Runs an agent as it will usually run, and has the JVM note what that uses.
+# Runs an agent as it will usually run, and has the JVM record the classes that it uses.
 train() (
     local ttcensus=$1 work=$2 options=$3 port
     unset "${!TTCENSUS_@}" "${!OTEL_@}"
     export TTCENSUS_DIR=$work/segments
-    add_made_up_card "$work/root"
+    add_fake_card "$work/root"
     "$ttcensus" demo-decode --tokens 60 >/dev/null 2>&1 &
     TTCENSUS_JAVA_OPTS=$options "$ttcensus" serve --listen 127.0.0.1:0 --root "$work/root" 2>"$work/log" &
     local agent=$!
@@ -50,7 +50,7 @@ train() (
 # add_cache HOME WORK, where HOME is the package's lib/ttcensus and WORK a new folder.
 add_cache() {
     local home=$1 work=$2
-    # Profiles would serve only the optimising compiler. The paths are relative, since these are split at spaces.
+    # Method profiles would help only the optimising compiler. The paths are relative, since these are split at spaces.
     local options='-XX:+UnlockDiagnosticVMOptions -XX:-AOTRecordTraining -XX:AOTConfiguration=recorded'
     (cd "$work" && train "$home/ttcensus" "$work" "$options -XX:AOTMode=record" >/dev/null)
     # JDK 25 would cache machine code for this host's processor, and crash on one that has fewer features.

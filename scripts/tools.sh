@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Finds or installs what the project's scripts need. Source it; what it says goes to stderr.
+# Finds or installs what the project's scripts need. Source it; its messages go to stderr.
 
 die() {
     echo "ttcensus: $*" >&2
@@ -33,7 +33,7 @@ need() {
     fi
 }
 
-# conda_prefix COMMAND PACKAGE[=VERSION] prints where conda-forge's package is in the user's cache, once it is there.
+# conda_prefix COMMAND PACKAGE[=VERSION] installs a conda-forge package in the user's cache if needed, and prints its folder.
 conda_prefix() {
     local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/ttcensus/tools/${2%%=*}
     local -a create=(micromamba create --yes --quiet --prefix "$prefix" --channel conda-forge "$2")
@@ -54,13 +54,13 @@ need_wheel_tools() {
     need /usr/lib/python3/dist-packages/setuptools:python3-setuptools /usr/lib/python3/dist-packages/wheel:python3-wheel
 }
 
-# need_conda COMMAND:PACKAGE... does as "need" does from conda-forge, and adds each to PATH.
+# need_conda COMMAND:PACKAGE... is like "need", but installs from conda-forge and adds each package to PATH.
 need_conda() {
     local pair prefix
     for pair in "$@"; do
         command -v "${pair%%:*}" >/dev/null && continue
         prefix=$(conda_prefix "${pair%%:*}" "${pair#*:}") || exit
-        # Last, so that what the package brings along, such as a Python, hides nothing.
+        # Last, so that the package's other programs, such as a Python, do not shadow the user's.
         export PATH=$PATH:$prefix/bin
     done
 }

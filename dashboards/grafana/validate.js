@@ -10,7 +10,7 @@ const require = createRequire(target);
 const Ajv = require("ajv");
 const { createGenerator } = require("ts-json-schema-generator");
 
-// The dashboard's own type lets a panel have any options, so each kind of panel is checked against its own.
+// The dashboard's own type lets a panel have any options, so each kind of panel is checked against its own type.
 const KINDS_WITH_FIELDS = ["timeseries", "table", "heatmap", "xychart"];
 const KINDS = [...KINDS_WITH_FIELDS, "stat"];
 

@@ -20,55 +20,71 @@ const agents = `up${matchers()} and (up{job=~".*ttcensus.*"} or last_over_time(t
 export const cards = dashboard({
   uid: "ttcensus-cards",
   title: "ttcensus: cards",
-  description: "The health of every card, and of the agents that watch them.",
+  description: "The health of every card, and of the agents that monitor them.",
   variables: [instanceVariable, workloadVariable],
   lines: [
     [
       stat("On the bus", "Every card, whichever driver has it.", "none", total("pci_card_info")),
-      stat("Cards", "Bound to tt-kmd, working or not. Only these have sensor readings.", "none", total("cards")),
+      stat("Cards", "Cards bound to tt-kmd, working or not. Only these have sensor readings.", "none", total("cards")),
       stat(
         "Cards down",
-        "Listed, and not answering.",
+        "Cards that are listed but do not respond.",
         "none",
         `sum(1 - (${series("card_up")} or ${upWithoutDriver}))`,
         { alarm: true },
       ),
       stat(
         "Links degraded",
-        "Narrower or slower than both ends allow.",
+        "PCIe links that are narrower or slower than both ends allow.",
         "none",
         `sum(clamp_max(${belowExpected("lanes")} + ${belowExpected("transfers_per_second")}, 1))`,
         { alarm: true },
       ),
-      stat("Agents down", "Their cards are in no figure here.", "none", `sum(1 - (${agents}))`, { alarm: true }),
-      stat("Collectors failing", "The agent's log says why.", "none", `sum(1 - ${series("collector_success")})`, {
-        alarm: true,
-      }),
+      stat(
+        "Agents down",
+        "Agents that cannot be scraped. Their cards are missing from this dashboard.",
+        "none",
+        `sum(1 - (${agents}))`,
+        { alarm: true },
+      ),
+      stat(
+        "Collectors failing",
+        "Collectors whose last poll failed. The agent's log gives the cause.",
+        "none",
+        `sum(1 - ${series("collector_success")})`,
+        {
+          alarm: true,
+        },
+      ),
       stat("Least headroom", "How far the closest chip is from throttling.", "celsius", `min(${headroom})`),
       stat(
         "Power",
-        "Of all the chips that answer, without the rest of their boards.",
+        "Total power of the chips that respond, excluding the rest of their boards.",
         "watt",
         total("card_power_watts"),
       ),
     ],
     [
-      table("Readings", "The latest of each card that answers. An empty cell is a value that is not known.", {
-        Temperature: ["celsius", byCard("card_temperature_celsius")],
-        Power: ["watt", byCard("card_power_watts")],
-        Clock: ["hertz", byCard("card_clock_hertz", 'clock="ai"')],
-        Fan: ["rotrpm", byCard("card_fan_rpm")],
-        "PCIe lanes": ["none", byCard("card_pcie_link_lanes")],
-        "Open handles": ["none", byCard("card_open_handles")],
-        "Thermal trips": ["none", byCard("card_thermal_trips_total")],
-      }),
+      table(
+        "Readings",
+        "The latest readings of each card that responds. An empty cell means that the value is unknown.",
+        {
+          Temperature: ["celsius", byCard("card_temperature_celsius")],
+          Power: ["watt", byCard("card_power_watts")],
+          Clock: ["hertz", byCard("card_clock_hertz", 'clock="ai"')],
+          Fan: ["rotrpm", byCard("card_fan_rpm")],
+          "PCIe lanes": ["none", byCard("card_pcie_link_lanes")],
+          "Open handles": ["none", byCard("card_open_handles")],
+          "Thermal trips": ["none", byCard("card_thermal_trips_total")],
+        },
+      ),
     ],
     [
       graph("Temperature", "The 20 hottest chips.", "celsius", { [CARD]: highest(series("card_temperature_celsius")) }),
       graph("Headroom", "Degrees left before a chip throttles. The 20 lowest.", "celsius", {
         [CARD]: lowest(headroom),
       }),
-      graph("Power against its limit", "The 20 highest.", "percentunit", {
+      graph("Power against its limit", "Power divided by the chip's power limit. The 20 highest.", "percentunit", {
         [CARD]: highest(`${series("card_power_watts")} / ${series("card_power_limit_watts")}`),
       }),
     ],
@@ -79,30 +95,34 @@ export const cards = dashboard({
         "hertz",
         { [CARD]: lowest(series("card_clock_hertz", 'clock="ai"')) },
       ),
-      graph("PCIe traffic", "All flows together. The 20 highest.", "Bps", {
+      graph("PCIe traffic", "Reads and writes in both directions, summed. The 20 highest.", "Bps", {
         [CARD]: highest(rate("card_pcie_bytes_total", "instance, card")),
       }),
       graph(
         "Busy time by chip",
-        "The chosen workloads' clean time over wall time. A runtime's chip number need not be the card's. The 20 highest.",
+        "The chosen workloads' clean time divided by wall time. A runtime's chip number may differ from the card number. The 20 highest.",
         "percentunit",
         { "{{instance}}: chip {{device}}": highest(workloads.rate("device_seconds_total", "instance, device")) },
       ),
     ],
     [
-      table("Faults", "Why each card that is down does not answer. Empty when all do.", labels("card_fault", "reason")),
+      table(
+        "Faults",
+        "The fault of each card that is down. Empty when all cards respond.",
+        labels("card_fault", "reason"),
+      ),
       table("Holders", "The processes that have a card open.", labels("card_holder_info", "pid, command")),
     ],
     [
       table(
         "Inventory",
-        "A card's number can change when the driver binds again; asic_id lasts.",
+        "A card's number can change when the driver binds again; its asic_id does not.",
         labels("card_info", "architecture, board_type, pci_address, serial, asic_id, firmware_bundle"),
       ),
     ],
     "The PCI bus, with or without tt-kmd",
     [
-      table("Links", "Each link now, what it should reach in its slot, and the card's best.", {
+      table("Links", "Each link's current width and speed, those expected in its slot, and the card's maximum.", {
         Lanes: ["none", byAddress("pci_card_link_lanes")],
         "Expected lanes": ["none", byAddress("pci_card_link_expected_lanes")],
         "Most lanes": ["none", byAddress("pci_card_link_max_lanes")],
@@ -117,13 +137,13 @@ export const cards = dashboard({
         "{{instance}}: {{pci_address}} {{severity}}": highest(errors("card_pcie_errors_total")),
         "{{instance}}: port of {{pci_address}} {{severity}}": highest(errors("card_pcie_port_errors_total")),
       }),
-      table("Driver and IOMMU mode", "A card without a driver may be run by a user-space one.", {
+      table("Driver and IOMMU mode", "A card without a driver may be in use by a user-space driver.", {
         Labels: [
           null,
           `max by (${ADDRESS}, architecture, driver, mode) (${series("pci_card_info")} * on (${ADDRESS}) group_left (mode) ${series("pci_card_iommu_info")} or on (${ADDRESS}) ${series("pci_card_info")})`,
         ],
       }),
-      table("Huge pages", "Pages of 1 GiB. The runtimes need them unless an IOMMU translates.", {
+      table("Huge pages", "Pages of 1 GiB. The runtimes need them unless an IOMMU translates addresses.", {
         Reserved: ["none", total("huge_pages", "instance")],
         Free: ["none", total("huge_pages_free", "instance")],
       }),

@@ -1,10 +1,10 @@
-// A dashboard's frame: its variables, its links and the places of its panels.
+// The parts that all dashboards have: variables, links and the layout of panels.
 
 const GRID_WIDTH = 24;
 const GRAFANA_VERSION = "12.4.3";
 const datasource = { type: "prometheus", uid: "$datasource" };
 
-/** Grafana escapes a value for a regular expression only in a variable that takes several. */
+/** Grafana escapes a value for a regular expression only in a multi-value variable. */
 export function variable(name, label, series, { all = true } = {}) {
   return {
     type: "query",
@@ -12,7 +12,7 @@ export function variable(name, label, series, { all = true } = {}) {
     label,
     datasource,
     query: `label_values(${series}, ${name})`,
-    // Grafana does not escape these two, and either would end the string in a query.
+    // Grafana does not escape a double quote or a line break, and either would end the string in a query.
     regex: '/^[^"\\n]*$/',
     multi: true,
     allowCustomValue: false,
@@ -44,7 +44,7 @@ function layOut(lines) {
     const w = GRID_WIDTH / line.length;
     const h = line.every((panel) => panel.type === "stat") ? 4 : 9;
     for (const [index, panel] of line.entries()) {
-      // Without a version, Grafana takes the options for those of an old release and converts them.
+      // Without a version, Grafana assumes that the options are from an old release and migrates them.
       panels.push({ ...panel, datasource, pluginVersion: GRAFANA_VERSION, gridPos: { x: index * w, y, w, h } });
     }
     y += h;

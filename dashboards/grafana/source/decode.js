@@ -13,9 +13,9 @@ const dramUse = ratio(
 );
 const causes = (by) => `sum by (${by}) (${series("cause_seconds", 'window="recent"')})`;
 const FROM_SHAPES =
-  "It is worked out from the ops' shapes, not measured, and leaves out ops that were not described. " +
-  "A chip of an unknown kind has no line. The 20 highest.";
-// increase() would miss the value that a series is born with, and take a restart without state for new steps.
+  "This is calculated from the ops' shapes, not measured, and leaves out ops whose shapes are unknown. " +
+  "Chips of an unknown architecture are not shown. The 20 highest.";
+// increase() would miss the first value of a new series, and would count an agent's restart without state as new steps.
 const slowSteps = series("slow_steps_total");
 const newSlowSteps = `clamp_min(${slowSteps} - last_over_time(${slowSteps}[1h] offset 5m), 0) or ${slowSteps}`;
 const ROW = "workload, family, function, tiles";
@@ -24,7 +24,7 @@ const SINCE_BOOT = "A total since each host started, so that a short run between
 export const decode = dashboard({
   uid: "ttcensus-decode",
   title: "ttcensus: decode overview",
-  description: "Where a token's time goes, and what would win some back.",
+  description: "Where a token's time goes, and which changes would save time.",
   variables: [instanceVariable, workloadVariable],
   lines: [
     [
@@ -36,19 +36,30 @@ export const decode = dashboard({
         "s",
         `max(max(${series("inflight_oldest_seconds")}) > max(${series("step_inflight_seconds")}) or max(${series("step_inflight_seconds")}) or max(${series("inflight_oldest_seconds")}))`,
       ),
-      stat("Re-arms", `Refusals by a card. ${SINCE_BOOT}`, "short", total("family_rearms_total")),
-      stat("Dropped", `Sound samples that are in no figure. ${SINCE_BOOT}`, "short", total("dropped_samples_total"), {
-        alarm: true,
-      }),
-      stat("Invalid", `Samples refused as wrong. ${SINCE_BOOT}`, "short", total("invalid_samples_total"), {
+      stat(
+        "Re-arms",
+        `How often a card refused a descriptor and had to be re-armed. ${SINCE_BOOT}`,
+        "short",
+        total("family_rearms_total"),
+      ),
+      stat(
+        "Dropped",
+        `Valid samples that were lost, and so are missing from all figures. ${SINCE_BOOT}`,
+        "short",
+        total("dropped_samples_total"),
+        {
+          alarm: true,
+        },
+      ),
+      stat("Invalid", `Samples rejected as invalid. ${SINCE_BOOT}`, "short", total("invalid_samples_total"), {
         alarm: true,
       }),
     ],
     [
       graph(
         "A token's time",
-        "Clean time by family, with batches, recovery and time outside descriptors apart. Chips that work at once are " +
-          "added together, so the stack can exceed the wall clock. Choose one workload to read its height.",
+        "Clean time by family, with batches, recovery and time outside descriptors shown separately. Chips that work in parallel are " +
+          "added together, so the stack can exceed the wall clock. Choose one workload to read the total.",
         "s",
         {
           "{{workload}}: {{family}}": perToken(rate("regression_seconds_total", "workload, family")),
@@ -58,12 +69,16 @@ export const decode = dashboard({
         },
         { stacked: true },
       ),
-      table("Levers", "What each change would save of a token's time lately, averaged over hosts. Savings overlap.", {
-        "Saving a token": [
-          "s",
-          `avg by (workload, lever, target) (${series("lever_saving_seconds", 'window="recent"')})`,
-        ],
-      }),
+      table(
+        "Levers",
+        "The time per token that each change would save in the recent window, averaged over hosts. Savings overlap, so do not add them.",
+        {
+          "Saving a token": [
+            "s",
+            `avg by (workload, lever, target) (${series("lever_saving_seconds", 'window="recent"')})`,
+          ],
+        },
+      ),
     ],
     [
       graph("Tokens a second, by workload", "Summed over hosts.", "short", {
@@ -71,7 +86,7 @@ export const decode = dashboard({
       }),
       graph(
         "Step time",
-        "Percentiles of recent steps. They cannot be added, so each is that of the slowest host.",
+        "Percentiles of recent steps. Percentiles cannot be combined across hosts, so the slowest host's are shown.",
         "s",
         {
           "{{workload}} p{{percentile}}": `max by (workload, percentile) (${series("step_duration_seconds", 'window="recent"')})`,
@@ -91,10 +106,15 @@ export const decode = dashboard({
       }),
     ],
     [
-      graph("Throughput", "Tokens of all processes, over the recent time in which any was decoding.", "short", {
-        "{{workload}}": `sum by (workload) (${series("throughput_tokens_per_second", 'window="recent"')})`,
-      }),
-      graph("Steps a second", "One user's pace while decoding, on the slowest host.", "short", {
+      graph(
+        "Throughput",
+        "Tokens of all processes, divided by the recent time in which any of them was decoding.",
+        "short",
+        {
+          "{{workload}}": `sum by (workload) (${series("throughput_tokens_per_second", 'window="recent"')})`,
+        },
+      ),
+      graph("Steps a second", "The step rate that one user sees while decoding, on the slowest host.", "short", {
         "{{workload}}": `min by (workload) (${series("steps_per_second", 'window="recent"')})`,
       }),
     ],
@@ -102,8 +122,8 @@ export const decode = dashboard({
     [
       graph(
         "Causes",
-        "Why recent clean time was spent, as shares of it. Causes are worked out from the ops' shapes: ops that were " +
-          "not described are unexplained, and a workload with no described op is left out. Choose one workload.",
+        "Recent clean time split by cause. Causes are calculated from the ops' shapes: ops with " +
+          "unknown shapes count as unexplained, and a workload with no known shapes is left out. Choose one workload.",
         "percentunit",
         {
           "{{workload}}: {{cause}}": ratio(
@@ -116,22 +136,22 @@ export const decode = dashboard({
       ),
       graph(
         "DRAM bandwidth in use",
-        `The bytes that ops move, over what the chip could move in the same wall time. ${FROM_SHAPES}`,
+        `The bytes that ops move, divided by what the chip could move in the same wall time. ${FROM_SHAPES}`,
         "percentunit",
         { [CHIP]: highest(`sum by (instance, device) (${dramUse})`) },
       ),
       graph(
         "Math in use",
-        `Matmuls and convolutions, over what all the chip's cores could do in the same wall time. ${FROM_SHAPES}`,
+        `The arithmetic of matmuls and convolutions, divided by what all the chip's cores could do in the same wall time. ${FROM_SHAPES}`,
         "percentunit",
         { [CHIP]: highest(rate("math_limit_seconds_total", "instance, device")) },
       ),
     ],
-    "Trouble",
+    "Slow steps, replays and failures",
     [
       graph(
         "Slow steps",
-        "Those of the five minutes before each point, by their culprit's family. The agent's page has their timelines.",
+        "Slow steps in the five minutes before each point, by their culprit's family. The agent's page has their timelines.",
         "short",
         {
           "{{workload}}: {{family}}": `sum by (workload, family) (${newSlowSteps}) > 0`,
@@ -140,26 +160,26 @@ export const decode = dashboard({
       ),
       table(
         "Culprits of slow steps",
-        `The host is where to open the page, or to run "ttcensus report". ${SINCE_BOOT}`,
+        `For details, open the page of that instance, or run "ttcensus report". ${SINCE_BOOT}`,
         {
           "Slow steps": ["short", `${total("slow_steps_total", "instance, workload, family")} > 0`],
         },
       ),
     ],
     [
-      graph("Re-arms and failures", "A failure is a descriptor that was given up on.", "ops", {
+      graph("Re-arms and failures", "A failure is a descriptor that the runtime stopped retrying.", "ops", {
         "{{workload}}: {{family}} re-arms": `${rate("family_rearms_total", "workload, family")} > 0`,
         "{{workload}}: failures": rate("family_failed_descriptors_total", "workload"),
       }),
       graph(
         "Chips against their peers",
-        "A chip's recent time over its peers' for the same rows. The 20 highest.",
+        "A chip's recent time divided by the other chips' time for the same rows. The 20 highest.",
         "none",
         {
           "{{instance}} {{workload}}: chip {{device}}": highest(series("device_slowdown_ratio", 'window="recent"')),
         },
       ),
-      table("Samples in no row", `Dropped and invalid samples by reason. ${SINCE_BOOT}`, {
+      table("Dropped and invalid samples", `Dropped and invalid samples by reason. ${SINCE_BOOT}`, {
         Samples: [
           "short",
           `${total("dropped_samples_total", "workload, reason")} > 0 or ${total("invalid_samples_total", "workload, reason")} > 0`,

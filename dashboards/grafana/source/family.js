@@ -15,7 +15,7 @@ const perTile = `(${xy} - ${x} * ${y} / ${n}) / (${xx} - ${x} ^ 2 / ${n} > ${noi
 const fixed = `(${y} - ${perTile} * ${x}) / ${n}`;
 const POOLED =
   "The chosen hosts are fitted together over 5 minutes. This needs the fleet rules and has no verdict, so look at the " +
-  "points first. A host's own line is shown only while its verdict is good.";
+  "points first. A host's own fit is shown only while its verdict is good.";
 
 const recent = (name, ...more) => series(name, 'window="recent"', ...more);
 const trusted = (name) => highest(`${recent(name)} and ignoring (verdict) ${recent("fit_verdict", 'verdict="good"')}`);
@@ -31,7 +31,7 @@ const withVerdict = (name) =>
 export const family = dashboard({
   uid: "ttcensus-family",
   title: "ttcensus: one family",
-  description: "The shapes, the line and the replays of one family of descriptors.",
+  description: "The widths, the fitted line and the replays of one family of descriptors.",
   variables: [
     instanceVariable,
     workloadVariable,
@@ -39,18 +39,22 @@ export const family = dashboard({
   ],
   lines: [
     [
-      stat("Descriptors", "Clean and unbatched.", "ops", rate("regression_descriptors_total")),
+      stat("Descriptors", "Clean, unbatched descriptors per second.", "ops", rate("regression_descriptors_total")),
       stat(
         "Share of clean time",
-        "Of all families in the chosen workloads.",
+        "This family's share of the clean time of all families in the chosen workloads.",
         "percentunit",
         ratio(rate("regression_seconds_total"), workloads.rate("regression_seconds_total")),
       ),
       stat("Re-arms", "In this family, since each host started.", "short", total("family_rearms_total")),
       ...[
-        ["Failed", "Descriptors of this family that were given up on", total("family_failed_descriptors_total")],
-        ["Dropped", "Sound samples of any family that are in no figure", workloads.total("dropped_samples_total")],
-        ["Invalid", "Samples of any family that were refused as wrong", workloads.total("invalid_samples_total")],
+        [
+          "Failed",
+          "Descriptors of this family that the runtime stopped retrying",
+          total("family_failed_descriptors_total"),
+        ],
+        ["Dropped", "Valid samples of any family that were lost", workloads.total("dropped_samples_total")],
+        ["Invalid", "Samples of any family that were rejected as invalid", workloads.total("invalid_samples_total")],
       ].map(([title, what, expr]) => stat(title, `${what}, since each host started.`, "short", expr, { alarm: true })),
     ],
     [
@@ -61,18 +65,27 @@ export const family = dashboard({
         Mean: ["s", mean(increase, ROW)],
       }),
     ],
-    "The line",
+    "The fitted line",
     [
-      fitGraph("Fixed cost", "What one descriptor fewer would save.", fixed, "fit_fixed_seconds"),
+      fitGraph(
+        "Fixed cost",
+        "The intercept of the line: the time saved by submitting one descriptor fewer for the same tiles.",
+        fixed,
+        "fit_fixed_seconds",
+      ),
       fitGraph("Cost of a tile", "The slope of the line.", perTile, "fit_per_tile_seconds"),
     ],
     [
-      table("Verdicts", "Each host's recent fit. Only a good one deserves trust; one width gives no line.", {
-        "Worst error": ["percentunit", withVerdict("fit_worst_error_ratio")],
-        Widths: ["none", withVerdict("fit_widths")],
-        Fixed: ["s", withVerdict("fit_fixed_seconds")],
-        "Per tile": ["s", withVerdict("fit_per_tile_seconds")],
-      }),
+      table(
+        "Verdicts",
+        "Each host's recent fit. Rely only on a fit whose verdict is good. A family with a single width has no fit.",
+        {
+          "Worst error": ["percentunit", withVerdict("fit_worst_error_ratio")],
+          Widths: ["none", withVerdict("fit_widths")],
+          Fixed: ["s", withVerdict("fit_fixed_seconds")],
+          "Per tile": ["s", withVerdict("fit_per_tile_seconds")],
+        },
+      ),
     ],
     "Over time",
     [
@@ -86,7 +99,7 @@ export const family = dashboard({
       ),
       graph(
         "Busy time by chip",
-        "Clean time over wall time. A higher line may only have more work. The 20 highest.",
+        "Clean time divided by wall time. A busier chip is not necessarily slower: it may have more work. The 20 highest.",
         "percentunit",
         {
           "{{instance}}: chip {{device}}": highest(rate("device_seconds_total", "instance, device")),
@@ -95,13 +108,18 @@ export const family = dashboard({
     ],
     "Replays and batches",
     [
-      graph("Time in recovery", "Whole brackets of replayed descriptors, over wall time.", "percentunit", {
-        "{{workload}}: {{family}}/{{function}}/{{tiles}}": highest(rate("recovered_seconds_total", ROW)),
-      }),
+      graph(
+        "Time in recovery",
+        "The whole bracket time of replayed descriptors, divided by wall time.",
+        "percentunit",
+        {
+          "{{workload}}: {{family}}/{{function}}/{{tiles}}": highest(rate("recovered_seconds_total", ROW)),
+        },
+      ),
       table("What came before a replay", "Replays by the descriptor that ran just before, since each host started.", {
         Replays: ["short", total("replays_after_total", `${ROW}, after`)],
       }),
-      table("Batches", "The mean time of a whole bracket at each depth, since each host started.", {
+      table("Batches", "The mean time of a whole bracket at each batch depth, since each host started.", {
         Bracket: [
           "s",
           ratio(total("batched_seconds_total", `${ROW}, depth`), total("batched_brackets_total", `${ROW}, depth`)),

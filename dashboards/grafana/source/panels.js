@@ -35,7 +35,7 @@ export function stat(title, description, unit, expr, { alarm = false } = {}) {
   });
 }
 
-/** `queries` has a query for each legend. */
+/** `queries` maps each legend to its query. */
 export function graph(title, description, unit, queries, { stacked = false } = {}) {
   return panel("timeseries", title, description, {
     targets: Object.entries(queries).map(([legendFormat, expr]) => ({ expr, legendFormat })),
@@ -48,7 +48,7 @@ export function graph(title, description, unit, queries, { stacked = false } = {
   });
 }
 
-/** `columns` has a unit and a query for each heading, and is sorted by the first. A null unit shows only labels. */
+/** `columns` maps each heading to a unit and a query. The first column sorts. A null unit shows only labels. */
 export function table(title, description, columns) {
   const entries = Object.entries(columns);
   const field = (index) => (entries.length === 1 ? "Value" : `Value #${refId(index)}`);

@@ -14,7 +14,7 @@ export function scope(...variables) {
   };
 }
 
-/** No value rather than NaN, where nothing ran. */
+/** Gives no value, instead of NaN, when the divisor is zero. */
 export const ratio = (above, below, matching = "") => `${above} / ${matching && `${matching} `}(${below} > 0)`;
 
 /** Keeps a graph of a large fleet readable. */

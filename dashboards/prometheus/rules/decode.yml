@@ -1,7 +1,7 @@
 # Alerts on workloads. docs/alerts.md is the runbook.
 #
-# increase() misses the value that a series is born with, and a short run may have no other. So growth is written
-# "now - before >= 0 or now": a series that is new, or has been reset, counts whole.
+# increase() misses the first value of a new series, and a short run may have no other. So growth is written
+# "now - before >= 0 or now": a series that is new, or has been reset, counts in full.
 groups:
   - name: ttcensus-decode
     rules:
@@ -21,7 +21,7 @@ groups:
           summary: "{{ $labels.workload }} on {{ $labels.instance }}: a step has been in flight for {{ $value | humanizeDuration }}"
           runbook: docs/alerts.md#ttcensusstephung
 
-      # The shorter window for work lets a server tidy up after its last token.
+      # Descriptors are checked over a shorter window, so that a server's clean-up after its last token does not count.
       - alert: TtcensusDecodeStalled
         expr: |
           changes(ttcensus_steps_total[5m]) == 0
@@ -38,7 +38,7 @@ groups:
           summary: "{{ $labels.workload }} on {{ $labels.instance }} submits descriptors and finishes no step"
           runbook: docs/alerts.md#ttcensusdecodestalled
 
-      # A deadlock on the host and a server without requests look alike, so this one is only for information.
+      # A deadlock on the host and a server without requests look alike, so this alert is only informational.
       - alert: TtcensusDecodeSilent
         expr: |
           changes(ttcensus_steps_total[5m]) == 0
@@ -65,7 +65,7 @@ groups:
             or ttcensus_batched_seconds_total
           ), "kind", "batched", "", "")
 
-      # The floor of 3 s keeps one replay in an idle workload from being a storm.
+      # The floor of 3 s keeps one replay in an idle workload from raising the alert.
       - alert: TtcensusReplayStorm
         expr: |
           sum without (kind) (instance:ttcensus_bracket_seconds:growth5m{kind="recovered"} > 3)
@@ -85,7 +85,7 @@ groups:
           summary: "{{ $labels.workload }} on {{ $labels.instance }}: chip {{ $labels.device }} is slower than its peers at the same work"
           runbook: docs/alerts.md#ttcensusslowchip
 
-      # The hour's look back keeps old losses from seeming new after the agent was out of reach.
+      # Looking back an hour keeps old losses from counting as new after the agent was unreachable.
       - alert: TtcensusSamplesDropped
         expr: |
           (
@@ -126,8 +126,8 @@ groups:
       - record: instance:ttcensus_slow_steps:nonzero
         expr: ttcensus_slow_steps_total > 0
 
-      # In turn: a rise, a rise while the agent was out of reach, and a series born above zero. An agent that
-      # restarts comes back with the same count or, without its state, a lower one, and neither is news.
+      # The three terms: a rise, a rise while the agent was unreachable, and a new series that starts above zero. A
+      # restarted agent has the same count or, without its state, a lower one, and neither raises the alert.
       - alert: TtcensusSlowSteps
         expr: |
           ttcensus_slow_steps_total > min_over_time(ttcensus_slow_steps_total[15m])
@@ -142,8 +142,8 @@ groups:
   - name: ttcensus-drift
     interval: 1m
     rules:
-      # The time that the latest descriptors took, over what the very same shapes used to take. Attention takes longer
-      # with a longer context, which no shape shows.
+      # The time of the latest descriptors, divided by what the same rows took before. A longer context suppresses the
+      # alert, because it makes attention slower without changing its width.
       - alert: TtcensusCostDrift
         expr: |
           sum without (function, tiles) (

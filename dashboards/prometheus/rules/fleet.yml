@@ -3,7 +3,7 @@ groups:
   - name: ttcensus-fleet
     rules:
       # One rule for all the terms: a scrape that lands between two rules would give sums of different samples.
-      # delta() stretches every term alike, while rate() stretches each by its own distance from zero.
+      # delta() extrapolates every term by the same factor, while rate() stops each term where it would reach zero.
       # A host that ran nothing is left out, or its old counters would raise the noise floor for the rest.
       - record: instance:ttcensus_regression:delta5m
         expr: |
@@ -31,12 +31,12 @@ groups:
         labels: {hosts: all, window: 5m}
         expr: sum by (workload, clock, family, term) (instance:ttcensus_regression:delta5m)
 
-      # Overlapping windows count a sample many times in every term, which leaves the line where it is.
+      # Overlapping windows count a sample many times in every term, which does not change the fitted line.
       - record: fleet:ttcensus_regression:sum
         labels: {window: 1h}
         expr: sum_over_time(fleet:ttcensus_regression:sum{window="5m"}[1h])
 
-      # One width leaves a divisor of rounding error, which is not always zero.
+      # With a single width the divisor is only rounding error, which is not always zero.
       - record: fleet:ttcensus_fit_per_tile_seconds
         expr: |
           (

@@ -4,11 +4,11 @@ groups:
     # Several rules look back a day.
     interval: 1m
     rules:
-      # On the bus, so that a card which a user-space driver runs is counted. Older agents give only tt-kmd's count.
+      # Counts cards on the PCI bus, to include those of a user-space driver. Older agents give only tt-kmd's count.
       - record: instance:ttcensus_cards:present
         expr: count without (pci_address, architecture, driver) (ttcensus_pci_card_info) or ttcensus_cards
 
-      # Counted rather than named, since a reset can renumber the cards.
+      # Compares counts and not card numbers, since a reset can renumber the cards.
       - alert: TtcensusCardMissing
         expr: max_over_time(instance:ttcensus_cards:present[1d]) - instance:ttcensus_cards:present > 0
         for: 5m
@@ -17,7 +17,7 @@ groups:
           summary: "{{ $labels.instance }} has lost {{ $value }} of its cards"
           runbook: docs/alerts.md#ttcensuscardmissing
 
-      # A driver that failed to load and a change to a user-space driver look alike, so this one is only for information.
+      # A driver that failed to load and a change to a user-space driver look alike, so this alert is only informational.
       - alert: TtcensusCardUnbound
         expr: |
           (max_over_time(ttcensus_cards[1d]) - ttcensus_cards)
@@ -29,7 +29,7 @@ groups:
           summary: "tt-kmd on {{ $labels.instance }} no longer has {{ $value }} of the cards on the bus"
           runbook: docs/alerts.md#ttcensuscardunbound
 
-      # For tt-kmd's cards the next alert says the same.
+      # Cards bound to tt-kmd raise TtcensusCardUnreadable instead.
       - alert: TtcensusCardOffTheBus
         expr: ttcensus_pci_card_up == 0 unless ignoring (architecture, driver) ttcensus_pci_card_info{driver="tenstorrent"}
         for: 3m
@@ -38,7 +38,7 @@ groups:
           summary: "The card at {{ $labels.pci_address }} on {{ $labels.instance }} has left the PCIe bus"
           runbook: docs/alerts.md#ttcensuscardoffthebus
 
-      # Without the reason, which can change during one fault and would start the wait again.
+      # Has no reason label: the reason can change during one fault, which would restart the "for" period.
       - alert: TtcensusCardUnreadable
         expr: ttcensus_card_up == 0 unless ignoring (reason) ttcensus_card_fault{reason="heartbeat_stopped"}
         for: 3m
@@ -55,7 +55,7 @@ groups:
           summary: "The firmware of card {{ $labels.card }} on {{ $labels.instance }} has stopped"
           runbook: docs/alerts.md#ttcensuscardheartbeatstopped
 
-      # Throttling holds a chip just about its limit, so the line is drawn a little below.
+      # Throttling holds a chip close to its limit, so the threshold is a little below the limit.
       - alert: TtcensusCardTooHot
         expr: |
           ttcensus_card_temperature_celsius >= ttcensus_card_temperature_limit_celsius - 2
@@ -102,7 +102,7 @@ groups:
             "kind", "$1", "severity", "(.*)"
           ))
 
-      # A sound link corrects an error now and then, as at a reset.
+      # A healthy link corrects an error now and then, as at a reset.
       - alert: TtcensusCardPcieErrors
         expr: |
           instance:ttcensus_pcie_errors:increase15m{kind!="correctable"} > 0
@@ -112,7 +112,7 @@ groups:
           summary: "The link of the card at {{ $labels.pci_address }} on {{ $labels.instance }} has new {{ $labels.kind }} PCIe errors, counted by the {{ $labels.end }}"
           runbook: docs/alerts.md#ttcensuscardpcieerrors
 
-      # A link is also held to its own past, since less is expected of a Galaxy's chips than some of them have.
+      # A link is also compared with its own history, since some Galaxy chips have a better link than is expected of all.
       - alert: TtcensusCardLinkDegraded
         expr: |
           label_replace(
@@ -146,10 +146,10 @@ groups:
         for: 1m
         labels: {severity: warning}
         annotations:
-          summary: "The agent on {{ $labels.instance }} has no room in its heap for a process's counts"
+          summary: "The agent on {{ $labels.instance }} has too little heap space for a process's counts"
           runbook: docs/alerts.md#ttcensussegmenttoolarge
 
-      # An agent is known by its job's name or, under any other name, by what it has served.
+      # A target is an agent if its job's name says so, or if it has served an agent's series.
       - alert: TtcensusAgentDown
         expr: up{job=~".*ttcensus.*"} == 0 or (up == 0 and last_over_time(ttcensus_segments_live[1d]))
         for: 3m

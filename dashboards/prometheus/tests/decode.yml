@@ -1,4 +1,4 @@
-# A quiet case asks whether the alert fired at any time, not only at the end.
+# A "does not fire" case checks whether the alert fired at any time, not only at the end.
 rule_files: [../rules/decode.yml]
 evaluation_interval: 1m
 tests:
@@ -17,7 +17,7 @@ tests:
               runbook: docs/alerts.md#ttcensusdescriptorhung
       - {alertname: TtcensusDescriptorHung, eval_time: 6m, exp_alerts: []}
 
-  - name: TtcensusDescriptorHung stays quiet for short brackets and one long one that ends
+  - name: TtcensusDescriptorHung does not fire for short brackets and one long one that ends
     interval: 1m
     input_series:
       - series: ttcensus_inflight_oldest_seconds{instance="a", workload="w", device="0", family="gdn"}
@@ -41,7 +41,7 @@ tests:
               summary: 'w on a: a step has been in flight for 2m 30s'
               runbook: docs/alerts.md#ttcensusstephung
 
-  - name: TtcensusStepHung stays quiet for an idle server and a long prefill
+  - name: TtcensusStepHung does not fire for an idle server and a long prefill
     interval: 1m
     input_series:
       - series: ttcensus_step_inflight_seconds{instance="a", workload="w"}
@@ -99,7 +99,7 @@ tests:
               summary: 'w on d submits descriptors and finishes no step'
               runbook: docs/alerts.md#ttcensusdecodestalled
 
-  - name: TtcensusDecodeStalled stays quiet in normal life
+  - name: TtcensusDecodeStalled does not fire in normal operation
     interval: 1m
     input_series:
       - series: ttcensus_steps_total{instance="decoding", workload="w"}
@@ -151,7 +151,7 @@ tests:
               runbook: docs/alerts.md#ttcensusdecodesilent
       - {alertname: TtcensusDecodeSilent, eval_time: 75m, exp_alerts: []}
 
-  - name: TtcensusDecodeSilent stays quiet for a workload that ended or only paused
+  - name: TtcensusDecodeSilent does not fire for a workload that ended or only paused
     interval: 1m
     input_series:
       - series: ttcensus_steps_total{instance="ended", workload="w"}
@@ -167,7 +167,7 @@ tests:
         eval_time: 60m
         exp_samples: []
 
-  - name: TtcensusReplayStorm fires on a storm, even one that was over by the first scrape
+  - name: TtcensusReplayStorm fires on a burst of replays, even one that ended by the first scrape
     interval: 1m
     input_series:
       - series: ttcensus_family_recovered_seconds_total{instance="a", workload="w", family="gdn"}
@@ -192,7 +192,7 @@ tests:
               runbook: docs/alerts.md#ttcensusreplaystorm
       - {alertname: TtcensusReplayStorm, eval_time: 25m, exp_alerts: []}
 
-  - name: TtcensusReplayStorm stays quiet for a trickle, a lone replay, a batched run and a reboot
+  - name: TtcensusReplayStorm does not fire for rare replays, a single replay, a batched run and a reboot
     interval: 1m
     input_series:
       - series: ttcensus_family_recovered_seconds_total{instance="trickle", workload="w", family="gdn"}
@@ -234,10 +234,10 @@ tests:
               summary: 'w on a: chip 3 is slower than its peers at the same work'
               runbook: docs/alerts.md#ttcensusslowchip
 
-  - name: TtcensusSlowChip stays quiet for imbalance, a short spell and the past
+  - name: TtcensusSlowChip does not fire for imbalance, a brief slowdown and an old one
     interval: 1m
     input_series:
-      # Chip 3 has four times the work, at the same pace.
+      # Chip 3 has four times the work, at the same speed.
       - series: ttcensus_device_seconds_total{instance="imbalanced", workload="w", device="0", family="gdn"}
         values: 0+10x60
       - series: ttcensus_device_seconds_total{instance="imbalanced", workload="w", device="3", family="gdn"}
@@ -246,20 +246,20 @@ tests:
         values: 0x60
       - series: ttcensus_device_slowdown_ratio{instance="imbalanced", workload="w", device="3", window="recent"}
         values: 1.01x60
-      - series: ttcensus_device_slow{instance="spell", workload="w", device="3", window="recent"}
+      - series: ttcensus_device_slow{instance="brief", workload="w", device="3", window="recent"}
         values: 0x5 1x5 0x50
-      - series: ttcensus_device_slowdown_ratio{instance="spell", workload="w", device="3", window="recent"}
+      - series: ttcensus_device_slowdown_ratio{instance="brief", workload="w", device="3", window="recent"}
         values: 1x5 1.3x5 1x50
-      - series: ttcensus_device_slow{instance="spell", workload="w", device="3", window="all"}
+      - series: ttcensus_device_slow{instance="brief", workload="w", device="3", window="all"}
         values: 1x60
-      - series: ttcensus_device_slowdown_ratio{instance="spell", workload="w", device="3", window="all"}
+      - series: ttcensus_device_slowdown_ratio{instance="brief", workload="w", device="3", window="all"}
         values: 1.3x60
     promql_expr_test:
       - expr: count_over_time(ALERTS{alertname="TtcensusSlowChip", alertstate="firing"}[1d])
         eval_time: 60m
         exp_samples: []
 
-  - name: TtcensusSamplesDropped fires on a rise, a birth above zero, a reset and a rise out of sight
+  - name: TtcensusSamplesDropped fires on a rise, a new series above zero, a reset and a rise during an outage
     interval: 1m
     input_series:
       - series: ttcensus_dropped_samples_total{instance="a", workload="w", reason="table_full"}
@@ -292,7 +292,7 @@ tests:
               runbook: docs/alerts.md#ttcensussamplesdropped
       - {alertname: TtcensusSamplesDropped, eval_time: 60m, exp_alerts: []}
 
-  - name: TtcensusSamplesDropped stays quiet at zero, and for old losses after an outage
+  - name: TtcensusSamplesDropped does not fire at zero, and for old losses after an outage
     interval: 1m
     input_series:
       - series: ttcensus_dropped_samples_total{instance="zero", workload="w", reason="table_full"}
@@ -300,12 +300,12 @@ tests:
       - series: ttcensus_dropped_samples_total{instance="outage", workload="w", reason="table_full"}
         values: 5x20 stale _x20 5x20
     promql_expr_test:
-      # The first quarter of an hour is left out: there the old losses are news.
+      # The first quarter of an hour is left out: there the old losses count as new.
       - expr: count_over_time(ALERTS{alertname="TtcensusSamplesDropped"}[44m])
         eval_time: 60m
         exp_samples: []
 
-  - name: TtcensusSamplesInvalid fires on a rise, a birth above zero, a reset and a rise out of sight
+  - name: TtcensusSamplesInvalid fires on a rise, a new series above zero, a reset and a rise during an outage
     interval: 1m
     input_series:
       - series: ttcensus_invalid_samples_total{instance="a", workload="w", reason="negative"}
@@ -338,7 +338,7 @@ tests:
               runbook: docs/alerts.md#ttcensussamplesinvalid
       - {alertname: TtcensusSamplesInvalid, eval_time: 60m, exp_alerts: []}
 
-  - name: TtcensusSamplesInvalid stays quiet at zero, and for old losses after an outage
+  - name: TtcensusSamplesInvalid does not fire at zero, and for old losses after an outage
     interval: 1m
     input_series:
       - series: ttcensus_invalid_samples_total{instance="zero", workload="w", reason="negative"}
@@ -346,7 +346,7 @@ tests:
       - series: ttcensus_invalid_samples_total{instance="outage", workload="w", reason="negative"}
         values: 5x20 stale _x20 5x20
     promql_expr_test:
-      # The first quarter of an hour is left out: there the old losses are news.
+      # The first quarter of an hour is left out: there the old losses count as new.
       - expr: count_over_time(ALERTS{alertname="TtcensusSamplesInvalid"}[44m])
         eval_time: 60m
         exp_samples: []
@@ -368,7 +368,7 @@ tests:
               runbook: docs/alerts.md#ttcensusbatchfilterunmatched
       - {alertname: TtcensusBatchFilterUnmatched, eval_time: 12m, exp_alerts: []}
 
-  - name: TtcensusBatchFilterUnmatched stays quiet for a late family and an ended run
+  - name: TtcensusBatchFilterUnmatched does not fire for a late family and an ended run
     interval: 1m
     input_series:
       - series: ttcensus_batch_filter_unmatched{instance="late", workload="w", name=" gdn"}
@@ -405,7 +405,7 @@ tests:
               summary: 'w on a: eltwise takes 1.50 times as long as before for the same shapes'
               runbook: docs/alerts.md#ttcensuscostdrift
 
-  - name: TtcensusCostDrift stays quiet for a new mix, a new shape, a reboot, a speed-up, a longer context and a family too small to matter
+  - name: TtcensusCostDrift does not fire for a new mix, a new shape, a reboot, a speed-up, a longer context and a family too small to matter
     interval: 1m
     input_series:
       - series: ttcensus_descriptors_total{instance="longer", workload="w", family="Sdpa", function="-", tiles="4"}
@@ -445,7 +445,7 @@ tests:
         eval_time: 120m
         exp_samples: []
 
-  - name: TtcensusSlowSteps fires on a rise, a birth at 1, a rise out of sight and the first one after a reboot
+  - name: TtcensusSlowSteps fires on a rise, a new series at 1, a rise during an outage and the first one after a reboot
     interval: 1m
     input_series:
       - series: ttcensus_slow_steps_total{instance="first", workload="w", family="gdn"}
@@ -484,7 +484,7 @@ tests:
               runbook: docs/alerts.md#ttcensusslowsteps
       - {alertname: TtcensusSlowSteps, eval_time: 56m, exp_alerts: []}
 
-  - name: TtcensusSlowSteps stays quiet at zero, and when the agent restarts, soon or hours later, with or without its state
+  - name: TtcensusSlowSteps does not fire at zero, and when the agent restarts, soon or hours later, with or without its state
     interval: 1m
     input_series:
       - series: ttcensus_slow_steps_total{instance="zero", workload="w", family="gdn"}
@@ -496,7 +496,7 @@ tests:
       - series: ttcensus_slow_steps_total{instance="stateless", workload="w", family="gdn"}
         values: 5x30 stale _ 2x210
     promql_expr_test:
-      # The first quarter of an hour is left out: there the old slow steps are news.
+      # The first quarter of an hour is left out: there the old slow steps count as new.
       - expr: count_over_time(ALERTS{alertname="TtcensusSlowSteps", alertstate="firing"}[224m])
         eval_time: 240m
         exp_samples: []

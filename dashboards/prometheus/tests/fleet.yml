@@ -53,10 +53,10 @@ tests:
           - {labels: '{workload="w", family="f", clock="host", hosts="all", window="5m"}', value: 1700000}
           - {labels: '{workload="w", family="f", clock="host", hosts="all", window="1h"}', value: 1700000}
 
-  - name: a young series gives the line
+  - name: a new series gives the line
     interval: 1m
     input_series:
-      # It starts with many narrow descriptors, so each sum is another distance from zero.
+      # It starts with many narrow descriptors, so rate() would extrapolate each sum by a different factor.
       - series: ttcensus_regression_descriptors_total{instance="a", workload="w", family="f"}
         values: _x8 300+100x5
       - series: ttcensus_regression_tiles_total{instance="a", workload="w", family="f"}
@@ -118,7 +118,7 @@ tests:
         values: 0+3.55328x70
       - series: ttcensus_workload_info{instance="b", workload="w", clock="host"}
         values: 1x70
-      # The count does not fall, for the new run is narrower and faster.
+      # The count does not fall, because the new run is narrower and faster.
       - series: ttcensus_regression_descriptors_total{instance="c", workload="w", family="f"}
         values: 0+10x7 500+100x20
       - series: ttcensus_regression_tiles_total{instance="c", workload="w", family="f"}
@@ -233,7 +233,7 @@ tests:
         exp_samples:
           - {labels: '{workload="w", family="f", clock="host", hosts="all", window="1h"}', value: 1700000}
 
-  - name: an idle host with vast counters does not hide the line
+  - name: an idle host with very large counters does not hide the line
     interval: 1m
     input_series:
       - series: ttcensus_regression_descriptors_total{instance="a", workload="w", family="f"}

@@ -1,4 +1,4 @@
-# A quiet case asks whether the alert fired at any time, not only at the end.
+# A "does not fire" case checks whether the alert fired at any time, not only at the end.
 rule_files: [../rules/hosts.yml]
 evaluation_interval: 1m
 tests:
@@ -22,7 +22,7 @@ tests:
               summary: 'b has lost 2 of its cards'
               runbook: docs/alerts.md#ttcensuscardmissing
 
-  - name: TtcensusCardMissing stays quiet for a reset, a new card and a host without any
+  - name: TtcensusCardMissing does not fire for a reset, a new card and a host without any
     interval: 1m
     input_series:
       - series: ttcensus_cards{instance="reset"}
@@ -54,7 +54,7 @@ tests:
               summary: 'Card 0 on a does not answer'
               runbook: docs/alerts.md#ttcensuscardunreadable
 
-  - name: TtcensusCardUnreadable stays quiet for a reset, and for a stopped heartbeat, which has its own alert
+  - name: TtcensusCardUnreadable does not fire for a reset, and for a stopped heartbeat, which has its own alert
     interval: 1m
     input_series:
       - series: ttcensus_card_up{instance="reset", card="0"}
@@ -82,7 +82,7 @@ tests:
               summary: 'The firmware of card 0 on a has stopped'
               runbook: docs/alerts.md#ttcensuscardheartbeatstopped
 
-  - name: TtcensusCardHeartbeatStopped stays quiet for a moment and for other faults
+  - name: TtcensusCardHeartbeatStopped does not fire for a brief stop and for other faults
     interval: 1m
     input_series:
       - series: ttcensus_card_fault{instance="moment", card="0", reason="heartbeat_stopped"}
@@ -116,7 +116,7 @@ tests:
               summary: 'Card 0 on b is at 91 °C'
               runbook: docs/alerts.md#ttcensuscardtoohot
 
-  - name: TtcensusCardTooHot stays quiet below a higher limit and for a spike
+  - name: TtcensusCardTooHot does not fire below a higher limit and for a spike
     interval: 1m
     input_series:
       - series: ttcensus_card_temperature_celsius{instance="warm", card="0"}
@@ -172,7 +172,7 @@ tests:
               summary: 'Card 0 on stuck runs at 800MHz under load'
               runbook: docs/alerts.md#ttcensuscardclocklow
 
-  - name: TtcensusCardClockLow stays quiet for idle cards and for a Wormhole at full speed
+  - name: TtcensusCardClockLow does not fire for idle cards and for a Wormhole at full speed
     interval: 1m
     input_series:
       - series: ttcensus_card_clock_hertz{instance="full", card="0", job="j", clock="ai"}
@@ -253,7 +253,7 @@ tests:
               summary: 'The state collector on a is failing'
               runbook: docs/alerts.md#ttcensuscollectorfailing
 
-  - name: TtcensusCollectorFailing stays quiet for a slow reset
+  - name: TtcensusCollectorFailing does not fire for a slow reset
     interval: 1m
     input_series:
       - series: ttcensus_collector_success{instance="a", collector="cards"}
@@ -274,10 +274,10 @@ tests:
         exp_alerts:
           - exp_labels: {instance: a, severity: warning}
             exp_annotations:
-              summary: "The agent on a has no room in its heap for a process's counts"
+              summary: "The agent on a has too little heap space for a process's counts"
               runbook: docs/alerts.md#ttcensussegmenttoolarge
 
-  - name: TtcensusSegmentTooLarge stays quiet for a segment that was soon read
+  - name: TtcensusSegmentTooLarge does not fire for a segment that was soon read
     interval: 1m
     input_series:
       - series: ttcensus_segments_waiting{instance="a"}
@@ -309,7 +309,7 @@ tests:
               summary: 'The agent on b cannot be scraped'
               runbook: docs/alerts.md#ttcensusagentdown
 
-  - name: TtcensusAgentDown stays quiet for a restart and for other exporters
+  - name: TtcensusAgentDown does not fire for a restart and for other exporters
     interval: 1m
     input_series:
       - series: up{instance="a", job="ttcensus"}
@@ -349,7 +349,7 @@ tests:
               summary: 'b has lost 1 of its cards'
               runbook: docs/alerts.md#ttcensuscardmissing
 
-  - name: TtcensusCardMissing stays quiet when a card changes to a user-space driver
+  - name: TtcensusCardMissing does not fire when a card changes to a user-space driver
     interval: 1m
     input_series:
       - series: ttcensus_cards{instance="a"}
@@ -381,7 +381,7 @@ tests:
               summary: 'tt-kmd on a no longer has 1 of the cards on the bus'
               runbook: docs/alerts.md#ttcensuscardunbound
 
-  - name: TtcensusCardUnbound stays quiet where tt-kmd never had the card, and for a missing one
+  - name: TtcensusCardUnbound does not fire where tt-kmd never had the card, and for a missing one
     interval: 1m
     input_series:
       - series: ttcensus_cards{instance="a"}
@@ -415,7 +415,7 @@ tests:
               summary: 'The card at p on a has left the PCIe bus'
               runbook: docs/alerts.md#ttcensuscardoffthebus
 
-  - name: TtcensusCardOffTheBus stays quiet for a reset, and for tt-kmd's cards, which have their own alert
+  - name: TtcensusCardOffTheBus does not fire for a reset, and for tt-kmd's cards, which have their own alert
     interval: 1m
     input_series:
       - series: ttcensus_pci_card_up{instance="reset", pci_address="p"}
@@ -464,7 +464,7 @@ tests:
               runbook: docs/alerts.md#ttcensuscardpcieerrors
       - {alertname: TtcensusCardPcieErrors, eval_time: 36m, exp_alerts: []}
 
-  - name: TtcensusCardPcieErrors stays quiet for old errors, a restart, a reboot and a few corrected ones
+  - name: TtcensusCardPcieErrors does not fire for old errors, a restart, a reboot and a few corrected ones
     interval: 1m
     input_series:
       - series: ttcensus_card_pcie_errors_total{instance="old", pci_address="p", severity="fatal"}
@@ -480,7 +480,7 @@ tests:
         eval_time: 60m
         exp_samples: []
 
-  - name: TtcensusCardLinkDegraded fires below what is expected, and below its own past
+  - name: TtcensusCardLinkDegraded fires below what is expected, and below its earlier value
     interval: 1m
     input_series:
       - series: ttcensus_pci_card_link_lanes{instance="a", pci_address="p"}
@@ -520,7 +520,7 @@ tests:
               summary: 'The PCIe link of the card at p on galaxy is down to 16 GT/s'
               runbook: docs/alerts.md#ttcensuscardlinkdegraded
 
-  - name: TtcensusCardLinkDegraded stays quiet in a lesser slot, and while a link retrains
+  - name: TtcensusCardLinkDegraded does not fire in a slower slot, and while a link retrains
     interval: 1m
     input_series:
       - series: ttcensus_pci_card_link_lanes{instance="slot", pci_address="p"}

@@ -4,7 +4,7 @@
  *
  *   stepped   for their brackets                   clocks    for two clock reads in the place of each bracket
  *   usual     for ending the steps            slow      for ending steps that a stall has made slow
- *   marked    as usual, with ttc_step_end     mesh      for nothing: each step has its 1,500 ops on each of 32 chips
+ *   marked    as usual, with ttc_step_end     mesh      not timed: each step has its 1,500 ops on each of 32 chips
  */
 #include "ttcensus.h"
 

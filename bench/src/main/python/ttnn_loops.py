@@ -95,6 +95,6 @@ for line in sys.stdin:
     name, times = line.split()
     began = time.process_time()
     globals()[name](int(times))
-    # The adapter's thread works the launches off a little later.
+    # The adapter's thread processes the launches a little later.
     time.sleep(0.05)
     print(time.process_time() - began, flush=True)

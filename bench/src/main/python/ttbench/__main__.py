@@ -1,4 +1,4 @@
-"""Measures ttcensus beside its peers, and prints a table. It needs an idle machine, and 3 GB in TMPDIR."""
+"""Measures ttcensus and comparable tools, and prints a table. It needs an idle machine, and 3 GB in TMPDIR."""
 
 from __future__ import annotations
 

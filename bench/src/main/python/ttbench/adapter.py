@@ -1,4 +1,4 @@
-"""What the ttnn adapter adds to a call, to a step and to a Galaxy's records, beside the same program without it."""
+"""What the ttnn adapter adds to a call, to a step and to a Galaxy's records, compared with no adapter."""
 
 from __future__ import annotations
 

@@ -1,6 +1,6 @@
 """This machine's figures, kept as ttcensus reports and judged by "ttcensus diff".
 
-The gate knows only durations and one floor. So each figure is a row, and its unit's floor stands as one microsecond.
+"diff" compares only durations, with one noise floor. So each figure becomes a row, scaled to make its floor 1 µs.
 """
 
 from __future__ import annotations
@@ -17,7 +17,7 @@ from .figures import BenchError, Figure
 from .rig import run
 
 FLOOR_SECONDS = 1e-6
-# The probe refuses a time of zero, which an allocation may be.
+# The probe rejects a time of zero, and a figure of bytes allocated may be zero.
 _LEAST_SECONDS = 1e-12
 _RECORD = """
 import json, sys, ttcensus
@@ -46,7 +46,7 @@ class Baseline:
         self._write(self.file(benchmark), figures)
 
     def check(self, benchmark: str, figures: Sequence[Figure], again: Callable[[], Sequence[Figure]]) -> list[str]:
-        """What has regressed, in these figures and in a second run too."""
+        """The regressions that show both in these figures and in a second run."""
         with tempfile.TemporaryDirectory() as folder:
             first, second = Path(folder, "first.json"), Path(folder, "second.json")
             self._write(first, figures)

@@ -1,4 +1,4 @@
-"""What one empty bracket costs in C, Java and Python, and what the probe says that it took."""
+"""What one empty bracket costs in C, Java and Python, and what time the probe records for it."""
 
 from __future__ import annotations
 
@@ -37,7 +37,7 @@ class _Loops:
 
 
 def _bias(rig: Rig, language: str, segments: Path, made: int) -> Figure:
-    """It also checks that the probe counted every bracket, in the histogram too."""
+    """Also checks that the probe counted every bracket, in the histogram too."""
     family = only_family(rig, segments)
     expect("brackets counted", family["ops"], made)
     expect("brackets in the histogram", sum(bucket["count"] for bucket in family["buckets"]), made)

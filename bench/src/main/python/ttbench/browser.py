@@ -38,7 +38,7 @@ class Browser:
         _call(f"{self.session}/url", {"url": url})
 
     def run(self, script: str) -> Any:
-        """What the script returns, or what its promise does."""
+        """Returns the script's result, after awaiting it if it is a promise."""
         return _call(f"{self.session}/execute/sync", {"script": script, "args": []})
 
 

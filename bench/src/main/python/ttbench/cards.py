@@ -43,7 +43,7 @@ def _add_card(root: Path, number: int, holder: int) -> Path:
 
 @contextmanager
 def cards(root: Path, count: int, holder: int) -> Iterator[None]:
-    """So many healthy cards under `root`, all held by one process, whose hearts beat."""
+    """Healthy cards under `root`, all open in one process, with heartbeats that advance."""
     _fill(root / "sys/module/tenstorrent", {"version": "2.10.0"})
     _fill(root / "sys/class/tenstorrent", {})
     _fill(root / "proc", {})
@@ -57,7 +57,7 @@ def cards(root: Path, count: int, holder: int) -> Iterator[None]:
             if over.wait(1):
                 return
             for heart in hearts:
-                # In place, so that a reader never finds it empty.
+                # Overwritten without truncating, so that a reader never finds it empty.
                 with os.fdopen(os.open(heart, os.O_WRONLY), "w") as file:
                     file.write(str(beats))
 

@@ -1,4 +1,4 @@
-"""Whether a decode is slower for being watched."""
+"""Whether a decode is slower with the probe and an agent."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from .load import SETTLE_SECONDS, agent
 from .processes import AS_PROMETHEUS, total
 from .rig import PROJECT, Rig, run
 
-# Started directly, since "ttcensus demo-decode" would put a JVM's start-up beside it.
+# Started directly, since "ttcensus demo-decode" would start a JVM that competes with it for the processor.
 DECODE = PROJECT / "native-bindings/target/classes/io/ttcensus/bindings/sdk/demo-decode"
 ROUNDS = 15
 FEW_TOKENS = 3

@@ -20,7 +20,7 @@ def expect(what: str, found: object, right: object) -> None:
 
 @dataclass(frozen=True)
 class Unit:
-    """`size` is one of it in what was measured. A rise of `floor` of it or less is never a regression."""
+    """`size` is the unit in seconds, bytes or the like. A rise of at most `floor` units is never a regression."""
 
     name: str
     size: float
@@ -38,7 +38,7 @@ PERCENT = Unit("%", 0.01, 0.05)
 
 @dataclass(frozen=True)
 class Figure:
-    """One value for each round, lower being better. `most` bounds the ratio to the peer, or without one the value."""
+    """One value for each round, lower being better. `most` is the target: a ratio to the peer, or else a value."""
 
     what: str
     unit: Unit
@@ -47,13 +47,13 @@ class Figure:
     theirs: Sequence[float] = field(default_factory=list)
     most: float | None = None
     is_control: bool = False
-    """It says something of the machine, and nothing of ttcensus, so no baseline has it."""
+    """A control measures the machine and not ttcensus, so baselines leave it out."""
 
     def values(self) -> list[float]:
         return [value / self.unit.size for value in self.ours]
 
     def ratios(self) -> list[float]:
-        """Round by round, so that what disturbed both sides cancels."""
+        """One ratio for each round, so that noise which affects both sides cancels."""
         return [our / their for our, their in zip(self.ours, self.theirs)]
 
     def holds(self) -> bool:
@@ -61,13 +61,13 @@ class Figure:
 
 
 def slope(cost: Callable[[int], float], small: int, large: int) -> float:
-    """The cost of one more, without what is paid once."""
+    """The cost of one more repetition, excluding fixed costs."""
     less = cost(small)
     return (cost(large) - less) / (large - small)
 
 
 def interleave(rounds: int, measures: Sequence[Callable[[], T]]) -> list[list[T]]:
-    """Each measure's results. A round runs every one of them, and starts with another than the last round did."""
+    """Each measure's results. Every round runs all the measures, and the first one rotates."""
     results: list[list[T]] = [[] for _ in measures]
     for start in range(rounds):
         for step in range(len(measures)):

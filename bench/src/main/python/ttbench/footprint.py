@@ -61,7 +61,7 @@ def start(rig: Rig) -> list[Figure]:
 
 
 def shares_of_a_core(servers: list[Server]) -> list[float]:
-    """Over one scrape and the wait for the next: the slope of each one's processor time."""
+    """The share of a core that each agent uses over one scrape and the wait for the next."""
     began = time.monotonic()
     before = [server.process.cpu_seconds() for server in servers]
     for server in servers:

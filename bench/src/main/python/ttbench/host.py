@@ -1,4 +1,4 @@
-"""The agent on the largest host: a decode on 32 chips, beside jobs that have ended and jobs that keep ending."""
+"""The agent on the largest host: a decode on 32 chips, with jobs that have ended and jobs that keep ending."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ def _job(rig: Rig, segments: Path, name: str) -> None:
 
 @contextmanager
 def _ending_each_second(rig: Rig, segments: Path) -> Iterator[list[str]]:
-    """Yields the names of those that have ended."""
+    """Yields the names of the jobs that have ended."""
     stop = threading.Event()
     ended: list[str] = []
 
@@ -57,7 +57,7 @@ def _check_ended(scrape: bytes, jobs: int) -> None:
 
 
 def cpu(rig: Rig) -> list[Figure]:
-    """The four agents run at once. Only the last has cards, so that their cost is seen apart."""
+    """The four agents run at once. Only the last has cards, so that their cost shows separately."""
     with ExitStack() as running:
         loads = [running.enter_context(load(rig, KEYS, CHIPS, cards, 500_000)) for cards in (0, 0, 0, CHIPS)]
         for each in loads[1:3]:
@@ -73,11 +73,11 @@ def cpu(rig: Rig) -> list[Figure]:
         for each, server, jobs in zip(loads, servers, (0, 300, 300 + len(ended), 0)):
             _check_ended(server.get(), jobs)
             each.finish(server)
-    alone, beside, churning, with_cards = zip(*([statistics.mean(pair) for pair in each] for each in rounds))
+    alone, with_ended, churning, with_cards = zip(*([statistics.mean(pair) for pair in each] for each in rounds))
     what = "share of a core, 500 keys on 32 chips"
     return [
         Figure(what, PERCENT, alone, most=2),
-        Figure(what + ", beside 300 ended jobs", PERCENT, beside, most=3),
+        Figure(what + ", with 300 ended jobs", PERCENT, with_ended, most=3),
         Figure(what + ", and a job ending each second", PERCENT, churning, most=5),
         Figure(what + ", and a job ending each second", PERCENT, churning, "with no other job", alone),
         Figure(what + ", with 32 cards", PERCENT, with_cards),
@@ -86,7 +86,7 @@ def cpu(rig: Rig) -> list[Figure]:
 
 
 def ended_jobs(rig: Rig) -> list[Figure]:
-    """They end as fast as they can be started, and wait only where the probe would otherwise prune their segments."""
+    """Jobs run back to back, pausing only so that the probe does not prune a segment before it is read."""
     jobs = 10_000
     segments = rig.folder()
     with agent(rig, segments, None, SMALL_HEAP) as server:

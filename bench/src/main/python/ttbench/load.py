@@ -14,14 +14,14 @@ from .figures import expect
 from .processes import Process, Server, samples, serving, started, total
 from .rig import Rig, Word
 
-# The poll of a large mesh, and a little more.
+# A little longer than the poll interval for a large mesh.
 SETTLE_SECONDS = 2.5
 
 
 def agent(
     rig: Rig, segments: Path, root: Path | None = None, env: Mapping[str, Word] | None = None
 ) -> ContextManager[Server]:
-    """With a new state, and no cards unless `root` has some."""
+    """Starts an agent with empty state, and no cards unless `root` has some."""
     folders = ["--dir", str(segments), "--state-dir", str(rig.folder()), "--root", str(root or rig.folder())]
     return serving([rig.ttcensus, "serve", "--listen", "127.0.0.1:0", *folders], env)
 
@@ -36,7 +36,7 @@ def only_family(rig: Rig, segments: Path) -> Any:
 
 @dataclass(frozen=True)
 class Load:
-    """A writer with so many keys, each on each of so many chips, and so many cards that it holds."""
+    """A writer process that records every key on every chip, and the cards that it has open."""
 
     writer: Process
     segments: Path
@@ -47,7 +47,7 @@ class Load:
         expect("cards that are up", total(scrape, "ttcensus_card_up"), self.cards)
 
     def finish(self, server: Server) -> None:
-        """Ends the writer, and checks that the agent counted all that it made."""
+        """Ends the writer, and checks that the agent counted all its descriptors."""
         made = int(self.writer.ask("end"))
         time.sleep(SETTLE_SECONDS)
         scrape = server.get()

@@ -12,7 +12,7 @@ from typing import Iterator
 from .processes import PATIENCE_SECONDS, started
 from .rig import Rig, run
 
-# Root's daemon is the host's one, whatever LTTNG_HOME says. That of a user in its group would be too.
+# Root, and any member of the tracing group, would use the system-wide daemon whatever LTTNG_HOME says.
 _AS_PLAIN_USER = ("setpriv", "--reuid=65534", "--regid=65534", "--clear-groups") if os.geteuid() == 0 else ()
 
 
@@ -31,7 +31,7 @@ class Session:
         run(*self.prefix, "lttng", "--no-sessiond", "--group", "ttbench-none", *words, env=self.env)
 
     def events(self) -> int:
-        """How many the recorder holds."""
+        """The number of events in the flight recorder."""
         self.command("snapshot", "record")
         return run("babeltrace2", self.home / "lttng-traces").count("ttbench:")
 

@@ -1,4 +1,4 @@
-"""Programs that run beside a benchmark, and end with it."""
+"""Programs that run during a benchmark, and end with it."""
 
 from __future__ import annotations
 
@@ -48,7 +48,7 @@ class Process:
         return 1024 * int(Path(f"/proc/{self.popen.pid}/status").read_text().split("VmRSS:")[1].split()[0])
 
     def cpu_seconds(self) -> float:
-        """Of all its threads, to the nanosecond. The clock's number is what clock_getcpuclockid gives."""
+        """CPU time of all its threads, to the nanosecond. The clock ID is the one clock_getcpuclockid gives."""
         return time.clock_gettime((~self.popen.pid << 3) | 2)
 
     @contextmanager
@@ -77,7 +77,7 @@ def started(words: Sequence[Word], env: Mapping[str, Word] | None = None) -> Ite
 
 
 class Server:
-    """A process that has logged the loopback port that it serves, and one kept connection to it."""
+    """A process that has logged the loopback port that it serves, and one keep-alive connection to it."""
 
     def __init__(self, process: Process) -> None:
         deadline = time.monotonic() + PATIENCE_SECONDS

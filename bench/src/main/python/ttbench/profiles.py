@@ -1,4 +1,4 @@
-"""Made-up profiles in the shape of tt-metal's: 130 columns, long attributes, and no two lines alike."""
+"""Synthetic profiles in tt-metal's format: 130 columns, long attributes, and no two lines alike."""
 
 from __future__ import annotations
 
@@ -51,7 +51,7 @@ def _line(call: int, op: str, rows: int, nanos: int) -> str:
 
 
 def write(path: Path, size_bytes: int) -> Totals:
-    """The same lines for the same size."""
+    """Deterministic: the same size always gives the same lines."""
     chance = random.Random(1)
     totals: Totals = {}
     with path.open("w") as file:

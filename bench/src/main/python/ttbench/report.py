@@ -1,4 +1,4 @@
-"""How long "ttcensus report" takes over a large profile, beside pandas, and how much memory."""
+"""The time and memory of "ttcensus report" on a large profile, compared with pandas."""
 
 from __future__ import annotations
 

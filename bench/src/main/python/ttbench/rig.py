@@ -1,4 +1,4 @@
-"""What every benchmark needs: the built programs, folders that go when it ends, and a clean environment."""
+"""What every benchmark needs: the built programs, temporary folders, and a clean environment."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ PROJECT = Path(__file__).resolve().parents[5]
 SOURCES = PROJECT / "bench/src/main"
 # Debian's packages install for this one, whichever comes first on PATH.
 SYSTEM_PYTHON = "/usr/bin/python3"
-# Each of these would change a subject or a peer.
+# Each of these would change what is measured.
 _SETTINGS = ("TTCENSUS_", "PN_TT_", "OTEL_", "LTTNG_", "JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS")
 # Enough for the slowest command, which installs ttnn.
 _TIMEOUT_SECONDS = 3600
@@ -66,11 +66,11 @@ class Rig:
         return self.package / "lib/ttcensus/sdk"
 
     def folder(self) -> Path:
-        """A new one in memory, as segments and sysfs are."""
+        """A new folder on a tmpfs, since segments and sysfs are in memory."""
         return Path(tempfile.mkdtemp(dir=self.memory))
 
     def build(self, compiler: str, source: str, *libraries: str, also: str = "") -> Path:
-        """Against the shared library, as a user would."""
+        """Compiles a program against the shared library, as a user would."""
         program = self.disk / "-".join((Path(source).stem, *libraries))
         if not program.exists():
             found = {"PKG_CONFIG_PATH": self.sdk / "lib/pkgconfig"}

@@ -1,4 +1,4 @@
-"""How long a scrape takes, beside node_exporter serving the same text from a file."""
+"""How long a scrape takes, compared with node_exporter serving the same text from a file."""
 
 from __future__ import annotations
 
@@ -16,14 +16,14 @@ UNCAPPED = {"TTCENSUS_MAX_SERIES": 100_000}
 
 
 def _keys_for(rig: Rig, series: int) -> int:
-    """Families, cards and the agent itself have series too. A trial shows how many."""
+    """Families, cards and the agent itself have series too. A trial scrape counts them."""
     guess = series // SERIES_OF_A_KEY
     with load(rig, guess, 1, 1, PER_SECOND) as trial, agent(rig, trial.segments, trial.root, UNCAPPED) as server:
         return guess - (len(samples(server.get())) - series) // SERIES_OF_A_KEY
 
 
 def _values(scrape: bytes) -> list[tuple[str, float]]:
-    """By metric, since the two order labels and write bounds differently."""
+    """Compared by metric, since the two servers order labels and write bucket bounds differently."""
     return sorted((re.split("{", series)[0], value) for series, value in samples(scrape, "ttcensus_").items())
 
 

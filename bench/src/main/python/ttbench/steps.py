@@ -1,4 +1,4 @@
-"""What the record of steps costs: time in a bracket and at a step's end, and room in the segment."""
+"""What recording steps costs: time in a bracket and at a step's end, and space in the segment."""
 
 from __future__ import annotations
 
@@ -47,10 +47,10 @@ def steps(rig: Rig) -> list[Figure]:
         scrape = server.get()
     made = STEPS + ROUNDS * (3 * STEPS + 5 * STALLS)
     expect("brackets counted", total(scrape, "ttcensus_descriptors_total"), made * OPS + ROUNDS * STALLS)
-    blamed = samples(scrape)['ttcensus_slow_steps_total{family="stalled",workload="steps"}']
-    # The machine's own stalls raise the bar for the steps after them.
-    if blamed < 0.9 * ROUNDS * STALLS:
-        raise BenchError(f"only {blamed:g} of {ROUNDS * STALLS} stalls made a slow step: the machine is too busy")
+    slow_steps = samples(scrape)['ttcensus_slow_steps_total{family="stalled",workload="steps"}']
+    # The machine's own stalls raise the slow-step threshold for the steps after them.
+    if slow_steps < 0.9 * ROUNDS * STALLS:
+        raise BenchError(f"only {slow_steps:g} of {ROUNDS * STALLS} stalls made a slow step: the machine is too busy")
     return [
         Figure("C bracket, with every step recorded", NANOS, stepped, "two `clock_gettime` calls", clocks, 0.95),
         Figure("ending a step of 1,500 ops", MICROS, usual, most=20),

@@ -8,7 +8,7 @@ from typing import Sequence
 
 from .figures import Figure
 
-TITLES = ("what", "ttcensus", "beside", "theirs", "ratio", "target")
+TITLES = ("what", "ttcensus", "compared with", "theirs", "ratio", "target")
 
 
 def spread(values: Sequence[float], suffix: str, digits: int = 3) -> str:
@@ -26,11 +26,11 @@ def _cells(figure: Figure) -> Sequence[str]:
     target = ""
     if figure.most is not None:
         target = f"≤ {figure.most:g}{'x' if figure.peer else unit}: {'met' if figure.holds() else 'MISSED'}"
-    beside = ("", "", "")
+    comparison = ("", "", "")
     if figure.peer:
         theirs = [value / figure.unit.size for value in figure.theirs]
-        beside = (figure.peer, spread(theirs, unit), spread(figure.ratios(), "x", 4))
-    return (figure.what, spread(figure.values(), unit), *beside, target)
+        comparison = (figure.peer, spread(theirs, unit), spread(figure.ratios(), "x", 4))
+    return (figure.what, spread(figure.values(), unit), *comparison, target)
 
 
 def table(figures: Sequence[Figure]) -> str:

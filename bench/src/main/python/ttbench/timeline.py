@@ -1,4 +1,4 @@
-"""How long the page takes to draw a slow step of a large mesh beside a typical one."""
+"""How long the page takes to draw a slow step of a large mesh next to a typical one."""
 
 from __future__ import annotations
 

@@ -5,7 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
-/** The kernel's own files for PCI cards under a folder: each has its own port, a sound link and no driver. */
+/** The kernel's own files for PCI cards under a folder: each has its own port, a healthy link and no driver. */
 public record BusTree(CapturedTree tree) {
     public BusTree(Path root) {
         this(new CapturedTree(root));

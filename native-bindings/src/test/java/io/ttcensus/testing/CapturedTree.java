@@ -46,7 +46,7 @@ public record CapturedTree(Path root) {
         }
     }
 
-    /** Gives a file one line, in one step as a concurrent reader sees it. */
+    /** Atomically replaces a file's content with one line. */
     public CapturedTree write(Path file, Object line) {
         return change(() -> place(file, "file", line + "\\n"));
     }
@@ -56,7 +56,7 @@ public record CapturedTree(Path root) {
         return change(() -> place(file, "error", ""));
     }
 
-    /** Advances the heartbeats of a healthy tree. Unless they move, its firmware soon counts as stopped. */
+    /** Advances the heartbeats of a healthy tree. Without this, the agent soon reports the firmware as stopped. */
     public CapturedTree beat() {
         return change(() -> {
             for (int card : List.of(0, 1)) {

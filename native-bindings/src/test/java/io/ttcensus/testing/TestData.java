@@ -21,7 +21,7 @@ public final class TestData {
 
     /**
      * A file under {@code profiles/} of the reference data, which the project does not ship. Skips the test where it is
-     * absent, so use it only for a test about that profile. {@code scripts/skips} knows the skip by its first words.
+     * absent, so use it only for a test about that profile. {@code scripts/skips} recognises the skip by its first words.
      */
     public static Path realProfile(String relative) {
         Path path = Path.of(System.getProperty("ttcensus.testdata"), "profiles", relative)

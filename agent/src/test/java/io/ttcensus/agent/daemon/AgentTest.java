@@ -86,7 +86,7 @@ class AgentTest {
         try (Agent agent = Agents.start(segments)) {
             Scrape scrape = Scrape.of(agent.url());
 
-            scrape.assertPromtoolIsContent();
+            scrape.assertPromtoolAccepts();
             Golden.assertMatches(
                     "scrape.txt",
                     scrape.text()
@@ -111,7 +111,7 @@ class AgentTest {
         try (Agent agent = Agents.start(segments)) {
             Scrape scrape = Scrape.of(agent.url());
 
-            scrape.assertPromtoolIsContent();
+            scrape.assertPromtoolAccepts();
             assertThat(scrape.text())
                     .contains("family=\"a\\\"b\\\\c\",function=\"line\\nbreak\r\"", "family=\"\uFFFD\uFFFD\"");
             assertThat(Cli.report(agent.url()).at("/workloads/0/name").asString())
@@ -154,7 +154,7 @@ class AgentTest {
         CapturedTree tree = CapturedTree.of("healthy", root);
         try (Agent agent = Agents.start(segments, root)) {
             Scrape healthy = Agents.scrapeUntil(agent.url(), scrape -> scrape.sum("card_up") == 2);
-            healthy.assertPromtoolIsContent();
+            healthy.assertPromtoolAccepts();
             assertThat(healthy.values("card_temperature_celsius")).containsExactly(47.375, 39.812);
             assertThat(healthy.value("card_info", "board_type=n150")).isEqualTo(1);
             assertThat(Cli.report(agent.url()).at("/source/cards/0/firmware").asString())
@@ -170,7 +170,7 @@ class AgentTest {
         try (Agent agent = Agents.start(segments, root)) {
             Scrape neverSeenAlive = Agents.scrapeUntil(
                     agent.url(), scrape -> scrape.values("card_info").size() == 2);
-            neverSeenAlive.assertPromtoolIsContent();
+            neverSeenAlive.assertPromtoolAccepts();
         }
     }
 

@@ -20,7 +20,7 @@ import java.util.List;
 /** The demo and three more agents, each with a process to record through, under the shipped Prometheus files. */
 final class Fleet implements AutoCloseable {
     private final Path folder;
-    private final Deque<Runnable> endings = new ArrayDeque<>();
+    private final Deque<Runnable> closers = new ArrayDeque<>();
     private final List<Host> hosts = new ArrayList<>();
     private Prometheus prometheus;
 
@@ -45,19 +45,19 @@ final class Fleet implements AutoCloseable {
                         Main.class, "demo", "--listen", "127.0.0.1:0", "--dir", segments(demoRoot), "--root", demoRoot)
                 .start();
         // Killed outright, it would leave its temporary folder behind.
-        endings.push(() -> {
+        closers.push(() -> {
             demo.process().destroy();
             demo.finish();
         });
         for (String name : List.of("a", "b", "c")) {
             Path root = Files.createDirectory(folder.resolve(name));
             Agent agent = Agents.start(segments(root), root);
-            endings.push(agent::close);
+            closers.push(agent::close);
             addHost(agent.url(), root);
         }
         addHost(Agents.urlOf(demo), demoRoot);
         prometheus = Prometheus.start(folder, configure());
-        endings.push(prometheus::close);
+        closers.push(prometheus::close);
     }
 
     private static Path segments(Path root) {
@@ -66,11 +66,11 @@ final class Fleet implements AutoCloseable {
 
     private void addHost(String url, Path root) {
         Command.Running decode = Script.PLAIN.start(segments(root), "PN_TT_ONCARD_BATCH_FAMILY=Eltwise");
-        endings.push(decode::close);
+        closers.push(decode::close);
         hosts.add(new Host(URI.create(url).getAuthority(), root, decode));
     }
 
-    /** Only the targets and the pace differ from what is shipped. */
+    /** Only the targets and the intervals differ from what is shipped. */
     private Path configure() throws IOException {
         Path rules = Files.createDirectory(folder.resolve("rules"));
         for (Path file : Shipped.files("prometheus/rules")) {
@@ -101,6 +101,6 @@ final class Fleet implements AutoCloseable {
 
     @Override
     public void close() {
-        endings.forEach(Runnable::run);
+        closers.forEach(Runnable::run);
     }
 }

@@ -30,9 +30,9 @@ class GrafanaFilesTest {
     void grafanasSchemaTakesTheDashboardsAndRejectsEachKindOfDamage(@TempDir Path folder) throws IOException {
         List<Path> files = new ArrayList<>();
         for (Damage damage : DAMAGES) {
-            String sound = Shipped.read(Shipped.path("grafana/dashboards/ttcensus-" + damage.dashboard() + ".json"));
+            String valid = Shipped.read(Shipped.path("grafana/dashboards/ttcensus-" + damage.dashboard() + ".json"));
             files.add(Files.writeString(
-                    folder.resolve(files.size() + ".json"), sound.replace(damage.from(), damage.to())));
+                    folder.resolve(files.size() + ".json"), valid.replace(damage.from(), damage.to())));
         }
 
         Command.Result result = Command.of(

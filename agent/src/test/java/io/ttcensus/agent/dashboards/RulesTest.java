@@ -37,13 +37,13 @@ class RulesTest {
     }
 
     @Test
-    void everyAlertHasACaseThatFiresOneThatStaysQuietAndARunbookEntry() {
+    void everyAlertHasACaseThatFiresOneThatDoesNotAndARunbookEntry() {
         String rules = Shipped.readAll("prometheus/rules");
         String cases = Shipped.readAll("prometheus/tests");
         List<String> alerts = Shipped.find("- alert: (\\w+)", rules);
 
         assertThat(Shipped.find("- name: (\\w+) fires", cases)).hasSameElementsAs(alerts);
-        assertThat(Shipped.find("- name: (\\w+) stays quiet", cases)).hasSameElementsAs(alerts);
+        assertThat(Shipped.find("- name: (\\w+) does not fire", cases)).hasSameElementsAs(alerts);
         assertThat(Shipped.find("### (\\w+)", Shipped.read(TestData.project("docs/alerts.md"))))
                 .hasSameElementsAs(alerts);
         assertThat(Shipped.find("runbook: docs/alerts.md#(\\w+)", rules))

@@ -12,7 +12,7 @@ import java.nio.file.Path;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
 
-/** Small made-up profiles in the profiler's format. */
+/** Small synthetic profiles in the profiler's format. */
 public final class Profiles {
     public static final String HEADER =
             "OP CODE,OP TYPE,DEVICE ID,ATTRIBUTES,OP TO OP LATENCY [ns],DEVICE KERNEL DURATION [ns],"
@@ -93,7 +93,7 @@ public final class Profiles {
                 .toList();
     }
 
-    /** One of the small profiles that show how a profile goes wrong, by its name without the ending. */
+    /** One of the small profiles that show how a profile goes wrong, by its name without the extension. */
     public static Path ofCase(String name) {
         return TestData.project("agent/src/test/resources/cases/" + name + ".csv");
     }
@@ -107,7 +107,7 @@ public final class Profiles {
         return new SegmentDirectory(segments).readAll();
     }
 
-    /** Untraced ops on a Wormhole with all that causes need, among three signposts and a host op. The last op has no time. */
+    /** Untraced ops on a Wormhole with every column needed to find causes, among three signposts and a host op. The last op has no time. */
     public static Path described() {
         return TestData.project("agent/src/test/resources/profiles/described.csv");
     }

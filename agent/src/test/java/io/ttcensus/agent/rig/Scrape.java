@@ -63,7 +63,7 @@ public record Scrape(String text) {
                 .toList();
     }
 
-    public void assertPromtoolIsContent() {
+    public void assertPromtoolAccepts() {
         try (Command.Running promtool =
                 Command.of("promtool", "check", "metrics").start()) {
             assertThat(promtool.send(text).finish()).isEqualTo(new Command.Result(0, "", ""));

@@ -206,7 +206,7 @@ class ProfileCausesTest {
                     .isCloseTo(dramSeconds * 288e9, withinPercentage(1e-6));
             assertThat(scrape.value("math_limit_seconds_total", "device=0"))
                     .isBetween(1e-6, expected.at("/totals/seconds").asDouble());
-            scrape.assertPromtoolIsContent();
+            scrape.assertPromtoolAccepts();
             assertThat(Cli.run("top", agent.url()).out())
                     .contains(expected.at("/causes/0/cause").asString());
         }

@@ -77,7 +77,7 @@ class RealProfilesTest {
         try (Agent agent = Agents.start(segments)) {
             Scrape scrape = Scrape.of(agent.url());
 
-            scrape.assertPromtoolIsContent();
+            scrape.assertPromtoolAccepts();
             assertThat(scrape.values("inflight_oldest_seconds")).isEmpty();
             assertThat(scrape.value("workload_info", "workload=" + name, "clock=kernel"))
                     .isEqualTo(1);
