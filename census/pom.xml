@@ -9,6 +9,11 @@
   <artifactId>census</artifactId>
   <description>Keys, rows, fits and verdicts: pure values, no I/O</description>
 
+  <properties>
+    <!-- These tests take less time than starting more JVMs would. -->
+    <forkCount>1</forkCount>
+  </properties>
+
   <profiles>
     <profile>
       <id>checks</id>

@@ -139,7 +139,9 @@ class VariantsTest extends EachBuild {
         assertThat(rows()).containsExactly("f/g/1 320001", "f/h/1 1");
         Path file = segments.resolve(
                 new SegmentDirectory(segments).list().iterator().next());
-        assertThat(Files.readString(file, StandardCharsets.ISO_8859_1)).containsOnlyOnce("unmistakable");
+        // AssertJ's containsOnlyOnce takes seconds on a text of this size.
+        String bytes = Files.readString(file, StandardCharsets.ISO_8859_1);
+        assertThat(bytes.indexOf("unmistakable")).isNotNegative().isEqualTo(bytes.lastIndexOf("unmistakable"));
     }
 
     @Test

@@ -1,6 +1,7 @@
 package io.ttcensus.agent.dashboards;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import io.ttcensus.agent.cli.Main;
 import io.ttcensus.agent.daemon.Agent;
@@ -12,10 +13,12 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 
 /** The demo and three more agents, each with a process to record through, under the shipped Prometheus files. */
 final class Fleet implements AutoCloseable {
@@ -56,6 +59,11 @@ final class Fleet implements AutoCloseable {
             addHost(agent.url(), root);
         }
         addHost(Agents.urlOf(demo), demoRoot);
+        // The sample decode would otherwise take a whole core from the tests that run at the same time.
+        ProcessHandle decode = await().atMost(Duration.ofSeconds(60))
+                .until(() -> demo.process().children().findAny(), Optional::isPresent)
+                .orElseThrow();
+        Command.of("renice", "-n", 10, "-p", decode.pid()).run().succeeded();
         prometheus = Prometheus.start(folder, configure());
         closers.push(prometheus::close);
     }
