@@ -1,6 +1,27 @@
 # shellcheck shell=bash
 # How the JVM is started, from a checkout and from a package alike. It uses nothing from PATH.
 
+# starts JAVA OPTION... tries out these options and the user's. It leaves out those that would write a file or start an
+# agent, and any file of options that mentions one.
+starts() (
+    local effects='-(agent|javaagent|Xrun|Xlog|verbose|XX:[^[:space:]]*(File|Flags=|Record|Archive|AOT))|@'
+    local variable word text parts kept
+    for variable in JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS TTCENSUS_JAVA_OPTS _JAVA_OPTIONS; do
+        read -r -d '' -a parts <<<"${!variable:-}"
+        # Only the JVM can split a value that has quotes.
+        [[ ${!variable:-} != *[\"\']* ]] || parts=("${!variable}")
+        kept=
+        for word in "${parts[@]}"; do
+            text=$word
+            [[ $word =~ ^(@|-XX:VMOptionsFile=)(.+) && -f ${BASH_REMATCH[2]} ]] && text=$(<"${BASH_REMATCH[2]}")
+            [[ $text =~ $effects ]] || kept+=" $word"
+        done
+        export "$variable=$kept"
+    done
+    read -r -a parts <<<"$TTCENSUS_JAVA_OPTS"
+    exec "$@" "${parts[@]}" -version
+) </dev/null &>/dev/null
+
 # launch JAVA JAR ARGUMENT... does not return.
 launch() {
     local java=$1 jar=$2
@@ -37,14 +58,13 @@ launch() {
 
     # The JVM takes the last value of an option, so the user's override ours.
     read -r -a users <<<"${TTCENSUS_JAVA_OPTS:-}"
-    options+=("${users[@]}")
 
-    # A JVM that cannot start exits with 1, which a script would take for a failed check. For the commands that scripts
-    # use as checks, the shell waits and turns that into 2. The others replace the shell, so that they get its signals.
-    if [[ ${1:-} =~ ^(diff|doctor)$ ]]; then
+    # A JVM that cannot start exits with 1, which a script would take for a failed check, so the shell waits and turns
+    # that into 2. Commands that need their signals replace the shell instead, unless the JVM is about to fail.
+    if [[ ${1:-} =~ ^(diff|doctor)$ || ! -r $jar ]] || { [[ ${given// /} ]] && ! starts "$java" "${options[@]}"; }; then
         trap - EXIT
-        "$java" "${options[@]}" -Dttcensus.checkFailed=101 -jar "$jar" "$@" || exit $(($? == 101 ? 1 : 2))
+        "$java" "${options[@]}" "${users[@]}" -Dttcensus.checkFailed=101 -jar "$jar" "$@" || exit $(($? == 101 ? 1 : 2))
         exit 0
     fi
-    exec "$java" "${options[@]}" -jar "$jar" "$@"
+    exec "$java" "${options[@]}" "${users[@]}" -jar "$jar" "$@"
 }

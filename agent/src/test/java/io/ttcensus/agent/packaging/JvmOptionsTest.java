@@ -187,13 +187,44 @@ class JvmOptionsTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"diff, -Xmx1k", "doctor, -Xmx1k", "diff, -XX:+NoSuchFlag", "doctor, --no-such-option"})
+    @CsvSource({
+        "diff, -Xmx1k",
+        "doctor, -Xmx1k",
+        "serve, -XX:+NoSuchFlag",
+        "report, --no-such-option",
+        "run, -Xlog:gc -Xmx1k"
+    })
     void aJvmThatCannotStartIsNoFailedCheck(String command, String option) {
         Command.Result result =
                 launch(command, List.of()).env("TTCENSUS_JAVA_OPTS", option).run();
 
         assertThat(result.status()).isEqualTo(2);
         assertThat(result.out() + result.err()).contains("Error");
+    }
+
+    @Test
+    void aBadOptionInAFileOrAMissingJarIsNoFailedCheck(@TempDir Path empty) throws IOException {
+        Files.writeString(folder.resolve("bad"), "-XX:+NoSuchFlag\n");
+
+        assertThat(launch("serve", List.of())
+                        .env("JDK_JAVA_OPTIONS", "@bad")
+                        .run()
+                        .status())
+                .isEqualTo(2);
+        assertThat(launch("serve", List.of()).in(empty).run().status()).isEqualTo(2);
+    }
+
+    @Test
+    void optionsThatWorkAreAppliedOnceByAJvmThatReplacesTheShell(@TempDir Path logs) throws IOException {
+        Files.writeString(folder.resolve("logging"), "-Xlog:gc:file=" + logs.resolve("%p.log"));
+        Command.Result result = launch("serve", List.of("ttcensus.checkFailed"))
+                .env("JDK_JAVA_OPTIONS", "--add-opens java.base/java.io=ALL-UNNAMED @logging")
+                .env("JAVA_TOOL_OPTIONS", "-Dnote='two words' -Xlog:gc:file=" + logs.resolve("gc"))
+                .run()
+                .succeeded();
+
+        assertThat(result.out()).isEqualTo("ttcensus.checkFailed=null\n");
+        assertThat(logs.toFile().list()).hasSize(2);
     }
 
     @ParameterizedTest
