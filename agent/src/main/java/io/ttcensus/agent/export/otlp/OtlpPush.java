@@ -30,10 +30,18 @@ public final class OtlpPush {
     private final Config config;
     private final long startMillis = System.currentTimeMillis();
     private Optional<String> failure = Optional.empty();
+    private int sentBatches;
     private volatile Optional<CollectorStatus> status = Optional.empty();
 
     public OtlpPush(OtlpSettings settings, String host) {
-        http = new OtlpHttpMetricsSender(new HttpUrlConnectionSender(settings.timeout(), settings.timeout()));
+        this(
+                settings,
+                host,
+                new OtlpHttpMetricsSender(new HttpUrlConnectionSender(settings.timeout(), settings.timeout())));
+    }
+
+    OtlpPush(OtlpSettings settings, String host, OtlpMetricsSender http) {
+        this.http = http;
         config = new Config(settings.url(), host);
         try {
             config.headers();
@@ -47,7 +55,12 @@ public final class OtlpPush {
     public void push(List<Series> series) {
         long startNanos = System.nanoTime();
         failure = Optional.empty();
-        publish(series);
+        sentBatches = 0;
+        // The registry logs and swallows its own errors, so only the number of batches sent shows that there was none.
+        int batches = publish(series);
+        if (failure.isEmpty() && sentBatches < batches) {
+            failure = Optional.of("the line above has the cause");
+        }
         boolean wasWorking = status.map(CollectorStatus::success).orElse(true);
         if (wasWorking && failure.isPresent()) {
             LOG.warn(
@@ -64,8 +77,12 @@ public final class OtlpPush {
         return status.map(CollectorSeries::of).orElse(List.of());
     }
 
-    /** Each push has a new registry, because closing one is Micrometer's only public way to publish on demand. */
-    private void publish(List<Series> series) {
+    /**
+     * Each push has a new registry, because closing one is Micrometer's only public way to publish on demand.
+     *
+     * @return the number of batches that the series make
+     */
+    private int publish(List<Series> series) {
         // A counter's start time is the clock's time at registration, and must be the same in every push.
         MockClock clock = new MockClock();
         clock.add(Duration.ofMillis(startMillis - clock.wallTime()));
@@ -78,6 +95,7 @@ public final class OtlpPush {
         clock.add(Duration.ofMillis(System.currentTimeMillis() - startMillis));
         try {
             registry.close();
+            return Math.ceilDiv(registry.getMeters().size(), config.batchSize());
         } finally {
             // The registry holds the meters' values only weakly.
             Reference.reachabilityFence(meters);
@@ -89,6 +107,7 @@ public final class OtlpPush {
         try {
             if (failure.isEmpty()) {
                 http.send(request);
+                sentBatches++;
             }
         } catch (Exception e) {
             failure = Optional.of(Names.cut(String.valueOf(e.getMessage()), 200));

@@ -11,9 +11,12 @@ import io.opentelemetry.proto.metrics.v1.Metric;
 import io.opentelemetry.proto.metrics.v1.NumberDataPoint;
 import io.opentelemetry.proto.metrics.v1.ResourceMetrics;
 import io.ttcensus.agent.cli.Main;
+import io.ttcensus.agent.export.CollectorSeries;
+import io.ttcensus.agent.export.Series;
 import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.agent.rig.Agents;
 import io.ttcensus.agent.rig.Scrape;
+import io.ttcensus.agent.source.CollectorStatus;
 import io.ttcensus.testing.Command;
 import io.ttcensus.testing.Script;
 import java.net.InetAddress;
@@ -29,7 +32,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.Test;
@@ -108,6 +113,28 @@ class OtlpTest {
         } finally {
             collector.stop(0);
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0, 0", "1, 0", "2, 1"})
+    void aPushSucceedsOnlyIfEveryBatchWasSent(int batchesBeforeAnError, double success) {
+        AtomicInteger batches = new AtomicInteger();
+        OtlpPush push = new OtlpPush(
+                settings("OTEL_EXPORTER_OTLP_ENDPOINT=http://127.0.0.1:1").orElseThrow(), "host", _ -> {
+                    if (batches.getAndIncrement() == batchesBeforeAnError) {
+                        throw new OutOfMemoryError("simulated");
+                    }
+                });
+
+        push.push(IntStream.range(0, 6000)
+                .mapToObj(i -> new CollectorStatus("collector-" + i, true, 1))
+                .flatMap(status -> CollectorSeries.of(status).stream())
+                .toList());
+
+        assertThat(push.series())
+                .filteredOn(series -> series.metric().name().equals("ttcensus_collector_success"))
+                .extracting(Series::value)
+                .containsExactly(success);
     }
 
     @Test
