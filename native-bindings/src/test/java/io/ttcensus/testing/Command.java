@@ -21,6 +21,14 @@ import java.util.stream.Stream;
 public final class Command {
     private static final Duration EXIT_TIMEOUT = Duration.ofSeconds(100);
 
+    /** JVM options that save processor time in a short run. Skipping bytecode verification saves a tenth. */
+    private static final List<String> QUICK_START = List.of(
+            "-XX:+UseSerialGC",
+            "-XX:TieredStopAtLevel=1",
+            "-XX:-UsePerfData",
+            "-XX:+UnlockDiagnosticVMOptions",
+            "-XX:-BytecodeVerificationRemote");
+
     static {
         // A test that times out is abandoned, and does not close its processes.
         Runtime.getRuntime()
@@ -62,7 +70,8 @@ public final class Command {
     public static List<Object> javaWords(List<String> jvmOptions, Class<?> main) {
         return List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java"),
-                List.of("--enable-native-access=ALL-UNNAMED", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"),
+                "--enable-native-access=ALL-UNNAMED",
+                QUICK_START,
                 jvmOptions,
                 List.of("-cp", System.getProperty("java.class.path"), main.getName()));
     }
