@@ -1,6 +1,7 @@
 package io.ttcensus.agent.report;
 
-import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import io.ttcensus.agent.io.JsonObject;
+import io.ttcensus.census.advice.Lever;
 import io.ttcensus.census.answers.Answers;
 import io.ttcensus.census.answers.Column;
 import io.ttcensus.census.answers.Notices;
@@ -9,265 +10,243 @@ import io.ttcensus.census.answers.ReplayCause;
 import io.ttcensus.census.answers.Summary;
 import io.ttcensus.census.fit.Family;
 import io.ttcensus.census.fit.Group;
-import io.ttcensus.census.limits.Cause;
-import io.ttcensus.census.limits.ChipLimits;
+import io.ttcensus.census.limits.Causes;
 import io.ttcensus.census.limits.Roofline;
 import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.Row;
 import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.Workload;
-import io.ttcensus.census.model.WorkloadId;
-import io.ttcensus.census.model.text.NameList;
-import io.ttcensus.census.model.time.Elapsed;
 import io.ttcensus.census.steps.Breakdown;
 import io.ttcensus.census.steps.Chips;
-import io.ttcensus.census.steps.Cost;
 import io.ttcensus.census.steps.Pace;
 import io.ttcensus.census.steps.SlowSteps;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalDouble;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The parts of the JSON report that are worked out from one workload's counts. */
-record AnswersJson(
-        WorkloadId.Role role,
-        List<NameList.Unmatched> unmatchedBatchFamilies,
-        List<NameList.Unmatched> unmatchedRecordedFamilies,
-        Optional<PerToken> perToken,
-        PaceJson pace,
-        Optional<ChipsJson> chips,
-        List<LeverJson> levers,
-        List<ReplayCauseJson> replayCauses,
-        SummaryJson summary,
-        GoodShare goodShare,
-        Optional<SplitJson> split,
-        TallyJson totals,
-        BreakdownJson breakdown,
-        Optional<String> whyNoLever,
-        List<String> notices,
-        List<CauseJson> causes,
-        Optional<LimitsJson> limits,
-        List<StepLogJson.Step> slowSteps,
-        String slowStepsSummary,
-        List<StepLogJson.GrowthJson> growth) {
+final class AnswersJson {
+    private AnswersJson() {}
 
-    record OfFamily(
-            @JsonUnwrapped FitJson fit,
-            Optional<PerToken> perToken,
-            List<GroupJson> functions,
-            Optional<String> meanNote) {
-        static OfFamily of(Family family, Family estimate, Answers answers) {
-            return new OfFamily(
-                    FitJson.of(family.fit(), family.rows()),
-                    PerToken.of(estimate.total(), estimate.rows(), answers),
-                    answers.counted().functions().stream()
-                            .filter(group -> group.family().equals(family.name()))
-                            .map(GroupJson::of)
-                            .toList(),
-                    answers.slowSteps().noteOn(family.name()));
-        }
-    }
-
-    record OfRow(
-            Optional<Number> meanSeconds,
-            Optional<Number> deviationSeconds,
-            Summary.Heat heat,
-            Optional<PerToken> perToken,
-            Optional<Number> share,
-            Optional<String> meanNote) {
-        static OfRow of(Row row, Row estimate, Answers answers) {
-            Column.Basis basis = answers.basis();
-            return new OfRow(
-                    Column.MEAN.of(row.total(), basis),
-                    Column.DEVIATION.of(row.total(), basis),
-                    answers.summary().heatOf(row.key()),
-                    PerToken.of(estimate.total(), List.of(estimate), answers),
-                    Column.SHARE.of(estimate.total(), basis),
-                    answers.slowSteps().noteOn(row));
-        }
-    }
-
-    record PerToken(
-            OptionalDouble ops,
-            OptionalDouble seconds,
-            OptionalDouble recoveredOps,
-            OptionalDouble recoveredSeconds,
-            OptionalDouble batchedSeconds,
-            Optional<Boolean> partial) {
-        static Optional<PerToken> of(Tally tally, List<Row> rows, Answers answers) {
-            Pace pace = answers.pace();
-            return Optional.of(pace)
-                    .filter(Pace::hasTokens)
-                    .map(_ -> new PerToken(
-                            pace.perToken((double) tally.plainOps()),
-                            pace.secondsPerToken(tally),
-                            pace.perToken((double) tally.recoveredOps()),
-                            pace.perToken(tally.recoveredTime()),
-                            pace.perToken(Row.batchedTime(rows)),
-                            Optional.of(true).filter(_ -> Notices.tokensArePartial(answers.workload()))));
-        }
-    }
-
-    record PaceJson(
-            OptionalDouble tokensPerSecond,
-            OptionalDouble tokenSeconds,
-            OptionalDouble stepP50Seconds,
-            OptionalDouble stepP90Seconds,
-            OptionalDouble stepP99Seconds,
-            OptionalDouble outsideShare,
-            OptionalDouble outsideSecondsPerToken,
-            OptionalDouble stepsPerSecond,
-            OptionalDouble throughputTokensPerSecond,
-            OptionalDouble limitStepSeconds,
-            OptionalDouble userTokensPerSecond,
-            OptionalDouble waitStepSeconds,
-            OptionalDouble meanContext,
-            Optional<String> meanNote) {
-        static PaceJson of(Answers answers) {
-            Pace pace = answers.pace();
-            return new PaceJson(
-                    pace.tokensPerSecond(),
-                    pace.tokenSeconds(),
-                    pace.stepSeconds(50),
-                    pace.stepSeconds(90),
-                    pace.stepSeconds(99),
-                    pace.outsideShare(),
-                    pace.outsideSecondsPerToken(),
-                    pace.stepsPerSecond(),
-                    answers.throughputTokensPerSecond(),
-                    answers.limitStepSeconds(),
-                    answers.userTokensPerSecond(),
-                    pace.waitSeconds(),
-                    pace.meanContext(),
-                    answers.slowSteps().noteOnPace());
-        }
-    }
-
-    record CauseJson(Cause cause, Elapsed seconds, double share, String meaning) {}
-
-    record LimitsJson(
-            String sentence, OptionalDouble limitSeconds, List<ChipLimits> chips, Optional<String> unplotted) {}
-
-    record ReplayCauseJson(
-            @JsonUnwrapped Key key, long replays, String sentence, List<ReplayCause.Predecessor> after) {}
-
-    record SummaryJson(Elapsed totalSeconds, Elapsed maxRowSeconds, int rows, List<Cutoff> cutoffs) {
-        record Cutoff(int percent, int rows) {}
-
-        static SummaryJson of(Summary summary) {
-            return new SummaryJson(
-                    summary.total(),
-                    summary.most(),
-                    summary.rows(),
-                    summary.rowsCovering().entrySet().stream()
-                            .map(each -> new Cutoff(each.getKey(), each.getValue()))
-                            .toList());
-        }
-    }
-
-    record GoodShare(OptionalDouble byFamily, OptionalDouble byFunction, OptionalDouble bySplit) {}
-
-    record GroupJson(
-            String function,
-            long ops,
-            Elapsed seconds,
-            @JsonUnwrapped FitJson fit) {
-        static GroupJson of(Group group) {
-            return new GroupJson(
-                    group.function(), group.total().ops(), group.total().time(), FitJson.of(group.fit(), group.rows()));
-        }
-    }
-
-    record SplitJson(List<String> columns, List<SplitGroup> groups) {}
-
-    record SplitGroup(
-            String family, String values, @JsonUnwrapped GroupJson group) {}
-
-    record BreakdownJson(
-            String scope,
-            String sentence,
-            long ops,
-            OptionalDouble opsPerToken,
-            Cost clean,
-            List<PartJson> parts,
-            Optional<String> note,
-            Optional<String> meanNote) {
-        record PartJson(
-                Breakdown.Kind kind,
-                String name,
-                @JsonUnwrapped Cost cost,
-                double share,
-                Optional<String> meanNote) {}
-
-        static BreakdownJson of(Breakdown all, Pace pace, SlowSteps slow) {
-            return new BreakdownJson(
-                    all.scope(),
-                    all.sentence(),
-                    all.total().ops(),
-                    pace.perToken((double) all.total().ops()),
-                    pace.cost(all.total().time()),
-                    Stream.concat(all.families().stream(), all.apart().stream())
-                            .map(part -> new PartJson(
-                                    part.kind(), part.name(), part.cost(), part.share(), slow.noteOn(part)))
-                            .toList(),
-                    all.note(),
-                    slow.noteOnCleanTime(all));
-        }
-    }
-
-    static AnswersJson of(Answers answers, Optional<Report.Splitting> splitting) {
+    static JsonObject of(Answers answers, Optional<Report.Splitting> splitting) {
         Workload workload = answers.workload();
         List<Group> groups = splitting.map(split -> split.groupsOf(workload)).orElse(List.of());
-        return new AnswersJson(
-                answers.workload().id().role(),
-                workload.settings().unmatchedBatchFamilies(),
-                workload.settings().unmatchedRecordedFamilies(),
-                PerToken.of(answers.total(), answers.rows(), answers),
-                PaceJson.of(answers),
-                Optional.of(answers.chips())
-                        .filter(Chips::areSeveral)
-                        .map(chips -> ChipsJson.of(chips, answers.chipPace())),
-                answers.levers().stream()
-                        .map(lever -> LeverJson.of(lever, answers))
-                        .toList(),
-                answers.replayCauses().stream()
-                        .map(cause ->
-                                new ReplayCauseJson(cause.key(), cause.replays(), cause.sentence(), cause.after()))
-                        .toList(),
-                SummaryJson.of(answers.summary()),
-                new GoodShare(
-                        answers.goodShareByFamily(), Group.goodShare(answers.functions()), Group.goodShare(groups)),
-                splitting.map(split -> new SplitJson(
-                        split.columns(),
-                        groups.stream()
-                                .map(group -> new SplitGroup(group.family(), group.values(), GroupJson.of(group)))
-                                .toList())),
-                TallyJson.of(answers.counted().total()),
-                BreakdownJson.of(answers.breakdown(), answers.chipPace(), answers.slowSteps()),
-                answers.whyNoLever(),
-                Stream.of(
-                                Notices.lostSamples(workload.losses()),
-                                Notices.warnings(workload),
-                                answers.slowSteps().notice().stream().toList(),
-                                Provenance.sentences(answers),
-                                answers.causes().notes())
-                        .flatMap(List::stream)
-                        .toList(),
-                answers.counted().causes().shares().stream()
-                        .map(each -> new CauseJson(each.cause(), each.time(), each.share(), each.cause().meaning))
-                        .toList(),
-                answers.limitSentence()
-                        .map(sentence -> new LimitsJson(
-                                sentence,
-                                answers.causes().limitSeconds(),
-                                answers.causes().chips(),
-                                Roofline.unplotted(answers.causes()))),
-                answers.slowSteps().slowestFirst().stream()
-                        .map(step -> StepLogJson.Step.of(
-                                step, Optional.of(StepLogJson.Words.of(step, workload.log())), Optional.empty()))
-                        .toList(),
-                answers.slowSteps().summary(),
-                workload.log().growth().stream().map(StepLogJson.GrowthJson::of).toList());
+        return new JsonObject()
+                .with("role", workload.id().role())
+                .with("unmatchedBatchFamilies", workload.settings().unmatchedBatchFamilies())
+                .with("unmatchedRecordedFamilies", workload.settings().unmatchedRecordedFamilies())
+                .with("perToken", perToken(answers.total(), answers.rows(), answers))
+                .with("pace", pace(answers))
+                .with("chips", chips(answers.chips(), answers.chipPace()))
+                .with("levers", Lazily.map(answers.levers(), lever -> lever(lever, answers)))
+                .with("replayCauses", Lazily.map(answers.replayCauses(), AnswersJson::replayCause))
+                .with("summary", summary(answers.summary()))
+                .with("goodShare", goodShare(answers, groups))
+                .with("split", splitting.map(split -> split(split.columns(), groups)))
+                .with("totals", TallyJson.of(answers.counted().total()))
+                .with("breakdown", breakdown(answers.breakdown(), answers.chipPace(), answers.slowSteps()))
+                .with("whyNoLever", answers.whyNoLever())
+                .with("notices", notices(answers))
+                .with("causes", Lazily.map(answers.counted().causes().shares(), AnswersJson::cause))
+                .with("limits", answers.limitSentence().map(sentence -> limits(sentence, answers.causes())))
+                .with("slowSteps", StepLogJson.slowSteps(workload.log()))
+                .with("slowStepsSummary", answers.slowSteps().summary())
+                .with("growth", Lazily.map(workload.log().growth(), StepLogJson.GrowthJson::of));
+    }
+
+    static JsonObject of(Family family, Family estimate, Answers answers) {
+        List<JsonObject> functions = answers.counted().functions().stream()
+                .filter(group -> group.family().equals(family.name()))
+                .map(AnswersJson::group)
+                .toList();
+        return FitJson.of(family.fit(), family.rows())
+                .with("perToken", perToken(estimate.total(), estimate.rows(), answers))
+                .with("functions", functions)
+                .with("meanNote", answers.slowSteps().noteOn(estimate));
+    }
+
+    static JsonObject of(Row row, Row estimate, Answers answers) {
+        Column.Basis basis = answers.basis();
+        return new JsonObject()
+                .with("meanSeconds", Column.MEAN.of(row.total(), basis))
+                .with("deviationSeconds", Column.DEVIATION.of(row.total(), basis))
+                .with("heat", answers.summary().heatOf(row.key()))
+                .with("perToken", perToken(estimate.total(), List.of(estimate), answers))
+                .with("share", Column.SHARE.of(estimate.total(), basis))
+                .with("meanNote", answers.slowSteps().noteOn(row));
+    }
+
+    private static Optional<JsonObject> perToken(Tally tally, List<Row> rows, Answers answers) {
+        Pace pace = answers.pace();
+        if (!pace.hasTokens()) {
+            return Optional.empty();
+        }
+        return Optional.of(new JsonObject()
+                .with("ops", pace.perToken((double) tally.plainOps()))
+                .with("seconds", pace.secondsPerToken(tally))
+                .with("recoveredOps", pace.perToken((double) tally.recoveredOps()))
+                .with("recoveredSeconds", pace.perToken(tally.recoveredTime()))
+                .with("batchedSeconds", pace.perToken(Row.batchedTime(rows)))
+                .with("partial", Optional.of(true).filter(_ -> Notices.tokensArePartial(answers.workload()))));
+    }
+
+    private static JsonObject pace(Answers answers) {
+        Pace pace = answers.pace();
+        return new JsonObject()
+                .with("tokensPerSecond", pace.tokensPerSecond())
+                .with("tokenSeconds", pace.tokenSeconds())
+                .with("stepP50Seconds", pace.stepSeconds(50))
+                .with("stepP90Seconds", pace.stepSeconds(90))
+                .with("stepP99Seconds", pace.stepSeconds(99))
+                .with("outsideShare", pace.outsideShare())
+                .with("outsideSecondsPerToken", pace.outsideSecondsPerToken())
+                .with("stepsPerSecond", pace.stepsPerSecond())
+                .with("throughputTokensPerSecond", answers.throughputTokensPerSecond())
+                .with("limitStepSeconds", answers.limitStepSeconds())
+                .with("userTokensPerSecond", answers.userTokensPerSecond())
+                .with("waitStepSeconds", pace.waitSeconds())
+                .with("meanContext", pace.meanContext())
+                .with("meanNote", answers.slowSteps().noteOnPace());
+    }
+
+    private static Optional<JsonObject> chips(Chips chips, Pace pace) {
+        if (!chips.areSeveral()) {
+            return Optional.empty();
+        }
+        return Optional.of(new JsonObject()
+                .with("slowestDevice", chips.slowest().device())
+                .with("slowestSeconds", chips.slowest().time())
+                .with("fastestDevice", chips.fastest().device())
+                .with("sumSeconds", chips.sum())
+                .with("uneven", chips.isUneven())
+                .with("partial", chips.partial())
+                .with("devices", Lazily.map(chips.all(), chip -> chip(chip, pace)))
+                .with(
+                        "differences",
+                        Lazily.map(chips.differences(), each -> key(each.key()).with("extraSeconds", each.extra())))
+                .with("sentences", chips.sentences(pace)));
+    }
+
+    private static JsonObject chip(Chips.Chip chip, Pace pace) {
+        return new JsonObject()
+                .with("device", chip.device())
+                .with("seconds", chip.time())
+                .with("secondsPerToken", pace.perToken(chip.time()))
+                .with("slowdown", chip.slowdown())
+                .with("slow", chip.slow());
+    }
+
+    /** Each of its variants is named by its row and its description, under which that row has its figures. */
+    private static JsonObject lever(Lever lever, Answers answers) {
+        return new JsonObject()
+                .with("lever", lever.kind().label())
+                .with("target", lever.target())
+                .with("savingSeconds", lever.saving().seconds())
+                .with("savingSecondsPerToken", lever.saving().secondsPerToken())
+                .with("advice", lever.advice())
+                .with("shareOfToken", lever.shareOfToken(answers.chipPace()))
+                .with("basis", lever.basis())
+                .with("price", answers.priceOf(lever))
+                .with("trifle", answers.isNegligible(lever))
+                .with(
+                        "variants",
+                        Lazily.map(lever.variants(), each -> key(each.key()).with("description", each.description())));
+    }
+
+    private static JsonObject replayCause(ReplayCause cause) {
+        return key(cause.key())
+                .with("replays", cause.replays())
+                .with("sentence", cause.sentence())
+                .with("after", cause.after());
+    }
+
+    private static JsonObject summary(Summary summary) {
+        List<JsonObject> cutoffs = summary.rowsCovering().entrySet().stream()
+                .map(each -> new JsonObject().with("percent", each.getKey()).with("rows", each.getValue()))
+                .toList();
+        return new JsonObject()
+                .with("totalSeconds", summary.total())
+                .with("maxRowSeconds", summary.most())
+                .with("rows", summary.rows())
+                .with("cutoffs", cutoffs);
+    }
+
+    private static JsonObject goodShare(Answers answers, List<Group> split) {
+        return new JsonObject()
+                .with("byFamily", answers.goodShareByFamily())
+                .with("byFunction", Group.goodShare(answers.functions()))
+                .with("bySplit", Group.goodShare(split));
+    }
+
+    private static JsonObject split(List<String> columns, List<Group> groups) {
+        Function<Group, JsonObject> withValues = group -> new JsonObject()
+                .with("family", group.family())
+                .with("values", group.values())
+                .withFieldsOf(group(group));
+        return new JsonObject().with("columns", columns).with("groups", Lazily.map(groups, withValues));
+    }
+
+    private static JsonObject group(Group group) {
+        return new JsonObject()
+                .with("function", group.function())
+                .with("ops", group.total().ops())
+                .with("seconds", group.total().time())
+                .withFieldsOf(FitJson.of(group.fit(), group.rows()));
+    }
+
+    private static JsonObject breakdown(Breakdown all, Pace pace, SlowSteps slow) {
+        List<JsonObject> parts = Stream.concat(all.families().stream(), all.apart().stream())
+                .map(part -> new JsonObject()
+                        .with("kind", part.kind())
+                        .with("name", part.name())
+                        .with("seconds", part.cost().seconds())
+                        .with("secondsPerToken", part.cost().secondsPerToken())
+                        .with("share", part.share())
+                        .with("meanNote", slow.noteOn(part)))
+                .toList();
+        return new JsonObject()
+                .with("scope", all.scope())
+                .with("sentence", all.sentence())
+                .with("ops", all.total().ops())
+                .with("opsPerToken", pace.perToken((double) all.total().ops()))
+                .with("clean", pace.cost(all.total().time()))
+                .with("parts", parts)
+                .with("note", all.note())
+                .with("meanNote", slow.noteOnCleanTime(all));
+    }
+
+    private static List<String> notices(Answers answers) {
+        return Stream.of(
+                        Notices.lostSamples(answers.workload().losses()),
+                        Notices.warnings(answers.workload()),
+                        answers.slowSteps().notice().stream().toList(),
+                        Provenance.sentences(answers),
+                        answers.causes().notes())
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    private static JsonObject cause(Causes.Share share) {
+        return new JsonObject()
+                .with("cause", share.cause())
+                .with("seconds", share.time())
+                .with("share", share.share())
+                .with("meaning", share.cause().meaning);
+    }
+
+    private static JsonObject limits(String sentence, Causes causes) {
+        return new JsonObject()
+                .with("sentence", sentence)
+                .with("limitSeconds", causes.limitSeconds())
+                .with("chips", causes.chips())
+                .with("unplotted", Roofline.unplotted(causes));
+    }
+
+    private static JsonObject key(Key key) {
+        return new JsonObject()
+                .with("family", key.family())
+                .with("function", key.function())
+                .with("tiles", key.tiles());
     }
 }

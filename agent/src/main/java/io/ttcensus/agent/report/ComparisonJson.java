@@ -1,119 +1,73 @@
 package io.ttcensus.agent.report;
 
-import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import io.ttcensus.agent.io.JsonObject;
 import io.ttcensus.census.compare.Change;
-import io.ttcensus.census.compare.Contribution;
 import io.ttcensus.census.compare.Diff;
-import io.ttcensus.census.compare.Gate;
-import io.ttcensus.census.compare.Spread;
 import io.ttcensus.census.compare.Total;
 import io.ttcensus.census.model.Key;
-import io.ttcensus.census.model.time.Elapsed;
 import java.util.List;
-import java.util.Optional;
 
 /** A comparison, with every shared row. */
-public record ComparisonJson(
-        boolean passed,
-        double threshold,
-        Elapsed floorSeconds,
-        Gate.Scope gate,
-        List<String> warnings,
-        List<DiffJson> workloads,
-        List<Source> sources) {
-    record DiffJson(
-            String name,
-            Optional<TotalJson> total,
-            List<Contribution> contributions,
-            List<String> regressedFamilies,
-            List<ChangeJson> families,
-            List<ChangeJson> rows,
-            List<ChangeJson> variants,
-            List<Key> added,
-            List<Key> missing) {
-        static DiffJson of(Diff diff) {
-            return new DiffJson(
-                    diff.workload(),
-                    diff.total()
-                            .map(total -> new TotalJson(
-                                    total.basis(),
-                                    total.baseSeconds(),
-                                    total.newSeconds(),
-                                    total.change(),
-                                    diff.totalRose(),
-                                    total.scale(),
-                                    diff.spread(),
-                                    total.sentence())),
-                    diff.total().map(Total::contributions).orElse(List.of()),
-                    diff.regressedFamilies(),
-                    ChangeJson.of(diff.families()),
-                    ChangeJson.of(diff.rows()),
-                    ChangeJson.of(diff.variants()),
-                    diff.added(),
-                    diff.missing());
-        }
+public final class ComparisonJson {
+    private ComparisonJson() {}
+
+    public static JsonObject of(Comparison comparison) {
+        return new JsonObject()
+                .with("passed", comparison.passed())
+                .with("threshold", comparison.gate().threshold().doubleValue())
+                .with("floorSeconds", comparison.gate().floor())
+                .with("gate", comparison.gate().scope())
+                .with("warnings", comparison.warnings())
+                .with("workloads", Lazily.map(comparison.diffs(), ComparisonJson::diff))
+                .with("sources", Lazily.map(comparison.sides(), ComparisonJson::source));
     }
 
-    record TotalJson(
-            Total.Basis basis,
-            double baseSeconds,
-            double newSeconds,
-            double change,
-            boolean regression,
-            double scale,
-            Optional<Spread> baseSpread,
-            String sentence) {}
-
-    record ChangeJson(
-            String family,
-            Optional<String> function,
-            Optional<Long> tiles,
-            Optional<String> shapes,
-            Optional<String> changed,
-            Gate.Outcome outcome,
-            boolean regression,
-            @JsonUnwrapped Optional<Change.Means> means,
-            Optional<Double> change,
-            Optional<Spread> baseSpread,
-            double baseReplayRate,
-            double newReplayRate,
-            boolean failuresRose) {
-        static List<ChangeJson> of(List<Change> changes) {
-            return changes.stream()
-                    .map(change -> new ChangeJson(
-                            change.family(),
-                            change.key().map(Key::function),
-                            change.key().filter(Key::hasTiles).map(Key::tiles),
-                            change.shapes(),
-                            change.whatChanged(),
-                            change.outcome(),
-                            change.isRegression(),
-                            change.means(),
-                            change.means().map(Change.Means::change).filter(Double::isFinite),
-                            change.spread(),
-                            change.baseReplayRate(),
-                            change.newReplayRate(),
-                            change.failuresRose()))
-                    .toList();
-        }
+    private static JsonObject diff(Diff diff) {
+        return new JsonObject()
+                .with("name", diff.workload())
+                .with("total", diff.total().map(total -> total(total, diff)))
+                .with("contributions", diff.total().map(Total::contributions).orElse(List.of()))
+                .with("regressedFamilies", diff.regressedFamilies())
+                .with("families", Lazily.map(diff.families(), ComparisonJson::change))
+                .with("rows", Lazily.map(diff.rows(), ComparisonJson::change))
+                .with("variants", Lazily.map(diff.variants(), ComparisonJson::change))
+                .with("added", diff.added())
+                .with("missing", diff.missing());
     }
 
-    record Source(String name, List<LossesJson.OfWorkload> workloads) {}
+    private static JsonObject total(Total total, Diff diff) {
+        return new JsonObject()
+                .with("basis", total.basis())
+                .with("baseSeconds", total.baseSeconds())
+                .with("newSeconds", total.newSeconds())
+                .with("change", total.change())
+                .with("regression", diff.totalRose())
+                .with("scale", total.scale())
+                .with("baseSpread", diff.spread())
+                .with("sentence", total.sentence());
+    }
 
-    public static ComparisonJson of(Comparison comparison) {
-        return new ComparisonJson(
-                comparison.passed(),
-                comparison.gate().threshold().doubleValue(),
-                comparison.gate().floor(),
-                comparison.gate().scope(),
-                comparison.warnings(),
-                Lazily.map(comparison.diffs(), DiffJson::of),
-                comparison.sides().stream()
-                        .map(side -> new Source(
-                                side.name(),
-                                side.workloads().stream()
-                                        .map(LossesJson.OfWorkload::of)
-                                        .toList()))
-                        .toList());
+    private static JsonObject change(Change change) {
+        return new JsonObject()
+                .with("family", change.family())
+                .with("function", change.key().map(Key::function))
+                .with("tiles", change.key().filter(Key::hasTiles).map(Key::tiles))
+                .with("shapes", change.shapes())
+                .with("changed", change.whatChanged())
+                .with("outcome", change.outcome())
+                .with("regression", change.isRegression())
+                .with("baseSeconds", change.means().map(Change.Means::baseSeconds))
+                .with("newSeconds", change.means().map(Change.Means::newSeconds))
+                .with("change", change.means().map(Change.Means::change).filter(Double::isFinite))
+                .with("baseSpread", change.spread())
+                .with("baseReplayRate", change.baseReplayRate())
+                .with("newReplayRate", change.newReplayRate())
+                .with("failuresRose", change.failuresRose());
+    }
+
+    private static JsonObject source(Comparison.Side side) {
+        return new JsonObject()
+                .with("name", side.name())
+                .with("workloads", Lazily.map(side.workloads(), LossesJson.OfWorkload::of));
     }
 }

@@ -1,37 +1,26 @@
 package io.ttcensus.agent.report;
 
-import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import io.ttcensus.agent.io.JsonObject;
 import io.ttcensus.census.fit.Fit;
 import io.ttcensus.census.fit.FitDiagnosis;
-import io.ttcensus.census.fit.Verdict;
 import io.ttcensus.census.model.Row;
 import java.util.List;
-import java.util.Optional;
 
 /** A fit, with its standard errors and, unless it is good, why not. */
-public record FitJson(int widths, Fitted fit) {
-    record Fitted(
-            Verdict verdict,
-            @JsonUnwrapped Optional<Coefficients> line,
-            @JsonUnwrapped Optional<FitDiagnosis> diagnosis) {}
+public final class FitJson {
+    private FitJson() {}
 
-    record Coefficients(
-            double fixedSeconds,
-            double perTileSeconds,
-            double worstError,
-            double meanError,
-            Optional<Double> fixedStandardError,
-            Optional<Double> perTileStandardError) {}
-
-    public static FitJson of(Fit fit, List<Row> rows) {
-        Optional<Coefficients> coefficients = fit.line()
-                .map(line -> new Coefficients(
-                        line.fixedSeconds(),
-                        line.perTileSeconds(),
-                        line.worstError(),
-                        line.meanError(),
-                        line.standardErrors().map(Fit.StandardErrors::fixedSeconds),
-                        line.standardErrors().map(Fit.StandardErrors::perTileSeconds)));
-        return new FitJson(fit.widths(), new Fitted(fit.verdict(), coefficients, FitDiagnosis.of(fit, rows)));
+    public static JsonObject of(Fit fit, List<Row> rows) {
+        JsonObject json = new JsonObject().with("verdict", fit.verdict());
+        fit.line()
+                .ifPresent(line -> json.with("fixedSeconds", line.fixedSeconds())
+                        .with("perTileSeconds", line.perTileSeconds())
+                        .with("worstError", line.worstError())
+                        .with("meanError", line.meanError())
+                        .with("fixedStandardError", line.standardErrors().map(Fit.StandardErrors::fixedSeconds))
+                        .with("perTileStandardError", line.standardErrors().map(Fit.StandardErrors::perTileSeconds)));
+        FitDiagnosis.of(fit, rows)
+                .ifPresent(why -> json.with("reason", why.reason()).with("remedy", why.remedy()));
+        return new JsonObject().with("widths", fit.widths()).with("fit", json);
     }
 }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.ttcensus.agent.io.BadJsonException;
+import io.ttcensus.agent.io.JsonObject;
 import io.ttcensus.census.model.DeviceKey;
 import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.Row;
@@ -20,7 +21,7 @@ record RowJson(
         String function,
         Optional<Long> tiles,
         @JsonUnwrapped TallyJson total,
-        @Derived Optional<AnswersJson.OfRow> answers,
+        @Derived Optional<JsonObject> answers,
         List<Device> devices,
         List<Batch> batches,
         @JsonInclude(JsonInclude.Include.NON_EMPTY) List<VariantJson> variants) {
@@ -71,7 +72,7 @@ record RowJson(
         return key.tiles() == 0 ? new Key(key.family(), key.function(), Key.UNKNOWN_TILES) : key;
     }
 
-    static RowJson of(Row row, Optional<AnswersJson.OfRow> answers, List<VariantJson> variants) {
+    static RowJson of(Row row, Optional<JsonObject> answers, List<VariantJson> variants) {
         return new RowJson(
                 row.key().function(),
                 Optional.of(row.key().tiles()).filter(_ -> row.key().hasTiles()),

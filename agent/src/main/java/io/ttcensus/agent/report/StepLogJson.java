@@ -2,6 +2,7 @@ package io.ttcensus.agent.report;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.ttcensus.agent.io.BadJsonException;
+import io.ttcensus.agent.io.JsonObject;
 import io.ttcensus.census.limits.Causes;
 import io.ttcensus.census.model.Culprit;
 import io.ttcensus.census.model.Growth;
@@ -18,6 +19,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** What is kept of single steps. The sentences and {@code typical} are only in a report, and are not read back. */
@@ -64,14 +66,12 @@ record StepLogJson(Map<String, Long> slowCounts, List<Step> steps, List<Timing> 
     }
 
     /** {@code typical} is the id of the step to compare it with. */
-    record Words(String id, String sentence, Optional<String> caveat, Optional<String> typical) {
-        static Words of(StepRecord step, StepLog log) {
-            return new Words(
-                    step.id().code(),
-                    SlowSteps.sentence(step),
-                    SlowSteps.caveat(step),
-                    log.typicalFor(step).map(each -> each.id().code()));
-        }
+    private static JsonObject wordsOf(StepRecord step, StepLog log) {
+        return new JsonObject()
+                .with("id", step.id().code())
+                .with("sentence", SlowSteps.sentence(step))
+                .with("caveat", SlowSteps.caveat(step))
+                .with("typical", log.typicalFor(step).map(each -> each.id().code()));
     }
 
     record Step(
@@ -82,9 +82,9 @@ record StepLogJson(Map<String, Long> slowCounts, List<Step> steps, List<Timing> 
             Optional<CulpritJson> culprit,
             long ops,
             boolean cut,
-            @Derived Optional<Words> words,
+            @Derived Optional<JsonObject> words,
             Optional<TimelineJson> timeline) {
-        static Step of(StepRecord step, Optional<Words> words, Optional<TimelineJson> timeline) {
+        static Step of(StepRecord step, Optional<JsonObject> words, Optional<TimelineJson> timeline) {
             return new Step(
                     Id.of(step.id()),
                     step.time(),
@@ -118,22 +118,25 @@ record StepLogJson(Map<String, Long> slowCounts, List<Step> steps, List<Timing> 
 
     /** Only the steps that {@code withOps} takes get their timelines. */
     static Optional<StepLogJson> of(StepLog log, Optional<Causes> causes, Predicate<StepRecord> withOps) {
-        return Optional.of(log)
-                .filter(_ -> !log.equals(StepLog.NONE))
-                .map(_ -> new StepLogJson(
-                        log.slowCounts(),
-                        Lazily.map(
-                                log.records(),
-                                step -> Step.of(
-                                        step,
-                                        causes.map(_ -> Words.of(step, log)),
-                                        Optional.of(step.ops())
-                                                .filter(ops -> !ops.isEmpty() && withOps.test(step))
-                                                .map(ops -> TimelineJson.of(ops, causes)))),
-                        log.timings().stream()
-                                .map(each -> new Timing(Id.of(each.id()), Elapsed.ofNanos(each.nanos())))
-                                .toList(),
-                        log.growth().stream().map(GrowthJson::of).toList()));
+        if (log.equals(StepLog.NONE)) {
+            return Optional.empty();
+        }
+        Function<StepRecord, Step> json = step -> Step.of(
+                step,
+                causes.map(_ -> wordsOf(step, log)),
+                Optional.of(step.ops())
+                        .filter(ops -> !ops.isEmpty() && withOps.test(step))
+                        .map(ops -> TimelineJson.of(ops, causes)));
+        return Optional.of(new StepLogJson(
+                log.slowCounts(),
+                Lazily.map(log.records(), json),
+                Lazily.map(log.timings(), each -> new Timing(Id.of(each.id()), Elapsed.ofNanos(each.nanos()))),
+                Lazily.map(log.growth(), GrowthJson::of)));
+    }
+
+    /** The slowest first, without their timelines. */
+    static List<Step> slowSteps(StepLog log) {
+        return Lazily.map(log.slowestFirst(), step -> Step.of(step, Optional.of(wordsOf(step, log)), Optional.empty()));
     }
 
     StepLog toLog() {

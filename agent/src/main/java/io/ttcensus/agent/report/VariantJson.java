@@ -2,7 +2,7 @@ package io.ttcensus.agent.report;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
-import io.ttcensus.census.limits.Cause;
+import io.ttcensus.agent.io.JsonObject;
 import io.ttcensus.census.limits.OpLimits;
 import io.ttcensus.census.limits.Roofline;
 import io.ttcensus.census.limits.VariantAnswer;
@@ -10,7 +10,6 @@ import io.ttcensus.census.model.DeviceKey;
 import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.Variant;
-import io.ttcensus.census.model.Workload;
 import io.ttcensus.census.model.time.Elapsed;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -18,11 +17,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.SortedMap;
 import java.util.function.Consumer;
-import java.util.function.UnaryOperator;
 
 /** A variant. Its spec and its chips' counts are read back. The undescribed rest of a row has no spec. */
-record VariantJson(@Derived Optional<Explained> answers, Optional<String> spec, List<Device> devices) {
+record VariantJson(@Derived Optional<JsonObject> answers, Optional<String> spec, List<Device> devices) {
     record Device(
             @JsonProperty(required = true) long device,
             @JsonProperty(required = true) long ops,
@@ -31,66 +30,43 @@ record VariantJson(@Derived Optional<Explained> answers, Optional<String> spec, 
             @JsonInclude(JsonInclude.Include.NON_DEFAULT) long untimedOps) {}
 
     /** The limits are one op's, and the savings are over all its ops. */
-    record Explained(
-            String description,
-            long ops,
-            @JsonInclude(JsonInclude.Include.NON_DEFAULT) long untimedOps,
-            Elapsed seconds,
-            Cause cause,
-            Optional<Double> dramLimitSeconds,
-            OptionalDouble mathLimitSeconds,
-            OptionalDouble dramUse,
-            OptionalDouble mathUse,
-            double savingSeconds,
-            OptionalDouble weightsSavingSeconds,
-            OptionalDouble fidelitySavingSeconds,
-            OptionalDouble tuningSavingSeconds,
-            String measures,
-            String op,
-            OptionalDouble intensity) {
-        static Explained of(VariantAnswer variant) {
-            double mean =
-                    variant.total().ops() == 0 ? Double.NaN : variant.total().meanSeconds();
-            double all = variant.total().time().seconds();
-            UnaryOperator<OptionalDouble> seconds =
-                    share -> share.stream().map(part -> part * all).findFirst();
-            return new Explained(
-                    variant.description(),
-                    variant.total().ops(),
-                    variant.total().untimedOps(),
-                    variant.total().time(),
-                    variant.cause(),
-                    variant.limits().map(OpLimits::dramSeconds),
-                    variant.limits().map(OpLimits::mathSeconds).orElse(OptionalDouble.empty()),
-                    variant.dramUse(mean),
-                    variant.mathUse(mean),
-                    variant.savingShare() * all,
-                    seconds.apply(variant.weightsShare()),
-                    seconds.apply(variant.fidelityShare()),
-                    seconds.apply(variant.tuningShare()),
-                    variant.measures(),
-                    variant.opName(),
-                    Roofline.intensity(variant));
-        }
+    private static JsonObject answersOf(VariantAnswer variant) {
+        Tally total = variant.total();
+        double mean = total.ops() == 0 ? Double.NaN : total.meanSeconds();
+        double all = total.time().seconds();
+        return new JsonObject()
+                .with("description", variant.description())
+                .with("ops", total.ops())
+                .with("untimedOps", Optional.of(total.untimedOps()).filter(count -> count != 0))
+                .with("seconds", total.time())
+                .with("cause", variant.cause())
+                .with("dramLimitSeconds", variant.limits().map(OpLimits::dramSeconds))
+                .with(
+                        "mathLimitSeconds",
+                        variant.limits().map(OpLimits::mathSeconds).orElse(OptionalDouble.empty()))
+                .with("dramUse", variant.dramUse(mean))
+                .with("mathUse", variant.mathUse(mean))
+                .with("savingSeconds", variant.savingShare() * all)
+                .with("weightsSavingSeconds", variant.weightsShare().orElse(Double.NaN) * all)
+                .with("fidelitySavingSeconds", variant.fidelityShare().orElse(Double.NaN) * all)
+                .with("tuningSavingSeconds", variant.tuningShare().orElse(Double.NaN) * all)
+                .with("measures", variant.measures())
+                .with("op", variant.opName())
+                .with("intensity", Roofline.intensity(variant));
     }
 
-    /** Without answers, as the saved state has them. */
-    static Map<Key, List<VariantJson>> of(Workload workload) {
-        Map<Key, List<VariantJson>> byRow = new HashMap<>();
-        workload.specsByRow()
-                .forEach((key, specs) -> byRow.put(
-                        key,
-                        specs.entrySet().stream()
-                                .map(each -> of(Optional.empty(), each.getKey(), each.getValue()))
-                                .toList()));
-        return byRow;
+    /** One row's variants without answers, as the saved state has them. */
+    static List<VariantJson> of(Map<String, SortedMap<Long, Tally>> bySpec) {
+        return bySpec.entrySet().stream()
+                .map(each -> of(Optional.empty(), each.getKey(), each.getValue()))
+                .toList();
     }
 
     static VariantJson of(VariantAnswer variant) {
-        return of(Optional.of(Explained.of(variant)), variant.text(), variant.devices());
+        return of(Optional.of(answersOf(variant)), variant.text(), variant.devices());
     }
 
-    private static VariantJson of(Optional<Explained> answers, String spec, Map<Long, Tally> chips) {
+    private static VariantJson of(Optional<JsonObject> answers, String spec, Map<Long, Tally> chips) {
         return new VariantJson(
                 answers,
                 Optional.of(spec).filter(text -> !text.isEmpty()),

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.ttcensus.agent.io.BadJsonException;
+import io.ttcensus.agent.io.JsonObject;
 import io.ttcensus.census.answers.Answers;
 import io.ttcensus.census.fit.Family;
 import io.ttcensus.census.model.Census;
@@ -33,6 +34,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -50,24 +52,21 @@ public record WorkloadJson(
         Optional<TimedSteps> timedSteps,
         Optional<StepDetailsJson> stepDetails,
         Optional<StepLogJson> stepLog,
-        List<Succession> successions,
+        List<PredecessorCount> successions,
         List<ReplayEvent> incidents,
         Optional<SettingsJson> settings,
-        @Derived Optional<AnswersJson> answers,
+        @Derived Optional<JsonObject> answers,
         Optional<Activity> now,
         @JsonUnwrapped LadderJson ladder) {
 
     record FamilyJson(
             String family,
             @JsonUnwrapped TallyJson total,
-            @Derived Optional<AnswersJson.OfFamily> answers,
+            @Derived Optional<JsonObject> answers,
             List<BucketJson> buckets,
             List<RowJson> rows) {
         static FamilyJson of(
-                Workload workload,
-                List<Row> rows,
-                Optional<AnswersJson.OfFamily> ofFamily,
-                Function<Row, RowJson> json) {
+                Workload workload, List<Row> rows, Optional<JsonObject> ofFamily, Function<Row, RowJson> json) {
             String name = rows.getFirst().key().family();
             return new FamilyJson(
                     name,
@@ -94,7 +93,7 @@ public record WorkloadJson(
         }
     }
 
-    record Succession(@JsonUnwrapped Key replayed, Key after, long replays) {}
+    record PredecessorCount(@JsonUnwrapped Key replayed, Key after, long replays) {}
 
     record ReplayEvent(
             Instant at,
@@ -165,9 +164,9 @@ public record WorkloadJson(
     }
 
     private static WorkloadJson of(Workload workload) {
-        Map<Key, List<VariantJson>> variants = VariantJson.of(workload);
+        Map<Key, Map<String, SortedMap<Long, Tally>>> specs = workload.specsByRow();
         Function<Row, RowJson> json =
-                row -> RowJson.of(row, Optional.empty(), variants.getOrDefault(row.key(), List.of()));
+                row -> RowJson.of(row, Optional.empty(), VariantJson.of(specs.getOrDefault(row.key(), Map.of())));
         return of(
                 workload,
                 Row.groupedBy(Key::family, workload.rows()).stream()
@@ -187,7 +186,7 @@ public record WorkloadJson(
                 answers.families().stream().collect(Collectors.toMap(Family::name, family -> family));
         Function<Row, RowJson> json = row -> RowJson.of(
                 row,
-                Optional.of(AnswersJson.OfRow.of(row, rows.getOrDefault(row.key(), row), answers)),
+                Optional.of(AnswersJson.of(row, rows.getOrDefault(row.key(), row), answers)),
                 counted.causes().variantsOf(row.key()).stream()
                         .map(VariantJson::of)
                         .toList());
@@ -197,8 +196,8 @@ public record WorkloadJson(
                         .map(family -> FamilyJson.of(
                                 workload,
                                 family.rows(),
-                                Optional.of(AnswersJson.OfFamily.of(
-                                        family, families.getOrDefault(family.name(), family), answers)),
+                                Optional.of(
+                                        AnswersJson.of(family, families.getOrDefault(family.name(), family), answers)),
                                 json))
                         .toList(),
                 StepLogJson.of(workload.log(), Optional.of(counted.causes()), timelines.among(workload.log())),
@@ -211,7 +210,7 @@ public record WorkloadJson(
             Workload workload,
             List<FamilyJson> families,
             Optional<StepLogJson> log,
-            Optional<AnswersJson> answers,
+            Optional<JsonObject> answers,
             Optional<Activity> now,
             LadderJson ladder) {
         Steps steps = workload.steps();
@@ -231,7 +230,7 @@ public record WorkloadJson(
                 StepDetailsJson.of(workload),
                 log,
                 workload.replays().causes().entrySet().stream()
-                        .map(cause -> new Succession(
+                        .map(cause -> new PredecessorCount(
                                 cause.getKey().replayed(), cause.getKey().after(), cause.getValue()))
                         .toList(),
                 workload.replays().latest().stream().map(ReplayEvent::of).toList(),

@@ -94,15 +94,12 @@ public final class SlowSteps {
         return note(extraSeconds.getOrDefault(row.key(), 0.0), row.total().time());
     }
 
-    public Optional<String> noteOn(String family) {
+    public Optional<String> noteOn(Family family) {
         double extra = extraSeconds.entrySet().stream()
-                .filter(each -> each.getKey().family().equals(family))
+                .filter(each -> each.getKey().family().equals(family.name()))
                 .mapToDouble(Map.Entry::getValue)
                 .sum();
-        return families.stream()
-                .filter(each -> extra > 0 && each.name().equals(family))
-                .findFirst()
-                .flatMap(each -> note(extra, each.total().time()));
+        return note(extra, family.total().time());
     }
 
     public Optional<String> noteOn(Breakdown.Part part) {

@@ -1,6 +1,7 @@
 package io.ttcensus.agent.cli.selftest;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import io.ttcensus.agent.io.JsonObject;
 import io.ttcensus.agent.report.FitJson;
 import io.ttcensus.agent.report.LossesJson;
 import io.ttcensus.agent.view.text.Block;
@@ -34,7 +35,7 @@ public final class Findings implements ResultFormat.Result {
             String kernel,
             double mflops,
             double censusOverStopwatch,
-            @JsonUnwrapped FitJson fit) {}
+            @JsonUnwrapped JsonObject fit) {}
 
     record Document(
             boolean passed,
