@@ -57,8 +57,7 @@ final class PlayCommand extends Subcommand {
         try {
             Profile profile = read(file, options);
             profile.warnings().forEach(warning -> console.say("warning: " + file + ": " + warning));
-            Player player =
-                    new Player(file, options, profile, unpaced ? Double.POSITIVE_INFINITY : Double.parseDouble(speed));
+            Player player = new Player(profile, unpaced ? Double.POSITIVE_INFINITY : Double.parseDouble(speed));
             for (long loop = 0; loop < loops; loop++) {
                 player.playOnce();
             }

@@ -202,7 +202,7 @@ final class AnswersJson {
                         .with("name", part.name())
                         .with("seconds", part.cost().seconds())
                         .with("secondsPerToken", part.cost().secondsPerToken())
-                        .with("share", part.share())
+                        .with("share", all.shareOf(part))
                         .with("meanNote", slow.noteOn(part)))
                 .toList();
         return new JsonObject()

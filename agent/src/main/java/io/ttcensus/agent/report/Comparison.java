@@ -53,7 +53,7 @@ public record Comparison(Gate gate, List<Side> sides, List<Diff> diffs, List<Str
         for (Workload before : base.workloads().stream()
                 .sorted(Comparator.comparing(Comparison::isOther))
                 .toList()) {
-            Run first = Run.of(before);
+            Run first = new Run(before);
             // Warm-up and partial runs repeat the ops of decode, whose own total gates them.
             Set<Key> elsewhere = isOther(before) ? Set.copyOf(inSteps) : Set.of();
             List<Run> baseRuns = new ArrayList<>(List.of(first));
@@ -69,7 +69,7 @@ public record Comparison(Gate gate, List<Side> sides, List<Diff> diffs, List<Str
                     continue;
                 }
                 checkComparable(base, before, side, after.get());
-                Run run = Run.of(after.get());
+                Run run = new Run(after.get());
                 checkTimes(base, side, LostTimes.of(first, run, elsewhere), warnings);
                 checkTimes(side, base, LostTimes.of(run, first, elsewhere), warnings);
                 warnings.addAll(conditions(base, before, side, after.get()));

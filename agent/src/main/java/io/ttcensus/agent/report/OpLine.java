@@ -5,8 +5,8 @@ import io.ttcensus.census.limits.Cause;
 import io.ttcensus.census.limits.VariantAnswer;
 import io.ttcensus.census.model.OpSpec;
 import io.ttcensus.census.model.Tensor;
+import io.ttcensus.census.model.text.Labelled;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
@@ -33,14 +33,10 @@ public record OpLine(
         OptionalDouble gapSeconds,
         Optional<String> invalid,
         @JsonUnwrapped Details details) {
-    public enum Kind {
+    public enum Kind implements Labelled {
         OP,
         SIGNPOST,
-        HOST_OP;
-
-        public String label() {
-            return name().toLowerCase(Locale.ROOT);
-        }
+        HOST_OP
     }
 
     /** A pass over all the lines, which are too many to hold. */
@@ -77,7 +73,8 @@ public record OpLine(
         }
     }
 
-    public static OpLine besideOps(long number, Kind kind, String name, OptionalDouble seconds) {
+    /** A signpost or a host op. */
+    public static OpLine onHost(long number, Kind kind, String name, OptionalDouble seconds) {
         return new OpLine(
                 number,
                 kind,

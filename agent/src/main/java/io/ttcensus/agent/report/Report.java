@@ -105,9 +105,7 @@ public record Report(
         List<Workload> timed = profile.census.workloads().stream()
                 .filter(workload -> workload.clock() != Clock.HOST)
                 .toList();
-        Census filled = new Census(census.workloads().stream()
-                .map(workload -> Estimate.withTimesFrom(workload, timed, name))
-                .toList());
+        Census filled = census.map(workload -> Estimate.withTimesFrom(workload, timed, name));
         if (filled.equals(census)) {
             throw new BadInputException(
                     census.workloads().stream()

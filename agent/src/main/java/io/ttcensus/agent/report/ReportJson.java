@@ -4,10 +4,11 @@ import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import com.fasterxml.jackson.annotation.JsonValue;
 import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.agent.io.BadJsonException;
 import io.ttcensus.agent.io.Json;
+import io.ttcensus.agent.io.JsonObject;
+import io.ttcensus.agent.io.StreamedArray;
 import io.ttcensus.census.answers.OffCard;
 import io.ttcensus.census.model.CardHealth;
 import io.ttcensus.census.model.CardIdentity;
@@ -26,17 +27,17 @@ import java.util.Optional;
 import java.util.Set;
 import tools.jackson.databind.JsonNode;
 
-/** The JSON report. Only an agent's has {@code cards}. */
+/** The JSON report, as it is read. Only an agent's has {@code cards}. */
 public record ReportJson(
         @JsonProperty(required = true) Version formatVersion,
         Optional<Source> source,
         Optional<List<Card>> cards,
-        @JsonProperty(required = true) List<WorkloadJson> workloads,
-        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<ShrunkJson> shrunk) {
+        @JsonProperty(required = true) List<SavedWorkload> workloads,
+        List<ShrunkJson> shrunk) {
     private static final int VERSION = 1;
 
     /** It is checked as it is read, before any field whose shape a later version may have changed. */
-    record Version(@JsonValue long number) {
+    record Version(long number) {
         /** A program that holds every number as a double writes 1.0. */
         @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
         static Version of(JsonNode given) {
@@ -86,7 +87,6 @@ public record ReportJson(
         }
 
         Origin toOrigin(List<Card> health) {
-
             return new Origin(
                     kind,
                     name,
@@ -118,22 +118,26 @@ public record ReportJson(
         Json.write(of(report, timelines), indented, out);
     }
 
-    static ReportJson of(Report report, Timelines timelines) {
-        Origin origin = report.origin();
-        return new ReportJson(
-                new Version(VERSION),
-                Optional.of(Source.of(report)),
-                origin.machine()
-                        .filter(_ -> origin.kind() == Origin.Kind.AGENT)
-                        .map(machine -> machine.health().stream().map(Card::of).toList()),
-                Lazily.map(report.answers(), answers -> WorkloadJson.of(answers, report, timelines)),
-                report.shrunk());
+    /** A profile's report, and after it the ops in order. */
+    public static void write(Report report, OpLine.Pass ops, Writer out) throws IOException {
+        Json.write(of(report, Timelines.NONE).with("ops", new StreamedArray<>(ops::forEach)), true, out);
+    }
+
+    private static JsonObject of(Report report, Timelines timelines) {
+        Optional<Origin.Machine> agent =
+                report.origin().machine().filter(_ -> report.origin().kind() == Origin.Kind.AGENT);
+        return new JsonObject()
+                .with("formatVersion", VERSION)
+                .with("source", Source.of(report))
+                .with("cards", agent.map(machine -> Lazily.map(machine.health(), Card::of)))
+                .with("workloads", Lazily.map(report.answers(), answers -> WorkloadJson.of(answers, report, timelines)))
+                .with("shrunk", Optional.of(report.shrunk()).filter(all -> !all.isEmpty()));
     }
 
     /** {@code name} is what an error calls the source. */
     public static Report read(Reader text, String name) throws IOException {
         try {
-            return Json.read(ReportSize.limited(text, name), Saved.class).toReport();
+            return Json.read(ReportSize.limited(text, name), ReportJson.class).toReport();
         } catch (BadJsonException e) {
             throw new BadInputException(
                     e.isTooNew()
@@ -143,33 +147,25 @@ public record ReportJson(
         }
     }
 
-    /** The same document as it is read. */
-    record Saved(
-            @JsonProperty(required = true) Version formatVersion,
-            Optional<Source> source,
-            Optional<List<Card>> cards,
-            @JsonProperty(required = true) List<SavedWorkload> workloads,
-            List<ShrunkJson> shrunk) {
-        Report toReport() {
-            Map<String, Activity> activities = new HashMap<>();
-            Map<String, LadderJson> ladders = new HashMap<>();
-            for (SavedWorkload each : workloads) {
-                each.now.ifPresent(now -> activities.put(each.counts.name(), now));
-                each.ladder.rows().ifPresent(_ -> ladders.putIfAbsent(each.counts.name(), each.ladder));
-            }
-            return new Report(
-                    WorkloadJson.addedUp(workloads.stream().map(each -> each.counts))
-                            .withDistinctNames(),
-                    source.map(given -> given.toOrigin(cards.orElse(List.of())))
-                            .orElse(Origin.UNKNOWN)
-                            .warning(workloads.stream()
-                                    .flatMap(each -> each.warnings.stream())
-                                    .toList()),
-                    Optional.empty(),
-                    activities,
-                    ladders,
-                    shrunk);
+    private Report toReport() {
+        Map<String, Activity> activities = new HashMap<>();
+        Map<String, LadderJson> ladders = new HashMap<>();
+        for (SavedWorkload each : workloads) {
+            each.now.ifPresent(now -> activities.put(each.counts.name(), now));
+            each.ladder.rows().ifPresent(_ -> ladders.putIfAbsent(each.counts.name(), each.ladder));
         }
+        return new Report(
+                WorkloadJson.addedUp(workloads.stream().map(each -> each.counts))
+                        .withDistinctNames(),
+                source.map(given -> given.toOrigin(cards.orElse(List.of())))
+                        .orElse(Origin.UNKNOWN)
+                        .warning(workloads.stream()
+                                .flatMap(each -> each.warnings.stream())
+                                .toList()),
+                Optional.empty(),
+                activities,
+                ladders,
+                shrunk);
     }
 
     /** What is kept of a workload once it has been read, so that only one is ever held in both forms. */

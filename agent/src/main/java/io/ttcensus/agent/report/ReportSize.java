@@ -3,6 +3,7 @@ package io.ttcensus.agent.report;
 import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.agent.io.Heap;
 import io.ttcensus.agent.io.TextFile;
+import java.io.FilterReader;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.Writer;
@@ -45,27 +46,22 @@ public final class ReportSize {
     }
 
     static Reader limited(Reader text, String name) {
-        return new Reader() {
+        return new FilterReader(text) {
             private long all;
-            private long solid;
+            private long nonBlank;
 
             @Override
             public int read(char[] buffer, int start, int length) throws IOException {
                 int count = text.read(buffer, start, length);
                 for (int i = start; i < start + count; i++) {
-                    solid += buffer[i] > ' ' ? 1 : 0;
+                    nonBlank += buffer[i] > ' ' ? 1 : 0;
                 }
-                check(solid, name);
+                check(nonBlank, name);
                 all += Math.max(count, 0);
                 if (all > MOST_CHARS) {
                     throw tooLong(name);
                 }
                 return count;
-            }
-
-            @Override
-            public void close() throws IOException {
-                text.close();
             }
         };
     }

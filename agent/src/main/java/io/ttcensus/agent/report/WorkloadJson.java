@@ -80,15 +80,11 @@ public record WorkloadJson(
     record TimedSteps(
             long tokens, Elapsed seconds, Elapsed outsideSeconds, Elapsed examinedSeconds, List<BucketJson> buckets) {
         Steps toSteps() {
-            return Steps.of(Map.of(
-                            StepCounter.TIMED_TOKENS,
-                            tokens,
-                            StepCounter.TIME,
-                            seconds,
-                            StepCounter.OUTSIDE_TIME,
-                            outsideSeconds,
-                            StepCounter.EXAMINED_TIME,
-                            examinedSeconds))
+            return Steps.NONE
+                    .with(StepCounter.TIMED_TOKENS, tokens)
+                    .with(StepCounter.TIME, seconds)
+                    .with(StepCounter.OUTSIDE_TIME, outsideSeconds)
+                    .with(StepCounter.EXAMINED_TIME, examinedSeconds)
                     .with(BucketJson.toHistogram(buckets, Scale.STEPS));
         }
     }

@@ -77,7 +77,7 @@ public final class Sources {
                     Map.of());
             return new Loaded(
                     report,
-                    Optional.<OpLine.Pass>of(out -> OpListing.read(file, options, profile, report, out))
+                    Optional.<OpLine.Pass>of(out -> OpListing.read(profile, report, out))
                             .filter(_ -> Files.isRegularFile(file)));
         } catch (IOException e) {
             throw BadInputException.cannot("read " + file, e, "name a profile, a saved JSON report or an agent's URL");

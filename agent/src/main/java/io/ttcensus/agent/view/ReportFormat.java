@@ -1,7 +1,6 @@
 package io.ttcensus.agent.view;
 
 import io.ttcensus.agent.report.OpLine;
-import io.ttcensus.agent.report.OpsJson;
 import io.ttcensus.agent.report.Report;
 import io.ttcensus.agent.report.ReportJson;
 import io.ttcensus.agent.report.Timelines;
@@ -77,7 +76,7 @@ public enum ReportFormat {
             case TABLE -> OpBlocks.write(report, ops, maxRows, blocks -> out.println(PlainText.of(blocks, OPS_WIDTH)));
             case MARKDOWN -> OpBlocks.write(report, ops, maxRows, blocks -> out.println(Markdown.of(blocks)));
             case CSV -> OpsCsv.write(ops, out);
-            case JSON -> OpsJson.write(report, ops, out);
+            case JSON -> ReportJson.write(report, ops, out);
             case HTML, FOLDED, TRACE -> throw new IllegalStateException(this + " has no list of ops");
         }
     }

@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
@@ -42,19 +43,14 @@ final class Imbalance {
         if (!chips.areSeveral()) {
             return List.of();
         }
-        Map<Boolean, List<Family>> isCollective = families.stream()
-                .collect(Collectors.partitioningBy(family -> OpKind.of(family.name()) == OpKind.COLLECTIVE));
-        List<Family> collectives = isCollective.getOrDefault(true, List.of());
-        Imbalance imbalance = new Imbalance(
-                chips,
-                collectives.isEmpty()
-                        ? chips
-                        : Chips.of(
-                                isCollective.getOrDefault(false, List.of()).stream()
-                                        .flatMap(family -> family.rows().stream())
-                                        .toList(),
-                                Losses.NONE),
-                pace);
+        Predicate<Family> isCollective = family -> OpKind.of(family.name()) == OpKind.COLLECTIVE;
+        List<Family> collectives = families.stream().filter(isCollective).toList();
+        List<Row> compute = families.stream()
+                .filter(isCollective.negate())
+                .flatMap(family -> family.rows().stream())
+                .toList();
+        Imbalance imbalance =
+                new Imbalance(chips, collectives.isEmpty() ? chips : Chips.of(compute, Losses.NONE), pace);
         Map<Long, Double> allWaits = new HashMap<>();
         List<Lever> waiting = new ArrayList<>();
         for (Family family : collectives) {

@@ -78,15 +78,13 @@ public final class Levers {
 
     /** Descriptors are merged in pairs and only within a step, so at least one remains in each step. */
     private Lever merge(Family family, Fit.Line line) {
-        Map<Long, Tally> devices = Family.of(
-                        family.name(),
-                        family.rows().stream()
-                                .filter(row -> row.key().hasTiles())
-                                .toList())
-                .devices();
+
         long steps = Math.max(1, Math.round(pace.stepCount()));
         double saving = chips.savingSeconds(device -> {
-            long ops = devices.getOrDefault(device, Tally.ZERO).ops();
+            long ops = family.rows().stream()
+                    .filter(row -> row.key().hasTiles())
+                    .mapToLong(row -> row.on(device).ops())
+                    .sum();
             long pairs = Math.clamp(ops - steps, 0, ops / 2);
             return (double) pairs * line.fixedSeconds();
         });

@@ -91,7 +91,7 @@ public record Answers(
                 Levers.ranked(workload, families, causes, chips, chipPace),
                 ReplayCause.of(rows, workload.replays()),
                 Summary.of(rows),
-                new SlowSteps(counted, families, chips),
+                new SlowSteps(counted.steps(), families, chips),
                 unestimated);
     }
 

@@ -36,10 +36,6 @@ public final class Estimate {
                             .flatMap(spec -> spec.inputs().stream().limit(2))
                             .toList());
         }
-
-        Signature ofRow() {
-            return new Signature(key, List.of());
-        }
     }
 
     /** Returns {@code counted} itself where there is nothing to estimate. */
@@ -53,25 +49,22 @@ public final class Estimate {
 
     /** The mean share of the steps in which a chip took part: a quarter, with four data-parallel ranks. */
     public static double shareOfSteps(Steps steps) {
-        return steps.steps() == 0
-                ? 1
-                : Math.min(
-                        1,
-                        steps.stepsOnDevices().values().stream()
-                                        .mapToDouble(Long::doubleValue)
-                                        .average()
-                                        .orElse((double) steps.steps())
-                                / (double) steps.steps());
+        return steps.steps() == 0 ? 1 : Math.min(1, meanStepsOfAChip(steps) / (double) steps.steps());
+    }
+
+    private static double meanStepsOfAChip(Steps steps) {
+        return steps.stepsOnDevices().values().stream()
+                .mapToDouble(Long::doubleValue)
+                .average()
+                .orElse((double) steps.steps());
     }
 
     /** Untimed ops get the mean of the profile's ops that are most like them. {@code source} names the profile. */
     public static Workload withTimesFrom(Workload counted, List<Workload> profile, String source) {
-        Map<Signature, Tally> byRow = new HashMap<>();
+        Map<Key, Tally> byRow = new HashMap<>();
         Map<Signature, Tally> byInputs = new HashMap<>();
         for (Workload part : profile) {
-            part.tallies()
-                    .forEach((deviceKey, tally) ->
-                            byRow.merge(new Signature(deviceKey.key(), List.of()), tally, Tally::plus));
+            part.tallies().forEach((deviceKey, tally) -> byRow.merge(deviceKey.key(), tally, Tally::plus));
             part.variants().forEach((variant, tally) -> byInputs.merge(Signature.of(variant), tally, Tally::plus));
         }
         Map<Variant, Optional<Tally>> found = new HashMap<>();
@@ -80,7 +73,7 @@ public final class Estimate {
                 variant -> found.computeIfAbsent(
                         new Variant(DeviceKey.unbatched(variant.deviceKey().key(), 0), variant.spec()), anyChip -> {
                             Signature like = Signature.of(anyChip);
-                            return timed(byInputs.get(like)).or(() -> timed(byRow.get(like.ofRow())));
+                            return timed(byInputs.get(like)).or(() -> timed(byRow.get(like.key)));
                         }));
         long untimed = counted.total().untimedOps();
         long estimated = untimed - filled.total().untimedOps();
@@ -88,7 +81,7 @@ public final class Estimate {
             return counted;
         }
         Facts facts = counted.facts()
-                .overriddenBy(Facts.lent(Units.percent((double) estimated / (double) untimed)
+                .overriddenBy(Facts.timesFromProfile(Units.percent((double) estimated / (double) untimed)
                         + " of the untimed ops have the time of a similar op in " + source + "."));
         return new Workload(
                 WorkloadId.parse(filled.name(), filled.clock() == Clock.HOST ? Clock.KERNEL : filled.clock()),
@@ -146,8 +139,7 @@ public final class Estimate {
         if (steps.values().stream().distinct().count() <= 1) {
             return workload;
         }
-        double mean =
-                steps.values().stream().mapToDouble(Long::doubleValue).average().orElseThrow();
+        double mean = meanStepsOfAChip(workload.steps());
         ToDoubleFunction<DeviceKey> factor =
                 deviceKey -> steps.containsKey(deviceKey.device()) ? mean / (double) steps.get(deviceKey.device()) : 1;
         Map<DeviceKey, Tally> tallies = new LinkedHashMap<>(workload.tallies());

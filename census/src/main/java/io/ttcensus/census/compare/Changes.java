@@ -18,7 +18,6 @@ import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
-import java.util.stream.Stream;
 
 /**
  * Compares means and rates. A row's or a family's mean weighs its parts by the baseline's counts on both sides, so that
@@ -97,7 +96,7 @@ final class Changes {
                             pair,
                             BinaryOperator.minBy(Comparator.comparing(each -> mean(each.after())))));
             List<BigDecimal> ofTheRow = bases.stream()
-                    .flatMap(other -> Stream.ofNullable(other.rows.get(key)))
+                    .map(other -> other.row(key))
                     .filter(row -> row.total().ops() > 0)
                     .map(Changes::mean)
                     .toList();

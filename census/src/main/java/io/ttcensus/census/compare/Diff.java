@@ -35,13 +35,11 @@ public record Diff(
 
     /** Rows in {@code elsewhere} are gated by another workload's total. */
     public static Diff of(List<Run> bases, List<Run> runs, Gate gate, Set<Key> elsewhere) {
-        List<Run> ranked = bases.size() == 1
-                ? bases
-                : bases.stream()
-                        .sorted(Comparator.comparingDouble(each -> Total.of(bases.getFirst(), each, elsewhere)
-                                .map(Total::change)
-                                .orElse(0.0)))
-                        .toList();
+        List<Run> ranked = bases.stream()
+                .sorted(Comparator.comparingDouble(each -> Total.of(bases.getFirst(), each, elsewhere)
+                        .map(Total::change)
+                        .orElse(0.0)))
+                .toList();
         Run base = ranked.get(ranked.size() / 2);
         Changes changes = new Changes(base, bases, runs, gate);
         Set<Key> after = new LinkedHashSet<>();

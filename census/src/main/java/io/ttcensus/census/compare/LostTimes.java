@@ -44,15 +44,9 @@ public record LostTimes(double share, List<Key> rows) {
         double all = keys.stream()
                 .mapToDouble(key -> whole.tally(key).time().seconds())
                 .sum();
+        double lost = seconds.values().stream().mapToDouble(Double::doubleValue).sum();
         return new LostTimes(
-                all == 0
-                        ? 0
-                        : Math.min(
-                                1,
-                                seconds.values().stream()
-                                                .mapToDouble(Double::doubleValue)
-                                                .sum()
-                                        / all),
+                all == 0 ? 0 : Math.min(1, lost / all),
                 seconds.entrySet().stream()
                         .sorted(Map.Entry.<Key, Double>comparingByValue().reversed())
                         .map(Map.Entry::getKey)

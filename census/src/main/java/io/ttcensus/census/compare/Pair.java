@@ -25,7 +25,7 @@ record Pair(Run.Part before, Run.Part after) {
         List<Run.Part> added = new ArrayList<>(run.variants.getOrDefault(key, List.of()));
         if (removed.stream().allMatch(part -> part.spec().isEmpty())
                 || added.stream().allMatch(part -> part.spec().isEmpty())) {
-            return List.of(new Pair(base.rows.getOrDefault(key, none), run.rows.getOrDefault(key, none)));
+            return List.of(new Pair(base.row(key), run.row(key)));
         }
         List<Pair> pairs = new ArrayList<>();
         List<Function<OpSpec, Object>> matchKeys = List.of(
@@ -79,8 +79,7 @@ record Pair(Run.Part before, Run.Part after) {
         OpSpec was = before.spec().get();
         OpSpec is = after.spec().get();
         Set<String> changes = new LinkedHashSet<>();
-        boolean hasWeights =
-                OpKind.of(key().family()) == OpKind.MATMUL || OpKind.of(key().family()) == OpKind.CONVOLUTION;
+        boolean hasWeights = OpKind.of(key().family()).multiplies();
         for (int i = 0; i < was.inputs().size(); i++) {
             tensor(
                     hasWeights && i == 1 ? "weights " : "input " + i + " ",

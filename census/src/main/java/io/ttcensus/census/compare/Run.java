@@ -32,7 +32,7 @@ public final class Run {
         }
     }
 
-    private Run(Workload counted) {
+    public Run(Workload counted) {
         workload = Estimate.of(counted);
         Map<Key, Map<Long, Tally>> tallies = new LinkedHashMap<>();
         workload.tallies().forEach((deviceKey, tally) -> {
@@ -66,10 +66,6 @@ public final class Run {
                         .toList()));
     }
 
-    public static Run of(Workload workload) {
-        return new Run(workload);
-    }
-
     /** Earlier releases named an activation twice where a profile lists it twice: "silu+silu". */
     static Key corrected(Key key) {
         return key.function().indexOf('+') < 0
@@ -87,9 +83,13 @@ public final class Run {
         return rows.keySet();
     }
 
+    /** A row that did not run has no chips. */
+    Part row(Key key) {
+        return rows.getOrDefault(key, new Part(key, Optional.empty(), Map.of()));
+    }
+
     Tally tally(Key key) {
-        Part row = rows.get(key);
-        return row == null ? Tally.ZERO : row.total();
+        return row(key).total();
     }
 
     long steps() {

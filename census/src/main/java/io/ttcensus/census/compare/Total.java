@@ -116,18 +116,13 @@ public record Total(
         double newSeconds = basis == Basis.STEP ? newStep.orElseThrow() : newBusy;
         List<Contribution> parts = new ArrayList<>(
                 timed ? byFamily(keys.stream().flatMap(key -> pieces(key, base, before, run, after))) : List.of());
-        parts.add(
-                timed && baseBusy + newBusy > 0
-                        ? new Contribution(
-                                Contribution.Kind.GAPS,
-                                (newSeconds - newBusy) - (baseSeconds - baseBusy),
-                                Optional.empty(),
-                                Optional.empty())
-                        : new Contribution(
-                                Contribution.Kind.UNEXPLAINED,
-                                newSeconds - baseSeconds,
-                                Optional.empty(),
-                                Optional.empty()));
+        // What the ops do not explain. Where they have no times, that is all of the change.
+        boolean explained = timed && baseBusy + newBusy > 0;
+        parts.add(new Contribution(
+                explained ? Contribution.Kind.GAPS : Contribution.Kind.UNEXPLAINED,
+                explained ? (newSeconds - newBusy) - (baseSeconds - baseBusy) : newSeconds - baseSeconds,
+                Optional.empty(),
+                Optional.empty()));
         parts.removeIf(part -> Math.abs(part.extraSeconds()) <= ROUNDING_ERROR * baseSeconds);
         parts.sort(Comparator.comparingDouble(part -> -Math.abs(part.extraSeconds())));
         return Optional.of(new Total(
@@ -142,8 +137,7 @@ public record Total(
 
     private static Stream<Piece> pieces(Key key, Run base, Measure before, Run run, Measure after) {
         List<Piece> pieces = new ArrayList<>();
-        List<Pair> pairs = Pair.of(key, base, run);
-        for (Pair pair : pairs) {
+        for (Pair pair : Pair.of(key, base, run)) {
             Tally was = before.of(pair.before());
             Tally is = after.of(pair.after());
             double wasSeconds = was.time().seconds() / before.divisor;
@@ -161,9 +155,9 @@ public record Total(
                 pieces.add(new Piece(Contribution.Kind.MORE, pair, atTheOldMean - wasSeconds));
             }
         }
-        Run.Part none = new Run.Part(key, Optional.empty(), Map.of());
+
         ToDoubleFunction<Tally> recovery = tally -> tally.recoveredTime().seconds();
-        Pair whole = new Pair(base.rows.getOrDefault(key, none), run.rows.getOrDefault(key, none));
+        Pair whole = new Pair(base.row(key), run.row(key));
         pieces.add(new Piece(
                 Contribution.Kind.REPLAYS,
                 whole,

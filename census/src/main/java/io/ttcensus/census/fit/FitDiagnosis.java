@@ -53,7 +53,8 @@ public record FitDiagnosis(String reason, String remedy) {
     }
 
     private static FitDiagnosis twoWidths(List<Row> clean) {
-        List<Long> widths = widths(clean);
+        List<Long> widths =
+                clean.stream().map(row -> row.key().tiles()).sorted().toList();
         return new FitDiagnosis(
                 "It ran only at " + Units.count(widths.getFirst()) + " and " + Units.count(widths.getLast(), "tile")
                         + ", and any two widths lie on a line.",
@@ -94,9 +95,5 @@ public record FitDiagnosis(String reason, String remedy) {
     private static double error(Fit.Line line, Row row) {
         double miss = Math.abs(line.secondsAt(row.key().tiles()) - row.total().meanSeconds());
         return miss == 0 ? 0 : miss / row.total().meanSeconds();
-    }
-
-    private static List<Long> widths(List<Row> clean) {
-        return clean.stream().map(row -> row.key().tiles()).distinct().sorted().toList();
     }
 }

@@ -40,7 +40,7 @@ public enum OpKind {
                         .orElseThrow());
     }
 
-    boolean multiplies() {
+    public boolean multiplies() {
         return this == MATMUL || this == CONVOLUTION;
     }
 }

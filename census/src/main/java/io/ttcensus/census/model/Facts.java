@@ -34,7 +34,7 @@ public record Facts(Map<String, String> stated) {
         ONE_USER
     }
 
-    public static Facts lent(String reason) {
+    public static Facts timesFromProfile(String reason) {
         return new Facts(Map.of("times", Times.LENT.label(), "times_reason", reason, "times_remedy", ""));
     }
 

@@ -5,9 +5,6 @@ import java.util.OptionalDouble;
 
 /** What a workload is doing now. There is a rate only while it runs and steps have ended lately. */
 public record Activity(State state, OptionalDouble tokensPerSecond, Optional<Hang> hang) {
-    public Activity(State state, OptionalDouble tokensPerSecond) {
-        this(state, tokensPerSecond, Optional.empty());
-    }
 
     public enum State {
         RUNNING,

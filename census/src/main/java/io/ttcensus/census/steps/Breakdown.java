@@ -19,10 +19,17 @@ import java.util.stream.Stream;
  * @param scope names that chip, and is empty with only one
  * @param families the costliest first
  * @param apart the time that is in no family's clean time, where there is any
+ * @param wholeSeconds the sum of all the parts, as they are shown
  * @param note says so when the parts do not add up to a token's time
  */
 public record Breakdown(
-        String scope, Tally total, List<Part> families, List<Part> apart, Optional<String> note, String sentence) {
+        String scope,
+        Tally total,
+        List<Part> families,
+        List<Part> apart,
+        double wholeSeconds,
+        Optional<String> note,
+        String sentence) {
     private static final double LEAST_MISMATCH = 0.05;
 
     public enum Kind {
@@ -40,8 +47,8 @@ public record Breakdown(
         }
     }
 
-    /** {@code share} is of all the parts, and {@code tally} is a family's descriptors. */
-    public record Part(Kind kind, String name, Cost cost, double share, Tally tally) {}
+    /** {@code tally} is a family's descriptors. */
+    public record Part(Kind kind, String name, Cost cost, Tally tally) {}
 
     public static Breakdown of(List<Family> families, Chips chips, Pace pace, boolean partial) {
         List<Part> parts = new ArrayList<>();
@@ -53,7 +60,7 @@ public record Breakdown(
                             .toList()
                     : family.rows();
             Tally tally = Tally.sum(rows.stream().map(Row::total));
-            parts.add(new Part(Kind.FAMILY, family.name(), pace.cost(tally.time()), 0, tally));
+            parts.add(new Part(Kind.FAMILY, family.name(), pace.cost(tally.time()), tally));
             batched = batched.plus(Row.batchedTime(rows));
         }
         parts.sort(Comparator.comparing((Part part) -> part.tally().time()).reversed());
@@ -75,8 +82,9 @@ public record Breakdown(
         return new Breakdown(
                 scope,
                 total,
-                withShares(parts, whole),
-                withShares(apart, whole),
+                List.copyOf(parts),
+                apart,
+                whole,
                 Stream.concat(
                                 mismatch(whole, pace).filter(_ -> whole > 0).stream(),
                                 Stream.of(
@@ -84,6 +92,10 @@ public record Breakdown(
                                         .filter(_ -> partial))
                         .reduce((one, other) -> one + " " + other),
                 sentence(scope, total, apart, pace) + (partial ? " (partial)" : ""));
+    }
+
+    public double shareOf(Part part) {
+        return wholeSeconds == 0 ? 0 : part.cost.shownSeconds() / wholeSeconds;
     }
 
     /** "Families" becomes "Families, on chip 4, the slowest of 8". */
@@ -96,14 +108,7 @@ public record Breakdown(
     }
 
     private static Part partOf(Kind kind, Cost cost) {
-        return new Part(kind, kind.name, cost, 0, Tally.ZERO);
-    }
-
-    private static List<Part> withShares(List<Part> parts, double whole) {
-        return parts.stream()
-                .map(part -> new Part(
-                        part.kind, part.name, part.cost, whole == 0 ? 0 : part.cost.shownSeconds() / whole, part.tally))
-                .toList();
+        return new Part(kind, kind.name, cost, Tally.ZERO);
     }
 
     private static Optional<String> mismatch(double whole, Pace pace) {

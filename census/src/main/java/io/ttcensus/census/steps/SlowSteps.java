@@ -6,7 +6,6 @@ import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.Row;
 import io.ttcensus.census.model.StepRecord;
 import io.ttcensus.census.model.Steps;
-import io.ttcensus.census.model.Workload;
 import io.ttcensus.census.model.text.Units;
 import io.ttcensus.census.model.time.Elapsed;
 import java.util.HashMap;
@@ -21,9 +20,9 @@ public final class SlowSteps {
     private static final double LEAST_MOVE = 0.05;
 
     private final List<StepRecord> slowestFirst;
-    private final long count;
+
     private final Steps steps;
-    private final boolean hasRecords;
+
     private final List<Family> families;
 
     /** Clean time alone, since a replay is in no mean. */
@@ -32,12 +31,12 @@ public final class SlowSteps {
     /** The same by family, on the slowest chip. */
     private final Map<String, Double> extraOnSlowest = new HashMap<>();
 
-    public SlowSteps(Workload workload, List<Family> families, Chips chips) {
+    public SlowSteps(Steps steps, List<Family> families, Chips chips) {
         this.families = families;
-        steps = workload.steps();
-        hasRecords = !workload.log().timings().isEmpty();
-        slowestFirst = workload.log().slowestFirst();
-        count = Math.max(slowestFirst.size(), workload.log().slowCount());
+        this.steps = steps;
+
+        slowestFirst = steps.log().slowestFirst();
+
         slowestFirst.stream()
                 .map(step -> step.slow().orElseThrow().culprit())
                 .filter(culprit -> culprit.kind() == Culprit.Kind.OP)
@@ -57,7 +56,8 @@ public final class SlowSteps {
 
     /** "2 of 5,000 steps were slow". */
     public String summary() {
-        if (count == 0 && !hasRecords) {
+        long count = Math.max(slowestFirst.size(), steps.log().slowCount());
+        if (count == 0 && steps.log().timings().isEmpty()) {
             return "no step has a record, so none is known to be slow";
         }
         return (count == 0 ? "none" : Units.count(count)) + " of " + Units.count(steps.steps(), "step")

@@ -102,8 +102,8 @@ class DiffTest {
 
     private static Diff diff(Planted base, Planted... runs) {
         return Diff.of(
-                List.of(Run.of(base.workload())),
-                Stream.of(runs).map(run -> Run.of(run.workload())).toList(),
+                List.of(new Run(base.workload())),
+                Stream.of(runs).map(run -> new Run(run.workload())).toList(),
                 GATE,
                 Set.of());
     }
@@ -136,7 +136,7 @@ class DiffTest {
                 .workload()
                 .plus(failing);
 
-        Diff diff = Diff.of(List.of(Run.of(base.workload())), List.of(Run.of(after)), GATE, Set.of());
+        Diff diff = Diff.of(List.of(new Run(base.workload())), List.of(new Run(after)), GATE, Set.of());
 
         assertThat(diff.regressedFamilies()).containsExactly("new");
         assertThat(diff.total().orElseThrow().contributions())

@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 
 class ActivityTrackerTest {
     private static final ActivityTracker.Waits NO_WAITS = (workload, silence) -> Optional.empty();
-    private static final Activity IDLE = new Activity(Activity.State.IDLE, OptionalDouble.empty());
+    private static final Activity IDLE = new Activity(Activity.State.IDLE, OptionalDouble.empty(), Optional.empty());
 
     private final ActivityTracker tracker = new ActivityTracker();
     private Steps steps = Steps.NONE;
@@ -54,7 +54,7 @@ class ActivityTrackerTest {
     }
 
     private static Activity running(double rate) {
-        return new Activity(Activity.State.RUNNING, OptionalDouble.of(rate));
+        return new Activity(Activity.State.RUNNING, OptionalDouble.of(rate), Optional.empty());
     }
 
     private Optional<Activity> at(int second, int moreSteps, double eachSeconds) {

@@ -2,6 +2,7 @@ package io.ttcensus.agent.source.profile;
 
 import io.ttcensus.census.model.DeviceKey;
 import io.ttcensus.census.model.Limits;
+import io.ttcensus.census.model.StepOps;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -23,7 +24,7 @@ final class KeptRuns {
     private int ops;
 
     /** {@code spec} is not whole until the file has been read. */
-    record KeptOp(DeviceKey deviceKey, Specs.@Nullable Seen spec, long startNanos, long nanos) {}
+    private record KeptOp(DeviceKey deviceKey, Specs.@Nullable Seen spec, long startNanos, long nanos) {}
 
     private record Kept(int ordinal, List<KeptOp> ops) {}
 
@@ -63,8 +64,8 @@ final class KeptRuns {
     }
 
     /** On each chip, a run begins where the one before it ended. */
-    List<KeptOp> opsOf(Step step) {
-        List<KeptOp> all = new ArrayList<>();
+    List<StepOps.Op> opsOf(Step step) {
+        List<StepOps.Op> all = new ArrayList<>();
         Map<Long, Long> ends = new HashMap<>();
         for (Op.Run run : step.runs()) {
             List<KeptOp> own = runs.getOrDefault(run, new Kept(0, List.of())).ops;
@@ -75,7 +76,8 @@ final class KeptRuns {
                 long chip = op.deviceKey.device();
                 long start = starts.getOrDefault(chip, 0L) + op.startNanos - earliest.getOrDefault(chip, 0L);
                 ends.merge(chip, start + op.nanos, Math::max);
-                all.add(new KeptOp(op.deviceKey, op.spec, start, op.nanos));
+                all.add(new StepOps.Op(
+                        op.deviceKey, op.spec == null ? "" : op.spec.text(), start, op.nanos, 0, 0, false));
             }
         }
         return all;

@@ -1,7 +1,6 @@
 package io.ttcensus.agent.source.profile;
 
 import io.ttcensus.agent.io.BadInputException;
-import io.ttcensus.agent.io.TextFile;
 import io.ttcensus.agent.report.OpLine;
 import io.ttcensus.agent.report.Report;
 import io.ttcensus.census.answers.Answers;
@@ -11,7 +10,6 @@ import io.ttcensus.census.model.Limits;
 import io.ttcensus.census.model.Loss;
 import io.ttcensus.census.model.text.Names;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -23,13 +21,11 @@ import java.util.function.Consumer;
 public final class OpListing {
     private record Identity(String workload, Key key, String spec) {}
 
-    private final ProfileOptions options;
     private final Profile profile;
     private final Map<Identity, VariantAnswer> variants = new HashMap<>();
     private long number;
 
-    private OpListing(ProfileOptions options, Profile profile, Report report) {
-        this.options = options;
+    private OpListing(Profile profile, Report report) {
         this.profile = profile;
         for (Answers answers : report.answers()) {
             answers.causes()
@@ -40,16 +36,13 @@ public final class OpListing {
     }
 
     /** {@code profile} is the result of the first pass, and {@code report} was made from it. */
-    public static void read(Path file, ProfileOptions options, Profile profile, Report report, Consumer<OpLine> out) {
-        OpListing listing = new OpListing(options, profile, report);
-        try (TextFile text = TextFile.open(file, _ -> {})) {
-            ProfileReader.read(text, options, line -> {
-                if (!(line instanceof Op op && profile.isCapture(op))) {
-                    out.accept(listing.next(line));
-                }
-            });
+    public static void read(Profile profile, Report report, Consumer<OpLine> out) {
+        OpListing listing = new OpListing(profile, report);
+        try {
+            profile.forEachLine(line -> out.accept(listing.next(line)));
         } catch (IOException e) {
-            throw BadInputException.cannot("read " + file + " again", e, "leave it in place until its ops are listed");
+            throw BadInputException.cannot(
+                    "read " + profile.file + " again", e, "leave it in place until its ops are listed");
         }
     }
 
@@ -57,14 +50,14 @@ public final class OpListing {
         number++;
         return switch (line) {
             case Line.Signpost signpost ->
-                OpLine.besideOps(number, OpLine.Kind.SIGNPOST, cut(signpost.name()), OptionalDouble.empty());
-            case Line.HostOp op -> OpLine.besideOps(number, OpLine.Kind.HOST_OP, cut(op.name()), op.seconds());
+                OpLine.onHost(number, OpLine.Kind.SIGNPOST, cut(signpost.name()), OptionalDouble.empty());
+            case Line.HostOp op -> OpLine.onHost(number, OpLine.Kind.HOST_OP, cut(op.name()), op.seconds());
             case Op op -> of(op);
         };
     }
 
     private OpLine of(Op op) {
-        Key key = options.limits().cut(op.deviceKey().key());
+        Key key = profile.options.limits().cut(op.deviceKey().key());
         boolean valid = op.fault().isEmpty();
         Optional<VariantAnswer> variant = profile.specOf(op)
                 .filter(_ -> valid)

@@ -5,11 +5,13 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Derives an op's family and function from its OP CODE and ATTRIBUTES. */
 final class OpNames {
     private static final String MARKER = "OpType::";
+    private static final Pattern WORD = Pattern.compile("[\\p{L}\\p{Nd}_]+");
     private static final List<String> SUFFIXES = List.of("DeviceOperation", "Operation", "Op");
     private static final List<String> SIZED_BY_OUTPUT = List.of("Embedding", "Binary", "Conv", "GridSample");
     private static final Pattern TRANSPOSED = Pattern.compile("'transpose_a'\\s*:\\s*'(?i:true|1)'");
@@ -33,25 +35,14 @@ final class OpNames {
 
     /** Every {@code …OpType::NAME} in order, with the unary ones last: {@code add+relu}. */
     static String function(String attributes) {
-        int first = attributes.indexOf(MARKER);
-        return first < 0 ? Names.NONE : function(attributes, first);
-    }
-
-    private static String function(String attributes, int first) {
         List<String> names = new ArrayList<>();
         int others = 0;
-        for (int at = first; at >= 0; at = attributes.indexOf(MARKER, at + 1)) {
-            int start = at + MARKER.length();
-            int end = start;
-            while (end < attributes.length()
-                    && (Character.isLetterOrDigit(attributes.charAt(end)) || attributes.charAt(end) == '_')) {
-                end++;
-            }
-            if (end > start) {
+        Matcher type = WORD.matcher(attributes);
+        // Searching with indexOf is faster than with the pattern, and most of a profile's text is attributes.
+        for (int at = attributes.indexOf(MARKER); at >= 0; at = attributes.indexOf(MARKER, at + 1)) {
+            if (type.region(at + MARKER.length(), attributes.length()).lookingAt()) {
                 boolean unary = attributes.startsWith("Unary", at - "Unary".length());
-                names.add(
-                        unary ? names.size() : others++,
-                        attributes.substring(start, end).toLowerCase(Locale.ROOT));
+                names.add(unary ? names.size() : others++, type.group().toLowerCase(Locale.ROOT));
             }
         }
         // A matmul lists its activation once as the user gave it, and again in its program config.

@@ -19,8 +19,7 @@ import java.util.stream.Collectors;
 
 /** Reads the current line as an op. */
 final class OpParser {
-    private static final int MOST_OP_CODES = 1024;
-    private static final int MOST_OP_CODE_CHARS = 256;
+
     private static final int MOST_CHIPS = 4096;
     private static final List<Column> INPUT = Column.INPUTS.getFirst().sides();
     private static final List<Column> OUTPUT = Column.OUTPUTS.getFirst().sides();
@@ -32,11 +31,8 @@ final class OpParser {
     private final Cells cells;
     private final List<Split> splits;
     private final Numbers numbers;
-    private final Map<String, Kind> kinds = new HashMap<>();
-    private final Map<Long, PreviousOp> previous = new HashMap<>();
 
-    /** What can be derived from an op code alone. */
-    private record Kind(String family, boolean matmul, boolean byOutput) {}
+    private final Map<Long, PreviousOp> previous = new HashMap<>();
 
     OpParser(Path file, Header header, Cells cells, Numbers numbers, List<Split> splits) {
         this.file = file;
@@ -50,12 +46,12 @@ final class OpParser {
     }
 
     Op parse(Optional<OpSpec> spec) {
-        Kind kind = kind();
+        String family = family();
         String attributes = cells.get(Column.ATTRIBUTES);
         Key key = new Key(
-                kind.family(),
+                family,
                 OpNames.function(attributes),
-                deviceReport ? Key.UNKNOWN_TILES : (long) tiles(kind, attributes));
+                deviceReport ? Key.UNKNOWN_TILES : (long) tiles(family, attributes));
         boolean timed = !cells.isEmpty(Column.DURATION);
         double nanos = timed ? numbers.real(Column.DURATION, true) : 0;
         double latencyNanos = cells.isEmpty(Column.GAP) ? Double.NaN : numbers.real(Column.GAP, false);
@@ -112,23 +108,14 @@ final class OpParser {
                         .findFirst());
     }
 
-    private Kind kind() {
+    private String family() {
         String opCode = cells.get(nameColumn);
-        Kind known = kinds.get(opCode);
-        if (known != null) {
-            return known;
-        }
         String family = deviceReport && opCode.isEmpty() ? "unnamed" : OpNames.family(opCode);
         if (family.isEmpty() || OpNames.hasLostItsCase(family)) {
             throw cells.refusal(nameColumn.title + " " + BadInputException.quote(family)
                     + " is empty or has lost its letter case: pass the profile as the profiler wrote it");
         }
-        boolean matmul = family.contains("Matmul");
-        Kind kind = new Kind(family, matmul, matmul || OpNames.isSizedByOutput(family));
-        if (kinds.size() < MOST_OP_CODES && opCode.length() <= MOST_OP_CODE_CHARS) {
-            kinds.put(opCode, kind);
-        }
-        return kind;
+        return family;
     }
 
     private Optional<Op.Run> run() {
@@ -139,17 +126,16 @@ final class OpParser {
         return Optional.of(new Op.Run(numbers.whole(Column.TRACE), numbers.whole(Column.TRACE_RUN)));
     }
 
-    private double tiles(Kind kind, String attributes) {
-        Optional<Tensor> sizing = tensor(kind.byOutput() ? OUTPUT : INPUT);
-        if (sizing.isPresent() && !kind.matmul()) {
+    private double tiles(String family, String attributes) {
+        boolean matmul = family.contains("Matmul");
+        boolean byOutput = matmul || OpNames.isSizedByOutput(family);
+        Optional<Tensor> sizing = tensor(byOutput ? OUTPUT : INPUT);
+        if (sizing.isPresent() && !matmul) {
             return sizing.get().tiles();
         }
-        Optional<Tensor> other = tensor(kind.byOutput() ? INPUT : OUTPUT);
-        if (other.isEmpty()) {
-            return sizing.isEmpty() ? 0 : sizing.get().tiles();
-        }
-        if (sizing.isEmpty()) {
-            return other.get().tiles();
+        Optional<Tensor> other = tensor(byOutput ? INPUT : OUTPUT);
+        if (sizing.isEmpty() || other.isEmpty()) {
+            return sizing.or(() -> other).map(Tensor::tiles).orElse(0.0);
         }
         long inner = OpNames.isFirstInputTransposed(attributes)
                 ? other.get().y()

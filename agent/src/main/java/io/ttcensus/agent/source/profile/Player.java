@@ -1,6 +1,5 @@
 package io.ttcensus.agent.source.profile;
 
-import io.ttcensus.agent.io.TextFile;
 import io.ttcensus.census.model.Clock;
 import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.Loss;
@@ -8,7 +7,6 @@ import io.ttcensus.census.model.Variant;
 import io.ttcensus.probe.Descriptor;
 import io.ttcensus.probe.Probe;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -20,8 +18,7 @@ import java.util.concurrent.locks.LockSupport;
 
 /** Feeds a profile's recorded times through the probe, as if its model were running now. */
 public final class Player {
-    private final Path file;
-    private final ProfileOptions options;
+
     private final Profile profile;
     private final double speed;
     private final long startNanos = System.nanoTime();
@@ -46,28 +43,24 @@ public final class Player {
      *
      * @param speed 1 is the chips' own pace, and infinity waits for nothing
      */
-    public Player(Path file, ProfileOptions options, Profile profile, double speed) {
-        this.file = file;
-        this.options = options;
+    public Player(Profile profile, double speed) {
         this.profile = profile;
         this.speed = speed;
     }
 
     public void playOnce() throws IOException {
-        try (TextFile text = TextFile.open(file, _ -> {})) {
-            ProfileReader.read(text, options, line -> {
-                if (line instanceof Op op && !profile.isCapture(op)) {
-                    take(op);
-                }
-            });
-        }
-        for (long step = 0; step < options.steps().orElse(0); step++) {
-            Probe.recordStep(options.tokensPerStep(), -1);
+        profile.forEachLine(line -> {
+            if (line instanceof Op op) {
+                take(op);
+            }
+        });
+        for (long step = 0; step < profile.options.steps().orElse(0); step++) {
+            Probe.recordStep(profile.options.tokensPerStep(), -1);
         }
     }
 
     public String workload() {
-        return profile.name();
+        return profile.name;
     }
 
     public long played() {
@@ -82,7 +75,7 @@ public final class Player {
     private void take(Op op) {
         Descriptor descriptor = descriptors.computeIfAbsent(
                 new Variant(op.deviceKey(), profile.specOf(op).orElse("")), Player::descriptor);
-        Step step = op.run().flatMap(profile.plan()::stepOf).orElse(null);
+        Step step = op.run().flatMap(profile.plan::stepOf).orElse(null);
         if (step == null) {
             enter(profile.workloadOf(op));
             play(new Sample(descriptor, op.deviceKey().device(), op.seconds(), op.fault(), -1));
@@ -94,9 +87,9 @@ public final class Player {
                 descriptor, op.deviceKey().device(), op.seconds(), op.fault(), startSeconds(op, step, partial)));
         if (samples.size() == step.ops()) {
             waiting.remove(step);
-            enter(profile.name());
+            enter(profile.name);
             samples.forEach(this::play);
-            Probe.recordStep(profile.plan().tokensPerStep(), step.nanos().orElse(-1) / 1e9);
+            Probe.recordStep(profile.plan.tokensPerStep(), step.nanos().orElse(-1) / 1e9);
         }
     }
 
@@ -142,7 +135,7 @@ public final class Player {
         return variant.spec().isEmpty() ? plain : plain.described(variant.spec());
     }
 
-    /** Chips work side by side, so each has its own time line. */
+    /** Chips work in parallel, so each is paced by itself. */
     private void keepPace(Sample sample) {
         double dueSeconds = chipSeconds.merge(sample.device, sample.seconds, Double::sum) / speed;
         for (double early = dueSeconds - elapsedSeconds(); early > 0; early = dueSeconds - elapsedSeconds()) {

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -27,12 +28,14 @@ import java.util.stream.Stream;
  * go to a second workload, so that prefill and warm-up stay out of the figures per token.
  */
 public final class Profile {
-    private final String name;
-    private final ProfileOptions options;
+    final Path file;
+    final String name;
+    final ProfileOptions options;
+    final StepPlan plan;
     private final ProfilePass pass;
-    private final StepPlan plan;
 
     private Profile(Path file, ProfileOptions options, ProfilePass pass, StepPlan plan) {
+        this.file = file;
         name = options.workload().orElseGet(() -> ProfileFolder.nameOf(file));
         this.options = options;
         this.pass = pass;
@@ -94,22 +97,20 @@ public final class Profile {
         return warnings;
     }
 
-    String name() {
-        return name;
-    }
-
-    StepPlan plan() {
-        return plan;
-    }
-
     /** The text of an op's spec, with what the whole file showed of such ops and of the chip. */
     Optional<String> specOf(Op op) {
         return pass.counts.specOf(op);
     }
 
-    /** Whether the line records a trace's capture, and not an op that ran. */
-    boolean isCapture(Op op) {
-        return pass.steps.captures.isCapture(op);
+    /** Reads the file again. It leaves out the lines that record a trace's capture, and not an op that ran. */
+    void forEachLine(Consumer<Line> action) throws IOException {
+        try (TextFile text = TextFile.open(file, _ -> {})) {
+            ProfileReader.read(text, options, line -> {
+                if (!(line instanceof Op op && pass.steps.captures.isCapture(op))) {
+                    action.accept(line);
+                }
+            });
+        }
     }
 
     String workloadOf(Op op) {

@@ -105,7 +105,7 @@ final class ProfileLog {
     }
 
     private StepRecord record(KeptRuns kept, int index, boolean isTypical, Optional<StepRecord.Slow> slow) {
-        List<StepOps.Op> all = opsOf(kept, index);
+        List<StepOps.Op> all = kept.opsOf(steps.get(index));
         StepOps.Builder ops = new StepOps.Builder(Math.min(all.size(), StepOps.MOST));
         all.stream().limit(StepOps.MOST).forEach(ops::add);
         return new StepRecord(
@@ -118,21 +118,8 @@ final class ProfileLog {
                 ops.build());
     }
 
-    private List<StepOps.Op> opsOf(KeptRuns kept, int index) {
-        return kept.opsOf(steps.get(index)).stream()
-                .map(op -> new StepOps.Op(
-                        op.deviceKey(),
-                        op.spec() == null ? "" : op.spec().text(),
-                        op.startNanos(),
-                        op.nanos(),
-                        0,
-                        0,
-                        false))
-                .toList();
-    }
-
     private CulpritSearch.Timeline timeline(KeptRuns kept, int index, long stepNanos) {
-        return new CulpritSearch.Timeline(stepNanos, opsOf(kept, index), false, false);
+        return new CulpritSearch.Timeline(stepNanos, kept.opsOf(steps.get(index)), false, false);
     }
 
     private Map<DeviceKey, Long> nanosByRow(KeptRuns kept, int index) {

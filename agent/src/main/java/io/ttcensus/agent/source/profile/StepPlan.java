@@ -111,20 +111,17 @@ final class StepPlan {
     /** A step with an unknown gap is counted and not timed. */
     Steps steps() {
         long[] buckets = new long[Scale.STEPS.buckets()];
-        long timed = 0;
+        List<Step> timed = timedSteps();
         Elapsed time = Elapsed.ZERO;
         Elapsed outside = Elapsed.ZERO;
-        for (Step step : steps) {
-            if (step.nanos().isPresent()) {
-                long nanos = step.nanos().getAsLong();
-                timed++;
-                buckets[Scale.STEPS.bucketOf(nanos)]++;
-                time = time.plus(Elapsed.ofNanos(nanos));
-                outside = outside.plus(Elapsed.ofNanos(Math.max(0, nanos - step.busyNanos())));
-            }
+        for (Step step : timed) {
+            long nanos = step.nanos().orElseThrow();
+            buckets[Scale.STEPS.bucketOf(nanos)]++;
+            time = time.plus(Elapsed.ofNanos(nanos));
+            outside = outside.plus(Elapsed.ofNanos(Math.max(0, nanos - step.busyNanos())));
         }
         return Steps.untimed(steps.size(), (long) steps.size() * tokensPerStep)
-                .with(StepCounter.TIMED_TOKENS, timed * tokensPerStep)
+                .with(StepCounter.TIMED_TOKENS, (long) timed.size() * tokensPerStep)
                 .with(StepCounter.TIME, time)
                 .with(StepCounter.OUTSIDE_TIME, outside)
                 .with(StepCounter.EXAMINED_TIME, time)

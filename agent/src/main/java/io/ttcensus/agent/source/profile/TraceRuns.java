@@ -32,7 +32,7 @@ final class TraceRuns {
 
         final Map<Long, Timeline> chips = new TreeMap<>();
         long ops;
-        long untimedOps;
+        boolean allTimed = true;
 
         private Run(Op.Run id, long firstOpIndex, int ordinal) {
             this.ordinal = ordinal;
@@ -48,7 +48,7 @@ final class TraceRuns {
         Run run = runs.computeIfAbsent(id.number(), _ -> new Run(id, opIndex, runs.size()));
         ops++;
         run.ops++;
-        run.untimedOps += op.isTimed() ? 0 : 1;
+        run.allTimed &= op.isTimed();
         hasStaleClock |= op.fault().equals(Optional.of(Loss.STALE_CLOCK));
         op.call().ifPresent(calls);
         Long device = op.deviceKey().device();
@@ -83,7 +83,7 @@ final class TraceRuns {
     boolean isWhole(Run run) {
         long complete =
                 mostOpsByChip.values().stream().mapToLong(Long::longValue).sum();
-        return run.ops == complete && run.untimedOps == 0;
+        return run.ops == complete && run.allTimed;
     }
 
     boolean hasStaleClock() {

@@ -150,12 +150,15 @@ class TopTest {
 
         assertThat(panels.status(
                                 Answers.of(all),
-                                Optional.of(new Activity(Activity.State.RUNNING, OptionalDouble.of(40))))
+                                Optional.of(
+                                        new Activity(Activity.State.RUNNING, OptionalDouble.of(40), Optional.empty())))
                         .getLast()
                         .text())
                 .isEqualTo("40 tokens a second now; 10 tokens a second overall");
         assertThat(panels.status(
-                                Answers.of(all), Optional.of(new Activity(Activity.State.IDLE, OptionalDouble.empty())))
+                                Answers.of(all),
+                                Optional.of(
+                                        new Activity(Activity.State.IDLE, OptionalDouble.empty(), Optional.empty())))
                         .getLast()
                         .text())
                 .startsWith("idle; ");
