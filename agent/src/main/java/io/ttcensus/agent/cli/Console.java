@@ -3,11 +3,9 @@ package io.ttcensus.agent.cli;
 import io.ttcensus.agent.io.ListenAddress;
 import io.ttcensus.bindings.segment.SegmentDirectory;
 import io.ttcensus.census.model.text.Names;
-import java.io.BufferedWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
-import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
@@ -74,8 +72,7 @@ public record Console(PrintWriter out, PrintWriter err, Map<String, String> envi
     }
 
     private static PrintWriter writer(FileDescriptor descriptor) {
-        return new PrintWriter(
-                new BufferedWriter(new OutputStreamWriter(new FileOutputStream(descriptor), StandardCharsets.UTF_8)));
+        return new PrintWriter(new FileOutputStream(descriptor), false, StandardCharsets.UTF_8);
     }
 
     static boolean leadsTo(int descriptor, String pattern) {

@@ -18,7 +18,6 @@ import picocli.CommandLine.UnmatchedArgumentException;
         name = "ttcensus",
         description = "Times each descriptor submitted to a Tenstorrent card, and serves the census to Prometheus.",
         mixinStandardHelpOptions = true,
-        versionProvider = Main.Version.class,
         usageHelpWidth = 100,
         sortOptions = false,
         scope = ScopeType.INHERIT,
@@ -28,13 +27,6 @@ public final class Main {
     static final int BAD_INPUT = 2;
 
     private Main() {}
-
-    static final class Version implements CommandLine.IVersionProvider {
-        @Override
-        public String[] getVersion() {
-            return new String[] {"ttcensus " + Release.version()};
-        }
-    }
 
     public static void main(String[] arguments) {
         int status = BAD_INPUT;
@@ -53,6 +45,7 @@ public final class Main {
     /** Returns the exit status. */
     public static int run(Console console, String... arguments) {
         CommandLine line = new CommandLine(new Main());
+        line.getCommandSpec().version("ttcensus " + Release.version());
         for (Subcommand command : commandsFor(arguments.length == 0 ? "" : arguments[0])) {
             command.console = console;
             boolean takesAProgram = command instanceof RunCommand || command instanceof LadderCommand;

@@ -56,9 +56,9 @@ public final class Agent implements AutoCloseable {
         }
         options.webConfig()
                 .ifPresent(_ -> pollers.add(
-                        new Poller("web configuration", options.pollPeriod(), access::refresh, deadCollector)));
+                        new Poller("web configuration", options::pollPeriod, access::refresh, deadCollector)));
         otlp.ifPresent(settings -> pollers.add(new Poller(
-                "otlp", settings.interval(), () -> push.orElseThrow().push(series().series()), deadCollector)));
+                "otlp", settings::interval, () -> push.orElseThrow().push(series().series()), deadCollector)));
     }
 
     /** Waits for {@code ending}, and fails if a collector dies first, so that a supervisor restarts the agent. */

@@ -58,7 +58,7 @@ final class HostCollectors implements AutoCloseable {
                 () -> periodFor(ledger.liveChipRows(), options.pollPeriod()),
                 () -> latest = pollSegments(),
                 deadCollector);
-        cardPoller = new Poller("cards", Duration.ofSeconds(1), this::pollCards, deadCollector);
+        cardPoller = new Poller("cards", () -> Duration.ofSeconds(1), this::pollCards, deadCollector);
     }
 
     /** A poll's cost grows with the number of per-chip rows. The longer period still shows a hang within 2 s. */
@@ -86,7 +86,7 @@ final class HostCollectors implements AutoCloseable {
         Snapshot snapshot = snapshot();
         return SnapshotSeries.of(
                 snapshot,
-                Stream.concat(HostSeries.ofBuild().stream(), own.stream()).toList(),
+                own,
                 Stream.concat(
                                 cards.state().map(CardSeries::of).orElse(List.of()).stream(),
                                 HostSeries.of(holders, snapshot.running()).stream())

@@ -21,12 +21,8 @@ final class Poller {
     /**
      * The first poll is one period from now. A final poll runs on stopping. After an error such as running out of memory
      * the collector's state cannot be trusted, so it ends, and {@code deadCollector} completes with its name.
+     * {@code period} is evaluated before each wait.
      */
-    Poller(String name, Duration period, Runnable poll, CompletableFuture<String> deadCollector) {
-        this(name, () -> period, poll, deadCollector);
-    }
-
-    /** {@code period} is evaluated before each wait. */
     Poller(String name, Supplier<Duration> period, Runnable poll, CompletableFuture<String> deadCollector) {
         thread = Thread.ofPlatform().name(name).daemon().start(() -> {
             try {

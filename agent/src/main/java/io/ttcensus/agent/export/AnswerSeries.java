@@ -19,7 +19,7 @@ final class AnswerSeries {
         addPace(answers, out);
         addFits(answers, out);
         addChips(answers, out);
-        CauseSeries.addCauses(answers, out);
+        addCauses(answers, out);
         answers.levers().stream()
                 .limit(MAX_PER_KIND)
                 .forEach(lever -> out.with("lever", lever.kind().label())
@@ -83,6 +83,17 @@ final class AnswerSeries {
         String help = "The fraction of clean time that is covered by fits with a good verdict.";
         out.with("by", "family").gauge("good_fit_ratio", answers.goodShareByFamily(), help);
         out.with("by", "function").gauge("good_fit_ratio", Group.goodShare(answers.functions()), help);
+    }
+
+    /** A workload that has described no op has no causes. */
+    private static void addCauses(Answers answers, SeriesWriter out) {
+        if (answers.causes().areKnown()) {
+            answers.counted()
+                    .causes()
+                    .shares()
+                    .forEach(each -> out.with("cause", each.cause().label())
+                            .gauge("cause_seconds", each.time().seconds(), "Clean time by cause, summed over chips."));
+        }
     }
 
     private static void addChips(Answers answers, SeriesWriter out) {

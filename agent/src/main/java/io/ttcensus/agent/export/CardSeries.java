@@ -90,9 +90,10 @@ public final class CardSeries {
         reading.sensors().forEach((sensor, value) -> add(sensor, value, card, addressed));
         reading.lanes()
                 .ifPresent(lanes -> card.gauge("card_pcie_link_lanes", (double) lanes, "The width of the PCIe link."));
-        reading.transfersPerSecond()
-                .ifPresent(speed -> card.gauge(
-                        "card_pcie_link_transfers_per_second", speed, "The speed of each lane of the PCIe link."));
+        card.gauge(
+                "card_pcie_link_transfers_per_second",
+                reading.transfersPerSecond(),
+                "The speed of each lane of the PCIe link.");
         String help = "Data seen to pass between the PCIe interface and an on-chip network.";
         for (Reading.PcieTotal total : reading.traffic()) {
             addressed

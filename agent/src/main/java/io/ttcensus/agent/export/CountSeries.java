@@ -1,6 +1,7 @@
 package io.ttcensus.agent.export;
 
 import io.ttcensus.agent.source.ledger.Snapshot;
+import io.ttcensus.census.answers.Answers;
 import io.ttcensus.census.answers.ReplayCause;
 import io.ttcensus.census.fit.Family;
 import io.ttcensus.census.model.Clock;
@@ -20,10 +21,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.function.ToDoubleFunction;
 
-/** What was counted under one workload: rows, families, chips, losses and steps. */
+/** What was counted under one workload: rows, families, chips, losses and steps. A given writer has the workload's label. */
 final class CountSeries {
     private static final List<String> ROW = List.of("workload", "family", "function", "tiles");
     private static final List<UncleanCounter> UNCLEAN = List.of(
@@ -39,21 +39,17 @@ final class CountSeries {
 
     private record UncleanCounter(String name, ToDoubleFunction<Tally> value, String help) {}
 
-    private final SeriesWriter out;
-
-    CountSeries(String workload, Consumer<Series> series) {
-        out = SeriesWriter.to(series).with("workload", workload);
-    }
+    private CountSeries() {}
 
     /** The nonzero counters of a workload that has been shrunk to its totals. */
     static List<Series> ofShrunk(Workload totals) {
-        List<Series> series = new ArrayList<>();
-        new CountSeries(totals.name(), series::add).addWorkloadTotals(totals);
+        List<Series> series =
+                SeriesWriter.collect(out -> addWorkloadTotals(totals, out.with("workload", totals.name())));
         series.removeIf(each -> each.value() == 0);
         return series;
     }
 
-    private void addWorkloadTotals(Workload totals) {
+    private static void addWorkloadTotals(Workload totals, SeriesWriter out) {
         Tally all = totals.total();
         out.counter("workload_descriptors_total", all.ops(), "Clean, unbatched descriptors of all rows.");
         out.counter(
@@ -64,15 +60,16 @@ final class CountSeries {
     }
 
     /** The counters are those of {@code totals}, which include the counts from before the workload was last shrunk. */
-    void addTotals(Workload counts, Workload totals) {
-        addWorkloadTotals(totals);
+    static void addTotals(Workload counts, Workload totals, SeriesWriter out) {
+        addWorkloadTotals(totals, out);
         Losses losses = totals.losses();
-        addLosses("invalid_samples_total", losses, Loss.Kind.INVALID, "Samples rejected as invalid.");
+        addLosses("invalid_samples_total", losses, Loss.Kind.INVALID, "Samples rejected as invalid.", out);
         addLosses(
                 "dropped_samples_total",
                 losses,
                 Loss.Kind.DROPPED,
-                "Valid samples that were dropped, and are in no total.");
+                "Valid samples that were dropped, and are in no total.",
+                out);
         out.counter(
                 "dropped_seconds_total",
                 losses.droppedTime().seconds(),
@@ -97,7 +94,7 @@ final class CountSeries {
                     "Time for which steps waited for the card.");
         }
         if (!counts.log().timings().isEmpty()) {
-            addSlowSteps(counts, totals.log());
+            addSlowSteps(counts, totals.log(), out);
         }
         counts.facts()
                 .times()
@@ -112,7 +109,7 @@ final class CountSeries {
     }
 
     /** Exports zeros too, since Prometheus sees no increase in a series' first value. */
-    private void addSlowSteps(Workload counts, StepLog log) {
+    private static void addSlowSteps(Workload counts, StepLog log, SeriesWriter out) {
         Map<String, Long> slow = new HashMap<>(Map.of(Culprit.OUTSIDE_OPS, 0L, Culprit.UNKNOWN, 0L));
         counts.tallies().forEach((deviceKey, _) -> slow.put(deviceKey.key().family(), 0L));
         slow.putAll(log.slowCounts());
@@ -123,11 +120,11 @@ final class CountSeries {
                         "Steps that were much slower than recent ones, by their culprit's family."));
     }
 
-    private void addLosses(String name, Losses losses, Loss.Kind kind, String help) {
+    private static void addLosses(String name, Losses losses, Loss.Kind kind, String help, SeriesWriter out) {
         kind.reasons().forEach(loss -> out.with("reason", loss.label()).counter(name, losses.count(loss), help));
     }
 
-    void add(Family family) {
+    static void add(Family family, SeriesWriter out) {
         SeriesWriter whole = out.with("family", family.name());
         for (UncleanCounter each : UNCLEAN) {
             whole.counter("family_" + each.name, each.value.applyAsDouble(family.total()), each.help + ", by family.");
@@ -146,7 +143,24 @@ final class CountSeries {
         });
     }
 
-    void addInFlight(Workload counts, List<Snapshot.InFlight> inFlight) {
+    static void addLoads(Answers answers, SeriesWriter workload) {
+        answers.causes().loads().forEach((device, load) -> {
+            SeriesWriter out = workload.with("device", device);
+            out.counter(
+                    "dram_bytes_total",
+                    load.dramBytes(),
+                    "Bytes moved to and from DRAM, computed from the shapes of the ops for which they are known.");
+            load.chip().ifPresent(chip -> {
+                out.gauge("dram_limit_bytes_per_second", chip.dramBytesPerSecond(), "The chip's DRAM bandwidth.");
+                out.counter(
+                        "math_limit_seconds_total",
+                        load.mathSeconds(),
+                        "The minimum time that the matmuls and convolutions with known shapes would take on all of the chip's cores.");
+            });
+        });
+    }
+
+    static void addInFlight(Workload counts, List<Snapshot.InFlight> inFlight, SeriesWriter out) {
         record Place(long device, String family) {}
         Map<Place, Double> oldest = new HashMap<>();
         // With the card's clock an op is seen only after it ends, so a 0 would wrongly say that none is in flight.
@@ -172,15 +186,12 @@ final class CountSeries {
                 .gauge("inflight_oldest_seconds", age, "Age of the oldest descriptor that has not ended, or 0."));
     }
 
-    void addStepInFlight(Workload counts, Map<String, Double> ages) {
-        out.gauge(
-                "step_inflight_seconds",
-                ages.getOrDefault(counts.name(), 0.0),
-                "Age of the oldest marked step that has not ended, or 0.");
+    static void addStepInFlight(double ageSeconds, SeriesWriter out) {
+        out.gauge("step_inflight_seconds", ageSeconds, "Age of the oldest marked step that has not ended, or 0.");
     }
 
     /** A workload's counters outlive its processes. These series distinguish one that has ended from one that is stalled. */
-    void addProcesses(String workload, List<Snapshot.Running> running) {
+    static void addProcesses(String workload, List<Snapshot.Running> running, SeriesWriter out) {
         String help =
                 "Running processes that have used the workload's name, by whether they have made a step under it.";
         for (boolean stepped : List.of(false, true)) {

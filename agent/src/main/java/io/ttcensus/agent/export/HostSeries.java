@@ -1,26 +1,15 @@
 package io.ttcensus.agent.export;
 
-import io.ttcensus.agent.io.Release;
 import io.ttcensus.agent.source.card.Holder;
 import io.ttcensus.agent.source.ledger.Snapshot;
-import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** The series that join the cards to the census, and the one that says which release is running. */
+/** The series that join the cards to the census. */
 public final class HostSeries {
     private HostSeries() {}
-
-    public static List<Series> ofBuild() {
-        List<Series> series = new ArrayList<>();
-        SeriesWriter.to(series::add)
-                .with("version", Release.version())
-                .with("java_version", Runtime.version())
-                .gauge("build_info", 1, "This release of the agent.");
-        return series;
-    }
 
     public static List<Series> of(List<Holder> holders, List<Snapshot.Running> running) {
         Set<Series> series = new LinkedHashSet<>();

@@ -3,7 +3,6 @@ package io.ttcensus.agent.export;
 import io.ttcensus.census.fit.Family;
 import io.ttcensus.census.fit.Point;
 import io.ttcensus.census.fit.Sums;
-import java.util.function.Consumer;
 
 /**
  * A family's regression sums, from which Prometheus can fit a line over any window and any set of hosts. Each is kept as
@@ -12,13 +11,12 @@ import java.util.function.Consumer;
 final class RegressionSeries {
     private RegressionSeries() {}
 
-    static void add(String workload, Family family, Consumer<Series> series) {
+    static void add(Family family, SeriesWriter out) {
         // Merged rows have no tile counts, so these counters would decrease. Stop exporting them instead.
         if (family.rows().stream().anyMatch(row -> row.key().isMerged())) {
             return;
         }
         Sums sums = Sums.of(Point.of(family.rows()));
-        SeriesWriter out = SeriesWriter.to(series).with("workload", workload).with("family", family.name());
         out.counter("regression_descriptors_total", sums.n(), "Clean, unbatched descriptors: a regression's n.");
         out.counter("regression_tiles_total", sums.x(), "The sum of their tiles.");
         out.counter("regression_tiles_squared_total", sums.xx(), "The sum of their squared tiles.");

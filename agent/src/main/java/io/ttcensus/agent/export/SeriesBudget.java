@@ -9,8 +9,8 @@ import java.util.Queue;
 
 /** Takes series until a cap is reached, and reports for each workload what is left out. */
 final class SeriesBudget {
-    private final List<Series> series = new ArrayList<>();
-    private final List<Distribution> distributions = new ArrayList<>();
+    final List<Series> series = new ArrayList<>();
+    final List<Distribution> distributions = new ArrayList<>();
     private int left;
 
     /** What one workload has been given so far. */
@@ -74,10 +74,6 @@ final class SeriesBudget {
         List<Series> all = new ArrayList<>(few);
         addOmittedCount(SeriesWriter.to(all::add).with("workload", workload.name()), workload.size() - few.size() - 1);
         return all;
-    }
-
-    SnapshotSeries taken() {
-        return new SnapshotSeries(series, distributions);
     }
 
     private void take(Allocation allocation, WorkloadSeries.Part part, int reserved) {

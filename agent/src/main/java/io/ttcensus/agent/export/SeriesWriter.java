@@ -11,6 +11,13 @@ record SeriesWriter(Consumer<Series> out, List<String> labels, List<String> valu
         return new SeriesWriter(out, List.of(), List.of());
     }
 
+    /** The series that {@code writing} makes. */
+    static List<Series> collect(Consumer<SeriesWriter> writing) {
+        List<Series> series = new ArrayList<>();
+        writing.accept(to(series::add));
+        return series;
+    }
+
     SeriesWriter with(String label, Object value) {
         SeriesWriter more = new SeriesWriter(out, new ArrayList<>(labels), new ArrayList<>(values));
         more.labels.add(label);

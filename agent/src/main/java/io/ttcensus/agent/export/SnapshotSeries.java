@@ -1,5 +1,6 @@
 package io.ttcensus.agent.export;
 
+import io.ttcensus.agent.io.Release;
 import io.ttcensus.agent.source.ledger.Snapshot;
 import io.ttcensus.bindings.segment.BadSegmentException;
 import io.ttcensus.census.model.Census;
@@ -64,8 +65,8 @@ public record SnapshotSeries(List<Series> series, List<Distribution> distributio
 
         SeriesWriter.to(always::add)
                 .gauge("workloads_omitted", (double) omitted, "Workloads for which --max-series leaves no series.");
-        always.addAll(budget.taken().series);
-        return new SnapshotSeries(always, budget.taken().distributions);
+        always.addAll(budget.series);
+        return new SnapshotSeries(always, budget.distributions);
     }
 
     /** Returns the number of workloads that got no series. */
@@ -126,6 +127,9 @@ public record SnapshotSeries(List<Series> series, List<Distribution> distributio
 
     private static void addOwn(Snapshot snapshot, Map<String, Number> ended, List<Series> series) {
         SeriesWriter out = SeriesWriter.to(series::add);
+        out.with("version", Release.version())
+                .with("java_version", Runtime.version())
+                .gauge("build_info", 1, "This release of the agent.");
         out.gauge("segments_live", snapshot.liveSegments(), "Running processes whose probe is being read.");
         out.gauge(
                 "segments_waiting",

@@ -49,20 +49,19 @@ record WorkloadSeries(String name, List<Series> head, List<Part> parts) {
             Workload workload, Optional<Workload> recent, Optional<Workload> earlier, Activity activity) {
         String name = workload.name();
         Answers answers = Answers.of(workload);
-        List<Series> head = new ArrayList<>();
-        CountSeries counts = new CountSeries(name, head::add);
-        counts.addTotals(workload, Totals.since(earlier, workload));
-        counts.addStepInFlight(workload, activity.steps);
-        counts.addProcesses(name, activity.running);
+        List<Series> head = collect(name, out -> {
+            CountSeries.addTotals(workload, Totals.since(earlier, workload), out);
+            CountSeries.addStepInFlight(activity.steps.getOrDefault(name, 0.0), out);
+            CountSeries.addProcesses(name, activity.running, out);
+        });
 
         List<Part> parts = new ArrayList<>();
-        parts.add(part(out -> new CountSeries(name, out).addInFlight(workload, activity.ops)));
+        parts.add(Part.of(collect(name, out -> CountSeries.addInFlight(workload, activity.ops, out))));
         answers.counted().families().stream()
                 .sorted(Comparator.comparing((Family family) -> family.total().wholeTime())
                         .reversed())
                 .forEach(family -> parts.add(partOf(workload, family)));
-        parts.add(part(out ->
-                CauseSeries.addLoads(answers.counted(), SeriesWriter.to(out).with("workload", name))));
+        parts.add(Part.of(collect(name, out -> CountSeries.addLoads(answers.counted(), out))));
         parts.add(partOf(answers, "all"));
         recent.ifPresent(window -> parts.add(partOf(Answers.of(window), "recent")));
         Map<Key, ReplayCause> causes =
@@ -87,9 +86,10 @@ record WorkloadSeries(String name, List<Series> head, List<Part> parts) {
     }
 
     private static Part partOf(Workload workload, Family family) {
-        List<Series> series = new ArrayList<>();
-        new CountSeries(workload.name(), series::add).add(family);
-        RegressionSeries.add(workload.name(), family, series::add);
+        List<Series> series = collect(workload.name(), out -> {
+            CountSeries.add(family, out);
+            RegressionSeries.add(family, out.with("family", family.name()));
+        });
         Histogram durations = workload.durations().getOrDefault(family.name(), Histogram.EMPTY);
         return new Part(
                 series,
@@ -102,14 +102,11 @@ record WorkloadSeries(String name, List<Series> head, List<Part> parts) {
     }
 
     private static Part partOf(Answers answers, String window) {
-        return part(out -> AnswerSeries.add(
-                answers,
-                SeriesWriter.to(out).with("workload", answers.workload().name()).with("window", window)));
+        return Part.of(
+                collect(answers.workload().name(), out -> AnswerSeries.add(answers, out.with("window", window))));
     }
 
-    private static Part part(Consumer<Consumer<Series>> writer) {
-        List<Series> series = new ArrayList<>();
-        writer.accept(series::add);
-        return Part.of(series);
+    private static List<Series> collect(String workload, Consumer<SeriesWriter> writing) {
+        return SeriesWriter.collect(out -> writing.accept(out.with("workload", workload)));
     }
 }

@@ -38,7 +38,7 @@ public final class HttpServer implements AutoCloseable {
     private final Connections connections = new Connections();
     private final Pages pages;
     private final AccessControl access;
-    private final ListenAddress address;
+    private final String url;
 
     public HttpServer(ListenAddress wanted, AccessControl access, Map<String, Page> pages) {
         this.access = access;
@@ -64,8 +64,8 @@ public final class HttpServer implements AutoCloseable {
             if (!bound.isSuccess()) {
                 throw new IOException(bound.cause().getMessage(), bound.cause());
             }
-            address = new ListenAddress(
-                    wanted.host(), ((InetSocketAddress) bound.channel().localAddress()).getPort());
+            int port = ((InetSocketAddress) bound.channel().localAddress()).getPort();
+            url = new ListenAddress(wanted.host(), port).url();
         } catch (IOException e) {
             close();
             throw BadInputException.cannot(
@@ -73,13 +73,9 @@ public final class HttpServer implements AutoCloseable {
         }
     }
 
+    /** It has the port that was actually bound. */
     public String url() {
-        return access.tls().isPresent() ? address.url().replaceFirst("http", "https") : address.url();
-    }
-
-    /** The address with the port that was actually bound. */
-    public ListenAddress address() {
-        return address;
+        return access.tls().isPresent() ? url.replaceFirst("http", "https") : url;
     }
 
     private void accept(Channel channel) {

@@ -1,8 +1,9 @@
 package io.ttcensus.agent.http;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
 
@@ -28,16 +29,12 @@ public interface Page {
     }
 
     record Reply(int status, String contentType, Body body) {
-        public Reply(int status, String contentType, byte[] body) {
-            this(status, contentType, out -> out.write(body));
-        }
-
         public static Reply html(String document) {
-            return new Reply(200, "text/html; charset=utf-8", document.getBytes(StandardCharsets.UTF_8));
+            return new Reply(200, "text/html; charset=utf-8", out -> out.write(document.getBytes(UTF_8)));
         }
 
         public static Reply text(int status, String line) {
-            return new Reply(status, "text/plain; charset=utf-8", (line + "\n").getBytes(StandardCharsets.UTF_8));
+            return new Reply(status, "text/plain; charset=utf-8", out -> out.write((line + "\n").getBytes(UTF_8)));
         }
     }
 }

@@ -27,20 +27,13 @@ import java.util.function.LongConsumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Loads a report from whatever the user named: an agent, a saved report, a profile, or a folder with one. */
-public final class Sources {
+/**
+ * Loads a report from whatever the user named: an agent, a saved report, a profile, or a folder with one.
+ *
+ * @param progress gives, for a file, a listener for the number of its bytes read
+ */
+public record Sources(ProfileOptions options, Optional<String> credentials, Function<Path, LongConsumer> progress) {
     private static final Pattern REPORT_START = Pattern.compile("\\{\\s*\"formatVersion\"");
-
-    private final ProfileOptions options;
-    private final Optional<String> credentials;
-    private final Function<Path, LongConsumer> progress;
-
-    /** {@code progress} gives, for a file, what is to be told the number of its bytes read. */
-    public Sources(ProfileOptions options, Optional<String> credentials, Function<Path, LongConsumer> progress) {
-        this.options = options;
-        this.credentials = credentials;
-        this.progress = progress;
-    }
 
     /** Only a profile in a regular file has its {@code ops}, since they are read again. */
     public record Loaded(Report report, Optional<OpLine.Pass> ops) {}

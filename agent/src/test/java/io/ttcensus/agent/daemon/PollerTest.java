@@ -14,7 +14,7 @@ class PollerTest {
         AtomicInteger polls = new AtomicInteger();
         Poller poller = new Poller(
                 "segments",
-                Duration.ofMillis(1),
+                () -> Duration.ofMillis(1),
                 () -> {
                     if (polls.incrementAndGet() < 3) {
                         throw new IllegalStateException("for now");

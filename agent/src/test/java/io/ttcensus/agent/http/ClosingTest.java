@@ -7,6 +7,7 @@ import io.ttcensus.agent.io.ListenAddress;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.net.Socket;
+import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;
 import java.util.Optional;
@@ -29,7 +30,7 @@ class ClosingTest {
         ByteArrayOutputStream log = new ByteArrayOutputStream();
         HttpServer server = new HttpServer(
                 new ListenAddress("127.0.0.1", 0), new AccessControl(Optional.empty()), Map.of("/", untilInterrupted));
-        try (Socket client = new Socket("127.0.0.1", server.address().port())) {
+        try (Socket client = new Socket("127.0.0.1", URI.create(server.url()).getPort())) {
             System.setErr(new PrintStream(log, true, StandardCharsets.UTF_8));
             client.getOutputStream().write("GET / HTTP/1.1\r\n\r\n".getBytes(StandardCharsets.US_ASCII));
             Thread making = maker.get();

@@ -7,6 +7,7 @@ import io.ttcensus.agent.io.ListenAddress;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
+import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;
 import java.util.Optional;
@@ -46,8 +47,8 @@ class HttpServerTest {
     }
 
     private String exchange(String requests, boolean thenHalfClose) throws IOException {
-        try (Socket socket =
-                new Socket(InetAddress.getLoopbackAddress(), server.address().port())) {
+        try (Socket socket = new Socket(
+                InetAddress.getLoopbackAddress(), URI.create(server.url()).getPort())) {
             socket.setSoTimeout(30_000);
             socket.getOutputStream().write(requests.getBytes(StandardCharsets.US_ASCII));
             if (thenHalfClose) {

@@ -7,16 +7,10 @@ import io.ttcensus.census.model.text.Units;
 import java.util.List;
 
 /** All findings, in the order of the checks. */
-public final class Diagnosis implements ResultFormat.Result {
-    private final List<Entry> entries;
-
+public record Diagnosis(List<Entry> entries) implements ResultFormat.Result {
     record Entry(String check, @JsonUnwrapped Finding finding) {}
 
     record Document(boolean passed, List<Entry> findings) {}
-
-    Diagnosis(List<Entry> entries) {
-        this.entries = List.copyOf(entries);
-    }
 
     public boolean passed() {
         return count(Finding.Status.FAILURE) == 0;

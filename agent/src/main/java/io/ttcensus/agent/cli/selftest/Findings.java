@@ -20,14 +20,10 @@ import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
 
 /** What the self-test found. */
-public final class Findings implements ResultFormat.Result {
+public record Findings(List<Trial> trials, List<Trial> withProbeOff, Workload census, double bracketSeconds)
+        implements ResultFormat.Result {
     /** A read of the probe's stopwatch may lie this far from the kernel's clock, and a bracket has two reads. */
     private static final double SLACK_NANOS = 2 * 25;
-
-    private final List<Trial> trials;
-    private final List<Trial> withProbeOff;
-    private final Workload census;
-    private final double bracketSeconds;
 
     record Check(String claim, List<String> failures) {}
 
@@ -44,13 +40,6 @@ public final class Findings implements ResultFormat.Result {
             List<Check> checks,
             List<KernelJson> kernels,
             LossesJson.OfWorkload census) {}
-
-    Findings(List<Trial> trials, List<Trial> withProbeOff, Workload census, double bracketSeconds) {
-        this.trials = trials;
-        this.withProbeOff = withProbeOff;
-        this.census = census;
-        this.bracketSeconds = bracketSeconds;
-    }
 
     public boolean passed() {
         return checks().stream().allMatch(check -> check.failures().isEmpty());

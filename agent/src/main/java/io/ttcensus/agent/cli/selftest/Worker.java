@@ -5,12 +5,10 @@ import io.ttcensus.probe.Descriptor;
 import io.ttcensus.probe.Probe;
 import io.ttcensus.probe.Span;
 import java.nio.ByteBuffer;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HexFormat;
 import java.util.List;
+import java.util.UUID;
 
 /** Runs the kernels through the probe. It is a separate process, since the probe reads its environment only once. */
 public final class Worker {
@@ -87,10 +85,6 @@ public final class Worker {
     private static String digest(double[] values) {
         ByteBuffer bytes = ByteBuffer.allocate(values.length * Double.BYTES);
         bytes.asDoubleBuffer().put(values);
-        try {
-            return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(bytes.array()));
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("every Java runtime has SHA-256", e);
-        }
+        return UUID.nameUUIDFromBytes(bytes.array()).toString();
     }
 }

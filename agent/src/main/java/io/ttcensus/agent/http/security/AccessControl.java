@@ -21,29 +21,27 @@ public final class AccessControl implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(AccessControl.class);
     private static final int MAX_WAITING_CHECKS = 256;
 
-    private final Optional<Path> file;
     /** Runs bcrypt off the event loop, so that wrong passwords cannot delay a scraper whose password is cached. */
     private final ExecutorService checker = newChecker();
     /** A separate thread, so that a health check's password does not queue behind those for other pages. */
     private final ExecutorService healthChecker = newChecker();
 
-    private volatile Optional<WebConfig> config;
+    private volatile WebConfig config;
     // Empty at first, so that a change made while the files were being read is picked up too.
     private List<?> stamps = List.of();
     private String lastWarning = "";
 
     /** Without a file, every client is admitted. */
     public AccessControl(Optional<Path> file) {
-        this.file = file;
-        config = file.map(WebConfig::load);
+        config = file.map(WebConfig::load).orElse(WebConfig.NONE);
     }
 
     public Optional<SslContext> tls() {
-        return config.flatMap(WebConfig::tls);
+        return config.tls();
     }
 
     public Map<String, String> headers() {
-        return config.map(WebConfig::headers).orElse(Map.of());
+        return config.headers();
     }
 
     /**
@@ -51,14 +49,13 @@ public final class AccessControl implements AutoCloseable {
      * RejectedExecutionException} when too many passwords are waiting.
      */
     public CompletableFuture<Boolean> admits(String authorization, boolean isHealthCheck) {
-        Optional<Passwords> passwords = config.map(WebConfig::passwords);
-        Optional<Boolean> known =
-                passwords.isEmpty() ? Optional.of(true) : passwords.get().admitsWithoutBcrypt(authorization);
+        Passwords passwords = config.passwords();
+        ExecutorService executor = isHealthCheck ? healthChecker : checker;
         try {
-            return known.map(CompletableFuture::completedFuture)
-                    .orElseGet(() -> CompletableFuture.supplyAsync(
-                            () -> passwords.orElseThrow().admits(authorization),
-                            isHealthCheck ? healthChecker : checker));
+            return passwords
+                    .admitsWithoutBcrypt(authorization)
+                    .map(CompletableFuture::completedFuture)
+                    .orElseGet(() -> CompletableFuture.supplyAsync(() -> passwords.admits(authorization), executor));
         } catch (RejectedExecutionException e) {
             return CompletableFuture.failedFuture(e);
         }
@@ -79,21 +76,17 @@ public final class AccessControl implements AutoCloseable {
      * that it would drop TLS or every password, leaves the last good one in force.
      */
     public void refresh() {
-        if (config.isEmpty()) {
-            return;
-        }
-        WebConfig current = config.get();
-        List<?> now = current.files().stream().map(OptionalFiles::stamp).toList();
+        List<?> now = config.files().stream().map(OptionalFiles::stamp).toList();
         if (now.equals(stamps)) {
             return;
         }
         try {
-            WebConfig fresh = WebConfig.load(file.orElseThrow());
-            if (fresh.tls().isPresent() != current.tls().isPresent()
-                    || (fresh.passwords().isEmpty() && !current.passwords().isEmpty())) {
+            WebConfig fresh = WebConfig.load(config.files().getFirst());
+            if (fresh.tls().isPresent() != config.tls().isPresent()
+                    || (fresh.passwords().isEmpty() && !config.passwords().isEmpty())) {
                 throw new BadInputException("turning TLS on or off, or removing every user, needs a restart");
             }
-            config = Optional.of(fresh);
+            config = fresh;
             stamps = now;
             lastWarning = "";
         } catch (BadInputException e) {

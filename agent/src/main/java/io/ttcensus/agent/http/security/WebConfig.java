@@ -25,9 +25,12 @@ import tools.jackson.dataformat.yaml.YAMLMapper;
 /**
  * The web configuration as it was when last loaded. A key that is not supported is an error: ignoring it could leave the agent unprotected.
  *
- * @param files every file that was read to load it
+ * @param files every file that was read to load it, its own first
  */
 record WebConfig(Optional<SslContext> tls, Passwords passwords, Map<String, String> headers, List<Path> files) {
+    /** Admits every client. It has no file, so it never changes. */
+    static final WebConfig NONE = new WebConfig(Optional.empty(), new Passwords(Map.of()), Map.of(), List.of());
+
     private static final long MAX_BYTES = 1 << 20;
     private static final List<String> HEADERS = List.of(
             "Content-Security-Policy",
