@@ -10,7 +10,7 @@ HEADERS := $(wildcard src/main/c/*/*.h src/main/c/probe/*/*.h)
 objects = $(patsubst src/main/c/%.c,target/native/%.o,$(wildcard src/main/c/$(1)/*.c))
 PROBE := $(call objects,probe/*)
 WRAPPERS := $(sort $(wildcard src/main/c/pn_tt/wrap_*.c))
-WRAPPED := $(shell sed -n 's/.*|| ONLY_//p' $(WRAPPERS))
+WRAPPED := $(shell sed -n 's/^WRAP.[^,]*, \([^,]*\),.*/\1/p' $(WRAPPERS))
 WRAPS := $(foreach name,$(WRAPPED),-Wl,--wrap=$(name),--undefined=$(name))
 ADAPTER := $(filter-out target/native/pn_tt/wrap_%,$(call objects,pn_tt)) $(WRAPPED:%=target/native/wrappers/%.o)
 PYTHON := $(patsubst src/main/%,$(SDK)/%,$(shell find src/main/python -name '*.py' -o -name py.typed -o -name '*.toml'))
@@ -28,7 +28,7 @@ target/native/%.o: src/main/c/%.c $(HEADERS) Makefile
 
 target/native/wrappers/%.o: $(WRAPPERS) $(HEADERS) Makefile
 	mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(FLAGS) -DONE_WRAPPER -DONLY_$* -c $$(grep -l 'ONLY_$*$$' $(WRAPPERS)) -o $@
+	echo 'extern __typeof__(__wrap_$*) __wrap_$*;' | $(CC) $(CFLAGS) $(FLAGS) $(WRAPPERS:%=-include %) -xc -c - -o $@
 
 target/native/probe/api/submit.o: FLAGS += -fexceptions
 target/native/demo/kernels.o: FLAGS += -O3

@@ -4,7 +4,9 @@
 #include "residencies.h"
 #include "roles.h"
 
-static bool program_marks_steps;
+/* It is linked only into a program that calls ttc_step itself, whose passes then do not become steps. */
+__attribute__((weak, visibility("hidden"))) void __wrap_ttc_step(uint32_t tokens);
+
 static bool tokens_are_partial;
 
 static __thread struct {
@@ -19,8 +21,8 @@ static __thread struct {
     ttc_span step;
 } pass;
 
-void ttcp_leave_steps_to_program(void) {
-    program_marks_steps = true;
+static bool program_marks_steps(void) {
+    return __wrap_ttc_step != NULL;
 }
 
 static bool is_decode(enum pass kind) {
@@ -50,7 +52,7 @@ static void close_pass(int tokens) {
 }
 
 void ttcp_pass_begin(enum pass kind) {
-    if (program_marks_steps) {
+    if (program_marks_steps()) {
         return;
     }
     if (pass.is_open && pass.kind != PASS_FORWARD) {
@@ -94,7 +96,7 @@ void ttcp_pass_saw_descriptor(void) {
         pass.is_marked = false;
     }
     /* The card ran by itself outside any pass: that is a speculative cycle whose call is not wrapped. */
-    if (!pass.is_open && pass.untimed != ttcp_untimed && !tokens_are_partial && !program_marks_steps) {
+    if (!pass.is_open && pass.untimed != ttcp_untimed && !tokens_are_partial && !program_marks_steps()) {
         tokens_are_partial = true;
         ttc_set_fact("tokens", "partial");
     }

@@ -15,6 +15,3 @@ void ttcp_forward_end(void);
 
 /* Call after recording a descriptor. */
 void ttcp_pass_saw_descriptor(void);
-
-/* The program calls ttc_step itself, so passes do not become steps. */
-void ttcp_leave_steps_to_program(void);

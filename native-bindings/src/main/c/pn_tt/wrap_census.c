@@ -4,18 +4,14 @@
 
 #include <stddef.h>
 
-#if EVERY_WRAPPER || ONLY_pn_tt_descriptor_census_record
 WRAP(int, pn_tt_descriptor_census_record, void *census, const char *family, const char *function, uint32_t tiles,
      double seconds) {
     ttcp_report(family, function, tiles, seconds, NULL);
     return __real_pn_tt_descriptor_census_record(census, family, function, tiles, seconds);
 }
-#endif
 
-#if EVERY_WRAPPER || ONLY_pn_tt_descriptor_census_record_recovered
 WRAP(int, pn_tt_descriptor_census_record_recovered, void *census, const char *family, const char *function,
      uint32_t tiles, double seconds, uint64_t rearms) {
     ttcp_report(family, function, tiles, seconds, &rearms);
     return __real_pn_tt_descriptor_census_record_recovered(census, family, function, tiles, seconds, rearms);
 }
-#endif

@@ -5,21 +5,16 @@
 
 #include <stddef.h>
 
-#if EVERY_WRAPPER || ONLY_pn_tt_dispatch_token_begin
 WRAP(void, pn_tt_dispatch_token_begin, void *device, uint64_t forward) {
     ttcp_pass_begin(PASS_FORWARD);
     __real_pn_tt_dispatch_token_begin(device, forward);
 }
-#endif
 
-#if EVERY_WRAPPER || ONLY_pn_tt_dispatch_token_end
 WRAP(void, pn_tt_dispatch_token_end, void *device, uint64_t forward) {
     __real_pn_tt_dispatch_token_end(device, forward);
     ttcp_forward_end();
 }
-#endif
 
-#if EVERY_WRAPPER || ONLY_pn_qwen35moe_tt_spec_step
 WRAP(int, pn_qwen35moe_tt_spec_step, void *model, void *state, uint32_t seed, const uint32_t *drafts, int count,
      uint32_t *emitted) {
     ttcp_pass_begin(PASS_CYCLE);
@@ -27,9 +22,7 @@ WRAP(int, pn_qwen35moe_tt_spec_step, void *model, void *state, uint32_t seed, co
     ttcp_pass_end(result);
     return result;
 }
-#endif
 
-#if EVERY_WRAPPER || ONLY_pn_qwen35moe_tt_spec_step_ex
 WRAP(int, pn_qwen35moe_tt_spec_step_ex, void *model, void *state, uint32_t seed, const uint32_t *drafts, int count,
      uint32_t *emitted, void *choose, void *context) {
     ttcp_pass_begin(PASS_CYCLE);
@@ -37,18 +30,14 @@ WRAP(int, pn_qwen35moe_tt_spec_step_ex, void *model, void *state, uint32_t seed,
     ttcp_pass_end(result);
     return result;
 }
-#endif
 
-#if EVERY_WRAPPER || ONLY_pn_qwen35moe_tt_mtp_draft
 WRAP(int, pn_qwen35moe_tt_mtp_draft, void *model, void *state, uint32_t seed, int most, uint32_t *drafts) {
     ttcp_pass_begin(PASS_DRAFT);
     int result = __real_pn_qwen35moe_tt_mtp_draft(model, state, seed, most, drafts);
     ttcp_pass_end(0);
     return result;
 }
-#endif
 
-#if EVERY_WRAPPER || ONLY_pn_qwen35moe_tt_mtp_draft_ex
 WRAP(int, pn_qwen35moe_tt_mtp_draft_ex, void *model, void *state, uint32_t seed, int most, uint32_t *drafts, void *draw,
      void *context) {
     ttcp_pass_begin(PASS_DRAFT);
@@ -56,47 +45,33 @@ WRAP(int, pn_qwen35moe_tt_mtp_draft_ex, void *model, void *state, uint32_t seed,
     ttcp_pass_end(0);
     return result;
 }
-#endif
 
-#if EVERY_WRAPPER || ONLY_pn_qwen35moe_prefill_tt
 WRAP(void *, pn_qwen35moe_prefill_tt, void *model, const uint32_t *tokens, int count, void *state) {
     ttcp_pass_begin(PASS_PREFILL);
     void *result = __real_pn_qwen35moe_prefill_tt(model, tokens, count, state);
     ttcp_pass_end(result == NULL ? 0 : count);
     return result;
 }
-#endif
 
-#if EVERY_WRAPPER || ONLY_pn_llama_prefill_tt
 WRAP(void *, pn_llama_prefill_tt, void *model, const uint32_t *tokens, const void *other, int count, void *state) {
     ttcp_pass_begin(PASS_PREFILL);
     void *result = __real_pn_llama_prefill_tt(model, tokens, other, count, state);
     ttcp_pass_end(result == NULL ? 0 : count);
     return result;
 }
-#endif
 
-#if EVERY_WRAPPER || ONLY_pn_qwen35moe_warm_tt
 WRAP(int, pn_qwen35moe_warm_tt, void *model) {
     ttcp_pass_begin(PASS_WARM_UP);
     int result = __real_pn_qwen35moe_warm_tt(model);
     ttcp_pass_end(0);
     return result;
 }
-#endif
 
-#if EVERY_WRAPPER || ONLY_ttc_step
-/* This object is linked only into a program that calls ttc_step. */
-__attribute__((constructor)) static void program_marks_steps(void) {
-    ttcp_leave_steps_to_program();
-}
-
+/* This adds nothing to the call. That it was linked tells passes.c that the program marks its own steps. */
 WRAP(void, ttc_step, uint32_t tokens) {
     __real_ttc_step(tokens);
 }
-#endif
 
-#if EVERY_WRAPPER || ONLY_ttc_set_workload
 WRAP(int, ttc_set_workload, const char *name, const char *clock) {
     int result = __real_ttc_set_workload(name, clock);
     if (result == 0) {
@@ -104,4 +79,3 @@ WRAP(int, ttc_set_workload, const char *name, const char *clock) {
     }
     return result;
 }
-#endif
