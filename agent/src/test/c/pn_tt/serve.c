@@ -1,4 +1,5 @@
-/* One request: a prompt of 40 tokens, ten forward passes with replays and failures, and by default two speculative cycles. */
+/* One request: a prompt of 40 tokens, ten forward passes with replays and failures, and by default two speculative
+ * cycles. */
 #include "runtime.h"
 
 #include <stdio.h>

@@ -115,7 +115,7 @@ class LargeJsonTest {
         return new HttpServer(
                 new ListenAddress("127.0.0.1", 0),
                 new AccessControl(Optional.empty()),
-                Map.of("/api/v1/census", _ -> new Page.Reply(200, "application/json", out -> out.write(json))));
+                Map.of("/api/v1/census", _ -> new Page.Reply(200, "application/json", json)));
     }
 
     private static Command in(int mebibytes, Class<?> main, Object... arguments) {
