@@ -91,6 +91,10 @@ public record Report(
                 Lazily.map(totals, ShrunkJson::of));
     }
 
+    public Optional<Activity> activityOf(Workload workload) {
+        return Optional.ofNullable(activities.get(workload.name()));
+    }
+
     public LadderJson ladderOf(Workload workload) {
         return ladders.getOrDefault(workload.name(), LadderJson.NONE);
     }

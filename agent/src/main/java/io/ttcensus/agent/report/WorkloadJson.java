@@ -198,7 +198,7 @@ public record WorkloadJson(
                         .toList(),
                 StepLogJson.of(workload.log(), Optional.of(counted.causes()), timelines.among(workload.log())),
                 Optional.of(AnswersJson.of(answers, report.splitting())),
-                Optional.ofNullable(report.activities().get(workload.name())),
+                report.activityOf(workload),
                 report.ladderOf(workload));
     }
 

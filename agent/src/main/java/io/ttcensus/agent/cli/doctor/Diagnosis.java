@@ -20,7 +20,7 @@ public record Diagnosis(List<Entry> entries) implements ResultFormat.Result {
     @Override
     public List<Block> blocks() {
         return List.of(
-                new Block.Bullets(entries.stream().map(Diagnosis::describe).toList()),
+                Block.bullets(entries.stream().map(Diagnosis::describe).toList()),
                 new Block.Paragraph(Units.count(count(Finding.Status.FAILURE), "failure") + ", "
                         + Units.count(count(Finding.Status.WARNING), "warning") + "."));
     }

@@ -113,7 +113,7 @@ public record Findings(List<Trial> trials, List<Trial> withProbeOff, Workload ce
         return List.of(
                 new Block.Paragraph(
                         (passed() ? "PASS" : "FAIL") + ": the kernels ran on this host, and no card is involved."),
-                new Block.Bullets(checks().stream()
+                Block.bullets(checks().stream()
                         .map(check -> check.failures().isEmpty()
                                 ? "ok: " + check.claim()
                                 : "NOT TRUE: " + check.claim() + ". It fails for "

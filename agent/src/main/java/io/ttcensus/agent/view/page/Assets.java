@@ -19,16 +19,8 @@ final class Assets {
 
     private Assets() {}
 
-    static String template() {
-        return read("page.html");
-    }
-
     static String style() {
         return read(UPLOT + "dist/uPlot.min.css") + read("theme.css") + read("layout.css") + read("steps.css");
-    }
-
-    static String diffStyle() {
-        return read("theme.css") + read("diff.css");
     }
 
     /** uPlot, with its licence, which every copy must include. */
@@ -52,7 +44,7 @@ final class Assets {
         }
     }
 
-    private static String read(String name) {
+    static String read(String name) {
         try (InputStream bytes = Objects.requireNonNull(Assets.class.getResourceAsStream(name), name)) {
             return new String(bytes.readAllBytes(), StandardCharsets.UTF_8);
         } catch (IOException e) {

@@ -33,7 +33,7 @@ public final class DiffPage {
                 "default-src 'none'; style-src 'unsafe-inline'");
         head.add("meta", "name", "viewport", "content", "width=device-width, initial-scale=1");
         head.add("title").text("ttcensus diff: " + (comparison.passed() ? "PASS" : "FAIL"));
-        head.add("style").text(Assets.diffStyle());
+        head.add("style").text(Assets.read("theme.css") + Assets.read("diff.css"));
         Markup main = html.add("body").add("main");
         Markup opening = main.add("section", "class", comparison.passed() ? "passed" : "failed");
         view.opening().forEach(block -> add(opening, block));
@@ -101,13 +101,9 @@ public final class DiffPage {
             case Block.Paragraph paragraph -> parent.add("p").text(paragraph.text());
             case Block.Bullets bullets -> {
                 Markup list = parent.add("ul");
-                bullets.items().forEach(item -> list.add("li").text(item));
+                bullets.items().forEach(item -> list.add("li").text(item.text()));
             }
-            case Block.Outline outline ->
-                add(
-                        parent,
-                        new Block.Bullets(
-                                outline.items().stream().map(Block.Item::text).toList()));
+
             case Block.Table table -> {
                 Markup element = parent.add("div", "class", "scroller").add("table");
                 addRow(

@@ -67,7 +67,7 @@ public final class WebPage {
                         + script("importmap", nonce, Assets.importMap())
                         + script("module", nonce, "import \"page/main.js\";"));
         // One pass, so that inserted text which looks like a slot is not replaced too.
-        return SLOT.matcher(Assets.template())
+        return SLOT.matcher(Assets.read("page.html"))
                 .replaceAll(slot -> Matcher.quoteReplacement(slots.getOrDefault(slot.group(1), slot.group())));
     }
 

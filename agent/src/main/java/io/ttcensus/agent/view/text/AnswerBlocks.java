@@ -10,10 +10,8 @@ import io.ttcensus.census.steps.Chips;
 import io.ttcensus.census.steps.Pace;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Stream;
 
 /** The token rate, the chips and the replays as blocks. An empty part is left out. */
 final class AnswerBlocks {
@@ -23,51 +21,42 @@ final class AnswerBlocks {
 
     private AnswerBlocks() {}
 
-    static List<Block> pace(Answers answers) {
-        String provenance = String.join(" ", Provenance.sentences(answers));
-        return Stream.concat(
-                        Provenance.pace(answers).stream(), Stream.of(provenance).filter(text -> !text.isEmpty()))
-                .<Block>map(Block.Paragraph::new)
-                .toList();
+    static void pace(Answers answers, Blocks out) {
+        Provenance.pace(answers).stream().forEach(out::paragraph);
+        List<String> provenance = Provenance.sentences(answers);
+        if (!provenance.isEmpty()) {
+            out.paragraph(String.join(" ", provenance));
+        }
     }
 
-    static List<Block> chips(Answers answers) {
+    static void chips(Answers answers, Blocks out) {
         Chips chips = answers.chips();
         if (!chips.areSeveral()) {
-            return List.of();
+            return;
         }
         Pace pace = answers.chipPace();
         String each = pace.hasTokens() ? " a token" : "";
-        List<Block> blocks = new ArrayList<>(List.of(new Block.Heading(2, "Chips")));
-        chips.sentences(pace).forEach(sentence -> blocks.add(new Block.Paragraph(sentence)));
-        blocks.add(new TableOf<>(chips.all())
+        out.heading("Chips");
+        chips.sentences(pace).forEach(out::paragraph);
+        out.add(new TableOf<>(chips.all())
                 .figure("chip", chip -> Long.toString(chip.device()))
                 .figure("time" + each, chip -> pace.cost(chip.time()).text())
-                .figure(
-                        "compute time vs. other chips",
-                        chip -> chip.slowdown().stream()
-                                .mapToObj(ratio -> Units.change(ratio - 1))
-                                .findFirst()
-                                .orElse(""))
+                .figure("compute time vs. other chips", Chips.Chip::slowdown, ratio -> Units.change(ratio - 1))
                 .build());
-        return blocks;
     }
 
-    static List<Block> replays(Answers answers, int maxRows) {
+    static void replays(Answers answers, Blocks out) {
         List<Replays.ReplayEvent> latest = answers.workload().replays().latest().reversed();
-        List<Block> blocks = new ArrayList<>();
         if (!answers.replayCauses().isEmpty()) {
-            blocks.add(new Block.Heading(2, "Why it replays"));
-            blocks.add(new Block.Bullets(answers.replayCauses().stream()
-                    .limit(maxRows)
+            out.heading("Why it replays");
+            out.add(Block.bullets(answers.replayCauses().stream()
+                    .limit(out.maxRows())
                     .map(ReplayCause::sentence)
                     .toList()));
         }
         if (!latest.isEmpty()) {
-            blocks.add(new Block.Heading(2, "Latest replays and failures"));
-            blocks.add(new TableOf<>(latest.stream()
-                            .limit(CensusBlocks.shown(maxRows, LATEST_SHOWN))
-                            .toList())
+            out.heading("Latest replays and failures");
+            out.add(new TableOf<>(latest.stream().limit(out.shown(LATEST_SHOWN)).toList())
                     .figure("ended (UTC)", event -> TIME.format(event.at()))
                     .text("row", event -> event.deviceKey().key().toString())
                     .figure("chip", event -> Long.toString(event.deviceKey().device()))
@@ -77,6 +66,5 @@ final class AnswerBlocks {
                     .text("after", event -> event.after().map(Key::toString).orElse(""))
                     .build());
         }
-        return blocks;
     }
 }

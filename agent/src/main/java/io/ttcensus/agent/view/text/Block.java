@@ -9,15 +9,17 @@ public sealed interface Block {
 
     record Paragraph(String text) implements Block {}
 
-    record Bullets(List<String> items) implements Block {}
+    record Bullets(List<Item> items) implements Block {}
 
-    /** Bullets with nested bullets. */
-    record Outline(List<Item> items) implements Block {}
-
+    /** A bullet, with the bullets nested in it. */
     record Item(String text, List<String> below) {}
 
     record Table(List<Column> columns, List<List<String>> rows) implements Block {}
 
     /** Figures are right-aligned and never shortened. */
     record Column(String title, boolean isFigure) {}
+
+    static Block bullets(List<String> items) {
+        return new Bullets(items.stream().map(text -> new Item(text, List.of())).toList());
+    }
 }

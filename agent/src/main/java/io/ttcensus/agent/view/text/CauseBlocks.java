@@ -10,8 +10,6 @@ import io.ttcensus.census.model.text.Units;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
-import java.util.stream.Stream;
 
 /** The limits, the causes and the levers as blocks. */
 final class CauseBlocks {
@@ -21,23 +19,21 @@ final class CauseBlocks {
 
     private CauseBlocks() {}
 
-    static List<Block> lead(Answers answers) {
-        Optional<String> causes = Optional.of(answers.causes())
-                .filter(known -> known.areKnown() && !known.shares().isEmpty())
-                .map(known -> "Causes: " + known.summary() + ".");
-        return Stream.of(answers.limitSentence(), causes)
-                .flatMap(Optional::stream)
-                .<Block>map(Block.Paragraph::new)
-                .toList();
+    static void lead(Answers answers, Blocks out) {
+        answers.limitSentence().ifPresent(out::paragraph);
+        if (answers.causes().areKnown() && !answers.causes().shares().isEmpty()) {
+            out.paragraph("Causes: " + answers.causes().summary() + ".");
+        }
     }
 
     /** The first few levers list more of their variants than the rest. Without a limit, all list every variant. */
-    static List<Block> levers(Answers answers, int maxRows) {
+    static void levers(Answers answers, Blocks out) {
         List<Lever> levers = answers.leversWorthShowing();
-        boolean all = maxRows == Integer.MAX_VALUE;
         List<Block.Item> items = new ArrayList<>();
-        for (Lever lever : levers.subList(0, Math.min(maxRows, levers.size()))) {
-            int shown = all ? maxRows : items.size() < LEVERS_FIRST ? VARIANTS_OF_A_LEVER : 1;
+        for (Lever lever : levers.subList(0, Math.min(out.maxRows(), levers.size()))) {
+            int shown = out.maxRows() == Integer.MAX_VALUE
+                    ? out.maxRows()
+                    : items.size() < LEVERS_FIRST ? VARIANTS_OF_A_LEVER : 1;
             List<String> variants = new ArrayList<>(lever.variants().stream()
                     .limit(shown)
                     .map(each -> each.description() + ": " + each.measures())
@@ -50,29 +46,26 @@ final class CauseBlocks {
             items.add(new Block.Item(
                     Character.toUpperCase(price.charAt(0)) + price.substring(1) + ". " + lever.advice(), variants));
         }
-        List<Block> blocks = new ArrayList<>(List.of(
-                new Block.Heading(2, "What to fix, by saving"),
-                answers.whyNoLever().<Block>map(Block.Paragraph::new).orElse(new Block.Outline(items))));
-        blocks.addAll(CensusBlocks.more(levers.size() - maxRows, "smaller lever"));
-        return blocks;
+        out.heading("What to fix, by saving");
+        answers.whyNoLever().ifPresentOrElse(out::paragraph, () -> out.add(new Block.Bullets(items)));
+        out.more(levers.size() - out.maxRows(), "smaller lever");
     }
 
-    static List<Block> causes(Answers answers, int maxRows) {
+    static void causes(Answers answers, Blocks out) {
         Causes causes = answers.causes();
         if (!causes.areKnown()) {
-            return List.of();
+            return;
         }
-        List<Block> blocks = new ArrayList<>();
         if (!causes.shares().isEmpty()) {
-            blocks.add(new Block.Heading(2, answers.chips().areSeveral() ? "Causes, summed over all chips" : "Causes"));
-            blocks.add(new TableOf<>(causes.shares())
+            out.heading(answers.chips().areSeveral() ? "Causes, summed over all chips" : "Causes");
+            out.add(new TableOf<>(causes.shares())
                     .text("cause", each -> each.cause().label())
                     .figure("time", each -> Units.time(each.time()))
                     .figure("share", each -> Units.percent(each.share()))
                     .text("meaning", each -> each.cause().meaning)
                     .build());
         }
-        causes.notes().forEach(note -> blocks.add(new Block.Paragraph(note)));
+        causes.notes().forEach(out::paragraph);
         List<VariantAnswer> variants = causes.variants().stream()
                 .sorted(Comparator.comparing(
                                 (VariantAnswer each) -> each.total().time())
@@ -81,9 +74,9 @@ final class CauseBlocks {
                                         * (double) each.total().plainOps())
                         .reversed())
                 .toList();
-        int shown = CensusBlocks.shown(maxRows, VARIANTS_SHOWN);
-        blocks.add(new Block.Heading(2, "Variants"));
-        blocks.add(new Block.Outline(variants.stream()
+        int shown = out.shown(VARIANTS_SHOWN);
+        out.heading("Variants");
+        out.add(new Block.Bullets(variants.stream()
                 .limit(shown)
                 .map(each -> new Block.Item(
                         each.opName() + ": " + each.description(),
@@ -93,7 +86,6 @@ final class CauseBlocks {
                                                 + each.cause().label() + ": ")
                                 + each.measures())))
                 .toList()));
-        blocks.addAll(CensusBlocks.more(variants.size() - shown, "cheaper variant"));
-        return blocks;
+        out.more(variants.size() - shown, "cheaper variant");
     }
 }

@@ -11,7 +11,6 @@ import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.Workload;
 import io.ttcensus.census.model.text.Units;
 import io.ttcensus.census.steps.Breakdown;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
@@ -21,7 +20,7 @@ import java.util.stream.Collectors;
 final class CensusBlocks {
     private CensusBlocks() {}
 
-    static List<Block> totals(Answers answers) {
+    static void totals(Answers answers, Blocks out) {
         Workload workload = answers.workload();
         Tally total = answers.counted().total();
         String clean = Units.count(total.ops(), "clean descriptor") + " in " + Units.time(total.time());
@@ -32,75 +31,53 @@ final class CensusBlocks {
                 ? ""
                 : "; " + Units.count(workload.steps().steps(), "step") + ", "
                         + Units.count(workload.steps().tokens(), "token");
-        List<Block> blocks = new ArrayList<>();
-        blocks.add(new Block.Paragraph(counts + chips + steps));
-        blocks.add(new Block.Paragraph(Notices.losses(workload)));
-        Notices.warnings(workload).forEach(warning -> blocks.add(new Block.Paragraph("Warning: " + warning)));
-        return blocks;
+        out.paragraph(counts + chips + steps);
+        out.paragraph(Notices.losses(workload));
+        Notices.warnings(workload).forEach(warning -> out.paragraph("Warning: " + warning));
     }
 
-    static List<Block> families(Answers answers) {
+    static void families(Answers answers, Blocks out) {
         Breakdown breakdown = answers.breakdown();
         Column.Basis basis =
                 new Column.Basis(answers.chipPace(), breakdown.total().time());
         TableOf<Breakdown.Part> table = new TableOf<>(breakdown.families()).text("family", Breakdown.Part::name);
-        return List.of(
-                new Block.Heading(2, breakdown.scoped("Families")),
-                addTimes(table, Breakdown.Part::tally, basis)
-                        .figures(Breakdown.Part::tally, basis, Column.REARMS)
-                        .figure(
-                                "verdict",
-                                part -> answers.fitOf(part.name()).verdict().label())
-                        .text("note", part -> answers.slowSteps().noteOn(part).orElse(""))
-                        .build());
+        out.heading(breakdown.scoped("Families"));
+        out.add(addTimes(table, Breakdown.Part::tally, basis)
+                .figures(Breakdown.Part::tally, basis, Column.REARMS)
+                .figure("verdict", part -> answers.fitOf(part.name()).verdict().label())
+                .text("note", part -> answers.slowSteps().noteOn(part).orElse(""))
+                .build());
     }
 
-    static List<Block> rows(Answers answers, int maxRows) {
+    static void rows(Answers answers, Blocks out) {
         Summary summary = answers.summary();
         String covering = summary.rowsCovering().entrySet().stream()
                 .map(cutoff -> Units.count(cutoff.getValue()) + " for " + cutoff.getKey() + "%")
                 .collect(Collectors.joining(", "));
         TableOf<Row> table = new TableOf<>(costliestFirst(answers.rows(), Row::total).stream()
-                        .limit(maxRows)
+                        .limit(out.maxRows())
                         .toList())
                 .text("family/function/tiles", row -> row.key().toString())
                 .figures(Row::total, answers.basis(), Column.MEAN);
-        List<Block> blocks = new ArrayList<>(List.of(
-                new Block.Heading(2, answers.chips().areSeveral() ? "Rows, summed over all chips" : "Rows"),
-                new Block.Paragraph(
-                        Units.time(summary.total()) + " in " + Units.count(summary.rows(), "row") + ", at most "
-                                + Units.time(summary.most()) + " in one. The fewest that cover it: " + covering + "."),
-                addTimes(table, Row::total, answers.basis())
-                        .figure("heat", row -> summary.heatOf(row.key()).label())
-                        .figuresUnlessZero(Row::total, answers.basis(), Column.REPLAYS, Column.FAILED, Column.UNTIMED)
-                        .text(
-                                "from slow steps",
-                                row -> answers.slowSteps().shareOf(row).orElse(""))
-                        .build()));
-        if (summary.total().isZero()) {
-            blocks.remove(1);
+        out.heading(answers.chips().areSeveral() ? "Rows, summed over all chips" : "Rows");
+        if (!summary.total().isZero()) {
+            out.paragraph(Units.time(summary.total()) + " in " + Units.count(summary.rows(), "row") + ", at most "
+                    + Units.time(summary.most()) + " in one. The fewest that cover it: " + covering + ".");
         }
-        blocks.addAll(more(summary.rows() - maxRows, "cheaper row"));
-        return blocks;
+        out.add(addTimes(table, Row::total, answers.basis())
+                .figure("heat", row -> summary.heatOf(row.key()).label())
+                .figuresUnlessZero(Row::total, answers.basis(), Column.REPLAYS, Column.FAILED, Column.UNTIMED)
+                .text("from slow steps", row -> answers.slowSteps().shareOf(row).orElse(""))
+                .build());
+        out.more(summary.rows() - out.maxRows(), "cheaper row");
     }
 
-    static List<Block> offCard(Report report) {
+    static void offCard(Report report, Blocks out) {
         List<String> notes = report.offCardNotes();
-        return notes.isEmpty()
-                ? List.of()
-                : List.of(new Block.Heading(2, "Off the card, and not ranked"), new Block.Bullets(notes));
-    }
-
-    /** How many items a short list shows: at most {@code few}, unless the user has asked for all rows. */
-    static int shown(int maxRows, int few) {
-        return maxRows == Integer.MAX_VALUE ? maxRows : Math.min(maxRows, few);
-    }
-
-    /** A line that says how much was left out, if anything was. */
-    static List<Block> more(int count, String noun) {
-        return count <= 0
-                ? List.of()
-                : List.of(new Block.Paragraph("and " + Units.count(count, noun) + ", which --rows 0 shows"));
+        if (!notes.isEmpty()) {
+            out.heading("Off the card, and not ranked");
+            out.add(Block.bullets(notes));
+        }
     }
 
     /** Adds the time columns: per step with a batch of several users, per token with tokens, and otherwise totals. */
@@ -113,21 +90,21 @@ final class CensusBlocks {
                 : table.figures(tally, basis, Column.OPS, Column.TIME, Column.SHARE);
     }
 
-    static List<Block> batches(Answers answers) {
+    static void batches(Answers answers, Blocks out) {
         record Batch(Key key, long depth, Tally tally) {}
         List<Batch> batches = answers.rows().stream()
                 .flatMap(row ->
                         row.batches().keySet().stream().map(depth -> new Batch(row.key(), depth, row.atDepth(depth))))
                 .toList();
-        Block table = new TableOf<>(costliestFirst(batches, Batch::tally))
-                .text("family/function/tiles", batch -> batch.key().toString())
-                .figure("depth", batch -> Units.count(batch.depth()))
-                .figure("brackets", batch -> Units.count(batch.tally().ops()))
-                .figures(Batch::tally, answers.basis(), Column.MEAN, Column.TIME)
-                .build();
-        return batches.isEmpty()
-                ? List.of()
-                : List.of(new Block.Heading(2, "Batches, which are in no mean or fit above"), table);
+        if (!batches.isEmpty()) {
+            out.heading("Batches, which are in no mean or fit above");
+            out.add(new TableOf<>(costliestFirst(batches, Batch::tally))
+                    .text("family/function/tiles", batch -> batch.key().toString())
+                    .figure("depth", batch -> Units.count(batch.depth()))
+                    .figure("brackets", batch -> Units.count(batch.tally().ops()))
+                    .figures(Batch::tally, answers.basis(), Column.MEAN, Column.TIME)
+                    .build());
+        }
     }
 
     static <T> List<T> costliestFirst(List<T> items, Function<T, Tally> tally) {

@@ -12,8 +12,10 @@ import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.text.Units;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -25,13 +27,10 @@ public record ComparisonView(Comparison comparison) implements ResultFormat.Resu
 
     @Override
     public List<Block> blocks() {
-        return Stream.of(
-                        List.of(opening()),
-                        comparison.diffs().stream().map(ComparisonView::of).toList(),
-                        List.of(sources()))
-                .flatMap(List::stream)
-                .flatMap(List::stream)
-                .toList();
+        List<Block> blocks = new ArrayList<>(opening());
+        comparison.diffs().forEach(diff -> blocks.addAll(of(diff)));
+        blocks.addAll(sources());
+        return blocks;
     }
 
     @Override
@@ -77,37 +76,29 @@ public record ComparisonView(Comparison comparison) implements ResultFormat.Resu
         if (!changed.isEmpty()) {
             blocks.add(table(changed));
         }
-        List<String> notes = Stream.of(
-                        changed.stream()
-                                .flatMap(change ->
-                                        change
-                                                .whatChanged()
-                                                .map(text -> change.key().orElseThrow() + ": " + text)
-                                                .stream())
-                                .distinct()
-                                .toList(),
-                        some("added: ", diff.added()),
-                        some("missing: ", diff.missing()))
-                .flatMap(List::stream)
-                .toList();
-        if (!notes.isEmpty()) {
-            blocks.add(new Block.Bullets(notes));
+        Set<String> notes = new LinkedHashSet<>();
+        changed.forEach(change ->
+                change.whatChanged().ifPresent(text -> notes.add(change.key().orElseThrow() + ": " + text)));
+        List<String> all = new ArrayList<>(notes);
+        addSome("added: ", diff.added(), all);
+        addSome("missing: ", diff.missing(), all);
+        if (!all.isEmpty()) {
+            blocks.add(Block.bullets(all));
         }
         return blocks;
     }
 
-    private static List<String> some(String start, List<Key> keys) {
-        return Stream.concat(
-                        keys.stream().limit(MAX_UNSHARED).map(key -> start + key),
-                        Stream.of(start + Units.count(keys.size() - MAX_UNSHARED, "more row"))
-                                .filter(_ -> keys.size() > MAX_UNSHARED))
-                .toList();
+    private static void addSome(String start, List<Key> keys, List<String> notes) {
+        keys.stream().limit(MAX_UNSHARED).forEach(key -> notes.add(start + key));
+        if (keys.size() > MAX_UNSHARED) {
+            notes.add(start + Units.count(keys.size() - MAX_UNSHARED, "more row"));
+        }
     }
 
     public List<Block> sources() {
         return List.of(
                 new Block.Heading(2, "Sources"),
-                new Block.Bullets(comparison.sides().stream()
+                Block.bullets(comparison.sides().stream()
                         .flatMap(side -> side.workloads().stream()
                                 .map(workload ->
                                         side.name() + (side.workloads().size() > 1 ? ", " + workload.name() : "") + ": "

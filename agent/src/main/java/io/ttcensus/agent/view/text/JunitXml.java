@@ -7,7 +7,6 @@ import io.ttcensus.census.compare.Gate;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Collectors;
 
 /** A comparison as a CI system's test report: a suite for each workload, and a case for its total and each family. */
@@ -18,14 +17,15 @@ public final class JunitXml {
     private record Case(String name, String failure, boolean gated, String output) {}
 
     public static String of(Comparison comparison) {
-        Map<Diff, List<Case>> suites = new LinkedHashMap<>();
-        comparison.diffs().forEach(diff -> suites.put(diff, cases(diff)));
         Markup root = Markup.root(
                 "testsuites",
                 counts(
                         "ttcensus diff",
-                        suites.values().stream().flatMap(List::stream).toList()));
-        suites.forEach((diff, cases) -> {
+                        comparison.diffs().stream()
+                                .flatMap(diff -> cases(diff).stream())
+                                .toList()));
+        for (Diff diff : comparison.diffs()) {
+            List<Case> cases = cases(diff);
             Markup suite = root.add("testsuite", counts(diff.workload(), cases));
             for (Case each : cases) {
                 Markup test = suite.add("testcase", "classname", diff.workload(), "name", each.name);
@@ -38,7 +38,7 @@ public final class JunitXml {
                 test.add("system-out").text(each.output);
             }
             suite.add("system-err").text(String.join("\n", comparison.warnings()));
-        });
+        }
         return root.write("xml");
     }
 

@@ -23,11 +23,9 @@ public final class Markdown {
             case Block.Heading heading -> "#".repeat(heading.level() + 1) + " " + escape(heading.text()) + "\n";
             case Block.Paragraph paragraph -> escape(paragraph.text()) + "\n";
             case Block.Bullets bullets ->
-                bullets.items().stream().map(item -> "- " + escape(item) + "\n").collect(Collectors.joining());
-            case Block.Outline outline ->
-                outline.items().stream()
+                bullets.items().stream()
                         .map(item -> "- " + escape(item.text()) + "\n"
-                                + of(new Block.Bullets(item.below())).indent(2))
+                                + of(Block.bullets(item.below())).indent(2))
                         .collect(Collectors.joining());
             case Block.Table table ->
                 line(table.columns().stream().map(column -> escape(column.title())))

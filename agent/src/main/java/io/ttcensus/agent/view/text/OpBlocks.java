@@ -7,10 +7,8 @@ import io.ttcensus.census.model.Tensor;
 import io.ttcensus.census.model.text.Units;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.OptionalDouble;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
-import java.util.function.DoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -33,17 +31,16 @@ public final class OpBlocks {
         OpBlocks blocks = new OpBlocks(maxRows, out);
         ops.forEach(blocks::add);
         blocks.flush();
-        List<Block> ending = new ArrayList<>(
-                CensusBlocks.more(Math.clamp(blocks.count - maxRows, 0, Integer.MAX_VALUE), "more line"));
-        ending.add(
-                new Block.Paragraph(
-                        "The gap is how long the chip was idle before the op. DRAM and math are the shares of the two limits that the op uses."));
+        Blocks ending = new Blocks(maxRows);
+        ending.more(blocks.count - maxRows, "more line");
+        ending.paragraph(
+                "The gap is how long the chip was idle before the op. DRAM and math are the shares of the two limits that the op uses.");
         report.answers().stream()
                 .flatMap(answers -> answers.causes().notes().stream())
                 .distinct()
-                .forEach(note -> ending.add(new Block.Paragraph(note)));
-        ending.addAll(CensusBlocks.offCard(report));
-        out.accept(ending);
+                .forEach(ending::paragraph);
+        CensusBlocks.offCard(report, ending);
+        out.accept(ending.all());
     }
 
     private void add(OpLine line) {
@@ -63,16 +60,13 @@ public final class OpBlocks {
                 .figure("#", op -> Long.toString(op.number()))
                 .figure("chip", op -> whole(op.device()))
                 .text("op", OpBlocks::name)
-                .figure("time", op -> shown(op.seconds(), Units::time))
-                .figure("gap", op -> shown(op.gapSeconds(), Units::time))
-                .figure("DRAM", op -> shown(op.details().dramUse(), Units::percent))
-                .figure("math", op -> shown(op.details().mathUse(), Units::percent))
+                .figure("time", op -> op.seconds(), Units::time)
+                .figure("gap", op -> op.gapSeconds(), Units::time)
+                .figure("DRAM", op -> op.details().dramUse(), Units::percent)
+                .figure("math", op -> op.details().mathUse(), Units::percent)
                 .figure(
                         "cores",
-                        op -> op.details().cores().stream()
-                                .mapToObj(Integer::toString)
-                                .findFirst()
-                                .orElse(""))
+                        op -> whole(op.details().cores().stream().asLongStream().findFirst()))
                 .text("fidelity", op -> op.details().fidelity().orElse(""))
                 .text(
                         "cause",
@@ -107,9 +101,5 @@ public final class OpBlocks {
 
     private static String whole(OptionalLong value) {
         return value.isEmpty() ? "" : Long.toString(value.getAsLong());
-    }
-
-    private static String shown(OptionalDouble value, DoubleFunction<String> unit) {
-        return value.isEmpty() ? "" : unit.apply(value.getAsDouble());
     }
 }

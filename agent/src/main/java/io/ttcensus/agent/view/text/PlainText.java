@@ -50,9 +50,8 @@ public final class PlainText {
                         .append('\n');
             }
             case Block.Paragraph paragraph -> wrap("", paragraph.text());
-            case Block.Bullets bullets -> bullets.items().forEach(item -> wrap("- ", item));
-            case Block.Outline outline ->
-                outline.items().forEach(item -> {
+            case Block.Bullets bullets ->
+                bullets.items().forEach(item -> {
                     wrap("- ", item.text());
                     item.below().forEach(line -> wrap("  - ", line));
                 });

@@ -2,9 +2,8 @@ package io.ttcensus.agent.view.text;
 
 import io.ttcensus.agent.report.Report;
 import io.ttcensus.census.answers.Answers;
-import java.util.ArrayList;
+import io.ttcensus.census.steps.Activity;
 import java.util.List;
-import java.util.Optional;
 
 /** A whole report as blocks, with the conclusions before the figures that they are based on. */
 public final class ReportBlocks {
@@ -14,45 +13,44 @@ public final class ReportBlocks {
         if (!report.ladders().isEmpty()) {
             return LadderView.of(report);
         }
-        List<Block> blocks = new ArrayList<>();
+        Blocks out = new Blocks(maxRows);
         for (Answers answers : report.answers()) {
-            blocks.add(new Block.Heading(1, answers.workload().title()));
-            report.origin().windowSentence().ifPresent(text -> blocks.add(new Block.Paragraph(text)));
-            blocks.addAll(StepBlocks.warnings(
-                    answers,
-                    Optional.ofNullable(
-                            report.activities().get(answers.workload().name()))));
-            blocks.addAll(CauseBlocks.lead(answers));
+            out.add(new Block.Heading(1, answers.workload().title()));
+            report.origin().windowSentence().ifPresent(out::paragraph);
+            report.activityOf(answers.workload())
+                    .flatMap(Activity::hang)
+                    .ifPresent(hang -> out.paragraph(hang.sentence()));
+            answers.slowSteps().notice().ifPresent(out::paragraph);
+            CauseBlocks.lead(answers, out);
             Block breakdown = new Block.Paragraph(answers.breakdown().sentence());
             if (answers.chips().areSeveral()) {
-                blocks.add(breakdown);
+                out.add(breakdown);
             }
-            blocks.addAll(CensusBlocks.totals(answers));
-            blocks.addAll(AnswerBlocks.pace(answers));
+            CensusBlocks.totals(answers, out);
+            AnswerBlocks.pace(answers, out);
             if (!answers.chips().areSeveral() && answers.pace().hasTokens()) {
-                blocks.add(breakdown);
+                out.add(breakdown);
             }
-            answers.breakdown().note().ifPresent(note -> blocks.add(new Block.Paragraph(note)));
-            blocks.addAll(StepBlocks.of(answers, maxRows));
+            answers.breakdown().note().ifPresent(out::paragraph);
+            StepBlocks.of(answers, out);
             if (!answers.rows().isEmpty()) {
-                blocks.addAll(CauseBlocks.levers(answers, maxRows));
-                blocks.addAll(CauseBlocks.causes(answers, maxRows));
-                blocks.addAll(CensusBlocks.families(answers));
-                blocks.addAll(AnswerBlocks.chips(answers));
+                CauseBlocks.levers(answers, out);
+                CauseBlocks.causes(answers, out);
+                CensusBlocks.families(answers, out);
+                AnswerBlocks.chips(answers, out);
                 if (answers.total().ops() > 0 || answers.total().untimedOps() == 0) {
-                    blocks.addAll(FitBlocks.of(answers, report.splitting(), maxRows));
+                    FitBlocks.of(answers, report.splitting(), out);
                 }
-                blocks.addAll(CensusBlocks.rows(answers, maxRows));
-                blocks.addAll(CensusBlocks.batches(answers));
-                blocks.addAll(AnswerBlocks.replays(answers, maxRows));
+                CensusBlocks.rows(answers, out);
+                CensusBlocks.batches(answers, out);
+                AnswerBlocks.replays(answers, out);
             }
         }
-        if (blocks.isEmpty()) {
-            blocks.add(
-                    new Block.Paragraph(
-                            "Nothing has been recorded. Run a program that is linked with the probe, or try \"ttcensus demo\"."));
+        if (out.all().isEmpty()) {
+            out.paragraph(
+                    "Nothing has been recorded. Run a program that is linked with the probe, or try \"ttcensus demo\".");
         }
-        blocks.addAll(CensusBlocks.offCard(report));
-        return blocks;
+        CensusBlocks.offCard(report, out);
+        return out.all();
     }
 }

@@ -7,6 +7,8 @@ import io.ttcensus.census.model.text.Units;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.function.DoubleFunction;
 import java.util.function.Function;
 
 /** Builds a table column by column, with one row to an item. */
@@ -25,6 +27,11 @@ public final class TableOf<T> {
 
     public TableOf<T> figure(String title, Function<T, String> cell) {
         return add(new Block.Column(title, true), cell);
+    }
+
+    /** Empty where there is no value. */
+    TableOf<T> figure(String title, Function<T, OptionalDouble> value, DoubleFunction<String> unit) {
+        return figure(title, value.andThen(known -> known.isEmpty() ? "" : unit.apply(known.getAsDouble())));
     }
 
     /** A dash where there is no time. */

@@ -2,7 +2,6 @@ package io.ttcensus.agent.view.top;
 
 import io.ttcensus.agent.view.text.PlainText;
 import io.ttcensus.agent.view.text.TableOf;
-import io.ttcensus.agent.view.top.Line.Style;
 import io.ttcensus.census.answers.Answers;
 import io.ttcensus.census.answers.Column;
 import io.ttcensus.census.answers.Provenance;
@@ -23,6 +22,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.StringJoiner;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
@@ -51,10 +51,10 @@ final class Panels {
                 + Units.count(total.ops());
         String untimed = total.untimedOps() == 0 ? "" : "  untimed " + Units.count(total.untimedOps());
         List<Line> lines = new ArrayList<>(List.of(
-                new Line(counts + untimed, dropped + invalid + total.failedOps() > 0 ? Style.WARNING : Style.PLAIN),
-                new Line(pace(answers, activity), Style.HEADING)));
-        activity.flatMap(Activity::hang).ifPresent(hang -> lines.addFirst(new Line(hang.sentence(), Style.FAULT)));
-        answers.slowSteps().notice().ifPresent(notice -> lines.add(new Line(notice, Style.WARNING)));
+                new Line(counts + untimed, dropped + invalid + total.failedOps() > 0 ? Line.WARNING : Line.PLAIN),
+                new Line(pace(answers, activity), Line.HEADING)));
+        activity.flatMap(Activity::hang).ifPresent(hang -> lines.addFirst(new Line(hang.sentence(), Line.FAULT)));
+        answers.slowSteps().notice().ifPresent(notice -> lines.add(new Line(notice, Line.WARNING)));
         List<String> provenance = Provenance.sentences(answers);
         if (!provenance.isEmpty()) {
             lines.add(Line.plain(String.join(" ", provenance)));
@@ -71,13 +71,11 @@ final class Panels {
         if (all.tokensPerSecond().isEmpty()) {
             return now + "no timed steps";
         }
-        return now
-                + Units.number(answers.throughputTokensPerSecond()
-                        .orElse(all.tokensPerSecond().getAsDouble())) + " tokens a second overall"
-                + all.stepSeconds(99).stream()
-                        .mapToObj(seconds -> "; step p99 " + Units.time(seconds))
-                        .findFirst()
-                        .orElse("");
+        double overall =
+                answers.throughputTokensPerSecond().orElse(all.tokensPerSecond().getAsDouble());
+        OptionalDouble p99 = all.stepSeconds(99);
+        return now + Units.number(overall) + " tokens a second overall"
+                + (p99.isEmpty() ? "" : "; step p99 " + Units.time(p99.getAsDouble()));
     }
 
     /** Cards that are down or at their temperature limit come first. */
@@ -88,12 +86,10 @@ final class Panels {
                 .map(card -> {
                     StringJoiner text = new StringJoiner("  ").add("card " + card.card());
                     card.boardType().ifPresent(text::add);
+                    String trouble = card.trouble().map(", "::concat).orElse("");
                     text.add(
                             card.up()
-                                    ? "up"
-                                            + card.trouble()
-                                                    .map(trouble -> ", " + trouble)
-                                                    .orElse("")
+                                    ? "up" + trouble
                                     : "DOWN"
                                             + card.fault()
                                                     .map(fault -> ": " + fault)
@@ -101,7 +97,7 @@ final class Panels {
                     card.temperatureCelsius().ifPresent(celsius -> text.add(Units.number(celsius) + " °C"));
                     card.powerWatts().ifPresent(watts -> text.add(Units.number(watts) + " W"));
                     card.aiClockHertz().ifPresent(hertz -> text.add(Units.number(hertz / 1e6) + " MHz"));
-                    return new Line(text.toString(), card.trouble().isEmpty() ? Style.PLAIN : Style.FAULT);
+                    return new Line(text.toString(), card.trouble().isEmpty() ? Line.PLAIN : Line.FAULT);
                 })
                 .toList();
     }
@@ -149,15 +145,15 @@ final class Panels {
     }
 
     List<Line> causes(Answers answers) {
-        Optional<String> limit = answers.limitStepSeconds().stream()
-                .mapToObj(seconds -> "a step's limit is " + Units.time(seconds) + "; ")
-                .findFirst();
-        return answers.causes().areKnown()
-                ? List.of(Line.plain(limit.orElse("") + "causes: "
-                        + (answers.causes().shares().isEmpty()
-                                ? "unknown, since no op was timed"
-                                : answers.causes().summary())))
-                : List.of();
+        if (!answers.causes().areKnown()) {
+            return List.of();
+        }
+        OptionalDouble seconds = answers.limitStepSeconds();
+        String limit = seconds.isEmpty() ? "" : "a step's limit is " + Units.time(seconds.getAsDouble()) + "; ";
+        String causes = answers.causes().shares().isEmpty()
+                ? "unknown, since no op was timed"
+                : answers.causes().summary();
+        return List.of(Line.plain(limit + "causes: " + causes));
     }
 
     /** The best lever, the commonest cause of replays, slow chips, and then the other levers. */
@@ -172,7 +168,7 @@ final class Panels {
         lines.addAll(
                 Math.min(1, lines.size()),
                 Stream.concat(answers.replayCauses().stream().limit(1).map(ReplayCause::sentence), slow)
-                        .map(text -> new Line(text, Style.WARNING))
+                        .map(text -> new Line(text, Line.WARNING))
                         .toList());
         return lines;
     }
@@ -188,7 +184,7 @@ final class Panels {
                                                         .culprit()
                                                         .phrase() + ", "
                                                 + step.id().label(),
-                                        Style.WARNING)),
+                                        Line.WARNING)),
                         answers.workload().log().growth().stream().map(each -> Line.plain(each.sentence())))
                 .toList();
     }
@@ -218,7 +214,7 @@ final class Panels {
         List<String> text =
                 PlainText.of(List.of(table.build()), columns).lines().toList();
         return IntStream.range(0, text.size())
-                .mapToObj(i -> new Line(text.get(i), i == 0 ? Style.HEADING : Style.PLAIN))
+                .mapToObj(i -> new Line(text.get(i), i == 0 ? Line.HEADING : Line.PLAIN))
                 .toList();
     }
 }

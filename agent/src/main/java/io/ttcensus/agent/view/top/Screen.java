@@ -1,7 +1,6 @@
 package io.ttcensus.agent.view.top;
 
 import io.ttcensus.agent.report.Report;
-import io.ttcensus.agent.view.top.Line.Style;
 import io.ttcensus.census.answers.Answers;
 import io.ttcensus.census.model.Workload;
 import io.ttcensus.census.model.text.Names;
@@ -19,10 +18,13 @@ final class Screen {
     private static final int PIPED_COLUMNS = 100;
     private static final int NO_LIMIT = 1_000_000;
 
+    /** {@code failure} is why the latest fetch failed, in which case {@code report} is an older one. */
+    record State(Optional<Report> report, Optional<String> failure) {}
+
     private Screen() {}
 
     /** Exactly {@code height} lines, with the keys on the last. */
-    static List<Line> live(String source, ReportPoller.State state, Choices choices, int columns, int height) {
+    static List<Line> live(String source, State state, Choices choices, int columns, int height) {
         Panels panels = new Panels(columns);
         List<Workload> workloads =
                 state.report().map(report -> report.census().workloads()).orElse(List.of());
@@ -30,38 +32,37 @@ final class Screen {
         List<Line> cards =
                 state.report().map(report -> cardLines(panels, report)).orElse(List.of());
         if (workloads.isEmpty()) {
-            lines.add(new Line(" ttcensus  " + source, Style.TITLE));
+            lines.add(new Line(" ttcensus  " + source, Line.TITLE));
             lines.addAll(failure(state));
             if (state.failure().isEmpty()) {
                 lines.add(Line.plain(state.report().isPresent() ? NO_WORKLOAD : "Connecting…"));
             }
             lines.addAll(cards);
         } else {
+            Report report = state.report().orElseThrow();
             int index = choices.workloadAmong(workloads.size());
             Workload workload = workloads.get(index);
             Answers answers = Answers.of(workload);
             lines.add(new Line(
                     " " + workload.title()
                             + (workloads.size() > 1 ? "  " + (index + 1) + " of " + workloads.size() : "")
-                            + state.report()
-                                    .flatMap(report -> report.origin().window())
+                            + report.origin()
+                                    .window()
                                     .map(length -> "  last " + Units.time(length))
                                     .orElse("")
                             + "  " + source,
-                    Style.TITLE));
+                    Line.TITLE));
             lines.addAll(failure(state));
             lines.addAll(panels.status(
                     answers,
-                    state.report()
-                            .map(report -> report.activities().get(workload.name()))
-                            .filter(_ -> state.failure().isEmpty())));
+                    report.activityOf(workload).filter(_ -> state.failure().isEmpty())));
             lines.addAll(atMost(cards, height / 12));
             lines.addAll(body(panels, answers, choices, height - 1 - lines.size()));
         }
         return Stream.concat(
                         Stream.concat(lines.stream(), Stream.generate(() -> Line.plain("")))
                                 .limit(Math.max(0, height - 1)),
-                        Stream.of(new Line(" " + choices.keys(), Style.TITLE)))
+                        Stream.of(new Line(" " + choices.keys(), Line.TITLE)))
                 .toList();
     }
 
@@ -74,8 +75,7 @@ final class Screen {
             addPanel(lines, List.of(Line.plain(answers.workload().title())));
             lines.addAll(panels.status(
                     answers,
-                    Optional.ofNullable(
-                                    report.activities().get(answers.workload().name()))
+                    report.activityOf(answers.workload())
                             .filter(now -> now.hang().isPresent())));
             lines.addAll(body(panels, answers, choices, NO_LIMIT));
         }
@@ -93,16 +93,9 @@ final class Screen {
         if (!answers.rows().isEmpty()) {
             lines.addAll(panels.causes(answers));
             addPanel(lines, panels.time(answers, maxLines * 2 / 5));
-            addPanel(
-                    lines,
-                    panels.advice(answers).stream()
-                            .limit(Math.max(0, maxLines / 8))
-                            .toList());
-            addPanel(
-                    lines,
-                    panels.steps(answers).stream()
-                            .limit(Math.max(0, maxLines / 8))
-                            .toList());
+            for (List<Line> panel : List.of(panels.advice(answers), panels.steps(answers))) {
+                addPanel(lines, panel.subList(0, Math.clamp(maxLines / 8, 0, panel.size())));
+            }
             addPanel(lines, panels.rows(answers, choices, maxLines - lines.size() - 1));
         }
         return lines;
@@ -126,15 +119,10 @@ final class Screen {
         return shown;
     }
 
-    private static List<Line> failure(ReportPoller.State state) {
-        return state.failure().stream()
-                .flatMap(cause -> Stream.of(
-                        new Line(
-                                "UNREACHABLE, and still trying"
-                                        + (state.report().isPresent() ? ". The figures below are old." : "."),
-                                Style.FAULT),
-                        Line.plain(cause)))
-                .toList();
+    private static List<Line> failure(State state) {
+        String old = state.report().isPresent() ? ". The figures below are old." : ".";
+        Line notice = new Line("UNREACHABLE, and still trying" + old, Line.FAULT);
+        return state.failure().map(cause -> List.of(notice, Line.plain(cause))).orElse(List.of());
     }
 
     private static List<Line> cardLines(Panels panels, Report report) {

@@ -7,8 +7,12 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jline.terminal.Attributes;
@@ -29,6 +33,7 @@ public final class Top {
     private final String url;
     private final Supplier<Report> source;
     private final Choices choices;
+    private volatile Screen.State latest = new Screen.State(Optional.empty(), Optional.empty());
 
     /** {@code source} fetches the report of the agent at {@code url}. */
     public Top(String url, Supplier<Report> source, Choices choices) {
@@ -45,14 +50,17 @@ public final class Top {
     public void show(boolean colour) throws IOException {
         CompletableFuture<Signal> ending = Signals.firstEnding();
         try (Terminal terminal = TerminalBuilder.builder()
-                        .system(true)
-                        .provider("ffm")
-                        .nativeSignals(false)
-                        .graphemeCluster(false)
-                        .encoding(StandardCharsets.UTF_8)
-                        .build();
-                ReportPoller poller = new ReportPoller(source)) {
+                .system(true)
+                .provider("ffm")
+                .nativeSignals(false)
+                .graphemeCluster(false)
+                .encoding(StandardCharsets.UTF_8)
+                .build()) {
             Attributes before = terminal.enterRawMode();
+            // Reports are fetched on a thread of their own, so that key presses never wait for the network.
+            ScheduledExecutorService poller = Executors.newSingleThreadScheduledExecutor(
+                    Thread.ofPlatform().name("poller").daemon().factory());
+            var _ = poller.scheduleWithFixedDelay(this::fetch, 0, 1, TimeUnit.SECONDS);
             try {
                 // Ctrl-C arrives as a key. Ctrl-Z as a signal would leave the shell on this screen, without echo.
                 Attributes raw = terminal.getAttributes();
@@ -60,8 +68,9 @@ public final class Top {
                 terminal.setAttributes(raw);
                 terminal.puts(Capability.enter_ca_mode);
                 terminal.puts(Capability.cursor_invisible);
-                loop(terminal, poller, ending, colour);
+                loop(terminal, ending, colour);
             } finally {
+                poller.shutdownNow();
                 terminal.puts(Capability.cursor_normal);
                 terminal.puts(Capability.exit_ca_mode);
                 terminal.flush();
@@ -70,14 +79,22 @@ public final class Top {
         }
     }
 
-    private void loop(Terminal terminal, ReportPoller poller, Future<?> ending, boolean colour) throws IOException {
+    private void fetch() {
+        try {
+            latest = new Screen.State(Optional.of(source.get()), Optional.empty());
+        } catch (RuntimeException e) {
+            latest = new Screen.State(latest.report(), Optional.of(String.valueOf(e.getMessage())));
+        }
+    }
+
+    private void loop(Terminal terminal, Future<?> ending, boolean colour) throws IOException {
         Display display = new Display(terminal, true);
         Size size = null;
-        ReportPoller.State drawn = null;
+        Screen.State drawn = null;
         int key = NonBlockingReader.READ_EXPIRED;
         while (!choices.isDone() && !ending.isDone() && key != NonBlockingReader.EOF) {
             Size now = terminal.getSize();
-            ReportPoller.State state = poller.state();
+            Screen.State state = latest;
             if (!now.equals(size)) {
                 display.resize(now);
                 display.clear();

@@ -2,6 +2,7 @@ package io.ttcensus.agent.view.trace;
 
 import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.agent.io.Json;
+import io.ttcensus.agent.io.JsonObject;
 import io.ttcensus.agent.io.StreamedArray;
 import io.ttcensus.agent.report.Report;
 import io.ttcensus.census.answers.Answers;
@@ -16,7 +17,6 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -31,25 +31,13 @@ import java.util.stream.Collectors;
 public final class TraceEvents {
     private static final int STEP_TO_GAP_RATIO = 20;
 
-    private final Consumer<Event> events;
+    private final Consumer<JsonObject> events;
     private final int process;
     private final Causes causes;
     private final Map<String, Integer> tracks = new HashMap<>();
     private long nowNanos;
 
-    record Trace(StreamedArray<Event> traceEvents, String displayTimeUnit) {}
-
-    record Event(
-            String name,
-            Optional<String> cat,
-            String ph,
-            int pid,
-            int tid,
-            BigDecimal ts,
-            Optional<BigDecimal> dur,
-            Map<String, Object> args) {}
-
-    private TraceEvents(Consumer<Event> events, int process, Causes causes) {
+    private TraceEvents(Consumer<JsonObject> events, int process, Causes causes) {
         this.events = events;
         this.process = process;
         this.causes = causes;
@@ -61,10 +49,11 @@ public final class TraceEvents {
             throw new BadInputException(
                     "there is no step record to trace: the source must have timed steps, as a profile of a decode trace or a program that calls ttc_step has");
         }
-        Json.write(new Trace(new StreamedArray<>(events -> list(report, events)), "ns"), false, out);
+        StreamedArray<JsonObject> all = new StreamedArray<>(events -> list(report, events));
+        Json.write(new JsonObject().with("traceEvents", all).with("displayTimeUnit", "ns"), false, out);
     }
 
-    private static void list(Report report, Consumer<Event> events) {
+    private static void list(Report report, Consumer<JsonObject> events) {
         int process = 0;
         for (Answers answers : report.answers()) {
             List<StepRecord> steps = answers.workload().log().records();
@@ -79,10 +68,11 @@ public final class TraceEvents {
 
     private void add(StepRecord step) {
         long stepNanos = step.time().ceilNanos();
-        Map<String, Object> about = new LinkedHashMap<>(Map.of("summary", SlowSteps.sentence(step)));
-        about.put("ops", step.opCount());
-        about.put("cut", step.isCut());
-        SlowSteps.caveat(step).ifPresent(text -> about.put("caveat", text));
+        JsonObject about = new JsonObject()
+                .with("summary", SlowSteps.sentence(step))
+                .with("ops", step.opCount())
+                .with("cut", step.isCut())
+                .with("caveat", SlowSteps.caveat(step));
         String name = (step.slow().isPresent() ? "slow step, " : step.isTypical() ? "typical step, " : "step, ")
                 + step.id().label();
         Map<Long, List<StepOps.Op>> chips = step.ops().stream()
@@ -125,42 +115,35 @@ public final class TraceEvents {
         }
     }
 
-    private Map<String, Object> arguments(StepRecord step, StepOps.Op op) {
+    private JsonObject arguments(StepRecord step, StepOps.Op op) {
         Key key = op.deviceKey().key();
-        Map<String, Object> arguments = new LinkedHashMap<>(Map.of("row", key.toString()));
-        causes.variantOf(key, op.spec()).ifPresent(variant -> {
-            arguments.put("shapes", variant.description());
-            arguments.put("cause", variant.cause().label());
-        });
+        JsonObject arguments = new JsonObject().with("row", key.toString());
+        causes.variantOf(key, op.spec())
+                .ifPresent(variant -> arguments
+                        .with("shapes", variant.description())
+                        .with("cause", variant.cause().label()));
         if (op.thread() > 0) {
-            arguments.put("thread", op.thread());
+            arguments.with("thread", op.thread());
         }
         if (op.rearms() > 0) {
-            arguments.put("rearms", op.rearms());
+            arguments.with("rearms", op.rearms());
         }
         if (op.deviceKey().isBatched()) {
-            arguments.put("copies", op.deviceKey().depth());
+            arguments.with("copies", op.deviceKey().depth());
         }
         step.slow()
                 .map(StepRecord.Slow::culprit)
                 .filter(culprit -> culprit.key().equals(Optional.of(key))
                         && culprit.device().equals(Optional.of(op.deviceKey().device())))
-                .ifPresent(culprit -> arguments.put("culprit", culprit.phrase()));
+                .ifPresent(culprit -> arguments.with("culprit", culprit.phrase()));
         return arguments;
     }
 
-    private void slice(
-            String name, String category, String track, long startNanos, long nanos, Map<String, Object> arguments) {
+    private void slice(String name, String category, String track, long startNanos, long nanos, JsonObject arguments) {
         int number = tracks.computeIfAbsent(track, _ -> name("thread_name", tracks.size() + 1, track));
-        events.accept(new Event(
-                name,
-                Optional.of(category),
-                "X",
-                process,
-                number,
-                micros(nowNanos + startNanos),
-                Optional.of(micros(nanos)),
-                arguments));
+        events.accept(event(name, "X", number, micros(nowNanos + startNanos), arguments)
+                .with("cat", category)
+                .with("dur", micros(nanos)));
     }
 
     /**
@@ -168,9 +151,18 @@ public final class TraceEvents {
      */
     private int name(String what, int track, String name) {
         int number = process * 100_000 + track;
-        events.accept(new Event(
-                what, Optional.empty(), "M", process, number, BigDecimal.ZERO, Optional.empty(), Map.of("name", name)));
+        events.accept(event(what, "M", number, BigDecimal.ZERO, Map.of("name", name)));
         return number;
+    }
+
+    private JsonObject event(String name, String phase, int track, BigDecimal start, Object arguments) {
+        return new JsonObject()
+                .with("name", name)
+                .with("ph", phase)
+                .with("pid", process)
+                .with("tid", track)
+                .with("ts", start)
+                .with("args", arguments);
     }
 
     private static BigDecimal micros(long nanos) {
