@@ -4,6 +4,7 @@ import io.ttcensus.agent.export.CardSeries;
 import io.ttcensus.agent.export.HostSeries;
 import io.ttcensus.agent.export.Series;
 import io.ttcensus.agent.export.SnapshotSeries;
+import io.ttcensus.agent.io.Heap;
 import io.ttcensus.agent.report.Origin;
 import io.ttcensus.agent.report.Report;
 import io.ttcensus.agent.source.card.CardWatcher;
@@ -44,11 +45,7 @@ final class HostCollectors implements AutoCloseable {
                 new Folders(options.segments(), options.state()),
                 options.fitWindow(),
                 options.retain(),
-                Capacity.in(
-                        Runtime.getRuntime().maxMemory(),
-                        options.maxSeries(),
-                        SnapshotSeries::countOf,
-                        SnapshotSeries.OF_TOTALS),
+                Capacity.in(Heap.mostBytes(), options.maxSeries(), SnapshotSeries::countOf, SnapshotSeries.OF_TOTALS),
                 Ledger.Time.system());
         cards = CardWatcher.open(options.root(), options.sensorsOnOldDrivers());
         latest = pollSegments();
@@ -89,7 +86,7 @@ final class HostCollectors implements AutoCloseable {
                 own,
                 Stream.concat(
                                 cards.state().map(CardSeries::of).orElse(List.of()).stream(),
-                                HostSeries.of(holders, snapshot.running()).stream())
+                                HostSeries.of(holders, snapshot.live().running()).stream())
                         .toList(),
                 maxSeries);
     }

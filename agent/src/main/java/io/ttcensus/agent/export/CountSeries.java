@@ -1,6 +1,6 @@
 package io.ttcensus.agent.export;
 
-import io.ttcensus.agent.source.ledger.Snapshot;
+import io.ttcensus.agent.source.ledger.LiveWork;
 import io.ttcensus.census.answers.Answers;
 import io.ttcensus.census.answers.ReplayCause;
 import io.ttcensus.census.fit.Family;
@@ -160,7 +160,7 @@ final class CountSeries {
         });
     }
 
-    static void addInFlight(Workload counts, List<Snapshot.InFlight> inFlight, SeriesWriter out) {
+    static void addInFlight(Workload counts, List<LiveWork.InFlight> inFlight, SeriesWriter out) {
         record Place(long device, String family) {}
         Map<Place, Double> oldest = new HashMap<>();
         // With the card's clock an op is seen only after it ends, so a 0 would wrongly say that none is in flight.
@@ -171,7 +171,7 @@ final class CountSeries {
                 }
             });
         }
-        for (Snapshot.InFlight open : inFlight) {
+        for (LiveWork.InFlight open : inFlight) {
             if (open.workload().equals(counts.name())) {
                 oldest.merge(
                         new Place(
@@ -191,7 +191,7 @@ final class CountSeries {
     }
 
     /** A workload's counters outlive its processes. These series distinguish one that has ended from one that is stalled. */
-    static void addProcesses(String workload, List<Snapshot.Running> running, SeriesWriter out) {
+    static void addProcesses(String workload, List<LiveWork.Running> running, SeriesWriter out) {
         String help =
                 "Running processes that have used the workload's name, by whether they have made a step under it.";
         for (boolean stepped : List.of(false, true)) {

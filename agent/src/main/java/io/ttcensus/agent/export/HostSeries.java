@@ -1,7 +1,7 @@
 package io.ttcensus.agent.export;
 
 import io.ttcensus.agent.source.card.Holder;
-import io.ttcensus.agent.source.ledger.Snapshot;
+import io.ttcensus.agent.source.ledger.LiveWork;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -11,14 +11,14 @@ import java.util.Set;
 public final class HostSeries {
     private HostSeries() {}
 
-    public static List<Series> of(List<Holder> holders, List<Snapshot.Running> running) {
+    public static List<Series> of(List<Holder> holders, List<LiveWork.Running> running) {
         Set<Series> series = new LinkedHashSet<>();
         SeriesWriter out = SeriesWriter.to(series::add);
         String help = "A workload, pod or container that holds the card. A label is empty where it is not known.";
         for (Holder holder : holders) {
             List<String> workloads = running.stream()
                     .filter(each -> holder.self().equals(Optional.of(each.process())))
-                    .map(Snapshot.Running::workload)
+                    .map(LiveWork.Running::workload)
                     .toList();
             boolean contained =
                     !holder.podUid().isEmpty() || !holder.containerId().isEmpty();

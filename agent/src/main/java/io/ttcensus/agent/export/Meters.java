@@ -6,9 +6,10 @@ import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tag;
 import java.util.HashMap;
-import java.util.Iterator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /** Keeps a registry's meters equal to a list of series. It is not thread-safe. */
@@ -17,14 +18,11 @@ public final class Meters {
     /** Micrometer holds a meter's state weakly, so this map is also what keeps the values alive. */
     private final Map<Identity, Held> held = new HashMap<>();
 
-    private long round;
-
     private record Identity(String name, List<String> labelValues) {}
 
     private static final class Held {
         final Meter meter;
         double value;
-        long round;
 
         Held(Series series, MeterRegistry registry) {
             Metric metric = series.metric();
@@ -54,21 +52,16 @@ public final class Meters {
 
     /** A series that is not in the list, or whose value is not finite, stops being exported. */
     public void show(List<Series> all) {
-        round++;
+        Set<Held> stale = new HashSet<>(held.values());
         for (Series series : all) {
             if (Double.isFinite(series.value())) {
                 Held meter = held.computeIfAbsent(
                         new Identity(series.metric().name(), series.labelValues()), _ -> new Held(series, registry));
                 meter.value = series.value();
-                meter.round = round;
+                stale.remove(meter);
             }
         }
-        for (Iterator<Held> meters = held.values().iterator(); meters.hasNext(); ) {
-            Held each = meters.next();
-            if (each.round != round) {
-                registry.remove(each.meter);
-                meters.remove();
-            }
-        }
+        stale.forEach(each -> registry.remove(each.meter));
+        held.values().removeIf(stale::contains);
     }
 }

@@ -1,6 +1,7 @@
 package io.ttcensus.agent.export;
 
 import io.ttcensus.agent.io.Release;
+import io.ttcensus.agent.source.ledger.LiveWork;
 import io.ttcensus.agent.source.ledger.Snapshot;
 import io.ttcensus.bindings.segment.BadSegmentException;
 import io.ttcensus.census.model.Census;
@@ -24,7 +25,7 @@ public record SnapshotSeries(List<Series> series, List<Distribution> distributio
 
     /** A workload's number of series when none is omitted, not counting those of its recent window. */
     public static int countOf(Workload workload) {
-        return WorkloadSeries.of(workload, Optional.empty(), Optional.empty(), WorkloadSeries.Activity.NONE)
+        return WorkloadSeries.of(workload, Optional.empty(), Optional.empty(), LiveWork.NONE)
                 .size();
     }
 
@@ -41,13 +42,11 @@ public record SnapshotSeries(List<Series> series, List<Distribution> distributio
         Map<String, Workload> whole = byName(census.workloads());
         Map<String, Workload> recent = byName(snapshot.recentOf().apply(census).workloads());
         Map<String, Workload> earlier = byName(ended.shrunk());
-        WorkloadSeries.Activity activity =
-                new WorkloadSeries.Activity(snapshot.inFlight(), snapshot.stepsInFlight(), snapshot.running());
         Function<Workload, WorkloadSeries> seriesOf = workload -> WorkloadSeries.of(
                 workload,
                 Optional.ofNullable(recent.get(workload.name())),
                 Optional.ofNullable(earlier.get(workload.name())),
-                activity);
+                snapshot.live());
 
         List<Workload> shrunk = ended.shrunk().stream()
                 .filter(totals -> !whole.containsKey(totals.name()))

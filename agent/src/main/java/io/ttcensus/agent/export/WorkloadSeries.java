@@ -1,6 +1,6 @@
 package io.ttcensus.agent.export;
 
-import io.ttcensus.agent.source.ledger.Snapshot;
+import io.ttcensus.agent.source.ledger.LiveWork;
 import io.ttcensus.census.answers.Answers;
 import io.ttcensus.census.answers.ReplayCause;
 import io.ttcensus.census.fit.Family;
@@ -39,24 +39,18 @@ record WorkloadSeries(String name, List<Series> head, List<Part> parts) {
         }
     }
 
-    /** What a workload's processes are doing now. */
-    record Activity(List<Snapshot.InFlight> ops, Map<String, Double> steps, List<Snapshot.Running> running) {
-        static final Activity NONE = new Activity(List.of(), Map.of(), List.of());
-    }
-
     /** {@code earlier} holds the workload's totals from when it was last shrunk. */
-    static WorkloadSeries of(
-            Workload workload, Optional<Workload> recent, Optional<Workload> earlier, Activity activity) {
+    static WorkloadSeries of(Workload workload, Optional<Workload> recent, Optional<Workload> earlier, LiveWork live) {
         String name = workload.name();
         Answers answers = Answers.of(workload);
         List<Series> head = collect(name, out -> {
             CountSeries.addTotals(workload, Totals.since(earlier, workload), out);
-            CountSeries.addStepInFlight(activity.steps.getOrDefault(name, 0.0), out);
-            CountSeries.addProcesses(name, activity.running, out);
+            CountSeries.addStepInFlight(live.steps().getOrDefault(name, 0.0), out);
+            CountSeries.addProcesses(name, live.running(), out);
         });
 
         List<Part> parts = new ArrayList<>();
-        parts.add(Part.of(collect(name, out -> CountSeries.addInFlight(workload, activity.ops, out))));
+        parts.add(Part.of(collect(name, out -> CountSeries.addInFlight(workload, live.ops(), out))));
         answers.counted().families().stream()
                 .sorted(Comparator.comparing((Family family) -> family.total().wholeTime())
                         .reversed())

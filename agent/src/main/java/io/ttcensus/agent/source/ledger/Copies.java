@@ -25,14 +25,14 @@ final class Copies {
     }
 
     /** A copy that cannot be read is set aside, and one from a later release stops the agent. */
-    void load(LedgerUpdater updater) throws IOException {
+    void load(LedgerState state) throws IOException {
         for (String name : names()) {
             Path file = directory.path().resolve(name);
             try (SegmentFile copy = directory.open(name)) {
-                Optional<Census> last = updater.lastValues(name);
+                Optional<Census> last = state.lastValues(name);
                 Census values = copy.read(last.orElse(Census.EMPTY)).census();
                 // A copy counts only where it is ahead, because a crash can leave an older one behind.
-                last.filter(values::covers).ifPresent(_ -> updater.enter(name, values, 0));
+                last.filter(values::covers).ifPresent(_ -> state.enter(name, values, 0));
             } catch (BadSegmentException e) {
                 if (e.reason() == BadSegmentException.Reason.NEWER_VERSION
                         || e.reason() == BadSegmentException.Reason.UNREADABLE) {

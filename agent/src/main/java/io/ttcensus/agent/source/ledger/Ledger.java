@@ -32,10 +32,9 @@ public final class Ledger implements AutoCloseable {
 
     private final Folders folders;
     private final Store store;
-    private final LedgerUpdater updater;
     private final SegmentWatch watch;
     private final RecentWindow recent;
-    private final Snapshots snapshots;
+    private final Snapshots snapshots = new Snapshots();
     private final Time time;
     private final Duration retain;
 
@@ -71,10 +70,8 @@ public final class Ledger implements AutoCloseable {
             folders.close();
             throw e;
         }
-        updater = store.updater();
-        watch = new SegmentWatch(folders.segments(), updater, capacity.segmentBytes());
+        watch = new SegmentWatch(folders.segments(), store.state, capacity.segmentBytes());
         recent = new RecentWindow(recentWindow);
-        snapshots = new Snapshots(recentWindow, time.wall());
     }
 
     public Snapshot poll() {
@@ -92,7 +89,7 @@ public final class Ledger implements AutoCloseable {
                     .filter(SegmentWatch.Update::alive)
                     .map(SegmentWatch.Update::contents)
                     .forEach(live::add);
-            updater.retire(startNanos, retain).forEach(recent::forget);
+            store.state.retire(startNanos, retain).forEach(recent::forget);
             save(updates, startNanos);
         });
         lastPollNanos = startNanos;
@@ -102,14 +99,15 @@ public final class Ledger implements AutoCloseable {
                 .sum();
         boolean couldSave = !failing.contains(saving());
         if (couldSave) {
-            listed.stream().filter(updater::hasEnded).forEach(this::remove);
+            listed.stream().filter(store.state::hasEnded).forEach(this::remove);
         }
         long nowNanos = time.monotonicNanos().getAsLong();
         return snapshots.of(
-                updater.state(),
+                store.state,
                 live,
                 watch.waiting(),
                 recent.parts(nowNanos),
+                time.wall().instant().minusNanos(recent.windowNanos),
                 nowNanos - savingNanos,
                 List.of(
                         new CollectorStatus("segments", couldList, (nowNanos - startNanos - savingNanos) / 1e9),
@@ -125,7 +123,7 @@ public final class Ledger implements AutoCloseable {
         long startNanos = time.monotonicNanos().getAsLong();
         boolean couldSave = attempt(saving(), () -> {
             folders.claimState();
-            store.save(updater.state(), updates, pollNanos);
+            store.save(updates, pollNanos);
         });
         if (!couldSave) {
             store.missed();

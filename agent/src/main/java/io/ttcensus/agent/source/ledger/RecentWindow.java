@@ -30,7 +30,7 @@ final class RecentWindow {
     /** When one name's slices hold more per-chip rows than this, the closest two are merged and expire together. */
     private static final int MAX_CHIP_ROWS = 500_000;
 
-    private final long windowNanos;
+    final long windowNanos;
     private final Map<String, Delta> open = new HashMap<>();
     private final Map<String, Slices> closed = new HashMap<>();
 
@@ -118,11 +118,8 @@ final class RecentWindow {
     }
 
     private void finishThose(Predicate<Delta> isOver) {
-        open.entrySet().stream()
-                .filter(each -> isOver.test(each.getValue()))
-                .map(Map.Entry::getKey)
-                .toList()
-                .forEach(this::finish);
+        open.values().stream().filter(isOver).forEach(this::close);
+        open.values().removeIf(isOver);
     }
 
     private void close(Delta delta) {

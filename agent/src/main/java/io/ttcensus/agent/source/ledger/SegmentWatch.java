@@ -34,7 +34,7 @@ final class SegmentWatch implements AutoCloseable {
     private static final int MOST_AT_ONCE = 256;
 
     private final SegmentDirectory directory;
-    private final LedgerUpdater updater;
+    private final LedgerState state;
     private final long mostBytes;
     private final Map<String, SegmentFile> mapped = new LinkedHashMap<>();
 
@@ -54,9 +54,9 @@ final class SegmentWatch implements AutoCloseable {
     private record Found(String name, Map<String, Object> stamp, SegmentFile segment, boolean alive, long bytes) {}
 
     /** It holds no more than {@code mostBytes} of segments at once. */
-    SegmentWatch(SegmentDirectory directory, LedgerUpdater updater, long mostBytes) {
+    SegmentWatch(SegmentDirectory directory, LedgerState state, long mostBytes) {
         this.directory = directory;
-        this.updater = updater;
+        this.state = state;
         this.mostBytes = mostBytes;
     }
 
@@ -70,7 +70,7 @@ final class SegmentWatch implements AutoCloseable {
         listed.ifPresent(this::endVanishedSegments);
         List<String> names = new ArrayList<>(mapped.keySet());
         names.addAll(oldestFirst(listed.orElse(Set.of()).stream()
-                .filter(name -> !mapped.containsKey(name) && !updater.hasEnded(name))
+                .filter(name -> !mapped.containsKey(name) && !state.hasEnded(name))
                 .toList()));
         long leftBytes = mostBytes;
         int at = 0;
@@ -158,7 +158,7 @@ final class SegmentWatch implements AutoCloseable {
     private Optional<Update> read(Found found) {
         String name = found.name;
         try {
-            Optional<Census> last = updater.lastValues(name);
+            Optional<Census> last = state.lastValues(name);
             SegmentContents contents = found.segment.read(last.orElse(Census.EMPTY));
             if (last.isPresent() && !contents.census().covers(last.get())) {
                 if (!contents.whole()) {
@@ -173,10 +173,10 @@ final class SegmentWatch implements AutoCloseable {
                     found.segment.lastRead(),
                     readBefore.add(name) ? Optional.empty() : last,
                     found.alive);
-            updater.enter(name, contents.census(), contents.pruned());
+            state.enter(name, contents.census(), contents.pruned());
             if (!found.alive) {
                 release(name);
-                updater.end(name);
+                state.end(name);
             }
             return Optional.of(update);
         } catch (BadSegmentException e) {
@@ -193,16 +193,13 @@ final class SegmentWatch implements AutoCloseable {
             refusedAs.put(name, stamp);
         }
         boolean beginsToWait = cause.reason() == BadSegmentException.Reason.TOO_LARGE && waiting.add(name);
-        if (updater.refuse(name, cause.reason()) || beginsToWait) {
+        if (state.refuse(name, cause.reason()) || beginsToWait) {
             LOG.warn("skipping {} in {}: {}", Names.printable(name), directory.path(), cause.getMessage());
         }
     }
 
     private void endVanishedSegments(Set<String> listed) {
-        updater.openNames().stream()
-                .filter(name -> !listed.contains(name) && !mapped.containsKey(name))
-                .forEach(updater::endVanished);
-        updater.forgetAllBut(listed);
+        state.keepOnly(listed, mapped.keySet());
         refusedAs.keySet().retainAll(listed);
         waiting.removeIf(name -> !listed.contains(name) || refusedAs.containsKey(name));
     }

@@ -2,9 +2,7 @@ package io.ttcensus.agent.source.ledger;
 
 import io.ttcensus.agent.source.CollectorStatus;
 import io.ttcensus.bindings.segment.BadSegmentException;
-import io.ttcensus.bindings.segment.ProcessId;
 import io.ttcensus.census.model.Census;
-import io.ttcensus.census.model.DeviceKey;
 import io.ttcensus.census.model.Workload;
 import io.ttcensus.census.steps.Activity;
 import java.util.List;
@@ -16,26 +14,18 @@ import java.util.function.UnaryOperator;
  * The segments as of one poll. All refer to workloads by the distinct names that {@link #census()} gives them.
  *
  * @param recentOf given the census, adds up the rows and steps of the recent window
- * @param stepsInFlight the age of each workload's oldest unfinished step, in seconds
  */
 public record Snapshot(
         Supplier<Census> totals,
         UnaryOperator<Census> recentOf,
         Supplier<Ended> ended,
         Map<String, Activity> activities,
-        List<InFlight> inFlight,
-        Map<String, Double> stepsInFlight,
-        List<Running> running,
+        LiveWork live,
         int liveSegments,
         int waitingSegments,
         Map<BadSegmentException.Reason, Long> skipped,
         long pruned,
         List<CollectorStatus> statuses) {
-    /** A descriptor that has begun and not ended. */
-    public record InFlight(String workload, DeviceKey deviceKey, double ageSeconds) {}
-
-    /** A live process under one of the workloads that it has used. */
-    public record Running(String workload, boolean stepped, ProcessId process) {}
 
     /**
      * The workloads that have ended, the newest first.
@@ -65,9 +55,7 @@ public record Snapshot(
                 _ -> Census.EMPTY,
                 ended,
                 Map.of(),
-                inFlight,
-                stepsInFlight,
-                running,
+                live,
                 liveSegments,
                 waitingSegments,
                 skipped,

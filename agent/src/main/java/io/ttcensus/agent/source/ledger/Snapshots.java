@@ -5,9 +5,7 @@ import io.ttcensus.bindings.segment.SegmentContents;
 import io.ttcensus.census.model.Census;
 import io.ttcensus.census.model.WorkloadId;
 import io.ttcensus.census.steps.ActivityTracker;
-import java.time.Duration;
 import java.time.Instant;
-import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,33 +17,29 @@ import java.util.stream.Stream;
 /** Makes each poll's snapshot. Rows are added up only when someone asks, so that a poll does not pay for them. */
 final class Snapshots {
     private final ActivityTracker activity = new ActivityTracker();
-    private final Duration recentWindow;
-    private final InstantSource wall;
-
-    Snapshots(Duration recentWindow, InstantSource wall) {
-        this.recentWindow = recentWindow;
-        this.wall = wall;
-    }
 
     Snapshot of(
             LedgerState state,
             List<SegmentContents> live,
             int waiting,
             Supplier<Stream<Census>> recent,
+            Instant windowStart,
             long nowNanos,
             List<CollectorStatus> statuses) {
-        EndedTotals endedTotals = state.endedTotals();
+        EndedTotals endedTotals = state.retention.endedTotals();
+        List<Census> parts = Stream.concat(Stream.of(endedTotals.whole()), state.open.values().stream())
+                .toList();
         Function<WorkloadId, String> names = endedTotals.whole().distinctIds().andThen(WorkloadId::name);
-        List<Snapshot.InFlight> inFlight = live.stream()
+        List<LiveWork.InFlight> inFlight = live.stream()
                 .flatMap(contents -> contents.open().stream())
-                .map(open -> new Snapshot.InFlight(
+                .map(open -> new LiveWork.InFlight(
                         names.apply(open.workload()),
                         open.deviceKey(),
                         Math.max(0, nowNanos - open.startNanos()) / 1e9))
                 .toList();
-        List<Snapshot.Running> running = live.stream()
+        List<LiveWork.Running> running = live.stream()
                 .flatMap(contents -> contents.census().workloads().stream()
-                        .map(workload -> new Snapshot.Running(
+                        .map(workload -> new LiveWork.Running(
                                 names.apply(workload.id()), workload.steps().steps() > 0, contents.writer())))
                 .toList();
         Map<String, Double> stepsInFlight = live.stream()
@@ -54,9 +48,9 @@ final class Snapshots {
                         open -> names.apply(open.workload()),
                         open -> Math.max(0, nowNanos - open.startNanos()) / 1e9,
                         Math::max));
-        Instant windowStart = wall.instant().minus(recentWindow);
+        LiveWork work = new LiveWork(inFlight, stepsInFlight, running);
         return new Snapshot(
-                () -> state.total().withDistinctNames(),
+                () -> Census.sum(parts.stream()).withDistinctNames(),
                 total -> Census.sum(Stream.concat(Stream.of(endedTotals.whole().blank()), recent.get()))
                         .withDistinctNames()
                         .map(part ->
@@ -69,21 +63,19 @@ final class Snapshots {
                                 .flatMap(each -> each.totals().withDistinctNames().workloads().stream())
                                 .toList(),
                         endedTotals.forgotten()),
-                activity.observe(progress(state, names), nowNanos, new Hangs(inFlight, stepsInFlight, running)),
-                inFlight,
-                stepsInFlight,
-                running,
+                activity.observe(progress(parts, names), nowNanos, work),
+                work,
                 live.size(),
                 waiting,
-                state.skipped(),
-                state.pruned(),
+                Map.copyOf(state.skipped),
+                state.pruned,
                 statuses);
     }
 
     private static Map<String, ActivityTracker.Progress> progress(
-            LedgerState state, Function<WorkloadId, String> names) {
+            List<Census> parts, Function<WorkloadId, String> names) {
         Map<String, ActivityTracker.Progress> progress = new HashMap<>();
-        Stream.concat(Stream.of(state.endedTotals().whole()), state.open().values().stream())
+        parts.stream()
                 .flatMap(census -> census.workloads().stream())
                 .forEach(part -> progress.merge(
                         names.apply(part.id()), ActivityTracker.Progress.of(part), ActivityTracker.Progress::plus));

@@ -17,14 +17,12 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
-import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -71,9 +69,7 @@ final class StateFile {
 
     record Open(String name, @JsonProperty(required = true) List<WorkloadJson> workloads) {}
 
-    record Loaded(LedgerState state, String stateId, boolean isOfThisBoot) {
-        static final Loaded NOTHING = new Loaded(LedgerState.EMPTY, "", true);
-    }
+    record Loaded(LedgerState state, String stateId, boolean isOfThisBoot) {}
 
     StateFile(Path directory, String bootId) {
         this.file = directory.resolve("state.json");
@@ -83,9 +79,7 @@ final class StateFile {
     /** A corrupt file is set aside and never deleted. One from a later release stops the agent. */
     Loaded load(Capacity capacity) {
         try {
-            return exists() ? readOrSetAside(capacity) : Loaded.NOTHING;
-        } catch (BadJsonException e) {
-            throw new BadInputException("cannot read " + file + ", since " + e.getMessage());
+            return readOrSetAside(capacity);
         } catch (IOException e) {
             throw BadInputException.cannot("read " + file, e, "fix that, or choose another --state-dir");
         }
@@ -97,7 +91,7 @@ final class StateFile {
 
     /** Returns the file's size. The ops of a running process's steps are left to its segment. */
     long save(LedgerState state, String stateId) throws IOException {
-        EndedTotals endedTotals = state.endedTotals();
+        EndedTotals endedTotals = state.retention.endedTotals();
         Saved saved = new Saved(
                 Version.NOW,
                 bootId,
@@ -107,17 +101,17 @@ final class StateFile {
                         .map(each -> new Shrunk(each.name(), each.idleSinceNanos(), WorkloadJson.of(each.totals())))
                         .toList(),
                 endedTotals.forgotten(),
-                state.open().entrySet().stream()
+                state.open.entrySet().stream()
                         .map(segment -> new Open(
                                 segment.getKey(),
                                 WorkloadJson.of(segment.getValue()
                                         .map(each -> each.with(each.log().withOpsOf(_ -> false))))))
                         .toList(),
-                state.tombstones(),
-                state.refused(),
-                state.skipped().entrySet().stream()
+                List.copyOf(state.tombstones),
+                state.refused,
+                state.skipped.entrySet().stream()
                         .collect(Collectors.toMap(reason -> reason.getKey().label(), Map.Entry::getValue)),
-                state.pruned(),
+                state.pruned,
                 endedTotals.idleSinceNanos());
         write(saved, file, file.resolveSibling("state.json.new"));
         return Files.size(file);
@@ -134,18 +128,20 @@ final class StateFile {
 
     private Loaded readOrSetAside(Capacity capacity) throws IOException {
         try {
-            return read(capacity);
+            if (exists()) {
+                return read(capacity);
+            }
         } catch (BadJsonException e) {
             if (e.isTooNew()) {
-                throw e;
+                throw new BadInputException("cannot read " + file + ", since " + e.getMessage());
             }
             Path aside = AtomicFile.setAside(file, file.resolveSibling("state.json.corrupt-"));
             LOG.warn(
                     "the saved state is corrupt ({}): it is kept as {}, and ended workloads start from zero",
                     e.getMessage(),
                     aside);
-            return Loaded.NOTHING;
         }
+        return new Loaded(new LedgerState(EndedTotals.EMPTY, capacity), "", true);
     }
 
     private Loaded read(Capacity capacity) throws IOException {
@@ -156,28 +152,22 @@ final class StateFile {
         String stateId = saved.stateId.orElse("");
         if (!saved.bootId.equals(bootId)) {
             // After a reboot counters start at zero, and what was counted before it still must not count again.
-            List<String> counted = Stream.concat(
-                            saved.tombstones.stream(), saved.open.stream().map(Open::name))
-                    .toList();
-            return new Loaded(
-                    new LedgerState(EndedTotals.EMPTY, Map.of(), counted, Set.of(), Map.of(), 0), stateId, false);
+            LedgerState state = new LedgerState(EndedTotals.EMPTY, capacity);
+            state.tombstones.addAll(saved.tombstones);
+            saved.open.forEach(segment -> state.end(segment.name));
+            return new Loaded(state, stateId, false);
         }
         Map<String, Census> open = new LinkedHashMap<>();
         saved.open.forEach(segment -> open.put(segment.name, censusOf(segment.workloads)));
-        Map<BadSegmentException.Reason, Long> skipped = new EnumMap<>(BadSegmentException.Reason.class);
+        LedgerState state = new LedgerState(readEndedTotals(saved, open.values(), capacity), capacity);
+        state.open.putAll(open);
+        state.tombstones.addAll(saved.tombstones);
+        state.refused.addAll(saved.refused);
+        state.pruned = saved.pruned;
         for (BadSegmentException.Reason reason : BadSegmentException.Reason.values()) {
-            skipped.put(reason, saved.skipped.getOrDefault(reason.label(), 0L));
+            state.skipped.put(reason, saved.skipped.getOrDefault(reason.label(), 0L));
         }
-        return new Loaded(
-                new LedgerState(
-                        readEndedTotals(saved, open.values(), capacity),
-                        open,
-                        saved.tombstones,
-                        saved.refused,
-                        skipped,
-                        saved.pruned),
-                stateId,
-                true);
+        return new Loaded(state, stateId, true);
     }
 
     private EndedTotals readEndedTotals(Saved saved, Collection<Census> running, Capacity capacity) throws IOException {

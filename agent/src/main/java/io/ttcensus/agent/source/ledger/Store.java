@@ -31,13 +31,13 @@ final class Store {
     private final StateFile stateFile;
     private final Journal journal;
     private final Copies copies;
-    private final LedgerUpdater updater;
+    final LedgerState state;
 
     /** The segments whose latest values only a copy has. */
     private final Set<String> copied = new HashSet<>();
 
-    /** What the files hold together. At first and after a failure, the state file must be written. */
-    private @Nullable LedgerState saved;
+    /** The running segments that the files hold together. At first and after a failure, the state file must be written. */
+    private @Nullable Map<String, Census> saved;
 
     private String stateId = "";
     private long stateBytes;
@@ -48,55 +48,50 @@ final class Store {
         journal = new Journal(directory);
         copies = new Copies(directory);
         StateFile.Loaded loaded = stateFile.load(capacity);
-        updater = new LedgerUpdater(loaded.state(), capacity);
+        state = loaded.state();
         try {
             journal.replay(loaded.stateId(), poll -> {
                 poll.segments().forEach(entry -> replay(entry, loaded.isOfThisBoot()));
-                poll.atNanos().ifPresent(updater::noteEndings);
+                poll.atNanos().ifPresent(state::noteEndings);
             });
-            copies.load(updater);
+            copies.load(state);
         } catch (IOException e) {
             throw BadInputException.cannot(
                     "read the state in " + directory, e, "fix that, or choose another --state-dir");
         }
     }
 
-    LedgerUpdater updater() {
-        return updater;
-    }
-
     private void replay(Journal.Entry entry, boolean isOfThisBoot) {
         if (isOfThisBoot) {
             Census values = StateFile.censusOf(entry.workloads());
-            updater.enter(
+            state.enter(
                     entry.name(),
                     entry.ended()
                             ? values
-                            : withEntry(updater.lastValues(entry.name()).orElse(Census.EMPTY), values),
+                            : withEntry(state.lastValues(entry.name()).orElse(Census.EMPTY), values),
                     entry.pruned());
         }
         if (entry.ended() || !isOfThisBoot) {
-            updater.end(entry.name());
+            state.end(entry.name());
         }
     }
 
     /** {@code updates} are what the ledger has taken in since the last call. */
-    void save(LedgerState state, List<SegmentWatch.Update> updates, long nowNanos) throws IOException {
-        LedgerState before = saved;
-        if (before == null
-                || !updater.isReplayable()
+    void save(List<SegmentWatch.Update> updates, long nowNanos) throws IOException {
+        if (saved == null
+                || !state.isReplayable()
                 || journal.bytes() > Math.max(LEAST_JOURNAL_BYTES, stateBytes)
                 || !isIntact()
-                || !saveChanges(updates, before, nowNanos)) {
-            saveWhole(state);
+                || !saveChanges(updates, saved, nowNanos)) {
+            saveWhole();
         }
-        saved = state;
+        saved = Map.copyOf(state.open);
     }
 
     /** Leaves everything in the state file. */
     void close() throws IOException {
         if (saved != null) {
-            saveWhole(saved);
+            saveWhole();
             saved = null;
         }
     }
@@ -111,9 +106,9 @@ final class Store {
     }
 
     /** False if the state file must be written instead. */
-    private boolean saveChanges(List<SegmentWatch.Update> updates, LedgerState before, long nowNanos) {
+    private boolean saveChanges(List<SegmentWatch.Update> updates, Map<String, Census> before, long nowNanos) {
         List<Journal.Entry> events = updates.stream()
-                .flatMap(update -> entryOf(update, before.open().get(update.name())).stream())
+                .flatMap(update -> entryOf(update, before.get(update.name())).stream())
                 .toList();
         if (events.size() > MOST_ENTRIES) {
             return false;
@@ -126,7 +121,7 @@ final class Store {
                 if (!update.alive()) {
                     copied.remove(update.name());
                     copies.remove(update.name());
-                } else if (!update.contents().census().equals(before.open().get(update.name()))) {
+                } else if (!update.contents().census().equals(before.get(update.name()))) {
                     copies.save(update.name(), update.copy());
                     copied.add(update.name());
                 }
@@ -164,11 +159,11 @@ final class Store {
                         .orElse(each));
     }
 
-    private void saveWhole(LedgerState state) throws IOException {
+    private void saveWhole() throws IOException {
         String id = Long.toHexString(ThreadLocalRandom.current().nextLong());
         stateBytes = stateFile.save(state, id);
         stateId = id;
-        updater.wasSavedWhole();
+        state.wasSavedWhole();
         copied.clear();
         copies.clear();
         journal.clear();
