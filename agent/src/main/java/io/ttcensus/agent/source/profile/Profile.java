@@ -45,17 +45,17 @@ public final class Profile {
     /** The file is read again if a run of a decode trace is incomplete, or the ops of a slow step were not kept. */
     public static Profile read(TextFile text, ProfileOptions options) throws IOException {
         Path file = text.path();
-        ProfilePass pass = new ProfilePass(file, options, _ -> options.steps().isEmpty(), Set.of());
-        pass.read(text);
-        StepPlan plan = pass.steps.plan(options, file);
+        ProfilePass pass = new ProfilePass(text, options, _ -> options.steps().isEmpty(), Set.of());
+        // With a stated number of steps, traces and their captures are ignored.
+        StepPlan plan =
+                new StepPlan(pass.traces, options.steps().isEmpty() ? pass.captures : new Captures(), options, file);
         List<Step> needed = new ProfileLog(plan).needed();
         boolean lacksOps = !needed.stream().allMatch(pass.kept::has);
         if (Files.isRegularFile(file) && (plan.splitsATrace() || lacksOps)) {
             Set<Op.Run> wanted =
                     needed.stream().flatMap(step -> step.runs().stream()).collect(Collectors.toSet());
-            pass = new ProfilePass(file, options, plan::takesForDecode, wanted);
             try (TextFile again = TextFile.open(file, _ -> {})) {
-                pass.read(again);
+                pass = new ProfilePass(again, options, plan::takesForDecode, wanted);
             }
         } else if (plan.splitsATrace()) {
             throw new BadInputException(file + " has an incomplete run of its decode trace, and a pipe cannot be read"
@@ -106,7 +106,7 @@ public final class Profile {
     void forEachLine(Consumer<Line> action) throws IOException {
         try (TextFile text = TextFile.open(file, _ -> {})) {
             ProfileReader.read(text, options, line -> {
-                if (!(line instanceof Op op && pass.steps.captures.isCapture(op))) {
+                if (!(line instanceof Op op && pass.captures.isCapture(op))) {
                     action.accept(line);
                 }
             });

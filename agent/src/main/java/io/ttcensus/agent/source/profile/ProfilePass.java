@@ -4,64 +4,69 @@ import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.agent.io.TextFile;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Predicate;
 
-/** One pass over a profile, which hands each line to the parts that count ops and find steps. */
+/** One pass over a profile, which counts its ops and collects the runs and captures of its traces. */
 final class ProfilePass {
     private static final int MOST_TRACES = 1024;
     private static final int MOST_CHIP_RUNS = 200_000;
 
-    final StepFinder steps = new StepFinder();
+    final Map<Long, TraceRuns> traces = new TreeMap<>();
+    final Captures captures = new Captures();
     final OffCardTimes offCard = new OffCardTimes();
-    final List<String> warnings = new ArrayList<>();
+    final List<String> warnings;
     final OpCounts counts;
     final KeptRuns kept;
 
     private final Path file;
-    private final ProfileOptions options;
     private final Predicate<Op.Run> mayBeStep;
+    private long tracedOps;
+
+    /** The number of runs so far, counting each chip's part of a run separately. */
+    private int chipRuns;
 
     /** The ops of a run that fails {@code mayBeStep} count as untraced. Those of the {@code wanted} runs are kept. */
-    ProfilePass(Path file, ProfileOptions options, Predicate<Op.Run> mayBeStep, Set<Op.Run> wanted) {
-        this.file = file;
-        this.options = options;
+    ProfilePass(TextFile text, ProfileOptions options, Predicate<Op.Run> mayBeStep, Set<Op.Run> wanted)
+            throws IOException {
+        file = text.path();
         this.mayBeStep = mayBeStep;
         counts = new OpCounts(options);
         kept = new KeptRuns(wanted, options.limits());
-    }
 
-    void read(TextFile text) throws IOException {
         ProfileReader.Findings findings = ProfileReader.read(text, options, line -> {
             switch (line) {
-                case Op op when op.mayBeCapture() -> steps.captures.addUntimed(op);
+                case Op op when op.mayBeCapture() -> captures.addUntimed(op);
                 case Op op -> add(op);
                 case Line.HostOp op -> offCard.add(op);
                 case Line.Signpost _ -> {}
             }
         });
-        warnings.addAll(findings.warnings());
-        counts.finish(steps.captures.lost(), findings.hardware().overriddenBy(options.hardware()));
+        warnings = findings.warnings();
+        counts.finish(captures.lost(), findings.hardware().overriddenBy(options.hardware()));
     }
 
     private void add(Op op) {
         if (op.run().isPresent()) {
-            steps.captures.addRun(op);
+            captures.addRun(op);
         } else if (op.fault().isEmpty()) {
             offCard.addUntraced(op);
         }
         Optional<Op.Run> run = op.run().filter(mayBeStep);
-        Optional<TraceRuns.Place> place = run.map(id -> steps.add(id, op));
+        Optional<TraceRuns.Place> place = run.map(
+                id -> traces.computeIfAbsent(id.trace(), _ -> new TraceRuns()).add(id, tracedOps++, op));
+        chipRuns += place.filter(TraceRuns.Place::isFirstOfChip).isPresent() ? 1 : 0;
         long trace = run.map(Op.Run::trace).orElse(OpCounts.UNTRACED);
         counts.add(
                 trace,
                 op,
                 spec -> place.ifPresent(at -> at.startNanos()
                         .ifPresent(start -> kept.add(run.orElseThrow(), at.ordinal(), op, spec, start))));
-        if (counts.traces().size() > MOST_TRACES || steps.chipRuns() > MOST_CHIP_RUNS || counts.isFull()) {
+        if (counts.traces().size() > MOST_TRACES || chipRuns > MOST_CHIP_RUNS || counts.isFull()) {
             throw new BadInputException(file + " has over " + MOST_TRACES + " traces, " + MOST_CHIP_RUNS + " runs or "
                     + OpCounts.MOST_TALLIES
                     + " rows, counting each chip's: choose a part with --from and --to, or state --steps");
