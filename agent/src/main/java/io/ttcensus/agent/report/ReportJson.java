@@ -109,10 +109,6 @@ public record ReportJson(
         }
     }
 
-    public static String write(Report report, boolean indented) {
-        return Json.write(of(report, Timelines.ALL), indented);
-    }
-
     /** Workload by workload. {@code out} stays open. */
     public static void write(Report report, Timelines timelines, boolean indented, Writer out) throws IOException {
         Json.write(of(report, timelines), indented, out);

@@ -7,6 +7,7 @@ import io.ttcensus.agent.report.Origin;
 import io.ttcensus.agent.report.Report;
 import io.ttcensus.agent.report.ReportJson;
 import io.ttcensus.agent.rig.Cli;
+import io.ttcensus.agent.rig.SavedJson;
 import io.ttcensus.bindings.segment.SegmentDirectory;
 import io.ttcensus.bindings.segment.SegmentFile;
 import io.ttcensus.census.model.Census;
@@ -108,7 +109,7 @@ class PiecesTest {
     }
 
     private static String json(Census census) {
-        return ReportJson.write(new Report(census, Origin.UNKNOWN), false);
+        return SavedJson.of(new Report(census, Origin.UNKNOWN), false);
     }
 
     /** Begins with the empty census. */

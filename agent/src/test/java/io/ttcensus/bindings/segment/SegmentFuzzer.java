@@ -7,9 +7,9 @@ import io.ttcensus.agent.export.prometheus.Exporter;
 import io.ttcensus.agent.io.TemporaryFolder;
 import io.ttcensus.agent.report.Origin;
 import io.ttcensus.agent.report.Report;
-import io.ttcensus.agent.report.ReportJson;
 import io.ttcensus.agent.rig.Capacities;
 import io.ttcensus.agent.rig.Counters;
+import io.ttcensus.agent.rig.SavedJson;
 import io.ttcensus.agent.rig.Scrape;
 import io.ttcensus.agent.source.ledger.Folders;
 import io.ttcensus.agent.source.ledger.Ledger;
@@ -134,7 +134,7 @@ public final class SegmentFuzzer {
                 Capacities.AMPLE,
                 Ledger.Time.system())) {
             Snapshot snapshot = ledger.poll();
-            ReportJson.write(new Report(snapshot.census(), Origin.UNKNOWN), false);
+            SavedJson.of(new Report(snapshot.census(), Origin.UNKNOWN), false);
             SnapshotSeries series = SnapshotSeries.of(snapshot, List.of(), List.of(), Integer.MAX_VALUE);
             ByteArrayOutputStream text = new ByteArrayOutputStream();
             EXPORTER.scrape(series.series(), series.distributions(), Exporter.Format.TEXT, text);

@@ -6,6 +6,7 @@ import io.ttcensus.agent.report.Origin;
 import io.ttcensus.agent.report.Report;
 import io.ttcensus.agent.report.ReportJson;
 import io.ttcensus.agent.rig.Cli;
+import io.ttcensus.agent.rig.SavedJson;
 import io.ttcensus.census.model.Census;
 import io.ttcensus.testing.BusTree;
 import java.io.IOException;
@@ -54,7 +55,7 @@ class CardHealthTest extends OnHealthyCards {
     private JsonNode savedReport() throws IOException {
         Origin origin = Origin.here(
                 Origin.Kind.AGENT, "agent", rig.watcher.identities(), rig.watcher.health(), rig.watcher.withoutTtKmd());
-        String json = ReportJson.write(new Report(new Census(List.of()), origin), false);
+        String json = SavedJson.of(new Report(new Census(List.of()), origin), false);
         assertThat(ReportJson.read(new StringReader(json), "saved").origin()).isEqualTo(origin);
         return Cli.parse(json);
     }

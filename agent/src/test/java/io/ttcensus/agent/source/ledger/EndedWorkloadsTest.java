@@ -13,6 +13,7 @@ import io.ttcensus.agent.report.Report;
 import io.ttcensus.agent.report.ReportJson;
 import io.ttcensus.agent.report.ShrunkJson;
 import io.ttcensus.agent.rig.Capacities;
+import io.ttcensus.agent.rig.SavedJson;
 import io.ttcensus.bindings.segment.BadSegmentException;
 import io.ttcensus.bindings.segment.BadSegmentException.Reason;
 import io.ttcensus.bindings.segment.SegmentDirectory;
@@ -143,7 +144,7 @@ class EndedWorkloadsTest {
                     .containsEntry("ttcensus_family_rearms_total[w, f]", 200.0)
                     .containsEntry("ttcensus_descriptors_total[w, f, g, 1]", 44.0)
                     .containsEntry("ttcensus_descriptors_total[w, f, earlier-rows, ]", 180.0);
-            assertThat(ReportJson.write(new Report(ledger.poll().census(), Origin.UNKNOWN), false))
+            assertThat(SavedJson.of(new Report(ledger.poll().census(), Origin.UNKNOWN), false))
                     .contains("earlier-rows");
         }
     }
@@ -277,7 +278,7 @@ class EndedWorkloadsTest {
         assertThat(report.census().workload("w").orElseThrow().log().slowestFirst())
                 .singleElement()
                 .satisfies(slow -> assertThat(slow.ops()).map(StepOps.Op::nanos).containsExactly(900_000_000L));
-        assertThat(ReportJson.read(new StringReader(ReportJson.write(report, false)), "saved")
+        assertThat(ReportJson.read(new StringReader(SavedJson.of(report, false)), "saved")
                         .shrunk())
                 .map(ShrunkJson::name, ShrunkJson::ops)
                 .containsExactly(tuple("a", 4L), tuple("w", 81L));

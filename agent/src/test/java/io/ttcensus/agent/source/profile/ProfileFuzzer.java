@@ -7,6 +7,7 @@ import io.ttcensus.agent.io.TemporaryFolder;
 import io.ttcensus.agent.report.Report;
 import io.ttcensus.agent.report.ReportJson;
 import io.ttcensus.agent.rig.Profiles;
+import io.ttcensus.agent.rig.SavedJson;
 import io.ttcensus.agent.source.Sources;
 import io.ttcensus.agent.source.remote.AgentClient;
 import io.ttcensus.agent.view.ReportFormat;
@@ -69,7 +70,7 @@ public final class ProfileFuzzer {
                 format.write(report, 10, Writer.nullWriter());
             }
         }
-        Report saved = ReportJson.read(new StringReader(ReportJson.write(report, true)), "the saved report");
+        Report saved = ReportJson.read(new StringReader(SavedJson.of(report, true)), "the saved report");
         assertThat(saved.census().covers(report.census()) && report.census().covers(saved.census()))
                 .as("the saved report has the same counts")
                 .isTrue();
