@@ -39,11 +39,9 @@ public record ComparisonView(Comparison comparison) implements ResultFormat.Resu
     }
 
     public List<Block> opening() {
-        return Stream.concat(
-                        Stream.of(comparison.verdict()),
-                        comparison.warnings().stream().map(warning -> "Warning: " + warning + "."))
-                .<Block>map(Block.Paragraph::new)
-                .toList();
+        List<Block> blocks = new ArrayList<>(List.of(new Block.Paragraph(comparison.verdict())));
+        comparison.warnings().forEach(warning -> blocks.add(new Block.Paragraph("Warning: " + warning + ".")));
+        return blocks;
     }
 
     /** The first block is its heading, and with a total the second is that total's sentence. */

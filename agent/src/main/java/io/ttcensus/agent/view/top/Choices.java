@@ -9,12 +9,7 @@ import java.util.Locale;
 /** What the user has chosen to see, and how each key changes that. */
 public final class Choices {
     static final int ESCAPE = 27;
-    static final int UP = -10;
-    static final int DOWN = -11;
-    static final int PAGE_UP = -12;
-    static final int PAGE_DOWN = -13;
     private static final int CONTROL_C = 3;
-    private static final int PAGE = 10;
 
     private Sort sort;
     private boolean reversed;
@@ -32,24 +27,21 @@ public final class Choices {
     }
 
     void press(int key) {
-        switch (key) {
-            case CONTROL_C -> done = true;
-            case UP -> scrolled = Math.max(0, scrolled - 1);
-            case DOWN -> scrolled++;
-            case PAGE_UP -> scrolled = Math.max(0, scrolled - PAGE);
-            case PAGE_DOWN -> scrolled += PAGE;
-            default -> {
-                scrolled = 0;
-                if (key == ESCAPE) {
-                    filter = "";
-                    typing = false;
-                } else if (typing) {
-                    type(key);
-                } else {
-                    command(key);
-                }
-            }
+        scrolled = 0;
+        if (key == CONTROL_C) {
+            done = true;
+        } else if (key == ESCAPE) {
+            filter = "";
+            typing = false;
+        } else if (typing) {
+            type(key);
+        } else {
+            command(key);
         }
+    }
+
+    void scroll(int lines) {
+        scrolled = Math.max(0, scrolled + lines);
     }
 
     private void type(int key) {

@@ -27,6 +27,7 @@ import org.jline.utils.NonBlockingReader;
 /** Takes over the terminal, draws until the user quits, and then restores it. */
 public final class Top {
     private static final long KEY_WAIT_MILLIS = 100;
+    private static final int PAGE_LINES = 10;
     /** How long to wait after Esc for the rest of an escape sequence, which arrives faster than a person types. */
     private static final long SEQUENCE_WAIT_MILLIS = 30;
 
@@ -109,18 +110,18 @@ public final class Top {
             }
             size = now;
             drawn = state;
-            key = readKey(terminal.reader());
+            key = terminal.reader().read(KEY_WAIT_MILLIS);
             if (key != NonBlockingReader.READ_EXPIRED && key != NonBlockingReader.EOF) {
-                choices.press(key);
+                take(key, terminal.reader());
             }
         }
     }
 
-    private static int readKey(NonBlockingReader keys) throws IOException {
-        int key = keys.read(KEY_WAIT_MILLIS);
+    private void take(int key, NonBlockingReader keys) throws IOException {
         int next = key == Choices.ESCAPE ? keys.peek(SEQUENCE_WAIT_MILLIS) : 0;
         if (next != '[' && next != 'O') {
-            return key;
+            choices.press(key);
+            return;
         }
         keys.read();
         StringBuilder sequence = new StringBuilder();
@@ -128,12 +129,13 @@ public final class Top {
             part = keys.read(SEQUENCE_WAIT_MILLIS);
             sequence.append((char) part);
         }
-        return switch (sequence.toString()) {
-            case "A" -> Choices.UP;
-            case "B" -> Choices.DOWN;
-            case "5~" -> Choices.PAGE_UP;
-            case "6~" -> Choices.PAGE_DOWN;
-            default -> NonBlockingReader.READ_EXPIRED;
+        int lines = switch (sequence.toString()) {
+            case "A" -> -1;
+            case "B" -> 1;
+            case "5~" -> -PAGE_LINES;
+            case "6~" -> PAGE_LINES;
+            default -> 0;
         };
+        choices.scroll(lines);
     }
 }
