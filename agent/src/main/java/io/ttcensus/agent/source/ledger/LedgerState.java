@@ -111,8 +111,7 @@ final class LedgerState {
                         .collect(Collectors.toSet()),
                 nowNanos,
                 retain);
-        retention.trim(open.values());
-        isReplayable &= !retention.takeMerged();
+        isReplayable &= !retention.trim(open.values());
         Set<String> names = retention.takeRemoved();
         removed.addAll(names);
         return names;

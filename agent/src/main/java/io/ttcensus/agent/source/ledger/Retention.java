@@ -37,7 +37,6 @@ final class Retention {
     private long forgotten;
     private @Nullable List<EndedTotals.Shrunk> listed;
     private boolean hasGrown = true;
-    private boolean hasMerged;
 
     Retention(EndedTotals endedTotals, Capacity capacity) {
         this.capacity = capacity;
@@ -108,13 +107,14 @@ final class Retention {
      * other's series.
      *
      * @param running the values of the processes that have not ended
+     * @return whether rows of a running workload were merged
      */
-    void trim(Collection<Census> running) {
+    boolean trim(Collection<Census> running) {
         if (!hasGrown) {
-            return;
+            return false;
         }
         hasGrown = false;
-        trimRunningNames(running);
+        boolean merged = trimRunningNames(running) > 0;
         if (Capacity.chipRowsOf(whole) > capacity.endedChipRows()) {
             idleNames().stream()
                     .filter(name -> Capacity.chipRowsOf(whole.only(name)) > capacity.endedChipRows())
@@ -138,6 +138,7 @@ final class Retention {
             forgotten++;
         }
         trimSteps();
+        return merged;
     }
 
     /** The names that have lost rows since the last call. */
@@ -147,20 +148,13 @@ final class Retention {
         return names;
     }
 
-    /** Whether rows have been merged since the last call. */
-    boolean takeMerged() {
-        boolean was = hasMerged;
-        hasMerged = false;
-        return was;
-    }
-
     private List<String> idleNames() {
         return new EndedTotals(whole, idleSinceNanos, List.of(), 0)
                 .idle().stream().map(Workload::name).distinct().toList();
     }
 
     /** Finished runs of active workloads may use half of the row budget. The largest workload is reduced first. */
-    private void trimRunningNames(Collection<Census> running) {
+    private long trimRunningNames(Collection<Census> running) {
         Census busy = whole.without(idleSinceNanos.keySet());
         long over = Capacity.chipRowsOf(busy) - capacity.endedChipRows() / 2;
         Iterator<String> names = busy.workloads().stream()
@@ -168,9 +162,11 @@ final class Retention {
                 .map(Workload::name)
                 .distinct()
                 .iterator();
-        while (over > 0 && names.hasNext()) {
-            over -= mergeUnusedRows(names.next(), running);
+        long freed = 0;
+        while (freed < over && names.hasNext()) {
+            freed += mergeUnusedRows(names.next(), running);
         }
+        return freed;
     }
 
     /** Returns how many per-chip rows that frees. */
@@ -185,7 +181,6 @@ final class Retention {
             whole = whole.map(workload -> merged.workload(workload.id()).orElse(workload));
             seriesTaken.remove(name);
             removed.add(name);
-            hasMerged = true;
         }
         return freed;
     }
