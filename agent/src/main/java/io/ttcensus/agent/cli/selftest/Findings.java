@@ -1,6 +1,5 @@
 package io.ttcensus.agent.cli.selftest;
 
-import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.ttcensus.agent.io.JsonObject;
 import io.ttcensus.agent.report.FitJson;
 import io.ttcensus.agent.report.LossesJson;
@@ -26,20 +25,6 @@ public record Findings(List<Trial> trials, List<Trial> withProbeOff, Workload ce
     private static final double SLACK_NANOS = 2 * 25;
 
     record Check(String claim, List<String> failures) {}
-
-    record KernelJson(
-            String kernel,
-            double mflops,
-            double censusOverStopwatch,
-            @JsonUnwrapped JsonObject fit) {}
-
-    record Document(
-            boolean passed,
-            double compositeMflops,
-            double bracketSeconds,
-            List<Check> checks,
-            List<KernelJson> kernels,
-            LossesJson.OfWorkload census) {}
 
     public boolean passed() {
         return checks().stream().allMatch(check -> check.failures().isEmpty());
@@ -134,18 +119,20 @@ public record Findings(List<Trial> trials, List<Trial> withProbeOff, Workload ce
 
     @Override
     public Object json() {
-        return new Document(
-                passed(),
-                composite(),
-                bracketSeconds,
-                checks(),
-                Arrays.stream(Kernel.values())
-                        .map(kernel -> new KernelJson(
-                                kernel.family(),
-                                megaflops(kernel),
-                                excess(kernel),
-                                FitJson.of(family(kernel).fit(), family(kernel).rows())))
-                        .toList(),
-                LossesJson.OfWorkload.of(census));
+        return new JsonObject()
+                .with("passed", passed())
+                .with("compositeMflops", composite())
+                .with("bracketSeconds", bracketSeconds)
+                .with("checks", checks())
+                .with("kernels", Arrays.stream(Kernel.values()).map(this::json).toList())
+                .with("census", LossesJson.OfWorkload.of(census));
+    }
+
+    private JsonObject json(Kernel kernel) {
+        return new JsonObject()
+                .with("kernel", kernel.family())
+                .with("mflops", megaflops(kernel))
+                .with("censusOverStopwatch", excess(kernel))
+                .withFieldsOf(FitJson.of(family(kernel).fit(), family(kernel).rows()));
     }
 }

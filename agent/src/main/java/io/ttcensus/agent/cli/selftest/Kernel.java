@@ -13,6 +13,8 @@ enum Kernel {
     SPARSE_MULTIPLY(SparseMultiply::new, 8, 16, 32, 64),
     LU(Lu::new, 1, 4, 16, 64);
 
+    private static final int TILE_SIZE = 32 * 32;
+
     private final IntFunction<Problem> problem;
     final List<Integer> widths;
 
@@ -22,7 +24,7 @@ enum Kernel {
     }
 
     Problem at(int tiles) {
-        return problem.apply(tiles);
+        return problem.apply(tiles * TILE_SIZE);
     }
 
     String family() {

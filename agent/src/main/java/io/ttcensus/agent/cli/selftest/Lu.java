@@ -4,28 +4,27 @@ import java.util.Arrays;
 import java.util.stream.IntStream;
 
 /** Factors a square matrix with partial pivoting. Its work grows as its tiles to the power 1.5, so no line fits it. */
-final class Lu implements Problem {
+final class Lu extends Problem {
     private final int side;
     private final double[] matrix;
-    private final double[] factors;
     private final int[] order;
 
-    Lu(int tiles) {
-        side = (int) Math.sqrt((double) tiles * TILE_SIZE);
-        matrix = Problem.noise(side * side, 8);
-        factors = new double[matrix.length];
+    Lu(int size) {
+        super(size, 2.0 / 3 * size * Math.sqrt(size));
+        side = (int) Math.sqrt(size);
+        matrix = noise(size, 8);
         order = new int[side];
     }
 
     @Override
-    public void reset() {
-        System.arraycopy(matrix, 0, factors, 0, matrix.length);
+    void reset() {
+        System.arraycopy(matrix, 0, result, 0, matrix.length);
         Arrays.setAll(order, row -> row);
     }
 
     /** Rows are never moved: {@code order} holds their permutation. */
     @Override
-    public void solve() {
+    void solve() {
         for (int column = 0; column < side; column++) {
             choosePivot(column);
             for (int place = column + 1; place < side; place++) {
@@ -45,31 +44,21 @@ final class Lu implements Problem {
     }
 
     private void eliminate(int row, int pivotRow, int column) {
-        double multiple = factors[row + column] / factors[pivotRow + column];
-        factors[row + column] = multiple;
+        double multiple = result[row + column] / result[pivotRow + column];
+        result[row + column] = multiple;
         for (int rest = column + 1; rest < side; rest++) {
-            factors[row + rest] -= multiple * factors[pivotRow + rest];
+            result[row + rest] -= multiple * result[pivotRow + rest];
         }
     }
 
     private double factor(int place, int column) {
-        return factors[order[place] * side + column];
-    }
-
-    @Override
-    public double flops() {
-        return 2.0 / 3 * side * side * side;
-    }
-
-    @Override
-    public double[] result() {
-        return factors;
+        return result[order[place] * side + column];
     }
 
     /** L(Ux) must equal the reordered Ax. */
     @Override
-    public boolean isRight() {
-        double[] x = Problem.noise(side, 9);
+    boolean isRight() {
+        double[] x = noise(side, 9);
         double[] upper = new double[side];
         Arrays.setAll(
                 upper,
@@ -77,7 +66,7 @@ final class Lu implements Problem {
                         .mapToDouble(column -> factor(place, column) * x[column])
                         .sum());
         return IntStream.range(0, side)
-                .allMatch(place -> Problem.agree(
+                .allMatch(place -> agree(
                         upper[place]
                                 + IntStream.range(0, place)
                                         .mapToDouble(column -> factor(place, column) * upper[column])

@@ -3,21 +3,22 @@ package io.ttcensus.agent.cli.selftest;
 import java.util.SplittableRandom;
 
 /** One kernel at one size. Every cycle starts from the same input, so it must give the same result. */
-interface Problem {
-    int TILE_SIZE = 32 * 32;
+abstract class Problem {
+    final double[] result;
+    final double flops;
+
+    Problem(int resultLength, double flops) {
+        this.result = new double[resultLength];
+        this.flops = flops;
+    }
 
     /** Restores the input. It is not timed. */
-    default void reset() {}
+    void reset() {}
 
-    void solve();
-
-    double flops();
-
-    /** The live array, not a copy. */
-    double[] result();
+    abstract void solve();
 
     /** Checks the result by an independent method. */
-    boolean isRight();
+    abstract boolean isRight();
 
     /** Pseudo-random values from −1 to 1, the same in every run. */
     static double[] noise(int count, long seed) {

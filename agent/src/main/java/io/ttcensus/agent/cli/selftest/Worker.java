@@ -60,11 +60,11 @@ public final class Worker {
                 kernel,
                 tiles,
                 cycles,
-                (long) problem.flops(),
+                (long) problem.flops,
                 inside,
                 outside,
                 problem.isRight(),
-                digest(problem.result()));
+                digest(problem.result));
     }
 
     /** The median over several rounds, the first of which are not yet compiled. */

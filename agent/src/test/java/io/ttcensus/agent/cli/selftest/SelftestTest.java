@@ -46,15 +46,14 @@ class SelftestTest {
         problem.solve();
         assertThat(problem.isRight()).isTrue();
 
-        problem.result()[problem.result().length / 2] += 0.25;
+        problem.result[problem.result.length / 2] += 0.25;
         assertThat(problem.isRight()).isFalse();
     }
 
     @Test
     void luSpansWidthsOverWhichItsWorkAloneEarnsAPoorVerdict() {
         List<Point> work = Kernel.LU.widths.stream()
-                .map(tiles -> new Point(
-                        tiles, 1, Elapsed.ofNanos((long) Kernel.LU.at(tiles).flops())))
+                .map(tiles -> new Point(tiles, 1, Elapsed.ofNanos((long) Kernel.LU.at(tiles).flops)))
                 .toList();
 
         assertThat(LeastSquares.fit(work).verdict()).isEqualTo(Verdict.POOR);
