@@ -57,9 +57,6 @@ class RecordingSink:
     def state(self, facts: dict[str, str]) -> None:
         self.facts.update(facts)
 
-    def state_batch_unknown(self) -> None:
-        self.facts["tokens"] = "batch_unknown"
-
 
 class ScriptedSource(Source):
     def __init__(self, times: str) -> None:

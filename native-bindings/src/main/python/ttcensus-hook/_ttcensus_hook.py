@@ -15,8 +15,7 @@ if TYPE_CHECKING:
 class Finder:
     """Finds ttnn as the other finders would, and wraps its loader to learn when the import has finished."""
 
-    def __init__(self) -> None:
-        self._searching = False
+    _searching = False
 
     def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
         if name != "ttnn" or self._searching:

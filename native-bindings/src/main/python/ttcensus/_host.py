@@ -8,27 +8,25 @@ from typing import Any, Callable, Iterator, TypeVar, cast
 
 from ._library import MAX_UINT32, Library, SpanStorage, c_count, c_name
 from ._naming import Role, Workload, workload_name
-from ._process import describe, warn
+from ._process import Feature, warn
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 _probe = Library()
 _workload: Workload | None = None
-_off = False
+_recording = Feature("no longer recording from Python")
 
 
 def _switch_off(error: Exception) -> None:
-    global _off
     _probe.stop_recording()
-    if not _off:
-        _off = True
-        warn(f"no longer recording from Python: {describe(error)}")
+    _recording.fail(error)
 
 
-def _name_workload() -> None:
-    """Runs on first use and not on import, because naming a workload creates the segment."""
+def named_probe() -> Library:
+    """The workload is named on first use and not on import, because naming it creates the segment."""
     if _workload is None:
         set_workload(workload_name())
+    return _probe
 
 
 def is_in_use() -> bool:
@@ -36,15 +34,10 @@ def is_in_use() -> bool:
     return _workload is not None
 
 
-def named_probe() -> Library:
-    _name_workload()
-    return _probe
-
-
 @contextlib.contextmanager
 def prefill_workload() -> Iterator[None]:
     """Host times count as the workload's prefill until the outermost such block ends."""
-    _name_workload()
+    named_probe()
     outer = _workload
     if outer is None or outer.role is Role.PREFILL:
         yield
@@ -80,16 +73,6 @@ class Span:
             _probe.fail(self._storage)
 
 
-class _TooWide(Span):
-    """The span of a descriptor whose width does not fit in 32 bits. It counts as a lost sample."""
-
-    __slots__ = ()
-
-    def __init__(self) -> None:
-        self._storage = None
-        _probe.record_lost(b"too_wide", 1)
-
-
 class Descriptor:
     """A row of the census on one chip. Keep it and share it between threads; it survives ``fork``.
 
@@ -97,13 +80,13 @@ class Descriptor:
     As a decorator it times each call of a function or coroutine.
     """
 
-    __slots__ = ("_arguments", "_key")
+    __slots__ = ("_key", "_rebuild")
 
     def __init__(self, family: str, function: str, tiles: int, *, device: int = 0, copies: int = 1) -> None:
-        self._arguments = (family, function, tiles, device, copies)
+        self._rebuild = functools.partial(Descriptor, family, function, tiles, device=device, copies=copies)
         self._key: int | None = 0
         try:
-            _name_workload()
+            named_probe()
             if tiles > MAX_UINT32:
                 self._key = None
             else:
@@ -113,17 +96,19 @@ class Descriptor:
         except Exception as error:
             _switch_off(error)
 
-    def __reduce__(self) -> tuple[Callable[..., Descriptor], tuple[str, str, int, int, int]]:
+    def __reduce__(self) -> tuple[Callable[..., Descriptor], tuple[()]]:
         """Pickled by its arguments, because its key would mean another row in another process."""
-        return _rebuilt, self._arguments
+        return self._rebuild, ()
 
     def begin(self) -> Span:
         """Starts a stopwatch, for use in ``with``."""
-        if self._key is None:
-            return _TooWide()
         span = Span()
-        span._storage = storage = SpanStorage()
-        _probe.begin(storage, self._key)
+        if self._key is None:
+            span._storage = None
+            _probe.record_lost(b"too_wide", 1)
+        else:
+            span._storage = storage = SpanStorage()
+            _probe.begin(storage, self._key)
         return span
 
     def __call__(self, function: _Function) -> _Function:
@@ -153,10 +138,6 @@ class Descriptor:
         return cast(_Function, functools.wraps(function)(wrapper))
 
 
-def _rebuilt(family: str, function: str, tiles: int, device: int, copies: int) -> Descriptor:
-    return Descriptor(family, function, tiles, device=device, copies=copies)
-
-
 def record(descriptor: Descriptor, seconds: float, *, rearms: int = 0) -> bool:
     """Records a host time taken elsewhere, as a recovery if it has re-arms. False when it reached no row."""
     try:
@@ -174,7 +155,7 @@ def record(descriptor: Descriptor, seconds: float, *, rearms: int = 0) -> bool:
 def step(tokens: int = 1, *, seconds: float | None = None) -> None:
     """One decode step is done. Without ``seconds`` it began when the last one ended."""
     try:
-        _name_workload()
+        named_probe()
         if seconds is None:
             _probe.step(c_count("tokens", tokens))
         else:

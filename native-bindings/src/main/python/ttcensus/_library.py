@@ -63,7 +63,7 @@ class Library:
         self.set_workload = find("ttc_set_workload", c_int, c_char_p, c_char_p)
 
     def stop_recording(self) -> None:
-        """Leaves the calls that end spans working, or open spans would inspection like hangs."""
+        """Leaves the calls that end spans working, or open spans would look like hangs."""
         self.begin = self.step_begin = self.step = self.record = self.record_recovered = _nothing
         self.record_step = self.record_lost = self.set_workload = _nothing
 

@@ -32,9 +32,9 @@ def watch_ttnn() -> None:
         ttnn = importlib.import_module("ttnn")
         mine = object()
         if _tried.setdefault("ttnn", mine) is mine:
-            from .watcher import watch
+            from .watcher import Watcher
 
-            _steps.append(watch(ttnn))
+            _steps.append(Watcher(ttnn).steps)
     except Exception as error:
         warn(f"not watching ttnn: {describe(error)}")
 

@@ -171,11 +171,8 @@ class Feed:
             missing = sum(run.missing for run in pending.runs if not run.is_given_up)
             has_progressed, pending.missing = missing != pending.missing, missing
             if has_progressed:
-                pending.progressed_at, pending.overtaken_at, pending.unmatched_records = (
-                    now,
-                    None,
-                    self._joiner.unmatched_records,
-                )
+                pending.progressed_at, pending.overtaken_at = now, None
+                pending.unmatched_records = self._joiner.unmatched_records
             if is_overtaken or self._joiner.unmatched_records > pending.unmatched_records:
                 pending.overtaken_at = pending.overtaken_at or now
             is_overtaken = is_overtaken or any(run.missing < run.records for run in pending.runs)

@@ -16,6 +16,7 @@ from typing import Any, Callable, Iterator
 from .._naming import Role, learn_model
 from .._process import Feature
 from .session import Sessions
+from .sink import BATCH_UNKNOWN
 from .steps import Step, Steps
 from .waits import Waits
 
@@ -64,7 +65,7 @@ class Generators:
     def _wrap_class(self, generator: type) -> None:
         handlers: list[tuple[tuple[str, ...], Callable[..., Step], Callable[..., None]]] = [
             (_DECODE, self._begin_decode, self._submitted),
-            (_PREFILL, self._begin_prefill, self._ended),
+            (_PREFILL, self._begin_prefill, lambda step, *_: self._steps.end(step)),
             ((_READ,), self._begin_reading, self._read),
             ((_PROCESS,), self._begin_reading, self._processed),
         ]
@@ -83,7 +84,7 @@ class Generators:
             argument, step = functools.partial(read, arguments, keywords), None
             if not steps.is_in_call():
                 feature.run(learn_model, generator)
-                step = feature.run(before, argument)
+                step = feature.run(self._begin, before, argument)
             if step is None:
                 return real(generator, *arguments, **keywords)
             try:
@@ -98,24 +99,20 @@ class Generators:
         call._ttcensus = True  # type: ignore[attr-defined]
         return call
 
+    def _begin(self, before: Callable[[_Argument], Step], argument: _Argument) -> Step:
+        return self._steps.begin(Role.OTHER, 0, -1.0, is_step=False) if is_warming_up() else before(argument)
+
     def _begin_decode(self, argument: _Argument) -> Step:
-        if is_warming_up():
-            return self._steps.begin(Role.OTHER, 0, -1.0, is_step=False)
         users = self._counting.run(_live_users, argument)
         if users is None and self._sessions.current is not None:
-            self._sessions.current.sink.state_batch_unknown()
+            self._sessions.current.sink.state(BATCH_UNKNOWN)
         return self._steps.begin(Role.DECODE, *(users or (1, -1.0)))
 
     def _begin_prefill(self, argument: _Argument) -> Step:
-        if is_warming_up():
-            return self._steps.begin(Role.OTHER, 0, -1.0, is_step=False)
         return self._steps.begin(Role.PREFILL, self._counting.run(_prompt_tokens, argument) or 1, -1.0)
 
     def _begin_reading(self, _argument: _Argument) -> Step:
-        return self._steps.begin(Role.OTHER if is_warming_up() else Role.DECODE, 0, -1.0, is_step=False)
-
-    def _ended(self, step: Step, *_: Any) -> None:
-        self._steps.end(step)
+        return self._steps.begin(Role.DECODE, 0, -1.0, is_step=False)
 
     def _submitted(self, step: Step, _generator: Any, argument: _Argument, result: Any) -> None:
         if argument("read_from_device") is False and not _is_on_host(result):

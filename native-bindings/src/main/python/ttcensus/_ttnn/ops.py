@@ -64,8 +64,6 @@ class Ops:
         self._works: dict[Hashable, Work] = {}
         self._claimed_id = 0
         self._overlaps = 0
-
-    def install(self) -> None:
         self.feature.run(self._wrap_all)
 
     def _wrap_all(self) -> None:

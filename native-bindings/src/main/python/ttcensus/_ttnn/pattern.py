@@ -44,10 +44,8 @@ class Pattern:
             session.source.between_steps()
         with self._lock:
             if self._group is None:
-                self._group, self._waits_before = (
-                    Group(Role.DECODE, is_sampled=session.source.wants_timing),
-                    self._waits.count,
-                )
+                self._group = Group(Role.DECODE, is_sampled=session.source.wants_timing)
+                self._waits_before = self._waits.count
             self._run[trace] = time.monotonic()
             return self._group
 

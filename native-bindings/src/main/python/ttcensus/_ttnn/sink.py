@@ -14,14 +14,15 @@ from .work import Ending, Program
 
 # The key that the probe returns when the workload has no space for more rows. Another workload may still have space.
 _DROPPED = 1
+BATCH_UNKNOWN = {"tokens": "batch_unknown"}
 
 
 class Sink:
     """Any thread may use it. Samples go to the workload that their thread has selected."""
 
     def __init__(self, clock: str, facts: Facts) -> None:
-        self._probe = Library()
-        self._probe.load("libttcensus-realtime.so")
+        self.probe = Library()
+        self.probe.load("libttcensus-realtime.so")
         self._clock = clock.encode()
         self._facts = facts._asdict()
         self._stated: dict[bytes, Role] = {}
@@ -30,12 +31,12 @@ class Sink:
 
     def select(self, role: Role) -> None:
         name = Workload(workload_name(), role).encode()
-        self._probe.record_into(name, self._clock)
+        self.probe.record_into(name, self._clock)
         if name not in self._stated:
             self._stated[name] = role
             for fact, value in self._facts.items():
                 if role is Role.DECODE or fact != "tokens":
-                    self._probe.set_fact(c_name(fact), c_name(value))
+                    self.probe.set_fact(c_name(fact), c_name(value))
 
     def state(self, facts: dict[str, str]) -> None:
         if not facts.items() <= self._facts.items():
@@ -44,39 +45,30 @@ class Sink:
             for role in set(stated.values()):
                 self.select(role)
 
-    def state_batch_unknown(self) -> None:
-        self.state({"tokens": "batch_unknown"})
-
     def record(self, chip: int, program: Program, start: float, seconds: float) -> None:
         key = self._key_or_lose(chip, program, 1)
         if key is not None:
-            self._probe.record_at(key, start, seconds, 0)
+            self.probe.record_at(key, start, seconds, 0)
 
     def record_untimed(self, chip: int, program: Program, count: int) -> None:
         key = self._key_or_lose(chip, program, count)
         if key is not None:
-            self._probe.record_untimed(key, count)
+            self.probe.record_untimed(key, count)
 
     def lose(self, reason: bytes, count: int) -> None:
-        self._probe.record_lost(reason, count)
+        self.probe.record_lost(reason, count)
 
     def begin_step(self, role: Role, span: Any) -> None:
         self.select(role)
-        self._probe.step_begin(span)
-
-    def end_step(self, span: Any, tokens: int, context: float, waited_seconds: float) -> None:
-        self._probe.step_end(span, tokens, context, waited_seconds)
-
-    def cancel_step(self, span: Any) -> None:
-        self._probe.cancel(span)
+        self.probe.step_begin(span)
 
     def record_step(self, role: Role, tokens: int, seconds: float | None) -> None:
         self.select(role)
-        self._probe.record_step(tokens, -1.0 if seconds is None else seconds)
+        self.probe.record_step(tokens, -1.0 if seconds is None else seconds)
 
     def record_late_step(self, role: Role, ending: Ending) -> None:
         self.select(role)
-        self._probe.record_late_step(ending.tokens, ending.seconds, ending.context, time.monotonic() - ending.at)
+        self.probe.record_late_step(ending.tokens, ending.seconds, ending.context, time.monotonic() - ending.at)
 
     def _key_or_lose(self, chip: int, program: Program, count: int) -> int | None:
         """The program's key. If it is too wide to have one, counts `count` samples as lost."""
@@ -89,5 +81,5 @@ class Sink:
         row = (self._host_number(chip), c_name(program.family), c_name(program.function))
         if (program.tiles or 0) > MAX_UINT32:
             return None
-        key = self._probe.key_without_tiles(*row) if program.tiles is None else self._probe.key_of(*row, program.tiles)
-        return self._probe.key_described(key, c_name(program.spec)) if program.spec else key
+        key = self.probe.key_without_tiles(*row) if program.tiles is None else self.probe.key_of(*row, program.tiles)
+        return self.probe.key_described(key, c_name(program.spec)) if program.spec else key

@@ -51,9 +51,6 @@ class Source:
     def between_steps(self) -> None:
         """Called on the program's thread, before a step begins."""
 
-    def closing(self) -> None:
-        """Called on the program's thread, just before its devices close."""
-
     def take(self) -> Iterable[Delivery]:
         return ()
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import threading
 import time
+from dataclasses import dataclass, field
 from typing import Any, Callable, Iterator
 
 from .._library import SpanStorage
@@ -20,34 +21,20 @@ _ABANDONED_SECONDS = 30
 _IDLE_SECONDS = 1
 
 
+@dataclass(eq=False)
 class Step:
-    __slots__ = (
-        "began",
-        "context",
-        "events",
-        "group",
-        "is_counted",
-        "output",
-        "pause",
-        "session",
-        "span",
-        "tokens",
-        "waits",
-    )
-
-    def __init__(self, group: Group, session: Session | None, tokens: int, context: float) -> None:
-        self.group = group
-        self.session = session
-        self.tokens = tokens
-        self.context = context
-        self.span = SpanStorage()
-        self.is_counted = True
-        self.began = time.monotonic()
-        self.pause = 0.0
-        self.waits = (0, 0.0)
-        self.output: Any = None
-        self.events: list[Any] | None = None
-        """None until its result is being read."""
+    group: Group
+    session: Session | None
+    tokens: int
+    context: float
+    is_counted: bool
+    waits: tuple[int, float]
+    began: float
+    span: Any = field(default_factory=SpanStorage)
+    pause: float = 0.0
+    output: Any = None
+    events: list[Any] | None = None
+    """None until its result is being read."""
 
 
 class Steps:
@@ -104,9 +91,10 @@ class Steps:
         arrived = time.monotonic()
         if session is not None and is_step:
             session.source.between_steps()
-        step = Step(Group(role, is_sampled=session is None or session.source.wants_timing), session, tokens, context)
-        step.is_counted = step.group.is_unfinished = is_step
-        step.waits = (self._waits.count, self._waits.seconds)
+        group = Group(role, is_sampled=session is None or session.source.wants_timing, is_unfinished=is_step)
+        step = Step(
+            group, session, tokens, context, is_step, (self._waits.count, self._waits.seconds), time.monotonic()
+        )
         if session is not None and is_step:
             session.sink.begin_step(role, step.span)
             # The pause before a step counts in its time, but the time spent reading the profiler does not.
@@ -137,13 +125,13 @@ class Steps:
         self._waits_at_last_end = (self._waits.count, self._waits.seconds)
         if is_timed and step.session is not None:
             waited = self._waits.seconds - seconds if self._waits.count > count else -1.0
-            session.sink.end_step(step.span, step.tokens, step.context, waited)
+            session.sink.probe.step_end(step.span, step.tokens, step.context, waited)
         else:
             if step.session is None:
                 # The step began before the session did. Tell the probe now that this workload's ops arrive late.
                 session.sink.begin_step(step.group.role, step.span)
                 session.feed.launches.append((0, NO_WORK, step.group, 0))
-            session.sink.cancel_step(step.span)
+            session.sink.probe.cancel(step.span)
             wall = time.monotonic() - step.began if is_timed else None
             session.sink.record_step(step.group.role, step.tokens, wall)
         now = time.monotonic()
@@ -190,4 +178,4 @@ class Steps:
     def _cancel(self, step: Step) -> None:
         step.is_counted, step.group.role, step.group.is_unfinished = False, Role.OTHER, False
         if step.session is not None:
-            step.session.sink.cancel_step(step.span)
+            step.session.sink.probe.cancel(step.span)

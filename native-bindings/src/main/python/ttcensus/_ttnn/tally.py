@@ -9,7 +9,7 @@ from typing import Sequence
 
 from .._naming import Role
 from .join import Run
-from .sink import Sink
+from .sink import BATCH_UNKNOWN, Sink
 from .work import Group, Program, Work
 from .yielder import Yielder
 
@@ -45,7 +45,7 @@ class Tally:
             self._sink.record_late_step(group.role, group.ending)
         if group.is_unmarked_step:
             own = [run for run in runs if run.work not in group.non_decode_traces]
-            self._sink.state_batch_unknown()
+            self._sink.state(BATCH_UNKNOWN)
             self._sink.record_step(Role.DECODE, 1, _span(own) if has_starts else group.wall_seconds)
 
     def flush(self, *, now: bool) -> None:

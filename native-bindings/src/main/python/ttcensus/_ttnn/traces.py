@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from threading import get_ident
-from typing import Any, Callable, Hashable
+from typing import Any, Callable, Hashable, NamedTuple
 
 from .chips import chips_of
 from .pattern import Pattern
@@ -12,15 +12,14 @@ from .steps import Steps
 from .work import UNATTRIBUTED, Program, Work
 
 
-class _Capture:
-    def __init__(self, first_id: int, chips: tuple[int, ...]) -> None:
-        self.first_id = first_id
-        self.chips = chips
-        self.programs: list[Program] = []
+class _Capture(NamedTuple):
+    first_id: int
+    chips: tuple[int, ...]
+    programs: list[Program]
 
     def reach(self, next_id: int) -> None:
         """Pads up to this id with unattributed programs: ones launched from C++, or by calls that overlapped."""
-        self.programs += [UNATTRIBUTED] * (next_id - self.first_id - len(self.programs))
+        self.programs.extend([UNATTRIBUTED] * (next_id - self.first_id - len(self.programs)))
 
 
 class Traces:
@@ -37,12 +36,12 @@ class Traces:
         mesh = self._sessions.use(device)
         self._on_new_site()
         self._steps.saw_capture()
-        self.captures[_key(device, trace_id)] = _Capture(self._sessions.next_id(), mesh.chips)
+        self.captures[_key(device, trace_id)] = _Capture(self._sessions.next_id(), mesh.chips, [])
 
     def capture(self, first_id: int, work: Work) -> None:
         for capture in self.captures.values():
             capture.reach(first_id)
-            capture.programs += work.programs
+            capture.programs.extend(work.programs)
 
     def ended_capture(self, _result: Any, device: Any, trace_id: Any, *_: Any) -> None:
         capture = self.captures.pop(_key(device, trace_id), None)

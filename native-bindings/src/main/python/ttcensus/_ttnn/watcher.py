@@ -24,14 +24,10 @@ _CLOSERS = ("close_device", "close_mesh_device", "CloseDevice", "CloseDevices")
 _NAMED = ("mesh_device", "device", "trace_id", "mesh_event")
 
 
-def watch(ttnn: Any) -> Steps:
-    if not hasattr(ttnn, "Tensor"):
-        raise ImportError("it has no Tensor")
-    return _Watcher(ttnn).steps
-
-
-class _Watcher:
+class Watcher:
     def __init__(self, ttnn: Any) -> None:
+        if not hasattr(ttnn, "Tensor"):
+            raise ImportError("it has no Tensor")
         self._sessions, self._waits = Sessions(ttnn), Waits()
         self.steps = Steps(self._sessions, self._waits)
         self._pattern = Pattern(self._waits)
@@ -41,7 +37,6 @@ class _Watcher:
         self._tracing = Feature("the ops of traces are no longer counted")
         self._has_traces = False
         self._sessions.on_tick = self._tick
-        self._ops.install()
         self._tracing.run(self._wrap_traces, ttnn)
         self._tracing.run(self._wrap_devices, ttnn)
         Feature("the time spent waiting for the card is unknown").run(self._wrap_waits, ttnn)
@@ -106,11 +101,9 @@ class _Watcher:
         setattr(owner, name, call)
 
     def _wrap_wait(self, owner: Any, name: str, blocks: Callable[..., Any], *, takes_event: bool = False) -> None:
-        if hasattr(owner, name):
-            setattr(owner, name, self._waiting(getattr(owner, name), blocks, takes_event=takes_event))
-
-    def _waiting(self, real: Any, blocks: Callable[..., Any], *, takes_event: bool) -> Callable[..., Any]:
-        steps, waits = self.steps, self._waits
+        if not hasattr(owner, name):
+            return
+        real, steps, waits = getattr(owner, name), self.steps, self._waits
 
         @functools.wraps(real, updated=())
         def call(*arguments: Any, **keywords: Any) -> Any:
@@ -122,7 +115,7 @@ class _Watcher:
                 steps.feature.run(steps.saw_wait, (*arguments, *keywords.values())[0] if takes_event else None)
             return result
 
-        return call
+        setattr(owner, name, call)
 
     def _profiler(self) -> DeviceProfiler | None:
         session = self._sessions.current

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from typing import NamedTuple, Sequence
 
 from .._naming import Role
@@ -17,15 +18,13 @@ class Program(NamedTuple):
 UNATTRIBUTED = Program("unattributed", "", None)
 
 
+@dataclass(eq=False)
 class Work:
     """Programs with consecutive ids that run on every chip of a mesh: one call's, or a trace's."""
 
-    __slots__ = ("chips", "is_trace", "programs")
-
-    def __init__(self, programs: Sequence[Program], chips: Sequence[int], *, is_trace: bool = False) -> None:
-        self.programs = programs
-        self.chips = chips
-        self.is_trace = is_trace
+    programs: Sequence[Program]
+    chips: Sequence[int]
+    is_trace: bool = False
 
 
 NO_WORK = Work((), ())
@@ -40,31 +39,20 @@ class Ending(NamedTuple):
     at: float
 
 
+@dataclass(eq=False)
 class Group:
     """Launches that are timed or left untimed together, as a step's are. Its role can change until it is closed."""
 
-    __slots__ = (
-        "ending",
-        "is_closed",
-        "is_sampled",
-        "is_unfinished",
-        "is_unmarked_step",
-        "non_decode_traces",
-        "role",
-        "wall_seconds",
-    )
-
-    def __init__(self, role: Role, *, is_sampled: bool, is_closed: bool = False) -> None:
-        self.role = role
-        self.is_sampled = is_sampled
-        self.is_closed = is_closed
-        self.is_unmarked_step = False
-        self.is_unfinished = False
-        """Whether it is a marked step whose result has not been read."""
-        self.ending: Ending | None = None
-        self.wall_seconds: float | None = None
-        self.non_decode_traces: frozenset[Work] = frozenset()
-        """Traces that ran during an unmarked step but are not part of decode."""
+    role: Role
+    is_sampled: bool
+    is_closed: bool = False
+    is_unmarked_step: bool = False
+    is_unfinished: bool = False
+    """Whether it is a marked step whose result has not been read."""
+    ending: Ending | None = None
+    wall_seconds: float | None = None
+    non_decode_traces: frozenset[Work] = frozenset()
+    """Traces that ran during an unmarked step but are not part of decode."""
 
     def was_over_by(self, moment: float) -> bool:
         """A step gets one record, so it is counted only once all its launches have been taken."""
