@@ -7,35 +7,20 @@ static inline float squash(float x) {
     return 0.5F + 0.5F * x / (1.0F + fabsf(x));
 }
 
-void add(float *restrict out, const float *restrict a, const float *restrict b) {
-    for (int i = 0; i < TILE_SIZE; i++) {
-        out[i] = a[i] + b[i];
+/* Defines a kernel whose output element `i` has this value. */
+#define ELEMENTWISE(name, value)                                                                                       \
+    void name(float *restrict out, const float *restrict a, const float *restrict b) {                                 \
+        for (int i = 0; i < TILE_SIZE; i++) {                                                                          \
+            out[i] = (value);                                                                                          \
+        }                                                                                                              \
     }
-}
 
-void mul(float *restrict out, const float *restrict a, const float *restrict b) {
-    for (int i = 0; i < TILE_SIZE; i++) {
-        out[i] = a[i] * b[i];
-    }
-}
-
-void sigmoid(float *restrict out, const float *restrict a, const float *restrict b) {
-    for (int i = 0; i < TILE_SIZE; i++) {
-        out[i] = squash(a[i] - b[i]);
-    }
-}
-
-void silu_mul(float *restrict out, const float *restrict a, const float *restrict b) {
-    for (int i = 0; i < TILE_SIZE; i++) {
-        out[i] = a[i] * squash(a[i]) * b[i] * squash(b[i]);
-    }
-}
-
-void widen(float *restrict out, const float *restrict a, const float *restrict b) {
-    for (int i = 0; i < TILE_SIZE; i++) {
-        out[i] = (float)(int32_t)(a[i] * 127.0F) * b[i] / 127.0F;
-    }
-}
+ELEMENTWISE(add, a[i] + b[i])
+ELEMENTWISE(mul, a[i] * b[i])
+ELEMENTWISE(sigmoid, squash(a[i] - b[i]))
+ELEMENTWISE(silu_mul, a[i] * squash(a[i]) * b[i] * squash(b[i]))
+ELEMENTWISE(widen, (float)(int32_t)(a[i] * 127.0F) * b[i] / 127.0F)
+ELEMENTWISE(delta_rule, squash(b[i]) * a[i] + (1.0F - squash(b[i])) * (b[i] - a[i] * b[i % TILE_SIDE]))
 
 /* Rounds to bfloat16. */
 void narrow(float *restrict out, const float *restrict a, const float *restrict b) {
@@ -72,13 +57,6 @@ void top_value(float *restrict out, const float *restrict a, const float *restri
     for (int i = 0; i < TILE_SIZE; i++) {
         best = a[i] + b[i] > best ? a[i] + b[i] : best;
         out[i] = best;
-    }
-}
-
-void delta_rule(float *restrict out, const float *restrict a, const float *restrict b) {
-    for (int i = 0; i < TILE_SIZE; i++) {
-        float gate = squash(b[i]);
-        out[i] = gate * a[i] + (1.0F - gate) * (b[i] - a[i] * b[i % TILE_SIDE]);
     }
 }
 

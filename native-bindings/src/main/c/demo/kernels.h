@@ -1,6 +1,5 @@
 /* Tile arithmetic on the host, standing in for a card's resident programs. */
-#ifndef TTCENSUS_DEMO_KERNELS_H
-#define TTCENSUS_DEMO_KERNELS_H
+#pragma once
 
 #include <stdint.h>
 
@@ -10,5 +9,3 @@ enum { TILE_SIDE = 32, TILE_SIZE = TILE_SIDE * TILE_SIDE };
 typedef void kernel(float *restrict out, const float *restrict a, const float *restrict b);
 
 kernel add, mul, sigmoid, silu_mul, widen, narrow, row_sum, rms_norm, top_value, delta_rule, conv;
-
-#endif

@@ -29,6 +29,10 @@ static bool is_decode(enum pass kind) {
     return kind != PASS_PREFILL && kind != PASS_WARM_UP;
 }
 
+static bool makes_tokens(enum pass kind) {
+    return kind != PASS_DRAFT && kind != PASS_WARM_UP;
+}
+
 static void close_pass(int tokens) {
     ttcp_take_unflushed();
     ttcp_take_abandoned();
@@ -67,7 +71,7 @@ void ttcp_pass_begin(enum pass kind) {
     }
     pass.kind = kind;
     pass.is_open = true;
-    pass.is_marked = kind != PASS_DRAFT && kind != PASS_WARM_UP;
+    pass.is_marked = makes_tokens(kind);
     pass.failures = ttcp_failures;
     pass.start_nanos = ttcp_now_nanos();
     if (pass.is_marked) {
@@ -75,12 +79,13 @@ void ttcp_pass_begin(enum pass kind) {
     }
 }
 
-void ttcp_pass_end(int tokens) {
+int ttcp_pass_end(int result) {
     if (pass.nested > 0) {
         pass.nested--;
     } else if (pass.is_open) {
-        close_pass(tokens);
+        close_pass(makes_tokens(pass.kind) ? result : 0);
     }
+    return result;
 }
 
 void ttcp_forward_end(void) {

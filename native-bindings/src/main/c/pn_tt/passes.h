@@ -7,8 +7,8 @@ enum pass { PASS_FORWARD, PASS_CYCLE, PASS_DRAFT, PASS_PREFILL, PASS_WARM_UP };
 
 void ttcp_pass_begin(enum pass pass);
 
-/* A pass that made no tokens is not counted as a step. */
-void ttcp_pass_end(int tokens);
+/* Returns `result`: the tokens made, except by a draft or a warm-up. A pass that made none is not a step. */
+int ttcp_pass_end(int result);
 
 /* A forward pass begins and ends in separate calls. If it fails, the runtime never makes this call. */
 void ttcp_forward_end(void);

@@ -3,10 +3,11 @@
 #include "outcomes.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { USUAL_NAME_BYTES = 512, MAX_WORKLOADS = 256 };
+enum { MAX_WORKLOADS = 256 };
 
 static const char *const SUFFIXES[] = {[ROLE_DECODE] = "", [ROLE_PREFILL] = "-prefill", [ROLE_OTHER] = "-other"};
 
@@ -31,18 +32,12 @@ void ttcp_workload_named(const char *name) {
 }
 
 void ttcp_select_role(enum role role) {
-    const char *suffix = SUFFIXES[role];
     const char *given = getenv("TTCENSUS_WORKLOAD");
     const char *usual = given == NULL || given[0] == '\0' ? program_invocation_short_name : given;
     const char *start = chosen_name == NULL ? usual : chosen_name;
-    char on_stack[USUAL_NAME_BYTES];
-    size_t bytes = strlen(start) + strlen(suffix) + 1;
-    char *name = bytes <= sizeof on_stack ? on_stack : malloc(bytes);
-    if (name != NULL) {
-        memcpy(stpcpy(name, start), suffix, strlen(suffix) + 1);
+    char *name;
+    if (asprintf(&name, "%s%s", start, SUFFIXES[role]) >= 0) {
         __real_ttc_set_workload(name, NULL);
-    }
-    if (name != on_stack) {
         free(name);
     }
     ttcp_workload_changes++;

@@ -18,32 +18,25 @@ WRAP(void, pn_tt_dispatch_token_end, void *device, uint64_t forward) {
 WRAP(int, pn_qwen35moe_tt_spec_step, void *model, void *state, uint32_t seed, const uint32_t *drafts, int count,
      uint32_t *emitted) {
     ttcp_pass_begin(PASS_CYCLE);
-    int result = __real_pn_qwen35moe_tt_spec_step(model, state, seed, drafts, count, emitted);
-    ttcp_pass_end(result);
-    return result;
+    return ttcp_pass_end(__real_pn_qwen35moe_tt_spec_step(model, state, seed, drafts, count, emitted));
 }
 
 WRAP(int, pn_qwen35moe_tt_spec_step_ex, void *model, void *state, uint32_t seed, const uint32_t *drafts, int count,
      uint32_t *emitted, void *choose, void *context) {
     ttcp_pass_begin(PASS_CYCLE);
-    int result = __real_pn_qwen35moe_tt_spec_step_ex(model, state, seed, drafts, count, emitted, choose, context);
-    ttcp_pass_end(result);
-    return result;
+    return ttcp_pass_end(
+        __real_pn_qwen35moe_tt_spec_step_ex(model, state, seed, drafts, count, emitted, choose, context));
 }
 
 WRAP(int, pn_qwen35moe_tt_mtp_draft, void *model, void *state, uint32_t seed, int most, uint32_t *drafts) {
     ttcp_pass_begin(PASS_DRAFT);
-    int result = __real_pn_qwen35moe_tt_mtp_draft(model, state, seed, most, drafts);
-    ttcp_pass_end(0);
-    return result;
+    return ttcp_pass_end(__real_pn_qwen35moe_tt_mtp_draft(model, state, seed, most, drafts));
 }
 
 WRAP(int, pn_qwen35moe_tt_mtp_draft_ex, void *model, void *state, uint32_t seed, int most, uint32_t *drafts, void *draw,
      void *context) {
     ttcp_pass_begin(PASS_DRAFT);
-    int result = __real_pn_qwen35moe_tt_mtp_draft_ex(model, state, seed, most, drafts, draw, context);
-    ttcp_pass_end(0);
-    return result;
+    return ttcp_pass_end(__real_pn_qwen35moe_tt_mtp_draft_ex(model, state, seed, most, drafts, draw, context));
 }
 
 WRAP(void *, pn_qwen35moe_prefill_tt, void *model, const uint32_t *tokens, int count, void *state) {
@@ -62,9 +55,7 @@ WRAP(void *, pn_llama_prefill_tt, void *model, const uint32_t *tokens, const voi
 
 WRAP(int, pn_qwen35moe_warm_tt, void *model) {
     ttcp_pass_begin(PASS_WARM_UP);
-    int result = __real_pn_qwen35moe_warm_tt(model);
-    ttcp_pass_end(0);
-    return result;
+    return ttcp_pass_end(__real_pn_qwen35moe_warm_tt(model));
 }
 
 /* This adds nothing to the call. That it was linked tells passes.c that the program marks its own steps. */
