@@ -1,6 +1,7 @@
 package io.ttcensus.agent.cli.doctor;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import io.ttcensus.agent.io.JsonObject;
 import io.ttcensus.agent.view.text.Block;
 import io.ttcensus.agent.view.text.ResultFormat;
 import io.ttcensus.census.model.text.Units;
@@ -9,8 +10,6 @@ import java.util.List;
 /** All findings, in the order of the checks. */
 public record Diagnosis(List<Entry> entries) implements ResultFormat.Result {
     record Entry(String check, @JsonUnwrapped Finding finding) {}
-
-    record Document(boolean passed, List<Entry> findings) {}
 
     public boolean passed() {
         return count(Finding.Status.FAILURE) == 0;
@@ -27,7 +26,7 @@ public record Diagnosis(List<Entry> entries) implements ResultFormat.Result {
 
     @Override
     public Object json() {
-        return new Document(passed(), entries);
+        return new JsonObject().with("passed", passed()).with("findings", entries);
     }
 
     private static String describe(Entry entry) {

@@ -5,7 +5,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.util.Optional;
+import java.util.function.Function;
 
 /** Whether the segment folder and the state folder can be used, or made. */
 final class FolderCheck {
@@ -15,15 +15,14 @@ final class FolderCheck {
     private FolderCheck() {}
 
     static Finding segments(Path folder) {
-        return unusable(folder, "--dir").orElseGet(() -> Files.exists(folder) ? mode(folder) : absent(folder));
+        return examine(folder, "--dir", FolderCheck::mode);
     }
 
     static Finding state(Path folder, Path segments) {
         if (folder.toAbsolutePath().normalize().equals(segments.toAbsolutePath().normalize())) {
             return Finding.failure("--state-dir is the same folder as --dir", "leave it out, or choose another");
         }
-        return unusable(folder, "--state-dir")
-                .orElseGet(() -> Files.exists(folder) ? Finding.ok(folder + " can be written to") : absent(folder));
+        return examine(folder, "--state-dir", _ -> Finding.ok(folder + " can be written to"));
     }
 
     /** The path if it exists, or else its nearest existing ancestor. */
@@ -35,20 +34,16 @@ final class FolderCheck {
         return nearest;
     }
 
-    private static Optional<Finding> unusable(Path folder, String option) {
+    private static Finding examine(Path folder, String option, Function<Path, Finding> ifUsable) {
         Path nearest = nearestExisting(folder);
         if (!Files.isDirectory(nearest)) {
-            return Optional.of(Finding.failure(nearest + " is not a folder", "remove it, or choose another " + option));
+            return Finding.failure(nearest + " is not a folder", "remove it, or choose another " + option);
         }
         if (!Files.isWritable(nearest) || !Files.isExecutable(nearest)) {
-            return Optional.of(Finding.failure(
-                    "This user cannot write to " + nearest, "fix its mode or its mount, or choose another " + option));
+            return Finding.failure(
+                    "This user cannot write to " + nearest, "fix its mode or its mount, or choose another " + option);
         }
-        return Optional.empty();
-    }
-
-    private static Finding absent(Path folder) {
-        return Finding.ok(folder + " will be made at first use");
+        return Files.exists(folder) ? ifUsable.apply(folder) : Finding.ok(folder + " will be made at first use");
     }
 
     private static Finding mode(Path folder) {

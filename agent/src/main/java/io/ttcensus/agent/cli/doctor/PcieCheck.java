@@ -7,7 +7,6 @@ import io.ttcensus.census.model.text.Units;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** What the PCIe alerts look for, as far as one reading can tell. */
@@ -33,12 +32,12 @@ final class PcieCheck {
                             card + " has a PCIe link at " + speed(current) + " that should reach " + speed(expected),
                             "look for a limit on the slot's speed in the BIOS; if there is none, reset the card, then reseat it"));
         }
-        errors(card, health.errors()).ifPresent(warnings::add);
-        errors(card + " is on a port that", health.portErrors()).ifPresent(warnings::add);
+        addErrors(card, health.errors(), warnings);
+        addErrors(card + " is on a port that", health.portErrors(), warnings);
         return warnings;
     }
 
-    private static Optional<Finding> errors(String subject, PcieErrors errors) {
+    private static void addErrors(String subject, PcieErrors errors, List<Finding> warnings) {
         boolean healthy = errors.count(PcieErrors.Severity.CORRECTABLE) <= MAX_CORRECTED
                 && errors.count(PcieErrors.Severity.NONFATAL) == 0
                 && errors.count(PcieErrors.Severity.FATAL) == 0;
@@ -46,12 +45,12 @@ final class PcieCheck {
                 .filter(count -> count.getValue() > 0)
                 .map(count -> Units.count(count.getValue(), count.getKey().label() + " PCIe error"))
                 .collect(Collectors.joining(" and "));
-        return healthy
-                ? Optional.empty()
-                : Optional.of(Finding.warning(
-                        subject + " has reported " + counts,
-                        "run this again under load; if a count has risen, see the kernel log's AER lines,"
-                                + " and reseat the card and its cables"));
+        if (!healthy) {
+            warnings.add(Finding.warning(
+                    subject + " has reported " + counts,
+                    "run this again under load; if a count has risen, see the kernel log's AER lines,"
+                            + " and reseat the card and its cables"));
+        }
     }
 
     /** Phrases that describe a link that has no warning. */

@@ -1,10 +1,13 @@
 package io.ttcensus.agent.cli.doctor;
 
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
 /** Whether this process could place uprobes, judged without placing one. Only {@code attach} needs them. */
 final class UprobeCheck {
     private static final long CAP_SYS_ADMIN = 1L << 21;
     private static final long CAP_PERFMON = 1L << 38;
-    private static final String EFFECTIVE = "CapEff:";
+    private static final Pattern EFFECTIVE = Pattern.compile("(?m)^CapEff:\\h*(\\p{XDigit}{1,16})$");
     private static final String ONLY_ATTACH = ". Only \"attach\" needs uprobes";
     private static final String AS_ROOT = "run \"attach\" as root on the host, or link the probe instead";
 
@@ -21,12 +24,8 @@ final class UprobeCheck {
                 .isPresent()) {
             return Finding.warning("Capabilities within a user namespace allow no uprobes" + ONLY_ATTACH, AS_ROOT);
         }
-        long capabilities = host.lines("proc/self/status").stream()
-                .filter(line -> line.matches(EFFECTIVE + "\\s*\\p{XDigit}{1,16}"))
-                .mapToLong(line -> Long.parseUnsignedLong(
-                        line.substring(EFFECTIVE.length()).strip(), 16))
-                .findFirst()
-                .orElse(0);
+        Matcher effective = EFFECTIVE.matcher(host.text("proc/self/status").orElse(""));
+        long capabilities = effective.find() ? Long.parseUnsignedLong(effective.group(1), 16) : 0;
         if ((capabilities & CAP_SYS_ADMIN) != 0) {
             return Finding.ok("The kernel has uprobes, and this process has CAP_SYS_ADMIN");
         }

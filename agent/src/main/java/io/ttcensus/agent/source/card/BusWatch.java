@@ -20,7 +20,7 @@ final class BusWatch {
     private final Host host;
     private final Map<String, Link> links = new ConcurrentHashMap<>();
     private final Set<String> beingRead = ConcurrentHashMap.newKeySet();
-    private volatile Optional<Listing> latest = Optional.empty();
+    private volatile Listing latest;
 
     private record Listing(long atNanos, List<PciCard> cards, Optional<HugePages> hugePages) {}
 
@@ -28,19 +28,19 @@ final class BusWatch {
 
     BusWatch(Host host) {
         this.host = host;
+        latest = new Listing(host.nanoTime() - PERIOD_NANOS, List.of(), Optional.empty());
     }
 
     /** Lists the cards if that is due, and returns the reads of their links, which the caller must run. */
     List<Runnable> poll(boolean bindingsChanged) throws IOException {
         long now = host.nanoTime();
-        if (!bindingsChanged
-                && latest.filter(last -> now - last.atNanos < PERIOD_NANOS).isPresent()) {
+        if (!bindingsChanged && now - latest.atNanos < PERIOD_NANOS) {
             return List.of();
         }
         List<PciCard> cards = PciCard.list(host.root());
         List<String> addresses = cards.stream().map(PciCard::address).toList();
         links.keySet().retainAll(addresses);
-        latest = Optional.of(new Listing(now, cards, HugePages.read(host.root())));
+        latest = new Listing(now, cards, HugePages.read(host.root()));
 
         List<Runnable> reads = new ArrayList<>();
         for (String address : addresses) {
@@ -72,13 +72,12 @@ final class BusWatch {
     }
 
     HostCards.Bus state() {
-        Optional<Listing> listing = latest;
+        Listing listing = latest;
         return new HostCards.Bus(
-                listing.stream()
-                        .flatMap(found -> found.cards.stream())
+                listing.cards.stream()
                         .map(card -> new HostCards.OnBus(card, healthOf(card)))
                         .toList(),
-                listing.flatMap(Listing::hugePages));
+                listing.hugePages);
     }
 
     private PcieHealth healthOf(PciCard card) {

@@ -64,16 +64,16 @@ public final class CardWatcher implements AutoCloseable {
         Optional<HostCards.Listing> listing = Optional.empty();
         List<WatchedCard> cards = List.of();
         boolean success = false;
+        Path classFolder = host.root().resolve("sys/class/tenstorrent");
         try {
-            Map<Integer, BoundCard> found = CardFinder.find(host.classFolder(), bound);
+            Map<Integer, BoundCard> found = BoundCard.list(classFolder, bound);
             DriverRelease release = release();
             boolean bindingsChanged = !found.equals(bound);
             cards = watch(found, release);
             listing = Optional.of(new HostCards.Listing(release, cards.size()));
-            Optional<List<Runnable>> linkReads = pollBus(bindingsChanged);
-            success = read(cards, linkReads.orElse(List.of())) && linkReads.isPresent() && linksAnswer();
+            success = read(cards, bindingsChanged) && linksAnswer();
         } catch (IOException e) {
-            warnOfListing(host.classFolder(), e);
+            warnOfListing(classFolder, e);
         }
         CollectorStatus status = new CollectorStatus("cards", success, (host.nanoTime() - startNanos) / 1e9);
         latest = Optional.of(new Poll(listing, cards, status));
@@ -93,9 +93,9 @@ public final class CardWatcher implements AutoCloseable {
         Map<Integer, List<Long>> holders = new TreeMap<>();
         cards().forEach(card -> card.reading()
                 .holders()
-                .ifPresent(found ->
-                        holders.put(card.number(), List.copyOf(found.commands().keySet()))));
-        holders.values().removeIf(List::isEmpty);
+                .map(found -> List.copyOf(found.commands().keySet()))
+                .filter(pids -> !pids.isEmpty())
+                .ifPresent(pids -> holders.put(card.number(), pids)));
         return holders;
     }
 
@@ -130,16 +130,15 @@ public final class CardWatcher implements AutoCloseable {
     }
 
     private DriverRelease release() {
-        Path file = host.driverVersionFile();
+        Path file = host.root().resolve("sys/module/tenstorrent/version");
         return new DriverRelease(Files.exists(file) ? Attribute.text(file).orElse("") : "");
     }
 
     private List<WatchedCard> watch(Map<Integer, BoundCard> found, DriverRelease release) {
         List<WatchedCard> cards = new ArrayList<>();
         for (BoundCard each : found.values()) {
-            WatchedCard card = everSeen.computeIfAbsent(
-                    new CardKey(each.number(), each.pciAddress()),
-                    key -> new WatchedCard(host, key.number(), key.pciAddress()));
+            WatchedCard card =
+                    everSeen.computeIfAbsent(new CardKey(each.number(), each.pciAddress()), _ -> new WatchedCard(host));
             if (!each.equals(bound.get(each.number()))) {
                 card.bind(each, release, sensorsEnabled(release));
             }
@@ -159,16 +158,6 @@ public final class CardWatcher implements AutoCloseable {
         return false;
     }
 
-    /** Nothing if the bus cannot be listed. */
-    private Optional<List<Runnable>> pollBus(boolean bindingsChanged) {
-        try {
-            return Optional.of(bus.poll(bindingsChanged));
-        } catch (IOException e) {
-            warnOfListing(PciCard.busFolder(host.root()), e);
-            return Optional.empty();
-        }
-    }
-
     private boolean linksAnswer() {
         List<String> blocked = bus.blocked();
         if (!blocked.isEmpty()) {
@@ -182,13 +171,19 @@ public final class CardWatcher implements AutoCloseable {
         warnOnce("cannot list the cards in " + folder + " (" + e + "): check --root and its mounts");
     }
 
-    private boolean read(List<WatchedCard> cards, List<Runnable> linkReads) {
-        List<Runnable> reads = new ArrayList<>();
-        cards.forEach(card -> card.claimRead().ifPresent(reads::add));
-        reads.addAll(linkReads);
-        runner.run(reads);
+    private boolean read(List<WatchedCard> cards, boolean bindingsChanged) {
+        List<Runnable> linkReads = List.of();
+        boolean busListed = true;
+        try {
+            linkReads = bus.poll(bindingsChanged);
+        } catch (IOException e) {
+            warnOfListing(PciCard.busFolder(host.root()), e);
+            busListed = false;
+        }
+        runner.run(Stream.concat(cards.stream().flatMap(card -> card.claimRead().stream()), linkReads.stream())
+                .toList());
         cards.forEach(WatchedCard::logNewFault);
-        return cards.stream().noneMatch(card -> card.fault().equals(Optional.of(CardFault.BLOCKED)));
+        return busListed && cards.stream().noneMatch(card -> card.fault().equals(Optional.of(CardFault.BLOCKED)));
     }
 
     private void warnOnce(String message) {

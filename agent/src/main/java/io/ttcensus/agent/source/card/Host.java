@@ -7,24 +7,9 @@ import java.util.function.LongSupplier;
 
 /** What the watcher needs from its environment: the kernel's files, the driver, the clock and the log. */
 record Host(Path root, Driver driver, LongSupplier nanoClock, Consumer<String> warnings) {
-    Path classFolder() {
-        return root.resolve("sys/class/tenstorrent");
-    }
-
-    Path driverVersionFile() {
-        return root.resolve("sys/module/tenstorrent/version");
-    }
-
-    Path graceFile() {
-        return root.resolve("sys/module/tenstorrent/parameters/idle_power_down_grace_ms");
-    }
 
     Path proc() {
         return root.resolve("proc");
-    }
-
-    Path node(int card) {
-        return root.resolve("dev/tenstorrent/" + card);
     }
 
     long nanoTime() {

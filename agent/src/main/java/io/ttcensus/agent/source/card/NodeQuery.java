@@ -3,11 +3,13 @@ package io.ttcensus.agent.source.card;
 import io.ttcensus.bindings.driver.NodeInfo;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
 
 /** Queries a card's device node, at most once for each binding of the driver. */
 final class NodeQuery {
+    private static final String GRACE_FILE = "sys/module/tenstorrent/parameters/idle_power_down_grace_ms";
     private static final long DEFAULT_GRACE_MILLIS = 5_000;
     private static final Duration MARGIN = Duration.ofSeconds(1);
     private static final long UDEV_NANOS = Duration.ofSeconds(10).toNanos();
@@ -37,7 +39,9 @@ final class NodeQuery {
         idle = holders.isPresent() && holders.get().handles() == 0;
         // The parameter can change at any time, but a pending power-down keeps its original delay.
         graceMillis = idle && !tried
-                ? Math.max(graceMillis, Attribute.number(host.graceFile()).orElse(DEFAULT_GRACE_MILLIS))
+                ? Math.max(
+                        graceMillis,
+                        Attribute.number(host.root().resolve(GRACE_FILE)).orElse(DEFAULT_GRACE_MILLIS))
                 : 0;
         observedNanos = nowNanos;
     }
@@ -50,12 +54,17 @@ final class NodeQuery {
                 && observedNanos - idleSinceNanos
                         >= MARGIN.plusMillis(graceMillis).toNanos()
                 && host.nanoTime() - observedNanos <= LONGEST_GAP_NANOS;
-        if (tried || !(properties.isBlackhole() || idleLongEnough) || awaitsUdev()) {
+        if (tried || !(properties.isBlackhole() || idleLongEnough)) {
+            return;
+        }
+        Path node = host.root().resolve("dev/tenstorrent/" + card.number());
+        // A driver that has just been loaded makes nodes that only root may open, until udev applies its rule.
+        if (host.nanoTime() - boundNanos < UDEV_NANOS && !Files.isReadable(node)) {
             return;
         }
         tried = true;
         try {
-            NodeInfo info = host.driver().describe(host.node(card.number()));
+            NodeInfo info = host.driver().describe(node);
             if (info.pciAddress().equals(card.pciAddress())) {
                 answer = Optional.of(info);
             } else {
@@ -64,11 +73,6 @@ final class NodeQuery {
         } catch (IOException e) {
             warnOfFailure(String.valueOf(e.getMessage()));
         }
-    }
-
-    /** A driver that has just been loaded makes nodes that only root may open, until udev applies its rule. */
-    private boolean awaitsUdev() {
-        return host.nanoTime() - boundNanos < UDEV_NANOS && !Files.isReadable(host.node(card.number()));
     }
 
     Optional<NodeInfo> answer() {

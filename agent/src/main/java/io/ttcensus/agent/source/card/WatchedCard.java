@@ -4,8 +4,10 @@ import io.ttcensus.census.model.CardFault;
 import java.time.Duration;
 import java.util.EnumMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
 
 /**
  * One card under one number, across the driver's bindings of it. At most one read is in progress, and any thread may
@@ -15,8 +17,7 @@ final class WatchedCard {
     private static final long STALE_NANOS = Duration.ofSeconds(3).toNanos();
 
     private final Host host;
-    private final int number;
-    private final String pciAddress;
+
     private final PcieTraffic traffic = new PcieTraffic();
     private final Map<Sensor, Long> impossible = new EnumMap<>(Sensor.class);
     private final AtomicBoolean busy = new AtomicBoolean();
@@ -24,29 +25,19 @@ final class WatchedCard {
     private volatile Optional<Binding> binding = Optional.empty();
     private Optional<CardFault> logged = Optional.empty();
 
-    private record Result(long startNanos, CardState state) {}
+    private record Result(long startNanos, Optional<CardState> state) {}
 
     /** Each binding has its own result, so a read that returns after the card was bound again is ignored. */
-    private static final class Binding {
-        final CardReader reader;
-        final long sinceNanos;
-        volatile Optional<Result> latest = Optional.empty();
+    private record Binding(BoundCard card, CardReader reader, AtomicReference<Result> latest) {}
 
-        Binding(CardReader reader, long sinceNanos) {
-            this.reader = reader;
-            this.sinceNanos = sinceNanos;
-        }
-    }
-
-    WatchedCard(Host host, int number, String pciAddress) {
+    WatchedCard(Host host) {
         this.host = host;
-        this.number = number;
-        this.pciAddress = pciAddress;
     }
 
     void bind(BoundCard card, DriverRelease release, boolean sensorsEnabled) {
         CardReader reader = new CardReader(host, card, release, sensorsEnabled, traffic, impossible);
-        binding = Optional.of(new Binding(reader, host.nanoTime()));
+        Result none = new Result(host.nanoTime(), Optional.empty());
+        binding = Optional.of(new Binding(card, reader, new AtomicReference<>(none)));
     }
 
     /** The next read, which the caller must run; nothing while the last one is still under way. */
@@ -57,7 +48,7 @@ final class WatchedCard {
         }
         return Optional.of(() -> {
             try {
-                current.latest = Optional.of(new Result(host.nanoTime(), current.reader.read()));
+                current.latest.set(new Result(host.nanoTime(), Optional.of(current.reader.read())));
             } finally {
                 busy.set(false);
             }
@@ -67,16 +58,15 @@ final class WatchedCard {
     /** Empty until the first read has ended or is overdue. */
     Optional<CardState> state() {
         Binding current = binding.orElseThrow();
-        Optional<Result> result = current.latest;
-        Optional<CardState> state = result.map(Result::state);
-        if (host.nanoTime() - result.map(Result::startNanos).orElse(current.sinceNanos) <= STALE_NANOS) {
-            return state;
+        Result result = Objects.requireNonNull(current.latest.get());
+        if (host.nanoTime() - result.startNanos <= STALE_NANOS) {
+            return result.state;
         }
         return Optional.of(new CardState(
-                number,
-                pciAddress,
+                current.card.number(),
+                current.card.pciAddress(),
                 Optional.of(CardFault.BLOCKED),
-                state.flatMap(CardState::description),
+                result.state.flatMap(CardState::description),
                 Reading.NONE));
     }
 
@@ -88,7 +78,8 @@ final class WatchedCard {
     void logNewFault() {
         Optional<CardFault> fault = fault();
         if (!fault.equals(logged)) {
-            fault.ifPresent(found -> host.warn(found.explain(number)));
+            fault.ifPresent(
+                    found -> host.warn(found.explain(binding.orElseThrow().card.number())));
             logged = fault;
         }
     }
