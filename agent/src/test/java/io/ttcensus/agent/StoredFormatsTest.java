@@ -12,7 +12,6 @@ import io.ttcensus.agent.rig.Frozen;
 import io.ttcensus.agent.source.ledger.Folders;
 import io.ttcensus.agent.source.ledger.Ledger;
 import io.ttcensus.agent.source.ledger.Snapshot;
-import io.ttcensus.bindings.segment.SegmentDirectory;
 import io.ttcensus.census.model.Census;
 import io.ttcensus.census.model.DeviceKey;
 import io.ttcensus.census.model.Facts;
@@ -25,6 +24,7 @@ import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.Variant;
 import io.ttcensus.census.model.Workload;
 import io.ttcensus.census.model.time.Elapsed;
+import io.ttcensus.testing.SegmentFolders;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -53,7 +53,7 @@ class StoredFormatsTest {
 
         Path segments = Files.createDirectory(folder.resolve("segments"));
         Frozen.unpackSegments(FROZEN, segments);
-        assertThat(new SegmentDirectory(segments).readAll()).isEqualTo(report);
+        assertThat(SegmentFolders.read(segments)).isEqualTo(report);
 
         Path state = Files.createDirectory(folder.resolve("state"));
         Files.copy(FROZEN.resolve("state.json"), state.resolve("state.json"));
@@ -82,8 +82,7 @@ class StoredFormatsTest {
         Key key = new Key("Matmul", "mm", 128);
         Frozen.unpackSegments(FROZEN.resolve("with-variants"), folder);
 
-        Workload llama =
-                new SegmentDirectory(folder).readAll().workload("llama").orElseThrow();
+        Workload llama = SegmentFolders.read(folder).workload("llama").orElseThrow();
         assertThat(llama.variants().entrySet())
                 .map(each -> tuple(
                         each.getKey(), each.getValue().allOps(), each.getValue().time()))
@@ -168,11 +167,8 @@ class StoredFormatsTest {
         Path segments = Files.createDirectory(folder.resolve("segments"));
         Frozen.unpackSegments(frozen, segments);
 
-        StepLog alone = new SegmentDirectory(segments)
-                .readAll()
-                .workload("llama")
-                .orElseThrow()
-                .log();
+        StepLog alone =
+                SegmentFolders.read(segments).workload("llama").orElseThrow().log();
         assertThat(alone.slowCounts()).isEqualTo(Map.of("gdn", 8L, "unknown", 4L));
         assertThat(alone.slowestFirst()
                         .getFirst()
@@ -212,7 +208,7 @@ class StoredFormatsTest {
         Frozen.unpackSegments(frozen, segments);
         Files.copy(frozen.resolve("state.json"), state.resolve("state.json"));
 
-        assertThat(new SegmentDirectory(segments).readAll()).isEqualTo(report);
+        assertThat(SegmentFolders.read(segments)).isEqualTo(report);
         assertThat(served(folder.resolve("none"), state)).isEqualTo(report);
         return report;
     }

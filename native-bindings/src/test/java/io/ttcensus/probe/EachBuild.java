@@ -3,11 +3,11 @@ package io.ttcensus.probe;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ttcensus.bindings.segment.BadSegmentException;
-import io.ttcensus.bindings.segment.SegmentDirectory;
 import io.ttcensus.census.model.Census;
 import io.ttcensus.census.model.Workload;
 import io.ttcensus.testing.Command;
 import io.ttcensus.testing.Script;
+import io.ttcensus.testing.SegmentFolders;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -35,7 +35,7 @@ abstract class EachBuild {
 
     Census census() {
         try {
-            return new SegmentDirectory(segments).readAll();
+            return SegmentFolders.read(segments);
         } catch (IOException | BadSegmentException e) {
             throw new AssertionError(e);
         }

@@ -3,9 +3,9 @@ package io.ttcensus.probe;
 import static io.ttcensus.testing.StepLines.repeat;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.ttcensus.bindings.segment.SegmentDirectory;
 import io.ttcensus.testing.Command;
 import io.ttcensus.testing.Script;
+import io.ttcensus.testing.SegmentFolders;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -31,13 +31,11 @@ class IdleStepsTest {
                 .toList();
         programs.forEach(program -> program.finish().succeeded());
 
-        assertThat(new SegmentDirectory(segments).readAll().workloads())
-                .hasSize(4)
-                .allSatisfy(workload -> {
-                    assertThat(workload.log().timings()).as(workload.name()).hasSizeGreaterThan(20);
-                    assertThat(workload.log().slowestFirst())
-                            .as(workload.name())
-                            .noneMatch(step -> step.time().seconds() > 1.4);
-                });
+        assertThat(SegmentFolders.read(segments).workloads()).hasSize(4).allSatisfy(workload -> {
+            assertThat(workload.log().timings()).as(workload.name()).hasSizeGreaterThan(20);
+            assertThat(workload.log().slowestFirst())
+                    .as(workload.name())
+                    .noneMatch(step -> step.time().seconds() > 1.4);
+        });
     }
 }

@@ -2,11 +2,11 @@ package io.ttcensus.probe;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.ttcensus.bindings.segment.SegmentDirectory;
 import io.ttcensus.census.model.Loss;
 import io.ttcensus.census.model.StepOps;
 import io.ttcensus.census.model.Workload;
 import io.ttcensus.testing.Command;
+import io.ttcensus.testing.SegmentFolders;
 import java.nio.file.Path;
 import java.util.Iterator;
 import java.util.List;
@@ -64,8 +64,7 @@ class JavaProbeTest {
                 .run()
                 .succeeded();
 
-        Workload workload =
-                new SegmentDirectory(segments).readAll().workload("jvm").orElseThrow();
+        Workload workload = SegmentFolders.read(segments).workload("jvm").orElseThrow();
         assertThat(result.out().lines()).containsExactly("4 4 true", "4 4 false", "4 threw");
         assertThat(workload.tallies().entrySet())
                 .map(deviceKey -> "%s %d %d: %d %d %d %d"
@@ -95,7 +94,7 @@ class JavaProbeTest {
     void aDescribedOpCountsInItsVariantAndItsRow() throws Exception {
         Command.java(DescribedDecode.class).env("TTCENSUS_DIR", segments).run().succeeded();
 
-        Workload workload = new SegmentDirectory(segments).readAll().workloads().getFirst();
+        Workload workload = SegmentFolders.read(segments).workloads().getFirst();
         assertThat(workload.total().ops()).isEqualTo(3);
         assertThat(workload.variants().entrySet())
                 .map(variant ->
@@ -128,12 +127,7 @@ class JavaProbeTest {
     void aStalledOpIsTheCulpritOfItsStep() throws Exception {
         Command.java(StalledDecode.class).env("TTCENSUS_DIR", segments).run().succeeded();
 
-        assertThat(new SegmentDirectory(segments)
-                        .readAll()
-                        .workloads()
-                        .getFirst()
-                        .log()
-                        .slowestFirst())
+        assertThat(SegmentFolders.read(segments).workloads().getFirst().log().slowestFirst())
                 .singleElement()
                 .satisfies(step -> {
                     assertThat(step.slow().orElseThrow().culprit().phrase())

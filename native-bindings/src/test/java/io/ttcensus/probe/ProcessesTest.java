@@ -9,6 +9,7 @@ import io.ttcensus.census.model.DeviceKey;
 import io.ttcensus.census.model.Key;
 import io.ttcensus.testing.Command;
 import io.ttcensus.testing.Script;
+import io.ttcensus.testing.SegmentFolders;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -91,8 +92,7 @@ class ProcessesTest extends EachBuild {
                 folder.resolve(new SegmentDirectory(folder).list().iterator().next());
         assertThat((int) Files.getAttribute(folder, "unix:mode") & 07777).isEqualTo(01777);
         assertThat((int) Files.getAttribute(segment, "unix:mode") & 07777).isEqualTo(0444);
-        assertThat(new SegmentDirectory(folder)
-                        .readAll()
+        assertThat(SegmentFolders.read(folder)
                         .workload(script.program().getFileName().toString()))
                 .isPresent();
     }

@@ -3,11 +3,11 @@ package io.ttcensus.probe;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import io.ttcensus.bindings.segment.SegmentDirectory;
 import io.ttcensus.census.model.Loss;
 import io.ttcensus.census.model.Workload;
 import io.ttcensus.testing.Command;
 import io.ttcensus.testing.Script;
+import io.ttcensus.testing.SegmentFolders;
 import io.ttcensus.testing.StepLines;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -107,7 +107,7 @@ class RowsComeFirstTest {
     }
 
     private static Workload read(Path segments) throws Exception {
-        return new SegmentDirectory(segments).readAll().workloads().getFirst();
+        return SegmentFolders.read(segments).workloads().getFirst();
     }
 
     @Test

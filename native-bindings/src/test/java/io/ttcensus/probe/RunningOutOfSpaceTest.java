@@ -3,12 +3,12 @@ package io.ttcensus.probe;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import io.ttcensus.bindings.segment.SegmentDirectory;
 import io.ttcensus.census.model.Loss;
 import io.ttcensus.census.model.Workload;
 import io.ttcensus.census.model.time.Elapsed;
 import io.ttcensus.testing.Command;
 import io.ttcensus.testing.Script;
+import io.ttcensus.testing.SegmentFolders;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -59,8 +59,7 @@ class RunningOutOfSpaceTest {
     }
 
     private static void assertNothingUncounted(Path segments, int samples) throws Exception {
-        Workload workload =
-                new SegmentDirectory(segments).readAll().workload("w").orElseThrow();
+        Workload workload = SegmentFolders.read(segments).workload("w").orElseThrow();
         long dropped = workload.losses().count(Loss.TABLE_FULL);
         assertThat(dropped).isBetween(1L, samples - 1L);
         assertThat(workload.total().ops() + dropped).isEqualTo(samples);

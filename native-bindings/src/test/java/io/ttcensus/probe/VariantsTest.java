@@ -11,6 +11,7 @@ import io.ttcensus.census.model.Variant;
 import io.ttcensus.census.model.Workload;
 import io.ttcensus.census.model.time.Elapsed;
 import io.ttcensus.testing.Command;
+import io.ttcensus.testing.SegmentFolders;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -80,7 +81,7 @@ class VariantsTest extends EachBuild {
         run(lines.formatted("described a"));
         script.run(elsewhere, lines.formatted("print-key"));
 
-        Workload plain = new SegmentDirectory(elsewhere).readAll().workloads().getFirst();
+        Workload plain = SegmentFolders.read(elsewhere).workloads().getFirst();
         assertThat(workload().tallies()).containsExactlyEntriesOf(plain.tallies());
         assertThat(workload().durations()).isEqualTo(plain.durations());
         assertThat(workload().replays().causes()).isEqualTo(plain.replays().causes());

@@ -2,12 +2,12 @@ package io.ttcensus.probe;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.ttcensus.bindings.segment.SegmentDirectory;
 import io.ttcensus.census.model.Census;
 import io.ttcensus.census.model.Loss;
 import io.ttcensus.census.model.Losses;
 import io.ttcensus.census.model.Workload;
 import io.ttcensus.testing.Script;
+import io.ttcensus.testing.SegmentFolders;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -26,7 +26,7 @@ class WorkloadQuotaTest {
     Path segments;
 
     private Workload workload(String name) throws Exception {
-        return new SegmentDirectory(segments).readAll().workload(name).orElseThrow();
+        return SegmentFolders.read(segments).workload(name).orElseThrow();
     }
 
     private static void assertWhole(Workload workload, long ops) {
@@ -78,7 +78,7 @@ class WorkloadQuotaTest {
                 .doesNotHaveDuplicates()
                 .allMatch(line -> line.contains("fill its quota") && !line.contains("TTCENSUS_MAX_KEYS"));
         Script.PLAIN.run(segments, "step 1\n"); // which prunes
-        Census census = new SegmentDirectory(segments).readAll();
+        Census census = SegmentFolders.read(segments);
         assertWhole(census.workload("decode").orElseThrow(), 500 * 32);
         assertThat(census.workloads())
                 .filteredOn(each -> each.name().startsWith("greedy"))
@@ -97,7 +97,7 @@ class WorkloadQuotaTest {
         for (String letter : List.of("a", "b")) {
             Script.PLAIN.run(segments, sample, "TTCENSUS_WORKLOAD=" + "y".repeat(600) + letter + "z".repeat(40));
         }
-        List<Workload> all = new SegmentDirectory(segments).readAll().workloads();
+        List<Workload> all = SegmentFolders.read(segments).workloads();
 
         assertThat(all).map(each -> each.total().ops()).containsExactlyInAnyOrder(2L, 1L, 1L, 1L, 1L);
         assertThat(all).map(Workload::name).allMatch(name -> name.matches("(é+|y+)~\\p{XDigit}{16}~(x+-prefill|z+)"));

@@ -4,6 +4,7 @@ import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.agent.io.Signals;
 import io.ttcensus.agent.source.attach.Attachment;
 import io.ttcensus.agent.source.attach.Spec;
+import io.ttcensus.agent.source.attach.SpecReader;
 import io.ttcensus.agent.source.attach.Symbols;
 import io.ttcensus.census.model.text.Names;
 import java.nio.file.Files;
@@ -40,7 +41,7 @@ final class AttachCommand extends Subcommand {
     @Override
     public Integer call() {
         if (spec != null && pattern == null) {
-            return attach(Spec.read(spec));
+            return attach(SpecReader.read(spec));
         }
         if (spec != null || pattern == null) {
             throw new BadInputException("give either --spec FILE or --list PATTERN: see \"ttcensus attach --help\"");

@@ -8,6 +8,7 @@ import io.ttcensus.agent.report.Origin;
 import io.ttcensus.agent.report.Report;
 import io.ttcensus.agent.source.attach.Attachment;
 import io.ttcensus.agent.source.attach.Spec;
+import io.ttcensus.agent.source.attach.SpecReader;
 import io.ttcensus.agent.source.card.CardWatcher;
 import io.ttcensus.bindings.sdk.Bundle;
 import io.ttcensus.bindings.sdk.PythonHook;
@@ -73,7 +74,7 @@ final class RunCommand extends Subcommand {
             }
             Ending ending = spec == null
                     ? new Ending(new Child().run(program), List.of())
-                    : runAttached(program, Spec.read(spec), recording);
+                    : runAttached(program, SpecReader.read(spec), recording);
             boolean delivered = output.deliver(report(recording.read(), ending), console);
             // With status 0, a script would mistake the old file for this run's report.
             return delivered || ending.status() != 0 ? ending.status() : Main.BAD_INPUT;

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.within;
 import io.ttcensus.agent.daemon.Agent;
 import io.ttcensus.agent.rig.Agents;
 import io.ttcensus.agent.rig.Scrape;
-import io.ttcensus.bindings.segment.SegmentDirectory;
 import io.ttcensus.testing.Command;
+import io.ttcensus.testing.SegmentFolders;
 import io.ttcensus.testing.TestData;
 import java.nio.file.Path;
 import java.util.List;
@@ -232,7 +232,7 @@ class PnTtTest extends WithSdk {
                     .succeeded();
         }
 
-        assertThat(new SegmentDirectory(segments).readAll().workloads())
+        assertThat(SegmentFolders.read(segments).workloads())
                 .map(each ->
                         each.name().replaceAll(".*n", "") + " " + each.steps().steps())
                 .containsExactlyInAnyOrder("a 10", "a-prefill 1", "b 10", "b-prefill 1");

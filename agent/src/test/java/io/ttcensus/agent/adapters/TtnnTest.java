@@ -8,12 +8,12 @@ import io.ttcensus.agent.cli.Main;
 import io.ttcensus.agent.daemon.Agent;
 import io.ttcensus.agent.rig.Agents;
 import io.ttcensus.agent.rig.Scrape;
-import io.ttcensus.bindings.segment.SegmentDirectory;
 import io.ttcensus.census.model.StepLog;
 import io.ttcensus.census.model.StepRecord;
 import io.ttcensus.census.model.Steps;
 import io.ttcensus.census.model.time.Elapsed;
 import io.ttcensus.testing.Command;
+import io.ttcensus.testing.SegmentFolders;
 import java.util.function.Predicate;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -47,11 +47,7 @@ class TtnnTest extends WithSdk {
     }
 
     private Steps decodeSteps() throws Exception {
-        return new SegmentDirectory(segments)
-                .readAll()
-                .workload("model")
-                .orElseThrow()
-                .steps();
+        return SegmentFolders.read(segments).workload("model").orElseThrow().steps();
     }
 
     private static double dropped(Scrape scrape, String reason) {

@@ -10,10 +10,10 @@ import io.ttcensus.agent.rig.Agents;
 import io.ttcensus.agent.rig.Cli;
 import io.ttcensus.agent.rig.Profiles;
 import io.ttcensus.agent.rig.Scrape;
-import io.ttcensus.bindings.segment.SegmentDirectory;
 import io.ttcensus.census.model.StepLog;
 import io.ttcensus.census.model.Workload;
 import io.ttcensus.testing.Command;
+import io.ttcensus.testing.SegmentFolders;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -186,7 +186,7 @@ class VllmTest extends WithSdk {
         worker("HF_MODEL=/cache/models--Qwen--Qwen3-32B/snapshots/9216db5/")
                 .run()
                 .succeeded();
-        assertThat(new SegmentDirectory(segments).readAll().workloads())
+        assertThat(SegmentFolders.read(segments).workloads())
                 .map(Workload::name)
                 .containsExactlyInAnyOrder("Qwen3-32B", "Qwen3-32B-prefill", "Qwen3-32B-other");
     }

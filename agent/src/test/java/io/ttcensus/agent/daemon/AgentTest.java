@@ -7,11 +7,11 @@ import io.ttcensus.agent.rig.Agents;
 import io.ttcensus.agent.rig.Cli;
 import io.ttcensus.agent.rig.Golden;
 import io.ttcensus.agent.rig.Scrape;
-import io.ttcensus.bindings.segment.SegmentDirectory;
 import io.ttcensus.census.model.Census;
 import io.ttcensus.testing.CapturedTree;
 import io.ttcensus.testing.Command;
 import io.ttcensus.testing.Script;
+import io.ttcensus.testing.SegmentFolders;
 import io.ttcensus.testing.TestData;
 import java.io.ByteArrayInputStream;
 import java.io.StringReader;
@@ -209,7 +209,7 @@ class AgentTest {
     @Test
     void itsReportSavedAndLoadedIsTheSameReport(@TempDir Path folder) throws Exception {
         Script.PLAIN.run(segments, EVERYTHING, "PN_TT_ONCARD_BATCH_FAMILY=Gdn");
-        Census counted = new SegmentDirectory(segments).readAll();
+        Census counted = SegmentFolders.read(segments);
         try (Agent agent = Agents.start(segments)) {
             String json = Cli.run("report", agent.url() + "/metrics", "--format", "json")
                     .succeeded()

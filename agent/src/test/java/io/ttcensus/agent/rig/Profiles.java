@@ -1,9 +1,9 @@
 package io.ttcensus.agent.rig;
 
 import io.ttcensus.agent.cli.Main;
-import io.ttcensus.bindings.segment.SegmentDirectory;
 import io.ttcensus.census.model.Census;
 import io.ttcensus.testing.Command;
+import io.ttcensus.testing.SegmentFolders;
 import io.ttcensus.testing.TestData;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -104,7 +104,7 @@ public final class Profiles {
                 .env("TTCENSUS_DIR", segments)
                 .run()
                 .succeeded();
-        return new SegmentDirectory(segments).readAll();
+        return SegmentFolders.read(segments);
     }
 
     /** Untraced ops on a Wormhole with every column needed to find causes, among three signposts and a host op. The last op has no time. */

@@ -5,13 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.ttcensus.agent.report.ReportJson;
 import io.ttcensus.agent.rig.Cli;
 import io.ttcensus.agent.rig.Profiles;
-import io.ttcensus.bindings.segment.SegmentDirectory;
 import io.ttcensus.census.model.Census;
 import io.ttcensus.census.model.Culprit;
 import io.ttcensus.census.model.StepRecord;
 import io.ttcensus.census.model.Workload;
 import io.ttcensus.census.model.time.Elapsed;
 import io.ttcensus.testing.Command;
+import io.ttcensus.testing.SegmentFolders;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.Path;
@@ -80,7 +80,7 @@ class SameCulpritTest {
     private Census play(List<Path> files) throws Exception {
         Path segments = folder.resolve("segments");
         Command.java(PlayEach.class, files).env("TTCENSUS_DIR", segments).run().succeeded();
-        return new SegmentDirectory(segments).readAll();
+        return SegmentFolders.read(segments);
     }
 
     private static Workload report(Path file) throws IOException {

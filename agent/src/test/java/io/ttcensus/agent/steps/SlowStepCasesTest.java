@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.ttcensus.agent.report.ReportJson;
 import io.ttcensus.agent.rig.Cli;
 import io.ttcensus.agent.rig.Profiles;
-import io.ttcensus.bindings.segment.SegmentDirectory;
 import io.ttcensus.census.limits.OpKind;
 import io.ttcensus.census.model.Census;
 import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.Workload;
 import io.ttcensus.testing.Script;
+import io.ttcensus.testing.SegmentFolders;
 import io.ttcensus.testing.StepLines;
 import java.io.StringReader;
 import java.nio.file.Path;
@@ -108,7 +108,7 @@ class SlowStepCasesTest {
                         .map(each -> "workload " + each.name + " kernel\n" + StepLines.repeat(20, usual)
                                 + StepLines.step(each.millis(), each.ops().toArray(String[]::new)) + usual)
                         .collect(Collectors.joining()));
-        live = new SegmentDirectory(folder.resolve("segments")).readAll();
+        live = SegmentFolders.read(folder.resolve("segments"));
     }
 
     @ParameterizedTest
@@ -162,7 +162,7 @@ class SlowStepCasesTest {
                 StepLines.repeat(10, StepLines.step(30, "0 " + family + " 30", "1 " + family + " 30"))
                         + StepLines.step(130, "0 " + family + " 130", "1 " + family + " 30"));
 
-        assertThat(culprits(new SegmentDirectory(segments).readAll().workloads().getFirst()))
+        assertThat(culprits(SegmentFolders.read(segments).workloads().getFirst()))
                 .isEqualTo(OpKind.of(family) == OpKind.COLLECTIVE ? "LATE_CHIP - 1 100" : "OP " + family + " 0 100");
     }
 }

@@ -17,6 +17,7 @@ import io.ttcensus.bindings.segment.SegmentDirectory;
 import io.ttcensus.census.model.StepLog;
 import io.ttcensus.testing.Command;
 import io.ttcensus.testing.Script;
+import io.ttcensus.testing.SegmentFolders;
 import io.ttcensus.testing.StepLines;
 import java.io.StringReader;
 import java.nio.file.Files;
@@ -112,8 +113,7 @@ class StalledProgramTest {
     @Test
     void aSavedReportKeepsTheRecordsWhole() throws Exception {
         Script.PLAIN.run(segments, STALLED);
-        StepLog recorded =
-                new SegmentDirectory(segments).readAll().workloads().getFirst().log();
+        StepLog recorded = SegmentFolders.read(segments).workloads().getFirst().log();
         Path saved = folder.resolve("saved.json");
         try (Agent agent = Agents.start(segments)) {
             Cli.run("report", agent.url(), "--output", saved).succeeded();

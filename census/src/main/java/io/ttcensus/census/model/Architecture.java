@@ -1,11 +1,12 @@
 package io.ttcensus.census.model;
 
+import io.ttcensus.census.model.text.Labelled;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Optional;
 
 /** The kinds of chip whose limits are known, with the figures of their usual boards. */
-public enum Architecture {
+public enum Architecture implements Labelled {
     WORMHOLE("Wormhole", 1.0, 288, 12, 64),
     BLACKHOLE("Blackhole", 1.35, 512, 8, 130);
 
@@ -28,9 +29,5 @@ public enum Architecture {
         return Arrays.stream(values())
                 .filter(each -> name.toUpperCase(Locale.ROOT).matches(each.name() + "(_\\w+)?"))
                 .findFirst();
-    }
-
-    public String label() {
-        return name().toLowerCase(Locale.ROOT);
     }
 }

@@ -12,7 +12,6 @@ import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
-import java.lang.foreign.ValueLayout;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
@@ -51,23 +50,13 @@ public final class NativeDriver implements Driver {
     private static final int RELEASE = INTERFACE_VERSION + Integer.BYTES;
     private static final int DRIVER_END = RELEASE + 4;
 
+    private static final Request DEVICE_INFO = new Request("GET_DEVICE_INFO", 0xFA00, DEVICE_END, DEVICE_END);
+    private static final Request DRIVER_INFO = new Request("GET_DRIVER_INFO", 0xFA05, DRIVER_END, RELEASE);
+
     private final SymbolLookup library;
     private @Nullable Calls calls;
 
-    private enum Request {
-        GET_DEVICE_INFO(0xFA00, DEVICE_END, DEVICE_END),
-        GET_DRIVER_INFO(0xFA05, DRIVER_END, RELEASE);
-
-        final long number;
-        final int bufferBytes;
-        final int requiredBytes;
-
-        Request(long number, int bufferBytes, int requiredBytes) {
-            this.number = number;
-            this.bufferBytes = bufferBytes;
-            this.requiredBytes = requiredBytes;
-        }
-    }
+    private record Request(String name, long number, int bufferBytes, int requiredBytes) {}
 
     private record Calls(Descriptors descriptors, NativeFunction ioctl) {}
 
@@ -84,21 +73,19 @@ public final class NativeDriver implements Driver {
     @Override
     public NodeInfo describe(Path node) throws IOException {
         Calls linked = link();
-        ByteBuffer device;
-        ByteBuffer driver;
         int fd = linked.descriptors().open(node, POWER_NEUTRAL);
-        try {
-            device = query(linked.ioctl(), node, fd, Request.GET_DEVICE_INFO);
-            driver = query(linked.ioctl(), node, fd, Request.GET_DRIVER_INFO);
+        try (Arena arena = Arena.ofConfined()) {
+            ByteBuffer device = query(linked.ioctl(), arena, node, fd, DEVICE_INFO);
+            ByteBuffer driver = query(linked.ioctl(), arena, node, fd, DRIVER_INFO);
+            return new NodeInfo(
+                    pciId(device, DEVICE_ID),
+                    pciId(device, SUBSYSTEM_ID),
+                    pciAddress(device),
+                    Integer.toUnsignedLong(driver.getInt(INTERFACE_VERSION)),
+                    release(driver));
         } finally {
             linked.descriptors().close(fd);
         }
-        return new NodeInfo(
-                pciId(device, DEVICE_ID),
-                pciId(device, SUBSYSTEM_ID),
-                pciAddress(device),
-                Integer.toUnsignedLong(driver.getInt(INTERFACE_VERSION)),
-                release(driver));
     }
 
     private synchronized Calls link() {
@@ -114,18 +101,16 @@ public final class NativeDriver implements Driver {
         return calls;
     }
 
-    private static ByteBuffer query(NativeFunction ioctl, Path node, int fd, Request request) throws IOException {
-        ByteBuffer answer;
-        try (Arena arena = Arena.ofConfined()) {
-            MemorySegment buffer = arena.allocate(request.bufferBytes, Integer.BYTES);
-            // The driver zeroes as many bytes as this field says, so it must not exceed the allocation.
-            buffer.set(JAVA_INT, CAPACITY, request.bufferBytes - REPLY);
-            ioctl.call(request + " on " + node, (handle, state) ->
-                    (int) handle.invokeExact(state, fd, request.number, buffer));
-            answer = ByteBuffer.wrap(buffer.toArray(ValueLayout.JAVA_BYTE)).order(ByteOrder.LITTLE_ENDIAN);
-        }
+    private static ByteBuffer query(NativeFunction ioctl, Arena arena, Path node, int fd, Request request)
+            throws IOException {
+        MemorySegment buffer = arena.allocate(request.bufferBytes, Integer.BYTES);
+        // The driver zeroes as many bytes as this field says, so it must not exceed the allocation.
+        buffer.set(JAVA_INT, CAPACITY, request.bufferBytes - REPLY);
+        ioctl.call(request.name + " on " + node, (handle, state) ->
+                (int) handle.invokeExact(state, fd, request.number, buffer));
+        ByteBuffer answer = buffer.asByteBuffer().order(ByteOrder.LITTLE_ENDIAN);
         if (REPLY + Integer.toUnsignedLong(answer.getInt(REPLY)) < request.requiredBytes) {
-            throw new IOException(node + " gave too short an answer to " + request + ": update tt-kmd");
+            throw new IOException(node + " gave too short an answer to " + request.name + ": update tt-kmd");
         }
         return answer;
     }

@@ -1,14 +1,11 @@
 package io.ttcensus.bindings.segment;
 
-import io.ttcensus.census.model.Census;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -44,16 +41,5 @@ public record SegmentDirectory(Path path) {
         } catch (InvalidPathException e) {
             throw new BadSegmentException(BadSegmentException.Reason.FOREIGN, "no probe gives a file such a name");
         }
-    }
-
-    /** Everything in the folder at this moment, in the order that the processes started. */
-    public Census readAll() throws IOException, BadSegmentException {
-        List<SegmentContents> segments = new ArrayList<>();
-        for (String name : list()) {
-            try (SegmentFile segment = open(name)) {
-                segments.add(segment.read());
-            }
-        }
-        return SegmentContents.sum(segments);
     }
 }

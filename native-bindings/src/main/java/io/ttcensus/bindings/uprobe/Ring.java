@@ -29,8 +29,8 @@ final class Ring implements AutoCloseable {
     private static final int MAP_SHARED = 1;
     private static final VarHandle WORD = JAVA_LONG.varHandle();
 
-    private final int cpu;
-    private final PerfEvent owner;
+    final int cpu;
+    final PerfEvent owner;
     private final MemorySegment mapping;
     private final MemorySegment data;
     private final ByteBuffer copy = ByteBuffer.allocate(MAX_RECORD_BYTES).order(ByteOrder.LITTLE_ENDIAN);
@@ -47,14 +47,6 @@ final class Ring implements AutoCloseable {
             throw e;
         }
         data = mapping.asSlice(PAGE_BYTES);
-    }
-
-    int cpu() {
-        return cpu;
-    }
-
-    PerfEvent owner() {
-        return owner;
     }
 
     /**

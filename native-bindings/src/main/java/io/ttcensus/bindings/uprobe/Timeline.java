@@ -50,7 +50,7 @@ final class Timeline {
     void advance(List<Ring> rings, long untilNanos, Consumer<Event> consumer) {
         for (Ring ring : rings) {
             latestInRingNanos = horizonNanos;
-            if (ring.read(bytes -> take(ring.cpu(), bytes))) {
+            if (ring.read(bytes -> take(ring.cpu, bytes))) {
                 waiting.add(new Event.Gap(latestInRingNanos));
                 gapEndNanos = System.nanoTime();
                 // The kernel's count may come much later, so report one lost event now.

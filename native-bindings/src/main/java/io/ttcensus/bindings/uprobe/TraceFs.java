@@ -6,7 +6,6 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -63,24 +62,20 @@ final class TraceFs implements AutoCloseable {
     /** Removes this group, and those left by processes that were killed. */
     @Override
     public void close() {
-        leftovers().forEach(this::remove);
-        if (mount != NO_MOUNT) {
-            Syscall.CLOSE.callUnchecked(mount);
-        }
-    }
-
-    private List<String> leftovers() {
         try {
-            return Files.readAllLines(root.resolve(DEFINITIONS), StandardCharsets.ISO_8859_1).stream()
+            Files.readAllLines(root.resolve(DEFINITIONS), StandardCharsets.ISO_8859_1).stream()
                     .map(OURS::matcher)
                     .filter(Matcher::lookingAt)
                     .filter(line -> line.group(2).equals(group)
                             || ProcessHandle.of(Long.parseLong(line.group(3))).isEmpty())
                     .map(line -> line.group(1))
                     .distinct()
-                    .toList();
+                    .forEach(this::remove);
         } catch (IOException e) {
-            return List.of();
+            // Without access to the definitions, this process has added none.
+        }
+        if (mount != NO_MOUNT) {
+            Syscall.CLOSE.callUnchecked(mount);
         }
     }
 

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 
 /**
@@ -75,10 +76,7 @@ final class Tracepoints {
     }
 
     Event.Hit decode(long nanos, int thread, ByteBuffer raw) {
-        Shape shape = shapes.get(idOf(raw));
-        if (shape == null) {
-            throw new IllegalStateException("a record of tracepoint " + idOf(raw) + ", which was never opened");
-        }
+        Shape shape = Objects.requireNonNull(shapes.get(idOf(raw)), "a record of a tracepoint that was never opened");
         raw.position(shape.onReturn() ? RETURN_HEADER_BYTES : ENTRY_HEADER_BYTES);
         int site = raw.getInt();
         long frame = raw.getLong() - (shape.onReturn() ? Long.BYTES : 0);

@@ -151,9 +151,9 @@ public final class Tracer implements AutoCloseable {
             for (Ring ring : rings) {
                 long once = PerfEvent.REPORT_THREADS;
                 for (int tracepoint : tracepoints.ids()) {
-                    PerfEvent event = sampler(tracepoint, flags | once, thread, ring.cpu());
+                    PerfEvent event = sampler(tracepoint, flags | once, thread, ring.cpu);
                     events.add(event);
-                    event.writeTo(ring.owner());
+                    event.writeTo(ring.owner);
                     if ((flags & PerfEvent.ENABLE_ON_EXEC) == 0) {
                         event.enable();
                     }

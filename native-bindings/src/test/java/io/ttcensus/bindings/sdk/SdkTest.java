@@ -2,11 +2,11 @@ package io.ttcensus.bindings.sdk;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.ttcensus.bindings.segment.SegmentDirectory;
 import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.Workload;
 import io.ttcensus.testing.Command;
 import io.ttcensus.testing.Script;
+import io.ttcensus.testing.SegmentFolders;
 import io.ttcensus.testing.TestData;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -112,9 +112,6 @@ class SdkTest {
     }
 
     private Workload workload(String workload) throws Exception {
-        return new SegmentDirectory(work.resolve("segments"))
-                .readAll()
-                .workload(workload)
-                .orElseThrow();
+        return SegmentFolders.read(work.resolve("segments")).workload(workload).orElseThrow();
     }
 }

@@ -1,13 +1,17 @@
 package io.ttcensus.agent.source.attach;
 
 import io.ttcensus.agent.io.BadInputException;
+import io.ttcensus.bindings.posix.OpenFile;
 import io.ttcensus.bindings.uprobe.PairCost;
 import io.ttcensus.bindings.uprobe.Site;
 import io.ttcensus.bindings.uprobe.Tracer;
 import io.ttcensus.bindings.uprobe.UprobeException;
 import io.ttcensus.census.model.text.Units;
 import io.ttcensus.probe.Probe;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -24,8 +28,9 @@ public final class Attachment implements AutoCloseable {
     private final Tracer tracer;
     private final OutcomeRecorder recorder;
     private final Pairing pairing;
-    private final Notes notes;
-    private Optional<AttachLock> lock = Optional.empty();
+    private final Consumer<String> say;
+    private final List<String> warnings = new ArrayList<>();
+    private Optional<OpenFile> lock = Optional.empty();
 
     @FunctionalInterface
     private interface Placement {
@@ -34,7 +39,7 @@ public final class Attachment implements AutoCloseable {
 
     private Attachment(
             Spec spec, Program program, Map<String, String> environment, Consumer<String> say, Placement placement) {
-        notes = new Notes(say);
+        this.say = say;
         Plan plan = Plan.of(spec, program);
         Program self = Program.running(ProcessHandle.current().pid());
         Hazards.checkKernel(
@@ -52,16 +57,16 @@ public final class Attachment implements AutoCloseable {
         if (spec.tokenAfterWait()) {
             Probe.setFact("tokens", "batch_unknown");
         }
-        recorder = new OutcomeRecorder(pairSeconds, notes);
+        recorder = new OutcomeRecorder(pairSeconds, say, this::warn);
         pairing = new Pairing(plan.roles(), recorder);
-        plan.warnings().forEach(notes::warn);
-        notes.say("attached " + Units.count(plan.sites().size(), "probe") + " as workload \"" + workload
+        plan.warnings().forEach(this::warn);
+        say.accept("attached " + Units.count(plan.sites().size(), "probe") + " as workload \"" + workload
                 + "\". A probe pair costs " + Units.time(pairSeconds) + " on this host");
     }
 
     public static Attachment toProcess(long pid, Spec spec, Map<String, String> environment, Consumer<String> say) {
         Program program = Program.running(pid);
-        AttachLock lock = new AttachLock(pid);
+        OpenFile lock = lock(pid);
         try {
             Attachment attachment =
                     new Attachment(spec, program, environment, say, sites -> Tracer.ofProcess(pid, sites));
@@ -79,6 +84,29 @@ public final class Attachment implements AutoCloseable {
         return new Attachment(spec, Program.toStart(command, environment), environment, say, Tracer::ofChildren);
     }
 
+    /** Prevents a second attach. A later process with the same pid does not share the locked folder in /proc. */
+    private static OpenFile lock(long pid) {
+        try {
+            OpenFile folder = new OpenFile(Path.of("/proc/" + pid));
+            if (folder.tryLock()) {
+                return folder;
+            }
+            folder.close();
+            throw new BadInputException("another ttcensus is attached to process " + pid
+                    + ", and two would count everything twice: stop that one first");
+        } catch (IOException e) {
+            throw BadInputException.cannot("lock process " + pid, e, "check that it is still running");
+        }
+    }
+
+    private void lockIfRunning(Process child) {
+        try {
+            lock = Optional.of(lock(child.pid()));
+        } catch (BadInputException e) {
+            // The child has already ended.
+        }
+    }
+
     private static double measurePairSeconds(Program self) throws UprobeException {
         Symbols.Location function = new Symbols(self, PairCost.FUNCTION::equals)
                 .locate(new Spec.Symbol("", PairCost.FUNCTION, "measuring the probes' cost"))
@@ -90,11 +118,11 @@ public final class Attachment implements AutoCloseable {
     public void recordChild(Process child) {
         try {
             tracer.keepBreakpointsIn(child.pid());
-            lock = AttachLock.ifRunning(child);
+            lockIfRunning(child);
             recordUntil(() -> !child.isAlive());
         } catch (UprobeException | RuntimeException e) {
             close();
-            notes.warn("the uprobes are off from here on, and the report is incomplete: " + e.getMessage());
+            warn("the uprobes are off from here on, and the report is incomplete: " + e.getMessage());
         }
     }
 
@@ -112,14 +140,19 @@ public final class Attachment implements AutoCloseable {
 
     /** The warnings so far. */
     public List<String> warnings() {
-        return notes.warnings();
+        return List.copyOf(warnings);
+    }
+
+    private void warn(String warning) {
+        warnings.add(warning);
+        say.accept("warning: " + warning);
     }
 
     @Override
     public void close() {
         recorder.showInFlight(Set.of());
         tracer.close();
-        lock.ifPresent(AttachLock::close);
+        lock.ifPresent(OpenFile::close);
         lock = Optional.empty();
     }
 }

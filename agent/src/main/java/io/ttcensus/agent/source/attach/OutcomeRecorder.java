@@ -20,7 +20,8 @@ final class OutcomeRecorder implements Consumer<Outcome> {
     private static final int MAX_ROWS = 1 << 16;
 
     private final double pairSeconds;
-    private final Notes notes;
+    private final Consumer<String> say;
+    private final Consumer<String> warn;
     private final Map<Subject, Row> rows = new HashMap<>();
     private final Set<String> warnedFamilies = new HashSet<>();
     private final Map<OpenCall, Span> inFlight = new HashMap<>();
@@ -49,9 +50,10 @@ final class OutcomeRecorder implements Consumer<Outcome> {
         }
     }
 
-    OutcomeRecorder(double pairSeconds, Notes notes) {
+    OutcomeRecorder(double pairSeconds, Consumer<String> say, Consumer<String> warn) {
         this.pairSeconds = pairSeconds;
-        this.notes = notes;
+        this.say = say;
+        this.warn = warn;
     }
 
     @Override
@@ -72,7 +74,7 @@ final class OutcomeRecorder implements Consumer<Outcome> {
             case Outcome.UntimedStep() -> step(-1);
             case Outcome.Lost(long count) -> {
                 if (lost == 0) {
-                    notes.warn("events came faster than they were read, and some are lost. Calls that overlap the"
+                    warn.accept("events came faster than they were read, and some are lost. Calls that overlap the"
                             + " loss are not timed. Probe fewer calls, or leave a CPU free for ttcensus");
                 }
                 lost += count;
@@ -103,11 +105,11 @@ final class OutcomeRecorder implements Consumer<Outcome> {
                 .filter(row -> row.ops > 0)
                 .sorted(Comparator.comparingDouble(Row::mean))
                 .forEach(this::warnIfQuick);
-        notes.say("uprobes recorded " + Units.count(recorded, "descriptor") + " and " + Units.count(steps, "token")
+        say.accept("uprobes recorded " + Units.count(recorded, "descriptor") + " and " + Units.count(steps, "token")
                 + "; " + Units.count(rejected) + " invalid, dropped or filtered, " + Units.count(unjoined)
                 + " unjoined, " + Units.count(lost, "event") + " lost");
         if (recorded + rejected + unjoined + lost == 0) {
-            notes.warn("no submit function was called: check that the program was decoding, and that the"
+            warn.accept("no submit function was called: check that the program was decoding, and that the"
                     + " compiler has not inlined them");
         }
         return recorded > 0;
@@ -145,7 +147,7 @@ final class OutcomeRecorder implements Consumer<Outcome> {
     private void warnIfQuick(Row row) {
         Subject subject = row.subject;
         if (pairSeconds > MAX_COST_FRACTION * row.mean() && warnedFamilies.add(subject.family())) {
-            notes.warn(
+            warn.accept(
                     "a probe pair costs " + Units.percent(pairSeconds / row.mean()) + " of the mean of "
                             + subject.family() + "/" + subject.function()
                             + (subject.tiles() == Subject.UNKNOWN_TILES ? "" : "/" + subject.tiles()) + " ("

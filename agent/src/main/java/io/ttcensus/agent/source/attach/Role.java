@@ -2,26 +2,27 @@ package io.ttcensus.agent.source.attach;
 
 import io.ttcensus.agent.source.attach.Spec.Value;
 import io.ttcensus.bindings.uprobe.Event;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntPredicate;
 
 /** What a hit of a site means. A family is identified by its index in the spec. */
 sealed interface Role {
     /** {@code numbers} and {@code texts} are the positions of the arguments that a hit carries. */
     record Submit(int index, Spec.Family family, List<Integer> numbers, List<Integer> texts) implements Role {
         static Submit of(int index, Spec.Family family) {
-            return new Submit(
-                    index,
-                    family,
-                    family.values().stream()
-                            .filter(Value.Argument.class::isInstance)
-                            .map(value -> ((Value.Argument) value).position())
-                            .toList(),
-                    family.values().stream()
-                            .filter(Value.StringArgument.class::isInstance)
-                            .map(value -> ((Value.StringArgument) value).position())
-                            .toList());
+            Submit submit = new Submit(index, family, new ArrayList<>(), new ArrayList<>());
+            for (Value value :
+                    List.of(family.family(), family.function(), family.tiles(), family.copies(), family.device())) {
+                switch (value) {
+                    case Value.Argument(int position) -> submit.numbers.add(position);
+                    case Value.StringArgument(int position) -> submit.texts.add(position);
+                    case Value.Constant _ -> {}
+                }
+            }
+            return submit;
         }
 
         /** Empty when a name could not be read. */
@@ -57,7 +58,7 @@ sealed interface Role {
         }
     }
 
-    record Return(int index, Spec.Success success) implements Role {}
+    record Return(int index, IntPredicate success) implements Role {}
 
     record Rearm(Set<Integer> families) implements Role {}
 

@@ -1,7 +1,7 @@
 package io.ttcensus.agent.source.attach;
 
-import java.nio.file.Path;
 import java.util.List;
+import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
@@ -12,23 +12,17 @@ import java.util.regex.Pattern;
  * @param returnsNormally the user's promise that no exception or switch of stacks ever leaves a submit function
  */
 public record Spec(List<Family> families, List<Symbol> tokens, boolean tokenAfterWait, boolean returnsNormally) {
-    public static Spec read(Path file) {
-        return SpecReader.read(file);
-    }
 
+    /** {@code success} tells from the result of {@code submit} whether the descriptor completed. */
     record Family(
             Symbol submit,
             List<Symbol> rearms,
-            Success success,
+            IntPredicate success,
             Value family,
             Value function,
             Value tiles,
             Value copies,
-            Value device) {
-        List<Value> values() {
-            return List.of(family, function, tiles, copies, device);
-        }
-    }
+            Value device) {}
 
     /**
      * @param file a file's name or path, or empty for whichever file has the function
@@ -50,11 +44,5 @@ public record Spec(List<Family> families, List<Symbol> tokens, boolean tokenAfte
         record Argument(int position) implements Value {}
 
         record StringArgument(int position) implements Value {}
-    }
-
-    /** Tells from a submit function's result whether the descriptor completed. */
-    @FunctionalInterface
-    interface Success {
-        boolean test(int result);
     }
 }

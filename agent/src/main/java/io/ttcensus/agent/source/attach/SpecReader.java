@@ -19,11 +19,12 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import tools.jackson.databind.JsonNode;
 
 /** Reads a spec strictly: ignoring a misspelt key could count refused descriptors as clean. */
-final class SpecReader {
+public final class SpecReader {
     private static final int VERSION = 1;
     private static final int MAX_ARGUMENTS = 16;
     private static final int MAX_COPIES = 64;
@@ -64,7 +65,7 @@ final class SpecReader {
             Optional<JsonNode> device,
             @JsonAnySetter @JsonProperty(NO_KEY) Map<String, JsonNode> unknown) {}
 
-    static Spec read(Path file) {
+    public static Spec read(Path file) {
         try (TextFile text = TextFile.open(file, _ -> {})) {
             if (text.head().isEmpty()) {
                 throw new BadJsonException("it is empty");
@@ -154,7 +155,7 @@ final class SpecReader {
         return new Spec.Symbol(text.substring(0, Math.max(0, colon)), name, place);
     }
 
-    private static Spec.Success success(String place, Optional<JsonNode> value) {
+    private static IntPredicate success(String place, Optional<JsonNode> value) {
         String choices =
                 "the int or bool that submit returns for a completed descriptor, \"nonnegative\" or \"always\"";
         JsonNode node = value.orElseThrow(() -> BadJsonException.at(place, "is missing: give " + choices));

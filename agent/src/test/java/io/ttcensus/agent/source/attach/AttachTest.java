@@ -8,9 +8,9 @@ import io.ttcensus.agent.daemon.Agent;
 import io.ttcensus.agent.rig.Agents;
 import io.ttcensus.agent.rig.Cli;
 import io.ttcensus.agent.rig.Scrape;
-import io.ttcensus.bindings.segment.SegmentDirectory;
 import io.ttcensus.census.model.StepRecord;
 import io.ttcensus.testing.Command;
+import io.ttcensus.testing.SegmentFolders;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
@@ -134,8 +134,7 @@ class AttachTest {
                 attach.finish().succeeded();
             }
         }
-        StepRecord slowest = new SegmentDirectory(segments)
-                .readAll()
+        StepRecord slowest = SegmentFolders.read(segments)
                 .workloads()
                 .getFirst()
                 .log()

@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Map;
+import java.util.function.IntPredicate;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -50,7 +51,7 @@ class RefusalsTest {
     }
 
     private static Plan plan(Path spec, Path file) {
-        return Plan.of(Spec.read(spec), Program.toStart(file.toString(), Map.of()));
+        return Plan.of(SpecReader.read(spec), Program.toStart(file.toString(), Map.of()));
     }
 
     @ParameterizedTest
@@ -82,7 +83,7 @@ class RefusalsTest {
     @CsvSource({"0.0, 0, -1", "-2, -2, 0", "true, 1, 256", "false, 256, 1", "\"nonnegative\", 7, -1"})
     void successTellsACompletedDescriptorFromARefusal(String success, int completed, int refused) throws IOException {
         Path file = spec("{'families': [" + FAMILY.replace("'success': 0", "'success': " + success) + "]}");
-        Spec.Success test = Spec.read(file).families().getFirst().success();
+        IntPredicate test = SpecReader.read(file).families().getFirst().success();
         assertThat(test.test(completed)).isTrue();
         assertThat(test.test(refused)).isFalse();
     }

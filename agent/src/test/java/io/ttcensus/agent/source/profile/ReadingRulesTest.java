@@ -11,10 +11,10 @@ import io.ttcensus.agent.rig.Cli;
 import io.ttcensus.agent.rig.Profiles;
 import io.ttcensus.agent.source.Sources;
 import io.ttcensus.agent.source.remote.AgentClient;
-import io.ttcensus.bindings.segment.SegmentDirectory;
 import io.ttcensus.census.model.Census;
 import io.ttcensus.census.model.Workload;
 import io.ttcensus.testing.Command;
+import io.ttcensus.testing.SegmentFolders;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -197,6 +197,6 @@ class ReadingRulesTest {
                 .env("TTCENSUS_DIR", segments)
                 .run()
                 .succeeded();
-        return new SegmentDirectory(segments).readAll();
+        return SegmentFolders.read(segments);
     }
 }
