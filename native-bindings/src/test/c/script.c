@@ -33,18 +33,11 @@
 #include <time.h>
 #include <unistd.h>
 
-enum {
-    MOST_WORDS = 6,
-    MOST_SPANS = 64,
-    MOST_THREADS = 64,
-    LINE_BYTES = 8192,
-    MOST_REPEATED = 256,
-    SHORT_LINE_BYTES = 256
-};
+enum { MAX_WORDS = 6, MAX_SPANS = 64, MAX_THREADS = 64, LINE_BYTES = 8192, MAX_REPEATED = 256, SHORT_LINE_BYTES = 256 };
 
-static char *words[MOST_WORDS];
+static char *words[MAX_WORDS];
 static ttc_key key;
-static ttc_span spans[MOST_SPANS];
+static ttc_span spans[MAX_SPANS];
 
 static uint32_t number(int index) {
     return (uint32_t)strtoull(words[index], NULL, 10);
@@ -110,7 +103,7 @@ static void *end_span(void *unused) {
 }
 
 static void on_threads(uint32_t count, void *(*work)(void *)) {
-    pthread_t threads[MOST_THREADS];
+    pthread_t threads[MAX_THREADS];
     for (uint32_t i = 0; i < count; i++) {
         pthread_create(&threads[i], NULL, work, NULL);
     }
@@ -257,17 +250,17 @@ static void obey(void) {
 }
 
 static void split(char *line) {
-    for (int i = 0; i < MOST_WORDS; i++) {
+    for (int i = 0; i < MAX_WORDS; i++) {
         char *word = strsep(&line, " \n");
         words[i] = word == NULL ? NULL : unescape(word);
     }
 }
 
 static void repeat(uint32_t count, uint32_t lines) {
-    static char kept[MOST_REPEATED][SHORT_LINE_BYTES];
+    static char kept[MAX_REPEATED][SHORT_LINE_BYTES];
     static char line[SHORT_LINE_BYTES];
     for (uint32_t i = 0; i < lines; i++) {
-        if (i == MOST_REPEATED || fgets(kept[i], sizeof kept[i], stdin) == NULL) {
+        if (i == MAX_REPEATED || fgets(kept[i], sizeof kept[i], stdin) == NULL) {
             abort();
         }
     }

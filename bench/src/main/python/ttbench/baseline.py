@@ -18,7 +18,7 @@ from .rig import run
 
 FLOOR_SECONDS = 1e-6
 # The probe rejects a time of zero, and a figure of bytes allocated may be zero.
-_LEAST_SECONDS = 1e-12
+_MIN_SECONDS = 1e-12
 _RECORD = """
 import json, sys, ttcensus
 for name, seconds in json.loads(sys.argv[1]).items():
@@ -57,7 +57,7 @@ class Baseline:
 
     def _write(self, file: Path, figures: Sequence[Figure]) -> None:
         rows = {
-            figure.what: max(_LEAST_SECONDS, statistics.median(figure.values()) / figure.unit.floor * FLOOR_SECONDS)
+            figure.what: max(_MIN_SECONDS, statistics.median(figure.values()) / figure.unit.floor * FLOOR_SECONDS)
             for figure in figures
             if not figure.is_control
         }

@@ -16,7 +16,7 @@ KEYS = 200
 CARDS = 8
 SCRAPE_SECONDS = 15
 SETTLING_SECONDS = 300
-MOST_MEGABYTES = 110
+MAX_MEGABYTES = 110
 
 
 def memory(rig: Rig) -> list[Figure]:
@@ -28,7 +28,7 @@ def memory(rig: Rig) -> list[Figure]:
             return resident
 
     held = [after_scrapes() for _ in range(5)]
-    return [Figure("resident memory after 1,000 scrapes, mesh", MEGABYTES, held, most=MOST_MEGABYTES)]
+    return [Figure("resident memory after 1,000 scrapes, mesh", MEGABYTES, held, most=MAX_MEGABYTES)]
 
 
 def _first_scrape(starting: ContextManager[Server]) -> tuple[float, bytes]:
@@ -92,5 +92,5 @@ def cpu(rig: Rig) -> list[Figure]:
         Figure(what, PERCENT, fast, most=0.5),
         Figure(what + ", first five minutes", PERCENT, [statistics.mean(settling)]),
         Figure(what + ", mesh", PERCENT, mesh, most=1),
-        Figure("resident memory with a full recent window, mesh", MEGABYTES, [resident], most=MOST_MEGABYTES),
+        Figure("resident memory with a full recent window, mesh", MEGABYTES, [resident], most=MAX_MEGABYTES),
     ]

@@ -19,7 +19,7 @@ from .rig import Rig, run
 CHIPS = 32
 KEYS = 500
 JOB_ROWS = 100
-MOST_SERIES = 20_000
+MAX_SERIES = 20_000
 SMALL_HEAP = {"TTCENSUS_JAVA_OPTS": "-Xmx256m"}
 
 
@@ -52,7 +52,7 @@ def _ending_each_second(rig: Rig, segments: Path) -> Iterator[list[str]]:
 
 def _check_ended(scrape: bytes, jobs: int) -> None:
     expect("ended workloads", total(scrape, "ttcensus_ended_workloads"), jobs)
-    if len(samples(scrape)) > MOST_SERIES:
+    if len(samples(scrape)) > MAX_SERIES:
         raise BenchError(f"a scrape has {len(samples(scrape))} series, which is over the cap")
 
 

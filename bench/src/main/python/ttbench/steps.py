@@ -13,7 +13,7 @@ ROUNDS = 41
 OPS = 1500
 STEPS = 20
 STALLS = 4
-MOST_MEGABYTES = (16 << 20) / 1e6
+MAX_MEGABYTES = (16 << 20) / 1e6
 
 
 def _room(rig: Rig, kind: str) -> list[float]:
@@ -57,5 +57,5 @@ def steps(rig: Rig) -> list[Figure]:
         Figure("ending a marked step of 1,500 ops", MICROS, marked, most=20),
         Figure("ending a slow step of 1,500 ops", MICROS, slow, most=20),
         Figure("a segment with steps of 1,500 ops", MEGABYTES, _room(rig, "usual")),
-        Figure("a segment with steps of 32 chips x 1,500 ops", MEGABYTES, _room(rig, "mesh"), most=MOST_MEGABYTES),
+        Figure("a segment with steps of 32 chips x 1,500 ops", MEGABYTES, _room(rig, "mesh"), most=MAX_MEGABYTES),
     ]

@@ -167,7 +167,7 @@ class VariantsTest extends EachBuild {
 
     @Test
     void aSpecThatCannotBeKeptGivesThePlainKeyAndIsNamedOnce() {
-        String longest = "x".repeat(Variant.MOST_SPEC_BYTES);
+        String longest = "x".repeat(Variant.MAX_SPEC_BYTES);
         StringBuilder lines = new StringBuilder("key 0 f g 1\nprint-key\n");
         for (String spec : List.of("NULL", "%00", longest + "x", longest + "yy")) {
             lines.append("described a\ndescribed %s\nprint-key\nrecord 1e-6 1\n".formatted(spec));
@@ -188,7 +188,7 @@ class VariantsTest extends EachBuild {
 
         assertThat(result.err()).hasLineCount(1).contains("more than 8192 specs");
         assertThat(rows()).containsExactly("f/g/1 8201");
-        assertThat(workload().variants()).hasSize(Variant.MOST_SPECS + 1);
+        assertThat(workload().variants()).hasSize(Variant.MAX_SPECS + 1);
     }
 
     @Test

@@ -34,7 +34,7 @@ import java.util.stream.Stream;
  */
 public record Comparison(Gate gate, List<Side> sides, List<Diff> diffs, List<String> warnings) {
     private static final int ROWS_NAMED = 5;
-    private static final double LEAST_DIFFERENCE = 0.05;
+    private static final double MIN_DIFFERENCE = 0.05;
 
     /** A report under the name that the user gave it. */
     public record Side(String name, Report report) {
@@ -133,7 +133,7 @@ public record Comparison(Gate gate, List<Side> sides, List<Diff> diffs, List<Str
         figures.forEach((name, figure) -> {
             double was = figure.apply(new Pace(before.steps())).orElse(Double.NaN);
             double is = figure.apply(new Pace(after.steps())).orElse(Double.NaN);
-            if (Math.abs(is - was) > LEAST_DIFFERENCE * was || (name.startsWith("batch") && Math.abs(is - was) >= 1)) {
+            if (Math.abs(is - was) > MIN_DIFFERENCE * was || (name.startsWith("batch") && Math.abs(is - was) >= 1)) {
                 warnings.add("the " + name + " of " + before.name() + " differ: " + Units.number(was) + " in "
                         + base.name() + ", and " + Units.number(is) + " in " + side.name());
             }

@@ -12,7 +12,7 @@ import java.nio.file.Path;
 
 /** Refuses a report that would not fit in the heap, before the JVM spends minutes finding that out. */
 public final class ReportSize {
-    private static final long MOST_CHARS = 256L << 20;
+    private static final long MAX_CHARS = 256L << 20;
 
     /** The counts take somewhat more memory than their JSON, and diff holds two reports. */
     private static final int HEAP_SHARES = 4;
@@ -26,7 +26,7 @@ public final class ReportSize {
 
     /** For a report of this length without white space. */
     public static void check(long chars, String name) {
-        if (chars > MOST_CHARS) {
+        if (chars > MAX_CHARS) {
             throw tooLong(name);
         }
         if (chars > mostChars()) {
@@ -38,7 +38,7 @@ public final class ReportSize {
 
     /** A file that may be too large is counted first, which is far quicker than parsing up to the limit. */
     public static void check(Path file) throws IOException {
-        if (Files.isRegularFile(file) && Files.size(file) > Math.min(mostChars(), MOST_CHARS)) {
+        if (Files.isRegularFile(file) && Files.size(file) > Math.min(mostChars(), MAX_CHARS)) {
             try (TextFile text = TextFile.open(file, _ -> {})) {
                 limited(text.from(0), file.toString()).transferTo(Writer.nullWriter());
             }
@@ -58,7 +58,7 @@ public final class ReportSize {
                 }
                 check(nonBlank, name);
                 all += Math.max(count, 0);
-                if (all > MOST_CHARS) {
+                if (all > MAX_CHARS) {
                     throw tooLong(name);
                 }
                 return count;
@@ -67,7 +67,7 @@ public final class ReportSize {
     }
 
     private static BadInputException tooLong(String name) {
-        return new BadInputException(name + " is too large: a report may have " + (MOST_CHARS >> 20)
+        return new BadInputException(name + " is too large: a report may have " + (MAX_CHARS >> 20)
                 + " MiB: record fewer workloads at a time, as \"ttcensus run\" does");
     }
 }

@@ -31,21 +31,21 @@ record TimelineJson(
         long[] thread,
         long[] rearms,
         long[] failed) {
-    private static final long MOST_NANOS = (long) (Limits.MAX_SECONDS * 1e9);
+    private static final long MAX_NANOS = (long) (Limits.MAX_SECONDS * 1e9);
 
     record Kind(@JsonUnwrapped Key key, long depth, String spec, Optional<String> description, Optional<Cause> cause) {}
 
     TimelineJson {
         int ops = kind.length;
-        if (ops > StepOps.MOST
+        if (ops > StepOps.MAX_OPS
                 || Stream.of(device, startNanos, nanos, thread, rearms, failed)
                         .anyMatch(column -> column.length != ops)) {
-            throw BadJsonException.isNot("", "of up to " + StepOps.MOST + " ops, with columns of one length");
+            throw BadJsonException.isNot("", "of up to " + StepOps.MAX_OPS + " ops, with columns of one length");
         }
         if (!(allWithin(kind, kinds.size() - 1)
                 && allWithin(device, Long.MAX_VALUE)
-                && allWithin(startNanos, MOST_NANOS)
-                && allWithin(nanos, MOST_NANOS)
+                && allWithin(startNanos, MAX_NANOS)
+                && allWithin(nanos, MAX_NANOS)
                 && allWithin(thread, Short.MAX_VALUE)
                 && allWithin(rearms, Short.MAX_VALUE))) {
             throw BadJsonException.isNot("", "made of possible figures");

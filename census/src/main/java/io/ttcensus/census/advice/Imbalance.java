@@ -118,7 +118,7 @@ final class Imbalance {
                 ? 0
                 : leastFirst.get(1).getValue() - leastFirst.get(0).getValue();
         // If another chip delays the mesh nearly as much, no single chip is responsible.
-        if (lead <= Chips.LEAST_IMBALANCE * chips.slowest().time().seconds()
+        if (lead <= Chips.MIN_IMBALANCE * chips.slowest().time().seconds()
                 || 2 * lead
                         < leastFirst.getLast().getValue()
                                 - leastFirst.getFirst().getValue()) {

@@ -50,7 +50,7 @@ public record Answers(
         Summary summary,
         SlowSteps slowSteps,
         Optional<Answers> unestimated) {
-    private static final double LEAST_WORTH_SHOWING = 0.005;
+    private static final double MIN_WORTH_SHOWING = 0.005;
 
     public static Answers of(Workload counted) {
         Workload estimate = Estimate.of(counted);
@@ -178,7 +178,7 @@ public record Answers(
     }
 
     public boolean isNegligible(Lever lever) {
-        return shareOf(lever) < LEAST_WORTH_SHOWING;
+        return shareOf(lever) < MIN_WORTH_SHOWING;
     }
 
     public List<Lever> leversWorthShowing() {
@@ -221,7 +221,7 @@ public record Answers(
                     "Nothing can be priced: there is no op with a cause to remove, no good fit with a fixed cost that merging would save, no replay with a clean mean to compare, and no imbalance.");
         }
         return Optional.of(
-                        "Nothing that can be priced would save " + Units.percent(LEAST_WORTH_SHOWING) + " of the time.")
+                        "Nothing that can be priced would save " + Units.percent(MIN_WORTH_SHOWING) + " of the time.")
                 .filter(_ -> leversWorthShowing().isEmpty());
     }
 

@@ -20,8 +20,8 @@ import java.util.stream.DoubleStream;
  * @param sentences the price, or why there is none and what to do
  */
 public record LadderAnswer(List<LadderRow> rows, Optional<Price> price, List<String> sentences) {
-    private static final double MOST_RELATIVE_ERROR = 0.25;
-    private static final double MOST_SCATTER_WITHOUT_NOISE = 0.1;
+    private static final double MAX_RELATIVE_ERROR = 0.25;
+    private static final double MAX_SCATTER_WITHOUT_NOISE = 0.1;
 
     /**
      * The batched rows' round trips, for a token or, without steps, for a run.
@@ -61,7 +61,7 @@ public record LadderAnswer(List<LadderRow> rows, Optional<Price> price, List<Str
                         row -> row.fit().verdict() == Verdict.POOR || row.fit().verdict() == Verdict.NEGATIVE);
         return holds
                         && price.roundTripSeconds > 0
-                        && price.standardError.orElse(0) <= MOST_RELATIVE_ERROR * price.roundTripSeconds
+                        && price.standardError.orElse(0) <= MAX_RELATIVE_ERROR * price.roundTripSeconds
                 ? new LadderAnswer(rows, Optional.of(price), sentences(price))
                 : new LadderAnswer(rows, Optional.empty(), List.of(whyNoPrice(lines)));
     }
@@ -136,7 +136,7 @@ public record LadderAnswer(List<LadderRow> rows, Optional<Price> price, List<Str
         if (scatter.isEmpty()) {
             return "There is no price, since the runs were too noisy or their times lie on no line. Raise --repeat to tell which.";
         }
-        return scatter.orElseThrow() > MOST_SCATTER_WITHOUT_NOISE
+        return scatter.orElseThrow() > MAX_SCATTER_WITHOUT_NOISE
                 ? "There is no price, since the runs were too noisy: two at one depth differ by "
                         + Units.percent(scatter.orElseThrow())
                         + ". Use an idle host, raise --repeat, or let the program decode for longer."

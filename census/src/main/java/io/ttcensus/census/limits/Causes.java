@@ -32,7 +32,7 @@ import java.util.stream.Stream;
  */
 public record Causes(Map<Key, List<VariantAnswer>> byRow, List<Share> shares) {
     /** The summary leaves out a cause with a smaller share of the time. */
-    private static final double LEAST_NOTED = 0.005;
+    private static final double MIN_NOTED = 0.005;
 
     public record Share(Cause cause, Elapsed time, double share) {}
 
@@ -97,7 +97,7 @@ public record Causes(Map<Key, List<VariantAnswer>> byRow, List<Share> shares) {
     /** "at_limit 83.9%, unexplained 12.8%, movement 3.3%". */
     public String summary() {
         return shares.stream()
-                .filter(each -> each.share >= LEAST_NOTED)
+                .filter(each -> each.share >= MIN_NOTED)
                 .map(each -> each.cause.label() + " " + Units.percent(each.share))
                 .collect(Collectors.joining(", "));
     }
@@ -190,7 +190,7 @@ public record Causes(Map<Key, List<VariantAnswer>> byRow, List<Share> shares) {
                 notes,
                 each -> each.spec().isEmpty(),
                 "is unexplained because its ops were not described, or came after the first "
-                        + Units.count(Variant.MOST_SPECS, "variant") + ".");
+                        + Units.count(Variant.MAX_SPECS, "variant") + ".");
         return notes;
     }
 

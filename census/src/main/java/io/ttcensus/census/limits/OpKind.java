@@ -19,7 +19,7 @@ public enum OpKind {
             "reshape|permute|transpose|tilize|slice|concat|split|pad|copy|move|clone|halo|typecast|reshard|sharded|heads|^fold|^repeat|^convert"),
     OTHER("");
 
-    private static final int MOST_CACHED = 4096;
+    private static final int MAX_CACHED = 4096;
     private static final Map<String, OpKind> BY_FAMILY = new ConcurrentHashMap<>();
 
     private final Pattern names;
@@ -29,7 +29,7 @@ public enum OpKind {
     }
 
     public static OpKind of(String family) {
-        if (BY_FAMILY.size() > MOST_CACHED) {
+        if (BY_FAMILY.size() > MAX_CACHED) {
             BY_FAMILY.clear();
         }
         return BY_FAMILY.computeIfAbsent(

@@ -5,21 +5,21 @@ import io.ttcensus.census.model.text.Names;
 /** How many keys a table holds, and how many bytes of a name count. */
 public record Limits(int maxKeys, int nameBytes) {
     public static final Limits DEFAULT = new Limits(5000, 63);
-    public static final int MOST_KEYS = 65_536;
+    public static final int MAX_KEYS = 65_536;
     /** Enough for any one UTF-8 character. */
-    public static final int FEWEST_NAME_BYTES = 4;
+    public static final int MIN_NAME_BYTES = 4;
 
-    public static final int MOST_NAME_BYTES = 1024;
+    public static final int MAX_NAME_BYTES = 1024;
     /** The longest sample that is valid: 116 days. */
     public static final double MAX_SECONDS = 1e7;
 
     public Limits {
-        if (maxKeys < 1 || maxKeys > MOST_KEYS) {
-            throw new IllegalArgumentException("the key limit is " + maxKeys + ": give 1 to " + MOST_KEYS);
+        if (maxKeys < 1 || maxKeys > MAX_KEYS) {
+            throw new IllegalArgumentException("the key limit is " + maxKeys + ": give 1 to " + MAX_KEYS);
         }
-        if (nameBytes < FEWEST_NAME_BYTES || nameBytes > MOST_NAME_BYTES) {
+        if (nameBytes < MIN_NAME_BYTES || nameBytes > MAX_NAME_BYTES) {
             throw new IllegalArgumentException(
-                    "the name limit is " + nameBytes + " bytes: give " + FEWEST_NAME_BYTES + " to " + MOST_NAME_BYTES);
+                    "the name limit is " + nameBytes + " bytes: give " + MIN_NAME_BYTES + " to " + MAX_NAME_BYTES);
         }
     }
 

@@ -45,11 +45,11 @@ public record OpSpec(
     public record Observed(OptionalDouble fastestNanos, boolean scattered, OptionalDouble floorNanos) {
         public static final Observed NOTHING = new Observed(OptionalDouble.empty(), false, OptionalDouble.empty());
 
-        private static final double MOST_RATIO = 1.5;
-        private static final double MOST_DIFFERENCE_NANOS = 5_000;
+        private static final double MAX_RATIO = 1.5;
+        private static final double MAX_DIFFERENCE_NANOS = 5_000;
 
         public static boolean scatters(double leastNanos, double mostNanos) {
-            return mostNanos > MOST_RATIO * leastNanos && mostNanos - leastNanos > MOST_DIFFERENCE_NANOS;
+            return mostNanos > MAX_RATIO * leastNanos && mostNanos - leastNanos > MAX_DIFFERENCE_NANOS;
         }
     }
 

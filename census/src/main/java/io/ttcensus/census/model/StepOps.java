@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
 public final class StepOps extends AbstractList<StepOps.Op> {
     public static final StepOps NONE = new Builder(0).build();
     public static final long NO_START = -1;
-    public static final int MOST = 65_536;
-    private static final int MOST_REARMS = 0x7FFF;
+    public static final int MAX_OPS = 65_536;
+    private static final int MAX_REARMS = 0x7FFF;
 
     private final int size;
     private final long firstDevice;
@@ -56,7 +56,7 @@ public final class StepOps extends AbstractList<StepOps.Op> {
             tallies[size] = op.deviceKey;
             specs[size] = op.spec;
             nanos[size] = op.nanos;
-            notes[size] = op.thread << Short.SIZE | Math.min(op.rearms, MOST_REARMS) << 1 | (op.failed ? 1 : 0);
+            notes[size] = op.thread << Short.SIZE | Math.min(op.rearms, MAX_REARMS) << 1 | (op.failed ? 1 : 0);
             hasStarts &= op.startNanos != NO_START;
             startNanos[size++] = op.startNanos != NO_START
                     ? op.startNanos
@@ -131,7 +131,7 @@ public final class StepOps extends AbstractList<StepOps.Op> {
                 all.startNanos[index],
                 all.nanos[index],
                 note >>> Short.SIZE,
-                note >> 1 & MOST_REARMS,
+                note >> 1 & MAX_REARMS,
                 (note & 1) != 0);
     }
 

@@ -20,7 +20,7 @@ public record Tensor(long w, long z, long y, long x, String type, String layout,
 
     private static final Pattern TEXT = Pattern.compile("(\\d{1,10}(?:x\\d{1,10}){0,7}):(\\w*):(\\w*):(\\w*)");
     private static final Pattern NOT_A_WORD = Pattern.compile("\\W");
-    private static final int MOST_WORD_BYTES = 32;
+    private static final int MAX_WORD_BYTES = 32;
 
     /** A block type has an exponent byte for every 16 values. */
     private static final Map<String, Double> BYTES_PER_VALUE = Map.of(
@@ -48,7 +48,7 @@ public record Tensor(long w, long z, long y, long x, String type, String layout,
     public static String word(String text) {
         return text.isEmpty()
                 ? ""
-                : Names.cut(NOT_A_WORD.matcher(text.toUpperCase(Locale.ROOT)).replaceAll("_"), MOST_WORD_BYTES);
+                : Names.cut(NOT_A_WORD.matcher(text.toUpperCase(Locale.ROOT)).replaceAll("_"), MAX_WORD_BYTES);
     }
 
     /** Reads {@code 32x4096:BFLOAT16:TILE:DRAM_INTERLEAVED}. Dimensions beyond four are multiplied into the first. */

@@ -9,15 +9,15 @@ import java.util.stream.IntStream;
 
 /** Detects a row's growth over a sequence. It uses ranks and medians, so that an outlier cannot cause or hide it. */
 public final class Trend {
-    private static final int FEWEST_POINTS = 5;
-    private static final int FEWEST_FOR_RANKS = 11;
+    private static final int MIN_POINTS = 5;
+    private static final int MIN_FOR_RANKS = 11;
 
     /** Kendall's score, in standard deviations. Noise exceeds it once in 30,000 rows. */
-    private static final double LEAST_SCORE = 4;
+    private static final double MIN_SCORE = 4;
 
-    private static final double LEAST_RISE_OVER_NOISE = 10;
-    private static final double LEAST_RISE = 0.1;
-    private static final double LEAST_SHARE_OF_STEP = 0.002;
+    private static final double MIN_RISE_OVER_NOISE = 10;
+    private static final double MIN_RISE = 0.1;
+    private static final double MIN_SHARE_OF_STEP = 0.002;
 
     private final double[] places;
     private final double end;
@@ -39,7 +39,7 @@ public final class Trend {
         for (double each : nanos) {
             count += each > 0 ? 1 : 0;
         }
-        if (count < FEWEST_POINTS || 4 * count < 3 * nanos.length) {
+        if (count < MIN_POINTS || 4 * count < 3 * nanos.length) {
             return Optional.empty();
         }
         return count == nanos.length
@@ -57,7 +57,7 @@ public final class Trend {
     private Optional<Growth> growth(Key key, double[] x, double[] y) {
         int count = x.length;
         int few = Math.max(3, count / 6) | 1;
-        if (median(y, count - few, count) <= (1 + LEAST_RISE / 4) * median(y, 0, few)) {
+        if (median(y, count - few, count) <= (1 + MIN_RISE / 4) * median(y, 0, few)) {
             return Optional.empty();
         }
         DoubleStream.Builder slopes = DoubleStream.builder();
@@ -78,11 +78,11 @@ public final class Trend {
         double earliest = Math.max(median(level, 0, few), Arrays.stream(y).min().orElseThrow() / 2);
         double latest = median(level, count - few, count) + slope * (end - x[0]);
         DoubleSummaryStatistics noise = Arrays.stream(level).summaryStatistics();
-        boolean isSure = count >= FEWEST_FOR_RANKS
-                ? score >= LEAST_SCORE * Math.sqrt(count * (count - 1.0) * (2.0 * count + 5) / 18)
+        boolean isSure = count >= MIN_FOR_RANKS
+                ? score >= MIN_SCORE * Math.sqrt(count * (count - 1.0) * (2.0 * count + 5) / 18)
                 : 2 * score == count * (count - 1.0)
-                        && latest - earliest > LEAST_RISE_OVER_NOISE * (noise.getMax() - noise.getMin());
-        return isSure && latest - earliest >= Math.max(LEAST_RISE * earliest, LEAST_SHARE_OF_STEP * stepNanos)
+                        && latest - earliest > MIN_RISE_OVER_NOISE * (noise.getMax() - noise.getMin());
+        return isSure && latest - earliest >= Math.max(MIN_RISE * earliest, MIN_SHARE_OF_STEP * stepNanos)
                 ? Optional.of(
                         new Growth(key, Elapsed.ofNanos(Math.round(earliest)), Elapsed.ofNanos(Math.round(latest))))
                 : Optional.empty();

@@ -12,9 +12,9 @@ import org.jspecify.annotations.Nullable;
 public record Variant(
         DeviceKey deviceKey, String spec, @Nullable OpSpec given) {
     /** The most specs that one process or profile has. An op of any other is counted in its row alone. */
-    public static final int MOST_SPECS = 8192;
+    public static final int MAX_SPECS = 8192;
 
-    public static final int MOST_SPEC_BYTES = 4095;
+    public static final int MAX_SPEC_BYTES = 4095;
 
     public Variant(DeviceKey deviceKey, String spec) {
         this(deviceKey, spec, null);

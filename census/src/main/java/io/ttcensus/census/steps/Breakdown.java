@@ -30,7 +30,7 @@ public record Breakdown(
         double wholeSeconds,
         Optional<String> note,
         String sentence) {
-    private static final double LEAST_MISMATCH = 0.05;
+    private static final double MIN_MISMATCH = 0.05;
 
     public enum Kind {
         FAMILY("", ""),
@@ -113,7 +113,7 @@ public record Breakdown(
 
     private static Optional<String> mismatch(double whole, Pace pace) {
         double token = pace.tokenSeconds().orElse(whole);
-        return Math.abs(whole - token) <= LEAST_MISMATCH * token
+        return Math.abs(whole - token) <= MIN_MISMATCH * token
                 ? Optional.empty()
                 : Optional.of("These add up to " + Units.time(whole) + ", but a token takes " + Units.time(token) + ": "
                         + (whole > token

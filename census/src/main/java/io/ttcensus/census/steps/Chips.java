@@ -34,10 +34,10 @@ public record Chips(List<Chip> all, boolean partial, List<Difference> difference
     private static final double SLOW_IN_THE_MIDDLE = 1.05;
     private static final double SLOW_IN_A_ROW = 1.025;
     private static final double SLOW_SHARE_OF_ROWS = 0.75;
-    private static final int FEWEST_ROWS = 2;
-    private static final double LEAST_SHARE_OF_GAP = 0.05;
-    public static final double LEAST_IMBALANCE = 0.02;
-    private static final double MOST_UNSEEN = 0.01;
+    private static final int MIN_ROWS = 2;
+    private static final double MIN_SHARE_OF_GAP = 0.05;
+    public static final double MIN_IMBALANCE = 0.02;
+    private static final double MAX_UNSEEN = 0.01;
 
     /** {@code slowdown} is the median, over its compute rows, of its mean over its peers'. It needs two such rows. */
     public record Chip(long device, Elapsed time, OptionalDouble slowdown, boolean slow) {}
@@ -91,7 +91,7 @@ public record Chips(List<Chip> all, boolean partial, List<Difference> difference
     public boolean isUneven() {
         return areSeveral()
                 && !partial
-                && excessSeconds() > LEAST_IMBALANCE * slowest().time().seconds();
+                && excessSeconds() > MIN_IMBALANCE * slowest().time().seconds();
     }
 
     /** Whether a chip is slow, in a sentence. */
@@ -155,7 +155,7 @@ public record Chips(List<Chip> all, boolean partial, List<Difference> difference
                 .sum();
         double seconds =
                 all.stream().mapToDouble(chip -> chip.time().seconds()).max().orElse(0);
-        return losses.total() > MOST_UNSEEN * recorded || losses.droppedTime().seconds() > MOST_UNSEEN * seconds;
+        return losses.total() > MAX_UNSEEN * recorded || losses.droppedTime().seconds() > MAX_UNSEEN * seconds;
     }
 
     private static void addRatios(Row row, Map<Long, DoubleStream.Builder> ratios) {
@@ -178,7 +178,7 @@ public record Chips(List<Chip> all, boolean partial, List<Difference> difference
     }
 
     private static Chip judge(long device, Elapsed time, double[] ratios) {
-        if (ratios.length < FEWEST_ROWS) {
+        if (ratios.length < MIN_ROWS) {
             return new Chip(device, time, OptionalDouble.empty(), false);
         }
         Arrays.sort(ratios);
@@ -202,7 +202,7 @@ public record Chips(List<Chip> all, boolean partial, List<Difference> difference
     private List<Difference> differencesIn(List<Row> rows) {
         Chip slowest = slowest();
         Chip fastest = fastest();
-        double least = LEAST_SHARE_OF_GAP * slowest.time().minus(fastest.time()).seconds();
+        double least = MIN_SHARE_OF_GAP * slowest.time().minus(fastest.time()).seconds();
         return rows.stream()
                 .map(row -> {
                     Map<Long, Elapsed> busy = new HashMap<>();

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 
 /** The report's sentences about a workload's slow steps, and about the means that they have raised. */
 public final class SlowSteps {
-    private static final double LEAST_MOVE = 0.05;
+    private static final double MIN_MOVE = 0.05;
 
     private final List<StepRecord> slowestFirst;
 
@@ -142,6 +142,6 @@ public final class SlowSteps {
 
     private static Optional<String> share(double extraSeconds, Elapsed whole) {
         double share = Math.min(1, extraSeconds / whole.seconds());
-        return share >= LEAST_MOVE ? Optional.of(Units.percent(share)) : Optional.empty();
+        return share >= MIN_MOVE ? Optional.of(Units.percent(share)) : Optional.empty();
     }
 }

@@ -221,9 +221,9 @@ final class Decoder {
 
     private String decodeSpec(int at) throws BadSegmentException {
         int length = image.int32(at + TEXT_LENGTH);
-        require(length > 0 && length <= Variant.MOST_SPEC_BYTES, "a spec's length is impossible");
+        require(length > 0 && length <= Variant.MAX_SPEC_BYTES, "a spec's length is impossible");
         cache.specCount++;
-        require(cache.specCount <= Variant.MOST_SPECS, "it has too many specs");
+        require(cache.specCount <= Variant.MAX_SPECS, "it has too many specs");
         return decodeText(at);
     }
 

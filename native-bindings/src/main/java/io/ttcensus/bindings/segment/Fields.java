@@ -13,9 +13,9 @@ import java.util.Objects;
 /** Reads an image's fields, and refuses those that no probe could have written. */
 final class Fields {
     /** The limit for all of a segment's counts together. It is far above any real sum, and a thousandth of what would overflow. */
-    private static final long MOST_COUNT = 1L << 53;
+    private static final long MAX_COUNT = 1L << 53;
 
-    private static final BigInteger MOST_FEMTOS_EACH =
+    private static final BigInteger MAX_FEMTOS_EACH =
             Elapsed.FEMTOS_PER_SECOND.multiply(BigInteger.valueOf((long) Limits.MAX_SECONDS));
 
     private final Image image;
@@ -45,7 +45,7 @@ final class Fields {
 
     long count(int offset) throws BadSegmentException {
         long count = image.word(offset);
-        require(count >= 0 && count <= MOST_COUNT - counted, "a count is impossible");
+        require(count >= 0 && count <= MAX_COUNT - counted, "a count is impossible");
         counted += count;
         return count;
     }
@@ -84,7 +84,7 @@ final class Fields {
                         .putLong(image.word(high))
                         .putLong(image.word(low))
                         .array());
-        require(femtos.compareTo(MOST_FEMTOS_EACH.multiply(BigInteger.valueOf(samples))) <= 0, "a time is impossible");
+        require(femtos.compareTo(MAX_FEMTOS_EACH.multiply(BigInteger.valueOf(samples))) <= 0, "a time is impossible");
         return new Elapsed(femtos);
     }
 }

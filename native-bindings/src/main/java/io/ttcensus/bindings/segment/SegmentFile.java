@@ -25,7 +25,7 @@ public final class SegmentFile implements AutoCloseable {
     private static final Pattern NAME =
             Pattern.compile("[0-9a-f]{" + 2 * SegmentLayout.ID_BYTES + "}" + Pattern.quote(SUFFIX));
     /** More than the probe makes at its highest key limit. */
-    private static final long MOST_BYTES = 256L << 20;
+    private static final long MAX_BYTES = 256L << 20;
 
     private final OpenFile file;
     private final Arena arena = Arena.ofShared();
@@ -106,11 +106,11 @@ public final class SegmentFile implements AutoCloseable {
                             + SegmentLayout.VERSION + ": upgrade ttcensus");
         }
         long bytes = header.getLong(SegmentLayout.HEADER_FILE_BYTES);
-        if (read < SegmentLayout.HEADER_BYTES || (bytes <= MOST_BYTES && channel.size() < bytes)) {
+        if (read < SegmentLayout.HEADER_BYTES || (bytes <= MAX_BYTES && channel.size() < bytes)) {
             throw truncated();
         }
         BadSegmentException.require(
-                version > 0 && bytes >= SegmentLayout.HEADER_BYTES && bytes <= MOST_BYTES, "its header is impossible");
+                version > 0 && bytes >= SegmentLayout.HEADER_BYTES && bytes <= MAX_BYTES, "its header is impossible");
         String ownName = HexFormat.of()
                         .formatHex(
                                 header.array(),

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads the ops of a segment's timelines from its pages. Each timeline is copied and decoded once. */
 final class StepPages {
     private static final int WORDS_IN_PAGE = STEP_PAGE_BYTES / Long.BYTES;
-    private static final long MOST_WORDS = (18 << 20) / Long.BYTES;
+    private static final long MAX_WORDS = (18 << 20) / Long.BYTES;
 
     private final Map<Integer, Held> bySlot = new HashMap<>();
     private long heldWords;
@@ -58,7 +58,7 @@ final class StepPages {
     private void copySlot(MemorySegment mapping, Image image, int slot) {
         long number = image.word(slot + SLOT_NUMBER);
         long ops = image.word(slot + SLOT_KEPT_OPS);
-        if (number == 0 || ops < 0 || ops > StepOps.MOST || heldWords + ops * OP_WORDS > MOST_WORDS) {
+        if (number == 0 || ops < 0 || ops > StepOps.MAX_OPS || heldWords + ops * OP_WORDS > MAX_WORDS) {
             return;
         }
         long[] words = new long[(int) ops * OP_WORDS];

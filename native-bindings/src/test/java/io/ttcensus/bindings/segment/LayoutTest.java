@@ -87,8 +87,8 @@ class LayoutTest {
                 SegmentLayout.logOf(SegmentLayout.KIND_LOG).slotsAt());
         java.put("LOSSES", Loss.values().length);
         java.put("CLOCK_KINDS", Clock.values().length);
-        java.put("MAX_SPECS", Variant.MOST_SPECS);
-        java.put("MAX_SPEC_BYTES", Variant.MOST_SPEC_BYTES);
+        java.put("MAX_SPECS", Variant.MAX_SPECS);
+        java.put("MAX_SPEC_BYTES", Variant.MAX_SPEC_BYTES);
         java.put("+DURATION_BUCKETS", Scale.DESCRIPTORS.buckets());
         java.put("+STEP_BUCKETS", Scale.STEPS.buckets());
         java.put("sizeof(ttc_span)", 4 * Long.BYTES);

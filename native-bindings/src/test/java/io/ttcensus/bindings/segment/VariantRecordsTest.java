@@ -124,7 +124,7 @@ class VariantRecordsTest {
         ByteBuffer bytes = recorded("key 0 f g 1\nvariants 0 1 4095\nvariants 0 1 1\n");
         List<Integer> specs = records(bytes, SegmentLayout.KIND_SPEC);
 
-        for (int wrong : List.of(0, -1, Variant.MOST_SPEC_BYTES + 1)) {
+        for (int wrong : List.of(0, -1, Variant.MAX_SPEC_BYTES + 1)) {
             assertRefused(bytes, specs.getFirst() + SegmentLayout.TEXT_LENGTH, wrong, "length is impossible");
         }
         assertRefused(bytes, specs.getLast() + SegmentLayout.TEXT_LENGTH, 64, "overruns its record");

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps the sum of the ended segments within bounds: on age, series, per-chip rows, the number of workloads, and the ops in timelines. */
 final class Retention {
-    static final int MOST_SHRUNK = 10_000;
+    static final int MAX_SHRUNK = 10_000;
 
     /** The latest workloads to end stay whole under any cap. A job has three: its decode, its prefill and its other ops. */
     private static final int ALWAYS_KEPT = 3;
@@ -130,7 +130,7 @@ final class Retention {
             taken -= takenBy(idle.get(i));
             shrink(idle.get(i));
         }
-        while (shrunk.size() > MOST_SHRUNK) {
+        while (shrunk.size() > MAX_SHRUNK) {
             forget(shrunk.keySet().stream()
                     .filter(name -> whole.workload(name).isEmpty())
                     .findFirst()

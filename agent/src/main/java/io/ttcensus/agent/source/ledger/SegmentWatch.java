@@ -31,7 +31,7 @@ final class SegmentWatch implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(SegmentWatch.class);
 
     /** A backlog is taken in parts, so that neither open files nor memory follow its length. */
-    private static final int MOST_AT_ONCE = 256;
+    private static final int MAX_AT_ONCE = 256;
 
     private final SegmentDirectory directory;
     private final LedgerState state;
@@ -75,11 +75,11 @@ final class SegmentWatch implements AutoCloseable {
         long leftBytes = mostBytes;
         int at = 0;
         do {
-            List<Found> found = names.subList(at, Math.min(names.size(), at + MOST_AT_ONCE)).stream()
+            List<Found> found = names.subList(at, Math.min(names.size(), at + MAX_AT_ONCE)).stream()
                     .flatMap(name -> find(name).stream())
                     .toList();
             leftBytes = take(found, leftBytes, batches);
-            at += MOST_AT_ONCE;
+            at += MAX_AT_ONCE;
         } while (at < names.size());
     }
 
@@ -89,7 +89,7 @@ final class SegmentWatch implements AutoCloseable {
     }
 
     private List<String> oldestFirst(List<String> names) {
-        if (names.size() <= MOST_AT_ONCE) {
+        if (names.size() <= MAX_AT_ONCE) {
             return names;
         }
         Map<String, Long> modified = names.stream()

@@ -23,10 +23,10 @@ import org.slf4j.LoggerFactory;
  */
 final class Store {
     private static final Logger LOG = LoggerFactory.getLogger(Store.class);
-    private static final long LEAST_JOURNAL_BYTES = 4 << 20;
+    private static final long MIN_JOURNAL_BYTES = 4 << 20;
 
     /** More entries than this are a backlog. Most of it is reduced to totals at once, so the state file is cheaper. */
-    private static final int MOST_ENTRIES = 64;
+    private static final int MAX_ENTRIES = 64;
 
     private final StateFile stateFile;
     private final Journal journal;
@@ -80,7 +80,7 @@ final class Store {
     void save(List<SegmentWatch.Update> updates, long nowNanos) throws IOException {
         if (saved == null
                 || !state.isReplayable()
-                || journal.bytes() > Math.max(LEAST_JOURNAL_BYTES, stateBytes)
+                || journal.bytes() > Math.max(MIN_JOURNAL_BYTES, stateBytes)
                 || !isIntact()
                 || !saveChanges(updates, saved, nowNanos)) {
             saveWhole();
@@ -110,7 +110,7 @@ final class Store {
         List<Journal.Entry> events = updates.stream()
                 .flatMap(update -> entryOf(update, before.get(update.name())).stream())
                 .toList();
-        if (events.size() > MOST_ENTRIES) {
+        if (events.size() > MAX_ENTRIES) {
             return false;
         }
         try {

@@ -13,7 +13,7 @@ import java.util.stream.LongStream;
  */
 final class Captures {
     /** Enough for six million calls. Further lines without a time count as lost. */
-    private static final int MOST_WORDS = 100_000;
+    private static final int MAX_WORDS = 100_000;
 
     private final CallSet ran = new CallSet();
     private final CallSet unnamed = new CallSet();
@@ -23,7 +23,7 @@ final class Captures {
     private Optional<String> decodeFamily = Optional.empty();
 
     void addRun(Op op) {
-        if (op.call().isPresent() && ran.words() < MOST_WORDS) {
+        if (op.call().isPresent() && ran.words() < MAX_WORDS) {
             ran.add(op.call().getAsLong());
         }
     }
@@ -38,7 +38,7 @@ final class Captures {
                 : byTrace.computeIfAbsent(op.trace().getAsLong(), _ -> new CallSet());
         words -= calls.words();
         boolean kept = op.call().isPresent()
-                && words + calls.words() < MOST_WORDS
+                && words + calls.words() < MAX_WORDS
                 && calls.add(op.call().getAsLong());
         words += calls.words();
         if (!kept && !isCapture(op)) {
@@ -81,6 +81,6 @@ final class Captures {
     }
 
     private boolean hasRun(long call) {
-        return ran.words() >= MOST_WORDS || ran.contains(call);
+        return ran.words() >= MAX_WORDS || ran.contains(call);
     }
 }

@@ -8,7 +8,7 @@ import java.util.List;
 
 /** The current line's cells in the columns that are read. The other cells, which are most of the file, are not kept. */
 final class Cells {
-    static final int MOST_COLUMNS = 16_384;
+    static final int MAX_COLUMNS = 16_384;
 
     private final Path file;
     private final String[] texts = new String[Column.count()];

@@ -15,7 +15,7 @@ import java.util.function.Predicate;
 final class ChipFinder {
     private static final int CLOCK_SAMPLES = 99;
     /** An op must last this long for its whole cycles and nanoseconds to give the clock within 0.1%. */
-    private static final double LEAST_NANOS = 1_000;
+    private static final double MIN_NANOS = 1_000;
 
     private static final double CLOCK_TOLERANCE = 0.02;
     private static final double SLOWEST_GIGAHERTZ = 0.2;
@@ -44,7 +44,7 @@ final class ChipFinder {
             double nanos = numbers.optional(Column.FIRMWARE_DURATION).orElse(0);
             double cycles = numbers.optional(Column.END_CYCLE).orElse(Double.NaN)
                     - numbers.optional(Column.START_CYCLE).orElse(Double.NaN);
-            if (nanos >= LEAST_NANOS && !Double.isNaN(cycles)) {
+            if (nanos >= MIN_NANOS && !Double.isNaN(cycles)) {
                 clocks.add(cycles / nanos);
             }
         }

@@ -11,8 +11,8 @@ import java.util.stream.Stream;
 
 /** The columns that are read. Their order depends on the profiler's version, so they are found by title. */
 final class Column {
-    private static final int MOST_INPUTS = 64;
-    private static final int MOST_OUTPUTS = 16;
+    private static final int MAX_INPUTS = 64;
+    private static final int MAX_OUTPUTS = 16;
     private static final Pattern NOT_LETTERS = Pattern.compile("[^a-z0-9]");
     private static final Map<String, Column> BY_LETTERS = new HashMap<>();
 
@@ -37,8 +37,8 @@ final class Column {
     static final Column START_CYCLE = new Column("DEVICE FW START CYCLE", Content.REAL);
     static final Column END_CYCLE = new Column("DEVICE FW END CYCLE", Content.REAL);
     static final Column FIRMWARE_DURATION = new Column("DEVICE FW DURATION [ns]", Content.REAL);
-    static final List<OfTensor> INPUTS = OfTensor.numbered("INPUT_", MOST_INPUTS);
-    static final List<OfTensor> OUTPUTS = OfTensor.numbered("OUTPUT_", MOST_OUTPUTS);
+    static final List<OfTensor> INPUTS = OfTensor.numbered("INPUT_", MAX_INPUTS);
+    static final List<OfTensor> OUTPUTS = OfTensor.numbered("OUTPUT_", MAX_OUTPUTS);
 
     final String title;
     final Content content;

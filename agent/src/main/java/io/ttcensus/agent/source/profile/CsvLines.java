@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Splits lines with FastCSV, keeps the cells of the columns that are read, and refuses a line that is too large. */
 final class CsvLines extends AbstractBaseCsvCallbackHandler<Cells> {
-    private static final int MOST_CELL_CHARS = 1 << 20;
-    private static final int MOST_LINE_CHARS = 4 << 20;
+    private static final int MAX_CELL_CHARS = 1 << 20;
+    private static final int MAX_LINE_CHARS = 4 << 20;
 
     private final TextFile file;
     private final Header header;
@@ -40,7 +40,7 @@ final class CsvLines extends AbstractBaseCsvCallbackHandler<Cells> {
                 .skipEmptyLines(false)
                 .allowExtraFields(true)
                 .allowMissingFields(true)
-                .maxBufferSize(2 * MOST_CELL_CHARS)
+                .maxBufferSize(2 * MAX_CELL_CHARS)
                 .build(this, text)) {
             csv.stream().skip(1).forEach(_ -> action.run());
         } catch (UncheckedIOException e) {
@@ -78,11 +78,11 @@ final class CsvLines extends AbstractBaseCsvCallbackHandler<Cells> {
     @Override
     protected void handleField(int index, char[] buffer, int offset, int length, boolean quoted) {
         chars += length;
-        if (length > MOST_CELL_CHARS) {
+        if (length > MAX_CELL_CHARS) {
             throw cellTooLong();
         }
-        if (chars > MOST_LINE_CHARS || index == Cells.MOST_COLUMNS) {
-            throw cells.refusal("it has over " + MOST_LINE_CHARS + " characters or " + Cells.MOST_COLUMNS
+        if (chars > MAX_LINE_CHARS || index == Cells.MAX_COLUMNS) {
+            throw cells.refusal("it has over " + MAX_LINE_CHARS + " characters or " + Cells.MAX_COLUMNS
                     + " cells: look for line breaks that were lost");
         }
         Column column = index < columns.length ? columns[index] : null;
@@ -116,7 +116,7 @@ final class CsvLines extends AbstractBaseCsvCallbackHandler<Cells> {
 
     private BadInputException cellTooLong() {
         return cells.refusal(
-                "a cell has over " + MOST_CELL_CHARS + " characters: look for a quote that is never closed");
+                "a cell has over " + MAX_CELL_CHARS + " characters: look for a quote that is never closed");
     }
 
     private static boolean isLineBreak(char character) {

@@ -22,7 +22,7 @@ record Header(int offset, int line, char separator, List<Optional<Column>> colum
     static final String PROFILER = "\"python -m tracy -r -p -v --no-op-info-cache -m pytest TEST\"";
     static final String HOW_TO_PROFILE = "make one with " + PROFILER;
 
-    private static final int MOST_TITLE_LINES = 100;
+    private static final int MAX_TITLE_LINES = 100;
     private static final Pattern LINE = Pattern.compile("([^\r\n]*)(\r\n|\r|\n|\\z)");
     private static final List<Column> REQUIRED =
             List.of(Column.OP_CODE, Column.OP_TYPE, Column.DURATION, Column.DEVICE, Column.ATTRIBUTES);
@@ -30,7 +30,7 @@ record Header(int offset, int line, char separator, List<Optional<Column>> colum
     /** The first line that has a profile's titles, by whichever separator finds most of them. */
     static Optional<Header> find(String head) {
         Matcher lines = LINE.matcher(head);
-        for (int line = 1; line <= MOST_TITLE_LINES && lines.find(); line++) {
+        for (int line = 1; line <= MAX_TITLE_LINES && lines.find(); line++) {
             int number = line;
             Optional<Header> best = ",;\t|"
                     .chars()
@@ -104,7 +104,7 @@ record Header(int offset, int line, char separator, List<Optional<Column>> colum
 
     /** No title contains a separator, so a plain split is enough. */
     private static Header split(String text, int offset, int line, char separator) {
-        String[] titles = text.split(Pattern.quote(String.valueOf(separator)), Cells.MOST_COLUMNS + 1);
+        String[] titles = text.split(Pattern.quote(String.valueOf(separator)), Cells.MAX_COLUMNS + 1);
         return new Header(
                 offset,
                 line,

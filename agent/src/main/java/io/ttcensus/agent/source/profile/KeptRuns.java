@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The ops of some of a profile's runs, spread evenly over each trace. Memory stays bounded, however long the file. */
 final class KeptRuns {
-    private static final int MOST_RUNS_OF_A_TRACE = 48;
-    private static final int MOST_OPS = 600_000;
+    private static final int MAX_RUNS_OF_A_TRACE = 48;
+    private static final int MAX_OPS = 600_000;
 
     private final Map<Op.Run, Kept> runs = new HashMap<>();
     private final Map<DeviceKey, DeviceKey> deviceKeys = new HashMap<>();
@@ -36,11 +36,11 @@ final class KeptRuns {
 
     /** {@code ordinal} is the run's place among those of its trace. */
     void add(Op.Run run, int ordinal, Op op, Optional<Specs.Seen> spec, long startNanos) {
-        while (ordinal > (long) MOST_RUNS_OF_A_TRACE * (skippedBits + 1L)
-                || (ops > MOST_OPS && skippedBits < Short.MAX_VALUE)) {
+        while (ordinal > (long) MAX_RUNS_OF_A_TRACE * (skippedBits + 1L)
+                || (ops > MAX_OPS && skippedBits < Short.MAX_VALUE)) {
             thin();
         }
-        if (wanted.contains(run) || ((ordinal & skippedBits) == 0 && ops <= MOST_OPS)) {
+        if (wanted.contains(run) || ((ordinal & skippedBits) == 0 && ops <= MAX_OPS)) {
             DeviceKey deviceKey = deviceKeys.computeIfAbsent(
                     op.deviceKey(), given -> DeviceKey.unbatched(limits.cut(given.key()), given.device()));
             runs.computeIfAbsent(run, _ -> new Kept(ordinal, new ArrayList<>()))
@@ -60,7 +60,7 @@ final class KeptRuns {
     }
 
     boolean has(Step step) {
-        return step.runs().stream().allMatch(runs::containsKey) && (ops <= MOST_OPS || wanted.containsAll(step.runs()));
+        return step.runs().stream().allMatch(runs::containsKey) && (ops <= MAX_OPS || wanted.containsAll(step.runs()));
     }
 
     /** On each chip, a run begins where the one before it ended. */

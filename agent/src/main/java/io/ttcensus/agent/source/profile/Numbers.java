@@ -20,7 +20,7 @@ final class Numbers {
     static final Pattern UNGROUPED =
             Pattern.compile("[-−+]?(?=[.,]?\\d)\\d{0,40}(?:[.,]\\d{0,40})?(?:[eE][-+]?\\d{1,3})?");
 
-    private static final int MOST_DIGITS_OF_A_LONG = 18;
+    private static final int MAX_DIGITS_OF_A_LONG = 18;
 
     private final Cells cells;
     private final DecimalMark decimalMark;
@@ -82,6 +82,6 @@ final class Numbers {
                 return false;
             }
         }
-        return !text.isEmpty() && text.length() <= MOST_DIGITS_OF_A_LONG;
+        return !text.isEmpty() && text.length() <= MAX_DIGITS_OF_A_LONG;
     }
 }

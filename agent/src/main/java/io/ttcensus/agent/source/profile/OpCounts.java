@@ -24,7 +24,7 @@ import java.util.function.LongFunction;
 /** Counts a profile's ops by row, variant and split. Traces are counted apart, since any may turn out to be decode. */
 final class OpCounts {
     static final long UNTRACED = -1;
-    static final int MOST_TALLIES = 200_000;
+    static final int MAX_TALLIES = 200_000;
 
     private final ProfileOptions options;
     private final Map<Long, OfTrace> byTrace = new LinkedHashMap<>();
@@ -61,18 +61,18 @@ final class OpCounts {
                 options.limits().cut(op.deviceKey().key()), op.deviceKey().device());
         Tally sample = Tally.clean(Elapsed.ofSeconds(op.seconds()));
         if (!options.splits().isEmpty()) {
-            String values = Names.cut(op.splitValues(), Limits.MOST_NAME_BYTES);
+            String values = Names.cut(op.splitValues(), Limits.MAX_NAME_BYTES);
             counts.splits.merge(new SplitKey(deviceKey.key(), values), sample, Tally::plus);
         }
         Optional<Specs.Seen> seen = op.spec().flatMap(spec -> specs.add(deviceKey, spec, op.seconds()));
         seen.ifPresent(spec -> counts.variants.compute(
                 new VariantKey(deviceKey, spec),
-                (_, tally) -> tally != null ? tally.plus(sample) : variantTallies++ < MOST_TALLIES ? sample : null));
+                (_, tally) -> tally != null ? tally.plus(sample) : variantTallies++ < MAX_TALLIES ? sample : null));
         return seen;
     }
 
     boolean isFull() {
-        return tallies > MOST_TALLIES;
+        return tallies > MAX_TALLIES;
     }
 
     /** Call it after the last line, with the number of untraced ops that had no time. */

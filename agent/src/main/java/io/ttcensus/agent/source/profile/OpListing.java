@@ -77,6 +77,6 @@ public final class OpListing {
     }
 
     private static String cut(String name) {
-        return Names.cut(name, Limits.MOST_NAME_BYTES);
+        return Names.cut(name, Limits.MAX_NAME_BYTES);
     }
 }

@@ -20,7 +20,7 @@ import java.util.stream.Collectors;
 /** Reads the current line as an op. */
 final class OpParser {
 
-    private static final int MOST_CHIPS = 4096;
+    private static final int MAX_CHIPS = 4096;
     private static final List<Column> INPUT = Column.INPUTS.getFirst().sides();
     private static final List<Column> OUTPUT = Column.OUTPUTS.getFirst().sides();
 
@@ -85,7 +85,7 @@ final class OpParser {
     }
 
     private PreviousOp previousOn(long device) {
-        if (previous.size() == MOST_CHIPS && !previous.containsKey(device)) {
+        if (previous.size() == MAX_CHIPS && !previous.containsKey(device)) {
             previous.clear();
         }
         return previous.computeIfAbsent(device, _ -> new PreviousOp());

@@ -106,15 +106,15 @@ final class ProfileLog {
 
     private StepRecord record(KeptRuns kept, int index, boolean isTypical, Optional<StepRecord.Slow> slow) {
         List<StepOps.Op> all = kept.opsOf(steps.get(index));
-        StepOps.Builder ops = new StepOps.Builder(Math.min(all.size(), StepOps.MOST));
-        all.stream().limit(StepOps.MOST).forEach(ops::add);
+        StepOps.Builder ops = new StepOps.Builder(Math.min(all.size(), StepOps.MAX_OPS));
+        all.stream().limit(StepOps.MAX_OPS).forEach(ops::add);
         return new StepRecord(
                 idOf(index),
                 Elapsed.ofNanos(nanos[index]),
                 isTypical,
                 slow,
                 all.size(),
-                all.size() > StepOps.MOST,
+                all.size() > StepOps.MAX_OPS,
                 ops.build());
     }
 

@@ -13,8 +13,8 @@ import java.util.function.Predicate;
 
 /** One pass over a profile, which counts its ops and collects the runs and captures of its traces. */
 final class ProfilePass {
-    private static final int MOST_TRACES = 1024;
-    private static final int MOST_CHIP_RUNS = 200_000;
+    private static final int MAX_TRACES = 1024;
+    private static final int MAX_CHIP_RUNS = 200_000;
 
     final Map<Long, TraceRuns> traces = new TreeMap<>();
     final Captures captures = new Captures();
@@ -66,9 +66,9 @@ final class ProfilePass {
                 op,
                 spec -> place.ifPresent(at -> at.startNanos()
                         .ifPresent(start -> kept.add(run.orElseThrow(), at.ordinal(), op, spec, start))));
-        if (counts.traces().size() > MOST_TRACES || chipRuns > MOST_CHIP_RUNS || counts.isFull()) {
-            throw new BadInputException(file + " has over " + MOST_TRACES + " traces, " + MOST_CHIP_RUNS + " runs or "
-                    + OpCounts.MOST_TALLIES
+        if (counts.traces().size() > MAX_TRACES || chipRuns > MAX_CHIP_RUNS || counts.isFull()) {
+            throw new BadInputException(file + " has over " + MAX_TRACES + " traces, " + MAX_CHIP_RUNS + " runs or "
+                    + OpCounts.MAX_TALLIES
                     + " rows, counting each chip's: choose a part with --from and --to, or state --steps");
         }
     }

@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 
 /** Reads the current line's spec: its tensors, cores and fidelity. An op whose spec cannot be read still counts in its row. */
 final class SpecParser {
-    private static final int MOST_WORDS = 256;
+    private static final int MAX_WORDS = 256;
     private static final int NAMED_COLUMNS = 6;
 
     private final Cells cells;
@@ -126,7 +126,7 @@ final class SpecParser {
     }
 
     private String word(Column column) {
-        if (words.size() > MOST_WORDS) {
+        if (words.size() > MAX_WORDS) {
             words.clear();
         }
         return words.computeIfAbsent(cells.get(column), text -> Tensor.word(OpNames.memory(text)));

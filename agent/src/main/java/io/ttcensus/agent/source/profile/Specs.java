@@ -18,9 +18,9 @@ import java.util.OptionalDouble;
 /** A profile's distinct specs. Once the file has been read, each gains the chip and statistics of its ops' single times. */
 final class Specs {
     /** Only a collective's first calls are compared between chips, as a sample of them all. */
-    private static final int MOST_CALLS_OF_A_CHIP = 2_000;
+    private static final int MAX_CALLS_OF_A_CHIP = 2_000;
 
-    private static final int MOST_CALLS = 500_000;
+    private static final int MAX_CALLS = 500_000;
 
     private final Map<Identity, Seen> all = new HashMap<>();
     private final Map<Key, Map<Long, Calls>> collectives = new HashMap<>();
@@ -72,7 +72,7 @@ final class Specs {
     /** Empty once the limit on specs is reached. The names in {@code deviceKey} must already be cut to their limit. */
     Optional<Seen> add(DeviceKey deviceKey, OpSpec spec, double seconds) {
         Seen seen = all.computeIfAbsent(
-                new Identity(deviceKey.key(), spec), _ -> all.size() < Variant.MOST_SPECS ? new Seen(spec) : null);
+                new Identity(deviceKey.key(), spec), _ -> all.size() < Variant.MAX_SPECS ? new Seen(spec) : null);
         if (seen == null) {
             return Optional.empty();
         }
@@ -84,7 +84,7 @@ final class Specs {
             Calls calls = collectives
                     .computeIfAbsent(deviceKey.key(), _ -> new HashMap<>())
                     .computeIfAbsent(deviceKey.device(), _ -> new Calls());
-            if (calls.count++ < MOST_CALLS_OF_A_CHIP && callsKept < MOST_CALLS) {
+            if (calls.count++ < MAX_CALLS_OF_A_CHIP && callsKept < MAX_CALLS) {
                 calls.first.add(new Call(seen, nanos));
                 callsKept++;
             }
@@ -99,7 +99,7 @@ final class Specs {
         for (Seen seen : all.values()) {
             seen.spec = seen.spec.with(hardware, seen.observed());
             String text = seen.spec.toString();
-            seen.text = text.length() <= Variant.MOST_SPEC_BYTES ? text : "";
+            seen.text = text.length() <= Variant.MAX_SPEC_BYTES ? text : "";
         }
     }
 

@@ -27,13 +27,13 @@ class RetentionTest {
     @Test
     void pastTheirNumberTheOldestTotalsAreForgottenAndCounted() {
         Retention retention = new Retention(EndedTotals.EMPTY, new Capacity(0, _ -> 1, 1, 0, Long.MAX_VALUE));
-        for (int job = 0; job < Retention.MOST_SHRUNK + 10; job++) {
+        for (int job = 0; job < Retention.MAX_SHRUNK + 10; job++) {
             end(retention, job, Workload.of("job-" + job, Clock.HOST, Map.of(CELL, Tally.untimed(1)), Steps.NONE));
         }
 
         assertThat(retention.endedTotals().forgotten()).isEqualTo(7);
         assertThat(retention.endedTotals().shrunk())
-                .hasSize(Retention.MOST_SHRUNK)
+                .hasSize(Retention.MAX_SHRUNK)
                 .first()
                 .extracting(EndedTotals.Shrunk::name)
                 .isEqualTo("job-7");

@@ -143,7 +143,7 @@ class ProfileCausesTest {
         Path profile = Files.writeString(
                 folder.resolve("many.csv"),
                 lines.getFirst() + "\n"
-                        + IntStream.range(0, Variant.MOST_SPECS + 2048)
+                        + IntStream.range(0, Variant.MAX_SPECS + 2048)
                                 .mapToObj(i -> permute.replace("{}", "{'seed': '" + i + "'}"))
                                 .collect(Collectors.joining()));
 

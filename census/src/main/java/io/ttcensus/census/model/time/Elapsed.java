@@ -16,7 +16,7 @@ public final class Elapsed implements Comparable<Elapsed> {
     private static final int DECIMALS = 15;
     public static final BigInteger FEMTOS_PER_SECOND = BigInteger.TEN.pow(DECIMALS);
     private static final long FEMTOS_PER_NANO = 1_000_000;
-    private static final long MOST_EXACT_IN_A_DOUBLE = 1L << 53;
+    private static final long MAX_EXACT_IN_A_DOUBLE = 1L << 53;
 
     private final long small;
     private final @Nullable BigInteger large;
@@ -98,7 +98,7 @@ public final class Elapsed implements Comparable<Elapsed> {
     /** The nearest double. */
     public double seconds() {
         // Where both operands are exact, one division rounds correctly.
-        if (large == null && -MOST_EXACT_IN_A_DOUBLE <= small && small <= MOST_EXACT_IN_A_DOUBLE) {
+        if (large == null && -MAX_EXACT_IN_A_DOUBLE <= small && small <= MAX_EXACT_IN_A_DOUBLE) {
             return small / 1e15;
         }
         if (large == null && small % FEMTOS_PER_NANO == 0) {
