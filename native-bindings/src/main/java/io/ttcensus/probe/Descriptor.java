@@ -1,7 +1,5 @@
 package io.ttcensus.probe;
 
-import java.lang.foreign.Arena;
-
 /** One kind of descriptor on one chip, from {@link Probe#descriptor}. Immutable. */
 public final class Descriptor {
     private final int key;
@@ -37,11 +35,7 @@ public final class Descriptor {
      * @param spec such as {@code in=32x4096:BFLOAT16:TILE:DRAM_INTERLEAVED cores=64}. It replaces any earlier one.
      */
     public Descriptor described(String spec) {
-        try (Arena arena = Arena.ofConfined()) {
-            return new Descriptor((int) Library.KEY_DESCRIBED.invokeExact(key, Library.text(arena, spec)), batchDepth);
-        } catch (Throwable e) {
-            throw Library.unexpected(e);
-        }
+        return new Descriptor(Library.call(Library.KEY_DESCRIBED, key, spec), batchDepth);
     }
 
     /** For brackets that hold this many copies. They stay out of the row's mean and the fit. */

@@ -17,6 +17,7 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -47,8 +48,17 @@ final class Library {
 
     private Library() {}
 
-    static MemorySegment text(Arena arena, @Nullable String text) {
-        return text == null ? MemorySegment.NULL : arena.allocateFrom(text);
+    /** Calls a function that takes strings, and returns its result or 0. It boxes, so it is not for every sample. */
+    static int call(MethodHandle function, @Nullable Object... arguments) {
+        try (Arena arena = Arena.ofConfined()) {
+            Object[] converted = Arrays.stream(arguments)
+                    .map(each -> each instanceof String text ? arena.allocateFrom(text) : each)
+                    .map(each -> each == null ? MemorySegment.NULL : each)
+                    .toArray();
+            return function.invokeWithArguments(converted) instanceof Integer result ? result : 0;
+        } catch (Throwable e) {
+            throw unexpected(e);
+        }
     }
 
     /** Wraps what {@code invokeExact} throws. It declares {@code Throwable}, but a downcall throws nothing checked. */

@@ -1,6 +1,5 @@
 package io.ttcensus.probe;
 
-import java.lang.foreign.Arena;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,33 +25,17 @@ public final class Probe {
     /** One kind of descriptor on one chip. Keep it and reuse it. Samples with tiles outside 1 to 2³² − 1 are invalid. */
     public static Descriptor descriptor(int device, String family, String function, long tiles) {
         int width = tiles < 0 || tiles > MAX_TILES ? 0 : (int) tiles;
-        try (Arena arena = Arena.ofConfined()) {
-            int key = (int) Library.KEY_OF.invokeExact(
-                    device, Library.text(arena, family), Library.text(arena, function), width);
-            return new Descriptor(key, batchDepth(family));
-        } catch (Throwable e) {
-            throw Library.unexpected(e);
-        }
+        return new Descriptor(Library.call(Library.KEY_OF, device, family, function, width), batchDepth(family));
     }
 
     /** For a source that cannot know the width. The row has no tiles, and is in no fit. */
     public static Descriptor descriptorWithoutTiles(int device, String family, String function) {
-        try (Arena arena = Arena.ofConfined()) {
-            int key = (int) Library.KEY_WITHOUT_TILES.invokeExact(
-                    device, Library.text(arena, family), Library.text(arena, function));
-            return new Descriptor(key, batchDepth(family));
-        } catch (Throwable e) {
-            throw Library.unexpected(e);
-        }
+        return new Descriptor(Library.call(Library.KEY_WITHOUT_TILES, device, family, function), batchDepth(family));
     }
 
     /** How many copies {@code PN_TT_ONCARD_BATCH} and {@code PN_TT_ONCARD_BATCH_FAMILY} ask for: 1 to 64. */
     public static int batchDepth(String family) {
-        try (Arena arena = Arena.ofConfined()) {
-            return (int) Library.BATCH_DEPTH.invokeExact(Library.text(arena, family));
-        } catch (Throwable e) {
-            throw Library.unexpected(e);
-        }
+        return Library.call(Library.BATCH_DEPTH, family);
     }
 
     /** One decode step is done. */
@@ -75,11 +58,7 @@ public final class Probe {
 
     /** Counts samples that never reached the probe: "source_lost", "unjoined", or a reason for being invalid. */
     public static void recordLost(String reason, long count) {
-        try (Arena arena = Arena.ofConfined()) {
-            Library.RECORD_LOST.invokeExact(Library.text(arena, reason), Math.max(0, count));
-        } catch (Throwable e) {
-            throw Library.unexpected(e);
-        }
+        Library.call(Library.RECORD_LOST, reason, Math.max(0, count));
     }
 
     /**
@@ -89,19 +68,11 @@ public final class Probe {
      * @return false, with nothing changed, for an empty name, another clock, or the process's 257th workload
      */
     public static boolean setWorkload(String name, @Nullable String clock) {
-        try (Arena arena = Arena.ofConfined()) {
-            return (int) Library.SET_WORKLOAD.invokeExact(Library.text(arena, name), Library.text(arena, clock)) == 0;
-        } catch (Throwable e) {
-            throw Library.unexpected(e);
-        }
+        return Library.call(Library.SET_WORKLOAD, name, clock) == 0;
     }
 
     /** States a fact about the workload, as {@code ttc_set_fact} in {@code ttcensus.h} does. False if it was refused. */
     public static boolean setFact(String name, @Nullable String value) {
-        try (Arena arena = Arena.ofConfined()) {
-            return (int) Library.SET_FACT.invokeExact(Library.text(arena, name), Library.text(arena, value)) == 0;
-        } catch (Throwable e) {
-            throw Library.unexpected(e);
-        }
+        return Library.call(Library.SET_FACT, name, value) == 0;
     }
 }

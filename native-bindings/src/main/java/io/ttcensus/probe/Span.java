@@ -44,26 +44,24 @@ public final class Span implements AutoCloseable {
 
     /** Ends the span as a failed descriptor. */
     public void fail() {
-        if (!ended) {
-            ended = true;
-            call(Library.FAIL);
-        }
+        end(Library.FAIL);
     }
 
     /** Ends it and counts nothing, as when no descriptor was submitted after all. */
     public void cancel() {
-        if (!ended) {
-            ended = true;
-            call(Library.CANCEL);
-        }
+        end(Library.CANCEL);
     }
 
     /** The descriptor completed. */
     @Override
     public void close() {
+        end(Library.END);
+    }
+
+    private void end(MethodHandle function) {
         if (!ended) {
             ended = true;
-            call(Library.END);
+            call(function);
         }
     }
 
