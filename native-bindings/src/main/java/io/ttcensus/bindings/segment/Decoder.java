@@ -111,16 +111,14 @@ final class Decoder {
     private final List<SegmentContents.OpenBracket> open = new ArrayList<>();
     private final Fields fields;
     private final StepDecoder steps;
-    private final StepPages pages;
 
-    Decoder(Image image, DecodeCache cache, StepPages pages) {
+    Decoder(Image image, DecodeCache cache) {
         this.image = image;
         this.cache = cache;
         texts = cache.texts;
         keys = cache.keys;
         fields = new Fields(image);
         steps = new StepDecoder(image, fields, workloads);
-        this.pages = pages;
     }
 
     /** Call it once. {@code earlier} is what the last read of the segment gave. */
@@ -139,7 +137,7 @@ final class Decoder {
         for (WorkloadParts parts : workloadsInOrder) {
             if (parts.log != 0) {
                 LogDecoder log = new LogDecoder(
-                        image, fields, keys, slot -> pages.opsOf(slot, cache.described.asNow()), parts.log);
+                        image, fields, keys, slot -> image.pages.opsOf(slot, cache.described), parts.log);
                 parts.steps = parts.steps.with(log.decode(
                         parts.growthRecords,
                         earlier.workload(parts.id).map(Workload::log).orElse(StepLog.NONE)));

@@ -18,12 +18,11 @@ import java.util.BitSet;
 final class Image {
     private static final int ATTEMPTS = 200;
 
+    final StepPages pages = new StepPages();
     private final MemorySegment mapping;
 
     /** The same memory, as a buffer. Code from the JVM's C1 compiler reads single words far faster through it. */
     private final LongBuffer live;
-
-    private final StepPages pages;
 
     /** By record, in units of their alignment. */
     private final BitSet changed = new BitSet();
@@ -34,9 +33,9 @@ final class Image {
     private boolean whole = true;
     private boolean hasChangedTexts;
 
-    Image(MemorySegment mapping, StepPages pages) {
+    Image(MemorySegment mapping) {
         this.mapping = mapping;
-        this.pages = pages;
+
         live = mapping.asByteBuffer().order(ByteOrder.nativeOrder()).asLongBuffer();
     }
 

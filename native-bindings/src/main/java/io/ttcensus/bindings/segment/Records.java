@@ -3,17 +3,9 @@ package io.ttcensus.bindings.segment;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Decoded records of one kind, by their offset in the segment. */
+/** Decoded records of one kind, by their offset in the segment. One thread adds them, and any may read. */
 final class Records<T> {
-    private @Nullable Object[] slots;
-
-    Records() {
-        this(new Object[0]);
-    }
-
-    private Records(@Nullable Object[] slots) {
-        this.slots = slots;
-    }
+    private volatile @Nullable Object[] slots = new Object[0];
 
     void put(int offset, T record) {
         int slot = offset / SegmentLayout.RECORD_ALIGNMENT;
@@ -31,10 +23,5 @@ final class Records<T> {
         return offset >= 0 && offset % SegmentLayout.RECORD_ALIGNMENT == 0 && slot < slots.length
                 ? (T) slots[slot]
                 : null;
-    }
-
-    /** A view of the present records that another thread may read while more are added. */
-    Records<T> asNow() {
-        return new Records<>(slots);
     }
 }

@@ -34,18 +34,7 @@ public final class SegmentFile implements AutoCloseable {
     private @Nullable Progress latest;
 
     /** The state that is kept between reads. */
-    private static final class Progress {
-        final StepPages pages = new StepPages();
-        final Image image;
-        DecodeCache cache = new DecodeCache();
-
-        @Nullable
-        SegmentContents contents;
-
-        Progress(MemorySegment mapping) {
-            image = new Image(mapping, pages);
-        }
-    }
+    private record Progress(Image image, DecodeCache cache, SegmentContents contents) {}
 
     private SegmentFile(OpenFile file, String name) throws IOException, BadSegmentException {
         this.file = file;
@@ -153,17 +142,18 @@ public final class SegmentFile implements AutoCloseable {
 
     /** Never waits for the writer. While nothing changes it returns the same object. */
     public SegmentContents read() throws BadSegmentException {
-        return read(latest == null || latest.contents == null ? Census.EMPTY : latest.contents.census());
+        return read(latest == null ? Census.EMPTY : latest.contents.census());
     }
 
     /** Continues from {@code earlier}, the segment's last values, which know the culprits of overwritten slow steps. */
     public SegmentContents read(Census earlier) throws BadSegmentException {
-        Progress progress = latest == null ? new Progress(mapping) : latest;
+        Progress progress = latest;
+        Image image = progress == null ? new Image(mapping) : progress.image;
         // If this read fails, the next one starts from scratch.
         latest = null;
-        if (refresh(progress.image) || progress.contents == null) {
-            progress.cache = progress.image.hasChangedTexts() ? new DecodeCache() : progress.cache;
-            progress.contents = new Decoder(progress.image, progress.cache, progress.pages).decode(earlier);
+        if (refresh(image) || progress == null) {
+            DecodeCache cache = progress == null || image.hasChangedTexts() ? new DecodeCache() : progress.cache;
+            progress = new Progress(image, cache, new Decoder(image, cache).decode(earlier));
         }
         latest = progress;
         return progress.contents;
