@@ -51,11 +51,13 @@ final class Changes {
     }
 
     Change ofFamily(List<Key> rows) {
-        return of(Optional.empty(), rows);
+        List<Measured> parts =
+                rows.stream().flatMap(row -> measured(row).stream()).toList();
+        return change(rows.getFirst().family(), Optional.empty(), Optional.empty(), parts, rows);
     }
 
     Change ofRow(Key row) {
-        return of(Optional.of(row), List.of(row));
+        return change(row.family(), Optional.of(row), Optional.empty(), measured(row), List.of(row));
     }
 
     /** None where the row has fewer than two variants to compare. */
@@ -67,15 +69,6 @@ final class Changes {
                         .map(part ->
                                 change(row.family(), Optional.of(row), part.best.shapes(), List.of(part), List.of()))
                         .toList();
-    }
-
-    private Change of(Optional<Key> key, List<Key> rows) {
-        return change(
-                rows.getFirst().family(),
-                key,
-                Optional.empty(),
-                rows.stream().flatMap(row -> measured(row).stream()).toList(),
-                rows);
     }
 
     private List<Measured> measured(Key key) {

@@ -2,6 +2,7 @@ package io.ttcensus.census.model;
 
 import io.ttcensus.census.model.time.Elapsed;
 import io.ttcensus.census.model.time.Histogram;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
@@ -14,7 +15,9 @@ final class Counters {
     private Counters() {}
 
     static <K, V> Map<K, V> withoutZeros(Map<K, V> counters) {
-        return Maps.copyWithout(counters, value -> value.equals(zeroLike(value)));
+        Map<K, V> copy = new LinkedHashMap<>(counters);
+        copy.values().removeIf(value -> value.equals(zeroLike(value)));
+        return Collections.unmodifiableMap(copy);
     }
 
     static <K, V> Map<K, V> plus(Map<K, V> first, Map<K, V> second) {

@@ -10,27 +10,15 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
-/** Builds a workload from samples on one thread, by the same rules as the probe. */
+/** Builds a workload from clean samples on one thread, by the same rules as the probe. */
 public final class Recorder {
     private final Limits limits;
     private final Set<Key> keys = new HashSet<>();
-    private final Map<DeviceKey, Slot> slots = new LinkedHashMap<>();
+    private final Map<DeviceKey, Tally> tallies = new LinkedHashMap<>();
     private final Map<String, long[]> durations = new HashMap<>();
     private final Map<Loss, Long> lost = new EnumMap<>(Loss.class);
     private Elapsed droppedTime = Elapsed.ZERO;
-
-    private static final class Slot {
-        /** Truncated to the name limit. */
-        final String family;
-
-        Tally tally = Tally.ZERO;
-
-        Slot(String family) {
-            this.family = family;
-        }
-    }
 
     public Recorder(Limits limits) {
         this.limits = limits;
@@ -52,32 +40,25 @@ public final class Recorder {
 
     /** Returns whether the sample reached a row. */
     public boolean record(DeviceKey deviceKey, double seconds) {
-        Slot slot = slotFor(deviceKey, seconds, fault(deviceKey.key().tiles(), seconds));
-        if (slot == null) {
+        Optional<Loss> fault = fault(deviceKey.key().tiles(), seconds);
+        if (fault.isPresent()) {
+            lose(fault.get(), 1);
             return false;
         }
         Elapsed time = Elapsed.ofSeconds(seconds);
-        slot.tally = slot.tally.plus(Tally.clean(time));
+        Key key = keys.contains(deviceKey.key()) ? deviceKey.key() : limits.cut(deviceKey.key());
+        if (keys.size() == limits.maxKeys() && !keys.contains(key)) {
+            lose(Loss.TABLE_FULL, 1);
+            droppedTime = droppedTime.plus(time);
+            return false;
+        }
+        keys.add(key);
+        tallies.merge(new DeviceKey(key, deviceKey.device(), deviceKey.depth()), Tally.clean(time), Tally::plus);
         if (!deviceKey.isBatched()) {
-            long[] counts = durations.computeIfAbsent(slot.family, _ -> new long[Scale.DESCRIPTORS.buckets()]);
+            long[] counts = durations.computeIfAbsent(key.family(), _ -> new long[Scale.DESCRIPTORS.buckets()]);
             counts[Scale.DESCRIPTORS.bucketOf(time.ceilNanos())]++;
         }
         return true;
-    }
-
-    /** Returns whether the sample reached a row. */
-    public boolean recordRecovered(DeviceKey deviceKey, double seconds, long rearms) {
-        Optional<Loss> fault = fault(deviceKey.key().tiles(), seconds)
-                .or(() -> rearms < 1 ? Optional.of(Loss.NO_REARM) : Optional.empty());
-        Slot slot = slotFor(deviceKey, seconds, fault);
-        if (slot != null) {
-            slot.tally = slot.tally.plus(Tally.recovered(Elapsed.ofSeconds(seconds), rearms));
-        }
-        return slot != null;
-    }
-
-    public void lose(Loss reason) {
-        lose(reason, 1);
     }
 
     public void lose(Loss reason, long count) {
@@ -86,14 +67,13 @@ public final class Recorder {
 
     /** How many combinations of key, chip and depth it holds. */
     public int size() {
-        return slots.size();
+        return tallies.size();
     }
 
     public Workload workload(String name, Clock clock, Steps steps) {
         Map<String, Histogram> histograms = new HashMap<>();
         durations.forEach((family, counts) -> histograms.put(family, Histogram.of(counts)));
-        Map<DeviceKey, Tally> tallies = new LinkedHashMap<>();
-        slots.forEach((deviceKey, slot) -> tallies.put(deviceKey, slot.tally));
+
         return new Workload(
                 WorkloadId.parse(name, clock),
                 tallies,
@@ -103,27 +83,5 @@ public final class Recorder {
                 Replays.NONE,
                 Settings.NONE,
                 Map.of());
-    }
-
-    /** Where a sample is to be added, or null once it has been counted as lost. */
-    private @Nullable Slot slotFor(DeviceKey deviceKey, double seconds, Optional<Loss> fault) {
-        if (fault.isPresent()) {
-            lose(fault.get());
-            return null;
-        }
-        Slot known = slots.get(deviceKey);
-        return known == null ? admit(deviceKey, seconds) : known;
-    }
-
-    private @Nullable Slot admit(DeviceKey deviceKey, double seconds) {
-        Key key = limits.cut(deviceKey.key());
-        if (!keys.contains(key) && keys.size() == limits.maxKeys()) {
-            lose(Loss.TABLE_FULL);
-            droppedTime = droppedTime.plus(Elapsed.ofSeconds(seconds));
-            return null;
-        }
-        keys.add(key);
-        return slots.computeIfAbsent(
-                new DeviceKey(key, deviceKey.device(), deviceKey.depth()), _ -> new Slot(key.family()));
     }
 }

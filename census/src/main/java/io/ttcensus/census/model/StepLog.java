@@ -68,7 +68,8 @@ public record StepLog(
                                         each -> -weight(each, slow.getFirst().id())))
                                 .limit(SLOW - LATEST),
                         newestFirst.stream()
-                                .filter(each -> each.isTypical() && ranks.add(each.firstDevice()))
+                                .filter(each ->
+                                        each.isTypical() && ranks.add(each.ops().firstDevice()))
                                 .limit(TYPICAL),
                         newestFirst.stream()
                                 .filter(each -> each.slow().isEmpty())
@@ -114,13 +115,13 @@ public record StepLog(
 
     /** The typical step to compare {@code step} with. It prefers one that ran on the same chips. */
     public Optional<StepRecord> typicalFor(StepRecord step) {
-        return typicalOn(step.firstDevice());
+        return typicalOn(step.ops().firstDevice());
     }
 
     private Optional<StepRecord> typicalOn(long device) {
         return records.stream()
                 .filter(each -> each.slow().isEmpty())
-                .max(Comparator.comparing((StepRecord each) -> each.firstDevice() == device && device >= 0)
+                .max(Comparator.comparing((StepRecord each) -> each.ops().firstDevice() == device && device >= 0)
                         .thenComparing(StepRecord::isTypical)
                         .thenComparing(StepRecord::id));
     }

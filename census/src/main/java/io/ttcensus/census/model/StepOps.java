@@ -85,7 +85,7 @@ public final class StepOps extends AbstractList<StepOps.Op> {
         return new StepOps(size, firstDevice, source, null);
     }
 
-    /** The first op's chip, or -1. */
+    /** The first op's chip, or -1. It distinguishes the steps of data-parallel ranks. */
     long firstDevice() {
         return firstDevice;
     }

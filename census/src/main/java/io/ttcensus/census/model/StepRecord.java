@@ -23,9 +23,4 @@ public record StepRecord(
     public double extraSeconds() {
         return slow.map(known -> time.seconds() - known.typical.seconds()).orElse(0.0);
     }
-
-    /** Distinguishes the steps of data-parallel ranks. */
-    long firstDevice() {
-        return ops.firstDevice();
-    }
 }

@@ -32,10 +32,6 @@ public record Tally(
         return new Tally(ops, time, squaredSeconds, 0, Elapsed.ZERO, 0, 0, 0);
     }
 
-    public static Tally recovered(Elapsed time, long rearms) {
-        return new Tally(0, Elapsed.ZERO, 0, 1, time, rearms, 0, 0);
-    }
-
     @SuppressWarnings("ReferenceEquality")
     public Tally plus(Tally other) {
         if (this == ZERO) {

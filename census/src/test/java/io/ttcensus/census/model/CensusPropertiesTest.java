@@ -116,13 +116,14 @@ class CensusPropertiesTest {
 
     private static Workload record(List<Sample> samples) {
         Recorder recorder = new Recorder(Limits.DEFAULT);
+        Replayed replays = new Replayed();
         for (Sample sample : samples) {
             if (sample.rearms() == 0) {
                 recorder.record(sample.deviceKey(), sample.nanos() / 1e9);
             } else {
-                recorder.recordRecovered(sample.deviceKey(), sample.nanos() / 1e9, sample.rearms());
+                replays.add(sample.deviceKey(), sample.nanos() / 1e9, sample.rearms());
             }
         }
-        return recorder.workload("w", Clock.HOST, Steps.NONE);
+        return replays.with(recorder, Steps.NONE);
     }
 }

@@ -5,6 +5,7 @@ import java.util.stream.IntStream;
 /** A workload with figures that a test chooses. Keys are written "family/function/tiles". */
 public final class Planted {
     private final Recorder recorder = new Recorder(Limits.DEFAULT);
+    private final Replayed replays = new Replayed();
     private Steps steps = Steps.NONE;
     private long device;
     private long depth = 1;
@@ -30,8 +31,7 @@ public final class Planted {
     }
 
     public Planted replayed(String key, int count, double micros) {
-        IntStream.range(0, count)
-                .forEach(_ -> recorder.recordRecovered(new DeviceKey(key(key), device, depth), micros * 1e-6, 1));
+        IntStream.range(0, count).forEach(_ -> replays.add(new DeviceKey(key(key), device, depth), micros * 1e-6, 1));
         return this;
     }
 
@@ -41,6 +41,6 @@ public final class Planted {
     }
 
     public Workload workload() {
-        return recorder.workload("w", Clock.HOST, steps);
+        return replays.with(recorder, steps);
     }
 }

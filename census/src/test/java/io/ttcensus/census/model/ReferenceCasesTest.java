@@ -13,6 +13,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class ReferenceCasesTest {
+    private final Replayed replays = new Replayed();
     private Recorder recorder = new Recorder(Limits.DEFAULT);
 
     @Test
@@ -104,7 +105,7 @@ class ReferenceCasesTest {
         clean("f/g/1", 1, Double.NaN);
         clean("f/g/1", 1, Double.POSITIVE_INFINITY);
         clean("f/g/1", 1, -100);
-        assertThat(recorder.recordRecovered(deviceKey("f/g/1"), 1e-4, 0)).isFalse();
+        recorder.lose(Loss.NO_REARM, 1);
 
         assertThat(workload().losses().counts())
                 .isEqualTo(Map.of(Loss.ZERO_TILES, 1L, Loss.NOT_FINITE, 2L, Loss.NEGATIVE, 1L, Loss.NO_REARM, 1L));
@@ -163,7 +164,7 @@ class ReferenceCasesTest {
         clean("f/g/1", 2, 100);
         DeviceKey batched = new DeviceKey(new Key("f", "g", 2), 0, 4);
         recorder.record(batched, 250e-6);
-        recorder.recordRecovered(batched, 900e-6, 3);
+        replays.add(batched, 900e-6, 3);
 
         assertThat(family("f").fit().verdict()).isEqualTo(Verdict.ONE_WIDTH);
         assertThat(family("f").total().ops()).isEqualTo(2);
@@ -195,12 +196,12 @@ class ReferenceCasesTest {
 
     private void replayed(String key, int count, double micros) {
         for (int i = 0; i < count; i++) {
-            recorder.recordRecovered(deviceKey(key), micros * 1e-6, 1);
+            replays.add(deviceKey(key), micros * 1e-6, 1);
         }
     }
 
     private Workload workload() {
-        return recorder.workload("w", Clock.HOST, Steps.NONE);
+        return replays.with(recorder, Steps.NONE);
     }
 
     private Family family(String name) {

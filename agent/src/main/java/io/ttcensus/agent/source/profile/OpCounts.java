@@ -49,7 +49,7 @@ final class OpCounts {
         OfTrace counts = of(trace);
         int before = counts.size();
         if (op.fault().isPresent()) {
-            counts.rows.lose(op.fault().get());
+            counts.rows.lose(op.fault().get(), 1);
         } else if (counts.rows.record(op.deviceKey(), op.seconds())) {
             counted.accept(addSplitAndVariant(counts, op));
         }
