@@ -4,18 +4,14 @@
 #include "record/keys.h"
 #include "ttcensus.h"
 
-/* Does nothing to a span that has ended. As a clean-up it also runs when a C++ exception or a cancellation passes. */
-static void fail_if_open(ttc_span *span) {
-    ttc_fail(span);
-}
-
 int ttc_submit(ttc_key key, ttc_submit_fn submit, ttc_rearm_fn rearm, void *context, uint32_t max_rearms) {
     uint32_t copies = 1;
     if ((key & KEY_BATCHABLE) != 0) {
         ttci_start();
         copies = ttci_settings.batch_depth;
     }
-    __attribute__((cleanup(fail_if_open))) ttc_span span;
+    /* ttc_fail does nothing to a span that has ended. It also runs when a C++ exception or a cancellation passes. */
+    __attribute__((cleanup(ttc_fail))) ttc_span span;
     ttc_begin(&span, ttc_key_batched(key, copies));
     int outcome = submit == NULL ? TTC_FAILED : submit(context, copies);
     for (uint32_t rearms = 0; outcome == TTC_REFUSED && rearm != NULL && rearms < max_rearms; rearms++) {

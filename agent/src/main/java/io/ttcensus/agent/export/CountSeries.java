@@ -43,8 +43,7 @@ final class CountSeries {
 
     /** The nonzero counters of a workload that has been shrunk to its totals. */
     static List<Series> ofShrunk(Workload totals) {
-        List<Series> series =
-                SeriesWriter.collect(out -> addWorkloadTotals(totals, out.with("workload", totals.name())));
+        List<Series> series = SeriesWriter.collect(totals.name(), out -> addWorkloadTotals(totals, out));
         series.removeIf(each -> each.value() == 0);
         return series;
     }

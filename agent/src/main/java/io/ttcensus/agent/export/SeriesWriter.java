@@ -11,10 +11,10 @@ record SeriesWriter(Consumer<Series> out, List<String> labels, List<String> valu
         return new SeriesWriter(out, List.of(), List.of());
     }
 
-    /** The series that {@code writing} makes. */
-    static List<Series> collect(Consumer<SeriesWriter> writing) {
+    /** The series that {@code writing} makes with a workload's label. */
+    static List<Series> collect(String workload, Consumer<SeriesWriter> writing) {
         List<Series> series = new ArrayList<>();
-        writing.accept(to(series::add));
+        writing.accept(to(series::add).with("workload", workload));
         return series;
     }
 

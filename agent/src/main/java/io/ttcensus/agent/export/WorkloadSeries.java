@@ -1,5 +1,7 @@
 package io.ttcensus.agent.export;
 
+import static io.ttcensus.agent.export.SeriesWriter.collect;
+
 import io.ttcensus.agent.source.ledger.LiveWork;
 import io.ttcensus.census.answers.Answers;
 import io.ttcensus.census.answers.ReplayCause;
@@ -15,7 +17,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /**
@@ -98,9 +99,5 @@ record WorkloadSeries(String name, List<Series> head, List<Part> parts) {
     private static Part partOf(Answers answers, String window) {
         return Part.of(
                 collect(answers.workload().name(), out -> AnswerSeries.add(answers, out.with("window", window))));
-    }
-
-    private static List<Series> collect(String workload, Consumer<SeriesWriter> writing) {
-        return SeriesWriter.collect(out -> writing.accept(out.with("workload", workload)));
     }
 }
