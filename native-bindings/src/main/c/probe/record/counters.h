@@ -4,10 +4,6 @@
 #include "base/clocks.h"
 #include "segment/layout.h"
 
-static inline uint64_t pack_ids(uint32_t workload, uint32_t key) {
-    return (uint64_t)workload << 32 | key;
-}
-
 /* One change to a counter block: fill `to` from `from`, then commit. */
 struct update {
     word *sequence;

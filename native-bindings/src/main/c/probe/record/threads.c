@@ -167,7 +167,7 @@ static struct entry *make_entry(struct thread_rows *rows, uint32_t id) {
     if (entry == NULL) {
         return loss == LOSS_ZERO_TILES ? &zero_tiles : &dropped;
     }
-    uint64_t ids = pack_ids(ttci_workload_offset(rows->workload), key.offset);
+    uint64_t ids = (uint64_t)ttci_workload_offset(rows->workload) << 32 | key.offset;
     *entry = (struct entry){.rows = rows, .thread = rows->thread, .ids = ids, .id = id, .family = key.family};
     entry->plain = entry;
     entry->chip_row = key.chip_row;

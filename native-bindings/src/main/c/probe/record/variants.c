@@ -81,14 +81,9 @@ static bool place_spec(struct interned *spec) {
     if (!is_placed(spec)) {
         struct text text = spec->value.family;
         struct text_record *record = ttci_append_optional(KIND_SPEC, sizeof *record + text.length);
-        if (record == NULL) {
-            return false;
-        }
-        record->length = text.length;
-        memcpy(record->bytes, text.bytes, text.length);
-        set_placed(spec, ttci_offset(record));
+        set_placed(spec, ttci_fill_text(record, text.bytes, text.length));
     }
-    return true;
+    return is_placed(spec);
 }
 
 struct counter_block *ttci_append_variant(const struct workload *workload, const struct counter_block *plain,

@@ -88,10 +88,6 @@ static bool reserve_pages(size_t *from, size_t until) {
     return true;
 }
 
-static bool reserve(size_t bytes) {
-    return reserve_pages(&reserved_bytes, bytes);
-}
-
 static size_t aligned(size_t bytes) {
     return (bytes + RECORD_ALIGNMENT - 1) / RECORD_ALIGNMENT * RECORD_ALIGNMENT;
 }
@@ -106,7 +102,7 @@ static void *start_record(enum record_kind kind, size_t bytes) {
 static void *append(enum record_kind kind, size_t bytes, size_t limit) {
     bytes = aligned(bytes);
     bool fits = used_bytes - header->optional_bytes + bytes <= limit;
-    if (!fits || !reserve(used_bytes + bytes)) {
+    if (!fits || !reserve_pages(&reserved_bytes, used_bytes + bytes)) {
         if (!atomic_exchange(&full, true)) {
             ttci_warn("new rows are dropped from now on: %s",
                       fits ? "TTCENSUS_DIR has no space left"
@@ -196,7 +192,7 @@ void *ttci_append_optional(enum record_kind kind, size_t bytes) {
         checked_bytes = optional_bytes + SMALLEST_PAGE_BYTES;
     }
     if (optional_bytes > checked_bytes || !has_optional_area() || optional_bytes > OPTIONAL_BYTES ||
-        !reserve(used_bytes + bytes)) {
+        !reserve_pages(&reserved_bytes, used_bytes + bytes)) {
         return NULL;
     }
     header->optional_bytes = (uint32_t)optional_bytes;
@@ -211,7 +207,7 @@ void *ttci_append_for_steps(enum record_kind kind, size_t bytes) {
     return record;
 }
 
-static uint32_t fill_text(struct text_record *record, const char *text, uint32_t length) {
+uint32_t ttci_fill_text(struct text_record *record, const char *text, uint32_t length) {
     if (record == NULL) {
         return 0;
     }
@@ -221,12 +217,12 @@ static uint32_t fill_text(struct text_record *record, const char *text, uint32_t
 }
 
 uint32_t ttci_append_text(struct quota *quota, const char *text, uint32_t length) {
-    return fill_text(ttci_append(quota, KIND_TEXT, sizeof(struct text_record) + length), text, length);
+    return ttci_fill_text(ttci_append(quota, KIND_TEXT, sizeof(struct text_record) + length), text, length);
 }
 
 uint32_t ttci_append_essential_text(const char *text) {
     uint32_t length = (uint32_t)strlen(text);
-    return fill_text(ttci_append_essential(KIND_TEXT, sizeof(struct text_record) + length), text, length);
+    return ttci_fill_text(ttci_append_essential(KIND_TEXT, sizeof(struct text_record) + length), text, length);
 }
 
 void ttci_publish(void) {
@@ -288,7 +284,7 @@ static bool map_largest(int file) {
             }
         }
     }
-    return madvise(header, file_bytes, MADV_DONTFORK) == 0 && reserve(HEADER_BYTES);
+    return madvise(header, file_bytes, MADV_DONTFORK) == 0 && reserve_pages(&reserved_bytes, HEADER_BYTES);
 }
 
 static void write_header(const struct settings *settings, const uint8_t *id, uint32_t pruned) {

@@ -33,6 +33,7 @@ INTERNAL void *ttci_append(struct quota *quota, enum record_kind kind, size_t by
 INTERNAL void *ttci_append_essential(enum record_kind kind, size_t bytes);            /* may use the reserved space */
 INTERNAL void *ttci_append_optional(enum record_kind kind, size_t bytes);  /* never uses the space for rows */
 INTERNAL void *ttci_append_for_steps(enum record_kind kind, size_t bytes); /* an optional step log or growth record */
+INTERNAL uint32_t ttci_fill_text(struct text_record *record, const char *text, uint32_t length); /* 0 for NULL */
 INTERNAL uint32_t ttci_append_text(struct quota *quota, const char *text, uint32_t length);
 INTERNAL uint32_t ttci_append_essential_text(const char *text);
 INTERNAL bool ttci_take_step_pages(uint32_t count, uint32_t *first); /* never uses the space for rows */
