@@ -2,7 +2,7 @@ package io.ttcensus.census.model;
 
 import io.ttcensus.census.model.text.Labelled;
 
-/** The clock that measured a workload's times. Times from two clocks are never added or compared. */
+/** The clock that measured a workload's times. Times from two clocks are never added or compared. A segment has the ordinal. */
 public enum Clock implements Labelled {
     /** The host's, from submit to completion. */
     HOST,

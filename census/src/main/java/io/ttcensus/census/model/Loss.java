@@ -4,7 +4,7 @@ import io.ttcensus.census.model.text.Labelled;
 import java.util.Arrays;
 import java.util.List;
 
-/** Why a sample is in no row. */
+/** Why a sample is in no row. The order is that of the counts in a segment. */
 public enum Loss implements Labelled {
     ZERO_TILES(Kind.INVALID),
     NOT_FINITE(Kind.INVALID),

@@ -30,10 +30,6 @@ public final class Tallies<K> extends AbstractMap<K, Tally> {
         private final Map<K, Integer> places = new ConcurrentHashMap<>();
         private Object[] inOrder = new Object[0];
 
-        public Builder<K> builder() {
-            return new Builder<>(this);
-        }
-
         private int placeOf(K key) {
             Integer known = places.get(key);
             if (known != null) {
@@ -55,7 +51,7 @@ public final class Tallies<K> extends AbstractMap<K, Tally> {
         private @Nullable Tally[] values;
         private int next;
 
-        private Builder(Keys<K> keys) {
+        public Builder(Keys<K> keys) {
             this.keys = keys;
             values = new Tally[keys.inOrder.length];
         }
@@ -99,7 +95,7 @@ public final class Tallies<K> extends AbstractMap<K, Tally> {
         if (map instanceof Tallies<K> tallies) {
             return tallies;
         }
-        Builder<K> builder = new Keys<K>().builder();
+        Builder<K> builder = new Builder<>(new Keys<>());
         map.forEach((key, tally) -> {
             if (!tally.isEmpty()) {
                 builder.add(key, tally);

@@ -31,7 +31,7 @@ class TalliesTest {
     }
 
     private Tallies<Integer> sample(Tallies.Keys<Integer> keys, Map<Integer, Tally> plain) {
-        Tallies.Builder<Integer> builder = keys.builder();
+        Tallies.Builder<Integer> builder = new Tallies.Builder<>(keys);
         for (int count = random.nextInt(6); count > 0; count--) {
             int key = random.nextInt(4);
             Tally tally = Tally.untimed(random.nextInt(3));

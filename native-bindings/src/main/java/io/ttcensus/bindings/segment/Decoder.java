@@ -103,7 +103,7 @@ import java.util.Optional;
 final class Decoder {
     private final Image image;
     private final DecodeCache cache;
-    private final Records<String> texts;
+
     private final Records<DeviceKey> keys;
     private final Records<WorkloadParts> workloads = new Records<>();
     private final List<WorkloadParts> workloadsInOrder = new ArrayList<>();
@@ -115,7 +115,7 @@ final class Decoder {
     Decoder(Image image, DecodeCache cache) {
         this.image = image;
         this.cache = cache;
-        texts = cache.texts;
+
         keys = cache.keys;
         fields = new Fields(image);
         steps = new StepDecoder(image, fields, workloads);
@@ -160,7 +160,7 @@ final class Decoder {
         return new SegmentContents(
                 census,
                 List.copyOf(open),
-                steps.open(),
+                List.copyOf(steps.open),
                 new ProcessId(image.word(SegmentLayout.HEADER_PID_NAMESPACE), image.uint32(SegmentLayout.HEADER_PID)),
                 started,
                 image.uint32(HEADER_PRUNED),
@@ -178,7 +178,7 @@ final class Decoder {
     /** Decodes the records that never change. */
     private void decodeOnce(int at) throws BadSegmentException {
         switch (image.kind(at)) {
-            case KIND_TEXT -> texts.put(at, decodeText(at));
+            case KIND_TEXT -> cache.texts.put(at, decodeText(at));
             case KIND_KEY -> keys.put(at, decodeKey(at));
             case KIND_SPEC -> cache.specs.put(at, decodeSpec(at));
             case KIND_CLEAN -> cache.described.put(at, new Variant(fields.follow(keys, at + BLOCK_KEY), ""));
@@ -189,7 +189,6 @@ final class Decoder {
 
     private void decodeRecord(int at) throws BadSegmentException {
         switch (image.kind(at)) {
-            case KIND_TEXT, KIND_KEY, KIND_SPEC -> {}
             case KIND_BRACKETS, KIND_EVENTS -> withSlots.add(at);
             case KIND_WORKLOAD -> workloads.put(at, decodeWorkload(at));
             case KIND_CLEAN -> addClean(at);
@@ -201,11 +200,11 @@ final class Decoder {
                 ownerOf(at)
                         .durations
                         .merge(
-                                fields.follow(texts, at + COUNTS_FAMILY),
+                                fields.follow(cache.texts, at + COUNTS_FAMILY),
                                 fields.histogram(at, DURATION_BUCKETS),
                                 Histogram::plus);
             case KIND_PREDECESSOR -> addPredecessor(at);
-            case KIND_FILTERED_FAMILY -> cache.familiesSeen.add(fields.follow(texts, at + COUNTS_FAMILY));
+            case KIND_FILTERED_FAMILY -> cache.familiesSeen.add(fields.follow(cache.texts, at + COUNTS_FAMILY));
             default -> steps.decode(at);
         }
     }
@@ -234,7 +233,7 @@ final class Decoder {
         }
         Losses losses = new Losses(lost, fields.nanos(at + WORKLOAD_DROPPED_NANOS));
         workloadsInOrder.add(new WorkloadParts(
-                WorkloadId.parse(fields.follow(texts, at + WORKLOAD_NAME), CLOCKS.get((int) clock)),
+                WorkloadId.parse(fields.follow(cache.texts, at + WORKLOAD_NAME), CLOCKS.get((int) clock)),
                 losses,
                 cache.deviceKeys.computeIfAbsent(at, _ -> new Tallies.Keys<>()),
                 cache.variantKeys.computeIfAbsent(at, _ -> new Tallies.Keys<>())));
@@ -243,7 +242,8 @@ final class Decoder {
 
     private DeviceKey decodeKey(int at) throws BadSegmentException {
         long tiles = image.uint32(at + KEY_TILES) == 0 ? Key.UNKNOWN_TILES : image.uint32(at + KEY_TILES);
-        Key key = new Key(fields.follow(texts, at + KEY_FAMILY), fields.follow(texts, at + KEY_FUNCTION), tiles);
+        Key key = new Key(
+                fields.follow(cache.texts, at + KEY_FAMILY), fields.follow(cache.texts, at + KEY_FUNCTION), tiles);
         long depth = image.uint32(at + KEY_DEPTH);
         require(depth > 0, "a key has a batch depth of 0");
         cache.familiesSeen.add(key.family());
@@ -305,11 +305,11 @@ final class Decoder {
 
     private void addFact(int at) throws BadSegmentException {
         Map<String, String> facts = ownerOf(at).facts;
-        String name = fields.follow(texts, at + FACT_NAME);
+        String name = fields.follow(cache.texts, at + FACT_NAME);
         if (image.int32(at + FACT_VALUE) == 0) {
             facts.remove(name);
         } else {
-            facts.put(name, fields.follow(texts, at + FACT_VALUE));
+            facts.put(name, fields.follow(cache.texts, at + FACT_VALUE));
         }
     }
 
@@ -364,6 +364,6 @@ final class Decoder {
     }
 
     private NameList list(int field) throws BadSegmentException {
-        return image.int32(field) == 0 ? NameList.ALL : NameList.parse(fields.follow(texts, field));
+        return image.int32(field) == 0 ? NameList.ALL : NameList.parse(fields.follow(cache.texts, field));
     }
 }

@@ -2,11 +2,13 @@ package io.ttcensus.bindings.segment;
 
 import static io.ttcensus.bindings.segment.BadSegmentException.require;
 
+import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.LongBuffer;
+import java.nio.channels.WritableByteChannel;
 import java.util.Arrays;
 import java.util.BitSet;
 
@@ -17,6 +19,9 @@ import java.util.BitSet;
  */
 final class Image {
     private static final int ATTEMPTS = 200;
+    /** A direct buffer, because a channel would otherwise allocate and keep one as large as the largest write. */
+    private static final ThreadLocal<ByteBuffer> CHUNK =
+            ThreadLocal.withInitial(() -> ByteBuffer.allocateDirect(128 << 10).order(ByteOrder.nativeOrder()));
 
     final StepPages pages = new StepPages();
     private final MemorySegment mapping;
@@ -127,10 +132,6 @@ final class Image {
         return int32(record + SegmentLayout.RECORD_KIND) & ~SegmentLayout.V1_WITHOUT_TILES;
     }
 
-    long uint16(int offset) {
-        return int32(offset) & 0xFFFF;
-    }
-
     long uint32(int offset) {
         return Integer.toUnsignedLong(int32(offset));
     }
@@ -143,9 +144,19 @@ final class Image {
         return bytes;
     }
 
-    /** Fills what remains of the buffer, and leaves its position alone. */
-    void copy(int offset, ByteBuffer into) {
-        into.asLongBuffer().put(words, offset / Long.BYTES, into.remaining() / Long.BYTES);
+    /** Writes a valid segment without timelines. */
+    void writeTo(WritableByteChannel file) throws IOException {
+        ByteBuffer chunk = CHUNK.get();
+        for (int at = 0; at < bytes; at += chunk.capacity()) {
+            chunk.clear().limit(Math.min(chunk.capacity(), bytes - at));
+            chunk.asLongBuffer().put(words, at / Long.BYTES, chunk.remaining() / Long.BYTES);
+            if (at == 0) {
+                chunk.putLong(SegmentLayout.HEADER_FILE_BYTES, bytes).putLong(SegmentLayout.HEADER_HIGH_WATER, bytes);
+            }
+            while (chunk.hasRemaining()) {
+                file.write(chunk);
+            }
+        }
     }
 
     private void update(int record, int size, boolean isNew) {

@@ -9,6 +9,7 @@ import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
+import java.nio.channels.WritableByteChannel;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
@@ -159,9 +160,9 @@ public final class SegmentFile implements AutoCloseable {
         return progress.contents;
     }
 
-    /** What the last {@link #read()} found, which must have succeeded. It is valid until the next read. */
-    public SegmentCopy lastRead() {
-        return new SegmentCopy(Objects.requireNonNull(latest).image);
+    /** Writes what the last {@link #read()} found, which must have succeeded. Under the same name, that is a valid segment. */
+    public void writeLastRead(WritableByteChannel copy) throws IOException {
+        Objects.requireNonNull(latest).image.writeTo(copy);
     }
 
     /**

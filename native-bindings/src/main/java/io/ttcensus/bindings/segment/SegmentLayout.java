@@ -91,20 +91,8 @@ final class SegmentLayout {
     static final int WORKLOAD_DROPPED_NANOS = WORKLOAD_CLOCK + Integer.BYTES;
     static final int WORKLOAD_LOST = WORKLOAD_DROPPED_NANOS + Long.BYTES;
 
-    static final List<Clock> CLOCKS = List.of(Clock.HOST, Clock.KERNEL, Clock.REALTIME);
-    static final List<Loss> LOSSES = List.of(
-            Loss.ZERO_TILES,
-            Loss.NOT_FINITE,
-            Loss.NEGATIVE,
-            Loss.NO_REARM,
-            Loss.TOO_LONG,
-            Loss.TOO_WIDE,
-            Loss.NO_DURATION,
-            Loss.STALE_CLOCK,
-            Loss.TABLE_FULL,
-            Loss.SOURCE_LOST,
-            Loss.UNJOINED,
-            Loss.FILTERED);
+    static final List<Clock> CLOCKS = List.of(Clock.values());
+    static final List<Loss> LOSSES = List.of(Loss.values());
 
     static final int KEY_FAMILY = FIELDS;
     static final int KEY_FUNCTION = KEY_FAMILY + Integer.BYTES;

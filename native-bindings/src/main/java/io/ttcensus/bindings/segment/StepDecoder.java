@@ -34,16 +34,12 @@ final class StepDecoder {
     private final Image image;
     private final Fields fields;
     private final Records<WorkloadParts> workloads;
-    private final List<SegmentContents.OpenStep> open = new ArrayList<>();
+    final List<SegmentContents.OpenStep> open = new ArrayList<>();
 
     StepDecoder(Image image, Fields fields, Records<WorkloadParts> workloads) {
         this.image = image;
         this.fields = fields;
         this.workloads = workloads;
-    }
-
-    List<SegmentContents.OpenStep> open() {
-        return List.copyOf(open);
     }
 
     /** Ignores a record of any other kind. */

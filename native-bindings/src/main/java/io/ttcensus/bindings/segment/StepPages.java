@@ -63,7 +63,7 @@ final class StepPages {
         }
         long[] words = new long[(int) ops * OP_WORDS];
         for (int at = 0; at < words.length; at += WORDS_IN_PAGE) {
-            long page = image.uint16(slot + SLOT_PAGES + at / WORDS_IN_PAGE * Short.BYTES) * STEP_PAGE_BYTES;
+            long page = (image.int32(slot + SLOT_PAGES + at / WORDS_IN_PAGE * Short.BYTES) & 0xFFFFL) * STEP_PAGE_BYTES;
             if (page + STEP_PAGE_BYTES > mapping.byteSize()) {
                 return;
             }

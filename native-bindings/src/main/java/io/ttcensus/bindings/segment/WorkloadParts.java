@@ -36,8 +36,8 @@ final class WorkloadParts {
     private final Losses losses;
 
     WorkloadParts(WorkloadId id, Losses losses, Tallies.Keys<DeviceKey> deviceKeys, Tallies.Keys<Variant> variantKeys) {
-        tallies = deviceKeys.builder();
-        variants = variantKeys.builder();
+        tallies = new Tallies.Builder<>(deviceKeys);
+        variants = new Tallies.Builder<>(variantKeys);
         this.id = id;
         this.losses = losses;
     }

@@ -2,7 +2,6 @@ package io.ttcensus.agent.source.ledger;
 
 import io.ttcensus.agent.io.AtomicFile;
 import io.ttcensus.bindings.segment.BadSegmentException;
-import io.ttcensus.bindings.segment.SegmentCopy;
 import io.ttcensus.bindings.segment.SegmentDirectory;
 import io.ttcensus.bindings.segment.SegmentFile;
 import io.ttcensus.census.model.Census;
@@ -46,11 +45,11 @@ final class Copies {
         }
     }
 
-    void save(String name, SegmentCopy copy) throws IOException {
+    void save(String name, SegmentFile segment) throws IOException {
         if (!Files.isDirectory(directory.path())) {
             Files.createDirectory(directory.path());
         }
-        AtomicFile.replace(directory.path().resolve(name), directory.path().resolve(".new"), copy::writeTo);
+        AtomicFile.replace(directory.path().resolve(name), directory.path().resolve(".new"), segment::writeLastRead);
     }
 
     void remove(String name) throws IOException {
@@ -65,7 +64,7 @@ final class Copies {
     void clear() {
         try {
             for (String name : names()) {
-                Files.deleteIfExists(directory.path().resolve(name));
+                remove(name);
             }
         } catch (IOException e) {
             LOG.debug("an old copy stays: {}", e.toString());

@@ -3,7 +3,6 @@ package io.ttcensus.agent.source.ledger;
 import io.ttcensus.agent.io.OptionalFiles;
 import io.ttcensus.bindings.segment.BadSegmentException;
 import io.ttcensus.bindings.segment.SegmentContents;
-import io.ttcensus.bindings.segment.SegmentCopy;
 import io.ttcensus.bindings.segment.SegmentDirectory;
 import io.ttcensus.bindings.segment.SegmentFile;
 import io.ttcensus.census.model.Census;
@@ -49,7 +48,8 @@ final class SegmentWatch implements AutoCloseable {
      *
      * @param previous its values at the last poll, unless this is the first since the agent started
      */
-    record Update(String name, SegmentContents contents, SegmentCopy copy, Optional<Census> previous, boolean alive) {}
+    record Update(
+            String name, SegmentContents contents, SegmentFile segment, Optional<Census> previous, boolean alive) {}
 
     private record Found(String name, Map<String, Object> stamp, SegmentFile segment, boolean alive, long bytes) {}
 
@@ -168,11 +168,7 @@ final class SegmentWatch implements AutoCloseable {
             }
             refusedAs.remove(name);
             Update update = new Update(
-                    name,
-                    contents,
-                    found.segment.lastRead(),
-                    readBefore.add(name) ? Optional.empty() : last,
-                    found.alive);
+                    name, contents, found.segment, readBefore.add(name) ? Optional.empty() : last, found.alive);
             state.enter(name, contents.census(), contents.pruned());
             if (!found.alive) {
                 release(name);

@@ -122,7 +122,7 @@ final class Store {
                     copied.remove(update.name());
                     copies.remove(update.name());
                 } else if (!update.contents().census().equals(before.get(update.name()))) {
-                    copies.save(update.name(), update.copy());
+                    copies.save(update.name(), update.segment());
                     copied.add(update.name());
                 }
             }
