@@ -1,6 +1,5 @@
 package io.ttcensus.agent.cli;
 
-import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.agent.report.Report;
 import io.ttcensus.agent.source.Sources;
 import io.ttcensus.agent.source.profile.ProfileOptions;
@@ -40,15 +39,17 @@ final class SourceOptions {
 
     /** Loads a source and passes on its warnings. */
     Sources.Loaded load(String source, List<Split> splits, AgentClient.Query query, Console console) {
-        Limits limits;
-        try {
-            limits = new Limits(maxKeys, nameBytes);
-        } catch (IllegalArgumentException e) {
-            throw new BadInputException(String.valueOf(e.getMessage()));
-        }
+        Converters.require(maxKeys >= 1 && maxKeys <= Limits.MAX_KEYS, "--max-keys", "1 to " + Limits.MAX_KEYS);
+        Converters.require(
+                nameBytes >= Limits.MIN_NAME_BYTES && nameBytes <= Limits.MAX_NAME_BYTES,
+                "--name-bytes",
+                Limits.MIN_NAME_BYTES + " to " + Limits.MAX_NAME_BYTES);
         Sources.Loaded loaded;
         try (Progress progress = new Progress(console)) {
-            loaded = new Sources(selection.toOptions(limits, splits), console.credentials(), progress::of)
+            loaded = new Sources(
+                            selection.toOptions(new Limits(maxKeys, nameBytes), splits),
+                            console.credentials(),
+                            progress::of)
                     .load(source, query);
         }
         loaded.report().origin().warnings().forEach(warning -> console.say("warning: " + source + ": " + warning));

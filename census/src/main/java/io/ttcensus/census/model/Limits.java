@@ -13,16 +13,6 @@ public record Limits(int maxKeys, int nameBytes) {
     /** The longest sample that is valid: 116 days. */
     public static final double MAX_SECONDS = 1e7;
 
-    public Limits {
-        if (maxKeys < 1 || maxKeys > MAX_KEYS) {
-            throw new IllegalArgumentException("the key limit is " + maxKeys + ": give 1 to " + MAX_KEYS);
-        }
-        if (nameBytes < MIN_NAME_BYTES || nameBytes > MAX_NAME_BYTES) {
-            throw new IllegalArgumentException(
-                    "the name limit is " + nameBytes + " bytes: give " + MIN_NAME_BYTES + " to " + MAX_NAME_BYTES);
-        }
-    }
-
     public Key cut(Key key) {
         return new Key(Names.cut(key.family(), nameBytes), Names.cut(key.function(), nameBytes), key.tiles());
     }
