@@ -185,16 +185,14 @@ final class CountSeries {
                 .gauge("inflight_oldest_seconds", age, "Age of the oldest descriptor that has not ended, or 0."));
     }
 
-    static void addStepInFlight(double ageSeconds, SeriesWriter out) {
-        out.gauge("step_inflight_seconds", ageSeconds, "Age of the oldest marked step that has not ended, or 0.");
-    }
-
     /** A workload's counters outlive its processes. These series distinguish one that has ended from one that is stalled. */
-    static void addProcesses(String workload, List<LiveWork.Running> running, SeriesWriter out) {
+    static void addLive(String workload, LiveWork live, SeriesWriter out) {
+        double age = live.steps().getOrDefault(workload, 0.0);
+        out.gauge("step_inflight_seconds", age, "Age of the oldest marked step that has not ended, or 0.");
         String help =
                 "Running processes that have used the workload's name, by whether they have made a step under it.";
         for (boolean stepped : List.of(false, true)) {
-            long count = running.stream()
+            long count = live.running().stream()
                     .filter(each -> each.workload().equals(workload) && each.stepped() == stepped)
                     .count();
             out.with("stepped", stepped).gauge("workload_processes", (double) count, help);

@@ -3,6 +3,7 @@ package io.ttcensus.agent.export;
 import io.ttcensus.census.fit.Family;
 import io.ttcensus.census.fit.Point;
 import io.ttcensus.census.fit.Sums;
+import io.ttcensus.census.model.time.Elapsed;
 
 /**
  * A family's regression sums, from which Prometheus can fit a line over any window and any set of hosts. Each is kept as
@@ -20,7 +21,10 @@ final class RegressionSeries {
         out.counter("regression_descriptors_total", sums.n(), "Clean, unbatched descriptors: a regression's n.");
         out.counter("regression_tiles_total", sums.x(), "The sum of their tiles.");
         out.counter("regression_tiles_squared_total", sums.xx(), "The sum of their squared tiles.");
-        out.counter("regression_seconds_total", sums.ySeconds(), "The sum of their times.");
-        out.counter("regression_tile_seconds_total", sums.xySeconds(), "The sum of their tiles times their times.");
+        out.counter("regression_seconds_total", new Elapsed(sums.y()).seconds(), "The sum of their times.");
+        out.counter(
+                "regression_tile_seconds_total",
+                new Elapsed(sums.xy()).seconds(),
+                "The sum of their tiles times their times.");
     }
 }

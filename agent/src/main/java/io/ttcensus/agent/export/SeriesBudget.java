@@ -11,7 +11,7 @@ import java.util.Queue;
 final class SeriesBudget {
     final List<Series> series = new ArrayList<>();
     final List<Distribution> distributions = new ArrayList<>();
-    private int left;
+    int left;
 
     /** What one workload has been given so far. */
     private static final class Allocation {
@@ -30,25 +30,20 @@ final class SeriesBudget {
         left = maxSeries;
     }
 
-    int left() {
-        return left;
-    }
-
     /** Takes all of them, or none if they do not fit. */
     boolean take(List<Series> some) {
-        boolean fits = some.size() <= left;
-        if (fits) {
-            series.addAll(some);
-            left -= some.size();
-        }
-        return fits;
+        return take(some, some.size(), 0);
     }
 
     boolean takeHead(WorkloadSeries workload, int reserved) {
-        boolean fits = workload.headSize() <= left - reserved;
+        return take(workload.head(), workload.headSize(), reserved);
+    }
+
+    private boolean take(List<Series> some, int size, int reserved) {
+        boolean fits = size <= left - reserved;
         if (fits) {
-            series.addAll(workload.head());
-            left -= workload.headSize();
+            series.addAll(some);
+            left -= size;
         }
         return fits;
     }
@@ -77,10 +72,9 @@ final class SeriesBudget {
     }
 
     private void take(Allocation allocation, WorkloadSeries.Part part, int reserved) {
-        if (part.size() <= left - reserved) {
-            series.addAll(part.series());
+        if (take(part.series(), part.size(), reserved)) {
             distributions.addAll(part.distributions());
-            left -= part.size();
+
             allocation.taken += part.size();
         } else {
             allocation.omitted += part.size();

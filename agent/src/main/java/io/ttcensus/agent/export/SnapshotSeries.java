@@ -75,7 +75,7 @@ public record SnapshotSeries(List<Series> series, List<Distribution> distributio
             Map<String, Workload> earlier,
             Function<Workload, WorkloadSeries> seriesOf,
             SeriesBudget budget) {
-        int maxReserved = Math.max(0, budget.left() / 2);
+        int maxReserved = Math.max(0, budget.left / 2);
         List<List<Series>> asTotals = new ArrayList<>();
         for (int i = 0; i < idle.size(); i++) {
             WorkloadSeries one = seriesOf.apply(idle.get(i));
@@ -92,7 +92,7 @@ public record SnapshotSeries(List<Series> series, List<Distribution> distributio
         }
         return asTotals.stream().filter(totals -> !budget.take(totals)).count()
                 + shrunk.stream()
-                        .filter(totals -> budget.left() <= 0 || !budget.take(CountSeries.ofShrunk(totals)))
+                        .filter(totals -> budget.left <= 0 || !budget.take(CountSeries.ofShrunk(totals)))
                         .count();
     }
 
@@ -114,7 +114,7 @@ public record SnapshotSeries(List<Series> series, List<Distribution> distributio
                 "",
                 List.of(),
                 cards.stream().map(one -> WorkloadSeries.Part.of(List.of(one))).toList());
-        if (cards.size() + decodes.stream().mapToLong(WorkloadSeries::size).sum() <= budget.left()) {
+        if (cards.size() + decodes.stream().mapToLong(WorkloadSeries::size).sum() <= budget.left) {
             budget.take(cards);
         } else if (!cards.isEmpty() && budget.takeHead(ofCards, 0)) {
             decodes.add(ofCards);

@@ -46,8 +46,7 @@ record WorkloadSeries(String name, List<Series> head, List<Part> parts) {
         Answers answers = Answers.of(workload);
         List<Series> head = collect(name, out -> {
             CountSeries.addTotals(workload, Totals.since(earlier, workload), out);
-            CountSeries.addStepInFlight(live.steps().getOrDefault(name, 0.0), out);
-            CountSeries.addProcesses(name, live.running(), out);
+            CountSeries.addLive(name, live, out);
         });
 
         List<Part> parts = new ArrayList<>();

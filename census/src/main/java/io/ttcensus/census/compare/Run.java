@@ -68,14 +68,9 @@ public final class Run {
 
     /** Earlier releases named an activation twice where a profile lists it twice: "silu+silu". */
     static Key corrected(Key key) {
-        return key.function().indexOf('+') < 0
-                ? key
-                : new Key(
-                        key.family(),
-                        Arrays.stream(key.function().split("\\+", -1))
-                                .distinct()
-                                .collect(Collectors.joining("+")),
-                        key.tiles());
+        String function =
+                Arrays.stream(key.function().split("\\+", -1)).distinct().collect(Collectors.joining("+"));
+        return new Key(key.family(), function, key.tiles());
     }
 
     /** Its rows that ran unbatched. */

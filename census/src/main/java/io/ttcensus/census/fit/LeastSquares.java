@@ -87,11 +87,8 @@ public final class LeastSquares {
         }
         // In a fixed order, so that the last digit does not depend on the order of the rows.
         Arrays.sort(squares);
-        double sum = 0;
-        for (double square : squares) {
-            sum += square;
-        }
-        double variancePer = sum / (squares.length - 2) / denominator.doubleValue();
+        double variancePer =
+                Arrays.stream(squares).reduce(0, Double::sum) / (squares.length - 2) / denominator.doubleValue();
         return new Fit.StandardErrors(
                 Math.sqrt(variancePer * sums.xx().doubleValue()),
                 Math.sqrt(variancePer * sums.n().doubleValue()));

@@ -1,6 +1,5 @@
 package io.ttcensus.census.fit;
 
-import io.ttcensus.census.model.time.Elapsed;
 import java.math.BigInteger;
 import java.util.List;
 
@@ -24,13 +23,5 @@ public record Sums(BigInteger n, BigInteger x, BigInteger xx, BigInteger y, BigI
             xy = xy.add(femtos.multiply(tiles));
         }
         return new Sums(n, x, xx, y, xy);
-    }
-
-    public double ySeconds() {
-        return new Elapsed(y).seconds();
-    }
-
-    public double xySeconds() {
-        return new Elapsed(xy).seconds();
     }
 }

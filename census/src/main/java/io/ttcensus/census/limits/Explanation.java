@@ -2,6 +2,7 @@ package io.ttcensus.census.limits;
 
 import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.OpSpec;
+import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.Tensor;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -21,8 +22,12 @@ record Explanation(Cause cause, Optional<OpLimits> limits, double savingSeconds)
     private static final int MANY_ROWS = 1024;
     private static final int NARROW_ROW_BYTES = 64;
 
-    /** The first cause that applies to ops of this mean time. A collective's saving depends on the other chips, and is priced in {@code advice}. */
-    static Explanation of(Key key, OpSpec spec, double seconds) {
+    /** The first cause that applies to these ops' mean time. A collective's saving depends on the other chips, and is priced in {@code advice}. */
+    static Explanation of(Key key, OpSpec spec, Tally total) {
+        if (total.ops() == 0) { // Ops without a time have their limits, and no cause.
+            return new Explanation(Cause.UNEXPLAINED, OpLimits.of(key.family(), spec), 0);
+        }
+        double seconds = total.meanSeconds();
         OpKind kind = OpKind.of(key.family());
         if (kind == OpKind.COLLECTIVE || kind == OpKind.SIZED_AT_RUN_TIME) {
             return new Explanation(
@@ -35,11 +40,6 @@ record Explanation(Cause cause, Optional<OpLimits> limits, double savingSeconds)
         }
         return limits.map(known -> against(known, key, spec, seconds))
                 .orElse(kind == OpKind.MOVEMENT ? new Explanation(Cause.MOVEMENT, limits, seconds) : NONE);
-    }
-
-    /** An op without a time has its limits, and no cause. */
-    static Explanation ofUntimed(Key key, OpSpec spec) {
-        return new Explanation(Cause.UNEXPLAINED, OpLimits.of(key.family(), spec), 0);
     }
 
     /** Whether the times of a profile's single ops show that they cannot all have this spec. */

@@ -58,10 +58,7 @@ public record VariantAnswer(
                     description + (use > 1 ? " (#" + use + ")" : ""),
                     devices,
                     total,
-                    spec.map(known -> total.ops() == 0
-                                    ? Explanation.ofUntimed(row.key(), known)
-                                    : Explanation.of(row.key(), known, total.meanSeconds()))
-                            .orElse(Explanation.NONE)));
+                    spec.map(known -> Explanation.of(row.key(), known, total)).orElse(Explanation.NONE)));
             devices.forEach((device, tally) -> rest.computeIfPresent(device, (_, whole) -> whole.minus(tally)));
         });
         rest.values().removeIf(tally -> tally.plainOps() <= 0 || tally.ops() < 0);

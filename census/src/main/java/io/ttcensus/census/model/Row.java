@@ -70,9 +70,7 @@ public record Row(
     public void addBusyTimesTo(Map<Long, Elapsed> times) {
         BiConsumer<Long, Tally> add = (device, tally) -> times.merge(device, tally.wholeTime(), Elapsed::plus);
         devices.forEach(add);
-        if (!batches.isEmpty()) {
-            batches.values().forEach(chips -> chips.forEach(add));
-        }
+        batches.values().forEach(chips -> chips.forEach(add));
     }
 
     /** The time of its clean batched brackets. */

@@ -22,25 +22,6 @@ public record Tensor(long w, long z, long y, long x, String type, String layout,
     private static final Pattern NOT_A_WORD = Pattern.compile("\\W");
     private static final int MAX_WORD_BYTES = 32;
 
-    /** A block type has an exponent byte for every 16 values. */
-    private static final Map<String, Double> BYTES_PER_VALUE = Map.of(
-            "FLOAT32",
-            4.0,
-            "UINT32",
-            4.0,
-            "INT32",
-            4.0,
-            "BFLOAT16",
-            2.0,
-            "UINT16",
-            2.0,
-            "UINT8",
-            1.0,
-            "BFLOAT8_B",
-            1088 / 1024.0,
-            "BFLOAT4_B",
-            576 / 1024.0);
-
     private static final Map<String, String> SHORT_TYPES =
             Map.of("FLOAT32", "FP32", "BFLOAT16", "BF16", "BFLOAT8_B", "BFP8", "BFLOAT4_B", "BFP4");
 
@@ -88,7 +69,7 @@ public record Tensor(long w, long z, long y, long x, String type, String layout,
 
     /** Whether its size and its memory are both known. */
     public boolean isKnown() {
-        return BYTES_PER_VALUE.containsKey(type) && (isInDram() || memory.startsWith("L1"));
+        return !Double.isNaN(rowBytes()) && (isInDram() || memory.startsWith("L1"));
     }
 
     /** It must be {@link #isKnown known}. */
@@ -96,8 +77,17 @@ public record Tensor(long w, long z, long y, long x, String type, String layout,
         return rows() * rowBytes();
     }
 
+    /** NaN for an unknown type. A block type has an exponent byte for every 16 values. */
     public double rowBytes() {
-        return (double) x * BYTES_PER_VALUE.getOrDefault(type, Double.NaN);
+        double bytesPerValue = switch (type) {
+            case "FLOAT32", "UINT32", "INT32" -> 4;
+            case "BFLOAT16", "UINT16" -> 2;
+            case "UINT8" -> 1;
+            case "BFLOAT8_B" -> 1088 / 1024.0;
+            case "BFLOAT4_B" -> 576 / 1024.0;
+            default -> Double.NaN;
+        };
+        return (double) x * bytesPerValue;
     }
 
     public boolean isInDram() {

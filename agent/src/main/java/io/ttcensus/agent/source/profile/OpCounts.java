@@ -26,9 +26,10 @@ final class OpCounts {
     static final long UNTRACED = -1;
     static final int MAX_TALLIES = 200_000;
 
+    final Specs specs = new Specs();
     private final ProfileOptions options;
     private final Map<Long, OfTrace> byTrace = new LinkedHashMap<>();
-    private final Specs specs = new Specs();
+
     private int tallies;
     private int variantTallies;
 
@@ -101,12 +102,6 @@ final class OpCounts {
                 (key, tally) -> splits.computeIfAbsent(workloadOfTrace.apply(trace), _ -> new LinkedHashMap<>())
                         .merge(key, tally, Tally::plus)));
         return splits;
-    }
-
-    Optional<String> specOf(Op op) {
-        return op.spec()
-                .flatMap(
-                        spec -> specs.textOf(options.limits().cut(op.deviceKey().key()), spec));
     }
 
     private OfTrace of(long trace) {

@@ -6,6 +6,7 @@ import io.ttcensus.census.answers.OffCard;
 import io.ttcensus.census.fit.SplitKey;
 import io.ttcensus.census.model.Census;
 import io.ttcensus.census.model.Clock;
+import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.Steps;
 import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.Workload;
@@ -99,7 +100,8 @@ public final class Profile {
 
     /** The text of an op's spec, with what the whole file showed of such ops and of the chip. */
     Optional<String> specOf(Op op) {
-        return pass.counts.specOf(op);
+        Key key = options.limits().cut(op.deviceKey().key());
+        return op.spec().flatMap(spec -> pass.counts.specs.textOf(key, spec));
     }
 
     /** Reads the file again. It leaves out the lines that record a trace's capture, and not an op that ran. */
