@@ -2,8 +2,9 @@
  * The ttcensus probe: a stopwatch around each descriptor, read from outside by the ttcensus agent.
  *
  * No set-up call is needed. Every call is thread-safe and leaves errno alone; none may be made from a signal handler.
- * After a thread's first use of a key, recording takes no lock, allocation or system call. If the probe cannot work
- * it says so once on stderr and records nothing.
+ * After a thread's first use of a key, timing a descriptor takes no lock, allocation or system call. Ending a step
+ * reads one file of /proc, at most once in 10 ms. If the probe cannot work it says so once on stderr and records
+ * nothing.
  *
  * SPDX-License-Identifier: Apache-2.0
  */
@@ -56,13 +57,14 @@ void ttc_cancel(ttc_span *span);
 
 /*
  * One decode step is done. It began when the last one ended; or with its own first descriptor, if it is the first step
- * or a second passed before that descriptor.
+ * or a second passed before that descriptor. Threads that each run their own descriptors and steps at the same time are
+ * independent streams, and a stream's step follows that stream's last one.
  */
 void ttc_step(uint32_t tokens);
 
 /*
  * A step begins. It counts under the workload of this moment, and shows as in flight until it ends or is cancelled.
- * Several may be in flight, and time that those of a workload share counts once. A pause of under a second since the
+ * Several may be in flight, and time that those of one stream share counts once. A pause of under a second since the
  * process's last step is part of this one, and a longer one is idle. So mark a prefill as a step of its own workload:
  * it is then in no decode step's time, though the throughput's wall time includes one that is under a second.
  */
@@ -95,6 +97,13 @@ int ttc_record_untimed(ttc_key key, uint64_t count);
 
 /* A step timed elsewhere. With seconds that are not a valid time, such as -1, it is counted but not timed. */
 void ttc_record_step(uint32_t tokens, double seconds);
+
+/*
+ * A step has just ended in a task that moves between threads, such as a coroutine or a virtual thread. The probe cannot
+ * follow a task, so the caller times the step, which gets no timeline. Bit N of chips says that it ran ops on chip N.
+ * seconds and context are negative when they are not known.
+ */
+void ttc_record_task_step(uint32_t tokens, double seconds, double context, uint64_t chips);
 
 /* Counts samples that never reached the probe: "source_lost", "unjoined", or a reason for being invalid. */
 void ttc_record_lost(const char *reason, uint64_t count);

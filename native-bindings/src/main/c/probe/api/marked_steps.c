@@ -6,6 +6,7 @@
 #include "record/busy_time.h"
 #include "record/periods.h"
 #include "record/step_end.h"
+#include "record/streams.h"
 #include "record/workloads.h"
 #include "segment/segment.h"
 
@@ -68,7 +69,7 @@ void ttc_step_begin(ttc_span *step) {
         if (ttci_thread_workload != NULL) {
             store_relaxed(&workload->has_late_steps, true);
         }
-        uint64_t last = load_relaxed(&ttci_last_step_nanos);
+        uint64_t last = load_relaxed(&workload->state.has_streams) ? 0 : load_relaxed(&ttci_last_step_nanos);
         uint64_t now = now_nanos();
         *mark = (struct mark){.start_nanos = last != 0 && now - last < IDLE_NANOS ? last : now,
                               .workload = workload,
@@ -123,10 +124,21 @@ void ttc_step_end(ttc_span *step, uint32_t tokens, double context, double waited
     if (rows == NULL) {
         return;
     }
-    struct step ended = {
-        .tokens = tokens, .is_timed = true, .nanos = nanos, .start_nanos = now - nanos, .is_on_host = true};
+    struct stream_start own = ttci_find_stream(rows, now);
+    if (own.is_stream) {
+        /* Time that a stream shares with other streams counts in each of them. */
+        bool follows_own = !own.is_first && start_nanos < own.since_nanos + IDLE_NANOS;
+        until = start_nanos = follows_own ? own.since_nanos : start_nanos;
+        nanos = now - start_nanos;
+    }
+    struct step ended = {.tokens = tokens,
+                         .is_timed = true,
+                         .nanos = nanos,
+                         .start_nanos = now - nanos,
+                         .is_on_host = true,
+                         .stream = own.is_stream ? rows : NULL};
     if (rows->workload->clock == CLOCK_KIND_HOST && !load_relaxed(&rows->workload->has_late_ops)) {
-        ended.busy = ttci_busy_time(rows->workload, ended.start_nanos, now);
+        ended.busy = ttci_busy_time(rows->workload, ended.stream, ended.start_nanos, now);
         /* Without a bracket yet, the step's ops may be still to come. */
         ended.busy.is_known &= ended.busy.nanos > 0;
     }

@@ -6,6 +6,7 @@
 #include "record/busy_time.h"
 #include "record/counters.h"
 #include "record/keys.h"
+#include "record/outliers.h"
 #include "record/replays.h"
 #include "record/seconds.h"
 #include "record/threads.h"
@@ -36,20 +37,15 @@ static const uint64_t BOUNDS[DURATION_BUCKETS] = {1000,       2000,       5000, 
                                                   10000000,   20000000,   50000000,   100000000,   200000000, 500000000,
                                                   1000000000, 2000000000, 5000000000, 10000000000, UINT64_MAX};
 
-/* A row's times mostly stay in one bucket, so each entry caches the last one. */
-static __attribute__((noinline)) void choose_bucket(struct entry *entry, uint64_t nanos) {
-    if (entry->durations == NULL) {
-        entry->bucket = &entry->no_bucket;
-        entry->bucket_width = UINT64_MAX;
-        return;
-    }
+/* A row's times mostly stay in one bucket, so each entry caches the last one. Outliers are found on a cache miss. */
+static __attribute__((noinline)) void choose_bucket(struct entry *entry, femtos time, uint64_t nanos) {
     int bucket = 0;
     while (nanos > BOUNDS[bucket]) {
         bucket++;
     }
-    entry->bucket = &entry->durations[bucket];
+    entry->bucket = entry->durations == NULL ? &entry->no_bucket : &entry->durations[bucket];
     entry->bucket_low = bucket == 0 ? 0 : BOUNDS[bucket - 1] + 1;
-    entry->bucket_width = BOUNDS[bucket] - entry->bucket_low + 1;
+    entry->bucket_width = ttci_check_sample(entry, time, nanos) ? 0 : BOUNDS[bucket] - entry->bucket_low + 1;
 }
 
 static __attribute__((noinline)) struct entry *look_up_entry(struct workload *workload, uint32_t id) {
@@ -75,8 +71,8 @@ static inline struct entry *entry_of(struct workload *workload, ttc_key key) {
  */
 static inline __attribute__((always_inline)) void account(struct entry *entry, struct sample sample, bool clean,
                                                           const struct op_details *details) {
-    if (!likely(sample.nanos - entry->bucket_low < entry->bucket_width)) {
-        choose_bucket(entry, sample.nanos);
+    if (clean && !likely(sample.nanos - entry->bucket_low < entry->bucket_width)) {
+        choose_bucket(entry, sample.time, sample.nanos);
     }
     struct chip_activity *chip = entry->chip;
     struct thread_state *thread = entry->thread;

@@ -4,6 +4,7 @@
 #include "record/periods.h"
 #include "record/seconds.h"
 #include "record/step_end.h"
+#include "record/streams.h"
 #include "ttcensus.h"
 
 static struct thread_rows *rows_of(struct workload *workload) {
@@ -18,12 +19,18 @@ void ttc_step(uint32_t tokens) {
     }
     uint64_t now = now_nanos();
     uint64_t last = atomic_exchange(&ttci_step_clock, now);
-    bool is_first = (last & STEP_CLOCK_RESTARTED) != 0;
-    uint64_t since = min_of(last & ~STEP_CLOCK_RESTARTED, now);
-    struct step step = {.tokens = tokens, .is_on_host = true, .busy = ttci_busy_time(rows->workload, since, now)};
-    bool has_brackets = step.busy.is_known && step.busy.first_start_nanos != 0;
-    /* If another thread ended the last step, it may serve another stream, so this step's start is unknown. */
-    step.is_timed = is_first ? has_brackets : last == rows->thread->last_step_nanos;
+    struct stream_start own = ttci_find_stream(rows, now);
+    bool is_first = own.is_stream ? own.is_first : (last & STEP_CLOCK_RESTARTED) != 0;
+    uint64_t since = own.is_stream ? own.since_nanos : min_of(last & ~STEP_CLOCK_RESTARTED, now);
+    struct step step = {.tokens = tokens, .is_on_host = true, .stream = own.is_stream ? rows : NULL};
+    step.busy = ttci_busy_time(rows->workload, step.stream, since, now);
+    bool has_brackets = step.busy.first_start_nanos != 0;
+    /*
+     * A stream's step must have ops of its own. Without streams, a step whose predecessor was ended by another thread
+     * may belong to a stream that has not shown itself yet, so its start is unknown.
+     */
+    bool has_start = own.is_stream ? step.busy.nanos > 0 : last == rows->thread->last_step_nanos;
+    step.is_timed = is_first ? has_brackets : has_start;
     rows->thread->last_step_nanos = now;
     bool follows_idle = has_brackets && (is_first || step.busy.first_start_nanos - since >= IDLE_NANOS);
     step.start_nanos = follows_idle ? step.busy.first_start_nanos : since;
@@ -51,12 +58,32 @@ void ttc_record_step(uint32_t tokens, double seconds) {
     }
     uint64_t now = rows->thread->last_step_nanos = now_nanos();
     uint64_t since = atomic_exchange(&ttci_step_clock, now) & ~STEP_CLOCK_RESTARTED;
+    struct stream_start own = ttci_find_stream(rows, now);
+    since = own.is_stream ? own.since_nanos : since;
     struct step step = timed_elsewhere(tokens, seconds, since);
     step.is_on_host = rows->workload->clock == CLOCK_KIND_HOST;
-    step.busy = ttci_busiest_chip(rows->workload, since);
+    step.stream = own.is_stream ? rows : NULL;
+    step.ops_since_nanos = own.is_stream ? since : 0;
+    step.busy = ttci_busiest_chip(rows->workload, step.stream, since);
     if (step.is_timed && load_relaxed(&ttci_last_step_nanos) != 0) {
         store_relaxed(&ttci_last_step_nanos, now); /* or the next marked step would count this one's time too */
     }
+    ttci_end_step(rows, &step);
+}
+
+void ttc_record_task_step(uint32_t tokens, double seconds, double context, uint64_t chips) {
+    struct thread_rows *rows = rows_of(recording_workload());
+    if (rows == NULL) {
+        return;
+    }
+    uint64_t now = now_nanos();
+    struct step step = timed_elsewhere(tokens, seconds, now);
+    step.is_task = step.is_on_host = step.lacks_ops = true;
+    if (step.is_timed && step.nanos < now) {
+        step.start_nanos = step.period_start_nanos = now - step.nanos;
+    }
+    set_context(&step, context);
+    ttci_count_task_step(rows->workload, chips);
     ttci_end_step(rows, &step);
 }
 

@@ -18,6 +18,10 @@ static inline uint64_t max_of(uint64_t one, uint64_t other) {
     return one > other ? one : other;
 }
 
+static inline uint64_t distance(uint64_t one, uint64_t other) {
+    return one > other ? one - other : other - one;
+}
+
 #define likely(condition) __builtin_expect(!!(condition), 1)
 #define load_relaxed(atomic) atomic_load_explicit(atomic, memory_order_relaxed)
 #define store_relaxed(atomic, value) atomic_store_explicit(atomic, value, memory_order_relaxed)

@@ -43,6 +43,7 @@ void ttci_read_settings(void) {
         .directory = text("TTCENSUS_DIR", "/dev/shm/ttcensus"),
         .runs = text("TTCENSUS_RUNS", NULL),
         .workload = text("TTCENSUS_WORKLOAD", program_invocation_short_name),
+        .schedstat = text("TTCENSUS_SCHEDSTAT", "/proc/thread-self/schedstat"),
         .recorded_families = name_list("TTCENSUS_FAMILY"),
         .batch_families = name_list("PN_TT_ONCARD_BATCH_FAMILY"),
         .batch_depth = number("PN_TT_ONCARD_BATCH", 1, 64, 1, true),

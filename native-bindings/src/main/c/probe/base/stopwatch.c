@@ -28,7 +28,7 @@ void ttci_start_stopwatches(void) {
 static void measure_rate(struct stopwatch *stopwatch, struct instant now) {
     uint64_t cycles = now.cycles - stopwatch->rate_from.cycles;
     uint64_t rate = cycles == 0 ? 0 : (uint64_t)(((femtos)(now.nanos - stopwatch->rate_from.nanos) << 32) / cycles);
-    uint64_t change = rate > stopwatch->rate ? rate - stopwatch->rate : stopwatch->rate - rate;
+    uint64_t change = distance(rate, stopwatch->rate);
     stopwatch->trusted = change < rate / AGREEMENT_ONE_IN;
     stopwatch->rate = rate;
     stopwatch->rate_from = now;

@@ -44,11 +44,14 @@ static void extend(struct interval_union *covered, uint64_t start_nanos, uint64_
     }
 }
 
-/* Adds every thread's brackets since covered->since to the union. Returns false when they are not all known. */
-static bool add_brackets(struct interval_union *covered) {
+/* Adds the brackets since covered->since to the union. Returns false when they are not all known. */
+static bool add_brackets(struct interval_union *covered, const struct thread_rows *stream) {
     struct cursor cursors[MAX_BUSY_THREADS];
     int busy = 0;
     for (const struct thread_state *thread = load_acquire(&ttci_threads); thread != NULL; thread = thread->next) {
+        if (stream != NULL && stream->thread != thread) {
+            continue;
+        }
         for (int i = 0; thread->brackets != NULL && i < OPEN_BRACKETS; i++) {
             uint64_t open_since = load_relaxed(&thread->brackets[i].start_nanos);
             if (open_since != 0 && open_since < covered->since) {
@@ -89,7 +92,8 @@ bool ttci_is_all_recorded(uint64_t since_nanos) {
     return load_relaxed(&ttci_last_loss_nanos) < since_nanos && load_relaxed(&ttci_chips) != NULL;
 }
 
-struct busy_time ttci_busiest_chip(const struct workload *workload, uint64_t since_nanos) {
+struct busy_time ttci_busiest_chip(const struct workload *workload, const struct thread_rows *stream,
+                                   uint64_t since_nanos) {
     struct {
         uint32_t device;
         uint64_t nanos;
@@ -98,6 +102,10 @@ struct busy_time ttci_busiest_chip(const struct workload *workload, uint64_t sin
     struct busy_time busy = {.is_known = ttci_is_all_recorded(since_nanos)};
     for (struct chip_activity *chip = load_acquire(&ttci_chips); chip != NULL; chip = chip->next) {
         if (chip->rows->workload != workload) {
+            continue;
+        }
+        if (stream != NULL && chip->rows != stream) {
+            busy.has_helpers |= chip->rows->steps == NULL && load_relaxed(&chip->last_end_nanos) > since_nanos;
             continue;
         }
         uint64_t total = load_relaxed(&chip->busy_nanos);
@@ -115,15 +123,18 @@ struct busy_time ttci_busiest_chip(const struct workload *workload, uint64_t sin
         count += index == count;
         busy.nanos = max_of(busy.nanos, sums[index].nanos);
     }
+    busy.is_known &= !busy.has_helpers;
     return busy;
 }
 
-struct busy_time ttci_busy_time(const struct workload *workload, uint64_t since_nanos, uint64_t until_nanos) {
-    struct busy_time busiest = ttci_busiest_chip(workload, since_nanos);
+struct busy_time ttci_busy_time(const struct workload *workload, const struct thread_rows *stream, uint64_t since_nanos,
+                                uint64_t until_nanos) {
+    struct busy_time busiest = ttci_busiest_chip(workload, stream, since_nanos);
     if (!has_start_times(since_nanos)) {
         return busiest;
     }
     struct interval_union brackets = {.since = since_nanos, .frontier = until_nanos};
-    bool is_known = add_brackets(&brackets) && ttci_is_all_recorded(since_nanos);
-    return (struct busy_time){brackets.nanos, brackets.nanos > 0 ? brackets.frontier : 0, is_known};
+    bool is_known = add_brackets(&brackets, stream) && ttci_is_all_recorded(since_nanos);
+    return (struct busy_time){brackets.nanos, is_known && brackets.nanos > 0 ? brackets.frontier : 0,
+                              is_known && !busiest.has_helpers, busiest.has_helpers};
 }

@@ -17,8 +17,12 @@ static inline bool has_start_times(uint64_t since_nanos) {
 /* False when a descriptor was lost or not timed since then, or when this copy of the probe has recorded none. */
 INTERNAL bool ttci_is_all_recorded(uint64_t since_nanos);
 
+/* In these two, `stream` is the thread whose ops count, or NULL for all. */
+
 /* The time that the workload's busiest chip has added since the last call of either function. */
-INTERNAL struct busy_time ttci_busiest_chip(const struct workload *workload, uint64_t since_nanos);
+INTERNAL struct busy_time ttci_busiest_chip(const struct workload *workload, const struct thread_rows *stream,
+                                            uint64_t since_nanos);
 
 /* The time during which any thread had a bracket open. Without start times it is that of the busiest chip. */
-INTERNAL struct busy_time ttci_busy_time(const struct workload *workload, uint64_t since_nanos, uint64_t until_nanos);
+INTERNAL struct busy_time ttci_busy_time(const struct workload *workload, const struct thread_rows *stream,
+                                         uint64_t since_nanos, uint64_t until_nanos);

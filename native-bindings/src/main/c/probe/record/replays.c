@@ -86,6 +86,7 @@ bool ttci_add_unclean(struct entry *entry, femtos time, uint64_t rearms, bool fa
     set_time(update.to, UNCLEAN_TIME_LOW, time_in(update.from, UNCLEAN_TIME_LOW) + (failed ? 0 : time));
     add_word(update, UNCLEAN_REARMS, rearms);
     add_word(update, UNCLEAN_FAILED, failed);
+    add_word(update, UNCLEAN_FAILED_NANOS, failed ? ceil_nanos(time) : 0);
     commit(update);
 
     struct predecessor_record *predecessor = failed || after == 0 ? NULL : predecessor_of(entry, after);

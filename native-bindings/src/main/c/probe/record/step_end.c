@@ -2,8 +2,10 @@
 
 #include "base/lock.h"
 #include "record/counters.h"
+#include "record/cpu_wait.h"
 #include "record/periods.h"
 #include "record/step_log.h"
+#include "record/streams.h"
 
 /* 32 buckets to each doubling from 2^10 ns to 2^42 ns, each with its upper bound, and one at either end. */
 static int step_bucket(uint64_t nanos) {
@@ -52,6 +54,8 @@ static void count(struct thread_rows *rows, const struct step *step) {
         [STEP_CONTEXT_STEPS] = step->has_context,
         [STEP_WAITED_STEPS] = step->has_waited,
         [STEP_WAITED_TIME] = step->waited_nanos,
+        [STEP_CPU_WATCHED_TIME] = step->cpu_watched_nanos,
+        [STEP_CPU_WAIT_TIME] = step->cpu_wait_nanos,
     };
     struct update update = begin_update(block, STEP_COUNTERS);
     for (int counter = 0; counter < STEP_COUNTERS; counter++) {
@@ -66,7 +70,15 @@ static void count(struct thread_rows *rows, const struct step *step) {
     }
 }
 
-void ttci_end_step(struct thread_rows *rows, const struct step *step) {
+void ttci_end_step(struct thread_rows *rows, struct step *step) {
+    step->ops_since_nanos = max_of(step->ops_since_nanos, step->start_nanos);
+    step->lacks_ops |= step->busy.has_helpers;
+    if (step->is_on_host && !step->is_task) {
+        ttci_measure_cpu_wait(rows, step);
+    }
+    if (!step->is_late && !step->is_task) {
+        ttci_count_chip_steps(rows);
+    }
     if (!step->is_late) {
         count(rows, step);
     }

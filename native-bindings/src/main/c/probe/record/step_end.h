@@ -13,4 +13,4 @@ static inline void set_context(struct step *step, double context) {
     }
 }
 
-INTERNAL void ttci_end_step(struct thread_rows *rows, const struct step *step);
+INTERNAL void ttci_end_step(struct thread_rows *rows, struct step *step);

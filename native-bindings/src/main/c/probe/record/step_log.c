@@ -105,7 +105,9 @@ void ttci_log_step(struct workload *workload, const struct step *step) {
     }
     bool is_slow = logged.number != 0 && logged.is_slow;
     bool is_writing = start_writing(log, is_slow);
-    if (is_writing && ttci_keep_timeline(&log->timelines, log->record, workload, step, &logged)) {
+    /* Growth is measured between two steps' ends, which needs them to be of one stream. */
+    if (is_writing && ttci_keep_timeline(&log->timelines, log->record, workload, step, &logged) &&
+        step->stream == NULL) {
         ttci_sample_growth(&log->growth, log->record, workload, step, is_slow ? 0 : logged.number);
     }
     /* After its timeline is published, so that a reader who sees the count can also find the culprit. */

@@ -8,11 +8,8 @@ enum { RING_MARGIN = 256 };
 
 static const uint64_t MAX_NANOS = UINT64_MAX >> OP_TIME_SHIFT;
 
-/* NULL for an op of another workload. */
-static inline const struct entry *own_entry(const struct ring_op *op, const struct thread_rows *rows) {
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
-    const struct entry *entry = (const struct entry *)(load_relaxed(&op->entry) & ~(uintptr_t)HAS_DETAILS);
-    return likely(entry != NULL && entry->rows == rows) ? entry : NULL;
+static bool may_have_ops(const struct thread_rows *rows, const struct step *step) {
+    return !step->is_task && (step->stream == NULL || step->stream == rows);
 }
 
 /* How many of a thread's ops were overwritten in its ring buffer before any step claimed them. */
@@ -25,7 +22,7 @@ static uint64_t overwritten_ops(const struct thread_rows *rows) {
     return ops - min_of(rows->claimed_ops, ops);
 }
 
-static uint64_t claim(struct thread_rows *rows, uint64_t start_nanos) {
+static uint64_t claim(struct thread_rows *rows, uint64_t since_nanos) {
     const struct thread_state *thread = rows->thread;
     uint64_t head = load_acquire(&thread->ring_head);
     uint64_t mask = load_relaxed(&thread->ring_mask);
@@ -39,12 +36,12 @@ static uint64_t claim(struct thread_rows *rows, uint64_t start_nanos) {
         const struct ring_op *op = &thread->ring[index & mask];
         bool is_own = own_entry(op, rows) != NULL;
         own += is_own;
-        earlier += is_own && load_relaxed(&op->end_nanos) <= start_nanos;
+        earlier += is_own && load_relaxed(&op->end_nanos) <= since_nanos;
     }
     rows->claimed_ops += own;
     uint64_t overwritten = has_overflowed ? overwritten_ops(rows) : 0;
     rows->claimed_ops += overwritten;
-    bool reaches_start = load_relaxed(&thread->ring[rows->step_from & mask].end_nanos) <= start_nanos;
+    bool reaches_start = load_relaxed(&thread->ring[rows->step_from & mask].end_nanos) <= since_nanos;
     return own - earlier + (reaches_start ? 0 : overwritten);
 }
 
@@ -52,7 +49,7 @@ uint64_t ttci_claim_ops(const struct workload *workload, const struct step *step
     uint64_t count = 0;
     for (struct thread_rows *rows = load_acquire(&workload->state.threads); rows != NULL;
          rows = rows->next_of_workload) {
-        count += claim(rows, step->start_nanos);
+        count += may_have_ops(rows, step) ? claim(rows, step->ops_since_nanos) : 0;
     }
     return count;
 }
@@ -63,6 +60,7 @@ struct copy {
     uint64_t capacity;
     uint64_t count;
     struct step_op *page;
+    uint64_t since_nanos;
     uint64_t start_nanos;
     uint64_t unknown_start; /* NO_START where the ring buffers' times do not say when ops ran, and otherwise 0 */
 };
@@ -76,7 +74,7 @@ static struct copy copy_thread(struct copy copy, const struct thread_rows *rows)
         const struct ring_op *op = &thread->ring[index & mask];
         const struct entry *entry = own_entry(op, rows);
         uint64_t end_nanos = load_relaxed(&op->end_nanos);
-        if (!likely(entry != NULL && end_nanos > copy.start_nanos)) {
+        if (!likely(entry != NULL && end_nanos > copy.since_nanos)) {
             continue;
         }
         uint64_t nanos = load_relaxed(&op->nanos);
@@ -111,11 +109,12 @@ uint64_t ttci_copy_ops(const struct workload *workload, const struct step *step,
     struct copy copy = {.pages = slot->pages,
                         .capacity = (uint64_t)pages * OPS_IN_PAGE,
                         .page = ttci_at((size_t)slot->pages[0] * STEP_PAGE_BYTES),
+                        .since_nanos = step->ops_since_nanos,
                         .start_nanos = step->start_nanos,
                         .unknown_start = has_start_times(step->start_nanos) ? 0 : NO_START};
     for (const struct thread_rows *rows = load_acquire(&workload->state.threads); rows != NULL;
          rows = rows->next_of_workload) {
-        copy = copy_thread(copy, rows);
+        copy = may_have_ops(rows, step) ? copy_thread(copy, rows) : copy;
     }
     return min_of(copy.count, copy.capacity);
 }

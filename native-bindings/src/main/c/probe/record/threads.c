@@ -3,6 +3,7 @@
 #include "base/lock.h"
 #include "record/counters.h"
 #include "record/keys.h"
+#include "record/outliers.h"
 #include "record/rows.h"
 #include "record/variants.h"
 #include "segment/segment.h"
@@ -66,6 +67,12 @@ static struct thread_state *take_thread_state(void) {
         thread->number = thread->next == NULL ? 1 : thread->next->number + 1;
         store_relaxed(&thread->ring_mask, SHORT_RING - 1);
         store_release(&ttci_threads, thread);
+    }
+    for (struct thread_rows *rows = thread == NULL ? NULL : thread->first_rows; rows != NULL; rows = rows->next) {
+        rows->cpu = (struct cpu_reading){0};
+    }
+    if (thread != NULL) {
+        thread->taken_nanos = now_nanos();
     }
     if (has_exit_hook) {
         pthread_setspecific(exit_hook, thread);
@@ -133,13 +140,17 @@ static bool attach_durations(struct thread_rows *rows, struct entry *entry) {
 }
 
 static struct chip_activity *chip_of(struct thread_rows *rows, uint32_t device) {
-    struct chip_activity *chip = load_relaxed(&ttci_chips);
-    while (chip != NULL && (chip->rows != rows || chip->device != device)) {
-        chip = chip->next;
+    struct chip_activity *chip = rows->chips;
+    while (chip != NULL && chip->device != device) {
+        chip = chip->next_of_thread;
     }
     if (chip == NULL && (chip = private_zeroed(sizeof *chip)) != NULL) {
         chip->rows = rows;
         chip->device = device;
+        chip->steps = ttci_add_record(NULL, KIND_CHIP_STEPS, sizeof *chip->steps,
+                                      (struct references){ttci_workload_offset(rows->workload), device, 0});
+        chip->next_of_thread = rows->chips;
+        rows->chips = chip;
         chip->next = load_relaxed(&ttci_chips);
         store_release(&ttci_chips, chip);
     }
@@ -148,6 +159,7 @@ static struct chip_activity *chip_of(struct thread_rows *rows, uint32_t device) 
 
 static struct entry *add_to_workload(struct entry *entry) {
     struct workload_state *state = &entry->rows->workload->state;
+    entry->first_samples = ttci_first_samples_of(entry->rows->workload, entry->id);
     entry->next_of_workload = load_relaxed(&state->entries);
     store_release(&state->entries, entry);
     return entry;

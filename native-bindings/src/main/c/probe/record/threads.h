@@ -6,7 +6,7 @@
 
 #include "base/compiler.h"
 #include "base/stopwatch.h"
-#include "record/workloads.h"
+#include "record/entry.h"
 #include "segment/layout.h"
 
 /* A ring buffer of ops starts short, and is lengthened for a thread whose steps need that. Only pages in use take
@@ -38,6 +38,7 @@ struct thread_state {
     struct thread_rows *first_rows;
     struct bracket *brackets;
     struct stopwatch stopwatch;
+    uint64_t taken_nanos; /* when its present thread took it */
     uint64_t last_step_nanos;
     word ring_head;
     word ring_mask;                 /* its length minus 1 */
@@ -55,6 +56,17 @@ struct chip_activity {
     word last_end_nanos;
     word busy_nanos;
     word busy_nanos_at_step;
+    struct chip_activity *next_of_thread;
+    struct chip_steps_record *steps; /* NULL when the segment had no space for it */
+    uint64_t counted_until_nanos;
+};
+
+/* The last time that the kernel was asked for a thread's CPU wait. */
+struct cpu_reading {
+    bool is_known;
+    uint64_t at_nanos;
+    uint64_t wait_nanos;
+    uint64_t step_nanos; /* of the steps that have ended since */
 };
 
 /* One thread's rows under one workload, by key id. */
@@ -64,7 +76,10 @@ struct thread_rows {
     uint32_t capacity;
     struct thread_state *thread;
     struct thread_rows *next;
+    struct chip_activity *chips;
     struct counter_block *steps;
+    uint64_t last_step_nanos;
+    struct cpu_reading cpu;
     struct periods_record *periods;
     uint64_t period_start_nanos; /* of the latest period */
     uint64_t last_late_step_nanos;
@@ -75,36 +90,18 @@ struct thread_rows {
     uint64_t claimed_ops; /* by all steps so far */
 };
 
-/* Where one key's samples go. If `rows` is NULL they are not recorded, and `loss` is the reason or LOSSES. */
-struct entry {
-    struct thread_rows *rows;
-    struct thread_state *thread;
-    struct counter_block *clean;
-    struct chip_row *chip_row;
-    struct chip_activity *chip;
-    uint64_t ids;
-    word *bucket; /* of the latest time, which is at least bucket_low and less than bucket_width above it */
-    uint64_t bucket_low;
-    uint64_t bucket_width;
-    word *durations; /* NULL for a batch, which counts in no_bucket */
-    word no_bucket;
-    struct entry *plain; /* the entry of the key without a spec, which counts all variants' replays and failures */
-    struct counter_block *unclean;
-    struct untimed_record *untimed;
-    uint32_t predecessors; /* the offset of the newest record, or 0 */
-    struct entry *next_family;
-    struct entry *next_of_workload;
-    uint64_t measured_nanos; /* its total when growth last read it */
-    uint32_t id;
-    uint32_t family;
-    enum loss loss;
-};
-
 /* The clean descriptors, replays and failures that an entry has counted. */
 struct total {
     uint64_t ops;
     uint64_t nanos;
 };
+
+/* NULL for an op of another workload. */
+static inline const struct entry *own_entry(const struct ring_op *op, const struct thread_rows *rows) {
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+    const struct entry *entry = (const struct entry *)(load_relaxed(&op->entry) & ~(uintptr_t)HAS_DETAILS);
+    return likely(entry != NULL && entry->rows == rows) ? entry : NULL;
+}
 
 static inline struct quota *quota_of(const struct entry *entry) {
     return &entry->rows->workload->state.quota;

@@ -104,10 +104,6 @@ static struct slot *take_slot(struct timelines *timelines, struct log_record *lo
     return &log->slots[index];
 }
 
-static uint64_t distance(uint64_t one, uint64_t other) {
-    return one > other ? one - other : other - one;
-}
-
 /* Whether a step is to replace the typical one. SlowRule.java is the same rule for a profile. */
 static bool is_more_typical(uint64_t nanos, uint64_t median_nanos, const struct slot *typical) {
     uint64_t off = distance(nanos, median_nanos);
@@ -126,6 +122,7 @@ static void write_slot(struct timelines *timelines, struct log_record *log, cons
     store_relaxed(&slot->slow_number, logged->is_slow ? load_relaxed(&log->slow_steps) + 1 : 0);
     store_relaxed(&slot->typical_number, load_relaxed(&log->typical_number));
     store_relaxed(&slot->lacks_ops, step->lacks_ops);
+    store_relaxed(&slot->cpu_wait_nanos, step->cpu_wait_nanos);
     store_relaxed(&slot->ops, op_count);
     store_relaxed(&slot->kept_ops, ttci_copy_ops(workload, step, slot, timelines->pages_per_slot));
     store_release(&slot->number, logged->number);

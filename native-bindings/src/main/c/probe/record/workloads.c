@@ -23,6 +23,7 @@ __thread struct workload *ttci_thread_workload;
 word ttci_last_loss_nanos;
 word ttci_last_step_nanos;
 word ttci_step_clock;
+word ttci_restarted_nanos;
 
 /* Returns `count` when the name is not among them. */
 static int index_of(const char *name, const char *const *names, int count) {
@@ -45,7 +46,9 @@ static void set_name(struct workload *workload, const char *name) {
 }
 
 void ttci_restart_step_clock(void) {
-    store_relaxed(&ttci_step_clock, now_nanos() | STEP_CLOCK_RESTARTED);
+    uint64_t now = now_nanos();
+    store_relaxed(&ttci_restarted_nanos, now);
+    store_relaxed(&ttci_step_clock, now | STEP_CLOCK_RESTARTED);
 }
 
 void ttci_start_workloads(const char *name) {

@@ -5,7 +5,7 @@
 #include "segment/layout.h"
 #include "segment/segment.h"
 
-enum { MAX_WORKLOAD_NAME_BYTES = 255 };
+enum { MAX_WORKLOAD_NAME_BYTES = 255, REMEMBERED_WAITS = 16 };
 
 /* Set in ttci_step_clock when it is only the earliest moment at which the next step can have begun. */
 static const uint64_t STEP_CLOCK_RESTARTED = 1ULL << 63;
@@ -20,7 +20,16 @@ struct workload_state {
     struct row *_Atomic rows;
     struct entry *_Atomic entries;
     struct thread_rows *_Atomic threads;
+    void **first_samples; /* by the id of a key */
+    uint32_t first_capacity;
     struct step_log *_Atomic log;
+    word last_step_nanos;
+    atomic_bool has_streams;
+    struct {
+        word end_nanos;
+        word nanos;
+    } waits[REMEMBERED_WAITS]; /* the latest long waits for a CPU */
+    word wait_count;
 };
 
 struct workload {
@@ -43,6 +52,7 @@ INTERNAL extern __thread struct workload *ttci_thread_workload; /* from ttc_reco
 INTERNAL extern word ttci_last_loss_nanos;                      /* when a descriptor last went unrecorded or untimed */
 INTERNAL extern word ttci_last_step_nanos; /* when the last marked step of any workload ended, or 0 */
 INTERNAL extern word ttci_step_clock;      /* when ttc_step or ttc_record_step was last called */
+INTERNAL extern word ttci_restarted_nanos; /* when the process last chose a workload */
 INTERNAL void ttci_restart_step_clock(void);
 INTERNAL void ttci_start_workloads(const char *name);
 INTERNAL struct workload_record *ttci_workload_record(struct workload *workload); /* NULL when the probe is off */

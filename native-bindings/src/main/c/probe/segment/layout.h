@@ -88,6 +88,8 @@ enum record_kind {
     KIND_V1_LOG, /* only in version 1 */
     KIND_GROWTH,
     KIND_LOG,
+    KIND_CHIP_STEPS,
+    KIND_STREAMS, /* laid out as counts, with no buckets. It says that the workload has independent streams. */
 };
 
 struct record {
@@ -176,9 +178,28 @@ struct untimed_record {
     word count;
 };
 
-/* Descriptor times are femtoseconds in 128 bits, low word first. Squares are a double, in ns². */
-enum { CLEAN_OPS, CLEAN_TIME_LOW, CLEAN_TIME_HIGH, CLEAN_SQUARES, CLEAN_COUNTERS };
-enum { UNCLEAN_RECOVERED, UNCLEAN_TIME_LOW, UNCLEAN_TIME_HIGH, UNCLEAN_REARMS, UNCLEAN_FAILED, UNCLEAN_COUNTERS };
+/*
+ * Descriptor times are femtoseconds in 128 bits, low word first. Squares are a double, in ns². A block has at most one
+ * warm-up sample. The time of that sample and of stalls is part of the block's time.
+ */
+enum {
+    CLEAN_OPS,
+    CLEAN_TIME_LOW,
+    CLEAN_TIME_HIGH,
+    CLEAN_SQUARES,
+    CLEAN_WARM_UP_FEMTOS,
+    CLEAN_STALL_NANOS,
+    CLEAN_COUNTERS
+};
+enum {
+    UNCLEAN_RECOVERED,
+    UNCLEAN_TIME_LOW,
+    UNCLEAN_TIME_HIGH,
+    UNCLEAN_REARMS,
+    UNCLEAN_FAILED,
+    UNCLEAN_FAILED_NANOS,
+    UNCLEAN_COUNTERS
+};
 
 /* StepCounter.java explains these. Times are nanoseconds, and the sum of contexts is a double. Add at the end. */
 enum step_counter {
@@ -192,6 +213,8 @@ enum step_counter {
     STEP_CONTEXT_SUM,
     STEP_WAITED_STEPS,
     STEP_WAITED_TIME,
+    STEP_CPU_WATCHED_TIME,
+    STEP_CPU_WAIT_TIME,
     STEP_COUNTERS,
 };
 
@@ -205,6 +228,14 @@ struct counts_record {
 static inline size_t counts_bytes(int buckets) {
     return sizeof(struct counts_record) + buckets * sizeof(word);
 }
+
+/* How many steps had ops on one chip. A chip has one such record for each thread that uses it. */
+struct chip_steps_record {
+    struct record record;
+    uint32_t workload;
+    uint32_t device;
+    word count;
+};
 
 /* How often `key` was replayed directly after `after` on the same chip. */
 struct predecessor_record {
@@ -295,7 +326,7 @@ struct slot {
     word slow_number;    /* its place among the slow steps, from 1, or 0 if it was not slow */
     word typical_number; /* of the step that was typical when it ended, or 0 */
     word lacks_ops;      /* 1 if some of its ops were lost or not timed */
-    word unused;
+    word cpu_wait_nanos;
     uint16_t pages[MAX_SLOT_PAGES]; /* offsets in the file, divided by STEP_PAGE_BYTES */
 };
 

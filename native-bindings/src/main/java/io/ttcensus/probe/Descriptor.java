@@ -3,6 +3,7 @@ package io.ttcensus.probe;
 /** One kind of descriptor on one chip, from {@link Probe#descriptor}. Immutable. */
 public final class Descriptor {
     private final int key;
+    private final int device;
     private final int batchDepth;
 
     /** Queues copies of the descriptor and waits for them. */
@@ -18,13 +19,15 @@ public final class Descriptor {
         void rearm() throws X;
     }
 
-    Descriptor(int key, int batchDepth) {
+    Descriptor(int key, int device, int batchDepth) {
         this.key = key;
+        this.device = device;
         this.batchDepth = batchDepth;
     }
 
     /** Starts the stopwatch. */
     public Span begin() {
+        VirtualStream.noteOp(device, 0);
         return new Span(key);
     }
 
@@ -35,13 +38,13 @@ public final class Descriptor {
      * @param spec such as {@code in=32x4096:BFLOAT16:TILE:DRAM_INTERLEAVED cores=64}. It replaces any earlier one.
      */
     public Descriptor described(String spec) {
-        return new Descriptor(Library.call(Library.KEY_DESCRIBED, key, spec), batchDepth);
+        return new Descriptor(Library.call(Library.KEY_DESCRIBED, key, spec), device, batchDepth);
     }
 
     /** For brackets that hold this many copies. They stay out of the row's mean and the fit. */
     public Descriptor batched(int copies) {
         try {
-            return new Descriptor((int) Library.KEY_BATCHED.invokeExact(key, Math.max(1, copies)), batchDepth);
+            return new Descriptor((int) Library.KEY_BATCHED.invokeExact(key, Math.max(1, copies)), device, batchDepth);
         } catch (Throwable e) {
             throw Library.unexpected(e);
         }
@@ -74,6 +77,7 @@ public final class Descriptor {
      * Records a time measured elsewhere. False when the sample was invalid, dropped or filtered, or the probe is off.
      */
     public boolean record(double seconds) {
+        VirtualStream.noteOp(device, seconds);
         try {
             return (int) Library.RECORD.invokeExact(key, seconds) == 0;
         } catch (Throwable e) {
@@ -83,6 +87,7 @@ public final class Descriptor {
 
     /** Records the whole bracket of a descriptor that was replayed. Returns as {@link #record} does. */
     public boolean recordRecovered(double seconds, long rearms) {
+        VirtualStream.noteOp(device, seconds);
         try {
             return (int) Library.RECORD_RECOVERED.invokeExact(key, seconds, Math.max(0, rearms)) == 0;
         } catch (Throwable e) {
@@ -92,6 +97,7 @@ public final class Descriptor {
 
     /** Records a time with the op's start, in seconds after its step's start. Without re-arms the sample is clean. */
     public boolean recordAt(double startSeconds, double seconds, long rearms) {
+        VirtualStream.noteOp(device, seconds);
         try {
             return (int) Library.RECORD_AT.invokeExact(key, startSeconds, seconds, Math.max(0, rearms)) == 0;
         } catch (Throwable e) {

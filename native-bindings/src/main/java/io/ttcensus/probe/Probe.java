@@ -25,12 +25,12 @@ public final class Probe {
     /** One kind of descriptor on one chip. Keep it and reuse it. Samples with tiles outside 1 to 2³² − 1 are invalid. */
     public static Descriptor descriptor(int device, String family, String function, long tiles) {
         int width = tiles < 0 || tiles > MAX_TILES ? 0 : (int) tiles;
-        return new Descriptor(Library.call(Library.KEY_OF, device, family, function, width), batchDepth(family));
+        return new Descriptor(Library.call(Library.KEY_OF, device, family, function, width), device, batchDepth(family));
     }
 
     /** For a source that cannot know the width. The row has no tiles, and is in no fit. */
     public static Descriptor descriptorWithoutTiles(int device, String family, String function) {
-        return new Descriptor(Library.call(Library.KEY_WITHOUT_TILES, device, family, function), batchDepth(family));
+        return new Descriptor(Library.call(Library.KEY_WITHOUT_TILES, device, family, function), device, batchDepth(family));
     }
 
     /** How many copies {@code PN_TT_ONCARD_BATCH} and {@code PN_TT_ONCARD_BATCH_FAMILY} ask for: 1 to 64. */
@@ -38,8 +38,18 @@ public final class Probe {
         return Library.call(Library.BATCH_DEPTH, family);
     }
 
-    /** One decode step is done. */
+    /** Marks the beginning of a step, which shows as in flight until it ends. */
+    public static Step beginStep() {
+        return new Step();
+    }
+
+    /** One decode step is done. It began when the last one ended, or with its first descriptor after a second's pause. */
     public static void step(int tokens) {
+        VirtualStream stream = VirtualStream.current();
+        if (stream != null) {
+            stream.endStep(tokens);
+            return;
+        }
         try {
             Library.STEP.invokeExact(Math.max(0, tokens));
         } catch (Throwable e) {
@@ -49,6 +59,11 @@ public final class Probe {
 
     /** Records a step timed elsewhere. With an invalid time, such as −1, it is counted but not timed. */
     public static void recordStep(int tokens, double seconds) {
+        VirtualStream stream = VirtualStream.current();
+        if (stream != null) {
+            stream.recordStep(tokens, seconds, -1);
+            return;
+        }
         try {
             Library.RECORD_STEP.invokeExact(Math.max(0, tokens), seconds);
         } catch (Throwable e) {

@@ -45,8 +45,7 @@ class CensusRulesTest extends EachBuild {
         Tally total = workload().rows().getFirst().total();
         assertThat(total.meanSeconds()).isEqualTo(738.2e-6);
         assertThat(total.squaredSeconds()).isCloseTo(4 * 738.2e-6 * 738.2e-6, withinPercentage(1e-9));
-        assertThat(total.withoutClean())
-                .isEqualTo(new Tally(0, Elapsed.ZERO, 0, 4, Elapsed.ofNanos(18_008_000), 4, 0, 0));
+        assertThat(total.withoutClean()).isEqualTo(Tally.unclean(4, Elapsed.ofNanos(18_008_000), 4, 0, Elapsed.ZERO));
         assertThat(workload().replays().causes())
                 .containsOnly(
                         entry(new Replays.Predecessor(conv, new Key("gdn", "delta", 128)), 1L),

@@ -82,7 +82,12 @@ class VariantsTest extends EachBuild {
         script.run(elsewhere, lines.formatted("print-key"));
 
         Workload plain = SegmentFolders.read(elsewhere).workloads().getFirst();
-        assertThat(workload().tallies()).containsExactlyEntriesOf(plain.tallies());
+        assertThat(workload().tallies().keySet())
+                .containsExactlyElementsOf(plain.tallies().keySet());
+        // The failure is timed by the real clock.
+        assertThat(workload().tallies().values())
+                .usingRecursiveFieldByFieldElementComparatorIgnoringFields("failedTime")
+                .containsExactlyElementsOf(plain.tallies().values());
         assertThat(workload().durations()).isEqualTo(plain.durations());
         assertThat(workload().replays().causes()).isEqualTo(plain.replays().causes());
         assertThat(workload().total().uncleanOps()).isEqualTo(5);

@@ -44,6 +44,8 @@ public final class Command {
         builder = new ProcessBuilder(
                 flatten(List.of("env", "--default-signal", words)).toList());
         builder.environment().keySet().removeIf(name -> name.startsWith("TTCENSUS_") || name.startsWith("PN_TT_"));
+        // Tests that run side by side really wait for a CPU. One that needs this figure plants it.
+        builder.environment().put("TTCENSUS_SCHEDSTAT", "/dev/null");
     }
 
     /** A collection among the words is replaced by its elements. */

@@ -1,5 +1,6 @@
 package io.ttcensus.agent.export;
 
+import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.fit.Family;
 import io.ttcensus.census.fit.Point;
 import io.ttcensus.census.fit.Sums;
@@ -17,7 +18,7 @@ final class RegressionSeries {
         if (family.rows().stream().anyMatch(row -> row.key().isMerged())) {
             return;
         }
-        Sums sums = Sums.of(Point.of(family.rows()));
+        Sums sums = Sums.of(Point.of(family.rows(), Tally::ops, Tally::time));
         out.counter("regression_descriptors_total", sums.n(), "Clean, unbatched descriptors: a regression's n.");
         out.counter("regression_tiles_total", sums.x(), "The sum of their tiles.");
         out.counter("regression_tiles_squared_total", sums.xx(), "The sum of their squared tiles.");

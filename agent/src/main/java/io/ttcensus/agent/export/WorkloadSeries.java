@@ -7,6 +7,7 @@ import io.ttcensus.census.answers.Answers;
 import io.ttcensus.census.answers.ReplayCause;
 import io.ttcensus.census.fit.Family;
 import io.ttcensus.census.model.Key;
+import io.ttcensus.census.model.Row;
 import io.ttcensus.census.model.Totals;
 import io.ttcensus.census.model.Workload;
 import io.ttcensus.census.model.time.Elapsed;
@@ -52,7 +53,7 @@ record WorkloadSeries(String name, List<Series> head, List<Part> parts) {
         List<Part> parts = new ArrayList<>();
         parts.add(Part.of(collect(name, out -> CountSeries.addInFlight(workload, live.ops(), out))));
         answers.counted().families().stream()
-                .sorted(Comparator.comparing((Family family) -> family.total().wholeTime())
+                .sorted(Comparator.comparing((Family family) -> Row.wholeTime(family.rows()))
                         .reversed())
                 .forEach(family -> parts.add(partOf(workload, family)));
         parts.add(Part.of(collect(name, out -> CountSeries.addLoads(answers.counted(), out))));
@@ -64,7 +65,7 @@ record WorkloadSeries(String name, List<Series> head, List<Part> parts) {
                 .map(row -> new Part(
                         CountSeries.of(name, row, Optional.ofNullable(causes.get(row.key()))),
                         List.of(),
-                        row.total().wholeTime().plus(row.batchedTime())))
+                        row.wholeTime()))
                 .sorted(Comparator.comparing(Part::rowTime).reversed())
                 .forEach(parts::add);
         return new WorkloadSeries(name, head, parts);

@@ -15,13 +15,16 @@ import io.ttcensus.census.limits.Roofline;
 import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.Row;
 import io.ttcensus.census.model.Tally;
+import io.ttcensus.census.model.TimePart;
 import io.ttcensus.census.model.Workload;
 import io.ttcensus.census.steps.Breakdown;
 import io.ttcensus.census.steps.Chips;
 import io.ttcensus.census.steps.Pace;
 import io.ttcensus.census.steps.SlowSteps;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -41,7 +44,7 @@ final class AnswersJson {
                 .with("chips", chips(answers.chips(), answers.chipPace()))
                 .with("levers", Lazily.map(answers.levers(), lever -> lever(lever, answers)))
                 .with("replayCauses", Lazily.map(answers.replayCauses(), AnswersJson::replayCause))
-                .with("summary", summary(answers.summary()))
+                .with("summary", summary(answers.summary(), answers.total()))
                 .with("goodShare", goodShare(answers, groups))
                 .with("split", splitting.map(split -> split(split.columns(), groups)))
                 .with("totals", TallyJson.of(answers.counted().total()))
@@ -74,6 +77,11 @@ final class AnswersJson {
                 .with("heat", answers.summary().heatOf(row.key()))
                 .with("perToken", perToken(estimate.total(), List.of(estimate), answers))
                 .with("share", Column.SHARE.of(estimate.total(), basis))
+                .with("wholeSeconds", row.wholeTime())
+                .with(
+                        "wholeShare",
+                        estimate.wholeTime().seconds()
+                                / answers.summary().total().seconds())
                 .with("meanNote", answers.slowSteps().noteOn(row));
     }
 
@@ -87,7 +95,10 @@ final class AnswersJson {
                 .with("seconds", pace.secondsPerToken(tally))
                 .with("recoveredOps", pace.perToken((double) tally.recoveredOps()))
                 .with("recoveredSeconds", pace.perToken(tally.recoveredTime()))
-                .with("batchedSeconds", pace.perToken(Row.batchedTime(rows)))
+                .with("batchedSeconds", pace.perToken(TimePart.BATCHED.of(rows)))
+                .with("failedSeconds", pace.perToken(tally.failedTime()))
+                .with("warmUpSeconds", pace.perToken(tally.warmUpTime()))
+                .with("wholeSeconds", tally.lacksTimes() ? OptionalDouble.empty() : pace.perToken(Row.wholeTime(rows)))
                 .with("partial", Optional.of(true).filter(_ -> Notices.tokensArePartial(answers.workload()))));
     }
 
@@ -107,6 +118,7 @@ final class AnswersJson {
                 .with("userTokensPerSecond", answers.userTokensPerSecond())
                 .with("waitStepSeconds", pace.waitSeconds())
                 .with("meanContext", pace.meanContext())
+                .with("cpuWaitShare", pace.steps().cpuWaitShare())
                 .with("meanNote", answers.slowSteps().noteOnPace());
     }
 
@@ -145,7 +157,7 @@ final class AnswersJson {
                 .with("savingSeconds", lever.saving().seconds())
                 .with("savingSecondsPerToken", lever.saving().secondsPerToken())
                 .with("advice", lever.advice())
-                .with("shareOfToken", lever.shareOfToken(answers.chipPace()))
+                .with("shareOfToken", lever.shareOfToken(answers.warmPace()))
                 .with("basis", lever.basis())
                 .with("price", answers.priceOf(lever))
                 .with("trifle", answers.isNegligible(lever))
@@ -158,16 +170,25 @@ final class AnswersJson {
         return key(cause.key())
                 .with("replays", cause.replays())
                 .with("sentence", cause.sentence())
-                .with("after", cause.after());
+                .with("after", cause.after())
+                .with("blames", cause.blames())
+                .with(
+                        "evidence",
+                        cause.evidence()
+                                .map(each -> new JsonObject()
+                                        .with("after", each.predecessor())
+                                        .with("rateAfter", each.rateAfter())
+                                        .with("rateOtherwise", each.rateOtherwise())));
     }
 
-    private static JsonObject summary(Summary summary) {
+    private static JsonObject summary(Summary summary, Tally total) {
         List<JsonObject> cutoffs = summary.rowsCovering().entrySet().stream()
                 .map(each -> new JsonObject().with("percent", each.getKey()).with("rows", each.getValue()))
                 .toList();
         return new JsonObject()
-                .with("totalSeconds", summary.total())
-                .with("maxRowSeconds", summary.most())
+                .with("totalSeconds", total.time())
+                .with("maxRowSeconds", summary.mostClean())
+                .with("wholeSeconds", summary.total())
                 .with("rows", summary.rows())
                 .with("cutoffs", cutoffs);
     }
@@ -203,6 +224,10 @@ final class AnswersJson {
                         .with("seconds", part.cost().seconds())
                         .with("secondsPerToken", part.cost().secondsPerToken())
                         .with("share", all.shareOf(part))
+                        .with(
+                                "parts",
+                                Optional.of(timeParts(part.rows(), pace))
+                                        .filter(_ -> part.kind() == Breakdown.Kind.FAMILY))
                         .with("meanNote", slow.noteOn(part)))
                 .toList();
         return new JsonObject()
@@ -210,10 +235,20 @@ final class AnswersJson {
                 .with("sentence", all.sentence())
                 .with("ops", all.total().ops())
                 .with("opsPerToken", pace.perToken((double) all.total().ops()))
-                .with("clean", pace.cost(all.total().time()))
+                .with("clean", pace.cost(all.total().steadyTime()))
                 .with("parts", parts)
                 .with("note", all.note())
                 .with("meanNote", slow.noteOnCleanTime(all));
+    }
+
+    private static List<JsonObject> timeParts(List<Row> rows, Pace pace) {
+        return Arrays.stream(TimePart.values())
+                .filter(part -> !part.of(rows).isZero())
+                .map(part -> new JsonObject()
+                        .with("part", part)
+                        .with("seconds", part.of(rows))
+                        .with("secondsPerToken", pace.perToken(part.of(rows))))
+                .toList();
     }
 
     private static List<String> notices(Answers answers) {

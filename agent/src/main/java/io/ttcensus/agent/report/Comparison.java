@@ -1,6 +1,7 @@
 package io.ttcensus.agent.report;
 
 import io.ttcensus.agent.io.BadInputException;
+import io.ttcensus.census.compare.BusyHost;
 import io.ttcensus.census.compare.Change;
 import io.ttcensus.census.compare.Diff;
 import io.ttcensus.census.compare.Gate;
@@ -15,6 +16,7 @@ import io.ttcensus.census.model.text.Units;
 import io.ttcensus.census.steps.Pace;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -58,6 +60,7 @@ public record Comparison(Gate gate, List<Side> sides, List<Diff> diffs, List<Str
             Set<Key> elsewhere = isOther(before) ? Set.copyOf(inSteps) : Set.of();
             List<Run> baseRuns = new ArrayList<>(List.of(first));
             List<Run> runs = new ArrayList<>();
+            Map<Run, Side> sources = new HashMap<>(Map.of(first, base));
             for (int i = 1; i < sides.size(); i++) {
                 Side side = sides.get(i);
                 Optional<Workload> after = counterpart(base, before, side);
@@ -70,6 +73,7 @@ public record Comparison(Gate gate, List<Side> sides, List<Diff> diffs, List<Str
                 }
                 checkComparable(base, before, side, after.get());
                 Run run = new Run(after.get());
+                sources.put(run, side);
                 checkTimes(base, side, LostTimes.of(first, run, elsewhere), warnings);
                 checkTimes(side, base, LostTimes.of(run, first, elsewhere), warnings);
                 warnings.addAll(conditions(base, before, side, after.get()));
@@ -78,6 +82,11 @@ public record Comparison(Gate gate, List<Side> sides, List<Diff> diffs, List<Str
             }
             inSteps.addAll(before.steps().steps() > 0 ? first.keys() : Set.of());
             diffs.add(Diff.of(baseRuns, runs, gate, elsewhere));
+            BusyHost.behind(diffs.getLast(), baseRuns, runs, elsewhere).ifPresent(run -> {
+                throw new BadInputException(
+                        "%s cannot be judged, since its host was busy: the decode thread waited for a CPU for %s of its steps' time. Measure it again on a quiet host, or with a CPU of its own"
+                                .formatted(sources.getOrDefault(run, base).name(), Units.percent(run.cpuWaitShare())));
+            });
         }
         sides.forEach(side -> warnings.addAll(cautions(base, side)));
         for (Side side : news) {

@@ -5,6 +5,7 @@ import io.ttcensus.agent.io.BadJsonException;
 import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.time.Elapsed;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** A tally, as the fields of whatever holds it. */
 record TallyJson(
@@ -14,6 +15,10 @@ record TallyJson(
         Elapsed recoveredSeconds,
         long rearms,
         long failedOps,
+        Elapsed failedSeconds,
+        long warmUpOps,
+        Elapsed warmUpSeconds,
+        Elapsed stallSeconds,
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) long untimedOps) {
     static TallyJson of(Tally tally) {
         return new TallyJson(
@@ -23,6 +28,10 @@ record TallyJson(
                 tally.recoveredTime(),
                 tally.rearms(),
                 tally.failedOps(),
+                tally.failedTime(),
+                tally.warmUpOps(),
+                tally.warmUpTime(),
+                tally.stallTime(),
                 tally.untimedOps());
     }
 
@@ -30,6 +39,10 @@ record TallyJson(
     void require() {
         if (ops.isEmpty() || seconds.isEmpty()) {
             throw BadJsonException.at(ops.isEmpty() ? "ops" : "seconds", "is missing");
+        }
+        if (warmUpOps > ops.get() || warmUpSeconds.compareTo(seconds.get()) > 0) {
+            throw BadJsonException.at(
+                    warmUpOps > ops.get() ? "warmUpOps" : "warmUpSeconds", "is more than the total that it is part of");
         }
     }
 
@@ -42,7 +55,11 @@ record TallyJson(
                 recoveredSeconds,
                 rearms,
                 failedOps,
-                untimedOps);
+                failedSeconds,
+                untimedOps,
+                warmUpOps,
+                warmUpSeconds,
+                stallSeconds);
     }
 
     /** Another program may have passed the times through doubles. */
@@ -51,7 +68,11 @@ record TallyJson(
         double slack = 1e-12 * one.wholeTime().seconds() + 1e-12;
         return difference.isEmpty()
                 && difference.rearms() == 0
-                && Math.abs(difference.time().seconds()) <= slack
-                && Math.abs(difference.recoveredTime().seconds()) <= slack;
+                && Stream.of(
+                                difference.time(),
+                                difference.recoveredTime(),
+                                difference.failedTime(),
+                                difference.warmUpTime())
+                        .allMatch(time -> Math.abs(time.seconds()) <= slack);
     }
 }

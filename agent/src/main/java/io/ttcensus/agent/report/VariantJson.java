@@ -27,13 +27,42 @@ record VariantJson(@Derived Optional<JsonObject> answers, Optional<String> spec,
             @JsonProperty(required = true) long ops,
             @JsonProperty(required = true) Elapsed seconds,
             OptionalDouble squaredSeconds,
-            @JsonInclude(JsonInclude.Include.NON_DEFAULT) long untimedOps) {}
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) long untimedOps,
+            Optional<Outliers> outliers) {
+        static Device of(long device, Tally tally) {
+            return new Device(
+                    device,
+                    tally.ops(),
+                    tally.time(),
+                    OptionalDouble.of(tally.squaredSeconds()),
+                    tally.untimedOps(),
+                    Optional.of(new Outliers(tally.warmUpOps(), tally.warmUpTime(), tally.stallTime()))
+                            .filter(each -> !each.equals(Outliers.NONE)));
+        }
+
+        Tally toTally() {
+            Outliers parts = outliers.orElse(Outliers.NONE);
+            return Tally.untimed(untimedOps)
+                    .withClean(
+                            ops,
+                            seconds,
+                            squaredSeconds.orElse(0),
+                            parts.warmUpOps,
+                            parts.warmUpSeconds,
+                            parts.stallSeconds);
+        }
+    }
+
+    /** Only times on the host's clock have any. */
+    record Outliers(long warmUpOps, Elapsed warmUpSeconds, Elapsed stallSeconds) {
+        static final Outliers NONE = new Outliers(0, Elapsed.ZERO, Elapsed.ZERO);
+    }
 
     /** The limits are one op's, and the savings are over all its ops. */
     private static JsonObject answersOf(VariantAnswer variant) {
         Tally total = variant.total();
         double mean = total.ops() == 0 ? Double.NaN : total.meanSeconds();
-        double all = total.time().seconds();
+        double all = total.asIfWarm().time().seconds();
         return new JsonObject()
                 .with("description", variant.description())
                 .with("ops", total.ops())
@@ -71,12 +100,7 @@ record VariantJson(@Derived Optional<JsonObject> answers, Optional<String> spec,
                 answers,
                 Optional.of(spec).filter(text -> !text.isEmpty()),
                 chips.entrySet().stream()
-                        .map(chip -> new Device(
-                                chip.getKey(),
-                                chip.getValue().ops(),
-                                chip.getValue().time(),
-                                OptionalDouble.of(chip.getValue().squaredSeconds()),
-                                chip.getValue().untimedOps()))
+                        .map(chip -> Device.of(chip.getKey(), chip.getValue()))
                         .toList());
     }
 
@@ -92,8 +116,7 @@ record VariantJson(@Derived Optional<JsonObject> answers, Optional<String> spec,
         for (VariantJson variant : variants) {
             for (Device chip : variant.devices) {
                 DeviceKey deviceKey = DeviceKey.unbatched(key, chip.device);
-                Tally tally = Tally.clean(chip.ops, chip.seconds, chip.squaredSeconds.orElse(0))
-                        .plus(Tally.untimed(chip.untimedOps));
+                Tally tally = chip.toTally();
                 sums.merge(deviceKey, tally, Tally::plus);
                 variant.spec.ifPresent(text -> described.merge(new Variant(deviceKey, text), tally, Tally::plus));
             }

@@ -88,7 +88,7 @@ final class Imbalance {
                         device,
                         Math.max(
                                 0,
-                                tally.time().seconds()
+                                tally.asIfWarm().time().seconds()
                                         - (double) tally.ops() * leastMean
                                         - floors.getOrDefault(device, 0.0)),
                         Double::sum));

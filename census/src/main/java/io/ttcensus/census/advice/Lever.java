@@ -30,6 +30,7 @@ public record Lever(
     enum Kind implements Labelled {
         MERGE,
         END_REPLAYS,
+        END_FAILURES,
         BALANCE,
         GAPS
     }

@@ -8,8 +8,6 @@ import io.ttcensus.census.limits.Causes;
 import io.ttcensus.census.limits.VariantAnswer;
 import io.ttcensus.census.model.Clock;
 import io.ttcensus.census.model.Facts;
-import io.ttcensus.census.model.Row;
-import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.Workload;
 import io.ttcensus.census.model.text.Units;
 import io.ttcensus.census.steps.Chips;
@@ -45,9 +43,7 @@ public final class Levers {
         List<Lever> levers = new ArrayList<>();
         for (Family family : families) {
             family.fit().line().filter(Levers::hasAFixedCost).ifPresent(line -> levers.add(prices.merge(family, line)));
-            family.rows().stream()
-                    .filter(row -> row.total().ops() > 0 && row.total().recoveredOps() > 0)
-                    .forEach(row -> levers.add(prices.endReplays(row)));
+            family.rows().forEach(row -> levers.addAll(RetryLevers.of(row, family.fit(), chips, pace)));
             family.rows().stream()
                     .flatMap(row -> causes.variantsOf(row.key()).stream())
                     .filter(variant -> variant.savingShare() > 0)
@@ -98,22 +94,6 @@ public final class Levers {
                         .formatted(family.name(), Units.time(line.fixedSeconds())));
     }
 
-    private Lever endReplays(Row row) {
-        Tally total = row.total();
-        double saving =
-                chips.savingSeconds(device -> row.on(device).recoveredTime().seconds()
-                        - (double) row.on(device).recoveredOps() * total.meanSeconds());
-        return new Lever(
-                Lever.Kind.END_REPLAYS,
-                row.key().toString(),
-                pace.cost(saving),
-                Lever.Basis.MEASURED,
-                List.of(),
-                () -> "End the replays of " + row.key() + ": each takes "
-                        + Units.time(total.recoveredTime().secondsPer(total.recoveredOps())) + " against "
-                        + Units.time(total.meanSeconds()) + " clean.");
-    }
-
     private Lever gaps(double secondsPerToken) {
         return new Lever(
                 Lever.Kind.GAPS,
@@ -152,8 +132,8 @@ public final class Levers {
         for (VariantAnswer variant : variants) {
             share.apply(variant)
                     .ifPresent(part -> variant.devices()
-                            .forEach((device, tally) ->
-                                    saved.merge(device, part * tally.time().seconds(), Double::sum)));
+                            .forEach((device, tally) -> saved.merge(
+                                    device, part * tally.asIfWarm().time().seconds(), Double::sum)));
         }
         return pace.cost(chips.savingSeconds(device -> saved.getOrDefault(device, 0.0)));
     }

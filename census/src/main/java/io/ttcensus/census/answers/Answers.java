@@ -5,6 +5,7 @@ import io.ttcensus.census.advice.Levers;
 import io.ttcensus.census.fit.Family;
 import io.ttcensus.census.fit.Fit;
 import io.ttcensus.census.fit.Group;
+import io.ttcensus.census.fit.HostNoise;
 import io.ttcensus.census.limits.Causes;
 import io.ttcensus.census.limits.ChipLimits;
 import io.ttcensus.census.model.Clock;
@@ -31,6 +32,7 @@ import java.util.stream.Collectors;
  *
  * @param workload the counts as recorded, without estimates
  * @param chipPace the pace of one chip, which with data parallelism runs only its rank's share of the steps
+ * @param warmPace the same without warm-up, against which savings are measured
  * @param unestimated the answers without estimates, where those differ
  * @param functions the fit of each (family, function)
  */
@@ -41,6 +43,7 @@ public record Answers(
         Tally total,
         Pace pace,
         Pace chipPace,
+        Pace warmPace,
         Chips chips,
         Breakdown breakdown,
         Causes causes,
@@ -82,14 +85,17 @@ public record Answers(
                 total,
                 new Pace(workload.steps()),
                 chipPace,
+                partlyTimed || total.warmUpOps() == 0
+                        ? chipPace
+                        : new Pace(WarmUp.stepsWithout(workload), chipPace.share()),
                 chips,
                 Breakdown.of(families, chips, chipPace, partial),
                 causes,
                 families.stream()
-                        .flatMap(family -> Group.byFunction(family).stream())
+                        .flatMap(family -> Group.byFunction(family, HostNoise.of(workload)).stream())
                         .toList(),
                 Levers.ranked(workload, families, causes, chips, chipPace),
-                ReplayCause.of(rows, workload.replays()),
+                ReplayCause.of(counted),
                 Summary.of(rows),
                 new SlowSteps(counted.steps(), families, chips),
                 unestimated);
@@ -173,7 +179,7 @@ public record Answers(
 
     /** A lever's share of a step, or of the slowest chip's time where steps were not timed. */
     public double shareOf(Lever lever) {
-        return lever.shareOfToken(chipPace)
+        return lever.shareOfToken(warmPace)
                 .orElse(lever.saving().seconds() / chips.slowest().time().seconds());
     }
 
@@ -218,7 +224,7 @@ public record Answers(
         }
         if (levers.isEmpty()) {
             return Optional.of(
-                    "Nothing can be priced: there is no op with a cause to remove, no good fit with a fixed cost that merging would save, no replay with a clean mean to compare, and no imbalance.");
+                    "Nothing can be priced: there is no op with a cause to remove, no good fit with a fixed cost that merging would save, no replay or failure that costs time, and no imbalance.");
         }
         return Optional.of(
                         "Nothing that can be priced would save " + Units.percent(MIN_WORTH_SHOWING) + " of the time.")

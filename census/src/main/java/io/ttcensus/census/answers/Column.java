@@ -30,11 +30,7 @@ public enum Column {
             "ops_per_step",
             Unit.NUMBER,
             (tally, basis) -> known(basis.pace.perStep((double) tally.plainOps()))),
-    TIME_PER_STEP(
-            "time/step",
-            "seconds_per_step",
-            Unit.TIME,
-            (tally, basis) -> known(basis.pace.perStep(tally.time().seconds())).filter(_ -> !tally.lacksTimes())),
+
     SHARE(
             "share",
             "share",
@@ -49,6 +45,17 @@ public enum Column {
             (tally, _) -> known(tally.recoveredTime().seconds())),
     REARMS("re-arms", "rearms", Unit.COUNT, (tally, _) -> known(tally.rearms())),
     FAILED("failed", "failed_ops", Unit.COUNT, (tally, _) -> known(tally.failedOps())),
+    FAILED_TIME(
+            "failed time",
+            "failed_seconds",
+            Unit.TIME,
+            (tally, _) -> known(tally.failedTime().seconds())),
+    WARM_UP_OPS("first calls", "warm_up_ops", Unit.COUNT, (tally, _) -> known(tally.warmUpOps())),
+    WARM_UP_TIME(
+            "warm-up",
+            "warm_up_seconds",
+            Unit.TIME,
+            (tally, _) -> known(tally.warmUpTime().seconds())),
     UNTIMED("untimed", "untimed_ops", Unit.COUNT, (tally, _) -> known(tally.untimedOps()));
 
     /** The denominators of the figures: the tokens and steps, and the total clean time for shares. */

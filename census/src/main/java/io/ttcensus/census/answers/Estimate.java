@@ -125,7 +125,7 @@ public final class Estimate {
             Tally change = Tally.clean(
                             count,
                             Elapsed.ofSeconds(mean * (double) count),
-                            like.squaredSeconds() * (double) count / (double) like.ops())
+                            like.squaredSeconds() * (double) count / (double) Math.max(1, like.steadyOps()))
                     .minus(Tally.untimed(count));
             tallies.merge(variant.deviceKey(), change, Tally::plus);
             variants.computeIfPresent(variant, (_, tally) -> tally.plus(change));

@@ -27,7 +27,8 @@ public final class Notices {
                 "re-arms " + Units.count(total.rearms()),
                 "replayed " + Units.count(total.recoveredOps())
                         + (total.recoveredOps() == 0 ? "" : " taking " + Units.time(total.recoveredTime())),
-                "failed " + Units.count(total.failedOps()),
+                "failed " + Units.count(total.failedOps())
+                        + (total.failedTime().isZero() ? "" : " taking " + Units.time(total.failedTime())),
                 "filtered " + Units.count(losses.count(Loss.FILTERED)));
     }
 

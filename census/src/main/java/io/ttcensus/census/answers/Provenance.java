@@ -45,6 +45,16 @@ public final class Provenance {
             sentences.add(
                     "%s descriptors ran untimed, and are in no time, mean or fit.".formatted(Units.count(untimed)));
         }
+        if (counted.warmUpOps() > 0) {
+            sentences.add("Warm-up took %s in %s, and is in no mean, fit or price."
+                    .formatted(Units.time(counted.warmUpTime()), Units.count(counted.warmUpOps(), "first call")));
+        }
+        if (answers.workload().steps().isHostBusy()) {
+            sentences.add(
+                    "The host was busy: the decode thread waited for a CPU for %s of its steps' time. Times on the host's clock include that wait."
+                            .formatted(Units.percent(
+                                    answers.workload().steps().cpuWaitShare().orElseThrow())));
+        }
         sentences.addAll(facts.sentences());
         facts.tokens().map(TOKENS::get).ifPresent(sentences::add);
         return sentences;

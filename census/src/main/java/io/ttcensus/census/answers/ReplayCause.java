@@ -1,58 +1,65 @@
 package io.ttcensus.census.answers;
 
 import io.ttcensus.census.model.Key;
-import io.ttcensus.census.model.Replays;
 import io.ttcensus.census.model.Row;
+import io.ttcensus.census.model.Workload;
 import io.ttcensus.census.model.text.Units;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
-import java.util.stream.Collectors;
+import java.util.Optional;
 
 /**
- * What came just before a row's replays, on the same chip.
+ * What came just before a row's replays on the same chip, and whether that explains them.
  *
- * @param after by family and function, the most frequent first. It may not account for every replay.
+ * @param after the most frequent first. It may not account for every replay.
+ * @param evidence for the predecessor that is blamed, or else for the most frequent
  */
-public record ReplayCause(Key key, long replays, List<Predecessor> after) {
-    private static final int NAMED = 3;
-
+public record ReplayCause(Key key, long replays, List<Predecessor> after, Optional<OrderEvidence> evidence) {
     /** {@code name} is "family/function". */
     public record Predecessor(String name, long replays) {}
 
     /** The most replayed row first. */
-    static List<ReplayCause> of(List<Row> rows, Replays replays) {
-        Map<Key, Map<String, Long>> counts = new HashMap<>();
-        replays.causes()
-                .forEach((pair, count) -> counts.computeIfAbsent(pair.replayed(), _ -> new TreeMap<>())
-                        .merge(pair.after().family() + "/" + pair.after().function(), count, Long::sum));
-        return rows.stream()
+    static List<ReplayCause> of(Workload workload) {
+        if (workload.tallies().values().stream().allMatch(tally -> tally.recoveredOps() == 0)) {
+            return List.of();
+        }
+        Successions successions = new Successions(workload);
+        return successions.rows().stream()
                 .filter(row -> row.total().recoveredOps() > 0)
-                .map(row -> of(row, counts.getOrDefault(row.key(), Map.of())))
+                .map(row -> of(row, successions))
                 .sorted(Comparator.comparingLong(ReplayCause::replays).reversed())
                 .toList();
     }
 
-    private static ReplayCause of(Row row, Map<String, Long> counts) {
-        List<Predecessor> after = counts.entrySet().stream()
+    private static ReplayCause of(Row row, Successions successions) {
+        List<Predecessor> after = successions.replaysOf(row.key()).entrySet().stream()
+                .sorted(Map.Entry.<String, Long>comparingByValue().reversed().thenComparing(Map.Entry.comparingByKey()))
                 .map(entry -> new Predecessor(entry.getKey(), entry.getValue()))
-                .sorted(Comparator.comparingLong(Predecessor::replays).reversed())
                 .toList();
-        return new ReplayCause(row.key(), row.total().recoveredOps(), after);
+        List<OrderEvidence> evidence = after.stream()
+                .map(each -> successions.evidence(row.key(), each.name))
+                .toList();
+        return new ReplayCause(
+                row.key(),
+                row.total().recoveredOps(),
+                after,
+                evidence.stream()
+                        .filter(OrderEvidence::isProof)
+                        .findFirst()
+                        .or(() -> evidence.stream().findFirst()));
+    }
+
+    /** The predecessor that explains the replays, if one does. */
+    public Optional<String> blames() {
+        return evidence.filter(OrderEvidence::isProof).map(OrderEvidence::predecessor);
     }
 
     public String sentence() {
-        if (after.isEmpty()) {
-            return key + ": " + Units.count(replays, "replay") + "; what came before is not known";
-        }
-        return key + ": " + Units.count(after.getFirst().replays()) + " of " + Units.count(replays, "replay")
-                + " followed " + after.getFirst().name()
-                + after.stream()
-                        .limit(NAMED)
-                        .skip(1)
-                        .map(other -> ", " + Units.count(other.replays()) + " followed " + other.name())
-                        .collect(Collectors.joining());
+        return "%s: %s. %s"
+                .formatted(
+                        key,
+                        Units.count(replays, "replay"),
+                        evidence.map(OrderEvidence::sentence).orElse("What came before is not known."));
     }
 }

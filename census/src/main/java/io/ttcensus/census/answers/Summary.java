@@ -13,13 +13,20 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 
 /**
- * How concentrated the clean time is.
+ * How concentrated the time in descriptors is.
  *
+ * @param total of all its parts
  * @param most the costliest row's time
  * @param rowsCovering for each percentage of the time, the fewest rows that cover it
+ * @param mostClean the most clean time in one row
  */
 public record Summary(
-        Elapsed total, Elapsed most, int rows, SortedMap<Integer, Integer> rowsCovering, Map<Key, Heat> heats) {
+        Elapsed total,
+        Elapsed most,
+        int rows,
+        SortedMap<Integer, Integer> rowsCovering,
+        Map<Key, Heat> heats,
+        Elapsed mostClean) {
     private static final int HOT_PERCENT = 90;
     private static final int WARM_PERCENT = 99;
     private static final List<Integer> PERCENTS = List.of(50, HOT_PERCENT, WARM_PERCENT);
@@ -34,8 +41,8 @@ public record Summary(
 
     static Summary of(List<Row> rows) {
         List<Row> sorted = new ArrayList<>(rows);
-        sorted.sort((one, other) -> other.total().time().compareTo(one.total().time()));
-        Elapsed total = rows.stream().map(row -> row.total().time()).reduce(Elapsed.ZERO, Elapsed::plus);
+        sorted.sort((one, other) -> other.wholeTime().compareTo(one.wholeTime()));
+        Elapsed total = Row.wholeTime(rows);
         SortedMap<Integer, Integer> covering = new TreeMap<>();
         Map<Key, Heat> heats = HashMap.newHashMap(rows.size());
         Elapsed covered = Elapsed.ZERO;
@@ -44,16 +51,20 @@ public record Summary(
             for (Elapsed needed = share(total, percent); covered.compareTo(needed) < 0; taken++) {
                 Row row = sorted.get(taken);
                 heats.put(row.key(), percent <= HOT_PERCENT ? Heat.HOT : Heat.WARM);
-                covered = covered.plus(row.total().time());
+                covered = covered.plus(row.wholeTime());
             }
             covering.put(percent, taken);
         }
         return new Summary(
                 total,
-                sorted.isEmpty() ? Elapsed.ZERO : sorted.getFirst().total().time(),
+                sorted.isEmpty() ? Elapsed.ZERO : sorted.getFirst().wholeTime(),
                 rows.size(),
                 covering,
-                heats);
+                heats,
+                rows.stream()
+                        .map(row -> row.total().time())
+                        .max(Elapsed::compareTo)
+                        .orElse(Elapsed.ZERO));
     }
 
     public Heat heatOf(Key key) {

@@ -3,6 +3,7 @@ package io.ttcensus.census.compare;
 import io.ttcensus.census.model.Clock;
 import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.OpSpec;
+import io.ttcensus.census.model.Rate;
 import io.ttcensus.census.model.Tally;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -145,7 +146,7 @@ final class Changes {
     /** {@code mixedAsBefore} is the new rate with the baseline's mix of rows. */
     private record Rates(Rate before, Rate after, double mixedAsBefore) {
         boolean rose(Gate gate) {
-            return after.roseFrom(before, gate)
+            return after.roseFrom(before, gate.threshold().doubleValue())
                     && mixedAsBefore > before.share() * (1 + gate.threshold().doubleValue());
         }
     }

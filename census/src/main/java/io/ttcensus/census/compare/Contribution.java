@@ -18,6 +18,7 @@ public record Contribution(Kind kind, double extraSeconds, Optional<String> fami
         ADDED("added %s"),
         REMOVED("removed %s"),
         REPLAYS("replays of %s"),
+        FAILURES("failures of %s"),
         GAPS("gaps between ops"),
         /** A step's time where its ops have none. */
         UNEXPLAINED("untimed ops or gaps");

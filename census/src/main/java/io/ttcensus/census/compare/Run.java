@@ -1,9 +1,11 @@
 package io.ttcensus.census.compare;
 
 import io.ttcensus.census.answers.Estimate;
+import io.ttcensus.census.answers.WarmUp;
 import io.ttcensus.census.model.Hardware;
 import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.OpSpec;
+import io.ttcensus.census.model.Rate;
 import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.Workload;
 import java.util.Arrays;
@@ -33,7 +35,7 @@ public final class Run {
     }
 
     public Run(Workload counted) {
-        workload = Estimate.of(counted);
+        workload = WarmUp.removedFrom(Estimate.of(counted));
         Map<Key, Map<Long, Tally>> tallies = new LinkedHashMap<>();
         workload.tallies().forEach((deviceKey, tally) -> {
             if (!deviceKey.isBatched()) {
@@ -85,6 +87,11 @@ public final class Run {
 
     Tally tally(Key key) {
         return row(key).total();
+    }
+
+    /** It is 0 where the kernel does not say. */
+    public double cpuWaitShare() {
+        return workload.steps().cpuWaitShare().orElse(0);
     }
 
     long steps() {

@@ -2,6 +2,7 @@ package io.ttcensus.census.compare;
 
 import io.ttcensus.census.answers.Estimate;
 import io.ttcensus.census.model.Key;
+import io.ttcensus.census.model.Rate;
 import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.text.Labelled;
 import io.ttcensus.census.model.text.Units;
@@ -19,6 +20,7 @@ import java.util.OptionalDouble;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -156,13 +158,12 @@ public record Total(
             }
         }
 
-        ToDoubleFunction<Tally> recovery = tally -> tally.recoveredTime().seconds();
         Pair whole = new Pair(base.row(key), run.row(key));
-        pieces.add(new Piece(
-                Contribution.Kind.REPLAYS,
-                whole,
-                recovery.applyAsDouble(after.of(whole.after())) / after.divisor
-                        - recovery.applyAsDouble(before.of(whole.before())) / before.divisor));
+        ToDoubleFunction<Function<Tally, Elapsed>> extra =
+                time -> time.apply(after.of(whole.after())).seconds() / after.divisor
+                        - time.apply(before.of(whole.before())).seconds() / before.divisor;
+        pieces.add(new Piece(Contribution.Kind.REPLAYS, whole, extra.applyAsDouble(Tally::recoveredTime)));
+        pieces.add(new Piece(Contribution.Kind.FAILURES, whole, extra.applyAsDouble(Tally::failedTime)));
         return pieces.stream();
     }
 

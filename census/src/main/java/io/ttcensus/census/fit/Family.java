@@ -11,9 +11,9 @@ import java.util.TreeMap;
 
 /** One family's rows in the order first seen, their total and their fit. */
 public record Family(String name, List<Row> rows, Tally total, Fit fit) {
-    public static Family of(String name, List<Row> rows) {
+    public static Family of(String name, List<Row> rows, HostNoise noise) {
         Tally total = Tally.sum(rows.stream().map(Row::total));
-        Fit fit = LeastSquares.fit(Point.of(rows));
+        Fit fit = noise.judge(LeastSquares.fit(Point.of(rows)), rows);
         return new Family(
                 name,
                 List.copyOf(rows),
@@ -24,7 +24,7 @@ public record Family(String name, List<Row> rows, Tally total, Fit fit) {
     /** In the order first seen. Each call fits them afresh. */
     public static List<Family> allOf(Workload workload) {
         return Row.groupedBy(Key::family, workload.rows()).stream()
-                .map(rows -> of(rows.getFirst().key().family(), rows))
+                .map(rows -> of(rows.getFirst().key().family(), rows, HostNoise.of(workload)))
                 .toList();
     }
 

@@ -17,7 +17,8 @@ public sealed interface Fit {
 
     /**
      * A row's error is |line − row mean| / row mean, and {@code worstError} is the largest. It is infinite where a row
-     * took no time at all and the line misses it. {@code meanError} is Σ ops × |line − row mean| / Σ seconds.
+     * took no time at all and the line misses it. {@code meanError} is Σ ops × |line − row mean| / Σ seconds. Only a noisy line
+     * has a {@code disturbance}.
      */
     record Line(
             Verdict verdict,
@@ -26,9 +27,22 @@ public sealed interface Fit {
             double perTileSeconds,
             double worstError,
             double meanError,
-            Optional<StandardErrors> standardErrors)
+            Optional<StandardErrors> standardErrors,
+            Optional<FitDiagnosis> disturbance)
             implements Fit {
-        double secondsAt(long tiles) {
+        Line disturbed(FitDiagnosis how) {
+            return new Line(
+                    Verdict.NOISY,
+                    widths,
+                    fixedSeconds,
+                    perTileSeconds,
+                    worstError,
+                    meanError,
+                    standardErrors,
+                    Optional.of(how));
+        }
+
+        public double secondsAt(long tiles) {
             return fixedSeconds + perTileSeconds * (double) tiles;
         }
     }

@@ -24,6 +24,7 @@ public record FitDiagnosis(String reason, String remedy) {
                     case Fit.NoLine _ -> clean.isEmpty() ? noCleanOps(rows) : oneWidth(clean);
                     case Fit.Line line ->
                         switch (line.verdict()) {
+                            case NOISY -> line.disturbance().orElseThrow();
                             case POOR -> poor(line, clean);
                             case NEGATIVE -> negative(line, clean);
                             case TWO_WIDTHS -> twoWidths(clean);

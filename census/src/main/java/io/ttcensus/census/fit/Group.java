@@ -18,9 +18,10 @@ import java.util.function.Function;
  */
 public record Group(String family, String function, String values, List<Row> rows, Tally total, Fit fit) {
     /** One for each function of the family, in the order first seen. */
-    public static List<Group> byFunction(Family family) {
+    public static List<Group> byFunction(Family family, HostNoise noise) {
         return Row.groupedBy(Key::function, family.rows()).stream()
-                .map(rows -> of("", rows.size() == family.rows().size() ? family : Family.of(family.name(), rows)))
+                .map(rows ->
+                        of("", rows.size() == family.rows().size() ? family : Family.of(family.name(), rows, noise)))
                 .toList();
     }
 
@@ -35,8 +36,8 @@ public record Group(String family, String function, String values, List<Row> row
                         _ -> new ArrayList<>())
                 .add(new Row(split.key(), tally, new TreeMap<>(), new TreeMap<>())));
         return groups.entrySet().stream()
-                .map(group ->
-                        of(group.getKey().getFirst(), Family.of(group.getKey().get(1), group.getValue())))
+                .map(group -> of(
+                        group.getKey().getFirst(), Family.of(group.getKey().get(1), group.getValue(), HostNoise.NONE)))
                 .toList();
     }
 
@@ -48,11 +49,11 @@ public record Group(String family, String function, String values, List<Row> row
     /** The share of the clean time that is in items with a good fit. It is empty where there is no time. */
     public static <T> OptionalDouble goodShare(List<T> fitted, Function<T, Fit> fit, Function<T, Tally> total) {
         double all = fitted.stream()
-                .mapToDouble(each -> total.apply(each).time().seconds())
+                .mapToDouble(each -> total.apply(each).steadyTime().seconds())
                 .sum();
         double good = fitted.stream()
                 .filter(each -> fit.apply(each).verdict() == Verdict.GOOD)
-                .mapToDouble(each -> total.apply(each).time().seconds())
+                .mapToDouble(each -> total.apply(each).steadyTime().seconds())
                 .sum();
         return all == 0 ? OptionalDouble.empty() : OptionalDouble.of(good / all);
     }

@@ -76,7 +76,8 @@ public final class LeastSquares {
                 perTileSeconds,
                 worstError,
                 ratio(totalMiss, denominator.multiply(sums.y())),
-                independentPoints > 2 ? Optional.of(standardErrors(misses)) : Optional.empty());
+                independentPoints > 2 ? Optional.of(standardErrors(misses)) : Optional.empty(),
+                Optional.empty());
     }
 
     private Fit.StandardErrors standardErrors(double[] missFemtos) {

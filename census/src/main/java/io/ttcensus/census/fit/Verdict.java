@@ -10,6 +10,8 @@ public enum Verdict implements Labelled {
     NO_WIDTH,
     /** One distinct clean width. */
     ONE_WIDTH,
+    /** The host disturbed the times: it stalled a few descriptors, or kept the decode thread waiting for a CPU. */
+    NOISY,
     /** Some row lies more than 25% off the line. */
     POOR,
     /** For some row, {@code fixed} or {@code perTile × tiles} is below −5% of its mean. */

@@ -12,9 +12,10 @@ import java.util.Optional;
  * @param device its chip, or the chip that was late
  */
 public record Culprit(Kind kind, Optional<Key> key, Optional<Long> device, Elapsed extra) {
-    /** Slow steps whose culprit has no family are counted under these two names. */
+    /** Slow steps whose culprit has no family are counted under these names. */
     public static final String OUTSIDE_OPS = "outside ops";
 
+    public static final String CPU_WAIT = "cpu wait";
     public static final String UNKNOWN = "unknown";
 
     public enum Kind implements Labelled {
@@ -23,6 +24,8 @@ public record Culprit(Kind kind, Optional<Key> key, Optional<Long> device, Elaps
         /** The others waited for it in a collective, and its own ops were no slower. */
         LATE_CHIP,
         OUTSIDE,
+        /** The decode thread was ready to run, but the host gave it no CPU. */
+        CPU_WAIT,
         /** Unknown: the ops that were kept do not explain it, and others were not timed or not kept. */
         UNTIMED
     }
@@ -33,7 +36,13 @@ public record Culprit(Kind kind, Optional<Key> key, Optional<Long> device, Elaps
     }
 
     public String family() {
-        return key.map(Key::family).orElse(kind == Kind.UNTIMED ? UNKNOWN : OUTSIDE_OPS);
+        return key.map(Key::family)
+                .orElse(
+                        switch (kind) {
+                            case UNTIMED -> UNKNOWN;
+                            case CPU_WAIT -> CPU_WAIT;
+                            default -> OUTSIDE_OPS;
+                        });
     }
 
     /** "699.0 ms more than usual in Matmul/mm/128 on chip 3". */
@@ -46,6 +55,7 @@ public record Culprit(Kind kind, Optional<Key> key, Optional<Long> device, Elaps
                     case REPLAY -> " more than usual in a replay of " + row + " on " + chip;
                     case LATE_CHIP -> " outside ops on " + chip + ", while the others waited for it in a collective";
                     case OUTSIDE -> " more than usual outside ops";
+                    case CPU_WAIT -> " more than usual waiting for a CPU, because the host was busy";
                     case UNTIMED -> " more than usual outside ops, or in ops that were not timed";
                 };
     }

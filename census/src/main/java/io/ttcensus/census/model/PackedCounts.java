@@ -15,10 +15,10 @@ public final class PackedCounts {
 
     private record Part(Workload rest, Packed<DeviceKey> tallies, Packed<Variant> variants) {}
 
-    /** {@code rest} has the tallies that do not fit in four longs: those with replays, failures or hours of time. */
+    /** {@code rest} has the tallies that do not fit in five longs: those with replays, failures, warm-up or hours of time. */
     @SuppressWarnings("ArrayRecordComponent")
     private record Packed<K>(List<K> keys, long[] words, Map<K, Tally> rest) {
-        private static final int WORDS = 4;
+        private static final int WORDS = 5;
 
         static <K> Packed<K> pack(Map<K, Tally> all) {
             List<K> keys = new ArrayList<>();
@@ -26,12 +26,16 @@ public final class PackedCounts {
             Map<K, Tally> rest = new HashMap<>();
             all.forEach((key, tally) -> {
                 BigInteger femtos = tally.time().femtos();
-                if (femtos.bitLength() < Long.SIZE && tally.uncleanOps() == 0) {
+                if (femtos.bitLength() < Long.SIZE
+                        && tally.uncleanOps() == 0
+                        && tally.warmUpOps() == 0
+                        && tally.stallTime().femtos().bitLength() < Long.SIZE) {
                     keys.add(key);
-                    words.put(tally.ops())
+                    words.put(tally.untimedOps())
+                            .put(tally.ops())
                             .put(femtos.longValue())
                             .put(Double.doubleToRawLongBits(tally.squaredSeconds()))
-                            .put(tally.untimedOps());
+                            .put(tally.stallTime().femtos().longValue());
                 } else {
                     rest.put(key, tally);
                 }
@@ -49,15 +53,14 @@ public final class PackedCounts {
             for (K key : keys) {
                 all.put(
                         key,
-                        new Tally(
-                                next.get(),
-                                Elapsed.ofFemtos(next.get()),
-                                Double.longBitsToDouble(next.get()),
-                                0,
-                                Elapsed.ZERO,
-                                0,
-                                0,
-                                next.get()));
+                        Tally.untimed(next.get())
+                                .withClean(
+                                        next.get(),
+                                        Elapsed.ofFemtos(next.get()),
+                                        Double.longBitsToDouble(next.get()),
+                                        0,
+                                        Elapsed.ZERO,
+                                        Elapsed.ofFemtos(next.get())));
             }
             return all;
         }

@@ -66,9 +66,10 @@ public record Row(
         return devices.getOrDefault(device, Tally.ZERO);
     }
 
-    /** All of its time by chip: clean, recovered and batched. */
+    /** All of its time by chip, as if it had been warm from the start. */
     public void addBusyTimesTo(Map<Long, Elapsed> times) {
-        BiConsumer<Long, Tally> add = (device, tally) -> times.merge(device, tally.wholeTime(), Elapsed::plus);
+        BiConsumer<Long, Tally> add =
+                (device, tally) -> times.merge(device, tally.asIfWarm().wholeTime(), Elapsed::plus);
         devices.forEach(add);
         batches.values().forEach(chips -> chips.forEach(add));
     }
@@ -82,8 +83,13 @@ public record Row(
         return time;
     }
 
-    public static Elapsed batchedTime(List<Row> rows) {
-        return rows.stream().map(row -> row.batchedTime()).reduce(Elapsed.ZERO, Elapsed::plus);
+    /** The sum of all its {@link TimePart}s, by which rows and families are ranked. */
+    public Elapsed wholeTime() {
+        return total.wholeTime().plus(batchedTime());
+    }
+
+    public static Elapsed wholeTime(List<Row> rows) {
+        return rows.stream().map(row -> row.wholeTime()).reduce(Elapsed.ZERO, Elapsed::plus);
     }
 
     /** The part of this row that ran on one chip. */

@@ -23,7 +23,10 @@ public enum StepCounter {
     CONTEXT_SUM(Unit.REAL),
     /** The steps that stated how long the host waited for the card. */
     WAITED_STEPS(Unit.COUNT),
-    WAITED_TIME(Unit.TIME);
+    WAITED_TIME(Unit.TIME),
+    /** The time of the steps for which the kernel said how long their thread waited for a CPU. */
+    CPU_WATCHED_TIME(Unit.TIME),
+    CPU_WAIT_TIME(Unit.TIME);
 
     /** The type of a counter's value is that of its unit's zero. */
     @SuppressWarnings("ImmutableEnumChecker")

@@ -4,13 +4,14 @@ import io.ttcensus.census.model.time.Elapsed;
 import io.ttcensus.census.model.time.Histogram;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.OptionalDouble;
 
 /**
  * Everything that is known about a workload's steps.
  *
  * @param counters each of the type that its unit names
  * @param durations of the timed steps
- * @param byDevice for each chip, the steps of the processes that used it. Data-parallel ranks each have their own.
+ * @param byDevice for each chip, the steps of the processes or streams that used it. Data-parallel ranks each have their own.
  */
 public record Steps(
         Map<StepCounter, Object> counters,
@@ -19,6 +20,8 @@ public record Steps(
         DecodePeriods periods,
         StepLog log) {
     public static final Steps NONE = of(Map.of());
+
+    private static final double MAX_CPU_WAIT_SHARE = 0.1;
 
     public Steps {
         counters = Counters.withoutZeros(counters);
@@ -73,6 +76,19 @@ public record Steps(
         return time(StepCounter.EXAMINED_TIME);
     }
 
+    /** The share of step time for which the decode thread was ready to run and had no CPU, where the kernel says. */
+    public OptionalDouble cpuWaitShare() {
+        Elapsed watched = time(StepCounter.CPU_WATCHED_TIME);
+        return watched.isZero()
+                ? OptionalDouble.empty()
+                : OptionalDouble.of(time(StepCounter.CPU_WAIT_TIME).seconds() / watched.seconds());
+    }
+
+    /** Whether that share is so high that no time on the host's clock can be trusted. */
+    public boolean isHostBusy() {
+        return cpuWaitShare().orElse(0) > MAX_CPU_WAIT_SHARE;
+    }
+
     /**
      * The steps over which each chip's time is spread. When a process first uses a chip, {@code byDevice} gains all of
      * that process's steps at once, which can be more than a recent window has. Such a chip gets as many steps as the
@@ -80,11 +96,11 @@ public record Steps(
      */
     public Map<Long, Long> stepsOnDevices() {
         long most = byDevice.values().stream()
-                .filter(count -> count <= steps())
+                .filter(count -> count > 0 && count <= steps())
                 .max(Long::compare)
                 .orElse(steps());
         Map<Long, Long> capped = new HashMap<>(byDevice);
-        capped.replaceAll((_, count) -> Math.min(count, most));
+        capped.replaceAll((_, count) -> count < 0 ? most : Math.min(count, most));
         return Counters.withoutZeros(capped);
     }
 
@@ -129,10 +145,10 @@ public record Steps(
                 StepLog.ofCounts(Counters.minus(log.slowCounts(), earlier.log.slowCounts())));
     }
 
+    /** {@code byDevice} is left out, since it falls when the probe finds that a process has independent streams. */
     boolean covers(Steps earlier) {
         return Counters.covers(counters, earlier.counters)
                 && !durations.minus(earlier.durations).hasNegativeCount()
-                && Counters.covers(byDevice, earlier.byDevice)
                 && Counters.covers(log.slowCounts(), earlier.log.slowCounts());
     }
 }

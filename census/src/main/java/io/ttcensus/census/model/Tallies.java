@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 import java.util.function.BinaryOperator;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -107,6 +108,15 @@ public final class Tallies<K> extends AbstractMap<K, Tally> {
     /** Descriptors of every kind. It may wrap around. */
     long ops() {
         return ops;
+    }
+
+    Tallies<K> changed(UnaryOperator<Tally> change) {
+        @Nullable Tally[] changed = values.clone();
+        for (int i = 0; i < changed.length; i++) {
+            Tally tally = changed[i];
+            changed[i] = tally == null ? null : change.apply(tally);
+        }
+        return new Tallies<>(keys, keysInOrder, changed);
     }
 
     Tallies<K> plus(Tallies<K> other) {

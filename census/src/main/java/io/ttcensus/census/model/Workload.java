@@ -156,8 +156,13 @@ public record Workload(
     }
 
     /** With other counts, and all else the same. */
-    public Workload with(Map<DeviceKey, Tally> otherCells, Map<Variant, Tally> otherVariants, Steps otherSteps) {
-        return new Workload(id, otherCells, durations, otherSteps, losses, replays, settings, otherVariants);
+    public Workload with(Map<DeviceKey, Tally> otherTallies, Map<Variant, Tally> otherVariants, Steps otherSteps) {
+        return new Workload(id, otherTallies, durations, otherSteps, losses, replays, settings, otherVariants);
+    }
+
+    /** With every row's and variant's tally changed. */
+    public Workload withTallies(UnaryOperator<Tally> change) {
+        return with(Tallies.of(tallies).changed(change), Tallies.of(variants).changed(change), steps);
     }
 
     public Workload withVariants(Map<Variant, Tally> others) {

@@ -3,8 +3,8 @@ package io.ttcensus.census.steps;
 import io.ttcensus.census.fit.Family;
 import io.ttcensus.census.model.Row;
 import io.ttcensus.census.model.Tally;
+import io.ttcensus.census.model.TimePart;
 import io.ttcensus.census.model.text.Units;
-import io.ttcensus.census.model.time.Elapsed;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -17,7 +17,7 @@ import java.util.stream.Stream;
  * Where the time goes. Chips work in parallel and a step waits for the slowest, so with several it is that chip's time.
  *
  * @param scope names that chip, and is empty with only one
- * @param families the costliest first
+ * @param families the costliest first, by all of their time
  * @param apart the time that is in no family's clean time, where there is any
  * @param wholeSeconds the sum of all the parts, as they are shown
  * @param note says so when the parts do not add up to a token's time
@@ -34,8 +34,10 @@ public record Breakdown(
 
     public enum Kind {
         FAMILY("", ""),
+        WARM_UP("warm-up", " of warm-up"),
         BATCHES("in batches", " in batches"),
         RECOVERY("recovery", " recovering"),
+        FAILED("failed", " in descriptors that failed"),
         OUTSIDE("outside descriptors", " outside descriptors");
 
         private final String name;
@@ -47,12 +49,12 @@ public record Breakdown(
         }
     }
 
-    /** {@code tally} is a family's descriptors. */
-    public record Part(Kind kind, String name, Cost cost, Tally tally) {}
+    /** For a family, {@code cost} is its clean time without warm-up, and {@code rows} have its other parts too. */
+    public record Part(Kind kind, String name, Cost cost, List<Row> rows, Tally tally) {}
 
     public static Breakdown of(List<Family> families, Chips chips, Pace pace, boolean partial) {
         List<Part> parts = new ArrayList<>();
-        Elapsed batched = Elapsed.ZERO;
+
         for (Family family : families) {
             List<Row> rows = chips.areSeveral()
                     ? family.rows().stream()
@@ -60,15 +62,18 @@ public record Breakdown(
                             .toList()
                     : family.rows();
             Tally tally = Tally.sum(rows.stream().map(Row::total));
-            parts.add(new Part(Kind.FAMILY, family.name(), pace.cost(tally.time()), tally));
-            batched = batched.plus(Row.batchedTime(rows));
+            parts.add(new Part(Kind.FAMILY, family.name(), pace.cost(tally.steadyTime()), rows, tally));
         }
-        parts.sort(Comparator.comparing((Part part) -> part.tally().time()).reversed());
+        parts.sort(
+                Comparator.comparing((Part part) -> Row.wholeTime(part.rows())).reversed());
+        List<Row> all = parts.stream().flatMap(part -> part.rows().stream()).toList();
         Tally total = Tally.sum(parts.stream().map(Part::tally));
         double outside = pace.outsideSecondsPerToken().orElse(0);
         List<Part> apart = Stream.of(
-                        partOf(Kind.BATCHES, pace.cost(batched)),
-                        partOf(Kind.RECOVERY, pace.cost(total.recoveredTime())),
+                        partOf(Kind.WARM_UP, pace.cost(TimePart.WARM_UP.of(all))),
+                        partOf(Kind.BATCHES, pace.cost(TimePart.BATCHED.of(all))),
+                        partOf(Kind.RECOVERY, pace.cost(TimePart.RECOVERED.of(all))),
+                        partOf(Kind.FAILED, pace.cost(TimePart.FAILED.of(all))),
                         partOf(Kind.OUTSIDE, new Cost(outside * pace.tokenCount(), OptionalDouble.of(outside))))
                 .filter(part -> part.cost().seconds() > 0)
                 .toList();
@@ -108,7 +113,7 @@ public record Breakdown(
     }
 
     private static Part partOf(Kind kind, Cost cost) {
-        return new Part(kind, kind.name, cost, Tally.ZERO);
+        return new Part(kind, kind.name, cost, List.of(), Tally.ZERO);
     }
 
     private static Optional<String> mismatch(double whole, Pace pace) {
@@ -130,7 +135,7 @@ public record Breakdown(
         StringJoiner parts = new StringJoiner("; ", scoped(subject, scope) + ": ", "");
         if (total.ops() > 0 || total.untimedOps() == 0) {
             parts.add(Units.number((double) total.ops() / each) + " clean descriptors in "
-                    + Units.time(total.time().seconds() / each));
+                    + Units.time(total.steadyTime().seconds() / each));
         }
         if (total.untimedOps() > 0) {
             parts.add(Units.number((double) total.untimedOps() / each) + " untimed descriptors");

@@ -26,7 +26,7 @@ import java.util.stream.DoubleStream;
  * <p>A chip that was given more work is not a slow chip. Slow means slower than its peers on the same rows, and across
  * them, leaving out the rows in which chips wait for each other.
  *
- * @param all by number. Times include recoveries and batches.
+ * @param all by number. Times include recoveries, failures and batches, but not warm-up.
  * @param partial whether so much went unrecorded that the chips' times cannot be compared
  * @param differences the rows that set the slowest chip apart from the fastest, largest first
  */
@@ -150,9 +150,8 @@ public record Chips(List<Chip> all, boolean partial, List<Difference> difference
     }
 
     private static boolean missesMuch(List<Row> rows, List<Chip> all, Losses losses) {
-        double recorded = rows.stream()
-                .mapToDouble(row -> (double) (row.total().allOps() - row.total().failedOps()))
-                .sum();
+        double recorded =
+                rows.stream().mapToDouble(row -> (double) row.total().allOps()).sum();
         double seconds =
                 all.stream().mapToDouble(chip -> chip.time().seconds()).max().orElse(0);
         return losses.total() > MAX_UNSEEN * recorded || losses.droppedTime().seconds() > MAX_UNSEEN * seconds;
@@ -164,9 +163,9 @@ public record Chips(List<Chip> all, boolean partial, List<Difference> difference
         int count = 0;
         for (Map.Entry<Long, Tally> chip : row.devices().entrySet()) {
             Tally tally = chip.getValue();
-            if (tally.ops() > 0 && !tally.time().isZero()) {
+            if (tally.ops() > 0 && tally.meanSeconds() > 0) {
                 devices[count] = chip.getKey();
-                means[count++] = tally.time().seconds() / (double) tally.ops();
+                means[count++] = tally.meanSeconds();
             }
         }
         double[] sorted = Arrays.copyOf(means, count);

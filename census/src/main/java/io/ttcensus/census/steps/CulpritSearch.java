@@ -33,7 +33,15 @@ public final class CulpritSearch {
      * @param isCut whether it had more ops than {@code ops} holds
      * @param lacksOps whether some of its ops were lost or not timed
      */
-    public record Timeline(long nanos, List<StepOps.Op> ops, boolean isCut, boolean lacksOps) {
+    public record Timeline(long nanos, List<StepOps.Op> ops, boolean isCut, boolean lacksOps, long cpuWaitNanos) {
+        private List<Long> devices() {
+            return ops.stream()
+                    .map(op -> op.deviceKey().device())
+                    .distinct()
+                    .sorted()
+                    .toList();
+        }
+
         private Map<DeviceKey, Long> nanosByRow(Predicate<StepOps.Op> wanted) {
             Map<DeviceKey, Long> sums = new LinkedHashMap<>();
             ops.stream()
@@ -63,21 +71,33 @@ public final class CulpritSearch {
     private CulpritSearch(Timeline slow, Timeline typical) {
         Map<DeviceKey, Long> usual = typical.nanosByRow(_ -> true);
         extras = slow.nanosByRow(_ -> true);
-        extras.replaceAll((row, nanos) -> nanos - usual.getOrDefault(row, 0L));
+        // The typical step may be another stream's. Its chips then correspond to the slow step's, in order.
+        List<Long> own = slow.devices();
+        List<Long> others = typical.devices();
+        boolean isOtherStream = own.size() == others.size() && Collections.disjoint(own, others);
+        extras.replaceAll((row, nanos) -> nanos
+                - usual.getOrDefault(
+                        isOtherStream ? DeviceKey.unbatched(row.key(), others.get(own.indexOf(row.device()))) : row,
+                        0L));
         extras.forEach((row, extra) -> (isCollective(row) ? waiting : working).merge(row.device(), extra, Long::sum));
         replayed = slow.nanosByRow(op -> op.rearms() > 0);
     }
 
-    /** {@code slow} must have taken longer than {@code typical}. */
+    /** {@code slow} must have taken longer than {@code typical}, which has no ops if none were kept. */
     public static Culprit of(Timeline slow, Timeline typical) {
-        CulpritSearch search = new CulpritSearch(slow, typical);
         long extraNanos = slow.nanos - typical.nanos;
+        // A bracket that waits for a CPU looks like a slow op, so this comes first.
+        long extraWaitNanos = slow.cpuWaitNanos - typical.cpuWaitNanos;
+        if (2 * extraWaitNanos >= extraNanos) {
+            return Culprit.inNoOp(Culprit.Kind.CPU_WAIT, Elapsed.ofNanos(Math.min(extraWaitNanos, extraNanos)));
+        }
+        CulpritSearch search = new CulpritSearch(slow, typical);
         // Sums over a timeline that is cut cannot be compared, but a single row that explains the step still counts.
         boolean isCut = slow.isCut || typical.isCut;
-        long inOps = isCut ? 0 : search.extraInOps(slow.busyNanos() - typical.busyNanos());
+        long inOps = isCut || typical.ops.isEmpty() ? 0 : search.extraInOps(slow.busyNanos() - typical.busyNanos());
         Optional<Culprit> worst = search.worst(_ -> true);
-        if (worst.isEmpty() || (2 * inOps < extraNanos && 2 * nanosOf(worst) < extraNanos)) {
-            boolean isUnknown = isCut || slow.lacksOps || slow.ops.isEmpty();
+        if (worst.isEmpty() || typical.ops.isEmpty() || (2 * inOps < extraNanos && 2 * nanosOf(worst) < extraNanos)) {
+            boolean isUnknown = isCut || slow.lacksOps || slow.ops.isEmpty() || typical.ops.isEmpty();
             return Culprit.inNoOp(
                     isUnknown ? Culprit.Kind.UNTIMED : Culprit.Kind.OUTSIDE, Elapsed.ofNanos(extraNanos - inOps));
         }

@@ -38,9 +38,9 @@ public record Pace(Steps steps, double share) {
                 : OptionalDouble.of(total.secondsPer(steps.tokens()) / share);
     }
 
-    /** Empty when many of the descriptors have no time. */
+    /** The clean time without warm-up. It is empty when many of the descriptors have no time. */
     public OptionalDouble secondsPerToken(Tally tally) {
-        return tally.lacksTimes() ? OptionalDouble.empty() : perToken(tally.time());
+        return tally.lacksTimes() ? OptionalDouble.empty() : perToken(tally.steadyTime());
     }
 
     public Cost cost(Elapsed total) {

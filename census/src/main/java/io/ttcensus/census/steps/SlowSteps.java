@@ -87,11 +87,11 @@ public final class SlowSteps {
 
     /** How much of the row's clean time is from slow steps, where that is enough to matter. */
     public Optional<String> shareOf(Row row) {
-        return share(extraSeconds.getOrDefault(row.key(), 0.0), row.total().time());
+        return share(extraSeconds.getOrDefault(row.key(), 0.0), row.total().steadyTime());
     }
 
     public Optional<String> noteOn(Row row) {
-        return note(extraSeconds.getOrDefault(row.key(), 0.0), row.total().time());
+        return note(extraSeconds.getOrDefault(row.key(), 0.0), row.total().steadyTime());
     }
 
     public Optional<String> noteOn(Family family) {
@@ -99,14 +99,14 @@ public final class SlowSteps {
                 .filter(each -> each.getKey().family().equals(family.name()))
                 .mapToDouble(Map.Entry::getValue)
                 .sum();
-        return note(extra, family.total().time());
+        return note(extra, family.total().steadyTime());
     }
 
     public Optional<String> noteOn(Breakdown.Part part) {
         return part.kind() == Breakdown.Kind.FAMILY
                 ? note(
                         extraOnSlowest.getOrDefault(part.name(), 0.0),
-                        part.tally().time())
+                        part.tally().steadyTime())
                 : Optional.empty();
     }
 
@@ -115,7 +115,7 @@ public final class SlowSteps {
                 extraOnSlowest.values().stream()
                         .mapToDouble(Double::doubleValue)
                         .sum(),
-                breakdown.total().time());
+                breakdown.total().steadyTime());
     }
 
     public Optional<String> noteOnPace() {

@@ -27,15 +27,14 @@ class LeversTest {
     }
 
     @Test
-    void nothingIsPricedFromALineThatIsNotTrustedOrAMeanThatIsNotThere() {
+    void nothingIsPricedFromALineThatIsNotTrusted() {
         Planted planted = new Planted()
                 .tokens(1)
                 .clean("two/f/1", 9, 100)
                 .clean("two/f/2", 9, 110)
                 .clean("poor/f/1", 9, 100)
                 .clean("poor/f/2", 9, 900)
-                .clean("poor/f/3", 9, 100)
-                .replayed("never-clean/f/1", 9, 5000);
+                .clean("poor/f/3", 9, 100);
 
         assertThat(perToken(planted)).isEmpty();
     }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.ttcensus.census.model.Clock;
 import io.ttcensus.census.model.DeviceKey;
 import io.ttcensus.census.model.Planted;
+import io.ttcensus.census.model.Rate;
 import io.ttcensus.census.model.Steps;
 import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.Workload;
@@ -84,7 +85,7 @@ class DiffTest {
     })
     void ratesAreComparedByFishersTestAndTheThreshold(
             double events, double among, double newEvents, double newAmong, boolean rose) {
-        assertThat(new Rate(newEvents, newAmong).roseFrom(new Rate(events, among), GATE))
+        assertThat(new Rate(newEvents, newAmong).roseFrom(new Rate(events, among), 0.1))
                 .isEqualTo(rose);
     }
 
@@ -127,7 +128,7 @@ class DiffTest {
                 Clock.HOST,
                 Map.of(
                         DeviceKey.unbatched(Planted.key("new/g/1"), 0),
-                        new Tally(0, Elapsed.ZERO, 0, 0, Elapsed.ZERO, 0, 1, 0)),
+                        Tally.unclean(0, Elapsed.ZERO, 0, 1, Elapsed.ZERO)),
                 Steps.NONE);
         Planted base = new Planted().clean("f/g/1", 10, 10);
         Workload after = new Planted()

@@ -94,6 +94,7 @@ import io.ttcensus.census.model.time.Histogram;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -254,7 +255,12 @@ final class Decoder {
         long ops = fields.count(counterAt(at, CLEAN_OPS));
         double squaredNanos = fields.sum(counterAt(at, CLEAN_SQUARES));
         Elapsed time = fields.time(counterAt(at, CLEAN_TIME_LOW), counterAt(at, CLEAN_TIME_HIGH), ops);
-        return Tally.clean(ops, time, squaredNanos / 1e18);
+        // These two can be written just before their samples are counted, and then wait for the next read.
+        Elapsed warmUp = fields.femtos(counterAt(at, SegmentLayout.CLEAN_WARM_UP_FEMTOS));
+        warmUp = warmUp.compareTo(time) > 0 ? Elapsed.ZERO : warmUp;
+        Elapsed stalls = Collections.min(List.of(fields.nanos(counterAt(at, SegmentLayout.CLEAN_STALL_NANOS)), time));
+        double steadySquares = Math.max(0, squaredNanos / 1e18 - warmUp.seconds() * warmUp.seconds());
+        return Tally.ZERO.withClean(ops, time, steadySquares, warmUp.isZero() ? 0 : 1, warmUp, stalls);
     }
 
     private Tally decodeUnclean(int at) throws BadSegmentException {
@@ -262,7 +268,10 @@ final class Decoder {
         long rearms = fields.count(counterAt(at, UNCLEAN_REARMS));
         require(rearms >= recovered, "a row has more replays than re-arms");
         Elapsed time = fields.time(counterAt(at, UNCLEAN_TIME_LOW), counterAt(at, UNCLEAN_TIME_HIGH), recovered);
-        return new Tally(0, Elapsed.ZERO, 0, recovered, time, rearms, fields.count(counterAt(at, UNCLEAN_FAILED)), 0);
+        long failed = fields.count(counterAt(at, UNCLEAN_FAILED));
+        Elapsed failedTime = fields.nanos(counterAt(at, SegmentLayout.UNCLEAN_FAILED_NANOS));
+        require(failed > 0 || failedTime.isZero(), "a row has failed time but no failure");
+        return Tally.unclean(recovered, time, rearms, failed, failedTime);
     }
 
     private void addClean(int at) throws BadSegmentException {

@@ -73,6 +73,11 @@ final class Fields {
         return Elapsed.ofNanos(natural(offset));
     }
 
+    Elapsed femtos(int offset) {
+        long femtos = image.word(offset);
+        return femtos >= 0 ? Elapsed.ofFemtos(femtos) : new Elapsed(new BigInteger(Long.toUnsignedString(femtos)));
+    }
+
     Elapsed time(int low, int high, long samples) throws BadSegmentException {
         // A time that fits in a long is below the limit for a single sample.
         if (samples > 0 && image.word(high) == 0 && image.word(low) >= 0) {

@@ -155,8 +155,8 @@ final class LogDecoder {
                 return CulpritSearch.of(slow, usual);
             }
         }
-        long extraNanos = Math.max(0, slow.nanos() - fields.natural(slot + SLOT_MEDIAN_NANOS));
-        return Culprit.inNoOp(Culprit.Kind.UNTIMED, Elapsed.ofNanos(extraNanos));
+        long median = Math.min(fields.natural(slot + SLOT_MEDIAN_NANOS), slow.nanos() - 1);
+        return CulpritSearch.of(slow, new CulpritSearch.Timeline(median, List.of(), false, true, 0));
     }
 
     private CulpritSearch.Timeline timeline(int slot) throws BadSegmentException {
@@ -165,7 +165,8 @@ final class LogDecoder {
                 fields.natural(slot + SLOT_NANOS),
                 ops,
                 ops.size() < image.word(slot + SLOT_OPS),
-                image.word(slot + SLOT_LACKS_OPS) != 0);
+                image.word(slot + SLOT_LACKS_OPS) != 0,
+                fields.natural(slot + SegmentLayout.SLOT_CPU_WAIT_NANOS));
     }
 
     /** A probe of version 1 found culprits itself, and counted slow steps by them. */

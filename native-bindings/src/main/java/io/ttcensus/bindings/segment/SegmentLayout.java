@@ -75,6 +75,8 @@ final class SegmentLayout {
     static final int KIND_V1_LOG = 20;
     static final int KIND_GROWTH = 21;
     static final int KIND_LOG = 22;
+    static final int KIND_CHIP_STEPS = 23;
+    static final int KIND_STREAMS = 24;
 
     static final int RECORD_KIND = 0;
     static final int RECORD_BYTES = RECORD_KIND + Integer.BYTES;
@@ -111,12 +113,18 @@ final class SegmentLayout {
     static final int CLEAN_TIME_LOW = 1;
     static final int CLEAN_TIME_HIGH = 2;
     static final int CLEAN_SQUARES = 3;
+    static final int CLEAN_WARM_UP_FEMTOS = 4;
+    static final int CLEAN_STALL_NANOS = 5;
 
     static final int UNCLEAN_RECOVERED = 0;
     static final int UNCLEAN_TIME_LOW = 1;
     static final int UNCLEAN_TIME_HIGH = 2;
     static final int UNCLEAN_REARMS = 3;
     static final int UNCLEAN_FAILED = 4;
+    static final int UNCLEAN_FAILED_NANOS = 5;
+
+    static final int CHIP_DEVICE = OWNER + Integer.BYTES;
+    static final int CHIP_COUNT = CHIP_DEVICE + Integer.BYTES;
 
     static final int COUNTS_FAMILY = OWNER + Integer.BYTES;
     static final int COUNTS_COUNTS = COUNTS_FAMILY + Integer.BYTES;
@@ -167,7 +175,8 @@ final class SegmentLayout {
     static final int SLOT_SLOW_NUMBER = SLOT_MEDIAN_NANOS + Long.BYTES;
     static final int SLOT_TYPICAL_NUMBER = SLOT_SLOW_NUMBER + Long.BYTES;
     static final int SLOT_LACKS_OPS = SLOT_TYPICAL_NUMBER + Long.BYTES;
-    static final int SLOT_PAGES = SLOT_LACKS_OPS + 2 * Long.BYTES;
+    static final int SLOT_CPU_WAIT_NANOS = SLOT_LACKS_OPS + Long.BYTES;
+    static final int SLOT_PAGES = SLOT_CPU_WAIT_NANOS + Long.BYTES;
     static final int SLOT_BYTES = SLOT_PAGES + MAX_SLOT_PAGES * Short.BYTES;
 
     static final int TIMING_END_UNIX_NANOS = 0;

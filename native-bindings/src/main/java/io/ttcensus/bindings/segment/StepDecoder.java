@@ -51,6 +51,14 @@ final class StepDecoder {
             case KIND_PERIODS -> add(at, Steps.NONE.with(periods(at)));
             case KIND_LOG, KIND_V1_LOG -> ownerOf(at).log = at;
             case KIND_GROWTH -> ownerOf(at).growthRecords.add(at);
+            case SegmentLayout.KIND_STREAMS -> ownerOf(at).hasStreams = true;
+            case SegmentLayout.KIND_CHIP_STEPS ->
+                ownerOf(at)
+                        .stepsWithOps
+                        .merge(
+                                image.uint32(at + SegmentLayout.CHIP_DEVICE),
+                                fields.count(at + SegmentLayout.CHIP_COUNT),
+                                Long::sum);
             case KIND_OPEN_STEPS -> addOpen(at);
             default -> {}
         }

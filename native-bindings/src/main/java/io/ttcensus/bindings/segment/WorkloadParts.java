@@ -28,6 +28,11 @@ final class WorkloadParts {
     final Map<String, String> facts = new HashMap<>();
     Steps steps = Steps.NONE;
 
+    /** With independent streams, a chip takes part only in the steps that had ops on it. Otherwise it does in all. */
+    boolean hasStreams;
+
+    final Map<Long, Long> stepsWithOps = new HashMap<>();
+
     /** The offsets of its step log and growth records. They are decoded last, since they refer to later records. */
     int log;
 
@@ -47,7 +52,7 @@ final class WorkloadParts {
                 id,
                 tallies.build(),
                 durations,
-                steps,
+                hasStreams ? steps.withDevices(stepsWithOps) : steps,
                 losses,
                 new Replays(predecessors, events),
                 settings.with(new Facts(facts)),

@@ -39,6 +39,7 @@ class LayoutTest {
             entry("PERIODS", "periods_record"),
             entry("PERIOD", "period"),
             entry("FACT", "fact_record"),
+            entry("CHIP", "chip_steps_record"),
             entry("SLOT", "slot"),
             entry("TIMING", "step_record"),
             entry("POINT", "sample_point"),

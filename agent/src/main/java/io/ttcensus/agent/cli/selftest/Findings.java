@@ -8,6 +8,7 @@ import io.ttcensus.agent.view.text.ResultFormat;
 import io.ttcensus.agent.view.text.TableOf;
 import io.ttcensus.census.answers.Notices;
 import io.ttcensus.census.fit.Family;
+import io.ttcensus.census.fit.HostNoise;
 import io.ttcensus.census.model.DeviceKey;
 import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.Tally;
@@ -90,7 +91,7 @@ public record Findings(List<Trial> trials, List<Trial> withProbeOff, Workload ce
     }
 
     private Family family(Kernel kernel) {
-        return Family.in(census, kernel.family()).orElse(Family.of(kernel.family(), List.of()));
+        return Family.in(census, kernel.family()).orElse(Family.of(kernel.family(), List.of(), HostNoise.NONE));
     }
 
     @Override

@@ -3,6 +3,7 @@ package io.ttcensus.agent.source.ledger;
 import io.ttcensus.agent.source.CollectorStatus;
 import io.ttcensus.bindings.segment.SegmentContents;
 import io.ttcensus.census.model.Census;
+import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.WorkloadId;
 import io.ttcensus.census.steps.ActivityTracker;
 import java.time.Instant;
@@ -53,8 +54,8 @@ final class Snapshots {
                 () -> Census.sum(parts.stream()).withDistinctNames(),
                 total -> Census.sum(Stream.concat(Stream.of(endedTotals.whole().blank()), recent.get()))
                         .withDistinctNames()
-                        .map(part ->
-                                part.withEventsOf(total.workload(part.name()).orElse(part), windowStart)),
+                        .map(part -> part.withTallies(Tally::withoutEarlierWarmUp)
+                                .withEventsOf(total.workload(part.name()).orElse(part), windowStart)),
                 () -> new Snapshot.Ended(
                         endedTotals.idle().reversed().stream()
                                 .map(workload -> names.apply(workload.id()))

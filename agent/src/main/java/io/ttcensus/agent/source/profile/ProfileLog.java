@@ -119,7 +119,7 @@ final class ProfileLog {
     }
 
     private CulpritSearch.Timeline timeline(KeptRuns kept, int index, long stepNanos) {
-        return new CulpritSearch.Timeline(stepNanos, kept.opsOf(steps.get(index)), false, false);
+        return new CulpritSearch.Timeline(stepNanos, kept.opsOf(steps.get(index)), false, false, 0);
     }
 
     private Map<DeviceKey, Long> nanosByRow(KeptRuns kept, int index) {

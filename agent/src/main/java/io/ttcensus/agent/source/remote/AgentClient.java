@@ -28,7 +28,7 @@ public final class AgentClient {
 
         private String text() {
             return recent || timelines
-                    ? "?window=" + (recent ? "recent" : "all") + (timelines ? "&steps=all" : "")
+                    ? "?window=" + (recent ? "recent" : "all") + "&steps=" + (timelines ? "all" : "typical")
                     : "";
         }
     }

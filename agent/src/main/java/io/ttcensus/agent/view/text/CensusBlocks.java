@@ -8,9 +8,12 @@ import io.ttcensus.census.answers.Summary;
 import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.Row;
 import io.ttcensus.census.model.Tally;
+import io.ttcensus.census.model.TimePart;
 import io.ttcensus.census.model.Workload;
 import io.ttcensus.census.model.text.Units;
+import io.ttcensus.census.model.time.Elapsed;
 import io.ttcensus.census.steps.Breakdown;
+import io.ttcensus.census.steps.Pace;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
@@ -38,12 +41,23 @@ final class CensusBlocks {
 
     static void families(Answers answers, Blocks out) {
         Breakdown breakdown = answers.breakdown();
-        Column.Basis basis =
-                new Column.Basis(answers.chipPace(), breakdown.total().time());
-        TableOf<Breakdown.Part> table = new TableOf<>(breakdown.families()).text("family", Breakdown.Part::name);
+        Column.Basis basis = new Column.Basis(
+                answers.chipPace(),
+                breakdown.families().stream()
+                        .map(part -> Row.wholeTime(part.rows()))
+                        .reduce(Elapsed.ZERO, Elapsed::plus));
+        TableOf<Breakdown.Part> table = addTimes(
+                new TableOf<>(breakdown.families()).text("family", Breakdown.Part::name), Breakdown.Part::rows, basis);
+        if (!basis.whole().equals(breakdown.total().steadyTime())) {
+            for (TimePart part : TimePart.values()) {
+                table.figure(
+                        part.title(),
+                        family ->
+                                part.of(family.rows()).isZero() ? "" : timeText(part.of(family.rows()), basis.pace()));
+            }
+        }
         out.heading(breakdown.scoped("Families"));
-        out.add(addTimes(table, Breakdown.Part::tally, basis)
-                .figures(Breakdown.Part::tally, basis, Column.REARMS)
+        out.add(table.figures(Breakdown.Part::tally, basis, Column.REARMS)
                 .figure("verdict", part -> answers.fitOf(part.name()).verdict().label())
                 .text("note", part -> answers.slowSteps().noteOn(part).orElse(""))
                 .build());
@@ -54,7 +68,7 @@ final class CensusBlocks {
         String covering = summary.rowsCovering().entrySet().stream()
                 .map(cutoff -> Units.count(cutoff.getValue()) + " for " + cutoff.getKey() + "%")
                 .collect(Collectors.joining(", "));
-        TableOf<Row> table = new TableOf<>(costliestFirst(answers.rows(), Row::total).stream()
+        TableOf<Row> table = new TableOf<>(costliestFirst(answers.rows(), List::of).stream()
                         .limit(out.maxRows())
                         .toList())
                 .text("family/function/tiles", row -> row.key().toString())
@@ -64,7 +78,7 @@ final class CensusBlocks {
             out.paragraph(Units.time(summary.total()) + " in " + Units.count(summary.rows(), "row") + ", at most "
                     + Units.time(summary.most()) + " in one. The fewest that cover it: " + covering + ".");
         }
-        out.add(addTimes(table, Row::total, answers.basis())
+        out.add(addTimes(table, List::of, new Column.Basis(answers.pace(), summary.total()))
                 .figure("heat", row -> summary.heatOf(row.key()).label())
                 .figuresUnlessZero(Row::total, answers.basis(), Column.REPLAYS, Column.FAILED, Column.UNTIMED)
                 .text("from slow steps", row -> answers.slowSteps().shareOf(row).orElse(""))
@@ -80,14 +94,38 @@ final class CensusBlocks {
         }
     }
 
-    /** Adds the time columns: per step with a batch of several users, per token with tokens, and otherwise totals. */
-    private static <T> TableOf<T> addTimes(TableOf<T> table, Function<T, Tally> tally, Column.Basis basis) {
-        if (basis.pace().isBatched()) {
-            return table.figures(tally, basis, Column.OPS, Column.OPS_PER_STEP, Column.TIME_PER_STEP, Column.SHARE);
+    /** Adds the clean ops and the whole time: per step with a batch of several users, per token with tokens, and otherwise totals. */
+    private static <T> TableOf<T> addTimes(TableOf<T> table, Function<T, List<Row>> rows, Column.Basis basis) {
+        Pace pace = basis.pace();
+        Function<T, Tally> tally = rows.andThen(CensusBlocks::totalOf);
+        table.figures(tally, basis, Column.OPS);
+        String title = "time";
+        if (pace.hasTokens()) {
+            table.figures(tally, basis, pace.isBatched() ? Column.OPS_PER_STEP : Column.OPS_PER_TOKEN);
+            title = pace.isBatched() ? "time/step" : "time/token";
         }
-        return basis.pace().hasTokens()
-                ? table.figures(tally, basis, Column.OPS, Column.OPS_PER_TOKEN, Column.TIME_PER_TOKEN, Column.SHARE)
-                : table.figures(tally, basis, Column.OPS, Column.TIME, Column.SHARE);
+        return table.figure(
+                        title,
+                        item -> pace.hasTokens() && tally.apply(item).lacksTimes()
+                                ? "-"
+                                : timeText(Row.wholeTime(rows.apply(item)), pace))
+                .figure(
+                        "share",
+                        item -> basis.whole().isZero()
+                                ? "-"
+                                : Units.percent(Row.wholeTime(rows.apply(item)).seconds()
+                                        / basis.whole().seconds()));
+    }
+
+    private static String timeText(Elapsed time, Pace pace) {
+        return Units.time(
+                pace.isBatched()
+                        ? time.seconds() / pace.stepCount()
+                        : pace.cost(time).shownSeconds());
+    }
+
+    private static Tally totalOf(List<Row> rows) {
+        return Tally.sum(rows.stream().map(Row::total));
     }
 
     static void batches(Answers answers, Blocks out) {
@@ -95,10 +133,12 @@ final class CensusBlocks {
         List<Batch> batches = answers.rows().stream()
                 .flatMap(row ->
                         row.batches().keySet().stream().map(depth -> new Batch(row.key(), depth, row.atDepth(depth))))
+                .sorted(Comparator.comparing((Batch batch) -> batch.tally().time())
+                        .reversed())
                 .toList();
         if (!batches.isEmpty()) {
             out.heading("Batches, which are in no mean or fit above");
-            out.add(new TableOf<>(costliestFirst(batches, Batch::tally))
+            out.add(new TableOf<>(batches)
                     .text("family/function/tiles", batch -> batch.key().toString())
                     .figure("depth", batch -> Units.count(batch.depth()))
                     .figure("brackets", batch -> Units.count(batch.tally().ops()))
@@ -107,11 +147,17 @@ final class CensusBlocks {
         }
     }
 
-    static <T> List<T> costliestFirst(List<T> items, Function<T, Tally> tally) {
+    static <T> List<T> costliestFirst(List<T> items, Function<T, List<Row>> rows) {
+        record Ranked<T>(T item, Elapsed time, long untimedOps) {}
         return items.stream()
-                .sorted(Comparator.comparing((T item) -> tally.apply(item).time())
-                        .thenComparingLong(item -> tally.apply(item).untimedOps())
+                .map(item -> new Ranked<>(
+                        item,
+                        Row.wholeTime(rows.apply(item)),
+                        totalOf(rows.apply(item)).untimedOps()))
+                .sorted(Comparator.comparing(Ranked<T>::time)
+                        .thenComparingLong(Ranked::untimedOps)
                         .reversed())
+                .map(Ranked::item)
                 .toList();
     }
 }

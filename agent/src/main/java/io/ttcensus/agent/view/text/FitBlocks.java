@@ -18,7 +18,7 @@ final class FitBlocks {
     private FitBlocks() {}
 
     static void of(Answers answers, Optional<Report.Splitting> splitting, Blocks out) {
-        List<Family> families = CensusBlocks.costliestFirst(answers.families(), Family::total);
+        List<Family> families = CensusBlocks.costliestFirst(answers.families(), Family::rows);
         Optional<List<Group>> split = splitting.map(each -> each.groupsOf(answers.workload()));
         String columns =
                 splitting.map(each -> String.join(", ", each.columns())).orElse("");
@@ -45,7 +45,7 @@ final class FitBlocks {
     }
 
     private static void lines(String title, List<Group> groups, Blocks out) {
-        lines(title, CensusBlocks.costliestFirst(groups, Group::total), Group::name, Group::fit, out);
+        lines(title, CensusBlocks.costliestFirst(groups, Group::rows), Group::name, Group::fit, out);
     }
 
     private static <T> void lines(

@@ -23,7 +23,9 @@ public final class FoldedStacks {
                         frame(row.key().family()),
                         frame(row.key().function()),
                         (row.key().hasTiles() ? row.key().tiles() : "unknown") + " tiles");
-                stacks.add(stack, row.total().time());
+                stacks.add(stack, row.total().steadyTime());
+                stacks.add(stack + ";[warm-up]", row.total().warmUpTime());
+                stacks.add(stack + ";[failed]", row.total().failedTime());
                 stacks.add(stack + ";[recovery]", row.total().recoveredTime());
                 row.batches()
                         .keySet()

@@ -47,14 +47,17 @@ public final class RowsCsv {
             new Field<>(
                     "workload_invalid",
                     entry -> number(entry.answers.workload().losses().count(Loss.Kind.INVALID))),
-            field(Column.UNTIMED));
+            field(Column.UNTIMED),
+            field(Column.FAILED_TIME),
+            field(Column.WARM_UP_OPS),
+            field(Column.WARM_UP_TIME));
 
     private RowsCsv() {}
 
     public static void write(Report report, Writer out) {
         Consumer<Entry> csv = Csv.start(FIELDS, out);
         for (Answers answers : report.answers()) {
-            for (Row row : CensusBlocks.costliestFirst(answers.counted().rows(), Row::total)) {
+            for (Row row : CensusBlocks.costliestFirst(answers.counted().rows(), List::of)) {
                 csv.accept(new Entry(answers, row, answers.fitOf(row.key().family())));
             }
         }

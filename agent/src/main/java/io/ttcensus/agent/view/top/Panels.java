@@ -103,7 +103,7 @@ final class Panels {
     }
 
     /**
-     * Where the time goes, in at most {@code maxLines} lines. Recovery and time outside descriptors are always shown.
+     * Where the time goes, in at most {@code maxLines} lines. The parts that are no family's clean time are always shown.
      */
     List<Line> time(Answers answers, int maxLines) {
         record Part(String name, double seconds, Optional<Fit> fit) {}
@@ -205,9 +205,11 @@ final class Panels {
                 .figures(
                         Row::total,
                         answers.basis(),
-                        Stream.of(Column.MEAN, Column.OPS, Column.TIME, Column.REPLAYS)
+                        Stream.of(Column.MEAN, Column.OPS)
                                 .filter(column -> column != Column.OPS || columns >= NARROW)
-                                .toArray(Column[]::new)));
+                                .toArray(Column[]::new))
+                .figure("time", row -> Units.time(row.wholeTime()))
+                .figures(Row::total, answers.basis(), Column.REPLAYS));
     }
 
     private List<Line> lines(TableOf<?> table) {

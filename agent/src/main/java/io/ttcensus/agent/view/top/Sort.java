@@ -22,7 +22,7 @@ public enum Sort implements Labelled {
 
     Comparator<Row> order(Column.Basis basis) {
         return switch (this) {
-            case TIME -> descending(Column.TIME, basis);
+            case TIME -> Comparator.comparing((Row row) -> row.wholeTime()).reversed();
             case MEAN -> descending(Column.MEAN, basis);
             case OPS -> descending(Column.OPS, basis);
             case REPLAYS -> descending(Column.REPLAYS, basis);

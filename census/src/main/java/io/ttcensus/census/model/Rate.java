@@ -1,37 +1,35 @@
-package io.ttcensus.census.compare;
-
-import io.ttcensus.census.model.Tally;
+package io.ttcensus.census.model;
 
 /** A count of events among a count of descriptors. */
-record Rate(double events, double among) {
+public record Rate(double events, double among) {
     /** The p-value below which a rise is significant. */
     private static final double SIGNIFICANCE = 0.01;
 
     private static final double NEGLIGIBLE = 1e-12;
 
-    static Rate ofUnclean(Tally tally) {
+    public static Rate ofUnclean(Tally tally) {
         return new Rate((double) tally.uncleanOps(), attempts(tally));
     }
 
-    static Rate ofFailures(Tally tally) {
+    public static Rate ofFailures(Tally tally) {
         return new Rate((double) tally.failedOps(), attempts(tally));
     }
 
-    static double attempts(Tally tally) {
+    public static double attempts(Tally tally) {
         return (double) tally.allOps() + (double) tally.untimedOps();
     }
 
-    Rate plus(Rate other) {
+    public Rate plus(Rate other) {
         return new Rate(events + other.events, among + other.among);
     }
 
-    double share() {
+    public double share() {
         return among == 0 ? 0 : events / among;
     }
 
     /** Whether it rose by more than the threshold, and significantly by Fisher's exact test, one-sided. */
-    boolean roseFrom(Rate base, Gate gate) {
-        if (base.among == 0 || share() <= base.share() * (1 + gate.threshold().doubleValue())) {
+    public boolean roseFrom(Rate base, double threshold) {
+        if (base.among == 0 || share() <= base.share() * (1 + threshold)) {
             return false;
         }
         double all = events + base.events;
