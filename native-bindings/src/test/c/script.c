@@ -19,7 +19,9 @@
  *                                      once; with SHARED 1 each of them has one of the chips
  *   steps-together THREADS COUNT       each thread ends that many steps of one op at the same moments as the others;
  *                                      from the 16th on, every 16th takes 100 times as long
- *   repeat COUNT LINES                 obeys the next LINES lines COUNT times
+ *   streams THREADS STEPS CHIPS WAY    each thread decodes by itself, with two ops of 1 ms in a step, on one of the
+ *                                      chips. WAY is "ends" for ttc_step, or "marks" for a step's begin and end.
+ *   repeat COUNT LINES                  obeys the next LINES lines COUNT times
  *   sleep SECONDS | say WORD | exec PROGRAM
  */
 #include "ttcensus.h"
@@ -137,6 +139,26 @@ static void *end_steps_together(void *unused) {
     return unused;
 }
 
+static void *decode_alone(void *unused) {
+    ttc_key own = ttc_key_of(started_threads++ % number(3), "f", "g", 1);
+    int marks = strcmp(words[4], "marks") == 0;
+    pthread_barrier_wait(&all_done);
+    for (uint32_t left = number(2); left > 0; left--) {
+        ttc_span step;
+        if (marks) {
+            ttc_step_begin(&step);
+        }
+        for (int op = 0; op < 2; op++) {
+            ttc_span span;
+            ttc_begin(&span, own);
+            usleep(1000);
+            ttc_end(&span);
+        }
+        marks ? ttc_step_end(&step, 1, -1, -1) : ttc_step(1);
+    }
+    return unused;
+}
+
 static void compare_stopwatches(void) {
     double inside = 0;
     double outside = 0;
@@ -194,6 +216,10 @@ static void obey(void) {
         uint32_t threads = number(is("widths") ? 4 : 1);
         pthread_barrier_init(&all_done, NULL, threads);
         on_threads(threads, is("widths") ? record_widths : end_steps_together);
+        pthread_barrier_destroy(&all_done);
+    } else if (is("streams")) {
+        pthread_barrier_init(&all_done, NULL, number(1));
+        on_threads(number(1), decode_alone);
         pthread_barrier_destroy(&all_done);
     } else if (is("begin")) {
         ttc_begin(&spans[number(1)], key);

@@ -36,25 +36,16 @@ struct descriptor {
 
 /* Per token, eltwise has 48 + 24 + 48 + 8 + 8 = 136 descriptors. */
 static const struct descriptor LAYER[] = {
-    {"head-norm", "rms", rms_norm, 32, 2},
-    {"render-widen", "q8", widen, 64, 3},
-    {"eltwise", "add", add, 128, 1},
-    {"gdn", "delta", delta_rule, 128, 6},
-    {"gdn", "conv", conv, 256, 6},
-    {"eltwise", "sigmoid", sigmoid, 128, 3},
-    {"eltwise", "mul", mul, 128, 3},
-    {"eltwise", "add", add, 384, 1},
-    {"reduce", "sum", row_sum, 16, 2},
-    {"head-norm", "rms", rms_norm, 96, 4},
-    {"render-widen", "q8", widen, 256, 4},
-    {"eltwise", "silu_mul", silu_mul, 384, 1},
-    {"eltwise", "add", add, 384, 1},
-    {"reduce", "sum", row_sum, 64, 4},
-    {"render-widen", "q8", widen, 512, 8},
-    {"eltwise", "add", add, 128, 1},
-    {"reduce", "sum", row_sum, 192, 8},
-    {"render-narrow", "bf16", narrow, 128, 2},
-    {"topk", "top8", top_value, 160, LAYERS},
+    {"head-norm", "rms", rms_norm, 32, 2},     {"render-widen", "q8", widen, 64, 3},
+    {"eltwise", "add", add, 128, 1},           {"gdn", "conv", conv, 256, 12},
+    {"gdn", "delta", delta_rule, 128, 6},      {"gdn", "conv", conv, 256, 12},
+    {"eltwise", "sigmoid", sigmoid, 128, 3},   {"eltwise", "mul", mul, 128, 3},
+    {"eltwise", "add", add, 384, 1},           {"reduce", "sum", row_sum, 16, 2},
+    {"head-norm", "rms", rms_norm, 96, 4},     {"render-widen", "q8", widen, 256, 4},
+    {"eltwise", "silu_mul", silu_mul, 384, 1}, {"eltwise", "add", add, 384, 1},
+    {"reduce", "sum", row_sum, 64, 4},         {"render-widen", "q8", widen, 512, 8},
+    {"eltwise", "add", add, 128, 1},           {"reduce", "sum", row_sum, 192, 8},
+    {"render-narrow", "bf16", narrow, 128, 2}, {"topk", "top8", top_value, 160, LAYERS},
 };
 
 struct card {

@@ -18,6 +18,7 @@ import io.ttcensus.testing.Command;
 import io.ttcensus.testing.Script;
 import io.ttcensus.testing.StepLines;
 import java.io.StringReader;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -115,12 +116,14 @@ class PiecesTest {
     /** Begins with the empty census. */
     private static List<Census> readAfterEach(Path segments, List<String> parts) throws Exception {
         List<Census> reads = new ArrayList<>(List.of(Census.EMPTY));
-        try (Command.Running writer = Script.PLAIN.start(segments)) {
+        Path schedstat = Files.createDirectories(segments).resolve(".schedstat");
+        try (Command.Running writer = Script.PLAIN.start(segments, "TTCENSUS_SCHEDSTAT=" + schedstat)) {
             Script.tell(writer, "workload w NULL\n");
             SegmentDirectory directory = new SegmentDirectory(segments);
             try (SegmentFile segment =
                     directory.open(directory.list().iterator().next())) {
                 for (String part : parts) {
+                    Files.writeString(schedstat, "1 " + reads.size() * 1000 + " 1\n");
                     Script.tell(writer, part);
                     reads.add(segment.read().census());
                 }

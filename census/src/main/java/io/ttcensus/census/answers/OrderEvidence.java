@@ -43,23 +43,26 @@ public record OrderEvidence(
         return isKnown && rate.among() > 0 ? OptionalDouble.of(rate.share()) : OptionalDouble.empty();
     }
 
-    String sentence() {
+    /** For a row of which {@code following} of its {@code replays} came after the predecessor. */
+    String sentence(long following, long replays) {
+        String all = Units.count(replays, "replay");
+        String counts = "%s of %s followed %s".formatted(Units.count(following), all, predecessor);
         if (!isKnown) {
-            return "No predecessor is blamed, since no step's timeline shows what the clean descriptors of %s followed."
-                    .formatted(function);
+            return "%s. That is no evidence, since no step's timeline shows what the clean descriptors followed."
+                    .formatted(counts);
         }
         if (rateOtherwise().isEmpty()) {
-            return "Order explains nothing: %s always follows %s, and is replayed %s of the time."
-                    .formatted(function, predecessor, Units.percent(after.share()));
+            return "%s. Order explains nothing: %s always follows %s, and is replayed %s of the time."
+                    .formatted(all, function, predecessor, Units.percent(after.share()));
         }
         String rates = "%s is replayed %s of the time after %s, and %s of the time after anything else"
                 .formatted(function, Units.percent(after.share()), predecessor, Units.percent(otherwise.share()));
         if (isProof()) {
-            return "Order explains them: %s.".formatted(rates);
+            return "%s, which is to blame: %s.".formatted(counts, rates);
         }
         return exception
-                .map(row -> "Order explains nothing: %s, but %s follows it too and is never replayed there."
-                        .formatted(rates, row))
-                .orElse("Order explains nothing: %s, which is no clear difference.".formatted(rates));
+                .map(row -> "%s. Order explains nothing: %s, but %s follows it too and is never replayed there."
+                        .formatted(all, rates, row))
+                .orElse("%s. Order explains nothing: %s, which is no clear difference.".formatted(all, rates));
     }
 }

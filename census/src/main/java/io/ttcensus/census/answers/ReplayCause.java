@@ -56,10 +56,15 @@ public record ReplayCause(Key key, long replays, List<Predecessor> after, Option
     }
 
     public String sentence() {
-        return "%s: %s. %s"
-                .formatted(
-                        key,
-                        Units.count(replays, "replay"),
-                        evidence.map(OrderEvidence::sentence).orElse("What came before is not known."));
+        return evidence.map(known ->
+                        "%s: %s".formatted(key, known.sentence(replaysAfter(known.predecessor()), replays)))
+                .orElse("%s: %s; what came before is not known".formatted(key, Units.count(replays, "replay")));
+    }
+
+    private long replaysAfter(String name) {
+        return after.stream()
+                .filter(each -> each.name.equals(name))
+                .mapToLong(Predecessor::replays)
+                .sum();
     }
 }

@@ -17,8 +17,6 @@ public record HostNoise(Clock clock, Steps steps) {
     public static final HostNoise NONE = new HostNoise(Clock.KERNEL, Steps.NONE);
 
     private static final double MAX_STALL_SHARE = 0.05;
-    /** A stall takes over three times the mean, as in the probe. */
-    private static final double MIN_STALL_EXCESS = 2;
 
     public static HostNoise of(Workload workload) {
         return new HostNoise(workload.clock(), workload.steps());
@@ -77,9 +75,10 @@ public record HostNoise(Clock clock, Steps steps) {
         double ops = (double) tally.steadyOps();
         double excess = tally.deviationSeconds().orElse(0) * Math.sqrt(ops);
         double others = (tally.steadyTime().seconds() - excess) / ops;
-        // Ordinary scatter gives an excess too, but its share of the time falls as the row grows.
-        boolean isStall = excess > MIN_STALL_EXCESS * others
-                && excess > MAX_STALL_SHARE * tally.steadyTime().seconds();
+        // Ordinary scatter gives an excess too, but it is below the mean in a small row, and a small share of a large
+        // one.
+        boolean isStall =
+                excess > others && excess > MAX_STALL_SHARE * tally.steadyTime().seconds();
         return isStall && excess > tally.stallTime().seconds() ? Elapsed.ofSeconds(excess) : tally.stallTime();
     }
 }

@@ -157,11 +157,12 @@ class RunTest {
     @Test
     void onTheDemoTheReplaysAreTracedToGdnDelta() {
         Path output = folder.resolve("demo.json");
-        ttcensus("run", "--output", output, Command.javaWords(List.of(), Main.class), "demo-decode", "--tokens", 9)
+        ttcensus("run", "--output", output, Command.javaWords(List.of(), Main.class), "demo-decode", "--tokens", 48)
                 .run()
                 .succeeded();
 
-        assertThat(Cli.run("report", output).out()).contains("gdn/conv/256: 3 of 3 replays followed gdn/delta");
+        assertThat(Cli.run("report", output).out())
+                .contains("gdn/conv/256: 16 of 16 replays followed gdn/delta, which is to blame");
         assertThat(Cli.find(Cli.report(output).at("/workloads/0/families"), "family", "eltwise")
                         .at("/perToken/ops")
                         .asDouble())
