@@ -10,7 +10,7 @@ final class Replayed {
 
     void add(DeviceKey deviceKey, double seconds, long rearms) {
         tallies.merge(
-                deviceKey, new Tally(0, Elapsed.ZERO, 0, 1, Elapsed.ofSeconds(seconds), rearms, 0, 0), Tally::plus);
+                deviceKey, Tally.unclean(1, Elapsed.ofSeconds(seconds), rearms, 0, Elapsed.ZERO), Tally::plus);
     }
 
     Workload with(Recorder recorder, Steps steps) {

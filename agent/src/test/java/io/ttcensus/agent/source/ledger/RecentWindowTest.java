@@ -63,7 +63,7 @@ class RecentWindowTest {
     /** Clean, replayed, and too long for a packed cell. Their squares are exact, so that their order is of no account. */
     private Census sample() {
         Tally tally = switch (random.nextInt(5)) {
-            case 0 -> new Tally(0, Elapsed.ZERO, 0, 1, Elapsed.ofSeconds(3), 2, 0, 0);
+            case 0 -> Tally.unclean(1, Elapsed.ofSeconds(3), 2, 0, Elapsed.ZERO);
             case 1 -> Tally.clean(Elapsed.ofSeconds(20_000));
             default -> Tally.clean(Elapsed.ofSeconds(random.nextInt(4)));
         };
