@@ -76,7 +76,10 @@ void ttc_step_begin(ttc_span *step);
  */
 void ttc_step_end(ttc_span *step, uint32_t tokens, double context, double waited_seconds);
 
-/* How many copies PN_TT_ONCARD_BATCH and PN_TT_ONCARD_BATCH_FAMILY ask for: 1 to 64. */
+/*
+ * How many copies PN_TT_ONCARD_BATCH and PN_TT_ONCARD_BATCH_FAMILY ask for: 1 to 64.
+ * An unset or empty list takes every family, and one of only commas or spaces takes none.
+ */
 uint32_t ttc_batch_depth(const char *family);
 
 /* The key for a bracket that holds this many copies. Such brackets stay out of the row's mean and the fit. */

@@ -15,6 +15,10 @@ static struct text name_of(const char *name) {
     return (struct text){name, ttci_truncated_length(name, ttci_settings.name_bytes)};
 }
 
+static bool is_cut(const char *name, struct text kept) {
+    return kept.bytes == name && name[kept.length] != '\0';
+}
+
 uint32_t ttc_batch_depth(const char *family) {
     ttci_start();
     return ttci_settings.batch_depth > 1 && ttci_list_allows(ttci_settings.batch_families, family)
@@ -34,7 +38,9 @@ static ttc_key key_of(uint32_t device, const char *family, const char *function,
     if (has_tiles && tiles == 0) {
         return flags | KEY_ZERO_TILES;
     }
-    return flags | ttci_id_of(&(struct value){ROLE_KEY, device, tiles, name_of(family), name_of(function)});
+    struct value key = {ROLE_KEY, device, tiles, false, name_of(family), name_of(function)};
+    key.is_cut = is_cut(family, key.family) || is_cut(function, key.function);
+    return flags | ttci_id_of(&key);
 }
 
 ttc_key ttc_key_of(uint32_t device, const char *family, const char *function, uint32_t tiles) {

@@ -15,9 +15,10 @@ static const char *text(const char *variable, const char *otherwise) {
     return value != NULL ? value : otherwise;
 }
 
-static const char *name_list(const char *variable) {
-    const char *list = secure_getenv(variable);
-    return list != NULL && list[strspn(list, ",")] != '\0' ? text(variable, NULL) : NULL;
+/* It is 0 unless the text is a whole number in that range. */
+static uint32_t parse(const char *value, uint32_t least, uint32_t most) {
+    unsigned long parsed = value[strspn(value, "0123456789")] == '\0' ? strtoul(value, NULL, 10) : 0;
+    return parsed >= least && parsed <= most ? (uint32_t)parsed : 0;
 }
 
 static uint32_t number(const char *variable, uint32_t least, uint32_t most, uint32_t otherwise, bool quiet) {
@@ -25,9 +26,9 @@ static uint32_t number(const char *variable, uint32_t least, uint32_t most, uint
     if (value == NULL || value[0] == '\0') {
         return otherwise;
     }
-    unsigned long parsed = value[strspn(value, "0123456789")] == '\0' ? strtoul(value, NULL, 10) : 0;
-    if (parsed >= least && parsed <= most) {
-        return (uint32_t)parsed;
+    uint32_t parsed = parse(value, least, most);
+    if (parsed != 0) {
+        return parsed;
     }
     if (!quiet) {
         ttci_warn("%s is not a whole number from %u to %u, so %u is used", variable, least, most, otherwise);
@@ -38,16 +39,20 @@ static uint32_t number(const char *variable, uint32_t least, uint32_t most, uint
 void ttci_read_settings(void) {
     const char *disable = secure_getenv("TTCENSUS_DISABLE");
     bool off = disable != NULL && disable[0] != '\0' && strcmp(disable, "0") != 0 && strcasecmp(disable, "false") != 0;
+    const char *depth_text = text("PN_TT_ONCARD_BATCH", "1");
+    uint32_t depth = parse(depth_text, 1, 64);
     ttci_settings = (struct settings){
         .disabled = off,
         .directory = text("TTCENSUS_DIR", "/dev/shm/ttcensus"),
         .runs = text("TTCENSUS_RUNS", NULL),
         .workload = text("TTCENSUS_WORKLOAD", program_invocation_short_name),
         .schedstat = text("TTCENSUS_SCHEDSTAT", "/proc/thread-self/schedstat"),
-        .recorded_families = name_list("TTCENSUS_FAMILY"),
-        .batch_families = name_list("PN_TT_ONCARD_BATCH_FAMILY"),
-        .batch_depth = number("PN_TT_ONCARD_BATCH", 1, 64, 1, true),
+        .recorded_families = text("TTCENSUS_FAMILY", NULL),
+        .batch_families = text("PN_TT_ONCARD_BATCH_FAMILY", NULL),
+        .batch_depth_text = depth_text,
+        .batch_depth = depth == 0 ? 1 : depth,
+        .is_batch_depth_invalid = depth == 0,
         .max_keys = number("TTCENSUS_MAX_KEYS", 1, 65536, 5000, off),
-        .name_bytes = number("TTCENSUS_NAME_BYTES", 4, 1024, 63, off),
+        .name_bytes = number("TTCENSUS_NAME_BYTES", 4, 1024, 255, off),
     };
 }

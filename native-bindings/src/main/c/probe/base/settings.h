@@ -11,7 +11,9 @@ struct settings {
     const char *schedstat;         /* the file that has the calling thread's wait for a CPU */
     const char *recorded_families; /* NULL allows every name */
     const char *batch_families;
+    const char *batch_depth_text;
     uint32_t batch_depth;
+    bool is_batch_depth_invalid;
     uint32_t max_keys;
     uint32_t name_bytes;
 };

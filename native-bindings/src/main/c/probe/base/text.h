@@ -3,7 +3,8 @@
 
 #include "base/compiler.h"
 
-INTERNAL bool ttci_list_allows(const char *list, const char *name); /* a NULL list allows every name */
+/* A NULL list allows every name. An empty element allows none, so neither does ",". */
+INTERNAL bool ttci_list_allows(const char *list, const char *name);
 INTERNAL uint32_t ttci_truncated_length(const char *name, uint32_t max_bytes);
 
 /* Copies a name into `size` bytes. One that is too long gets a hash for its middle, so that different names stay

@@ -45,7 +45,8 @@ static bool same_text(struct text one, struct text other) {
 
 static bool same(const struct value *one, const struct value *other) {
     return one->role == other->role && one->device == other->device && one->tiles == other->tiles &&
-           same_text(one->family, other->family) && same_text(one->function, other->function);
+           one->is_cut == other->is_cut && same_text(one->family, other->family) &&
+           same_text(one->function, other->function);
 }
 
 struct interned *ttci_find(const struct value *value) {

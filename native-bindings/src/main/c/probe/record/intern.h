@@ -25,6 +25,7 @@ struct value {
     enum role role;
     uint32_t device;
     uint32_t tiles;
+    bool is_cut; /* for ROLE_KEY: whether one of its names was longer */
     struct text family;
     struct text function;
 };

@@ -15,6 +15,7 @@ static _Atomic int32_t spare_keys = 65536;
 static struct value row_of(struct value key) {
     key.role = ROLE_ROW;
     key.device = 0;
+    key.is_cut = false;
     return key;
 }
 
@@ -110,8 +111,8 @@ enum loss ttci_place_key(struct workload *workload, uint32_t id, struct placed_k
         if (record == NULL) {
             return LOSS_TABLE_FULL;
         }
-        *record = (struct key_record){record->record,    placed->family, function,
-                                      base->value.tiles, placed->device, placed->depth};
+        *record = (struct key_record){record->record, placed->family, function,          base->value.tiles,
+                                      placed->device, placed->depth,  base->value.is_cut};
         set_placed(key, ttci_offset(record));
     }
     placed->offset = key->offset;

@@ -63,6 +63,7 @@ struct header {
     uint32_t recorded_families; /* a text, or 0 */
     uint32_t optional_bytes;    /* of specs, variants with their counters, step logs and growth records */
     uint32_t step_page_bytes;
+    uint32_t invalid_batch_depth; /* a text: what was asked for, if it is no valid depth; or 0 */
 };
 
 enum record_kind {
@@ -137,6 +138,7 @@ struct key_record {
     uint32_t tiles; /* 0 when the source cannot know them */
     uint32_t device;
     uint32_t depth;
+    uint32_t is_cut; /* 1 if the family or the function was longer than the header's name_bytes */
 };
 
 /*

@@ -229,8 +229,8 @@ void ttci_publish(void) {
     store_release(&header->high_water, used_bytes);
 }
 
-static uint32_t append_list(const char *list) {
-    return list == NULL ? 0 : ttci_append_essential_text(list);
+static uint32_t append_setting(const char *text) {
+    return text == NULL ? 0 : ttci_append_essential_text(text);
 }
 
 /* The first process makes the directory, and every user must be able to write to it. */
@@ -299,8 +299,9 @@ static void write_header(const struct settings *settings, const uint8_t *id, uin
     header->name_bytes = settings->name_bytes;
     header->batch_depth = settings->batch_depth;
     used_bytes = HEADER_BYTES;
-    header->batch_families = append_list(settings->batch_families);
-    header->recorded_families = append_list(settings->recorded_families);
+    header->batch_families = append_setting(settings->batch_families);
+    header->recorded_families = append_setting(settings->recorded_families);
+    header->invalid_batch_depth = append_setting(settings->is_batch_depth_invalid ? settings->batch_depth_text : NULL);
     header->magic = SEGMENT_MAGIC;
     ttci_publish();
 }

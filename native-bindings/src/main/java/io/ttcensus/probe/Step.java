@@ -35,7 +35,7 @@ public final class Step implements AutoCloseable {
         end(tokens, -1);
     }
 
-    /** @param context the users' mean position in their sequences, or a negative number if it is not known */
+    /** The same, with the users' mean position in their sequences, or a negative number if that is not known. */
     public void end(int tokens, double context) {
         if (ended) {
             return;

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import io.ttcensus.census.model.Census;
 import io.ttcensus.census.model.Clock;
 import io.ttcensus.census.model.DeviceKey;
 import io.ttcensus.census.model.Key;
@@ -121,6 +122,53 @@ class CensusRulesTest extends EachBuild {
                 """, "TTCENSUS_NAME_BYTES=23");
 
         assertThat(rows()).containsExactly("abcdefghijklmnopqrstuvw/-/1 2", "abcdefghijklmnopqrstu/\uFFFD/1 2");
+    }
+
+    @Test
+    void namesHave255BytesAndOnlyAWorkloadWithALongerOneSaysThatItWasCut() {
+        String stem = "k".repeat(254);
+        run("""
+                key 0 f %1$sa 1
+                record 1 1
+                key 0 f %1$sb 1
+                record 1 1
+                workload cut host
+                key 0 f %1$sa 1
+                record 1 1
+                key 0 f %1$saa 1
+                record 1 1
+                """.formatted(stem));
+
+        Census census = census();
+        Workload whole = census.workload("w").orElseThrow();
+        Workload cut = census.workload("cut").orElseThrow();
+        assertThat(whole.rows()).map(row -> row.key().function()).containsExactly(stem + "a", stem + "b");
+        assertThat(whole.settings().namesCutAtBytes()).isEmpty();
+        assertThat(cut.rows())
+                .singleElement()
+                .satisfies(row -> assertThat(row.total().ops()).isEqualTo(2));
+        assertThat(cut.settings().namesCutAtBytes()).hasValue(Limits.DEFAULT.nameBytes());
+    }
+
+    @Test
+    void aListOfOnlyCommasOrSpacesBatchesNothing() {
+        for (String list : List.of(",", ",,", " ", " , ")) {
+            assertThat(run(
+                            "depth gdn\ndepth \ndepth NULL\n",
+                            "PN_TT_ONCARD_BATCH=4",
+                            "PN_TT_ONCARD_BATCH_FAMILY=" + list))
+                    .as(list)
+                    .containsExactly("1", "1", "1");
+        }
+    }
+
+    @Test
+    void aListOfOnlyCommasRecordsNothingAndAnInvalidDepthIsKeptAsItWasGiven() {
+        run("key 0 gdn conv 1\nrecord 1 2\n", "TTCENSUS_FAMILY=,", "PN_TT_ONCARD_BATCH=4 ");
+
+        assertThat(workload().losses().counts()).isEqualTo(Map.of(Loss.FILTERED, 2L));
+        assertThat(workload().settings().recordedFamilies().takesNone()).isTrue();
+        assertThat(workload().settings().invalidBatchDepth()).contains("4 ");
     }
 
     @Test

@@ -3,6 +3,7 @@ package io.ttcensus.agent.cli;
 import io.ttcensus.agent.cli.run.Ladder;
 import io.ttcensus.agent.report.Report;
 import io.ttcensus.bindings.posix.Signal;
+import io.ttcensus.census.model.Settings;
 import io.ttcensus.census.model.text.NameList;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,7 +14,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "ladder",
-        description = "Runs a program at several batch depths, and says what its round trips to the card cost.",
+        description =
+                "Runs a program at several batch depths, and says what each family's round trips to the card cost.",
         showEndOfOptionsDelimiterInUsageHelp = true,
         footer = {
             "",
@@ -22,7 +24,7 @@ import picocli.CommandLine.Parameters;
             "Example: ttcensus ladder --family eltwise -- ./ttcensus demo-decode"
         })
 final class LadderCommand extends Subcommand {
-    private static final int MAX_DEPTH = 64;
+
     private static final int MAX_REPEATS = 1000;
 
     @Option(
@@ -57,11 +59,10 @@ final class LadderCommand extends Subcommand {
     @Override
     public Integer call() {
         NameList listed = NameList.parse(families);
-        Converters.require(
-                !listed.elements().isEmpty(), "--family", "a family's name, since an empty list would batch them all");
+        Converters.require(!listed.takesAll() && !listed.takesNone(), "--family", "the name of at least one family");
         Converters.require(
                 depths.stream().distinct().count() >= 2
-                        && depths.stream().allMatch(depth -> depth >= 1 && depth <= MAX_DEPTH),
+                        && depths.stream().allMatch(depth -> depth >= 1 && depth <= Settings.MAX_BATCH_DEPTH),
                 "--depths",
                 "two or more different depths from 1 to 64");
         Converters.require(repeats >= 1 && repeats <= MAX_REPEATS, "--repeat", "from 1 to " + MAX_REPEATS);

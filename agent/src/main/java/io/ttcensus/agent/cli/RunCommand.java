@@ -12,6 +12,7 @@ import io.ttcensus.agent.source.attach.SpecReader;
 import io.ttcensus.agent.source.card.CardWatcher;
 import io.ttcensus.bindings.sdk.Bundle;
 import io.ttcensus.bindings.sdk.PythonHook;
+import io.ttcensus.census.answers.SettingWarnings;
 import io.ttcensus.census.model.CardIdentity;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -113,6 +114,7 @@ final class RunCommand extends Subcommand {
         }
         warnings.forEach(warning -> console.say("warning: " + warning));
         warnings.addAll(ending.warningsGiven());
+        SettingWarnings.of(result.census()).forEach(warning -> console.say("warning: " + warning));
         // Only the program's name: its arguments may hold secrets, and a baseline is often committed.
         Origin origin = Origin.here(Origin.Kind.RUN, command.getFirst(), cards(), List.of());
         return new Report(

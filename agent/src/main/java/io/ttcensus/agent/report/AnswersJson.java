@@ -7,6 +7,7 @@ import io.ttcensus.census.answers.Column;
 import io.ttcensus.census.answers.Notices;
 import io.ttcensus.census.answers.Provenance;
 import io.ttcensus.census.answers.ReplayCause;
+import io.ttcensus.census.answers.SettingWarnings;
 import io.ttcensus.census.answers.Summary;
 import io.ttcensus.census.fit.Family;
 import io.ttcensus.census.fit.Group;
@@ -254,7 +255,7 @@ final class AnswersJson {
     private static List<String> notices(Answers answers) {
         return Stream.of(
                         Notices.lostSamples(answers.workload().losses()),
-                        Notices.warnings(answers.workload()),
+                        SettingWarnings.of(answers.workload()),
                         answers.slowSteps().notice().stream().toList(),
                         Provenance.sentences(answers),
                         answers.causes().notes())

@@ -1,12 +1,14 @@
 package io.ttcensus.agent.report;
 
 import io.ttcensus.agent.io.BadInputException;
+import io.ttcensus.census.answers.SettingWarnings;
 import io.ttcensus.census.compare.BusyHost;
 import io.ttcensus.census.compare.Change;
 import io.ttcensus.census.compare.Diff;
 import io.ttcensus.census.compare.Gate;
 import io.ttcensus.census.compare.LostTimes;
 import io.ttcensus.census.compare.Run;
+import io.ttcensus.census.compare.SharedNameLimit;
 import io.ttcensus.census.model.Facts;
 import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.Loss;
@@ -26,6 +28,7 @@ import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -55,7 +58,8 @@ public record Comparison(Gate gate, List<Side> sides, List<Diff> diffs, List<Str
         for (Workload before : base.workloads().stream()
                 .sorted(Comparator.comparing(Comparison::isOther))
                 .toList()) {
-            Run first = new Run(before);
+            UnaryOperator<Workload> alike = withNamesAlike(before, sides, warnings);
+            Run first = new Run(alike.apply(before));
             // Warm-up and partial runs repeat the ops of decode, whose own total gates them.
             Set<Key> elsewhere = isOther(before) ? Set.copyOf(inSteps) : Set.of();
             List<Run> baseRuns = new ArrayList<>(List.of(first));
@@ -72,7 +76,7 @@ public record Comparison(Gate gate, List<Side> sides, List<Diff> diffs, List<Str
                     continue;
                 }
                 checkComparable(base, before, side, after.get());
-                Run run = new Run(after.get());
+                Run run = new Run(alike.apply(after.get()));
                 sources.put(run, side);
                 checkTimes(base, side, LostTimes.of(first, run, elsewhere), warnings);
                 checkTimes(side, base, LostTimes.of(run, first, elsewhere), warnings);
@@ -106,6 +110,22 @@ public record Comparison(Gate gate, List<Side> sides, List<Diff> diffs, List<Str
                             + " has a time in a workload of the same name on the other side: check that both recorded the same model");
         }
         return new Comparison(gate, sides, diffs, List.copyOf(warnings));
+    }
+
+    /** Cuts the names of {@code before} and its counterparts to one limit, if theirs differ where it matters. */
+    private static UnaryOperator<Workload> withNamesAlike(Workload before, List<Side> sides, Set<String> warnings) {
+        List<Workload> all = sides.stream()
+                .flatMap(side -> counterpart(sides.getFirst(), before, side).stream())
+                .toList();
+        Optional<SharedNameLimit> limit = SharedNameLimit.of(all);
+        if (limit.isEmpty()) {
+            all.forEach(workload -> SettingWarnings.cutNames(workload).ifPresent(warnings::add));
+            return UnaryOperator.identity();
+        }
+        warnings.add(
+                "the names of %s are compared by their first %d bytes, since one side was recorded with that limit. Rows that are equal up to there count as one: record that side again to tell them apart"
+                        .formatted(before.name(), limit.get().bytes()));
+        return limit.get()::applyTo;
     }
 
     private static boolean isOther(Workload workload) {

@@ -2,6 +2,7 @@ package io.ttcensus.agent.report;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.ttcensus.census.compare.LadderAnswer;
+import io.ttcensus.census.compare.LadderPrice;
 import io.ttcensus.census.compare.LadderRow;
 import io.ttcensus.census.fit.Fit;
 import io.ttcensus.census.fit.Verdict;
@@ -15,14 +16,16 @@ import java.util.stream.Stream;
 public record LadderJson(
         Optional<Long> rearms,
         Optional<List<OfRow>> rows,
-        Optional<LadderAnswer.Price> price,
+        Optional<List<LadderAnswer.FamilyPrice>> familyPrices,
+        Optional<LadderPrice> price,
         Optional<List<String>> ladderSentences) {
     static final LadderJson NONE =
-            new LadderJson(Optional.empty(), Optional.empty(), Optional.empty(), Optional.empty());
+            new LadderJson(Optional.empty(), Optional.empty(), Optional.empty(), Optional.empty(), Optional.empty());
 
     public record OfRow(
             @JsonUnwrapped Key key,
             Verdict verdict,
+            Optional<LadderRow.NoPrice> noPrice,
             Optional<Double> roundTripSeconds,
             Optional<Double> perCopySeconds,
             Optional<Double> worstError,
@@ -35,6 +38,7 @@ public record LadderJson(
             return new OfRow(
                     row.key(),
                     row.fit().verdict(),
+                    row.noPrice(),
                     line.map(Fit.Line::fixedSeconds),
                     line.map(Fit.Line::perTileSeconds),
                     line.map(Fit.Line::worstError).filter(Double::isFinite),
@@ -56,6 +60,7 @@ public record LadderJson(
         return new LadderJson(
                 Optional.of(allRuns.total().rearms()),
                 Optional.of(answer.rows().stream().map(OfRow::of).toList()),
+                Optional.of(answer.families()),
                 answer.price(),
                 Optional.of(Stream.concat(notes.stream(), answer.sentences().stream())
                         .toList()));

@@ -33,6 +33,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeSet;
@@ -126,18 +127,22 @@ public record WorkloadJson(
     record SettingsJson(
             Instant started,
             @JsonProperty(required = true) int batchDepth,
+            Optional<String> invalidBatchDepth,
             List<String> batchFamilies,
             List<String> recordedFamilies,
             @JsonProperty(required = true) int nameBytes,
+            OptionalInt namesCutAtBytes,
             Set<String> familiesSeen,
             @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, String> facts) {
         static SettingsJson of(Settings all) {
             return new SettingsJson(
                     all.started(),
                     all.batchDepth(),
+                    all.invalidBatchDepth(),
                     all.batchFamilies().elements(),
                     all.recordedFamilies().elements(),
                     all.nameBytes(),
+                    all.namesCutAtBytes(),
                     new TreeSet<>(all.familiesSeen()),
                     all.facts().stated());
         }
@@ -146,9 +151,11 @@ public record WorkloadJson(
             return new Settings(
                     started,
                     batchDepth,
+                    invalidBatchDepth,
                     new NameList(batchFamilies),
                     new NameList(recordedFamilies),
                     nameBytes,
+                    namesCutAtBytes,
                     familiesSeen,
                     new Facts(facts));
         }

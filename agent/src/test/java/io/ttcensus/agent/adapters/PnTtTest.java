@@ -75,7 +75,15 @@ class PnTtTest extends WithSdk {
     @ParameterizedTest
     @CsvSource(
             delimiter = '|',
-            value = {"4 | '' | 3", "4x | topk,eltwise | 3", "4 | eltwise2,wise | 0", "16 | '' | 0"})
+            value = {
+                "4 | '' | 3",
+                "4x | topk,eltwise | 3",
+                "4 | eltwise2,wise | 0",
+                "16 | '' | 0",
+                "4 | , | 0",
+                "4 | ' , ' | 0",
+                "'4 ' | eltwise | 3"
+            })
     void aPlainSubmitIsABatchExactlyWhereTheRuntimeMakesItOne(String depth, String families, int batches) {
         program("from-archive")
                 .env("PN_TT_ONCARD_BATCH", depth)

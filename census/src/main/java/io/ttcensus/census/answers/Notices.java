@@ -4,14 +4,13 @@ import io.ttcensus.census.model.Loss;
 import io.ttcensus.census.model.Losses;
 import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.Workload;
-import io.ttcensus.census.model.text.NameList;
 import io.ttcensus.census.model.text.Units;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The notices shown with a workload's figures: samples that were left out, and settings that match no family. */
+/** The notices shown with a workload's figures about the samples that were left out. */
 public final class Notices {
     private Notices() {}
 
@@ -47,19 +46,6 @@ public final class Notices {
         return workload.steps().tokens() > 0
                 && lost > 0
                 && 100 * lost >= (double) workload.steps().steps();
-    }
-
-    public static List<String> warnings(Workload workload) {
-        return Stream.concat(
-                        unmatched(
-                                "PN_TT_ONCARD_BATCH_FAMILY", workload.settings().unmatchedBatchFamilies()),
-                        unmatched("TTCENSUS_FAMILY", workload.settings().unmatchedRecordedFamilies()))
-                .toList();
-    }
-
-    private static Stream<String> unmatched(String variable, List<NameList.Unmatched> names) {
-        return names.stream()
-                .map(name -> "\"" + name.name() + "\" in " + variable + " matches no family: " + name.cause() + ".");
     }
 
     private static String lost(Losses losses, Loss.Kind kind) {

@@ -23,7 +23,7 @@ public record HostNoise(Clock clock, Steps steps) {
     }
 
     /** Returns the fit itself if it was not disturbed. */
-    Fit judge(Fit fit, List<Row> rows) {
+    public Fit judge(Fit fit, List<Row> rows) {
         if (clock != Clock.HOST || !(fit instanceof Fit.Line line)) {
             return fit;
         }

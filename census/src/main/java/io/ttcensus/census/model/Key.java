@@ -1,5 +1,6 @@
 package io.ttcensus.census.model;
 
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Identifies a row: the resident program, its function, and the width in 32×32 tiles. */
@@ -18,6 +19,11 @@ public record Key(String family, String function, long tiles) {
 
     public boolean isMerged() {
         return !hasTiles() && function.equals(MERGED);
+    }
+
+    /** The family and the function. */
+    public Stream<String> names() {
+        return Stream.of(family, function);
     }
 
     public boolean hasTiles() {

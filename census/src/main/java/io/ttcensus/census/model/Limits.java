@@ -4,7 +4,7 @@ import io.ttcensus.census.model.text.Names;
 
 /** How many keys a table holds, and how many bytes of a name count. */
 public record Limits(int maxKeys, int nameBytes) {
-    public static final Limits DEFAULT = new Limits(5000, 63);
+    public static final Limits DEFAULT = new Limits(5000, 255);
     public static final int MAX_KEYS = 65_536;
     /** Enough for any one UTF-8 character. */
     public static final int MIN_NAME_BYTES = 4;

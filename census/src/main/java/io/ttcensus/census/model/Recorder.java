@@ -1,5 +1,6 @@
 package io.ttcensus.census.model;
 
+import io.ttcensus.census.model.text.Names;
 import io.ttcensus.census.model.time.Elapsed;
 import io.ttcensus.census.model.time.Histogram;
 import io.ttcensus.census.model.time.Scale;
@@ -19,6 +20,7 @@ public final class Recorder {
     private final Map<String, long[]> durations = new HashMap<>();
     private final Map<Loss, Long> lost = new EnumMap<>(Loss.class);
     private Elapsed droppedTime = Elapsed.ZERO;
+    private boolean hasCutNames;
 
     public Recorder(Limits limits) {
         this.limits = limits;
@@ -52,7 +54,9 @@ public final class Recorder {
             droppedTime = droppedTime.plus(time);
             return false;
         }
-        keys.add(key);
+        if (keys.add(key) || !key.equals(deviceKey.key())) {
+ hasCutNames |= deviceKey.key().names().anyMatch(name -> Names.bytes(name) > limits.nameBytes());
+ }
         tallies.merge(new DeviceKey(key, deviceKey.device(), deviceKey.depth()), Tally.clean(time), Tally::plus);
         if (!deviceKey.isBatched()) {
             long[] counts = durations.computeIfAbsent(key.family(), _ -> new long[Scale.DESCRIPTORS.buckets()]);
@@ -81,7 +85,7 @@ public final class Recorder {
                 steps,
                 new Losses(lost, droppedTime),
                 Replays.NONE,
-                Settings.NONE,
+                Settings.NONE.withNames(limits.nameBytes(), hasCutNames),
                 Map.of());
     }
 }

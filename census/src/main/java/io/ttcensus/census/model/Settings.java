@@ -4,31 +4,72 @@ import io.ttcensus.census.model.text.NameList;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /**
  * What a process's environment asked of the probe, and every family that the process met, whether recorded or not.
  *
+ * @param invalidBatchDepth what was asked for, if it is no valid depth. {@code batchDepth} is then 1.
+ * @param namesCutAtBytes the lowest name limit that has cut a name of this workload, in any process
  * @param facts what it stated about this workload
  * @param started when the process first used the probe
  */
 public record Settings(
         Instant started,
         int batchDepth,
+        Optional<String> invalidBatchDepth,
         NameList batchFamilies,
         NameList recordedFamilies,
         int nameBytes,
+        OptionalInt namesCutAtBytes,
         Set<String> familiesSeen,
         Facts facts) {
+    public static final int MAX_BATCH_DEPTH = 64;
+
     public static final Settings NONE = new Settings(
-            Instant.EPOCH, 1, NameList.ALL, NameList.ALL, Limits.DEFAULT.nameBytes(), Set.of(), Facts.NONE);
+            Instant.EPOCH,
+            1,
+            Optional.empty(),
+            NameList.ALL,
+            NameList.ALL,
+            Limits.DEFAULT.nameBytes(),
+            OptionalInt.empty(),
+            Set.of(),
+            Facts.NONE);
 
     public Settings {
         familiesSeen = Set.copyOf(familiesSeen);
     }
 
     public Settings with(Facts other) {
-        return new Settings(started, batchDepth, batchFamilies, recordedFamilies, nameBytes, familiesSeen, other);
+        return new Settings(
+                started,
+                batchDepth,
+                invalidBatchDepth,
+                batchFamilies,
+                recordedFamilies,
+                nameBytes,
+                namesCutAtBytes,
+                familiesSeen,
+                other);
+    }
+
+    /** With this name limit, and whether it has cut a name. */
+    public Settings withNames(int limitBytes, boolean hasCut) {
+        OptionalInt cutAt = hasCut ? OptionalInt.of(limitBytes) : OptionalInt.empty();
+        return new Settings(
+                started,
+                batchDepth,
+                invalidBatchDepth,
+                batchFamilies,
+                recordedFamilies,
+                limitBytes,
+                cutAt,
+                familiesSeen,
+                facts);
     }
 
     /** The later process's settings, so that a typo that has been fixed stops being reported. */
@@ -39,9 +80,12 @@ public record Settings(
         return new Settings(
                 later.started,
                 later.batchDepth,
+                later.invalidBatchDepth,
                 later.batchFamilies,
                 later.recordedFamilies,
                 later.nameBytes,
+                IntStream.concat(namesCutAtBytes.stream(), other.namesCutAtBytes.stream())
+                        .min(),
                 seen,
                 later.facts.equals(Facts.NONE) ? facts.overriddenBy(other.facts) : later.facts);
     }

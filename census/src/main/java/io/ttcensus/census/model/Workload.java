@@ -7,8 +7,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
+import java.util.SortedSet;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 
 /**
  * Everything counted under one workload name.
@@ -76,6 +79,14 @@ public record Workload(
     /** A number that changes whenever a descriptor of any kind is counted. */
     public long countedOps() {
         return Tallies.of(tallies).ops();
+    }
+
+    /** The depths above 1 at which descriptors were really queued. */
+    public SortedSet<Long> batchDepths() {
+        return tallies.entrySet().stream()
+                .filter(entry -> entry.getKey().isBatched() && entry.getValue().allOps() > 0)
+                .map(entry -> entry.getKey().depth())
+                .collect(Collectors.toCollection(TreeSet::new));
     }
 
     /** The sum of the rows' totals. */

@@ -99,6 +99,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 
 /** Turns an image into a census, checking every reference, count and name on the way. */
 final class Decoder {
@@ -151,9 +152,11 @@ final class Decoder {
         Settings settings = new Settings(
                 started,
                 batchDepth,
-                list(HEADER_BATCH_FAMILIES),
-                list(HEADER_RECORDED_FAMILIES),
+                setting(SegmentLayout.HEADER_INVALID_BATCH_DEPTH),
+                NameList.parse(setting(HEADER_BATCH_FAMILIES).orElse("")),
+                NameList.parse(setting(HEADER_RECORDED_FAMILIES).orElse("")),
                 nameBytes,
+                OptionalInt.empty(),
                 cache.familiesSeen,
                 Facts.NONE);
         Census census = new Census(
@@ -323,7 +326,9 @@ final class Decoder {
     }
 
     private void addToRow(int at, Tally tally) throws BadSegmentException {
-        ownerOf(at).tallies.add(fields.follow(keys, at + BLOCK_KEY), tally);
+        WorkloadParts owner = ownerOf(at);
+        owner.tallies.add(fields.follow(keys, at + BLOCK_KEY), tally);
+        owner.hasCutNames |= image.int32(image.int32(at + BLOCK_KEY) + SegmentLayout.KEY_IS_CUT) != 0;
     }
 
     private void addPredecessor(int at) throws BadSegmentException {
@@ -372,7 +377,7 @@ final class Decoder {
         return image.int32(word + Integer.BYTES);
     }
 
-    private NameList list(int field) throws BadSegmentException {
-        return image.int32(field) == 0 ? NameList.ALL : NameList.parse(fields.follow(cache.texts, field));
+    private Optional<String> setting(int field) throws BadSegmentException {
+        return image.int32(field) == 0 ? Optional.empty() : Optional.of(fields.follow(cache.texts, field));
     }
 }

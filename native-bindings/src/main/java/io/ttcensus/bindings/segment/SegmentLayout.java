@@ -52,6 +52,9 @@ final class SegmentLayout {
     static final int HEADER_BATCH_DEPTH = HEADER_NAME_BYTES + Integer.BYTES;
     static final int HEADER_BATCH_FAMILIES = HEADER_BATCH_DEPTH + Integer.BYTES;
     static final int HEADER_RECORDED_FAMILIES = HEADER_BATCH_FAMILIES + Integer.BYTES;
+    static final int HEADER_OPTIONAL_BYTES = HEADER_RECORDED_FAMILIES + Integer.BYTES;
+    static final int HEADER_STEP_PAGE_BYTES = HEADER_OPTIONAL_BYTES + Integer.BYTES;
+    static final int HEADER_INVALID_BATCH_DEPTH = HEADER_STEP_PAGE_BYTES + Integer.BYTES;
 
     static final int KIND_TEXT = 1;
     static final int KIND_WORKLOAD = 2;
@@ -101,6 +104,7 @@ final class SegmentLayout {
     static final int KEY_TILES = KEY_FUNCTION + Integer.BYTES;
     static final int KEY_DEVICE = KEY_TILES + Integer.BYTES;
     static final int KEY_DEPTH = KEY_DEVICE + Integer.BYTES;
+    static final int KEY_IS_CUT = KEY_DEPTH + Integer.BYTES;
 
     static final int BLOCK_KEY = OWNER + Integer.BYTES;
     static final int BLOCK_SEQUENCE = BLOCK_KEY + Integer.BYTES;

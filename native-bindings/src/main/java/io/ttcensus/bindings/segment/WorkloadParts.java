@@ -27,6 +27,7 @@ final class WorkloadParts {
     final List<Replays.ReplayEvent> events = new ArrayList<>();
     final Map<String, String> facts = new HashMap<>();
     Steps steps = Steps.NONE;
+    boolean hasCutNames;
 
     /** With independent streams, a chip takes part only in the steps that had ops on it. Otherwise it does in all. */
     boolean hasStreams;
@@ -55,7 +56,7 @@ final class WorkloadParts {
                 hasStreams ? steps.withDevices(stepsWithOps) : steps,
                 losses,
                 new Replays(predecessors, events),
-                settings.with(new Facts(facts)),
+                settings.withNames(settings.nameBytes(), hasCutNames).with(new Facts(facts)),
                 variants.build());
     }
 }

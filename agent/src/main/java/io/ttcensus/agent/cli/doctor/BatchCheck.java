@@ -16,6 +16,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.stream.Stream;
 
 /** Whether the batching settings are valid, in this environment and in each workload that has a segment. */
 final class BatchCheck {
@@ -29,21 +31,21 @@ final class BatchCheck {
         List<Workload> workloads = workloads(new SegmentDirectory(segments));
         List<Finding> findings = new ArrayList<>();
 
-        String depth = environment.getOrDefault(DEPTH, "");
-        if (!depth.isEmpty() && !depth.matches(DEPTH_FORM)) {
-            findings.add(Finding.warning(
-                    DEPTH + " is " + BadInputException.quote(depth) + ", which counts as 1",
-                    "set it to a whole number from 1 to 64"));
-        }
+        String depth = Optional.ofNullable(environment.get(DEPTH))
+                .filter(text -> !text.isEmpty())
+                .orElse("1");
+        boolean isValid = depth.matches(DEPTH_FORM);
         Settings seen = workloads.stream().map(Workload::settings).reduce(Settings.NONE, Settings::plus);
         findings.addAll(judge(
                 "In this environment",
                 new Settings(
                         Instant.EPOCH,
-                        depth.matches(DEPTH_FORM) ? Integer.parseInt(depth) : 1,
-                        NameList.parse(environment.get(FAMILIES)),
+                        isValid ? Integer.parseInt(depth) : 1,
+                        Optional.of(depth).filter(_ -> !isValid),
+                        NameList.parse(environment.getOrDefault(FAMILIES, "")),
                         NameList.ALL,
                         seen.nameBytes(),
+                        OptionalInt.empty(),
                         seen.familiesSeen(),
                         Facts.NONE)));
         workloads.forEach(workload ->
@@ -54,19 +56,24 @@ final class BatchCheck {
     private static List<Finding> judge(String where, Settings settings) {
         List<String> names = settings.batchFamilies().elements();
         boolean nothingHasRun = settings.familiesSeen().isEmpty();
-        List<Finding> mistakes = settings.unmatchedBatchFamilies().stream()
-                .filter(each ->
-                        !nothingHasRun || !each.name().equals(each.name().strip()))
+        Stream<Finding> ofDepth = settings.invalidBatchDepth().stream()
+                .map(depth -> Finding.warning(
+                        where + ", " + DEPTH + " is " + BadInputException.quote(depth) + ", which counts as 1",
+                        "set it to a whole number from 1 to " + Settings.MAX_BATCH_DEPTH));
+        Stream<Finding> ofNames = settings.unmatchedBatchFamilies().stream()
+                .filter(each -> !nothingHasRun
+                        || settings.batchFamilies().takesNone()
+                        || !each.name().equals(each.name().strip()))
                 .map(each -> Finding.warning(
                         where + ", " + BadInputException.quote(each.name()) + " matches no family: " + each.cause(),
-                        "fix " + FAMILIES + ", and start the decode again"))
-                .toList();
+                        "fix " + FAMILIES + ", and start the decode again"));
+        List<Finding> mistakes = Stream.concat(ofDepth, ofNames).toList();
         if (!mistakes.isEmpty() || settings.batchDepth() == 1) {
             return mistakes;
         }
         String batched = " batched " + settings.batchDepth() + " deep";
         return List.of(
-                names.isEmpty()
+                settings.batchFamilies().takesAll()
                         ? Finding.warning(
                                 where + ", every family is" + batched
                                         + ", which changes the results of any that is not idempotent",

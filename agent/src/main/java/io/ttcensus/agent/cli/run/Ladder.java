@@ -133,8 +133,8 @@ public final class Ladder {
         SortedMap<Long, SortedSet<Long>> used = new TreeMap<>();
         runs.stream()
                 .filter(run -> run.depth() > 1)
-                .forEach(run ->
-                        used.computeIfAbsent(run.depth(), _ -> new TreeSet<>()).addAll(run.depthsUsed()));
+                .forEach(run -> used.computeIfAbsent(run.depth(), _ -> new TreeSet<>())
+                        .addAll(run.workload().batchDepths()));
         return used.entrySet().stream()
                 .filter(asked -> !asked.getValue().contains(asked.getKey()))
                 .map(

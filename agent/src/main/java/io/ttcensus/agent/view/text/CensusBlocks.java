@@ -4,6 +4,7 @@ import io.ttcensus.agent.report.Report;
 import io.ttcensus.census.answers.Answers;
 import io.ttcensus.census.answers.Column;
 import io.ttcensus.census.answers.Notices;
+import io.ttcensus.census.answers.SettingWarnings;
 import io.ttcensus.census.answers.Summary;
 import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.Row;
@@ -36,7 +37,7 @@ final class CensusBlocks {
                         + Units.count(workload.steps().tokens(), "token");
         out.paragraph(counts + chips + steps);
         out.paragraph(Notices.losses(workload));
-        Notices.warnings(workload).forEach(warning -> out.paragraph("Warning: " + warning));
+        SettingWarnings.of(workload).forEach(warning -> out.paragraph("Warning: " + warning));
     }
 
     static void families(Answers answers, Blocks out) {

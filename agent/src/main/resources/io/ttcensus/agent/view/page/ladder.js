@@ -1,8 +1,8 @@
-// The results of `ttcensus ladder`: each row's time against its batch depth, and what batching saves.
+// The results of `ttcensus ladder`: each row's time against its batch depth, and what batching each family saves.
 import { colourOf } from "page/colours.js";
-import { byId, el, withAttributes, show } from "page/dom.js";
+import { byId, el, withAttributes, show, table } from "page/dom.js";
 import { Plot } from "page/plot.js";
-import { count, ifKnown, keyName, printable, rowName, time, unbroken } from "page/units.js";
+import { count, ifKnown, keyName, number, percent, printable, rowName, time, unbroken } from "page/units.js";
 
 /** @param {number | undefined} seconds @param {number | undefined} error */
 function estimate(seconds, error) {
@@ -33,16 +33,39 @@ function addPanel(row, grid) {
   return plot;
 }
 
+/** @param {FamilyPrice} each */
+function priceCells({ family, rows, pricedRows, price }) {
+  const saving = price?.savings.at(-1);
+  const figures = [
+    `${count(pricedRows)} of ${count(rows)}`,
+    estimate(price?.roundTripSeconds, price?.standardError),
+    ifKnown(price?.descriptors, number),
+    ifKnown(price?.seconds, time),
+    ifKnown(price?.share, percent),
+    saving ? `${time(saving.seconds)} with ${count(saving.depth)}` : "-",
+  ];
+  return [el("td.text", family), ...figures.map((figure) => el("td", figure))];
+}
+
+/** @param {FamilyPrice[]} families @param {LadderPrice} total */
+function priceTable(families, total) {
+  const unit = total.perToken ? "token" : "run";
+  const titles = ["rows priced", "round trip", `descriptors/${unit}`, `time/${unit}`, "share", "saves at most"];
+  const head = [el("th.text", "family"), ...titles.map((title) => el("th", title))];
+  return table("Each family's round trips, the greatest saving first", head, families.map(priceCells));
+}
+
 /** @returns {(workload: Workload) => void} */
 export function ladderView() {
   /** @type {Plot[]} */
   let plots = [];
-  return ({ rows, ladderSentences }) => {
+  return ({ rows, familyPrices, price, ladderSentences }) => {
     byId("ladder").hidden = !rows;
     plots.forEach((plot) => plot.destroy());
     show(byId("ladder-plots"));
     show(
       byId("ladder-price"),
+      familyPrices && price && priceTable(familyPrices, price),
       (ladderSentences ?? []).map((sentence) => el("p", unbroken(sentence))),
     );
     plots = (rows ?? []).map((row) => addPanel(row, byId("ladder-plots")));

@@ -132,6 +132,23 @@ interface LadderRow extends Key {
   depths: { depth: number; brackets: number; meanSeconds: number }[];
 }
 
+interface LadderPrice {
+  roundTripSeconds: number;
+  standardError?: number;
+  descriptors: number;
+  perToken: boolean;
+  seconds: number;
+  share?: number;
+  savings: { depth: number; seconds: number }[];
+}
+
+interface FamilyPrice {
+  family: string;
+  rows: number;
+  pricedRows: number;
+  price?: LadderPrice;
+}
+
 interface Timing {
   at?: string;
   run?: number;
@@ -181,6 +198,8 @@ interface StepLog {
 
 interface Workload {
   rows?: LadderRow[];
+  familyPrices?: FamilyPrice[];
+  price?: LadderPrice;
   ladderSentences?: string[];
   name: string;
   clock: string;

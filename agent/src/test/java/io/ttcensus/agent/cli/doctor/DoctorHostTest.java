@@ -156,7 +156,9 @@ class DoctorHostTest extends OnAHost {
         "'', '', ok, Nothing is batched",
         "65, '', warning, counts as 1",
         "4x, '', warning, counts as 1",
-        "64, ',', warning, every family is batched 64 deep",
+        "64, '', warning, every family is batched 64 deep",
+        "4, ',', warning, only commas or spaces",
+        "4, ' ', warning, only commas or spaces",
         "4, 'gdn, eltwise', warning, has a space",
         "4, 'gdn,eltwise', ok, no segment to check"
     })
@@ -164,6 +166,12 @@ class DoctorHostTest extends OnAHost {
         environment.put("PN_TT_ONCARD_BATCH", depth);
         environment.put("PN_TT_ONCARD_BATCH_FAMILY", families);
         assertFinds("batch-filter", status, words);
+    }
+
+    @Test
+    void aWorkloadsInvalidDepthIsFound() {
+        Script.PLAIN.run(segments, "key 0 eltwise add 4\nrecord 0.001 1\n", "PN_TT_ONCARD_BATCH=128");
+        assertFinds("batch-filter", "warning", "workload \"w\"", "\"128\", which counts as 1");
     }
 
     @Test

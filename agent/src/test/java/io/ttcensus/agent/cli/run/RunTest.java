@@ -228,6 +228,7 @@ class RunTest {
                         "f/g/1 85.00 µs 110.0 µs 160.0 µs",
                         "f/g/1 60.00 µs 0 25.00 µs 0 good",
                         "Depth 8 is left out, since the program queued only 4",
+                        "f 1 of 1 60.00 µs 5 300.0 µs 30.0% 225.0 µs with 4",
                         "5 descriptors a token, so 300.0 µs (30.0%) of a token",
                         "150.0 µs (15.0%) with 2, 225.0 µs (22.5%) with 4 at a time");
     }
@@ -256,7 +257,9 @@ class RunTest {
                     assertThat(result.err()).contains(cause);
                 });
         Cli.assertRefused(Cli.run("ladder", "true"), "--family");
-        Cli.assertRefused(Cli.run("ladder", "--family", ",", "true"), "would batch them all");
+        for (String list : List.of("", ",", " ")) {
+            Cli.assertRefused(Cli.run("ladder", "--family", list, "true"), "at least one family");
+        }
         Cli.assertRefused(Cli.run("ladder", "--family", "f", "--depths", "1,65", "true"), "1 to 64");
     }
 

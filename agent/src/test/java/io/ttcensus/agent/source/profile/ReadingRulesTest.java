@@ -177,6 +177,19 @@ class ReadingRulesTest {
 
         assertThat(Profiles.rows(report)).containsExactly("Trans/-/1 2 3");
         assertThat(report.at("/workloads/0/droppedSeconds").asDouble()).isEqualTo(700e-9);
+        assertThat(report.at("/workloads/0/notices").toString()).contains("cut to 5 bytes", "--name-bytes");
+    }
+
+    @Test
+    void namesHave255BytesAndTheReportSaysWhenOneWasLonger() {
+        String stem = "K".repeat(254);
+        JsonNode whole = report(op(stem + "a", 1, 1) + op(stem + "b", 1, 2));
+        JsonNode cut = report(op(stem + "a", 1, 1) + op(stem + "aa", 1, 2));
+
+        assertThat(Profiles.rows(whole)).hasSize(2);
+        assertThat(whole.at("/workloads/0/notices").toString()).doesNotContain("were cut");
+        assertThat(Profiles.rows(cut)).containsExactly(stem + "a/-/1 2 3");
+        assertThat(cut.at("/workloads/0/notices").toString()).contains("were cut to 255 bytes");
     }
 
     private JsonNode report(String lines, Object... options) {

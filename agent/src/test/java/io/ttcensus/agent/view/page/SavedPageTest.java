@@ -201,6 +201,8 @@ class SavedPageTest extends InBrowser {
         openReportOf(saved, scratch);
 
         assertThat(browser.text("#ladder-price")).contains("300.0 µs of a run is their round trips");
+        assertThat(browser.texts("#ladder-price td"))
+                .containsExactly("f", "1 of 1", "60.00 µs ± 0", "5", "300.0 µs", "-", "262.5 µs with 8");
         assertThat(browser.texts("#ladder-plots section:has(canvas)"))
                 .singleElement()
                 .asString()

@@ -9,6 +9,11 @@ public final class Names {
 
     private Names() {}
 
+    /** Its length in UTF-8. */
+    public static int bytes(String name) {
+        return name.getBytes(StandardCharsets.UTF_8).length;
+    }
+
     /** The longest prefix of {@code name} that has at most {@code maxBytes} of UTF-8 and splits no character. */
     public static String cut(String name, int maxBytes) {
         byte[] bytes = name.getBytes(StandardCharsets.UTF_8);

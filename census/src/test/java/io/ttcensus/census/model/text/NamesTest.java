@@ -20,20 +20,18 @@ class NamesTest {
             eltwise,                           | eltwise       | true
             ,eltwise                           | eltwise       | true
             ,eltwise                           | ''            | false
-            eltwise                            |               | false
             ''                                 | gdn           | true
-                                               | gdn           | true
+            ,                                  | gdn           | false
+            ' , '                              | gdn           | false
+            ' '                                | gdn           | false
             """)
     void aListTakesWholeExactNames(String list, String name, boolean taken) {
-        List<String> elements = NameList.parse(list).elements();
-
-        assertThat(elements.isEmpty() || (name != null && elements.contains(name)))
-                .isEqualTo(taken);
+        assertThat(NameList.parse(list).takes(name, 255)).isEqualTo(taken);
     }
 
     @Test
     void anElementThatMatchesNothingIsReportedWithItsLikelyCause() {
-        NameList list = NameList.parse("reduce, gdn,Eltwise,render,head_norm,topk");
+        NameList list = NameList.parse("reduce, gdn,Eltwise,render,head_norm,topk, ,eltwize,rendr-wide,gelu");
 
         assertThat(list.unmatched(List.of("reduce", "gdn", "eltwise", "render-widen", "head-norm"), 63))
                 .map(unmatched -> unmatched.name() + ": " + unmatched.cause())
@@ -42,7 +40,19 @@ class NamesTest {
                         "Eltwise: capitals matter; write \"eltwise\"",
                         "render: names match whole; write \"render-widen\"",
                         "head_norm: it is spelled differently; write \"head-norm\"",
-                        "topk: no family of that name has run");
+                        "topk: no family of that name has run",
+                        "eltwize: the nearest family seen is \"eltwise\"",
+                        "rendr-wide: the nearest family seen is \"render-widen\"",
+                        "gelu: no family of that name has run");
+    }
+
+    @Test
+    void theNearestOfSeveralNearFamiliesIsNamed() {
+        assertThat(NameList.parse("matmul-x12").unmatched(List.of("matmul-a34", "matmul-b12", "matmul-c13"), 255))
+                .singleElement()
+                .extracting(NameList.Unmatched::cause)
+                .asString()
+                .endsWith("\"matmul-b12\"");
     }
 
     @Test
