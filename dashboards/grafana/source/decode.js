@@ -2,8 +2,9 @@ import { dashboard, instanceVariable, workloadVariable } from "./dashboard.js";
 import { graph, stat, table } from "./panels.js";
 import { highest, ratio, scope } from "./queries.js";
 
-const { series, rate, increase, total } = scope("instance", "workload");
-const perToken = (expr) => ratio(expr, rate("tokens_total", "workload"), "on (workload) group_left ()");
+const { series, rate, increase, total, steadySeconds, steadyDescriptors } = scope("instance", "workload");
+const parts = series("token_part_seconds", 'window="recent"');
+const hostsWithParts = `count by (workload) (count by (workload, instance) (${parts}))`;
 const outside = ratio(rate("step_outside_seconds_total", "workload"), rate("step_examined_seconds_total", "workload"));
 const CHIP = "{{instance}}: chip {{device}}";
 const BY_CHIP = "instance, workload, device";
@@ -19,6 +20,10 @@ const FROM_SHAPES =
 const slowSteps = series("slow_steps_total");
 const newSlowSteps = `clamp_min(${slowSteps} - last_over_time(${slowSteps}[1h] offset 5m), 0) or ${slowSteps}`;
 const ROW = "workload, family, function, tiles";
+const rowTime = ["descriptor", "recovered", "failed", "batched"]
+  .map((part) => `label_replace(${increase(`${part}_seconds_total`, ROW)}, "part", "${part}", "", "")`)
+  .join(" or ");
+const costliest = `topk(50, sum by (${ROW}) (${rowTime}) > 0)`;
 const SINCE_BOOT = "A total since each host started, so that a short run between two scrapes is not missed.";
 
 export const decode = dashboard({
@@ -43,6 +48,19 @@ export const decode = dashboard({
         total("family_rearms_total"),
       ),
       stat(
+        "Warm-up",
+        `The time of first calls that took much longer than the next ones. ${SINCE_BOOT}`,
+        "s",
+        total("family_warm_up_seconds_total"),
+      ),
+      stat(
+        "Failed",
+        `Descriptors that the runtime stopped retrying. ${SINCE_BOOT}`,
+        "short",
+        total("family_failed_descriptors_total"),
+        { alarm: true },
+      ),
+      stat(
         "Dropped",
         `Valid samples that were lost, and so are missing from all figures. ${SINCE_BOOT}`,
         "short",
@@ -58,14 +76,15 @@ export const decode = dashboard({
     [
       graph(
         "A token's time",
-        "Clean time by family, with batches, recovery and time outside descriptors shown separately. Chips that work in parallel are " +
-          "added together, so the stack can exceed the wall clock. Choose one workload to read the total.",
+        "Each family's clean, warm-up, recovered, failed and batched time, and the time outside descriptors, in the recent " +
+          "window and averaged over hosts. They add up to a token's time. Choose one workload to read the total.",
         "s",
         {
-          "{{workload}}: {{family}}": perToken(rate("regression_seconds_total", "workload, family")),
-          "{{workload}}: (batches)": perToken(rate("batched_seconds_total", "workload")),
-          "{{workload}}: (recovery)": perToken(rate("family_recovered_seconds_total", "workload")),
-          "{{workload}}: (outside descriptors)": perToken(`${outside} * ${rate("step_seconds_total", "workload")}`),
+          "{{workload}}: {{family}} ({{part}})": ratio(
+            `sum by (workload, family, part) (${parts})`,
+            hostsWithParts,
+            "on (workload) group_left ()",
+          ),
         },
         { stacked: true },
       ),
@@ -95,15 +114,30 @@ export const decode = dashboard({
       graph("Outside descriptors", "The share of a step's time that no descriptor covers.", "percentunit", {
         "{{workload}}": outside,
       }),
+      graph(
+        "Waiting for a CPU",
+        "The share of a step's time for which the decode thread was ready to run and had no CPU. Above 10%, times on the host's " +
+          "clock describe the host and not the card. Hosts whose kernel does not say are not shown. The 20 highest.",
+        "percentunit",
+        {
+          "{{instance}} {{workload}}": highest(
+            ratio(
+              rate("cpu_wait_seconds_total", "instance, workload"),
+              rate("cpu_watched_seconds_total", "instance, workload"),
+            ),
+          ),
+        },
+      ),
     ],
     [
-      table("Costliest rows", "The 50 rows with the most clean time in the dashboard's range.", {
-        "Clean time": ["s", `topk(50, ${increase("descriptor_seconds_total", ROW)} > 0)`],
-        Mean: [
-          "s",
-          ratio(`topk(50, ${increase("descriptor_seconds_total", ROW)} > 0)`, increase("descriptors_total", ROW)),
-        ],
-      }),
+      table(
+        "Costliest rows",
+        "The 50 rows with the most time in the dashboard's range, with their replays, failures and batches. A mean has no warm-up.",
+        {
+          Time: ["s", costliest],
+          "Clean mean": ["s", `${ratio(steadySeconds(ROW), steadyDescriptors(ROW))} and ${costliest}`],
+        },
+      ),
     ],
     [
       graph(
@@ -151,7 +185,7 @@ export const decode = dashboard({
     [
       graph(
         "Slow steps",
-        "Slow steps in the five minutes before each point, by their culprit's family. The agent's page has their timelines.",
+        "Slow steps in the five minutes before each point, by their culprit: a family, outside ops or cpu wait. The agent's page has their timelines.",
         "short",
         {
           "{{workload}}: {{family}}": `sum by (workload, family) (${newSlowSteps}) > 0`,

@@ -2,11 +2,14 @@ import { dashboard, instanceVariable, variable, workloadVariable } from "./dashb
 import { graph, heatmap, scatter, stat, table } from "./panels.js";
 import { highest, ratio, scope } from "./queries.js";
 
-const { matchers, series, rate, increase, total } = scope("instance", "workload", "family");
+const { matchers, series, rate, total, steadySeconds, steadyDescriptors } = scope("instance", "workload", "family");
 const workloads = scope("instance", "workload");
 const FAMILY = "workload, family";
 const ROW = `${FAMILY}, function, tiles`;
-const mean = (over, by) => ratio(over("descriptor_seconds_total", by), over("descriptors_total", by));
+const mean = ratio(steadySeconds(ROW), steadyDescriptors(ROW));
+const warmUp = series("warm_up_seconds_total");
+const warmRate = (name) =>
+  `sum by (${ROW}) (rate(${series(name)}[$__rate_interval]) unless (${warmUp} unless ${warmUp} == ${warmUp} offset $__rate_interval))`;
 
 // The fleet rules' arithmetic, over the chosen hosts alone.
 const term = (name) => `sum by (${FAMILY}, clock) (instance:ttcensus_regression:delta5m${matchers(`term="${name}"`)})`;
@@ -15,7 +18,7 @@ const perTile = `(${xy} - ${x} * ${y} / ${n}) / (${xx} - ${x} ^ 2 / ${n} > ${noi
 const fixed = `(${y} - ${perTile} * ${x}) / ${n}`;
 const POOLED =
   "The chosen hosts are fitted together over 5 minutes. This needs the fleet rules and has no verdict, so look at the " +
-  "points first. A host's own fit is shown only while its verdict is good.";
+  "points first. A host is left out while it warms up or is noisy. A host's own fit is shown only while its verdict is good.";
 
 const recent = (name, ...more) => series(name, 'window="recent"', ...more);
 const trusted = (name) => highest(`${recent(name)} and ignoring (verdict) ${recent("fit_verdict", 'verdict="good"')}`);
@@ -58,11 +61,11 @@ export const family = dashboard({
       ].map(([title, what, expr]) => stat(title, `${what}, since each host started.`, "short", expr, { alarm: true })),
     ],
     [
-      scatter("Time against tiles", "Each row's clean mean in the dashboard's range.", mean(increase, ROW)),
-      table("Rows", "Clean descriptors in the dashboard's range.", {
-        "Clean time": ["s", increase("descriptor_seconds_total", ROW)],
-        Descriptors: ["short", increase("descriptors_total", ROW)],
-        Mean: ["s", mean(increase, ROW)],
+      scatter("Time against tiles", "Each row's clean mean in the dashboard's range, without warm-up.", mean),
+      table("Rows", "Clean descriptors in the dashboard's range, without warm-up.", {
+        "Clean time": ["s", steadySeconds(ROW)],
+        Descriptors: ["short", steadyDescriptors(ROW)],
+        Mean: ["s", mean],
       }),
     ],
     "The fitted line",
@@ -78,7 +81,8 @@ export const family = dashboard({
     [
       table(
         "Verdicts",
-        "Each host's recent fit. Rely only on a fit whose verdict is good. A family with a single width has no fit.",
+        "Each host's recent fit. Rely only on a fit whose verdict is good. A family with a single width has no fit. " +
+          "A noisy one describes stalls or a busy host: see the slow steps and the wait for a CPU in the decode overview.",
         {
           "Worst error": ["percentunit", withVerdict("fit_worst_error_ratio")],
           Widths: ["none", withVerdict("fit_widths")],
@@ -89,9 +93,16 @@ export const family = dashboard({
     ],
     "Over time",
     [
-      graph("Clean mean by row", "A row is one shape, so a change here is a change of cost. The 20 highest.", "s", {
-        "{{workload}}: {{family}}/{{function}}/{{tiles}}": highest(mean(rate, ROW)),
-      }),
+      graph(
+        "Clean mean by row",
+        "A row is one shape, so a change here is a change of cost. A row has a gap where it warmed up. The 20 highest.",
+        "s",
+        {
+          "{{workload}}: {{family}}/{{function}}/{{tiles}}": highest(
+            ratio(warmRate("descriptor_seconds_total"), warmRate("descriptors_total")),
+          ),
+        },
+      ),
       heatmap(
         "Durations",
         "Clean descriptors a second, by how long they took.",
@@ -106,7 +117,7 @@ export const family = dashboard({
         },
       ),
     ],
-    "Replays and batches",
+    "Replays, failures and batches",
     [
       graph(
         "Time in recovery",
@@ -116,9 +127,24 @@ export const family = dashboard({
           "{{workload}}: {{family}}/{{function}}/{{tiles}}": highest(rate("recovered_seconds_total", ROW)),
         },
       ),
-      table("What came before a replay", "Replays by the descriptor that ran just before, since each host started.", {
-        Replays: ["short", total("replays_after_total", `${ROW}, after`)],
-      }),
+      graph(
+        "Time in failures",
+        "The whole bracket time of descriptors that failed, divided by wall time.",
+        "percentunit",
+        {
+          "{{workload}}: {{family}}": rate("family_failed_seconds_total", FAMILY),
+        },
+      ),
+    ],
+    [
+      table(
+        "What came before a replay",
+        "Replays by the descriptor that ran just before, since each host started. " +
+          "Clean descriptors may follow it just as often: the agent's page says whether order explains the replays.",
+        {
+          Replays: ["short", total("replays_after_total", `${ROW}, after`)],
+        },
+      ),
       table("Batches", "The mean time of a whole bracket at each batch depth, since each host started.", {
         Bracket: [
           "s",

@@ -5,12 +5,21 @@ export function scope(...variables) {
   const matchers = (...more) => `{${[...variables.map((name) => `${name}=~"$${name}"`), ...more].join(", ")}}`;
   const series = (name, ...more) => `ttcensus_${name}${matchers(...more)}`;
   const sum = (by, expr) => (by ? `sum by (${by}) (${expr})` : `sum(${expr})`);
+  const steady = (name, warmUp, offset = "") =>
+    `(${series(name)}${offset} - ${series(warmUp)}${offset} or ${series(name)}${offset})`;
+  const wasReset = `resets(${series("descriptors_total")}[$__range]) > 0`;
+  // Not increase(), which would miss a new row's first call in one counter and see it in the other.
+  const steadyGrowth = (...names) =>
+    `${steady(...names)} - (${steady(...names, " offset $__range")} unless ${wasReset}) or ${steady(...names)}`;
   return {
     matchers,
     series,
     rate: (name, by) => sum(by, `rate(${series(name)}[$__rate_interval])`),
     increase: (name, by) => sum(by, `increase(${series(name)}[$__range])`),
     total: (name, by) => sum(by, series(name)),
+    /** Rows' clean time and descriptors in the dashboard's range, without warm-up. */
+    steadySeconds: (by) => sum(by, steadyGrowth("descriptor_seconds_total", "warm_up_seconds_total")),
+    steadyDescriptors: (by) => sum(by, steadyGrowth("descriptors_total", "warm_up_descriptors_total")),
   };
 }
 

@@ -57,6 +57,10 @@ groups:
             or ttcensus_family_recovered_seconds_total
           ), "kind", "recovered", "", "")
           or label_replace(sum without (family) (
+            ttcensus_family_failed_seconds_total - ttcensus_family_failed_seconds_total offset 5m >= 0
+            or ttcensus_family_failed_seconds_total
+          ), "kind", "failed", "", "")
+          or label_replace(sum without (family) (
             ttcensus_regression_seconds_total - ttcensus_regression_seconds_total offset 5m >= 0
             or ttcensus_regression_seconds_total
           ), "kind", "clean", "", "")
@@ -77,6 +81,43 @@ groups:
           summary: "{{ $labels.workload }} on {{ $labels.instance }} spends {{ $value | humanizePercentage }} of its descriptor time on recovery"
           runbook: docs/alerts.md#ttcensusreplaystorm
 
+      # Looking back an hour keeps old counts from being taken as new after the agent was unreachable.
+      - alert: TtcensusDescriptorsFailing
+        expr: |
+          (
+            ttcensus_family_failed_descriptors_total
+            - last_over_time(ttcensus_family_failed_descriptors_total[1h] offset 15m) >= 0
+            unless resets(ttcensus_family_failed_descriptors_total[15m]) > 0
+            or ttcensus_family_failed_descriptors_total
+          ) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.workload }} on {{ $labels.instance }} gave up on {{ $value | humanize }} descriptors of {{ $labels.family }}"
+          runbook: docs/alerts.md#ttcensusdescriptorsfailing
+
+      # The floor of 0.5 s keeps a few steps of an idle workload from raising the alert.
+      - alert: TtcensusHostBusy
+        expr: |
+          (
+            (
+              ttcensus_cpu_wait_seconds_total - last_over_time(ttcensus_cpu_wait_seconds_total[1h] offset 5m) >= 0
+              and ttcensus_cpu_watched_seconds_total >= last_over_time(ttcensus_cpu_watched_seconds_total[1h] offset 5m)
+              or ttcensus_cpu_wait_seconds_total
+            ) > 0.5
+          )
+          /
+          (
+            ttcensus_cpu_watched_seconds_total - last_over_time(ttcensus_cpu_watched_seconds_total[1h] offset 5m) >= 0
+            and ttcensus_cpu_wait_seconds_total >= last_over_time(ttcensus_cpu_wait_seconds_total[1h] offset 5m)
+            or ttcensus_cpu_watched_seconds_total
+          )
+          > 0.1
+        for: 1m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.workload }} on {{ $labels.instance }} waits for a CPU for {{ $value | humanizePercentage }} of its steps' time"
+          runbook: docs/alerts.md#ttcensushostbusy
+
       - alert: TtcensusSlowChip
         expr: ttcensus_device_slowdown_ratio{window="recent"} and ttcensus_device_slow == 1
         for: 10m
@@ -85,7 +126,6 @@ groups:
           summary: "{{ $labels.workload }} on {{ $labels.instance }}: chip {{ $labels.device }} is slower than its peers at the same work"
           runbook: docs/alerts.md#ttcensusslowchip
 
-      # Looking back an hour keeps old losses from counting as new after the agent was unreachable.
       - alert: TtcensusSamplesDropped
         expr: |
           (
@@ -143,22 +183,34 @@ groups:
     interval: 1m
     rules:
       # The time of the latest descriptors, divided by what the same rows took before. A longer context suppresses the
-      # alert, because it makes attention slower without changing its width.
+      # alert, because it makes attention slower without changing its width. So does a busy host, on the host's clock.
+      # Warm-up is subtracted from the baseline, and a row is left out while the window has any.
       - alert: TtcensusCostDrift
         expr: |
           sum without (function, tiles) (
             increase(ttcensus_descriptor_seconds_total[10m]) and ttcensus_descriptors_total offset 30m >= 100
+            unless (ttcensus_warm_up_seconds_total unless ttcensus_warm_up_seconds_total == ttcensus_warm_up_seconds_total offset 10m)
           )
           /
           (
             sum without (function, tiles) (
               increase(ttcensus_descriptors_total[10m])
-              * ttcensus_descriptor_seconds_total offset 30m / (ttcensus_descriptors_total offset 30m >= 100)
+              * (
+                (ttcensus_descriptor_seconds_total offset 30m - ttcensus_warm_up_seconds_total offset 30m)
+                / (ttcensus_descriptors_total offset 30m - ttcensus_warm_up_descriptors_total offset 30m)
+                or ttcensus_descriptor_seconds_total offset 30m / ttcensus_descriptors_total offset 30m
+              )
+              and ttcensus_descriptors_total offset 30m >= 100
+              unless (ttcensus_warm_up_seconds_total unless ttcensus_warm_up_seconds_total == ttcensus_warm_up_seconds_total offset 10m)
             ) > 6
           )
           > 1.25
           unless ignoring (family, window) (
             ttcensus_context_tokens{window="recent"} > ignoring (window) 1.1 * ttcensus_context_tokens{window="all"} offset 30m
+          )
+          unless ignoring (family) (
+            rate(ttcensus_cpu_wait_seconds_total[10m]) > 0.1 * rate(ttcensus_cpu_watched_seconds_total[10m])
+            and ignoring (clock) ttcensus_workload_info{clock="host"}
           )
         for: 15m
         labels: {severity: warning}

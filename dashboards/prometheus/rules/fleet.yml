@@ -5,6 +5,7 @@ groups:
       # One rule for all the terms: a scrape that lands between two rules would give sums of different samples.
       # delta() extrapolates every term by the same factor, while rate() stops each term where it would reach zero.
       # A host that ran nothing is left out, or its old counters would raise the noise floor for the rest.
+      # So is one whose sums have warm-up, too few calls to tell warm-up yet, or a noisy line.
       - record: instance:ttcensus_regression:delta5m
         expr: |
           (
@@ -24,6 +25,11 @@ groups:
               + resets(ttcensus_regression_seconds_total[5m])
               + resets(ttcensus_regression_tile_seconds_total[5m])
             ) > 0
+            unless ignoring (term) changes(ttcensus_family_warm_up_seconds_total[5m]) > 0
+            unless ignoring (term) (
+              delta(ttcensus_regression_descriptors_total[5m]) < ignoring (window) 8 * ttcensus_fit_widths{window="recent"}
+            )
+            unless ignoring (term, window, verdict) ttcensus_fit_verdict{window="recent", verdict="noisy"}
           )
           * ignoring (family, term, clock) group_left (clock) ttcensus_workload_info
 

@@ -500,3 +500,168 @@ tests:
       - expr: count_over_time(ALERTS{alertname="TtcensusSlowSteps", alertstate="firing"}[224m])
         eval_time: 240m
         exp_samples: []
+
+  - name: TtcensusDescriptorsFailing fires on a rise, a new series above zero, a reset and a rise during an outage
+    interval: 1m
+    input_series:
+      - series: ttcensus_family_failed_descriptors_total{instance="a", workload="w", family="gdn"}
+        values: 0x39 3x30
+      - series: ttcensus_family_failed_descriptors_total{instance="born", workload="w", family="gdn"}
+        values: _x40 100x30
+      - series: ttcensus_family_failed_descriptors_total{instance="reset", workload="w", family="gdn"}
+        values: 5x35 0x3 5x30
+      - series: ttcensus_family_failed_descriptors_total{instance="unseen", workload="w", family="gdn"}
+        values: 5x10 stale _x28 9x30
+    alert_rule_test:
+      - alertname: TtcensusDescriptorsFailing
+        eval_time: 41m
+        exp_alerts:
+          - exp_labels: {instance: a, workload: w, family: gdn, severity: warning}
+            exp_annotations:
+              summary: "w on a gave up on 3 descriptors of gdn"
+              runbook: docs/alerts.md#ttcensusdescriptorsfailing
+          - exp_labels: {instance: born, workload: w, family: gdn, severity: warning}
+            exp_annotations:
+              summary: "w on born gave up on 100 descriptors of gdn"
+              runbook: docs/alerts.md#ttcensusdescriptorsfailing
+          - exp_labels: {instance: reset, workload: w, family: gdn, severity: warning}
+            exp_annotations:
+              summary: "w on reset gave up on 5 descriptors of gdn"
+              runbook: docs/alerts.md#ttcensusdescriptorsfailing
+          - exp_labels: {instance: unseen, workload: w, family: gdn, severity: warning}
+            exp_annotations:
+              summary: "w on unseen gave up on 4 descriptors of gdn"
+              runbook: docs/alerts.md#ttcensusdescriptorsfailing
+      - {alertname: TtcensusDescriptorsFailing, eval_time: 60m, exp_alerts: []}
+
+  - name: TtcensusDescriptorsFailing does not fire at zero, and for old failures after an outage
+    interval: 1m
+    input_series:
+      - series: ttcensus_family_failed_descriptors_total{instance="zero", workload="w", family="gdn"}
+        values: 0x60
+      - series: ttcensus_family_failed_descriptors_total{instance="outage", workload="w", family="gdn"}
+        values: 5x20 stale _x20 5x20
+    promql_expr_test:
+      # The first quarter of an hour is left out: there the old failures count as new.
+      - expr: count_over_time(ALERTS{alertname="TtcensusDescriptorsFailing", alertstate="firing"}[44m])
+        eval_time: 60m
+        exp_samples: []
+
+  - name: TtcensusHostBusy fires on a busy host, a run that ended by the first scrape, and after a reboot
+    interval: 1m
+    input_series:
+      - series: ttcensus_cpu_wait_seconds_total{instance="a", workload="w"}
+        values: 0x5 15+15x9 150x20
+      - series: ttcensus_cpu_watched_seconds_total{instance="a", workload="w"}
+        values: 0+60x35
+      - series: ttcensus_cpu_wait_seconds_total{instance="born", workload="w"}
+        values: _x10 2x25
+      - series: ttcensus_cpu_watched_seconds_total{instance="born", workload="w"}
+        values: _x10 5x25
+      # Its wait has passed the value from before the reboot, and its steps' time has not.
+      - series: ttcensus_cpu_wait_seconds_total{instance="rebooted", workload="w"}
+        values: 1x9 30x25
+      - series: ttcensus_cpu_watched_seconds_total{instance="rebooted", workload="w"}
+        values: 9000x9 60x25
+    alert_rule_test:
+      - alertname: TtcensusHostBusy
+        eval_time: 13m
+        exp_alerts:
+          - exp_labels: {instance: a, workload: w, severity: warning}
+            exp_annotations:
+              summary: "w on a waits for a CPU for 25% of its steps' time"
+              runbook: docs/alerts.md#ttcensushostbusy
+          - exp_labels: {instance: born, workload: w, severity: warning}
+            exp_annotations:
+              summary: "w on born waits for a CPU for 40% of its steps' time"
+              runbook: docs/alerts.md#ttcensushostbusy
+          - exp_labels: {instance: rebooted, workload: w, severity: warning}
+            exp_annotations:
+              summary: "w on rebooted waits for a CPU for 50% of its steps' time"
+              runbook: docs/alerts.md#ttcensushostbusy
+      - {alertname: TtcensusHostBusy, eval_time: 25m, exp_alerts: []}
+
+  - name: TtcensusHostBusy does not fire for short waits, a few steps, a busy start and old waits after an outage
+    interval: 1m
+    input_series:
+      - series: ttcensus_cpu_wait_seconds_total{instance="quiet", workload="w"}
+        values: 0+3x60
+      - series: ttcensus_cpu_watched_seconds_total{instance="quiet", workload="w"}
+        values: 0+60x60
+      - series: ttcensus_cpu_wait_seconds_total{instance="few", workload="w"}
+        values: 0x10 0.2x50
+      - series: ttcensus_cpu_watched_seconds_total{instance="few", workload="w"}
+        values: 0x10 0.4x50
+      - series: ttcensus_cpu_wait_seconds_total{instance="start", workload="w"}
+        values: _x10 2x50
+      - series: ttcensus_cpu_watched_seconds_total{instance="start", workload="w"}
+        values: _x10 5+60x50
+      - series: ttcensus_cpu_wait_seconds_total{instance="outage", workload="w"}
+        values: 50x20 stale _x20 50x20
+      - series: ttcensus_cpu_watched_seconds_total{instance="outage", workload="w"}
+        values: 100x20 stale _x20 100x20
+    promql_expr_test:
+      # The first five minutes are left out: there the old waits count as new.
+      - expr: count_over_time(ALERTS{alertname="TtcensusHostBusy", alertstate="firing"}[54m])
+        eval_time: 60m
+        exp_samples: []
+
+  - name: TtcensusCostDrift fires when warm-up would have hidden the drift in the baseline
+    interval: 1m
+    input_series:
+      - series: ttcensus_descriptors_total{instance="a", workload="w", family="eltwise", function="add", tiles="4"}
+        values: 1+1000x100
+      - series: ttcensus_descriptor_seconds_total{instance="a", workload="w", family="eltwise", function="add", tiles="4"}
+        values: 500+1x60 561.5+1.5x40
+      - series: ttcensus_warm_up_descriptors_total{instance="a", workload="w", family="eltwise", function="add", tiles="4"}
+        values: 1x100
+      - series: ttcensus_warm_up_seconds_total{instance="a", workload="w", family="eltwise", function="add", tiles="4"}
+        values: 500x100
+    alert_rule_test:
+      - alertname: TtcensusCostDrift
+        eval_time: 85m
+        exp_alerts:
+          - exp_labels: {instance: a, workload: w, family: eltwise, severity: warning}
+            exp_annotations:
+              summary: "w on a: eltwise takes 1.50 times as long as before for the same shapes"
+              runbook: docs/alerts.md#ttcensuscostdrift
+
+  - name: TtcensusCostDrift does not fire for jobs that each compile, and on a busy host
+    interval: 1m
+    input_series:
+      - series: ttcensus_descriptors_total{instance="jobs", workload="w", family="eltwise", function="add", tiles="4"}
+        values: 0+10000x120
+      - series: ttcensus_descriptor_seconds_total{instance="jobs", workload="w", family="eltwise", function="add", tiles="4"}
+        values: 0+10x60 620+20x60
+      - series: ttcensus_warm_up_descriptors_total{instance="jobs", workload="w", family="eltwise", function="add", tiles="4"}
+        values: _x61 1+1x60
+      - series: ttcensus_warm_up_seconds_total{instance="jobs", workload="w", family="eltwise", function="add", tiles="4"}
+        values: _x61 10+10x60
+      - series: ttcensus_descriptors_total{instance="busy", workload="w", family="eltwise", function="add", tiles="4"}
+        values: 0+10000x120
+      - series: ttcensus_descriptor_seconds_total{instance="busy", workload="w", family="eltwise", function="add", tiles="4"}
+        values: 0+10x60 620+20x60
+      - series: ttcensus_cpu_wait_seconds_total{instance="busy", workload="w"}
+        values: 0x60 30+30x60
+      - series: ttcensus_cpu_watched_seconds_total{instance="busy", workload="w"}
+        values: 0+60x120
+      - series: ttcensus_workload_info{instance="busy", workload="w", clock="host"}
+        values: 1x120
+    promql_expr_test:
+      - expr: count_over_time(ALERTS{alertname="TtcensusCostDrift", alertstate="firing"}[1d])
+        eval_time: 120m
+        exp_samples: []
+
+  - name: TtcensusReplayStorm does not fire when failures take most of the time
+    interval: 1m
+    input_series:
+      - series: ttcensus_family_recovered_seconds_total{instance="a", workload="w", family="gdn"}
+        values: 0+2x20
+      - series: ttcensus_regression_seconds_total{instance="a", workload="w", family="gdn"}
+        values: 0+8x20
+      - series: ttcensus_family_failed_seconds_total{instance="a", workload="w", family="gdn"}
+        values: 0+50x20
+    promql_expr_test:
+      - expr: count_over_time(ALERTS{alertname="TtcensusReplayStorm", alertstate="firing"}[1d])
+        eval_time: 20m
+        exp_samples: []

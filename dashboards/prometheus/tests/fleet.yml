@@ -318,3 +318,87 @@ tests:
       - expr: count(fleet:ttcensus_regression:sum{term="n", window="5m"})
         eval_time: 10m
         exp_samples: [{labels: '{}', value: 2}]
+
+  - name: first calls and a noisy host do not move the line
+    interval: 1m
+    input_series:
+      - series: ttcensus_regression_descriptors_total{instance="a", workload="w", family="f"}
+        values: 0+100x20
+      - series: ttcensus_regression_tiles_total{instance="a", workload="w", family="f"}
+        values: 0+400x20
+      - series: ttcensus_regression_tiles_squared_total{instance="a", workload="w", family="f"}
+        values: 0+1600x20
+      - series: ttcensus_regression_seconds_total{instance="a", workload="w", family="f"}
+        values: 0+0.00668x20
+      - series: ttcensus_regression_tile_seconds_total{instance="a", workload="w", family="f"}
+        values: 0+0.02672x20
+      - series: ttcensus_workload_info{instance="a", workload="w", clock="host"}
+        values: 1x20
+      - series: ttcensus_regression_descriptors_total{instance="b", workload="w", family="f"}
+        values: 0+100x20
+      - series: ttcensus_regression_tiles_total{instance="b", workload="w", family="f"}
+        values: 0+38400x20
+      - series: ttcensus_regression_tiles_squared_total{instance="b", workload="w", family="f"}
+        values: 0+14745600x20
+      - series: ttcensus_regression_seconds_total{instance="b", workload="w", family="f"}
+        values: 0+0.07128x20
+      - series: ttcensus_regression_tile_seconds_total{instance="b", workload="w", family="f"}
+        values: 0+27.37152x20
+      - series: ttcensus_workload_info{instance="b", workload="w", clock="host"}
+        values: 1x20
+      # A new process compiles for 0.8 s.
+      - series: ttcensus_regression_descriptors_total{instance="compiles", workload="w", family="f"}
+        values: 0+100x20
+      - series: ttcensus_regression_tiles_total{instance="compiles", workload="w", family="f"}
+        values: 0+12800x20
+      - series: ttcensus_regression_tiles_squared_total{instance="compiles", workload="w", family="f"}
+        values: 0+1638400x20
+      - series: ttcensus_regression_seconds_total{instance="compiles", workload="w", family="f"}
+        values: 0+0.02776x7 1.02208+0.02776x12
+      - series: ttcensus_regression_tile_seconds_total{instance="compiles", workload="w", family="f"}
+        values: 0+3.55328x7 130.82624+3.55328x12
+      - series: ttcensus_workload_info{instance="compiles", workload="w", clock="host"}
+        values: 1x20
+      - series: ttcensus_family_warm_up_seconds_total{instance="compiles", workload="w", family="f"}
+        values: 0x7 0.8x12
+      # Each of its widths has run only once, so none of that time is known to be warm-up.
+      - series: ttcensus_regression_descriptors_total{instance="starting", workload="w", family="f"}
+        values: 0+1x20
+      - series: ttcensus_regression_tiles_total{instance="starting", workload="w", family="f"}
+        values: 0+128x20
+      - series: ttcensus_regression_tiles_squared_total{instance="starting", workload="w", family="f"}
+        values: 0+16384x20
+      - series: ttcensus_regression_seconds_total{instance="starting", workload="w", family="f"}
+        values: 0+0.8002776x20
+      - series: ttcensus_regression_tile_seconds_total{instance="starting", workload="w", family="f"}
+        values: 0+102.4355328x20
+      - series: ttcensus_workload_info{instance="starting", workload="w", clock="host"}
+        values: 1x20
+      - series: ttcensus_fit_widths{instance="starting", workload="w", family="f", window="recent"}
+        values: 5x20
+      - series: ttcensus_regression_descriptors_total{instance="noisy", workload="w", family="f"}
+        values: 0+100x20
+      - series: ttcensus_regression_tiles_total{instance="noisy", workload="w", family="f"}
+        values: 0+12800x20
+      - series: ttcensus_regression_tiles_squared_total{instance="noisy", workload="w", family="f"}
+        values: 0+1638400x20
+      - series: ttcensus_regression_seconds_total{instance="noisy", workload="w", family="f"}
+        values: 0+0.82776x20
+      - series: ttcensus_regression_tile_seconds_total{instance="noisy", workload="w", family="f"}
+        values: 0+105.95328x20
+      - series: ttcensus_workload_info{instance="noisy", workload="w", clock="host"}
+        values: 1x20
+      - series: ttcensus_fit_verdict{instance="noisy", workload="w", family="f", window="recent", verdict="noisy"}
+        values: 1x20
+    promql_expr_test:
+      - expr: round(max_over_time(fleet:ttcensus_fit_fixed_seconds[1h]) * 1e12)
+        eval_time: 20m
+        exp_samples:
+          - {labels: '{workload="w", family="f", clock="host", hosts="all", window="5m"}', value: 60000000}
+          - {labels: '{workload="w", family="f", clock="host", hosts="all", window="1h"}', value: 60000000}
+      - expr: count by (instance) (instance:ttcensus_regression:delta5m{term="n"})
+        eval_time: 14m
+        exp_samples:
+          - {labels: '{instance="a"}', value: 1}
+          - {labels: '{instance="b"}', value: 1}
+          - {labels: '{instance="compiles"}', value: 1}

@@ -1,6 +1,7 @@
 package io.ttcensus.agent.export;
 
 import io.ttcensus.census.answers.Answers;
+import io.ttcensus.census.answers.TokenPart;
 import io.ttcensus.census.fit.Family;
 import io.ttcensus.census.fit.Group;
 import io.ttcensus.census.steps.Chips;
@@ -17,6 +18,7 @@ final class AnswerSeries {
     /** {@code out} has the labels of the workload and the window. */
     static void add(Answers answers, SeriesWriter out) {
         addPace(answers, out);
+        addTokenParts(answers, out);
         addFits(answers, out);
         addChips(answers, out);
         addCauses(answers, out);
@@ -32,7 +34,10 @@ final class AnswerSeries {
             answers.summary()
                     .rowsCovering()
                     .forEach((percent, rows) -> out.with("coverage", percent)
-                            .gauge("covering_rows", rows, "The fewest rows that cover this percentage of clean time."));
+                            .gauge(
+                                    "covering_rows",
+                                    rows,
+                                    "The fewest rows that cover this percentage of all the time in descriptors."));
         }
     }
 
@@ -68,8 +73,19 @@ final class AnswerSeries {
             each.gauge(
                     "token_seconds",
                     pace.secondsPerToken(family.total()),
-                    "Time in clean, unbatched descriptors for each token, summed over chips.");
+                    "Time in clean, unbatched descriptors for each token, without warm-up, summed over chips.");
         }
+    }
+
+    private static void addTokenParts(Answers answers, SeriesWriter out) {
+        String name = "token_part_seconds";
+        String help = "The parts that add up to a token's time. The part outside descriptors has no family.";
+        for (TokenPart each : TokenPart.of(answers)) {
+            out.with("family", each.family()).with("part", each.part().label()).gauge(name, each.seconds(), help);
+        }
+        out.with("family", "")
+                .with("part", "outside")
+                .gauge(name, answers.pace().outsideSecondsPerToken(), help);
     }
 
     private static void addFits(Answers answers, SeriesWriter out) {
@@ -102,7 +118,7 @@ final class AnswerSeries {
             out.gauge(
                     "token_slowest_device_seconds",
                     answers.chipPace().perToken(chips.slowest().time()),
-                    "The slowest chip's time in descriptors for each token, with several chips.");
+                    "The slowest chip's time in descriptors for each token, without warm-up, with several chips.");
         }
         for (Chips.Chip chip : chips.all()) {
             if (chip.slowdown().isPresent()) {

@@ -26,18 +26,30 @@ import java.util.function.ToDoubleFunction;
 /** What was counted under one workload: rows, families, chips, losses and steps. A given writer has the workload's label. */
 final class CountSeries {
     private static final List<String> ROW = List.of("workload", "family", "function", "tiles");
-    private static final List<UncleanCounter> UNCLEAN = List.of(
-            new UncleanCounter(
+    private static final List<RareCounter> RARE = List.of(
+            new RareCounter(
                     "recovered_descriptors_total", Tally::recoveredOps, "Descriptors that completed after a re-arm"),
-            new UncleanCounter(
+            new RareCounter(
                     "recovered_seconds_total",
                     tally -> tally.recoveredTime().seconds(),
                     "Total time, including retries, of descriptors that completed after a re-arm"),
-            new UncleanCounter("rearms_total", Tally::rearms, "Re-arms of the resident program"),
-            new UncleanCounter(
-                    "failed_descriptors_total", Tally::failedOps, "Descriptors that failed and were abandoned"));
+            new RareCounter("rearms_total", Tally::rearms, "Re-arms of the resident program"),
+            new RareCounter("failed_descriptors_total", Tally::failedOps, "Descriptors that failed and were abandoned"),
+            new RareCounter(
+                    "failed_seconds_total",
+                    tally -> tally.failedTime().seconds(),
+                    "Total time, including retries, of descriptors that failed"),
+            new RareCounter(
+                    "warm_up_descriptors_total",
+                    Tally::warmUpOps,
+                    "First calls, among the clean descriptors, that took much longer than the next ones"),
+            new RareCounter(
+                    "warm_up_seconds_total",
+                    tally -> tally.warmUpTime().seconds(),
+                    "The part of the clean time that was warm-up"));
 
-    private record UncleanCounter(String name, ToDoubleFunction<Tally> value, String help) {}
+    /** A counter that is zero for most rows. A family has it from zero, and a row only above zero. */
+    private record RareCounter(String name, ToDoubleFunction<Tally> value, String help) {}
 
     private CountSeries() {}
 
@@ -92,6 +104,16 @@ final class CountSeries {
                     steps.time(StepCounter.WAITED_TIME).seconds(),
                     "Time for which steps waited for the card.");
         }
+        if (steps.cpuWaitShare().isPresent()) {
+            out.counter(
+                    "cpu_wait_seconds_total",
+                    steps.time(StepCounter.CPU_WAIT_TIME).seconds(),
+                    "Step time for which the decode thread was ready to run and had no CPU.");
+            out.counter(
+                    "cpu_watched_seconds_total",
+                    steps.time(StepCounter.CPU_WATCHED_TIME).seconds(),
+                    "Time of the steps whose wait for a CPU is known.");
+        }
         if (!counts.log().timings().isEmpty()) {
             addSlowSteps(counts, totals.log(), out);
         }
@@ -109,7 +131,8 @@ final class CountSeries {
 
     /** Exports zeros too, since Prometheus sees no increase in a series' first value. */
     private static void addSlowSteps(Workload counts, StepLog log, SeriesWriter out) {
-        Map<String, Long> slow = new HashMap<>(Map.of(Culprit.OUTSIDE_OPS, 0L, Culprit.UNKNOWN, 0L));
+        Map<String, Long> slow =
+                new HashMap<>(Map.of(Culprit.OUTSIDE_OPS, 0L, Culprit.CPU_WAIT, 0L, Culprit.UNKNOWN, 0L));
         counts.tallies().forEach((deviceKey, _) -> slow.put(deviceKey.key().family(), 0L));
         slow.putAll(log.slowCounts());
         slow.forEach((family, count) -> out.with("family", family)
@@ -125,7 +148,7 @@ final class CountSeries {
 
     static void add(Family family, SeriesWriter out) {
         SeriesWriter whole = out.with("family", family.name());
-        for (UncleanCounter each : UNCLEAN) {
+        for (RareCounter each : RARE) {
             whole.counter("family_" + each.name, each.value.applyAsDouble(family.total()), each.help + ", by family.");
         }
         family.devices().forEach((device, tally) -> {
@@ -213,7 +236,7 @@ final class CountSeries {
                     row.total().untimedOps(),
                     "Descriptors that ran without being timed. Absent while zero.");
         }
-        for (UncleanCounter counter : UNCLEAN) {
+        for (RareCounter counter : RARE) {
             double value = counter.value.applyAsDouble(row.total());
             if (value > 0) {
                 out.counter(counter.name, value, counter.help + ". Absent while zero.");

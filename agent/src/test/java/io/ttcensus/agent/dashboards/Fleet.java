@@ -1,11 +1,11 @@
 package io.ttcensus.agent.dashboards;
 
-import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.ttcensus.agent.cli.Main;
 import io.ttcensus.agent.daemon.Agent;
 import io.ttcensus.agent.rig.Agents;
+import io.ttcensus.agent.rig.PlantedCpuWait;
 import io.ttcensus.agent.rig.Prometheus;
 import io.ttcensus.testing.Command;
 import io.ttcensus.testing.Script;
@@ -64,7 +64,8 @@ final class Fleet implements AutoCloseable {
                 .until(() -> demo.process().children().findAny(), Optional::isPresent)
                 .orElseThrow();
         Command.of("renice", "-n", 10, "-p", decode.pid()).run().succeeded();
-        prometheus = Prometheus.start(folder, configure());
+        prometheus = Shipped.startPrometheus(
+                folder, hosts.stream().map(Host::instance).toList());
         closers.push(prometheus::close);
     }
 
@@ -72,27 +73,13 @@ final class Fleet implements AutoCloseable {
         return root.resolve("segments");
     }
 
-    private void addHost(String url, Path root) {
-        Command.Running decode = Script.PLAIN.start(segments(root), "PN_TT_ONCARD_BATCH_FAMILY=Eltwise");
+    private void addHost(String url, Path root) throws IOException {
+        Command.Running decode = Script.PLAIN.start(
+                segments(root),
+                "PN_TT_ONCARD_BATCH_FAMILY=Eltwise",
+                "TTCENSUS_SCHEDSTAT=" + new PlantedCpuWait(root).file());
         closers.push(decode::close);
         hosts.add(new Host(URI.create(url).getAuthority(), root, decode));
-    }
-
-    /** Only the targets and the intervals differ from what is shipped. */
-    private Path configure() throws IOException {
-        Path rules = Files.createDirectory(folder.resolve("rules"));
-        for (Path file : Shipped.files("prometheus/rules")) {
-            Files.copy(file, rules.resolve(file.getFileName()));
-        }
-        Files.writeString(
-                folder.resolve("targets.yml"),
-                "- targets: "
-                        + hosts.stream()
-                                .map(host -> '"' + host.instance() + '"')
-                                .toList());
-        String shipped = Shipped.read(Shipped.path("prometheus/prometheus.yml"));
-        assertThat(shipped).contains("scrape_interval: 15s", "evaluation_interval: 15s");
-        return Files.writeString(folder.resolve("prometheus.yml"), shipped.replace(": 15s", ": 1s"));
     }
 
     List<Host> plainHosts() {

@@ -152,6 +152,29 @@ class FleetTest {
         assertThat(prometheus.query(fixedCostPanel(hosts.subList(0, 1)))).isEmpty();
     }
 
+    @Test
+    void aLaterProcessThatCompilesMovesNoMeanAndNoFleetLine() {
+        Fleet.Host host = fleet.plainHosts().get(1);
+        String steady = "key 0 jit add 4\nrecord 66.8e-6 8\nkey 0 jit add 384\nrecord 712.8e-6 8\n";
+        String fixed = "fleet:ttcensus_fit_fixed_seconds{workload='jit', window='5m'}";
+        eventually(() -> {
+            host.tell("workload jit host\n" + steady);
+            assertSingle(fixed, 60e-6);
+        });
+        try (Command.Running decode = host.startProcess("TTCENSUS_WORKLOAD=jit")) {
+            Script.tell(decode, "key 0 jit add 4\nrecord 0.8 1\n" + steady);
+        }
+
+        eventually(() -> {
+            assertSingle("ttcensus_warm_up_seconds_total{workload='jit'}", 0.8);
+            assertThat(prometheus.query(fixed)).isEmpty();
+        });
+        assertSingle("max_over_time(" + fixed + "[1h])", 60e-6);
+        String means = Dashboard.named("family").query("Time against tiles", Map.of("family", List.of("jit")));
+        assertSingle("min(" + means + ")", 66.8e-6);
+        assertSingle("max(" + means + ")", 712.8e-6);
+    }
+
     private static String fixedCostPanel(List<Fleet.Host> hosts) {
         List<String> instances = hosts.stream().map(Fleet.Host::instance).toList();
         return Dashboard.named("family")

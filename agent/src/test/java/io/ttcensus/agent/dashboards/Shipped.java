@@ -2,6 +2,7 @@ package io.ttcensus.agent.dashboards;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.ttcensus.agent.rig.Prometheus;
 import io.ttcensus.testing.TestData;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -52,5 +53,21 @@ final class Shipped {
                 .toList();
         assertThat(found).as(regex).isNotEmpty();
         return found;
+    }
+
+    /** Only the targets and the intervals differ from what is shipped. */
+    static Prometheus startPrometheus(Path folder, List<String> targets) throws IOException {
+        Path rules = Files.createDirectory(folder.resolve("rules"));
+        for (Path file : files("prometheus/rules")) {
+            Files.copy(file, rules.resolve(file.getFileName()));
+        }
+        Files.writeString(
+                folder.resolve("targets.yml"),
+                "- targets: "
+                        + targets.stream().map(target -> '"' + target + '"').toList());
+        String shipped = read(path("prometheus/prometheus.yml"));
+        assertThat(shipped).contains("scrape_interval: 15s", "evaluation_interval: 15s");
+        return Prometheus.start(
+                folder, Files.writeString(folder.resolve("prometheus.yml"), shipped.replace(": 15s", ": 1s")));
     }
 }

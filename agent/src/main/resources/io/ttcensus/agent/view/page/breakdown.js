@@ -1,9 +1,11 @@
-// Where the time goes: one bar, and its parts by size.
+// Where the time goes: one bar, its parts by size, and each family's share of those parts.
 import { COLOURED, colourOf } from "page/colours.js";
-import { byId, el, withAttributes, heading, slowStepNote, show, sized } from "page/dom.js";
-import { count, percent, printable, shownSeconds, sum, time } from "page/units.js";
+import { byId, el, withAttributes, heading, slowStepNote, show, sized, table } from "page/dom.js";
+import { count, ifKnown, percent, printable, shownSeconds, sum, time } from "page/units.js";
 
 /** @typedef {{ name: string, colour: string, seconds: number, share: number, note?: string }} Slice */
+
+const TIME_PARTS = ["clean", "warm_up", "recovered", "failed", "batched"];
 
 /** @param {Part} part @returns {Slice} */
 function sliceOf(part) {
@@ -23,9 +25,26 @@ function withRestMerged(slices) {
   return rest.length > 1 ? [...slices.slice(0, COLOURED), others] : slices;
 }
 
+/** The parts of the costliest families that have more than clean time. @param {Part[]} families */
+function partsByFamily(families) {
+  const mixed = families.filter(({ parts = [] }) => parts.some(({ part }) => part !== "clean")).slice(0, COLOURED);
+  const columns = TIME_PARTS.filter((name) => mixed.some(({ parts = [] }) => parts.some(({ part }) => part === name)));
+  const lines = mixed.map(({ name, parts = [] }) => {
+    const seconds = new Map(parts.map((each) => [each.part, shownSeconds(each)]));
+    return [
+      el(`td.text.name.${colourOf(name)}`, name),
+      ...columns.map((column) => el("td", ifKnown(seconds.get(column), time, ""))),
+      el("td", time(sum([...seconds.values()]))),
+    ];
+  });
+  const head = [el("th.text", "family"), ...[...columns, "in all"].map((name) => el("th", name.replace("_", "-")))];
+  return lines.length > 0 && table("The parts of each family's time", head, lines);
+}
+
 /** @param {Workload} workload */
 export function showBreakdown({ breakdown, tokens }) {
-  const clean = withRestMerged(breakdown.parts.filter((part) => part.kind === "family").map(sliceOf));
+  const families = breakdown.parts.filter((part) => part.kind === "family");
+  const clean = withRestMerged(families.map(sliceOf));
   const apart = breakdown.parts.filter((part) => part.kind !== "family").map(sliceOf);
   const slices = [...clean, ...apart];
   const largest = Math.max(...slices.map((slice) => slice.share));
@@ -52,5 +71,6 @@ export function showBreakdown({ breakdown, tokens }) {
     el("ol.parts", clean.map(line)),
     el("ul.parts.apart", apart.map(line)),
     breakdown.note && el("p.note", breakdown.note),
+    partsByFamily(families),
   );
 }

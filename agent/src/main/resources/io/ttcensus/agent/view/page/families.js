@@ -10,7 +10,7 @@ const FAMILIES_AT_FIRST = 8;
 
 /** @param {Fit} fit */
 function verdictOf(fit) {
-  const style = { good: "good", poor: "caution", negative: "caution" }[fit.verdict] ?? "";
+  const style = { good: "good", noisy: "caution", poor: "caution", negative: "caution" }[fit.verdict] ?? "";
   return el(`span.badge.${style}`, fit.verdict.replaceAll("_", " "));
 }
 

@@ -1,7 +1,7 @@
 // The few large figures at the top.
 import { byId, el, withAttributes, slowStepNote, show, sized } from "page/dom.js";
 import { RATES_KEPT } from "page/feed.js";
-import { count, duration, ifKnown, number, overChips, percent, time, basis, shownSeconds } from "page/units.js";
+import { count, duration, ifKnown, number, overChips, percent, time, basis, shownSeconds, sum } from "page/units.js";
 
 /** @typedef {import("page/dom.js").Child} Child */
 
@@ -99,14 +99,22 @@ function explained(workload) {
   return headline("explained", "Explained by a good fit", ifKnown(goodShare.byFamily, percent), note);
 }
 
-/** @param {Workload} workload @param {string} span */
+/** The time of the descriptors that were replayed or failed. @param {Workload} workload @param {string} span */
 function recovery(workload, span) {
-  const replays = workload.totals.recoveredOps;
-  const label = `Recovery ${basis(workload)}${onChip(workload)}`;
-  const part = workload.breakdown.parts.find((each) => each.kind === "recovery");
-  const seconds = time(part ? shownSeconds(part) : 0);
-  const note = `${count(replays, "replay")} ${span}${overChips(workload)}`;
-  return replays > 0
-    ? headline("recovered", label, seconds, note)
-    : headline("recovered", "Recovery", "None", "no replay was recorded");
+  const kinds = [
+    { kind: "recovery", title: "recovery", ops: workload.totals.recoveredOps, noun: "replay" },
+    { kind: "failed", title: "failures", ops: workload.totals.failedOps, noun: "failure" },
+  ].filter(({ ops }) => ops > 0);
+  if (kinds.length === 0) {
+    return headline("recovered", "Recovery", "None", "no replay was recorded");
+  }
+  const titles = kinds.map(({ title }) => title).join(" and ");
+  const counts = kinds.map(({ ops, noun }) => count(ops, noun)).join(" and ");
+  const parts = workload.breakdown.parts.filter((part) => kinds.some(({ kind }) => kind === part.kind));
+  return headline(
+    "recovered",
+    `${titles[0].toUpperCase()}${titles.slice(1)} ${basis(workload)}${onChip(workload)}`,
+    time(sum(parts.map(shownSeconds))),
+    `${counts} ${span}${overChips(workload)}`,
+  );
 }

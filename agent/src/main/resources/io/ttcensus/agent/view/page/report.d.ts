@@ -44,7 +44,7 @@ interface Tally {
 
 interface PerToken {
   ops: number;
-  seconds: number;
+  wholeSeconds?: number;
 }
 
 interface Cost {
@@ -56,6 +56,7 @@ interface Part extends Cost {
   kind: string;
   name: string;
   share: number;
+  parts?: (Cost & { part: string })[];
   meanNote?: string;
 }
 
@@ -85,7 +86,8 @@ interface Row extends Tally {
   tiles?: number;
   meanSeconds?: number;
   meanNote?: string;
-  share?: number;
+  wholeSeconds: number;
+  wholeShare?: number;
   perToken?: PerToken;
 }
 
@@ -156,7 +158,7 @@ interface Timing {
 }
 
 interface Culprit extends Partial<Key> {
-  kind: "op" | "replay" | "late_chip" | "outside" | "untimed";
+  kind: "op" | "replay" | "late_chip" | "outside" | "cpu_wait" | "untimed";
   device?: number;
 }
 

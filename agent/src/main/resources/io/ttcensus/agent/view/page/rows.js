@@ -30,9 +30,9 @@ function columnsOf(workload) {
   return [
     { id: "tiles", title: "tiles", value: (row) => row.tiles, format: count },
     { id: "mean", title: "mean", value: (row) => row.meanSeconds, format: time },
-    { id: "time", title: `time${each}`, value: (row) => (row.perToken ?? row).seconds, format: time },
+    { id: "time", title: `time${each}`, value: (row) => (row.perToken ?? row).wholeSeconds, format: time },
     { id: "ops", title: `ops${each}`, value: (row) => (row.perToken ?? row).ops, format: number },
-    { id: "share", title: "of clean time", value: (row) => row.share, format: percent },
+    { id: "share", title: "share", value: (row) => row.wholeShare, format: percent },
     ...(workload.totals.recoveredOps + workload.totals.failedOps > 0 ? REPLAY_COLUMNS : []),
   ];
 }

@@ -35,13 +35,13 @@ async function fetchPair(name, id) {
   return report ? pairIn(workload, id) : { note: failure, failed: true };
 }
 
-/** @param {Pair} pair */
-function showKey({ step, typical }) {
+/** @param {Pair} pair @param {boolean} hasCulprit */
+function showKey({ step, typical }, hasCulprit) {
   const families = new Set([step, typical].flatMap((each) => each?.timeline?.kinds ?? []).map((kind) => kind.family));
   const coloured = [...families].filter((family) => colourOf(family) !== "rest");
   show(
     byId("step-key"),
-    step?.culprit && el("li.name.recovery", "the culprit"),
+    hasCulprit && el("li.name.recovery", "the culprit"),
     coloured.map((family) => el(`li.name.${colourOf(family)}`, family)),
     coloured.length < families.size && el("li.name.rest", "other families"),
   );
@@ -76,12 +76,12 @@ export function stepView(isSaved) {
     sameScale.parentElement?.toggleAttribute("hidden", !typical);
     byId("step-tools").hidden = !step?.timeline;
     show(byId("step-note"), note && unbroken(note));
-    showKey(pair);
     if (settling === undefined) {
       zoom.text = setting("zoom");
     }
     upper.update(step, step?.culprit, sameScale.checked ? longest : seconds);
     lower.update(typical, step?.culprit, sameScale.checked ? longest : usual);
+    showKey(pair, upper.hasCulprit);
     byId("to-culprit").hidden = !upper.hasCulprit;
   }
 

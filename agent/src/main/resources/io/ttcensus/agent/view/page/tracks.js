@@ -67,9 +67,9 @@ function gapsBetween(ops, nanos, device) {
   });
 }
 
-/** The culprit row's longest op or, for time outside ops, the longest gap. @param {Step} step @param {Track[]} tracks */
+/** The culprit row's longest op or, for time outside ops, the longest gap. A wait for a CPU has no known place. @param {Step} step @param {Track[]} tracks */
 export function culpritSpan({ culprit, seconds, cut, timeline }, tracks) {
-  if (!culprit) {
+  if (!culprit || culprit.kind === "cpu_wait") {
     return undefined;
   }
   const ops = tracks.filter((track) => (culprit.device ?? track.device) === track.device).flatMap((track) => track.ops);

@@ -85,10 +85,7 @@ abstract class InBrowser {
     }
 
     static void assertRowsShown(JsonNode workload) {
-        double whole = workload.path("families")
-                .valueStream()
-                .mapToDouble(family -> family.path("seconds").asDouble())
-                .sum();
+        double whole = workload.at("/summary/wholeSeconds").asDouble();
         List<String> expected = new ArrayList<>();
         for (JsonNode family : workload.path("families")) {
             for (JsonNode row : family.path("rows")) {
@@ -103,9 +100,9 @@ abstract class InBrowser {
                                                 : ""),
                                 Units.count(row.path("tiles").asLong()),
                                 time(row, "/meanSeconds"),
-                                time(each, "/seconds"),
+                                time(each, "/wholeSeconds"),
                                 Units.number(each.path("ops").asDouble()),
-                                Units.percent(row.path("seconds").asDouble() / whole))
+                                Units.percent(row.path("wholeSeconds").asDouble() / whole))
                         + (replays == 0
                                 ? ""
                                 : " " + Units.count(replays) + " "
