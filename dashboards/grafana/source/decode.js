@@ -48,19 +48,6 @@ export const decode = dashboard({
         total("family_rearms_total"),
       ),
       stat(
-        "Warm-up",
-        `The time of first calls that took much longer than the next ones. ${SINCE_BOOT}`,
-        "s",
-        total("family_warm_up_seconds_total"),
-      ),
-      stat(
-        "Failed",
-        `Descriptors that the runtime stopped retrying. ${SINCE_BOOT}`,
-        "short",
-        total("family_failed_descriptors_total"),
-        { alarm: true },
-      ),
-      stat(
         "Dropped",
         `Valid samples that were lost, and so are missing from all figures. ${SINCE_BOOT}`,
         "short",
@@ -182,6 +169,27 @@ export const decode = dashboard({
       ),
     ],
     "Slow steps, replays and failures",
+    [
+      stat(
+        "Failed",
+        `Descriptors that the runtime stopped retrying. ${SINCE_BOOT}`,
+        "short",
+        total("family_failed_descriptors_total"),
+        { alarm: true },
+      ),
+      stat(
+        "Time in failures",
+        `The whole bracket time of those descriptors. ${SINCE_BOOT}`,
+        "s",
+        total("family_failed_seconds_total"),
+      ),
+      stat(
+        "Warm-up",
+        `The time of first calls that took much longer than the next ones. ${SINCE_BOOT}`,
+        "s",
+        total("family_warm_up_seconds_total"),
+      ),
+    ],
     [
       graph(
         "Slow steps",

@@ -1,5 +1,6 @@
 package io.ttcensus.agent.dashboards;
 
+import java.nio.file.DirectoryStream;
 import static org.awaitility.Awaitility.await;
 
 import io.ttcensus.agent.cli.Main;
@@ -33,7 +34,18 @@ final class Fleet implements AutoCloseable {
             Script.tell(decode, lines);
         }
 
-        Command.Running startProcess(String variable) {
+        /** The agent sees nothing of this process until it has ended. */
+void runUnseen(String lines, String variable) throws IOException {
+Path elsewhere = Files.createTempDirectory(root, "unseen");
+Script.PLAIN.run(elsewhere, lines, variable);
+try (DirectoryStream<Path> files = Files.newDirectoryStream(elsewhere, "*.seg")) {
+for (Path file : files) {
+Files.move(file, segments(root).resolve(file.getFileName()));
+}
+}
+}
+
+Command.Running startProcess(String variable) {
             return Script.PLAIN.start(segments(root), variable);
         }
     }

@@ -153,7 +153,7 @@ class FleetTest {
     }
 
     @Test
-    void aLaterProcessThatCompilesMovesNoMeanAndNoFleetLine() {
+    void aLaterProcessThatCompilesMovesNoMeanAndNoFleetLine() throws IOException {
         Fleet.Host host = fleet.plainHosts().get(1);
         String steady = "key 0 jit add 4\nrecord 66.8e-6 8\nkey 0 jit add 384\nrecord 712.8e-6 8\n";
         String fixed = "fleet:ttcensus_fit_fixed_seconds{workload='jit', window='5m'}";
@@ -161,9 +161,7 @@ class FleetTest {
             host.tell("workload jit host\n" + steady);
             assertSingle(fixed, 60e-6);
         });
-        try (Command.Running decode = host.startProcess("TTCENSUS_WORKLOAD=jit")) {
-            Script.tell(decode, "key 0 jit add 4\nrecord 0.8 1\n" + steady);
-        }
+        host.runUnseen("key 0 jit add 4\nrecord 0.8 1\n" + steady, "TTCENSUS_WORKLOAD=jit");
 
         eventually(() -> {
             assertSingle("ttcensus_warm_up_seconds_total{workload='jit'}", 0.8);
