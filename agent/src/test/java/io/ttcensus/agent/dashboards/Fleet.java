@@ -1,6 +1,5 @@
 package io.ttcensus.agent.dashboards;
 
-import java.nio.file.DirectoryStream;
 import static org.awaitility.Awaitility.await;
 
 import io.ttcensus.agent.cli.Main;
@@ -12,6 +11,7 @@ import io.ttcensus.testing.Command;
 import io.ttcensus.testing.Script;
 import java.io.IOException;
 import java.net.URI;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -35,17 +35,17 @@ final class Fleet implements AutoCloseable {
         }
 
         /** The agent sees nothing of this process until it has ended. */
-void runUnseen(String lines, String variable) throws IOException {
-Path elsewhere = Files.createTempDirectory(root, "unseen");
-Script.PLAIN.run(elsewhere, lines, variable);
-try (DirectoryStream<Path> files = Files.newDirectoryStream(elsewhere, "*.seg")) {
-for (Path file : files) {
-Files.move(file, segments(root).resolve(file.getFileName()));
-}
-}
-}
+        void runUnseen(String lines, String variable) throws IOException {
+            Path elsewhere = Files.createTempDirectory(root, "unseen");
+            Script.PLAIN.run(elsewhere, lines, variable);
+            try (DirectoryStream<Path> files = Files.newDirectoryStream(elsewhere, "*.seg")) {
+                for (Path file : files) {
+                    Files.move(file, segments(root).resolve(file.getFileName()));
+                }
+            }
+        }
 
-Command.Running startProcess(String variable) {
+        Command.Running startProcess(String variable) {
             return Script.PLAIN.start(segments(root), variable);
         }
     }
