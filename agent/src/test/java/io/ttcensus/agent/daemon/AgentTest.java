@@ -91,6 +91,11 @@ class AgentTest {
                     "scrape.txt",
                     scrape.text()
                             .replaceAll("(collector_duration_seconds\\{.*}) .*", "$1 (varies)")
+                            // A failure's time is measured, and on several chips it enters the scale of every family's
+                            // parts.
+                            .replaceAll(
+                                    "(failed_seconds_total\\{.*}|token_part_seconds\\{family=\"gdn.*}) .*",
+                                    "$1 (varies)")
                             .replaceAll("(build_info)\\{.*}", "$1{(varies)}"));
             assertThat(Files.readString(TestData.project("docs/reference/metrics.md"))
                             + Files.readString(TestData.project("docs/reference/cards.md")))

@@ -54,7 +54,7 @@ public final class TableOf<T> {
         return this;
     }
 
-    TableOf<T> figuresUnlessZero(Function<T, Tally> tally, Column.Basis basis, Column... chosen) {
+    public TableOf<T> figuresUnlessZero(Function<T, Tally> tally, Column.Basis basis, Column... chosen) {
         for (Column column : chosen) {
             figure(column.title, item -> column.text(tally.apply(item), basis).replaceFirst("^0$", ""));
         }

@@ -209,7 +209,8 @@ final class Panels {
                                 .filter(column -> column != Column.OPS || columns >= NARROW)
                                 .toArray(Column[]::new))
                 .figure("time", row -> Units.time(row.wholeTime()))
-                .figures(Row::total, answers.basis(), Column.REPLAYS));
+                .figures(Row::total, answers.basis(), Column.REPLAYS)
+                .figuresUnlessZero(Row::total, answers.basis(), Column.FAILED));
     }
 
     private List<Line> lines(TableOf<?> table) {

@@ -103,7 +103,7 @@ function explained(workload) {
 function recovery(workload, span) {
   const kinds = [
     { kind: "recovery", title: "recovery", ops: workload.totals.recoveredOps, noun: "replay" },
-    { kind: "failed", title: "failures", ops: workload.totals.failedOps, noun: "failure" },
+    { kind: "failed", title: "failed time", ops: workload.totals.failedOps, noun: "failure" },
   ].filter(({ ops }) => ops > 0);
   if (kinds.length === 0) {
     return headline("recovered", "Recovery", "None", "no replay was recorded");

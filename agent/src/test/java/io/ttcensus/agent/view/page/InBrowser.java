@@ -58,8 +58,10 @@ abstract class InBrowser {
     static List<JsonNode> costliestFamilies(JsonNode workload) {
         return workload.path("families")
                 .valueStream()
-                .sorted(Comparator.comparingDouble(
-                        family -> -family.path("seconds").asDouble()))
+                .sorted(Comparator.comparingDouble(family -> -family.path("rows")
+                        .valueStream()
+                        .mapToDouble(row -> row.path("wholeSeconds").asDouble())
+                        .sum()))
                 .toList();
     }
 

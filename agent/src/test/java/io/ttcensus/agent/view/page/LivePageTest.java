@@ -14,6 +14,7 @@ import io.ttcensus.testing.Script;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.Keys;
@@ -100,9 +101,14 @@ class LivePageTest extends InBrowser {
                 .isEqualTo(costliestFamilies(workload).stream()
                         .map(family -> time(family, "/perToken/seconds"))
                         .toList());
+        // A busy machine can delay a first call enough to make it warm-up.
         assertThat(browser.texts("#breakdown .apart .time"))
-                .containsExactly(
-                        time(workload, "/perToken/recoveredSeconds"), time(workload, "/pace/outsideSecondsPerToken"));
+                .isEqualTo(Stream.of(
+                                "/perToken/warmUpSeconds", "/perToken/recoveredSeconds", "/pace/outsideSecondsPerToken")
+                        .filter(part ->
+                                !part.contains("warmUp") || workload.at(part).asDouble() > 0)
+                        .map(part -> time(workload, part))
+                        .toList());
         assertThat(browser.text("#replays .causes"))
                 .isEqualTo(workload.at("/replayCauses/0/sentence").asString());
         assertThat(browser.texts("#replays tbody tr"))

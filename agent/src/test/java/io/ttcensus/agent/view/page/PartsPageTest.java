@@ -52,7 +52,7 @@ class PartsPageTest extends InBrowser {
 
         String failed = browser.text("#breakdown .failed .time");
         assertThat(browser.text("#headlines .recovered"))
-                .isEqualTo("Failures a token " + failed + " 1 failure since the start");
+                .isEqualTo("Failed time a token " + failed + " 1 failure since the start");
         assertThat(browser.texts("#breakdown tr"))
                 .containsExactly("family failed in all", "gdn " + failed + " " + failed);
         assertThat(browser.texts("#levers .name")).startsWith("end_failures");
