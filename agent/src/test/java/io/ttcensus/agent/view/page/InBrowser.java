@@ -43,11 +43,11 @@ abstract class InBrowser {
         return Cli.report(source).at("/workloads/0");
     }
 
-    static void openRecorded(Path folder, String script, String... variables) {
+    static JsonNode openRecorded(Path folder, String script, String... variables) {
         Path segments = folder.resolve("segments");
         Script.PLAIN.run(segments, script, variables);
         try (Agent agent = Agents.start(segments)) {
-            openReportOf(agent.url(), folder);
+            return openReportOf(agent.url(), folder);
         }
     }
 

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.ttcensus.agent.cli.Main;
 import io.ttcensus.agent.rig.Cli;
 import io.ttcensus.agent.rig.Profiles;
+import io.ttcensus.census.model.text.Units;
 import io.ttcensus.testing.Command;
 import io.ttcensus.testing.Script;
 import io.ttcensus.testing.TestData;
@@ -86,7 +87,7 @@ class SavedPageTest extends InBrowser {
     void thePlotHasCleanPointsAndReplaysInTheirOwnColours() {
         openRecorded(folder, """
                 key 0 calm f 10
-                record 0.2 5
+                record 0.4 5
                 key 0 upset f 10
                 record 0.1 5
                 recovered 0.5 1 2
@@ -150,7 +151,7 @@ class SavedPageTest extends InBrowser {
 
     @Test
     void whatIsInNoMeanIsStillShown() {
-        openRecorded(folder, """
+        JsonNode workload = openRecorded(folder, """
                 key 0 gdn conv 256
                 record 0.001 4
                 record nan 2
@@ -164,8 +165,15 @@ class SavedPageTest extends InBrowser {
 
         assertThat(browser.texts("#losses li")).containsExactly("dropped 7", "invalid 2", "re-arms 0", "failed 1");
         assertThat(browser.text("#warnings")).contains("unjoined 7", "not_finite 2", "\"Gdn\" in PN_TT_ONCARD");
-        assertThat(browser.texts("#breakdown li")).containsExactly("gdn 2.000 ms 40.0%", "in batches 3.000 ms 60.0%");
-        assertThat(browser.text("#breakdown")).contains("add up to 5.000 ms, but a token takes 25.00 ms");
+        double failed = workload.at("/perToken/failedSeconds").asDouble();
+        double whole = 0.005 + failed;
+        assertThat(browser.texts("#breakdown li"))
+                .containsExactly(
+                        "gdn 2.000 ms " + Units.percent(0.002 / whole),
+                        "in batches 3.000 ms " + Units.percent(0.003 / whole),
+                        "failed " + Units.time(failed) + " " + Units.percent(failed / whole));
+        assertThat(browser.text("#breakdown"))
+                .contains("add up to " + Units.time(whole) + ", but a token takes 25.00 ms");
         assertThat(browser.text("#replays tbody")).contains("gdn/conv/256", "failed");
         assertThat(browser.text("#status")).isEqualTo("Saved report");
     }
