@@ -1,5 +1,7 @@
 package io.ttcensus.agent.steps;
 
+import io.ttcensus.agent.rig.Agents;
+import io.ttcensus.agent.daemon.Agent;
 import static io.ttcensus.testing.StepLines.repeat;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
@@ -67,8 +69,11 @@ class TokenPartsTest {
                 .at("/replayCauses/0");
 
         assertThat(cause.has("blames")).isFalse();
-        assertThat(cause.at("/sentence").asString())
-                .contains("Order explains nothing", "eltwise/add/128 follows it too");
+        assertThat(cause.at("/sentence").asString()).contains("Order explains nothing", "eltwise/add/128 follows it too");
+        try (Agent agent = Agents.start(folder.resolve("random"))) {
+            Agents.scrapeUntil(agent.url(), scrape -> scrape.text().contains("replays_after_total{"));
+            assertThat(Cli.run("report", agent.url()).out()).contains("Order explains nothing");
+        }
     }
 
     @Test
@@ -147,7 +152,8 @@ class TokenPartsTest {
                         .valueStream()
                         .map(family -> family.at("/fit/verdict").asString()))
                 .containsOnly("noisy");
-        assertThat(workloadOf(quiet).at("/pace").has("cpuWaitShare")).isFalse();
+        assertThat(workloadOf(busy).at("/whyNoLever").asString()).contains("the host was busy");
+ assertThat(workloadOf(quiet).at("/pace").has("cpuWaitShare")).isFalse();
         Cli.assertRefused(Cli.run("diff", quiet, busy), "busy.json cannot be judged", "30.0%");
         Cli.assertRefused(Cli.run("diff", busy, quiet), "busy.json cannot be judged", "30.0%");
     }
@@ -163,6 +169,17 @@ class TokenPartsTest {
         assertThat(Cli.run("diff", quiet, waiting("slower", 0.08, 1.5)).status())
                 .isEqualTo(1);
         assertThat(Cli.run("diff", quiet, waiting("same", 0.08, 1.08)).status()).isZero();
+    }
+
+    @Test
+    void chipsThatTakeTurnsAllCountInATokenAndInItsSavings() throws Exception {
+        String turn = "key %d f g 1\nbegin 0\nrearm 0\nsleep 0.002\nend 0\n";
+        JsonNode workload = workloadOf(save("turns", repeat(5, turn.formatted(0) + turn.formatted(1) + "step 1\n"), census -> census));
+
+        assertThat(workload.at("/breakdown/scope").asString()).isEqualTo("on 2 chips that take turns");
+        assertThat(workload.at("/levers").findValuesAsString("lever")).containsExactly("end_replays");
+        assertThat(workload.at("/levers/0/savingSeconds").asDouble()).isCloseTo(workload.at("/totals/recoveredSeconds").asDouble(), within(1e-9));
+        assertPartsAddUp(workload);
     }
 
     private static void assertPartsAddUp(JsonNode workload) {

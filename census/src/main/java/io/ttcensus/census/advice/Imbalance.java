@@ -40,7 +40,7 @@ final class Imbalance {
     }
 
     static List<Lever> levers(List<Family> families, Causes causes, Chips chips, Pace pace) {
-        if (!chips.areSeveral()) {
+        if (!chips.workInParallel()) {
             return List.of();
         }
         Predicate<Family> isCollective = family -> OpKind.of(family.name()) == OpKind.COLLECTIVE;

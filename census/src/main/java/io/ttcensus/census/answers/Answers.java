@@ -1,5 +1,6 @@
 package io.ttcensus.census.answers;
 
+import io.ttcensus.census.fit.Verdict;
 import io.ttcensus.census.advice.Lever;
 import io.ttcensus.census.advice.Levers;
 import io.ttcensus.census.fit.Family;
@@ -76,7 +77,10 @@ public record Answers(
         Pace chipPace = new Pace(partlyTimed ? Steps.NONE : workload.steps(), Estimate.shareOfSteps(workload.steps()));
         boolean partial = chipPace.hasTokens()
                 && (Notices.tokensArePartial(workload) || (total.ops() > 0 && total.untimedOps() > 0));
-        Chips chips = Chips.of(rows, workload.losses());
+        Pace warmPace = partlyTimed || total.warmUpOps() == 0 ? chipPace : new Pace(WarmUp.stepsWithout(workload), chipPace.share());
+ Chips parallel = Chips.of(rows, workload.losses());
+ // Only brackets show when each chip was busy.
+ Chips chips = workload.clock() == Clock.HOST ? parallel.within(warmPace) : parallel;
         Causes causes = Causes.of(workload, rows, total);
         return new Answers(
                 counted,
@@ -84,11 +88,7 @@ public record Answers(
                 rows,
                 total,
                 new Pace(workload.steps()),
-                chipPace,
-                partlyTimed || total.warmUpOps() == 0
-                        ? chipPace
-                        : new Pace(WarmUp.stepsWithout(workload), chipPace.share()),
-                chips,
+                chipPace, warmPace, chips,
                 Breakdown.of(families, chips, chipPace, partial),
                 causes,
                 families.stream()
@@ -221,6 +221,11 @@ public record Answers(
         }
         if (total.ops() == 0 && total.untimedOps() > 0) {
             return Optional.of("Nothing can be priced without the ops' times.");
+        }
+        if (levers.isEmpty() && families.stream().anyMatch(family -> family.fit().verdict() == Verdict.NOISY)) {
+            return Optional.of(workload.steps().isHostBusy()
+                    ? "Nothing can be priced, since the host was busy: give the decode thread a CPU of its own, and measure again."
+                    : "Nothing can be priced, since stalls have moved the lines: find their cause in the slow steps, and measure again.");
         }
         if (levers.isEmpty()) {
             return Optional.of(

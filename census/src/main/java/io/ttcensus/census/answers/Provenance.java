@@ -18,7 +18,9 @@ public final class Provenance {
             Facts.Tokens.PARTIAL, "The count of tokens is partial, since some are made where they cannot be seen.",
             Facts.Tokens.BATCH_UNKNOWN, "The batch size is unknown, so each step counts as one token.");
 
-    private Provenance() {}
+    private static final double MIN_WARM_UP_NOTED = 0.01;
+
+ private Provenance() {}
 
     public static List<String> sentences(Answers answers) {
         Facts facts = answers.workload().facts();
@@ -45,7 +47,7 @@ public final class Provenance {
             sentences.add(
                     "%s descriptors ran untimed, and are in no time, mean or fit.".formatted(Units.count(untimed)));
         }
-        if (counted.warmUpOps() > 0) {
+        if (counted.warmUpTime().seconds() > MIN_WARM_UP_NOTED * counted.time().seconds()) {
             sentences.add("Warm-up took %s in %s, and is in no mean, fit or price."
                     .formatted(Units.time(counted.warmUpTime()), Units.count(counted.warmUpOps(), "first call")));
         }

@@ -14,7 +14,7 @@ import java.util.StringJoiner;
 import java.util.stream.Stream;
 
 /**
- * Where the time goes. Chips work in parallel and a step waits for the slowest, so with several it is that chip's time.
+ * Where the time goes. A step waits for the slowest of chips that work in parallel, so it is then that chip's time.
  *
  * @param scope names that chip, and is empty with only one
  * @param families the costliest first, by all of their time
@@ -56,7 +56,7 @@ public record Breakdown(
         List<Part> parts = new ArrayList<>();
 
         for (Family family : families) {
-            List<Row> rows = chips.areSeveral()
+            List<Row> rows = chips.workInParallel()
                     ? family.rows().stream()
                             .map(row -> row.onlyOn(chips.slowest().device()))
                             .toList()
@@ -80,10 +80,7 @@ public record Breakdown(
         double whole = Stream.concat(parts.stream(), apart.stream())
                 .mapToDouble(part -> part.cost().shownSeconds())
                 .sum();
-        String scope = chips.areSeveral()
-                ? "on chip " + chips.slowest().device() + (chips.sum().isZero() ? ", one of " : ", the slowest of ")
-                        + chips.all().size()
-                : "";
+        String scope = scopeOf(chips);
         return new Breakdown(
                 scope,
                 total,
@@ -97,6 +94,17 @@ public record Breakdown(
                                         .filter(_ -> partial))
                         .reduce((one, other) -> one + " " + other),
                 sentence(scope, total, apart, pace) + (partial ? " (partial)" : ""));
+    }
+
+    private static String scopeOf(Chips chips) {
+        if (!chips.areSeveral()) {
+            return "";
+        }
+        if (chips.takeTurns()) {
+            return "on %s chips that take turns".formatted(chips.all().size());
+        }
+        String template = chips.sum().isZero() ? "on chip %s, one of %s" : "on chip %s, the slowest of %s";
+        return template.formatted(chips.slowest().device(), chips.all().size());
     }
 
     public double shareOf(Part part) {

@@ -21,7 +21,7 @@ import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 
 /**
- * How the work was divided among the chips. They work in parallel, so a step waits for the slowest.
+ * How the work was divided among the chips. Unless they take turns they work in parallel, so a step waits for the slowest.
  *
  * <p>A chip that was given more work is not a slow chip. Slow means slower than its peers on the same rows, and across
  * them, leaving out the rows in which chips wait for each other.
@@ -30,7 +30,7 @@ import java.util.stream.DoubleStream;
  * @param partial whether so much went unrecorded that the chips' times cannot be compared
  * @param differences the rows that set the slowest chip apart from the fastest, largest first
  */
-public record Chips(List<Chip> all, boolean partial, List<Difference> differences) {
+public record Chips(List<Chip> all, boolean partial, List<Difference> differences, boolean takeTurns) {
     private static final double SLOW_IN_THE_MIDDLE = 1.05;
     private static final double SLOW_IN_A_ROW = 1.025;
     private static final double SLOW_SHARE_OF_ROWS = 0.75;
@@ -38,6 +38,7 @@ public record Chips(List<Chip> all, boolean partial, List<Difference> difference
     private static final double MIN_SHARE_OF_GAP = 0.05;
     public static final double MIN_IMBALANCE = 0.02;
     private static final double MAX_UNSEEN = 0.01;
+ private static final double MAX_OVERLAP_IN_TURNS = 0.1;
 
     /** {@code slowdown} is the median, over its compute rows, of its mean over its peers'. It needs two such rows. */
     public record Chip(long device, Elapsed time, OptionalDouble slowdown, boolean slow) {}
@@ -62,8 +63,23 @@ public record Chips(List<Chip> all, boolean partial, List<Difference> difference
                                 .build()
                                 .toArray()))
                 .toList();
-        Chips chips = new Chips(all, all.size() > 1 && missesMuch(rows, all, losses), List.of());
-        return chips.isUneven() ? new Chips(all, false, chips.differencesIn(rows)) : chips;
+        Chips chips = new Chips(all, all.size() > 1 && missesMuch(rows, all, losses), List.of(), false);
+        return chips.isUneven() ? new Chips(all, false, chips.differencesIn(rows), false) : chips;
+    }
+
+    /** The chips take turns if the steps spent as long in descriptors as all of them together, as when one thread waits for each. */
+    public Chips within(Pace pace) {
+        if (!areSeveral() || pace.share() < 1 || pace.outsideShare().isEmpty() || pace.tokenSeconds().isEmpty()) {
+            return this;
+        }
+        double inSteps = pace.tokenSeconds().orElseThrow() * (1 - pace.outsideShare().orElseThrow()) * pace.tokenCount();
+        double sum = sum().seconds();
+        boolean isSerial = sum - inSteps < MAX_OVERLAP_IN_TURNS * (sum - slowest().time().seconds());
+        return isSerial ? new Chips(all, partial, List.of(), true) : this;
+    }
+
+    public boolean workInParallel() {
+        return areSeveral() && !takeTurns;
     }
 
     public boolean areSeveral() {
@@ -89,8 +105,7 @@ public record Chips(List<Chip> all, boolean partial, List<Difference> difference
     }
 
     public boolean isUneven() {
-        return areSeveral()
-                && !partial
+        return workInParallel() && !partial
                 && excessSeconds() > MIN_IMBALANCE * slowest().time().seconds();
     }
 
@@ -142,6 +157,9 @@ public record Chips(List<Chip> all, boolean partial, List<Difference> difference
 
     /** How much sooner the last chip would finish if each chip saved the given seconds. */
     public double savingSeconds(ToDoubleFunction<Long> spared) {
+        if (takeTurns) {
+            return all.stream().mapToDouble(chip -> spared.applyAsDouble(chip.device())).sum();
+        }
         return slowest().time().seconds()
                 - all.stream()
                         .mapToDouble(chip -> chip.time().seconds() - spared.applyAsDouble(chip.device()))

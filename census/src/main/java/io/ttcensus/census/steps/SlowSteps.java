@@ -42,7 +42,7 @@ public final class SlowSteps {
                 .filter(culprit -> culprit.kind() == Culprit.Kind.OP)
                 .forEach(culprit -> culprit.key().ifPresent(key -> {
                     extraSeconds.merge(key, culprit.extra().seconds(), Double::sum);
-                    if (!chips.areSeveral()
+                    if (!chips.workInParallel()
                             || culprit.device()
                                     .equals(Optional.of(chips.slowest().device()))) {
                         extraOnSlowest.merge(key.family(), culprit.extra().seconds(), Double::sum);

@@ -28,7 +28,7 @@ public final class AgentClient {
 
         private String text() {
             return recent || timelines
-                    ? "?window=" + (recent ? "recent" : "all") + "&steps=" + (timelines ? "all" : "typical")
+                    ? "?window=" + (recent ? "recent" : "all") + (timelines ? "&steps=all" : "")
                     : "";
         }
     }
@@ -44,6 +44,13 @@ public final class AgentClient {
 
     /** {@code address} may be that of any of the agent's pages, and {@code credentials} are USER:PASSWORD. */
     public static Report fetch(String address, Optional<String> credentials, Query query) {
+        Report report = request(address, credentials, query);
+        // Replays are explained from the timelines.
+        boolean needsTimelines = !query.timelines && report.census().workloads().stream().anyMatch(workload -> !workload.replays().causes().isEmpty() && !workload.log().records().isEmpty());
+        return needsTimelines ? request(address, credentials, new Query(query.recent, true)) : report;
+    }
+
+    private static Report request(String address, Optional<String> credentials, Query query) {
         String url = address.replaceFirst("(/metrics|" + REPORT + ")?/?([?#].*)?$", "") + REPORT;
         HttpURLConnection connection = null;
         try {
