@@ -22,6 +22,19 @@ starts() (
     exec "$@" "${parts[@]}" -version
 ) </dev/null &>/dev/null
 
+# Adds to $options what a program that ttcensus starts must inherit: the open file descriptors, and the environment as
+# it was before this shell changed it. That goes through a pipe, since other users can read a command line.
+pass_inheritance() {
+    local link descriptors='' pipe
+    local -a entries
+    for link in /proc/self/fd/*; do
+        [[ ! -L $link ]] || descriptors+=${link##*/},
+    done
+    mapfile -d '' -t entries </proc/self/environ
+    exec {pipe}< <(((${#entries[@]} == 0)) || printf '%s\0' "${entries[@]}")
+    options+=("-Dttcensus.descriptors=$descriptors" "-Dttcensus.environment=/proc/self/fd/$pipe")
+}
+
 # launch JAVA JAR ARGUMENT... does not return.
 launch() {
     local java=$1 jar=$2
@@ -41,6 +54,7 @@ launch() {
     report | diff | play) options+=(-XX:TieredStopAtLevel=4 -XX:FreqInlineSize=50) ;;
     # A few native calls a second are not worth generating code for.
     serve) options+=(-Djdk.internal.foreign.DowncallLinker.USE_SPEC=false) ;;
+    run | ladder) pass_inheritance ;;
     esac
 
     # The JVM raises its limit on open files, and a program that it starts would inherit that. Uprobes need the higher limit.
@@ -49,10 +63,8 @@ launch() {
         options+=(-XX:-MaxFDLimit)
     fi
 
-    # In the C locale, or one that is not installed, Java garbles every name and argument that is not ASCII. Programs
-    # that ttcensus starts get the user's locale back.
+    # In the C locale, or one that is not installed, Java garbles every name and argument that is not ASCII.
     if [[ ${LC_ALL:-${LC_CTYPE:-${LANG:-C}}} =~ ^(C|POSIX|.*[Uu][Tt][Ff]-?8)$ ]]; then
-        options+=("-Dttcensus.givenLcAll=${LC_ALL:-}")
         export LC_ALL=C.UTF-8
     fi
 

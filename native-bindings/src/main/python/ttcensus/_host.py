@@ -14,6 +14,7 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 _probe = Library()
 _workload: Workload | None = None
+_parents_name: str | None = None
 _recording = Feature("no longer recording from Python")
 
 
@@ -25,7 +26,7 @@ def _switch_off(error: Exception) -> None:
 def named_probe() -> Library:
     """The workload is named on first use and not on import, because naming it creates the segment."""
     if _workload is None:
-        set_workload(workload_name())
+        _select(Workload.parse(_parents_name or workload_name()))
     return _probe
 
 
@@ -165,8 +166,35 @@ def step(tokens: int = 1, *, seconds: float | None = None) -> None:
 
 
 def set_workload(name: str) -> bool:
-    """Later host times of the whole process count under this name. False, and no change, if the probe refuses it."""
-    return _select(Workload.parse(name))
+    """Later host times of this process, and of the workers that it creates later, count under this name.
+
+    False, and no change, if the probe refuses it.
+    """
+    accepted = _select(Workload.parse(name))
+    if accepted:
+        import multiprocessing  # Slow to import.
+
+        # Every new Process copies this dictionary, and "spawn" and "forkserver" pickle it for the worker.
+        getattr(multiprocessing.current_process(), "_config", {})["ttcensus"] = _NameForWorkers(name)
+    return accepted
+
+
+class _NameForWorkers:
+    """Names the workload of the process that unpickles it."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __reduce__(self) -> tuple[Callable[[str], _NameForWorkers], tuple[str]]:
+        return _inherit_name, (self._name,)
+
+
+def _inherit_name(name: str) -> _NameForWorkers:
+    global _parents_name
+    _parents_name = name
+    if is_in_use():
+        _select(Workload.parse(name))
+    return _NameForWorkers(name)
 
 
 def _select(workload: Workload) -> bool:

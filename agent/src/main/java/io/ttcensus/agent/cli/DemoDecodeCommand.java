@@ -2,6 +2,7 @@ package io.ttcensus.agent.cli;
 
 import io.ttcensus.agent.cli.run.Child;
 import io.ttcensus.agent.io.TemporaryFolder;
+import io.ttcensus.bindings.posix.Environment;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -17,8 +18,15 @@ final class DemoDecodeCommand extends Subcommand {
     public Integer call() {
         Converters.require(tokens >= 1, "--tokens", "1 or more");
         console.say("this is a demo, and no card is involved");
+        Child child = new Child();
+        Environment environment = child.environment();
+        environment.set(
+                "TTCENSUS_WORKLOAD", console.variable("TTCENSUS_WORKLOAD").orElse("demo"));
+        Child.Exit exit;
         try (TemporaryFolder folder = TemporaryFolder.create()) {
-            return new Child().run(SampleDecode.unpack(folder, tokens));
+            exit = child.run(new Child.Program(SampleDecode.unpack(folder, tokens), environment, false));
         }
+        child.raiseFatalSignal();
+        return exit.status();
     }
 }

@@ -1,5 +1,6 @@
 package io.ttcensus.agent.cli;
 
+import io.ttcensus.agent.cli.run.Child;
 import io.ttcensus.agent.cli.run.Ladder;
 import io.ttcensus.agent.report.Report;
 import io.ttcensus.bindings.posix.Signal;
@@ -68,8 +69,9 @@ final class LadderCommand extends Subcommand {
         Converters.require(repeats >= 1 && repeats <= MAX_REPEATS, "--repeat", "from 1 to " + MAX_REPEATS);
         output.check();
         output.checkDoesNotOverwrite(command);
-        return switch (new Ladder(command, families, console.segmentFolder(), console::say)
-                .run(depths.stream().distinct().toList(), repeats)) {
+        Child child = new Child();
+        int status = switch (new Ladder(command, families, console.segmentFolder(), console::say)
+                .run(child, depths.stream().distinct().toList(), repeats)) {
             case Ladder.Outcome.Measured(Report report) -> {
                 output.deliver(report, console);
                 yield 0;
@@ -80,5 +82,7 @@ final class LadderCommand extends Subcommand {
             }
             case Ladder.Outcome.Interrupted(Signal signal) -> signal.exitStatus();
         };
+        child.ending().ifPresent(Signal::raise);
+        return status;
     }
 }

@@ -4,9 +4,13 @@ import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.agent.io.Heap;
 import io.ttcensus.agent.io.ListenAddress;
 import io.ttcensus.agent.io.Release;
+import io.ttcensus.agent.io.Signals;
+import io.ttcensus.agent.source.remote.AgentClient;
+import io.ttcensus.bindings.posix.Signal;
 import java.nio.file.InvalidPathException;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ParameterException;
@@ -31,6 +35,10 @@ public final class Main {
     public static void main(String[] arguments) {
         int status = BAD_INPUT;
         try {
+            if (takesAProgram(arguments)) {
+                // The JVM would exit with 130, after which a shell's loop goes on.
+                Signals.handle(List.of(Signal.INT), Signal::raise);
+            }
             status = run(Console.system(), arguments);
         } catch (OutOfMemoryError e) {
             Console.system().say(Heap.shortage(e));
@@ -48,8 +56,8 @@ public final class Main {
         line.getCommandSpec().version("ttcensus " + Release.version());
         for (Subcommand command : commandsFor(arguments.length == 0 ? "" : arguments[0])) {
             command.console = console;
-            boolean takesAProgram = command instanceof RunCommand || command instanceof LadderCommand;
-            line.addSubcommand(new CommandLine(command).setStopAtPositional(takesAProgram));
+
+            line.addSubcommand(new CommandLine(command).setStopAtPositional(takesAProgram(arguments)));
         }
         line.registerConverter(Duration.class, Converters::duration)
                 .registerConverter(ListenAddress.class, Converters::address)
@@ -73,7 +81,13 @@ public final class Main {
             line.usage(console.err());
             return BAD_INPUT;
         }
-        int status = line.execute(arguments);
+        // Passwords are removed here, before any message or result can quote an address.
+        int status = line.execute(
+                takesAProgram(arguments)
+                        ? arguments
+                        : Stream.of(arguments)
+                                .map(AgentClient::withoutCredentials)
+                                .toArray(String[]::new));
         console.err().flush();
         // A closed pipe, as with "| head", is not an error.
         return console.out().checkError() && !Console.leadsTo(1, "pipe:.*")
@@ -81,6 +95,10 @@ public final class Main {
                         console,
                         "cannot write the results: check that standard output is open and its disk is not full")
                 : status;
+    }
+
+    private static boolean takesAProgram(String... arguments) {
+        return arguments.length > 0 && List.of("run", "ladder").contains(arguments[0]);
     }
 
     /** Inspecting every command is a large part of start-up, and only the general help and completion need them all. */

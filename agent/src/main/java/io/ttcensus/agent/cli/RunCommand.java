@@ -10,6 +10,7 @@ import io.ttcensus.agent.source.attach.Attachment;
 import io.ttcensus.agent.source.attach.Spec;
 import io.ttcensus.agent.source.attach.SpecReader;
 import io.ttcensus.agent.source.card.CardWatcher;
+import io.ttcensus.bindings.posix.Environment;
 import io.ttcensus.bindings.sdk.Bundle;
 import io.ttcensus.bindings.sdk.PythonHook;
 import io.ttcensus.census.answers.SettingWarnings;
@@ -20,7 +21,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -56,7 +57,7 @@ final class RunCommand extends Subcommand {
     @Parameters(arity = "1..*", paramLabel = "COMMAND", description = "The program and its arguments.")
     private List<String> command = new ArrayList<>();
 
-    private record Ending(int status, List<String> warningsGiven) {}
+    private record Ending(Child.Exit exit, List<String> warningsGiven) {}
 
     @Override
     public Integer call() {
@@ -65,24 +66,33 @@ final class RunCommand extends Subcommand {
         if (spec != null) {
             output.checkDoesNotOverwrite(spec, "the spec");
         }
+        Optional<Spec> functions = Optional.ofNullable(spec).map(SpecReader::read);
+        Child child = new Child();
+        int status = runAndReport(child, functions);
+        child.raiseFatalSignal();
+        return status;
+    }
+
+    private int runAndReport(Child child, Optional<Spec> functions) {
         try (Recording recording = new Recording(console.segmentFolder());
                 TemporaryFolder sdk = TemporaryFolder.create()) {
-            ProcessBuilder program = Child.of(command);
+            Child.Program program = new Child.Program(command, child.environment(), false);
             recording.join(program.environment());
             switchOnPython(sdk.path(), program.environment());
             if (workload != null) {
-                program.environment().put("TTCENSUS_WORKLOAD", workload);
+                program.environment().set("TTCENSUS_WORKLOAD", workload);
             }
-            Ending ending = spec == null
-                    ? new Ending(new Child().run(program), List.of())
-                    : runAttached(program, SpecReader.read(spec), recording);
-            boolean delivered = output.deliver(report(recording.read(), ending), console);
+            Ending ending = functions.isEmpty()
+                    ? new Ending(child.run(program), List.of())
+                    : runAttached(child, program, functions.get(), recording);
+            boolean delivered = output.deliver(report(program, recording, ending), console);
+            int status = ending.exit().status();
             // With status 0, a script would mistake the old file for this run's report.
-            return delivered || ending.status() != 0 ? ending.status() : Main.BAD_INPUT;
+            return delivered || status != 0 ? status : Main.BAD_INPUT;
         }
     }
 
-    private static void switchOnPython(Path sdk, Map<String, String> environment) {
+    private static void switchOnPython(Path sdk, Environment environment) {
         try {
             Bundle.writeSdk(sdk);
             // The program may switch to another user.
@@ -94,23 +104,23 @@ final class RunCommand extends Subcommand {
         PythonHook.switchOn(sdk, environment);
     }
 
-    private Ending runAttached(ProcessBuilder program, Spec functions, Recording recording) {
+    private Ending runAttached(Child child, Child.Program program, Spec functions, Recording recording) {
         recording.joinSelf(console.environment());
-        Child child = new Child();
-        try (Attachment attachment =
-                Attachment.toNextChild(command.getFirst(), functions, program.environment(), console::say)) {
+        try (Attachment attachment = Attachment.toNextChild(
+                command.getFirst(), functions, program.environment().toMap(), console::say)) {
             return new Ending(child.run(program, attachment::recordChild), attachment.warnings());
         }
     }
 
-    private Report report(Recording.Result result, Ending ending) {
+    private Report report(Child.Program program, Recording recording, Ending ending) {
+        Recording.Result result = recording.read(ending.exit().leftProcesses());
+        int status = ending.exit().status();
         List<String> warnings = new ArrayList<>(result.warnings());
-        if (ending.status() != 0) {
-            warnings.add("the program ended with status " + ending.status());
+        if (status != 0) {
+            warnings.add("the program ended with status " + status);
         }
         if (result.census().workloads().isEmpty()) {
-            warnings.add(
-                    "the program recorded nothing: it must use the probe, ttnn or --spec, and TTCENSUS_DISABLE must be unset");
+            warnings.add(Recording.whyEmpty(program));
         }
         warnings.forEach(warning -> console.say("warning: " + warning));
         warnings.addAll(ending.warningsGiven());
@@ -118,8 +128,7 @@ final class RunCommand extends Subcommand {
         // Only the program's name: its arguments may hold secrets, and a baseline is often committed.
         Origin origin = Origin.here(Origin.Kind.RUN, command.getFirst(), cards(), List.of());
         return new Report(
-                result.census().withDistinctNames(),
-                origin.endedWith(ending.status()).warning(warnings));
+                result.census().withDistinctNames(), origin.endedWith(status).warning(warnings));
     }
 
     private List<CardIdentity> cards() {

@@ -1,6 +1,5 @@
 package io.ttcensus.agent.cli;
 
-import io.ttcensus.agent.cli.run.Child;
 import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.agent.io.TemporaryFolder;
 import io.ttcensus.bindings.sdk.Bundle;
@@ -13,13 +12,10 @@ import java.util.Map;
 final class SampleDecode {
     private SampleDecode() {}
 
-    /** With 0 tokens it runs until it is stopped, or this process ends. Its workload is "demo" unless that is set. */
-    static ProcessBuilder unpack(TemporaryFolder folder, long tokens) {
+    /** With 0 tokens it runs until it is stopped, or this process ends.  */
+    static List<String> unpack(TemporaryFolder folder, long tokens) {
         try {
-            ProcessBuilder program =
-                    Child.of(List.of(Bundle.writeDemo(folder.path()).toString(), Long.toString(tokens)));
-            program.environment().putIfAbsent("TTCENSUS_WORKLOAD", "demo");
-            return program;
+            return List.of(Bundle.writeDemo(folder.path()).toString(), Long.toString(tokens));
         } catch (IOException e) {
             throw cannotStart(e);
         }
@@ -27,7 +23,7 @@ final class SampleDecode {
 
     /** Starts it recording into {@code segments}, regardless of the environment. */
     static Process start(TemporaryFolder folder, Path segments) {
-        ProcessBuilder program = unpack(folder, 0);
+        ProcessBuilder program = new ProcessBuilder(unpack(folder, 0)).inheritIO();
         program.environment().remove("TTCENSUS_DISABLE");
         program.environment().putAll(Map.of("TTCENSUS_WORKLOAD", "demo", "TTCENSUS_DIR", segments.toString()));
         try {

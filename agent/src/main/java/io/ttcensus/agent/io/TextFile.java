@@ -65,6 +65,11 @@ public final class TextFile implements AutoCloseable {
         return text;
     }
 
+    /** Whether the text is shorter than 256K characters, so that the head is all of it. */
+    public boolean fitsInHead() {
+        return head.length() < HEAD_CHARS;
+    }
+
     /** Whether it was a truncated gzip file. This is known only after reading to the end. */
     public boolean isCutOff() {
         return bytes.isCutOff();

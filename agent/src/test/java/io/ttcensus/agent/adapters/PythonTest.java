@@ -4,9 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ttcensus.agent.rig.Scrape;
 import io.ttcensus.testing.Command;
+import io.ttcensus.testing.TestData;
 import java.io.IOException;
 import java.nio.file.Files;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 class PythonTest extends WithSdk {
@@ -51,6 +54,20 @@ class PythonTest extends WithSdk {
         brackets("threads_and_forks").env("TTCENSUS_WORKLOAD", "llama").run().succeeded();
 
         assertThat(scrape().value("descriptors_total", "workload=llama")).isEqualTo((4 + 3) * 5000 + 3);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"fork", "spawn", "forkserver"})
+    void workersAndTheirOwnWorkersCountUnderTheNameThatWasSet(String method) {
+        python(sdk.resolve("python"), TestData.project("agent/src/test/python/workers.py"), method)
+                .env("TTCENSUS_WORKLOAD", "default")
+                .run()
+                .succeeded();
+
+        Scrape scrape = scrape();
+        assertThat(scrape.value("descriptors_total", "workload=first")).isEqualTo(300);
+        assertThat(scrape.value("descriptors_total", "workload=second")).isEqualTo(300);
+        assertThat(scrape.sum("descriptors_total")).isEqualTo(600);
     }
 
     @Test

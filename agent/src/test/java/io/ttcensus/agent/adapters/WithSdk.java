@@ -4,13 +4,13 @@ import io.ttcensus.agent.daemon.Agent;
 import io.ttcensus.agent.rig.Agents;
 import io.ttcensus.agent.rig.Cli;
 import io.ttcensus.agent.rig.Scrape;
+import io.ttcensus.bindings.posix.Environment;
 import io.ttcensus.bindings.sdk.Bundle;
 import io.ttcensus.bindings.sdk.PythonHook;
 import io.ttcensus.testing.Command;
 import io.ttcensus.testing.TestData;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeAll;
@@ -51,9 +51,9 @@ abstract class WithSdk {
     }
 
     static String hooked(Object pythonPath) {
-        Map<String, String> environment = new HashMap<>(Map.of("PYTHONPATH", pythonPath.toString()));
+        Environment environment = Environment.of(Map.of("PYTHONPATH", pythonPath.toString()));
         PythonHook.switchOn(sdk, environment);
-        return environment.get("PYTHONPATH");
+        return environment.toMap().get("PYTHONPATH");
     }
 
     /** One workload of the JSON report. */

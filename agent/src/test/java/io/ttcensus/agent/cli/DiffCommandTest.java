@@ -3,10 +3,13 @@ package io.ttcensus.agent.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import io.ttcensus.agent.daemon.Agent;
+import io.ttcensus.agent.rig.Agents;
 import io.ttcensus.agent.rig.Cli;
 import io.ttcensus.agent.rig.Golden;
 import io.ttcensus.agent.rig.Profiles;
 import io.ttcensus.testing.Command;
+import io.ttcensus.testing.Script;
 import io.ttcensus.testing.TestData;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -31,6 +34,31 @@ class DiffCommandTest {
 
     @TempDir
     Path folder;
+
+    @Test
+    void aPasswordInAnAddressIsInNoFormatAndNoError() {
+        Script.PLAIN.run(folder, "key 0 f g 1\nrecord 1 1\n");
+        try (Agent agent = Agents.start(folder)) {
+            String url = agent.url().replace("//", "//name:secret@");
+            for (DiffCommand.Format format : DiffCommand.Format.values()) {
+                Command.Result result = Cli.run("diff", url, url, "--base=" + url, "--format", format)
+                        .succeeded();
+                assertThat(result.out() + result.err()).doesNotContain("name:secret");
+            }
+            String address = agent.url().replace("http://", "");
+            for (String given :
+                    List.of("http://name:se@cret@%s/x", "http://name:se/c?r#et@%s/x", "htp://name:secret@%s")) {
+                for (String command : List.of("report", "top", "doctor")) {
+                    assertThat(Cli.run(command, given.replace("%s", address)).err())
+                            .contains(address)
+                            .doesNotContain("name:", "et@");
+                }
+            }
+            assertThat(Cli.report("name:secret@" + address).toString())
+                    .contains("workloads")
+                    .doesNotContain("secret");
+        }
+    }
 
     @Test
     void slowerFailsWhileFasterAndUnderTheFloorPass() throws IOException {

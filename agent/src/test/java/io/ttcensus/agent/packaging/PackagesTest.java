@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import io.ttcensus.agent.daemon.Agent;
 import io.ttcensus.agent.rig.Agents;
 import io.ttcensus.agent.rig.Cli;
+import io.ttcensus.agent.rig.Launchers;
 import io.ttcensus.agent.rig.Profiles;
 import io.ttcensus.agent.rig.Scrape;
 import io.ttcensus.agent.source.attach.Unprobed;
@@ -234,9 +235,18 @@ class PackagesTest {
                     .start()) {
                 Unprobed.waitFor(attach, () -> attach.err().contains("Ctrl-C detaches"));
 
-                assertThat(attach.err()).contains("attached 5 probes");
+                assertThat(attach.err()).contains("attached 3 probes");
                 program.send("\n").finish().succeeded();
             }
+        }
+    }
+
+    @Test
+    void runKeepsTheEnvironmentFromEachPackageAndFromTheClone(@TempDir Path folder) throws IOException {
+        Command.of("dpkg-deb", "--extract", deb, folder.resolve("deb")).run().succeeded();
+        for (Path launcher : List.of(
+                unpacked.resolve("bin/ttcensus"), folder.resolve("deb/usr/bin/ttcensus"), clone.resolve("ttcensus"))) {
+            Launchers.assertRunKeepsTheEnvironment(launcher, Files.createTempDirectory(folder, "run"));
         }
     }
 

@@ -57,6 +57,15 @@ public final class NativeFunction {
         }
     }
 
+    /** The same, for a function that returns 0 or the cause of its failure. */
+    void callForErrno(Object subject, Invocation invocation) throws ErrnoException {
+        call(subject, (function, callState) -> {
+            int errno = (int) invocation.invoke(function, callState);
+            callState.set(JAVA_INT, ERRNO, errno);
+            return -errno;
+        });
+    }
+
     /** A class of its own, so that {@code strerror} is linked only after a failure. */
     private static final class Messages {
         private static final MethodHandle STRERROR = Linker.nativeLinker()

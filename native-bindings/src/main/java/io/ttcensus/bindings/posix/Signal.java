@@ -1,8 +1,12 @@
 package io.ttcensus.bindings.posix;
 
 import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import java.io.UncheckedIOException;
 import java.lang.foreign.FunctionDescriptor;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Signals that Java cannot send by itself. */
 public enum Signal {
@@ -10,6 +14,8 @@ public enum Signal {
     INT(2),
     USR1(10),
     TERM(15);
+
+    private static final long SIG_DFL = 0;
 
     private final int number;
 
@@ -22,6 +28,12 @@ public enum Signal {
         return 128 + number;
     }
 
+    /** Ends this process by the signal. A shell stops its script at Ctrl-C only if the command ended in that way. */
+    public void raise() {
+        restoreDefault(number);
+        sendTo(ProcessHandle.current());
+    }
+
     /** Returns false when the process has ended, or this process may not signal it. */
     public boolean sendTo(ProcessHandle process) {
         NativeFunction kill =
@@ -32,6 +44,20 @@ public enum Signal {
                     && kill.call(pid, (handle, state) -> (int) handle.invokeExact(state, pid, number)) == 0;
         } catch (ErrnoException e) {
             return false;
+        }
+    }
+
+    static Optional<Signal> numbered(int number) {
+        return Stream.of(values()).filter(signal -> signal.number == number).findFirst();
+    }
+
+    static void restoreDefault(int number) {
+        NativeFunction signal = new NativeFunction(
+                NativeFunction.libc(), "signal", FunctionDescriptor.of(JAVA_LONG, JAVA_INT, JAVA_LONG));
+        try {
+            signal.call(number, (handle, state) -> (long) handle.invokeExact(state, number, SIG_DFL));
+        } catch (ErrnoException e) {
+            throw new UncheckedIOException(e);
         }
     }
 }

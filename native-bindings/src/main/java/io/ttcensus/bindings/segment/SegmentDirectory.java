@@ -20,8 +20,13 @@ public record SegmentDirectory(Path path) {
     public void create() throws IOException {
         if (!Files.isDirectory(path)) {
             Files.createDirectories(path);
-            Files.setAttribute(path, "unix:mode", EVERYONE_WRITES_OWNERS_REMOVE);
+            share();
         }
+    }
+
+    /** Lets every user's probes write here. */
+    public void share() throws IOException {
+        Files.setAttribute(path, "unix:mode", EVERYONE_WRITES_OWNERS_REMOVE);
     }
 
     /** The names that could be segments. One that starts with a dot is not ready yet, or is the agent's own. */

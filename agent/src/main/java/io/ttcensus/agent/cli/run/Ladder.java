@@ -3,6 +3,7 @@ package io.ttcensus.agent.cli.run;
 import io.ttcensus.agent.report.LadderJson;
 import io.ttcensus.agent.report.Origin;
 import io.ttcensus.agent.report.Report;
+import io.ttcensus.bindings.posix.Environment;
 import io.ttcensus.bindings.posix.Signal;
 import io.ttcensus.census.compare.LadderAnswer;
 import io.ttcensus.census.compare.LadderRow;
@@ -53,29 +54,29 @@ public final class Ladder {
         this.messages = messages;
     }
 
-    public Outcome run(List<Integer> depths, int repeats) {
-        chooseSettings(Child.of(command).environment());
-        Child child = new Child();
+    public Outcome run(Child child, List<Integer> depths, int repeats) {
+        chooseSettings(child.environment().toMap());
         Census all = Census.EMPTY;
         List<LadderRun> runs = new ArrayList<>();
         for (int turn = 0; turn < repeats * depths.size(); turn++) {
             int depth = depths.get(turn % depths.size());
             messages.accept("depth " + depth + ", round " + (turn / depths.size() + 1) + " of " + repeats);
             try (Recording recording = new Recording(segments)) {
-                int status = child.run(program(recording, depth));
+                Child.Program program = program(child.environment(), recording, depth);
+                Child.Exit exit = child.run(program);
                 if (child.ending().isPresent()) {
                     return new Outcome.Interrupted(child.ending().get());
                 }
-                Recording.Result result = recording.read();
+                Recording.Result result = recording.read(exit.leftProcesses());
                 result.warnings().forEach(warning -> messages.accept("warning: " + warning));
                 all = all.plus(result.census());
                 result.census()
                         .withDistinctNames()
                         .workloads()
                         .forEach(workload -> runs.add(new LadderRun(depth, workload)));
-                Optional<String> fault = status == 0
-                        ? faultOf(all)
-                        : Optional.of("the program ended with status " + status + " at depth " + depth
+                Optional<String> fault = exit.status() == 0
+                        ? faultOf(all, program)
+                        : Optional.of("the program ended with status " + exit.status() + " at depth " + depth
                                 + ": run it by itself to see why");
                 if (fault.isPresent()) {
                     return new Outcome.Failed(fault.get());
@@ -146,19 +147,17 @@ public final class Ladder {
                 .toList();
     }
 
-    private ProcessBuilder program(Recording recording, int depth) {
-        ProcessBuilder program = Child.of(command).redirectOutput(ProcessBuilder.Redirect.PIPE);
-        recording.join(program.environment());
-        program.environment().putAll(settings);
-        program.environment().put("PN_TT_ONCARD_BATCH", Integer.toString(depth));
-        program.environment().put("PN_TT_ONCARD_BATCH_FAMILY", families);
-        return program;
+    private Child.Program program(Environment environment, Recording recording, int depth) {
+        recording.join(environment);
+        settings.forEach(environment::set);
+        environment.set("PN_TT_ONCARD_BATCH", Integer.toString(depth));
+        environment.set("PN_TT_ONCARD_BATCH_FAMILY", families);
+        return new Child.Program(command, environment, true);
     }
 
-    private Optional<String> faultOf(Census census) {
+    private Optional<String> faultOf(Census census, Child.Program program) {
         if (census.workloads().isEmpty()) {
-            return Optional.of(
-                    "the program recorded nothing: it must use the probe, and TTCENSUS_DISABLE must be unset");
+            return Optional.of(Recording.whyEmpty(program));
         }
         List<String> unmatched = unmatched(census);
         return unmatched.size() == NameList.parse(families).elements().size()

@@ -2,27 +2,21 @@ package io.ttcensus.agent.cli.run;
 
 import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.agent.io.TemporaryFolder;
+import io.ttcensus.bindings.posix.Environment;
+import io.ttcensus.bindings.posix.Executable;
 import io.ttcensus.bindings.posix.NativeEnvironment;
-import io.ttcensus.bindings.posix.OpenFile;
 import io.ttcensus.bindings.segment.BadSegmentException;
 import io.ttcensus.bindings.segment.SegmentContents;
 import io.ttcensus.bindings.segment.SegmentDirectory;
 import io.ttcensus.bindings.segment.SegmentFile;
 import io.ttcensus.census.model.Census;
 import java.io.IOException;
-import java.nio.file.DirectoryStream;
-import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.UUID;
 
 /**
  * The segments of one run. Each probe that the run starts links its segment into a hidden folder, so an agent can serve
@@ -30,11 +24,10 @@ import java.util.UUID;
  */
 public final class Recording implements AutoCloseable {
     private static final String PREFIX = ".run-";
-    private static final Duration MIN_ABANDONED_AGE = Duration.ofMinutes(1);
 
     private final Path segments;
     private final SegmentDirectory links;
-    private final OpenFile lock;
+    private final TemporaryFolder folder;
     private int ownWriters;
 
     /** What the run recorded, and any warnings about it. */
@@ -42,13 +35,12 @@ public final class Recording implements AutoCloseable {
 
     public Recording(Path segments) {
         this.segments = segments.toAbsolutePath();
-        links = new SegmentDirectory(this.segments.resolve(PREFIX + UUID.randomUUID()));
+
         try {
             new SegmentDirectory(segments).create();
-            removeAbandoned();
-            links.create();
-            lock = new OpenFile(links.path());
-            lock.tryLock();
+            folder = TemporaryFolder.create(this.segments, PREFIX);
+            links = new SegmentDirectory(folder.path());
+            links.share();
         } catch (IOException e) {
             throw BadInputException.cannot(
                     "use " + segments + " for segments", e, "set TTCENSUS_DIR to a folder that you can write to");
@@ -56,31 +48,30 @@ public final class Recording implements AutoCloseable {
     }
 
     /** Makes a program's probes report here, and to any run that this one is itself part of. */
-    public void join(Map<String, String> environment) {
-        environment.put("TTCENSUS_DIR", segments.toString());
-        environment.merge(
-                "TTCENSUS_RUNS", links.path().toString(), (outer, own) -> outer.isEmpty() ? own : outer + "\n" + own);
+    public void join(Environment environment) {
+        environment.set("TTCENSUS_DIR", segments.toString());
+        environment.append("TTCENSUS_RUNS", "\n", links.path().toString());
     }
 
     /** Makes this process's own probe report here too. It must not have been used yet. */
     public void joinSelf(Map<String, String> ownEnvironment) {
-        Map<String, String> joined = new HashMap<>(ownEnvironment);
-        join(joined);
-        joined.entrySet().removeAll(ownEnvironment.entrySet());
+        Environment environment = Environment.of(ownEnvironment);
+        join(environment);
+        Map<String, String> joined = environment.toMap();
+        joined.keySet().retainAll(Set.of("TTCENSUS_DIR", "TTCENSUS_RUNS"));
         joined.forEach(NativeEnvironment::set);
         ownWriters = 1;
     }
 
-    public Result read() {
+    /** {@code leftProcesses} says that some are still running, which may not have made a segment yet. */
+    public Result read(boolean leftProcesses) {
         int writers = 0;
         List<SegmentContents> contents = new ArrayList<>();
         Set<String> warnings = new LinkedHashSet<>();
         try {
             for (String name : links.list()) {
                 try (SegmentFile segment = links.open(name)) {
-                    if (segment.isWriterAlive() && ++writers > ownWriters) {
-                        warnings.add("a process of the run is still running, so only its counts so far are included");
-                    }
+                    writers += segment.isWriterAlive() ? 1 : 0;
                     contents.add(segment.read());
                 } catch (BadSegmentException e) {
                     warnings.add(
@@ -90,41 +81,27 @@ public final class Recording implements AutoCloseable {
         } catch (IOException e) {
             warnings.add("the run's segments are gone (" + BadInputException.reason(e) + ")");
         }
+        if (leftProcesses || writers > ownWriters) {
+            warnings.add(
+                    "a process of the run is still running and may still be recording, so only its counts so far are included");
+        }
         return new Result(SegmentContents.sum(contents), List.copyOf(warnings));
     }
 
-    /** Removes the folders of runs that were killed before they could clean up. */
-    private void removeAbandoned() throws IOException {
-        try (DirectoryStream<Path> folders = Files.newDirectoryStream(segments, PREFIX + "*")) {
-            for (Path folder : folders) {
-                if (isAbandoned(folder)) {
-                    new TemporaryFolder(folder).close();
-                }
-            }
-        }
-    }
-
-    private static boolean isAbandoned(Path folder) {
-        try {
-            boolean ours = Files.isDirectory(folder, LinkOption.NOFOLLOW_LINKS)
-                    && Files.getOwner(folder).equals(Files.getOwner(Path.of("/proc/self")));
-            if (!ours
-                    || Files.getLastModifiedTime(folder)
-                            .toInstant()
-                            .isAfter(Instant.now().minus(MIN_ABANDONED_AGE))) {
-                return false;
-            }
-            try (OpenFile other = new OpenFile(folder)) {
-                return other.tryLock();
-            }
-        } catch (IOException e) {
-            return false;
-        }
+    /** A sentence for a run of this program that has no counts. */
+    public static String whyEmpty(Child.Program program) {
+        String name = program.command().getFirst();
+        return Executable.find(name, program.environment().toMap())
+                .flatMap(Executable::privilege)
+                .map(privilege -> name + " " + privilege
+                        + ", so its probe ignores the run's variables and recorded nothing here: run a copy without"
+                        + " that privilege, or read it from an agent that serves " + SegmentDirectory.DEFAULT)
+                .orElse("the program recorded nothing: it must use the probe, ttnn or run --spec, must not be setuid or"
+                        + " have file capabilities, and TTCENSUS_DISABLE must be unset");
     }
 
     @Override
     public void close() {
-        new TemporaryFolder(links.path()).close();
-        lock.close();
+        folder.close();
     }
 }

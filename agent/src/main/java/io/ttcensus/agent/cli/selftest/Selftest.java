@@ -4,6 +4,7 @@ import io.ttcensus.agent.cli.run.Recording;
 import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.agent.io.Json;
 import io.ttcensus.agent.io.TemporaryFolder;
+import io.ttcensus.bindings.posix.Environment;
 import io.ttcensus.census.model.Clock;
 import io.ttcensus.census.model.Steps;
 import io.ttcensus.census.model.Workload;
@@ -25,7 +26,7 @@ public final class Selftest {
             Worker.Output on = work(recording, minTime, false);
             Worker.Output off = work(recording, Duration.ZERO, true);
             Workload census = recording
-                    .read()
+                    .read(false)
                     .census()
                     .workload(Worker.WORKLOAD)
                     .orElse(Workload.of(Worker.WORKLOAD, Clock.HOST, Map.of(), Steps.NONE));
@@ -48,7 +49,9 @@ public final class Selftest {
                 .redirectError(ProcessBuilder.Redirect.INHERIT);
         builder.environment().keySet().removeIf(name -> name.startsWith("TTCENSUS_"));
         builder.environment().put("TTCENSUS_DISABLE", probeOff ? "1" : "0");
-        recording.join(builder.environment());
+        Environment joined = new Environment();
+        recording.join(joined);
+        builder.environment().putAll(joined.toMap());
         Process worker = builder.start();
         String output = new String(worker.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
         if (worker.onExit().join().exitValue() != 0) {

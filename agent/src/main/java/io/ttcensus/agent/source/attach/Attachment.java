@@ -57,7 +57,7 @@ public final class Attachment implements AutoCloseable {
         if (spec.tokenAfterWait()) {
             Probe.setFact("tokens", "batch_unknown");
         }
-        recorder = new OutcomeRecorder(pairSeconds, say, this::warn);
+        recorder = new OutcomeRecorder(pairSeconds, spec.families().isEmpty(), say, this::warn);
         pairing = new Pairing(plan.roles(), recorder);
         plan.warnings().forEach(this::warn);
         say.accept("attached " + Units.count(plan.sites().size(), "probe") + " as workload \"" + workload
@@ -99,9 +99,9 @@ public final class Attachment implements AutoCloseable {
         }
     }
 
-    private void lockIfRunning(Process child) {
+    private void lockIfRunning(long pid) {
         try {
-            lock = Optional.of(lock(child.pid()));
+            lock = Optional.of(lock(pid));
         } catch (BadInputException e) {
             // The child has already ended.
         }
@@ -114,19 +114,19 @@ public final class Attachment implements AutoCloseable {
         return PairCost.measureSeconds(function.binary().path(), function.offset());
     }
 
-    /** Records until the child exits. A failure removes the probes and lets the child continue. */
-    public void recordChild(Process child) {
+    /** Records a child until {@code done}. A failure removes the probes and lets the child continue. */
+    public void recordChild(long pid, BooleanSupplier done) {
         try {
-            tracer.keepBreakpointsIn(child.pid());
-            lockIfRunning(child);
-            recordUntil(() -> !child.isAlive());
+            tracer.keepBreakpointsIn(pid);
+            lockIfRunning(pid);
+            recordUntil(done);
         } catch (UprobeException | RuntimeException e) {
             close();
             warn("the uprobes are off from here on, and the report is incomplete: " + e.getMessage());
         }
     }
 
-    /** Records until {@code done}, prints a summary, and returns whether any descriptor was recorded. */
+    /** Records until {@code done}, prints a summary, and returns whether anything was recorded. */
     public boolean recordUntil(BooleanSupplier done) {
         while (!done.getAsBoolean()) {
             tracer.drain(pairing);

@@ -20,8 +20,8 @@ final class OutcomeRecorder implements Consumer<Outcome> {
     private static final int MAX_ROWS = 1 << 16;
 
     private final double pairSeconds;
-    private final Consumer<String> say;
-    private final Consumer<String> warn;
+    private final boolean stepsOnly;
+    private final Consumer<String> say; private final Consumer<String> warn;
     private final Map<Subject, Row> rows = new HashMap<>();
     private final Set<String> warnedFamilies = new HashSet<>();
     private final Map<OpenCall, Span> inFlight = new HashMap<>();
@@ -50,7 +50,9 @@ final class OutcomeRecorder implements Consumer<Outcome> {
         }
     }
 
-    OutcomeRecorder(double pairSeconds, Consumer<String> say, Consumer<String> warn) {
+    /** {@code stepsOnly} is for a spec without families. */
+    OutcomeRecorder(double pairSeconds, boolean stepsOnly, Consumer<String> say, Consumer<String> warn) {
+        this.stepsOnly = stepsOnly;
         this.pairSeconds = pairSeconds;
         this.say = say;
         this.warn = warn;
@@ -108,11 +110,13 @@ final class OutcomeRecorder implements Consumer<Outcome> {
         say.accept("uprobes recorded " + Units.count(recorded, "descriptor") + " and " + Units.count(steps, "token")
                 + "; " + Units.count(rejected) + " invalid, dropped or filtered, " + Units.count(unjoined)
                 + " unjoined, " + Units.count(lost, "event") + " lost");
-        if (recorded + rejected + unjoined + lost == 0) {
-            warn.accept("no submit function was called: check that the program was decoding, and that the"
+        long results = stepsOnly ? steps : recorded;
+        if (results + rejected + unjoined + lost == 0) {
+            warn.accept("no " + (stepsOnly ? "token" : "submit")
+                    + " function was called: check that the program was decoding, and that the"
                     + " compiler has not inlined them");
         }
-        return recorded > 0;
+        return results > 0;
     }
 
     private void record(Outcome.Completed done) {

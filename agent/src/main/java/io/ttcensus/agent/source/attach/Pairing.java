@@ -21,7 +21,10 @@ final class Pairing implements Consumer<Event> {
     /** When the step began: with the last token, or with its first call if that came after idle time. */
     private OptionalLong stepNanos = OptionalLong.empty();
 
-    private long lastReturnNanos;
+    /** The latest return of a submit function, or entry into an untimed wait. */
+    private long lastWaitNanos;
+
+    private boolean waitHasReturned;
     private boolean hadGap;
 
     Pairing(List<Role> roles, Consumer<Outcome> outcomes) {
@@ -78,7 +81,12 @@ final class Pairing implements Consumer<Event> {
             }
             case Role.Return exit -> {
                 calls.leave(exit, hit);
-                lastReturnNanos = hit.nanos();
+                lastWaitNanos = hit.nanos();
+                waitHasReturned = true;
+            }
+            case Role.UntimedWait() -> {
+                lastWaitNanos = hit.nanos();
+                waitHasReturned = false;
             }
             case Role.Rearm rearm -> calls.rearm(rearm);
             case Role.Token(boolean afterWait) -> {
@@ -97,13 +105,16 @@ final class Pairing implements Consumer<Event> {
     }
 
     private void token(long nanos, boolean afterWait) {
-        if (afterWait && stepNanos.isPresent() && lastReturnNanos <= stepNanos.getAsLong()) {
+        if (afterWait && stepNanos.isPresent() && lastWaitNanos <= stepNanos.getAsLong()) {
             return;
         }
         long since = stepNanos.orElse(Long.MAX_VALUE);
-        long end = afterWait && nanos - lastReturnNanos > IDLE_NANOS ? lastReturnNanos : nanos;
+        boolean paused = afterWait && nanos - lastWaitNanos > IDLE_NANOS;
+        long end = paused ? lastWaitNanos : nanos;
+        // Without the wait's return, a long wait cannot be told from idle time.
+        boolean hasEnd = !paused || waitHasReturned;
         // One thread's mark can be committed after another's later one.
-        outcomes.accept(end >= since ? new Outcome.Step(end - since) : new Outcome.UntimedStep());
+        outcomes.accept(hasEnd && end >= since ? new Outcome.Step(end - since) : new Outcome.UntimedStep());
         stepNanos = OptionalLong.of(nanos);
         hasSubmitted = threads.values().stream().anyMatch(ThreadCalls::isBusy);
     }

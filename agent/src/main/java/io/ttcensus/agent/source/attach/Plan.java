@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 record Plan(List<Site> sites, List<Role> roles, List<String> warnings) {
     static Plan of(Spec spec, Program program) {
         Predicate<String> names = Stream.concat(
-                        spec.tokens().stream(),
+                        Stream.concat(spec.tokens().stream(), spec.untimedWaits().stream()),
                         spec.families().stream()
                                 .flatMap(family -> Stream.concat(Stream.of(family.submit()), family.rearms().stream())))
                 .map(Spec.Symbol::matcher)
@@ -48,14 +48,12 @@ record Plan(List<Site> sites, List<Role> roles, List<String> warnings) {
             }
             plan.mark(at, new Role.Rearm(families));
         });
-        spec.tokens().stream()
-                .flatMap(token -> symbols.locate(token).stream())
-                .distinct()
-                .forEach(at -> plan.mark(at, new Role.Token(spec.tokenAfterWait())));
+        plan.markAll(symbols, spec.tokens(), new Role.Token(spec.tokenAfterWait()));
+        plan.markAll(symbols, spec.untimedWaits(), new Role.UntimedWait());
         Hazards.checkCode(
                 symbols,
                 submits.keySet().stream().map(Location::binary).collect(Collectors.toSet()),
-                spec.returnsNormally());
+                spec.returnsNormally() || submits.isEmpty());
         symbols.files().values().stream()
                 .flatMap(elf -> elf.functions().stream().map(Elf.Function::name))
                 .filter(name -> isCloneOf(names, name) && !names.test(name))
@@ -80,6 +78,13 @@ record Plan(List<Site> sites, List<Role> roles, List<String> warnings) {
     private void add(Site site, Role role) {
         sites.add(site);
         roles.add(role);
+    }
+
+    private void markAll(Symbols symbols, List<Spec.Symbol> functions, Role role) {
+        functions.stream()
+                .flatMap(function -> symbols.locate(function).stream())
+                .distinct()
+                .forEach(at -> mark(at, role));
     }
 
     /** Probes only the entry, which leaves the function's return address unchanged. */

@@ -1,13 +1,13 @@
 package io.ttcensus.agent.source.attach;
 
 import io.ttcensus.agent.io.BadInputException;
+import io.ttcensus.bindings.posix.Executable;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -67,11 +67,8 @@ record Program(String name, Path proc, List<Binary> binaries) {
 
     /** A program that is about to be started, with the libraries that it is linked to. */
     static Program toStart(String command, Map<String, String> environment) {
-        String folders = command.contains("/") ? "" : environment.getOrDefault("PATH", "/bin:/usr/bin");
-        Path file = Arrays.stream(folders.split(":", -1))
-                .map(folder -> Path.of(folder).resolve(command))
-                .filter(path -> Files.isRegularFile(path) && Files.isExecutable(path))
-                .findFirst()
+        Path file = Executable.find(command, environment)
+                .map(Executable::file)
                 .orElseThrow(() -> new BadInputException(
                         "cannot find a program " + BadInputException.quote(command) + ": check its name and PATH"));
         try {

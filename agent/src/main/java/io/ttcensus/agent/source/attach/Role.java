@@ -63,4 +63,6 @@ sealed interface Role {
     record Rearm(Set<Integer> families) implements Role {}
 
     record Token(boolean afterWait) implements Role {}
+
+    record UntimedWait() implements Role {}
 }

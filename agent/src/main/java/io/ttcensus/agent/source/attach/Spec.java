@@ -8,10 +8,17 @@ import java.util.regex.Pattern;
 /**
  * Which of a program's functions to probe, and what their arguments mean.
  *
- * @param tokenAfterWait a step may call the token function several times, and ends with a submit function's return
+ * @param untimedWaits functions that end a step, and get no return probe
+ * @param tokenAfterWait a step may call the token function several times, and ends with a submit or a wait
  * @param returnsNormally the user's promise that no exception or switch of stacks ever leaves a submit function
  */
-public record Spec(List<Family> families, List<Symbol> tokens, boolean tokenAfterWait, boolean returnsNormally) {
+public record Spec(
+        List<Family> families,
+        List<Symbol> tokens,
+        List<Symbol> untimedWaits,
+        boolean tokenAfterWait,
+        boolean returnsNormally) {
+    
 
     /** {@code success} tells from the result of {@code submit} whether the descriptor completed. */
     record Family(

@@ -42,6 +42,7 @@ public final class SpecReader {
             List<Family> families,
             @JsonFormat(with = ACCEPT_SINGLE_VALUE_AS_ARRAY) List<String> token,
             Optional<Boolean> tokenAfterWait,
+            @JsonFormat(with = ACCEPT_SINGLE_VALUE_AS_ARRAY) List<String> untimedWait,
             Optional<Boolean> returnsNormally,
             @JsonAnySetter @JsonProperty(NO_KEY) Map<String, JsonNode> unknown) {}
 
@@ -70,6 +71,9 @@ public final class SpecReader {
             if (text.head().isEmpty()) {
                 throw new BadJsonException("it is empty");
             }
+            if (!text.fitsInHead()) {
+                throw new BadJsonException("it is too large, at 256 KiB or more");
+            }
             return spec(Json.read(text.from(0), Document.class));
         } catch (IOException e) {
             throw BadInputException.cannot("read " + file, e, "give --spec a JSON file, as in docs/guides/uprobes.md");
@@ -83,7 +87,11 @@ public final class SpecReader {
 
     private static Spec spec(Document in) {
         allowOnly("", in.unknown().keySet(), keysOf(Document.class));
-        if (in.families().isEmpty()) {
+        boolean hasWaits = !in.untimedWait().isEmpty();
+        if (hasWaits && in.token().isEmpty()) {
+            throw BadJsonException.at("token", "is missing, and untimedWait needs it");
+        }
+        if (in.families().isEmpty() && !hasWaits) {
             throw BadJsonException.isNot("families", "a list of one or more families");
         }
         return new Spec(
@@ -92,7 +100,8 @@ public final class SpecReader {
                                 i -> family("families[" + i + "]", in.families().get(i)))
                         .toList(),
                 symbols("token", in.token()),
-                in.tokenAfterWait().orElse(false),
+                symbols("untimedWait", in.untimedWait()),
+                hasWaits || in.tokenAfterWait().orElse(false),
                 in.returnsNormally().orElse(false));
     }
 

@@ -14,6 +14,7 @@ import java.net.UnknownHostException;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import javax.net.ssl.SSLException;
 
 /** Fetches a running agent's report. */
@@ -21,6 +22,10 @@ public final class AgentClient {
     private static final String REPORT = "/api/v1/census";
     private static final int CONNECT_MILLIS = 5_000;
     private static final int READ_MILLIS = 30_000;
+
+    /** USER:PASSWORD@ in a URL, the same with a slash in the password, and the same before HOST:PORT. */
+    private static final Pattern CREDENTIALS = Pattern.compile(
+            "(?<=://)[^/]*@|(?<=://)[^/:\\[]*:(?!\\d+/).*@|(?<=^|=)[^/:=]*:(?!//).*@(?=[^/]+:\\d+$)", Pattern.DOTALL);
 
     /** Selects the recent window or the totals, with or without the steps' timelines. */
     public record Query(boolean recent, boolean timelines) {
@@ -34,6 +39,11 @@ public final class AgentClient {
     }
 
     private AgentClient() {}
+
+    /** Removes the user and the password from an address in an argument. They are never sent. */
+    public static String withoutCredentials(String argument) {
+        return CREDENTIALS.matcher(argument).replaceFirst("");
+    }
 
     /** The URL for an address that is given as a URL or as HOST:PORT. */
     public static Optional<String> urlOf(String address) {

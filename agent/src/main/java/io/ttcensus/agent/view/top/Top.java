@@ -26,6 +26,8 @@ import org.jline.utils.NonBlockingReader;
 
 /** Takes over the terminal, draws until the user quits, and then restores it. */
 public final class Top {
+    private static final int USUAL_COLUMNS = 80;
+    private static final int USUAL_ROWS = 24;
     private static final long KEY_WAIT_MILLIS = 100;
     private static final int PAGE_LINES = 10;
     /** How long to wait after Esc for the rest of an escape sequence, which arrives faster than a person types. */
@@ -94,7 +96,7 @@ public final class Top {
         Screen.State drawn = null;
         int key = NonBlockingReader.READ_EXPIRED;
         while (!choices.isDone() && !ending.isDone() && key != NonBlockingReader.EOF) {
-            Size now = terminal.getSize();
+            Size now = sizeOf(terminal);
             Screen.State state = latest;
             if (!now.equals(size)) {
                 display.resize(now);
@@ -115,6 +117,14 @@ public final class Top {
                 take(key, terminal.reader());
             }
         }
+    }
+
+    /** A terminal whose size was never set, such as a serial console, reports 0. */
+    private static Size sizeOf(Terminal terminal) {
+        Size size = terminal.getSize();
+        return Size.of(
+                size.getColumns() > 0 ? size.getColumns() : USUAL_COLUMNS,
+                size.getRows() > 0 ? size.getRows() : USUAL_ROWS);
     }
 
     private void take(int key, NonBlockingReader keys) throws IOException {

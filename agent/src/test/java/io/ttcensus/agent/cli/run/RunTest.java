@@ -6,15 +6,13 @@ import io.ttcensus.agent.cli.Main;
 import io.ttcensus.agent.daemon.Agent;
 import io.ttcensus.agent.rig.Agents;
 import io.ttcensus.agent.rig.Cli;
+import io.ttcensus.agent.rig.Launchers;
 import io.ttcensus.agent.rig.Profiles;
 import io.ttcensus.bindings.sdk.Bundle;
 import io.ttcensus.testing.Command;
 import io.ttcensus.testing.Script;
-import io.ttcensus.testing.TestData;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -67,26 +65,13 @@ class RunTest {
     @ParameterizedTest
     @ValueSource(strings = {"LC_ALL=C", "LANG=xx_XX.UTF-8"})
     void throughTheLauncherTheProgramGetsItsOwnArgumentsLocaleAndLimits(String locale) throws IOException {
-        Path java = Files.writeString(folder.resolve("java"), """
-                #!/bin/bash
-                while [ "$1" != -jar ]; do options+=("$1"); shift; done
-                exec "$JAVA" --enable-native-access=ALL-UNNAMED "${options[@]}" -cp "$2" io.ttcensus.agent.cli.Main "${@:3}"
-                """);
-        Files.setPosixFilePermissions(java, PosixFilePermissions.fromString("rwx------"));
+
         String show = "'echo \"$0 ${LC_ALL-unset} $(ulimit -Sn)\"' $'\\xc3\\xa9'";
         String launch = "unset LC_ALL LC_CTYPE LANG; export " + locale
-                + "; ulimit -Sn 900; . \"$0\"; launch \"$1\" \"$2\" run --output \"$3\" sh -c " + show
+                + "; ulimit -Sn 900; \"$0\" run --output \"$1\" sh -c " + show
                 + " --speculative";
 
-        assertThat(Command.of(
-                                "bash",
-                                "-c",
-                                launch,
-                                TestData.project("packaging/launch.sh"),
-                                java,
-                                System.getProperty("java.class.path"),
-                                folder.resolve("out.json"))
-                        .env("JAVA", Path.of(System.getProperty("java.home"), "bin/java"))
+        assertThat(Command.of("bash", "-c", launch, Launchers.in(folder).ofPackage(), folder.resolve("out.json"))
                         .env("TTCENSUS_DIR", segments)
                         .env("TTCENSUS_ROOT", folder)
                         .run()

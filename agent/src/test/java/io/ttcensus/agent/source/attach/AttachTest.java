@@ -291,8 +291,8 @@ class AttachTest {
     }
 
     @Test
-    void theSpecForTtMetalGivesStepsAndTheirWaits(@TempDir Path folder) {
-        Path metal = Unprobed.compile(folder.resolve("metal"), Unprobed.SOURCES.resolve("metal.c"));
+    void theSpecForTtMetalGivesStepsAndLetsAWaitThrow(@TempDir Path folder) {
+        Path metal = Unprobed.compile(folder.resolve("metal"), Unprobed.SOURCES.resolve("metal.cpp"), "-lstdc++");
 
         Command.Result result = Command.java(
                         Main.class, "run", "--spec", Unprobed.PROJECT.resolve("examples/tt_metal.json"), metal)
@@ -301,12 +301,9 @@ class AttachTest {
                 .succeeded();
 
         Scrape scrape = recorded();
-        assertThat(result.out()).contains("batch size is unknown");
+        assertThat(result.out()).contains("caught: the card is hung", "batch size is unknown", "tokens a second");
         assertThat(scrape.value("steps_total")).isEqualTo(9);
-        assertThat(scrape.value("descriptors_total", "family=wait", "function=finish"))
-                .isEqualTo(3);
-        assertThat(scrape.value("descriptors_total", "family=wait", "function=event"))
-                .isEqualTo(6);
+        assertThat(result.err()).doesNotContain("warning");
         assertThat(scrape.sum("dropped_samples_total") + scrape.sum("invalid_samples_total"))
                 .isZero();
     }
@@ -334,7 +331,8 @@ class AttachTest {
 
     private Scrape recorded() {
         try (Agent agent = Agents.start(segments)) {
-            return Agents.scrapeUntil(agent.url(), scrape -> scrape.sum("descriptors_total") > 0);
+            return Agents.scrapeUntil(
+                    agent.url(), scrape -> scrape.sum("descriptors_total") + scrape.sum("steps_total") > 0);
         }
     }
 

@@ -20,6 +20,7 @@ class PairingTest {
     private static final int OTHER_REARM = 5;
     private static final int TOKEN = 6;
     private static final int TRACE = 7;
+    private static final int WAIT = 8;
     private static final long FRAME = 1000;
 
     private final List<Outcome> outcomes = new ArrayList<>();
@@ -32,7 +33,8 @@ class PairingTest {
                     new Role.Rearm(Set.of(0)),
                     new Role.Rearm(Set.of(1)),
                     new Role.Token(false),
-                    new Role.Token(true)),
+                    new Role.Token(true),
+                    new Role.UntimedWait()),
             outcomes::add);
 
     private static Spec.Family family(Value copies) {
@@ -63,6 +65,18 @@ class PairingTest {
     private void call(long from, long to, int tiles, int result) {
         hit(from, SUBMIT, tiles);
         hit(to, RETURN, result);
+    }
+
+    @Test
+    void anUntimedWaitEndsAStepWhichIsNotTimedIfIdleTimeMayBeInIt() {
+        hit(10, TRACE, 0);
+        hit(20, TRACE, 0);
+        hit(30, WAIT, 0);
+        hit(50, TRACE, 0);
+        hit(60, WAIT, 0);
+        hit(2_000_000_000, TRACE, 0);
+        assertThat(outcomes)
+                .containsExactly(new Outcome.UntimedStep(), new Outcome.Step(40), new Outcome.UntimedStep());
     }
 
     @Test

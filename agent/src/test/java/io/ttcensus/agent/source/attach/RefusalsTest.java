@@ -5,12 +5,15 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.ttcensus.agent.cli.Main;
+import io.ttcensus.agent.io.OptionalFiles;
 import io.ttcensus.agent.rig.Cli;
 import io.ttcensus.testing.Command;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.function.IntPredicate;
 import org.junit.jupiter.api.BeforeAll;
@@ -69,6 +72,7 @@ class RefusalsTest {
             ]}             | ], 'tokens': 't'}              | it has the unknown key "tokens"
             ]}             | ], 'returnsNormally': 'yes'}   | returnsNormally is not true or false
             ]}             | ], 'returnsNormally': ' '}     | returnsNormally is not true or false
+            ]}             | ], 'untimedWait': 'w'}         | token is missing, and untimedWait needs it
             ]}             | ], 'unknown': {}}              | it has the unknown key "unknown"
             {'families': [ | {'formatVersion': 2.0, 'families': [7, | upgrade ttcensus
             ]}             | ], 'formatVersion': 2}         | upgrade ttcensus
@@ -86,6 +90,22 @@ class RefusalsTest {
         IntPredicate test = SpecReader.read(file).families().getFirst().success();
         assertThat(test.test(completed)).isTrue();
         assertThat(test.test(refused)).isFalse();
+    }
+
+    @Test
+    void anEndlessSpecIsRefused() {
+        String endless = "{ echo '{\"comment\": ['; yes 1,; } | \"$@\" attach --pid 0 --spec /dev/stdin";
+        Cli.assertRefused(
+                Command.of("bash", "-c", endless, "-", Command.javaWords(List.of(), Main.class))
+                        .run(),
+                "is not a spec: it is too large");
+    }
+
+    @Test
+    void noShippedSpecWaivesTheCheckForExceptions() {
+        assertThat(OptionalFiles.list(Unprobed.PROJECT.resolve("examples")))
+                .isNotEmpty()
+                .noneMatch(file -> SpecReader.read(file).returnsNormally());
     }
 
     @Test

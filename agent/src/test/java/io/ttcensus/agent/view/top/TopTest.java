@@ -104,6 +104,20 @@ class TopTest {
     }
 
     @Test
+    void aTerminalWithoutASizeGetsTheUsualOne() {
+        Script.PLAIN.run(segments, DECODE);
+        try (Agent agent = Agents.start(segments);
+                Tmux tmux =
+                        Tmux.start(folder, 100, 30, "stty rows 0 cols 0; " + WATCHED, launcher(), "top", agent.url())) {
+            List<String> lines = tmux.awaitText("eltwise/add/384", "q quit")
+                    .stripTrailing()
+                    .lines()
+                    .toList();
+            assertThat(lines).hasSize(24).allMatch(line -> line.length() <= 80);
+        }
+    }
+
+    @Test
     void itFollowsTheAgentFromEmptyToGoneWithoutColourAndEndsAtControlC() {
         Agent agent = Agents.start(segments);
         try (Tmux tmux = top(agent, "NO_COLOR=1")) {
