@@ -3,8 +3,8 @@
  *
  * No set-up call is needed. Every call is thread-safe and leaves errno alone; none may be made from a signal handler.
  * After a thread's first use of a key, timing a descriptor takes no lock, allocation or system call. Ending a step
- * reads one file of /proc, at most once in 10 ms. If the probe cannot work it says so once on stderr and records
- * nothing.
+ * reads one file of /proc, at most once in 10 ms. If the probe cannot make its segment it says so once on stderr,
+ * tries again each second, and counts the samples that it misses.
  *
  * SPDX-License-Identifier: Apache-2.0
  */
@@ -114,7 +114,8 @@ void ttc_record_lost(const char *reason, uint64_t count);
 /*
  * Later samples of the whole process count under this name, and ttc_step's clock starts afresh.
  * clock is "host" (also for NULL), "kernel" or "realtime".
- * 0, or -1 and no change for an empty name, another clock, or a process's 257th workload.
+ * 0; or -1 and no change for an empty name or another clock; or -1 for a process's 257th workload, whose samples are
+ * then counted as dropped.
  */
 int ttc_set_workload(const char *name, const char *clock);
 

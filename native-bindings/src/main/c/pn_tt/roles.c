@@ -18,16 +18,19 @@ static char *_Atomic known_names[MAX_WORKLOADS];
 static const char *_Atomic chosen_name;
 
 void ttcp_workload_named(const char *name) {
+    /* If this table is full then so is the probe's, and any new name has its samples dropped. */
+    const char *chosen = "(too many workloads)";
     for (int i = 0; i < MAX_WORKLOADS; i++) {
         if (known_names[i] == NULL) {
             known_names[i] = strdup(name);
         }
         const char *known = known_names[i];
         if (known != NULL && strcmp(known, name) == 0) {
-            chosen_name = known;
+            chosen = known;
             break;
         }
     }
+    chosen_name = chosen;
     ttcp_workload_changes++;
 }
 

@@ -65,7 +65,8 @@ WRAP(void, ttc_step, uint32_t tokens) {
 
 WRAP(int, ttc_set_workload, const char *name, const char *clock) {
     int result = __real_ttc_set_workload(name, clock);
-    if (result == 0) {
+    /* A name beyond the probe's limit is chosen too, though it is refused. */
+    if (result == 0 || (clock == NULL && name != NULL && name[0] != '\0')) {
         ttcp_workload_named(name);
     }
     return result;

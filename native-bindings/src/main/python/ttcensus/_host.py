@@ -168,7 +168,7 @@ def step(tokens: int = 1, *, seconds: float | None = None) -> None:
 def set_workload(name: str) -> bool:
     """Later host times of this process, and of the workers that it creates later, count under this name.
 
-    False, and no change, if the probe refuses it.
+    False for an empty name, which changes nothing, and for a process's 257th, whose samples are then dropped.
     """
     accepted = _select(Workload.parse(name))
     if accepted:
@@ -204,7 +204,8 @@ def _select(workload: Workload) -> bool:
     except Exception as error:
         _switch_off(error)
         return False
-    if accepted:
+    # A name beyond the probe's limit is refused but still chosen, so that its samples count as dropped.
+    if workload.encode():
         _workload = workload
     return accepted
 

@@ -64,17 +64,22 @@ void ttc_step_begin(ttc_span *step) {
     ttci_start();
     *mark = (struct mark){0};
     struct workload *workload = recording_workload();
-    if (ttci_workload_record(workload) != NULL) {
+    const struct thread_rows *rows = ttci_rows_of(workload);
+    if (rows != NULL) {
         struct counts_record *open = open_steps_of(workload);
         if (ttci_thread_workload != NULL) {
             store_relaxed(&workload->has_late_steps, true);
         }
         uint64_t last = load_relaxed(&workload->state.has_streams) ? 0 : load_relaxed(&ttci_last_step_nanos);
         uint64_t now = now_nanos();
+        uint32_t slot = take_slot(open, now);
         *mark = (struct mark){.start_nanos = last != 0 && now - last < IDLE_NANOS ? last : now,
                               .workload = workload,
                               .generation = ttci_generation,
-                              .odd_slot = 2 * take_slot(open, now) + 1};
+                              .odd_slot = 2 * slot + 1};
+        if (slot < OPEN_STEPS) {
+            store_relaxed(&workload->state.step_owners[slot], rows->thread);
+        }
     }
 }
 

@@ -90,7 +90,7 @@ int ttc_set_workload(const char *name, const char *clock) {
     }
     store_release(&ttci_workload, workload);
     ttci_restart_step_clock();
-    return 0;
+    return ttci_is_beyond_limit(workload) ? -1 : 0;
 }
 
 int ttc_record_into(const char *name, const char *clock) {
@@ -99,5 +99,5 @@ int ttc_record_into(const char *name, const char *clock) {
         return -1;
     }
     ttci_thread_workload = workload;
-    return 0;
+    return ttci_is_beyond_limit(workload) ? -1 : 0;
 }

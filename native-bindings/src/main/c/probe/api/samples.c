@@ -79,7 +79,8 @@ static inline __attribute__((always_inline)) void account(struct entry *entry, s
     uint32_t key = (uint32_t)entry->ids;
     uint64_t busy_nanos = load_relaxed(&chip->busy_nanos);
     uint64_t head = load_relaxed(&thread->ring_head);
-    uint64_t place = head & load_relaxed(&thread->ring_mask);
+    uint64_t place = head & load_acquire(&thread->ring_mask);
+    struct ring_op *op = &load_relaxed(&thread->ring)[place];
     if (clean) {
         struct update update = begin_update(entry->clean, CLEAN_COUNTERS);
         uint64_t ops = load_relaxed(&update.from[CLEAN_OPS]);
@@ -94,11 +95,11 @@ static inline __attribute__((always_inline)) void account(struct entry *entry, s
     store_relaxed(&chip->last_key, key);
     store_relaxed(&chip->last_end_nanos, sample.end_nanos);
     store_relaxed(&chip->busy_nanos, busy_nanos + sample.nanos);
-    store_relaxed(&thread->ring[place].nanos, sample.nanos);
-    store_relaxed(&thread->ring[place].end_nanos, sample.end_nanos);
-    store_relaxed(&thread->ring[place].entry, (uintptr_t)entry + (details == NULL ? 0 : HAS_DETAILS));
+    store_relaxed(&op->nanos, sample.nanos);
+    store_relaxed(&op->end_nanos, sample.end_nanos);
+    store_relaxed(&op->entry, (uintptr_t)entry + (details == NULL ? 0 : HAS_DETAILS));
     if (details != NULL) {
-        thread->details[place] = *details;
+        load_relaxed(&thread->details)[place] = *details;
     }
     store_release(&thread->ring_head, head + 1);
 }
@@ -151,6 +152,17 @@ static bool began_before_fork(const struct entry *entry) {
     return entry->rows != NULL && entry->thread->generation != ttci_generation;
 }
 
+/* If the thread that began it has exited, the bracket may have passed to another span. */
+static void close_bracket(const struct span *span) {
+    if (span->bracket == NULL) {
+        return;
+    }
+    uint64_t start = load_relaxed(&span->bracket->start_nanos);
+    while ((start & ~ORPHANED) == span->start_nanos &&
+           !atomic_compare_exchange_weak(&span->bracket->start_nanos, &start, 0)) {
+    }
+}
+
 void ttc_rearm(ttc_span *storage) {
     struct span *span = (struct span *)storage;
     if (span == NULL || span->entry == NULL) {
@@ -171,9 +183,7 @@ static __attribute__((noinline)) void end_slow_path(struct span *ended, bool fai
     if (began_before_fork(entry)) {
         return; /* the parent counts it */
     }
-    if (span.bracket != NULL) {
-        store_release(&span.bracket->start_nanos, 0);
-    }
+    close_bracket(&span);
     struct workload *workload = entry->rows == NULL ? load_acquire(&ttci_workload) : entry->rows->workload;
     entry = entry->rows == NULL ? entry : look_up_entry(workload, entry->id);
     struct sample sample = timed(span.start_nanos, end_nanos);
@@ -216,8 +226,8 @@ void ttc_cancel(ttc_span *storage) {
     struct span *span = (struct span *)storage;
     ttci_cancel_step(storage);
     if (span != NULL && span->entry != NULL) {
-        if (span->bracket != NULL && !began_before_fork(span->entry)) {
-            store_release(&span->bracket->start_nanos, 0);
+        if (!began_before_fork(span->entry)) {
+            close_bracket(span);
         }
         span->entry = NULL;
     }
@@ -280,7 +290,7 @@ int ttc_record_at(ttc_key key, double start_seconds, double seconds, uint64_t re
 static struct untimed_record *untimed_of(struct entry *entry) {
     if (entry->untimed == NULL) {
         entry->untimed = ttci_add_record(quota_of(entry), KIND_UNTIMED, sizeof *entry->untimed,
-                                         (struct references){.first = ttci_offset(entry->clean)});
+                                         (struct references){.first = entry->clean_offset});
     }
     return entry->untimed;
 }

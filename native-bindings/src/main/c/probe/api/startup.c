@@ -4,7 +4,7 @@
 #include "base/settings.h"
 #include "base/stopwatch.h"
 #include "base/warning.h"
-#include "record/replays.h"
+#include "record/replay_records.h"
 #include "record/threads.h"
 #include "record/variants.h"
 #include "record/workloads.h"
@@ -22,17 +22,18 @@ static void enter_child(void) {
     ttci_forget_workloads();
     ttci_forget_variants();
     ttci_forget_threads();
-    ttci_forget_events();
+    ttci_forget_replays();
     ttci_restart_step_clock();
     ttci_unlock();
 }
 
 static void start(void) {
     int error = errno;
-    int cancel_state;
-    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+    bool survives_fork = pthread_atfork(ttci_lock, ttci_unlock, enter_child) == 0;
+    errno = error;
+    ttci_lock();
     ttci_read_settings();
-    if (pthread_atfork(ttci_lock, ttci_unlock, enter_child) != 0) {
+    if (!survives_fork) {
         ttci_warn("not recording: out of memory");
         ttci_settings.disabled = true;
     }
@@ -40,8 +41,7 @@ static void start(void) {
     ttci_start_threads();
     ttci_start_stopwatches();
     ttci_restart_step_clock();
-    pthread_setcancelstate(cancel_state, NULL);
-    errno = error;
+    ttci_unlock();
     store_release(&started, true);
 }
 

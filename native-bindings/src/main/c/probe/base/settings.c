@@ -1,5 +1,6 @@
 #include "base/settings.h"
 
+#include "base/memory.h"
 #include "base/warning.h"
 
 #include <errno.h>
@@ -11,8 +12,9 @@ struct settings ttci_settings;
 /* A copy, because the program may change its environment. */
 static const char *text(const char *variable, const char *otherwise) {
     const char *value = secure_getenv(variable);
-    value = value != NULL && value[0] != '\0' ? strdup(value) : NULL;
-    return value != NULL ? value : otherwise;
+    size_t length = value == NULL ? 0 : strlen(value);
+    char *copy = length == 0 ? NULL : ttci_allocate(length + 1);
+    return copy == NULL ? otherwise : memcpy(copy, value, length + 1);
 }
 
 /* It is 0 unless the text is a whole number in that range. */
@@ -37,7 +39,8 @@ static uint32_t number(const char *variable, uint32_t least, uint32_t most, uint
 }
 
 void ttci_read_settings(void) {
-    const char *disable = secure_getenv("TTCENSUS_DISABLE");
+    /* A privileged program must not trust the other variables, but anyone may turn its probe off. */
+    const char *disable = getenv("TTCENSUS_DISABLE");
     bool off = disable != NULL && disable[0] != '\0' && strcmp(disable, "0") != 0 && strcasecmp(disable, "false") != 0;
     const char *depth_text = text("PN_TT_ONCARD_BATCH", "1");
     uint32_t depth = parse(depth_text, 1, 64);

@@ -22,7 +22,7 @@ static bool move_back(struct cursor *cursor) {
     if (cursor->index <= cursor->first) {
         return true;
     }
-    const struct ring_op *op = &cursor->thread->ring[--cursor->index & cursor->mask];
+    const struct ring_op *op = &load_relaxed(&cursor->thread->ring)[--cursor->index & cursor->mask];
     cursor->end_nanos = load_acquire(&op->end_nanos);
     cursor->start_nanos = cursor->end_nanos - min_of(load_acquire(&op->nanos), cursor->end_nanos);
     return load_relaxed(&cursor->thread->ring_head) - cursor->index <= cursor->mask;
@@ -54,6 +54,7 @@ static bool add_brackets(struct interval_union *covered, const struct thread_row
         }
         for (int i = 0; thread->brackets != NULL && i < OPEN_BRACKETS; i++) {
             uint64_t open_since = load_relaxed(&thread->brackets[i].start_nanos);
+            open_since = open_since >= ORPHANED ? 0 : open_since;
             if (open_since != 0 && open_since < covered->since) {
                 return false; /* hung or forgotten, and either way not this step's work */
             }
@@ -64,7 +65,7 @@ static bool add_brackets(struct interval_union *covered, const struct thread_row
         struct cursor cursor = {.thread = thread,
                                 .index = load_acquire(&thread->ring_head),
                                 .first = load_relaxed(&thread->ring_start),
-                                .mask = load_relaxed(&thread->ring_mask)};
+                                .mask = load_acquire(&thread->ring_mask)};
         if (!move_back(&cursor) || (cursor.end_nanos > covered->since && busy == MAX_BUSY_THREADS)) {
             return false;
         }

@@ -19,13 +19,13 @@ struct entry {
     struct entry *plain; /* the entry of the key without a spec, which counts all variants' replays and failures */
     struct counter_block *unclean;
     struct untimed_record *untimed;
-    uint32_t predecessors; /* the offset of the newest record, or 0 */
-    struct entry *next_family;
+    uint32_t clean_offset;
+
     struct entry *next_of_workload;
     uint64_t measured_nanos;             /* its total when growth last read it */
     struct first_samples *first_samples; /* NULL unless its times are the host's */
     uint64_t first_nanos;
     uint32_t id;
-    uint32_t family;
+
     enum loss loss;
 };

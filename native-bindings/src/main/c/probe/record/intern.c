@@ -1,8 +1,8 @@
 #include "record/intern.h"
 
+#include "base/memory.h"
 #include "segment/layout.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { FIRST_SLOTS = 1024 };
@@ -14,7 +14,7 @@ static _Atomic uint32_t described_ids_left = 2 * MAX_VARIANT_RECORDS; /* each ma
 
 /* Open addressing, at most half full. An outgrown table is kept, because a reader may still be in it. */
 struct table {
-    struct table *outgrown;
+
     struct interned **by_id;
     size_t slot_count;
     struct interned *_Atomic slots[];
@@ -77,15 +77,11 @@ static struct table *table_with_capacity_for(uint32_t id) {
         return old;
     }
     size_t slot_count = old == NULL ? FIRST_SLOTS : 2 * old->slot_count;
-    struct table *table = calloc(1, sizeof *table + slot_count * sizeof(void *));
-    struct interned **by_id = calloc(slot_count / 2, sizeof(void *));
-    if (table == NULL || by_id == NULL) {
-        free(table);
-        free(by_id);
+    struct table *table = ttci_allocate(sizeof *table + (slot_count + slot_count / 2) * sizeof(void *));
+    if (table == NULL) {
         return NULL;
     }
-    table->outgrown = old;
-    table->by_id = by_id;
+    struct interned **by_id = table->by_id = (struct interned **)(table->slots + slot_count);
     table->slot_count = slot_count;
     for (uint32_t each = FIRST_KEY; old != NULL && each < id; each++) {
         by_id[each] = old->by_id[each];
@@ -109,7 +105,7 @@ struct interned *ttci_intern(const struct value *value) {
     }
     uint32_t id = load_relaxed(&next_id);
     struct table *table = table_with_capacity_for(id);
-    item = table == NULL ? NULL : calloc(1, sizeof *item + value->family.length + value->function.length);
+    item = table == NULL ? NULL : ttci_allocate(sizeof *item + value->family.length + value->function.length);
     if (item != NULL) {
         item->hash = hash_of(value);
         item->value = *value;

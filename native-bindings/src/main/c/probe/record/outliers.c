@@ -1,9 +1,8 @@
 #include "record/outliers.h"
 
+#include "base/memory.h"
 #include "record/counters.h"
 #include "record/rows.h"
-
-#include <stdlib.h>
 
 /* A key's first sample is warm-up if it is over FACTOR times the mean of the next LATER_SAMPLES. */
 enum { FACTOR = 3, LATER_SAMPLES = 7 };
@@ -23,7 +22,7 @@ struct first_samples *ttci_first_samples_of(struct workload *workload, uint32_t 
         return NULL;
     }
     if (state->first_samples[id] == NULL) {
-        state->first_samples[id] = calloc(1, sizeof(struct first_samples));
+        state->first_samples[id] = ttci_allocate(sizeof(struct first_samples));
     }
     return state->first_samples[id];
 }

@@ -1,15 +1,12 @@
 #include "record/replays.h"
 
-#include "base/lock.h"
 #include "record/counters.h"
+#include "record/replay_records.h"
 #include "record/workloads.h"
 #include "segment/segment.h"
 
-/* A row replayed after more different keys than this has no pattern to show, and each one takes space that rows need.
- */
-enum { MAX_PREDECESSORS = 16 };
-
-static struct events_record *_Atomic events;
+/* A succession that finds no free slot among this many is not counted. */
+enum { MAX_PROBES = 32 };
 
 uint32_t ttci_last_key_on(uint32_t device) {
     /* If an unrecorded descriptor came later than every recorded one, it may be the true predecessor. */
@@ -25,35 +22,22 @@ uint32_t ttci_last_key_on(uint32_t device) {
     return key;
 }
 
-static struct predecessor_record *predecessor_of(struct entry *entry, uint32_t after) {
-    int known = 0;
-    for (uint32_t at = entry->predecessors; at != 0; known++) {
-        struct predecessor_record *record = ttci_at(at);
-        if (record->after == after) {
-            return record;
+static void add_succession(const struct entry *entry, uint32_t after) {
+    struct successions_record *record = load_acquire(&ttci_successions);
+    uint64_t ids = (uint64_t)entry->clean_offset << 32 | after;
+    uint64_t hash = ids * 0x9E3779B97F4A7C15ULL >> 48;
+    for (uint64_t probe = 0; record != NULL && probe < MAX_PROBES; probe++) {
+        struct succession *slot = &record->slots[(hash + probe) % SUCCESSIONS];
+        uint64_t held = 0;
+        if (atomic_compare_exchange_strong(&slot->ids, &held, ids) || held == ids) {
+            add_shared(&slot->count, 1);
+            return;
         }
-        at = record->previous;
     }
-    struct references keys = {entry->clean->workload, entry->clean->key, after};
-    struct predecessor_record *record =
-        known == MAX_PREDECESSORS ? NULL : ttci_add_record(quota_of(entry), KIND_PREDECESSOR, sizeof *record, keys);
-    if (record != NULL) {
-        record->previous = entry->predecessors;
-        entry->predecessors = ttci_offset(record);
-    }
-    return record;
 }
 
 static void add_event(const struct entry *entry, uint64_t nanos, uint64_t rearms, bool failed, uint32_t after) {
-    if (load_acquire(&events) == NULL && !ttci_is_full(NULL)) {
-        ttci_lock();
-        if (load_relaxed(&events) == NULL) {
-            store_release(&events,
-                          ttci_add_record(NULL, KIND_EVENTS, sizeof(struct events_record), (struct references){0}));
-        }
-        ttci_unlock();
-    }
-    struct events_record *record = load_acquire(&events);
+    struct events_record *record = load_acquire(&ttci_events);
     if (record == NULL) {
         return;
     }
@@ -74,9 +58,8 @@ static void add_event(const struct entry *entry, uint64_t nanos, uint64_t rearms
 
 bool ttci_add_unclean(struct entry *entry, femtos time, uint64_t rearms, bool failed, uint32_t after) {
     entry = entry->plain;
-    if (entry->unclean == NULL) {
-        entry->unclean = ttci_add_record(quota_of(entry), KIND_UNCLEAN, block_bytes(UNCLEAN_COUNTERS),
-                                         (struct references){entry->clean->workload, entry->clean->key, 0});
+    if (entry->unclean == NULL && !ttci_is_full(quota_of(entry))) {
+        ttci_make_replay_records(entry, quota_of(entry));
     }
     if (entry->unclean == NULL) {
         return false;
@@ -89,14 +72,9 @@ bool ttci_add_unclean(struct entry *entry, femtos time, uint64_t rearms, bool fa
     add_word(update, UNCLEAN_FAILED_NANOS, failed ? ceil_nanos(time) : 0);
     commit(update);
 
-    struct predecessor_record *predecessor = failed || after == 0 ? NULL : predecessor_of(entry, after);
-    if (predecessor != NULL) {
-        store_release(&predecessor->count, load_relaxed(&predecessor->count) + 1);
+    if (!failed && after != 0) {
+        add_succession(entry, after);
     }
     add_event(entry, ceil_nanos(time), rearms, failed, after);
     return true;
-}
-
-void ttci_forget_events(void) {
-    store_relaxed(&events, NULL);
 }

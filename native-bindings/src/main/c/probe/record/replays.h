@@ -7,4 +7,3 @@
 
 INTERNAL uint32_t ttci_last_key_on(uint32_t device); /* 0 when it is not known */
 INTERNAL bool ttci_add_unclean(struct entry *entry, femtos time, uint64_t rearms, bool failed, uint32_t after);
-INTERNAL void ttci_forget_events(void);

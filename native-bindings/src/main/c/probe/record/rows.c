@@ -1,14 +1,13 @@
 #include "record/rows.h"
 
+#include "base/memory.h"
 #include "segment/segment.h"
-
-#include <stdlib.h>
 
 bool ttci_ensure_capacity(void ***table, uint32_t *capacity, uint32_t id) {
     if (id < *capacity) {
         return true;
     }
-    void **longer = calloc(2 * id + 64, sizeof *longer);
+    void **longer = ttci_allocate((2 * id + 64) * sizeof *longer);
     if (longer == NULL) {
         return false;
     }
@@ -17,7 +16,7 @@ bool ttci_ensure_capacity(void ***table, uint32_t *capacity, uint32_t id) {
             longer[i] = (*table)[i];
         }
     }
-    free(*table);
+    ttci_free(*table, *capacity * sizeof *longer);
     *table = longer;
     *capacity = 2 * id + 64;
     return true;
@@ -28,7 +27,7 @@ bool ttci_has_seen(const struct workload *workload, uint32_t id) {
 }
 
 static struct row *add_row(struct workload *workload, uint32_t key_offset) {
-    struct row *row = calloc(1, sizeof *row);
+    struct row *row = ttci_allocate(sizeof *row);
     if (row == NULL) {
         return NULL;
     }
@@ -52,7 +51,7 @@ struct chip_row *ttci_chip_row_of(struct workload *workload, uint32_t row_id, ui
         state->rows_by_id[row_id] = add_row(workload, key_offset);
     }
     struct chip_row *chip_row = state->rows_by_id[key_id];
-    if (chip_row == NULL && state->rows_by_id[row_id] != NULL && (chip_row = malloc(sizeof *chip_row)) != NULL) {
+    if (chip_row == NULL && state->rows_by_id[row_id] != NULL && (chip_row = ttci_allocate(sizeof *chip_row)) != NULL) {
         *chip_row = (struct chip_row){.row = state->rows_by_id[row_id]};
         state->rows_by_id[key_id] = chip_row;
     }

@@ -2,10 +2,9 @@
 
 #include "base/clocks.h"
 #include "base/lock.h"
+#include "base/memory.h"
 #include "record/growth.h"
 #include "record/timelines.h"
-
-#include <stdlib.h>
 
 enum {
     COMPARED_STEPS = 32,
@@ -25,7 +24,7 @@ struct step_log {
 static struct step_log *log_of(struct workload *workload) {
     if (load_acquire(&workload->state.log) == NULL) {
         ttci_lock();
-        struct step_log *log = load_relaxed(&workload->state.log) == NULL ? calloc(1, sizeof *log) : NULL;
+        struct step_log *log = load_relaxed(&workload->state.log) == NULL ? ttci_allocate(sizeof *log) : NULL;
         if (log != NULL) {
             log->record = ttci_append_for_steps(KIND_LOG, sizeof *log->record);
             if (log->record != NULL) {

@@ -1,5 +1,7 @@
 #include "record/step_ops.h"
 
+#include "base/lock.h"
+#include "base/memory.h"
 #include "record/busy_time.h"
 #include "record/threads.h"
 
@@ -25,7 +27,8 @@ static uint64_t overwritten_ops(const struct thread_rows *rows) {
 static uint64_t claim(struct thread_rows *rows, uint64_t since_nanos) {
     const struct thread_state *thread = rows->thread;
     uint64_t head = load_acquire(&thread->ring_head);
-    uint64_t mask = load_relaxed(&thread->ring_mask);
+    uint64_t mask = load_acquire(&thread->ring_mask);
+    const struct ring_op *ring = load_relaxed(&thread->ring);
     uint64_t held = min_of(head - min_of(load_relaxed(&thread->ring_start), head), mask - RING_MARGIN);
     bool has_overflowed = head - rows->step_until > held;
     rows->step_from = has_overflowed ? head - held : rows->step_until;
@@ -33,7 +36,7 @@ static uint64_t claim(struct thread_rows *rows, uint64_t since_nanos) {
     uint64_t own = 0;
     uint64_t earlier = 0;
     for (uint64_t index = rows->step_from; index < head; index++) {
-        const struct ring_op *op = &thread->ring[index & mask];
+        const struct ring_op *op = &ring[index & mask];
         bool is_own = own_entry(op, rows) != NULL;
         own += is_own;
         earlier += is_own && load_relaxed(&op->end_nanos) <= since_nanos;
@@ -41,7 +44,7 @@ static uint64_t claim(struct thread_rows *rows, uint64_t since_nanos) {
     rows->claimed_ops += own;
     uint64_t overwritten = has_overflowed ? overwritten_ops(rows) : 0;
     rows->claimed_ops += overwritten;
-    bool reaches_start = load_relaxed(&thread->ring[rows->step_from & mask].end_nanos) <= since_nanos;
+    bool reaches_start = load_relaxed(&ring[rows->step_from & mask].end_nanos) <= since_nanos;
     return own - earlier + (reaches_start ? 0 : overwritten);
 }
 
@@ -67,11 +70,12 @@ struct copy {
 
 static struct copy copy_thread(struct copy copy, const struct thread_rows *rows) {
     const struct thread_state *thread = rows->thread;
-    const char *segment = ttci_at(0);
-    uint64_t mask = load_relaxed(&thread->ring_mask);
+
+    uint64_t mask = load_acquire(&thread->ring_mask);
+    const struct ring_op *ring = load_relaxed(&thread->ring);
     uint64_t thread_bits = min_of(thread->number, (1 << (OP_TIME_SHIFT - OP_THREAD_SHIFT)) - 1) << OP_THREAD_SHIFT;
     for (uint64_t index = rows->step_from, until = rows->step_until; index < until; index++) {
-        const struct ring_op *op = &thread->ring[index & mask];
+        const struct ring_op *op = &ring[index & mask];
         const struct entry *entry = own_entry(op, rows);
         uint64_t end_nanos = load_relaxed(&op->end_nanos);
         if (!likely(entry != NULL && end_nanos > copy.since_nanos)) {
@@ -82,7 +86,7 @@ static struct copy copy_thread(struct copy copy, const struct thread_rows *rows)
             (end_nanos - copy.start_nanos - min_of(nanos, end_nanos - copy.start_nanos)) | copy.unknown_start;
         uint64_t length = min_of(nanos, MAX_NANOS) << OP_TIME_SHIFT | thread_bits;
         if (!likely((load_relaxed(&op->entry) & HAS_DETAILS) == 0)) {
-            const struct op_details *details = &thread->details[index & mask];
+            const struct op_details *details = &load_relaxed(&thread->details)[index & mask];
             start = details->start_nanos == NO_START ? start : details->start_nanos;
             length |= min_of(details->rearms, (1 << (OP_THREAD_SHIFT - OP_REARMS_SHIFT)) - 1) << OP_REARMS_SHIFT;
             length |= details->failed;
@@ -93,7 +97,7 @@ static struct copy copy_thread(struct copy copy, const struct thread_rows *rows)
         }
         struct step_op *into = &copy.page[copy.count++ % OPS_IN_PAGE];
         if (likely(fits) || length > load_relaxed(&into->length)) {
-            uint64_t block = (uint64_t)((const char *)entry->clean - segment) / RECORD_ALIGNMENT;
+            uint64_t block = entry->clean_offset / RECORD_ALIGNMENT;
             store_relaxed(&into->place, min_of(start, MAX_NANOS) << OP_TIME_SHIFT | block);
             store_relaxed(&into->length, length);
         }
@@ -125,8 +129,12 @@ void ttci_lengthen_rings(const struct workload *workload) {
         struct thread_state *thread = rows->thread;
         if (rows->step_until - rows->step_from > (uint64_t)SHORT_RING / 4 * 3 &&
             load_relaxed(&thread->ring_mask) < LONG_RING - 1) {
-            store_relaxed(&thread->ring_start, load_relaxed(&thread->ring_head));
-            store_relaxed(&thread->ring_mask, LONG_RING - 1);
+            ttci_lock();
+            /* Another workload's step may have lengthened it meanwhile. */
+            if (load_relaxed(&thread->ring_mask) < LONG_RING - 1 && ttci_has_spare_address_space(0)) {
+                ttci_set_ring(thread, LONG_RING);
+            }
+            ttci_unlock();
         }
     }
 }

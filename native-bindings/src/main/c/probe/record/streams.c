@@ -3,10 +3,10 @@
 static bool was_running_at(const struct thread_rows *rows, uint64_t moment) {
     const struct thread_state *thread = rows->thread;
     uint64_t head = load_relaxed(&thread->ring_head);
-    uint64_t mask = load_relaxed(&thread->ring_mask);
+    uint64_t mask = load_acquire(&thread->ring_mask);
     uint64_t oldest = max_of(load_relaxed(&thread->ring_start), head - min_of(head, mask));
     for (uint64_t index = head; index > oldest; index--) {
-        const struct ring_op *op = &thread->ring[(index - 1) & mask];
+        const struct ring_op *op = &load_relaxed(&thread->ring)[(index - 1) & mask];
         uint64_t end_nanos = load_relaxed(&op->end_nanos);
         if (end_nanos <= moment) {
             return false;

@@ -1,16 +1,17 @@
 #include "record/threads.h"
 
 #include "base/lock.h"
+#include "base/memory.h"
+#include "base/settings.h"
 #include "record/counters.h"
 #include "record/keys.h"
 #include "record/outliers.h"
+#include "record/replay_records.h"
 #include "record/rows.h"
 #include "record/variants.h"
 #include "segment/segment.h"
 
 #include <pthread.h>
-#include <stdlib.h>
-#include <string.h>
 
 __thread struct thread_rows *ttci_last_rows;
 struct thread_state *_Atomic ttci_threads;
@@ -22,8 +23,30 @@ static atomic_bool has_exit_hook;
 
 struct entry ttci_entry_when_off = {.loss = LOSSES};
 static struct entry dropped = {.loss = LOSS_TABLE_FULL};
+static struct entry missed = {.loss = LOSS_SOURCE_LOST};
 static struct entry zero_tiles = {.loss = LOSS_ZERO_TILES};
 static struct entry filtered = {.loss = LOSS_FILTERED};
+
+/* An orphan that an earlier thread left has had a thread's lifetime in which to be ended, so its slot is freed. */
+static void orphan(word *start_nanos, bool is_own) {
+    uint64_t start = load_relaxed(start_nanos);
+    if (start >= ORPHANED || (start != 0 && is_own)) {
+        atomic_compare_exchange_strong(start_nanos, &start, start >= ORPHANED ? 0 : start | ORPHANED);
+    }
+}
+
+/* What an exiting thread left open is no hang: it may have been cancelled. Another thread may still end it. */
+static void orphan_open_work(const struct thread_state *thread) {
+    for (int i = 0; thread->brackets != NULL && i < OPEN_BRACKETS; i++) {
+        orphan(&thread->brackets[i].start_nanos, true);
+    }
+    for (const struct thread_rows *rows = thread->first_rows; rows != NULL; rows = rows->next) {
+        struct counts_record *open = load_acquire(&rows->workload->open_steps);
+        for (int i = 0; open != NULL && i < OPEN_STEPS; i++) {
+            orphan(&open->counts[i], load_relaxed(&rows->workload->state.step_owners[i]) == thread);
+        }
+    }
+}
 
 /* Runs when a thread exits, so that a later thread reuses its records. */
 static void release_thread(void *exiting) {
@@ -31,6 +54,7 @@ static void release_thread(void *exiting) {
     ttci_last_rows = NULL;
     ttci_lock();
     if (thread->generation == ttci_generation) {
+        orphan_open_work(thread);
         thread->next_idle = idle_threads;
         idle_threads = thread;
     }
@@ -48,32 +72,45 @@ static __attribute__((destructor)) void stop_threads(void) {
     }
 }
 
-/* On cache lines of its own, so that two threads never contend. */
-static void *private_zeroed(size_t bytes) {
-    bytes = (bytes + RECORD_ALIGNMENT - 1) / RECORD_ALIGNMENT * RECORD_ALIGNMENT;
-    void *memory = aligned_alloc(RECORD_ALIGNMENT, bytes);
-    return memory == NULL ? NULL : memset(memory, 0, bytes);
+/* A short ring is not freed, since its thread may still be writing to it. */
+bool ttci_set_ring(struct thread_state *thread, size_t length) {
+    struct ring_op *ring = ttci_allocate(length * (sizeof(struct ring_op) + sizeof(struct op_details)));
+    if (ring != NULL) {
+        store_relaxed(&thread->ring_start, load_relaxed(&thread->ring_head));
+        store_relaxed(&thread->details, (struct op_details *)(ring + length));
+        store_relaxed(&thread->ring, ring);
+        store_release(&thread->ring_mask, length - 1);
+    }
+    return ring != NULL;
+}
+
+static struct thread_state *make_thread_state(void) {
+    static struct thread_state *unfinished;
+    unfinished = unfinished == NULL ? allocate_private(sizeof *unfinished) : unfinished;
+    struct thread_state *thread = unfinished;
+    if (thread == NULL || !ttci_set_ring(thread, SHORT_RING)) {
+        return NULL;
+    }
+    unfinished = NULL;
+    struct brackets_record *brackets = ttci_append(NULL, KIND_BRACKETS, sizeof *brackets);
+    thread->brackets = brackets == NULL ? NULL : brackets->open;
+    thread->generation = ttci_generation;
+    thread->next = load_relaxed(&ttci_threads);
+    thread->number = thread->next == NULL ? 1 : thread->next->number + 1;
+    store_release(&ttci_threads, thread);
+    return thread;
 }
 
 static struct thread_state *take_thread_state(void) {
-    struct thread_state *thread = idle_threads;
-    if (thread != NULL) {
-        idle_threads = thread->next_idle;
-    } else if ((thread = calloc(1, sizeof *thread)) != NULL) {
-        struct brackets_record *brackets = ttci_append(NULL, KIND_BRACKETS, sizeof *brackets);
-        thread->brackets = brackets == NULL ? NULL : brackets->open;
-        thread->generation = ttci_generation;
-        thread->next = load_relaxed(&ttci_threads);
-        thread->number = thread->next == NULL ? 1 : thread->next->number + 1;
-        store_relaxed(&thread->ring_mask, SHORT_RING - 1);
-        store_release(&ttci_threads, thread);
+    struct thread_state *thread = idle_threads == NULL ? make_thread_state() : idle_threads;
+    if (thread == NULL) {
+        return NULL;
     }
-    for (struct thread_rows *rows = thread == NULL ? NULL : thread->first_rows; rows != NULL; rows = rows->next) {
+    idle_threads = idle_threads == NULL ? NULL : thread->next_idle;
+    for (struct thread_rows *rows = thread->first_rows; rows != NULL; rows = rows->next) {
         rows->cpu = (struct cpu_reading){0};
     }
-    if (thread != NULL) {
-        thread->taken_nanos = now_nanos();
-    }
+    thread->taken_nanos = now_nanos();
     if (has_exit_hook) {
         pthread_setspecific(exit_hook, thread);
     }
@@ -95,7 +132,7 @@ struct thread_rows *ttci_rows_of(struct workload *workload) {
         ttci_lock();
         thread = thread == NULL ? take_thread_state() : thread;
         rows = find_rows(thread, workload);
-        if (thread != NULL && rows == NULL && (rows = private_zeroed(sizeof *rows)) != NULL) {
+        if (thread != NULL && rows == NULL && (rows = allocate_private(sizeof *rows)) != NULL) {
             *rows = (struct thread_rows){.workload = workload, .thread = thread, .next = thread->first_rows};
             thread->first_rows = rows;
             rows->step_until = load_relaxed(&thread->ring_head);
@@ -116,27 +153,22 @@ static void *add_to(struct thread_rows *rows, enum record_kind kind, size_t byte
                            (struct references){ttci_workload_offset(rows->workload), owner, 0});
 }
 
+/* A thread's entries share one histogram for each family. */
 static word *durations_of(struct thread_rows *rows, uint32_t family) {
-    for (const struct entry *entry = rows->first_of_families; entry != NULL; entry = entry->next_family) {
-        if (entry->family == family) {
-            return entry->durations;
-        }
+    struct family_histogram *known = rows->histograms;
+    while (known != NULL && known->family != family) {
+        known = known->next;
     }
-    return NULL;
-}
-
-static bool attach_durations(struct thread_rows *rows, struct entry *entry) {
-    entry->durations = durations_of(rows, entry->family);
-    if (entry->durations == NULL) {
-        struct counts_record *record = add_to(rows, KIND_DURATIONS, counts_bytes(DURATION_BUCKETS), entry->family);
-        if (record == NULL) {
-            return false;
+    if (known == NULL) {
+        struct counts_record *record = add_to(rows, KIND_DURATIONS, counts_bytes(DURATION_BUCKETS), family);
+        known = record == NULL ? NULL : ttci_allocate(sizeof *known);
+        if (known == NULL) {
+            return NULL;
         }
-        entry->durations = record->counts;
-        entry->next_family = rows->first_of_families;
-        rows->first_of_families = entry;
+        *known = (struct family_histogram){rows->histograms, family, record->counts};
+        rows->histograms = known;
     }
-    return true;
+    return known->counts;
 }
 
 static struct chip_activity *chip_of(struct thread_rows *rows, uint32_t device) {
@@ -144,7 +176,7 @@ static struct chip_activity *chip_of(struct thread_rows *rows, uint32_t device) 
     while (chip != NULL && chip->device != device) {
         chip = chip->next_of_thread;
     }
-    if (chip == NULL && (chip = private_zeroed(sizeof *chip)) != NULL) {
+    if (chip == NULL && (chip = allocate_private(sizeof *chip)) != NULL) {
         chip->rows = rows;
         chip->device = device;
         chip->steps = ttci_add_record(NULL, KIND_CHIP_STEPS, sizeof *chip->steps,
@@ -157,7 +189,21 @@ static struct chip_activity *chip_of(struct thread_rows *rows, uint32_t device) 
     return chip;
 }
 
-static struct entry *add_to_workload(struct entry *entry) {
+/* Returns `otherwise` without memory. */
+static struct entry *add_to_workload(const struct entry *fields, struct entry *otherwise) {
+    struct entry *entry = allocate_private(sizeof *entry);
+    if (entry == NULL) {
+        return otherwise;
+    }
+    *entry = *fields;
+    entry->clean_offset = ttci_offset(entry->clean);
+    if (entry->plain == NULL) {
+        entry->plain = entry;
+        /* Times on the card's clocks arrive later, off the decode's path, so their rows save this space. */
+        if (entry->rows->workload->clock == CLOCK_KIND_HOST) {
+            ttci_make_replay_records(entry, NULL);
+        }
+    }
     struct workload_state *state = &entry->rows->workload->state;
     entry->first_samples = ttci_first_samples_of(entry->rows->workload, entry->id);
     entry->next_of_workload = load_relaxed(&state->entries);
@@ -175,41 +221,40 @@ static struct entry *make_entry(struct thread_rows *rows, uint32_t id) {
         }
         return &filtered;
     }
-    struct entry *entry = loss == LOSSES ? private_zeroed(sizeof *entry) : NULL;
-    if (entry == NULL) {
+    if (loss != LOSSES) {
         return loss == LOSS_ZERO_TILES ? &zero_tiles : &dropped;
     }
-    uint64_t ids = (uint64_t)ttci_workload_offset(rows->workload) << 32 | key.offset;
-    *entry = (struct entry){.rows = rows, .thread = rows->thread, .ids = ids, .id = id, .family = key.family};
-    entry->plain = entry;
-    entry->chip_row = key.chip_row;
-    entry->clean = add_to(rows, KIND_CLEAN, block_bytes(CLEAN_COUNTERS), key.offset);
-    entry->chip = entry->clean == NULL ? NULL : chip_of(rows, key.device);
-    if (entry->chip == NULL || rows->thread->brackets == NULL || (key.depth == 1 && !attach_durations(rows, entry))) {
-        free(entry);
+    struct entry entry = {.rows = rows,
+                          .thread = rows->thread,
+                          .ids = (uint64_t)ttci_workload_offset(rows->workload) << 32 | key.offset,
+                          .id = id,
+                          .chip_row = key.chip_row,
+                          .clean = add_to(rows, KIND_CLEAN, block_bytes(CLEAN_COUNTERS), key.offset)};
+    entry.chip = entry.clean == NULL ? NULL : chip_of(rows, key.device);
+    entry.durations = entry.chip == NULL || key.depth > 1 ? NULL : durations_of(rows, key.family);
+    if (entry.chip == NULL || rows->thread->brackets == NULL || (key.depth == 1 && entry.durations == NULL)) {
         return &dropped;
     }
-    return add_to_workload(entry);
+    return add_to_workload(&entry, &dropped);
 }
 
 /* Returns the plain entry for a loss or a batch, and when there is no space for the variant. */
 static struct entry *make_variant_entry(struct entry *plain, uint32_t id, uint32_t spec) {
-    struct entry *entry = plain->durations == NULL ? NULL : private_zeroed(sizeof *entry);
-    struct counter_block *clean = entry == NULL ? NULL : ttci_append_variant(plain->rows->workload, plain->clean, spec);
+    struct counter_block *clean =
+        plain->durations == NULL ? NULL : ttci_append_variant(plain->rows->workload, plain->clean, spec);
     if (clean == NULL) {
-        free(entry);
         return plain;
     }
-    *entry = (struct entry){.rows = plain->rows,
-                            .thread = plain->thread,
-                            .clean = clean,
-                            .chip = plain->chip,
-                            .ids = plain->ids,
-                            .durations = plain->durations,
-                            .plain = plain,
-                            .chip_row = plain->chip_row,
-                            .id = id};
-    return add_to_workload(entry);
+    struct entry entry = {.rows = plain->rows,
+                          .thread = plain->thread,
+                          .clean = clean,
+                          .chip = plain->chip,
+                          .ids = plain->ids,
+                          .durations = plain->durations,
+                          .plain = plain,
+                          .chip_row = plain->chip_row,
+                          .id = id};
+    return add_to_workload(&entry, plain);
 }
 
 static bool ensure_capacity(struct thread_rows *rows, uint32_t id) {
@@ -218,7 +263,7 @@ static bool ensure_capacity(struct thread_rows *rows, uint32_t id) {
 
 struct entry *ttci_entry_of(struct thread_rows *rows, uint32_t id) {
     if (rows == NULL) {
-        return &ttci_entry_when_off;
+        return ttci_settings.disabled ? &ttci_entry_when_off : &missed;
     }
     if (id < rows->capacity && rows->entries[id] != NULL) {
         return rows->entries[id];
@@ -245,7 +290,7 @@ struct total ttci_total_of(const struct entry *entry) {
     if (entry->unclean != NULL) {
         word *unclean = copy_of(entry->unclean, UNCLEAN_COUNTERS, load_acquire(&entry->unclean->sequence));
         total.ops += load_relaxed(&unclean[UNCLEAN_RECOVERED]) + load_relaxed(&unclean[UNCLEAN_FAILED]);
-        total.nanos += ceil_nanos(time_in(unclean, UNCLEAN_TIME_LOW));
+        total.nanos += ceil_nanos(time_in(unclean, UNCLEAN_TIME_LOW)) + load_relaxed(&unclean[UNCLEAN_FAILED_NANOS]);
     }
     return total;
 }

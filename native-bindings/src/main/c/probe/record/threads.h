@@ -9,8 +9,7 @@
 #include "record/entry.h"
 #include "segment/layout.h"
 
-/* A ring buffer of ops starts short, and is lengthened for a thread whose steps need that. Only pages in use take
- * memory. */
+/* A ring buffer of ops starts short, and is replaced by a long one for a thread whose steps need that. */
 enum { SHORT_RING = 8192, LONG_RING = 65536 };
 
 /* `entry` is an address, with HAS_DETAILS added when the thread's `details` at the same index belong to this op. */
@@ -41,10 +40,10 @@ struct thread_state {
     uint64_t taken_nanos; /* when its present thread took it */
     uint64_t last_step_nanos;
     word ring_head;
-    word ring_mask;                 /* its length minus 1 */
-    word ring_start;                /* the head when its length was set */
-    struct ring_op ring[LONG_RING]; /* the latest ops, for a step's timeline and busy time */
-    struct op_details details[LONG_RING];
+    word ring_mask; /* its length minus 1. Load it before the next two, which are then at least that long. */
+    struct ring_op *_Atomic ring; /* the latest ops, for a step's timeline and busy time */
+    struct op_details *_Atomic details;
+    word ring_start; /* the head when its length was set */
 };
 
 /* One thread's use of one chip under one workload. */
@@ -69,6 +68,12 @@ struct cpu_reading {
     uint64_t step_nanos; /* of the steps that have ended since */
 };
 
+struct family_histogram {
+    struct family_histogram *next;
+    uint32_t family;
+    word *counts;
+};
+
 /* One thread's rows under one workload, by key id. */
 struct thread_rows {
     struct workload *workload;
@@ -83,7 +88,7 @@ struct thread_rows {
     struct periods_record *periods;
     uint64_t period_start_nanos; /* of the latest period */
     uint64_t last_late_step_nanos;
-    struct entry *first_of_families;
+    struct family_histogram *histograms;
     struct thread_rows *next_of_workload;
     uint64_t step_from; /* the part of the ring buffer that the workload's last step claimed */
     uint64_t step_until;
@@ -112,7 +117,8 @@ INTERNAL extern struct thread_state *_Atomic ttci_threads;
 INTERNAL extern struct chip_activity *_Atomic ttci_chips;
 INTERNAL extern struct entry ttci_entry_when_off;
 INTERNAL void ttci_start_threads(void);
-INTERNAL struct thread_rows *ttci_rows_of(struct workload *workload);        /* NULL when the probe is off */
+INTERNAL struct thread_rows *ttci_rows_of(struct workload *workload);        /* NULL when the workload cannot record */
 INTERNAL struct entry *ttci_entry_of(struct thread_rows *rows, uint32_t id); /* `rows` may be NULL */
+INTERNAL bool ttci_set_ring(struct thread_state *thread, size_t length);     /* needs the lock */
 INTERNAL struct total ttci_total_of(const struct entry *entry);
 INTERNAL void ttci_forget_threads(void);

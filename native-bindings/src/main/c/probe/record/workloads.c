@@ -2,10 +2,12 @@
 
 #include "base/clocks.h"
 #include "base/lock.h"
+#include "base/memory.h"
+#include "base/settings.h"
 #include "base/text.h"
+#include "base/warning.h"
 #include "segment/segment.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static const char *const CLOCK_NAMES[CLOCK_KINDS] = {"host", "kernel", "realtime"};
@@ -18,6 +20,8 @@ static const char *const LOSS_NAMES[LOSSES] = {
 };
 
 static struct workload first;
+static struct workload *_Atomic newest = &first;
+static struct workload beyond_limit;
 struct workload *_Atomic ttci_workload = &first;
 __thread struct workload *ttci_thread_workload;
 word ttci_last_loss_nanos;
@@ -55,25 +59,60 @@ void ttci_start_workloads(const char *name) {
     set_name(&first, name);
 }
 
-struct workload_record *ttci_workload_record(struct workload *workload) {
-    struct workload_record *record = load_acquire(&workload->record);
-    if (record != NULL || ttci_is_off()) {
-        return record;
+static void add_record(struct workload *workload) {
+    uint32_t name = ttci_append_essential_text(workload->name);
+    struct workload_record *record = name == 0 ? NULL : ttci_append_essential(KIND_WORKLOAD, sizeof *record);
+    if (record != NULL) {
+        record->name = name;
+        record->clock = workload->clock;
+        ttci_publish();
+        atomic_store(&workload->record, record);
     }
-    ttci_lock();
-    record = load_relaxed(&workload->record);
-    if (record == NULL && ttci_open_segment()) {
-        uint32_t name = ttci_append_essential_text(workload->name);
-        record = name == 0 ? NULL : ttci_append_essential(KIND_WORKLOAD, sizeof *record);
-        if (record != NULL) {
-            record->name = name;
-            record->clock = workload->clock;
-            ttci_publish();
-            store_release(&workload->record, record);
+}
+
+static void write_losses(struct workload *workload) {
+    struct workload_record *record = atomic_load(&workload->record);
+    for (int reason = 0; record != NULL && reason < LOSSES; reason++) {
+        add_shared(&record->lost[reason], atomic_exchange(&workload->state.unwritten_losses[reason], 0));
+    }
+}
+
+static bool has_unwritten_losses(const struct workload *workload) {
+    bool has_any = false;
+    for (int reason = 0; reason < LOSSES; reason++) {
+        has_any |= load_relaxed(&workload->state.unwritten_losses[reason]) > 0;
+    }
+    return has_any;
+}
+
+/* Gives a record to `wanted`, and to each workload that lost samples while there was no segment. */
+static void add_records(const struct workload *wanted) {
+    for (struct workload *workload = &first; workload != NULL; workload = load_acquire(&workload->next)) {
+        if (load_relaxed(&workload->record) == NULL && (workload == wanted || has_unwritten_losses(workload))) {
+            ttci_lock();
+            bool is_open = ttci_open_segment();
+            if (is_open && load_relaxed(&workload->record) == NULL) {
+                add_record(workload);
+                write_losses(workload);
+            }
+            ttci_unlock();
+            if (!is_open) {
+                return;
+            }
         }
     }
-    ttci_unlock();
-    return record;
+}
+
+/* The program may end before the next attempt is due. */
+static __attribute__((destructor)) void write_last_losses(void) {
+    add_records(NULL);
+}
+
+struct workload_record *ttci_workload_record(struct workload *workload) {
+    if (load_acquire(&workload->record) == NULL && workload != &beyond_limit && ttci_may_open_segment()) {
+        add_records(workload);
+    }
+    return load_acquire(&workload->record);
 }
 
 /* Adding needs the lock. */
@@ -86,11 +125,12 @@ static struct workload *find(const char *name, enum clock_kind clock, bool add) 
             return workload;
         }
         bool adds = add && load_relaxed(&workload->next) == NULL && count < MAX_WORKLOADS;
-        struct workload *added = adds ? calloc(1, sizeof *added) : NULL;
+        struct workload *added = adds ? ttci_allocate(sizeof *added) : NULL;
         if (added != NULL) {
             added->clock = clock;
             set_name(added, name);
             store_release(&workload->next, added);
+            store_release(&newest, added);
         }
     }
     return NULL;
@@ -105,12 +145,20 @@ struct workload *ttci_workload_named(const char *name, enum clock_kind clock) {
     if (workload == NULL) {
         ttci_lock();
         workload = find(name, clock, true);
+        if (workload == NULL && !ttci_settings.disabled && !atomic_exchange(&beyond_limit.state.has_overflowed, true)) {
+            ttci_warn("a process can have %d workloads, so the samples of any more are dropped. They are counted under "
+                      "\"%s\"",
+                      MAX_WORKLOADS, load_relaxed(&newest)->name);
+        }
         ttci_unlock();
     }
-    if (workload != NULL) {
-        ttci_workload_record(workload);
-    }
+    workload = workload == NULL ? &beyond_limit : workload;
+    ttci_workload_record(workload);
     return workload;
+}
+
+bool ttci_is_beyond_limit(const struct workload *workload) {
+    return workload == &beyond_limit;
 }
 
 enum clock_kind ttci_clock_named(const char *clock) {
@@ -123,12 +171,22 @@ enum loss ttci_loss_named(const char *reason) {
 }
 
 void ttci_lose(struct workload *workload, enum loss reason, uint64_t count, uint64_t nanos) {
+    if (ttci_settings.disabled) {
+        return;
+    }
+    if (workload == &beyond_limit) {
+        workload = load_acquire(&newest);
+        reason = reason == LOSS_SOURCE_LOST ? LOSS_TABLE_FULL : reason;
+    }
     struct workload_record *record = ttci_workload_record(workload);
-    if (record != NULL && count > 0) {
+    if (record == NULL) {
+        atomic_fetch_add(&workload->state.unwritten_losses[reason], count);
+        write_losses(workload); /* another thread may have just made the record */
+    } else {
         add_shared(&record->lost[reason], count);
-        if (reason == LOSS_TABLE_FULL) {
-            add_shared(&record->dropped_nanos, nanos);
-        }
+        add_shared(&record->dropped_nanos, reason == LOSS_TABLE_FULL ? nanos : 0);
+    }
+    if (count > 0) {
         store_relaxed(&ttci_last_loss_nanos, now_nanos());
     }
 }

@@ -13,7 +13,9 @@ static const uint64_t STEP_CLOCK_RESTARTED = 1ULL << 63;
 /* What a workload holds in this process's segment. A forked child starts it afresh. */
 struct workload_state {
     struct quota quota;
-    atomic_bool has_overflowed; /* it has had to drop a new row */
+    word unwritten_losses[LOSSES];                        /* counted while it had no record */
+    struct thread_state *_Atomic step_owners[OPEN_STEPS]; /* the threads that began its open steps */
+    atomic_bool has_overflowed;                           /* it has had to drop a new row */
     uint32_t row_count;
     void **rows_by_id; /* a row under a row's id, and a chip_row under a key's */
     uint32_t capacity;
@@ -55,12 +57,14 @@ INTERNAL extern word ttci_step_clock;      /* when ttc_step or ttc_record_step w
 INTERNAL extern word ttci_restarted_nanos; /* when the process last chose a workload */
 INTERNAL void ttci_restart_step_clock(void);
 INTERNAL void ttci_start_workloads(const char *name);
-INTERNAL struct workload_record *ttci_workload_record(struct workload *workload); /* NULL when the probe is off */
-INTERNAL enum clock_kind ttci_clock_named(const char *clock);                     /* CLOCK_KINDS for an unknown name */
-INTERNAL struct workload *ttci_workload_named(const char *name,
-                                              enum clock_kind clock); /* NULL when there are too many */
-INTERNAL uint32_t ttci_workload_offset(struct workload *workload);    /* of a record that exists */
-INTERNAL enum loss ttci_loss_named(const char *reason);               /* LOSS_SOURCE_LOST for an unknown name */
+INTERNAL struct workload_record *
+ttci_workload_record(struct workload *workload);              /* NULL when the probe is off, or cannot make one now */
+INTERNAL enum clock_kind ttci_clock_named(const char *clock); /* CLOCK_KINDS for an unknown name */
+/* When there are too many, the result has no record, and its samples count as dropped under the last one that has. */
+INTERNAL struct workload *ttci_workload_named(const char *name, enum clock_kind clock);
+INTERNAL bool ttci_is_beyond_limit(const struct workload *workload);
+INTERNAL uint32_t ttci_workload_offset(struct workload *workload); /* of a record that exists */
+INTERNAL enum loss ttci_loss_named(const char *reason);            /* LOSS_SOURCE_LOST for an unknown name */
 INTERNAL void ttci_lose(struct workload *workload, enum loss reason, uint64_t count, uint64_t nanos);
 INTERNAL void ttci_forget_workloads(void);
 

@@ -28,6 +28,7 @@ enum {
     ID_BYTES = 16,
     OPEN_BRACKETS = 31,
     EVENTS = 256,
+    SUCCESSIONS = 1024,
     DURATION_BUCKETS = 23,
     STEP_BUCKETS = 1026,
     OPEN_STEPS = 62,
@@ -61,21 +62,22 @@ struct header {
     uint32_t batch_depth;
     uint32_t batch_families;    /* a text, or 0 */
     uint32_t recorded_families; /* a text, or 0 */
-    uint32_t optional_bytes;    /* of specs, variants with their counters, step logs and growth records */
+    uint32_t optional_bytes;    /* of all records that rows can do without */
     uint32_t step_page_bytes;
     uint32_t invalid_batch_depth; /* a text: what was asked for, if it is no valid depth; or 0 */
+    int64_t monotonic_offset_nanos; /* of the writer's time namespace */
 };
 
 enum record_kind {
     KIND_TEXT = 1,
     KIND_WORKLOAD,
     KIND_KEY,
-    KIND_CLEAN,          /* a counter block */
-    KIND_UNCLEAN,        /* a counter block */
-    KIND_STEPS,          /* a counter block */
-    KIND_DURATIONS,      /* counts by bucket, of a family */
-    KIND_STEP_DURATIONS, /* counts by bucket */
-    KIND_PREDECESSOR,
+    KIND_CLEAN,           /* a counter block */
+    KIND_UNCLEAN,         /* a counter block */
+    KIND_STEPS,           /* a counter block */
+    KIND_DURATIONS,       /* counts by bucket, of a family */
+    KIND_STEP_DURATIONS,  /* counts by bucket */
+    KIND_V1_PREDECESSOR,  /* only in version 1 */
     KIND_FILTERED_FAMILY, /* laid out as counts, with no buckets */
     KIND_BRACKETS,
     KIND_EVENTS,
@@ -91,6 +93,7 @@ enum record_kind {
     KIND_LOG,
     KIND_CHIP_STEPS,
     KIND_STREAMS, /* laid out as counts, with no buckets. It says that the workload has independent streams. */
+    KIND_SUCCESSIONS,
 };
 
 struct record {
@@ -239,15 +242,22 @@ struct chip_steps_record {
     word count;
 };
 
-/* How often `key` was replayed directly after `after` on the same chip. */
-struct predecessor_record {
-    struct record record;
-    uint32_t workload;
-    uint32_t key;
-    uint32_t after;
-    uint32_t previous; /* the same thread's previous record for that key, or 0. Only the writer uses it. */
+/*
+ * How often a row was replayed directly after a key on the same chip. `ids` has the row's clean block in its upper
+ * half, and that key. It is 0 in a free slot, and never changes afterwards.
+ */
+struct succession {
+    word ids;
     word count;
 };
+
+struct successions_record {
+    struct record record;
+    struct succession slots[SUCCESSIONS];
+};
+
+/* Set in the start of a bracket or step whose thread has exited. It then shows no hang, but its slot stays taken. */
+static const uint64_t ORPHANED = 1ULL << 63;
 
 /* Open while start_nanos, on CLOCK_MONOTONIC, is not 0. `ids` has the workload in its upper half, and the key. */
 struct bracket {

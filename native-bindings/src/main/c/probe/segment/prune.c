@@ -1,5 +1,6 @@
 #include "segment/prune.h"
 
+#include "base/memory.h"
 #include "segment/layout.h"
 
 #include <dirent.h>
@@ -7,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -26,6 +28,7 @@ struct found {
 struct listing {
     struct found *files;
     size_t count;
+    size_t capacity;
     size_t bytes;
 };
 
@@ -58,6 +61,21 @@ static size_t row_bytes(int directory, const struct found *found) {
     return optional < found->bytes ? found->bytes - optional : 0;
 }
 
+static bool lengthen(struct listing *listing) {
+    size_t capacity = 2 * listing->capacity + 1024;
+    struct found *files = ttci_allocate(capacity * sizeof *files);
+    if (files == NULL) {
+        return false;
+    }
+    for (size_t i = 0; i < listing->count; i++) {
+        files[i] = listing->files[i];
+    }
+    ttci_free(listing->files, listing->capacity * sizeof *files);
+    listing->files = files;
+    listing->capacity = capacity;
+    return true;
+}
+
 static void add_to_listing(struct listing *listing, int directory, const char *name) {
     size_t prefix = strlen(SEGMENT_TEMPORARY_PREFIX);
     bool temporary = strncmp(name, SEGMENT_TEMPORARY_PREFIX, prefix) == 0 && is_id_then(name + prefix, "");
@@ -73,13 +91,11 @@ static void add_to_listing(struct listing *listing, int directory, const char *n
         }
         return;
     }
-    struct found *files = realloc(listing->files, (listing->count + 1) * sizeof *files);
-    if (files != NULL) {
-        struct found *file = &files[listing->count++];
+    if (listing->count < listing->capacity || lengthen(listing)) {
+        struct found *file = &listing->files[listing->count++];
         memcpy(file->name, name, NAME_SIZE);
         file->made_nanos = (uint64_t)status.st_mtim.tv_sec * 1000000000U + (uint64_t)status.st_mtim.tv_nsec;
         file->bytes = (size_t)status.st_blocks * 512;
-        listing->files = files;
         listing->bytes += file->bytes;
     }
 }
@@ -91,17 +107,14 @@ static int newest_first(const void *one, const void *other) {
 }
 
 uint32_t ttci_prune(int directory) {
-    int copy = fcntl(directory, F_DUPFD_CLOEXEC, 0);
-    DIR *entries = copy < 0 ? NULL : fdopendir(copy);
-    if (entries == NULL) {
-        close(copy);
-        return 0;
-    }
     struct listing listing = {0};
-    for (struct dirent *entry = readdir(entries); entry != NULL; entry = readdir(entries)) {
-        add_to_listing(&listing, directory, entry->d_name);
+    /* Not readdir, which calls malloc and needs another file descriptor. */
+    _Alignas(struct dirent64) char entries[4096];
+    for (long bytes; (bytes = syscall(SYS_getdents64, directory, entries, sizeof entries)) > 0;) {
+        for (long at = 0; at < bytes; at += ((const struct dirent64 *)(entries + at))->d_reclen) {
+            add_to_listing(&listing, directory, entries + at + offsetof(struct dirent64, d_name));
+        }
     }
-    closedir(entries);
 
     uint32_t pruned = 0;
     if (listing.count > MAX_DEAD_SEGMENTS || listing.bytes > MAX_DEAD_BYTES) {
@@ -117,6 +130,6 @@ uint32_t ttci_prune(int directory) {
             }
         }
     }
-    free(listing.files);
+    ttci_free(listing.files, listing.capacity * sizeof *listing.files);
     return pruned;
 }

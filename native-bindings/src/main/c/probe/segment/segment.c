@@ -2,7 +2,9 @@
 
 #include "base/clocks.h"
 #include "base/lock.h"
+#include "base/memory.h"
 #include "base/settings.h"
+#include "base/time_namespace.h"
 #include "base/warning.h"
 #include "segment/prune.h"
 
@@ -11,12 +13,12 @@
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/mman.h>
+
 #include <sys/random.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
-#include <sys/syscall.h>
+
 #include <unistd.h>
 
 enum {
@@ -34,12 +36,15 @@ enum {
     MAX_LOG_BYTES = 6 << 20,
     MAX_STEP_BYTES = 18 << 20,
     RESERVED_FOR_LOGS = 1 << 20,
-    /* Beyond the pool: every spec at its longest, every variant record with its counters, and the records of steps. */
+    /* For the records that are made ahead of replays. */
+    MAX_REPLAY_BYTES = 24 << 20,
+    /* Beyond the pool: every spec at its longest, every variant record with its counters, and those two. */
     OPTIONAL_BYTES = MAX_SPECS * (MAX_SPEC_BYTES + 1 + RECORD_ALIGNMENT) + MAX_VARIANT_RECORDS * 3 * RECORD_ALIGNMENT +
-                     MAX_LOG_BYTES,
+                     MAX_LOG_BYTES + MAX_REPLAY_BYTES,
     STEP_AREA_BYTES = 17 << 20,
     SMALLEST_PAGE_BYTES = 4096,
     NAME_SIZE = 64,
+    RETRY_NANOS = 1000000000,
 };
 
 uint32_t ttci_generation;
@@ -49,43 +54,20 @@ static size_t file_bytes;
 static size_t pool_bytes; /* the space for rows: the file's size without that for optional records */
 static size_t quota_bytes;
 static size_t used_bytes;
-static size_t reserved_bytes;
+
 static size_t checked_bytes; /* how much of optional records the filesystem was found to have space for */
 static size_t log_bytes;
-static atomic_bool failed;
+static size_t replay_bytes;
+static word retry_nanos; /* when a segment may next be made, or 0 if that has not failed */
 static atomic_bool full;
 
-bool ttci_is_off(void) {
-    return ttci_settings.disabled || load_relaxed(&failed);
+bool ttci_may_open_segment(void) {
+    uint64_t retry = load_relaxed(&retry_nanos);
+    return !ttci_settings.disabled && (retry == 0 || now_nanos() >= retry);
 }
 
 bool ttci_is_full(const struct quota *quota) {
     return load_relaxed(&full) || (quota != NULL && load_relaxed(&quota->is_exhausted));
-}
-
-uint32_t ttci_offset(const void *record) {
-    return (uint32_t)((const char *)record - (const char *)header);
-}
-
-void *ttci_at(size_t offset) {
-    return (char *)header + offset;
-}
-
-/*
- * A store to a page that the filesystem has no space for raises SIGBUS. So the kernel makes the first store to each
- * page, where it is only an error. Unlike fallocate this needs no file descriptor, and unlike MADV_POPULATE_WRITE no
- * new kernel.
- */
-static bool reserve_pages(size_t *from, size_t until) {
-    for (; *from < until; *from += SMALLEST_PAGE_BYTES) {
-        char *page = (char *)header + *from;
-        if (syscall(SYS_clock_gettime, CLOCK_MONOTONIC, page) != 0) {
-            errno = ENOSPC;
-            return false;
-        }
-        memset(page, 0, sizeof(struct timespec));
-    }
-    return true;
 }
 
 static size_t aligned(size_t bytes) {
@@ -93,20 +75,24 @@ static size_t aligned(size_t bytes) {
 }
 
 static void *start_record(enum record_kind kind, size_t bytes) {
-    struct record *record = (struct record *)((char *)header + used_bytes);
+    struct record *record = ttci_at(used_bytes);
     *record = (struct record){kind, (uint32_t)bytes};
     used_bytes += bytes;
     return record;
 }
 
+static const char *shortage(void) {
+    return errno == ENOSPC ? "TTCENSUS_DIR has no space left"
+                           : "the probe has used its share of the process's limit on address space or locked memory";
+}
+
 static void *append(enum record_kind kind, size_t bytes, size_t limit) {
     bytes = aligned(bytes);
     bool fits = used_bytes - header->optional_bytes + bytes <= limit;
-    if (!fits || !reserve_pages(&reserved_bytes, used_bytes + bytes)) {
+    if (!fits || !ttci_reserve(AREA_RECORDS, used_bytes, used_bytes + bytes)) {
         if (!atomic_exchange(&full, true)) {
             ttci_warn("new rows are dropped from now on: %s",
-                      fits ? "TTCENSUS_DIR has no space left"
-                           : "the segment is full. Use fewer workloads or threads in one process");
+                      fits ? shortage() : "the segment is full. Use fewer workloads or threads in one process");
         }
         return NULL;
     }
@@ -156,6 +142,9 @@ void *ttci_append_essential(enum record_kind kind, size_t bytes) {
 
 /* Whether the filesystem would still hold a pool of rows, and all the rows that pruning keeps. */
 static bool has_free_space(size_t bytes) {
+    if (!ttci_has_spare_address_space(bytes)) {
+        return false;
+    }
     struct statvfs space;
     /* A ramfs, or a tmpfs without a limit, reports no size. */
     return statvfs(ttci_settings.directory, &space) != 0 || space.f_blocks == 0 ||
@@ -177,11 +166,9 @@ bool ttci_take_step_pages(uint32_t count, uint32_t *first) {
         return false;
     }
     size_t start = file_bytes - STEP_AREA_BYTES + header->step_page_bytes;
-    size_t end = start;
-    bool reserved = reserve_pages(&end, start + bytes);
-    header->step_page_bytes += (uint32_t)(end - start);
+    header->step_page_bytes += (uint32_t)bytes;
     *first = (uint32_t)(start / STEP_PAGE_BYTES);
-    return reserved;
+    return ttci_reserve(AREA_STEP_PAGES, start, start + bytes);
 }
 
 void *ttci_append_optional(enum record_kind kind, size_t bytes) {
@@ -192,7 +179,7 @@ void *ttci_append_optional(enum record_kind kind, size_t bytes) {
         checked_bytes = optional_bytes + SMALLEST_PAGE_BYTES;
     }
     if (optional_bytes > checked_bytes || !has_optional_area() || optional_bytes > OPTIONAL_BYTES ||
-        !reserve_pages(&reserved_bytes, used_bytes + bytes)) {
+        !ttci_reserve(AREA_RECORDS, used_bytes, used_bytes + bytes)) {
         return NULL;
     }
     header->optional_bytes = (uint32_t)optional_bytes;
@@ -204,6 +191,12 @@ void *ttci_append_for_steps(enum record_kind kind, size_t bytes) {
     bool fits = log_bytes + needed <= MAX_LOG_BYTES && steps_may_take(needed);
     void *record = fits ? ttci_append_optional(kind, bytes) : NULL;
     log_bytes += record == NULL ? 0 : aligned(bytes);
+    return record;
+}
+
+void *ttci_append_for_replays(enum record_kind kind, size_t bytes) {
+    void *record = replay_bytes + aligned(bytes) <= MAX_REPLAY_BYTES ? ttci_append_optional(kind, bytes) : NULL;
+    replay_bytes += record == NULL ? 0 : aligned(bytes);
     return record;
 }
 
@@ -250,41 +243,39 @@ static int open_directory(const char *path) {
     return open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 }
 
+/* Under a limit on the size of files, the file holds rows alone, and fewer if need be. */
+static bool choose_size(void) {
+    struct rlimit limit = {.rlim_cur = RLIM_INFINITY};
+    getrlimit(RLIMIT_FSIZE, &limit);
+    file_bytes = pool_bytes + OPTIONAL_BYTES + STEP_AREA_BYTES;
+    if (file_bytes > limit.rlim_cur) {
+        while (pool_bytes > limit.rlim_cur) {
+            pool_bytes /= 2;
+        }
+        file_bytes = pool_bytes;
+    }
+    errno = EFBIG;
+    return pool_bytes >= MIN_POOL_BYTES;
+}
+
 /*
  * The lock belongs to the open file, which the mapping keeps open once the descriptor is closed. It therefore lasts
  * exactly as long as this address space: not into a forked child, and not past exec.
  */
-static bool map(int file, size_t bytes) {
-    file_bytes = bytes;
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur < file_bytes) {
-        errno = EFBIG; /* ftruncate would raise SIGXFSZ */
-        return false;
-    }
+static bool map(int file) {
     struct flock lock = {.l_type = F_WRLCK, .l_whence = SEEK_SET};
     /* Read-only whatever the umask, because truncating the file would kill this process. */
-    if (fchmod(file, 0444) != 0 || ftruncate(file, (off_t)file_bytes) != 0 || fcntl(file, F_OFD_SETLK, &lock) != 0) {
+    if (!choose_size() || fchmod(file, 0444) != 0 || ftruncate(file, (off_t)file_bytes) != 0 ||
+        fcntl(file, F_OFD_SETLK, &lock) != 0) {
         return false;
     }
-    void *mapping = mmap(NULL, file_bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-    if (mapping == MAP_FAILED) {
+    size_t step_area = has_optional_area() ? file_bytes - STEP_AREA_BYTES : file_bytes;
+    if (!ttci_map_area(AREA_RECORDS, file, 0, step_area) || !ttci_reserve(AREA_RECORDS, 0, HEADER_BYTES) ||
+        (has_optional_area() && !ttci_map_area(AREA_STEP_PAGES, file, step_area, file_bytes))) {
         return false;
     }
-    header = mapping;
+    header = ttci_at(0);
     return true;
-}
-
-/* Under a limit on the size of files or of the address space, the file holds rows alone, and fewer if need be. */
-static bool map_largest(int file) {
-    if (!map(file, pool_bytes + OPTIONAL_BYTES + STEP_AREA_BYTES)) {
-        while (!map(file, pool_bytes)) {
-            pool_bytes /= 2;
-            if (pool_bytes < MIN_POOL_BYTES) {
-                return false;
-            }
-        }
-    }
-    return madvise(header, file_bytes, MADV_DONTFORK) == 0 && reserve_pages(&reserved_bytes, HEADER_BYTES);
 }
 
 static void write_header(const struct settings *settings, const uint8_t *id, uint32_t pruned) {
@@ -295,6 +286,7 @@ static void write_header(const struct settings *settings, const uint8_t *id, uin
     memcpy(header->id, id, ID_BYTES);
     header->pid_namespace = stat("/proc/self/ns/pid", &pid_namespace) == 0 ? pid_namespace.st_ino : 0;
     header->started_unix_nanos = nanos_on(CLOCK_REALTIME);
+    header->monotonic_offset_nanos = ttci_monotonic_offset_nanos();
     header->pruned = pruned;
     header->name_bytes = settings->name_bytes;
     header->batch_depth = settings->batch_depth;
@@ -339,7 +331,7 @@ static bool create_in(int directory, const struct settings *settings) {
     if (file < 0) {
         return false;
     }
-    bool made = map_largest(file);
+    bool made = map(file);
     if (made) {
         write_header(settings, id, pruned);
         link_into_runs(directory, temporary, ready, settings->runs);
@@ -354,9 +346,24 @@ static bool create_in(int directory, const struct settings *settings) {
     return made;
 }
 
+static const char *remedy(int error) {
+    switch (error) {
+    case EMFILE:
+    case ENFILE:
+        return "The process has no free file descriptor";
+    case ENOMEM:
+    case EAGAIN:
+        return "Raise the process's limit on address space or locked memory";
+    case EFBIG:
+        return "Raise the process's limit on the size of files to 8 MiB";
+    default:
+        return "Set TTCENSUS_DIR to a folder that can be written to";
+    }
+}
+
 bool ttci_open_segment(void) {
-    if (ttci_is_off() || header != NULL) {
-        return !ttci_is_off();
+    if (ttci_settings.disabled || header != NULL) {
+        return header != NULL;
     }
     const struct settings *settings = &ttci_settings;
     quota_bytes = (size_t)settings->max_keys * QUOTA_BYTES_PER_KEY / STEP_PAGE_BYTES * STEP_PAGE_BYTES;
@@ -365,14 +372,15 @@ bool ttci_open_segment(void) {
     int directory = open_directory(settings->directory);
     bool made = directory >= 0 && create_in(directory, settings);
     if (!made) {
-        ttci_warn("not recording: cannot make a segment in %s: %m. Set TTCENSUS_DIR to a folder that can be written to",
-                  settings->directory);
-        store_relaxed(&failed, true);
-        if (header != NULL) {
-            munmap(header, file_bytes);
-            header = NULL;
+        if (load_relaxed(&retry_nanos) == 0) {
+            ttci_warn("not recording: cannot make a segment in %s: %m. %s. The probe tries again each second, and "
+                      "counts the samples that it misses",
+                      settings->directory, remedy(errno));
         }
+        ttci_unmap_areas();
+        header = NULL;
     }
+    store_relaxed(&retry_nanos, made ? 0 : now_nanos() + RETRY_NANOS);
     if (directory >= 0) {
         close(directory);
     }
@@ -382,7 +390,10 @@ bool ttci_open_segment(void) {
 void ttci_forget_segment(void) {
     ttci_generation++;
     header = NULL;
-    reserved_bytes = 0;
+    ttci_forget_areas();
+    /* The child tries at once, and does not repeat its parent's warning. */
+    store_relaxed(&retry_nanos, min_of(load_relaxed(&retry_nanos), 1));
+    replay_bytes = 0;
     checked_bytes = 0;
     log_bytes = 0;
     store_relaxed(&full, false);

@@ -3,6 +3,7 @@
 
 #include "base/compiler.h"
 #include "segment/layout.h"
+#include "segment/mapping.h"
 
 /* How much of the space for rows one workload has used. It can never use all, so that later workloads find some. */
 struct quota {
@@ -10,11 +11,9 @@ struct quota {
     atomic_bool is_exhausted;
 };
 
-INTERNAL extern uint32_t ttci_generation; /* changes in a forked child, whose parent's records are not mapped */
-INTERNAL bool ttci_is_off(void);
+INTERNAL extern uint32_t ttci_generation;  /* changes in a forked child, whose parent's records are not mapped */
+INTERNAL bool ttci_may_open_segment(void); /* false when the probe is off, and for a second after a failure */
 INTERNAL bool ttci_is_full(const struct quota *quota); /* NULL for what belongs to no workload */
-INTERNAL uint32_t ttci_offset(const void *record);
-INTERNAL void *ttci_at(size_t offset);
 
 /* The fields that follow a record's kind and size. Each is the offset of another record, or 0. */
 struct references {
@@ -34,6 +33,8 @@ INTERNAL void *ttci_append_essential(enum record_kind kind, size_t bytes);      
 INTERNAL void *ttci_append_optional(enum record_kind kind, size_t bytes);  /* never uses the space for rows */
 INTERNAL void *ttci_append_for_steps(enum record_kind kind, size_t bytes); /* an optional step log or growth record */
 INTERNAL uint32_t ttci_fill_text(struct text_record *record, const char *text, uint32_t length); /* 0 for NULL */
+INTERNAL void *ttci_append_for_replays(enum record_kind kind,
+                                       size_t bytes); /* an optional record that is not needed yet */
 INTERNAL uint32_t ttci_append_text(struct quota *quota, const char *text, uint32_t length);
 INTERNAL uint32_t ttci_append_essential_text(const char *text);
 INTERNAL bool ttci_take_step_pages(uint32_t count, uint32_t *first); /* never uses the space for rows */

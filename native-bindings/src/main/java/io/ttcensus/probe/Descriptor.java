@@ -1,5 +1,6 @@
 package io.ttcensus.probe;
 
+import org.jspecify.annotations.Nullable;
 /** One kind of descriptor on one chip, from {@link Probe#descriptor}. Immutable. */
 public final class Descriptor {
     private final int key;
@@ -19,13 +20,48 @@ public final class Descriptor {
         void rearm() throws X;
     }
 
+    /** Code that is timed as one descriptor. It may call {@link Span#rearm} on the span, or end it in another way. */
+    @FunctionalInterface
+    public interface Timed<X extends Exception> {
+        void run(Span span) throws X;
+    }
+
+    /** The same, with a result. */
+    @FunctionalInterface
+    public interface TimedCall<T extends @Nullable Object, X extends Exception> {
+        T call(Span span) throws X;
+    }
+
     Descriptor(int key, int device, int batchDepth) {
         this.key = key;
         this.device = device;
         this.batchDepth = batchDepth;
     }
 
-    /** Starts the stopwatch. */
+    /** Times the code. If it throws, the descriptor counts as failed and the exception passes through. */
+    public <X extends Exception> void run(Timed<X> code) throws X {
+        Span span = begin();
+        try {
+            code.run(span);
+            span.close();
+        } finally {
+            span.fail();
+        }
+    }
+
+    /** As {@link #run}, and returns the code's result. */
+    public <T extends @Nullable Object, X extends Exception> T call(TimedCall<T, X> code) throws X {
+        Span span = begin();
+        try {
+            T result = code.call(span);
+            span.close();
+            return result;
+        } finally {
+            span.fail();
+        }
+    }
+
+    /** Starts the stopwatch. Prefer {@link #run} where the timed code may throw. */
     public Span begin() {
         VirtualStream.noteOp(device, 0);
         return new Span(key);

@@ -8,12 +8,12 @@ import org.jspecify.annotations.Nullable;
  *
  * {@snippet :
  * Descriptor add = Probe.descriptor(0, "eltwise", "add", 128);
- * try (Span span = add.begin()) {
+ * add.run(span -> {
  *     while (!card.submit()) {
  *         span.rearm();
  *         card.rearm();
  *     }
- * }
+ * });
  * Probe.step(1);
  * }
  */
@@ -80,7 +80,8 @@ public final class Probe {
      * Later samples of the whole process count under this name.
      *
      * @param clock "host" (also for null), "kernel" or "realtime"
-     * @return false, with nothing changed, for an empty name, another clock, or the process's 257th workload
+     * @return false for an empty name or another clock, which change nothing, and for the process's 257th workload, whose samples are
+     *     then counted as dropped
      */
     public static boolean setWorkload(String name, @Nullable String clock) {
         return Library.call(Library.SET_WORKLOAD, name, clock) == 0;

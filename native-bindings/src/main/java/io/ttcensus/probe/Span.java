@@ -9,8 +9,8 @@ import java.lang.invoke.MethodHandle;
 /**
  * One running stopwatch. It may be handed to another thread. Only the first call that ends it counts.
  *
- * <p>{@link #close()} cannot tell that an exception is propagating. Where the timed code may throw, call {@link
- * #fail()} first or use {@link Descriptor#submit}.
+ * <p>{@link #close()} cannot tell that an exception is propagating. Where the timed code may throw, use {@link
+ * Descriptor#run}.
  */
 public final class Span implements AutoCloseable {
     static final int WORDS = 4;

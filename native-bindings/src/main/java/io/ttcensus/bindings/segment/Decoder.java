@@ -1,5 +1,11 @@
 package io.ttcensus.bindings.segment;
 
+import static io.ttcensus.bindings.segment.SegmentLayout.SUCCESSION_COUNT;
+import static io.ttcensus.bindings.segment.SegmentLayout.SUCCESSION_IDS;
+import static io.ttcensus.bindings.segment.SegmentLayout.SUCCESSION_BYTES;
+import static io.ttcensus.bindings.segment.SegmentLayout.SUCCESSIONS_SLOTS;
+import static io.ttcensus.bindings.segment.SegmentLayout.SUCCESSIONS;
+import static io.ttcensus.bindings.segment.SegmentLayout.KIND_SUCCESSIONS;
 import static io.ttcensus.bindings.segment.BadSegmentException.require;
 import static io.ttcensus.bindings.segment.Fields.counterAt;
 import static io.ttcensus.bindings.segment.SegmentLayout.BLOCK_KEY;
@@ -44,7 +50,7 @@ import static io.ttcensus.bindings.segment.SegmentLayout.KIND_EVENTS;
 import static io.ttcensus.bindings.segment.SegmentLayout.KIND_FACT;
 import static io.ttcensus.bindings.segment.SegmentLayout.KIND_FILTERED_FAMILY;
 import static io.ttcensus.bindings.segment.SegmentLayout.KIND_KEY;
-import static io.ttcensus.bindings.segment.SegmentLayout.KIND_PREDECESSOR;
+import static io.ttcensus.bindings.segment.SegmentLayout.KIND_V1_PREDECESSOR;
 import static io.ttcensus.bindings.segment.SegmentLayout.KIND_SPEC;
 import static io.ttcensus.bindings.segment.SegmentLayout.KIND_TEXT;
 import static io.ttcensus.bindings.segment.SegmentLayout.KIND_UNCLEAN;
@@ -53,9 +59,9 @@ import static io.ttcensus.bindings.segment.SegmentLayout.KIND_VARIANT;
 import static io.ttcensus.bindings.segment.SegmentLayout.KIND_WORKLOAD;
 import static io.ttcensus.bindings.segment.SegmentLayout.LOSSES;
 import static io.ttcensus.bindings.segment.SegmentLayout.OPEN_BRACKETS;
-import static io.ttcensus.bindings.segment.SegmentLayout.PREDECESSOR_AFTER;
-import static io.ttcensus.bindings.segment.SegmentLayout.PREDECESSOR_COUNT;
-import static io.ttcensus.bindings.segment.SegmentLayout.PREDECESSOR_KEY;
+import static io.ttcensus.bindings.segment.SegmentLayout.V1_PREDECESSOR_AFTER;
+import static io.ttcensus.bindings.segment.SegmentLayout.V1_PREDECESSOR_COUNT;
+import static io.ttcensus.bindings.segment.SegmentLayout.V1_PREDECESSOR_KEY;
 import static io.ttcensus.bindings.segment.SegmentLayout.RECORD_BYTES;
 import static io.ttcensus.bindings.segment.SegmentLayout.TEXT_BYTES;
 import static io.ttcensus.bindings.segment.SegmentLayout.TEXT_LENGTH;
@@ -193,11 +199,11 @@ final class Decoder {
 
     private void decodeRecord(int at) throws BadSegmentException {
         switch (image.kind(at)) {
-            case KIND_BRACKETS, KIND_EVENTS -> withSlots.add(at);
+            case KIND_BRACKETS, KIND_EVENTS, KIND_SUCCESSIONS -> withSlots.add(at);
             case KIND_WORKLOAD -> workloads.put(at, decodeWorkload(at));
             case KIND_CLEAN -> addClean(at);
             case KIND_VARIANT -> addVariant(at);
-            case KIND_UNCLEAN -> addToRow(at, decodeUnclean(at));
+            case KIND_UNCLEAN -> addUnclean(at);
             case KIND_UNTIMED -> addUntimed(at);
             case KIND_FACT -> addFact(at);
             case KIND_DURATIONS ->
@@ -207,7 +213,7 @@ final class Decoder {
                                 fields.follow(cache.texts, at + COUNTS_FAMILY),
                                 fields.histogram(at, DURATION_BUCKETS),
                                 Histogram::plus);
-            case KIND_PREDECESSOR -> addPredecessor(at);
+            case KIND_V1_PREDECESSOR -> addPredecessor(at);
             case KIND_FILTERED_FAMILY -> cache.familiesSeen.add(fields.follow(cache.texts, at + COUNTS_FAMILY));
             default -> steps.decode(at);
         }
@@ -266,8 +272,12 @@ final class Decoder {
         return Tally.ZERO.withClean(ops, time, steadySquares, warmUp.isZero() ? 0 : 1, warmUp, stalls);
     }
 
-    private Tally decodeUnclean(int at) throws BadSegmentException {
-        long recovered = fields.count(counterAt(at, UNCLEAN_RECOVERED));
+    /** Most of these blocks were made ahead of a replay that never came. */
+ private void addUnclean(int at) throws BadSegmentException {
+   if (image.word(counterAt(at, UNCLEAN_RECOVERED)) != 0 || image.word(counterAt(at, UNCLEAN_FAILED)) != 0) { addToRow(at, decodeUnclean(at)); }
+ }
+
+ private Tally decodeUnclean(int at) throws BadSegmentException { long recovered = fields.count(counterAt(at, UNCLEAN_RECOVERED));
         long rearms = fields.count(counterAt(at, UNCLEAN_REARMS));
         require(rearms >= recovered, "a row has more replays than re-arms");
         Elapsed time = fields.time(counterAt(at, UNCLEAN_TIME_LOW), counterAt(at, UNCLEAN_TIME_HIGH), recovered);
@@ -333,9 +343,9 @@ final class Decoder {
 
     private void addPredecessor(int at) throws BadSegmentException {
         Replays.Predecessor predecessor = new Replays.Predecessor(
-                fields.follow(keys, at + PREDECESSOR_KEY).key(),
-                fields.follow(keys, at + PREDECESSOR_AFTER).key());
-        ownerOf(at).predecessors.merge(predecessor, fields.count(at + PREDECESSOR_COUNT), Math::addExact);
+                fields.follow(keys, at + V1_PREDECESSOR_KEY).key(),
+                fields.follow(keys, at + V1_PREDECESSOR_AFTER).key());
+        ownerOf(at).predecessors.merge(predecessor, fields.count(at + V1_PREDECESSOR_COUNT), Math::addExact);
     }
 
     private void decodeSlots(int at) throws BadSegmentException {
@@ -343,7 +353,8 @@ final class Decoder {
         for (int i = 0; kind == KIND_BRACKETS && i < OPEN_BRACKETS; i++) {
             addBracket(at + BRACKETS_OPEN + i * BRACKET_BYTES);
         }
-        for (int i = 0; kind == KIND_EVENTS && i < EVENTS; i++) {
+        for (int i = 0; kind == KIND_SUCCESSIONS && i < SUCCESSIONS; i++) { addSuccession(at + SUCCESSIONS_SLOTS + i * SUCCESSION_BYTES); }
+ for (int i = 0; kind == KIND_EVENTS && i < EVENTS; i++) {
             addEvent(at + EVENTS_RING + i * EVENT_BYTES);
         }
     }
@@ -354,11 +365,20 @@ final class Decoder {
         DeviceKey deviceKey = keys.get(image.int32(slot + BRACKET_IDS));
         WorkloadParts workload = workloads.get(upperHalf(slot + BRACKET_IDS));
         if (startNanos > 0 && deviceKey != null && workload != null) {
-            open.add(new SegmentContents.OpenBracket(workload.id, deviceKey, startNanos));
+            open.add(new SegmentContents.OpenBracket(workload.id, deviceKey, fields.onOwnClock(startNanos)));
         }
     }
 
-    private void addEvent(int slot) throws BadSegmentException {
+    private void addSuccession(int slot) throws BadSegmentException {
+   int block = upperHalf(slot + SUCCESSION_IDS);
+   Variant replayed = cache.described.get(block);
+   DeviceKey after = keys.get(image.int32(slot + SUCCESSION_IDS));
+   if (replayed != null && after != null) {
+      ownerOf(block).predecessors.merge(new Replays.Predecessor(replayed.deviceKey().key(), after.key()), fields.count(slot + SUCCESSION_COUNT), Math::addExact);
+   }
+ }
+
+ private void addEvent(int slot) throws BadSegmentException {
         DeviceKey deviceKey = keys.get(image.int32(slot + EVENT_IDS));
         WorkloadParts workload = workloads.get(upperHalf(slot + EVENT_IDS));
         if (image.word(slot + EVENT_SEQUENCE) != 0 && deviceKey != null && workload != null) {

@@ -73,6 +73,11 @@ final class Fields {
         return Elapsed.ofNanos(natural(offset));
     }
 
+    /** Converts a moment on the writer's monotonic clock to this process's. They differ between time namespaces. */
+    long onOwnClock(long nanos) {
+        return nanos - image.word(SegmentLayout.HEADER_MONOTONIC_OFFSET_NANOS) + TimeNamespace.OFFSET_NANOS;
+    }
+
     Elapsed femtos(int offset) {
         long femtos = image.word(offset);
         return femtos >= 0 ? Elapsed.ofFemtos(femtos) : new Elapsed(new BigInteger(Long.toUnsignedString(femtos)));

@@ -29,6 +29,7 @@ final class SegmentLayout {
     static final int ID_BYTES = 16;
     static final int OPEN_BRACKETS = 31;
     static final int EVENTS = 256;
+ static final int SUCCESSIONS = 1024;
     static final int OPEN_STEPS = 62;
     static final int PERIODS = 256;
     static final int DURATION_BUCKETS = 23;
@@ -64,7 +65,7 @@ final class SegmentLayout {
     static final int KIND_STEPS = 6;
     static final int KIND_DURATIONS = 7;
     static final int KIND_STEP_DURATIONS = 8;
-    static final int KIND_PREDECESSOR = 9;
+    static final int KIND_V1_PREDECESSOR = 9;
     static final int KIND_FILTERED_FAMILY = 10;
     static final int KIND_BRACKETS = 11;
     static final int KIND_EVENTS = 12;
@@ -80,6 +81,7 @@ final class SegmentLayout {
     static final int KIND_LOG = 22;
     static final int KIND_CHIP_STEPS = 23;
     static final int KIND_STREAMS = 24;
+ static final int KIND_SUCCESSIONS = 25;
 
     static final int RECORD_KIND = 0;
     static final int RECORD_BYTES = RECORD_KIND + Integer.BYTES;
@@ -133,9 +135,10 @@ final class SegmentLayout {
     static final int COUNTS_FAMILY = OWNER + Integer.BYTES;
     static final int COUNTS_COUNTS = COUNTS_FAMILY + Integer.BYTES;
 
-    static final int PREDECESSOR_KEY = OWNER + Integer.BYTES;
-    static final int PREDECESSOR_AFTER = PREDECESSOR_KEY + Integer.BYTES;
-    static final int PREDECESSOR_COUNT = PREDECESSOR_AFTER + Long.BYTES;
+    static final int SUCCESSIONS_SLOTS = FIELDS;
+ static final int SUCCESSION_IDS = 0;
+ static final int SUCCESSION_COUNT = SUCCESSION_IDS + Long.BYTES;
+ static final int SUCCESSION_BYTES = SUCCESSION_COUNT + Long.BYTES;
 
     static final int BRACKETS_OPEN = FIELDS;
     static final int BRACKET_START_NANOS = 0;
@@ -202,7 +205,10 @@ final class SegmentLayout {
 
     // Version 1 set this bit in the kind of records without tiles, and had culprits in the place of some later fields.
     static final int V1_WITHOUT_TILES = 0x100;
-    static final int V1_FIRST_TYPICAL_SLOT = 3;
+    static final int V1_PREDECESSOR_KEY = OWNER + Integer.BYTES;
+ static final int V1_PREDECESSOR_AFTER = V1_PREDECESSOR_KEY + Integer.BYTES;
+ static final int V1_PREDECESSOR_COUNT = V1_PREDECESSOR_AFTER + Long.BYTES;
+ static final int V1_FIRST_TYPICAL_SLOT = 3;
     static final int V1_FIRST_SLOW_SLOT = 5;
     static final int V1_SLOT_CULPRIT_KIND = SLOT_SLOW_NUMBER;
     static final int V1_SLOT_EXTRA_NANOS = V1_SLOT_CULPRIT_KIND + Long.BYTES;
@@ -252,7 +258,8 @@ final class SegmentLayout {
             case KIND_DURATIONS -> COUNTS_COUNTS + DURATION_BUCKETS * Long.BYTES;
             case KIND_STEP_DURATIONS -> COUNTS_COUNTS + STEP_BUCKETS * Long.BYTES;
             case KIND_BRACKETS -> BRACKETS_OPEN + OPEN_BRACKETS * BRACKET_BYTES;
-            case KIND_EVENTS -> EVENTS_RING + EVENTS * EVENT_BYTES;
+            case KIND_SUCCESSIONS -> SUCCESSIONS_SLOTS + SUCCESSIONS * SUCCESSION_BYTES;
+ case KIND_EVENTS -> EVENTS_RING + EVENTS * EVENT_BYTES;
             default -> RECORD_ALIGNMENT;
         };
     }

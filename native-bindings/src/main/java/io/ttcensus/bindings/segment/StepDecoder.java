@@ -111,7 +111,7 @@ final class StepDecoder {
         for (int i = 0; i < OPEN_STEPS; i++) {
             long startNanos = image.word(at + COUNTS_COUNTS + i * Long.BYTES);
             if (startNanos > 0) {
-                open.add(new SegmentContents.OpenStep(workload.id, startNanos));
+                open.add(new SegmentContents.OpenStep(workload.id, fields.onOwnClock(startNanos)));
             }
         }
     }

@@ -30,7 +30,7 @@ class LayoutTest {
             entry("BLOCK", "counter_block"),
             entry("VARIANT", "variant_record"),
             entry("COUNTS", "counts_record"),
-            entry("PREDECESSOR", "predecessor_record"),
+            entry("SUCCESSIONS", "successions_record"), entry("SUCCESSION", "succession"),
             entry("BRACKETS", "brackets_record"),
             entry("BRACKET", "bracket"),
             entry("EVENTS", "events_record"),
