@@ -64,7 +64,7 @@ struct header {
     uint32_t recorded_families; /* a text, or 0 */
     uint32_t optional_bytes;    /* of all records that rows can do without */
     uint32_t step_page_bytes;
-    uint32_t invalid_batch_depth; /* a text: what was asked for, if it is no valid depth; or 0 */
+    uint32_t invalid_batch_depth;   /* a text: what was asked for, if it is no valid depth; or 0 */
     int64_t monotonic_offset_nanos; /* of the writer's time namespace */
 };
 

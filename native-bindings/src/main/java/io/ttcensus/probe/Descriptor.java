@@ -1,6 +1,7 @@
 package io.ttcensus.probe;
 
 import org.jspecify.annotations.Nullable;
+
 /** One kind of descriptor on one chip, from {@link Probe#descriptor}. Immutable. */
 public final class Descriptor {
     private final int key;

@@ -25,12 +25,14 @@ public final class Probe {
     /** One kind of descriptor on one chip. Keep it and reuse it. Samples with tiles outside 1 to 2³² − 1 are invalid. */
     public static Descriptor descriptor(int device, String family, String function, long tiles) {
         int width = tiles < 0 || tiles > MAX_TILES ? 0 : (int) tiles;
-        return new Descriptor(Library.call(Library.KEY_OF, device, family, function, width), device, batchDepth(family));
+        return new Descriptor(
+                Library.call(Library.KEY_OF, device, family, function, width), device, batchDepth(family));
     }
 
     /** For a source that cannot know the width. The row has no tiles, and is in no fit. */
     public static Descriptor descriptorWithoutTiles(int device, String family, String function) {
-        return new Descriptor(Library.call(Library.KEY_WITHOUT_TILES, device, family, function), device, batchDepth(family));
+        return new Descriptor(
+                Library.call(Library.KEY_WITHOUT_TILES, device, family, function), device, batchDepth(family));
     }
 
     /** How many copies {@code PN_TT_ONCARD_BATCH} and {@code PN_TT_ONCARD_BATCH_FAMILY} ask for: 1 to 64. */

@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ttcensus.census.model.Loss;
 import io.ttcensus.census.model.StepOps;
+import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.Workload;
 import io.ttcensus.testing.Command;
 import io.ttcensus.testing.SegmentFolders;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Iterator;
 import java.util.List;
@@ -134,5 +136,40 @@ class JavaProbeTest {
                             .isEqualTo("700.0 ms more than usual in matmul/-/128 on chip 1");
                     assertThat(step.ops()).map(StepOps.Op::startNanos).containsExactly(1_000_000L);
                 });
+    }
+
+    static final class ThrowingDecode {
+        public static void main(String[] arguments) {
+            Descriptor add = Probe.descriptor(0, "eltwise", "add", 128);
+            add.run(Span::rearm);
+            System.out.println(add.call(_ -> 42));
+            try {
+                add.run(_ -> {
+                    throw new IOException("from run");
+                });
+            } catch (IOException e) {
+                System.out.println(e.getMessage());
+            }
+            try {
+                add.call(_ -> {
+                    throw new AssertionError("from call");
+                });
+            } catch (AssertionError e) {
+                System.out.println(e.getMessage());
+            }
+        }
+    }
+
+    @Test
+    void codeThatThrowsCountsAsFailedAndItsExceptionPassesThrough() throws Exception {
+        Command.Result result = Command.java(ThrowingDecode.class)
+                .env("TTCENSUS_DIR", segments)
+                .run()
+                .succeeded();
+
+        Tally total = SegmentFolders.read(segments).workloads().getFirst().total();
+        assertThat(result.out().lines()).containsExactly("42", "from run", "from call");
+        assertThat(List.of(total.ops(), total.recoveredOps(), total.failedOps()))
+                .containsExactly(1L, 1L, 2L);
     }
 }

@@ -14,11 +14,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class ProcessesTest extends EachBuild {
     @Test
@@ -30,12 +30,19 @@ class ProcessesTest extends EachBuild {
     }
 
     @Test
-    void shortThreadsReuseOneLane() throws Exception {
+    void shortThreadsReuseOneThreadsRecords(@TempDir Path single) throws Exception {
         run("key 0 f g 1\none-by-one 2000 1e-6\n");
+        script.run(single, "key 0 f g 1\none-by-one 1 1e-6\n");
 
         assertThat(rows()).containsExactly("f/g/1 2000");
-        byte[] bytes = Files.readAllBytes(segments.resolve(names().iterator().next()));
-        assertThat(Arrays.copyOfRange(bytes, 4096, 8192)).containsOnly(0);
+        assertThat(usedBytes(segments)).isEqualTo(usedBytes(single));
+    }
+
+    private static long usedBytes(Path folder) throws Exception {
+        SegmentDirectory directory = new SegmentDirectory(folder);
+        try (SegmentFile segment = directory.open(directory.list().iterator().next())) {
+            return segment.usedBytes();
+        }
     }
 
     @Test

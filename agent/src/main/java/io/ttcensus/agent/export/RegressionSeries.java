@@ -1,9 +1,9 @@
 package io.ttcensus.agent.export;
 
-import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.fit.Family;
 import io.ttcensus.census.fit.Point;
 import io.ttcensus.census.fit.Sums;
+import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.time.Elapsed;
 
 /**

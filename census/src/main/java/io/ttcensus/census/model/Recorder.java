@@ -55,8 +55,8 @@ public final class Recorder {
             return false;
         }
         if (keys.add(key) || !key.equals(deviceKey.key())) {
- hasCutNames |= deviceKey.key().names().anyMatch(name -> Names.bytes(name) > limits.nameBytes());
- }
+            hasCutNames |= deviceKey.key().names().anyMatch(name -> Names.bytes(name) > limits.nameBytes());
+        }
         tallies.merge(new DeviceKey(key, deviceKey.device(), deviceKey.depth()), Tally.clean(time), Tally::plus);
         if (!deviceKey.isBatched()) {
             long[] counts = durations.computeIfAbsent(key.family(), _ -> new long[Scale.DESCRIPTORS.buckets()]);

@@ -45,8 +45,6 @@ public record Tally(
         return ZERO.withClean(ops, time, squaredSeconds, 0, Elapsed.ZERO, Elapsed.ZERO);
     }
 
-    
-
     public static Tally unclean(
             long recoveredOps, Elapsed recoveredTime, long rearms, long failedOps, Elapsed failedTime) {
         return new Tally(

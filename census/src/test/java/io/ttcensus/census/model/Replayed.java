@@ -9,8 +9,7 @@ final class Replayed {
     private final Map<DeviceKey, Tally> tallies = new LinkedHashMap<>();
 
     void add(DeviceKey deviceKey, double seconds, long rearms) {
-        tallies.merge(
-                deviceKey, Tally.unclean(1, Elapsed.ofSeconds(seconds), rearms, 0, Elapsed.ZERO), Tally::plus);
+        tallies.merge(deviceKey, Tally.unclean(1, Elapsed.ofSeconds(seconds), rearms, 0, Elapsed.ZERO), Tally::plus);
     }
 
     Workload with(Recorder recorder, Steps steps) {

@@ -1,11 +1,5 @@
 package io.ttcensus.bindings.segment;
 
-import static io.ttcensus.bindings.segment.SegmentLayout.SUCCESSION_COUNT;
-import static io.ttcensus.bindings.segment.SegmentLayout.SUCCESSION_IDS;
-import static io.ttcensus.bindings.segment.SegmentLayout.SUCCESSION_BYTES;
-import static io.ttcensus.bindings.segment.SegmentLayout.SUCCESSIONS_SLOTS;
-import static io.ttcensus.bindings.segment.SegmentLayout.SUCCESSIONS;
-import static io.ttcensus.bindings.segment.SegmentLayout.KIND_SUCCESSIONS;
 import static io.ttcensus.bindings.segment.BadSegmentException.require;
 import static io.ttcensus.bindings.segment.Fields.counterAt;
 import static io.ttcensus.bindings.segment.SegmentLayout.BLOCK_KEY;
@@ -50,19 +44,22 @@ import static io.ttcensus.bindings.segment.SegmentLayout.KIND_EVENTS;
 import static io.ttcensus.bindings.segment.SegmentLayout.KIND_FACT;
 import static io.ttcensus.bindings.segment.SegmentLayout.KIND_FILTERED_FAMILY;
 import static io.ttcensus.bindings.segment.SegmentLayout.KIND_KEY;
-import static io.ttcensus.bindings.segment.SegmentLayout.KIND_V1_PREDECESSOR;
 import static io.ttcensus.bindings.segment.SegmentLayout.KIND_SPEC;
+import static io.ttcensus.bindings.segment.SegmentLayout.KIND_SUCCESSIONS;
 import static io.ttcensus.bindings.segment.SegmentLayout.KIND_TEXT;
 import static io.ttcensus.bindings.segment.SegmentLayout.KIND_UNCLEAN;
 import static io.ttcensus.bindings.segment.SegmentLayout.KIND_UNTIMED;
+import static io.ttcensus.bindings.segment.SegmentLayout.KIND_V1_PREDECESSOR;
 import static io.ttcensus.bindings.segment.SegmentLayout.KIND_VARIANT;
 import static io.ttcensus.bindings.segment.SegmentLayout.KIND_WORKLOAD;
 import static io.ttcensus.bindings.segment.SegmentLayout.LOSSES;
 import static io.ttcensus.bindings.segment.SegmentLayout.OPEN_BRACKETS;
-import static io.ttcensus.bindings.segment.SegmentLayout.V1_PREDECESSOR_AFTER;
-import static io.ttcensus.bindings.segment.SegmentLayout.V1_PREDECESSOR_COUNT;
-import static io.ttcensus.bindings.segment.SegmentLayout.V1_PREDECESSOR_KEY;
 import static io.ttcensus.bindings.segment.SegmentLayout.RECORD_BYTES;
+import static io.ttcensus.bindings.segment.SegmentLayout.SUCCESSIONS;
+import static io.ttcensus.bindings.segment.SegmentLayout.SUCCESSIONS_SLOTS;
+import static io.ttcensus.bindings.segment.SegmentLayout.SUCCESSION_BYTES;
+import static io.ttcensus.bindings.segment.SegmentLayout.SUCCESSION_COUNT;
+import static io.ttcensus.bindings.segment.SegmentLayout.SUCCESSION_IDS;
 import static io.ttcensus.bindings.segment.SegmentLayout.TEXT_BYTES;
 import static io.ttcensus.bindings.segment.SegmentLayout.TEXT_LENGTH;
 import static io.ttcensus.bindings.segment.SegmentLayout.UNCLEAN_FAILED;
@@ -72,6 +69,9 @@ import static io.ttcensus.bindings.segment.SegmentLayout.UNCLEAN_TIME_HIGH;
 import static io.ttcensus.bindings.segment.SegmentLayout.UNCLEAN_TIME_LOW;
 import static io.ttcensus.bindings.segment.SegmentLayout.UNTIMED_BLOCK;
 import static io.ttcensus.bindings.segment.SegmentLayout.UNTIMED_COUNT;
+import static io.ttcensus.bindings.segment.SegmentLayout.V1_PREDECESSOR_AFTER;
+import static io.ttcensus.bindings.segment.SegmentLayout.V1_PREDECESSOR_COUNT;
+import static io.ttcensus.bindings.segment.SegmentLayout.V1_PREDECESSOR_KEY;
 import static io.ttcensus.bindings.segment.SegmentLayout.VARIANT_BLOCK;
 import static io.ttcensus.bindings.segment.SegmentLayout.VARIANT_SPEC;
 import static io.ttcensus.bindings.segment.SegmentLayout.WORKLOAD_CLOCK;
@@ -273,11 +273,14 @@ final class Decoder {
     }
 
     /** Most of these blocks were made ahead of a replay that never came. */
- private void addUnclean(int at) throws BadSegmentException {
-   if (image.word(counterAt(at, UNCLEAN_RECOVERED)) != 0 || image.word(counterAt(at, UNCLEAN_FAILED)) != 0) { addToRow(at, decodeUnclean(at)); }
- }
+    private void addUnclean(int at) throws BadSegmentException {
+        if (image.word(counterAt(at, UNCLEAN_RECOVERED)) != 0 || image.word(counterAt(at, UNCLEAN_FAILED)) != 0) {
+            addToRow(at, decodeUnclean(at));
+        }
+    }
 
- private Tally decodeUnclean(int at) throws BadSegmentException { long recovered = fields.count(counterAt(at, UNCLEAN_RECOVERED));
+    private Tally decodeUnclean(int at) throws BadSegmentException {
+        long recovered = fields.count(counterAt(at, UNCLEAN_RECOVERED));
         long rearms = fields.count(counterAt(at, UNCLEAN_REARMS));
         require(rearms >= recovered, "a row has more replays than re-arms");
         Elapsed time = fields.time(counterAt(at, UNCLEAN_TIME_LOW), counterAt(at, UNCLEAN_TIME_HIGH), recovered);
@@ -353,8 +356,10 @@ final class Decoder {
         for (int i = 0; kind == KIND_BRACKETS && i < OPEN_BRACKETS; i++) {
             addBracket(at + BRACKETS_OPEN + i * BRACKET_BYTES);
         }
-        for (int i = 0; kind == KIND_SUCCESSIONS && i < SUCCESSIONS; i++) { addSuccession(at + SUCCESSIONS_SLOTS + i * SUCCESSION_BYTES); }
- for (int i = 0; kind == KIND_EVENTS && i < EVENTS; i++) {
+        for (int i = 0; kind == KIND_SUCCESSIONS && i < SUCCESSIONS; i++) {
+            addSuccession(at + SUCCESSIONS_SLOTS + i * SUCCESSION_BYTES);
+        }
+        for (int i = 0; kind == KIND_EVENTS && i < EVENTS; i++) {
             addEvent(at + EVENTS_RING + i * EVENT_BYTES);
         }
     }
@@ -370,15 +375,20 @@ final class Decoder {
     }
 
     private void addSuccession(int slot) throws BadSegmentException {
-   int block = upperHalf(slot + SUCCESSION_IDS);
-   Variant replayed = cache.described.get(block);
-   DeviceKey after = keys.get(image.int32(slot + SUCCESSION_IDS));
-   if (replayed != null && after != null) {
-      ownerOf(block).predecessors.merge(new Replays.Predecessor(replayed.deviceKey().key(), after.key()), fields.count(slot + SUCCESSION_COUNT), Math::addExact);
-   }
- }
+        int block = upperHalf(slot + SUCCESSION_IDS);
+        Variant replayed = cache.described.get(block);
+        DeviceKey after = keys.get(image.int32(slot + SUCCESSION_IDS));
+        if (replayed != null && after != null) {
+            ownerOf(block)
+                    .predecessors
+                    .merge(
+                            new Replays.Predecessor(replayed.deviceKey().key(), after.key()),
+                            fields.count(slot + SUCCESSION_COUNT),
+                            Math::addExact);
+        }
+    }
 
- private void addEvent(int slot) throws BadSegmentException {
+    private void addEvent(int slot) throws BadSegmentException {
         DeviceKey deviceKey = keys.get(image.int32(slot + EVENT_IDS));
         WorkloadParts workload = workloads.get(upperHalf(slot + EVENT_IDS));
         if (image.word(slot + EVENT_SEQUENCE) != 0 && deviceKey != null && workload != null) {

@@ -29,7 +29,7 @@ final class SegmentLayout {
     static final int ID_BYTES = 16;
     static final int OPEN_BRACKETS = 31;
     static final int EVENTS = 256;
- static final int SUCCESSIONS = 1024;
+    static final int SUCCESSIONS = 1024;
     static final int OPEN_STEPS = 62;
     static final int PERIODS = 256;
     static final int DURATION_BUCKETS = 23;
@@ -56,6 +56,7 @@ final class SegmentLayout {
     static final int HEADER_OPTIONAL_BYTES = HEADER_RECORDED_FAMILIES + Integer.BYTES;
     static final int HEADER_STEP_PAGE_BYTES = HEADER_OPTIONAL_BYTES + Integer.BYTES;
     static final int HEADER_INVALID_BATCH_DEPTH = HEADER_STEP_PAGE_BYTES + Integer.BYTES;
+    static final int HEADER_MONOTONIC_OFFSET_NANOS = HEADER_INVALID_BATCH_DEPTH + Integer.BYTES;
 
     static final int KIND_TEXT = 1;
     static final int KIND_WORKLOAD = 2;
@@ -81,7 +82,7 @@ final class SegmentLayout {
     static final int KIND_LOG = 22;
     static final int KIND_CHIP_STEPS = 23;
     static final int KIND_STREAMS = 24;
- static final int KIND_SUCCESSIONS = 25;
+    static final int KIND_SUCCESSIONS = 25;
 
     static final int RECORD_KIND = 0;
     static final int RECORD_BYTES = RECORD_KIND + Integer.BYTES;
@@ -136,9 +137,9 @@ final class SegmentLayout {
     static final int COUNTS_COUNTS = COUNTS_FAMILY + Integer.BYTES;
 
     static final int SUCCESSIONS_SLOTS = FIELDS;
- static final int SUCCESSION_IDS = 0;
- static final int SUCCESSION_COUNT = SUCCESSION_IDS + Long.BYTES;
- static final int SUCCESSION_BYTES = SUCCESSION_COUNT + Long.BYTES;
+    static final int SUCCESSION_IDS = 0;
+    static final int SUCCESSION_COUNT = SUCCESSION_IDS + Long.BYTES;
+    static final int SUCCESSION_BYTES = SUCCESSION_COUNT + Long.BYTES;
 
     static final int BRACKETS_OPEN = FIELDS;
     static final int BRACKET_START_NANOS = 0;
@@ -206,9 +207,9 @@ final class SegmentLayout {
     // Version 1 set this bit in the kind of records without tiles, and had culprits in the place of some later fields.
     static final int V1_WITHOUT_TILES = 0x100;
     static final int V1_PREDECESSOR_KEY = OWNER + Integer.BYTES;
- static final int V1_PREDECESSOR_AFTER = V1_PREDECESSOR_KEY + Integer.BYTES;
- static final int V1_PREDECESSOR_COUNT = V1_PREDECESSOR_AFTER + Long.BYTES;
- static final int V1_FIRST_TYPICAL_SLOT = 3;
+    static final int V1_PREDECESSOR_AFTER = V1_PREDECESSOR_KEY + Integer.BYTES;
+    static final int V1_PREDECESSOR_COUNT = V1_PREDECESSOR_AFTER + Long.BYTES;
+    static final int V1_FIRST_TYPICAL_SLOT = 3;
     static final int V1_FIRST_SLOW_SLOT = 5;
     static final int V1_SLOT_CULPRIT_KIND = SLOT_SLOW_NUMBER;
     static final int V1_SLOT_EXTRA_NANOS = V1_SLOT_CULPRIT_KIND + Long.BYTES;
@@ -259,7 +260,7 @@ final class SegmentLayout {
             case KIND_STEP_DURATIONS -> COUNTS_COUNTS + STEP_BUCKETS * Long.BYTES;
             case KIND_BRACKETS -> BRACKETS_OPEN + OPEN_BRACKETS * BRACKET_BYTES;
             case KIND_SUCCESSIONS -> SUCCESSIONS_SLOTS + SUCCESSIONS * SUCCESSION_BYTES;
- case KIND_EVENTS -> EVENTS_RING + EVENTS * EVENT_BYTES;
+            case KIND_EVENTS -> EVENTS_RING + EVENTS * EVENT_BYTES;
             default -> RECORD_ALIGNMENT;
         };
     }

@@ -13,7 +13,8 @@ final class TimeNamespace {
     private static long readOffset() {
         try {
             // The first line is "monotonic SECONDS NANOSECONDS".
-            String[] words = Files.readString(Path.of("/proc/self/timens_offsets")).split("\\s+", -1);
+            String[] words =
+                    Files.readString(Path.of("/proc/self/timens_offsets")).split("\\s+", -1);
             return Long.parseLong(words[1]) * 1_000_000_000 + Long.parseLong(words[2]);
         } catch (IOException e) {
             // The kernel has no time namespaces.

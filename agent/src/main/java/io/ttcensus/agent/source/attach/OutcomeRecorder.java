@@ -21,7 +21,8 @@ final class OutcomeRecorder implements Consumer<Outcome> {
 
     private final double pairSeconds;
     private final boolean stepsOnly;
-    private final Consumer<String> say; private final Consumer<String> warn;
+    private final Consumer<String> say;
+    private final Consumer<String> warn;
     private final Map<Subject, Row> rows = new HashMap<>();
     private final Set<String> warnedFamilies = new HashSet<>();
     private final Map<OpenCall, Span> inFlight = new HashMap<>();

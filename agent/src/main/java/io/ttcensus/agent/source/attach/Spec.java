@@ -18,7 +18,6 @@ public record Spec(
         List<Symbol> untimedWaits,
         boolean tokenAfterWait,
         boolean returnsNormally) {
-    
 
     /** {@code success} tells from the result of {@code submit} whether the descriptor completed. */
     record Family(
