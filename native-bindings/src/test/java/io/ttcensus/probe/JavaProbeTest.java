@@ -142,7 +142,8 @@ class JavaProbeTest {
         public static void main(String[] arguments) {
             Descriptor add = Probe.descriptor(0, "eltwise", "add", 128);
             add.run(Span::rearm);
-            System.out.println(add.call(_ -> 42));
+            int answer = add.call(_ -> 42);
+            System.out.println(answer);
             try {
                 add.run(_ -> {
                     throw new IOException("from run");
