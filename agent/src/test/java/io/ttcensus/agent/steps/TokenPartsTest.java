@@ -1,13 +1,13 @@
 package io.ttcensus.agent.steps;
 
-import io.ttcensus.agent.rig.Agents;
-import io.ttcensus.agent.daemon.Agent;
 import static io.ttcensus.testing.StepLines.repeat;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import io.ttcensus.agent.daemon.Agent;
 import io.ttcensus.agent.report.Origin;
 import io.ttcensus.agent.report.Report;
+import io.ttcensus.agent.rig.Agents;
 import io.ttcensus.agent.rig.Cli;
 import io.ttcensus.agent.rig.SavedJson;
 import io.ttcensus.census.model.Census;
@@ -69,7 +69,8 @@ class TokenPartsTest {
                 .at("/replayCauses/0");
 
         assertThat(cause.has("blames")).isFalse();
-        assertThat(cause.at("/sentence").asString()).contains("Order explains nothing", "eltwise/add/128 follows it too");
+        assertThat(cause.at("/sentence").asString())
+                .contains("Order explains nothing", "eltwise/add/128 follows it too");
         try (Agent agent = Agents.start(folder.resolve("random"))) {
             Agents.scrapeUntil(agent.url(), scrape -> scrape.text().contains("replays_after_total{"));
             assertThat(Cli.run("report", agent.url()).out()).contains("Order explains nothing");
@@ -153,7 +154,7 @@ class TokenPartsTest {
                         .map(family -> family.at("/fit/verdict").asString()))
                 .containsOnly("noisy");
         assertThat(workloadOf(busy).at("/whyNoLever").asString()).contains("the host was busy");
- assertThat(workloadOf(quiet).at("/pace").has("cpuWaitShare")).isFalse();
+        assertThat(workloadOf(quiet).at("/pace").has("cpuWaitShare")).isFalse();
         Cli.assertRefused(Cli.run("diff", quiet, busy), "busy.json cannot be judged", "30.0%");
         Cli.assertRefused(Cli.run("diff", busy, quiet), "busy.json cannot be judged", "30.0%");
     }
@@ -174,11 +175,13 @@ class TokenPartsTest {
     @Test
     void chipsThatTakeTurnsAllCountInATokenAndInItsSavings() throws Exception {
         String turn = "key %d f g 1\nbegin 0\nrearm 0\nsleep 0.002\nend 0\n";
-        JsonNode workload = workloadOf(save("turns", repeat(5, turn.formatted(0) + turn.formatted(1) + "step 1\n"), census -> census));
+        JsonNode workload = workloadOf(
+                save("turns", repeat(5, turn.formatted(0) + turn.formatted(1) + "step 1\n"), census -> census));
 
         assertThat(workload.at("/breakdown/scope").asString()).isEqualTo("on 2 chips that take turns");
         assertThat(workload.at("/levers").findValuesAsString("lever")).containsExactly("end_replays");
-        assertThat(workload.at("/levers/0/savingSeconds").asDouble()).isCloseTo(workload.at("/totals/recoveredSeconds").asDouble(), within(1e-9));
+        assertThat(workload.at("/levers/0/savingSeconds").asDouble())
+                .isCloseTo(workload.at("/totals/recoveredSeconds").asDouble(), within(1e-9));
         assertPartsAddUp(workload);
     }
 

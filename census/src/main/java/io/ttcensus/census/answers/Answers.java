@@ -1,12 +1,12 @@
 package io.ttcensus.census.answers;
 
-import io.ttcensus.census.fit.Verdict;
 import io.ttcensus.census.advice.Lever;
 import io.ttcensus.census.advice.Levers;
 import io.ttcensus.census.fit.Family;
 import io.ttcensus.census.fit.Fit;
 import io.ttcensus.census.fit.Group;
 import io.ttcensus.census.fit.HostNoise;
+import io.ttcensus.census.fit.Verdict;
 import io.ttcensus.census.limits.Causes;
 import io.ttcensus.census.limits.ChipLimits;
 import io.ttcensus.census.model.Clock;
@@ -77,10 +77,12 @@ public record Answers(
         Pace chipPace = new Pace(partlyTimed ? Steps.NONE : workload.steps(), Estimate.shareOfSteps(workload.steps()));
         boolean partial = chipPace.hasTokens()
                 && (Notices.tokensArePartial(workload) || (total.ops() > 0 && total.untimedOps() > 0));
-        Pace warmPace = partlyTimed || total.warmUpOps() == 0 ? chipPace : new Pace(WarmUp.stepsWithout(workload), chipPace.share());
- Chips parallel = Chips.of(rows, workload.losses());
- // Only brackets show when each chip was busy.
- Chips chips = workload.clock() == Clock.HOST ? parallel.within(warmPace) : parallel;
+        Pace warmPace = partlyTimed || total.warmUpOps() == 0
+                ? chipPace
+                : new Pace(WarmUp.stepsWithout(workload), chipPace.share());
+        Chips parallel = Chips.of(rows, workload.losses());
+        // Only brackets show when each chip was busy.
+        Chips chips = workload.clock() == Clock.HOST ? parallel.within(warmPace) : parallel;
         Causes causes = Causes.of(workload, rows, total);
         return new Answers(
                 counted,
@@ -88,7 +90,9 @@ public record Answers(
                 rows,
                 total,
                 new Pace(workload.steps()),
-                chipPace, warmPace, chips,
+                chipPace,
+                warmPace,
+                chips,
                 Breakdown.of(families, chips, chipPace, partial),
                 causes,
                 families.stream()
@@ -222,10 +226,12 @@ public record Answers(
         if (total.ops() == 0 && total.untimedOps() > 0) {
             return Optional.of("Nothing can be priced without the ops' times.");
         }
-        if (levers.isEmpty() && families.stream().anyMatch(family -> family.fit().verdict() == Verdict.NOISY)) {
-            return Optional.of(workload.steps().isHostBusy()
-                    ? "Nothing can be priced, since the host was busy: give the decode thread a CPU of its own, and measure again."
-                    : "Nothing can be priced, since stalls have moved the lines: find their cause in the slow steps, and measure again.");
+        if (levers.isEmpty()
+                && families.stream().anyMatch(family -> family.fit().verdict() == Verdict.NOISY)) {
+            return Optional.of(
+                    workload.steps().isHostBusy()
+                            ? "Nothing can be priced, since the host was busy: give the decode thread a CPU of its own, and measure again."
+                            : "Nothing can be priced, since stalls have moved the lines: find their cause in the slow steps, and measure again.");
         }
         if (levers.isEmpty()) {
             return Optional.of(

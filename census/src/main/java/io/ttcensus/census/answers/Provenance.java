@@ -20,7 +20,7 @@ public final class Provenance {
 
     private static final double MIN_WARM_UP_NOTED = 0.01;
 
- private Provenance() {}
+    private Provenance() {}
 
     public static List<String> sentences(Answers answers) {
         Facts facts = answers.workload().facts();

@@ -38,7 +38,7 @@ public record Chips(List<Chip> all, boolean partial, List<Difference> difference
     private static final double MIN_SHARE_OF_GAP = 0.05;
     public static final double MIN_IMBALANCE = 0.02;
     private static final double MAX_UNSEEN = 0.01;
- private static final double MAX_OVERLAP_IN_TURNS = 0.1;
+    private static final double MAX_OVERLAP_IN_TURNS = 0.1;
 
     /** {@code slowdown} is the median, over its compute rows, of its mean over its peers'. It needs two such rows. */
     public record Chip(long device, Elapsed time, OptionalDouble slowdown, boolean slow) {}
@@ -69,12 +69,17 @@ public record Chips(List<Chip> all, boolean partial, List<Difference> difference
 
     /** The chips take turns if the steps spent as long in descriptors as all of them together, as when one thread waits for each. */
     public Chips within(Pace pace) {
-        if (!areSeveral() || pace.share() < 1 || pace.outsideShare().isEmpty() || pace.tokenSeconds().isEmpty()) {
+        if (!areSeveral()
+                || pace.share() < 1
+                || pace.outsideShare().isEmpty()
+                || pace.tokenSeconds().isEmpty()) {
             return this;
         }
-        double inSteps = pace.tokenSeconds().orElseThrow() * (1 - pace.outsideShare().orElseThrow()) * pace.tokenCount();
+        double inSteps =
+                pace.tokenSeconds().orElseThrow() * (1 - pace.outsideShare().orElseThrow()) * pace.tokenCount();
         double sum = sum().seconds();
-        boolean isSerial = sum - inSteps < MAX_OVERLAP_IN_TURNS * (sum - slowest().time().seconds());
+        boolean isSerial =
+                sum - inSteps < MAX_OVERLAP_IN_TURNS * (sum - slowest().time().seconds());
         return isSerial ? new Chips(all, partial, List.of(), true) : this;
     }
 
@@ -105,7 +110,8 @@ public record Chips(List<Chip> all, boolean partial, List<Difference> difference
     }
 
     public boolean isUneven() {
-        return workInParallel() && !partial
+        return workInParallel()
+                && !partial
                 && excessSeconds() > MIN_IMBALANCE * slowest().time().seconds();
     }
 
@@ -158,7 +164,9 @@ public record Chips(List<Chip> all, boolean partial, List<Difference> difference
     /** How much sooner the last chip would finish if each chip saved the given seconds. */
     public double savingSeconds(ToDoubleFunction<Long> spared) {
         if (takeTurns) {
-            return all.stream().mapToDouble(chip -> spared.applyAsDouble(chip.device())).sum();
+            return all.stream()
+                    .mapToDouble(chip -> spared.applyAsDouble(chip.device()))
+                    .sum();
         }
         return slowest().time().seconds()
                 - all.stream()

@@ -56,7 +56,10 @@ public final class AgentClient {
     public static Report fetch(String address, Optional<String> credentials, Query query) {
         Report report = request(address, credentials, query);
         // Replays are explained from the timelines.
-        boolean needsTimelines = !query.timelines && report.census().workloads().stream().anyMatch(workload -> !workload.replays().causes().isEmpty() && !workload.log().records().isEmpty());
+        boolean needsTimelines = !query.timelines
+                && report.census().workloads().stream()
+                        .anyMatch(workload -> !workload.replays().causes().isEmpty()
+                                && !workload.log().records().isEmpty());
         return needsTimelines ? request(address, credentials, new Query(query.recent, true)) : report;
     }
 
