@@ -5,6 +5,7 @@
  *   stepped   for their brackets                   clocks    for two clock reads in the place of each bracket
  *   usual     for ending the steps            slow      for ending steps that a stall has made slow
  *   marked    as usual, with ttc_step_end     mesh      not timed: each step has its 1,500 ops on each of 32 chips
+ *   paced     as usual, but each step lasts 12 ms, so that its end reads the wait for a CPU
  */
 #include "ttcensus.h"
 
@@ -77,6 +78,12 @@ static double slow(void) {
     return usual();
 }
 
+static double paced(void) {
+    for (double until = seconds() + STALL_SECONDS; seconds() < until;) {
+    }
+    return usual();
+}
+
 static double mesh(void) {
     for (uint32_t op = 0; op < OPS * CHIPS; op++) {
         ttc_record(ttc_key_of(op % CHIPS, "eltwise", "add", 1 + op / CHIPS % ROWS), 20e-6);
@@ -88,8 +95,8 @@ static double mesh(void) {
 static const struct {
     const char *name;
     double (*step)(void);
-} KINDS[] = {{"stepped ", stepped}, {"clocks ", clocks}, {"usual ", usual},
-             {"marked ", marked},   {"slow ", slow},     {"mesh ", mesh}};
+} KINDS[] = {{"stepped ", stepped}, {"clocks ", clocks}, {"usual ", usual}, {"marked ", marked},
+             {"slow ", slow},       {"mesh ", mesh},     {"paced ", paced}};
 
 int main(void) {
     for (uint32_t row = 0; row < ROWS; row++) {

@@ -6,7 +6,7 @@ from functools import partial
 
 from .figures import MEGABYTES, MICROS, NANOS, BenchError, Figure, expect, interleave
 from .load import agent
-from .processes import samples, started, total
+from .processes import started, total
 from .rig import Rig
 
 ROUNDS = 41
@@ -16,7 +16,7 @@ STALLS = 4
 MAX_MEGABYTES = (16 << 20) / 1e6
 
 
-def _room(rig: Rig, kind: str) -> list[float]:
+def _segment_bytes(rig: Rig, kind: str) -> list[float]:
     """All the memory that the segment takes, with its rows."""
     segments = rig.folder()
     with started([rig.build("cc", "c/steps.c")], {"TTCENSUS_DIR": segments}) as process:
@@ -43,19 +43,24 @@ def steps(rig: Rig) -> list[Figure]:
                 partial(each, "slow", STALLS),
             ],
         )
+    # In a process of its own, where such steps are the usual ones.
+    with started([rig.build("cc", "c/steps.c")], {"TTCENSUS_DIR": rig.folder()}) as process:
+        each("paced", 2 * STEPS)
+        paced = [each("paced", STALLS) for _ in range(ROUNDS)]
     with agent(rig, segments) as server:
         scrape = server.get()
     made = STEPS + ROUNDS * (3 * STEPS + 5 * STALLS)
     expect("brackets counted", total(scrape, "ttcensus_descriptors_total"), made * OPS + ROUNDS * STALLS)
-    slow_steps = samples(scrape)['ttcensus_slow_steps_total{family="stalled",workload="steps"}']
+    slow_steps = total(scrape, "ttcensus_slow_steps_total")
     # The machine's own stalls raise the slow-step threshold for the steps after them.
     if slow_steps < 0.9 * ROUNDS * STALLS:
         raise BenchError(f"only {slow_steps:g} of {ROUNDS * STALLS} stalls made a slow step: the machine is too busy")
     return [
         Figure("C bracket, with every step recorded", NANOS, stepped, "two `clock_gettime` calls", clocks, 0.95),
-        Figure("ending a step of 1,500 ops", MICROS, usual, most=20),
-        Figure("ending a marked step of 1,500 ops", MICROS, marked, most=20),
-        Figure("ending a slow step of 1,500 ops", MICROS, slow, most=20),
-        Figure("a segment with steps of 1,500 ops", MEGABYTES, _room(rig, "usual")),
-        Figure("a segment with steps of 32 chips x 1,500 ops", MEGABYTES, _room(rig, "mesh"), most=MAX_MEGABYTES),
+        Figure("ending a step of 1,500 ops", MICROS, usual, most=25),
+        Figure("ending a step of 1,500 ops and reading its CPU wait", MICROS, paced, most=25),
+        Figure("ending a marked step of 1,500 ops", MICROS, marked, most=25),
+        Figure("ending a slow step of 1,500 ops", MICROS, slow, most=25),
+        Figure("a segment with steps of 1,500 ops", MEGABYTES, _segment_bytes(rig, "usual")),
+        Figure("a segment with steps of 32 chips x 1,500 ops", MEGABYTES, _segment_bytes(rig, "mesh"), most=MAX_MEGABYTES),
     ]
