@@ -185,6 +185,23 @@ class StoredFormatsTest {
                 .isEqualTo(report.map(each -> each.with(each.log().withOpsOf(_ -> false))));
     }
 
+    @Test
+    void warmUpFailuresCpuWaitsStreamsAndCutNamesAreTheSameInTheSegmentTheStateAndTheReport() throws Exception {
+        Census census = allThreeOf(Frozen.VERSION_2.resolve("token-parts"));
+
+        Workload llama = census.workload("llama").orElseThrow();
+        assertThat(List.of(
+                        llama.total().warmUpTime(),
+                        llama.total().stallTime(),
+                        llama.total().failedTime()))
+                .containsExactly(Elapsed.ofNanos(800_000_000), Elapsed.ofNanos(100_000_000), Elapsed.ofNanos(5198));
+        assertThat(llama.steps().cpuWaitShare()).hasValue(0.25);
+        assertThat(llama.replays().causes())
+                .isEqualTo(Map.of(
+                        new Replays.Predecessor(new Key("gdn", "conv", 128), new Key("gdn", "a-name-t", 16)), 1L));
+        assertThat(census.workload("streams").orElseThrow().steps().byDevice()).isEqualTo(Map.of(0L, 5L, 1L, 5L));
+    }
+
     private Path stateOfVersionTwo(String name) throws IOException {
         Path frozen = Frozen.VERSION_2.resolve("state");
         Path state =
@@ -200,7 +217,10 @@ class StoredFormatsTest {
 
     /** The census of a folder's report, which its segment and its state must each give too. */
     private Census allThreeOf(String name) throws Exception {
-        Path frozen = FROZEN.resolve(name);
+        return allThreeOf(FROZEN.resolve(name));
+    }
+
+    private Census allThreeOf(Path frozen) throws Exception {
         Census report = ReportJson.read(Files.newBufferedReader(frozen.resolve("report.json")), "report")
                 .census();
         Path segments = Files.createDirectory(folder.resolve("segments"));

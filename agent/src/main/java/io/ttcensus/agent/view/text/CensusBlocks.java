@@ -49,19 +49,22 @@ final class CensusBlocks {
                         .reduce(Elapsed.ZERO, Elapsed::plus));
         TableOf<Breakdown.Part> table = addTimes(
                 new TableOf<>(breakdown.families()).text("family", Breakdown.Part::name), Breakdown.Part::rows, basis);
-        if (!basis.whole().equals(breakdown.total().steadyTime())) {
-            for (TimePart part : TimePart.values()) {
-                table.figure(
-                        part.title(),
-                        family ->
-                                part.of(family.rows()).isZero() ? "" : timeText(part.of(family.rows()), basis.pace()));
-            }
-        }
+
         out.heading(breakdown.scoped("Families"));
         out.add(table.figures(Breakdown.Part::tally, basis, Column.REARMS)
                 .figure("verdict", part -> answers.fitOf(part.name()).verdict().label())
                 .text("note", part -> answers.slowSteps().noteOn(part).orElse(""))
                 .build());
+        if (!basis.whole().equals(breakdown.total().steadyTime())) {
+            TableOf<Breakdown.Part> parts = new TableOf<>(breakdown.families()).text("of which", Breakdown.Part::name);
+            for (TimePart part : TimePart.values()) {
+                parts.figure(
+                        part.title(),
+                        family ->
+                                part.of(family.rows()).isZero() ? "" : timeText(part.of(family.rows()), basis.pace()));
+            }
+            out.add(parts.build());
+        }
     }
 
     static void rows(Answers answers, Blocks out) {
