@@ -62,5 +62,7 @@ def steps(rig: Rig) -> list[Figure]:
         Figure("ending a marked step of 1,500 ops", MICROS, marked, most=25),
         Figure("ending a slow step of 1,500 ops", MICROS, slow, most=25),
         Figure("a segment with steps of 1,500 ops", MEGABYTES, _segment_bytes(rig, "usual")),
-        Figure("a segment with steps of 32 chips x 1,500 ops", MEGABYTES, _segment_bytes(rig, "mesh"), most=MAX_MEGABYTES),
+        Figure(
+            "a segment with steps of 32 chips x 1,500 ops", MEGABYTES, _segment_bytes(rig, "mesh"), most=MAX_MEGABYTES
+        ),
     ]

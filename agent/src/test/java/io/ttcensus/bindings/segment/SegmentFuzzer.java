@@ -104,13 +104,15 @@ public final class SegmentFuzzer {
     /** False if the reader refuses it. */
     static boolean isServed(byte[] input) throws IOException {
         try (TemporaryFolder folder = TemporaryFolder.create()) {
-            try (SegmentFile segment = SegmentFile.open(write(input, folder.path()))) {
+            // A folder of its own, since an agent and a temporary folder each lock theirs.
+            Path segments = Files.createDirectory(folder.path().resolve("segments"));
+            try (SegmentFile segment = SegmentFile.open(write(input, segments))) {
                 segment.read();
             } catch (BadSegmentException refused) {
                 return false;
             }
-            Map<String, Double> counters = serve(folder.path());
-            assertThat(serve(folder.path())).as("the counters after a restart").isEqualTo(counters);
+            Map<String, Double> counters = serve(segments);
+            assertThat(serve(segments)).as("the counters after a restart").isEqualTo(counters);
             return true;
         }
     }

@@ -69,7 +69,8 @@ class TopTest {
                     "dropped 0  invalid 0  re-arms 1", "20 tokens a second overall", "rows by time", "q quit");
             assertThat(screen)
                     .containsPattern("eltwise +35.78 ms +█+ +60.00 µs +1.700 µs +good")
-                    .contains("[recovery]", "[outside descriptors]", "followed gdn/delta\\u001b[2J");
+                    .contains(
+                            "[recovery]", "[outside descriptors]", "Order explains nothing", "gdn/delta\\u001b[2J/128");
             assertThat(firstRow(screen)).isEqualTo("eltwise/add/384");
             assertThat(tmux.run("capture-pane", "-p", "-e")).contains("\033[");
 
