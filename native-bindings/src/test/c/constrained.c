@@ -1,9 +1,10 @@
 /*
  * Programs that use the probe under a constraint. The first argument names one. Link it with
- * -Wl,--wrap=pthread_mutex_lock, so that it can count the probe's locks.
+ * -Wl,--wrap=pthread_mutex_lock,--wrap=mremap, so that it can count the probe's locks and refuse its mappings.
  */
 #include "ttcensus.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
 #include <stdatomic.h>
@@ -25,6 +26,18 @@ int __real_pthread_mutex_lock(pthread_mutex_t *mutex);
 int __wrap_pthread_mutex_lock(pthread_mutex_t *mutex) {
     locks++;
     return __real_pthread_mutex_lock(mutex);
+}
+
+static bool refuses_mremap;
+
+void *__real_mremap(void *address, size_t old_bytes, size_t new_bytes, int flags);
+
+void *__wrap_mremap(void *address, size_t old_bytes, size_t new_bytes, int flags) {
+    if (refuses_mremap) {
+        errno = EINVAL;
+        return MAP_FAILED;
+    }
+    return __real_mremap(address, old_bytes, new_bytes, flags);
 }
 
 static long status_kilobytes(const char *field) {
@@ -189,6 +202,13 @@ int main(int count, char **words) {
     }
     if (strcmp(name, "address-space") == 0) {
         return limit_address_space(strtoul(detail, NULL, 10));
+    }
+    if (strcmp(name, "refused") == 0) {
+        refuses_mremap = strcmp(detail, "mremap") == 0;
+        /* An eighth of this holds the segment's first pages, and no thread's state. */
+        setrlimit(RLIMIT_AS, &(struct rlimit){refuses_mremap ? 1 << 30 : 6 << 20, 1 << 30});
+        decode(1, KEYS);
+        return 0;
     }
     if (strcmp(name, "descriptors") == 0) {
         return use_all_descriptors(detail);

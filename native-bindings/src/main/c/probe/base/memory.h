@@ -10,6 +10,8 @@
 
 enum { CACHE_LINE_BYTES = 64 };
 
+#define OUT_OF_MEMORY "the probe has used its share of the process's limit on address space or locked memory"
+
 /* Counts a mapping that is about to be made. Returns false, with ENOMEM, if it would exceed the probe's share. */
 INTERNAL bool ttci_claim_address_space(size_t bytes);
 INTERNAL void ttci_return_address_space(size_t bytes);

@@ -3,6 +3,7 @@
 #include "base/lock.h"
 #include "base/memory.h"
 #include "base/settings.h"
+#include "base/warning.h"
 #include "record/counters.h"
 #include "record/keys.h"
 #include "record/outliers.h"
@@ -138,6 +139,11 @@ struct thread_rows *ttci_rows_of(struct workload *workload) {
             rows->step_until = load_relaxed(&thread->ring_head);
             rows->next_of_workload = load_relaxed(&workload->state.threads);
             store_release(&workload->state.threads, rows);
+        }
+        static bool has_warned;
+        if (rows == NULL && !has_warned) {
+            has_warned = true;
+            ttci_warn("a thread's samples are dropped: " OUT_OF_MEMORY);
         }
         ttci_unlock();
     }

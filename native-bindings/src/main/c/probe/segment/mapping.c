@@ -84,6 +84,7 @@ static bool extend(struct mapped_area *area, size_t from, size_t until) {
     size_t end = page_start(max_of(until, min_of(wanted, area->end)) + (size_t)getpagesize() - 1);
     struct piece piece = {start, end - start, NULL};
     if (count == MAX_PIECES || !ttci_claim_address_space(piece.bytes)) {
+        errno = ENOMEM;
         return false;
     }
     piece.address = mremap(last->address + (start - last->offset), 0, piece.bytes, MREMAP_MAYMOVE);
@@ -97,7 +98,6 @@ static bool extend(struct mapped_area *area, size_t from, size_t until) {
  */
 bool ttci_reserve(enum area area, size_t from, size_t until) {
     if (!extend(&areas[area], from, until)) {
-        errno = ENOMEM;
         return false;
     }
     for (size_t *next = &areas[area].reserved_until; *next < until; *next += SMALLEST_PAGE_BYTES) {

@@ -82,8 +82,15 @@ static void *start_record(enum record_kind kind, size_t bytes) {
 }
 
 static const char *shortage(void) {
-    return errno == ENOSPC ? "TTCENSUS_DIR has no space left"
-                           : "the probe has used its share of the process's limit on address space or locked memory";
+    switch (errno) {
+    case ENOSPC:
+        return "TTCENSUS_DIR has no space left";
+    case ENOMEM:
+    case EAGAIN:
+        return OUT_OF_MEMORY;
+    default:
+        return "mremap refused to map more of the segment, as it does under Valgrind";
+    }
 }
 
 static void *append(enum record_kind kind, size_t bytes, size_t limit) {

@@ -39,7 +39,7 @@ class ConstrainedTest {
         program = Script.compile(
                 TestData.project("native-bindings/src/test/c/constrained.c"),
                 Path.of(Probe.class.getResource("sdk/lib/libttcensus.a").toURI()),
-                "-Wl,--wrap=pthread_mutex_lock");
+                "-Wl,--wrap=pthread_mutex_lock,--wrap=mremap");
     }
 
     @ParameterizedTest
@@ -61,6 +61,16 @@ class ConstrainedTest {
         assertThat(workload().total().ops()).isPositive();
         assertThat(workload().total().ops() + workload().losses().count(Loss.Kind.DROPPED))
                 .isEqualTo(8 * 40_000);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"mremap, mremap refused", "memory, limit on address space"})
+    void aRefusedMappingIsReportedOnceWithItsCause(String refused, String cause) throws Exception {
+        String err = command("refused", refused).run().succeeded().err();
+
+        assertThat(err).hasLineCount(1).contains(cause);
+        assertThat(workload().total().ops() + workload().losses().count(Loss.Kind.DROPPED))
+                .isEqualTo(1000);
     }
 
     @Test
