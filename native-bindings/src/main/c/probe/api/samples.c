@@ -169,7 +169,7 @@ void ttc_rearm(ttc_span *storage) {
         return;
     }
     if (span->rearms == 0 && span->entry->rows != NULL) {
-        span->after = ttci_last_key_on(span->entry->chip->device);
+        span->after = ttci_key_before(span->entry);
     }
     span->rearms += span->rearms < UINT32_MAX;
 }
@@ -192,7 +192,7 @@ static __attribute__((noinline)) void end_slow_path(struct span *ended, bool fai
         return;
     }
     bool clean = span.rearms == 0 && !failed;
-    uint32_t after = failed && span.rearms == 0 ? ttci_last_key_on(entry->chip->device) : span.after;
+    uint32_t after = failed && span.rearms == 0 ? ttci_key_before(entry) : span.after;
     if (!clean && !ttci_add_unclean(entry, sample.time, span.rearms, failed, after)) {
         lose(workload, LOSS_TABLE_FULL, sample.nanos);
     }
@@ -262,8 +262,7 @@ static int record(ttc_key key, double seconds, uint64_t rearms, bool recovered, 
         return lose(workload, entry->loss, nanos);
     }
     note_if_late(workload);
-    if (recovered &&
-        !ttci_add_unclean(entry, time, capped_count(rearms), false, ttci_last_key_on(entry->chip->device))) {
+    if (recovered && !ttci_add_unclean(entry, time, capped_count(rearms), false, ttci_key_before(entry))) {
         return lose(workload, LOSS_TABLE_FULL, nanos);
     }
     if (end_nanos - load_relaxed(&entry->chip->last_end_nanos) < nanos) {

@@ -8,13 +8,16 @@
 /* A succession that finds no free slot among this many is not counted. */
 enum { MAX_PROBES = 32 };
 
-uint32_t ttci_last_key_on(uint32_t device) {
+uint32_t ttci_key_before(const struct entry *entry) {
+    /* Replays are compared with the clean descriptors of timelines, and a stream's timeline has only its own ops. */
+    bool is_stream = load_relaxed(&entry->rows->workload->state.has_streams);
     /* If an unrecorded descriptor came later than every recorded one, it may be the true predecessor. */
     uint64_t latest = load_relaxed(&ttci_last_loss_nanos);
     uint32_t key = 0;
     for (struct chip_activity *chip = load_acquire(&ttci_chips); chip != NULL; chip = chip->next) {
         uint64_t end = load_relaxed(&chip->last_end_nanos);
-        if (chip->device == device && end > latest) {
+        if (chip->device == entry->chip->device && end > latest &&
+            (!is_stream || chip->rows->thread == entry->thread)) {
             latest = end;
             key = load_relaxed(&chip->last_key);
         }

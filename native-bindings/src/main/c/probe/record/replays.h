@@ -5,5 +5,5 @@
 #include "base/compiler.h"
 #include "record/threads.h"
 
-INTERNAL uint32_t ttci_last_key_on(uint32_t device); /* 0 when it is not known */
+INTERNAL uint32_t ttci_key_before(const struct entry *entry); /* on its chip, or 0 when it is not known */
 INTERNAL bool ttci_add_unclean(struct entry *entry, femtos time, uint64_t rearms, bool failed, uint32_t after);
