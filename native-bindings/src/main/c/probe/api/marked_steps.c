@@ -83,9 +83,19 @@ void ttc_step_begin(ttc_span *step) {
     }
 }
 
+static bool is_in_flight(const struct mark *mark) {
+    return mark != NULL && mark->no_entry == NULL && mark->odd_slot % 2 == 1;
+}
+
+/* The thread that began it, or NULL if that is not known. */
+static const struct thread_state *owner_of(const struct mark *mark) {
+    bool has_slot = is_in_flight(mark) && mark->odd_slot / 2 < OPEN_STEPS;
+    return has_slot ? load_relaxed(&mark->workload->state.step_owners[mark->odd_slot / 2]) : NULL;
+}
+
 /* Returns whether it was a step in flight that this process began. */
 static bool close_mark(struct mark *mark) {
-    if (mark == NULL || mark->no_entry != NULL || mark->odd_slot % 2 == 0) {
+    if (!is_in_flight(mark)) {
         return false;
     }
     uint32_t slot = mark->odd_slot / 2;
@@ -117,6 +127,7 @@ static uint64_t claim(struct workload *workload, uint64_t start_nanos, uint64_t 
 
 void ttc_step_end(ttc_span *step, uint32_t tokens, double context, double waited_seconds) {
     struct mark *mark = (struct mark *)step;
+    const struct thread_state *owner = owner_of(mark);
     if (!close_mark(mark)) {
         return;
     }
@@ -129,7 +140,7 @@ void ttc_step_end(ttc_span *step, uint32_t tokens, double context, double waited
     if (rows == NULL) {
         return;
     }
-    struct stream_start own = ttci_find_stream(rows, now);
+    struct stream_start own = ttci_find_stream(rows, owner == rows->thread ? start_nanos : 0, now);
     if (own.is_stream) {
         /* Time that a stream shares with other streams counts in each of them. */
         bool follows_own = !own.is_first && start_nanos < own.since_nanos + IDLE_NANOS;

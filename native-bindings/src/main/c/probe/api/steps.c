@@ -19,7 +19,7 @@ void ttc_step(uint32_t tokens) {
     }
     uint64_t now = now_nanos();
     uint64_t last = atomic_exchange(&ttci_step_clock, now);
-    struct stream_start own = ttci_find_stream(rows, now);
+    struct stream_start own = ttci_find_stream(rows, 0, now);
     bool is_first = own.is_stream ? own.is_first : (last & STEP_CLOCK_RESTARTED) != 0;
     uint64_t since = own.is_stream ? own.since_nanos : min_of(last & ~STEP_CLOCK_RESTARTED, now);
     struct step step = {.tokens = tokens, .is_on_host = true, .stream = own.is_stream ? rows : NULL};
@@ -58,7 +58,7 @@ void ttc_record_step(uint32_t tokens, double seconds) {
     }
     uint64_t now = rows->thread->last_step_nanos = now_nanos();
     uint64_t since = atomic_exchange(&ttci_step_clock, now) & ~STEP_CLOCK_RESTARTED;
-    struct stream_start own = ttci_find_stream(rows, now);
+    struct stream_start own = ttci_find_stream(rows, 0, now);
     since = own.is_stream ? own.since_nanos : since;
     struct step step = timed_elsewhere(tokens, seconds, since);
     step.is_on_host = rows->workload->clock == CLOCK_KIND_HOST;

@@ -86,7 +86,7 @@ public final class Provenance {
         double own = pace.tokensPerSecond().orElseThrow();
         double all = answers.throughputTokensPerSecond().orElse(own);
         String tokens = Math.abs(all - own) > 0.01 * own
-                ? "%s tokens a second in all, and %s within one process's steps"
+                ? "%s tokens a second in all, and %s within the steps of one process or stream"
                         .formatted(Units.number(all), Units.number(own))
                 : Units.number(own) + " tokens a second";
         if (!pace.isBatched() || pace.stepsPerSecond().isEmpty()) {
