@@ -22,6 +22,24 @@ static void submit(int refusals, int most_rearms) {
     }
 }
 
+static int enqueue_expert(bool is_cached) {
+    return is_cached ? pn_tt_residency_enqueue_cached(&program, 1, 2, 3, 4, 5, 6, 7)
+                     : pn_tt_residency_enqueue_words(&program, 1, WORDS, 3, 4, 5, 6, 7);
+}
+
+/* A clean, a recovered and a failed one. */
+static void experts(const char *family, bool is_cached) {
+    for (int refusals = 0; refusals < 3; refusals++) {
+        program.refusals_left = refusals;
+        if (enqueue_expert(is_cached) != 0) {
+            pn_tt_residency_start(&program);
+            printf("%d\n", enqueue_expert(is_cached));
+        }
+        pn_tt_residency_await(&program, 10);
+        account(family, "expert", 8, LONG_SECONDS);
+    }
+}
+
 int main(void) {
     pn_tt_residency_start(&program);
     submit(0, 0);
@@ -48,6 +66,9 @@ int main(void) {
 
     printf("%d\n", pn_tt_residency_enqueue(&program, 1, WORDS, 1));
     account("eltwise", "split", 200, 460e-6);
+
+    experts("cached", true);
+    experts("words", false);
 
     printf("%u\n", program.copies_run);
     return 0;

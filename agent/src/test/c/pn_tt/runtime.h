@@ -20,6 +20,10 @@ int pn_tt_residency_submit(struct program *program, uint32_t opcode, const uint3
 int pn_tt_residency_submit_repeat(struct program *program, uint32_t opcode, const uint32_t *words, uint32_t repeat,
                                   uint32_t timeout_ms);
 int pn_tt_residency_enqueue(struct program *program, uint32_t opcode, const uint32_t *words, uint32_t repeat);
+int pn_tt_residency_enqueue_cached(struct program *program, uint32_t opcode, uint32_t address, uint32_t a1, uint32_t a2,
+                                   uint32_t a3, uint32_t a4, uint32_t a5);
+int pn_tt_residency_enqueue_words(struct program *program, uint32_t opcode, const uint32_t *words, uint32_t a1,
+                                  uint32_t a2, uint32_t a3, uint32_t a4, uint32_t a5);
 int pn_tt_residency_await(struct program *program, uint32_t timeout_ms);
 int pn_tt_residency_await_group(struct program *const *set, const uint32_t *tokens, uint32_t members, uint32_t sequence,
                                 uint32_t timeout_ms);

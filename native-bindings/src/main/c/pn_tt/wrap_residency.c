@@ -43,6 +43,20 @@ WRAP(int, pn_tt_residency_enqueue_pull, void *residency, uint32_t opcode, const 
                        __real_pn_tt_residency_enqueue_pull(residency, opcode, parameters, members, awaited, sequence));
 }
 
+WRAP(int, pn_tt_residency_enqueue_cached, void *residency, uint32_t opcode, uint32_t address, uint32_t a1, uint32_t a2,
+     uint32_t a3, uint32_t a4, uint32_t a5) {
+    ttcp_queueing(residency, opcode, 1, false);
+    return ttcp_queued(residency,
+                       __real_pn_tt_residency_enqueue_cached(residency, opcode, address, a1, a2, a3, a4, a5));
+}
+
+WRAP(int, pn_tt_residency_enqueue_words, void *residency, uint32_t opcode, const uint32_t *parameters, uint32_t a1,
+     uint32_t a2, uint32_t a3, uint32_t a4, uint32_t a5) {
+    ttcp_queueing(residency, opcode, 1, false);
+    return ttcp_queued(residency,
+                       __real_pn_tt_residency_enqueue_words(residency, opcode, parameters, a1, a2, a3, a4, a5));
+}
+
 WRAP(int, pn_tt_residency_await, void *residency, uint32_t timeout_ms) {
     ttc_span wait;
     ttcp_waiting(&wait, residency);

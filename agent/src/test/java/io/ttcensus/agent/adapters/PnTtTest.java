@@ -102,6 +102,15 @@ class PnTtTest extends WithSdk {
     }
 
     @Test
+    void theEnqueuesOfExpertsShowTheirReplaysAndFailures() {
+        program("from-archive").run().succeeded();
+
+        Scrape scrape = scrape();
+        assertThat(counts(scrape, "family=cached")).containsExactly(1.0, 1.0, 1.0, 0.0);
+        assertThat(counts(scrape, "family=words")).containsExactly(1.0, 1.0, 1.0, 0.0);
+    }
+
+    @Test
     void aProgramWithTheCensusCallsAloneLinksAndRecords() {
         program("census-only").env("PN_TT_ONCARD_BATCH", 4).run().succeeded();
 
