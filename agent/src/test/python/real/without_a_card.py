@@ -94,7 +94,7 @@ def agreement():
         parameters = re.findall(r"(\w+): ", getattr(ttnn, name).__doc__.splitlines()[0])
         assert list(code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]) == parameters, name
     assert repr(stand_in.MeshTraceId(3)) == repr(ttnn.MeshTraceId(3))
-    assert hasattr(ttnn.graph, "begin_graph_capture")
+    assert public(stand_in._ttnn.graph) <= public(ttnn._ttnn.graph)
 
 
 globals()[sys.argv[1]]()

@@ -27,7 +27,7 @@ __all__ = [
     "width_sharded",
 ]
 
-_ttnn = SimpleNamespace(get_device_operation_id=lambda: CARD.next_id)
+_ttnn = SimpleNamespace(get_device_operation_id=lambda: CARD.next_id, graph=graph.EXTENSION)
 
 UnaryOpType = enum.Enum("UnaryOpType", "RELU SILU")
 MathFidelity = enum.Enum("MathFidelity", "LoFi HiFi2 HiFi3 HiFi4")

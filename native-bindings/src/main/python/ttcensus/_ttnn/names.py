@@ -39,7 +39,8 @@ class Graphs:
         self._others = 0
         self._is_open = False
         self._feature = Feature("ops are named after their Python calls, and may differ from a profile's")
-        self._graph = getattr(ttnn, "graph", None)
+        # Not ttnn.graph, whose newer releases log a warning at each capture and record every op's arguments.
+        self._graph: Any = getattr(getattr(ttnn, "_ttnn", None), "graph", None)
         self._begin: Any = getattr(self._graph, "begin_graph_capture", None)
         self._end: Any = getattr(self._graph, "end_graph_capture", None)
 
@@ -63,7 +64,7 @@ class Graphs:
             return []
 
     def _try_to_begin(self) -> bool:
-        graph: Any = self._graph
+        graph = self._graph
         if self._is_open or self._others > 0 or getattr(graph, "is_graph_capture_active", bool)():
             return False
         self._begin(graph.RunMode.NORMAL)
