@@ -189,6 +189,30 @@ def flood() -> None:
     ttnn.close_device(mesh)
 
 
+def eager_flood() -> None:
+    """Calls that never release the GIL, twice as many as the adapter's queue holds. Prints how many."""
+    from ttcensus._ttnn.feed import MAX_LAUNCHES
+
+    def launch(tensor: ttnn.Tensor) -> ttnn.Tensor:
+        CARD.next_id += 1
+        return tensor
+
+    operation, tensor = ttnn.decorators.FastOperation("ttnn.add", launch), tiles(1)
+    for _ in range(2 * MAX_LAUNCHES):
+        operation(tensor)
+    print(2 * MAX_LAUNCHES)
+
+
+def own_graph() -> None:
+    """The program captures a graph of its own, between two calls that the adapter captures."""
+    ttnn.operation("to_layout", 5, codes=["TilizeDeviceOperation"])(tiles(1))
+    ttnn.graph.begin_graph_capture(ttnn.graph.RunMode.NORMAL)
+    ttnn.add(tiles(1))
+    print(ttnn.graph.end_graph_capture()[-1]["params"]["name"])
+    ttnn.operation("to_layout", 5, codes=["UntilizeDeviceOperation"])(tiles(2))
+    ttnn.close_device(CHIP)
+
+
 def sub_devices() -> None:
     """A prefetcher runs beside the others and is reported after them, and one op is on a queue that reports nothing."""
 

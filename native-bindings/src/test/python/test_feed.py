@@ -115,10 +115,10 @@ class FeedCase(ClockedTest):
         self.feed.poll()
 
     def finish(self) -> None:
-        # Asked to stop before it starts, the thread makes only its final polls.
-        self.feed._stopping.set()
-        self.feed.start()
-        self.feed.finish()
+        # Started once it has been asked to stop, the thread makes only its final polls.
+        stop = self.feed._stopping.set
+        with mock.patch.object(self.feed._stopping, "set", lambda: (stop(), self.feed.start())):
+            self.feed.finish()
 
 
 class RealtimeFeedTest(FeedCase):
@@ -327,6 +327,36 @@ class RealtimeFeedTest(FeedCase):
         self.assertAlmostEqual(self.now - began, 0.25, delta=0.01)
         self.assertEqual((self.ticks.count(True), self.source.is_closed, self.warnings), (1, True, []))
 
+    def test_finishing_stops_joining_in_time_and_counts_the_remaining_steps_as_untimed(self) -> None:
+        def slow_records() -> Iterable[Record]:
+            for number in range(2000):
+                self.now += 0.01
+                yield record(10 + number % 2, number, 1)
+
+        work = trace("a b")
+        for _ in range(1000):
+            group = closed()
+            group.ending = Ending(1, 0.5, -1, self.now)
+            self.launch(10, work, group)
+        self.source.deliveries.append(Delivery(cast("list[Record]", slow_records())))
+        began = self.now
+        self.finish()
+        self.assertLess(self.now - began, 0.5)
+        self.assertEqual((self.sink.ops(), len(self.sink.steps), self.sink.lost, self.warnings), (2000, 1000, {}, []))
+
+    def test_finishing_stops_writing_times_in_time_and_never_within_a_step(self) -> None:
+        def record_slowly(*arguments: Any) -> None:
+            self.now += 0.03
+            RecordingSink.record(self.sink, *arguments)
+
+        work = trace("a b")
+        for step in range(100):
+            self.launch(10, work)
+            self.deliver(record(10, 10 * step, 1), record(11, 10 * step + 1, 1))
+        with mock.patch.object(self.sink, "record", record_slowly):
+            self.finish()
+        self.assertEqual((len(self.sink.timed), self.sink.untimed), (14, {"a": 93, "b": 93}))
+
     def test_a_failure_of_the_thread_is_reported_and_closes_the_source(self) -> None:
         self.launch(10, call("a"), closed(is_sampled=False))
         with mock.patch.object(self.sink, "record_untimed", side_effect=OSError("broken")):
@@ -398,6 +428,18 @@ class DeviceProfilerFeedTest(FeedCase):
 
 class FeedWithoutTimesTest(FeedCase):
     times = "none"
+
+    def test_the_thread_releases_the_gil_often_and_less_often_when_it_is_behind(self) -> None:
+        work, group, pauses = call("a"), closed(), []
+        for backlog in (1_280, 128_000):
+            for first_id in range(backlog):
+                self.launch(first_id, work, group)
+            with mock.patch("time.sleep") as sleep:
+                self.poll()
+            pauses.append(sleep.call_count / backlog)
+        self.assertGreater(pauses[0], 1 / 200)
+        self.assertLess(pauses[1], 1 / 1000)
+        self.assertEqual(self.sink.untimed, {"a": 129_280})
 
     def test_ops_are_counted_without_waiting_for_records(self) -> None:
         self.launch(10, call("a b"))

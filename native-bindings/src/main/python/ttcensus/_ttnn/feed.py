@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import itertools
+import math
 import threading
 import time
 from collections import deque
@@ -22,8 +24,12 @@ Launches = Union[Tuple[int, Work, Group, int], Delivery]
 _PERIOD_SECONDS = 0.02
 # Poll less often while nothing is timed: on a slow host, waking up alone could use the whole CPU budget for timing.
 _UNTIMED_PERIOD_SECONDS = 0.2
+# When finishing: how long records are awaited, how long ops still get their times, and how long ttnn may take to close.
 _LAST_WAIT_SECONDS = 0.25
-_FINISH_TIMEOUT_SECONDS = 10
+_LAST_TIMING_SECONDS = 0.4
+_CLOSE_TIMEOUT_SECONDS = 0.4
+# Counting is quick and waits for nothing, so only a thread that gets no processor needs this.
+_COUNT_TIMEOUT_SECONDS = 10
 _OVERTAKEN_SECONDS = 0.5
 _SILENCE_SECONDS = 10
 # Bounds the queue, so that the program's memory does not grow if the thread stops.
@@ -62,7 +68,7 @@ class Feed:
         self._settled_id = settled_id
         self._tick = tick
         self._timing = timing
-        self._yielder = Yielder()
+        self._yielder = Yielder(launches.__len__)
         self._joiner = Joiner()
         self._tally = Tally(sink, self._yielder)
         self._pending: dict[Group, _Pending] = {}
@@ -71,18 +77,23 @@ class Feed:
         self._silent_runs: dict[int, int] = {}
         self._has_records = self._is_silent = self._has_ended = False
         self._launched_at = self._taken_at = self._cpu_seconds = 0.0
-        self._stopping = threading.Event()
+        self._timing_until = math.inf
+        self._stopping, self._counted = threading.Event(), threading.Event()
         self._thread = threading.Thread(target=self._work, name="ttcensus", daemon=True)
 
     def start(self) -> None:
         self._thread.start()
 
     def finish(self) -> None:
-        """Writes everything out, after a short wait for any records that are still due."""
+        """Writes everything out, after a short wait for records. Ops that there is no time to join count as untimed."""
+        self._timing_until, self._yielder.is_pausing = time.monotonic() + _LAST_TIMING_SECONDS, False
         self._stopping.set()
-        self._thread.join(_FINISH_TIMEOUT_SECONDS)
+        if not self._counted.wait(_COUNT_TIMEOUT_SECONDS):
+            warn(f"the adapter has not finished after {_COUNT_TIMEOUT_SECONDS} s, so the last ops may be missing")
+            return
+        self._thread.join(_CLOSE_TIMEOUT_SECONDS)
         if self._thread.is_alive():
-            warn(f"the adapter has not finished after {_FINISH_TIMEOUT_SECONDS} s, so the last ops may be missing")
+            warn(f"ttnn has not removed the profiler's callback after {_CLOSE_TIMEOUT_SECONDS} s; all ops are counted")
 
     def _work(self) -> None:
         try:
@@ -91,7 +102,7 @@ class Feed:
             self._tick(True)
             deadline = time.monotonic() + _LAST_WAIT_SECONDS * self._source.is_streamed
             self.poll()
-            while self._joiner.awaited_records > 0 and time.monotonic() < deadline:
+            while self._joiner.awaited_records > 0 and time.monotonic() < min(deadline, self._timing_until):
                 time.sleep(_PERIOD_SECONDS / 4)
                 self.poll()
             self._has_ended = True
@@ -99,7 +110,11 @@ class Feed:
         except Exception as error:
             Feature("ops are no longer counted").fail(error)
         finally:
+            self._counted.set()
             self._source.close()
+
+    def _has_time(self, _: object = None) -> bool:
+        return time.monotonic() < self._timing_until
 
     def _period(self) -> float:
         is_timing = self._source.wants_timing or self._joiner.awaited_records > 0
@@ -145,6 +160,7 @@ class Feed:
             if unclaimed > 0:
                 self._sink.select(Role.OTHER)
                 self._sink.lose(b"unjoined", unclaimed)
+            has_times = has_times and self._has_time()
             is_wanted = has_times and group.is_sampled and self._timing.works and not self._is_silent
             if has_times:
                 self._joiner.saw(first_id, work, unclaimed, now, is_wanted=is_wanted)
@@ -163,7 +179,9 @@ class Feed:
             self._sink.state(self._source.facts._asdict())
         if any(run.missing > 0 for pending in self._pending.values() for run in pending.runs):
             self._tally.dropped += delivery.dropped
-            self._timing.run(self._joiner.join, self._yielder.over(delivery.records))
+            self._timing.run(
+                self._joiner.join, itertools.takewhile(self._has_time, self._yielder.over(delivery.records))
+            )
 
     def _settle(self, *, everything: bool) -> None:
         now, is_overtaken, done = time.monotonic(), False, []
@@ -193,6 +211,9 @@ class Feed:
         return self._launched_at - pending.progressed_at > _SILENCE_SECONDS or self._is_silent or not self._timing.works
 
     def _count(self, group: Group, pending: _Pending) -> None:
+        if not self._has_time():
+            pending.untimed += [run.work for run in pending.runs]
+            pending.runs = []
         for run in pending.runs:
             self._joiner.release(run)
             for chip, times in run.times.items():

@@ -217,6 +217,29 @@ class TtnnTest extends WithSdk {
     }
 
     @Test
+    @Tag("long")
+    void aProgramThatNeverReleasesTheGilDoesNotOverflowTheAdaptersQueue() {
+        String calls = model("eager_flood")
+                .env("STAND_IN", "inactive")
+                .run()
+                .succeeded()
+                .out();
+
+        assertThat(scrape().sum("untimed_descriptors_total")).isEqualTo(Double.parseDouble(calls));
+    }
+
+    @Test
+    void onlyTheProgramsOwnGraphCaptureLogsAWarningAndItIsNotDisturbed() {
+        Command.Result result = model("own_graph").run().succeeded();
+
+        assertThat(result.out()).isEqualTo("BinaryNgDeviceOperation\n");
+        assertThat(result.err()).hasLineCount(1).startsWith("WARNING");
+        Scrape scrape = scrape();
+        assertThat(scrape.value("descriptors_total", "family=Tilize")).isEqualTo(1);
+        assertThat(scrape.value("descriptors_total", "family=Untilize")).isEqualTo(1);
+    }
+
+    @Test
     void recordsOutOfOrderAreJoinedAndOpsOnASilentQueueAreUntimed() {
         Scrape scrape = afterQuietRun(model("sub_devices"));
 
@@ -357,9 +380,9 @@ class TtnnTest extends WithSdk {
     }
 
     @Test
-    @Tag("long")
-    void aTtnnThatHangsInTheAdaptersThreadDelaysTheExitAndNoMore() {
-        assertThat(model("unregistering_hangs").run().succeeded().err()).contains("has not finished after 10 s");
+    void aTtnnThatHangsInTheAdaptersThreadCostsNoCountAndLetsTheProgramExit() {
+        assertThat(model("unregistering_hangs").run().succeeded().err()).contains("callback after 0.4 s");
+        assertThat(scrape().sum("descriptors_total")).isEqualTo(66);
         assertThat(scrape().value("steps_total", DECODE)).isEqualTo(10);
     }
 
