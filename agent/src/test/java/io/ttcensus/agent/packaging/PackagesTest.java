@@ -187,6 +187,37 @@ class PackagesTest {
                 .isEqualTo(480);
     }
 
+    /** As in the server's image, the environment is not on the PATH. */
+    @Test
+    void theGuidesDockerfileInstallsTheWheelIntoTheServersPython(@TempDir Path environment) throws IOException {
+        Command.of(given("ttcensus.oldestPython"), "-m", "venv", environment)
+                .run()
+                .succeeded();
+        String install = Files.readAllLines(TestData.project("docs/guides/ttnn.md")).stream()
+                .filter(line -> line.startsWith("RUN "))
+                .findFirst()
+                .orElseThrow()
+                .substring("RUN ".length())
+                .replace("/tmp/", "./");
+
+        Command.of(
+                        "env",
+                        "-i",
+                        "PATH=" + pathWithoutJava,
+                        "PYTHON_ENV_DIR=" + environment,
+                        "PIP_NO_INDEX=1",
+                        "/bin/sh",
+                        "-c",
+                        install)
+                .in(wheel.resolveSibling("."))
+                .run()
+                .succeeded();
+
+        Command.of(environment.resolve("bin/python"), "-I", "-c", "import ttcensus")
+                .run()
+                .succeeded();
+    }
+
     @Test
     void besideARealTtnnHookedCallsGiveTheSameResultsAndTheStandInAgrees(@TempDir Path folder) {
         Path python = given("ttcensus.ttnn").resolve("bin/python");
