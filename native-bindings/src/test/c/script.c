@@ -9,6 +9,7 @@
  *   begin N | rearm N | end N | fail N | end-elsewhere N            on span number N
  *   step TOKENS | record-step TOKENS SECONDS | lost REASON COUNT | workload NAME CLOCK | depth FAMILY
  *   step-begin N | step-end N TOKENS CONTEXT WAITED | cancel N      untimed COUNT | fact NAME VALUE | into NAME CLOCK
+ *   requests RUNNING QUEUED | delivery USERS SECONDS TOKENS FIRST | wait USERS DECODE PREFILL PROMPT_TOKENS
  *   submit OUTCOMES MAX_REARMS         letters: d done, r refused, f failed, x refused and the re-arm fails
  *   threads COUNT EACH SECONDS         at once; with SECONDS 0 they use the stopwatch
  *   one-by-one COUNT SECONDS           short threads, one sample each
@@ -239,6 +240,12 @@ static void obey(void) {
         ttc_step_begin(&spans[number(1)]);
     } else if (is("step-end")) {
         ttc_step_end(&spans[number(1)], number(2), real(3), real(4));
+    } else if (is("requests")) {
+        ttc_set_requests(number(1), number(2));
+    } else if (is("delivery")) {
+        ttc_record_delivery(number(1), real(2), number(3), number(4));
+    } else if (is("wait")) {
+        ttc_record_wait(number(1), number(1), real(2), real(3), 0, 0, number(4));
     } else if (is("cancel")) {
         ttc_cancel(&spans[number(1)]);
     } else if (is("untimed")) {

@@ -49,7 +49,7 @@ void ttc_rearm(ttc_span *span);
 /* The descriptor completed. */
 void ttc_end(ttc_span *span);
 
-/* The descriptor was given up on. */
+/* The descriptor was given up on. For a step: it failed, and made no token. */
 void ttc_fail(ttc_span *span);
 
 /* Ends a span or a step and counts nothing, as when no descriptor was submitted after all. */
@@ -57,16 +57,16 @@ void ttc_cancel(ttc_span *span);
 
 /*
  * One decode step is done. It began when the last one ended; or with its own first descriptor, if it is the first step
- * or a second passed before that descriptor. Threads that each run their own descriptors and steps at the same time are
- * independent streams, and a stream's step follows that stream's last one.
+ * or the time before that descriptor was idle. Threads that each run their own descriptors and steps at the same time
+ * are independent streams, and a stream's step follows that stream's last one.
  */
 void ttc_step(uint32_t tokens);
 
 /*
  * A step begins. It counts under the workload of this moment, and shows as in flight until it ends or is cancelled.
- * Several may be in flight, and time that those of one stream share counts once. A pause of under a second since the
- * process's last step is part of this one, and a longer one is idle. So mark a prefill as a step of its own workload:
- * it is then in no decode step's time, though the throughput's wall time includes one that is under a second.
+ * Several may be in flight, and time that those of one stream share counts once. The pause since the process's last
+ * step is part of this one, unless it was idle. So mark a prefill as a step of the workload NAME-prefill: it is then in
+ * no decode step's time.
  */
 void ttc_step_begin(ttc_span *step);
 
@@ -75,6 +75,36 @@ void ttc_step_begin(ttc_span *step);
  * waited_seconds how long the host waited for the card. Either is negative when it is not known.
  */
 void ttc_step_end(ttc_span *step, uint32_t tokens, double context, double waited_seconds);
+
+/*
+ * From now on the workload has this many users, which are requests that have had their first token and not their last,
+ * and this many requests that wait for their first. The end of a decode step delivers to those users, which gives their
+ * inter-token latency. A rise in `running` counts as that many first tokens. Time is idle when there is no request;
+ * in a program that never makes this call, a pause of a second or more is taken for idle. This call takes a lock, and
+ * after it so does the end of each step.
+ */
+void ttc_set_requests(uint32_t running, uint32_t queued);
+
+/*
+ * The next three are for a scheduler that knows which user got which tokens, and may be in another process than the
+ * model. Its decode steps end with 0 tokens, since the deliveries count them.
+ */
+
+/* As ttc_step_begin, for a caller that knows how much of the pause before the step was not idle. */
+void ttc_step_begin_after(ttc_span *step, double pause_seconds);
+
+/*
+ * There have been this many users for these seconds since the last call. They now get `tokens`, and new users get
+ * first_tokens. After the first call, ttc_set_requests counts no first tokens and a step's end delivers nothing.
+ */
+void ttc_record_delivery(uint32_t users, double seconds, uint32_t tokens, uint32_t first_tokens);
+
+/*
+ * Of that many users, `count` have waited equally long for this delivery: while a decode step ran for them, while
+ * prompts of prompt_tokens ran, while a decode step ran without them, and while no step ran.
+ */
+void ttc_record_wait(uint32_t users, uint32_t count, double decode_seconds, double prefill_seconds,
+                     double unscheduled_seconds, double host_seconds, uint32_t prompt_tokens);
 
 /*
  * How many copies PN_TT_ONCARD_BATCH and PN_TT_ONCARD_BATCH_FAMILY ask for: 1 to 64.
@@ -139,6 +169,7 @@ void ttc_record_late_step(uint32_t tokens, double seconds, double context, doubl
  *   "times_remedy"   a sentence that says how to get them
  *   "tokens"         "batch_unknown" when each step counts as one token, "partial" when some tokens are not counted, or
  *                    "one_user" when all of a step's tokens are one user's
+ *   "steps"          "unseen" while the source has found no step under any name, and then "seen"
  *
  * The value is copied, and cut to 511 bytes. A forked child starts without facts. This call takes a lock.
  * 0, or -1 for another name, after 1,024 changes in a process, or when the probe is off or full.

@@ -21,6 +21,10 @@ static __thread struct {
     ttc_span step;
 } pass;
 
+static __thread enum { NO_REQUEST, QUEUED, RUNNING, STATES } request;
+static __thread uint32_t nested_requests;
+static _Atomic uint32_t requests[STATES];
+
 static bool program_marks_steps(void) {
     return __wrap_ttc_step != NULL;
 }
@@ -31,6 +35,19 @@ static bool is_decode(enum pass kind) {
 
 static bool makes_tokens(enum pass kind) {
     return kind != PASS_DRAFT && kind != PASS_WARM_UP;
+}
+
+static void move_request(int state) {
+    requests[request]--;
+    requests[state]++;
+    request = state;
+    ttc_set_requests(requests[RUNNING], requests[QUEUED]);
+}
+
+void ttcp_request_begin(void) {
+    if (nested_requests++ == 0 && !program_marks_steps()) {
+        move_request(QUEUED);
+    }
 }
 
 static void close_pass(int tokens) {
@@ -55,6 +72,12 @@ static void close_pass(int tokens) {
     pass.untimed = ttcp_untimed;
 }
 
+void ttcp_request_end(void) {
+    if (--nested_requests == 0 && request != NO_REQUEST) {
+        move_request(NO_REQUEST);
+    }
+}
+
 void ttcp_pass_begin(enum pass kind) {
     if (program_marks_steps()) {
         return;
@@ -68,6 +91,8 @@ void ttcp_pass_begin(enum pass kind) {
     }
     if (!is_decode(kind)) {
         ttcp_select_role(kind == PASS_PREFILL ? ROLE_PREFILL : ROLE_OTHER);
+    } else if (request == QUEUED) {
+        move_request(RUNNING);
     }
     pass.kind = kind;
     pass.is_open = true;

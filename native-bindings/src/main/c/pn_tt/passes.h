@@ -13,5 +13,9 @@ int ttcp_pass_end(int result);
 /* A forward pass begins and ends in separate calls. If it fails, the runtime never makes this call. */
 void ttcp_forward_end(void);
 
+/* These enclose a request. It becomes a user with its first decode pass. */
+void ttcp_request_begin(void);
+void ttcp_request_end(void);
+
 /* Call after recording a descriptor. */
 void ttcp_pass_saw_descriptor(void);

@@ -1,4 +1,4 @@
-/* The runtime's passes over the model, and the program's own marks. */
+/* The runtime's requests and its passes over the model, and the program's own marks. */
 #include "passes.h"
 #include "roles.h"
 #include "wrap.h"
@@ -56,6 +56,29 @@ WRAP(void *, pn_llama_prefill_tt, void *model, const uint32_t *tokens, const voi
 WRAP(int, pn_qwen35moe_warm_tt, void *model) {
     ttcp_pass_begin(PASS_WARM_UP);
     return ttcp_pass_end(__real_pn_qwen35moe_warm_tt(model));
+}
+
+WRAP(char *, pn_generate, void *model, void *state, const char *prompt, int most, void *sampling) {
+    ttcp_request_begin();
+    char *text = __real_pn_generate(model, state, prompt, most, sampling);
+    ttcp_request_end();
+    return text;
+}
+
+WRAP(int, pn_stream, void *model, void *state, const char *prompt, int most, void *sampling, void *callback,
+     void *context) {
+    ttcp_request_begin();
+    int count = __real_pn_stream(model, state, prompt, most, sampling, callback, context);
+    ttcp_request_end();
+    return count;
+}
+
+WRAP(int, pn_stream_tokens, void *model, void *state, const uint32_t *prompt, int length, int most, void *sampling,
+     void *callback, void *context) {
+    ttcp_request_begin();
+    int count = __real_pn_stream_tokens(model, state, prompt, length, most, sampling, callback, context);
+    ttcp_request_end();
+    return count;
 }
 
 /* This adds nothing to the call. That it was linked tells passes.c that the program marks its own steps. */

@@ -5,7 +5,7 @@ once on stderr and records nothing.
 """
 
 from ._host import Descriptor, Span, batch_depth, record, set_workload, step
-from ._marks import decode_step, prefill
+from ._marks import decode_step, prefill, requests
 from ._ttnn import watch_ttnn
 
 __all__ = [
@@ -15,6 +15,7 @@ __all__ = [
     "decode_step",
     "prefill",
     "record",
+    "requests",
     "set_workload",
     "step",
     "watch_ttnn",

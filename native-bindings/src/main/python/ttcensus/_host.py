@@ -9,6 +9,7 @@ from typing import Any, Callable, Iterator, TypeVar, cast
 from ._library import MAX_UINT32, Library, SpanStorage, c_count, c_name
 from ._naming import Role, Workload, workload_name
 from ._process import Feature, warn
+from ._serving import link
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
@@ -33,6 +34,15 @@ def named_probe() -> Library:
 def is_in_use() -> bool:
     """Whether the program has used the host's probe."""
     return _workload is not None
+
+
+def own_tokens(tokens: int) -> int:
+    """How many of a step's tokens the step itself counts: none where an engine counts them under the same name."""
+    engine = link.following()
+    if engine is None or _workload is None or _workload.encode() != engine.name:
+        return tokens
+    engine.has_steps = True
+    return 0
 
 
 @contextlib.contextmanager
@@ -158,9 +168,9 @@ def step(tokens: int = 1, *, seconds: float | None = None) -> None:
     try:
         named_probe()
         if seconds is None:
-            _probe.step(c_count("tokens", tokens))
+            _probe.step(own_tokens(c_count("tokens", tokens)))
         else:
-            _probe.record_step(c_count("tokens", tokens), seconds)
+            _probe.record_step(own_tokens(c_count("tokens", tokens)), seconds)
     except Exception as error:
         _switch_off(error)
 

@@ -9,6 +9,7 @@ import sys
 from typing import Any, NamedTuple
 
 from ._library import c_name
+from ._serving import link
 
 _IN_HUGGING_FACE_CACHE = re.compile(r"models--[^/]*--([^/]+)/snapshots/")
 _MODEL_ATTRIBUTES = (
@@ -55,10 +56,30 @@ def workload_name() -> str:
 
 
 def learn_model(generator: Any) -> None:
-    """The first generator that is called fixes the default name for the rest of the process."""
+    """The first generator that is called fixes the default name, unless an engine's first request has done so."""
     if not _model_name:
+        engine = link.following()
         own = _short(next(filter(None, (_follow(generator, path) for path in _MODEL_ATTRIBUTES)), ""))
-        _model_name.append(_stated_model() or own or (type(generator).__name__ if _is_vllm() else workload_name()))
+        _model_name.append(engine.name.decode(errors="ignore") if engine else _name_of(type(generator), own))
+        link.announce(name=c_name(workload_name()))
+
+
+def expect_model(generator: type) -> None:
+    """Tells an engine what name to use if its first request comes before the generator's first call."""
+    link.announce(name=c_name(workload_name() if _is_named() else _name_of(generator, "")))
+
+
+def name_for_engine(model: str) -> str:
+    """For an engine whose model has announced no name."""
+    return workload_name() if _is_named() else _stated_model() or _short(model) or workload_name()
+
+
+def _is_named() -> bool:
+    return bool(_model_name or os.environ.get("TTCENSUS_WORKLOAD"))
+
+
+def _name_of(generator: type, own: str) -> str:
+    return _stated_model() or own or (generator.__name__ if _is_vllm() else workload_name())
 
 
 def _is_vllm() -> bool:

@@ -7,6 +7,7 @@
 #include "record/periods.h"
 #include "record/step_end.h"
 #include "record/streams.h"
+#include "record/users.h"
 #include "record/workloads.h"
 #include "segment/segment.h"
 
@@ -15,7 +16,7 @@
  * `no_entry` is NULL. It differs from such a span in that its last field is odd.
  */
 struct __attribute__((may_alias)) mark {
-    uint64_t start_nanos; /* including a short pause before it */
+    uint64_t start_nanos; /* including the pause before it, unless that was idle */
     const void *no_entry;
     struct workload *workload;
     uint32_t generation;
@@ -56,8 +57,8 @@ static uint32_t take_slot(struct counts_record *open, uint64_t now) {
     return OPEN_STEPS;
 }
 
-void ttc_step_begin(ttc_span *step) {
-    struct mark *mark = (struct mark *)step;
+/* `pause_nanos` is UINT64_MAX if the caller does not know it. */
+static void begin(struct mark *mark, uint64_t pause_nanos) {
     if (mark == NULL) {
         return;
     }
@@ -73,14 +74,24 @@ void ttc_step_begin(ttc_span *step) {
         uint64_t last = load_relaxed(&workload->state.has_streams) ? 0 : load_relaxed(&ttci_last_step_nanos);
         uint64_t now = now_nanos();
         uint32_t slot = take_slot(open, now);
-        *mark = (struct mark){.start_nanos = last != 0 && now - last < IDLE_NANOS ? last : now,
-                              .workload = workload,
-                              .generation = ttci_generation,
-                              .odd_slot = 2 * slot + 1};
+        ttci_note_progress(workload, now);
+        *mark =
+            (struct mark){.start_nanos = pause_nanos < now ? now - pause_nanos : ttci_step_start(workload, last, now),
+                          .workload = workload,
+                          .generation = ttci_generation,
+                          .odd_slot = 2 * slot + 1};
         if (slot < OPEN_STEPS) {
             store_relaxed(&workload->state.step_owners[slot], rows->thread);
         }
     }
+}
+
+void ttc_step_begin(ttc_span *step) {
+    begin((struct mark *)step, UINT64_MAX);
+}
+
+void ttc_step_begin_after(ttc_span *step, double pause_seconds) {
+    begin((struct mark *)step, ttci_nanos_or(pause_seconds, UINT64_MAX));
 }
 
 static bool is_in_flight(const struct mark *mark) {
@@ -93,21 +104,34 @@ static const struct thread_state *owner_of(const struct mark *mark) {
     return has_slot ? load_relaxed(&mark->workload->state.step_owners[mark->odd_slot / 2]) : NULL;
 }
 
-/* Returns whether it was a step in flight that this process began. */
-static bool close_mark(struct mark *mark) {
+/* Returns when its work began, or 0 unless it was a step in flight that this process began. */
+static uint64_t close_mark(struct mark *mark) {
     if (!is_in_flight(mark)) {
-        return false;
+        return 0;
     }
     uint32_t slot = mark->odd_slot / 2;
     mark->odd_slot = 0;
-    if (mark->generation == ttci_generation && slot < OPEN_STEPS) {
-        store_release(&load_acquire(&mark->workload->open_steps)->counts[slot], 0);
+    if (mark->generation != ttci_generation) {
+        return 0;
     }
-    return mark->generation == ttci_generation;
+    uint64_t began =
+        slot < OPEN_STEPS ? atomic_exchange(&load_acquire(&mark->workload->open_steps)->counts[slot], 0) : 0;
+    return max_of(began & ~ORPHANED, mark->start_nanos);
 }
 
 void ttci_cancel_step(ttc_span *storage) {
     close_mark((struct mark *)storage);
+}
+
+void ttci_fail_marked_step(ttc_span *storage) {
+    struct mark *mark = (struct mark *)storage;
+    struct thread_rows *rows = close_mark(mark) == 0 ? NULL : ttci_rows_of(mark->workload);
+    if (rows != NULL) {
+        uint64_t now = now_nanos();
+        advance(&ttci_last_step_nanos, now);
+        ttci_note_progress(mark->workload, now);
+        ttci_fail_step(rows, now - mark->start_nanos);
+    }
 }
 
 /* Returns the part of a step that no other step of its workload has counted. `until` is when the last of those ended.
@@ -128,7 +152,8 @@ static uint64_t claim(struct workload *workload, uint64_t start_nanos, uint64_t 
 void ttc_step_end(ttc_span *step, uint32_t tokens, double context, double waited_seconds) {
     struct mark *mark = (struct mark *)step;
     const struct thread_state *owner = owner_of(mark);
-    if (!close_mark(mark)) {
+    uint64_t work_start_nanos = close_mark(mark);
+    if (work_start_nanos == 0) {
         return;
     }
     uint64_t now = now_nanos();
@@ -143,27 +168,33 @@ void ttc_step_end(ttc_span *step, uint32_t tokens, double context, double waited
     struct stream_start own = ttci_find_stream(rows, owner == rows->thread ? start_nanos : 0, now);
     if (own.is_stream) {
         /* Time that a stream shares with other streams counts in each of them. */
-        bool follows_own = !own.is_first && start_nanos < own.since_nanos + IDLE_NANOS;
-        until = start_nanos = follows_own ? own.since_nanos : start_nanos;
+        until = own.is_first ? 0 : own.since_nanos;
+        start_nanos = start_nanos < until ? until : ttci_step_start(mark->workload, until, start_nanos);
         nanos = now - start_nanos;
     }
     struct step ended = {.tokens = tokens,
                          .is_timed = true,
                          .nanos = nanos,
                          .start_nanos = now - nanos,
+                         .work_start_nanos = work_start_nanos,
                          .is_on_host = true,
                          .stream = own.is_stream ? rows : NULL};
     if (rows->workload->clock == CLOCK_KIND_HOST && !load_relaxed(&rows->workload->has_late_ops)) {
         ended.busy = ttci_busy_time(rows->workload, ended.stream, ended.start_nanos, now);
         /* Without a bracket yet, the step's ops may be still to come. */
         ended.busy.is_known &= ended.busy.nanos > 0;
+        /* Descriptors in the pause, such as a drafter's, are part of its work. */
+        if (ended.busy.first_start_nanos != 0) {
+            ended.work_start_nanos = min_of(work_start_nanos, ended.busy.first_start_nanos);
+        }
     }
     ended.lacks_ops = !ttci_is_all_recorded(ended.start_nanos);
     set_context(&ended, context);
     uint64_t waited_nanos = ttci_nanos_or(waited_seconds, UINT64_MAX);
     ended.has_waited = waited_nanos != UINT64_MAX;
     ended.waited_nanos = ended.has_waited ? waited_nanos : 0;
-    bool is_resumed = until != 0 && until < start_nanos && start_nanos - until < IDLE_NANOS;
-    ended.period_start_nanos = is_resumed ? until : start_nanos;
+    uint64_t pause_nanos = until != 0 && until < start_nanos ? start_nanos - until : 0;
+    ended.idle_nanos = pause_nanos < IDLE_NANOS ? 0 : pause_nanos;
+    ended.period_start_nanos = start_nanos - (pause_nanos - ended.idle_nanos);
     ttci_end_step(rows, &ended);
 }

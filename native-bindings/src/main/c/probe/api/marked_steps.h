@@ -4,4 +4,6 @@
 #include "base/compiler.h"
 #include "ttcensus.h"
 
-INTERNAL void ttci_cancel_step(ttc_span *storage); /* does nothing to a descriptor's span */
+/* These do nothing to a descriptor's span. */
+INTERNAL void ttci_cancel_step(ttc_span *storage);
+INTERNAL void ttci_fail_marked_step(ttc_span *storage);

@@ -219,6 +219,8 @@ void ttc_fail(ttc_span *storage) {
     struct span *span = (struct span *)storage;
     if (span != NULL && span->entry != NULL) {
         end_slow_path(span, true);
+    } else {
+        ttci_fail_marked_step(storage);
     }
 }
 

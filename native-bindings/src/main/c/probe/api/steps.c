@@ -5,6 +5,7 @@
 #include "record/seconds.h"
 #include "record/step_end.h"
 #include "record/streams.h"
+#include "record/users.h"
 #include "ttcensus.h"
 
 static struct thread_rows *rows_of(struct workload *workload) {
@@ -32,11 +33,19 @@ void ttc_step(uint32_t tokens) {
     bool has_start = own.is_stream ? step.busy.nanos > 0 : last == rows->thread->last_step_nanos;
     step.is_timed = is_first ? has_brackets : has_start;
     rows->thread->last_step_nanos = now;
-    bool follows_idle = has_brackets && (is_first || step.busy.first_start_nanos - since >= IDLE_NANOS);
-    step.start_nanos = follows_idle ? step.busy.first_start_nanos : since;
+    bool knows_users = ttci_knows_users(rows->workload);
+    step.start_nanos = since;
+    if (has_brackets || knows_users) {
+        step.work_start_nanos = step.busy.first_start_nanos;
+        step.start_nanos =
+            ttci_step_start(rows->workload, is_first ? 0 : since, has_brackets ? step.work_start_nanos : now);
+        step.start_nanos = max_of(step.start_nanos, since);
+        step.is_timed &= has_brackets || step.start_nanos < now;
+        step.idle_nanos = is_first ? 0 : step.start_nanos - since;
+    }
     step.nanos = now - step.start_nanos;
     step.lacks_ops = !ttci_is_all_recorded(step.start_nanos);
-    step.may_be_idle = !has_brackets && step.nanos >= IDLE_NANOS && 2 * step.busy.nanos < step.nanos;
+    step.may_be_idle = !has_brackets && !knows_users && step.nanos >= IDLE_NANOS && 2 * step.busy.nanos < step.nanos;
     if (step.is_timed || (!is_first && step.nanos < IDLE_NANOS)) {
         step.period_start_nanos = step.start_nanos;
     }
@@ -92,9 +101,12 @@ void ttc_record_late_step(uint32_t tokens, double seconds, double context, doubl
     if (rows == NULL) {
         return;
     }
-    struct step step = timed_elsewhere(tokens, seconds, rows->last_late_step_nanos);
+    uint64_t since = rows->last_late_step_nanos;
+    struct step step = timed_elsewhere(tokens, seconds, since);
     rows->last_late_step_nanos = now_nanos();
     step.is_late = step.is_on_host = true;
+    step.busy = ttci_busiest_chip(rows->workload, NULL, since);
+    step.busy.is_known &= step.busy.nanos > 0;
     step.age_nanos = ttci_nanos_or(age_seconds, 0);
     set_context(&step, context);
     ttci_end_step(rows, &step);

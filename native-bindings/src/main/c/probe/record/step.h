@@ -19,7 +19,9 @@ struct step {
     bool is_timed;
     uint64_t nanos;
     uint64_t start_nanos;        /* 0 for a step that was timed elsewhere */
+    uint64_t work_start_nanos;   /* the same without the pause before it */
     uint64_t period_start_nanos; /* from when it extends the current decode period, or 0 if it does not */
+    uint64_t idle_nanos;         /* the pause before it, if that was taken for idle only because it was long */
     uint64_t ops_since_nanos;    /* ops that ended before this are not its own */
     uint64_t age_nanos;          /* how long ago a late step ended */
     struct busy_time busy;

@@ -1,4 +1,4 @@
-/* The one way in which a step ends: it is counted, checked against the slow-step threshold, and added to a period. */
+/* The one way in which a step ends: it is counted, delivers its tokens, and is checked against the usual step. */
 #pragma once
 
 #include "record/seconds.h"
@@ -14,3 +14,4 @@ static inline void set_context(struct step *step, double context) {
 }
 
 INTERNAL void ttci_end_step(struct thread_rows *rows, struct step *step);
+INTERNAL void ttci_fail_step(struct thread_rows *rows, uint64_t nanos);

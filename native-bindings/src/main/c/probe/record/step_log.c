@@ -5,14 +5,10 @@
 #include "base/memory.h"
 #include "record/growth.h"
 #include "record/timelines.h"
+#include "record/usual_step.h"
 
-enum {
-    COMPARED_STEPS = 32,
-    /* The host's scheduler alone causes delays up to this. */
-    HOST_NOISE_NANOS = 10000000,
-    /* How long a slow step waits for another thread to finish writing a timeline. Other steps do not wait. */
-    TIMELINE_WAIT_NANOS = 1000000,
-};
+/* How long a slow step waits for another thread to finish writing a timeline. Other steps do not wait. */
+enum { TIMELINE_WAIT_NANOS = 1000000 };
 
 struct step_log {
     struct log_record *record; /* NULL when the segment had no space for it */
@@ -38,40 +34,6 @@ static struct step_log *log_of(struct workload *workload) {
     return load_acquire(&workload->state.log);
 }
 
-static void insert_sorted(uint64_t *values, uint64_t count, uint64_t value) {
-    for (; count > 0 && values[count - 1] > value; count--) {
-        values[count] = values[count - 1];
-    }
-    values[count] = value;
-}
-
-/* Compares a step with those just before it. SlowRule.java is the same rule for a profile. */
-static struct logged_step compare(const struct log_record *log, const struct step *step) {
-    uint64_t nanos[COMPARED_STEPS];
-    uint64_t tokens[COMPARED_STEPS];
-    uint64_t count = 0;
-    uint64_t steps = load_relaxed(&log->steps);
-    for (uint64_t index = steps - min_of(steps, COMPARED_STEPS); index < steps; index++) {
-        const struct step_record *record = &log->ring[index % STEP_RECORDS];
-        if (load_acquire(&record->end_unix_nanos) != 0) {
-            insert_sorted(nanos, count, load_relaxed(&record->nanos));
-            insert_sorted(tokens, count++, load_relaxed(&record->tokens));
-        }
-    }
-    struct logged_step logged = {.median_nanos = count == 0 ? 0 : nanos[(count - 1) / 2]};
-    if (count >= WARM_UP_STEPS) {
-        uint64_t threshold = step->nanos / 3 * 2;
-        /* A step with more tokens than usual, such as a long prompt, may take proportionally longer. */
-        uint64_t usual_tokens = tokens[(count - 1) / 2];
-        if (usual_tokens > 0 && step->tokens > usual_tokens) {
-            threshold = threshold / step->tokens * usual_tokens;
-        }
-        logged.is_slow = nanos[(3 * count - 1) / 4] < threshold &&
-                         (!step->is_on_host || step->nanos - logged.median_nanos >= HOST_NOISE_NANOS);
-    }
-    return logged;
-}
-
 static void append(struct log_record *log, const struct step *step, struct logged_step *logged) {
     logged->end_unix_nanos = nanos_on(CLOCK_REALTIME) - step->age_nanos;
     logged->number = add_shared(&log->steps, 1) + 1;
@@ -79,7 +41,6 @@ static void append(struct log_record *log, const struct step *step, struct logge
     store_relaxed(&record->end_unix_nanos, 0);
     atomic_thread_fence(memory_order_release);
     store_relaxed(&record->nanos, step->nanos);
-    store_relaxed(&record->tokens, step->tokens);
     store_release(&record->end_unix_nanos, logged->end_unix_nanos);
 }
 
@@ -93,12 +54,15 @@ static bool start_writing(struct step_log *log, bool is_slow) {
     return true;
 }
 
-void ttci_log_step(struct workload *workload, const struct step *step) {
+void ttci_log_step(struct thread_rows *rows, const struct step *step) {
+    struct workload *workload = rows->workload;
     struct step_log *log = log_of(workload);
     if (log == NULL || log->record == NULL) {
         return;
     }
-    struct logged_step logged = compare(log->record, step);
+    bool is_warm_up = load_relaxed(&log->record->steps) < WARM_UP_STEPS;
+    struct verdict verdict = step->is_timed ? ttci_judge_step(rows, step, is_warm_up) : (struct verdict){0};
+    struct logged_step logged = {.median_nanos = verdict.usual_nanos, .is_slow = verdict.is_slow};
     if (step->is_timed && !(logged.is_slow && step->may_be_idle)) {
         append(log->record, step, &logged);
     }

@@ -85,6 +85,7 @@ struct thread_rows {
     struct counter_block *steps;
     uint64_t last_step_nanos;
     struct cpu_reading cpu;
+    struct usual_steps *usual;
     struct periods_record *periods;
     uint64_t period_start_nanos; /* of the latest period */
     uint64_t last_late_step_nanos;

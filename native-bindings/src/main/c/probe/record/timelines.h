@@ -13,7 +13,7 @@ enum { WARM_UP_STEPS = 8 };
 struct logged_step {
     uint64_t number; /* from 1, or 0 for a step that has no record */
     uint64_t end_unix_nanos;
-    uint64_t median_nanos; /* of the steps before it */
+    uint64_t median_nanos; /* of earlier steps under a like load */
     bool is_slow;
 };
 

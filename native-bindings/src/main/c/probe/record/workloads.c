@@ -12,6 +12,8 @@
 
 static const char *const CLOCK_NAMES[CLOCK_KINDS] = {"host", "kernel", "realtime"};
 
+static const char PREFILL[] = "-prefill";
+
 static const char *const LOSS_NAMES[LOSSES] = {
     [LOSS_ZERO_TILES] = "zero_tiles",   [LOSS_NOT_FINITE] = "not_finite",   [LOSS_NEGATIVE] = "negative",
     [LOSS_NO_REARM] = "no_rearm",       [LOSS_TOO_LONG] = "too_long",       [LOSS_TOO_WIDE] = "too_wide",
@@ -43,10 +45,11 @@ static bool ends_with(const char *name, const char *ending) {
     return length >= strlen(ending) && strcmp(name + length - strlen(ending), ending) == 0;
 }
 
-/* The only place in the probe that looks inside a name. WorkloadId.java defines the roles. */
+/* WorkloadId.java defines the roles. */
 static void set_name(struct workload *workload, const char *name) {
     ttci_shorten(name, workload->name, sizeof workload->name);
-    workload->is_secondary = ends_with(name, "-prefill") || ends_with(name, "-other");
+    workload->is_prefill = ends_with(name, PREFILL);
+    workload->is_secondary = workload->is_prefill || ends_with(name, "-other");
 }
 
 void ttci_restart_step_clock(void) {
@@ -155,6 +158,15 @@ struct workload *ttci_workload_named(const char *name, enum clock_kind clock) {
     workload = workload == NULL ? &beyond_limit : workload;
     ttci_workload_record(workload);
     return workload;
+}
+
+struct workload *ttci_decode_of(struct workload *workload, bool add) {
+    if (!workload->is_prefill || !ends_with(workload->name, PREFILL)) {
+        return workload->is_secondary ? NULL : workload;
+    }
+    char name[sizeof workload->name] = "";
+    memcpy(name, workload->name, strlen(workload->name) - strlen(PREFILL));
+    return add && name[0] != '\0' ? ttci_workload_named(name, workload->clock) : find(name, workload->clock, false);
 }
 
 bool ttci_is_beyond_limit(const struct workload *workload) {

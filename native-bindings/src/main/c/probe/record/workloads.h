@@ -25,6 +25,7 @@ struct workload_state {
     void **first_samples; /* by the id of a key */
     uint32_t first_capacity;
     struct step_log *_Atomic log;
+    struct users *_Atomic users; /* NULL until the program says who waits */
     word last_step_nanos;
     atomic_bool has_streams;
     struct {
@@ -45,6 +46,7 @@ struct workload {
     atomic_bool has_late_ops;   /* ops were recorded through ttc_record_into, so they may arrive after their step */
     atomic_bool has_late_steps; /* steps began through ttc_record_into, so only ttc_record_late_step logs them */
     bool is_secondary;          /* its role is prefill or other ops, so it must leave space for the decode */
+    bool is_prefill;
     struct workload_state state;
     char name[MAX_WORKLOAD_NAME_BYTES + 1];
 };
@@ -62,6 +64,8 @@ ttci_workload_record(struct workload *workload);              /* NULL when the p
 INTERNAL enum clock_kind ttci_clock_named(const char *clock); /* CLOCK_KINDS for an unknown name */
 /* When there are too many, the result has no record, and its samples count as dropped under the last one that has. */
 INTERNAL struct workload *ttci_workload_named(const char *name, enum clock_kind clock);
+/* A decode workload itself, or the one that a prefill belongs to, which is added if need be. Otherwise NULL. */
+INTERNAL struct workload *ttci_decode_of(struct workload *workload, bool add);
 INTERNAL bool ttci_is_beyond_limit(const struct workload *workload);
 INTERNAL uint32_t ttci_workload_offset(struct workload *workload); /* of a record that exists */
 INTERNAL enum loss ttci_loss_named(const char *reason);            /* LOSS_SOURCE_LOST for an unknown name */

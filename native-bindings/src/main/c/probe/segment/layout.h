@@ -44,6 +44,8 @@ enum {
     MAX_SLOT_PAGES = 256,
     STEP_RECORDS = 128,
     GROWTH_SAMPLES = 42,
+    LONGEST_GAPS = 8,
+    GAP_SLOTS = LONGEST_GAPS + 64,
 };
 
 typedef _Atomic uint64_t word;
@@ -94,6 +96,8 @@ enum record_kind {
     KIND_CHIP_STEPS,
     KIND_STREAMS, /* laid out as counts, with no buckets. It says that the workload has independent streams. */
     KIND_SUCCESSIONS,
+    KIND_REQUESTS,
+    KIND_LOAD,
 };
 
 struct record {
@@ -220,6 +224,12 @@ enum step_counter {
     STEP_WAITED_TIME,
     STEP_CPU_WATCHED_TIME,
     STEP_CPU_WAIT_TIME,
+    STEP_ACTIVE_TIME,
+    STEP_ACTIVE_TOKENS,
+    STEP_ASSUMED_IDLE_TIME,
+    STEP_FIRST_TOKENS,
+    STEP_FAILED_STEPS,
+    STEP_FAILED_TIME,
     STEP_COUNTERS,
 };
 
@@ -305,6 +315,39 @@ struct periods_record {
     struct period ring[PERIODS];
 };
 
+enum phase { PHASE_DECODE, PHASE_PREFILL, PHASE_UNSCHEDULED, PHASE_HOST, PHASES };
+
+/* The sums over the time in which a workload had this many users. Above 32, `users` is rounded up to four bits. */
+struct load_record {
+    struct record record;
+    uint32_t workload;
+    uint32_t users;
+    word nanos;
+    word tokens;
+    word phase_nanos[PHASES];  /* summed over all users' waits for a token */
+    word counts[STEP_BUCKETS]; /* those waits, by their length */
+};
+
+/* A wait that several users shared. end_unix_nanos is 0 while it is being written. */
+struct gap {
+    word end_unix_nanos;
+    word nanos;
+    word users;
+    word phase;         /* the one that took most of it */
+    word prompt_tokens; /* of the prefills that ran during it */
+};
+
+/* A workload's requests at this moment, its longest gaps ever, and then the longest of each of the last 64 minutes. */
+struct requests_record {
+    struct record record;
+    uint32_t workload;
+    word is_stated; /* 1 once the next two are known */
+    word running;
+    word queued;
+    word progress_nanos; /* on CLOCK_MONOTONIC: when a step last began or ended, or the first request came */
+    struct gap gaps[GAP_SLOTS];
+};
+
 /* Replaces any earlier fact of the workload with that name. */
 struct fact_record {
     struct record record;
@@ -334,7 +377,7 @@ struct slot {
     word nanos;
     word ops;
     word kept_ops;
-    word median_nanos;   /* of the steps before it */
+    word median_nanos;   /* of earlier steps under a like load */
     word slow_number;    /* its place among the slow steps, from 1, or 0 if it was not slow */
     word typical_number; /* of the step that was typical when it ended, or 0 */
     word lacks_ops;      /* 1 if some of its ops were lost or not timed */
@@ -346,7 +389,7 @@ struct slot {
 struct step_record {
     word end_unix_nanos;
     word nanos;
-    word tokens;
+    word unused;
 };
 
 /* A step at which each row's time was sampled. `step` is 0 during the sampling. `context` is plus 1, or 0 if unknown.

@@ -1,8 +1,4 @@
-"""Wraps the methods through which vLLM and the demos run a model, in whichever classes have them.
-
-A model's class has no fixed module or base class. All classes are searched whenever an op is called from a new place,
-which always happens while the weights load.
-"""
+"""Wraps the methods through which vLLM and the demos run a model, and reads their arguments."""
 
 from __future__ import annotations
 
@@ -13,8 +9,10 @@ import sys
 import types
 from typing import Any, Callable, Iterator
 
-from .._naming import Role, learn_model
+from .._naming import Role, expect_model, learn_model
 from .._process import Feature
+from .._serving import link
+from .._serving.positions import Call
 from .session import Sessions
 from .sink import BATCH_UNKNOWN
 from .steps import Step, Steps
@@ -23,13 +21,16 @@ from .waits import Waits
 _DECODE = ("decode_forward", "decode_forward_text")
 _PREFILL = ("prefill_forward", "prefill_forward_text")
 _READ, _PROCESS = "read_decode_output", "process_decode_output_host"
+_DRAFT = "propose_draft_tokens"
+METHODS = frozenset((*_DECODE, *_PREFILL, _READ, _PROCESS, _DRAFT))
 _WARM_UP = ("warmup", "_warmup", "warm_up", "compile_or_warm_up")
 _USUAL_PARAMETERS = ["tokens", "start_pos"]
 
 _Argument = Callable[[str], Any]
+_Before = Callable[[Any, _Argument], Step]
 
 
-def _callers() -> Iterator[types.CodeType]:
+def callers() -> Iterator[types.CodeType]:
     frame: types.FrameType | None = sys._getframe(1)
     while frame is not None:
         yield frame.f_code
@@ -37,7 +38,7 @@ def _callers() -> Iterator[types.CodeType]:
 
 
 def is_warming_up() -> bool:
-    return any(code.co_name.startswith(_WARM_UP) for code in _callers())
+    return any(code.co_name.startswith(_WARM_UP) for code in callers())
 
 
 class Generators:
@@ -46,28 +47,19 @@ class Generators:
         self._steps = steps
         self._waits = waits
         self._counting = Feature("the batch size is unknown, so each step counts as one token")
-        self._modules = 0
-        self._known_callers: set[types.CodeType] = set()
+        self._following = Feature("the positions do not show who waits, so inter-token latency is unknown")
 
-    def discover(self) -> None:
-        if not self._steps.is_in_call():
-            self._steps.feature.run(self._discover)
-
-    def _discover(self) -> None:
-        running = {code for code in _callers() if code.co_name in _DECODE + _PREFILL} - self._known_callers
-        if running or len(sys.modules) != self._modules:
-            self._known_callers |= running
-            self._modules = len(sys.modules)
-            for found in _classes():
-                if any(name in vars(found) for name in (*_DECODE, *_PREFILL, _READ, _PROCESS)) and _generates(found):
-                    self._wrap_class(found)
-
-    def _wrap_class(self, generator: type) -> None:
-        handlers: list[tuple[tuple[str, ...], Callable[..., Step], Callable[..., None]]] = [
+    def wrap(self, generator: type) -> None:
+        """Does nothing to a class that is no generator."""
+        if METHODS.isdisjoint(vars(generator)) or not _generates(generator):
+            return
+        expect_model(generator)
+        handlers: list[tuple[tuple[str, ...], _Before, Callable[..., None]]] = [
             (_DECODE, self._begin_decode, self._submitted),
             (_PREFILL, self._begin_prefill, lambda step, *_: self._steps.end(step)),
-            ((_READ,), self._begin_reading, self._read),
-            ((_PROCESS,), self._begin_reading, self._processed),
+            ((_DRAFT,), self._begin_other_part, lambda *_: None),
+            ((_READ,), self._begin_other_part, self._read),
+            ((_PROCESS,), self._begin_other_part, self._processed),
         ]
         for name, before, after in ((name, before, after) for names, before, after in handlers for name in names):
             real = vars(generator).get(name)
@@ -75,7 +67,7 @@ class Generators:
                 setattr(generator, name, self._wrapper(real, before, after))
 
     def _wrapper(
-        self, real: Any, before: Callable[[_Argument], Step], after: Callable[[Step, Any, _Argument, Any], None]
+        self, real: Any, before: _Before, after: Callable[[Step, Any, _Argument, Any], None]
     ) -> Callable[..., Any]:
         steps, feature, read = self._steps, self._steps.feature, _reader(real)
 
@@ -84,34 +76,53 @@ class Generators:
             argument, step = functools.partial(read, arguments, keywords), None
             if not steps.is_in_call():
                 feature.run(learn_model, generator)
-                step = feature.run(self._begin, before, argument)
+                step = feature.run(self._begin, before, generator, argument)
             if step is None:
                 return real(generator, *arguments, **keywords)
             try:
                 result = real(generator, *arguments, **keywords)
-            except BaseException:
-                steps.leave(step, succeeded=False)
+            except BaseException as error:
+                steps.leave(step, error)
                 raise
-            steps.leave(step, succeeded=True)
+            steps.leave(step)
             feature.run(after, step, generator, argument, result)
             return result
 
         call._ttcensus = True  # type: ignore[attr-defined]
         return call
 
-    def _begin(self, before: Callable[[_Argument], Step], argument: _Argument) -> Step:
-        return self._steps.begin(Role.OTHER, 0, -1.0, is_step=False) if is_warming_up() else before(argument)
+    def _begin(self, before: _Before, generator: Any, argument: _Argument) -> Step:
+        if is_warming_up():
+            return self._steps.begin(Role.OTHER, 0, -1.0, is_step=False)
+        return before(generator, argument)
 
-    def _begin_decode(self, argument: _Argument) -> Step:
-        users = self._counting.run(_live_users, argument)
-        if users is None and self._sessions.current is not None:
-            self._sessions.current.sink.state(BATCH_UNKNOWN)
-        return self._steps.begin(Role.DECODE, *(users or (1, -1.0)))
+    def _begin_decode(self, generator: Any, argument: _Argument) -> Step:
+        slots = self._counting.run(_slots, argument)
+        if slots is None:
+            if self._sessions.current is not None and link.following() is None:
+                self._sessions.current.sink.state(BATCH_UNKNOWN)
+            return self._steps.begin(Role.DECODE, 1, -1.0)
+        live, call = [position for position in slots if position >= 0], None
+        if not self._steps.knows_users():
+            call = self._following.run(self._decode_call, generator, argument, slots)
+        return self._steps.begin(Role.DECODE, len(live), sum(live) / len(live) if live else -1.0, call)
 
-    def _begin_prefill(self, argument: _Argument) -> Step:
-        return self._steps.begin(Role.PREFILL, self._counting.run(_prompt_tokens, argument) or 1, -1.0)
+    def _decode_call(self, generator: Any, argument: _Argument, slots: list[int]) -> Call:
+        accepted = argument("accepted_counts")
+        counts = () if accepted is None else _numbers(accepted)
+        return self._steps.positions.decode(slots, _block(generator), _width(argument), counts)
 
-    def _begin_reading(self, _argument: _Argument) -> Step:
+    def _begin_prefill(self, generator: Any, argument: _Argument) -> Step:
+        lengths, tokens = self._counting.run(_prompts, argument) or ([], 1)
+        call = None
+        if lengths and not self._steps.knows_users():
+            call = self._following.run(lambda: self._steps.positions.prefill(lengths, _block(generator)))
+        step = self._steps.begin(Role.PREFILL, tokens or 1, -1.0, call)
+        step.prompt_length = sum(lengths) / len(lengths) if lengths else -1.0
+        return step
+
+    def _begin_other_part(self, *_: object) -> Step:
+        """The drafter and the reads are parts of decode steps."""
         return self._steps.begin(Role.DECODE, 0, -1.0, is_step=False)
 
     def _submitted(self, step: Step, _generator: Any, argument: _Argument, result: Any) -> None:
@@ -133,16 +144,6 @@ class Generators:
         output, has_waited = argument("output"), self._waits.count > reading.waits[0]
         step = self._steps.oldest_unread(lambda each: each.output is output)
         self._steps.was_read(step or self._steps.oldest_unread(lambda each: has_waited and each.events is None))
-
-
-def _classes() -> Iterator[type]:
-    seen, waiting = set(), [object]
-    while waiting:
-        for found in type.__subclasses__(waiting.pop()):
-            if id(found) not in seen:
-                seen.add(id(found))
-                waiting.append(found)
-                yield found
 
 
 def _generates(found: type) -> bool:
@@ -180,21 +181,35 @@ def _shape(tokens: Any) -> tuple[int, ...]:
     return tuple(tokens.shape) if hasattr(tokens, "shape") else (len(tokens), len(_numbers(tokens[0])))
 
 
-def _live_users(argument: _Argument) -> tuple[int, float]:
-    """The number of active users, and their mean position. An unused slot of the batch has the position -1."""
+def _width(argument: _Argument) -> int:
+    """The tokens that a decode call offers for each user: one, and its drafts."""
+    tokens = argument("tokens")
+    return 1 if tokens is None else (*_shape(tokens), 1)[1]
+
+
+def _block(generator: Any) -> int:
+    """The tokens that each call makes for a user."""
+    return int((getattr(generator, "model_capabilities", None) or {}).get("output_tokens_per_step", 1))
+
+
+def _slots(argument: _Argument) -> list[int]:
+    """The position of each slot of the batch, which is -1 for an unused one. Those of drafts are left out."""
     given = argument("start_pos")
     given = argument("current_pos") if given is None else given
-    positions = [given] * _shape(argument("tokens"))[0] if isinstance(given, int) else _numbers(given)
-    live = [position for position in positions if position >= 0]
-    return len(live), sum(live) / len(live) if live else -1.0
+    if isinstance(given, int):
+        return [given] * _shape(argument("tokens"))[0]
+    shape = tuple(getattr(given, "shape", ()))
+    return _numbers(given)[:: shape[1] if len(shape) == 2 and shape[1] == _width(argument) else 1]
 
 
-def _prompt_tokens(argument: _Argument) -> int:
-    """The prompts' tokens, without those that the prefix cache already holds."""
-    lengths, cached = argument("prompt_lens"), argument("start_pos")
-    if lengths is None:
-        return math.prod(_shape(argument("tokens")))
-    return max(0, sum(_numbers(lengths)) - (0 if cached is None else sum(max(0, each) for each in _numbers(cached))))
+def _prompts(argument: _Argument) -> tuple[list[int], int]:
+    """The prompts' lengths, and their tokens without those that the prefix cache already holds."""
+    given, cached = argument("prompt_lens"), argument("start_pos")
+    if given is None:
+        *batch, length = _shape(argument("tokens"))
+        return [length] * math.prod(batch), length * math.prod(batch)
+    lengths = _numbers(given)
+    return lengths, max(0, sum(lengths) - (0 if cached is None else sum(max(0, each) for each in _numbers(cached))))
 
 
 def _is_on_host(output: Any) -> bool:

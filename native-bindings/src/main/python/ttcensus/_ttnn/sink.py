@@ -8,6 +8,7 @@ from typing import Any
 
 from .._library import MAX_UINT32, Library, c_name
 from .._naming import Role, Workload, workload_name
+from .._serving import link
 from .chips import host_numbers
 from .source import Facts
 from .work import Ending, Program
@@ -15,6 +16,8 @@ from .work import Ending, Program
 # The key that the probe returns when the workload has no space for more rows. Another workload may still have space.
 _DROPPED = 1
 BATCH_UNKNOWN = {"tokens": "batch_unknown"}
+_STEPS_SEEN = {"steps": "seen"}
+_ROLE_OF_FACT = {"tokens": Role.DECODE, "steps": Role.OTHER}
 
 
 class Sink:
@@ -24,10 +27,11 @@ class Sink:
         self.probe = Library()
         self.probe.load("libttcensus-realtime.so")
         self._clock = clock.encode()
-        self._facts = facts._asdict()
+        self._facts = {**facts._asdict(), "steps": "unseen"}
         self._stated: dict[bytes, Role] = {}
         self._host_number = host_numbers()
         self._key = functools.lru_cache(maxsize=1 << 17)(self._find_key)
+        link.announce(default_name=c_name(workload_name()), clock=self._clock)
 
     def select(self, role: Role) -> None:
         name = Workload(workload_name(), role).encode()
@@ -35,7 +39,7 @@ class Sink:
         if name not in self._stated:
             self._stated[name] = role
             for fact, value in self._facts.items():
-                if role is Role.DECODE or fact != "tokens":
+                if _ROLE_OF_FACT.get(fact, role) is role:
                     self.probe.set_fact(c_name(fact), c_name(value))
 
     def state(self, facts: dict[str, str]) -> None:
@@ -58,11 +62,13 @@ class Sink:
     def lose(self, reason: bytes, count: int) -> None:
         self.probe.record_lost(reason, count)
 
-    def begin_step(self, role: Role, span: Any) -> None:
+    def begin_step(self, role: Role, span: Any, pause: float) -> None:
+        self.state(_STEPS_SEEN)
         self.select(role)
-        self.probe.step_begin(span)
+        self.probe.step_begin_after(span, pause)
 
     def record_step(self, role: Role, tokens: int, seconds: float | None) -> None:
+        self.state(_STEPS_SEEN)
         self.select(role)
         self.probe.record_step(tokens, -1.0 if seconds is None else seconds)
 

@@ -11,6 +11,9 @@ from typing import Any, Callable, Iterator
 from .._library import SpanStorage
 from .._naming import Role
 from .._process import Feature
+from .._serving import link
+from .._serving.positions import Call, Positions
+from .requests import Requests
 from .session import Session, Sessions
 from .waits import Waits
 from .work import NO_WORK, Ending, Group
@@ -26,12 +29,17 @@ class Step:
     group: Group
     session: Session | None
     tokens: int
+    """Its users, or its prompts' tokens."""
     context: float
     is_counted: bool
     waits: tuple[int, float]
     began: float
     span: Any = field(default_factory=SpanStorage)
     pause: float = 0.0
+    prompt_length: float = -1.0
+    """The mean, with what the prefix cache held. A prefill's usual time depends on it."""
+    call: Call | None = None
+    """What it delivers, where a generator's positions show that."""
     output: Any = None
     events: list[Any] | None = None
     """None until its result is being read."""
@@ -51,10 +59,27 @@ class Steps:
         self._lock = threading.RLock()
         self._calls: dict[int, Step] = {}
         self._unread: list[Step] = []
+        self.positions = Positions()
+        self.requests = Requests(self._sessions)
 
     def has_device(self) -> bool:
         session = self._sessions.current
         return session is not None and not session.is_provisional
+
+    def knows_users(self) -> bool:
+        """Whether an engine or the program says who waits."""
+        return self._waiting_since() is not None
+
+    def _waiting_since(self) -> float | None:
+        engine = link.following()
+        return self.requests.waiting_since if engine is None else engine.waiting_since
+
+    def _pause_before(self, arrived: float, call: Call | None) -> float:
+        """The part of the pause since the last step that was not idle."""
+        pause, since = arrived - self._last_end, self._waiting_since()
+        if since is not None:
+            return max(0.0, min(pause, arrived - since)) if since else 0.0
+        return pause if (pause < _IDLE_SECONDS if call is None else call.went_on and self._last_end) else 0.0
 
     def any_unfinished(self) -> bool:
         return bool(self._calls or self._unread)
@@ -76,16 +101,18 @@ class Steps:
     @contextlib.contextmanager
     def marked(self, role: Role, tokens: int, context: float) -> Iterator[None]:
         step = None if self.is_in_call() else self.feature.run(self.begin, role, tokens, context)
-        succeeded = False
+        if step is None:
+            yield
+            return
         try:
             yield
-            succeeded = True
-        finally:
-            if step is not None:
-                self.leave(step, succeeded=succeeded)
-                self.feature.run(self.end, step)
+        except BaseException as error:
+            self.leave(step, error)
+            raise
+        self.leave(step)
+        self.feature.run(self.end, step)
 
-    def begin(self, role: Role, tokens: int, context: float, *, is_step: bool = True) -> Step:
+    def begin(self, role: Role, tokens: int, context: float, call: Call | None = None, *, is_step: bool = True) -> Step:
         """With `is_step` false it only groups a call's ops. The same thread must then call `leave`."""
         session = self._sessions.current
         arrived = time.monotonic()
@@ -95,11 +122,13 @@ class Steps:
         step = Step(
             group, session, tokens, context, is_step, (self._waits.count, self._waits.seconds), time.monotonic()
         )
+        step.call = call
         if session is not None and is_step:
-            session.sink.begin_step(role, step.span)
+            if self.requests.waiting_since is not None:
+                self.requests.tell(session)
             # The pause before a step counts in its time, but the time spent reading the profiler does not.
-            pause = arrived - self._last_end
-            step.pause = pause if pause < _IDLE_SECONDS else 0.0
+            step.pause = self._pause_before(arrived, call)
+            session.sink.begin_step(role, step.span, step.pause)
             # So that the feed knows of a step that launches nothing.
             session.feed.launches.append((0, NO_WORK, step.group, 0))
         self._calls[threading.get_ident()] = step
@@ -110,33 +139,58 @@ class Steps:
         if step is not None:
             self._cancel(step)
 
-    def leave(self, step: Step, *, succeeded: bool) -> None:
+    def leave(self, step: Step, error: BaseException | None = None) -> None:
+        """A call that is interrupted, as by a signal, has not failed."""
         self._calls.pop(threading.get_ident(), None)
-        if not succeeded:
+        if isinstance(error, Exception):
+            self.feature.run(self.fail, step if step.is_counted else None)
+        elif error is not None:
             self._cancel(step)
+        if step.group.role is Role.OTHER:
+            self._last_end = time.monotonic()  # Warm-up and trace capture are no pause before the next step.
         step.group.is_closed = True
+
+    def fail(self, step: Step | None = None) -> None:
+        """A step's call threw, or else the read of the oldest result. The results of the others will not come."""
+        with self._lock:
+            lost, self._unread = ([step] if step else []) + self._unread, []
+        for each in lost:
+            if each is lost[0]:
+                self._session_of(each).sink.probe.fail(each.span)
+                link.note_failure()
+            elif each.session is not None:
+                each.session.sink.probe.cancel(each.span)
+            each.is_counted = each.group.is_unfinished = False
+        self._last_end = time.monotonic() if lost else self._last_end
+
+    def _session_of(self, step: Step) -> Session:
+        """If the step began before the session did, the probe is told of it now."""
+        if step.session is None:
+            step.session = self._sessions.current or self._sessions.start()
+            step.session.sink.begin_step(step.group.role, step.span, time.monotonic() - step.began)
+            step.session.feed.launches.append((0, NO_WORK, step.group, 0))
+        return step.session
 
     def end(self, step: Step, *, is_timed: bool = True) -> None:
         if not step.is_counted:
             return
-        session = step.session or self._sessions.current or self._sessions.start()
+        session, call, role = self._session_of(step), step.call if is_timed else None, step.group.role
         step.is_counted, self._has_marked = False, True
         count, seconds = max(step.waits, self._waits_at_last_end)
         self._waits_at_last_end = (self._waits.count, self._waits.seconds)
-        if is_timed and step.session is not None:
+        tokens = 0 if role is Role.DECODE and (call or link.following()) else step.tokens
+        if call is not None:
+            session.sink.select(Role.DECODE)
+            self.positions.deliver(session.sink.probe, call, step.tokens, step.began)
+        if is_timed:
             waited = self._waits.seconds - seconds if self._waits.count > count else -1.0
-            session.sink.probe.step_end(step.span, step.tokens, step.context, waited)
+            session.sink.probe.step_end(step.span, tokens, step.context, waited)
         else:
-            if step.session is None:
-                # The step began before the session did. Tell the probe now that this workload's ops arrive late.
-                session.sink.begin_step(step.group.role, step.span)
-                session.feed.launches.append((0, NO_WORK, step.group, 0))
             session.sink.probe.cancel(step.span)
-            wall = time.monotonic() - step.began if is_timed else None
-            session.sink.record_step(step.group.role, step.tokens, wall)
+            session.sink.record_step(role, tokens, None)
         now = time.monotonic()
         seconds = now - max(step.began - step.pause, self._last_end) if is_timed else -1.0
-        step.group.ending = Ending(step.tokens, seconds, step.context, now)
+        step.group.ending = Ending(step.tokens, seconds, max(step.context, step.prompt_length), now)
         step.group.is_unfinished, self._last_end = False, now
 
     def await_read(self, step: Step, output: Any) -> None:

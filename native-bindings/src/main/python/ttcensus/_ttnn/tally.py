@@ -8,6 +8,7 @@ from collections import Counter
 from typing import Sequence
 
 from .._naming import Role
+from .._serving import link
 from .join import Run
 from .sink import BATCH_UNKNOWN, Sink
 from .work import Group, Program, Work
@@ -45,8 +46,9 @@ class Tally:
             self._sink.record_late_step(group.role, group.ending)
         if group.is_unmarked_step:
             own = [run for run in runs if run.work not in group.non_decode_traces]
-            self._sink.state(BATCH_UNKNOWN)
-            self._sink.record_step(Role.DECODE, 1, _span(own) if has_starts else group.wall_seconds)
+            tokens = 0 if link.following() else 1
+            self._sink.state(BATCH_UNKNOWN if tokens else {})
+            self._sink.record_step(Role.DECODE, tokens, _span(own) if has_starts else group.wall_seconds)
 
     def flush(self, *, now: bool) -> None:
         """Writes the untimed ops. They are batched, since writing one trace run of a Galaxy takes milliseconds."""

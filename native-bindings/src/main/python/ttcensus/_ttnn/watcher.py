@@ -11,6 +11,7 @@ from typing import Any, Callable
 from .._process import Feature
 from .chips import chips_of
 from .device_profiler import DeviceProfiler
+from .discovery import Discovery
 from .generators import Generators
 from .ops import Ops
 from .pattern import Pattern
@@ -31,16 +32,16 @@ class Watcher:
         self._sessions, self._waits = Sessions(ttnn), Waits()
         self.steps = Steps(self._sessions, self._waits)
         self._pattern = Pattern(self._waits)
-        self._generators = Generators(self._sessions, self.steps, self._waits)
-        self._traces = Traces(self._sessions, self.steps, self._pattern, self._generators.discover)
-        self._ops = Ops(ttnn, self._sessions, self.steps, self._traces, self._generators.discover)
+        self._discovery = Discovery(Generators(self._sessions, self.steps, self._waits).wrap, self.steps)
+        self._traces = Traces(self._sessions, self.steps, self._pattern, self._discovery.check_callers)
+        self._ops = Ops(ttnn, self._sessions, self.steps, self._traces, self._discovery.check_callers)
         self._tracing = Feature("the ops of traces are no longer counted")
         self._has_traces = False
         self._sessions.on_tick = self._tick
         self._tracing.run(self._wrap_traces, ttnn)
         self._tracing.run(self._wrap_devices, ttnn)
         Feature("the time spent waiting for the card is unknown").run(self._wrap_waits, ttnn)
-        self._generators.discover()
+        self.steps.feature.run(self._discovery.start)
         os.register_at_fork(after_in_child=self._forked)
         # A callback that outlived the interpreter would crash the process.
         atexit.register(self._exiting)
@@ -109,8 +110,13 @@ class Watcher:
         def call(*arguments: Any, **keywords: Any) -> Any:
             if not steps.feature.run(blocks, arguments, keywords):
                 return real(*arguments, **keywords)
-            with waits:
-                result = real(*arguments, **keywords)
+            try:
+                with waits:
+                    result = real(*arguments, **keywords)
+            except Exception:
+                if not steps.is_in_call():
+                    steps.feature.run(steps.fail)
+                raise
             if not waits.any_open() or takes_event:
                 steps.feature.run(steps.saw_wait, (*arguments, *keywords.values())[0] if takes_event else None)
             return result

@@ -45,7 +45,7 @@ public final class Probe {
         return new Step();
     }
 
-    /** One decode step is done. It began when the last one ended, or with its first descriptor after a second's pause. */
+    /** One decode step is done. It began when the last one ended, or with its first descriptor after idle time. */
     public static void step(int tokens) {
         VirtualStream stream = VirtualStream.current();
         if (stream != null) {
@@ -54,6 +54,18 @@ public final class Probe {
         }
         try {
             Library.STEP.invokeExact(Math.max(0, tokens));
+        } catch (Throwable e) {
+            throw Library.unexpected(e);
+        }
+    }
+
+    /**
+     * From now on there are this many users, and this many requests without a first token. The end of each decode step
+     * delivers to those users, which gives their inter-token latency. Time is idle only when there is no request.
+     */
+    public static void requests(int running, int queued) {
+        try {
+            Library.SET_REQUESTS.invokeExact(Math.max(0, running), Math.max(0, queued));
         } catch (Throwable e) {
             throw Library.unexpected(e);
         }

@@ -53,6 +53,16 @@ public final class Step implements AutoCloseable {
         }
     }
 
+    /** The step failed, and made no token. */
+    public void fail() {
+        ended = true;
+        try {
+            Library.FAIL.invokeExact(storage);
+        } catch (Throwable e) {
+            throw Library.unexpected(e);
+        }
+    }
+
     /** Cancels the step unless it has ended, so that one which throws counts nothing. */
     @Override
     public void close() {

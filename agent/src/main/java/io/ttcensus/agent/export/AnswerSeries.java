@@ -51,7 +51,7 @@ final class AnswerSeries {
         out.gauge(
                 "throughput_tokens_per_second",
                 answers.throughputTokensPerSecond(),
-                "The tokens of all processes, divided by the wall time in which any was decoding.");
+                "The tokens of all processes, divided by the wall time in which any had a user.");
         out.gauge(
                 "step_limit_seconds",
                 answers.limitStepSeconds(),

@@ -91,6 +91,10 @@ final class CountSeries {
                 "Samples of families that TTCENSUS_FAMILY leaves out.");
         Steps steps = totals.steps();
         out.counter(
+                "failed_steps_total",
+                steps.count(StepCounter.FAILED_STEPS),
+                "Steps that threw, and delivered nothing.");
+        out.counter(
                 "step_outside_seconds_total",
                 steps.outsideTime().seconds(),
                 "Step time that was spent in no descriptor.");
@@ -210,8 +214,10 @@ final class CountSeries {
 
     /** A workload's counters outlive its processes. These series distinguish one that has ended from one that is stalled. */
     static void addLive(String workload, LiveWork live, SeriesWriter out) {
-        double age = live.steps().getOrDefault(workload, 0.0);
-        out.gauge("step_inflight_seconds", age, "Age of the oldest marked step that has not ended, or 0.");
+        out.gauge(
+                "step_inflight_seconds",
+                live.stepSeconds(workload),
+                "Age of the oldest marked step that has not ended, or of a pause in which requests wait, or 0.");
         String help =
                 "Running processes that have used the workload's name, by whether they have made a step under it.";
         for (boolean stepped : List.of(false, true)) {

@@ -2,6 +2,19 @@ package io.ttcensus.agent.export;
 
 import io.ttcensus.census.model.time.Histogram;
 import io.ttcensus.census.model.time.Scale;
+import java.util.List;
 
-/** One family's clean durations, on {@link Scale#DESCRIPTORS}. */
-public record Distribution(String workload, String family, Histogram histogram, double sumSeconds) {}
+/** A histogram of times, as one set of labels has it. */
+public record Distribution(
+        String name,
+        String help,
+        List<String> labels,
+        List<String> labelValues,
+        Scale scale,
+        Histogram histogram,
+        double sumSeconds) {
+    /** The buckets, the sum and the count. */
+    int seriesCount() {
+        return scale.buckets() + 2;
+    }
+}

@@ -27,17 +27,19 @@ import java.util.stream.Collectors;
  * @param parts its families, its answers, and then its rows, the costliest first
  */
 record WorkloadSeries(String name, List<Series> head, List<Part> parts) {
-    /** The buckets, the sum and the count. */
-    private static final int SERIES_OF_A_HISTOGRAM = Scale.DESCRIPTORS.buckets() + 2;
-
     /** {@code rowTime} is zero for all but a row. */
     record Part(List<Series> series, List<Distribution> distributions, Elapsed rowTime) {
         static Part of(List<Series> series) {
             return new Part(series, List.of(), Elapsed.ZERO);
         }
 
+        static Part of(List<Series> series, Distribution distribution) {
+            return new Part(series, List.of(distribution), Elapsed.ZERO);
+        }
+
         int size() {
-            return series.size() + SERIES_OF_A_HISTOGRAM * distributions.size();
+            return series.size()
+                    + distributions.stream().mapToInt(Distribution::seriesCount).sum();
         }
     }
 
@@ -45,12 +47,14 @@ record WorkloadSeries(String name, List<Series> head, List<Part> parts) {
     static WorkloadSeries of(Workload workload, Optional<Workload> recent, Optional<Workload> earlier, LiveWork live) {
         String name = workload.name();
         Answers answers = Answers.of(workload);
+        Workload totals = Totals.since(earlier, workload);
         List<Series> head = collect(name, out -> {
-            CountSeries.addTotals(workload, Totals.since(earlier, workload), out);
+            CountSeries.addTotals(workload, totals, out);
             CountSeries.addLive(name, live, out);
         });
 
         List<Part> parts = new ArrayList<>();
+        parts.add(LatencySeries.of(workload, totals.steps(), live));
         parts.add(Part.of(collect(name, out -> CountSeries.addInFlight(workload, live.ops(), out))));
         answers.counted().families().stream()
                 .sorted(Comparator.comparing((Family family) -> Row.wholeTime(family.rows()))
@@ -86,14 +90,16 @@ record WorkloadSeries(String name, List<Series> head, List<Part> parts) {
             RegressionSeries.add(family, out.with("family", family.name()));
         });
         Histogram durations = workload.durations().getOrDefault(family.name(), Histogram.EMPTY);
-        return new Part(
+        return Part.of(
                 series,
-                List.of(new Distribution(
-                        workload.name(),
-                        family.name(),
+                new Distribution(
+                        "ttcensus_family_duration_seconds",
+                        "Durations of clean, unbatched descriptors.",
+                        List.of("workload", "family"),
+                        List.of(workload.name(), family.name()),
+                        Scale.DESCRIPTORS,
                         durations,
-                        family.total().time().seconds())),
-                Elapsed.ZERO);
+                        family.total().time().seconds()));
     }
 
     private static Part partOf(Answers answers, String window) {

@@ -15,6 +15,8 @@ import io.ttcensus.census.limits.Causes;
 import io.ttcensus.census.limits.Roofline;
 import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.Row;
+import io.ttcensus.census.model.StepCounter;
+import io.ttcensus.census.model.Steps;
 import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.TimePart;
 import io.ttcensus.census.model.Workload;
@@ -42,6 +44,11 @@ final class AnswersJson {
                 .with("unmatchedRecordedFamilies", workload.settings().unmatchedRecordedFamilies())
                 .with("perToken", perToken(answers.total(), answers.rows(), answers))
                 .with("pace", pace(answers))
+                .with(
+                        "deliveredTokens",
+                        Optional.of(workload.steps()).filter(Steps::hasUsers).map(Steps::deliveredTokens))
+                .with("failedSteps", workload.steps().count(StepCounter.FAILED_STEPS))
+                .with("interTokenLatency", answers.latency().map(LatencyJson::answer))
                 .with("chips", chips(answers.chips(), answers.chipPace()))
                 .with("levers", Lazily.map(answers.levers(), lever -> lever(lever, answers)))
                 .with("replayCauses", Lazily.map(answers.replayCauses(), AnswersJson::replayCause))
@@ -254,6 +261,7 @@ final class AnswersJson {
 
     private static List<String> notices(Answers answers) {
         return Stream.of(
+                        Notices.failedSteps(answers.workload().steps()).stream().toList(),
                         Notices.lostSamples(answers.workload().losses()),
                         SettingWarnings.of(answers.workload()),
                         answers.slowSteps().notice().stream().toList(),

@@ -6,6 +6,7 @@ import io.ttcensus.census.compare.BusyHost;
 import io.ttcensus.census.compare.Change;
 import io.ttcensus.census.compare.Diff;
 import io.ttcensus.census.compare.Gate;
+import io.ttcensus.census.compare.LatencyChange;
 import io.ttcensus.census.compare.LostTimes;
 import io.ttcensus.census.compare.Run;
 import io.ttcensus.census.compare.SharedNameLimit;
@@ -194,6 +195,15 @@ public record Comparison(Gate gate, List<Side> sides, List<Diff> diffs, List<Str
                                 .map(Change::family))
                 .distinct()
                 .collect(Collectors.joining(", ", "FAIL: a regression in ", "."));
+    }
+
+    /** What the workload's users got, in the first baseline and in the last new run. */
+    public List<LatencyChange> latencyOf(Diff diff) {
+        Side base = sides.getFirst();
+        return base.report().census().workload(diff.workload()).stream()
+                .flatMap(before -> counterpart(base, before, sides.getLast()).stream()
+                        .flatMap(after -> LatencyChange.between(before.steps(), after.steps()).stream()))
+                .toList();
     }
 
     public boolean passed() {

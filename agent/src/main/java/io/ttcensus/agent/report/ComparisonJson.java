@@ -3,9 +3,11 @@ package io.ttcensus.agent.report;
 import io.ttcensus.agent.io.JsonObject;
 import io.ttcensus.census.compare.Change;
 import io.ttcensus.census.compare.Diff;
+import io.ttcensus.census.compare.LatencyChange;
 import io.ttcensus.census.compare.Total;
 import io.ttcensus.census.model.Key;
 import java.util.List;
+import java.util.Optional;
 
 /** A comparison, with every shared row. */
 public final class ComparisonJson {
@@ -18,7 +20,11 @@ public final class ComparisonJson {
                 .with("floorSeconds", comparison.gate().floor())
                 .with("gate", comparison.gate().scope())
                 .with("warnings", comparison.warnings())
-                .with("workloads", Lazily.map(comparison.diffs(), ComparisonJson::diff))
+                .with(
+                        "workloads",
+                        Lazily.map(
+                                comparison.diffs(),
+                                diff -> diff(diff).with("interTokenLatency", latency(comparison.latencyOf(diff)))))
                 .with("sources", Lazily.map(comparison.sides(), ComparisonJson::source));
     }
 
@@ -63,6 +69,17 @@ public final class ComparisonJson {
                 .with("baseReplayRate", change.baseReplayRate())
                 .with("newReplayRate", change.newReplayRate())
                 .with("failuresRose", change.failuresRose());
+    }
+
+    private static Optional<List<JsonObject>> latency(List<LatencyChange> changes) {
+        List<JsonObject> all = changes.stream()
+                .map(each -> new JsonObject()
+                        .with("figure", each.figure())
+                        .with("users", each.users())
+                        .with(each.isTime() ? "baseSeconds" : "baseTokensPerSecond", each.before())
+                        .with(each.isTime() ? "newSeconds" : "newTokensPerSecond", each.after()))
+                .toList();
+        return Optional.of(all).filter(_ -> !all.isEmpty());
     }
 
     private static JsonObject source(Comparison.Side side) {

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonAnyGetter;
 import com.fasterxml.jackson.annotation.JsonAnySetter;
 import io.ttcensus.agent.io.Json;
 import io.ttcensus.census.model.DecodePeriods;
+import io.ttcensus.census.model.Latency;
 import io.ttcensus.census.model.StepCounter;
 import io.ttcensus.census.model.Steps;
 import io.ttcensus.census.model.Workload;
@@ -28,6 +29,7 @@ record StepDetailsJson(
         @JsonAnyGetter @JsonAnySetter Map<String, Object> counters,
         List<DecodePeriods.Period> spells,
         long spellsKnownSinceNanos,
+        Optional<LatencyJson> waits,
         List<Device> devices) {
     private static final List<StepCounter> COUNTERS = StepCounter.CONTEXT_STEPS.andLater();
 
@@ -61,6 +63,7 @@ record StepDetailsJson(
         }
         if (byDevice.isEmpty()
                 && steps.periods().equals(DecodePeriods.NONE)
+                && steps.latency().equals(Latency.NONE)
                 && COUNTERS.stream().noneMatch(steps.counters()::containsKey)) {
             return Optional.empty();
         }
@@ -70,6 +73,7 @@ record StepDetailsJson(
                 counters,
                 steps.periods().all(),
                 steps.periods().knownSinceNanos(),
+                LatencyJson.of(steps.latency()),
                 byDevice.entrySet().stream()
                         .map(each -> new Device(each.getKey(), each.getValue()))
                         .toList()));
@@ -80,6 +84,7 @@ record StepDetailsJson(
         COUNTERS.forEach(counter -> values.put(counter, counters.get(fieldOf(counter))));
         return Steps.of(values)
                 .with(new DecodePeriods(spells, spellsKnownSinceNanos))
+                .with(waits.map(LatencyJson::toLatency).orElse(Latency.NONE))
                 .withDevices(devices.stream().collect(Collectors.toMap(Device::device, Device::steps, Math::addExact)));
     }
 }

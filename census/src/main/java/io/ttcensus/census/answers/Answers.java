@@ -1,5 +1,6 @@
 package io.ttcensus.census.answers;
 
+import io.ttcensus.census.model.Facts;
 import io.ttcensus.census.advice.Lever;
 import io.ttcensus.census.advice.Levers;
 import io.ttcensus.census.fit.Family;
@@ -15,9 +16,11 @@ import io.ttcensus.census.model.Row;
 import io.ttcensus.census.model.Steps;
 import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.Workload;
+import io.ttcensus.census.model.WorkloadId;
 import io.ttcensus.census.model.text.Units;
 import io.ttcensus.census.steps.Breakdown;
 import io.ttcensus.census.steps.Chips;
+import io.ttcensus.census.steps.InterTokenLatency;
 import io.ttcensus.census.steps.Pace;
 import io.ttcensus.census.steps.SlowSteps;
 import java.util.List;
@@ -53,6 +56,7 @@ public record Answers(
         List<ReplayCause> replayCauses,
         Summary summary,
         SlowSteps slowSteps,
+        Optional<InterTokenLatency> latency,
         Optional<Answers> unestimated) {
     private static final double MIN_WORTH_SHOWING = 0.005;
 
@@ -98,11 +102,18 @@ public record Answers(
                 families.stream()
                         .flatMap(family -> Group.byFunction(family, HostNoise.of(workload)).stream())
                         .toList(),
-                Levers.ranked(workload, families, causes, chips, chipPace),
+                isWarmUp(workload) ? List.of() : Levers.ranked(workload, families, causes, chips, chipPace),
                 ReplayCause.of(counted),
                 Summary.of(rows),
                 new SlowSteps(counted.steps(), families, chips),
+                InterTokenLatency.of(counted.steps().latency()),
                 unestimated);
+    }
+
+    /** What a running program does outside its steps is loading and warm-up, if it has steps. */
+    private static boolean isWarmUp(Workload workload) {
+        return workload.id().role() == WorkloadId.Role.OTHER
+                && workload.facts().hasSeenSteps().orElse(false);
     }
 
     /** The answers without estimates. Exported counters use these. */
@@ -117,18 +128,31 @@ public record Answers(
                 .findFirst();
     }
 
-    /** All processes' tokens divided by the wall time in which any was decoding. For a profile, the divisor is step time. */
+    /** All processes' tokens divided by the wall time in which any had a user. For a profile, the divisor is step time. */
     public OptionalDouble throughputTokensPerSecond() {
         if (pace.isOfWallTime()) {
-            return workload.steps().periods().tokensPerSecond();
+            return pace.throughput();
         }
         boolean isProfile =
                 workload.clock() == Clock.KERNEL && workload.facts().times().isEmpty();
         return isProfile ? pace.tokensPerSecond() : OptionalDouble.empty();
     }
 
-    /** One user's tokens a second. Where a step makes one token for each user, that equals steps a second. */
+    /** The speed that views show: the throughput, or without wall times the speed within steps. */
+    public OptionalDouble serverTokensPerSecond() {
+        OptionalDouble throughput = throughputTokensPerSecond();
+        return throughput.isPresent() ? throughput : pace.tokensPerSecond();
+    }
+
+    /** One user's tokens a second. Where users are not known, a step is taken to make one token for each. */
     public OptionalDouble userTokensPerSecond() {
+        if (latency.isPresent()
+                && workload.facts()
+                        .tokens()
+                        .filter(Facts.Tokens.PARTIAL::equals)
+                        .isEmpty()) {
+            return OptionalDouble.of(latency.get().userTokensPerSecond());
+        }
         return workload.facts()
                 .tokens()
                 .map(meaning -> switch (meaning) {
@@ -220,6 +244,9 @@ public record Answers(
 
     /** Why there is no lever worth showing, if there is none. */
     public Optional<String> whyNoLever() {
+        if (isWarmUp(workload)) {
+            return Optional.of("Loading and warm-up get no advice, since no user waits for them.");
+        }
         if (chips.partial()) {
             return Optional.of("Nothing can be priced, since the chips' times are incomplete.");
         }

@@ -2,11 +2,14 @@ package io.ttcensus.census.answers;
 
 import io.ttcensus.census.model.Loss;
 import io.ttcensus.census.model.Losses;
+import io.ttcensus.census.model.StepCounter;
+import io.ttcensus.census.model.Steps;
 import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.Workload;
 import io.ttcensus.census.model.text.Units;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -29,6 +32,16 @@ public final class Notices {
                 "failed " + Units.count(total.failedOps())
                         + (total.failedTime().isZero() ? "" : " taking " + Units.time(total.failedTime())),
                 "filtered " + Units.count(losses.count(Loss.FILTERED)));
+    }
+
+    public static Optional<String> failedSteps(Steps steps) {
+        long failed = steps.count(StepCounter.FAILED_STEPS);
+        String template = failed == 1
+                ? "%s failed after %s, and delivered nothing. The program's log has the error."
+                : "%s failed after %s in all, and delivered nothing. The program's log has the errors.";
+        return Optional.of(template.formatted(
+                        Units.count(failed, "step"), Units.time(steps.time(StepCounter.FAILED_TIME))))
+                .filter(_ -> failed > 0);
     }
 
     /** A sentence for each kind of loss that occurred. */

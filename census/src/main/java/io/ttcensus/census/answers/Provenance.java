@@ -1,14 +1,17 @@
 package io.ttcensus.census.answers;
 
 import io.ttcensus.census.model.Facts;
+import io.ttcensus.census.model.StepCounter;
 import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.WorkloadId;
 import io.ttcensus.census.model.text.Units;
+import io.ttcensus.census.model.time.Elapsed;
 import io.ttcensus.census.steps.Pace;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
 
@@ -57,18 +60,29 @@ public final class Provenance {
                             .formatted(Units.percent(
                                     answers.workload().steps().cpuWaitShare().orElseThrow())));
         }
+        Elapsed idle = answers.workload().steps().time(StepCounter.ASSUMED_IDLE_TIME);
+        if (!idle.isZero() && answers.workload().id().role() == WorkloadId.Role.DECODE) {
+            sentences.add(
+                    "Pauses of a second or more, %s in all, were taken for idle time, since the program does not say who waits. It can, with ttc_set_requests or ttcensus.requests."
+                            .formatted(Units.time(idle)));
+        }
+        if (!facts.hasSeenSteps().orElse(true)) {
+            sentences.add(
+                    "No step was seen, so there are no figures per token. If the model has no decode_forward, mark its steps with ttcensus.decode_step.");
+        }
         sentences.addAll(facts.sentences());
         facts.tokens().map(TOKENS::get).ifPresent(sentences::add);
         return sentences;
     }
 
-    /** "800 tokens a second, in 50 steps a second, which is one user's pace; step time p50 …". */
+    /** "800 tokens a second in all, and 50 for one user; step time p50 …". */
     public static Optional<String> pace(Answers answers) {
         Pace pace = answers.pace();
-        if (pace.tokensPerSecond().isEmpty()) {
+        Optional<String> speeds = speeds(answers);
+        if (speeds.isEmpty()) {
             return Optional.empty();
         }
-        StringJoiner clauses = new StringJoiner("; ").add(rates(answers));
+        StringJoiner clauses = new StringJoiner("; ").add(speeds.get());
         String percentiles = Pace.PERCENTILES.stream()
                 .flatMap(percentile -> pace.stepSeconds(percentile).stream()
                         .mapToObj(seconds -> "p" + percentile + " " + Units.time(seconds)))
@@ -81,21 +95,19 @@ public final class Provenance {
         return Optional.of(clauses.toString());
     }
 
-    private static String rates(Answers answers) {
-        Pace pace = answers.pace();
-        double own = pace.tokensPerSecond().orElseThrow();
-        double all = answers.throughputTokensPerSecond().orElse(own);
-        String tokens = Math.abs(all - own) > 0.01 * own
-                ? "%s tokens a second in all, and %s within the steps of one process or stream"
-                        .formatted(Units.number(all), Units.number(own))
-                : Units.number(own) + " tokens a second";
-        if (!pace.isBatched() || pace.stepsPerSecond().isEmpty()) {
-            return tokens;
-        }
-        boolean isUsersPace = answers.userTokensPerSecond().equals(pace.stepsPerSecond())
-                && answers.workload().id().role() != WorkloadId.Role.PREFILL;
-        String template =
-                isUsersPace ? "%s, in %s steps a second, which is one user's pace" : "%s, in %s steps a second";
-        return template.formatted(tokens, Units.number(pace.stepsPerSecond().orElseThrow()));
+    /** The server's speed, and one user's where that differs. */
+    public static Optional<String> speeds(Answers answers) {
+        OptionalDouble user = answers.userTokensPerSecond();
+        return answers.serverTokensPerSecond().stream()
+                .mapToObj(all -> {
+                    if (answers.workload().id().role() == WorkloadId.Role.PREFILL) {
+                        return Units.number(all) + " prompt tokens a second";
+                    }
+                    return Math.abs(all - user.orElse(all)) > 0.01 * all
+                            ? "%s tokens a second in all, and %s for one user"
+                                    .formatted(Units.number(all), Units.number(user.orElseThrow()))
+                            : Units.number(all) + " tokens a second";
+                })
+                .findFirst();
     }
 }

@@ -7,8 +7,8 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 
 /**
- * Arithmetic on maps of counters, which are values that only grow: a {@code Long}, a {@code Double}, an {@link Elapsed}
- * or a {@link Histogram}. A counter that a map lacks is zero. Adding, subtracting and comparing all go through one
+ * Arithmetic on maps of counters, which are values that only grow: a {@code Long}, a {@code Double}, an {@link Elapsed},
+ * a {@link Latency.Load} or a {@link Histogram}. A counter that a map lacks is zero. Adding, subtracting and comparing all go through one
  * operation, so the pieces of a recording always sum to the whole.
  */
 final class Counters {
@@ -49,6 +49,7 @@ final class Counters {
             case Long count -> Math.addExact((Long) held, sign * count);
             case Double sum -> (Double) held + sign * sum;
             case Elapsed time -> sign > 0 ? ((Elapsed) held).plus(time) : ((Elapsed) held).minus(time);
+            case Latency.Load load -> sign > 0 ? ((Latency.Load) held).plus(load) : ((Latency.Load) held).minus(load);
             default ->
                 sign > 0 ? ((Histogram) held).plus((Histogram) value) : ((Histogram) held).minus((Histogram) value);
         };
@@ -59,6 +60,7 @@ final class Counters {
             case Long _ -> 0L;
             case Double _ -> 0.0;
             case Elapsed _ -> Elapsed.ZERO;
+            case Latency.Load _ -> Latency.Load.ZERO;
             default -> Histogram.EMPTY;
         };
     }
@@ -67,6 +69,7 @@ final class Counters {
         return switch (value) {
             case Number number -> number.doubleValue() < 0;
             case Elapsed time -> time.compareTo(Elapsed.ZERO) < 0;
+            case Latency.Load load -> load.isNegative();
             default -> ((Histogram) value).hasNegativeCount();
         };
     }

@@ -46,6 +46,11 @@ public record Facts(Map<String, String> stated) {
         return among(Tokens.values(), "tokens");
     }
 
+    /** Whether the source has found a step, under this name or another, if it says. */
+    public Optional<Boolean> hasSeenSteps() {
+        return Optional.ofNullable(stated.get("steps")).map("seen"::equals);
+    }
+
     /** Why there are no better times, and how to get them. */
     public List<String> sentences() {
         return Stream.of("times_reason", "times_remedy")

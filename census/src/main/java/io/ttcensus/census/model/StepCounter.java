@@ -26,7 +26,18 @@ public enum StepCounter {
     WAITED_TIME(Unit.TIME),
     /** The time of the steps for which the kernel said how long their thread waited for a CPU. */
     CPU_WATCHED_TIME(Unit.TIME),
-    CPU_WAIT_TIME(Unit.TIME);
+    CPU_WAIT_TIME(Unit.TIME),
+    /** The time that was not idle, summed over processes and streams. */
+    ACTIVE_TIME(Unit.TIME),
+    /** The tokens that were made in that time. */
+    ACTIVE_TOKENS(Unit.COUNT),
+    /** The pauses that were taken for idle because they were long, where nothing said who waited. */
+    ASSUMED_IDLE_TIME(Unit.TIME),
+    /** The tokens that came from prefills. They are not in {@link #TOKENS}. */
+    FIRST_TOKENS(Unit.COUNT),
+    /** The steps that threw. They are in no other counter. */
+    FAILED_STEPS(Unit.COUNT),
+    FAILED_TIME(Unit.TIME);
 
     /** The type of a counter's value is that of its unit's zero. */
     @SuppressWarnings("ImmutableEnumChecker")

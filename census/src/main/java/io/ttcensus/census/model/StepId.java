@@ -1,17 +1,11 @@
 package io.ttcensus.census.model;
 
+import io.ttcensus.census.model.text.Units;
 import java.time.Instant;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
-import java.util.Locale;
 import java.util.Optional;
 
 /** Which step: when it ended, in nanoseconds since 1970, or in a profile the number of its trace's run. */
 public record StepId(boolean isRun, long value) implements Comparable<StepId> {
-    private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern(
-                    "uuuu-MM-dd HH:mm:ss.SSS 'UTC'", Locale.ROOT)
-            .withZone(ZoneOffset.UTC);
-
     public Optional<Instant> at() {
         return isRun ? Optional.empty() : Optional.of(Instant.EPOCH.plusNanos(value));
     }
@@ -26,7 +20,7 @@ public record StepId(boolean isRun, long value) implements Comparable<StepId> {
     }
 
     public String label() {
-        return at().map(TIME::format).orElse("run " + value);
+        return at().map(Units::moment).orElse("run " + value);
     }
 
     @Override

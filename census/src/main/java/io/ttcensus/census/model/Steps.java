@@ -18,6 +18,7 @@ public record Steps(
         Histogram durations,
         Map<Long, Long> byDevice,
         DecodePeriods periods,
+        Latency latency,
         StepLog log) {
     public static final Steps NONE = of(Map.of());
 
@@ -29,7 +30,7 @@ public record Steps(
     }
 
     public static Steps of(Map<StepCounter, Object> counters) {
-        return new Steps(counters, Histogram.EMPTY, Map.of(), DecodePeriods.NONE, StepLog.NONE);
+        return new Steps(counters, Histogram.EMPTY, Map.of(), DecodePeriods.NONE, Latency.NONE, StepLog.NONE);
     }
 
     public static Steps untimed(long steps, long tokens) {
@@ -58,6 +59,16 @@ public record Steps(
 
     public long tokens() {
         return count(StepCounter.TOKENS);
+    }
+
+    /** Whether the source said who got the tokens. */
+    public boolean hasUsers() {
+        return count(StepCounter.FIRST_TOKENS) > 0 || !latency.byUsers().isEmpty();
+    }
+
+    /** All the tokens that users got, their first ones included. */
+    public long deliveredTokens() {
+        return tokens() + count(StepCounter.FIRST_TOKENS);
     }
 
     public long timedTokens() {
@@ -107,23 +118,32 @@ public record Steps(
     /** With that counter set to another value. */
     public Steps with(StepCounter counter, Object value) {
         return new Steps(
-                Maps.merge(counters, Map.of(counter, value), (_, other) -> other), durations, byDevice, periods, log);
+                Maps.merge(counters, Map.of(counter, value), (_, other) -> other),
+                durations,
+                byDevice,
+                periods,
+                latency,
+                log);
     }
 
     public Steps with(Histogram other) {
-        return new Steps(counters, other, byDevice, periods, log);
+        return new Steps(counters, other, byDevice, periods, latency, log);
     }
 
     public Steps with(DecodePeriods other) {
-        return new Steps(counters, durations, byDevice, other, log);
+        return new Steps(counters, durations, byDevice, other, latency, log);
+    }
+
+    public Steps with(Latency other) {
+        return new Steps(counters, durations, byDevice, periods, other, log);
     }
 
     public Steps with(StepLog other) {
-        return new Steps(counters, durations, byDevice, periods, other);
+        return new Steps(counters, durations, byDevice, periods, latency, other);
     }
 
     public Steps withDevices(Map<Long, Long> other) {
-        return new Steps(counters, durations, other, periods, log);
+        return new Steps(counters, durations, other, periods, latency, log);
     }
 
     public Steps plus(Steps other) {
@@ -132,6 +152,7 @@ public record Steps(
                 durations.plus(other.durations),
                 Counters.plus(byDevice, other.byDevice),
                 periods.plus(other.periods),
+                latency.plus(other.latency),
                 log.plus(other.log));
     }
 
@@ -142,6 +163,7 @@ public record Steps(
                 durations.minus(earlier.durations),
                 Counters.minus(byDevice, earlier.byDevice),
                 periods.after(earlier.periods),
+                latency.minus(earlier.latency),
                 StepLog.ofCounts(Counters.minus(log.slowCounts(), earlier.log.slowCounts())));
     }
 
@@ -149,6 +171,7 @@ public record Steps(
     boolean covers(Steps earlier) {
         return Counters.covers(counters, earlier.counters)
                 && !durations.minus(earlier.durations).hasNegativeCount()
+                && latency.covers(earlier.latency)
                 && Counters.covers(log.slowCounts(), earlier.log.slowCounts());
     }
 }

@@ -52,7 +52,9 @@ public final class ActivityTracker {
         }
 
         Optional<Activity> observe(String name, Progress workload, long nowNanos, Waits waits) {
-            if (workload.steps().steps() != latest.steps().steps() || workload.ops() != latest.ops()) {
+            if (workload.steps().steps() != latest.steps().steps()
+                    || workload.steps().deliveredTokens() != latest.steps().deliveredTokens()
+                    || workload.ops() != latest.ops()) {
                 changedNanos = nowNanos;
                 seenToChange = true;
             }
@@ -74,7 +76,7 @@ public final class ActivityTracker {
             }
             // The rate is over the steps' own time, so that it does not depend on the moment of the poll.
             Steps lately = workload.steps().minus(samples.getFirst().steps());
-            OptionalDouble together = lately.periods().tokensPerSecond();
+            OptionalDouble together = new Pace(lately).throughput();
             return seenToChange
                     ? Optional.of(new Activity(
                             Activity.State.RUNNING,

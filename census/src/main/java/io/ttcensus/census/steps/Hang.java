@@ -4,7 +4,7 @@ import io.ttcensus.census.model.DeviceKey;
 import io.ttcensus.census.model.text.Units;
 import java.util.Optional;
 
-/** An op or a step of a running process that has not ended within its timeout. */
+/** An op or a step that has not ended within its timeout, or requests for which no step has begun. */
 public record Hang(double seconds, Optional<String> family, Optional<Long> device, String sentence) {
     public static Hang inOp(DeviceKey deviceKey, double seconds) {
         return new Hang(
@@ -18,6 +18,13 @@ public record Hang(double seconds, Optional<String> family, Optional<Long> devic
     public static Hang inStep(double seconds) {
         return outsideOps(
                 seconds, "It hangs: a step has not ended after " + Units.time(seconds) + ", in no op that is timed.");
+    }
+
+    public static Hang ofRequests(long requests, double seconds) {
+        return outsideOps(
+                seconds,
+                "It hangs: no step has run for %s, with %s waiting."
+                        .formatted(Units.time(seconds), Units.count(requests, "request")));
     }
 
     public static Hang stopped(double seconds) {

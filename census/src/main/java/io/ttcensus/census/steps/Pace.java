@@ -71,6 +71,17 @@ public record Pace(Steps steps, double share) {
         return tokenSeconds().stream().map(seconds -> 1 / seconds).findFirst();
     }
 
+    /** All processes' tokens divided by the wall time in which any had a user. */
+    public OptionalDouble throughput() {
+        Elapsed active = steps.time(StepCounter.ACTIVE_TIME);
+        // What was stored before these sums existed has only its periods.
+        return active.isZero()
+                ? steps.periods().tokensPerSecond()
+                : OptionalDouble.of((double) steps.count(StepCounter.ACTIVE_TOKENS)
+                        * steps.periods().concurrency()
+                        / active.seconds());
+    }
+
     /** The mean of the steps that were timed. */
     public OptionalDouble meanStepSeconds() {
         long timed = steps.durations().total();
@@ -117,7 +128,7 @@ public record Pace(Steps steps, double share) {
 
     /** Whether steps were timed by the wall clock, with the host's part, and not from the card's own times. */
     public boolean isOfWallTime() {
-        return !steps.periods().all().isEmpty();
+        return throughput().isPresent();
     }
 
     /** The share of step time that was spent in no descriptor. */

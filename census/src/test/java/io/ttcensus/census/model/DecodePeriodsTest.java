@@ -9,7 +9,7 @@ class DecodePeriodsTest {
     private static final long SECOND = 1_000_000_000;
 
     private static DecodePeriods of(long start, long end, long tokens) {
-        return new DecodePeriods(List.of(new DecodePeriods.Period(start * SECOND, end * SECOND, tokens)), 0);
+        return new DecodePeriods(List.of(new DecodePeriods.Period(start * SECOND, end * SECOND, tokens, 0)), 0);
     }
 
     @Test

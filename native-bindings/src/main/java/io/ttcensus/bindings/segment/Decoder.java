@@ -171,6 +171,7 @@ final class Decoder {
                 census,
                 List.copyOf(open),
                 List.copyOf(steps.open),
+                List.copyOf(steps.latency.requests),
                 new ProcessId(image.word(SegmentLayout.HEADER_PID_NAMESPACE), image.uint32(SegmentLayout.HEADER_PID)),
                 started,
                 image.uint32(HEADER_PRUNED),

@@ -35,10 +35,14 @@ final class Fields {
         return Objects.requireNonNull(record);
     }
 
-    Histogram histogram(int at, int buckets) throws BadSegmentException {
+    Histogram histogram(int record, int buckets) throws BadSegmentException {
+        return histogramAt(record + SegmentLayout.COUNTS_COUNTS, buckets);
+    }
+
+    Histogram histogramAt(int first, int buckets) throws BadSegmentException {
         long[] counts = new long[buckets];
         for (int i = 0; i < buckets; i++) {
-            counts[i] = count(at + SegmentLayout.COUNTS_COUNTS + i * Long.BYTES);
+            counts[i] = count(first + i * Long.BYTES);
         }
         return Histogram.of(counts);
     }
@@ -71,6 +75,11 @@ final class Fields {
 
     Elapsed nanos(int offset) throws BadSegmentException {
         return Elapsed.ofNanos(natural(offset));
+    }
+
+    /** A sum over many users' waits, which after years of load can need all 64 bits. */
+    Elapsed unsignedNanos(int offset) {
+        return new Elapsed(femtos(offset).femtos().multiply(Elapsed.ofNanos(1).femtos()));
     }
 
     /** Converts a moment on the writer's monotonic clock to this process's. They differ between time namespaces. */

@@ -198,6 +198,8 @@ final class Image {
                 recheckSlots(record + log.slotsAt(), log.slotCount(), SegmentLayout.SLOT_BYTES);
                 pages.copy(mapping, this, record);
             }
+            case SegmentLayout.KIND_REQUESTS ->
+                recheckSlots(record + SegmentLayout.REQUESTS_GAPS, SegmentLayout.GAP_SLOTS, SegmentLayout.GAP_BYTES);
             case SegmentLayout.KIND_BRACKETS ->
                 recheckSlots(
                         record + SegmentLayout.BRACKETS_OPEN, SegmentLayout.OPEN_BRACKETS, SegmentLayout.BRACKET_BYTES);

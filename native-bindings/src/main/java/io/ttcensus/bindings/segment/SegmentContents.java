@@ -17,6 +17,7 @@ public record SegmentContents(
         Census census,
         List<OpenBracket> open,
         List<OpenStep> openSteps,
+        List<Requests> requests,
         ProcessId writer,
         Instant started,
         long pruned,
@@ -25,6 +26,9 @@ public record SegmentContents(
     public record OpenBracket(WorkloadId workload, DeviceKey deviceKey, long startNanos) {}
 
     public record OpenStep(WorkloadId workload, long startNanos) {}
+
+    /** A workload's requests at this moment. {@code progressNanos} is when a step last began or ended, or the first came. */
+    public record Requests(WorkloadId workload, long running, long queued, long progressNanos) {}
 
     /** All of them together, in the order that their processes started. */
     public static Census sum(List<SegmentContents> segments) {

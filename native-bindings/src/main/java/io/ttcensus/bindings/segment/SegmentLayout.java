@@ -2,6 +2,7 @@ package io.ttcensus.bindings.segment;
 
 import io.ttcensus.census.model.Clock;
 import io.ttcensus.census.model.Culprit;
+import io.ttcensus.census.model.Latency;
 import io.ttcensus.census.model.Loss;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -39,6 +40,7 @@ final class SegmentLayout {
     static final int MAX_SLOT_PAGES = 256;
     static final int STEP_RECORDS = 128;
     static final int GROWTH_SAMPLES = 42;
+    static final int GAP_SLOTS = 72;
 
     static final int HEADER_MAGIC = 0;
     static final int HEADER_VERSION = HEADER_MAGIC + Long.BYTES;
@@ -83,6 +85,8 @@ final class SegmentLayout {
     static final int KIND_CHIP_STEPS = 23;
     static final int KIND_STREAMS = 24;
     static final int KIND_SUCCESSIONS = 25;
+    static final int KIND_REQUESTS = 26;
+    static final int KIND_LOAD = 27;
 
     static final int RECORD_KIND = 0;
     static final int RECORD_BYTES = RECORD_KIND + Integer.BYTES;
@@ -165,6 +169,25 @@ final class SegmentLayout {
     static final int PERIOD_NANOS = PERIOD_START_UNIX_NANOS + Long.BYTES;
     static final int PERIOD_TOKENS = PERIOD_NANOS + Long.BYTES;
     static final int PERIOD_BYTES = PERIOD_TOKENS + Long.BYTES;
+
+    static final List<Latency.Phase> PHASES = List.of(Latency.Phase.values());
+    static final int LOAD_USERS = OWNER + Integer.BYTES;
+    static final int LOAD_NANOS = LOAD_USERS + Integer.BYTES;
+    static final int LOAD_TOKENS = LOAD_NANOS + Long.BYTES;
+    static final int LOAD_PHASE_NANOS = LOAD_TOKENS + Long.BYTES;
+    static final int LOAD_COUNTS = LOAD_PHASE_NANOS + PHASES.size() * Long.BYTES;
+
+    static final int REQUESTS_IS_STATED = OWNER + Long.BYTES;
+    static final int REQUESTS_RUNNING = REQUESTS_IS_STATED + Long.BYTES;
+    static final int REQUESTS_QUEUED = REQUESTS_RUNNING + Long.BYTES;
+    static final int REQUESTS_PROGRESS_NANOS = REQUESTS_QUEUED + Long.BYTES;
+    static final int REQUESTS_GAPS = REQUESTS_PROGRESS_NANOS + Long.BYTES;
+    static final int GAP_END_UNIX_NANOS = 0;
+    static final int GAP_NANOS = GAP_END_UNIX_NANOS + Long.BYTES;
+    static final int GAP_USERS = GAP_NANOS + Long.BYTES;
+    static final int GAP_PHASE = GAP_USERS + Long.BYTES;
+    static final int GAP_PROMPT_TOKENS = GAP_PHASE + Long.BYTES;
+    static final int GAP_BYTES = GAP_PROMPT_TOKENS + Long.BYTES;
 
     static final int FACT_NAME = OWNER + Integer.BYTES;
     static final int FACT_VALUE = FACT_NAME + Integer.BYTES;
@@ -253,6 +276,8 @@ final class SegmentLayout {
             case KIND_WORKLOAD -> WORKLOAD_LOST + LOSSES.size() * Long.BYTES;
             case KIND_OPEN_STEPS -> COUNTS_COUNTS + OPEN_STEPS * Long.BYTES;
             case KIND_LOG, KIND_V1_LOG -> logOf(kind).slotsAt() + logOf(kind).slotCount * SLOT_BYTES;
+            case KIND_REQUESTS -> REQUESTS_GAPS + GAP_SLOTS * GAP_BYTES;
+            case KIND_LOAD -> LOAD_COUNTS + STEP_BUCKETS * Long.BYTES;
             case KIND_GROWTH -> GROWTH_NANOS + GROWTH_SAMPLES * Integer.BYTES;
             case KIND_PERIODS -> PERIODS_RING + PERIODS * PERIOD_BYTES;
             case KIND_CLEAN, KIND_UNCLEAN, KIND_STEPS, KIND_V1_MARKED_STEPS -> 2 * RECORD_ALIGNMENT;

@@ -35,11 +35,13 @@ final class StepDecoder {
     private final Fields fields;
     private final Records<WorkloadParts> workloads;
     final List<SegmentContents.OpenStep> open = new ArrayList<>();
+    final LatencyDecoder latency;
 
     StepDecoder(Image image, Fields fields, Records<WorkloadParts> workloads) {
         this.image = image;
         this.fields = fields;
         this.workloads = workloads;
+        latency = new LatencyDecoder(image, fields);
     }
 
     /** Ignores a record of any other kind. */
@@ -60,6 +62,8 @@ final class StepDecoder {
                                 fields.count(at + SegmentLayout.CHIP_COUNT),
                                 Long::sum);
             case KIND_OPEN_STEPS -> addOpen(at);
+            case SegmentLayout.KIND_LOAD -> latency.addLoad(at, ownerOf(at));
+            case SegmentLayout.KIND_REQUESTS -> latency.addRequests(at, ownerOf(at));
             default -> {}
         }
     }
@@ -92,7 +96,7 @@ final class StepDecoder {
             long nanos = image.word(slot + PERIOD_NANOS);
             require(start >= 0 && nanos >= 0 && start + nanos >= 0, "a time is impossible");
             if (start > 0) {
-                all.add(new DecodePeriods.Period(start, start + nanos, fields.count(slot + PERIOD_TOKENS)));
+                all.add(new DecodePeriods.Period(start, start + nanos, fields.count(slot + PERIOD_TOKENS), nanos));
             }
         }
         boolean hasWrapped = image.word(at + PERIODS_BEGUN) > PERIODS;

@@ -2,6 +2,7 @@ package io.ttcensus.bindings.segment;
 
 import io.ttcensus.census.model.DeviceKey;
 import io.ttcensus.census.model.Facts;
+import io.ttcensus.census.model.Latency;
 import io.ttcensus.census.model.Losses;
 import io.ttcensus.census.model.Replays;
 import io.ttcensus.census.model.Settings;
@@ -16,6 +17,8 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
 
 /** One workload's records, added up over the threads that wrote them. */
 final class WorkloadParts {
@@ -26,6 +29,8 @@ final class WorkloadParts {
     final Map<Replays.Predecessor, Long> predecessors = new LinkedHashMap<>();
     final List<Replays.ReplayEvent> events = new ArrayList<>();
     final Map<String, String> facts = new HashMap<>();
+    final SortedMap<Long, Latency.Load> loads = new TreeMap<>();
+    final List<Latency.Gap> gaps = new ArrayList<>();
     Steps steps = Steps.NONE;
     boolean hasCutNames;
 
@@ -53,7 +58,7 @@ final class WorkloadParts {
                 id,
                 tallies.build(),
                 durations,
-                hasStreams ? steps.withDevices(stepsWithOps) : steps,
+                (hasStreams ? steps.withDevices(stepsWithOps) : steps).with(new Latency(loads, gaps)),
                 losses,
                 new Replays(predecessors, events),
                 settings.withNames(settings.nameBytes(), hasCutNames).with(new Facts(facts)),

@@ -39,7 +39,10 @@ class LayoutTest {
             entry("UNTIMED", "untimed_record"),
             entry("PERIODS", "periods_record"),
             entry("PERIOD", "period"),
+            entry("LOAD", "load_record"),
+            entry("REQUESTS", "requests_record"),
             entry("FACT", "fact_record"),
+            entry("GAP", "gap"),
             entry("CHIP", "chip_steps_record"),
             entry("SLOT", "slot"),
             entry("TIMING", "step_record"),
@@ -62,6 +65,8 @@ class LayoutTest {
             "sizeof(struct record)",
             "GROWTH_SAMPLES",
             "GROWTH_SAMPLES",
+            "GAP_SLOTS",
+            "GAP_SLOTS",
             "OP_WORDS",
             "sizeof(struct step_op) / sizeof(word)");
 
@@ -79,6 +84,7 @@ class LayoutTest {
         for (StepCounter counter : StepCounter.values()) {
             java.put("STEP_" + counter, counter.ordinal());
         }
+        SegmentLayout.PHASES.forEach(phase -> java.put("PHASE_" + phase, SegmentLayout.PHASES.indexOf(phase)));
         java.put("STEP_COUNTERS", StepCounter.values().length);
         for (int bytes = 128; bytes <= 512; bytes += 64) {
             java.put("block_bytes(" + SegmentLayout.copyWords(bytes) + ")", bytes);

@@ -1,24 +1,20 @@
 package io.ttcensus.agent.export.prometheus;
 
-import io.prometheus.metrics.model.registry.Collector;
+import io.prometheus.metrics.model.registry.MultiCollector;
 import io.prometheus.metrics.model.snapshots.ClassicHistogramBuckets;
 import io.prometheus.metrics.model.snapshots.HistogramSnapshot;
 import io.prometheus.metrics.model.snapshots.HistogramSnapshot.HistogramDataPointSnapshot;
 import io.prometheus.metrics.model.snapshots.Labels;
+import io.prometheus.metrics.model.snapshots.MetricSnapshot;
+import io.prometheus.metrics.model.snapshots.MetricSnapshots;
 import io.ttcensus.agent.export.Distribution;
-import io.ttcensus.census.model.time.Scale;
+import java.util.HashMap;
 import java.util.List;
-import java.util.stream.DoubleStream;
+import java.util.Map;
 import java.util.stream.IntStream;
 
-/** The duration histogram is not a Micrometer meter, because a meter cannot export buckets that were filled elsewhere. */
-final class DurationCollector implements Collector {
-    private static final double[] BOUNDS = DoubleStream.concat(
-                    IntStream.range(0, Scale.DESCRIPTORS.buckets() - 1)
-                            .mapToDouble(i -> Scale.DESCRIPTORS.upperNanos(i) / 1e9),
-                    DoubleStream.of(Double.POSITIVE_INFINITY))
-            .toArray();
-
+/** The histograms are not Micrometer meters, because a meter cannot export buckets that were filled elsewhere. */
+final class DurationCollector implements MultiCollector {
     private List<Distribution> distributions = List.of();
 
     void show(List<Distribution> latest) {
@@ -26,20 +22,30 @@ final class DurationCollector implements Collector {
     }
 
     @Override
-    public HistogramSnapshot collect() {
-        HistogramSnapshot.Builder snapshot = HistogramSnapshot.builder()
-                .name("ttcensus_family_duration_seconds")
-                .help("Durations of clean, unbatched descriptors.");
+    public MetricSnapshots collect() {
+        Map<String, HistogramSnapshot.Builder> byName = new HashMap<>();
         for (Distribution each : distributions) {
-            long[] counts = IntStream.range(0, BOUNDS.length)
-                    .mapToLong(each.histogram()::count)
-                    .toArray();
-            snapshot.dataPoint(HistogramDataPointSnapshot.builder()
-                    .labels(Labels.of("workload", each.workload(), "family", each.family()))
-                    .classicHistogramBuckets(ClassicHistogramBuckets.of(BOUNDS, counts))
-                    .sum(each.sumSeconds())
-                    .build());
+            byName.computeIfAbsent(
+                            each.name(),
+                            name -> HistogramSnapshot.builder().name(name).help(each.help()))
+                    .dataPoint(pointOf(each));
         }
-        return snapshot.build();
+        return new MetricSnapshots(byName.values().stream()
+                .<MetricSnapshot>map(HistogramSnapshot.Builder::build)
+                .toList());
+    }
+
+    private static HistogramDataPointSnapshot pointOf(Distribution each) {
+        int buckets = each.scale().buckets();
+        double[] bounds = IntStream.range(0, buckets)
+                .mapToDouble(i -> i < buckets - 1 ? each.scale().upperNanos(i) / 1e9 : Double.POSITIVE_INFINITY)
+                .toArray();
+        long[] counts =
+                IntStream.range(0, buckets).mapToLong(each.histogram()::count).toArray();
+        return HistogramDataPointSnapshot.builder()
+                .labels(Labels.of(each.labels(), each.labelValues()))
+                .classicHistogramBuckets(ClassicHistogramBuckets.of(bounds, counts))
+                .sum(each.sumSeconds())
+                .build();
     }
 }

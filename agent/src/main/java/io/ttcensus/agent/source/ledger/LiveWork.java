@@ -17,13 +17,23 @@ import java.util.Optional;
  * What the running processes are doing now.
  *
  * @param steps the age of each workload's oldest unfinished step, in seconds
+ * @param requests of the workloads whose programs state them
  */
-public record LiveWork(List<InFlight> ops, Map<String, Double> steps, List<Running> running)
+public record LiveWork(
+        List<InFlight> ops, Map<String, Double> steps, Map<String, Requests> requests, List<Running> running)
         implements ActivityTracker.Waits {
-    public static final LiveWork NONE = new LiveWork(List.of(), Map.of(), List.of());
+    public static final LiveWork NONE = new LiveWork(List.of(), Map.of(), Map.of(), List.of());
 
     /** A descriptor that has begun and not ended. */
     public record InFlight(String workload, DeviceKey deviceKey, double ageSeconds) {}
+
+    /** {@code stalledSeconds} is how long some of them have waited while no step ran, neither decode nor prefill. */
+    public record Requests(long running, long queued, double stalledSeconds) {
+        Requests plus(Requests other) {
+            return new Requests(
+                    running + other.running, queued + other.queued, Math.max(stalledSeconds, other.stalledSeconds));
+        }
+    }
 
     /** A live process under one of the workloads that it has used. */
     public record Running(String workload, boolean stepped, ProcessId process) {}
@@ -45,7 +55,16 @@ public record LiveWork(List<InFlight> ops, Map<String, Double> steps, List<Runni
                                 && running.stream()
                                         .anyMatch(each -> each.workload().equals(workload) && isStopped(each.process()))
                         ? Optional.of(Hang.stopped(inactivity.seconds()))
-                        : Optional.empty());
+                        : Optional.empty())
+                .or(() -> Optional.ofNullable(requests.get(workload))
+                        .filter(waiting -> waiting.stalledSeconds > inactivity.mostSeconds())
+                        .map(waiting -> Hang.ofRequests(waiting.running + waiting.queued, waiting.stalledSeconds)));
+    }
+
+    /** The age of the oldest unfinished step. While requests wait, the pause before a step is part of it. */
+    public double stepSeconds(String workload) {
+        Requests waiting = requests.get(workload);
+        return Math.max(steps.getOrDefault(workload, 0.0), waiting == null ? 0 : waiting.stalledSeconds);
     }
 
     /** Only a process in the agent's own pid namespace can be looked at. */

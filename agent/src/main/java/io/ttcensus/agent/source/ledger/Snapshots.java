@@ -10,6 +10,7 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -49,7 +50,7 @@ final class Snapshots {
                         open -> names.apply(open.workload()),
                         open -> Math.max(0, nowNanos - open.startNanos()) / 1e9,
                         Math::max));
-        LiveWork work = new LiveWork(inFlight, stepsInFlight, running);
+        LiveWork work = new LiveWork(inFlight, stepsInFlight, requests(live, names, nowNanos), running);
         return new Snapshot(
                 () -> Census.sum(parts.stream()).withDistinctNames(),
                 total -> Census.sum(Stream.concat(Stream.of(endedTotals.whole().blank()), recent.get()))
@@ -71,6 +72,26 @@ final class Snapshots {
                 Map.copyOf(state.skipped),
                 state.pruned,
                 statuses);
+    }
+
+    /** An engine's steps may run in another process. */
+    private static Map<String, LiveWork.Requests> requests(
+            List<SegmentContents> live, Function<WorkloadId, String> names, long nowNanos) {
+        Set<String> stepping = live.stream()
+                .flatMap(contents -> contents.openSteps().stream())
+                .map(open -> open.workload().base())
+                .collect(Collectors.toSet());
+        Map<String, LiveWork.Requests> all = new HashMap<>();
+        live.stream().flatMap(contents -> contents.requests().stream()).forEach(each -> {
+            boolean isStalled = each.running() + each.queued() > 0
+                    && !stepping.contains(each.workload().base());
+            double seconds = isStalled ? Math.max(0, nowNanos - each.progressNanos()) / 1e9 : 0;
+            all.merge(
+                    names.apply(each.workload()),
+                    new LiveWork.Requests(each.running(), each.queued(), seconds),
+                    LiveWork.Requests::plus);
+        });
+        return all;
     }
 
     private static Map<String, ActivityTracker.Progress> progress(

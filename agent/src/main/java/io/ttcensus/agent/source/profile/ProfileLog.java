@@ -28,14 +28,16 @@ import java.util.stream.Stream;
 final class ProfileLog {
     private final List<Step> steps;
     private final long[] nanos;
+    private final SlowRule rule;
     private final Map<Integer, Long> typicalOfSlow = new TreeMap<>();
 
     ProfileLog(StepPlan plan) {
         steps = plan.timedSteps();
         nanos = steps.stream().mapToLong(step -> step.nanos().orElseThrow()).toArray();
+        rule = new SlowRule(nanos);
         for (int i = 0; i < nanos.length; i++) {
             int index = i;
-            SlowRule.typicalNanosIfSlow(nanos, i).ifPresent(typical -> typicalOfSlow.put(index, typical));
+            rule.usualNanosIfSlow(i).ifPresent(typical -> typicalOfSlow.put(index, typical));
         }
     }
 
@@ -49,8 +51,7 @@ final class ProfileLog {
     /** The steps whose ops must be known. */
     List<Step> needed() {
         return slowest().stream()
-                .flatMapToInt(
-                        index -> IntStream.concat(IntStream.of(index), SlowRule.typicalBefore(nanos, index).stream()))
+                .flatMapToInt(index -> IntStream.concat(IntStream.of(index), rule.typicalBefore(index).stream()))
                 .mapToObj(steps::get)
                 .toList();
     }
@@ -79,7 +80,7 @@ final class ProfileLog {
             int nearest = Collections.min(usual, Comparator.comparingInt(other -> Math.abs(other - index)));
             long median = typicalOfSlow.getOrDefault(index, 0L);
             // A step that is too early for the probe's rule is compared with its nearest usual neighbour.
-            OptionalInt before = SlowRule.typicalBefore(nanos, index);
+            OptionalInt before = rule.typicalBefore(index);
             Culprit culprit = CulpritSearch.of(
                     timeline(kept, index, nanos[index]),
                     before.isPresent()

@@ -1,5 +1,6 @@
 package io.ttcensus.agent.view.page;
 
+import io.ttcensus.agent.view.text.LatencyBlocks;
 import io.ttcensus.agent.report.Comparison;
 import io.ttcensus.agent.view.text.Block;
 import io.ttcensus.agent.view.text.ComparisonView;
@@ -43,6 +44,7 @@ public final class DiffPage {
             blocks.stream().limit(2).forEach(block -> add(section, block));
             diff.total().ifPresent(total -> waterfall(section, total));
             blocks.stream().skip(2).forEach(block -> add(section, block));
+            LatencyBlocks.changes(comparison.latencyOf(diff)).forEach(block -> add(section, block));
         }
         Markup sources = main.add("section");
         view.sources().forEach(block -> add(sources, block));

@@ -28,7 +28,10 @@ public record ComparisonView(Comparison comparison) implements ResultFormat.Resu
     @Override
     public List<Block> blocks() {
         List<Block> blocks = new ArrayList<>(opening());
-        comparison.diffs().forEach(diff -> blocks.addAll(of(diff)));
+        comparison.diffs().forEach(diff -> {
+            blocks.addAll(of(diff));
+            blocks.addAll(LatencyBlocks.changes(comparison.latencyOf(diff)));
+        });
         blocks.addAll(sources());
         return blocks;
     }

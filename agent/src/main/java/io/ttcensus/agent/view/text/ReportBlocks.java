@@ -2,6 +2,7 @@ package io.ttcensus.agent.view.text;
 
 import io.ttcensus.agent.report.Report;
 import io.ttcensus.census.answers.Answers;
+import io.ttcensus.census.answers.Notices;
 import io.ttcensus.census.steps.Activity;
 import java.util.List;
 
@@ -20,6 +21,8 @@ public final class ReportBlocks {
             report.activityOf(answers.workload())
                     .flatMap(Activity::hang)
                     .ifPresent(hang -> out.paragraph(hang.sentence()));
+            Notices.failedSteps(answers.workload().steps()).ifPresent(out::paragraph);
+            answers.latency().ifPresent(latency -> LatencyBlocks.lead(latency, out));
             answers.slowSteps().notice().ifPresent(out::paragraph);
             CauseBlocks.lead(answers, out);
             Block breakdown = new Block.Paragraph(answers.breakdown().sentence());
@@ -32,6 +35,7 @@ public final class ReportBlocks {
                 out.add(breakdown);
             }
             answers.breakdown().note().ifPresent(out::paragraph);
+            answers.latency().ifPresent(latency -> LatencyBlocks.byUsers(latency, out));
             StepBlocks.of(answers, out);
             if (!answers.rows().isEmpty()) {
                 CauseBlocks.levers(answers, out);

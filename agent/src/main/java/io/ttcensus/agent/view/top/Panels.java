@@ -4,6 +4,7 @@ import io.ttcensus.agent.view.text.PlainText;
 import io.ttcensus.agent.view.text.TableOf;
 import io.ttcensus.census.answers.Answers;
 import io.ttcensus.census.answers.Column;
+import io.ttcensus.census.answers.Notices;
 import io.ttcensus.census.answers.Provenance;
 import io.ttcensus.census.answers.ReplayCause;
 import io.ttcensus.census.fit.Fit;
@@ -16,6 +17,7 @@ import io.ttcensus.census.model.text.Units;
 import io.ttcensus.census.steps.Activity;
 import io.ttcensus.census.steps.Breakdown;
 import io.ttcensus.census.steps.Chips;
+import io.ttcensus.census.steps.InterTokenLatency;
 import io.ttcensus.census.steps.Pace;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -53,6 +55,8 @@ final class Panels {
         List<Line> lines = new ArrayList<>(List.of(
                 new Line(counts + untimed, dropped + invalid + total.failedOps() > 0 ? Line.WARNING : Line.PLAIN),
                 new Line(pace(answers, activity), Line.HEADING)));
+        answers.latency().ifPresent(latency -> lines.addAll(0, latency(latency)));
+        Notices.failedSteps(answers.workload().steps()).ifPresent(text -> lines.addFirst(new Line(text, Line.FAULT)));
         activity.flatMap(Activity::hang).ifPresent(hang -> lines.addFirst(new Line(hang.sentence(), Line.FAULT)));
         answers.slowSteps().notice().ifPresent(notice -> lines.add(new Line(notice, Line.WARNING)));
         List<String> provenance = Provenance.sentences(answers);
@@ -68,14 +72,19 @@ final class Panels {
                         ? Units.number(known.tokensPerSecond().getAsDouble()) + " tokens a second now; "
                         : known.state().name().toLowerCase(Locale.ROOT) + "; ")
                 .orElse("");
-        if (all.tokensPerSecond().isEmpty()) {
-            return now + "no timed steps";
-        }
-        double overall =
-                answers.throughputTokensPerSecond().orElse(all.tokensPerSecond().getAsDouble());
         OptionalDouble p99 = all.stepSeconds(99);
-        return now + Units.number(overall) + " tokens a second overall"
+        return now
+                + Provenance.speeds(answers).map("overall "::concat).orElse("no timed steps")
                 + (p99.isEmpty() ? "" : "; step p99 " + Units.time(p99.getAsDouble()));
+    }
+
+    private static List<Line> latency(InterTokenLatency latency) {
+        return Stream.concat(
+                        Stream.of(new Line(latency.summary(), Line.HEADING), Line.plain(latency.phasesSentence())),
+                        latency.notable().stream()
+                                .limit(1)
+                                .map(gap -> Line.plain("The longest gap: " + InterTokenLatency.sentence(gap) + ".")))
+                .toList();
     }
 
     /** Cards that are down or at their temperature limit come first. */

@@ -3,6 +3,9 @@ package io.ttcensus.census.model.text;
 import io.ttcensus.census.model.time.Elapsed;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
 
@@ -11,7 +14,15 @@ public final class Units {
     private static final MathContext DIGITS = new MathContext(4);
     private static final List<String> TIME_UNITS = List.of("s", "ms", "µs", "ns", "ps", "fs");
 
+    private static final DateTimeFormatter MOMENT = DateTimeFormatter.ofPattern(
+                    "uuuu-MM-dd HH:mm:ss.SSS 'UTC'", Locale.ROOT)
+            .withZone(ZoneOffset.UTC);
+
     private Units() {}
+
+    public static String moment(Instant at) {
+        return MOMENT.format(at);
+    }
 
     /** Four significant digits, in the unit that leaves 1 to 999 of it: "738.2 µs". */
     public static String time(double seconds) {

@@ -42,6 +42,16 @@ public record Histogram(SortedMap<Integer, Long> counts) {
         return combine(other, -1);
     }
 
+    /** The same counts on a coarser scale, each of whose bounds is also one of {@code fine}. */
+    public Histogram coarsened(Scale fine, Scale coarse) {
+        SortedMap<Integer, Long> merged = new TreeMap<>();
+        counts.forEach((bucket, count) -> merged.merge(
+                coarse.bucketOf(bucket < fine.buckets() - 1 ? fine.upperNanos(bucket) : Long.MAX_VALUE),
+                count,
+                Math::addExact));
+        return new Histogram(merged);
+    }
+
     /** True only for a difference, when a bucket's count has fallen. */
     public boolean hasNegativeCount() {
         return counts.values().stream().anyMatch(count -> count < 0);

@@ -18,6 +18,12 @@ public final class Scale {
             .mapToLong(index -> (32L + index % 32) << (5 + index / 32))
             .toArray());
 
+    /** Some of the bounds of {@link #STEPS}: four to each doubling from 2 ms to 2 s, and then one, up to 69 s. */
+    public static final Scale TOKENS = new Scale(IntStream.rangeClosed(11 * 32, 26 * 32)
+            .filter(index -> index % (index < 21 * 32 ? 8 : 32) == 0)
+            .mapToLong(STEPS::upperNanos)
+            .toArray());
+
     private final long[] upperNanos;
 
     private Scale(long[] upperNanos) {

@@ -1,4 +1,4 @@
-"""Calls `ttcensus.watch_ttnn` once the program has imported ttnn. Until then it loads nothing."""
+"""Attaches ttcensus to ttnn and to vLLM's engine once the program has imported them. Until then it loads nothing."""
 
 from __future__ import annotations
 
@@ -12,13 +12,16 @@ if TYPE_CHECKING:
     from typing import Any, Sequence
 
 
+WATCHED = ("ttnn", "vllm.v1.engine.core")
+
+
 class Finder:
-    """Finds ttnn as the other finders would, and wraps its loader to learn when the import has finished."""
+    """Finds a watched module as the other finders would, and wraps its loader to learn when the import has finished."""
 
     _searching = False
 
     def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
-        if name != "ttnn" or self._searching:
+        if name not in WATCHED or self._searching:
             return None
         import importlib.util
 
@@ -44,14 +47,14 @@ class Loader:
         module.__loader__ = module.__spec__.loader = self._real
         self._real.exec_module(module)
         try:
-            from ttcensus import watch_ttnn
+            from ttcensus._vllm import attach
 
-            watch_ttnn()
+            attach(module.__name__)
         except Exception as error:
             import contextlib
 
             with contextlib.suppress(OSError):
-                os.write(2, f"ttcensus: not watching ttnn: {error!r}\n".encode(errors="replace"))
+                os.write(2, f"ttcensus: not watching {module.__name__}: {error!r}\n".encode(errors="replace"))
 
 
 sys.meta_path.insert(0, Finder())

@@ -1,0 +1,149 @@
+#include "record/usual_step.h"
+
+#include "base/lock.h"
+#include "base/memory.h"
+#include "record/workloads.h"
+
+enum {
+    MAX_LOADS = 512,
+    REMEMBERED_TIMES = 7,
+    MIN_TIMES = 2,
+    /* The host's scheduler alone causes delays up to this. */
+    HOST_NOISE_NANOS = 10000000,
+    /* After so many slow steps in a row, the slow-down is a lasting one. */
+    LONGEST_BURST = 32,
+    /* Slow steps that begin with a load that has no times of its own are more likely that load's cost. */
+    LONGEST_BURST_AT_NEW_LOAD = 4,
+    /* Without a context, a load's cost may have changed since it was last seen. */
+    MAX_AGE_WITHOUT_CONTEXT = 64,
+};
+
+static const double MIN_FACTOR = 1.5;
+/* The factor is raised for noisy steps: by this many times their mean distance from the usual time. */
+static const double DEVIATIONS = 5;
+static const double MAX_DEVIATION = 0.5;
+static const double STEPS_IN_DEVIATION = 64;
+
+struct load {
+    uint32_t tokens;
+    uint32_t context; /* 0 if it is not known */
+    uint64_t seen_at; /* a number of steps */
+    uint64_t count;
+    float median_nanos;
+    float nanos[REMEMBERED_TIMES];
+};
+
+struct usual_steps {
+    uint64_t steps;
+    uint32_t burst_left; /* how many more steps may be slow in a row, or 0 if the last one was not slow */
+    double deviation;
+    int load_count;
+    struct load *latest;
+    struct load loads[MAX_LOADS];
+};
+
+/* Rounds up to four significant bits, so that like loads share their times. */
+static uint32_t rounded(double value) {
+    uint32_t whole = value < 1 ? 1 : (uint32_t)min_of((uint64_t)value, 1U << 30);
+    int shift = whole <= 16 ? 0 : 28 - __builtin_clz(whole - 1);
+    return (((whole - 1) >> shift) + 1) << shift;
+}
+
+static bool is_usable(const struct usual_steps *usual, const struct load *load) {
+    return load->count >= MIN_TIMES && (load->context != 0 || usual->steps - load->seen_at <= MAX_AGE_WITHOUT_CONTEXT);
+}
+
+/* A new load takes the place of the one that was seen longest ago. */
+static struct load *load_of(struct usual_steps *usual, uint32_t tokens, uint32_t context) {
+    struct load *load = usual->latest;
+    if (load == NULL || load->tokens != tokens || load->context != context) {
+        struct load *oldest = load = usual->loads;
+        struct load *end = usual->loads + usual->load_count;
+        for (; load < end && (load->tokens != tokens || load->context != context); load++) {
+            oldest = load->seen_at < oldest->seen_at ? load : oldest;
+        }
+        if (load == end) {
+            load = usual->load_count < MAX_LOADS ? &usual->loads[usual->load_count++] : oldest;
+            *load = (struct load){.tokens = tokens, .context = context};
+        }
+    }
+    load->count = load->count >= MIN_TIMES && !is_usable(usual, load) ? 0 : load->count;
+    load->seen_at = usual->steps;
+    return usual->latest = load;
+}
+
+static double growth(double from, double to) {
+    return to > from && from > 0 ? to / from : 1;
+}
+
+/*
+ * The most that a load can take, going by the others: time never falls as tokens or context rise, and rises at most in
+ * proportion to each. A prompt may be padded to the next power of two.
+ */
+static double bound(const struct usual_steps *usual, const struct load *wanted, bool is_prefill) {
+    uint32_t tokens =
+        is_prefill && wanted->tokens > 1 ? 2U << (31 - __builtin_clz(wanted->tokens - 1)) : wanted->tokens;
+    double least = 0;
+    for (const struct load *load = usual->loads; load < usual->loads + usual->load_count; load++) {
+        double nanos = load->median_nanos * growth(load->tokens, tokens) * growth(load->context, wanted->context);
+        if (is_usable(usual, load) && (least == 0 || nanos < least)) {
+            least = nanos;
+        }
+    }
+    return least;
+}
+
+static void remember(struct load *load, uint64_t nanos) {
+    load->nanos[load->count++ % REMEMBERED_TIMES] = (float)nanos;
+    int count = (int)min_of(load->count, REMEMBERED_TIMES);
+    float sorted[REMEMBERED_TIMES];
+    for (int i = 0; i < count; i++) {
+        int place = i;
+        for (; place > 0 && sorted[place - 1] > load->nanos[i]; place--) {
+            sorted[place] = sorted[place - 1];
+        }
+        sorted[place] = load->nanos[i];
+    }
+    load->median_nanos = sorted[count / 2];
+}
+
+static struct usual_steps *usual_of(struct thread_rows *rows) {
+    if (rows->usual == NULL) {
+        ttci_lock();
+        rows->usual = ttci_has_spare_address_space(sizeof *rows->usual) ? ttci_allocate(sizeof *rows->usual) : NULL;
+        ttci_unlock();
+    }
+    return rows->usual;
+}
+
+struct verdict ttci_judge_step(struct thread_rows *rows, const struct step *step, bool is_warm_up) {
+    struct usual_steps *usual = usual_of(rows);
+    if (usual == NULL) {
+        return (struct verdict){0};
+    }
+    bool is_prefill = rows->workload->is_prefill;
+    usual->steps++;
+    /* A prompt is its own context. */
+    uint32_t context = step->has_context ? rounded(step->context) : is_prefill ? rounded(step->tokens) : 0;
+    struct load *load = load_of(usual, rounded(step->tokens), context);
+    bool is_known = is_usable(usual, load);
+    double expected = is_known ? load->median_nanos : bound(usual, load, is_prefill);
+    double nanos = (double)step->nanos;
+    double factor = 1 + DEVIATIONS * usual->deviation;
+    bool is_slow = !is_warm_up && expected > 0 && nanos > expected * (factor > MIN_FACTOR ? factor : MIN_FACTOR) &&
+                   (!step->is_on_host || nanos - expected >= HOST_NOISE_NANOS);
+    if (!is_slow) {
+        if (is_known && !is_warm_up && expected > 0) {
+            double off = (nanos > expected ? nanos - expected : expected - nanos) / expected;
+            usual->deviation += ((off < MAX_DEVIATION ? off : MAX_DEVIATION) - usual->deviation) / STEPS_IN_DEVIATION;
+        }
+        usual->burst_left = 0;
+        remember(load, step->nanos);
+    } else if (usual->burst_left == 0) {
+        usual->burst_left = (is_known ? LONGEST_BURST : LONGEST_BURST_AT_NEW_LOAD) - 1;
+    } else if (--usual->burst_left == 0) {
+        usual->load_count = 0;
+        usual->latest = NULL;
+    }
+    return (struct verdict){(uint64_t)expected, is_slow};
+}
