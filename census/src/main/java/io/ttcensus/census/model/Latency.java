@@ -20,11 +20,11 @@ import java.util.stream.Stream;
  * @param gaps the longest waits, and the latest long ones, from which a shorter window takes its own. The longest is first.
  */
 public record Latency(SortedMap<Long, Load> byUsers, List<Gap> gaps) {
-    public static final Latency NONE = new Latency(new TreeMap<>(), List.of());
     public static final int LONGEST = 8;
     private static final int LATEST = 64;
     private static final Comparator<Gap> LONGEST_FIRST =
             Comparator.comparing(Gap::seconds).thenComparing(Gap::at).reversed();
+    public static final Latency NONE = new Latency(new TreeMap<>(), List.of());
 
     /** What happened during a part of a wait. The order is that of the segment. */
     public enum Phase implements Labelled {
