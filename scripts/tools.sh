@@ -34,9 +34,10 @@ need() {
 }
 
 # conda_prefix COMMAND PACKAGE[=VERSION] installs a conda-forge package in the user's cache if needed, and prints its folder.
+# With more arguments, those are the packages, and the second only names the folder.
 conda_prefix() {
     local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/ttcensus/tools/${2%%=*}
-    local -a create=(micromamba create --yes --quiet --prefix "$prefix" --channel conda-forge "$2")
+    local -a create=(micromamba create --yes --quiet --prefix "$prefix" --channel conda-forge "${@:$# > 2 ? 3 : 2}")
     if [ ! -x "$prefix/bin/$1" ]; then
         command -v micromamba >/dev/null || die "$2 is missing. Install micromamba and run: ${create[*]}"
         echo "ttcensus: installing $2" >&2
@@ -48,6 +49,22 @@ conda_prefix() {
 # Prints the folder of a real ttnn, which takes 1.7 GB. It has its own Python.
 real_ttnn() {
     conda_prefix python tt-metalium=0.59
+}
+
+# Prints the folder of a real vLLM, which takes 3.6 GB. Its package is a CUDA build whose pins do not solve, so it is
+# installed alone, beside what its Python needs to serve tokens.
+real_vllm() {
+    local prefix url
+    prefix=$(conda_prefix python vllm-runtime python=3.11 pytorch-cpu torchvision 'transformers<5' aiohttp blake3 \
+        cachetools cbor2 cloudpickle diskcache einops fastapi filelock gguf lark llguidance msgspec numba openai \
+        openai-harmony partial-json-parser pillow prometheus_client protobuf psutil py-cpuinfo pybase64 pydantic \
+        python-json-logger pyyaml pyzmq regex requests scipy sentencepiece setproctitle tiktoken uvloop watchfiles) || exit
+    if [ ! -x "$prefix/bin/vllm" ]; then
+        url=$(micromamba search --json --channel conda-forge 'vllm=0.10.2=*py311*' | grep -o -m 1 'https\?://[^"]*\.conda')
+        micromamba install --yes --quiet --prefix "$prefix" --no-deps "$url" </dev/null >/dev/null ||
+            die "could not install vllm 0.10.2 from conda-forge"
+    fi
+    echo "$prefix"
 }
 
 need_wheel_tools() {

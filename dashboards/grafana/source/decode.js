@@ -6,6 +6,14 @@ const { series, rate, increase, total, steadySeconds, steadyDescriptors } = scop
 const parts = series("token_part_seconds", 'window="recent"');
 const hostsWithParts = `count by (workload) (count by (workload, instance) (${parts}))`;
 const outside = ratio(rate("step_outside_seconds_total", "workload"), rate("step_examined_seconds_total", "workload"));
+const notWaiting = `clamp_min(1 - ${ratio(rate("step_wait_seconds_total", "workload"), rate("step_seconds_total", "workload"))}, 0)`;
+const DECODE_ONLY = 'workload!~".*-(prefill|other)(@.*)?"';
+const decodeTokens = (by) => `sum by (${by}) (rate(${series("tokens_total", DECODE_ONLY)}[$__rate_interval]))`;
+const REPLICA = "instance, workload";
+const latency = (quantile) =>
+  `histogram_quantile(${quantile}, ${rate("inter_token_latency_seconds_bucket", `${REPLICA}, le`)}) > 0`;
+const waited = (by) => rate("inter_token_latency_seconds_sum", by);
+const userSpeed = (by) => ratio(decodeTokens(by), waited(by));
 const CHIP = "{{instance}}: chip {{device}}";
 const BY_CHIP = "instance, workload, device";
 const dramUse = ratio(
@@ -33,7 +41,7 @@ export const decode = dashboard({
   variables: [instanceVariable, workloadVariable],
   lines: [
     [
-      stat("Tokens a second", "Over all the chosen workloads and hosts.", "short", rate("tokens_total")),
+      stat("Tokens a second", "Decode's tokens, over all the chosen workloads and hosts.", "short", decodeTokens("")),
       stat("Processes", "Running processes, counted once for each workload.", "short", total("workload_processes")),
       stat(
         "Oldest in flight",
@@ -87,8 +95,8 @@ export const decode = dashboard({
       ),
     ],
     [
-      graph("Tokens a second, by workload", "Summed over hosts.", "short", {
-        "{{workload}}": rate("tokens_total", "workload"),
+      graph("Tokens a second, by workload", "Decode's tokens, summed over hosts.", "short", {
+        "{{workload}}": decodeTokens("workload"),
       }),
       graph(
         "Step time",
@@ -98,8 +106,8 @@ export const decode = dashboard({
           "{{workload}} p{{percentile}}": `max by (workload, percentile) (${series("step_duration_seconds", 'window="recent"')})`,
         },
       ),
-      graph("Outside descriptors", "The share of a step's time that no descriptor covers.", "percentunit", {
-        "{{workload}}": outside,
+      graph("Outside descriptors", "The share of a step's time that no descriptor covers. Where ops have no times, the share in which the host did not wait for the card.", "percentunit", {
+        "{{workload}}": `${outside} or ${notWaiting}`,
       }),
       graph(
         "Waiting for a CPU",
@@ -129,15 +137,31 @@ export const decode = dashboard({
     [
       graph(
         "Throughput",
-        "Tokens of all processes, divided by the recent time in which any of them was decoding.",
+        "Tokens of all processes, divided by the recent time in which there was any user.",
         "short",
         {
-          "{{workload}}": `sum by (workload) (${series("throughput_tokens_per_second", 'window="recent"')})`,
+          "{{workload}}": `sum by (workload) (${series("throughput_tokens_per_second", 'window="recent"', DECODE_ONLY)})`,
         },
       ),
-      graph("Steps a second", "The step rate that one user sees while decoding, on the slowest host.", "short", {
-        "{{workload}}": `min by (workload) (${series("steps_per_second", 'window="recent"')})`,
+      graph("One user's tokens a second", "Tokens divided by the sum of users' waits for them. Where users are not known, the slowest host's steps a second.", "short", {
+        "{{workload}}": `${userSpeed("workload")} or min by (workload) (${series("steps_per_second", 'window="recent"', DECODE_ONLY)})`,
       }),
+    ],
+    "Inter-token latency",
+    [
+      table("Replicas by inter-token latency", "The worst p99 first. Percentiles are estimated from buckets that are up to 25% wide.", {
+        p99: ["s", latency(0.99)],
+        p50: ["s", latency(0.5)],
+        "Behind prefills": ["percentunit", ratio(`sum by (${REPLICA}) (rate(${series("inter_token_phase_seconds_total", 'phase="prefill"')}[$__rate_interval]))`, waited(REPLICA))],
+        Running: ["short", total("requests_running", REPLICA)],
+        Queued: ["short", total("requests_queued", REPLICA)],
+      }),
+    ],
+    [
+      graph("Inter-token latency, p99", "The 20 highest.", "s", { "{{instance}} {{workload}}": highest(latency(0.99)) }),
+      graph("Inter-token latency by phase", "The mean wait for a token, divided by what happened meanwhile. Choose one workload.", "s", {
+        "{{workload}}: {{phase}}": ratio(rate("inter_token_phase_seconds_total", "workload, phase"), rate("inter_token_latency_seconds_count", "workload"), "on (workload) group_left ()"),
+      }, { stacked: true }),
     ],
     "Limits and causes",
     [
@@ -177,6 +201,7 @@ export const decode = dashboard({
         total("family_failed_descriptors_total"),
         { alarm: true },
       ),
+      stat("Failed steps", `Steps that threw, and delivered nothing. ${SINCE_BOOT}`, "short", total("failed_steps_total"), { alarm: true }),
       stat(
         "Time in failures",
         `The whole bracket time of those descriptors. ${SINCE_BOOT}`,

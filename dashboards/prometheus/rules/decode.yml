@@ -21,6 +21,28 @@ groups:
           summary: "{{ $labels.workload }} on {{ $labels.instance }}: a step has been in flight for {{ $value | humanizeDuration }}"
           runbook: docs/alerts.md#ttcensusstephung
 
+      # The counter outlives the process, which a server ends soon after such a failure.
+      - alert: TtcensusStepFailed
+        expr: |
+          (
+            ttcensus_failed_steps_total - last_over_time(ttcensus_failed_steps_total[1h] offset 15m) >= 0
+            unless resets(ttcensus_failed_steps_total[15m]) > 0
+            or ttcensus_failed_steps_total
+          ) > 0
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.workload }} on {{ $labels.instance }} had {{ $value | humanize }} failed steps"
+          runbook: docs/alerts.md#ttcensusstepfailed
+
+      # One long gap stays in the window for five minutes, so only latency that keeps coming back raises the alert.
+      - alert: TtcensusTokensLate
+        expr: histogram_quantile(0.99, rate(ttcensus_inter_token_latency_seconds_bucket[5m])) > 1
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.workload }} on {{ $labels.instance }} has a p99 inter-token latency of {{ $value | humanizeDuration }}"
+          runbook: docs/alerts.md#ttcensustokenslate
+
       # Descriptors are checked over a shorter window, so that a server's clean-up after its last token does not count.
       - alert: TtcensusDecodeStalled
         expr: |

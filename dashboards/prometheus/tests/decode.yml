@@ -501,6 +501,70 @@ tests:
         eval_time: 240m
         exp_samples: []
 
+  - name: TtcensusStepFailed fires when the process is gone, and when it failed before the first scrape
+    interval: 1m
+    input_series:
+      - series: ttcensus_failed_steps_total{instance="a", workload="w"}
+        values: 0x39 1x30
+      - series: ttcensus_workload_processes{instance="a", workload="w", stepped="true"}
+        values: 1x39 0x30
+      - series: ttcensus_failed_steps_total{instance="born", workload="w"}
+        values: _x40 2x30
+    alert_rule_test:
+      - alertname: TtcensusStepFailed
+        eval_time: 41m
+        exp_alerts:
+          - exp_labels: {instance: a, workload: w, severity: critical}
+            exp_annotations:
+              summary: "w on a had 1 failed steps"
+              runbook: docs/alerts.md#ttcensusstepfailed
+          - exp_labels: {instance: born, workload: w, severity: critical}
+            exp_annotations:
+              summary: "w on born had 2 failed steps"
+              runbook: docs/alerts.md#ttcensusstepfailed
+
+  - name: TtcensusStepFailed does not fire at zero, and for an old failure
+    interval: 1m
+    input_series:
+      - series: ttcensus_failed_steps_total{instance="zero", workload="w"}
+        values: 0x60
+      - series: ttcensus_failed_steps_total{instance="old", workload="w"}
+        values: 0x9 1x50
+    alert_rule_test:
+      - {alertname: TtcensusStepFailed, eval_time: 30m, exp_alerts: []}
+
+  - name: TtcensusTokensLate fires when one delivery in fifty takes seconds
+    interval: 1m
+    input_series:
+      - series: ttcensus_inter_token_latency_seconds_bucket{instance="a", workload="w", le="2"}
+        values: 0+980x30
+      - series: ttcensus_inter_token_latency_seconds_bucket{instance="a", workload="w", le="4"}
+        values: 0+1000x30
+      - series: ttcensus_inter_token_latency_seconds_bucket{instance="a", workload="w", le="+Inf"}
+        values: 0+1000x30
+    alert_rule_test:
+      - alertname: TtcensusTokensLate
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {instance: a, workload: w, severity: warning}
+            exp_annotations:
+              summary: "w on a has a p99 inter-token latency of 3s"
+              runbook: docs/alerts.md#ttcensustokenslate
+
+  - name: TtcensusTokensLate does not fire for one long gap, or on an idle server
+    interval: 1m
+    input_series:
+      - series: ttcensus_inter_token_latency_seconds_bucket{instance="a", workload="w", le="0.5"}
+        values: 0+100x10 1000x30
+      - series: ttcensus_inter_token_latency_seconds_bucket{instance="a", workload="w", le="4"}
+        values: 0+100x10 1032x30
+      - series: ttcensus_inter_token_latency_seconds_bucket{instance="a", workload="w", le="+Inf"}
+        values: 0+100x10 1032x30
+    promql_expr_test:
+      - expr: count_over_time(ALERTS{alertname="TtcensusTokensLate", alertstate="firing"}[40m])
+        eval_time: 40m
+        exp_samples: []
+
   - name: TtcensusDescriptorsFailing fires on a rise, a new series above zero, a reset and a rise during an outage
     interval: 1m
     input_series:

@@ -19,7 +19,7 @@
  *   widths FIRST COUNT CHIPS THREADS SHARED    a microsecond in each width on each chip, from threads that live at
  *                                      once; with SHARED 1 each of them has one of the chips
  *   steps-together THREADS COUNT       each thread ends that many steps of one op at the same moments as the others;
- *                                      from the 16th on, every 16th takes 100 times as long
+ *                                      each has its own pace, and its every 16th step takes 2.5 times as long
  *   streams THREADS STEPS CHIPS WAY    each thread decodes by itself, with two ops of 1 ms in a step, on one of the
  *                                      chips. WAY is "ends" for ttc_step, or "marks" for a step's begin and end.
  *   repeat COUNT LINES                  obeys the next LINES lines COUNT times
@@ -130,8 +130,10 @@ static void *record_widths(void *unused) {
 }
 
 static void *end_steps_together(void *unused) {
+    static _Atomic int threads;
+    double usual = 0.01 * (1 << 2 * (threads++ % 4));
     for (uint32_t step = 1; step <= number(2); step++) {
-        double seconds = step % 16 == 0 ? 1 : 0.01;
+        double seconds = usual * (step % 16 == 0 ? 2.5 : 1);
         ttc_record(key, seconds);
         pthread_barrier_wait(&all_done);
         ttc_record_step(1, seconds);

@@ -48,6 +48,8 @@ int pn_tt_matvec_enqueue(struct device *device, const void *weight, const void *
 int pn_tt_matvec_flush(struct device *device);
 int pn_tt_attention(struct device *device, uint32_t layer, const void *query, const void *output, uint32_t positions);
 
+int pn_stream(struct device *device, void *state, const char *prompt, int most, void *sampling, void *callback,
+              void *context);
 void forward(struct device *device, uint64_t number);
 int pn_qwen35moe_tt_spec_step(struct device *device, void *state, uint32_t seed, const uint32_t *drafts, int count,
                               uint32_t *emitted);

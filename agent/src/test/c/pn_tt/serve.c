@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #ifdef OWN_STEPS
 #include <ttcensus.h>
@@ -11,6 +12,11 @@
 
 int main(void) {
     static struct device device;
+    if (getenv("REQUESTS") != NULL) {
+        printf("%d\n", pn_stream(&device, &device, "slow", 5, NULL, NULL, NULL));
+        usleep(500000);
+        return pn_stream(&device, &device, NULL, 5, NULL, NULL, NULL) != 5;
+    }
     printf("%d\n", pn_qwen35moe_prefill_tt(&device, NULL, 40, &device) == &device);
     for (uint64_t number = 1; number <= 10; number++) {
         device.eltwise[0].failed_waits_left = number == 2 || number == 3;

@@ -1,6 +1,6 @@
 """conda-forge's vLLM with no accelerator: its API server, engine, scheduler and metrics, and a model that only sleeps.
 
-It listens on loopback, at the port that is its first argument. Other arguments go to vLLM.
+It listens on loopback, at the port that is its first argument, and names its model sleeper. Other arguments go to vLLM.
 A step takes 20 ms, and 0.2 ms more for each token of a prompt.
 """
 
@@ -42,6 +42,14 @@ import torch  # noqa: E402
 class Platform(vllm.platforms.Platform):
     _enum = vllm.platforms.PlatformEnum.OOT
     device_name = device_type = "cpu"
+
+    @classmethod
+    def supports_v1(cls, model_config):
+        return True
+
+    @classmethod
+    def is_async_output_supported(cls, enforce_eager):
+        return False
 
 
 vllm.platforms.current_platform = Platform()
@@ -107,7 +115,9 @@ class SleepingExecutor(Executor):
 
 
 ModelRegistry.register_model("Sleeper", Sleeper)
-with tempfile.TemporaryDirectory() as model:
+with tempfile.TemporaryDirectory() as folder:
+    model = os.path.join(folder, "sleeper")
+    os.mkdir(model)
     Path(model, "config.json").write_text(json.dumps(CONFIG))
     arguments = cli_args.make_arg_parser(FlexibleArgumentParser()).parse_args(
         [

@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import Callable, Sequence
 
-from . import adapter, brackets, demo, footprint, host, report, scrapes, steps, timeline
+from . import adapter, brackets, demo, engine, footprint, host, report, scrapes, steps, timeline
 from .baseline import Baseline
 from .figures import BenchError, Figure
 from .rig import PROJECT, Rig, run
@@ -24,6 +24,7 @@ BENCHMARKS: dict[str, Callable[[Rig], list[Figure]]] = {
     "python": brackets.in_python,
     "pn_tt": brackets.in_pn_tt,
     "ttnn": adapter.ttnn,
+    "engine": engine.engine,
     "demo": demo.tokens,
     "scrape": scrapes.scrapes,
     "memory": footprint.memory,

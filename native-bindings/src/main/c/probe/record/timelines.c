@@ -105,7 +105,11 @@ static struct slot *take_slot(struct timelines *timelines, struct log_record *lo
 }
 
 /* Whether a step is to replace the typical one. SlowRule.java is the same rule for a profile. */
-static bool is_more_typical(uint64_t nanos, uint64_t median_nanos, const struct slot *typical) {
+static bool is_more_typical(uint64_t nanos, uint64_t ops, uint64_t median_nanos, const struct slot *typical) {
+    /* Stalls during warm-up are taken for usual, until a step does the same work much faster. */
+    if (typical != NULL && ops >= load_relaxed(&typical->ops) && 3 * nanos < 2 * load_relaxed(&typical->nanos)) {
+        return true;
+    }
     uint64_t off = distance(nanos, median_nanos);
     return 2 * off < median_nanos && (off <= median_nanos / 20 || typical == NULL ||
                                       off <= distance(load_relaxed(&typical->nanos), median_nanos));
@@ -126,7 +130,7 @@ static void write_slot(struct timelines *timelines, struct log_record *log, cons
     store_relaxed(&slot->ops, op_count);
     store_relaxed(&slot->kept_ops, ttci_copy_ops(workload, step, slot, timelines->pages_per_slot));
     store_release(&slot->number, logged->number);
-    if (op_count > 0 && is_more_typical(step->nanos, logged->median_nanos, timelines->typical)) {
+    if (op_count > 0 && is_more_typical(step->nanos, op_count, logged->median_nanos, timelines->typical)) {
         point(timelines, log, &timelines->typical, slot);
         store_release(&log->typical_number, logged->number);
     }

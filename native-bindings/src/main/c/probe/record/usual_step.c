@@ -12,7 +12,7 @@ enum {
     HOST_NOISE_NANOS = 10000000,
     /* After so many slow steps in a row, the slow-down is a lasting one. */
     LONGEST_BURST = 32,
-    /* Slow steps that begin with a load that has no times of its own are more likely that load's cost. */
+    /* Without a context, slow steps that begin with a new load are more likely that load's cost. */
     LONGEST_BURST_AT_NEW_LOAD = 4,
     /* Without a context, a load's cost may have changed since it was last seen. */
     MAX_AGE_WITHOUT_CONTEXT = 64,
@@ -78,13 +78,13 @@ static double growth(double from, double to) {
 
 /*
  * The most that a load can take, going by the others: time never falls as tokens or context rise, and rises at most in
- * proportion to each. A prompt may be padded to the next power of two.
+ * proportion to each. A prompt or a batch may be padded to the next power of two.
  */
-static double bound(const struct usual_steps *usual, const struct load *wanted, bool is_prefill) {
-    uint32_t tokens =
-        is_prefill && wanted->tokens > 1 ? 2U << (31 - __builtin_clz(wanted->tokens - 1)) : wanted->tokens;
+static double bound(const struct usual_steps *usual, const struct load *wanted) {
+    uint32_t padded = wanted->tokens > 1 ? 2U << (31 - __builtin_clz(wanted->tokens - 1)) : 1;
     double least = 0;
     for (const struct load *load = usual->loads; load < usual->loads + usual->load_count; load++) {
+        uint32_t tokens = load->tokens <= padded / 2 ? padded : wanted->tokens;
         double nanos = load->median_nanos * growth(load->tokens, tokens) * growth(load->context, wanted->context);
         if (is_usable(usual, load) && (least == 0 || nanos < least)) {
             least = nanos;
@@ -127,7 +127,7 @@ struct verdict ttci_judge_step(struct thread_rows *rows, const struct step *step
     uint32_t context = step->has_context ? rounded(step->context) : is_prefill ? rounded(step->tokens) : 0;
     struct load *load = load_of(usual, rounded(step->tokens), context);
     bool is_known = is_usable(usual, load);
-    double expected = is_known ? load->median_nanos : bound(usual, load, is_prefill);
+    double expected = is_known ? load->median_nanos : bound(usual, load);
     double nanos = (double)step->nanos;
     double factor = 1 + DEVIATIONS * usual->deviation;
     bool is_slow = !is_warm_up && expected > 0 && nanos > expected * (factor > MIN_FACTOR ? factor : MIN_FACTOR) &&
@@ -140,7 +140,7 @@ struct verdict ttci_judge_step(struct thread_rows *rows, const struct step *step
         usual->burst_left = 0;
         remember(load, step->nanos);
     } else if (usual->burst_left == 0) {
-        usual->burst_left = (is_known ? LONGEST_BURST : LONGEST_BURST_AT_NEW_LOAD) - 1;
+        usual->burst_left = (is_known || step->has_context ? LONGEST_BURST : LONGEST_BURST_AT_NEW_LOAD) - 1;
     } else if (--usual->burst_left == 0) {
         usual->load_count = 0;
         usual->latest = NULL;

@@ -162,7 +162,7 @@ class StepRecordsTest extends EachBuild {
     }
 
     @Test
-    void everySlowStepIsCountedWhenStepsEndTogether() {
+    void everySlowStepIsCountedWhenThreadsOfDifferentPacesEndStepsTogether() {
         run("key 0 mm g 8\nsteps-together 4 4000\n");
 
         assertThat(log().slowCount()).isEqualTo(4 * 4000 / 16);
@@ -256,7 +256,7 @@ class StepRecordsTest extends EachBuild {
     void aLastingSlowDownIsSlowOnlyUntilItIsUsual() {
         run(repeat(40, USUAL) + repeat(100, stalled(60)));
 
-        assertThat(log().slowCounts()).isEqualTo(Map.of("mm", 8L, Culprit.UNKNOWN, 1L));
+        assertThat(log().slowCounts()).isEqualTo(Map.of("mm", 8L, Culprit.UNKNOWN, 24L));
     }
 
     @Test

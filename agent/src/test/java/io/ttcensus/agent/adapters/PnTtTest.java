@@ -29,7 +29,7 @@ class PnTtTest extends WithSdk {
                         cc decode.o libruntime.a $adapter -o from-archive
                         cc decode.o census.o residency.o $adapter -o from-objects
                         cc census_only.o census.o $adapter -o census-only
-                        runtime="model.o device.o dispatch.o residency.o census.o"
+                        runtime="engine.o model.o device.o dispatch.o residency.o census.o"
                         cc serve.o $runtime -o plain-serve
                         cc serve.o $runtime $adapter -o serve
                         cc -DOWN_STEPS $(pkg-config --cflags ttcensus) "$0"/serve.c $runtime $adapter -o own-steps
@@ -99,6 +99,16 @@ class PnTtTest extends WithSdk {
         assertThat(scrape.value("descriptors_total", "function=split"))
                 .as("this path ignores the variable")
                 .isEqualTo(1);
+    }
+
+    @Test
+    void aPauseInsideARequestIsLatencyAndOneBetweenRequestsIsIdle() {
+        program("serve").env("REQUESTS", 1).run().succeeded();
+
+        Scrape scrape = scrape();
+        assertThat(scrape.value("delivered_tokens_total")).isEqualTo(10);
+        assertThat(scrape.value("inter_token_latency_seconds_count")).isEqualTo(8);
+        assertThat(scrape.value("inter_token_phase_seconds_total", "phase=host")).isBetween(1.1, 1.5);
     }
 
     @Test

@@ -34,15 +34,8 @@ class VllmTest extends WithSdk {
     private static final String DECODE = "workload=" + NAME;
     private static final String PREFILL = DECODE + "-prefill";
 
-    /** With the package's entry points beside it, as installing it leaves them, and no hook. */
     private Command worker(String variables) throws IOException {
-        Path installed = Files.createDirectories(work.resolve("ttcensus-0.dist-info"));
-        String project = Files.readString(sdk.resolve("python/pyproject.toml"));
-        Files.writeString(
-                installed.resolve("entry_points.txt"),
-                project.replaceFirst(
-                        "(?s).*\\[project.entry-points.\"(.*?)\"]\\n(\\w+) = \"(.*?)\".*", "[$1]\n$2 = $3\n"));
-        Command command = python(work + ":" + sdk.resolve("python"), PYTHON_SOURCES.resolve("run_vllm_api_server.py"));
+        Command command = python(asInstalled(), PYTHON_SOURCES.resolve("run_vllm_api_server.py"));
         Arrays.stream(variables.split(" "))
                 .filter(each -> each.contains("="))
                 .forEach(each -> command.env(each.split("=")[0], each.split("=")[1]));

@@ -1,5 +1,6 @@
 package io.ttcensus.agent.adapters;
 
+import java.nio.file.Files;
 import io.ttcensus.agent.daemon.Agent;
 import io.ttcensus.agent.rig.Agents;
 import io.ttcensus.agent.rig.Cli;
@@ -48,6 +49,18 @@ abstract class WithSdk {
                 .env("PYTHONPATH", pythonPath)
                 .env("PYTHONDONTWRITEBYTECODE", "")
                 .env("TTCENSUS_DIR", segments);
+    }
+
+    /** A path with the package's entry points beside it, as installing it leaves them, and no hook. */
+    String asInstalled() throws IOException {
+        Path installed = Files.createDirectories(work.resolve("ttcensus-0.dist-info"));
+        String project = Files.readString(sdk.resolve("python/pyproject.toml"));
+        Files.writeString(
+                installed.resolve("entry_points.txt"),
+                project.replaceFirst(
+                        "(?s).*\\[project.entry-points.\"(.*?)\"]\\n(\\w+) = \"(.*?)\".*", "[$1]\n$2 = $3\n"));
+        Files.writeString(installed.resolve("METADATA"), "Name: ttcensus\n");
+        return work + ":" + sdk.resolve("python");
     }
 
     static String hooked(Object pythonPath) {

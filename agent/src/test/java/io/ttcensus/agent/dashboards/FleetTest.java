@@ -92,6 +92,9 @@ class FleetTest {
                 record-step 1 1
                 step-begin 0
                 step-end 0 1 100 0
+                workload served host
+                requests 1 0
+                step 1
                 """);
     }
 
@@ -179,6 +182,40 @@ class FleetTest {
                 .query(
                         "Fixed cost",
                         Map.of("instance", instances, "workload", List.of("spread"), "family", List.of("eltwise")));
+    }
+
+    /** Four users get a token every 25 ms, of which ops take 20. One wait in ten also has a prefill of 300 ms. */
+    @Test
+    void underAServedLoadThePanelsShowDecodesTokensAndWhereUsersWaited() {
+        Fleet.Host host = fleet.plainHosts().getFirst();
+        Dashboard dashboard = Dashboard.named("decode");
+        Map<String, List<String>> chosen = Map.of("workload", List.of("llm", "llm-prefill"));
+        String step = "step-begin 0\nstep-end 0 0 -1 -1\nrecord 0.02 1\nlate-step 4 0.025 100 0\n";
+        String usual = step + "wait 4 0.025 0 0\ndelivery 4 0.025 4 0\n";
+        String held = step + "wait 4 0.025 0.3 8000\ndelivery 4 0.325 4 0\n";
+        String steps = " / scalar(rate(ttcensus_steps_total{workload='llm'}[1m]))";
+
+        try (Command.Running server = host.startProcess("TTCENSUS_WORKLOAD=llm")) {
+            eventually(() -> {
+                Script.tell(
+                        server,
+                        "into llm-prefill realtime\nrecord-step 8000 0.3\ninto llm realtime\nkey 0 Matmul mm 8\n"
+                                + usual.repeat(9) + held + "requests 4 2\n");
+                assertNear(dashboard.query("Tokens a second", chosen) + steps, 4);
+                assertNear(dashboard.query("One user's tokens a second", chosen), 10 / 0.55);
+                assertNear(dashboard.query("Outside descriptors", chosen), 0.2);
+                assertNear(dashboard.query("Replicas by inter-token latency", chosen), 0.325);
+                assertNear("sum(" + dashboard.query("Inter-token latency by phase", chosen) + ")", 0.055);
+            });
+        }
+    }
+
+    /** A scrape may land in the middle of a load's cycle. */
+    private static void assertNear(String query, double expected) {
+        assertThat(prometheus.query(query))
+                .as(query)
+                .singleElement()
+                .satisfies(value -> assertThat(value).isCloseTo(expected, withinPercentage(5)));
     }
 
     @Test

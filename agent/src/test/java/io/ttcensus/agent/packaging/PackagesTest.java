@@ -1,5 +1,9 @@
 package io.ttcensus.agent.packaging;
 
+import java.net.ServerSocket;
+import java.net.InetAddress;
+import java.time.Duration;
+import static org.awaitility.Awaitility.await;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -185,6 +189,39 @@ class PackagesTest {
 
         assertThat(recordedIn(folder).value("tokens_total", "workload=Llama-3.1-8B"))
                 .isEqualTo(480);
+    }
+
+    @Test
+    void besideARealVllmTheTokensAndTheLatencyAreTheServersAndTheClients(@TempDir Path folder) throws IOException {
+        Path python = given("ttcensus.vllm").resolve("bin/python");
+        int port;
+        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            port = free.getLocalPort();
+        }
+        try (Agent agent = Agents.start(folder.resolve("segments"));
+                Command.Running server = withTheWheel(
+                                python, folder, TestData.project("agent/src/test/python/real/vllm_server.py"), port)
+                        .start()) {
+            await().atMost(Duration.ofMinutes(4))
+                    .until(() -> (server.out() + server.err()).contains("Application startup complete")
+                            || !server.process().isAlive());
+            Command.Result check = Command.of(
+                            TestData.project("scripts/check_latency.py"),
+                            "127.0.0.1:" + port,
+                            "--agent",
+                            agent.url(),
+                            "--seconds",
+                            15)
+                    .run();
+            server.process().destroy();
+
+            assertThat(check.succeeded().out()).as(server.err()).contains("delivered tokens", "behind prefills");
+            assertThat(Cli.find(Cli.report(agent.url()).path("workloads"), "name", "sleeper")
+                            .at("/interTokenLatency/longest/0/phase")
+                            .asString())
+                    .isEqualTo("prefill");
+            assertThat(server.finish().err()).doesNotContain("ttcensus: ");
+        }
     }
 
     /** As in the server's image, the environment is not on the PATH. */

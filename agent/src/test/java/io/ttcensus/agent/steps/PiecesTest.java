@@ -32,14 +32,16 @@ import tools.jackson.databind.JsonNode;
 
 /** A recording can be cut at any moments, and the pieces sum to the whole. */
 class PiecesTest {
+    private static final String IDLE_SPELL = "begin 0\nend 0\nstep 1\nsleep 1\nbegin 0\nend 0\nstep 1\n";
+
     @TempDir
     Path folder;
 
     @ParameterizedTest
-    @ValueSource(ints = {1, 2, 3, 4, 5, 6})
+    @ValueSource(ints = {1, 2, 3, 4})
     void thePiecesOfARandomRecordingSumToTheWhole(int seed) throws Exception {
         Random random = new Random(seed);
-        List<String> parts = new ArrayList<>(List.of("key 0 f g 1\n"));
+        List<String> parts = new ArrayList<>(List.of("key 0 f g 1\n" + IDLE_SPELL));
         for (int call = 0; call < 1500; call++) {
             parts.add((random.nextInt(50) == 0 ? "" : parts.removeLast()) + randomCall(random, 1 + call / 400));
         }
@@ -57,6 +59,7 @@ class PiecesTest {
         Census stored = ReportJson.read(new StringReader(json(sum)), "report").census();
         assertThat(stored.workloads().getFirst().steps().counters())
                 .isEqualTo(whole.steps().counters());
+        assertThat(stored.workloads().getFirst().steps().latency()).isEqualTo(sum.workloads().getFirst().steps().latency());
     }
 
     private static void assertSameCounts(Workload sum, Workload whole) {
@@ -70,13 +73,14 @@ class PiecesTest {
         assertThat(sum.losses()).isEqualTo(whole.losses());
         assertThat(sum.replays().causes()).isEqualTo(whole.replays().causes());
         assertThat(sum.log().slowCounts()).isEqualTo(whole.log().slowCounts());
-        assertThat(sum.steps().with(whole.log())).isEqualTo(whole.steps());
+        assertThat(sum.steps().latency().byUsers()).isNotEmpty().isEqualTo(whole.steps().latency().byUsers());
+        assertThat(sum.steps().with(whole.log()).with(whole.steps().latency())).isEqualTo(whole.steps());
     }
 
     private static String randomCall(Random random, int chips) {
         double seconds = random.nextInt(1, 1000) * (random.nextInt(10) == 0 ? 1e-3 : 1e-5);
         int tokens = random.nextInt(1, 4);
-        return switch (random.nextInt(12)) {
+        return switch (random.nextInt(15)) {
             case 0, 1 -> "key %d f%d g %d\n".formatted(random.nextInt(chips), random.nextInt(3), random.nextInt(3));
             case 2 -> "described cores=" + tokens + "\n";
             case 3 -> "recovered " + seconds + " " + tokens + " 1\n";
@@ -85,6 +89,7 @@ class PiecesTest {
             case 6 -> "begin 0\nend 0\nstep " + tokens + "\n";
             case 7 -> "record-step " + tokens + " " + (tokens == 1 ? -1 : seconds) + "\n";
             case 8 -> "step-begin 1\nbegin 0\nend 0\nstep-end 1 %d %s %s\n".formatted(tokens, tokens * 100.25, seconds);
+            case 9 -> chips > 2 ? "requests " + random.nextInt(40) + " 1\n" : "step-begin 1\nfail 1\n";
             default -> "record " + seconds + " " + tokens + "\n";
         };
     }

@@ -138,10 +138,10 @@ public record Answers(
         return isProfile ? pace.tokensPerSecond() : OptionalDouble.empty();
     }
 
-    /** The speed that views show: the throughput, or without wall times the speed within steps. */
+    /** The speed that views show: the throughput, or else the speed within steps, as for a prefill. */
     public OptionalDouble serverTokensPerSecond() {
         OptionalDouble throughput = throughputTokensPerSecond();
-        return throughput.isPresent() ? throughput : pace.tokensPerSecond();
+        return throughput.isPresent() && workload.id().role() != WorkloadId.Role.PREFILL ? throughput : pace.tokensPerSecond();
     }
 
     /** One user's tokens a second. Where users are not known, a step is taken to make one token for each. */

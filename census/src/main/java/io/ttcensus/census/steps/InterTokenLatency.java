@@ -24,10 +24,10 @@ public record InterTokenLatency(Load total, List<Gap> longest, List<AtLoad> byUs
     private static final double NOTABLE = 2;
 
     private static final Map<Phase, String> MEANINGS = Map.of(
-            Phase.DECODE, "in their decode steps",
+            Phase.DECODE, "in decode steps",
             Phase.PREFILL, "behind prefills",
             Phase.UNSCHEDULED, "left out of decode steps",
-            Phase.HOST, "on the host, between steps");
+            Phase.HOST, "on the host between steps");
 
     /** What one process gave while it had this many users. */
     public record AtLoad(
@@ -107,13 +107,13 @@ public record InterTokenLatency(Load total, List<Gap> longest, List<AtLoad> byUs
         return seconds.isEmpty() ? "" : ", " + name + " " + Units.time(seconds.getAsDouble());
     }
 
-    /** "Users spent 71.0% of that time behind prefills, 28.0% in their decode steps, …." */
+    /** "The wait was 71.0% behind prefills, 28.0% in decode steps, …." */
     public String phasesSentence() {
         return Arrays.stream(Phase.values())
                 .filter(phase -> !total.timeIn(phase).isZero())
                 .sorted(Comparator.comparing(total::timeIn).reversed())
                 .map(phase -> Units.percent(shareOf(phase)) + " " + MEANINGS.get(phase))
-                .collect(Collectors.joining(", ", "Users waited ", "."));
+                .collect(Collectors.joining(", ", "The wait was ", "."));
     }
 
     /** The longest gaps that stand out from the usual wait. */

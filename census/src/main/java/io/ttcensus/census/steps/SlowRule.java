@@ -78,14 +78,15 @@ public final class SlowRule {
 
     /**
      * The step that a probe would compare a slow one with. A step becomes the typical one when it is within 5% of its
-     * usual time, or within 50% and no further from that time than the typical one so far.
+     * usual time, or within 50% and no further from that time than the typical one so far. So does one that the
+     * typical one is 50% slower than.
      */
     public OptionalInt typicalBefore(int index) {
         int typical = -1;
         for (int step = 0; index >= WARM_UP_STEPS && step < index; step++) {
             long off = Math.abs(nanos[step] - usual[step]);
-            if (2 * off < usual[step]
-                    && (off <= usual[step] / 20 || typical < 0 || off <= Math.abs(nanos[typical] - usual[step]))) {
+            boolean isNearer = off <= usual[step] / 20 || typical < 0 || off <= Math.abs(nanos[typical] - usual[step]);
+            if ((2 * off < usual[step] && isNearer) || (typical >= 0 && 3 * nanos[step] < 2 * nanos[typical])) {
                 typical = step;
             }
         }

@@ -35,7 +35,7 @@ final class CensusBlocks {
                 ? ""
                 : "; " + Units.count(workload.steps().steps(), "step") + ", "
                         + Units.count(workload.steps().tokens(), "token");
-        out.paragraph(counts + chips + steps);
+        out.paragraph((answers.rows().isEmpty() ? "No op was seen" : counts + chips) + steps);
         out.paragraph(Notices.losses(workload));
         SettingWarnings.of(workload).forEach(warning -> out.paragraph("Warning: " + warning));
     }
