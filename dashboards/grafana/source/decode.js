@@ -106,9 +106,14 @@ export const decode = dashboard({
           "{{workload}} p{{percentile}}": `max by (workload, percentile) (${series("step_duration_seconds", 'window="recent"')})`,
         },
       ),
-      graph("Outside descriptors", "The share of a step's time that no descriptor covers. Where ops have no times, the share in which the host did not wait for the card.", "percentunit", {
-        "{{workload}}": `${outside} or ${notWaiting}`,
-      }),
+      graph(
+        "Outside descriptors",
+        "The share of a step's time that no descriptor covers. Where ops have no times, the share in which the host did not wait for the card.",
+        "percentunit",
+        {
+          "{{workload}}": `${outside} or ${notWaiting}`,
+        },
+      ),
       graph(
         "Waiting for a CPU",
         "The share of a step's time for which the decode thread was ready to run and had no CPU. Above 10%, times on the host's " +
@@ -135,33 +140,55 @@ export const decode = dashboard({
       ),
     ],
     [
+      graph("Throughput", "Tokens of all processes, divided by the recent time in which there was any user.", "short", {
+        "{{workload}}": `sum by (workload) (${series("throughput_tokens_per_second", 'window="recent"', DECODE_ONLY)})`,
+      }),
       graph(
-        "Throughput",
-        "Tokens of all processes, divided by the recent time in which there was any user.",
+        "One user's tokens a second",
+        "Tokens divided by the sum of users' waits for them. Where users are not known, the slowest host's steps a second.",
         "short",
         {
-          "{{workload}}": `sum by (workload) (${series("throughput_tokens_per_second", 'window="recent"', DECODE_ONLY)})`,
+          "{{workload}}": `${userSpeed("workload")} or min by (workload) (${series("steps_per_second", 'window="recent"', DECODE_ONLY)})`,
         },
       ),
-      graph("One user's tokens a second", "Tokens divided by the sum of users' waits for them. Where users are not known, the slowest host's steps a second.", "short", {
-        "{{workload}}": `${userSpeed("workload")} or min by (workload) (${series("steps_per_second", 'window="recent"', DECODE_ONLY)})`,
-      }),
     ],
     "Inter-token latency",
     [
-      table("Replicas by inter-token latency", "The worst p99 first. Percentiles are estimated from buckets that are up to 25% wide.", {
-        p99: ["s", latency(0.99)],
-        p50: ["s", latency(0.5)],
-        "Behind prefills": ["percentunit", ratio(`sum by (${REPLICA}) (rate(${series("inter_token_phase_seconds_total", 'phase="prefill"')}[$__rate_interval]))`, waited(REPLICA))],
-        Running: ["short", total("requests_running", REPLICA)],
-        Queued: ["short", total("requests_queued", REPLICA)],
-      }),
+      table(
+        "Replicas by inter-token latency",
+        "The worst p99 first. Percentiles are estimated from buckets that are up to 25% wide.",
+        {
+          p99: ["s", latency(0.99)],
+          p50: ["s", latency(0.5)],
+          "Behind prefills": [
+            "percentunit",
+            ratio(
+              `sum by (${REPLICA}) (rate(${series("inter_token_phase_seconds_total", 'phase="prefill"')}[$__rate_interval]))`,
+              waited(REPLICA),
+            ),
+          ],
+          Running: ["short", total("requests_running", REPLICA)],
+          Queued: ["short", total("requests_queued", REPLICA)],
+        },
+      ),
     ],
     [
-      graph("Inter-token latency, p99", "The 20 highest.", "s", { "{{instance}} {{workload}}": highest(latency(0.99)) }),
-      graph("Inter-token latency by phase", "The mean wait for a token, divided by what happened meanwhile. Choose one workload.", "s", {
-        "{{workload}}: {{phase}}": ratio(rate("inter_token_phase_seconds_total", "workload, phase"), rate("inter_token_latency_seconds_count", "workload"), "on (workload) group_left ()"),
-      }, { stacked: true }),
+      graph("Inter-token latency, p99", "The 20 highest.", "s", {
+        "{{instance}} {{workload}}": highest(latency(0.99)),
+      }),
+      graph(
+        "Inter-token latency by phase",
+        "The mean wait for a token, divided by what happened meanwhile. Choose one workload.",
+        "s",
+        {
+          "{{workload}}: {{phase}}": ratio(
+            rate("inter_token_phase_seconds_total", "workload, phase"),
+            rate("inter_token_latency_seconds_count", "workload"),
+            "on (workload) group_left ()",
+          ),
+        },
+        { stacked: true },
+      ),
     ],
     "Limits and causes",
     [
@@ -201,7 +228,13 @@ export const decode = dashboard({
         total("family_failed_descriptors_total"),
         { alarm: true },
       ),
-      stat("Failed steps", `Steps that threw, and delivered nothing. ${SINCE_BOOT}`, "short", total("failed_steps_total"), { alarm: true }),
+      stat(
+        "Failed steps",
+        `Steps that threw, and delivered nothing. ${SINCE_BOOT}`,
+        "short",
+        total("failed_steps_total"),
+        { alarm: true },
+      ),
       stat(
         "Time in failures",
         `The whole bracket time of those descriptors. ${SINCE_BOOT}`,

@@ -60,10 +60,12 @@ class ChangingLoadTest {
                 user.left = chance.nextInt(10, 400);
                 users.add(user);
             }
-            double context = users.stream().mapToInt(user -> user.position).average().orElseThrow();
+            double context =
+                    users.stream().mapToInt(user -> user.position).average().orElseThrow();
             boolean isStalled = step >= 8 && stalls.test(step);
             planted += isStalled ? 1 : 0;
-            double millis = model.millis(users.size(), context) * (isStalled ? 2 : 1) * (1 + 0.04 * chance.nextGaussian());
+            double millis =
+                    model.millis(users.size(), context) * (isStalled ? 2 : 1) * (1 + 0.04 * chance.nextGaussian());
             lines.append("late-step %d %s %s 0\n".formatted(users.size(), millis / 1e3, context));
             users.forEach(user -> user.position++);
             users.removeIf(user -> --user.left == 0);
@@ -84,10 +86,11 @@ class ChangingLoadTest {
         long falseAlarms = simulate(model, _ -> false).flagged;
 
         assertThat(falseAlarms).isLessThan(STEPS / 10_000);
-        for (IntPredicate stalls : List.<IntPredicate>of(
-                _ -> chance.nextInt(50) == 0, step -> step % 3 == 0, step -> step % 500 >= 480)) {
+        for (IntPredicate stalls :
+                List.<IntPredicate>of(_ -> chance.nextInt(50) == 0, step -> step % 3 == 0, step -> step % 500 >= 480)) {
             Outcome outcome = simulate(model, stalls);
-            assertThat((double) outcome.flagged).isBetween(0.99 * (double) outcome.planted, outcome.planted + STEPS / 1e4);
+            assertThat((double) outcome.flagged)
+                    .isBetween(0.99 * (double) outcome.planted, outcome.planted + STEPS / 1e4);
         }
     }
 

@@ -26,17 +26,26 @@ class EngineTest extends WithSdk {
 
     /** {@code way} is how ttcensus gets into the server: as the wheel's plugin, or by the hook of "run". */
     private Command server(String name, String way) throws IOException {
-        return python(way.equals("wheel") ? asInstalled() + ":" + PYTHON_SOURCES : hooked(PYTHON_SOURCES), "-B", SERVE, name);
+        return python(
+                way.equals("wheel") ? asInstalled() + ":" + PYTHON_SOURCES : hooked(PYTHON_SOURCES), "-B", SERVE, name);
     }
 
     private static double phase(JsonNode report, String name) {
-        return Cli.find(report.at("/interTokenLatency/phases"), "phase", name).path("seconds").asDouble();
+        return Cli.find(report.at("/interTokenLatency/phases"), "phase", name)
+                .path("seconds")
+                .asDouble();
     }
 
     @ParameterizedTest
     @CsvSource({
-        "plain, wheel, tiny", "overlapped, run, tiny", "lanes, wheel, tiny", "chunked, run, tiny", "abort, run, tiny",
-        "preemption, wheel, tiny", "worker, wheel, Generator", "worker, run, Generator"
+        "plain, wheel, tiny",
+        "overlapped, run, tiny",
+        "lanes, wheel, tiny",
+        "chunked, run, tiny",
+        "abort, run, tiny",
+        "preemption, wheel, tiny",
+        "worker, wheel, Generator",
+        "worker, run, Generator"
     })
     void eachTokenAndEachWaitCountsOnce(String name, String way, String workload) throws IOException {
         Command.Result result = server(name, way).run().succeeded();
@@ -64,7 +73,8 @@ class EngineTest extends WithSdk {
         try (Stream<Path> files = Files.list(segments)) {
             for (Path file : files.toList()) {
                 try (var bytes = Files.newInputStream(file)) {
-                    assertThat(new String(bytes.readNBytes(1 << 20), StandardCharsets.ISO_8859_1)).doesNotContain("secret");
+                    assertThat(new String(bytes.readNBytes(1 << 20), StandardCharsets.ISO_8859_1))
+                            .doesNotContain("secret");
                 }
             }
         }
@@ -75,7 +85,9 @@ class EngineTest extends WithSdk {
     void aFailureCountsOnceAndReachesTheServerUnchanged(String name) throws IOException {
         Command.Result result = server(name, "wheel").run();
 
-        assertThat(result.err().strip()).endsWith("RuntimeError: the runner failed").doesNotContain("ttcensus: ");
+        assertThat(result.err().strip())
+                .endsWith("RuntimeError: the runner failed")
+                .doesNotContain("ttcensus: ");
         assertThat(scrape().sum("failed_steps_total")).isEqualTo(1);
     }
 
@@ -88,22 +100,27 @@ class EngineTest extends WithSdk {
             assertThat(scrape.value("requests_queued")).isEqualTo(4);
             assertThat(scrape.value("requests_running")).isZero();
             assertThat(scrape.value("delivered_tokens_total")).isZero();
-            assertThat(Cli.report(agent.url()).at("/workloads/0/now/hang/sentence").asString())
+            assertThat(Cli.report(agent.url())
+                            .at("/workloads/0/now/hang/sentence")
+                            .asString())
                     .matches("It hangs: no step has run for .*, with 4 requests waiting.");
         }
     }
 
     @Test
     void anUnknownReleaseCostsTheFeatureOnceAndTheModelCountsTheTokens() throws IOException {
-        Command.Result result = server("worker", "wheel").env("FINISHED_FIELD", "renamed").run().succeeded();
+        Command.Result result =
+                server("worker", "wheel").env("FINISHED_FIELD", "renamed").run().succeeded();
 
         assertThat(result.err()).hasLineCount(1).contains("vLLM's engine is not followed", "finished_req_ids");
-        assertThat(report("Generator").path("tokens")).isEqualTo(Cli.parse(result.out()).path("tokens"));
+        assertThat(report("Generator").path("tokens"))
+                .isEqualTo(Cli.parse(result.out()).path("tokens"));
     }
 
     @Test
     void aProgramCanSayWhoWaitsAndAStepThatRaisesHasFailed() {
-        for (String ttnn : new String[] {"", "import ttnn; ttnn.silu(ttnn.Tensor((1, 1, 32, 32), ttnn.MeshDevice(0)))"}) {
+        for (String ttnn :
+                new String[] {"", "import ttnn; ttnn.silu(ttnn.Tensor((1, 1, 32, 32), ttnn.MeshDevice(0)))"}) {
             python(hooked(PYTHON_SOURCES), "-B", "-c", ttnn + """
 
                     import contextlib, time, ttcensus
@@ -118,7 +135,10 @@ class EngineTest extends WithSdk {
                         raise KeyError
                     with contextlib.suppress(KeyboardInterrupt), ttcensus.decode_step(2):
                         raise KeyboardInterrupt
-                    """).env("TTCENSUS_WORKLOAD", "w" + ttnn.length()).run().succeeded();
+                    """)
+                    .env("TTCENSUS_WORKLOAD", "w" + ttnn.length())
+                    .run()
+                    .succeeded();
             JsonNode report = report("w" + ttnn.length());
 
             assertThat(phase(report, "host")).isBetween(3.0, 3.5);
@@ -148,7 +168,10 @@ class EngineTest extends WithSdk {
                 model = late()
                 for step in range(5):
                     model.decode_forward([[0]] * 3, [step, 9 + step, -1][:: 1 - 2 * (step % 2)])
-                """).env("TTCENSUS_WORKLOAD", "w").run().succeeded();
+                """)
+                .env("TTCENSUS_WORKLOAD", "w")
+                .run()
+                .succeeded();
 
         assertThat(report("w").path("steps").asInt()).isEqualTo(5);
         assertThat(report("w").path("tokens").asInt()).isEqualTo(10);
@@ -157,9 +180,14 @@ class EngineTest extends WithSdk {
     @Test
     void withoutAStepTheReportSaysHowToMarkOneAndWithOneWarmUpGetsNoAdvice() {
         String op = "import ttcensus, ttnn\nttnn.silu(ttnn.Tensor((1, 1, 32, 32), ttnn.MeshDevice(0))).cpu()\n";
-        python(hooked(PYTHON_SOURCES), "-B", "-c", op).env("TTCENSUS_WORKLOAD", "none").run().succeeded();
+        python(hooked(PYTHON_SOURCES), "-B", "-c", op)
+                .env("TTCENSUS_WORKLOAD", "none")
+                .run()
+                .succeeded();
         python(hooked(PYTHON_SOURCES), "-B", "-c", op + "with ttcensus.decode_step(1): pass")
-                .env("TTCENSUS_WORKLOAD", "one").run().succeeded();
+                .env("TTCENSUS_WORKLOAD", "one")
+                .run()
+                .succeeded();
 
         assertThat(report("none-other").path("notices").toString()).contains("No step was seen", "decode_step");
         assertThat(report("one-other").path("notices").toString()).doesNotContain("No step was seen");

@@ -108,7 +108,8 @@ class PnTtTest extends WithSdk {
         Scrape scrape = scrape();
         assertThat(scrape.value("delivered_tokens_total")).isEqualTo(10);
         assertThat(scrape.value("inter_token_latency_seconds_count")).isEqualTo(8);
-        assertThat(scrape.value("inter_token_phase_seconds_total", "phase=host")).isBetween(1.1, 1.5);
+        assertThat(scrape.value("inter_token_phase_seconds_total", "phase=host"))
+                .isBetween(1.1, 1.5);
     }
 
     @Test

@@ -1,6 +1,5 @@
 package io.ttcensus.agent.adapters;
 
-import org.junit.jupiter.params.provider.MethodSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
@@ -23,6 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
@@ -32,8 +32,22 @@ import tools.jackson.databind.JsonNode;
  */
 class ServedTest {
     private static final List<String> CASES = List.of(
-            "steady", "speculative", "block", "stall", "prefills", "idle", "timeout", "timeout_blocking", "grown",
-            "third", "late_class", "bare-stall", "bare-prefills", "bare-idle", "bare-speculative", "bare-timeout");
+            "steady",
+            "speculative",
+            "block",
+            "stall",
+            "prefills",
+            "idle",
+            "timeout",
+            "timeout_blocking",
+            "grown",
+            "third",
+            "late_class",
+            "bare-stall",
+            "bare-prefills",
+            "bare-idle",
+            "bare-speculative",
+            "bare-timeout");
     private static final Map<String, JsonNode> TRUTHS = new HashMap<>();
     private static Agent agent;
     private static JsonNode workloads;
@@ -46,7 +60,10 @@ class ServedTest {
         Map<String, Command.Running> running = new HashMap<>();
         for (String name : CASES) {
             Command command = Command.of(
-                            WithSdk.PYTHON, "-B", WithSdk.PYTHON_SOURCES.resolve("served.py"), name.replace("bare-", ""))
+                            WithSdk.PYTHON,
+                            "-B",
+                            WithSdk.PYTHON_SOURCES.resolve("served.py"),
+                            name.replace("bare-", ""))
                     .env("PYTHONPATH", WithSdk.hooked(WithSdk.PYTHON_SOURCES))
                     .env("TTCENSUS_DIR", segments)
                     .env("TTCENSUS_WORKLOAD", name);
@@ -93,7 +110,10 @@ class ServedTest {
                     .as(speed)
                     .isCloseTo(truth.path(speed).asDouble(), withinPercentage(5));
         }
-        assertThat(latency.path("phases").valueStream().mapToDouble(each -> each.path("seconds").asDouble()).sum())
+        assertThat(latency.path("phases")
+                        .valueStream()
+                        .mapToDouble(each -> each.path("seconds").asDouble())
+                        .sum())
                 .isCloseTo(latency.path("seconds").asDouble(), within(1e-6));
         assertThat(report.path("failedSteps").asInt()).isEqualTo(name.contains("timeout") ? 1 : 0);
     }
@@ -113,7 +133,8 @@ class ServedTest {
     @ValueSource(strings = {"stall", "bare-stall"})
     void aPauseThatUsersWaitThroughIsASlowStepOnTheHost(String name) {
         assertThat(slowSteps(name, 2)).hasSize(1);
-        assertThat(report(name).at("/interTokenLatency/longest/0/phase").asString()).isEqualTo("host");
+        assertThat(report(name).at("/interTokenLatency/longest/0/phase").asString())
+                .isEqualTo("host");
         assertThat(report(name).at("/interTokenLatency/maxSeconds").asDouble()).isBetween(2.0, 3.0);
     }
 
@@ -137,7 +158,8 @@ class ServedTest {
     @CsvSource({"grown, 0.5, 1", "third, 0.2, 18"})
     void stallsAreFoundAfterTheBatchHasGrownAndOnEveryThirdStep(String name, double seconds, int stalls) {
         assertThat(slowSteps(name, seconds)).isNotEmpty();
-        assertThat(Scrape.of(agent.url()).sum("slow_steps_total", "workload=" + name)).isGreaterThanOrEqualTo(stalls);
+        assertThat(Scrape.of(agent.url()).sum("slow_steps_total", "workload=" + name))
+                .isGreaterThanOrEqualTo(stalls);
     }
 
     @ParameterizedTest
@@ -160,19 +182,27 @@ class ServedTest {
 
         assertThat(scrape.value("delivered_tokens_total", workload)).isEqualTo(249);
         assertThat(scrape.value("inter_token_latency_seconds_count", workload)).isEqualTo(240);
-        assertThat(scrape.value("inter_token_latency_seconds_bucket", workload, "le=0.805306368")).isEqualTo(220);
+        assertThat(scrape.value("inter_token_latency_seconds_bucket", workload, "le=0.805306368"))
+                .isEqualTo(220);
         assertThat(scrape.value("inter_token_latency_seconds_sum", workload)).isCloseTo(waited, within(1e-6));
         assertThat(scrape.sum("inter_token_phase_seconds_total", workload)).isCloseTo(waited, within(1e-6));
-        assertThat(scrape.value("inter_token_phase_seconds_total", workload, "phase=prefill")).isGreaterThan(5 * 4 * 0.8);
+        assertThat(scrape.value("inter_token_phase_seconds_total", workload, "phase=prefill"))
+                .isGreaterThan(5 * 4 * 0.8);
     }
 
     @Test
     void theReportAndTopLeadWithLatencyAndADiffShowsItWithoutGatingIt(@TempDir Path folder) {
         for (String name : List.of("steady", "prefills")) {
-            Cli.run("report", agent.url(), "--workload", name, "--output", folder.resolve(name + ".json")).succeeded();
+            Cli.run("report", agent.url(), "--workload", name, "--output", folder.resolve(name + ".json"))
+                    .succeeded();
         }
 
-        assertThat(Cli.run("report", folder.resolve("prefills.json")).succeeded().out().lines().skip(2).findFirst())
+        assertThat(Cli.run("report", folder.resolve("prefills.json"))
+                        .succeeded()
+                        .out()
+                        .lines()
+                        .skip(2)
+                        .findFirst())
                 .hasValueSatisfying(line -> assertThat(line).startsWith("Inter-token latency: mean "));
         assertThat(Cli.run("top", agent.url()).succeeded().out())
                 .contains("prefills (realtime clock)\nInter-token latency: mean ");

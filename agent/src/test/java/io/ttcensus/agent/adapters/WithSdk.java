@@ -1,6 +1,5 @@
 package io.ttcensus.agent.adapters;
 
-import java.nio.file.Files;
 import io.ttcensus.agent.daemon.Agent;
 import io.ttcensus.agent.rig.Agents;
 import io.ttcensus.agent.rig.Cli;
@@ -11,6 +10,7 @@ import io.ttcensus.bindings.sdk.PythonHook;
 import io.ttcensus.testing.Command;
 import io.ttcensus.testing.TestData;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

@@ -1,10 +1,7 @@
 package io.ttcensus.agent.packaging;
 
-import java.net.ServerSocket;
-import java.net.InetAddress;
-import java.time.Duration;
-import static org.awaitility.Awaitility.await;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.ttcensus.agent.daemon.Agent;
@@ -17,8 +14,11 @@ import io.ttcensus.agent.source.attach.Unprobed;
 import io.ttcensus.testing.Command;
 import io.ttcensus.testing.TestData;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;

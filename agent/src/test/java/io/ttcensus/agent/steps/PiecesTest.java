@@ -59,7 +59,8 @@ class PiecesTest {
         Census stored = ReportJson.read(new StringReader(json(sum)), "report").census();
         assertThat(stored.workloads().getFirst().steps().counters())
                 .isEqualTo(whole.steps().counters());
-        assertThat(stored.workloads().getFirst().steps().latency()).isEqualTo(sum.workloads().getFirst().steps().latency());
+        assertThat(stored.workloads().getFirst().steps().latency())
+                .isEqualTo(sum.workloads().getFirst().steps().latency());
     }
 
     private static void assertSameCounts(Workload sum, Workload whole) {
@@ -73,7 +74,9 @@ class PiecesTest {
         assertThat(sum.losses()).isEqualTo(whole.losses());
         assertThat(sum.replays().causes()).isEqualTo(whole.replays().causes());
         assertThat(sum.log().slowCounts()).isEqualTo(whole.log().slowCounts());
-        assertThat(sum.steps().latency().byUsers()).isNotEmpty().isEqualTo(whole.steps().latency().byUsers());
+        assertThat(sum.steps().latency().byUsers())
+                .isNotEmpty()
+                .isEqualTo(whole.steps().latency().byUsers());
         assertThat(sum.steps().with(whole.log()).with(whole.steps().latency())).isEqualTo(whole.steps());
     }
 

@@ -1,6 +1,5 @@
 package io.ttcensus.census.answers;
 
-import io.ttcensus.census.model.Facts;
 import io.ttcensus.census.advice.Lever;
 import io.ttcensus.census.advice.Levers;
 import io.ttcensus.census.fit.Family;
@@ -11,6 +10,7 @@ import io.ttcensus.census.fit.Verdict;
 import io.ttcensus.census.limits.Causes;
 import io.ttcensus.census.limits.ChipLimits;
 import io.ttcensus.census.model.Clock;
+import io.ttcensus.census.model.Facts;
 import io.ttcensus.census.model.Loss;
 import io.ttcensus.census.model.Row;
 import io.ttcensus.census.model.Steps;
@@ -141,7 +141,9 @@ public record Answers(
     /** The speed that views show: the throughput, or else the speed within steps, as for a prefill. */
     public OptionalDouble serverTokensPerSecond() {
         OptionalDouble throughput = throughputTokensPerSecond();
-        return throughput.isPresent() && workload.id().role() != WorkloadId.Role.PREFILL ? throughput : pace.tokensPerSecond();
+        return throughput.isPresent() && workload.id().role() != WorkloadId.Role.PREFILL
+                ? throughput
+                : pace.tokensPerSecond();
     }
 
     /** One user's tokens a second. Where users are not known, a step is taken to make one token for each. */

@@ -1,9 +1,9 @@
 package io.ttcensus.agent.view.page;
 
-import io.ttcensus.agent.view.text.LatencyBlocks;
 import io.ttcensus.agent.report.Comparison;
 import io.ttcensus.agent.view.text.Block;
 import io.ttcensus.agent.view.text.ComparisonView;
+import io.ttcensus.agent.view.text.LatencyBlocks;
 import io.ttcensus.agent.view.text.Markup;
 import io.ttcensus.census.compare.Contribution;
 import io.ttcensus.census.compare.Diff;

@@ -31,7 +31,9 @@ public final class ReportBlocks {
             }
             CensusBlocks.totals(answers, out);
             AnswerBlocks.pace(answers, out);
-            if (!answers.chips().areSeveral() && answers.pace().hasTokens() && !answers.rows().isEmpty()) {
+            if (!answers.chips().areSeveral()
+                    && answers.pace().hasTokens()
+                    && !answers.rows().isEmpty()) {
                 out.add(breakdown);
             }
             answers.breakdown().note().ifPresent(out::paragraph);

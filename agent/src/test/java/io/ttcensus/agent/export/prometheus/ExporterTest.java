@@ -113,7 +113,14 @@ class ExporterTest {
         long[] counts = new long[Scale.DESCRIPTORS.buckets()];
         counts[0] = 2;
         counts[counts.length - 1] = 3;
-        List<Distribution> durations = List.of(new Distribution("ttcensus_family_duration_seconds", "Durations.", List.of("workload", "family"), List.of("w", "f"), Scale.DESCRIPTORS, Histogram.of(counts), 40));
+        List<Distribution> durations = List.of(new Distribution(
+                "ttcensus_family_duration_seconds",
+                "Durations.",
+                List.of("workload", "family"),
+                List.of("w", "f"),
+                Scale.DESCRIPTORS,
+                Histogram.of(counts),
+                40));
         Scrape scrape = new Scrape(scrape(List.of(), durations, Format.TEXT));
 
         assertThat(scrape.value("family_duration_seconds_bucket", "le=1.0E-6")).isEqualTo(2);
