@@ -11,6 +11,7 @@ gdn/conv/256: 1.000 ms to 1.200 ms (+20.0%)</failure>
             <system-out>gdn: 1.000 ms to 1.200 ms (+20.0%)
 gdn/conv/256: 1.000 ms to 1.200 ms (+20.0%)</system-out>
         </testcase>
+        <system-out>FAIL: a regression in the total, gdn.</system-out>
         <system-err/>
     </testsuite>
 </testsuites>

@@ -8,10 +8,16 @@ import io.ttcensus.agent.view.text.JunitXml;
 import io.ttcensus.agent.view.text.ResultFormat;
 import io.ttcensus.census.compare.Gate;
 import io.ttcensus.census.model.time.Elapsed;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -60,8 +66,12 @@ final class DiffCommand extends Subcommand {
     @Option(
             names = "--format",
             paramLabel = "FORMAT",
-            description = "table (the default), json, markdown, junit or html.")
-    private Format format = Format.TABLE;
+            description =
+                    "table, json, markdown, junit or html. Default: table, or with --output the format of its extension, or else json")
+    private @Nullable Format format;
+
+    @Option(names = "--output", paramLabel = "FILE", description = "Write the comparison to this file, atomically.")
+    private @Nullable Path file;
 
     @Mixin
     private SourceOptions options;
@@ -69,19 +79,29 @@ final class DiffCommand extends Subcommand {
     @Override
     public Integer call() {
         Gate gate = new Gate(Converters.percentage(threshold, "--threshold"), Elapsed.ofNanos(floor.toNanos()), scope);
+        OutputFile output = new OutputFile(Optional.ofNullable(file));
+        output.checkWritable();
+        Stream.of(List.of(base), moreBases, candidates)
+                .flatMap(List::stream)
+                .forEach(source -> output.checkIsNotSource(source, "a source"));
         Comparison comparison = Comparison.of(
                 load(Stream.concat(Stream.of(base), moreBases.stream())), load(candidates.stream()), gate);
         comparison.warnings().forEach(warning -> console.say("warning: " + warning));
         ComparisonView view = new ComparisonView(comparison);
-        console.print(out -> {
-            switch (format) {
-                case TABLE -> ResultFormat.TABLE.write(view, out);
-                case JSON -> ResultFormat.JSON.write(view, out);
-                case MARKDOWN -> ResultFormat.MARKDOWN.write(view, out);
-                case JUNIT -> out.write(JunitXml.of(comparison));
-                case HTML -> out.write(DiffPage.of(comparison));
-            }
-        });
+        output.write(
+                out -> {
+                    switch (Objects.requireNonNullElse(format, file == null ? Format.TABLE : Format.of(file))) {
+                        case TABLE -> ResultFormat.TABLE.write(view, out);
+                        case JSON -> ResultFormat.JSON.write(view, out);
+                        case MARKDOWN -> ResultFormat.MARKDOWN.write(view, out);
+                        case JUNIT -> out.write(JunitXml.of(comparison));
+                        case HTML -> out.write(DiffPage.of(comparison));
+                    }
+                },
+                console);
+        if (file != null) {
+            console.say(comparison.verdict());
+        }
         return comparison.passed() ? 0 : Main.CHECK_FAILED;
     }
 
@@ -94,10 +114,23 @@ final class DiffCommand extends Subcommand {
     }
 
     enum Format {
-        TABLE,
-        JSON,
-        MARKDOWN,
-        JUNIT,
-        HTML
+        TABLE(".txt"),
+        JSON(".json"),
+        MARKDOWN(".md"),
+        JUNIT(".xml"),
+        HTML(".html");
+
+        private final String extension;
+
+        Format(String extension) {
+            this.extension = extension;
+        }
+
+        static Format of(Path file) {
+            return Arrays.stream(values())
+                    .filter(format -> file.toString().toLowerCase(Locale.ROOT).endsWith(format.extension))
+                    .findFirst()
+                    .orElse(JSON);
+        }
     }
 }

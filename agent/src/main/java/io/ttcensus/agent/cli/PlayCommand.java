@@ -4,6 +4,7 @@ import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.agent.io.TextFile;
 import io.ttcensus.agent.source.profile.Player;
 import io.ttcensus.agent.source.profile.Profile;
+import io.ttcensus.agent.source.profile.ProfileFiles;
 import io.ttcensus.agent.source.profile.ProfileFolder;
 import io.ttcensus.agent.source.profile.ProfileOptions;
 import io.ttcensus.census.model.Limits;
@@ -52,10 +53,11 @@ final class PlayCommand extends Subcommand {
                 "--speed",
                 "a number above 0, or max");
         Converters.require(loops >= 1, "--loop", "1 or more");
-        Path file = ProfileFolder.resolve(source);
+        ProfileFiles files = ProfileFolder.resolve(source);
+        Path file = files.path();
         ProfileOptions options = selection.toOptions(Limits.DEFAULT, List.of());
         try {
-            Profile profile = read(file, options);
+            Profile profile = read(files, options);
             profile.warnings().forEach(warning -> console.say("warning: " + file + ": " + warning));
             Player player = new Player(profile, unpaced ? Double.POSITIVE_INFINITY : Double.parseDouble(speed));
             for (long loop = 0; loop < loops; loop++) {
@@ -69,13 +71,14 @@ final class PlayCommand extends Subcommand {
         }
     }
 
-    private Profile read(Path file, ProfileOptions options) throws IOException {
+    private Profile read(ProfileFiles files, ProfileOptions options) throws IOException {
+        Path file = files.first();
         if (Files.exists(file) && !Files.isRegularFile(file)) {
             throw new IOException("it is a pipe or a device");
         }
         try (Progress progress = new Progress(console);
                 TextFile text = TextFile.open(file, progress.of(file))) {
-            return Profile.read(text, options);
+            return Profile.read(files, text, options);
         }
     }
 }

@@ -3,10 +3,8 @@ package io.ttcensus.agent.cli;
 import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.agent.report.Report;
 import io.ttcensus.agent.source.Sources;
-import io.ttcensus.agent.source.profile.ProfileFolder;
 import io.ttcensus.agent.source.profile.Split;
 import io.ttcensus.agent.source.remote.AgentClient;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -64,9 +62,9 @@ final class ReportCommand extends Subcommand {
     public Integer call() {
         String chosen = source == null ? console.localAgent() : source;
         output.check();
-        output.checkDoesNotOverwrite(ProfileFolder.resolve(Path.of(chosen)), "the source");
+        output.file().checkIsNotSource(chosen, "the source");
         if (timesFrom != null) {
-            output.checkDoesNotOverwrite(ProfileFolder.resolve(Path.of(timesFrom)), "the profile of --times-from");
+            output.file().checkIsNotSource(timesFrom, "the profile of --times-from");
         }
         Converters.require(!ops || output.format().canListOps(), "--format", "table, markdown, csv or json with --ops");
         Sources.Loaded loaded = options.load(
@@ -86,6 +84,6 @@ final class ReportCommand extends Subcommand {
         Report report = timesFrom == null
                 ? loaded.report()
                 : loaded.report().withTimesOf(options.loadWhole(timesFrom, console));
-        return output.deliver(report, console) ? 0 : Main.BAD_INPUT;
+        return output.deliver(report, console) || !report.isEmpty() ? 0 : Main.BAD_INPUT;
     }
 }

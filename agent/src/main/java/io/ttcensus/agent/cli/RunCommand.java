@@ -64,7 +64,7 @@ final class RunCommand extends Subcommand {
         output.check();
         output.checkDoesNotOverwrite(command);
         if (spec != null) {
-            output.checkDoesNotOverwrite(spec, "the spec");
+            output.file().checkIsNot(spec, "the spec");
         }
         Optional<Spec> functions = Optional.ofNullable(spec).map(SpecReader::read);
         Child child = new Child();
@@ -78,6 +78,7 @@ final class RunCommand extends Subcommand {
                 TemporaryFolder sdk = TemporaryFolder.create()) {
             Child.Program program = new Child.Program(command, child.environment(), false);
             recording.join(program.environment());
+            recording.watchForHangs();
             switchOnPython(sdk.path(), program.environment());
             if (workload != null) {
                 program.environment().set("TTCENSUS_WORKLOAD", workload);
@@ -113,12 +114,16 @@ final class RunCommand extends Subcommand {
     }
 
     private Report report(Child.Program program, Recording recording, Ending ending) {
-        Recording.Result result = recording.read(ending.exit().leftProcesses());
+        Recording.Result result = recording.read(ending.exit());
         int status = ending.exit().status();
         List<String> warnings = new ArrayList<>(result.warnings());
         if (status != 0) {
             warnings.add("the program ended with status " + status);
         }
+        result.hung()
+                .forEach((name, activity) -> activity.hang()
+                        .ifPresent(hang ->
+                                warnings.add("the program was ended while " + name + " hung: " + hang.cause())));
         if (result.census().workloads().isEmpty()) {
             warnings.add(Recording.whyEmpty(program));
         }
@@ -128,7 +133,10 @@ final class RunCommand extends Subcommand {
         // Only the program's name: its arguments may hold secrets, and a baseline is often committed.
         Origin origin = Origin.here(Origin.Kind.RUN, command.getFirst(), cards(), List.of());
         return new Report(
-                result.census().withDistinctNames(), origin.endedWith(status).warning(warnings));
+                result.census().withDistinctNames(),
+                origin.endedWith(status).warning(warnings),
+                Optional.empty(),
+                result.hung());
     }
 
     private List<CardIdentity> cards() {

@@ -2,6 +2,7 @@ package io.ttcensus.agent.report;
 
 import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.census.answers.SettingWarnings;
+import io.ttcensus.census.compare.Alignment;
 import io.ttcensus.census.compare.BusyHost;
 import io.ttcensus.census.compare.Change;
 import io.ttcensus.census.compare.Diff;
@@ -15,7 +16,6 @@ import io.ttcensus.census.model.Loss;
 import io.ttcensus.census.model.Workload;
 import io.ttcensus.census.model.WorkloadId;
 import io.ttcensus.census.model.text.Units;
-import io.ttcensus.census.steps.Pace;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -24,9 +24,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalDouble;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -35,11 +33,22 @@ import java.util.stream.Stream;
 /**
  * New reports against one or more baselines.
  *
+ * @param renames by workload, the families that are compared under another name
+ * @param uncompared the workloads that only a new report has
+ * @param hangs a sentence for each workload of a new report that hung
  * @param warnings reasons to doubt the result
  */
-public record Comparison(Gate gate, List<Side> sides, List<Diff> diffs, List<String> warnings) {
+public record Comparison(
+        Gate gate,
+        List<Side> sides,
+        List<Diff> diffs,
+        Map<String, List<Alignment.Rename>> renames,
+        List<String> uncompared,
+        List<String> hangs,
+        List<String> warnings) {
     private static final int ROWS_NAMED = 5;
-    private static final double MIN_DIFFERENCE = 0.05;
+    /** The verdict gives the share of time that was compared when it is lower than this. */
+    private static final double NEARLY_ALL = 0.95;
 
     /** A report under the name that the user gave it. */
     public record Side(String name, Report report) {
@@ -52,13 +61,29 @@ public record Comparison(Gate gate, List<Side> sides, List<Diff> diffs, List<Str
     public static Comparison of(List<Side> bases, List<Side> news, Gate gate) {
         Side base = bases.getFirst();
         List<Side> sides = Stream.concat(bases.stream(), news.stream()).toList();
+        for (Side side : bases) {
+            hangsOf(side).findFirst().ifPresent(hang -> {
+                throw new BadInputException("the baseline " + hang + " Its run is only a part: measure it again");
+            });
+        }
+        List<String> hangs = news.stream().flatMap(Comparison::hangsOf).toList();
+        if (!hangs.isEmpty()) {
+            return new Comparison(gate, sides, List.of(), Map.of(), List.of(), hangs, List.of());
+        }
         List<Diff> diffs = new ArrayList<>();
+        Map<String, List<Alignment.Rename>> renames = new HashMap<>();
         Set<String> warnings = new LinkedHashSet<>();
         Set<Key> inSteps = new HashSet<>();
         for (Workload before : base.workloads().stream()
                 .sorted(Comparator.comparing(Comparison::isOther))
                 .toList()) {
-            UnaryOperator<Workload> alike = withNamesAlike(before, sides, warnings);
+            List<Workload> all = counterparts(base, before, sides);
+            UnaryOperator<Workload> cut = withNamesCutAlike(all, warnings);
+            Workload newest =
+                    counterparts(base, before, news).stream().findFirst().orElse(before);
+            Alignment alignment =
+                    new Alignment(cut.apply(newest), all.stream().map(cut).toList());
+            Function<Workload, Workload> alike = cut.andThen(alignment::applyTo);
             Run first = new Run(alike.apply(before));
             // Warm-up and partial runs repeat the ops of decode, whose own total gates them.
             Set<Key> elsewhere = isOther(before) ? Set.copyOf(inSteps) : Set.of();
@@ -80,11 +105,12 @@ public record Comparison(Gate gate, List<Side> sides, List<Diff> diffs, List<Str
                 sources.put(run, side);
                 checkTimes(base, side, LostTimes.of(first, run, elsewhere), warnings);
                 checkTimes(side, base, LostTimes.of(run, first, elsewhere), warnings);
-                warnings.addAll(conditions(base, before, side, after.get()));
+                warnings.addAll(Conditions.ofWorkloads(base, before, side, after.get()));
                 (i < bases.size() ? baseRuns : runs).add(run);
                 inSteps.addAll(after.get().steps().steps() > 0 ? run.keys() : Set.of());
             }
             inSteps.addAll(before.steps().steps() > 0 ? first.keys() : Set.of());
+            renames.put(before.name(), alignment.renames());
             diffs.add(Diff.of(baseRuns, runs, gate, elsewhere));
             BusyHost.behind(diffs.getLast(), baseRuns, runs, elsewhere).ifPresent(run -> {
                 throw new BadInputException(
@@ -92,7 +118,19 @@ public record Comparison(Gate gate, List<Side> sides, List<Diff> diffs, List<Str
                                 .formatted(sources.getOrDefault(run, base).name(), Units.percent(run.cpuWaitShare())));
             });
         }
-        sides.forEach(side -> warnings.addAll(cautions(base, side)));
+        sides.forEach(side -> warnings.addAll(Conditions.ofSources(base, side)));
+        List<String> uncompared = onlyIn(news, base, warnings);
+        if (diffs.stream().noneMatch(Diff::comparedAnything)) {
+            throw new BadInputException(
+                    "there is nothing to compare, since " + (gate.scope() == Gate.Scope.TOTAL ? "no total" : "no row")
+                            + " of " + base.name()
+                            + " has a time in a workload of the same name on the other side: check that both recorded the same model");
+        }
+        return new Comparison(gate, sides, diffs, renames, uncompared, List.of(), List.copyOf(warnings));
+    }
+
+    private static List<String> onlyIn(List<Side> news, Side base, Set<String> warnings) {
+        Set<String> uncompared = new LinkedHashSet<>();
         for (Side side : news) {
             Set<String> paired = base.workloads().stream()
                     .flatMap(before -> counterpart(base, before, side).stream())
@@ -100,23 +138,33 @@ public record Comparison(Gate gate, List<Side> sides, List<Diff> diffs, List<Str
                     .collect(Collectors.toSet());
             side.workloads().stream()
                     .filter(workload -> !paired.contains(workload.name()))
-                    .forEach(workload -> warnings.add("the workload " + workload.name() + " is only in " + side.name()
-                            + ", and was not compared"));
+                    .forEach(workload -> {
+                        uncompared.add(workload.name());
+                        warnings.add("the workload " + workload.name() + " is only in " + side.name()
+                                + ", and was not compared");
+                    });
         }
-        if (diffs.stream().noneMatch(Diff::comparedAnything)) {
-            throw new BadInputException(
-                    "there is nothing to compare, since " + (gate.scope() == Gate.Scope.TOTAL ? "no total" : "no row")
-                            + " of " + base.name()
-                            + " has a time in a workload of the same name on the other side: check that both recorded the same model");
-        }
-        return new Comparison(gate, sides, diffs, List.copyOf(warnings));
+        return List.copyOf(uncompared);
     }
 
-    /** Cuts the names of {@code before} and its counterparts to one limit, if theirs differ where it matters. */
-    private static UnaryOperator<Workload> withNamesAlike(Workload before, List<Side> sides, Set<String> warnings) {
-        List<Workload> all = sides.stream()
-                .flatMap(side -> counterpart(sides.getFirst(), before, side).stream())
+    private static Stream<String> hangsOf(Side side) {
+        return side.report().hangs().entrySet().stream()
+                .map(hang -> "%s hung in %s: %s."
+                        .formatted(side.name(), hang.getKey(), hang.getValue().cause()));
+    }
+
+    private static List<Workload> counterparts(Side base, Workload before, List<Side> sides) {
+        return sides.stream()
+                .flatMap(side -> counterpart(base, before, side).stream())
                 .toList();
+    }
+
+    public List<Alignment.Rename> renamesIn(Diff diff) {
+        return renames.getOrDefault(diff.workload(), List.of());
+    }
+
+    /** Cuts the workloads' names to one limit, if theirs differ where it matters. */
+    private static UnaryOperator<Workload> withNamesCutAlike(List<Workload> all, Set<String> warnings) {
         Optional<SharedNameLimit> limit = SharedNameLimit.of(all);
         if (limit.isEmpty()) {
             all.forEach(workload -> SettingWarnings.cutNames(workload).ifPresent(warnings::add));
@@ -124,7 +172,7 @@ public record Comparison(Gate gate, List<Side> sides, List<Diff> diffs, List<Str
         }
         warnings.add(
                 "the names of %s are compared by their first %d bytes, since one side was recorded with that limit. Rows that are equal up to there count as one: record that side again to tell them apart"
-                        .formatted(before.name(), limit.get().bytes()));
+                        .formatted(all.getFirst().name(), limit.get().bytes()));
         return limit.get()::applyTo;
     }
 
@@ -149,33 +197,22 @@ public record Comparison(Gate gate, List<Side> sides, List<Diff> diffs, List<Str
         }
     }
 
-    private static List<String> conditions(Side base, Workload before, Side side, Workload after) {
-        Map<String, Function<Pace, OptionalDouble>> figures = new TreeMap<>(Map.of(
-                "batch sizes",
-                pace -> pace.hasTokens()
-                        ? OptionalDouble.of((double) pace.steps().tokens()
-                                / (double) pace.steps().steps())
-                        : OptionalDouble.empty(),
-                "mean contexts",
-                Pace::meanContext));
-        List<String> warnings = new ArrayList<>();
-        figures.forEach((name, figure) -> {
-            double was = figure.apply(new Pace(before.steps())).orElse(Double.NaN);
-            double is = figure.apply(new Pace(after.steps())).orElse(Double.NaN);
-            if (Math.abs(is - was) > MIN_DIFFERENCE * was || (name.startsWith("batch") && Math.abs(is - was) >= 1)) {
-                warnings.add("the " + name + " of " + before.name() + " differ: " + Units.number(was) + " in "
-                        + base.name() + ", and " + Units.number(is) + " in " + side.name());
-            }
-        });
-        if (before.steps().steps() > 0 != after.steps().steps() > 0) {
-            warnings.add("only one side of " + before.name()
-                    + " has steps, so its total is the time in ops, and gaps are not compared");
-        }
-        return warnings;
-    }
-
     /** "FAIL: a regression in the total and Matmul." */
     public String verdict() {
+        if (!hangs.isEmpty()) {
+            return "FAIL: " + String.join(" ", hangs);
+        }
+        String shares = Stream.concat(
+                        diffs.stream()
+                                .filter(diff -> diff.comparedShare() < NEARLY_ALL && diff.hasOps())
+                                .map(diff -> Units.percent(diff.comparedShare()) + " of the time"
+                                        + (diffs.size() + uncompared.size() == 1 ? "" : " of " + diff.workload())),
+                        uncompared.stream().map(name -> "none of " + name))
+                .collect(Collectors.joining(", "));
+        return shares.isEmpty() ? outcome() : "%s Compared op by op: %s.".formatted(outcome(), shares);
+    }
+
+    private String outcome() {
         if (passed()) {
             String rule = "over " + Units.number(100 * gate.threshold().doubleValue()) + "% and "
                     + Units.time(gate.floor()) + " slower";
@@ -197,7 +234,7 @@ public record Comparison(Gate gate, List<Side> sides, List<Diff> diffs, List<Str
     }
 
     public boolean passed() {
-        return diffs.stream().noneMatch(Diff::hasRegression);
+        return hangs.isEmpty() && diffs.stream().noneMatch(Diff::hasRegression);
     }
 
     /** Pairs workloads by name. If each side has one workload or is named after its file, it pairs them by position. */
@@ -218,8 +255,22 @@ public record Comparison(Gate gate, List<Side> sides, List<Diff> diffs, List<Str
                     + before.clock().label() + " times and " + side.name() + " "
                     + after.clock().label() + " times: measure both the same way");
         }
+        if ((isOfMergedChips(before) && after.chipCount() > 1) || (isOfMergedChips(after) && before.chipCount() > 1)) {
+            throw new BadInputException(
+                    "one of " + base.name() + " and " + side.name()
+                            + " has each chip's times, and the other tt-perf-report's, which are merged over the chips: pass two files of one kind");
+        }
         checkWhole(base, before);
         checkWhole(side, after);
+    }
+
+    /** Only tt-perf-report describes ops without their shapes. */
+    private static boolean isOfMergedChips(Workload workload) {
+        return workload.chipCount() == 1
+                && workload.variants().keySet().stream()
+                        .anyMatch(variant -> variant.opSpec()
+                                .filter(spec -> !spec.hasShapes())
+                                .isPresent());
     }
 
     private static void checkWhole(Side side, Workload workload) {
@@ -238,32 +289,5 @@ public record Comparison(Gate gate, List<Side> sides, List<Diff> diffs, List<Str
                     "the table of " + side.name() + " overflowed and dropped " + Units.count(dropped, "sample")
                             + ", so a slow row could be missing: measure again with a higher TTCENSUS_MAX_KEYS or --max-keys");
         }
-    }
-
-    private static List<String> cautions(Side base, Side side) {
-        List<String> cautions = new ArrayList<>();
-        if (side.report().origin().kind() == Origin.Kind.AGENT) {
-            cautions.add(
-                    side.name()
-                            + " is an agent's running total, which blends every build that has run there: prefer \"ttcensus run --output\"");
-        }
-        Optional<String> before = base.report().origin().machine().map(Comparison::describe);
-        Optional<String> after = side.report().origin().machine().map(Comparison::describe);
-        if (before.isPresent() && after.isPresent() && !before.equals(after)) {
-            cautions.add("the machines differ: " + base.name() + " is from " + before.get() + ", and " + side.name()
-                    + " from " + after.get());
-        }
-        return cautions;
-    }
-
-    private static String describe(Origin.Machine machine) {
-        String cards = machine.cards().stream()
-                .map(card -> card.boardType() + " with firmware " + card.firmware() + " and driver " + card.driver())
-                .collect(Collectors.groupingBy(card -> card, TreeMap::new, Collectors.counting()))
-                .entrySet()
-                .stream()
-                .map(kind -> kind.getValue() + " × " + kind.getKey())
-                .collect(Collectors.joining(", "));
-        return machine.host() + (cards.isEmpty() ? "" : " (" + cards + ")");
     }
 }

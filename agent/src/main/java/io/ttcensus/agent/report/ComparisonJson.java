@@ -3,6 +3,7 @@ package io.ttcensus.agent.report;
 import io.ttcensus.agent.io.JsonObject;
 import io.ttcensus.census.compare.Change;
 import io.ttcensus.census.compare.Diff;
+import io.ttcensus.census.compare.FitChange;
 import io.ttcensus.census.compare.Total;
 import io.ttcensus.census.model.Key;
 import java.util.List;
@@ -14,15 +15,16 @@ public final class ComparisonJson {
     public static JsonObject of(Comparison comparison) {
         return new JsonObject()
                 .with("passed", comparison.passed())
+                .with("verdict", comparison.verdict())
                 .with("threshold", comparison.gate().threshold().doubleValue())
                 .with("floorSeconds", comparison.gate().floor())
                 .with("gate", comparison.gate().scope())
                 .with("warnings", comparison.warnings())
-                .with("workloads", Lazily.map(comparison.diffs(), ComparisonJson::diff))
+                .with("workloads", Lazily.map(comparison.diffs(), diff -> diff(diff, comparison)))
                 .with("sources", Lazily.map(comparison.sides(), ComparisonJson::source));
     }
 
-    private static JsonObject diff(Diff diff) {
+    private static JsonObject diff(Diff diff, Comparison comparison) {
         return new JsonObject()
                 .with("name", diff.workload())
                 .with("total", diff.total().map(total -> total(total, diff)))
@@ -32,7 +34,22 @@ public final class ComparisonJson {
                 .with("rows", Lazily.map(diff.rows(), ComparisonJson::change))
                 .with("variants", Lazily.map(diff.variants(), ComparisonJson::change))
                 .with("added", diff.added())
-                .with("missing", diff.missing());
+                .with("missing", diff.missing())
+                .with("renamed", comparison.renamesIn(diff))
+                .with("comparedShare", diff.comparedShare())
+                .with("fits", Lazily.map(diff.fits(), ComparisonJson::fit));
+    }
+
+    private static JsonObject fit(FitChange fit) {
+        return new JsonObject()
+                .with("family", fit.family())
+                .with("baseFixedSeconds", fit.before().fixedSeconds())
+                .with("newFixedSeconds", fit.after().fixedSeconds())
+                .with("basePerTileSeconds", fit.before().perTileSeconds())
+                .with("newPerTileSeconds", fit.after().perTileSeconds())
+                .with("fixedChanged", fit.fixedChanged())
+                .with("perTileChanged", fit.perTileChanged())
+                .with("sentence", fit.sentence());
     }
 
     private static JsonObject total(Total total, Diff diff) {

@@ -13,10 +13,13 @@ import io.ttcensus.census.model.Totals;
 import io.ttcensus.census.model.Workload;
 import io.ttcensus.census.model.text.Units;
 import io.ttcensus.census.steps.Activity;
+import io.ttcensus.census.steps.Hang;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
@@ -93,6 +96,21 @@ public record Report(
 
     public Optional<Activity> activityOf(Workload workload) {
         return Optional.ofNullable(activities.get(workload.name()));
+    }
+
+    /** By workload. A hang cuts all of a run short, so there it counts even if its workload was not chosen. */
+    public SortedMap<String, Hang> hangs() {
+        SortedMap<String, Hang> hangs = new TreeMap<>();
+        activities.forEach((name, activity) -> activity.hang()
+                .filter(_ -> origin.kind() == Origin.Kind.RUN
+                        || census.workload(name).isPresent())
+                .ifPresent(hang -> hangs.put(name, hang)));
+        return hangs;
+    }
+
+    /** Whether its program failed, or was ended while it hung. */
+    public boolean isOfFailedRun() {
+        return origin.hasFailed() || (origin.kind() == Origin.Kind.RUN && !hangs().isEmpty());
     }
 
     public LadderJson ladderOf(Workload workload) {

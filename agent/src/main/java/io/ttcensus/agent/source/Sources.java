@@ -9,6 +9,7 @@ import io.ttcensus.agent.report.ReportJson;
 import io.ttcensus.agent.report.ReportSize;
 import io.ttcensus.agent.source.profile.OpListing;
 import io.ttcensus.agent.source.profile.Profile;
+import io.ttcensus.agent.source.profile.ProfileFiles;
 import io.ttcensus.agent.source.profile.ProfileFolder;
 import io.ttcensus.agent.source.profile.ProfileOptions;
 import io.ttcensus.agent.source.profile.Split;
@@ -47,16 +48,17 @@ public record Sources(ProfileOptions options, Optional<String> credentials, Func
             throw new BadInputException(
                     "--recent needs an agent, and " + source + " is a file: leave it out, or give the agent's URL");
         }
-        Path file = ProfileFolder.resolve(Path.of(source));
+        ProfileFiles files = ProfileFolder.resolve(Path.of(source));
+        Path file = files.first();
         try (TextFile text = TextFile.open(file, progress.apply(file))) {
             if (text.head().stripLeading().startsWith("{")) {
                 ReportSize.check(file);
                 return new Loaded(choose(ReportJson.read(text.from(0), file.toString()), source), Optional.empty());
             }
-            Profile profile = readProfile(text);
+            Profile profile = readProfile(files, text);
             Origin origin = new Origin(
                     Origin.Kind.PROFILE,
-                    String.valueOf(file.getFileName()),
+                    String.valueOf(files.path().getFileName()),
                     Optional.empty(),
                     profile.offCard(),
                     0,
@@ -71,16 +73,16 @@ public record Sources(ProfileOptions options, Optional<String> credentials, Func
             return new Loaded(
                     report,
                     Optional.<OpLine.Pass>of(out -> OpListing.read(profile, report, out))
-                            .filter(_ -> Files.isRegularFile(file)));
+                            .filter(_ -> files.canBeReadAgain()));
         } catch (IOException e) {
             throw BadInputException.cannot("read " + file, e, "name a profile, a saved JSON report or an agent's URL");
         }
     }
 
     /** What was meant to be a report is refused as one, since advice on profiles would mislead. */
-    private Profile readProfile(TextFile text) throws IOException {
+    private Profile readProfile(ProfileFiles files, TextFile text) throws IOException {
         try {
-            return Profile.read(text, options);
+            return Profile.read(files, text, options);
         } catch (BadInputException noProfile) {
             Matcher start = REPORT_START.matcher(text.head());
             if (start.find()) {

@@ -70,8 +70,8 @@ class AlteredProfilesTest {
         assertLeads(ofFamily.apply(line -> Stream.of(line, line, line)), 1, "more", family);
         assertLeads(ofFamily.apply(_ -> Stream.of()), 0, "removed", family);
         assertLeads(
-                ofFamily.apply(line ->
-                        Stream.of(with(changed(line, TIME, nanos -> nanos * factor), "OP CODE", "Swapped"))),
+                ofFamily.apply(line -> Stream.of(line, line)
+                        .map(each -> with(changed(each, TIME, nanos -> nanos * factor), "OP CODE", "Swapped"))),
                 1,
                 "added",
                 "Swapped");

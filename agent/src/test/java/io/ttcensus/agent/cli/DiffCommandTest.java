@@ -66,10 +66,11 @@ class DiffCommandTest {
         assertThat(diff(REPORT.replace("0.004", "0.0048"), "--threshold", "25%").status())
                 .isZero();
         assertThat(diff(REPORT.replace("0.004", "0.002")).status()).isZero();
-        assertThat(diff(REPORT.replace("0.000001", "0.0000019")).status()).isZero();
-        assertThat(diff(REPORT.replace("0.000001", "0.0000019"), "--floor", "500ns")
-                        .status())
-                .isEqualTo(1);
+        String often = REPORT.replace("1, \"seconds\": 0.000001", "10, \"seconds\": 0.00001");
+        Path tiny = save("tiny.json", often);
+        Path slower = save("slower.json", often.replace("0.00001", "0.000019"));
+        assertThat(Cli.run("diff", tiny, slower).status()).isZero();
+        assertThat(Cli.run("diff", tiny, slower, "--floor", "500ns").status()).isEqualTo(1);
         assertThat(diff(REPORT.replace("\"recoveredOps\": 0", "\"recoveredOps\": 1"))
                         .status())
                 .isZero();
@@ -250,14 +251,32 @@ class DiffCommandTest {
     }
 
     @Test
-    void aFunctionThatAnEarlierReleaseNamedTwiceStillPairs() throws IOException {
+    void aMatmulsActivationThatAnEarlierReleaseNamedTwiceStillPairs() throws IOException {
+        String matmul = REPORT.replace("gdn", "Matmul");
         assertThat(Cli.run(
                                 "diff",
-                                save("a.json", REPORT.replace("conv", "silu+silu")),
-                                save("b.json", REPORT.replace("conv", "silu").replace("0.004", "0.005")),
+                                save("a.json", matmul.replace("conv", "silu+silu")),
+                                save("b.json", matmul.replace("conv", "silu").replace("0.004", "0.005")),
                                 "--gate=rows")
                         .out())
-                .startsWith("FAIL: a regression in gdn.");
+                .startsWith("FAIL: a regression in Matmul.");
+    }
+
+    @Test
+    void theOutputFileHasTheFormatOfItsEndingAndNeverReplacesASource() throws IOException {
+        Command.Result result = diff(REPORT.replace("0.004", "0.005"), "--output", folder.resolve("diff.xml"));
+
+        assertThat(result.status()).isEqualTo(1);
+        assertThat(result.out()).isEmpty();
+        assertThat(result.err()).contains("FAIL: a regression in");
+        assertThat(folder.resolve("diff.xml")).content().contains("<failure");
+        diff(REPORT, "--output", folder.resolve("diff")).succeeded();
+        assertThat(Cli.parse(Files.readString(folder.resolve("diff")))
+                        .path("passed")
+                        .asBoolean())
+                .isTrue();
+        Cli.assertRefused(diff(REPORT, "--output", folder.resolve("base.json")), "would overwrite a source");
+        Cli.assertRefused(diff(REPORT, "--output", folder.resolve("absent/diff.md")), "cannot write");
     }
 
     @Test

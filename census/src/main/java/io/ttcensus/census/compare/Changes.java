@@ -15,10 +15,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
 
 /**
  * Compares means and rates. A row's or a family's mean weighs its parts by the baseline's counts on both sides, so that
@@ -27,8 +29,10 @@ import java.util.stream.DoubleStream;
 final class Changes {
     private static final MathContext PRECISION = MathContext.DECIMAL128;
 
-    /** On the host's clock, one preempted descriptor can raise a mean a lot, but by only one standard error. */
-    private static final double NOISE_ERRORS = 2;
+    /** So few calls say nothing of their noise. */
+    private static final int RARE_CALLS = 2;
+    /** A rare row fails only if it moves the total by this share. */
+    private static final double MIN_EFFECT_OF_RARE = 0.01;
 
     private final Run base;
     private final List<Run> bases;
@@ -36,19 +40,79 @@ final class Changes {
     private final Gate gate;
     private final Map<Key, List<Measured>> measured = new HashMap<>();
 
-    /** A part with clean ops on both sides: its pair with the best new run, and its mean in each baseline that has it. */
-    private record Measured(Pair best, List<BigDecimal> baseMeans) {
+    private final Map<Key, Expected> expected;
+    private final Map<Run, Double> scales = new HashMap<>();
+    private final double familyErrors;
+    private final double rowErrors;
+    private final double leastEffectSeconds;
+
+    /**
+     * A part with clean ops on both sides: its pair with the best new run, and its mean in each baseline that has it.
+     *
+     * @param doubtSeconds how far the baseline's mean may be off, where it was taken from a line
+     */
+    private record Measured(Pair best, List<BigDecimal> baseMeans, double doubtSeconds) {
         BigDecimal weight() {
             return BigDecimal.valueOf(best.before().total().ops());
         }
     }
 
-    /** {@code base} is the one of {@code bases} that represents them. */
-    Changes(Run base, List<Run> bases, List<Run> runs, Gate gate) {
+    /** {@code base} is the one of {@code bases} that represents them, and {@code keys} are the new runs' rows. */
+    Changes(Run base, List<Run> bases, List<Run> runs, Gate gate, Set<Key> keys, Optional<Total> total) {
         this.base = base;
         this.bases = bases;
         this.runs = runs;
         this.gate = gate;
+        expected = Expected.of(base, keys);
+        runs.forEach(run -> scales.put(run, run.lengthRatioTo(base)));
+        familyErrors = Significance.errorsAmong(
+                (int) keys.stream().map(Key::family).distinct().count());
+        rowErrors = Significance.errorsAmong(keys.stream()
+                .mapToInt(key ->
+                        Math.max(1, base.variants.getOrDefault(key, List.of()).size()))
+                .sum());
+        leastEffectSeconds = MIN_EFFECT_OF_RARE
+                * total.filter(known -> known.basis() == Total.Basis.STEP)
+                        .map(known -> known.baseSeconds() * (double) base.steps() * (double) base.workload.chipCount())
+                        .orElseGet(base::seconds);
+    }
+
+    /** Whether the baseline has the row, or a line that says what it would take. */
+    boolean canJudge(Key row) {
+        return base.keys().contains(row) || expected.containsKey(row);
+    }
+
+    /** The share of a new run's time in ops that has something to be compared with. */
+    double comparedShare(Run run) {
+        double compared = 0;
+        for (Key key : run.keys()) {
+            compared += pairs(key, run).stream()
+                    .mapToDouble(pair -> pair.after().total().time().seconds())
+                    .sum();
+            // Replays and failures are compared by their rates.
+            compared += base.keys().contains(key)
+                    ? run.tally(key).withoutClean().wholeTime().seconds()
+                    : 0;
+        }
+        return run.seconds() == 0 ? 0 : Math.min(1, compared / run.seconds());
+    }
+
+    private List<Pair> pairs(Key key, Run run) {
+        Expected line = expected.get(key);
+        return (line == null ? Pair.of(key, base, run) : List.of(new Pair(line.asPart(key), run.row(key))))
+                .stream()
+                        .filter(Pair::isMeasured)
+                        .filter(pair -> !mixesSizes(key)
+                                || Run.areAsMany(
+                                        scales.getOrDefault(run, 1.0)
+                                                * (double) pair.before().total().ops(),
+                                        (double) pair.after().total().ops()))
+                        .toList();
+    }
+
+    /** A profile's row without a width holds ops of any size. Its scatter is then no noise, and other ops make another mean. */
+    private boolean mixesSizes(Key key) {
+        return !key.hasTiles() && base.workload.clock() != Clock.HOST;
     }
 
     Change ofFamily(List<Key> rows) {
@@ -83,8 +147,7 @@ final class Changes {
                             .add(mean(pair.after())));
             Map<Optional<OpSpec>, Pair> best = new LinkedHashMap<>();
             runs.stream()
-                    .flatMap(run -> Pair.of(key, base, run).stream())
-                    .filter(Pair::isMeasured)
+                    .flatMap(run -> pairs(key, run).stream())
                     .forEach(pair -> best.merge(
                             pair.before().spec(),
                             pair,
@@ -94,9 +157,12 @@ final class Changes {
                     .filter(row -> row.total().ops() > 0)
                     .map(Changes::mean)
                     .toList();
+            Expected line = expected.get(key);
             return best.values().stream()
-                    .map(pair -> new Measured(
-                            pair, baseMeans.getOrDefault(pair.before().spec(), ofTheRow)))
+                    .map(pair -> line == null
+                            ? new Measured(
+                                    pair, baseMeans.getOrDefault(pair.before().spec(), ofTheRow), 0)
+                            : new Measured(pair, List.of(mean(pair.before())), line.doubtSeconds()))
                     .toList();
         });
     }
@@ -118,13 +184,19 @@ final class Changes {
                             weighted(parts, part -> Collections.max(part.baseMeans))
                                     .doubleValue()));
             outcome = gate.judge(baseMean, newMean, spread);
-            boolean isNoise = base.workload.clock() == Clock.HOST
-                    && newMean.subtract(baseMean).doubleValue() < NOISE_ERRORS * standardError(parts);
-            outcome = outcome == Gate.Outcome.SLOWER && isNoise ? Gate.Outcome.UNCHANGED : outcome;
+            if (outcome == Gate.Outcome.SLOWER
+                    && mayBeNoise(
+                            parts,
+                            newMean.subtract(baseMean).doubleValue(),
+                            key.isEmpty() ? familyErrors : rowErrors)) {
+                outcome = Gate.Outcome.UNCHANGED;
+            }
         }
         String changed = parts.stream()
                 .filter(_ -> key.isPresent())
-                .flatMap(part -> part.best.whatChanged().stream())
+                .flatMap(part -> expected.containsKey(part.best.key())
+                        ? Stream.of("a new width, judged by the baseline's line")
+                        : part.best.whatChanged().stream())
                 .distinct()
                 .limit(2)
                 .collect(Collectors.joining("; "));
@@ -186,19 +258,29 @@ final class Changes {
         return tally.time().exactSeconds().divide(BigDecimal.valueOf(tally.ops()), PRECISION);
     }
 
-    /** The standard error of the new mean. */
-    private static double standardError(List<Measured> parts) {
-        double squares = 0;
-        double weights = 0;
+    /** Whether a rise of the mean is within {@code errors} standard errors of both sides, or is a rare row's and small. */
+    private boolean mayBeNoise(List<Measured> parts, double riseSeconds, double errors) {
+        double ops = 0;
+        double variance = 0;
+        double doubt = 0;
+        long before = 0;
+        long after = 0;
         for (Measured part : parts) {
-            Tally tally = part.best.after().total();
-            squares += Math.pow(
-                            part.weight().doubleValue()
-                                    * tally.deviationSeconds().orElse(0),
-                            2)
-                    / (double) tally.ops();
-            weights += part.weight().doubleValue();
+            double weight = part.weight().doubleValue();
+            ops += weight;
+            doubt += weight * part.doubtSeconds;
+            before += part.best.before().calls();
+            after += part.best.after().calls();
+            if (!mixesSizes(part.best.key())) {
+                variance += weight
+                        * weight
+                        * (part.best.before().meanVariance() + part.best.after().meanVariance());
+            }
         }
-        return Math.sqrt(squares) / weights;
+        double extraSeconds = riseSeconds * ops - doubt;
+        if (Math.min(before, after) <= RARE_CALLS) {
+            return extraSeconds < leastEffectSeconds;
+        }
+        return extraSeconds < errors * Math.sqrt(variance);
     }
 }

@@ -17,6 +17,8 @@ public record Contribution(Kind kind, double extraSeconds, Optional<String> fami
         FEWER("fewer %s ops"),
         ADDED("added %s"),
         REMOVED("removed %s"),
+        RESIZED("other widths of %s"),
+        BATCHES("batches of %s"),
         REPLAYS("replays of %s"),
         FAILURES("failures of %s"),
         GAPS("gaps between ops"),

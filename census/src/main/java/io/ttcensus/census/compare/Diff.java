@@ -4,12 +4,14 @@ import io.ttcensus.census.model.Key;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -19,6 +21,7 @@ import java.util.stream.Stream;
  * @param total of the best new run
  * @param spread of the baselines' totals
  * @param variants only for the rows of which both sides share several variants
+ * @param comparedShare of the new runs' time in ops, the part whose means or rates were compared; the least, with several
  */
 public record Diff(
         String workload,
@@ -29,7 +32,9 @@ public record Diff(
         List<Change> rows,
         List<Change> variants,
         List<Key> added,
-        List<Key> missing) {
+        List<Key> missing,
+        double comparedShare,
+        List<FitChange> fits) {
     /** So that a total which is exactly on the threshold is not put over it by rounding. */
     private static final MathContext DIGITS = new MathContext(12);
 
@@ -41,18 +46,22 @@ public record Diff(
                         .orElse(0.0)))
                 .toList();
         Run base = ranked.get(ranked.size() / 2);
-        Changes changes = new Changes(base, bases, runs, gate);
         Set<Key> after = new LinkedHashSet<>();
         runs.forEach(run -> after.addAll(run.keys()));
         List<Key> added =
                 after.stream().filter(key -> !base.keys().contains(key)).toList();
-        Map<String, List<Key>> shared = base.keys().stream()
-                .filter(after::contains)
+        Map<Run, Optional<Total>> totals = new HashMap<>();
+        runs.forEach(run -> totals.put(run, Total.of(base, run, elsewhere)));
+        Function<Run, Optional<Total>> totalOf = run -> totals.getOrDefault(run, Optional.empty());
+        Optional<Run> best = runs.stream()
+                .min(Comparator.comparingDouble(
+                        run -> totalOf.apply(run).map(Total::change).orElse(Double.MAX_VALUE)));
+        Optional<Total> total = best.flatMap(totalOf);
+        Changes changes = new Changes(base, bases, runs, gate, after, total);
+        Map<String, List<Key>> shared = Stream.concat(base.keys().stream().filter(after::contains), added.stream())
+                .filter(changes::canJudge)
                 .collect(Collectors.groupingBy(Key::family, LinkedHashMap::new, Collectors.toList()));
         List<Key> rows = shared.values().stream().flatMap(List::stream).toList();
-        Optional<Total> total = runs.stream()
-                .flatMap(run -> Total.of(base, run, elsewhere).stream())
-                .min(Comparator.comparingDouble(Total::change));
         return new Diff(
                 bases.getFirst().workload.name(),
                 gate,
@@ -65,11 +74,14 @@ public record Diff(
                                 .mapToDouble(Total::newSeconds)),
                 shared.values().stream().map(changes::ofFamily).toList(),
                 Stream.concat(rows.stream(), added.stream().filter(changes::failsForTheFirstTime))
+                        .distinct()
                         .map(changes::ofRow)
                         .toList(),
                 rows.stream().flatMap(row -> changes.ofVariants(row).stream()).toList(),
                 added,
-                base.keys().stream().filter(key -> !after.contains(key)).toList());
+                base.keys().stream().filter(key -> !after.contains(key)).toList(),
+                runs.stream().mapToDouble(changes::comparedShare).min().orElse(0),
+                best.map(run -> FitChange.of(base, run)).orElse(List.of()));
     }
 
     /** Families first, then rows, then variants. */
@@ -117,5 +129,9 @@ public record Diff(
             case TOTAL -> ofTotal;
             case BOTH -> ofRows || ofTotal;
         };
+    }
+
+    public boolean hasOps() {
+        return !rows.isEmpty() || !added.isEmpty() || !missing.isEmpty();
     }
 }

@@ -18,9 +18,7 @@ public record LostTimes(double share, List<Key> rows) {
      * fewer ops than expected, the costliest first. Any further missing ops count as really removed.
      */
     public static LostTimes of(Run whole, Run lacking, Set<Key> elsewhere) {
-        double scale = whole.steps() > 0 && lacking.steps() > 0
-                ? (double) lacking.steps() / (double) whole.steps()
-                : lacking.countRatioTo(whole);
+        double scale = lacking.lengthRatioTo(whole);
         double unassigned = Math.max(
                 0,
                 lacking.workload.losses().total()

@@ -32,7 +32,8 @@ record Pair(Run.Part before, Run.Part after) {
                 spec -> spec,
                 spec -> List.of(spec.inputs(), spec.outputs(), spec.cores(), spec.fidelity()),
                 spec -> List.of(shapes(spec.inputs()), shapes(spec.outputs()), spec.attributes()),
-                spec -> List.of(shapes(spec.inputs()), shapes(spec.outputs())));
+                spec -> List.of(shapes(spec.inputs()), shapes(spec.outputs())),
+                spec -> OpKind.of(key.family()).multiplies() ? productShape(key, spec) : spec);
         for (Function<OpSpec, Object> matchKey : matchKeys) {
             Map<Optional<Object>, Deque<Run.Part>> waiting = new HashMap<>();
             added.forEach(part -> waiting.computeIfAbsent(part.spec().map(matchKey), _ -> new ArrayDeque<>())
@@ -48,6 +49,15 @@ record Pair(Run.Part before, Run.Part after) {
         removed.forEach(part -> pairs.add(new Pair(part, none)));
         added.forEach(part -> pairs.add(new Pair(none, part)));
         return pairs;
+    }
+
+    /** Sources differ in how they give a product's batch, its bias and a convolution's input. */
+    private static Object productShape(Key key, OpSpec spec) {
+        if (spec.inputs().size() < 2) {
+            return spec;
+        }
+        Tensor weights = spec.inputs().get(1);
+        return List.of(key.tiles(), weights.y(), weights.x());
     }
 
     private static List<String> shapes(List<Tensor> tensors) {
@@ -66,6 +76,7 @@ record Pair(Run.Part before, Run.Part after) {
     Optional<String> shapes() {
         return before.spec()
                 .or(after::spec)
+                .filter(OpSpec::hasShapes)
                 .map(spec ->
                         String.join(", ", shapes(spec.inputs().stream().limit(2).toList())))
                 .filter(text -> !text.isEmpty());
@@ -80,14 +91,14 @@ record Pair(Run.Part before, Run.Part after) {
         OpSpec is = after.spec().get();
         Set<String> changes = new LinkedHashSet<>();
         boolean hasWeights = OpKind.of(key().family()).multiplies();
-        for (int i = 0; i < was.inputs().size(); i++) {
+        for (int i = 0; i < Math.min(was.inputs().size(), is.inputs().size()); i++) {
             tensor(
                     hasWeights && i == 1 ? "weights " : "input " + i + " ",
                     was.inputs().get(i),
                     is.inputs().get(i),
                     changes);
         }
-        for (int i = 0; i < was.outputs().size(); i++) {
+        for (int i = 0; i < Math.min(was.outputs().size(), is.outputs().size()); i++) {
             tensor("output ", was.outputs().get(i), is.outputs().get(i), changes);
         }
         if (was.cores().isPresent() && is.cores().isPresent() && !was.cores().equals(is.cores())) {

@@ -1,15 +1,10 @@
 package io.ttcensus.census.compare;
 
-import io.ttcensus.census.model.DeviceKey;
 import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.Settings;
-import io.ttcensus.census.model.Tally;
-import io.ttcensus.census.model.Variant;
 import io.ttcensus.census.model.Workload;
 import io.ttcensus.census.model.text.Names;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -34,21 +29,8 @@ public record SharedNameLimit(int bytes) {
 
     /** The workload's rows and variants as they would have been recorded under this limit. */
     public Workload applyTo(Workload workload) {
-        Map<DeviceKey, Tally> tallies = new LinkedHashMap<>();
-        workload.tallies().forEach((deviceKey, tally) -> tallies.merge(cut(deviceKey), tally, Tally::plus));
-        Map<Variant, Tally> variants = new LinkedHashMap<>();
-        workload.variants()
-                .forEach((variant, tally) ->
-                        variants.merge(new Variant(cut(variant.deviceKey()), variant.spec()), tally, Tally::plus));
-        return workload.with(tallies, variants, workload.steps());
-    }
-
-    private DeviceKey cut(DeviceKey deviceKey) {
-        Key key = deviceKey.key();
-        return new DeviceKey(
-                new Key(Names.cut(key.family(), bytes), Names.cut(key.function(), bytes), key.tiles()),
-                deviceKey.device(),
-                deviceKey.depth());
+        return workload.withKeys(
+                key -> new Key(Names.cut(key.family(), bytes), Names.cut(key.function(), bytes), key.tiles()));
     }
 
     private static boolean hasCutAny(Workload workload, List<Set<String>> namesOfAll) {

@@ -1,12 +1,15 @@
 package io.ttcensus.census.compare;
 
 import io.ttcensus.census.answers.Estimate;
+import io.ttcensus.census.model.Clock;
 import io.ttcensus.census.model.Key;
+import io.ttcensus.census.model.Losses;
 import io.ttcensus.census.model.Rate;
 import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.text.Labelled;
 import io.ttcensus.census.model.text.Units;
 import io.ttcensus.census.model.time.Elapsed;
+import io.ttcensus.census.steps.Chips;
 import io.ttcensus.census.steps.Pace;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -19,7 +22,6 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalLong;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
@@ -61,21 +63,20 @@ public record Total(
         }
     }
 
-    /** How a side's ops count in its total: with steps only the busiest chip's do, and otherwise all chips'. */
+    /** How a side's ops count in its total: with steps only the busiest chip's do, unless the chips take turns. */
     private record Measure(OptionalLong chip, double divisor) {
         static Measure of(Run run, boolean stepped, double scale) {
             if (!stepped) {
                 return new Measure(OptionalLong.empty(), scale);
             }
-            Map<Long, Elapsed> busy = new TreeMap<>();
-            run.rows
-                    .values()
-                    .forEach(row ->
-                            row.chips().forEach((chip, tally) -> busy.merge(chip, tally.wholeTime(), Elapsed::plus)));
+            Chips all = Chips.of(run.workload.rows(), Losses.NONE);
+            boolean takeTurns = run.workload.clock() == Clock.HOST
+                    && all.within(new Pace(run.workload.steps(), Estimate.shareOfSteps(run.workload.steps())))
+                            .takeTurns();
             return new Measure(
-                    busy.entrySet().stream().max(Map.Entry.comparingByValue()).stream()
-                            .mapToLong(Map.Entry::getKey)
-                            .findFirst(),
+                    takeTurns || all.all().isEmpty()
+                            ? OptionalLong.empty()
+                            : OptionalLong.of(all.slowest().device()),
                     (double) run.steps() * Estimate.shareOfSteps(run.workload.steps()));
         }
 
@@ -84,8 +85,8 @@ public record Total(
         }
 
         double sum(Run run, Set<Key> keys, ToDoubleFunction<Tally> figure) {
-            return run.rows.values().stream()
-                            .filter(row -> keys.contains(row.key()))
+            return keys.stream()
+                            .flatMap(key -> Stream.of(run.row(key), run.batched(key)))
                             .map(this::of)
                             .mapToDouble(figure)
                             .sum()
@@ -106,6 +107,8 @@ public record Total(
         Measure after = Measure.of(run, stepped, scale);
         Set<Key> keys = new LinkedHashSet<>(base.keys());
         keys.addAll(run.keys());
+        keys.addAll(base.batches.keySet());
+        keys.addAll(run.batches.keySet());
         keys.removeAll(stepped ? Set.of() : elsewhere);
         double baseBusy = before.sum(base, keys, tally -> tally.wholeTime().seconds());
         double newBusy = after.sum(run, keys, tally -> tally.wholeTime().seconds());
@@ -116,8 +119,18 @@ public record Total(
         }
         double baseSeconds = basis == Basis.STEP ? baseStep.orElseThrow() : baseBusy;
         double newSeconds = basis == Basis.STEP ? newStep.orElseThrow() : newBusy;
+        Set<String> shrunk = base.keys().stream()
+                .filter(key -> !run.keys().contains(key))
+                .map(Key::family)
+                .collect(Collectors.toSet());
+        Map<Key, Expected> resized = Expected.of(
+                base,
+                run.keys().stream().filter(key -> shrunk.contains(key.family())).toList());
         List<Contribution> parts = new ArrayList<>(
-                timed ? byFamily(keys.stream().flatMap(key -> pieces(key, base, before, run, after))) : List.of());
+                timed
+                        ? byFamily(withResizing(
+                                keys.stream().flatMap(key -> pieces(key, base, before, run, after)), resized, after))
+                        : List.of());
         // What the ops do not explain. Where they have no times, that is all of the change.
         boolean explained = timed && baseBusy + newBusy > 0;
         parts.add(new Contribution(
@@ -164,7 +177,30 @@ public record Total(
                         - time.apply(before.of(whole.before())).seconds() / before.divisor;
         pieces.add(new Piece(Contribution.Kind.REPLAYS, whole, extra.applyAsDouble(Tally::recoveredTime)));
         pieces.add(new Piece(Contribution.Kind.FAILURES, whole, extra.applyAsDouble(Tally::failedTime)));
+        pieces.add(new Piece(
+                Contribution.Kind.BATCHES,
+                whole,
+                after.of(run.batched(key)).wholeTime().seconds() / after.divisor
+                        - before.of(base.batched(key)).wholeTime().seconds() / before.divisor));
         return pieces.stream();
+    }
+
+    /** Where a family's widths were replaced, what its line explains is one contribution, and the rest is its speed. */
+    private static Stream<Piece> withResizing(Stream<Piece> pieces, Map<Key, Expected> resized, Measure after) {
+        Set<String> families = resized.keySet().stream().map(Key::family).collect(Collectors.toSet());
+        return pieces.flatMap(piece -> {
+            Expected line = resized.get(piece.pair.key());
+            if (piece.kind == Contribution.Kind.ADDED && line != null) {
+                double onTheLine =
+                        line.seconds() * (double) after.of(piece.pair.after()).ops() / after.divisor;
+                return Stream.of(
+                        new Piece(Contribution.Kind.RESIZED, piece.pair, onTheLine),
+                        new Piece(Contribution.Kind.SLOWER, piece.pair, piece.seconds - onTheLine));
+            }
+            boolean replaced = piece.kind == Contribution.Kind.REMOVED
+                    && families.contains(piece.pair.key().family());
+            return Stream.of(replaced ? new Piece(Contribution.Kind.RESIZED, piece.pair, piece.seconds) : piece);
+        });
     }
 
     private static List<Contribution> byFamily(Stream<Piece> pieces) {

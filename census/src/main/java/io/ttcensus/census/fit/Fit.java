@@ -13,6 +13,10 @@ public sealed interface Fit {
         return this instanceof Line line ? Optional.of(line) : Optional.empty();
     }
 
+    default Optional<Line> goodLine() {
+        return line().filter(line -> line.verdict() == Verdict.GOOD);
+    }
+
     record NoLine(Verdict verdict, int widths) implements Fit {}
 
     /**

@@ -164,8 +164,13 @@ public record Causes(Map<Key, List<VariantAnswer>> byRow, List<Share> shares) {
         List<String> notes = new ArrayList<>();
         note(
                 notes,
+                each -> each.spec().filter(spec -> !spec.hasShapes()).isPresent(),
+                "is in ops whose shapes are not given, so it has no limits.");
+        note(
+                notes,
                 each -> each.spec()
-                        .filter(spec -> spec.hardware().architecture().isEmpty())
+                        .filter(spec -> spec.hasShapes()
+                                && spec.hardware().architecture().isEmpty())
                         .isPresent(),
                 "ran on a chip of unknown kind, so it has no limits: pass --chip wormhole or --chip blackhole to report.");
         note(
@@ -205,7 +210,7 @@ public record Causes(Map<Key, List<VariantAnswer>> byRow, List<Share> shares) {
     private static List<String> unknownTypes(VariantAnswer variant) {
         return variant.spec().stream()
                 .flatMap(spec -> Stream.concat(spec.inputs().stream(), spec.outputs().stream()))
-                .filter(tensor -> !tensor.isKnown())
+                .filter(tensor -> tensor.hasShape() && !tensor.isKnown())
                 .map(tensor -> (tensor.type().isEmpty() ? "no type" : tensor.type()) + " in "
                         + (tensor.memory().isEmpty() ? "no memory" : tensor.memory()))
                 .toList();

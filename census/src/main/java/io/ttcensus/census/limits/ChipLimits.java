@@ -7,7 +7,7 @@ import java.util.Optional;
 
 /** A chip's peak rates and core count. */
 public record ChipLimits(Architecture architecture, double clockHertz, double dramBytesPerSecond, int cores) {
-    static Optional<ChipLimits> of(Hardware given) {
+    public static Optional<ChipLimits> of(Hardware given) {
         return given.architecture()
                 .map(defaults -> new ChipLimits(
                         defaults,

@@ -165,7 +165,7 @@ public record VariantAnswer(
         if (product) {
             parts.addAll(List.of(
                     inputs.get(0).label() + " × " + inputs.get(1).label(),
-                    inputs.get(1).isInDram() ? "DRAM" : "L1",
+                    inputs.get(1).place().replaceFirst(" .*", ""),
                     spec.fidelity()));
         } else {
             String more = inputs.size() > INPUTS_NAMED ? " and " + (inputs.size() - INPUTS_NAMED) + " more" : "";
@@ -186,7 +186,8 @@ public record VariantAnswer(
     /** Appends an arrow and the first output's {@code property} to {@code from}, if that differs from the first input's. */
     private static String change(String from, OpSpec spec, Function<Tensor, String> property) {
         Optional<String> to = spec.outputs().stream().findFirst().map(property);
-        return to.isEmpty() || to.equals(spec.inputs().stream().findFirst().map(property))
+        return to.filter(text -> !text.isEmpty()).isEmpty()
+                        || to.equals(spec.inputs().stream().findFirst().map(property))
                 ? from
                 : (from + " → " + to.get()).strip();
     }

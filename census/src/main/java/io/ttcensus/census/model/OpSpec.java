@@ -129,4 +129,9 @@ public record OpSpec(
                 .mapToInt(value -> (int) value)
                 .findFirst();
     }
+
+    /** Without them, ops of any size may have this spec. */
+    public boolean hasShapes() {
+        return Stream.concat(inputs.stream(), outputs.stream()).allMatch(Tensor::hasShape);
+    }
 }

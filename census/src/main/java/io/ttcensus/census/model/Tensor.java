@@ -25,6 +25,19 @@ public record Tensor(long w, long z, long y, long x, String type, String layout,
     private static final Map<String, String> SHORT_TYPES =
             Map.of("FLOAT32", "FP32", "BFLOAT16", "BF16", "BFLOAT8_B", "BFP8", "BFLOAT4_B", "BFP4");
 
+    /** For a source that gives only a tensor's type and perhaps its memory. Its sides are all 0. */
+    public static Tensor withoutShape(String type, String memory) {
+        return new Tensor(0, 0, 0, 0, type, "", memory);
+    }
+
+    public Tensor withShape(long batch, long rows, long columns) {
+        return new Tensor(1, batch, rows, columns, type, layout, memory);
+    }
+
+    public boolean hasShape() {
+        return w > 0 || z > 0 || y > 0 || x > 0;
+    }
+
     /** Turns any text into a single word that a spec can hold. */
     public static String word(String text) {
         return text.isEmpty()
@@ -69,7 +82,7 @@ public record Tensor(long w, long z, long y, long x, String type, String layout,
 
     /** Whether its size and its memory are both known. */
     public boolean isKnown() {
-        return !Double.isNaN(rowBytes()) && (isInDram() || memory.startsWith("L1"));
+        return hasShape() && !Double.isNaN(rowBytes()) && (isInDram() || memory.startsWith("L1"));
     }
 
     /** It must be {@link #isKnown known}. */
@@ -108,7 +121,7 @@ public record Tensor(long w, long z, long y, long x, String type, String layout,
 
     /** "32×4096", without leading ones. */
     public String shape() {
-        return (w > 1 ? w + "×" : "") + (w > 1 || z > 1 ? z + "×" : "") + y + "×" + x;
+        return !hasShape() ? "" : (w > 1 ? w + "×" : "") + (w > 1 || z > 1 ? z + "×" : "") + y + "×" + x;
     }
 
     public String shortType() {
@@ -117,7 +130,7 @@ public record Tensor(long w, long z, long y, long x, String type, String layout,
 
     /** "32×4096 BF16". */
     public String label() {
-        return shape() + " " + shortType() + (isRowMajor() ? " row-major" : "");
+        return (shape() + " " + shortType()).strip() + (isRowMajor() ? " row-major" : "");
     }
 
     /** "DRAM", "L1" or "L1 sharded". */

@@ -198,4 +198,19 @@ public record Workload(
                         .put(variant.deviceKey().device(), tally));
         return specs;
     }
+
+    /** With each row's key replaced. Rows and variants that become the same are added up. */
+    public Workload withKeys(UnaryOperator<Key> change) {
+        UnaryOperator<DeviceKey> moved = old -> new DeviceKey(change.apply(old.key()), old.device(), old.depth());
+        Map<DeviceKey, Tally> rows = new LinkedHashMap<>();
+        tallies.forEach((deviceKey, tally) -> rows.merge(moved.apply(deviceKey), tally, Tally::plus));
+        Map<Variant, Tally> parts = new LinkedHashMap<>();
+        variants.forEach((variant, tally) -> parts.merge(
+                new Variant(moved.apply(variant.deviceKey()), variant.spec(), variant.given()), tally, Tally::plus));
+        return with(rows, parts, steps);
+    }
+
+    public long chipCount() {
+        return tallies.keySet().stream().map(DeviceKey::device).distinct().count();
+    }
 }

@@ -27,6 +27,11 @@ public record Hang(double seconds, Optional<String> family, Optional<Long> devic
                         + Units.time(seconds) + ".");
     }
 
+    /** The sentence as a clause: "gdn/conv/8 on chip 1 has not ended after 3.1 s". */
+    public String cause() {
+        return sentence.replaceAll("^It hangs: |\\.$", "");
+    }
+
     private static Hang outsideOps(double seconds, String sentence) {
         return new Hang(seconds, Optional.empty(), Optional.empty(), sentence);
     }

@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiConsumer;
@@ -35,6 +36,7 @@ public final class Child {
     private volatile @Nullable ProcessHandle running;
     private long exitNanos = System.nanoTime();
     private Optional<Signal> ending = Optional.empty();
+    private OptionalLong endingNanos = OptionalLong.empty();
     private Optional<Signal> fatal = Optional.empty();
 
     /** {@code outputToStderr} keeps this process's standard output for its own results. */
@@ -45,8 +47,11 @@ public final class Child {
      *
      * @param status the exit status, which is 128 plus the signal's number if one ended the program
      * @param leftProcesses whether any process that the program started is still running
+     * @param endedNanos when it was told to end, or else when it failed. It is empty if it finished by itself.
      */
-    public record Exit(int status, boolean leftProcesses) {}
+    public record Exit(int status, boolean leftProcesses, OptionalLong endedNanos) {
+        public static final Exit FINISHED = new Exit(0, false, OptionalLong.empty());
+    }
 
     public Child() {
         Signals.handle(List.of(Signal.values()), this::forward);
@@ -70,14 +75,13 @@ public final class Child {
         synchronized (this) {
             if (ending.isPresent()) {
                 fatal = ending;
-                return new Exit(ending.get().exitStatus(), false);
+                return new Exit(ending.get().exitStatus(), false, endingNanos);
             }
             pid = start(program);
             running = ProcessHandle.of(pid).orElse(null);
         }
         CompletableFuture<Exit> exit = CompletableFuture.supplyAsync(
-                () -> new Exit(waitFor(pid), hasChildrenBesides(unrelated)),
-                Thread.ofPlatform().daemon()::start);
+                () -> exitOf(waitFor(pid), unrelated), Thread.ofPlatform().daemon()::start);
         watcher.accept((long) pid, exit::isDone);
         return exit.join();
     }
@@ -107,6 +111,14 @@ public final class Child {
             String reason = BadInputException.reason(e).replaceFirst("(?s).*: ", "");
             throw new BadInputException("cannot start " + name + " (" + reason + "): check its name and PATH");
         }
+    }
+
+    private Exit exitOf(int status, List<ProcessHandle> unrelated) {
+        OptionalLong endedNanos;
+        synchronized (this) {
+            endedNanos = endingNanos.isEmpty() && status != 0 ? OptionalLong.of(exitNanos) : endingNanos;
+        }
+        return new Exit(status, hasChildrenBesides(unrelated), endedNanos);
     }
 
     private int waitFor(int pid) {
@@ -140,7 +152,10 @@ public final class Child {
         // before waiting for the lock, since a program that is still being started has missed it.
         boolean hasReachedProgram = running != null && signal == Signal.INT && isInTerminalsForeground();
         synchronized (this) {
-            ending = signal == Signal.USR1 ? ending : Optional.of(signal);
+            if (signal != Signal.USR1) {
+                ending = Optional.of(signal);
+                endingNanos = OptionalLong.of(System.nanoTime());
+            }
             ProcessHandle program = running;
             if (program != null && !hasReachedProgram) {
                 signal.sendTo(program);

@@ -67,7 +67,7 @@ public final class Ladder {
                 if (child.ending().isPresent()) {
                     return new Outcome.Interrupted(child.ending().get());
                 }
-                Recording.Result result = recording.read(exit.leftProcesses());
+                Recording.Result result = recording.read(exit);
                 result.warnings().forEach(warning -> messages.accept("warning: " + warning));
                 all = all.plus(result.census());
                 result.census()

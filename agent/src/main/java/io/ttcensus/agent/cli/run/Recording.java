@@ -10,13 +10,19 @@ import io.ttcensus.bindings.segment.SegmentContents;
 import io.ttcensus.bindings.segment.SegmentDirectory;
 import io.ttcensus.bindings.segment.SegmentFile;
 import io.ttcensus.census.model.Census;
+import io.ttcensus.census.steps.Activity;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
 
 /**
  * The segments of one run. Each probe that the run starts links its segment into a hidden folder, so an agent can serve
@@ -24,14 +30,20 @@ import java.util.Set;
  */
 public final class Recording implements AutoCloseable {
     private static final String PREFIX = ".run-";
+    private static final long WATCH_MILLIS = 200;
 
     private final Path segments;
     private final SegmentDirectory links;
     private final TemporaryFolder folder;
     private int ownWriters;
+    /** When each segment's writer was last known to run. A process may die with an op open, long before the run ends. */
+    private final Map<String, Long> aliveNanos = new ConcurrentHashMap<>();
 
-    /** What the run recorded, and any warnings about it. */
-    public record Result(Census census, List<String> warnings) {}
+    private final ScheduledExecutorService watch = Executors.newSingleThreadScheduledExecutor(
+            Thread.ofPlatform().daemon().factory());
+
+    /** What the run recorded, the workloads that hung when it was ended, and any warnings about it. */
+    public record Result(Census census, Map<String, Activity> hung, List<String> warnings) {}
 
     public Recording(Path segments) {
         this.segments = segments.toAbsolutePath();
@@ -63,8 +75,40 @@ public final class Recording implements AutoCloseable {
         ownWriters = 1;
     }
 
-    /** {@code leftProcesses} says that some are still running, which may not have made a segment yet. */
-    public Result read(boolean leftProcesses) {
+    /** Starts to note which processes are running, which {@link #read} needs to find hangs. */
+    @SuppressWarnings("FutureReturnValueIgnored")
+    public void watchForHangs() {
+        Set<String> dead = new HashSet<>();
+        watch.scheduleWithFixedDelay(() -> noteWriters(dead), WATCH_MILLIS, WATCH_MILLIS, TimeUnit.MILLISECONDS);
+    }
+
+    private void noteWriters(Set<String> dead) {
+        try {
+            for (String name : links.list()) {
+                if (!dead.contains(name)) {
+                    long nowNanos = System.nanoTime();
+                    if (isAlive(name)) {
+                        aliveNanos.put(name, nowNanos);
+                    } else {
+                        dead.add(name);
+                    }
+                }
+            }
+        } catch (IOException e) {
+            // The last read reports it.
+        }
+    }
+
+    private boolean isAlive(String name) throws IOException {
+        try (SegmentFile segment = links.open(name)) {
+            return segment.isWriterAlive();
+        } catch (BadSegmentException e) {
+            return false;
+        }
+    }
+
+    public Result read(Child.Exit exit) {
+        List<FinalHangs.Ended> ended = new ArrayList<>();
         int writers = 0;
         List<SegmentContents> contents = new ArrayList<>();
         Set<String> warnings = new LinkedHashSet<>();
@@ -73,6 +117,12 @@ public final class Recording implements AutoCloseable {
                 try (SegmentFile segment = links.open(name)) {
                     writers += segment.isWriterAlive() ? 1 : 0;
                     contents.add(segment.read());
+                    Long alive = aliveNanos.get(name);
+                    if (alive != null && exit.endedNanos().isPresent()) {
+                        ended.add(new FinalHangs.Ended(
+                                contents.getLast(),
+                                Math.min(alive, exit.endedNanos().getAsLong())));
+                    }
                 } catch (BadSegmentException e) {
                     warnings.add(
                             "a process of the run is left out, since its segment cannot be read: " + e.getMessage());
@@ -81,11 +131,12 @@ public final class Recording implements AutoCloseable {
         } catch (IOException e) {
             warnings.add("the run's segments are gone (" + BadInputException.reason(e) + ")");
         }
-        if (leftProcesses || writers > ownWriters) {
+        if (exit.leftProcesses() || writers > ownWriters) {
             warnings.add(
                     "a process of the run is still running and may still be recording, so only its counts so far are included");
         }
-        return new Result(SegmentContents.sum(contents), List.copyOf(warnings));
+        Census census = SegmentContents.sum(contents);
+        return new Result(census, FinalHangs.of(census, ended), List.copyOf(warnings));
     }
 
     /** A sentence for a run of this program that has no counts. */
@@ -102,6 +153,7 @@ public final class Recording implements AutoCloseable {
 
     @Override
     public void close() {
+        watch.shutdown();
         folder.close();
     }
 }

@@ -1,5 +1,6 @@
 package io.ttcensus.agent.cli.selftest;
 
+import io.ttcensus.agent.cli.run.Child;
 import io.ttcensus.agent.cli.run.Recording;
 import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.agent.io.Json;
@@ -26,7 +27,7 @@ public final class Selftest {
             Worker.Output on = work(recording, minTime, false);
             Worker.Output off = work(recording, Duration.ZERO, true);
             Workload census = recording
-                    .read(false)
+                    .read(Child.Exit.FINISHED)
                     .census()
                     .workload(Worker.WORKLOAD)
                     .orElse(Workload.of(Worker.WORKLOAD, Clock.HOST, Map.of(), Steps.NONE));

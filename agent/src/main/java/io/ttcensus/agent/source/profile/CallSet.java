@@ -7,7 +7,7 @@ import java.util.stream.LongStream;
 
 /** A set of GLOBAL CALL COUNTs, as bits. A count's low ten bits are its chip, so one chip's calls share a word. */
 final class CallSet {
-    private static final int CHIP_BITS = 10;
+    static final int CHIP_BITS = 10;
     private static final long INDEX_IN_WORD = (Long.SIZE - 1L) << CHIP_BITS;
 
     private final Map<Long, long[]> words = new HashMap<>();

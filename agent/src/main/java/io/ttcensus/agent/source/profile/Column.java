@@ -37,6 +37,22 @@ final class Column {
     static final Column START_CYCLE = new Column("DEVICE FW START CYCLE", Content.REAL);
     static final Column END_CYCLE = new Column("DEVICE FW END CYCLE", Content.REAL);
     static final Column FIRMWARE_DURATION = new Column("DEVICE FW DURATION [ns]", Content.REAL);
+    static final Column COMPUTE_KERNELS = new Column("COMPUTE KERNEL SOURCE", Content.TEXT);
+    static final Column MOVEMENT_KERNELS = new Column("DATA MOVEMENT KERNEL SOURCE", Content.TEXT);
+
+    // Only tt-perf-report has these. Its other titles differ from those above in nothing but their spelling.
+    static final Column SHARE = new Column("Total %", Content.REAL);
+    static final Column BOUND = new Column("Bound", Content.TEXT);
+    static final Column SLOWEST_DEVICE = new Column("Device", Content.WHOLE);
+    static final Column MICROS = new Column("Device Time", Content.REAL);
+    static final Column GAP_MICROS = new Column("Op-to-Op Gap", Content.REAL);
+    static final Column CORES_USED = new Column("Cores", Content.WHOLE);
+    static final Column OUTPUT_TYPE = new Column("Output Datatype", Content.TEXT);
+    static final Column DRAM_SHARDED = new Column("DRAM Sharded", Content.TEXT);
+    static final Column BLOCK_WIDTH = new Column("Inner Dim Block Size", Content.WHOLE);
+    static final Column SUBBLOCK_HEIGHT = new Column("Output Subblock H", Content.WHOLE);
+    static final Column SUBBLOCK_WIDTH = new Column("Output Subblock W", Content.WHOLE);
+
     static final List<OfTensor> INPUTS = OfTensor.numbered("INPUT_", MAX_INPUTS);
     static final List<OfTensor> OUTPUTS = OfTensor.numbered("OUTPUT_", MAX_OUTPUTS);
 

@@ -9,6 +9,8 @@ import java.io.FilterReader;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.UncheckedIOException;
+import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Splits lines with FastCSV, keeps the cells of the columns that are read, and refuses a line that is too large. */
@@ -24,6 +26,9 @@ final class CsvLines extends AbstractBaseCsvCallbackHandler<Cells> {
     private int chars;
     private boolean spansLines;
     private boolean endsEmpty;
+    private final int lastWantedIndex;
+    private @Nullable BadInputException firstLongLine;
+    private boolean anyUsualLine;
 
     CsvLines(TextFile file, Header header, Cells cells) throws IOException {
         this.file = file;
@@ -31,6 +36,7 @@ final class CsvLines extends AbstractBaseCsvCallbackHandler<Cells> {
         text = new EndWatcher(file.from(header.offset()));
         columns = header.columns().stream().map(column -> column.orElse(null)).toArray(Column[]::new);
         this.cells = cells;
+        lastWantedIndex = header.lastWantedIndex();
     }
 
     /** Puts each line below the header into the cells, and then runs {@code action}. */
@@ -50,17 +56,58 @@ final class CsvLines extends AbstractBaseCsvCallbackHandler<Cells> {
         }
     }
 
-    /** Whether a quoted cell runs over a line break and leaves the line with too few cells. */
-    boolean hasUnclosedQuote() {
-        return spansLines && getFieldCount() < columns.length;
+    /** Likewise, but it refuses a quote that is never closed, and leaves out a last line that is cut off. */
+    void forEachWhole(Runnable action, Consumer<String> warnings) throws IOException {
+        forEach(() -> {
+            if (spansLines && getFieldCount() < columns.length) {
+                throw cells.refusal("a quote opens here and takes in the lines below: close it or remove it");
+            }
+            if (isCutOff()) {
+                warnings.accept("line " + cells.line() + ", the last, is cut off and was left out");
+            } else {
+                action.run();
+            }
+        });
+        if (file.isCutOff()) {
+            warnings.accept("the compressed file is cut off; what came before was used");
+        }
     }
 
-    int cellCount() {
-        return getFieldCount();
+    /** Whether the line repeats the header, as where files were joined. A header with other columns is refused. */
+    boolean isHeaderAgain() {
+        // A line of totals may be called "Total", which is spelt like that title.
+        boolean isHeader = Column.titled(cells.get(header.nameColumn()))
+                .filter(title -> title != Column.SHARE)
+                .isPresent();
+        if (isHeader
+                && !header.wanted().stream()
+                        .allMatch(column -> Column.titled(cells.get(column)).equals(Optional.of(column)))) {
+            throw cells.refusal("a second profile with other columns starts here: pass each by itself");
+        }
+        return isHeader;
     }
 
-    boolean endsWithEmptyCell() {
-        return endsEmpty;
+    /**
+     * Some programs drop a line's empty last cells, and some end every line with a separator. If only some lines have one
+     * cell too many, a cell contains a separator, as in {@code 175,104}.
+     */
+    void checkCellCount() {
+        int count = getFieldCount();
+        if (count == columns.length + 1 && endsEmpty) {
+            firstLongLine = firstLongLine == null ? wrongCellCount() : firstLongLine;
+        } else if (count > columns.length || (count < columns.length && count - 1 <= lastWantedIndex)) {
+            throw wrongCellCount();
+        } else {
+            anyUsualLine = true;
+        }
+        if (anyUsualLine && firstLongLine != null) {
+            throw firstLongLine;
+        }
+    }
+
+    private BadInputException wrongCellCount() {
+        return cells.refusal("it has " + getFieldCount() + " cells and the header " + columns.length
+                + ": fix the line, or save the file with quotes around cells that hold the separator");
     }
 
     /** The parser reaches the end of the file during a line only if that is the last and has no line break. */

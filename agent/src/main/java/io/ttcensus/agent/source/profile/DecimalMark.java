@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
+import java.util.stream.Stream;
 
 /**
  * Finds a file's decimal mark from its unambiguous numbers: {@code 896.5} shows a point, and {@code 2.345.000} a comma.
@@ -32,7 +33,7 @@ final class DecimalMark {
     String orRefuse(Cells cells, Column column) {
         if (!searched) {
             searched = true;
-            search();
+            search(cells);
         }
         if (examples.size() == 1) {
             return examples.keySet().iterator().next();
@@ -41,8 +42,10 @@ final class DecimalMark {
         throw cells.badNumber(column, "could have thousands or decimals, and " + cause);
     }
 
-    private void search() {
+    private void search(Cells current) {
         if (!Files.isRegularFile(file)) {
+            // Nearly every time of tt-perf-report's is ambiguous, but the share beside it is not.
+            learnFrom(current, Column.SHARE);
             whyUnknown = "a pipe cannot be searched for a number that shows which";
             return;
         }
@@ -50,7 +53,9 @@ final class DecimalMark {
         try (TextFile text = TextFile.open(file, _ -> {})) {
             CsvLines lines = new CsvLines(text, header, cells);
             lines.forEach(() -> {
-                if (!lines.isCutOff() && !(cells.isEmpty(Column.OP_TYPE) && cells.isEmpty(Column.DEVICE))) {
+                if (!lines.isCutOff()
+                        && !Stream.of(Column.OP_TYPE, Column.DEVICE, Column.MICROS)
+                                .allMatch(cells::isEmpty)) {
                     cells.filled().forEach(column -> learnFrom(cells, column));
                 }
             });

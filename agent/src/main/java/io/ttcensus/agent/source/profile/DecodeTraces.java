@@ -75,8 +75,9 @@ record DecodeTraces(List<Long> ids, boolean makeTokens, List<String> warnings) {
         if (!alternatives.isEmpty()) {
             warnings.add("trace " + id + " was taken for decode, but " + alternatives
                     + " ran about as often, so no tokens are counted: pass --trace " + id + ","
-                    + alternatives.getFirst()
-                    + " if a step runs both, or --trace " + id + " if it is a step alone");
+                    + alternatives.stream().map(String::valueOf).collect(Collectors.joining(","))
+                    + " if a step runs each of them, or --trace " + id
+                    + " if it is a step alone");
         }
         long missing = captures.missingFrom(id, chosen.calls());
         if (missing > 0) {

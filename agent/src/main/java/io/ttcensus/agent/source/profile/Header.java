@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * A profile's header line.
@@ -24,6 +25,7 @@ record Header(int offset, int line, char separator, List<Optional<Column>> colum
 
     private static final int MAX_TITLE_LINES = 100;
     private static final Pattern LINE = Pattern.compile("([^\r\n]*)(\r\n|\r|\n|\\z)");
+    private static final Pattern PRINTED_TABLE = Pattern.compile("Total %.{1,20}Bound.{1,20}OP Code");
     private static final List<Column> REQUIRED =
             List.of(Column.OP_CODE, Column.OP_TYPE, Column.DURATION, Column.DEVICE, Column.ATTRIBUTES);
 
@@ -47,7 +49,7 @@ record Header(int offset, int line, char separator, List<Optional<Column>> colum
     /** Refuses a file that lacks a required column, or has a column twice. */
     static Header of(TextFile file) {
         Optional<Header> found = find(file.head());
-        if (found.filter(header -> header.has(Column.OP_TYPE) || header.isDeviceReport())
+        if (found.filter(header -> header.has(Column.OP_TYPE) || header.isDeviceReport() || header.isPerfReport())
                 .isEmpty()) {
             refuseLookalike(file, found);
         }
@@ -56,8 +58,7 @@ record Header(int offset, int line, char separator, List<Optional<Column>> colum
                         ? " is empty"
                         : " is not a profile, since no line near its top has the titles OP CODE and OP TYPE")
                 + ": pass ops_perf_results_*.csv, or " + HOW_TO_PROFILE));
-        (header.isDeviceReport() ? List.of(Column.DEVICE) : REQUIRED)
-                .forEach(column -> header.require(column, file.path()));
+        header.required().forEach(column -> header.require(column, file.path()));
         for (Column column : header.wanted()) {
             if (Collections.frequency(header.columns, Optional.of(column)) > 1) {
                 throw new BadInputException(file.path() + " has two columns called " + column.title + ": delete one");
@@ -69,6 +70,20 @@ record Header(int offset, int line, char separator, List<Optional<Column>> colum
     /** The device's own cpp_device_perf_report.csv has names and times, and no shapes or host ops. */
     boolean isDeviceReport() {
         return has(Column.OP_NAME) && has(Column.DURATION) && !has(Column.OP_CODE);
+    }
+
+    /** The CSV of ops that tt-perf-report writes. */
+    boolean isPerfReport() {
+        return !has(Column.OP_TYPE)
+                && !has(Column.DURATION)
+                && Stream.of(Column.MICROS, Column.GAP_MICROS, Column.BOUND).anyMatch(this::has);
+    }
+
+    private List<Column> required() {
+        if (isPerfReport()) {
+            return List.of(Column.OP_CODE, Column.MICROS);
+        }
+        return isDeviceReport() ? List.of(Column.DEVICE) : REQUIRED;
     }
 
     Column nameColumn() {
@@ -122,8 +137,10 @@ record Header(int offset, int line, char separator, List<Optional<Column>> colum
         String what;
         if (file.head().startsWith("ARCH:")) {
             what = "the profiler's raw profile_log_device.csv: pass the ops_perf_results_*.csv from the same folder";
-        } else if (start.matches("(idtotalboundopcode|totalopcode|.*opcodejoined|.*devicetimesum).*")) {
-            what = "the output of tt-perf-report: pass the ops_perf_results_*.csv that it was made from";
+        } else if (start.matches(".*(opcodejoined|devicetimesum).*")) {
+            what = "tt-perf-report's summary, which has no single ops: pass the file that its --csv writes";
+        } else if (PRINTED_TABLE.matcher(file.head()).find()) {
+            what = "tt-perf-report's text, whose times are rounded: pass the file that its --csv writes";
         } else {
             return;
         }

@@ -46,4 +46,20 @@ record Op(
     boolean mayBeCapture() {
         return run.isEmpty() && fault.isPresent() && fault.get() == Loss.NO_DURATION;
     }
+
+    /** The low bits of a call's count are its chip, so they rise too. */
+    Op withChipRaisedBy(long offset) {
+        return new Op(
+                DeviceKey.unbatched(deviceKey.key(), deviceKey.device() + offset),
+                seconds,
+                gapSeconds,
+                fault,
+                run,
+                splitValues,
+                spec,
+                call.isPresent() ? OptionalLong.of(call.getAsLong() + offset) : call,
+                trace,
+                latencyNanos,
+                cycles);
+    }
 }

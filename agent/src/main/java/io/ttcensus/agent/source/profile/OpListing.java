@@ -42,7 +42,7 @@ public final class OpListing {
             profile.forEachLine(line -> out.accept(listing.next(line)));
         } catch (IOException e) {
             throw BadInputException.cannot(
-                    "read " + profile.file + " again", e, "leave it in place until its ops are listed");
+                    "read " + profile.files.path() + " again", e, "leave it in place until its ops are listed");
         }
     }
 

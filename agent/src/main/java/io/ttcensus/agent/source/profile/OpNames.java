@@ -1,25 +1,40 @@
 package io.ttcensus.agent.source.profile;
 
+import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.census.model.text.Names;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Derives an op's family and function from its OP CODE and ATTRIBUTES. */
 final class OpNames {
     private static final String MARKER = "OpType::";
+    private static final int MAX_WRAPPERS = 4;
     private static final Pattern WORD = Pattern.compile("[\\p{L}\\p{Nd}_]+");
     private static final List<String> SUFFIXES = List.of("DeviceOperation", "Operation", "Op");
     private static final List<String> SIZED_BY_OUTPUT = List.of("Embedding", "Binary", "Conv", "GridSample");
     private static final Pattern TRANSPOSED = Pattern.compile("'transpose_a'\\s*:\\s*'(?i:true|1)'");
 
+    private static final Pattern WRAPPED =
+            Pattern.compile("(?:\\w*Adapter|(?:OldInfra)?DeviceOperation)\\s*<\\s*(.+?)\\s*>");
+    private static final Pattern NAMESPACE = Pattern.compile("(?:\\b\\w++|\\(anonymous namespace\\))?::");
+    private static final Pattern KERNEL_FILE =
+            Pattern.compile("(?<![\\w.-])([\\w.-]+)\\.(?:cpp|cc|c)['\"]?\\s*(?:[;,\\]]|$)");
+    private static final Pattern IDENTIFIER = Pattern.compile("'identifier'\\s*:\\s*'([^']+)'");
+
     private OpNames() {}
 
-    /** The op code without its suffix, which differs between tt-metal's versions. */
-    static String family(String opCode) {
+    /** The op code without its C++ wrappers and its suffix, which differ between tt-metal's versions. */
+    static String family(String given) {
+        String opCode = given.contains("::") ? NAMESPACE.matcher(given).replaceAll("") : given;
+        for (int depth = 0; depth < MAX_WRAPPERS && opCode.endsWith(">"); depth++) {
+            Matcher wrapped = WRAPPED.matcher(opCode);
+            opCode = wrapped.matches() ? wrapped.group(1) : opCode;
+        }
         for (String suffix : SUFFIXES) {
             if (opCode.endsWith(suffix) && opCode.length() > suffix.length()) {
                 return opCode.substring(0, opCode.length() - suffix.length());
@@ -28,9 +43,13 @@ final class OpNames {
         return opCode;
     }
 
-    /** Whether the text's letter case was changed, which would silently put ops in the wrong rows. */
-    static boolean hasLostItsCase(String family) {
-        return family.endsWith("DEVICEOPERATION") || family.endsWith("deviceoperation");
+    /** Refuses a name whose letter case was changed, which would silently put ops in the wrong rows. */
+    static String checked(String family, Column column, Cells cells) {
+        if (family.isEmpty() || family.endsWith("DEVICEOPERATION") || family.endsWith("deviceoperation")) {
+            throw cells.refusal(column.title + " " + BadInputException.quote(family)
+                    + " is empty or has lost its letter case: pass the profile as the profiler wrote it");
+        }
+        return family;
     }
 
     /** Every {@code …OpType::NAME} in order, with the unary ones last: {@code add+relu}. */
@@ -48,6 +67,31 @@ final class OpNames {
         // A matmul lists its activation once as the user gave it, and again in its program config.
         boolean listedTwice = names.size() > 1 && attributes.contains("user_fused_activation");
         return names.isEmpty() ? Names.NONE : String.join("+", listedTwice ? new LinkedHashSet<>(names) : names);
+    }
+
+    /** Whether it runs kernels that the user wrote, so that its name does not say what it does. */
+    static boolean isCustom(String family) {
+        return family.equals("GenericOp") || family.equals("Generic");
+    }
+
+    /** The names of the files in a list of kernels, without their folders, which differ between checkouts. */
+    static Optional<String> kernels(String sources) {
+        return KERNEL_FILE
+                .matcher(sources)
+                .results()
+                .map(file -> file.group(1))
+                .distinct()
+                .sorted()
+                .reduce((one, other) -> one + "+" + other);
+    }
+
+    /** tt-train marks a point with ops that do nothing. Returns the name of that point. */
+    static Optional<String> marker(String family, String attributes) {
+        if (!family.equals("ProfilerNoop")) {
+            return Optional.empty();
+        }
+        Matcher identifier = IDENTIFIER.matcher(attributes);
+        return Optional.of(identifier.find() ? identifier.group(1) : family);
     }
 
     static boolean isOfDecode(String family) {

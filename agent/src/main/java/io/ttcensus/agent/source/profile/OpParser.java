@@ -1,6 +1,5 @@
 package io.ttcensus.agent.source.profile;
 
-import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.census.model.DeviceKey;
 import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.Limits;
@@ -8,6 +7,7 @@ import io.ttcensus.census.model.Loss;
 import io.ttcensus.census.model.OpSpec;
 import io.ttcensus.census.model.Recorder;
 import io.ttcensus.census.model.Tensor;
+import io.ttcensus.census.model.text.Names;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -45,16 +45,16 @@ final class OpParser {
         splits.forEach(split -> header.require(split.column, file));
     }
 
-    Op parse(Optional<OpSpec> spec) {
-        String family = family();
+    Op parse(String family, Optional<OpSpec> spec) {
         String attributes = cells.get(Column.ATTRIBUTES);
         Key key = new Key(
                 family,
-                OpNames.function(attributes),
+                OpNames.isCustom(family) ? kernels() : OpNames.function(attributes),
                 deviceReport ? Key.UNKNOWN_TILES : (long) tiles(family, attributes));
         boolean timed = !cells.isEmpty(Column.DURATION);
-        double nanos = timed ? numbers.real(Column.DURATION, true) : 0;
-        double latencyNanos = cells.isEmpty(Column.GAP) ? Double.NaN : numbers.real(Column.GAP, false);
+        double nanos = timed ? CycleCounter.unwrapped(numbers.real(Column.DURATION, true)) : 0;
+        double latencyNanos =
+                cells.isEmpty(Column.GAP) ? Double.NaN : CycleCounter.unwrappedGap(numbers.real(Column.GAP, false));
         Optional<Loss> timeFault = timed ? Recorder.fault(1, nanos / 1e9) : Optional.of(Loss.NO_DURATION);
         long device = timeFault.isPresent() && cells.isEmpty(Column.DEVICE) ? 0 : numbers.whole(Column.DEVICE);
         OptionalDouble gapSeconds = OptionalDouble.empty();
@@ -84,6 +84,12 @@ final class OpParser {
                 cycles());
     }
 
+    private String kernels() {
+        return OpNames.kernels(cells.get(Column.COMPUTE_KERNELS))
+                .or(() -> OpNames.kernels(cells.get(Column.MOVEMENT_KERNELS)))
+                .orElse(Names.NONE);
+    }
+
     private PreviousOp previousOn(long device) {
         if (previous.size() == MAX_CHIPS && !previous.containsKey(device)) {
             previous.clear();
@@ -108,14 +114,10 @@ final class OpParser {
                         .findFirst());
     }
 
-    private String family() {
+    String family() {
         String opCode = cells.get(nameColumn);
-        String family = deviceReport && opCode.isEmpty() ? "unnamed" : OpNames.family(opCode);
-        if (family.isEmpty() || OpNames.hasLostItsCase(family)) {
-            throw cells.refusal(nameColumn.title + " " + BadInputException.quote(family)
-                    + " is empty or has lost its letter case: pass the profile as the profiler wrote it");
-        }
-        return family;
+        String family = deviceReport && opCode.isEmpty() ? IdleChips.UNNAMED : OpNames.family(opCode);
+        return OpNames.checked(family, nameColumn, cells);
     }
 
     private Optional<Op.Run> run() {

@@ -12,7 +12,6 @@ import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.Workload;
 import io.ttcensus.census.model.WorkloadId;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -29,40 +28,44 @@ import java.util.stream.Stream;
  * go to a second workload, so that prefill and warm-up stay out of the figures per token.
  */
 public final class Profile {
-    final Path file;
+    final ProfileFiles files;
     final String name;
     final ProfileOptions options;
     final StepPlan plan;
     private final ProfilePass pass;
 
-    private Profile(Path file, ProfileOptions options, ProfilePass pass, StepPlan plan) {
-        this.file = file;
-        name = options.workload().orElseGet(() -> ProfileFolder.nameOf(file));
+    private Profile(ProfileFiles files, ProfileOptions options, ProfilePass pass, StepPlan plan) {
+        this.files = files;
+        name = options.workload().orElseGet(() -> ProfileFolder.nameOf(files.path()));
         this.options = options;
         this.pass = pass;
         this.plan = plan;
     }
 
-    /** The file is read again if a run of a decode trace is incomplete, or the ops of a slow step were not kept. */
-    public static Profile read(TextFile text, ProfileOptions options) throws IOException {
-        Path file = text.path();
-        ProfilePass pass = new ProfilePass(text, options, _ -> options.steps().isEmpty(), Set.of());
+    /**
+     * {@code text} is the first of the files. They are read again if a run of a decode trace is incomplete, or the ops of a
+     * slow step were not kept.
+     */
+    public static Profile read(ProfileFiles files, TextFile text, ProfileOptions options) throws IOException {
+        Path file = files.path();
+        ProfilePass pass =
+                new ProfilePass(files, text, options, _ -> options.steps().isEmpty(), Set.of());
         // With a stated number of steps, traces and their captures are ignored.
         StepPlan plan =
                 new StepPlan(pass.traces, options.steps().isEmpty() ? pass.captures : new Captures(), options, file);
         List<Step> needed = new ProfileLog(plan).needed();
         boolean lacksOps = !needed.stream().allMatch(pass.kept::has);
-        if (Files.isRegularFile(file) && (plan.splitsATrace() || lacksOps)) {
+        if (files.canBeReadAgain() && (plan.splitsATrace() || lacksOps)) {
             Set<Op.Run> wanted =
                     needed.stream().flatMap(step -> step.runs().stream()).collect(Collectors.toSet());
-            try (TextFile again = TextFile.open(file, _ -> {})) {
-                pass = new ProfilePass(again, options, plan::takesForDecode, wanted);
+            try (TextFile again = TextFile.open(files.first(), _ -> {})) {
+                pass = new ProfilePass(files, again, options, plan::takesForDecode, wanted);
             }
         } else if (plan.splitsATrace()) {
             throw new BadInputException(file + " has an incomplete run of its decode trace, and a pipe cannot be read"
                     + " again to leave that run out: pass a file");
         }
-        return new Profile(file, options, pass, plan);
+        return new Profile(files, options, pass, plan);
     }
 
     /** The decode traces' workload first, where there is one. */
@@ -106,13 +109,11 @@ public final class Profile {
 
     /** Reads the file again. It leaves out the lines that record a trace's capture, and not an op that ran. */
     void forEachLine(Consumer<Line> action) throws IOException {
-        try (TextFile text = TextFile.open(file, _ -> {})) {
-            ProfileReader.read(text, options, line -> {
-                if (!(line instanceof Op op && pass.captures.isCapture(op))) {
-                    action.accept(line);
-                }
-            });
-        }
+        files.read(options, line -> {
+            if (!(line instanceof Op op && pass.captures.isCapture(op))) {
+                action.accept(line);
+            }
+        });
     }
 
     String workloadOf(Op op) {

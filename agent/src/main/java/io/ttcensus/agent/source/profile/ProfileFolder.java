@@ -7,23 +7,66 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Finds the one profile inside a folder, such as the profiler's {@code reports}. */
+/** Finds the one profile inside a folder, such as the profiler's {@code reports}, or one in each host's folder. */
 public final class ProfileFolder {
     private static final int DEPTH = 4;
+    private static final Pattern RANK = Pattern.compile("(?i)rank[_-]?(\\d{1,6})");
 
     private ProfileFolder() {}
 
     /** {@code path} itself unless it is a folder. */
-    public static Path resolve(Path path) {
+    public static ProfileFiles resolve(Path path) {
         if (!Files.isDirectory(path)) {
-            return path;
+            return ProfileFiles.of(path);
         }
+        try {
+            List<Path> ranks = rankFolders(path);
+            if (ranks.size() < 2) {
+                return ProfileFiles.of(profileIn(path));
+            }
+            List<ProfileFiles.Host> hosts = new ArrayList<>();
+            for (Path folder : ranks) {
+                hosts.add(new ProfileFiles.Host(rankOf(folder), profileIn(folder)));
+            }
+            return new ProfileFiles(path.toAbsolutePath().normalize(), hosts);
+        } catch (IOException e) {
+            throw BadInputException.cannot("search " + path, e, "name the profile itself");
+        } catch (UncheckedIOException e) {
+            throw BadInputException.cannot(
+                    "search " + path, Objects.requireNonNull(e.getCause()), "name the profile itself");
+        }
+    }
+
+    /** In the order of their ranks. They may lie a little below the folder, but all beside each other. */
+    private static List<Path> rankFolders(Path path) throws IOException {
+        try (Stream<Path> all = Files.walk(path.resolve("."), DEPTH)) {
+            List<Path> ranks = all.filter(each -> rankOf(each) >= 0 && Files.isDirectory(each))
+                    .sorted(Comparator.comparingInt(ProfileFolder::rankOf))
+                    .toList();
+            if (ranks.stream().map(Path::getParent).distinct().count() > 1) {
+                throw new BadInputException(path + " holds the rank folders of several runs: name the folder of one");
+            }
+            return ranks;
+        }
+    }
+
+    /** It is -1 for any other name. */
+    private static int rankOf(Path folder) {
+        Matcher name = RANK.matcher(String.valueOf(folder.getFileName()));
+        return name.matches() ? Integer.parseInt(name.group(1)) : -1;
+    }
+
+    private static Path profileIn(Path path) throws IOException {
         try (Stream<Path> files = Files.walk(path.resolve("."), DEPTH)) {
             List<Path> tables = files.filter(ProfileFolder::isTable)
                     .map(Path::normalize)
@@ -33,6 +76,9 @@ public final class ProfileFolder {
             if (found.isEmpty()) {
                 // The device's report is all that is left when the profiler's post-processing fails.
                 found = twoWith(tables, Header::isDeviceReport);
+            }
+            if (found.isEmpty()) {
+                found = twoWith(tables, Header::isPerfReport);
             }
             if (found.isEmpty()) {
                 found = tables.stream()
@@ -48,11 +94,6 @@ public final class ProfileFolder {
                             ? path + " holds no profile: look for ops_perf_results_*.csv, or " + Header.HOW_TO_PROFILE
                             : path + " holds several profiles, such as " + found.get(0) + " and " + found.get(1)
                                     + ": name one");
-        } catch (IOException e) {
-            throw BadInputException.cannot("search " + path, e, "name the profile itself");
-        } catch (UncheckedIOException e) {
-            throw BadInputException.cannot(
-                    "search " + path, Objects.requireNonNull(e.getCause()), "name the profile itself");
         }
     }
 

@@ -31,14 +31,15 @@ final class ProfilePass {
     private int chipRuns;
 
     /** The ops of a run that fails {@code mayBeStep} count as untraced. Those of the {@code wanted} runs are kept. */
-    ProfilePass(TextFile text, ProfileOptions options, Predicate<Op.Run> mayBeStep, Set<Op.Run> wanted)
+    ProfilePass(
+            ProfileFiles files, TextFile text, ProfileOptions options, Predicate<Op.Run> mayBeStep, Set<Op.Run> wanted)
             throws IOException {
-        file = text.path();
+        file = files.path();
         this.mayBeStep = mayBeStep;
         counts = new OpCounts(options);
         kept = new KeptRuns(wanted, options.limits());
 
-        ProfileReader.Findings findings = ProfileReader.read(text, options, line -> {
+        ProfileReader.Findings findings = files.read(text, options, line -> {
             switch (line) {
                 case Op op when op.mayBeCapture() -> captures.addUntimed(op);
                 case Op op -> add(op);

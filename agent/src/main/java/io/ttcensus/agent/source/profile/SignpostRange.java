@@ -16,13 +16,16 @@ final class SignpostRange {
     private boolean begun;
     private boolean ended;
     private int beginnings;
+    private String latestMarker = "";
 
     SignpostRange(ProfileOptions options) {
         this.options = options;
         begun = options.from().isEmpty();
     }
 
-    void addSignpost(String signpost) {
+    /** Passes the signpost on if it is inside the range or at one of its ends. */
+    void addSignpost(String signpost, Consumer<Line> out) {
+        boolean wasInside = isInside();
         if (someNames.size() < NAMES_SUGGESTED) {
             someNames.add(BadInputException.quote(signpost));
         }
@@ -31,14 +34,34 @@ final class SignpostRange {
             begun = true;
             beginnings++;
         }
+        if (wasInside || isInside()) {
+            out.accept(new Line.Signpost(signpost));
+        }
     }
 
     boolean isInside() {
         return begun && !ended;
     }
 
-    boolean isRestricted() {
-        return options.from().isPresent() || options.to().isPresent();
+    BadInputException withoutTimings(Path file) {
+        return new BadInputException(file + " has no device timings"
+                + (options.from().isPresent() || options.to().isPresent()
+                        ? " between those signposts: choose others"
+                        : ": profile again with " + Header.PROFILER));
+    }
+
+    /** A marker op is repeated several times, and on each chip, for one point. */
+    void addMarker(String name, Consumer<Line> out) {
+        if (!name.equals(latestMarker)) {
+            addSignpost(name, out);
+        }
+        latestMarker = name;
+    }
+
+    /** Notes an op, and returns whether it is inside the range. */
+    boolean addOp() {
+        latestMarker = "";
+        return isInside();
     }
 
     /** Call it after the last line. */

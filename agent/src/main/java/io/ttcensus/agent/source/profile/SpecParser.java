@@ -53,7 +53,7 @@ final class SpecParser {
         return all.subList(0, count);
     }
 
-    Optional<OpSpec> parse() {
+    Optional<OpSpec> parse(String family) {
         if (!missing.isEmpty()) {
             return Optional.empty();
         }
@@ -69,7 +69,12 @@ final class SpecParser {
                     cores > 0 ? OptionalInt.of(cores) : OptionalInt.empty(),
                     OpSpec.fidelityNamed(cells.get(Column.FIDELITY)),
                     OpNames.isFirstInputTransposed(attributes),
-                    Integer.toHexString(attributes.hashCode()),
+                    Integer.toHexString((OpNames.isCustom(family)
+                                    ? attributes
+                                            + cells.get(Column.COMPUTE_KERNELS)
+                                            + cells.get(Column.MOVEMENT_KERNELS)
+                                    : attributes)
+                            .hashCode()),
                     Hardware.UNKNOWN,
                     OpSpec.Observed.NOTHING));
         } catch (BadInputException e) {

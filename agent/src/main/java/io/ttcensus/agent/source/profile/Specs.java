@@ -54,8 +54,9 @@ final class Specs {
             nanosByChip.values().forEach(nanos::combine);
             return new OpSpec.Observed(
                     OptionalDouble.of(Math.max(1, nanos.getMin())),
-                    nanosByChip.values().stream()
-                            .anyMatch(chip -> OpSpec.Observed.scatters(chip.getMin(), chip.getMax())),
+                    spec.hasShapes()
+                            && nanosByChip.values().stream()
+                                    .anyMatch(chip -> OpSpec.Observed.scatters(chip.getMin(), chip.getMax())),
                     pairedFloorNanos > 0
                             ? OptionalDouble.of(nanos.getAverage() * (pairedFloorNanos / pairedNanos))
                             : OptionalDouble.empty());

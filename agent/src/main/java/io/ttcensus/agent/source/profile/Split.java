@@ -1,7 +1,11 @@
 package io.ttcensus.agent.source.profile;
 
+import io.ttcensus.census.model.OpSpec;
+import io.ttcensus.census.model.Tensor;
 import io.ttcensus.census.model.text.Labelled;
 import io.ttcensus.census.model.text.Names;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A property of a profile's ops that may explain why one fitted line does not fit them all. */
 @SuppressWarnings("ImmutableEnumChecker")
@@ -29,5 +33,17 @@ public enum Split implements Labelled {
                     case MEMORY -> OpNames.memory(text);
                     case CORES -> numbers.whole(column) + "c";
                 };
+    }
+
+    /** For a source whose cells are not the profiler's own. */
+    String valueIn(OpSpec spec) {
+        Stream<Tensor> inputs = spec.inputs().stream();
+        String value = switch (this) {
+            case DTYPE -> inputs.map(Tensor::type).distinct().collect(Collectors.joining("×"));
+            case FIDELITY -> spec.fidelity();
+            case MEMORY -> inputs.map(Tensor::memory).findFirst().orElse("");
+            case CORES -> spec.cores().isPresent() ? spec.cores().getAsInt() + "c" : "";
+        };
+        return value.isEmpty() ? Names.NONE : value;
     }
 }

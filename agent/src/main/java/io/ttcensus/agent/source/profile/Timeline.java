@@ -56,6 +56,9 @@ final class Timeline {
             return op.latencyNanos().orElse(Double.NaN);
         }
         Op.Cycles cycles = op.cycles().get();
-        return (cycles.start() - previousEndCycle) * op.seconds() * 1e9 / (cycles.end() - cycles.start());
+        return CycleCounter.between(previousEndCycle, cycles.start())
+                * op.seconds()
+                * 1e9
+                / (cycles.end() - cycles.start());
     }
 }

@@ -39,7 +39,7 @@ public final class DiffPage {
         view.opening().forEach(block -> add(opening, block));
         for (Diff diff : comparison.diffs()) {
             Markup section = main.add("section");
-            List<Block> blocks = ComparisonView.of(diff);
+            List<Block> blocks = view.of(diff);
             blocks.stream().limit(2).forEach(block -> add(section, block));
             diff.total().ifPresent(total -> waterfall(section, total));
             blocks.stream().skip(2).forEach(block -> add(section, block));

@@ -45,7 +45,7 @@ public record ComparisonView(Comparison comparison) implements ResultFormat.Resu
     }
 
     /** The first block is its heading, and with a total the second is that total's sentence. */
-    public static List<Block> of(Diff diff) {
+    public List<Block> of(Diff diff) {
         List<Block> blocks = new ArrayList<>(List.of(new Block.Heading(2, diff.workload())));
         diff.total().ifPresent(total -> {
             blocks.add(new Block.Paragraph(total.sentence()
@@ -77,7 +77,10 @@ public record ComparisonView(Comparison comparison) implements ResultFormat.Resu
         Set<String> notes = new LinkedHashSet<>();
         changed.forEach(change ->
                 change.whatChanged().ifPresent(text -> notes.add(change.key().orElseThrow() + ": " + text)));
-        List<String> all = new ArrayList<>(notes);
+        List<String> all = new ArrayList<>();
+        diff.fits().forEach(fit -> fit.sentence().ifPresent(all::add));
+        comparison.renamesIn(diff).forEach(rename -> all.add("renamed: " + rename.from() + " → " + rename.to()));
+        all.addAll(notes);
         addSome("added: ", diff.added(), all);
         addSome("missing: ", diff.missing(), all);
         if (!all.isEmpty()) {

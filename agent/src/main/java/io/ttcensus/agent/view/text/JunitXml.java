@@ -7,6 +7,7 @@ import io.ttcensus.census.compare.Gate;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 
 /** A comparison as a CI system's test report: a suite for each workload, and a case for its total and each family. */
@@ -17,18 +18,20 @@ public final class JunitXml {
     private record Case(String name, String failure, boolean gated, String output) {}
 
     public static String of(Comparison comparison) {
+        Map<String, List<Case>> suites = new LinkedHashMap<>();
+        comparison.diffs().forEach(diff -> suites.put(diff.workload(), cases(diff)));
+        if (!comparison.hangs().isEmpty()) {
+            suites.put("run", List.of(new Case("hang", comparison.verdict(), true, comparison.verdict())));
+        }
         Markup root = Markup.root(
                 "testsuites",
                 counts(
                         "ttcensus diff",
-                        comparison.diffs().stream()
-                                .flatMap(diff -> cases(diff).stream())
-                                .toList()));
-        for (Diff diff : comparison.diffs()) {
-            List<Case> cases = cases(diff);
-            Markup suite = root.add("testsuite", counts(diff.workload(), cases));
+                        suites.values().stream().flatMap(List::stream).toList()));
+        suites.forEach((name, cases) -> {
+            Markup suite = root.add("testsuite", counts(name, cases));
             for (Case each : cases) {
-                Markup test = suite.add("testcase", "classname", diff.workload(), "name", each.name);
+                Markup test = suite.add("testcase", "classname", name, "name", each.name);
                 if (!each.gated) {
                     test.add("skipped", "message", "not gated");
                 } else if (!each.failure.isEmpty()) {
@@ -37,8 +40,9 @@ public final class JunitXml {
                 }
                 test.add("system-out").text(each.output);
             }
+            suite.add("system-out").text(comparison.verdict());
             suite.add("system-err").text(String.join("\n", comparison.warnings()));
-        }
+        });
         return root.write("xml");
     }
 

@@ -44,6 +44,11 @@ public final class ProfileFuzzer {
                 + Profiles.traced("Softmax", 0, 8, 5100, 10, "1,2")
                 + Profiles.op("Embedding", 1, "");
         Files.writeString(corpus.resolve("plain"), plain);
+        Files.writeString(corpus.resolve("perf-report"), """
+                Total %,Bound,OP Code,Device,Device Time,Op-to-Op Gap,Cores,Input 0 Datatype,DRAM Sharded,Global Call Count
+                90.5,SLOW,Matmul b={2} x 32 x 64 x 96,1,14.776,0.5,12.0,BFLOAT16,True,1025.0
+                9.5,,Slice,0,1.1,0.5,1,BFLOAT16,False,2048
+                """);
         Files.writeString(corpus.resolve("traced"), traced);
         Files.writeString(
                 corpus.resolve("spreadsheet"), traced.replace(',', ';').replace("\n", "\r\n"), StandardCharsets.UTF_16);

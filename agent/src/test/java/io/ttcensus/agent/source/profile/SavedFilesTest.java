@@ -128,8 +128,8 @@ class SavedFilesTest {
                         entry(
                                 "device-only report without op names",
                                 "GLOBAL CALL COUNT,METAL TRACE ID,DEVICE ID,DEVICE KERNEL DURATION [ns]\n"),
-                        entry("output of tt-perf-report", "ID,Total %,Bound,OP Code,Device\n"),
-                        entry("output of tt-perf-report", "Total % [%],Op Code,Device Time Sum [μs]\n"),
+                        entry("no column Device Time", "ID,Total %,Bound,OP Code,Device\n"),
+                        entry("tt-perf-report's summary", "Total % [%],Op Code,Device Time Sum [μs]\n"),
                         entry("is a workbook", "PK\3\4 and so on"),
                         entry("is not a profile", "name,age\nx,3\n"),
                         entry("is empty", ""))
