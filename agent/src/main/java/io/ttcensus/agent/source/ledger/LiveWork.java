@@ -3,15 +3,22 @@ package io.ttcensus.agent.source.ledger;
 import io.ttcensus.agent.io.OptionalFiles;
 import io.ttcensus.agent.source.card.Holder;
 import io.ttcensus.bindings.segment.ProcessId;
+import io.ttcensus.bindings.segment.SegmentContents;
 import io.ttcensus.census.limits.OpKind;
 import io.ttcensus.census.model.DeviceKey;
+import io.ttcensus.census.model.WorkloadId;
 import io.ttcensus.census.steps.ActivityTracker;
 import io.ttcensus.census.steps.Hang;
 import java.nio.file.Path;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
 
 /**
  * What the running processes are doing now.
@@ -29,7 +36,29 @@ public record LiveWork(
 
     /** {@code stalledSeconds} is how long some of them have waited while no step ran, neither decode nor prefill. */
     public record Requests(long running, long queued, double stalledSeconds) {
-        Requests plus(Requests other) {
+        /** By workload, each as of its segment's moment. An engine's steps may run in another process. */
+        public static Map<String, Requests> of(
+                List<SegmentContents> segments,
+                Function<WorkloadId, String> names,
+                ToLongFunction<SegmentContents> nanos) {
+            Set<String> stepping = segments.stream()
+                    .flatMap(contents -> contents.openSteps().stream())
+                    .map(open -> open.workload().base())
+                    .collect(Collectors.toSet());
+            Map<String, Requests> all = new HashMap<>();
+            segments.forEach(contents -> contents.requests().forEach(each -> {
+                boolean isStalled = each.running() + each.queued() > 0
+                        && !stepping.contains(each.workload().base());
+                double seconds = isStalled ? Math.max(0, nanos.applyAsLong(contents) - each.progressNanos()) / 1e9 : 0;
+                all.merge(
+                        names.apply(each.workload()),
+                        new Requests(each.running(), each.queued(), seconds),
+                        Requests::plus);
+            }));
+            return all;
+        }
+
+        private Requests plus(Requests other) {
             return new Requests(
                     running + other.running, queued + other.queued, Math.max(stalledSeconds, other.stalledSeconds));
         }
