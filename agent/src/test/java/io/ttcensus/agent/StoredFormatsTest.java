@@ -20,10 +20,12 @@ import io.ttcensus.census.model.Replays;
 import io.ttcensus.census.model.StepCounter;
 import io.ttcensus.census.model.StepLog;
 import io.ttcensus.census.model.StepRecord;
+import io.ttcensus.census.model.Steps;
 import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.Variant;
 import io.ttcensus.census.model.Workload;
 import io.ttcensus.census.model.time.Elapsed;
+import io.ttcensus.census.steps.InterTokenLatency;
 import io.ttcensus.testing.SegmentFolders;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -200,6 +202,22 @@ class StoredFormatsTest {
                 .isEqualTo(Map.of(
                         new Replays.Predecessor(new Key("gdn", "conv", 128), new Key("gdn", "a-name-t", 16)), 1L));
         assertThat(census.workload("streams").orElseThrow().steps().byDevice()).isEqualTo(Map.of(0L, 5L, 1L, 5L));
+    }
+
+    @Test
+    void usersWaitsAndAFailedStepAreTheSameInTheSegmentAndTheReport() throws Exception {
+        Path frozen = Frozen.VERSION_2.resolve("latency");
+        Census report = ReportJson.read(Files.newBufferedReader(frozen.resolve("report.json")), "report")
+                .census();
+        Frozen.unpackSegments(frozen, folder);
+        Steps steps = report.workload("llama").orElseThrow().steps();
+
+        assertThat(SegmentFolders.read(folder)).isEqualTo(report);
+        assertThat(List.of(steps.deliveredTokens(), steps.count(StepCounter.FAILED_STEPS)))
+                .containsExactly(44L, 1L);
+        assertThat(steps.latency().total().waited()).isEqualTo(Elapsed.ofNanos(4 * 1_050_000_000L));
+        assertThat(InterTokenLatency.sentence(steps.latency().gaps().getFirst()))
+                .isEqualTo("a prefill of 8,000 prompt tokens held 4 users for 825.0 ms");
     }
 
     private Path stateOfVersionTwo(String name) throws IOException {
