@@ -1,4 +1,4 @@
-"""engine_loops.py USERS [followed] runs the steps of an engine that does nothing else. Each line of input is a count."""
+"""engine_loops.py USERS [followed] runs the steps of an otherwise empty engine. Each line of input is a count."""
 
 from __future__ import annotations
 

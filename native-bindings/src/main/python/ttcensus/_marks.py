@@ -40,7 +40,10 @@ def requests(running: int, queued: int) -> None:
     counts = _stating.run(lambda: (c_count("running", running), c_count("queued", queued)))
     if counts is not None and link.following() is None:
         steps = _steps_on_card()
-        _stating.run(steps.requests.state if steps else _host.named_probe().set_requests, *counts)
+        if steps is None:
+            _host.named_probe().set_requests(*counts)
+        else:
+            _stating.run(steps.requests.state, *counts)
 
 
 def _steps_on_card() -> Steps | None:

@@ -96,7 +96,7 @@ static double bound(const struct usual_steps *usual, const struct load *wanted) 
 static void remember(struct load *load, uint64_t nanos) {
     load->nanos[load->count++ % REMEMBERED_TIMES] = (float)nanos;
     int count = (int)min_of(load->count, REMEMBERED_TIMES);
-    float sorted[REMEMBERED_TIMES];
+    float sorted[REMEMBERED_TIMES] = {0};
     for (int i = 0; i < count; i++) {
         int place = i;
         for (; place > 0 && sorted[place - 1] > load->nanos[i]; place--) {

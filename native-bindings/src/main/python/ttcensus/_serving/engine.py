@@ -48,9 +48,9 @@ class Engine:
         self._updated_at = self._stepped_at = self._decode_seconds = 0.0
         link.name, link.is_following = c_name(name)[:MAX_NAME_BYTES], True
 
-    def added(self, request: Hashable) -> None:
-        self._drop([request])
-        self._queued.add(request)
+    def added(self, request: Any) -> None:
+        self._drop([request.request_id])
+        self._queued.add(request.request_id)
         self._state_requests()
 
     def scheduled(self, plan: Any) -> None:

@@ -42,7 +42,7 @@ def _wrap_class(core: Any) -> None:
         result = real_add(engine, *arguments, **keywords)
         follower = _following.run(_follower_of, engine)
         if follower is not None:
-            _run(follower, lambda: follower.added((*arguments, keywords.get("request"))[0].request_id))
+            _run(follower, follower.added, arguments[0] if arguments else keywords.get("request"))
         return result
 
     add_request._ttcensus = True  # type: ignore[attr-defined]

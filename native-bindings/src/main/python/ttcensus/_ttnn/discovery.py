@@ -30,11 +30,11 @@ class Discovery:
                 self._steps.feature.run(self._wrap, built)
             return built
 
-        def choose(_: object) -> Callable[..., Any]:
+        def choose(_: object) -> object:
             caller = sys._getframe().f_back
             return build if caller and self._steps.feature.run(self._defines_generator, caller.f_code) else real
 
-        # Some metaclasses read their caller's frame. A property returns before the call, so it puts no frame in between.
+        # Some metaclasses read their caller's frame. A property returns before the call, so it adds no frame.
         builtins.__build_class__ = type("__build_class__", (), {"__call__": property(choose)})()
 
     def check_callers(self) -> None:

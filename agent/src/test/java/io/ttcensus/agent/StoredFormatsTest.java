@@ -13,6 +13,7 @@ import io.ttcensus.agent.source.ledger.Folders;
 import io.ttcensus.agent.source.ledger.Ledger;
 import io.ttcensus.agent.source.ledger.Snapshot;
 import io.ttcensus.census.model.Census;
+import io.ttcensus.census.model.DecodePeriods;
 import io.ttcensus.census.model.DeviceKey;
 import io.ttcensus.census.model.Facts;
 import io.ttcensus.census.model.Key;
@@ -246,9 +247,22 @@ class StoredFormatsTest {
         Frozen.unpackSegments(frozen, segments);
         Files.copy(frozen.resolve("state.json"), state.resolve("state.json"));
 
-        assertThat(SegmentFolders.read(segments)).isEqualTo(report);
+        // These reports are from before overlapping periods kept the sum of their lengths.
+        assertThat(SegmentFolders.read(segments).map(StoredFormatsTest::withPlainPeriods))
+                .isEqualTo(report);
         assertThat(served(folder.resolve("none"), state)).isEqualTo(report);
         return report;
+    }
+
+    private static Workload withPlainPeriods(Workload workload) {
+        DecodePeriods periods = workload.steps().periods();
+        List<DecodePeriods.Period> plain = periods.all().stream()
+                .map(each -> new DecodePeriods.Period(each.startNanos(), each.endNanos(), each.tokens(), 0))
+                .toList();
+        return workload.with(
+                workload.tallies(),
+                workload.variants(),
+                workload.steps().with(new DecodePeriods(plain, periods.knownSinceNanos())));
     }
 
     private static Census served(Path segments, Path state) {

@@ -203,7 +203,7 @@ class FleetTest {
                                 + usual.repeat(9) + held + "requests 4 2\n");
                 assertNear(dashboard.query("Tokens a second", chosen) + steps, 4);
                 assertNear(dashboard.query("One user's tokens a second", chosen), 10 / 0.55);
-                assertNear(dashboard.query("Outside descriptors", chosen), 0.2);
+                assertNear(dashboard.query("Outside descriptors", Map.of("workload", List.of("llm"))), 0.2);
                 assertNear(dashboard.query("Replicas by inter-token latency", chosen), 0.325);
                 assertNear("sum(" + dashboard.query("Inter-token latency by phase", chosen) + ")", 0.055);
             });

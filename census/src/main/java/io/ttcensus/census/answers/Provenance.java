@@ -75,10 +75,10 @@ public final class Provenance {
         return sentences;
     }
 
-    /** "800 tokens a second in all, and 50 for one user; step time p50 …". */
+    /** "800 tokens a second, and 50 for one user; step time p50 …". */
     public static Optional<String> pace(Answers answers) {
         Pace pace = answers.pace();
-        Optional<String> speeds = speeds(answers);
+        Optional<String> speeds = speeds(answers, "");
         if (speeds.isEmpty()) {
             return Optional.empty();
         }
@@ -95,18 +95,18 @@ public final class Provenance {
         return Optional.of(clauses.toString());
     }
 
-    /** The server's speed, and one user's where that differs. */
-    public static Optional<String> speeds(Answers answers) {
+    /** The server's speed, and one user's where that differs. {@code span} follows the first, as " overall" does. */
+    public static Optional<String> speeds(Answers answers, String span) {
         OptionalDouble user = answers.userTokensPerSecond();
         return answers.serverTokensPerSecond().stream()
                 .mapToObj(all -> {
                     if (answers.workload().id().role() == WorkloadId.Role.PREFILL) {
-                        return Units.number(all) + " prompt tokens a second";
+                        return Units.number(all) + " prompt tokens a second" + span;
                     }
                     return Math.abs(all - user.orElse(all)) > 0.01 * all
-                            ? "%s tokens a second in all, and %s for one user"
-                                    .formatted(Units.number(all), Units.number(user.orElseThrow()))
-                            : Units.number(all) + " tokens a second";
+                            ? "%s tokens a second%s, and %s for one user"
+                                    .formatted(Units.number(all), span, Units.number(user.orElseThrow()))
+                            : Units.number(all) + " tokens a second" + span;
                 })
                 .findFirst();
     }

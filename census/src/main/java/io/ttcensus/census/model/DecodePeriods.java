@@ -84,8 +84,8 @@ public record DecodePeriods(List<Period> all, long knownSinceNanos) {
                     active -= old.from(period.startNanos).activeNanos;
                 }
             }
-            if (tokens > 0) {
-                later.add(new Period(start, period.endNanos, tokens, active));
+            if (start < period.endNanos) {
+                later.add(new Period(start, period.endNanos, Math.max(0, tokens), active));
             }
         }
         return new DecodePeriods(later, 0);

@@ -74,7 +74,7 @@ final class Panels {
                 .orElse("");
         OptionalDouble p99 = all.stepSeconds(99);
         return now
-                + Provenance.speeds(answers).map("overall "::concat).orElse("no timed steps")
+                + Provenance.speeds(answers, " overall").orElse("no timed steps")
                 + (p99.isEmpty() ? "" : "; step p99 " + Units.time(p99.getAsDouble()));
     }
 
