@@ -4,10 +4,14 @@
 #include "base/memory.h"
 #include "record/workloads.h"
 
+#include <float.h>
+
 enum {
     MAX_LOADS = 512,
     REMEMBERED_TIMES = 7,
     MIN_TIMES = 2,
+    /* Shorter contexts cost the same. */
+    MIN_CONTEXT = 64,
     /* The host's scheduler alone causes delays up to this. */
     HOST_NOISE_NANOS = 10000000,
     /* After so many slow steps in a row, the slow-down is a lasting one. */
@@ -49,8 +53,9 @@ static uint32_t rounded(double value) {
     return (((whole - 1) >> shift) + 1) << shift;
 }
 
-static bool is_usable(const struct usual_steps *usual, const struct load *load) {
-    return load->count >= MIN_TIMES && (load->context != 0 || usual->steps - load->seen_at <= MAX_AGE_WITHOUT_CONTEXT);
+/* How many times a load has that can be used. */
+static uint64_t times_of(const struct usual_steps *usual, const struct load *load) {
+    return load->context != 0 || usual->steps - load->seen_at <= MAX_AGE_WITHOUT_CONTEXT ? load->count : 0;
 }
 
 /* A new load takes the place of the one that was seen longest ago. */
@@ -67,7 +72,7 @@ static struct load *load_of(struct usual_steps *usual, uint32_t tokens, uint32_t
             *load = (struct load){.tokens = tokens, .context = context};
         }
     }
-    load->count = load->count >= MIN_TIMES && !is_usable(usual, load) ? 0 : load->count;
+    load->count = times_of(usual, load);
     load->seen_at = usual->steps;
     return usual->latest = load;
 }
@@ -78,19 +83,22 @@ static double growth(double from, double to) {
 
 /*
  * The most that a load can take, going by the others: time never falls as tokens or context rise, and rises at most in
- * proportion to each. A prompt or a batch may be padded to the next power of two.
+ * proportion to each. A prompt or a batch may be padded to the next power of two. One time alone may be a
+ * freak, so the second least counts. It is 0 without two times.
  */
 static double bound(const struct usual_steps *usual, const struct load *wanted) {
     uint32_t padded = wanted->tokens > 1 ? 2U << (31 - __builtin_clz(wanted->tokens - 1)) : 1;
-    double least = 0;
+    double least = DBL_MAX;
+    double second = DBL_MAX;
     for (const struct load *load = usual->loads; load < usual->loads + usual->load_count; load++) {
         uint32_t tokens = load->tokens <= padded / 2 ? padded : wanted->tokens;
         double nanos = load->median_nanos * growth(load->tokens, tokens) * growth(load->context, wanted->context);
-        if (is_usable(usual, load) && (least == 0 || nanos < least)) {
-            least = nanos;
+        for (uint64_t left = min_of(times_of(usual, load), MIN_TIMES); left > 0 && nanos < second; left--) {
+            second = nanos < least ? least : nanos;
+            least = nanos < least ? nanos : least;
         }
     }
-    return least;
+    return second == DBL_MAX ? 0 : second;
 }
 
 static void remember(struct load *load, uint64_t nanos) {
@@ -124,9 +132,10 @@ struct verdict ttci_judge_step(struct thread_rows *rows, const struct step *step
     bool is_prefill = rows->workload->is_prefill;
     usual->steps++;
     /* A prompt is its own context. */
-    uint32_t context = step->has_context ? rounded(step->context) : is_prefill ? rounded(step->tokens) : 0;
+    double length = step->has_context ? step->context : step->tokens;
+    uint32_t context = step->has_context || is_prefill ? rounded(length < MIN_CONTEXT ? MIN_CONTEXT : length) : 0;
     struct load *load = load_of(usual, rounded(step->tokens), context);
-    bool is_known = is_usable(usual, load);
+    bool is_known = load->count >= MIN_TIMES;
     double expected = is_known ? load->median_nanos : bound(usual, load);
     double nanos = (double)step->nanos;
     double factor = 1 + DEVIATIONS * usual->deviation;

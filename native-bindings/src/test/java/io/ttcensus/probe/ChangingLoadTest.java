@@ -95,6 +95,16 @@ class ChangingLoadTest {
     }
 
     @Test
+    void aStallIsFoundWhereNoLoadEverComesTwice() throws Exception {
+        StringBuilder lines = new StringBuilder();
+        for (int step = 1; step <= 12; step++) {
+            lines.append("late-step %d %s 500 0\n".formatted(17 - step, step == 11 ? 0.05 : 0.025));
+        }
+
+        assertThat(slowSteps(lines.toString())).isEqualTo(1);
+    }
+
+    @Test
     void paddedPromptsOfAnyLengthAreNotSlowThoughTheirCostGrowsFasterThanTheyDo() throws Exception {
         Random chance = new Random(5);
         StringBuilder lines = new StringBuilder();
