@@ -7,7 +7,7 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>bench</artifactId>
-  <description>The Java loops that scripts/bench measures. Nothing here is shipped.</description>
+  <description>The Java loops that scripts/bench measures, and the fit of the matmul model. Nothing here is shipped.</description>
 
   <properties>
     <jmh.version>1.37</jmh.version>
@@ -27,6 +27,23 @@
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>
       <version>${jmh.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-math3</artifactId>
+      <version>3.6.1</version>
+    </dependency>
+    <dependency>
+      <groupId>de.siegmar</groupId>
+      <artifactId>fastcsv</artifactId>
+      <version>4.1.0</version>
+    </dependency>
+    <dependency>
+      <groupId>io.ttcensus</groupId>
+      <artifactId>native-bindings</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 

@@ -276,6 +276,16 @@ def one_place() -> None:
     ttnn.close_device(CHIP)
 
 
+def configured() -> None:
+    """A matmul with a program config, whose input has one row in its tile."""
+    config = type("MatmulMultiCoreReuseMultiCast1DProgramConfig", (), {"in0_block_w": 2, "mcast_in0": True})()
+    config.compute_with_storage_grid_size = type("CoreCoord", (), {"x": 8, "y": 4})()
+    padded = tiles(4)
+    padded.shape = (1, 128)
+    ttnn.linear(padded, ttnn.Tensor((128, 128), CHIP), program_config=config, global_cb=object())
+    ttnn.close_device(CHIP)
+
+
 def strays() -> None:
     """A program from C++, a record that no call explains, two calls that overlap, and a record before its shape."""
     ttnn.add(tiles(1))

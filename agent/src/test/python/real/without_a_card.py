@@ -83,7 +83,7 @@ def agreement():
     assert public(stand_in.MeshDevice) <= public(ttnn.MeshDevice)
     assert public(stand_in.decorators.FastOperation("", print)) <= public(ttnn.add)
     for read in (
-        lambda each: (tuple(each.padded_shape), each.volume(), each.dtype.name, each.layout.name),
+        lambda each: (tuple(each.padded_shape), tuple(each.shape), each.volume(), each.dtype.name, each.layout.name),
         lambda each: "HOST" in str(each.storage_type()),
         lambda each: (each.memory_config().buffer_type.name, each.memory_config().memory_layout.name),
         lambda each: each.memory_config().shard_spec,
@@ -95,6 +95,30 @@ def agreement():
         assert list(code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]) == parameters, name
     assert repr(stand_in.MeshTraceId(3)) == repr(ttnn.MeshTraceId(3))
     assert public(stand_in._ttnn.graph) <= public(ttnn._ttnn.graph)
+    configs_are_read()
+
+
+def configs_are_read():
+    from ttcensus._ttnn.describe import call_of
+
+    program = ttnn.MatmulMultiCoreReuseMultiCast1DProgramConfig(
+        compute_with_storage_grid_size=(8, 4),
+        in0_block_w=2,
+        out_subblock_h=1,
+        out_subblock_w=1,
+        per_core_M=1,
+        per_core_N=3,
+        fuse_batch=True,
+        fused_activation=ttnn.UnaryWithParam(ttnn.UnaryOpType.SILU),
+        mcast_in0=True,
+    )
+    kernel = ttnn.WormholeComputeKernelConfig(math_fidelity=ttnn.MathFidelity.HiFi2, fp32_dest_acc_en=True)
+    one_row = ttnn.from_torch(VALUES[:, :, :1], layout=ttnn.TILE_LAYOUT)
+    call = call_of("ttnn.linear", [one_row], {"program_config": program, "compute_kernel_config": kernel})
+    expected = {"program_config": type(program).__name__, "compute_with_storage_grid_size": "8x4", "in0_block_w": 2}
+    expected |= {"per_core_N": 3, "mcast_in0": 1, "fused_activation": "SILU", "fp32_dest_acc_en": 1}
+    assert expected.items() <= dict(call.config).items(), call
+    assert call.inputs[0].text.endswith(" logical=1x64"), call
 
 
 globals()[sys.argv[1]]()

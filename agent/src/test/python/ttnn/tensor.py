@@ -37,6 +37,7 @@ class Tensor:
         memory: MemoryConfig = DRAM_MEMORY_CONFIG,
     ) -> None:
         self.padded_shape = padded_shape
+        self.shape = padded_shape
         self.dtype = dtype
         self.layout = Layout.TILE
         self._mesh = mesh

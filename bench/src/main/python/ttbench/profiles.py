@@ -65,3 +65,18 @@ def write(path: Path, size_bytes: int) -> Totals:
             count, took = totals.get(op + ENDING, (0, 0))
             totals[op + ENDING] = (count + 1, took + nanos)
     return totals
+
+
+def write_matmuls(path: Path, count: int, *, with_configs: bool) -> None:
+    """Decode matmuls of different depths on a Blackhole, each held back by its narrow block."""
+    tensors = ("INPUT_0", "INPUT_1", "OUTPUT_0")
+    titles = "OP CODE,OP TYPE,DEVICE ID,DEVICE ARCH,AVAILABLE WORKER CORE COUNT,ATTRIBUTES,MATH FIDELITY,CORE COUNT"
+    columns = ",".join(f"{tensor}_{column}" for tensor in tensors for column in _TENSOR_COLUMNS)
+    config = "MatmulMultiCoreReuseMultiCast1DProgramConfig(in0_block_w=2;per_core_M=1;per_core_N=1;mcast_in0=1)"
+    attributes = f"{{'program_config': '{config if with_configs else 'std::nullopt'}'}}"
+    lines = [f"{titles},OP TO OP LATENCY [ns],DEVICE KERNEL DURATION [ns],{columns}"]
+    for inner in range(2048, 2048 + 256 * count, 256):
+        shapes = ((32, inner, "BFLOAT16"), (inner, 3072, "BFLOAT8_B"), (32, 3072, "BFLOAT16"))
+        cells = ",".join(f"1,1,{y},{x},TILE,{kind},DEV_0_DRAM_INTERLEAVED" for y, x, kind in shapes)
+        lines.append(f"Matmul,tt_dnn_device,0,blackhole,110,{attributes},HiFi2,96,600,{22 * inner},{cells}")
+    path.write_text("\n".join(lines) + "\n")

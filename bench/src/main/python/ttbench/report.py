@@ -17,6 +17,7 @@ from .rig import SOURCES, SYSTEM_PYTHON, Rig, Word, run
 SMALL_MB = 20
 LARGE_MB = 200
 TIMES = 10
+MATMULS = 50
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,23 @@ def _pandas(profile: _Profile) -> None:
     expect("pandas's totals", {op: tuple(pair) for op, pair in found.items()}, profile.totals)
 
 
+def _advice(rig: Rig) -> Figure:
+    def seconds(path: Path, changed: int) -> float:
+        began = time.perf_counter()
+        [workload] = json.loads(run(rig.ttcensus, "report", path, "--format", "json"))["workloads"]
+        took = time.perf_counter() - began
+        changes = [change for lever in workload["levers"] for change in lever["changes"]]
+        widened = {change["variant"]["description"] for change in changes if "in0_block_w" in change["set"]}
+        expect("the matmuls with a new config", len(widened), changed)
+        return took
+
+    stated, unstated = rig.disk / "stated.csv", rig.disk / "unstated.csv"
+    profiles.write_matmuls(stated, MATMULS, with_configs=True)
+    profiles.write_matmuls(unstated, MATMULS, with_configs=False)
+    ours, control = interleave(7, [partial(seconds, stated, MATMULS), partial(seconds, unstated, 0)])
+    return Figure(f"`report` that searches {MATMULS} matmuls' configs", SECONDS, ours, "without configs", control)
+
+
 def report(rig: Rig) -> list[Figure]:
     paths = {size: rig.disk / f"{size}.csv" for size in (SMALL_MB, LARGE_MB)}
     inputs = {size: _Profile(path, profiles.write(path, size * 10**6)) for size, path in paths.items()}
@@ -72,4 +90,5 @@ def report(rig: Rig) -> list[Figure]:
         Figure("`report` on 200 MB, by slope", SECONDS, our_net, "pandas", their_net, 0.7),
         Figure("`report` on 200 MB, start-up included", SECONDS, our_whole, "pandas", their_whole),
         Figure("`report`'s peak memory on 2 GB", MEGABYTES, peaks[0], "on 200 MB", peaks[1], 1.1),
+        _advice(rig),
     ]

@@ -1,6 +1,6 @@
 package io.ttcensus.agent.cli;
 
-import io.ttcensus.census.model.Architecture;
+import io.ttcensus.census.model.Board;
 import io.ttcensus.census.model.Hardware;
 import io.ttcensus.census.model.text.Units;
 import java.util.Optional;
@@ -15,9 +15,9 @@ final class ChipOptions {
 
     @Option(
             names = "--chip",
-            paramLabel = "KIND",
-            description = "wormhole or blackhole. Default: from the profile or report")
-    private @Nullable Architecture architecture;
+            paramLabel = "BOARD",
+            description = "${COMPLETION-CANDIDATES}. Default: wormhole or blackhole, from the source")
+    private @Nullable Board board;
 
     @Option(names = "--chip-clock", paramLabel = "GHZ", description = "Its clock, such as 1.35.")
     private @Nullable Double clockGigahertz;
@@ -31,7 +31,7 @@ final class ChipOptions {
     Hardware toHardware() {
         Converters.require(cores == null || (cores >= 1 && cores <= MAX_CORES), "--chip-cores", "1 to 10,000");
         return new Hardware(
-                Optional.ofNullable(architecture),
+                Optional.ofNullable(board),
                 within(clockGigahertz, 0.1, 10, "--chip-clock", "gigahertz"),
                 within(dramGigabytesPerSecond, 1, 100_000, "--chip-bandwidth", "gigabytes a second"),
                 cores == null ? OptionalInt.empty() : OptionalInt.of(cores));

@@ -108,7 +108,7 @@ final class DiffCommand extends Subcommand {
     private List<Comparison.Side> load(Stream<String> sources) {
         return sources.map(source -> new Comparison.Side(
                         source,
-                        options.load(source, List.of(), AgentClient.Query.TOTALS, console)
+                        options.load(source, List.of(), Optional.empty(), AgentClient.Query.TOTALS, console)
                                 .report()))
                 .toList();
     }

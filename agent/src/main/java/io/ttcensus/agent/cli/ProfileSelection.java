@@ -67,6 +67,7 @@ final class ProfileSelection {
                 traces.stream().distinct().toList(),
                 tokensPerStep,
                 splits,
-                chip.toHardware());
+                chip.toHardware(),
+                Optional.empty());
     }
 }

@@ -56,6 +56,9 @@ final class ReportCommand extends Subcommand {
     private @Nullable String timesFrom;
 
     @Mixin
+    private LayerOptions layers;
+
+    @Mixin
     private SourceOptions options;
 
     @Override
@@ -70,6 +73,7 @@ final class ReportCommand extends Subcommand {
         Sources.Loaded loaded = options.load(
                 chosen,
                 splits.stream().distinct().toList(),
+                layers.toLayerOps(),
                 new AgentClient.Query(recent, output.format().hasTimelines()),
                 console);
         if (ops) {

@@ -7,6 +7,7 @@ import io.ttcensus.agent.source.profile.Split;
 import io.ttcensus.agent.source.remote.AgentClient;
 import io.ttcensus.census.model.Limits;
 import java.util.List;
+import java.util.Optional;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -38,7 +39,12 @@ final class SourceOptions {
     }
 
     /** Loads a source and passes on its warnings. */
-    Sources.Loaded load(String source, List<Split> splits, AgentClient.Query query, Console console) {
+    Sources.Loaded load(
+            String source,
+            List<Split> splits,
+            Optional<ProfileOptions.LayerOps> layers,
+            AgentClient.Query query,
+            Console console) {
         Converters.require(maxKeys >= 1 && maxKeys <= Limits.MAX_KEYS, "--max-keys", "1 to " + Limits.MAX_KEYS);
         Converters.require(
                 nameBytes >= Limits.MIN_NAME_BYTES && nameBytes <= Limits.MAX_NAME_BYTES,
@@ -47,7 +53,9 @@ final class SourceOptions {
         Sources.Loaded loaded;
         try (Progress progress = new Progress(console)) {
             loaded = new Sources(
-                            selection.toOptions(new Limits(maxKeys, nameBytes), splits),
+                            selection
+                                    .toOptions(new Limits(maxKeys, nameBytes), splits)
+                                    .with(layers),
                             console.credentials(),
                             progress::of)
                     .load(source, query);

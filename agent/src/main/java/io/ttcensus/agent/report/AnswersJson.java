@@ -9,6 +9,7 @@ import io.ttcensus.census.answers.Provenance;
 import io.ttcensus.census.answers.ReplayCause;
 import io.ttcensus.census.answers.SettingWarnings;
 import io.ttcensus.census.answers.Summary;
+import io.ttcensus.census.answers.WholeModel;
 import io.ttcensus.census.fit.Family;
 import io.ttcensus.census.fit.Group;
 import io.ttcensus.census.limits.Causes;
@@ -49,6 +50,13 @@ final class AnswersJson {
                         Optional.of(workload.steps()).filter(Steps::hasUsers).map(Steps::deliveredTokens))
                 .with("failedSteps", workload.steps().count(StepCounter.FAILED_STEPS))
                 .with("interTokenLatency", answers.latency().map(LatencyJson::answer))
+                .with(
+                        "layers",
+                        WholeModel.of(workload)
+                                .map(whole -> new JsonObject()
+                                        .with("profiled", whole.layers().profiled())
+                                        .with("total", whole.layers().total())
+                                        .with("seconds", whole.layerSeconds())))
                 .with("chips", chips(answers.chips(), answers.chipPace()))
                 .with("levers", Lazily.map(answers.levers(), lever -> lever(lever, answers)))
                 .with("replayCauses", Lazily.map(answers.replayCauses(), AnswersJson::replayCause))
@@ -171,7 +179,21 @@ final class AnswersJson {
                 .with("trifle", answers.isNegligible(lever))
                 .with(
                         "variants",
-                        Lazily.map(lever.variants(), each -> key(each.key()).with("description", each.description())));
+                        Lazily.map(lever.variants(), each -> key(each.key()).with("description", each.description())))
+                .with("changes", Lazily.map(lever.changes(), offer -> change(offer, answers)));
+    }
+
+    private static JsonObject change(Lever.Offer offer, Answers answers) {
+        return new JsonObject()
+                .with(
+                        "variant",
+                        key(offer.variant().key())
+                                .with("description", offer.variant().description()))
+                .with("set", offer.change().set().typed())
+                .with("code", offer.change().code().get())
+                .with("savingSeconds", offer.saving().seconds())
+                .with("changesOutput", offer.change().changesOutput())
+                .with("sentence", answers.sentenceOf(offer));
     }
 
     private static JsonObject replayCause(ReplayCause cause) {

@@ -5,6 +5,7 @@ import io.ttcensus.census.compare.Change;
 import io.ttcensus.census.compare.Diff;
 import io.ttcensus.census.compare.FitChange;
 import io.ttcensus.census.compare.LatencyChange;
+import io.ttcensus.census.compare.Price;
 import io.ttcensus.census.compare.Total;
 import io.ttcensus.census.model.Key;
 import java.util.List;
@@ -74,6 +75,9 @@ public final class ComparisonJson {
                 .with("tiles", change.key().filter(Key::hasTiles).map(Key::tiles))
                 .with("shapes", change.shapes())
                 .with("changed", change.whatChanged())
+                .with("savedSeconds", change.price().map(Price::savedSeconds))
+                .with("pricedSeconds", change.price().map(Price::pricedSeconds))
+                .with("pricedAtMost", change.price().map(Price::isUpperBound))
                 .with("outcome", change.outcome())
                 .with("regression", change.isRegression())
                 .with("baseSeconds", change.means().map(Change.Means::baseSeconds))

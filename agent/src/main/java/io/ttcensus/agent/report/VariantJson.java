@@ -3,6 +3,8 @@ package io.ttcensus.agent.report;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.ttcensus.agent.io.JsonObject;
+import io.ttcensus.census.advice.Change;
+import io.ttcensus.census.advice.Remedy;
 import io.ttcensus.census.limits.OpLimits;
 import io.ttcensus.census.limits.Roofline;
 import io.ttcensus.census.limits.VariantAnswer;
@@ -19,6 +21,7 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.SortedMap;
 import java.util.function.Consumer;
+import java.util.function.ToDoubleFunction;
 
 /** A variant. Its spec and its chips' counts are read back. The undescribed rest of a row has no spec. */
 record VariantJson(@Derived Optional<JsonObject> answers, Optional<String> spec, List<Device> devices) {
@@ -63,21 +66,32 @@ record VariantJson(@Derived Optional<JsonObject> answers, Optional<String> spec,
         Tally total = variant.total();
         double mean = total.ops() == 0 ? Double.NaN : total.meanSeconds();
         double all = total.asIfWarm().time().seconds();
+        List<Remedy> remedies = Remedy.of(variant);
+        ToDoubleFunction<Change.Kind> alone = kind -> remedies.stream()
+                .flatMapToDouble(each -> each.shareOf(kind).stream())
+                .findFirst()
+                .orElse(Double.NaN);
         return new JsonObject()
                 .with("description", variant.description())
                 .with("ops", total.ops())
                 .with("untimedOps", Optional.of(total.untimedOps()).filter(count -> count != 0))
                 .with("seconds", total.time())
                 .with("cause", variant.cause())
+                .with(
+                        "config",
+                        variant.spec().map(spec -> spec.config().typed()).filter(config -> !config.isEmpty()))
+                .with("modelSeconds", variant.modelSeconds())
                 .with("dramLimitSeconds", variant.limits().map(OpLimits::dramSeconds))
                 .with(
                         "mathLimitSeconds",
                         variant.limits().map(OpLimits::mathSeconds).orElse(OptionalDouble.empty()))
                 .with("dramUse", variant.dramUse(mean))
                 .with("mathUse", variant.mathUse(mean))
-                .with("savingSeconds", variant.savingShare() * all)
-                .with("weightsSavingSeconds", variant.weightsShare().orElse(Double.NaN) * all)
-                .with("fidelitySavingSeconds", variant.fidelityShare().orElse(Double.NaN) * all)
+                .with(
+                        "savingSeconds",
+                        remedies.stream().mapToDouble(Remedy::share).max().orElse(0) * all)
+                .with("weightsSavingSeconds", alone.applyAsDouble(Change.Kind.WEIGHTS) * all)
+                .with("fidelitySavingSeconds", alone.applyAsDouble(Change.Kind.FIDELITY) * all)
                 .with("tuningSavingSeconds", variant.tuningShare().orElse(Double.NaN) * all)
                 .with("measures", variant.measures())
                 .with("op", variant.opName())

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import io.ttcensus.agent.cli.Main;
 import io.ttcensus.agent.daemon.Agent;
 import io.ttcensus.agent.rig.Agents;
+import io.ttcensus.agent.rig.Cli;
 import io.ttcensus.agent.rig.Scrape;
 import io.ttcensus.census.model.StepLog;
 import io.ttcensus.census.model.StepRecord;
@@ -286,6 +287,17 @@ class TtnnTest extends WithSdk {
                         .map(variant -> variant.path("ops") + " "
                                 + variant.path("spec").asString().replaceAll(".*(BFLOAT._B).*out=(\\w+).*", "$1 $2")))
                 .containsExactlyInAnyOrder("200 BFLOAT8_B 32x32", "196 BFLOAT8_B 32x64", "4 BFLOAT4_B 32x64");
+    }
+
+    @Test
+    void aVariantHasItsCallsConfigAndLogicalShape() {
+        afterQuietRun(model("configured"));
+        JsonNode variant = report("model-other").at("/families/0/rows/0/variants/0");
+
+        assertThat(variant.path("spec").asString()).contains(" logical=1x128 in=128x128");
+        assertThat(variant.path("config")).isEqualTo(Cli.parse("""
+                {"program_config": "MatmulMultiCoreReuseMultiCast1DProgramConfig", "compute_with_storage_grid_size": "8x4",
+                 "in0_block_w": 2, "mcast_in0": 1, "global_cb": 1}"""));
     }
 
     @Test

@@ -54,7 +54,8 @@ class OpsListTest {
                 .containsExactly(
                         "signpost layer", "op Matmul", "op Matmul", "op Matmul", "op Softmax", "signpost head");
         assertThat(json.at("/ops/1/inputs/1")).isEqualTo(Cli.parse("""
-      {"w": 1, "z": 1, "y": 4096, "x": 14336, "type": "BFLOAT8_B", "layout": "TILE", "memory": "DRAM_WIDTH_SHARDED"}"""));
+      {"w": 1, "z": 1, "y": 4096, "x": 14336, "type": "BFLOAT8_B", "layout": "TILE", "memory": "DRAM_WIDTH_SHARDED",
+       "logicalY": 4096, "logicalX": 14336}"""));
         assertThat(json.at("/ops/1/dramUse").asDouble()).isCloseTo(57_344 * 1088 / 288e9 / 250e-6, within(1e-9));
         assertThat(json.at("/ops/1/gapSeconds").asDouble()).isEqualTo(1.7e-6);
         assertThat(json.path("ops").get(4).has("mathUse")).isFalse();

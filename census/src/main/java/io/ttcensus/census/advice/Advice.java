@@ -19,57 +19,89 @@ import java.util.function.UnaryOperator;
 /** What to change to remove a cause, in ttnn's own terms. */
 final class Advice {
     /** Of a core's 1.5 MB, about this much is left for tensors. */
-    private static final double L1_BYTES_PER_CORE = 1e6;
+    static final double L1_BYTES_PER_CORE = 1e6;
 
     /** Formats the saving if each variant's time fell by the given share. It is empty where that saves nothing. */
-    interface Price extends Function<Function<VariantAnswer, OptionalDouble>, Optional<String>> {}
+    interface Price extends Function<Function<Remedy, OptionalDouble>, Optional<String>> {}
 
     private Advice() {}
 
-    /** The {@code variants} are of one family, the largest saving first. */
-    static String of(Cause cause, List<VariantAnswer> variants, Price price) {
-        VariantAnswer first = variants.getFirst();
+    /** Whether there is something to try that is not already so. */
+    static boolean canBeFollowed(VariantAnswer variant) {
+        return variant.cause() != Cause.BELOW_LIMIT
+                || !Tuning.thingsToTry(variant).isEmpty();
+    }
+
+    /** The {@code remedies} are of one family and one cause, the largest saving first. */
+    static String of(List<Remedy> remedies, Price price) {
+        VariantAnswer first = remedies.getFirst().variant();
+        Cause cause = remedies.getFirst().cause();
         String family = first.key().family();
+        if (remedies.getFirst().isModelled()) {
+            String best = remedies.getFirst().changes().getFirst().summary();
+            return switch (cause) {
+                case PADDING ->
+                    "Reshape the input of " + family
+                            + " so that its batches are rows: each batch is padded to whole tiles, and reads all the weights again.";
+                case AT_LIMIT ->
+                    "Lower the precision of %s, starting with %s. That changes the model's output."
+                            .formatted(family, best);
+                default -> "Change the config of %s, starting with %s.".formatted(family, best);
+            };
+        }
         return switch (cause) {
-            case FEW_CORES -> "Spread " + family + " over more cores: " + moreCores(family) + ".";
+            case PADDING ->
+                "Pack the data of " + family + ": " + packing(first.spec().orElseThrow()) + ".";
+            case FEW_CORES -> "Spread " + family + " over more cores: " + Tuning.moreCores(first) + ".";
             case NARROW_ROWS ->
                 "Widen the rows of " + family
                         + ", since each row is a separate transfer: arrange the tensor so that its last dimension has 64 bytes or more, keep it in ttnn.TILE_LAYOUT, or give it a height-sharded memory_config.";
             case AT_LIMIT ->
-                family + " is near the chip's limit, so only less work helps: " + lessPrecision(variants, price);
-            case BELOW_LIMIT -> "Tune " + family + ": " + tuning(first) + ".";
+                family + " is near the chip's limit, so only less work helps: " + lessPrecision(remedies, price);
+            case BELOW_LIMIT -> "Tune " + family + ": " + String.join("; ", Tuning.thingsToTry(first)) + ".";
             case MOVEMENT ->
-                "Remove " + family + ", which only moves data: " + removal(family) + "."
-                        + price.apply(VariantAnswer::tuningShare)
-                                .map(saving -> " If it must stay, tuning it saves at most " + saving + ".")
-                                .orElse("");
+                OpKind.of(family) == OpKind.REARRANGEMENT
+                        ? family + " only moves data, through DRAM: pass memory_config=ttnn.L1_MEMORY_CONFIG to "
+                                + inDram(first.spec().orElseThrow()) + "."
+                                + ifTooLargeForL1(first.limits().orElseThrow())
+                        : "Remove " + family + ", which only moves data: " + removal(family) + "."
+                                + price.apply(each -> each.variant().tuningShare())
+                                        .map(saving -> " If it must stay, tuning it saves at most " + saving + ".")
+                                        .orElse("");
             case DRAM_BOUND ->
                 "Keep the tensors of " + family
-                        + " in L1: pass memory_config=ttnn.L1_MEMORY_CONFIG, or a sharded one, to it and to the op before it."
+                        + " in L1: pass memory_config=ttnn.L1_MEMORY_CONFIG, or a sharded one, to "
+                        + inDram(first.spec().orElseThrow()) + "."
                         + ifTooLargeForL1(first.limits().orElseThrow());
             case COLLECTIVE, SHAPE_UNRELIABLE, UNEXPLAINED ->
                 throw new IllegalArgumentException(cause + " has no saving of its own");
         };
     }
 
-    private static String moreCores(String family) {
-        if (family.toLowerCase(Locale.ROOT).contains("tilize")) {
-            return "pass use_multicore=True, or give it a sharded input";
-        }
-        if (family.contains("LayerNorm")) {
-            return "shard its input by width, and pass program_config=ttnn.LayerNormShardedMultiCoreProgramConfig";
-        }
-        return OpKind.of(family) == OpKind.MATMUL
-                ? "pass a larger core_grid, or a program_config with a larger compute_with_storage_grid_size"
-                : "shard its input over more of them, with a memory_config from ttnn.create_sharded_memory_config";
+    private static String packing(OpSpec spec) {
+        Tensor tensor = spec.tensors().findFirst().orElseThrow();
+        return tensor.logicalX() * 2 <= tensor.x()
+                ? "only %s of its %s columns hold data, so reshape several rows into one, or transpose it"
+                        .formatted(tensor.logicalX(), tensor.x())
+                : "only %s of every %s rows hold data, so reshape its batches into rows"
+                        .formatted(tensor.logicalY(), tensor.y());
     }
 
-    private static String lessPrecision(List<VariantAnswer> variants, Price price) {
-        List<OpSpec> specs =
-                variants.stream().flatMap(each -> each.spec().stream()).toList();
-        Optional<String> both = price.apply(each -> OptionalDouble.of(each.savingShare()));
-        Optional<String> weights = price.apply(VariantAnswer::weightsShare);
-        Optional<String> fidelity = price.apply(VariantAnswer::fidelityShare);
+    /** The ops that put its tensors in DRAM. */
+    private static String inDram(OpSpec spec) {
+        if (spec.outputs().stream().noneMatch(Tensor::isInDram)) {
+            return "the op before it";
+        }
+        return spec.inputs().stream().anyMatch(Tensor::isInDram) ? "it and to the op before it" : "it";
+    }
+
+    private static String lessPrecision(List<Remedy> remedies, Price price) {
+        List<OpSpec> specs = remedies.stream()
+                .flatMap(each -> each.variant().spec().stream())
+                .toList();
+        Optional<String> both = price.apply(each -> OptionalDouble.of(each.share()));
+        Optional<String> weights = price.apply(each -> each.shareOf(Change.Kind.WEIGHTS));
+        Optional<String> fidelity = price.apply(each -> each.shareOf(Change.Kind.FIDELITY));
         List<String> changes = new ArrayList<>();
         newValues(
                         specs,
@@ -98,25 +130,6 @@ final class Advice {
                 .map(value)
                 .distinct()
                 .reduce((one, other) -> one + " or " + other);
-    }
-
-    private static String tuning(VariantAnswer variant) {
-        String family = variant.key().family();
-        OpSpec spec = variant.spec().orElseThrow();
-        Tensor input = spec.inputs().getFirst();
-        if (OpKind.of(family) == OpKind.CONVOLUTION) {
-            return "in its conv_config, raise act_block_h_override, set enable_act_double_buffer and enable_weights_double_buffer, and try another shard_layout";
-        }
-        if (OpLimits.hasWeightsShardedInDram(family, spec)) {
-            return "raise in0_block_w in its program_config, which may need the input sharded over fewer cores";
-        }
-        if (input.rows() <= Tensor.TILE_SIDE && spec.inputs().get(1).isInDram()) {
-            return "with so few rows its time is in reading the weights, so shard them by width in DRAM and call ttnn.linear with program_config=ttnn.MatmulMultiCoreReuseMultiCastDRAMShardedProgramConfig";
-        }
-        return (family.contains("Minimal")
-                        ? "pass config=ttnn.MinimalMatmulConfig with larger blocks and subblocks, on the whole grid"
-                        : "pass a program_config on the whole grid, with a larger in0_block_w and out_subblock_h × out_subblock_w")
-                + (input.isInDram() ? ", and put its input in L1 if it fits" : "");
     }
 
     private static String removal(String family) {

@@ -16,6 +16,7 @@ import java.util.function.Supplier;
  * @param target the family, the row or the chip
  * @param saving with several chips, how much sooner the last one would finish
  * @param variants the variants that it applies to, the largest saving first
+ * @param changes each variant's best change, and then the alternatives
  * @param wording builds the advice on demand, since a scrape does not need it
  */
 public record Lever(
@@ -24,7 +25,20 @@ public record Lever(
         Cost saving,
         Basis basis,
         List<VariantAnswer> variants,
+        List<Offer> changes,
         Supplier<String> wording) {
+    /** A change with its price. {@code isBest} if the lever's own saving includes it. */
+    public record Offer(VariantAnswer variant, Change change, Cost saving, boolean isBest) {}
+
+    Lever(
+            Labelled kind,
+            String target,
+            Cost saving,
+            Basis basis,
+            List<VariantAnswer> variants,
+            Supplier<String> wording) {
+        this(kind, target, saving, basis, variants, List.of(), wording);
+    }
 
     /** The levers that do not remove a {@link Cause}. */
     enum Kind implements Labelled {
@@ -43,7 +57,9 @@ public record Lever(
     }
 
     Lever modelled() {
-        return basis == Basis.MEASURED ? new Lever(kind, target, saving, Basis.MODELLED, variants, wording) : this;
+        return basis == Basis.MEASURED
+                ? new Lever(kind, target, saving, Basis.MODELLED, variants, changes, wording)
+                : this;
     }
 
     public String advice() {

@@ -5,9 +5,10 @@ import io.ttcensus.census.fit.Fit;
 import io.ttcensus.census.fit.Verdict;
 import io.ttcensus.census.limits.Cause;
 import io.ttcensus.census.limits.Causes;
-import io.ttcensus.census.limits.VariantAnswer;
+import io.ttcensus.census.limits.OpKind;
 import io.ttcensus.census.model.Clock;
 import io.ttcensus.census.model.Facts;
+import io.ttcensus.census.model.Layers;
 import io.ttcensus.census.model.Workload;
 import io.ttcensus.census.model.text.Units;
 import io.ttcensus.census.steps.Chips;
@@ -42,20 +43,25 @@ public final class Levers {
         Levers prices = new Levers(chips, pace);
         List<Lever> levers = new ArrayList<>();
         for (Family family : families) {
-            family.fit().line().filter(Levers::hasAFixedCost).ifPresent(line -> levers.add(prices.merge(family, line)));
+            family.fit()
+                    .line()
+                    .filter(line -> hasAFixedCost(line) && areAlike(family, causes))
+                    .ifPresent(line -> levers.add(prices.merge(family, line)));
             family.rows().forEach(row -> levers.addAll(RetryLevers.of(row, family.fit(), chips, pace)));
             family.rows().stream()
                     .flatMap(row -> causes.variantsOf(row.key()).stream())
-                    .filter(variant -> variant.savingShare() > 0)
-                    .collect(Collectors.groupingBy(VariantAnswer::cause, TreeMap::new, Collectors.toList()))
-                    .forEach((cause, variants) -> levers.add(prices.removeCause(cause, family.name(), variants)));
+                    .flatMap(variant -> Remedy.of(variant).stream())
+                    .collect(Collectors.groupingBy(
+                            Remedy::cause, TreeMap::new, Collectors.partitioningBy(Remedy::isModelled)))
+                    .forEach((cause, byBasis) -> levers.addAll(prices.removeCause(cause, family.name(), byBasis)));
         }
         levers.addAll(Imbalance.levers(families, causes, chips, pace));
         // On the host's clock, time outside descriptors is the host's own work and whatever was not timed.
         if (workload.clock() != Clock.HOST) {
             pace.outsideSecondsPerToken().ifPresent(seconds -> levers.add(prices.gaps(seconds)));
         }
-        boolean timesAreModelled = workload.facts().times().equals(Optional.of(Facts.Times.LENT));
+        boolean timesAreModelled = workload.facts().times().equals(Optional.of(Facts.Times.LENT))
+                || Layers.of(workload.facts()).isPresent();
         return levers.stream()
                 .filter(lever -> lever.saving().seconds() > 0)
                 .map(lever -> timesAreModelled ? lever.modelled() : lever)
@@ -70,6 +76,29 @@ public final class Levers {
                 && line.standardErrors()
                         .filter(errors -> line.fixedSeconds() > 2 * errors.fixedSeconds())
                         .isPresent();
+    }
+
+    /** A line through ops that differ in more than their size has an intercept that is no fixed cost. */
+    private static boolean areAlike(Family family, Causes causes) {
+        boolean multiplies = OpKind.of(family.name()).multiplies();
+        return family.rows().stream()
+                        .flatMap(row -> causes.variantsOf(row.key()).stream()
+                                .flatMap(variant -> variant.spec().stream())
+                                .map(spec -> List.of(
+                                        row.key().function(),
+                                        spec.tensors()
+                                                .map(tensor -> tensor.withShape(0, 0, 0))
+                                                .toList(),
+                                        spec.inputs().stream()
+                                                .skip(1)
+                                                .filter(_ -> multiplies)
+                                                .toList(),
+                                        spec.cores(),
+                                        spec.fidelity(),
+                                        spec.config())))
+                        .distinct()
+                        .count()
+                <= 1;
     }
 
     /** Descriptors are merged in pairs and only within a step, so at least one remains in each step. */
@@ -106,20 +135,41 @@ public final class Levers {
                         : "Close the gaps between a step's ops. Each launch leaves one, so fuse small ops, for instance with activation= on ttnn.linear or activations= on a binary op. \"report --ops\" shows where a profile's long gaps are.");
     }
 
-    private Lever removeCause(Cause cause, String family, List<VariantAnswer> variants) {
-        List<VariantAnswer> ranked = variants.stream()
-                .sorted(Comparator.comparingDouble((VariantAnswer each) ->
-                                each.savingShare() * each.total().time().seconds())
+    /** Modelled prices and upper bounds are never added up, so they make two levers. */
+    private List<Lever> removeCause(Cause cause, String family, Map<Boolean, List<Remedy>> byBasis) {
+        List<List<Remedy>> groups =
+                byBasis.values().stream().filter(group -> !group.isEmpty()).toList();
+        return groups.stream()
+                .map(group -> removeCause(
+                        cause,
+                        groups.size() > 1 && !group.getFirst().isModelled() ? family + ", not modelled" : family,
+                        group))
+                .toList();
+    }
+
+    private Lever removeCause(Cause cause, String target, List<Remedy> remedies) {
+        List<Remedy> ranked = remedies.stream()
+                .sorted(Comparator.comparingDouble((Remedy each) ->
+                                each.share() * each.variant().total().time().seconds())
                         .reversed())
+                .toList();
+        List<Lever.Offer> offers = ranked.stream()
+                .flatMap(remedy -> remedy.changes().stream()
+                        .map(change -> new Lever.Offer(
+                                remedy.variant(),
+                                change,
+                                price(List.of(remedy), _ -> OptionalDouble.of(change.share())),
+                                change.equals(remedy.changes().getFirst()))))
+                .sorted(Comparator.comparing(offer -> !offer.isBest()))
                 .toList();
         return new Lever(
                 cause,
-                family,
-                price(ranked, each -> OptionalDouble.of(each.savingShare())),
-                cause == Cause.AT_LIMIT ? Lever.Basis.MODELLED : Lever.Basis.AT_MOST,
-                ranked,
+                target,
+                price(ranked, each -> OptionalDouble.of(each.share())),
+                offers.isEmpty() ? Lever.Basis.AT_MOST : Lever.Basis.MODELLED,
+                ranked.stream().map(Remedy::variant).toList(),
+                offers,
                 () -> Advice.of(
-                        cause,
                         ranked,
                         share -> Optional.of(price(ranked, share))
                                 .filter(cost -> cost.seconds() > 0)
@@ -127,11 +177,12 @@ public final class Levers {
     }
 
     /** The saving if each variant's time fell by the given share. */
-    private Cost price(List<VariantAnswer> variants, Function<VariantAnswer, OptionalDouble> share) {
+    private Cost price(List<Remedy> remedies, Function<Remedy, OptionalDouble> share) {
         Map<Long, Double> saved = new HashMap<>();
-        for (VariantAnswer variant : variants) {
-            share.apply(variant)
-                    .ifPresent(part -> variant.devices()
+        for (Remedy remedy : remedies) {
+            share.apply(remedy)
+                    .ifPresent(part -> remedy.variant()
+                            .devices()
                             .forEach((device, tally) -> saved.merge(
                                     device, part * tally.asIfWarm().time().seconds(), Double::sum)));
         }

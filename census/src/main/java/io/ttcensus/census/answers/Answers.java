@@ -11,6 +11,7 @@ import io.ttcensus.census.limits.Causes;
 import io.ttcensus.census.limits.ChipLimits;
 import io.ttcensus.census.model.Clock;
 import io.ttcensus.census.model.Facts;
+import io.ttcensus.census.model.Layers;
 import io.ttcensus.census.model.Loss;
 import io.ttcensus.census.model.Row;
 import io.ttcensus.census.model.Steps;
@@ -61,7 +62,9 @@ public record Answers(
     private static final double MIN_WORTH_SHOWING = 0.005;
 
     public static Answers of(Workload counted) {
-        Workload estimate = Estimate.of(counted);
+        Workload profiled = Estimate.of(counted);
+        Workload estimate =
+                WholeModel.of(counted).map(whole -> whole.scale(profiled)).orElse(profiled);
         return of(
                 counted,
                 estimate,
@@ -189,7 +192,10 @@ public record Answers(
     private String timeAgainstLimit(double limitSeconds) {
         OptionalDouble stepLimit = limitStepSeconds();
         if (stepLimit.isPresent() && pace.meanStepSeconds().isPresent()) {
-            return "A step takes " + against(pace.meanStepSeconds().orElseThrow(), stepLimit.orElseThrow());
+            return (Layers.of(workload.facts()).isPresent()
+                            ? "A step of the whole model, as modelled, takes "
+                            : "A step takes ")
+                    + against(pace.meanStepSeconds().orElseThrow(), stepLimit.orElseThrow());
         }
         if (total.lacksTimes()) {
             return stepLimit.isPresent()
@@ -211,6 +217,11 @@ public record Answers(
     public double shareOf(Lever lever) {
         return lever.shareOfToken(warmPace)
                 .orElse(lever.saving().seconds() / chips.slowest().time().seconds());
+    }
+
+    /** "in0_block_w 2 → 8 saves 20.10 µs a step". */
+    public String sentenceOf(Lever.Offer offer) {
+        return "%s saves %s".formatted(offer.change().summary(), chipPace.stepPhrase(offer.saving()));
     }
 
     public boolean isNegligible(Lever lever) {

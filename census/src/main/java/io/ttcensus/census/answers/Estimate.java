@@ -33,7 +33,7 @@ public final class Estimate {
             return new Signature(
                     variant.deviceKey().key(),
                     variant.opSpec().stream()
-                            .flatMap(spec -> spec.inputs().stream().limit(2))
+                            .flatMap(spec -> spec.inputs().stream().limit(2).map(Tensor::withoutLogical))
                             .toList());
         }
     }

@@ -36,6 +36,7 @@ public final class Provenance {
                             case LENT -> "Op times are modelled, not measured.";
                             case NONE -> "There is no source of op times.";
                         }));
+        WholeModel.of(answers.workload()).map(WholeModel::sentence).ifPresent(sentences::add);
         Tally counted = answers.counted().total();
         long estimated = counted.untimedOps() - answers.total().untimedOps();
         if (answers.unestimated().isPresent() && counted.lacksTimes() && estimated > 0) {

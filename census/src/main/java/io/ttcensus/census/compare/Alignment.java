@@ -3,8 +3,10 @@ package io.ttcensus.census.compare;
 import io.ttcensus.census.limits.OpKind;
 import io.ttcensus.census.model.DeviceKey;
 import io.ttcensus.census.model.Key;
+import io.ttcensus.census.model.OpSpec;
 import io.ttcensus.census.model.Rate;
 import io.ttcensus.census.model.Tally;
+import io.ttcensus.census.model.Tensor;
 import io.ttcensus.census.model.Variant;
 import io.ttcensus.census.model.Workload;
 import io.ttcensus.census.model.text.Names;
@@ -16,6 +18,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -66,7 +69,8 @@ public final class Alignment {
 
     public Workload applyTo(Workload side) {
         Map<Key, Key> keys = side.equals(reference) ? Map.of() : renamedKeys(new Run(side));
-        Workload renamed = keys.isEmpty() ? side : side.withKeys(key -> keys.getOrDefault(key, key));
+        Workload renamed =
+                withReshapesPaired(keys.isEmpty() ? side : side.withKeys(key -> keys.getOrDefault(key, key)));
         if (coarse.isEmpty()) {
             return renamed;
         }
@@ -76,6 +80,60 @@ public final class Alignment {
         return renamed.withVariants(variants)
                 .withKeys(key ->
                         coarse.contains(key.family()) ? new Key(key.family(), Names.NONE, Key.UNKNOWN_TILES) : key);
+    }
+
+    /** A reshape changes a matmul's width. Its variant moves to the reference's row that has the same weights and data. */
+    private Workload withReshapesPaired(Workload side) {
+        Set<Key> own = keys(side).collect(Collectors.toSet());
+        Map<List<Object>, List<Run.Part>> added = ofReference.variants.values().stream()
+                .flatMap(List::stream)
+                .filter(part -> !own.contains(part.key()) && isProduct(part.key(), part.spec()))
+                .collect(Collectors.groupingBy(
+                        part -> weights(part.key(), part.spec().orElseThrow())));
+        if (added.isEmpty()) {
+            return side;
+        }
+        Map<DeviceKey, Tally> tallies = new LinkedHashMap<>(side.tallies());
+        Map<Variant, Tally> variants = new LinkedHashMap<>(side.variants());
+        side.variants().forEach((variant, tally) -> {
+            DeviceKey from = variant.deviceKey();
+            variant.opSpec()
+                    .filter(spec ->
+                            !ofReference.keys().contains(from.key()) && isProduct(from.key(), Optional.of(spec)))
+                    .flatMap(spec -> added.getOrDefault(weights(from.key(), spec), List.of()).stream()
+                            .filter(part -> isReshaped(
+                                    spec.inputs().getFirst(),
+                                    part.spec().orElseThrow().inputs().getFirst()))
+                            .findFirst())
+                    .ifPresent(part -> {
+                        DeviceKey to = DeviceKey.unbatched(part.key(), from.device());
+                        variants.remove(variant);
+                        variants.put(new Variant(to, variant.spec(), variant.given()), tally);
+                        tallies.merge(from, tally, Tally::minus);
+                        tallies.merge(to, tally, Tally::plus);
+                    });
+        });
+        tallies.values().removeIf(Tally::isEmpty);
+        return side.with(tallies, variants, side.steps());
+    }
+
+    private static boolean isProduct(Key key, Optional<OpSpec> spec) {
+        return OpKind.of(key.family()) == OpKind.MATMUL
+                && spec.filter(known -> known.inputs().size() >= 2).isPresent();
+    }
+
+    private static List<Object> weights(Key key, OpSpec spec) {
+        return List.of(key.family(), key.function(), spec.inputs().get(1).shape());
+    }
+
+    /** Where padding is not recorded, one tile of rows in each batch may hold a single row. */
+    private static boolean isReshaped(Tensor one, Tensor other) {
+        Tensor batched = one.batch() > other.batch() ? one : other;
+        Tensor flat = one.batch() > other.batch() ? other : one;
+        long rows = flat.batch() * flat.logicalY();
+        return batched.batch() > flat.batch()
+                && (batched.batch() * batched.logicalY() == rows
+                        || (batched.logicalY() == Tensor.TILE_SIDE && batched.batch() == rows));
     }
 
     private Map<Key, Key> renamedKeys(Run side) {

@@ -8,6 +8,7 @@ import java.util.Optional;
  *
  * @param key absent for a family
  * @param shapes a variant's input shapes
+ * @param price of a variant, or of a row that has only one
  * @param means the clean means, where both sides have one
  * @param baseReplayRate the share of descriptors that were replayed or failed
  */
@@ -16,6 +17,7 @@ public record Change(
         Optional<Key> key,
         Optional<String> shapes,
         Optional<String> whatChanged,
+        Optional<Price> price,
         Optional<Means> means,
         Optional<Spread> spread,
         Gate.Outcome outcome,

@@ -206,6 +206,9 @@ final class Changes {
                 key,
                 shapes,
                 Optional.of(changed).filter(text -> !text.isEmpty()),
+                key.isPresent() && parts.size() == 1
+                        ? Price.of(parts.getFirst().best, base.hardware, runs.getFirst().hardware)
+                        : Optional.empty(),
                 means,
                 spread,
                 outcome,

@@ -6,6 +6,7 @@ import io.ttcensus.census.model.OpSpec;
 import io.ttcensus.census.model.Tensor;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -15,9 +16,16 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 
 /** Ops of one row that are compared with each other. A side that has none of them has a part without chips. */
 record Pair(Run.Part before, Run.Part after) {
+    static final String UNKNOWN_CHANGE = "other attributes";
+
+    private static final int SETTINGS_NAMED = 4;
+    /** These are named first, since the other settings mostly follow from them. */
+    private static final Pattern TELLING = Pattern.compile("program_config|in0_block_w|num_workers|[qk]_chunk_size");
+
     /** Pairs the variants if both sides have some, and otherwise the whole row. Variants with equal shapes may pair up. */
     static List<Pair> of(Key key, Run base, Run run) {
         Run.Part none = new Run.Part(key, Optional.empty(), Map.of());
@@ -57,7 +65,7 @@ record Pair(Run.Part before, Run.Part after) {
             return spec;
         }
         Tensor weights = spec.inputs().get(1);
-        return List.of(key.tiles(), weights.y(), weights.x());
+        return List.of(weights.y(), weights.x());
     }
 
     private static List<String> shapes(List<Tensor> tensors) {
@@ -91,6 +99,13 @@ record Pair(Run.Part before, Run.Part after) {
         OpSpec is = after.spec().get();
         Set<String> changes = new LinkedHashSet<>();
         boolean hasWeights = OpKind.of(key().family()).multiplies();
+        if (hasWeights
+                && !was.inputs().isEmpty()
+                && !is.inputs().isEmpty()
+                && was.inputs().getFirst().batch() != is.inputs().getFirst().batch()) {
+            changes.add("input " + was.inputs().getFirst().logicalShape() + " → "
+                    + is.inputs().getFirst().logicalShape());
+        }
         for (int i = 0; i < Math.min(was.inputs().size(), is.inputs().size()); i++) {
             tensor(
                     hasWeights && i == 1 ? "weights " : "input " + i + " ",
@@ -105,8 +120,12 @@ record Pair(Run.Part before, Run.Part after) {
             changes.add(was.cores().getAsInt() + " → " + is.cores().getAsInt() + " cores");
         }
         differ("", was.fidelity(), is.fidelity(), changes);
+        was.config().changesTo(is.config()).stream()
+                .sorted(Comparator.comparing(text -> !TELLING.matcher(text).lookingAt()))
+                .limit(SETTINGS_NAMED)
+                .forEach(changes::add);
         if (changes.isEmpty() && !was.attributes().equals(is.attributes())) {
-            changes.add("other attributes");
+            changes.add(UNKNOWN_CHANGE);
         }
         return Optional.of(String.join(", ", changes)).filter(text -> !text.isEmpty());
     }

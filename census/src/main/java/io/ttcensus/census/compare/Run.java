@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 /** One side's workload, as a comparison sees it: its unbatched rows and their variants. */
 public final class Run {
     final Workload workload;
+    /** Its variants are compared without this. */
+    final Hardware hardware;
+
     final Map<Key, Part> rows = new LinkedHashMap<>();
     final Map<Key, List<Part>> variants = new HashMap<>();
     final Map<Key, Map<Long, Tally>> batches = new LinkedHashMap<>();
@@ -52,6 +55,11 @@ public final class Run {
 
     public Run(Workload counted) {
         workload = WarmUp.removedFrom(Estimate.of(counted));
+        hardware = workload.variants().keySet().stream()
+                .flatMap(variant -> variant.opSpec().stream())
+                .map(OpSpec::hardware)
+                .findFirst()
+                .orElse(Hardware.UNKNOWN);
         Map<Key, Map<Long, Tally>> tallies = new LinkedHashMap<>();
         workload.tallies().forEach((deviceKey, tally) -> {
             if (!deviceKey.isBatched()) {

@@ -22,7 +22,7 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import java.util.stream.DoubleStream;
 
 /**
  * A workload's clean time by cause. Each variant has one cause, so the causes add up to the whole.
@@ -111,14 +111,24 @@ public record Causes(Map<Key, List<VariantAnswer>> byRow, List<Share> shares) {
                 .toList();
     }
 
-    /** The least time that the ops could take, on the chip where that is largest. An op without a limit adds nothing. */
+    /**
+     * The least time that the ops could take under any config, on the chip where that is largest. An op without a limit adds
+     * nothing. Prefetched weights are read beside other ops, so they count only towards DRAM's whole load.
+     */
     public OptionalDouble limitSeconds() {
+        return DoubleStream.concat(
+                        largestSum(OpLimits::leastSeconds).stream(), largestSum(OpLimits::leastDramSeconds).stream())
+                .filter(seconds -> seconds > 0)
+                .max();
+    }
+
+    private OptionalDouble largestSum(ToDoubleFunction<OpLimits> ofOneOp) {
         Map<Long, Double> byChip = new HashMap<>();
         for (VariantAnswer variant : variants()) {
             variant.limits()
                     .ifPresent(limits -> variant.devices()
-                            .forEach((device, tally) ->
-                                    byChip.merge(device, (double) tally.plainOps() * limits.seconds(), Double::sum)));
+                            .forEach((device, tally) -> byChip.merge(
+                                    device, (double) tally.plainOps() * ofOneOp.applyAsDouble(limits), Double::sum)));
         }
         return byChip.values().stream().mapToDouble(Double::doubleValue).max();
     }
@@ -169,8 +179,8 @@ public record Causes(Map<Key, List<VariantAnswer>> byRow, List<Share> shares) {
         note(
                 notes,
                 each -> each.spec()
-                        .filter(spec -> spec.hasShapes()
-                                && spec.hardware().architecture().isEmpty())
+                        .filter(spec ->
+                                spec.hasShapes() && spec.hardware().board().isEmpty())
                         .isPresent(),
                 "ran on a chip of unknown kind, so it has no limits: pass --chip wormhole or --chip blackhole to report.");
         note(
@@ -187,6 +197,10 @@ public record Causes(Map<Key, List<VariantAnswer>> byRow, List<Share> shares) {
                                 .limit(3)
                                 .collect(Collectors.joining(", "))
                         + "), so it has no limits.");
+        note(
+                notes,
+                limitSeconds().isEmpty() ? VariantAnswer::isOnlyInL1 : _ -> false,
+                "is in ops that use neither DRAM nor matrix math, so no limit is known.");
         note(
                 notes,
                 Causes::lacksMath,
@@ -209,7 +223,7 @@ public record Causes(Map<Key, List<VariantAnswer>> byRow, List<Share> shares) {
 
     private static List<String> unknownTypes(VariantAnswer variant) {
         return variant.spec().stream()
-                .flatMap(spec -> Stream.concat(spec.inputs().stream(), spec.outputs().stream()))
+                .flatMap(OpSpec::tensors)
                 .filter(tensor -> tensor.hasShape() && !tensor.isKnown())
                 .map(tensor -> (tensor.type().isEmpty() ? "no type" : tensor.type()) + " in "
                         + (tensor.memory().isEmpty() ? "no memory" : tensor.memory()))

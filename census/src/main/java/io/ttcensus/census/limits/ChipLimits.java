@@ -5,15 +5,17 @@ import io.ttcensus.census.model.Hardware;
 import io.ttcensus.census.model.text.Units;
 import java.util.Optional;
 
-/** A chip's peak rates and core count. */
-public record ChipLimits(Architecture architecture, double clockHertz, double dramBytesPerSecond, int cores) {
+/** A chip's peak rates, its DRAM banks and its cores. */
+public record ChipLimits(
+        Architecture architecture, double clockHertz, double dramBytesPerSecond, int dramBanks, int cores) {
     public static Optional<ChipLimits> of(Hardware given) {
-        return given.architecture()
-                .map(defaults -> new ChipLimits(
-                        defaults,
-                        1e9 * given.clockGigahertz().orElse(defaults.clockGigahertz),
-                        1e9 * given.dramGigabytesPerSecond().orElse(defaults.dramGigabytesPerSecond),
-                        given.cores().orElse(defaults.cores)));
+        return given.board()
+                .map(board -> new ChipLimits(
+                        board.architecture,
+                        1e9 * given.clockGigahertz().orElse(board.architecture.clockGigahertz),
+                        1e9 * given.dramGigabytesPerSecond().orElse(board.dramGigabytesPerSecond),
+                        board.dramBanks,
+                        given.cores().orElse(board.cores)));
     }
 
     /** "Wormhole (1 GHz, 288 GB/s, 64 cores)". */

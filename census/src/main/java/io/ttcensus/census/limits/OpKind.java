@@ -9,14 +9,21 @@ import java.util.regex.Pattern;
 @SuppressWarnings("ImmutableEnumChecker")
 public enum OpKind {
     /** Chips wait for each other in it. */
-    COLLECTIVE(
-            "all_?(gather|reduce|to_?all|broadcast)|reduce_?(scatter|to_?root)|point_?to_?point|neighbor|barrier|fabric|^(ring|send|recv|broadcast)"),
+    COLLECTIVE("(?<!pre|post|pre_|post_)all_?gather|all_?(reduce|to_?all|broadcast)|reduce_?(scatter|to_?root|to_?one)"
+            + "|point_?to_?point|neighbor_?pad|barrier|fabric|^(ring|send|recv|broadcast)"
+            + "|^(dispatch|combine)$|selective_?reduce_?combine|slice_?reshard_?async|matmul_?rs$"),
+    /** Its work follows the experts that are active, which its shapes do not show. */
+    SPARSE_MATMUL("sparse_?matmul"),
     /** How much of its tensors it touches is set at run time. A prefetcher lasts as long as the ops that it serves. */
     SIZED_AT_RUN_TIME("cache|paged|(sdpa|attention|mla).*decode|sparse|prefetch"),
     MATMUL("matmul"),
     CONVOLUTION("conv(?!ert)"),
-    MOVEMENT(
-            "reshape|permute|transpose|tilize|slice|concat|split|pad|copy|move|clone|halo|typecast|reshard|sharded|heads|^fold|^repeat|^convert"),
+    /** Prefill's attention. */
+    ATTENTION("^(sdpa|scaled_?dot_?product_?attention)$"),
+    /** It only moves data, but the model needs its result. */
+    REARRANGEMENT("heads|slice|concat|split|^pad|fill_?pad|halo|^fold|^repeat"),
+    /** It changes only how a tensor is stored, so another layout may make it unnecessary. */
+    MOVEMENT("reshape|permute|transpose|tilize|pad|copy|move|clone|typecast|reshard|sharded|^convert"),
     OTHER("");
 
     private static final int MAX_CACHED = 4096;
@@ -38,6 +45,10 @@ public enum OpKind {
                         .filter(kind -> kind.names.matcher(family).find())
                         .findFirst()
                         .orElseThrow());
+    }
+
+    boolean movesData() {
+        return this == MOVEMENT || this == REARRANGEMENT;
     }
 
     public boolean multiplies() {

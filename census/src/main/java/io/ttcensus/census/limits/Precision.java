@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** Prices a matmul or convolution at the next lower precision. Every spec here must have limits. */
+/** A matmul or convolution at the next lower precision. Every spec here must have limits. */
 public final class Precision {
     private static final Map<String, String> NARROWER =
             Map.of("FLOAT32", "BFLOAT16", "BFLOAT16", "BFLOAT8_B", "BFLOAT8_B", "BFLOAT4_B");
@@ -21,14 +21,11 @@ public final class Precision {
     }
 
     public static OpSpec withLowerFidelity(OpSpec spec) {
-        return changed(
-                spec,
-                spec.inputs(),
-                OpSpec.FIDELITIES.get(Math.max(0, OpSpec.FIDELITIES.indexOf(spec.fidelity()) - 1)));
+        return changed(spec, spec.inputs(), spec.fidelity().matches("HiFi[34]") ? "HiFi2" : "LoFi");
     }
 
     /** The op's time after the change divided by its time before, if it stays equally well tuned. */
-    static double timeRatio(String family, OpSpec before, OpSpec after) {
+    public static double timeRatio(String family, OpSpec before, OpSpec after) {
         double tuned = OpLimits.of(family, before).orElseThrow().tunedSeconds();
         return tuned == 0 ? 1 : OpLimits.of(family, after).orElseThrow().tunedSeconds() / tuned;
     }
@@ -41,6 +38,7 @@ public final class Precision {
                 fidelity,
                 spec.transposed(),
                 spec.attributes(),
+                spec.config(),
                 spec.hardware(),
                 spec.observed());
     }

@@ -24,16 +24,12 @@ public final class Roofline {
 
     public static Optional<String> unplotted(Causes causes) {
         List<String> parts = new ArrayList<>();
-        add(
-                parts,
-                causes,
-                each -> each.limits().filter(limits -> limits.seconds() == 0).isPresent(),
-                "that use neither DRAM nor matrix math");
+        add(parts, causes, VariantAnswer::isOnlyInL1, "that use neither DRAM nor matrix math");
         add(parts, causes, each -> each.cause() == Cause.SHAPE_UNRELIABLE, "whose shape is unreliable");
         add(
                 parts,
                 causes,
-                each -> each.limits().isEmpty() && each.cause() != Cause.SHAPE_UNRELIABLE,
+                each -> each.limits().isEmpty() && !each.isOnlyInL1() && each.cause() != Cause.SHAPE_UNRELIABLE,
                 "with no known limit, such as collectives and decode attention");
         return parts.isEmpty() ? Optional.empty() : Optional.of("Not plotted: " + String.join("; ", parts) + ".");
     }

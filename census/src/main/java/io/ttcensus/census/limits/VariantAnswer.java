@@ -4,11 +4,11 @@ import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.OpSpec;
 import io.ttcensus.census.model.Row;
 import io.ttcensus.census.model.Tally;
-import io.ttcensus.census.model.Tensor;
 import io.ttcensus.census.model.text.Names;
 import io.ttcensus.census.model.text.Units;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -16,8 +16,6 @@ import java.util.OptionalDouble;
 import java.util.OptionalInt;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.function.Function;
-import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -36,7 +34,6 @@ public record VariantAnswer(
         SortedMap<Long, Tally> devices,
         Tally total,
         Explanation explanation) {
-    private static final int INPUTS_NAMED = 2;
 
     /** One row's variants in the order first seen, followed by the row's undescribed ops. */
     static List<VariantAnswer> of(
@@ -45,11 +42,16 @@ public record VariantAnswer(
         Map<String, Integer> uses = new HashMap<>();
         SortedMap<Long, Tally> rest = new TreeMap<>();
         row.devices().forEach((device, tally) -> rest.put(device, tally.cleanAndUntimed()));
+        Iterator<String> descriptions = Descriptions.of(
+                        row.key().family(),
+                        bySpec.keySet().stream()
+                                .flatMap(text -> opSpecs.getOrDefault(text, Optional.empty()).stream())
+                                .toList())
+                .iterator();
         bySpec.forEach((text, devices) -> {
             Optional<OpSpec> spec = opSpecs.getOrDefault(text, Optional.empty());
             Tally total = Tally.sum(devices.values().stream());
-            String description =
-                    spec.map(known -> describe(row.key().family(), known)).orElse("unreadable: " + Names.cut(text, 60));
+            String description = spec.isPresent() ? descriptions.next() : "unreadable: " + Names.cut(text, 60);
             int use = uses.merge(description, 1, Integer::sum);
             all.add(new VariantAnswer(
                     row.key(),
@@ -75,12 +77,28 @@ public record VariantAnswer(
         return all;
     }
 
+    /** A variant by itself, over all chips. */
+    public static VariantAnswer of(Key key, OpSpec spec, Tally total) {
+        return new VariantAnswer(
+                key, spec.toString(), Optional.of(spec), "", new TreeMap<>(), total, Explanation.of(key, spec, total));
+    }
+
     public Cause cause() {
         return explanation.cause();
     }
 
+    /** None where they would be zero. */
     public Optional<OpLimits> limits() {
-        return explanation.limits();
+        return explanation.limits().filter(known -> known.seconds() > 0);
+    }
+
+    boolean isOnlyInL1() {
+        return explanation.limits().isPresent() && limits().isEmpty();
+    }
+
+    /** The time of one op by the matmul model. */
+    public OptionalDouble modelSeconds() {
+        return spec.map(known -> MatmulModel.FITTED.seconds(key, known)).orElse(OptionalDouble.empty());
     }
 
     /** The share of the chip's bandwidth that an op of this time uses. */
@@ -105,19 +123,9 @@ public record VariantAnswer(
         return spec.map(known -> OpLimits.computingCores(key.family(), known)).orElse(OptionalInt.empty());
     }
 
-    /** The share of its time that removing its cause would save. */
+    /** The most that removing its cause would save, as a share of its time. */
     public double savingShare() {
         return total.time().isZero() ? 0 : explanation.savingSeconds() / total.meanSeconds();
-    }
-
-    /** For an op at its limit, the share of its time that narrower weights alone would save. */
-    public OptionalDouble weightsShare() {
-        return shareSavedBy(Precision::withNarrowerWeights);
-    }
-
-    /** For an op at its limit, the share of its time that lower fidelity alone would save. */
-    public OptionalDouble fidelityShare() {
-        return shareSavedBy(Precision::withLowerFidelity);
     }
 
     /** For an op that moves data through DRAM, the share of its time that tuning would save if it cannot be removed. */
@@ -140,8 +148,7 @@ public record VariantAnswer(
     public String measures() {
         if (total.ops() == 0) {
             return Units.count(total.untimedOps(), "untimed op")
-                    + limits().filter(known -> known.seconds() > 0)
-                            .map(known -> ", each with a limit of " + Units.time(known.seconds()))
+                    + limits().map(known -> ", each with a limit of " + Units.time(known.seconds()))
                             .orElse("");
         }
         double mean = total.meanSeconds();
@@ -150,45 +157,5 @@ public record VariantAnswer(
                         mathUse(mean).stream().mapToObj(use -> Units.percent(use) + " of math"))
                 .collect(Collectors.joining(" and "));
         return Units.count(total.ops(), "op") + " of " + Units.time(mean) + (uses.isEmpty() ? "" : ", using " + uses);
-    }
-
-    private OptionalDouble shareSavedBy(UnaryOperator<OpSpec> change) {
-        return spec.filter(_ -> cause() == Cause.AT_LIMIT).stream()
-                .mapToDouble(known -> 1 - Precision.timeRatio(key.family(), known, change.apply(known)))
-                .findFirst();
-    }
-
-    private static String describe(String family, OpSpec spec) {
-        List<Tensor> inputs = spec.inputs();
-        List<String> parts = new ArrayList<>();
-        boolean product = OpKind.of(family).multiplies() && inputs.size() >= 2;
-        if (product) {
-            parts.addAll(List.of(
-                    inputs.get(0).label() + " × " + inputs.get(1).label(),
-                    inputs.get(1).place().replaceFirst(" .*", ""),
-                    spec.fidelity()));
-        } else {
-            String more = inputs.size() > INPUTS_NAMED ? " and " + (inputs.size() - INPUTS_NAMED) + " more" : "";
-            parts.add(change(
-                    inputs.stream().limit(INPUTS_NAMED).map(Tensor::label).collect(Collectors.joining(", ")) + more,
-                    spec,
-                    Tensor::label));
-            parts.add(change(inputs.isEmpty() ? "" : inputs.getFirst().place(), spec, Tensor::place));
-        }
-        OpLimits.computingCores(family, spec).ifPresent(cores -> parts.add(Units.count(cores, "core")));
-        if (product && inputs.getFirst().isInDram()) {
-            parts.add("input in DRAM");
-        }
-        parts.removeIf(String::isEmpty);
-        return parts.isEmpty() ? "no tensors" : String.join(", ", parts);
-    }
-
-    /** Appends an arrow and the first output's {@code property} to {@code from}, if that differs from the first input's. */
-    private static String change(String from, OpSpec spec, Function<Tensor, String> property) {
-        Optional<String> to = spec.outputs().stream().findFirst().map(property);
-        return to.filter(text -> !text.isEmpty()).isEmpty()
-                        || to.equals(spec.inputs().stream().findFirst().map(property))
-                ? from
-                : (from + " → " + to.get()).strip();
     }
 }

@@ -1,33 +1,19 @@
 package io.ttcensus.census.model;
 
 import io.ttcensus.census.model.text.Labelled;
-import java.util.Arrays;
-import java.util.Locale;
-import java.util.Optional;
 
-/** The kinds of chip whose limits are known, with the figures of their usual boards. */
+/** The kinds of chip whose limits are known. */
 public enum Architecture implements Labelled {
-    WORMHOLE("Wormhole", 1.0, 288, 12, 64),
-    BLACKHOLE("Blackhole", 1.35, 512, 8, 130);
+    WORMHOLE("Wormhole", 1.0, 1_499_136),
+    BLACKHOLE("Blackhole", 1.35, 1_572_864);
 
     public final String title;
     public final double clockGigahertz;
-    public final double dramGigabytesPerSecond;
-    public final int dramBanks;
-    public final int cores;
+    public final int l1BytesPerCore;
 
-    Architecture(String title, double clockGigahertz, double dramGigabytesPerSecond, int dramBanks, int cores) {
+    Architecture(String title, double clockGigahertz, int l1BytesPerCore) {
         this.title = title;
         this.clockGigahertz = clockGigahertz;
-        this.dramGigabytesPerSecond = dramGigabytesPerSecond;
-        this.dramBanks = dramBanks;
-        this.cores = cores;
-    }
-
-    /** In any letter case, and with any revision after it, as in {@code wormhole_b0}. */
-    public static Optional<Architecture> named(String name) {
-        return Arrays.stream(values())
-                .filter(each -> name.toUpperCase(Locale.ROOT).matches(each.name() + "(_\\w+)?"))
-                .findFirst();
+        this.l1BytesPerCore = l1BytesPerCore;
     }
 }

@@ -4,9 +4,9 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
 
-/** What is known about the chip that ran an op. A figure that is not given is taken from its architecture. */
+/** What is known about the chip that ran an op. A figure that is not given is taken from its board. */
 public record Hardware(
-        Optional<Architecture> architecture,
+        Optional<Board> board,
         OptionalDouble clockGigahertz,
         OptionalDouble dramGigabytesPerSecond,
         OptionalInt cores) {
@@ -15,7 +15,7 @@ public record Hardware(
 
     public Hardware overriddenBy(Hardware other) {
         return new Hardware(
-                other.architecture.or(() -> architecture),
+                other.board.or(() -> board),
                 other.clockGigahertz.isPresent() ? other.clockGigahertz : clockGigahertz,
                 other.dramGigabytesPerSecond.isPresent() ? other.dramGigabytesPerSecond : dramGigabytesPerSecond,
                 other.cores.isPresent() ? other.cores : cores);
@@ -24,7 +24,7 @@ public record Hardware(
     /** Appends these figures to {@code spec}. When a name occurs twice the later value wins, so they override the spec's own. */
     public String addedTo(String spec) {
         StringBuilder text = new StringBuilder(spec);
-        architecture.ifPresent(known -> text.append(" chip=").append(known.label()));
+        board.ifPresent(known -> text.append(" chip=").append(known));
         clockGigahertz.ifPresent(known -> text.append(" clock_ghz=").append(known));
         dramGigabytesPerSecond.ifPresent(known -> text.append(" dram_gbps=").append(known));
         cores.ifPresent(known -> text.append(" chip_cores=").append(known));

@@ -2,6 +2,7 @@ package io.ttcensus.census.model;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -9,6 +10,7 @@ import java.util.OptionalDouble;
 import java.util.OptionalInt;
 import java.util.StringJoiner;
 import java.util.function.Function;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -28,11 +30,15 @@ public record OpSpec(
         String fidelity,
         boolean transposed,
         String attributes,
+        OpConfig config,
         Hardware hardware,
         Observed observed) {
     /** The fidelities, cheapest first. */
     public static final List<String> FIDELITIES = List.of("LoFi", "HiFi2", "HiFi3", "HiFi4");
 
+    private static final String CONFIG = "config.";
+    private static final Pattern LOGICAL = Pattern.compile("(\\d{1,10})x(\\d{1,10})");
+    private static final Pattern OP_NUMBERS = Pattern.compile("\\d{1,18}(,\\d{1,18}){0,7}");
     private static final Pattern FIGURE = Pattern.compile("\\d{1,18}(\\.\\d{1,18})?(E-?\\d{1,2})?");
 
     /**
@@ -41,12 +47,27 @@ public record OpSpec(
      * @param fastestNanos the time of the quickest
      * @param scattered whether one chip's ops differed too much to have had the same shape
      * @param floorNanos of a collective, the mean over its calls of the quickest chip's time
+     * @param opNumbers of its first few ops, in the profile's list of ops
+     * @param layerShare the share of its ops that are in the profiled layers
      */
-    public record Observed(OptionalDouble fastestNanos, boolean scattered, OptionalDouble floorNanos) {
-        public static final Observed NOTHING = new Observed(OptionalDouble.empty(), false, OptionalDouble.empty());
+    public record Observed(
+            OptionalDouble fastestNanos,
+            boolean scattered,
+            OptionalDouble floorNanos,
+            List<Long> opNumbers,
+            double layerShare) {
+        public static final Observed NOTHING =
+                new Observed(OptionalDouble.empty(), false, OptionalDouble.empty(), List.of(), 0);
+
+        /** One more op than this is kept, to show that there are others. */
+        public static final int OPS_NAMED = 3;
 
         private static final double MAX_RATIO = 1.5;
         private static final double MAX_DIFFERENCE_NANOS = 5_000;
+
+        public Observed inLayers(double share) {
+            return new Observed(fastestNanos, scattered, floorNanos, opNumbers, share);
+        }
 
         public static boolean scatters(double leastNanos, double mostNanos) {
             return mostNanos > MAX_RATIO * leastNanos && mostNanos - leastNanos > MAX_DIFFERENCE_NANOS;
@@ -54,10 +75,12 @@ public record OpSpec(
     }
 
     /** Empty when a tensor cannot be read, since limits without it would be wrong. */
-    static Optional<OpSpec> parse(String text) {
+    public static Optional<OpSpec> parse(String text) {
         Map<String, String> words = new HashMap<>();
         List<Tensor> inputs = new ArrayList<>();
         List<Tensor> outputs = new ArrayList<>();
+        Map<String, String> config = new LinkedHashMap<>();
+        List<Tensor> latest = inputs;
         for (String word : text.split(" ", -1)) {
             String name = word.substring(0, Math.max(0, word.indexOf('=')));
             String value = word.substring(word.indexOf('=') + 1);
@@ -66,7 +89,16 @@ public record OpSpec(
                 if (tensor.isEmpty()) {
                     return Optional.empty();
                 }
-                (name.equals("in") ? inputs : outputs).add(tensor.get());
+                latest = name.equals("in") ? inputs : outputs;
+                latest.add(tensor.get());
+            } else if (name.equals("logical")) {
+                Matcher sides = LOGICAL.matcher(value);
+                if (sides.matches() && !latest.isEmpty()) {
+                    latest.add(latest.removeLast()
+                            .withLogical(Long.parseLong(sides.group(1)), Long.parseLong(sides.group(2))));
+                }
+            } else if (name.startsWith(CONFIG)) {
+                config.put(name.substring(CONFIG.length()), value);
             } else {
                 words.put(name, value);
             }
@@ -79,13 +111,22 @@ public record OpSpec(
                 fidelityNamed(words.getOrDefault("fidelity", "")),
                 "1".equals(words.get("transpose_a")),
                 words.getOrDefault("attributes", ""),
+                new OpConfig(config),
                 new Hardware(
-                        Architecture.named(words.getOrDefault("chip", "")),
+                        Board.named(words.getOrDefault("chip", "")),
                         figure.apply("clock_ghz"),
                         figure.apply("dram_gbps"),
                         whole(figure.apply("chip_cores"))),
                 new Observed(
-                        figure.apply("fastest_ns"), "1".equals(words.get("scattered")), figure.apply("floor_ns"))));
+                        figure.apply("fastest_ns"),
+                        "1".equals(words.get("scattered")),
+                        figure.apply("floor_ns"),
+                        Stream.of(words.getOrDefault("ops", ""))
+                                .filter(OP_NUMBERS.asMatchPredicate())
+                                .flatMap(list -> Stream.of(list.split(",", -1)))
+                                .map(Long::valueOf)
+                                .toList(),
+                        Math.min(1, figure.apply("layer_share").orElse(0)))));
     }
 
     /** Empty for a name that is none of them, in any letter case. */
@@ -94,15 +135,15 @@ public record OpSpec(
     }
 
     public OpSpec with(Hardware chip, Observed seen) {
-        return new OpSpec(inputs, outputs, cores, fidelity, transposed, attributes, chip, seen);
+        return new OpSpec(inputs, outputs, cores, fidelity, transposed, attributes, config, chip, seen);
     }
 
     /** The text that {@link #parse} reads. */
     @Override
     public String toString() {
         StringJoiner text = new StringJoiner(" ");
-        inputs.forEach(tensor -> text.add("in=" + tensor));
-        outputs.forEach(tensor -> text.add("out=" + tensor));
+        inputs.forEach(tensor -> text.add("in=" + words(tensor)));
+        outputs.forEach(tensor -> text.add("out=" + words(tensor)));
         cores.ifPresent(count -> text.add("cores=" + count));
         Stream.of(
                         "fidelity=" + fidelity,
@@ -111,9 +152,21 @@ public record OpSpec(
                         "scattered=" + (observed.scattered ? "1" : ""))
                 .filter(word -> !word.endsWith("="))
                 .forEach(text::add);
+        config.values().forEach((name, value) -> text.add(CONFIG + name + "=" + value));
+        observed.opNumbers.stream()
+                .map(String::valueOf)
+                .reduce((one, other) -> one + "," + other)
+                .ifPresent(numbers -> text.add("ops=" + numbers));
+        if (observed.layerShare > 0) {
+            text.add("layer_share=" + observed.layerShare);
+        }
         observed.fastestNanos.ifPresent(nanos -> text.add("fastest_ns=" + nanos));
         observed.floorNanos.ifPresent(nanos -> text.add("floor_ns=" + nanos));
         return hardware.addedTo(text.toString());
+    }
+
+    private static String words(Tensor tensor) {
+        return tensor + (tensor.isPadded() ? " logical=" + tensor.logicalY() + "x" + tensor.logicalX() : "");
     }
 
     /** Empty unless it is a number above zero. */
@@ -132,6 +185,10 @@ public record OpSpec(
 
     /** Without them, ops of any size may have this spec. */
     public boolean hasShapes() {
-        return Stream.concat(inputs.stream(), outputs.stream()).allMatch(Tensor::hasShape);
+        return tensors().allMatch(Tensor::hasShape);
+    }
+
+    public Stream<Tensor> tensors() {
+        return Stream.concat(inputs.stream(), outputs.stream());
     }
 }

@@ -14,8 +14,10 @@ import java.util.regex.Pattern;
  * @param type such as BFLOAT16
  * @param layout TILE or ROW_MAJOR
  * @param memory such as DRAM_INTERLEAVED or L1_WIDTH_SHARDED
+ * @param logicalY with {@code logicalX}, how much of the last two sides holds data
  */
-public record Tensor(long w, long z, long y, long x, String type, String layout, String memory) {
+public record Tensor(
+        long w, long z, long y, long x, String type, String layout, String memory, long logicalY, long logicalX) {
     public static final int TILE_SIDE = 32;
 
     private static final Pattern TEXT = Pattern.compile("(\\d{1,10}(?:x\\d{1,10}){0,7}):(\\w*):(\\w*):(\\w*)");
@@ -24,6 +26,54 @@ public record Tensor(long w, long z, long y, long x, String type, String layout,
 
     private static final Map<String, String> SHORT_TYPES =
             Map.of("FLOAT32", "FP32", "BFLOAT16", "BF16", "BFLOAT8_B", "BFP8", "BFLOAT4_B", "BFP4");
+
+    /** A tensor without padding, or whose padding is not known. */
+    public Tensor(long w, long z, long y, long x, String type, String layout, String memory) {
+        this(w, z, y, x, type, layout, memory, y, x);
+    }
+
+    /** A size that cannot be right is ignored. */
+    public Tensor withLogical(long rows, long columns) {
+        return new Tensor(
+                w,
+                z,
+                y,
+                x,
+                type,
+                layout,
+                memory,
+                rows > 0 && rows < y ? rows : y,
+                columns > 0 && columns < x ? columns : x);
+    }
+
+    public Tensor withoutLogical() {
+        return withLogical(y, x);
+    }
+
+    public boolean isPadded() {
+        return logicalY < y || logicalX < x;
+    }
+
+    /** The share of its size that its data would need if it were packed, in at least one row of tiles. */
+    public double neededShare() {
+        double packed = Math.ceil((double) w * z * logicalY * logicalX / (TILE_SIDE * TILE_SIDE));
+        return isPadded() && tiles() > 0
+                ? Math.min(1, Math.max(packed, (double) Math.ceilDiv(logicalX, TILE_SIDE)) / tiles())
+                : 1;
+    }
+
+    public long batch() {
+        return w * z;
+    }
+
+    /** "32×32[1]×5120", with the logical size after a padded side, as in a profile. */
+    public String logicalShape() {
+        return shape().replaceFirst("\\d+×\\d+$", "") + side(y, logicalY) + "×" + side(x, logicalX);
+    }
+
+    private static String side(long padded, long logical) {
+        return padded + (logical < padded ? "[" + logical + "]" : "");
+    }
 
     /** For a source that gives only a tensor's type and perhaps its memory. Its sides are all 0. */
     public static Tensor withoutShape(String type, String memory) {
@@ -95,7 +145,7 @@ public record Tensor(long w, long z, long y, long x, String type, String layout,
         double bytesPerValue = switch (type) {
             case "FLOAT32", "UINT32", "INT32" -> 4;
             case "BFLOAT16", "UINT16" -> 2;
-            case "UINT8" -> 1;
+            case "UINT8", "INT8", "FP8_E4M3" -> 1;
             case "BFLOAT8_B" -> 1088 / 1024.0;
             case "BFLOAT4_B" -> 576 / 1024.0;
             default -> Double.NaN;
@@ -116,7 +166,7 @@ public record Tensor(long w, long z, long y, long x, String type, String layout,
     }
 
     public Tensor withType(String other) {
-        return new Tensor(w, z, y, x, other, layout, memory);
+        return new Tensor(w, z, y, x, other, layout, memory, logicalY, logicalX);
     }
 
     /** "32×4096", without leading ones. */
@@ -130,7 +180,8 @@ public record Tensor(long w, long z, long y, long x, String type, String layout,
 
     /** "32×4096 BF16". */
     public String label() {
-        return (shape() + " " + shortType()).strip() + (isRowMajor() ? " row-major" : "");
+        return ((neededShare() < 1 ? logicalShape() : shape()) + " " + shortType()).strip()
+                + (isRowMajor() ? " row-major" : "");
     }
 
     /** "DRAM", "L1" or "L1 sharded". */

@@ -162,6 +162,10 @@ public record Workload(
                 : new Workload(other, tallies, durations, steps, losses, replays, settings, variants);
     }
 
+    public Workload with(Facts other) {
+        return new Workload(id, tallies, durations, steps, losses, replays, settings.with(other), variants);
+    }
+
     public Facts facts() {
         return settings.facts();
     }

@@ -25,6 +25,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** The expected figures are worked out in the comments, for a Wormhole: 1 GHz, 288 GB/s, 12 banks and 64 cores. */
@@ -50,13 +51,13 @@ class CausesTest {
     }
 
     @Test
-    void lessPrecisionIsPricedTogetherAndEachAlone() {
-        Answers answers = answers("Matmul", MLP + WORMHOLE, 253.8);
+    void withoutAModelLessPrecisionIsBoundedTogetherAndEachAlone() {
+        Answers answers = answers("MinimalMatmul", MLP + WORMHOLE, 253.8);
 
         // Tuned, it takes 240.7 µs for DRAM and 191.1 µs for math. With BFP4 the first is 127.4 µs, and with LoFi the
         // second 95.6.
         assertThat(answers.levers()).singleElement().satisfies(lever -> {
-            assertThat(lever.basis()).isEqualTo(Lever.Basis.MODELLED);
+            assertThat(lever.basis()).isEqualTo(Lever.Basis.AT_MOST);
             assertThat(lever.saving().seconds()).isCloseTo(253.8e-6 * (1 - 576 / 1088.0), within(1e-10));
             assertThat(lever.advice())
                     .contains(
@@ -149,6 +150,28 @@ class CausesTest {
                     .startsWith("100.0% of the time")
                     .contains(note);
         });
+    }
+
+    @ParameterizedTest
+    @CsvSource({"BFLOAT16, true", "BFLOAT8_B, false"})
+    void mergingIsPricedOnlyFromALineThroughLikeVariants(String widestType, boolean isPriced) {
+        Workload workload = new Planted()
+                .clean("Softmax/-/1", 9, 11)
+                .clean("Softmax/-/2", 9, 12)
+                .clean("Softmax/-/4", 9, 14)
+                .workload();
+        Map<Variant, Tally> variants = new LinkedHashMap<>();
+        workload.tallies().forEach((deviceKey, tally) -> {
+            long tiles = deviceKey.key().tiles();
+            variants.put(
+                    new Variant(
+                            deviceKey,
+                            "in=32x%s:%s:TILE:L1_INTERLEAVED"
+                                    .formatted(32 * tiles, tiles == 4 ? widestType : "BFLOAT16")),
+                    tally);
+        });
+
+        assertThat(Answers.of(workload.withVariants(variants)).levers()).hasSize(isPriced ? 1 : 0);
     }
 
     @Test

@@ -80,7 +80,7 @@ final class Captures {
         return decodeFamily;
     }
 
-    private boolean hasRun(long call) {
+    boolean hasRun(long call) {
         return ran.words() >= MAX_WORDS || ran.contains(call);
     }
 }

@@ -62,6 +62,17 @@ final class Cells {
         return text.startsWith("(") && text.endsWith(")") ? "-" + text.substring(1, text.length() - 1) : text;
     }
 
+    /** The 19 of {@code 32[19]}, or 0 where the cell has no such part. */
+    long logicalSize(Column column) {
+        String text = get(column);
+        int bracket = text.indexOf('[');
+        try {
+            return bracket > 0 && text.endsWith("]") ? Long.parseLong(text, bracket + 1, text.length() - 1, 10) : 0;
+        } catch (NumberFormatException e) {
+            return 0;
+        }
+    }
+
     long line() {
         return line;
     }

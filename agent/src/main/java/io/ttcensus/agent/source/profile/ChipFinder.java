@@ -1,6 +1,6 @@
 package io.ttcensus.agent.source.profile;
 
-import io.ttcensus.census.model.Architecture;
+import io.ttcensus.census.model.Board;
 import io.ttcensus.census.model.Hardware;
 import io.ttcensus.census.model.OpSpec;
 import java.util.ArrayList;
@@ -57,12 +57,12 @@ final class ChipFinder {
                 .skip(clocks.size() / 2)
                 .findFirst()
                 .filter(gigahertz -> gigahertz > SLOWEST_GIGAHERTZ && gigahertz < FASTEST_GIGAHERTZ);
-        Predicate<Architecture> hasThatClock =
-                usual -> clock.filter(gigahertz -> Math.abs(gigahertz / usual.clockGigahertz - 1) < CLOCK_TOLERANCE)
-                        .isPresent();
-        Optional<Architecture> architecture = name.isEmpty()
-                ? Arrays.stream(Architecture.values()).filter(hasThatClock).findFirst()
-                : Architecture.named(name).filter(_ -> !mixed);
+        Predicate<Board> hasThatClock = usual -> clock.filter(
+                        gigahertz -> Math.abs(gigahertz / usual.architecture.clockGigahertz - 1) < CLOCK_TOLERANCE)
+                .isPresent();
+        Optional<Board> architecture = name.isEmpty()
+                ? Arrays.stream(Board.values()).filter(hasThatClock).findFirst()
+                : Board.named(name).filter(_ -> !mixed);
         int cores = available > 0 ? (int) available : mostUsed;
         return new Hardware(
                 architecture,

@@ -20,6 +20,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.LongFunction;
+import java.util.function.ToLongFunction;
 
 /** Counts a profile's ops by row, variant and split. Traces are counted apart, since any may turn out to be decode. */
 final class OpCounts {
@@ -77,11 +78,11 @@ final class OpCounts {
     }
 
     /** Call it after the last line, with the number of untraced ops that had no time. */
-    void finish(long withoutTime, Hardware hardware) {
+    void finish(long withoutTime, Hardware hardware, ToLongFunction<OpNumbers.Place> numbers) {
         if (withoutTime > 0) {
             of(UNTRACED).rows.lose(Loss.NO_DURATION, withoutTime);
         }
-        specs.finish(hardware);
+        specs.finish(hardware, numbers);
     }
 
     /** In the order first seen. */

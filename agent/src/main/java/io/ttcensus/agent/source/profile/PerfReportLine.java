@@ -1,14 +1,17 @@
 package io.ttcensus.agent.source.profile;
 
 import io.ttcensus.agent.io.BadInputException;
+import io.ttcensus.census.limits.Blocking;
 import io.ttcensus.census.model.DeviceKey;
 import io.ttcensus.census.model.Hardware;
 import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.Loss;
+import io.ttcensus.census.model.OpConfig;
 import io.ttcensus.census.model.OpSpec;
 import io.ttcensus.census.model.Recorder;
 import io.ttcensus.census.model.Tensor;
 import io.ttcensus.census.model.text.Names;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -74,17 +77,21 @@ record PerfReportLine(
         }
         // For a DRAM-sharded matmul the tool writes 12 cores, whatever ran.
         long cores = isSharded ? 0 : whole(cells, numbers, Column.CORES_USED).orElse(0);
-        String settings = code.group("rest").strip()
-                + Stream.of(Column.BLOCK_WIDTH, Column.SUBBLOCK_HEIGHT, Column.SUBBLOCK_WIDTH)
-                        .map(column -> whole(cells, numbers, column).orElse(0))
-                        .toList();
+        Map<String, String> config = new LinkedHashMap<>();
+        if (isSharded) {
+            config.put(OpConfig.PROGRAM_CONFIG, Blocking.Kind.DRAM_SHARDED.className);
+        }
+        whole(cells, numbers, Column.BLOCK_WIDTH).ifPresent(size -> config.put(OpConfig.BLOCK_WIDTH, "" + size));
+        whole(cells, numbers, Column.SUBBLOCK_HEIGHT).ifPresent(size -> config.put("out_subblock_h", "" + size));
+        whole(cells, numbers, Column.SUBBLOCK_WIDTH).ifPresent(size -> config.put("out_subblock_w", "" + size));
         OpSpec spec = new OpSpec(
                 Stream.of(input, second).filter(PerfReportLine::exists).toList(),
                 Stream.of(output).filter(PerfReportLine::exists).toList(),
                 cores > 0 ? OptionalInt.of((int) Math.min(cores, Integer.MAX_VALUE)) : OptionalInt.empty(),
                 OpSpec.fidelityNamed(cells.get(Column.FIDELITY).split("\\h", 2)[0]),
                 false,
-                Integer.toHexString(settings.hashCode()),
+                Integer.toHexString(code.group("rest").strip().hashCode()),
+                new OpConfig(config),
                 Hardware.UNKNOWN,
                 OpSpec.Observed.NOTHING);
         return new PerfReportLine(

@@ -6,6 +6,7 @@ import io.ttcensus.census.answers.OffCard;
 import io.ttcensus.census.fit.SplitKey;
 import io.ttcensus.census.model.Census;
 import io.ttcensus.census.model.Clock;
+import io.ttcensus.census.model.Facts;
 import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.Steps;
 import io.ttcensus.census.model.Tally;
@@ -33,6 +34,7 @@ public final class Profile {
     final ProfileOptions options;
     final StepPlan plan;
     private final ProfilePass pass;
+    private Facts facts = Facts.NONE;
 
     private Profile(ProfileFiles files, ProfileOptions options, ProfilePass pass, StepPlan plan) {
         this.files = files;
@@ -65,7 +67,15 @@ public final class Profile {
             throw new BadInputException(file + " has an incomplete run of its decode trace, and a pipe cannot be read"
                     + " again to leave that run out: pass a file");
         }
-        return new Profile(files, options, pass, plan);
+        Profile profile = new Profile(files, options, pass, plan);
+        if (options.layers().isPresent()) {
+            if (!files.canBeReadAgain()) {
+                throw new BadInputException("--layers reads a profile again, and " + file + " is a pipe: pass a file");
+            }
+            profile.facts = ProfiledLayers.find(profile, options.layers().get(), pass.counts.specs)
+                    .asFacts();
+        }
+        return profile;
     }
 
     /** The decode traces' workload first, where there is one. */
@@ -80,7 +90,10 @@ public final class Profile {
         Stream<Workload> ops = pass.counts.traces().stream()
                 .sorted(Comparator.comparing(trace -> !isDecode(trace)))
                 .map(trace -> pass.counts.workload(trace, workloadOf(trace)));
-        return new Census(Stream.concat(Stream.of(steps), ops).toList());
+        return new Census(Stream.concat(Stream.of(steps), ops).toList())
+                .map(workload -> workload.name().equals(name)
+                        ? workload.with(workload.facts().overriddenBy(facts))
+                        : workload);
     }
 
     /** By workload. Empty without splits. */

@@ -79,7 +79,7 @@ public record ProfileFiles(Path path, List<Host> hosts) {
             warnings.add("it has only %s of the ranks from 0 to %s, so the slowest host may be missing"
                     .formatted(hosts.size(), hosts.getLast().rank));
         }
-        boolean alike = kinds.stream().map(Hardware::architecture).distinct().count() == 1;
+        boolean alike = kinds.stream().map(Hardware::board).distinct().count() == 1;
         return new ProfileReader.Findings(
                 alike
                         ? Collections.max(

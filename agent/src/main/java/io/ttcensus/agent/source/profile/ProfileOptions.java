@@ -25,7 +25,11 @@ public record ProfileOptions(
         List<Long> traces,
         int tokensPerStep,
         List<Split> splits,
-        Hardware hardware) {
+        Hardware hardware,
+        Optional<LayerOps> layers) {
+    /** How many layers the whole model has, and the numbers of one layer's first and last op. */
+    public record LayerOps(int total, long first, long last) {}
+
     public static final ProfileOptions DEFAULT = new ProfileOptions(
             Optional.empty(),
             Limits.DEFAULT,
@@ -35,12 +39,26 @@ public record ProfileOptions(
             List.of(),
             1,
             List.of(),
-            Hardware.UNKNOWN);
+            Hardware.UNKNOWN,
+            Optional.empty());
+
+    public ProfileOptions with(Optional<LayerOps> other) {
+        return new ProfileOptions(workload, limits, from, to, steps, traces, tokensPerStep, splits, hardware, other);
+    }
 
     /** Whether no option is set that only a profile accepts. Any source accepts the workload and the chip. */
     public boolean isDefaultForCounting() {
         return new ProfileOptions(
-                        Optional.empty(), limits, from, to, steps, traces, tokensPerStep, splits, Hardware.UNKNOWN)
+                        Optional.empty(),
+                        limits,
+                        from,
+                        to,
+                        steps,
+                        traces,
+                        tokensPerStep,
+                        splits,
+                        Hardware.UNKNOWN,
+                        layers)
                 .equals(DEFAULT);
     }
 }

@@ -39,19 +39,21 @@ final class ProfilePass {
         counts = new OpCounts(options);
         kept = new KeptRuns(wanted, options.limits());
 
+        OpNumbers numbers = new OpNumbers();
         ProfileReader.Findings findings = files.read(text, options, line -> {
+            OpNumbers.Place place = numbers.next(line);
             switch (line) {
                 case Op op when op.mayBeCapture() -> captures.addUntimed(op);
-                case Op op -> add(op);
+                case Op op -> add(op, place);
                 case Line.HostOp op -> offCard.add(op);
                 case Line.Signpost _ -> {}
             }
         });
         warnings = findings.warnings();
-        counts.finish(captures.lost(), findings.hardware().overriddenBy(options.hardware()));
+        counts.finish(captures.lost(), findings.hardware().overriddenBy(options.hardware()), numbers.finish(captures));
     }
 
-    private void add(Op op) {
+    private void add(Op op, OpNumbers.Place inList) {
         if (op.run().isPresent()) {
             captures.addRun(op);
         } else if (op.fault().isEmpty()) {
@@ -62,11 +64,11 @@ final class ProfilePass {
                 id -> traces.computeIfAbsent(id.trace(), _ -> new TraceRuns()).add(id, tracedOps++, op));
         chipRuns += place.filter(TraceRuns.Place::isFirstOfChip).isPresent() ? 1 : 0;
         long trace = run.map(Op.Run::trace).orElse(OpCounts.UNTRACED);
-        counts.add(
-                trace,
-                op,
-                spec -> place.ifPresent(at -> at.startNanos()
-                        .ifPresent(start -> kept.add(run.orElseThrow(), at.ordinal(), op, spec, start))));
+        counts.add(trace, op, spec -> {
+            spec.ifPresent(seen -> seen.addPlace(op, inList));
+            place.ifPresent(at ->
+                    at.startNanos().ifPresent(start -> kept.add(run.orElseThrow(), at.ordinal(), op, spec, start)));
+        });
         if (counts.traces().size() > MAX_TRACES || chipRuns > MAX_CHIP_RUNS || counts.isFull()) {
             throw new BadInputException(file + " has over " + MAX_TRACES + " traces, " + MAX_CHIP_RUNS + " runs or "
                     + OpCounts.MAX_TALLIES

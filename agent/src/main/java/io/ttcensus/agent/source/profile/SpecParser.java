@@ -25,6 +25,7 @@ final class SpecParser {
 
     private final List<String> missing;
     private final Map<String, String> words = new HashMap<>();
+    private final ConfigParser configs = new ConfigParser();
     private Optional<String> firstError = Optional.empty();
     private boolean anyCores;
     private boolean anySpec;
@@ -75,6 +76,7 @@ final class SpecParser {
                                             + cells.get(Column.MOVEMENT_KERNELS)
                                     : attributes)
                             .hashCode()),
+                    configs.parse(attributes),
                     Hardware.UNKNOWN,
                     OpSpec.Observed.NOTHING));
         } catch (BadInputException e) {
@@ -111,13 +113,14 @@ final class SpecParser {
                     throw cells.refusal(each.layout().title + " is neither TILE nor ROW_MAJOR");
                 }
                 tensors.add(new Tensor(
-                        side(sides.get(0)),
-                        side(sides.get(1)),
-                        side(sides.get(2)),
-                        x,
-                        word(each.type()),
-                        layout,
-                        word(each.memory())));
+                                side(sides.get(0)),
+                                side(sides.get(1)),
+                                side(sides.get(2)),
+                                x,
+                                word(each.type()),
+                                layout,
+                                word(each.memory()))
+                        .withLogical(cells.logicalSize(sides.get(2)), cells.logicalSize(sides.get(3))));
             }
         }
         return tensors;

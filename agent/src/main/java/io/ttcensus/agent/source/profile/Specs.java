@@ -14,6 +14,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.Set;
+import java.util.function.ToLongFunction;
 
 /** A profile's distinct specs. Once the file has been read, each gains the chip and statistics of its ops' single times. */
 final class Specs {
@@ -26,11 +28,19 @@ final class Specs {
     private final Map<Key, Map<Long, Calls>> collectives = new HashMap<>();
     private int callsKept;
 
-    private record Identity(Key key, OpSpec spec) {}
+    record Identity(Key key, OpSpec spec) {
+        /** Without the attributes, in which the same op may differ between layers and chips. */
+        List<Object> work() {
+            return List.of(key, spec.inputs(), spec.outputs());
+        }
+    }
 
     /** The ops of one spec in one row. */
     static final class Seen {
         private final Map<Long, DoubleSummaryStatistics> nanosByChip = new HashMap<>();
+        private final List<OpNumbers.Place> places = new ArrayList<>(1);
+        private Optional<Op.Run> placesRun = Optional.empty();
+        private long placesChip;
         private double pairedNanos;
         private double pairedFloorNanos;
         private OpSpec spec;
@@ -38,6 +48,26 @@ final class Specs {
 
         private Seen(OpSpec spec) {
             this.spec = spec;
+        }
+
+        /** Keeps its first ops of one chip in one run. A traced run is preferred, since untraced ops are often warm-up. */
+        void addPlace(Op op, OpNumbers.Place place) {
+            if (places.isEmpty() || (placesRun.isEmpty() && op.run().isPresent())) {
+                places.clear();
+                placesRun = op.run();
+                placesChip = op.deviceKey().device();
+            }
+            if (places.size() <= OpSpec.Observed.OPS_NAMED
+                    && placesChip == op.deviceKey().device()
+                    && placesRun.equals(op.run())) {
+                places.add(place);
+            }
+        }
+
+        private void set(OpSpec whole) {
+            spec = whole;
+            String written = whole.toString();
+            text = written.length() <= Variant.MAX_SPEC_BYTES ? written : "";
         }
 
         /** Empty where it is too long to be kept. */
@@ -49,7 +79,7 @@ final class Specs {
             return new Variant(deviceKey, text, spec);
         }
 
-        private OpSpec.Observed observed() {
+        private OpSpec.Observed observed(ToLongFunction<OpNumbers.Place> numbers) {
             DoubleSummaryStatistics nanos = new DoubleSummaryStatistics();
             nanosByChip.values().forEach(nanos::combine);
             return new OpSpec.Observed(
@@ -59,7 +89,9 @@ final class Specs {
                                     .anyMatch(chip -> OpSpec.Observed.scatters(chip.getMin(), chip.getMax())),
                     pairedFloorNanos > 0
                             ? OptionalDouble.of(nanos.getAverage() * (pairedFloorNanos / pairedNanos))
-                            : OptionalDouble.empty());
+                            : OptionalDouble.empty(),
+                    places.stream().map(numbers::applyAsLong).toList(),
+                    0);
         }
     }
 
@@ -94,14 +126,24 @@ final class Specs {
     }
 
     /** Call it after the last line. */
-    void finish(Hardware hardware) {
+    void finish(Hardware hardware, ToLongFunction<OpNumbers.Place> numbers) {
         collectives.values().forEach(chips -> pair(chips.values()));
         collectives.clear();
-        for (Seen seen : all.values()) {
-            seen.spec = seen.spec.with(hardware, seen.observed());
-            String text = seen.spec.toString();
-            seen.text = text.length() <= Variant.MAX_SPEC_BYTES ? text : "";
-        }
+        all.values().forEach(seen -> seen.set(seen.spec.with(hardware, seen.observed(numbers))));
+    }
+
+    /** {@code shares} are of the specs that were {@code examined}. Another chip's spec gets the share of one with the same work. */
+    void markLayers(Map<Identity, Double> shares, Set<Identity> examined) {
+        Map<List<Object>, Double> byWork = new HashMap<>();
+        shares.forEach((identity, share) -> byWork.put(identity.work(), share));
+        all.forEach((identity, seen) -> seen.set(seen.spec.with(
+                seen.spec.hardware(),
+                seen.spec
+                        .observed()
+                        .inLayers(
+                                examined.contains(identity)
+                                        ? shares.getOrDefault(identity, 0.0)
+                                        : byWork.getOrDefault(identity.work(), 0.0)))));
     }
 
     Optional<String> textOf(Key key, OpSpec spec) {

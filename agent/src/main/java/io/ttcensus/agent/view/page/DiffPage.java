@@ -101,6 +101,7 @@ public final class DiffPage {
         switch (block) {
             case Block.Heading heading -> parent.add("h2").text(heading.text());
             case Block.Paragraph paragraph -> parent.add("p").text(paragraph.text());
+            case Block.Code code -> parent.add("pre").text(code.text());
             case Block.Bullets bullets -> {
                 Markup list = parent.add("ul");
                 bullets.items().forEach(item -> list.add("li").text(item.text()));

@@ -14,6 +14,9 @@ public sealed interface Block {
     /** A bullet, with the bullets nested in it. */
     record Item(String text, List<String> below) {}
 
+    /** Lines that must not be wrapped. They hold no text of the user's. */
+    record Code(String text) implements Block {}
+
     record Table(List<Column> columns, List<List<String>> rows) implements Block {}
 
     /** Figures are right-aligned and never shortened. */

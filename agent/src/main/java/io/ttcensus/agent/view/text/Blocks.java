@@ -32,7 +32,11 @@ record Blocks(List<Block> all, int maxRows) {
 
     /** How many items a short list shows: at most {@code few}, unless the user has asked for all rows. */
     int shown(int few) {
-        return maxRows == Integer.MAX_VALUE ? maxRows : Math.min(maxRows, few);
+        return showsAll() ? maxRows : Math.min(maxRows, few);
+    }
+
+    boolean showsAll() {
+        return maxRows == Integer.MAX_VALUE;
     }
 
     /** A line that says how much was left out, if anything was. */

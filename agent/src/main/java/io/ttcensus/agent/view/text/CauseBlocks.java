@@ -1,20 +1,16 @@
 package io.ttcensus.agent.view.text;
 
-import io.ttcensus.census.advice.Lever;
 import io.ttcensus.census.answers.Answers;
 import io.ttcensus.census.answers.Column;
 import io.ttcensus.census.limits.Causes;
 import io.ttcensus.census.limits.OpLimits;
 import io.ttcensus.census.limits.VariantAnswer;
 import io.ttcensus.census.model.text.Units;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 
 /** The limits, the causes and the levers as blocks. */
 final class CauseBlocks {
-    private static final int LEVERS_FIRST = 3;
-    private static final int VARIANTS_OF_A_LEVER = 2;
     private static final int VARIANTS_SHOWN = 10;
 
     private CauseBlocks() {}
@@ -24,31 +20,6 @@ final class CauseBlocks {
         if (answers.causes().areKnown() && !answers.causes().shares().isEmpty()) {
             out.paragraph("Causes: " + answers.causes().summary() + ".");
         }
-    }
-
-    /** The first few levers list more of their variants than the rest. Without a limit, all list every variant. */
-    static void levers(Answers answers, Blocks out) {
-        List<Lever> levers = answers.leversWorthShowing();
-        List<Block.Item> items = new ArrayList<>();
-        for (Lever lever : levers.subList(0, Math.min(out.maxRows(), levers.size()))) {
-            int shown = out.maxRows() == Integer.MAX_VALUE
-                    ? out.maxRows()
-                    : items.size() < LEVERS_FIRST ? VARIANTS_OF_A_LEVER : 1;
-            List<String> variants = new ArrayList<>(lever.variants().stream()
-                    .limit(shown)
-                    .map(each -> each.description() + ": " + each.measures())
-                    .toList());
-            if (lever.variants().size() > shown) {
-                variants.add(variants.removeLast() + "; and "
-                        + Units.count(lever.variants().size() - shown, "more variant"));
-            }
-            String price = answers.priceOf(lever);
-            items.add(new Block.Item(
-                    Character.toUpperCase(price.charAt(0)) + price.substring(1) + ". " + lever.advice(), variants));
-        }
-        out.heading("What to fix, by saving");
-        answers.whyNoLever().ifPresentOrElse(out::paragraph, () -> out.add(new Block.Bullets(items)));
-        out.more(levers.size() - out.maxRows(), "smaller lever");
     }
 
     static void causes(Answers answers, Blocks out) {

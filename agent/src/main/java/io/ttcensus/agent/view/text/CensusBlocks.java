@@ -6,7 +6,10 @@ import io.ttcensus.census.answers.Column;
 import io.ttcensus.census.answers.Notices;
 import io.ttcensus.census.answers.SettingWarnings;
 import io.ttcensus.census.answers.Summary;
+import io.ttcensus.census.fit.Fit;
+import io.ttcensus.census.model.DeviceKey;
 import io.ttcensus.census.model.Key;
+import io.ttcensus.census.model.Layers;
 import io.ttcensus.census.model.Row;
 import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.TimePart;
@@ -17,6 +20,7 @@ import io.ttcensus.census.steps.Breakdown;
 import io.ttcensus.census.steps.Pace;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
@@ -48,10 +52,25 @@ final class CensusBlocks {
                         .map(part -> Row.wholeTime(part.rows()))
                         .reduce(Elapsed.ZERO, Elapsed::plus));
         TableOf<Breakdown.Part> table = addTimes(
-                new TableOf<>(breakdown.families()).text("family", Breakdown.Part::name), Breakdown.Part::rows, basis);
+                new TableOf<>(breakdown.families()).text("family", Breakdown.Part::name),
+                Breakdown.Part::rows,
+                answers,
+                basis);
 
         out.heading(breakdown.scoped("Families"));
+        Function<Breakdown.Part, Optional<Fit.Line>> line =
+                part -> answers.fitOf(part.name()).goodLine();
         out.add(table.figures(Breakdown.Part::tally, basis, Column.REARMS)
+                .figure(
+                        "fixed",
+                        part -> line.apply(part)
+                                .map(fit -> Units.time(fit.fixedSeconds()))
+                                .orElse(""))
+                .figure(
+                        "per tile",
+                        part -> line.apply(part)
+                                .map(fit -> Units.time(fit.perTileSeconds()))
+                                .orElse(""))
                 .figure("verdict", part -> answers.fitOf(part.name()).verdict().label())
                 .text("note", part -> answers.slowSteps().noteOn(part).orElse(""))
                 .build());
@@ -82,7 +101,7 @@ final class CensusBlocks {
             out.paragraph(Units.time(summary.total()) + " in " + Units.count(summary.rows(), "row") + ", at most "
                     + Units.time(summary.most()) + " in one. The fewest that cover it: " + covering + ".");
         }
-        out.add(addTimes(table, List::of, new Column.Basis(answers.pace(), summary.total()))
+        out.add(addTimes(table, List::of, answers, new Column.Basis(answers.pace(), summary.total()))
                 .figure("heat", row -> summary.heatOf(row.key()).label())
                 .figuresUnlessZero(Row::total, answers.basis(), Column.REPLAYS, Column.FAILED, Column.UNTIMED)
                 .text("from slow steps", row -> answers.slowSteps().shareOf(row).orElse(""))
@@ -99,10 +118,16 @@ final class CensusBlocks {
     }
 
     /** Adds the clean ops and the whole time: per step with a batch of several users, per token with tokens, and otherwise totals. */
-    private static <T> TableOf<T> addTimes(TableOf<T> table, Function<T, List<Row>> rows, Column.Basis basis) {
+    private static <T> TableOf<T> addTimes(
+            TableOf<T> table, Function<T, List<Row>> rows, Answers answers, Column.Basis basis) {
         Pace pace = basis.pace();
         Function<T, Tally> tally = rows.andThen(CensusBlocks::totalOf);
-        table.figures(tally, basis, Column.OPS);
+        table.figures(
+                Layers.of(answers.workload().facts()).isEmpty()
+                        ? tally
+                        : rows.andThen(all -> asCounted(all, answers.workload())),
+                basis,
+                Column.OPS);
         String title = "time";
         if (pace.hasTokens()) {
             table.figures(tally, basis, pace.isBatched() ? Column.OPS_PER_STEP : Column.OPS_PER_TOKEN);
@@ -126,6 +151,13 @@ final class CensusBlocks {
                 pace.isBatched()
                         ? time.seconds() / pace.stepCount()
                         : pace.cost(time).shownSeconds());
+    }
+
+    /** The same rows on the same chips, before they were scaled to the whole model. */
+    private static Tally asCounted(List<Row> rows, Workload workload) {
+        return Tally.sum(rows.stream()
+                .flatMap(row -> row.devices().keySet().stream()
+                        .map(chip -> workload.tally(DeviceKey.unbatched(row.key(), chip)))));
     }
 
     private static Tally totalOf(List<Row> rows) {

@@ -78,8 +78,18 @@ public record ComparisonView(Comparison comparison) implements ResultFormat.Resu
             blocks.add(table(changed));
         }
         Set<String> notes = new LinkedHashSet<>();
-        changed.forEach(change ->
-                change.whatChanged().ifPresent(text -> notes.add(change.key().orElseThrow() + ": " + text)));
+        Set<Optional<Key>> toldByVariant = changed.stream()
+                .filter(change -> change.shapes().isPresent())
+                .map(Change::key)
+                .collect(Collectors.toSet());
+        // A change that was expected to save time is told even if it did not.
+        Stream.concat(changed.stream(), diff.changes().stream().filter(ComparisonView::wasPromised))
+                .filter(change -> change.shapes().isPresent() || !toldByVariant.contains(change.key()))
+                .forEach(change -> change.whatChanged()
+                        .ifPresent(text -> notes.add(change.name() + ": " + text
+                                + change.price()
+                                        .map(price -> "; " + price.phrase())
+                                        .orElse(""))));
         List<String> all = new ArrayList<>();
         diff.fits().forEach(fit -> fit.sentence().ifPresent(all::add));
         comparison.renamesIn(diff).forEach(rename -> all.add("renamed: " + rename.from() + " → " + rename.to()));
@@ -90,6 +100,14 @@ public record ComparisonView(Comparison comparison) implements ResultFormat.Resu
             blocks.add(Block.bullets(all));
         }
         return blocks;
+    }
+
+    private static boolean wasPromised(Change change) {
+        return change.price()
+                .filter(price -> !price.isUpperBound()
+                        && price.pricedSeconds()
+                                > 0.1 * change.means().orElseThrow().baseSeconds())
+                .isPresent();
     }
 
     private static void addSome(String start, List<Key> keys, List<String> notes) {

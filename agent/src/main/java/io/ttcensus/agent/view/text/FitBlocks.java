@@ -35,13 +35,20 @@ final class FitBlocks {
         lines("family", families, Family::name, Family::fit, out);
         lines("family/function", answers.functionsOfMixedFamilies(), out);
         split.ifPresent(groups -> lines("split by " + columns, groups, out));
-        List<String> diagnoses = families.stream()
+        List<Family> explained = families.stream()
+                .filter(family -> out.showsAll() || family.fit().line().isPresent())
+                .toList();
+        List<String> diagnoses = explained.stream()
                 .flatMap(family -> FitDiagnosis.of(family.fit(), family.rows()).stream()
                         .map(diagnosis ->
                                 family.name() + " (" + family.fit().verdict().label() + "): " + diagnosis.reason() + " "
                                         + diagnosis.remedy()))
                 .toList();
         out.bullets(diagnoses, out.shown(DIAGNOSES_SHOWN), "more such note");
+        if (explained.size() < families.size()) {
+            out.paragraph("No line can be drawn for %s of the families, and --rows 0 says why."
+                    .formatted(families.size() - explained.size()));
+        }
     }
 
     private static void lines(String title, List<Group> groups, Blocks out) {

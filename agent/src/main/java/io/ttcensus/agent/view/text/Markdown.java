@@ -27,6 +27,7 @@ public final class Markdown {
                         .map(item -> "- " + escape(item.text()) + "\n"
                                 + of(Block.bullets(item.below())).indent(2))
                         .collect(Collectors.joining());
+            case Block.Code code -> "```python\n" + code.text() + "```\n";
             case Block.Table table ->
                 line(table.columns().stream().map(column -> escape(column.title())))
                         + line(table.columns().stream().map(column -> column.isFigure() ? "--:" : "---"))

@@ -30,6 +30,7 @@ public final class PlainText {
         Block previous = null;
         for (Block block : blocks) {
             boolean runsOn = previous instanceof Block.Heading
+                    || block instanceof Block.Code
                     || (previous instanceof Block.Paragraph && block instanceof Block.Paragraph);
             if (previous != null && (!runsOn || block instanceof Block.Heading)) {
                 text.out.append('\n');
@@ -55,6 +56,7 @@ public final class PlainText {
                     wrap("- ", item.text());
                     item.below().forEach(line -> wrap("  - ", line));
                 });
+            case Block.Code code -> out.append(code.text().indent(4));
             case Block.Table table -> add(table);
         }
     }

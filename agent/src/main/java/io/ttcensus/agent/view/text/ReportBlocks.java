@@ -37,12 +37,15 @@ public final class ReportBlocks {
                 out.add(breakdown);
             }
             answers.breakdown().note().ifPresent(out::paragraph);
+            if (!answers.rows().isEmpty()) {
+                LeverBlocks.first(answers, out);
+                CensusBlocks.families(answers, out);
+            }
             answers.latency().ifPresent(latency -> LatencyBlocks.byUsers(latency, out));
             StepBlocks.of(answers, out);
             if (!answers.rows().isEmpty()) {
-                CauseBlocks.levers(answers, out);
+                LeverBlocks.rest(answers, out);
                 CauseBlocks.causes(answers, out);
-                CensusBlocks.families(answers, out);
                 AnswerBlocks.chips(answers, out);
                 if (answers.total().ops() > 0 || answers.total().untimedOps() == 0) {
                     FitBlocks.of(answers, report.splitting(), out);

@@ -1,4 +1,4 @@
-// What to fix: each lever's estimated saving, and the variants that it concerns.
+// What to fix: each lever's estimated saving, its changes and the variants that it concerns.
 import { byId, el, withAttributes, slowStepNote, show } from "page/dom.js";
 import { shortList } from "page/more.js";
 import { count, unbroken } from "page/units.js";
@@ -17,14 +17,38 @@ export function leversView() {
     list.querySelectorAll("details").forEach((details) => opened.set(details.dataset.lever, details.open));
     const variants = new Map(variantsOf(workload).map((each) => [each.id, each]));
 
+    /** @param {Lever} lever @param {string} noun @param {HTMLElement[]} lines */
+    const expandable = (lever, noun, lines) => {
+      const name = JSON.stringify([workload.name, lever.lever, lever.target, noun]);
+      const details = el("details", el("summary", count(lines.length, noun)), el("ul", lines));
+      details.toggleAttribute("open", opened.get(name) ?? false);
+      return withAttributes(details, { "data-lever": name });
+    };
+    const changeList = (/** @type {Lever} */ lever) => {
+      const lines = (lever.changes ?? []).map((each) =>
+        el(
+          "li",
+          el("p", each.variant.description),
+          el("p", unbroken(`${each.sentence}.`), each.changesOutput && " It changes the model's output."),
+          withAttributes(
+            el(
+              "pre.code",
+              each.code
+                .trimEnd()
+                .split("\n")
+                .map((line) => el("div", line)),
+            ),
+            { tabindex: "0" },
+          ),
+        ),
+      );
+      return lines.length > 0 && expandable(lever, "change", lines);
+    };
     const variantList = (/** @type {Lever} */ lever) => {
-      const name = JSON.stringify([workload.name, lever.lever, lever.target]);
       const lines = lever.variants
         .flatMap((each) => variants.get(variantId(each, each.description)) ?? [])
         .map((each) => el("li", el("p", variantName(each)), variantFigures(each, workload)));
-      const details = el("details", el("summary", count(lines.length, "variant")), el("ul", lines));
-      details.toggleAttribute("open", opened.get(name) ?? false);
-      return withAttributes(details, { "data-lever": name });
+      return expandable(lever, "variant", lines);
     };
     const note = workload.breakdown.meanNote;
     const worthwhile = workload.levers.filter((lever) => !lever.trifle).length;
@@ -33,6 +57,7 @@ export function leversView() {
         "li",
         el("div.heading", el("strong", unbroken(lever.price)), el(`span.name.${lever.lever}`, lever.lever)),
         el("p.advice", unbroken(lever.advice)),
+        changeList(lever),
         lever.variants.length > 0 && variantList(lever),
       ),
     );

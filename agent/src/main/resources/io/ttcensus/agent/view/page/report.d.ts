@@ -78,6 +78,7 @@ interface Lever {
   advice: string;
   trifle: boolean;
   variants: (Key & { description: string })[];
+  changes?: { variant: { description: string }; sentence: string; code: string; changesOutput: boolean }[];
 }
 
 interface Row extends Tally {

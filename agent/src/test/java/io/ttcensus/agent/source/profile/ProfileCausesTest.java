@@ -63,6 +63,7 @@ class ProfileCausesTest {
                 .collect(Collectors.joining(" "));
         workload.path("levers")
                 .valueStream()
+                .filter(lever -> !lever.path("trifle").asBoolean())
                 .limit(3)
                 .forEach(lever ->
                         assertThat(screen).contains(lever.path("advice").asString()));
@@ -74,7 +75,7 @@ class ProfileCausesTest {
         double saved = ofMlp("decode/llama8b_1chip.csv", "seconds") - ofMlp("decode/llama8b_1chip_bfp4.csv", "seconds");
 
         assertThat(saved).isCloseTo(256e-6, within(1e-6));
-        assertThat(priced / saved).isBetween(1 / 1.5, 1.5);
+        assertThat(priced).isCloseTo(saved, withinPercentage(30));
     }
 
     @Test
@@ -83,8 +84,8 @@ class ProfileCausesTest {
 
         assertThat(matmuls(workload).map(each -> each.path("description").asString() + ": " + each.path("ops")))
                 .containsExactly(
-                        "32×4096 BF16 × 4096×14336 BFP8, DRAM, HiFi2, 12 cores: 2",
-                        "32×4096 BF16 × 4096×14336 BFP4, DRAM, LoFi, 12 cores: 1");
+                        "32×4096 BF16 × 4096×14336 BFP8, DRAM, HiFi2, 12 cores (ops 5, 6): 2",
+                        "32×4096 BF16 × 4096×14336 BFP4, DRAM, LoFi, 12 cores (op 7): 1");
         assertThat(workload.path("levers")
                         .valueStream()
                         .map(lever -> Stream.of("lever", "target", "basis")

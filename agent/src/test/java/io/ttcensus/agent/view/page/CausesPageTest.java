@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import io.ttcensus.agent.daemon.Agent;
 import io.ttcensus.agent.rig.Agents;
+import io.ttcensus.agent.rig.Profiles;
 import io.ttcensus.census.model.text.Units;
 import io.ttcensus.testing.Script;
 import io.ttcensus.testing.TestData;
@@ -34,6 +35,18 @@ class CausesPageTest extends InBrowser {
 
     @TempDir
     Path folder;
+
+    @Test
+    void aLeverOpensToItsChangesAndTheirCode() {
+        JsonNode change =
+                openReportOf(Profiles.ofCase("one_worker_a_bank"), folder).at("/levers/0/changes/0");
+
+        browser.find("#levers summary").sendKeys(Keys.ENTER);
+
+        assertThat(browser.text("#levers details[open] li")).contains("num_workers_per_dram_bank 1 → 2 saves");
+        assertThat(browser.find("#levers details[open] pre").getText())
+                .isEqualTo(change.path("code").asString().strip());
+    }
 
     @Test
     void aRealProfileLeadsWithItsLimitAndCountsEveryLever() {
@@ -125,7 +138,7 @@ class CausesPageTest extends InBrowser {
         try (Agent agent = Agents.start(folder)) {
             browser.open(agent.url());
             eventually(() -> assertThat(browser.texts("#levers .name")).containsExactly("at_limit", "below_limit"));
-            browser.find("#levers summary").click();
+            browser.find("#levers details:last-child summary").click();
             browser.find("#variant").sendKeys(Keys.ARROW_DOWN);
 
             Script.PLAIN.run(folder, copy("Clone", IN_DRAM, "1e-3 2"));
