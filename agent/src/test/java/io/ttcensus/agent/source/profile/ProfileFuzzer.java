@@ -11,6 +11,7 @@ import io.ttcensus.agent.rig.SavedJson;
 import io.ttcensus.agent.source.Sources;
 import io.ttcensus.agent.source.remote.AgentClient;
 import io.ttcensus.agent.view.ReportFormat;
+import io.ttcensus.testing.TestData;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.StringReader;
@@ -50,6 +51,7 @@ public final class ProfileFuzzer {
                 9.5,,Slice,0,1.1,0.5,1,BFLOAT16,False,2048
                 """);
         Files.writeString(corpus.resolve("traced"), traced);
+        Files.copy(TestData.project("agent/src/test/resources/profiles/untuned.csv"), corpus.resolve("configs"));
         Files.writeString(
                 corpus.resolve("spreadsheet"), traced.replace(',', ';').replace("\n", "\r\n"), StandardCharsets.UTF_16);
         try (OutputStream packed = new GZIPOutputStream(Files.newOutputStream(corpus.resolve("packed")))) {
