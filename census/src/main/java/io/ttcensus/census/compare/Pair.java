@@ -41,7 +41,7 @@ record Pair(Run.Part before, Run.Part after) {
                 spec -> List.of(spec.inputs(), spec.outputs(), spec.cores(), spec.fidelity()),
                 spec -> List.of(shapes(spec.inputs()), shapes(spec.outputs()), spec.attributes()),
                 spec -> List.of(shapes(spec.inputs()), shapes(spec.outputs())),
-                spec -> OpKind.of(key.family()).multiplies() ? productShape(key, spec) : spec);
+                spec -> OpKind.of(key.family()).multiplies() ? productShape(spec) : spec);
         for (Function<OpSpec, Object> matchKey : matchKeys) {
             Map<Optional<Object>, Deque<Run.Part>> waiting = new HashMap<>();
             added.forEach(part -> waiting.computeIfAbsent(part.spec().map(matchKey), _ -> new ArrayDeque<>())
@@ -60,7 +60,7 @@ record Pair(Run.Part before, Run.Part after) {
     }
 
     /** Sources differ in how they give a product's batch, its bias and a convolution's input. */
-    private static Object productShape(Key key, OpSpec spec) {
+    private static Object productShape(OpSpec spec) {
         if (spec.inputs().size() < 2) {
             return spec;
         }

@@ -34,16 +34,11 @@ public record Tensor(
 
     /** A size that cannot be right is ignored. */
     public Tensor withLogical(long rows, long columns) {
-        return new Tensor(
-                w,
-                z,
-                y,
-                x,
-                type,
-                layout,
-                memory,
-                rows > 0 && rows < y ? rows : y,
-                columns > 0 && columns < x ? columns : x);
+        long keptY = rows > 0 && rows < y ? rows : y;
+        long keptX = columns > 0 && columns < x ? columns : x;
+        return keptY == logicalY && keptX == logicalX
+                ? this
+                : new Tensor(w, z, y, x, type, layout, memory, keptY, keptX);
     }
 
     public Tensor withoutLogical() {

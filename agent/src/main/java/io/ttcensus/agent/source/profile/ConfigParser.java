@@ -1,5 +1,6 @@
 package io.ttcensus.agent.source.profile;
 
+import io.ttcensus.census.limits.OpKind;
 import io.ttcensus.census.model.OpConfig;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -14,7 +15,6 @@ final class ConfigParser {
     private static final int MAX_CACHED = 512;
     private static final int MAX_CHARS = 1 << 14;
     private static final String UNSET = "std::nullopt";
-    private static final Pattern ATTRIBUTE = Pattern.compile("'(\\w++)'\\h*:\\h*'([^']*+)'");
     private static final Pattern PLAIN = Pattern.compile(
             "transpose_b|untilize_out|is_causal|use_multicore|sliding_window_size|chunk_start_idx|declared_\\w+|enable_(act|weights)_double_buffer");
     private static final Pattern KERNEL_FIELD =
@@ -25,16 +25,13 @@ final class ConfigParser {
 
     private final Map<String, OpConfig> cache = new HashMap<>();
 
-    OpConfig parse(String attributes) {
-        // Most lines have none of these, and searching for them is much faster than matching each attribute.
-        if (attributes.length() > MAX_CHARS
-                || !(attributes.contains("program_config'")
-                        || attributes.contains("'config'")
-                        || attributes.contains("'global_cb'")
-                        || attributes.contains("'is_causal'")
-                        || attributes.contains("'declared_")
-                        || attributes.contains("'use_multicore'")
-                        || attributes.contains("_double_buffer'"))) {
+    OpConfig parse(String family, String attributes) {
+        // Attributes are most of a profile's text, so those of other ops are searched only once.
+        boolean mayHaveAny = OpKind.of(family).multiplies()
+                || OpNames.isCustom(family)
+                || family.contains("ilize")
+                || attributes.contains("program_config'");
+        if (!mayHaveAny || attributes.length() > MAX_CHARS) {
             return OpConfig.NONE;
         }
         if (cache.size() > MAX_CACHED) {
@@ -46,9 +43,11 @@ final class ConfigParser {
     private static OpConfig read(String attributes) {
         Map<String, String> program = new LinkedHashMap<>();
         Map<String, String> others = new LinkedHashMap<>();
-        for (Matcher attribute = ATTRIBUTE.matcher(attributes); attribute.find(); ) {
-            String name = attribute.group(1);
-            String value = attribute.group(2).strip();
+        // Every other part was in quotes, and a name is one that a colon follows.
+        String[] parts = attributes.split("'", -1);
+        for (int i = 1; i + 3 < parts.length; i += 2) {
+            String name = parts[i + 1].contains(":") ? parts[i] : "";
+            String value = parts[i + 2].strip();
             if (name.equals(OpConfig.PROGRAM_CONFIG) || name.equals("config")) {
                 Matcher struct = STRUCT.matcher(value);
                 if (struct.matches()) {

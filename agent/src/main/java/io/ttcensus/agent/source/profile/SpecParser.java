@@ -76,7 +76,7 @@ final class SpecParser {
                                             + cells.get(Column.MOVEMENT_KERNELS)
                                     : attributes)
                             .hashCode()),
-                    configs.parse(attributes),
+                    configs.parse(family, attributes),
                     Hardware.UNKNOWN,
                     OpSpec.Observed.NOTHING));
         } catch (BadInputException e) {
