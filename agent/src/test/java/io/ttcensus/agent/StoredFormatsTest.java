@@ -2,12 +2,14 @@ package io.ttcensus.agent;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
+import static org.assertj.core.api.Assertions.within;
 
 import io.ttcensus.agent.report.Origin;
 import io.ttcensus.agent.report.Report;
 import io.ttcensus.agent.report.ReportJson;
 import io.ttcensus.agent.report.ShrunkJson;
 import io.ttcensus.agent.rig.Capacities;
+import io.ttcensus.agent.rig.Cli;
 import io.ttcensus.agent.rig.Frozen;
 import io.ttcensus.agent.source.ledger.Folders;
 import io.ttcensus.agent.source.ledger.Ledger;
@@ -38,6 +40,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
 
 /** What an earlier release stored must open whole. The samples are frozen: add a folder for a new version. */
 class StoredFormatsTest {
@@ -107,6 +110,19 @@ class StoredFormatsTest {
         assertThat(llama.variants()).hasSize(2).containsKey(new Variant(DeviceKey.unbatched(matvec, 0), "cores=8"));
         assertThat(llama.replays().causes())
                 .containsEntry(new Replays.Predecessor(new Key("Matmul", "-", 57_344), matvec), 3L);
+    }
+
+    @Test
+    void aReportWithConfigsLogicalShapesABoardAndLayersKeepsThem() {
+        JsonNode workload =
+                Cli.report(Frozen.VERSION_2.resolve("whole-model/report.json")).at("/workloads/0");
+        JsonNode variant = workload.at("/families/0/rows/0/variants/0");
+
+        assertThat(workload.at("/pace/tokenSeconds").asDouble()).isCloseTo(3.64e-3, within(1e-9));
+        assertThat(variant.at("/config/in0_block_w").intValue()).isEqualTo(2);
+        assertThat(variant.path("description").asString()).endsWith("(op 1)");
+        assertThat(variant.path("spec").asString()).contains("logical=1x8192", "chip=p150");
+        assertThat(variant.has("modelSeconds")).isTrue();
     }
 
     @Test
