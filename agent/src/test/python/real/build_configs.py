@@ -1,4 +1,4 @@
-"""Runs each piece of code in a JSON list against a real ttnn. Without a card, that builds the configs and calls no op."""
+"""Runs each piece of code in a JSON list against a real ttnn, which builds its configs and calls no op."""
 
 import json
 import re

@@ -27,6 +27,9 @@ import java.util.stream.Collectors;
 
 /** Finds the levers and prices each by itself, so their savings do not simply add up. */
 public final class Levers {
+    /** Each change has its code, so those of thousands of variants would make a report too large to read back. */
+    private static final int MAX_VARIANTS_CHANGED = 100;
+
     private final Chips chips;
     private final Pace pace;
 
@@ -154,6 +157,7 @@ public final class Levers {
                         .reversed())
                 .toList();
         List<Lever.Offer> offers = ranked.stream()
+                .limit(MAX_VARIANTS_CHANGED)
                 .flatMap(remedy -> remedy.changes().stream()
                         .map(change -> new Lever.Offer(
                                 remedy.variant(),

@@ -65,6 +65,18 @@ class PerfReportTest {
     }
 
     @Test
+    void diffNamesAChangedBlockAndPairsAMatmulAcrossAReshape() throws IOException {
+        Path batched = save(SAMPLE.replace("b={2}", "b={32}"));
+        Path flat = save(SAMPLE.replace("b={2} x ", "")
+                .replace("SHARDED,4,", "SHARDED,8,")
+                .replace("125.982", "25.982"));
+
+        assertThat(Cli.run("diff", batched, flat).succeeded().out())
+                .containsIgnoringWhitespaces("input 32×32×4096 → 32×4096, in0_block_w 4 → 8")
+                .doesNotContain("missing");
+    }
+
+    @Test
     void aCopyFromASpreadsheetGivesTheSameRowsOrIsRefused() throws IOException {
         List<String> rows = Profiles.rows(Cli.report(save(SAMPLE)));
 
