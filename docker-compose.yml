@@ -24,9 +24,10 @@ services:
     pid: host
     devices: ["/dev/tenstorrent:/dev/tenstorrent:r"]
     # Not the segment folder alone: after a reboot Docker would make it for root, and no probe could write there.
-    volumes: ["/dev/shm:/host/shm"]
+    volumes: ["/dev/shm:/host/shm", "history:/var/lib/ttcensus"]
     environment:
       TTCENSUS_DIR: /host/shm/ttcensus
+      TTCENSUS_STATE_DIR: /var/lib/ttcensus
 
   demo:
     <<: *agent
@@ -59,5 +60,6 @@ services:
       - grafana:/var/lib/grafana
 
 volumes:
+  history:
   prometheus:
   grafana:

@@ -113,6 +113,10 @@
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <!-- The slowest classes come early in this order, so that no JVM is left to finish alone. -->
             <runOrder>alphabetical</runOrder>
+            <!-- Keeps the history of the tests' agents out of the user's home. -->
+            <environmentVariables>
+              <XDG_STATE_HOME>${project.build.directory}/state</XDG_STATE_HOME>
+            </environmentVariables>
             <systemPropertyVariables>
               <ttcensus.project>${maven.multiModuleProjectDirectory}</ttcensus.project>
               <ttcensus.testdata>${ttcensus.testdata}</ttcensus.testdata>

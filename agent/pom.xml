@@ -9,6 +9,11 @@
   <artifactId>agent</artifactId>
   <description>The command line, the metrics and the HTTP server</description>
 
+  <properties>
+    <sqlite.version>3.54.1.0</sqlite.version>
+    <sqlite.arch>${os.arch}</sqlite.arch>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.ttcensus</groupId>
@@ -51,6 +56,12 @@
       <groupId>de.siegmar</groupId>
       <artifactId>fastcsv</artifactId>
       <version>4.1.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.xerial</groupId>
+      <artifactId>sqlite-jdbc</artifactId>
+      <version>${sqlite.version}</version>
+      <classifier>without-natives</classifier>
     </dependency>
     <dependency>
       <groupId>org.jline</groupId>
@@ -109,11 +120,48 @@
       </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <!-- SQLite's library for this platform goes among the jars, where the agent loads it from. -->
+          <execution>
+            <id>sqlite-library</id>
+            <phase>process-resources</phase>
+            <goals>
+              <goal>unpack</goal>
+            </goals>
+            <configuration>
+              <silent>true</silent>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.xerial</groupId>
+                  <artifactId>sqlite-jdbc</artifactId>
+                  <version>${sqlite.version}</version>
+                  <classifier>natives-linux</classifier>
+                  <includes>org/sqlite/native/Linux/${sqlite.arch}/*.so</includes>
+                  <outputDirectory>${project.build.directory}/lib</outputDirectory>
+                  <fileMappers>
+                    <org.codehaus.plexus.components.io.filemappers.FlattenFileMapper/>
+                  </fileMappers>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>
 
   <profiles>
+    <profile>
+      <id>x86-64</id>
+      <activation>
+        <os>
+          <arch>amd64</arch>
+        </os>
+      </activation>
+      <properties>
+        <sqlite.arch>x86_64</sqlite.arch>
+      </properties>
+    </profile>
     <profile>
       <id>checks</id>
       <activation>

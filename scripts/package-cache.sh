@@ -30,7 +30,7 @@ request() {
 train() (
     local ttcensus=$1 work=$2 options=$3 port
     unset "${!TTCENSUS_@}" "${!OTEL_@}"
-    export TTCENSUS_DIR=$work/segments
+    export TTCENSUS_DIR=$work/segments TTCENSUS_STATE_DIR=$work/state
     add_fake_card "$work/root"
     "$ttcensus" demo-decode --tokens 60 >/dev/null 2>&1 &
     TTCENSUS_JAVA_OPTS=$options "$ttcensus" serve --listen 127.0.0.1:0 --root "$work/root" 2>"$work/log" &
@@ -50,6 +50,8 @@ train() (
 # add_cache HOME WORK, where HOME is the package's lib/ttcensus and WORK a new folder.
 add_cache() {
     local home=$1 work=$2
+    # A first run leaves a state, so that the recorded one reads it.
+    (cd "$work" && train "$home/ttcensus" "$work" "" >/dev/null && rm -r root log)
     # Method profiles would help only the optimising compiler. The paths are relative, since these are split at spaces.
     local options='-XX:+UnlockDiagnosticVMOptions -XX:-AOTRecordTraining -XX:AOTConfiguration=recorded'
     (cd "$work" && train "$home/ttcensus" "$work" "$options -XX:AOTMode=record" >/dev/null)

@@ -50,6 +50,20 @@ spec:
           volumeMounts:
             - name: shm
               mountPath: /host/shm
+        # The kubelet makes the folder for root.
+        - name: state-folder
+          image: ttcensus:0.1.0
+          command: [install, -d, -m, "700", -o, "10400", -g, "10400", /var/lib/ttcensus]
+          securityContext:
+            runAsUser: 0
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities:
+              drop: [ALL]
+              add: [CHOWN, FOWNER]
+          volumeMounts:
+            - name: state
+              mountPath: /var/lib/ttcensus
       containers:
         - name: agent
           image: ttcensus:0.1.0
@@ -58,9 +72,10 @@ spec:
           env:
             - name: TTCENSUS_LISTEN
               value: ":10400"
-            # The state is kept in this folder too, so it outlives the pod.
             - name: TTCENSUS_DIR
               value: /host/shm/ttcensus
+            - name: TTCENSUS_STATE_DIR
+              value: /var/lib/ttcensus
           ports:
             - name: metrics
               containerPort: 10400
@@ -92,6 +107,8 @@ spec:
           volumeMounts:
             - name: shm
               mountPath: /host/shm
+            - name: state
+              mountPath: /var/lib/ttcensus
             - name: tmp
               mountPath: /tmp
       volumes:
@@ -100,6 +117,10 @@ spec:
           hostPath:
             path: /dev/shm
             type: Directory
+        - name: state
+          hostPath:
+            path: "/var/lib/ttcensus"
+            type: DirectoryOrCreate
         - name: tmp
           emptyDir:
             sizeLimit: 64Mi

@@ -149,6 +149,20 @@ groups:
           summary: "The agent on {{ $labels.instance }} has too little heap space for a process's counts"
           runbook: docs/alerts.md#ttcensussegmenttoolarge
 
+      # A late agent starts with a count above zero, in which increase() would see nothing.
+      - alert: TtcensusCountsLost
+        expr: |
+          (ttcensus_segments_pruned_total > 0
+            unless ttcensus_segments_pruned_total == last_over_time(ttcensus_segments_pruned_total[1d] offset 1h))
+          or (ttcensus_timelines_pruned_total > 0
+            unless ttcensus_timelines_pruned_total == last_over_time(ttcensus_timelines_pruned_total[1d] offset 1h))
+          or (ttcensus_segments_lost_total > 0
+            unless ttcensus_segments_lost_total == last_over_time(ttcensus_segments_lost_total[1d] offset 1h))
+        labels: {severity: warning}
+        annotations:
+          summary: "Counts or timelines of some programs on {{ $labels.instance }} were lost before the agent had saved them"
+          runbook: docs/alerts.md#ttcensuscountslost
+
       # A target is an agent if its job's name says so, or if it has served an agent's series.
       - alert: TtcensusAgentDown
         expr: up{job=~".*ttcensus.*"} == 0 or (up == 0 and last_over_time(ttcensus_segments_live[1d]))

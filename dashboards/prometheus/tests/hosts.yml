@@ -287,6 +287,46 @@ tests:
         eval_time: 110m
         exp_alerts: []
 
+  - name: TtcensusCountsLost fires for each kind of loss, also from a late agent and after a long outage
+    interval: 1m
+    input_series:
+      - series: ttcensus_segments_pruned_total{instance="a"}
+        values: _x100 37x20
+      - series: ttcensus_timelines_pruned_total{instance="b"}
+        values: 2x10 _x90 3x20
+      - series: ttcensus_segments_lost_total{instance="c"}
+        values: 0x100 1x20
+    alert_rule_test:
+      - alertname: TtcensusCountsLost
+        eval_time: 110m
+        exp_alerts:
+          - exp_labels: {instance: a, severity: warning}
+            exp_annotations:
+              summary: "Counts or timelines of some programs on a were lost before the agent had saved them"
+              runbook: docs/alerts.md#ttcensuscountslost
+          - exp_labels: {instance: b, severity: warning}
+            exp_annotations:
+              summary: "Counts or timelines of some programs on b were lost before the agent had saved them"
+              runbook: docs/alerts.md#ttcensuscountslost
+          - exp_labels: {instance: c, severity: warning}
+            exp_annotations:
+              summary: "Counts or timelines of some programs on c were lost before the agent had saved them"
+              runbook: docs/alerts.md#ttcensuscountslost
+
+  - name: TtcensusCountsLost does not fire for an old loss, after an outage, or when a reboot resets the count
+    interval: 1m
+    input_series:
+      - series: ttcensus_segments_pruned_total{instance="a"}
+        values: 0x10 37x110
+      - series: ttcensus_timelines_pruned_total{instance="b"}
+        values: 2x10 _x90 2x20
+      - series: ttcensus_segments_lost_total{instance="c"}
+        values: 1x100 0x20
+    alert_rule_test:
+      - alertname: TtcensusCountsLost
+        eval_time: 110m
+        exp_alerts: []
+
   - name: TtcensusAgentDown fires under any job name, and for an agent that never answered
     interval: 1m
     input_series:

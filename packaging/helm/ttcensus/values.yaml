@@ -32,7 +32,10 @@ resources:
     memory: 1Gi
 
 port: 10400
-# Options of "ttcensus serve", without their dashes: max-series, retain, fit-window and old-driver-sensors.
+# The node's folder for the history, which outlives the pod and a reboot.
+statePath: /var/lib/ttcensus
+# Options of "ttcensus serve", without their dashes: max-series, retain, history-age, history-size, fit-window and
+# old-driver-sensors.
 options: {}
 # More variables, as a container's env has them. For example OTEL_EXPORTER_OTLP_ENDPOINT or JDK_JAVA_OPTIONS.
 extraEnv: []

@@ -74,3 +74,13 @@ httpGet:
   {{- end }}
 {{- end }}
 {{- end }}
+
+{{- define "ttcensus.folderMaker" -}}
+securityContext:
+  runAsUser: 0
+  allowPrivilegeEscalation: false
+  readOnlyRootFilesystem: true
+  capabilities:
+    drop: [ALL]
+    add: [CHOWN, FOWNER]
+{{- end }}

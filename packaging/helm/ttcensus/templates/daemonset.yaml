@@ -49,16 +49,18 @@ spec:
         - name: segment-folder
           {{- include "ttcensus.image" . | nindent 10 }}
           command: [install, -d, -m, "1777", -o, "10400", -g, "10400", /host/shm/ttcensus]
-          securityContext:
-            runAsUser: 0
-            allowPrivilegeEscalation: false
-            readOnlyRootFilesystem: true
-            capabilities:
-              drop: [ALL]
-              add: [CHOWN, FOWNER]
+          {{- include "ttcensus.folderMaker" . | nindent 10 }}
           volumeMounts:
             - name: shm
               mountPath: /host/shm
+        # The kubelet makes the folder for root.
+        - name: state-folder
+          {{- include "ttcensus.image" . | nindent 10 }}
+          command: [install, -d, -m, "700", -o, "10400", -g, "10400", /var/lib/ttcensus]
+          {{- include "ttcensus.folderMaker" . | nindent 10 }}
+          volumeMounts:
+            - name: state
+              mountPath: /var/lib/ttcensus
       containers:
         - name: agent
           {{- include "ttcensus.image" . | nindent 10 }}
@@ -74,9 +76,10 @@ spec:
           env:
             - name: TTCENSUS_LISTEN
               value: ":{{ .Values.port }}"
-            # The state is kept in this folder too, so it outlives the pod.
             - name: TTCENSUS_DIR
               value: /host/shm/ttcensus
+            - name: TTCENSUS_STATE_DIR
+              value: /var/lib/ttcensus
             {{- range .Values.extraEnv }}
             {{- if has .name (list "TTCENSUS_LISTEN" "TTCENSUS_DIR" "TTCENSUS_WEB_CONFIG_FILE") }}
             {{- fail (printf "extraEnv sets %s, which the probes and mounts would not follow: remove it, and use port, tls or basicAuthUsers" .name) }}
@@ -109,6 +112,8 @@ spec:
           volumeMounts:
             - name: shm
               mountPath: /host/shm
+            - name: state
+              mountPath: /var/lib/ttcensus
             - name: tmp
               mountPath: /tmp
             {{- if $webConfig }}
@@ -127,6 +132,10 @@ spec:
           hostPath:
             path: /dev/shm
             type: Directory
+        - name: state
+          hostPath:
+            path: {{ quote .Values.statePath }}
+            type: DirectoryOrCreate
         - name: tmp
           emptyDir:
             sizeLimit: 64Mi

@@ -31,7 +31,7 @@ def memory(rig: Rig) -> list[Figure]:
     return [Figure("resident memory after 1,000 scrapes, mesh", MEGABYTES, held, most=MAX_MEGABYTES)]
 
 
-def _first_scrape(starting: ContextManager[Server]) -> tuple[float, bytes]:
+def first_scrape(starting: ContextManager[Server]) -> tuple[float, bytes]:
     """The seconds from starting a server to having its first scrape, and that scrape."""
     began = time.perf_counter()
     with starting as server:
@@ -43,13 +43,13 @@ def start(rig: Rig) -> list[Figure]:
     with load(rig, KEYS, CARDS, CARDS, 1000) as busy:
 
         def mesh() -> float:
-            took, scrape = _first_scrape(agent(rig, busy.segments, busy.root))
+            took, scrape = first_scrape(agent(rig, busy.segments, busy.root))
             expect("rows in the first scrape", scrape.count(b"\nttcensus_descriptors_total{"), KEYS)
             busy.check_cards(scrape)
             return took
 
         def idle() -> float:
-            took, scrape = _first_scrape(agent(rig, rig.folder()))
+            took, scrape = first_scrape(agent(rig, rig.folder()))
             expect("live segments in the first scrape", samples(scrape).get("ttcensus_segments_live"), 0)
             return took
 

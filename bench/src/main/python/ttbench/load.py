@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import tempfile
 import time
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -19,10 +20,15 @@ SETTLE_SECONDS = 2.5
 
 
 def agent(
-    rig: Rig, segments: Path, root: Path | None = None, env: Mapping[str, Word] | None = None
+    rig: Rig,
+    segments: Path,
+    root: Path | None = None,
+    env: Mapping[str, Word] | None = None,
+    state: Path | None = None,
 ) -> ContextManager[Server]:
-    """Starts an agent with empty state, and no cards unless `root` has some."""
-    folders = ["--dir", str(segments), "--state-dir", str(rig.folder()), "--root", str(root or rig.folder())]
+    """Starts an agent with no cards unless `root` has some. Its state is on disk, and empty unless `state` is given."""
+    state = state or Path(tempfile.mkdtemp(dir=rig.disk))
+    folders = ["--dir", str(segments), "--state-dir", str(state), "--root", str(root or rig.folder())]
     return serving([rig.ttcensus, "serve", "--listen", "127.0.0.1:0", *folders], env)
 
 

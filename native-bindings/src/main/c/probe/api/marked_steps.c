@@ -9,6 +9,7 @@
 #include "record/streams.h"
 #include "record/users.h"
 #include "record/workloads.h"
+#include "segment/gate.h"
 #include "segment/segment.h"
 
 /*
@@ -114,6 +115,7 @@ static uint64_t close_mark(struct mark *mark) {
     if (mark->generation != ttci_generation) {
         return 0;
     }
+    pass_gate();
     uint64_t began =
         slot < OPEN_STEPS ? atomic_exchange(&load_acquire(&mark->workload->open_steps)->counts[slot], 0) : 0;
     return max_of(began & ~ORPHANED, mark->start_nanos);

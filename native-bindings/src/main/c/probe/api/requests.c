@@ -1,5 +1,6 @@
 /* The public calls that say who waits for tokens, and what they got. */
 #include "api/startup.h"
+#include "record/file_watch.h"
 #include "record/seconds.h"
 #include "record/users.h"
 #include "ttcensus.h"
@@ -15,6 +16,7 @@ void ttc_set_requests(uint32_t running, uint32_t queued) {
 
 void ttc_record_delivery(uint32_t users, double seconds, uint32_t tokens, uint32_t first_tokens) {
     ttci_start();
+    ttci_watch_file(); /* an engine's process may make no steps of its own */
     ttci_record_delivery(recording_workload(), capped(users), ttci_nanos_or(seconds, 0), tokens, first_tokens);
 }
 

@@ -11,6 +11,7 @@
 #include "record/seconds.h"
 #include "record/threads.h"
 #include "record/workloads.h"
+#include "segment/gate.h"
 #include "segment/segment.h"
 #include "ttcensus.h"
 
@@ -157,6 +158,7 @@ static void close_bracket(const struct span *span) {
     if (span->bracket == NULL) {
         return;
     }
+    pass_gate();
     uint64_t start = load_relaxed(&span->bracket->start_nanos);
     while ((start & ~ORPHANED) == span->start_nanos &&
            !atomic_compare_exchange_weak(&span->bracket->start_nanos, &start, 0)) {
@@ -193,10 +195,12 @@ static __attribute__((noinline)) void end_slow_path(struct span *ended, bool fai
     }
     bool clean = span.rearms == 0 && !failed;
     uint32_t after = failed && span.rearms == 0 ? ttci_key_before(entry) : span.after;
+    begin_writing(&entry->thread->is_writing);
     if (!clean && !ttci_add_unclean(entry, sample.time, span.rearms, failed, after)) {
         lose(workload, LOSS_TABLE_FULL, sample.nanos);
     }
     account(entry, sample, clean, clean ? NULL : &(struct op_details){NO_START, span.rearms, failed});
+    end_writing(&entry->thread->is_writing);
 }
 
 void ttc_end(ttc_span *storage) {
@@ -207,9 +211,13 @@ void ttc_end(ttc_span *storage) {
     struct entry *entry = span->entry;
     struct bracket *bracket = span->bracket;
     if (likely(bracket != NULL && entry->rows == ttci_last_rows && span->rearms == 0)) {
-        account(entry, timed(span->start_nanos, read_stopwatch(&entry->thread->stopwatch, true)), true, NULL);
+        struct thread_state *thread = entry->thread;
+        struct sample sample = timed(span->start_nanos, read_stopwatch(&thread->stopwatch, true));
+        begin_writing(&thread->is_writing);
+        account(entry, sample, true, NULL);
         span->entry = NULL;
         store_release(&bracket->start_nanos, 0);
+        end_writing(&thread->is_writing);
     } else {
         end_slow_path(span, false);
     }
@@ -264,7 +272,9 @@ static int record(ttc_key key, double seconds, uint64_t rearms, bool recovered, 
         return lose(workload, entry->loss, nanos);
     }
     note_if_late(workload);
+    begin_writing(&entry->thread->is_writing);
     if (recovered && !ttci_add_unclean(entry, time, capped_count(rearms), false, ttci_key_before(entry))) {
+        end_writing(&entry->thread->is_writing);
         return lose(workload, LOSS_TABLE_FULL, nanos);
     }
     if (end_nanos - load_relaxed(&entry->chip->last_end_nanos) < nanos) {
@@ -273,6 +283,7 @@ static int record(ttc_key key, double seconds, uint64_t rearms, bool recovered, 
     struct op_details details = {start_nanos, (uint32_t)capped_count(rearms), false};
     bool has_details = recovered || start_nanos != NO_START;
     account(entry, (struct sample){end_nanos, nanos, seconds * 1e9, time}, !recovered, has_details ? &details : NULL);
+    end_writing(&entry->thread->is_writing);
     return 0;
 }
 
@@ -310,7 +321,9 @@ int ttc_record_untimed(ttc_key key, uint64_t count) {
     if (count > 0) {
         note_if_late(workload);
         store_relaxed(&ttci_last_loss_nanos, now_nanos());
+        begin_writing(&entry->thread->is_writing);
         store_release(&untimed->count, load_relaxed(&untimed->count) + capped_count(count));
+        end_writing(&entry->thread->is_writing);
     }
     return 0;
 }

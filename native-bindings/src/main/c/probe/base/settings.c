@@ -1,6 +1,7 @@
 #include "base/settings.h"
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "base/warning.h"
 
 #include <errno.h>
@@ -15,6 +16,14 @@ static const char *text(const char *variable, const char *otherwise) {
     size_t length = value == NULL ? 0 : strlen(value);
     char *copy = length == 0 ? NULL : ttci_allocate(length + 1);
     return copy == NULL ? otherwise : memcpy(copy, value, length + 1);
+}
+
+/* It becomes a label's value, so its length is limited. */
+static const char *build_name(void) {
+    static char name[256];
+    const char *value = secure_getenv("TTCENSUS_BUILD");
+    ttci_shorten(value == NULL ? "" : value, name, sizeof name);
+    return name[0] == '\0' ? NULL : name;
 }
 
 /* It is 0 unless the text is a whole number in that range. */
@@ -49,6 +58,7 @@ void ttci_read_settings(void) {
         .directory = text("TTCENSUS_DIR", "/dev/shm/ttcensus"),
         .runs = text("TTCENSUS_RUNS", NULL),
         .workload = text("TTCENSUS_WORKLOAD", program_invocation_short_name),
+        .build = build_name(),
         .schedstat = text("TTCENSUS_SCHEDSTAT", "/proc/thread-self/schedstat"),
         .recorded_families = text("TTCENSUS_FAMILY", NULL),
         .batch_families = text("PN_TT_ONCARD_BATCH_FAMILY", NULL),

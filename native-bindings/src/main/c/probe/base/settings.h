@@ -8,6 +8,7 @@ struct settings {
     const char *directory;
     const char *runs; /* folders, one to a line, that are to get a link to the segment; or NULL */
     const char *workload;
+    const char *build;             /* the program's own name for its version, or NULL */
     const char *schedstat;         /* the file that has the calling thread's wait for a CPU */
     const char *recorded_families; /* NULL allows every name */
     const char *batch_families;

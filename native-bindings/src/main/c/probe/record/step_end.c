@@ -1,11 +1,13 @@
 #include "record/step_end.h"
 
 #include "record/cpu_wait.h"
+#include "record/file_watch.h"
 #include "record/periods.h"
 #include "record/step_counters.h"
 #include "record/step_log.h"
 #include "record/streams.h"
 #include "record/users.h"
+#include "segment/gate.h"
 
 static void count_outside(const struct step *step, uint64_t amounts[STEP_COUNTERS]) {
     uint64_t examined_nanos = step->is_timed && step->busy.is_known ? step->nanos : 0;
@@ -47,6 +49,8 @@ static void count(struct thread_rows *rows, const struct step *step) {
 }
 
 void ttci_end_step(struct thread_rows *rows, struct step *step) {
+    ttci_watch_file();
+    begin_writing(&rows->thread->is_writing);
     step->ops_since_nanos = max_of(step->ops_since_nanos, step->start_nanos);
     step->lacks_ops |= step->busy.has_helpers;
     if (step->is_on_host && !step->is_task) {
@@ -65,8 +69,11 @@ void ttci_end_step(struct thread_rows *rows, struct step *step) {
     if (step->is_late || !load_relaxed(&rows->workload->has_late_steps)) {
         ttci_log_step(rows, step);
     }
+    end_writing(&rows->thread->is_writing);
 }
 
 void ttci_fail_step(struct thread_rows *rows, uint64_t nanos) {
+    begin_writing(&rows->thread->is_writing);
     ttci_add_step_counters(rows, (uint64_t[STEP_COUNTERS]){[STEP_FAILED_STEPS] = 1, [STEP_FAILED_TIME] = nanos}, 0);
+    end_writing(&rows->thread->is_writing);
 }

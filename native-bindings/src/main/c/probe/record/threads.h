@@ -39,6 +39,7 @@ struct thread_state {
     struct stopwatch stopwatch;
     uint64_t taken_nanos; /* when its present thread took it */
     uint64_t last_step_nanos;
+    atomic_bool is_writing; /* see gate.h */
     word ring_head;
     word ring_mask; /* its length minus 1. Load it before the next two, which are then at least that long. */
     struct ring_op *_Atomic ring; /* the latest ops, for a step's timeline and busy time */

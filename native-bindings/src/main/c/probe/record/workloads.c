@@ -6,6 +6,7 @@
 #include "base/settings.h"
 #include "base/text.h"
 #include "base/warning.h"
+#include "segment/gate.h"
 #include "segment/segment.h"
 
 #include <string.h>
@@ -195,6 +196,7 @@ void ttci_lose(struct workload *workload, enum loss reason, uint64_t count, uint
         atomic_fetch_add(&workload->state.unwritten_losses[reason], count);
         write_losses(workload); /* another thread may have just made the record */
     } else {
+        pass_gate();
         add_shared(&record->lost[reason], count);
         add_shared(&record->dropped_nanos, reason == LOSS_TABLE_FULL ? nanos : 0);
     }

@@ -20,6 +20,11 @@
 #define SEGMENT_MAGIC 0x5355534E45435454ULL /* "TTCENSUS" */
 #define SEGMENT_SUFFIX ".seg"
 #define SEGMENT_TEMPORARY_PREFIX ".new-"
+/* Before the name of a segment, it marks one that an agent has saved and could not remove. */
+#define SAVED_PREFIX ".saved-"
+/* Before an id, these name a user's tallies. Each grows by a byte for each unsaved segment that lost that much. */
+#define SEGMENTS_TALLY_PREFIX ".pruned-segments-"
+#define TIMELINES_TALLY_PREFIX ".pruned-timelines-"
 
 enum {
     SEGMENT_VERSION = 2,
@@ -59,15 +64,16 @@ struct header {
     uint8_t id[ID_BYTES]; /* random; in hex it is the file's name */
     uint64_t pid_namespace;
     uint64_t started_unix_nanos;
-    uint32_t pruned; /* dead segments that this writer removed before anyone had read them */
+    uint32_t pruned; /* only in version 1, which had no tallies */
     uint32_t name_bytes;
     uint32_t batch_depth;
-    uint32_t batch_families;    /* a text, or 0 */
-    uint32_t recorded_families; /* a text, or 0 */
-    uint32_t optional_bytes;    /* of all records that rows can do without */
-    uint32_t step_page_bytes;
-    uint32_t invalid_batch_depth;   /* a text: what was asked for, if it is no valid depth; or 0 */
-    int64_t monotonic_offset_nanos; /* of the writer's time namespace */
+    uint32_t batch_families;          /* a text, or 0 */
+    uint32_t recorded_families;       /* a text, or 0 */
+    uint32_t optional_bytes;          /* of all records that rows can do without */
+    _Atomic uint32_t step_page_bytes; /* 0 once they have been pruned */
+    uint32_t invalid_batch_depth;     /* a text: what was asked for, if it is no valid depth; or 0 */
+    int64_t monotonic_offset_nanos;   /* of the writer's time namespace */
+    uint32_t build;                   /* a text, or 0 */
 };
 
 enum record_kind {

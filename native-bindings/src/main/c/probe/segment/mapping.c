@@ -17,6 +17,7 @@ struct piece {
     size_t offset;
     size_t bytes;
     char *address;
+    char *copy; /* the same part of another file, while the segment moves there; otherwise NULL */
 };
 
 static struct mapped_area {
@@ -63,7 +64,7 @@ static bool add_piece(struct mapped_area *area, struct piece piece) {
 bool ttci_map_area(enum area area, int file, size_t start, size_t end) {
     areas[area].end = end;
     areas[area].reserved_until = start;
-    struct piece piece = {page_start(start), (size_t)getpagesize(), NULL};
+    struct piece piece = {page_start(start), (size_t)getpagesize(), NULL, NULL};
     if (!ttci_claim_address_space(piece.bytes)) {
         return false;
     }
@@ -82,7 +83,7 @@ static bool extend(struct mapped_area *area, size_t from, size_t until) {
     size_t start = page_start(min_of(from, mapped_until - 1));
     size_t wanted = start + max_of(MIN_PIECE_BYTES, (start - area->pieces[0].offset) / 4);
     size_t end = page_start(max_of(until, min_of(wanted, area->end)) + (size_t)getpagesize() - 1);
-    struct piece piece = {start, end - start, NULL};
+    struct piece piece = {start, end - start, NULL, NULL};
     if (count == MAX_PIECES || !ttci_claim_address_space(piece.bytes)) {
         errno = ENOMEM;
         return false;
@@ -109,6 +110,48 @@ bool ttci_reserve(enum area area, size_t from, size_t until) {
         memset(page, 0, sizeof(struct timespec));
     }
     return true;
+}
+
+/* Written and not stored, so that a full filesystem is an error. Holes stay holes. */
+static bool copy_piece(const struct mapped_area *area, struct piece *piece, int file) {
+    size_t until = min_of(piece->offset + piece->bytes, area->reserved_until);
+    for (size_t at = piece->offset; at < until;) {
+        ssize_t written = pwrite(file, piece->address + (at - piece->offset), until - at, (off_t)at);
+        if (written <= 0) {
+            return false;
+        }
+        at += (size_t)written;
+    }
+    char *copy = mmap(NULL, piece->bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file, (off_t)piece->offset);
+    piece->copy = copy == MAP_FAILED ? NULL : copy;
+    return piece->copy != NULL && madvise(copy, piece->bytes, MADV_DONTFORK) == 0;
+}
+
+bool ttci_copy_areas(int file) {
+    for (struct mapped_area *area = areas; area < areas + AREAS; area++) {
+        for (int index = 0; index < load_relaxed(&area->count); index++) {
+            if (!copy_piece(area, &area->pieces[index], file)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+/* Whatever could fail has been done, and mremap replaces a piece in one step, so other threads may go on reading. */
+void ttci_finish_copy(bool is_wanted) {
+    int error = errno;
+    for (struct mapped_area *area = areas; area < areas + AREAS; area++) {
+        for (struct piece *piece = area->pieces; piece < area->pieces + load_relaxed(&area->count); piece++) {
+            if (is_wanted) {
+                mremap(piece->copy, piece->bytes, piece->bytes, MREMAP_MAYMOVE | MREMAP_FIXED, piece->address);
+            } else if (piece->copy != NULL) {
+                munmap(piece->copy, piece->bytes);
+            }
+            piece->copy = NULL;
+        }
+    }
+    errno = error;
 }
 
 static void drop_pieces(bool are_mapped) {

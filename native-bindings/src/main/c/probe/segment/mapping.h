@@ -20,5 +20,9 @@ INTERNAL bool ttci_map_area(enum area area, int file, size_t start, size_t end);
 /* Makes the bytes writable, and contiguous in memory. `from` must not be below that of an earlier call for the area. */
 INTERNAL bool ttci_reserve(enum area area, size_t from, size_t until);
 
+/* Writes the areas to another file, and maps that. ttci_finish_copy must follow, even if this fails. */
+INTERNAL bool ttci_copy_areas(int file);
+INTERNAL void ttci_finish_copy(bool is_wanted); /* puts the copy at the areas' addresses, or discards it */
+
 INTERNAL void ttci_unmap_areas(void);
 INTERNAL void ttci_forget_areas(void); /* for a forked child, which does not inherit them */

@@ -6,15 +6,11 @@
 #include "base/settings.h"
 #include "base/time_namespace.h"
 #include "base/warning.h"
-#include "segment/prune.h"
+#include "segment/file.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
-#include <stdio.h>
 #include <string.h>
 
-#include <sys/random.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
@@ -25,6 +21,7 @@ enum {
     MIN_POOL_BYTES = 8 << 20,
     /* With the optional records and timelines, the file must stay within the 256 MiB that every release reads. */
     MAX_POOL_BYTES = 160 << 20,
+    FREE_FOR_ROWS = 40 << 20,
     /* For one workload's rows: 87,000 pairs of a key and a chip. */
     MIN_QUOTA_BYTES = 16 << 20,
     QUOTA_BYTES_PER_KEY = 2048,
@@ -43,7 +40,6 @@ enum {
                      MAX_LOG_BYTES + MAX_REPLAY_BYTES,
     STEP_AREA_BYTES = 17 << 20,
     SMALLEST_PAGE_BYTES = 4096,
-    NAME_SIZE = 64,
     RETRY_NANOS = 1000000000,
 };
 
@@ -147,7 +143,7 @@ void *ttci_append_essential(enum record_kind kind, size_t bytes) {
     return append(kind, bytes, pool_bytes);
 }
 
-/* Whether the filesystem would still hold a pool of rows, and all the rows that pruning keeps. */
+/* Whether the filesystem would still have space for rows, of this process and of others. */
 static bool has_free_space(size_t bytes) {
     if (!ttci_has_spare_address_space(bytes)) {
         return false;
@@ -155,7 +151,7 @@ static bool has_free_space(size_t bytes) {
     struct statvfs space;
     /* A ramfs, or a tmpfs without a limit, reports no size. */
     return statvfs(ttci_settings.directory, &space) != 0 || space.f_blocks == 0 ||
-           (uint64_t)space.f_bavail * space.f_frsize >= bytes + MIN_POOL_BYTES + MAX_DEAD_BYTES;
+           (uint64_t)space.f_bavail * space.f_frsize >= bytes + FREE_FOR_ROWS;
 }
 
 static bool has_optional_area(void) {
@@ -233,23 +229,6 @@ static uint32_t append_setting(const char *text) {
     return text == NULL ? 0 : ttci_append_essential_text(text);
 }
 
-/* The first process makes the directory, and every user must be able to write to it. */
-static int open_directory(const char *path) {
-    char parent[PATH_MAX];
-    snprintf(parent, sizeof parent, "%s", path);
-    for (char *slash = strchr(parent + 1, '/'); slash != NULL && slash[1] != '\0'; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        mkdir(parent, 0755);
-        *slash = '/';
-    }
-    if (mkdir(path, 01777) == 0) {
-        chmod(path, 01777);
-    } else if (errno != EEXIST) {
-        return -1;
-    }
-    return open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-}
-
 /* Under a limit on the size of files, the file holds rows alone, and fewer if need be. */
 static bool choose_size(void) {
     struct rlimit limit = {.rlim_cur = RLIM_INFINITY};
@@ -265,27 +244,7 @@ static bool choose_size(void) {
     return pool_bytes >= MIN_POOL_BYTES;
 }
 
-/*
- * The lock belongs to the open file, which the mapping keeps open once the descriptor is closed. It therefore lasts
- * exactly as long as this address space: not into a forked child, and not past exec.
- */
-static bool map(int file) {
-    struct flock lock = {.l_type = F_WRLCK, .l_whence = SEEK_SET};
-    /* Read-only whatever the umask, because truncating the file would kill this process. */
-    if (!choose_size() || fchmod(file, 0444) != 0 || ftruncate(file, (off_t)file_bytes) != 0 ||
-        fcntl(file, F_OFD_SETLK, &lock) != 0) {
-        return false;
-    }
-    size_t step_area = has_optional_area() ? file_bytes - STEP_AREA_BYTES : file_bytes;
-    if (!ttci_map_area(AREA_RECORDS, file, 0, step_area) || !ttci_reserve(AREA_RECORDS, 0, HEADER_BYTES) ||
-        (has_optional_area() && !ttci_map_area(AREA_STEP_PAGES, file, step_area, file_bytes))) {
-        return false;
-    }
-    header = ttci_at(0);
-    return true;
-}
-
-static void write_header(const struct settings *settings, const uint8_t *id, uint32_t pruned) {
+static void write_header(const struct settings *settings, const uint8_t *id) {
     struct stat pid_namespace;
     header->version = SEGMENT_VERSION;
     header->pid = (uint32_t)getpid();
@@ -294,63 +253,26 @@ static void write_header(const struct settings *settings, const uint8_t *id, uin
     header->pid_namespace = stat("/proc/self/ns/pid", &pid_namespace) == 0 ? pid_namespace.st_ino : 0;
     header->started_unix_nanos = nanos_on(CLOCK_REALTIME);
     header->monotonic_offset_nanos = ttci_monotonic_offset_nanos();
-    header->pruned = pruned;
     header->name_bytes = settings->name_bytes;
     header->batch_depth = settings->batch_depth;
     used_bytes = HEADER_BYTES;
     header->batch_families = append_setting(settings->batch_families);
     header->recorded_families = append_setting(settings->recorded_families);
     header->invalid_batch_depth = append_setting(settings->is_batch_depth_invalid ? settings->batch_depth_text : NULL);
+    header->build = append_setting(settings->build);
     header->magic = SEGMENT_MAGIC;
     ttci_publish();
 }
 
-/* A second name keeps the segment for "ttcensus run", even if an agent or a later probe removes the first. */
-static void link_into_runs(int directory, const char *temporary, const char *name, const char *runs) {
-    while (runs != NULL && *runs != '\0') {
-        int length = (int)strcspn(runs, "\n");
-        char path[PATH_MAX];
-        snprintf(path, sizeof path, "%.*s/%s", length, runs, name);
-        /* A run that has ended has removed its folder. */
-        if (linkat(directory, temporary, AT_FDCWD, path, 0) != 0 && errno != ENOENT) {
-            ttci_warn("this process will be missing from the run's report: %m. Leave TTCENSUS_DIR as the run set it");
-        }
-        runs += length + (runs[length] == '\n');
-    }
-}
-
-static bool create_in(int directory, const struct settings *settings) {
-    uint8_t id[ID_BYTES];
-    if (getrandom(id, sizeof id, GRND_NONBLOCK) != sizeof id) {
+static bool fill(int file, const uint8_t *id) {
+    size_t step_area = has_optional_area() ? file_bytes - STEP_AREA_BYTES : file_bytes;
+    if (!ttci_map_area(AREA_RECORDS, file, 0, step_area) || !ttci_reserve(AREA_RECORDS, 0, HEADER_BYTES) ||
+        (has_optional_area() && !ttci_map_area(AREA_STEP_PAGES, file, step_area, file_bytes))) {
         return false;
     }
-    char hex[2 * ID_BYTES + 1];
-    for (size_t i = 0; i < ID_BYTES; i++) {
-        snprintf(hex + 2 * i, 3, "%02x", id[i]);
-    }
-    char temporary[NAME_SIZE];
-    char ready[NAME_SIZE];
-    snprintf(temporary, sizeof temporary, SEGMENT_TEMPORARY_PREFIX "%s", hex);
-    snprintf(ready, sizeof ready, "%s" SEGMENT_SUFFIX, hex);
-
-    uint32_t pruned = ttci_prune(directory);
-    int file = openat(directory, temporary, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0444);
-    if (file < 0) {
-        return false;
-    }
-    bool made = map(file);
-    if (made) {
-        write_header(settings, id, pruned);
-        link_into_runs(directory, temporary, ready, settings->runs);
-        made = renameat(directory, temporary, directory, ready) == 0;
-    }
-    int error = errno;
-    if (!made) {
-        unlinkat(directory, temporary, 0);
-    }
-    close(file);
-    errno = error;
-    return made;
+    header = ttci_at(0);
+    write_header(&ttci_settings, id);
+    return true;
 }
 
 static const char *remedy(int error) {
@@ -376,8 +298,7 @@ bool ttci_open_segment(void) {
     quota_bytes = (size_t)settings->max_keys * QUOTA_BYTES_PER_KEY / STEP_PAGE_BYTES * STEP_PAGE_BYTES;
     quota_bytes = quota_bytes < MIN_QUOTA_BYTES ? MIN_QUOTA_BYTES : quota_bytes;
     pool_bytes = QUOTAS_IN_POOL * quota_bytes < MAX_POOL_BYTES ? QUOTAS_IN_POOL * quota_bytes : MAX_POOL_BYTES;
-    int directory = open_directory(settings->directory);
-    bool made = directory >= 0 && create_in(directory, settings);
+    bool made = choose_size() && ttci_create_file(file_bytes, fill);
     if (!made) {
         if (load_relaxed(&retry_nanos) == 0) {
             ttci_warn("not recording: cannot make a segment in %s: %m. %s. The probe tries again each second, and "
@@ -388,10 +309,12 @@ bool ttci_open_segment(void) {
         header = NULL;
     }
     store_relaxed(&retry_nanos, made ? 0 : now_nanos() + RETRY_NANOS);
-    if (directory >= 0) {
-        close(directory);
-    }
     return made;
+}
+
+/* After vfork, the header is the parent's. */
+bool ttci_has_segment(void) {
+    return header != NULL && header->pid == (uint32_t)getpid();
 }
 
 void ttci_forget_segment(void) {

@@ -27,6 +27,7 @@ INTERNAL void *ttci_add_record(struct quota *quota, enum record_kind kind, size_
 
 /* The rest need the lock. */
 INTERNAL bool ttci_open_segment(void);
+INTERNAL bool ttci_has_segment(void);
 INTERNAL bool ttci_has_space_for_rows(const struct quota *quota); /* false well before the quota is exhausted */
 INTERNAL void *ttci_append(struct quota *quota, enum record_kind kind, size_t bytes); /* zeroed, or NULL if full */
 INTERNAL void *ttci_append_essential(enum record_kind kind, size_t bytes);            /* may use the reserved space */

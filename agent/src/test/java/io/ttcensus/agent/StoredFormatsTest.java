@@ -8,11 +8,9 @@ import io.ttcensus.agent.report.Origin;
 import io.ttcensus.agent.report.Report;
 import io.ttcensus.agent.report.ReportJson;
 import io.ttcensus.agent.report.ShrunkJson;
-import io.ttcensus.agent.rig.Capacities;
 import io.ttcensus.agent.rig.Cli;
 import io.ttcensus.agent.rig.Frozen;
-import io.ttcensus.agent.source.ledger.Folders;
-import io.ttcensus.agent.source.ledger.Ledger;
+import io.ttcensus.agent.rig.PolledLedger;
 import io.ttcensus.agent.source.ledger.Snapshot;
 import io.ttcensus.census.model.Census;
 import io.ttcensus.census.model.DecodePeriods;
@@ -29,15 +27,16 @@ import io.ttcensus.census.model.Variant;
 import io.ttcensus.census.model.Workload;
 import io.ttcensus.census.model.time.Elapsed;
 import io.ttcensus.census.steps.InterTokenLatency;
+import io.ttcensus.testing.Command;
 import io.ttcensus.testing.SegmentFolders;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
@@ -281,19 +280,49 @@ class StoredFormatsTest {
                 workload.steps().with(new DecodePeriods(plain, periods.knownSinceNanos())));
     }
 
-    private static Census served(Path segments, Path state) {
+    private Census served(Path segments, Path state) throws IOException {
         return polled(segments, state).census();
     }
 
-    private static Snapshot polled(Path segments, Path state) {
-        Ledger.Time sameBoot = new Ledger.Time(System::nanoTime, InstantSource.system(), "frozen");
-        try (Ledger ledger = new Ledger(
-                new Folders(segments, Optional.of(state)),
-                Duration.ofMinutes(5),
-                Duration.ZERO,
-                Capacities.AMPLE,
-                sameBoot)) {
-            return ledger.poll();
+    /**
+     * The state is imported by an agent that is killed after its commit and before it has removed anything. The next shows
+     * the same, and has it all in the history.
+     */
+    private Snapshot polled(Path segments, Path state) throws IOException {
+        Path untouched = Files.createTempDirectory(folder, "untouched");
+        Command.of("cp", "-aT", state, untouched).run().succeeded();
+        try (PolledLedger ledger = new PolledLedger(Files.createTempDirectory(folder, "agent"))) {
+            Command.of("cp", "-aT", Files.createDirectories(segments), ledger.segments)
+                    .run()
+                    .succeeded();
+            ledger.earlier = List.of(state);
+            ledger.boot = "frozen";
+            ledger.retain = Duration.ZERO;
+            Snapshot first = ledger.poll();
+            assertThat(state).isEmptyDirectory();
+            ledger.kill();
+            Command.of("cp", "-aT", untouched, state).run().succeeded();
+
+            Snapshot next = ledger.poll();
+            assertThat(state).isEmptyDirectory();
+            assertThat(next.census()).isEqualTo(first.census());
+            assertThat(next.ended().get()).isEqualTo(first.ended().get());
+            assertThat(totalsOf(ledger.everything()))
+                    .isEqualTo(totalsOf(
+                            next.census().plus(new Census(next.ended().get().shrunk()))));
+            return next;
         }
+    }
+
+    private static Set<List<Object>> totalsOf(Census census) {
+        return census.workloads().stream()
+                .filter(each -> !each.isBlank())
+                .map(each -> List.of(
+                        each.name(),
+                        each.total(),
+                        each.steps().counters(),
+                        each.log().slowCounts(),
+                        each.log().slowestFirst().size()))
+                .collect(Collectors.toSet());
     }
 }

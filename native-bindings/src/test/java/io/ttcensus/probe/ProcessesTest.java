@@ -13,10 +13,7 @@ import io.ttcensus.testing.SegmentFolders;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.FileTime;
-import java.util.List;
 import java.util.Set;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -41,7 +38,7 @@ class ProcessesTest extends EachBuild {
     private static long usedBytes(Path folder) throws Exception {
         SegmentDirectory directory = new SegmentDirectory(folder);
         try (SegmentFile segment = directory.open(directory.list().iterator().next())) {
-            return segment.usedBytes();
+            return segment.outline().recordBytes();
         }
     }
 
@@ -138,31 +135,6 @@ class ProcessesTest extends EachBuild {
                         .err())
                 .isEqualTo("ttcensus: TTCENSUS_MAX_KEYS is not a whole number from 1 to 65536, so 5000 is used\n");
         assertThat(rows()).containsExactly("f/g/1 1");
-    }
-
-    @Test
-    void theOldestDeadSegmentsArePrunedPastTheCapAndCounted() throws Exception {
-        try (Command.Running alive = script.start(segments)) {
-            Script.tell(alive, "step 1\n");
-            String oldestButAlive = names().iterator().next();
-            Files.setLastModifiedTime(segments.resolve(oldestButAlive), FileTime.fromMillis(0));
-            List<String> dead =
-                    IntStream.range(0, 2050).mapToObj("%032x.seg"::formatted).toList();
-            for (int i = 0; i < dead.size(); i++) {
-                Files.setLastModifiedTime(
-                        Files.createFile(segments.resolve(dead.get(i))), FileTime.fromMillis(1000L + i));
-            }
-            run("step 1\n");
-
-            Set<String> left = names();
-            assertThat(left).contains(oldestButAlive, dead.get(2)).doesNotContain(dead.get(0), dead.get(1));
-            left.removeAll(Set.copyOf(dead));
-            left.remove(oldestButAlive);
-            try (SegmentFile newest =
-                    new SegmentDirectory(segments).open(left.iterator().next())) {
-                assertThat(newest.read().pruned()).isEqualTo(2);
-            }
-        }
     }
 
     private Set<String> names() throws IOException {

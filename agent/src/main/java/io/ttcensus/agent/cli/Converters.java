@@ -2,36 +2,36 @@ package io.ttcensus.agent.cli;
 
 import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.agent.io.ListenAddress;
+import io.ttcensus.agent.io.TimeText;
 import java.math.BigDecimal;
 import java.time.Duration;
-import java.time.temporal.ChronoUnit;
+import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import picocli.CommandLine.TypeConversionException;
 
 /** Reads option values, and says what a wrong one should have been. */
 final class Converters {
-    private static final Pattern DURATION = Pattern.compile("(\\d{1,9}(?:\\.\\d{1,9})?) ?(ns|us|µs|μs|ms|s|m|h|d)");
+    private static final Pattern SIZE = Pattern.compile("(?i)(\\d{1,12}(?:\\.\\d{1,6})?) ?(?:([kmgt])(i?))?b?");
 
     private Converters() {}
 
-    /** A number and its unit. Only zero may omit the unit. */
     static Duration duration(String text) {
-        Matcher parts = DURATION.matcher(text.equals("0") ? "0s" : text);
+        return TimeText.duration(text)
+                .orElseThrow(() ->
+                        new TypeConversionException("'" + text + "' is not a duration such as 500ns, 2us, 30s or 5m"));
+    }
+
+    /** A number of bytes, with a decimal or a binary unit. */
+    static long bytes(String text, String option) {
+        Matcher parts = SIZE.matcher(text);
         if (!parts.matches()) {
-            throw new TypeConversionException("'" + text + "' is not a duration such as 500ns, 2us, 30s or 5m");
+            throw new BadInputException(
+                    option + " " + BadInputException.quote(text) + " is not a size: write it as 500MB or 2GiB");
         }
-        ChronoUnit unit = switch (parts.group(2)) {
-            case "ns" -> ChronoUnit.NANOS;
-            case "ms" -> ChronoUnit.MILLIS;
-            case "s" -> ChronoUnit.SECONDS;
-            case "m" -> ChronoUnit.MINUTES;
-            case "h" -> ChronoUnit.HOURS;
-            case "d" -> ChronoUnit.DAYS;
-            default -> ChronoUnit.MICROS;
-        };
-        return Duration.ofNanos((long) Math.rint(
-                Double.parseDouble(parts.group(1)) * (double) unit.getDuration().toNanos()));
+        int power = parts.group(2) == null ? 0 : "kmgt".indexOf(parts.group(2).toLowerCase(Locale.ROOT)) + 1;
+        return (long) (Double.parseDouble(parts.group(1))
+                * Math.pow(power > 0 && parts.group(3).isEmpty() ? 1000 : 1024, power));
     }
 
     static ListenAddress address(String text) {

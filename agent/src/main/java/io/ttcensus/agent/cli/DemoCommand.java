@@ -32,7 +32,7 @@ final class DemoCommand extends Subcommand {
         Converters.require(seconds == null || (seconds > 0 && seconds < 1e9), "--seconds", "a number above 0");
         CompletableFuture<Signal> ending = Signals.firstEnding();
         try (TemporaryFolder folder = TemporaryFolder.create()) {
-            AgentOptions chosen = options.toAgentOptions(folder.path().resolve("segments"));
+            AgentOptions chosen = options.toAgentOptions(folder.path());
             // Its made-up figures are never pushed to a collector.
             try (Agent agent = new Agent(chosen, Optional.empty())) {
                 Process decode = SampleDecode.start(folder, chosen.segments());

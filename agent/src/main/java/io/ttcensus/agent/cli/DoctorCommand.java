@@ -2,8 +2,6 @@ package io.ttcensus.agent.cli;
 
 import io.ttcensus.agent.cli.doctor.Diagnosis;
 import io.ttcensus.agent.cli.doctor.Doctor;
-import io.ttcensus.bindings.segment.SegmentDirectory;
-import java.nio.file.Path;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -34,10 +32,8 @@ final class DoctorCommand extends Subcommand {
 
     @Override
     public Integer call() {
-        Diagnosis diagnosis = Doctor.examine(
-                options.toAgentOptions(Path.of(SegmentDirectory.DEFAULT)),
-                console.environment(),
-                Optional.ofNullable(python));
+        Diagnosis diagnosis =
+                Doctor.examine(options.toAgentOptions(console), console.environment(), Optional.ofNullable(python));
         console.print(out -> format.chosen.write(diagnosis, out));
         return diagnosis.passed() ? 0 : Main.CHECK_FAILED;
     }

@@ -107,6 +107,7 @@ public final class Main {
                 new DemoCommand(),
                 new ServeCommand(),
                 new ReportCommand(),
+                new HistoryCommand(),
                 new TopCommand(),
                 new RunCommand(),
                 new DiffCommand(),

@@ -51,6 +51,10 @@ final class ProfileSelection {
     @Mixin
     private ChipOptions chip;
 
+    Optional<String> workload() {
+        return Optional.ofNullable(workload);
+    }
+
     ProfileOptions toOptions(Limits limits, List<Split> splits) {
         Converters.require(steps == null || (steps >= 1 && steps <= 10_000_000), "--steps", "1 to 10,000,000");
         Converters.require(

@@ -19,7 +19,8 @@ import picocli.CommandLine.Parameters;
         footer = {
             "",
             "Examples: ttcensus report ops_perf_results.csv --split dtype,fidelity",
-            "          ttcensus report http://127.0.0.1:10400 --output base.json"
+            "          ttcensus report http://127.0.0.1:10400 --output base.json",
+            "          ttcensus report --since 2026-01-31T22:00 --until 2026-02-01T06:00"
         })
 final class ReportCommand extends Subcommand {
     @Parameters(
@@ -59,11 +60,16 @@ final class ReportCommand extends Subcommand {
     private LayerOptions layers;
 
     @Mixin
+    private PeriodOptions period;
+
+    @Mixin
     private SourceOptions options;
 
     @Override
     public Integer call() {
-        String chosen = source == null ? console.localAgent() : source;
+        String given = source == null ? console.localAgent() : source;
+        String chosen =
+                period.isGiven() ? AgentClient.historyOf(given) + "/period" + period.query(options.workload()) : given;
         output.check();
         output.file().checkIsNotSource(chosen, "the source");
         if (timesFrom != null) {

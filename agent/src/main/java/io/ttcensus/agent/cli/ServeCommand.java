@@ -5,8 +5,6 @@ import io.ttcensus.agent.daemon.AgentOptions;
 import io.ttcensus.agent.export.otlp.OtlpSettings;
 import io.ttcensus.agent.io.Signals;
 import io.ttcensus.bindings.posix.Signal;
-import io.ttcensus.bindings.segment.SegmentDirectory;
-import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -26,10 +24,11 @@ final class ServeCommand extends Subcommand {
 
     @Override
     public Integer call() {
-        AgentOptions chosen = options.toAgentOptions(Path.of(SegmentDirectory.DEFAULT));
+        AgentOptions chosen = options.toAgentOptions(console);
         CompletableFuture<Signal> ending = Signals.firstEnding();
         try (Agent agent = new Agent(chosen, OtlpSettings.from(console::variable))) {
-            console.say("serving " + agent.url() + "/metrics from " + chosen.segments());
+            console.say("serving " + agent.url() + "/metrics from " + chosen.segments() + ", with its history in "
+                    + chosen.state());
             agent.serveUntil(ending);
         }
         return 0;

@@ -3,14 +3,19 @@ package io.ttcensus.agent.cli;
 import io.ttcensus.agent.daemon.AgentOptions;
 import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.agent.io.ListenAddress;
+import io.ttcensus.agent.source.history.HistoryLimits;
+import io.ttcensus.agent.source.ledger.Folders;
 import io.ttcensus.bindings.segment.SegmentDirectory;
 import java.lang.reflect.Field;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -36,8 +41,29 @@ final class ServeOptions {
     @Option(
             names = "--state-dir",
             paramLabel = "DIR",
-            description = "Where totals are kept across restarts. Default: a hidden folder among the segments")
+            description = "Where the history and the totals are kept. Default: a folder in $XDG_STATE_HOME/ttcensus")
     private @Nullable Path state;
+
+    @Option(
+            names = "--import-dir",
+            paramLabel = "DIR",
+            description =
+                    "Another folder in which an earlier release kept its state. That is imported and then removed.")
+    private @Nullable Path earlierState;
+
+    @Option(
+            names = "--history-age",
+            paramLabel = "DURATION",
+            defaultValue = "30d",
+            description = "Remove entries of the history that ended this long ago; 0 sets no limit. Default: 30d")
+    private Duration historyAge;
+
+    @Option(
+            names = "--history-size",
+            paramLabel = "SIZE",
+            description =
+                    "Remove the oldest entries once the history takes this much. Default: 1GB, or a tenth of its file system if that is less")
+    private @Nullable String historySize;
 
     @Option(
             names = "--root",
@@ -57,7 +83,8 @@ final class ServeOptions {
             names = "--retain",
             paramLabel = "DURATION",
             defaultValue = "24h",
-            description = "Forget a workload that has had no process for this long; 0 keeps it for ever. Default: 24h")
+            description =
+                    "Stop showing a workload that has had no process for this long; 0 shows it for ever. Default: 24h")
     private Duration retain;
 
     @Option(
@@ -101,7 +128,30 @@ final class ServeOptions {
                 : value;
     }
 
-    AgentOptions toAgentOptions(Path defaultDirectory) {
+    /** The options of a real agent. */
+    AgentOptions toAgentOptions(Console console) {
+        Path segments = Objects.requireNonNullElse(directory, Path.of(SegmentDirectory.DEFAULT));
+        Optional<Path> home = console.variable("XDG_STATE_HOME")
+                .filter(folder -> folder.startsWith("/"))
+                .or(() -> console.variable("HOME").map(folder -> folder + "/.local/state"))
+                .map(Path::of);
+        return toAgentOptions(
+                segments,
+                Folders.defaultState(segments, home),
+                Stream.concat(Stream.ofNullable(earlierState), Stream.of(Folders.amongSegments(segments)))
+                        .toList());
+    }
+
+    /** The demo's, which keep everything in a temporary folder unless the command line names another. */
+    AgentOptions toAgentOptions(Path temporary) {
+        return toAgentOptions(
+                Objects.requireNonNullElse(directory, temporary.resolve("segments")),
+                temporary.resolve("state"),
+                List.of());
+    }
+
+    private AgentOptions toAgentOptions(Path segments, Path defaultState, List<Path> earlierStates) {
+        Converters.require(historyAge.isZero() || historyAge.toSeconds() >= 1, "--history-age", "0, or 1s or more");
         Converters.require(maxSeries >= 0, "--max-series", "0 or more");
         Converters.require(retain.isZero() || retain.toSeconds() >= 1, "--retain", "0, or 1s or more");
         Converters.require(fitWindow.toSeconds() >= 1 && fitWindow.toDays() < 366, "--fit-window", "1s to 365d");
@@ -111,11 +161,17 @@ final class ServeOptions {
         }
         return new AgentOptions(
                 listen,
-                Objects.requireNonNullElse(directory, defaultDirectory),
-                Optional.ofNullable(state),
+                segments,
+                Objects.requireNonNullElse(state, defaultState),
+                earlierStates,
                 root,
                 fitWindow,
                 retain,
+                new HistoryLimits(
+                        historyAge,
+                        historySize == null
+                                ? OptionalLong.empty()
+                                : OptionalLong.of(Converters.bytes(historySize, "--history-size"))),
                 maxSeries,
                 Optional.ofNullable(webConfig),
                 sensorsOnOldDrivers,

@@ -29,6 +29,10 @@ final class SourceOptions {
             description = "Truncate a profile's names to this many bytes. Default: ${DEFAULT-VALUE}")
     private int nameBytes = Limits.DEFAULT.nameBytes();
 
+    Optional<String> workload() {
+        return selection.workload();
+    }
+
     /** Loads a source without applying these options, which are meant for the main source. */
     Report loadWhole(String source, Console console) {
         try (Progress progress = new Progress(console)) {

@@ -12,6 +12,7 @@ import io.ttcensus.agent.report.Origin;
 import io.ttcensus.agent.report.Report;
 import io.ttcensus.agent.report.ReportJson;
 import io.ttcensus.agent.report.Timelines;
+import io.ttcensus.agent.source.ledger.Ledger;
 import io.ttcensus.agent.view.page.WebPage;
 import java.io.OutputStreamWriter;
 import java.nio.charset.StandardCharsets;
@@ -25,7 +26,6 @@ import java.util.concurrent.locks.LockSupport;
 
 /** The running agent: the one place where its parts are wired together. Requests only read the collectors' latest results. */
 public final class Agent implements AutoCloseable {
-    private final int maxSeries;
     private final AccessControl access;
     private final Optional<OtlpPush> push;
     private final HostCollectors collectors;
@@ -34,12 +34,16 @@ public final class Agent implements AutoCloseable {
     private final CompletableFuture<String> deadCollector = new CompletableFuture<>();
     private final Exporter exporter = new Exporter();
 
-    /** Listens only after the first poll, so that no scrape sees counters lower than before a restart. */
     public Agent(AgentOptions options, Optional<OtlpSettings> otlp) {
-        maxSeries = options.maxSeries();
+        this(options, otlp, Ledger.Time.system());
+    }
+
+    /** Listens only after the first poll, so that no scrape sees counters lower than before a restart. */
+    public Agent(AgentOptions options, Optional<OtlpSettings> otlp, Ledger.Time time) {
         access = new AccessControl(options.webConfig());
         push = otlp.map(settings -> new OtlpPush(settings, Origin.hostName()));
-        collectors = new HostCollectors(options, deadCollector);
+        collectors = new HostCollectors(options, time, deadCollector);
+        HistoryPages history = new HistoryPages(collectors::snapshot, this::url);
         try {
             server = new HttpServer(
                     options.listen(),
@@ -48,6 +52,8 @@ public final class Agent implements AutoCloseable {
                             "/", _ -> Page.Reply.html(WebPage.live()),
                             "/metrics", this::metrics,
                             "/api/v1/census", this::report,
+                            "/api/v1/history", history::list,
+                            "/api/v1/history/", history::report,
                             "/-/healthy", _ -> health(),
                             "/-/ready", _ -> readiness()));
         } catch (RuntimeException e) {
@@ -82,7 +88,7 @@ public final class Agent implements AutoCloseable {
     }
 
     private SnapshotSeries series() {
-        return collectors.series(push.map(OtlpPush::series).orElse(List.of()), maxSeries);
+        return collectors.series(push.map(OtlpPush::series).orElse(List.of()));
     }
 
     private Page.Reply metrics(Page.Request request) {
@@ -97,7 +103,11 @@ public final class Agent implements AutoCloseable {
         if (!window.equals("all") && !window.equals("recent")) {
             return Page.Reply.text(400, "window must be all or recent");
         }
-        Report report = collectors.report(url(), window.equals("recent"));
+        return reply(collectors.report(url(), window.equals("recent")), request);
+    }
+
+    /** A report as JSON, with the timelines that the request asks for. */
+    static Page.Reply reply(Report report, Page.Request request) {
         Timelines timelines = new Timelines(request.parameter("steps", Timelines.NONE.choice()));
         return new Page.Reply(
                 200,

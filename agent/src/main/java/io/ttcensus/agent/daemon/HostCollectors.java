@@ -29,6 +29,7 @@ final class HostCollectors implements AutoCloseable {
     private final HolderWatch holderWatch;
     private final Ledger ledger;
     private final Elapsed window;
+    private final int maxSeries;
     private final CardWatcher cards;
     private final Poller segmentPoller;
     private final Poller cardPoller;
@@ -38,15 +39,19 @@ final class HostCollectors implements AutoCloseable {
     private record Polled(Snapshot snapshot, long atNanos) {}
 
     /** Returns once both have been polled. */
-    HostCollectors(AgentOptions options, CompletableFuture<String> deadCollector) {
+    HostCollectors(AgentOptions options, Ledger.Time time, CompletableFuture<String> deadCollector) {
         window = Elapsed.ofNanos(options.fitWindow().toNanos());
         holderWatch = new HolderWatch(options.root().resolve("proc"));
+        Capacity capacity =
+                Capacity.in(Heap.mostBytes(), options.maxSeries(), SnapshotSeries::countOf, SnapshotSeries.OF_TOTALS);
+        maxSeries = capacity.mostSeries();
         ledger = new Ledger(
-                new Folders(options.segments(), options.state()),
+                new Folders(options.segments(), options.state(), options.earlierStates()),
                 options.fitWindow(),
                 options.retain(),
-                Capacity.in(Heap.mostBytes(), options.maxSeries(), SnapshotSeries::countOf, SnapshotSeries.OF_TOTALS),
-                Ledger.Time.system());
+                options.history(),
+                capacity,
+                time);
         cards = CardWatcher.open(options.root(), options.sensorsOnOldDrivers());
         latest = pollSegments();
         pollCards();
@@ -69,7 +74,8 @@ final class HostCollectors implements AutoCloseable {
 
     Report report(String url, boolean recent) {
         Snapshot snapshot = snapshot();
-        Origin origin = Origin.here(Origin.Kind.AGENT, url, cards.identities(), cards.health(), cards.withoutTtKmd());
+        Origin origin = Origin.here(Origin.Kind.AGENT, url, cards.identities(), cards.health(), cards.withoutTtKmd())
+                .warning(snapshot.warnings());
         return new Report(
                         recent ? snapshot.recent() : snapshot.census(),
                         recent ? origin.ofLast(window) : origin,
@@ -79,7 +85,7 @@ final class HostCollectors implements AutoCloseable {
     }
 
     /** {@code own} are additional series about the agent itself. */
-    SnapshotSeries series(List<Series> own, int maxSeries) {
+    SnapshotSeries series(List<Series> own) {
         Snapshot snapshot = snapshot();
         return SnapshotSeries.of(
                 snapshot,
@@ -91,7 +97,7 @@ final class HostCollectors implements AutoCloseable {
                 maxSeries);
     }
 
-    private Snapshot snapshot() {
+    Snapshot snapshot() {
         return isStalled() ? latest.snapshot().stalled() : latest.snapshot();
     }
 

@@ -10,12 +10,14 @@ import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.Loss;
 import io.ttcensus.census.model.Losses;
 import io.ttcensus.census.model.Row;
+import io.ttcensus.census.model.Settings;
 import io.ttcensus.census.model.StepCounter;
 import io.ttcensus.census.model.StepLog;
 import io.ttcensus.census.model.Steps;
 import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.Workload;
 import io.ttcensus.census.model.text.NameList;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -121,6 +123,16 @@ final class CountSeries {
         if (!counts.log().timings().isEmpty()) {
             addSlowSteps(counts, totals.log(), out);
         }
+        Settings settings = counts.settings();
+        if (!settings.started().equals(Instant.EPOCH)) {
+            out.gauge(
+                    "workload_start_time_seconds",
+                    (double) settings.started().toEpochMilli() / 1000,
+                    "When the workload's latest process started, in seconds since 1970.");
+        }
+        settings.build()
+                .ifPresent(build -> out.with("build", build)
+                        .gauge("workload_build_info", 1, "The TTCENSUS_BUILD of the workload's latest process."));
         counts.facts()
                 .times()
                 .ifPresent(times ->
@@ -128,7 +140,7 @@ final class CountSeries {
         out.with("clock", counts.clock().label())
                 .gauge("workload_info", 1, "The clock that measured the workload's times.");
         String help = "1 for a name in PN_TT_ONCARD_BATCH_FAMILY that matches no family seen.";
-        for (NameList.Unmatched name : counts.settings().unmatchedBatchFamilies()) {
+        for (NameList.Unmatched name : settings.unmatchedBatchFamilies()) {
             out.with("name", name.name()).gauge("batch_filter_unmatched", 1, help);
         }
     }
@@ -170,6 +182,10 @@ final class CountSeries {
     }
 
     static void addLoads(Answers answers, SeriesWriter workload) {
+        // Merged rows have no shapes, so these counters would decrease. Stop exporting them instead.
+        if (answers.rows().stream().anyMatch(row -> row.key().isMerged())) {
+            return;
+        }
         answers.causes().loads().forEach((device, load) -> {
             SeriesWriter out = workload.with("device", device);
             out.counter(

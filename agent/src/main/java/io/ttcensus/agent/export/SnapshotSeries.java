@@ -2,6 +2,7 @@ package io.ttcensus.agent.export;
 
 import io.ttcensus.agent.io.Release;
 import io.ttcensus.agent.source.ledger.LiveWork;
+import io.ttcensus.agent.source.ledger.Shortfall;
 import io.ttcensus.agent.source.ledger.Snapshot;
 import io.ttcensus.bindings.segment.BadSegmentException;
 import io.ttcensus.census.model.Census;
@@ -58,6 +59,13 @@ public record SnapshotSeries(List<Series> series, List<Distribution> distributio
         List<Series> always = new ArrayList<>(own);
         addOwn(snapshot, Map.of("rows", idle.size(), "totals", shrunk.size(), "nothing", ended.forgotten()), always);
         SeriesBudget budget = new SeriesBudget(maxSeries - always.size() - 1);
+        snapshot.unread()
+                .forEach((name, count) -> budget.take(SeriesWriter.collect(
+                        name,
+                        out -> out.gauge(
+                                "workload_unread_processes",
+                                count,
+                                "Running processes that the heap has no space to read. Absent while zero."))));
         long omitted = takeLive(List.copyOf(whole.values()), cards, seriesOf, budget);
 
         omitted += takeEnded(idle, shrunk, earlier, seriesOf, budget);
@@ -134,7 +142,14 @@ public record SnapshotSeries(List<Series> series, List<Distribution> distributio
                 "segments_waiting",
                 snapshot.waitingSegments(),
                 "Segments that are not being read because the heap has no space for them.");
-        out.counter("segments_pruned_total", snapshot.pruned(), "Ended segments that a probe removed to free space.");
+        Shortfall shortfall = snapshot.shortfall();
+        out.counter("segments_pruned_total", shortfall.pruned(), "Ended segments that a probe removed to free space.");
+        out.counter(
+                "timelines_pruned_total",
+                shortfall.timelines(),
+                "Ended segments whose timelines a probe removed to free space.");
+        out.counter(
+                "segments_lost_total", shortfall.lost(), "Segments that vanished before the agent had read their end.");
         String help = "Files in the segment folder that could not be read.";
         for (BadSegmentException.Reason reason : BadSegmentException.Reason.values()) {
             out.with("reason", reason.label())

@@ -1,14 +1,12 @@
 package io.ttcensus.agent.http;
 
+import io.ttcensus.agent.io.FastGzip;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.io.UncheckedIOException;
-import java.util.zip.Deflater;
 import java.util.zip.GZIPInputStream;
-import java.util.zip.GZIPOutputStream;
 
 /**
  * A complete response that waits for its client. The body is always stored gzipped, in about a twentieth of the memory.
@@ -54,17 +52,6 @@ final class Answer {
         @Override
         public int available() {
             return (int) Math.min(CHUNK_BYTES, plainLength - inf.getBytesWritten());
-        }
-    }
-
-    private static final class FastGzip extends GZIPOutputStream {
-        FastGzip(OutputStream out) throws IOException {
-            super(out, CHUNK_BYTES);
-            def.setLevel(Deflater.BEST_SPEED);
-        }
-
-        long plainLength() {
-            return def.getBytesRead();
         }
     }
 }

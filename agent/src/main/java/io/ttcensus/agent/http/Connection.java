@@ -45,6 +45,9 @@ final class Connection extends SimpleChannelInboundHandler<Object> implements Ch
     private boolean inputClosed;
     private boolean closed;
 
+    /** A long period of the history can take minutes, and its client is not at fault. */
+    private boolean isBuilding;
+
     private long heldBytes;
     private long length;
     private long sent;
@@ -100,7 +103,7 @@ final class Connection extends SimpleChannelInboundHandler<Object> implements Ch
     @Override
     public void userEventTriggered(ChannelHandlerContext context, Object event) {
         inputClosed |= event instanceof ChannelInputShutdownEvent;
-        if (event instanceof IdleStateEvent) {
+        if (event instanceof IdleStateEvent && !isBuilding) {
             drop("the connection was idle for " + IDLE_SECONDS + " s");
         } else if (inputClosed && isIdle()) {
             close();
@@ -135,6 +138,7 @@ final class Connection extends SimpleChannelInboundHandler<Object> implements Ch
     }
 
     private void answerNext() {
+        isBuilding = true;
         pages.answer(waiting.getFirst(), channel::isActive)
                 .thenAcceptAsync(this::send, channel.eventLoop())
                 .exceptionallyAsync(
@@ -146,6 +150,7 @@ final class Connection extends SimpleChannelInboundHandler<Object> implements Ch
     }
 
     private void send(Answer answer) {
+        isBuilding = false;
         if (closed) {
             return;
         }

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The handler of GET and HEAD for one path. Each page has its own thread, and builds one response at a time. A path under
+ * The handler of GET and HEAD for one path, or for all below one that ends in a slash. Each page has its own thread, and builds one response at a time. A path under
  * /-/ is a health check: it runs on the event loop, and must not block.
  */
 @FunctionalInterface
@@ -16,7 +16,7 @@ public interface Page {
     Reply get(Request request);
 
     /** {@code accept} is the Accept header, or empty. */
-    record Request(String accept, Map<String, List<String>> query) {
+    record Request(String path, String accept, Map<String, List<String>> query) {
         public String parameter(String name, String otherwise) {
             return query.getOrDefault(name, List.of(otherwise)).getLast();
         }

@@ -90,18 +90,20 @@ final class Pages implements AutoCloseable {
         if (!isSupported(request)) {
             return refusal(405, "only GET and HEAD are served");
         }
-        Page page = pages.get(path);
+        int slash = path.lastIndexOf('/');
+        String route = pages.containsKey(path) || slash <= 0 ? path : path.substring(0, slash + 1);
+        Page page = pages.get(route);
         if (page == null) {
             return refusal(404, "no such page: try " + String.join(", ", new TreeSet<>(pages.keySet())));
         }
         Page.Request asked;
         try {
             asked = new Page.Request(
-                    header(request, HttpHeaderNames.ACCEPT), new QueryStringDecoder(request.uri()).parameters());
+                    path, header(request, HttpHeaderNames.ACCEPT), new QueryStringDecoder(request.uri()).parameters());
         } catch (IllegalArgumentException e) {
             return refusal(400, "the query has an invalid % escape");
         }
-        Executor executor = executors.get(path);
+        Executor executor = executors.get(route);
         return CompletableFuture.supplyAsync(
                 () -> wanted.getAsBoolean() ? new Answer(page.get(asked)) : FAILED,
                 executor == null ? Runnable::run : executor);

@@ -33,6 +33,15 @@ public final class OptionalFiles {
         }
     }
 
+    /** The path if it exists, or else its nearest existing ancestor. */
+    public static Path nearestExisting(Path path) {
+        Path nearest = path.toAbsolutePath();
+        while (!Files.exists(nearest, LinkOption.NOFOLLOW_LINKS) && nearest.getParent() != null) {
+            nearest = nearest.getParent();
+        }
+        return nearest;
+    }
+
     /** A value that changes when the file is written to or replaced. */
     public static Map<String, Object> stamp(Path file, LinkOption... options) {
         try {

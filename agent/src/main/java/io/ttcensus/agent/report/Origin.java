@@ -24,6 +24,7 @@ import java.util.stream.Stream;
  * @param exitStatus a run's; otherwise 0
  * @param warnings what was wrong with the source, and did not stop it being read
  * @param window how far back it reaches, where it has only an agent's recent figures
+ * @param period the time that it covers, where it is from an agent's history
  */
 public record Origin(
         Kind kind,
@@ -32,7 +33,8 @@ public record Origin(
         OffCard offCard,
         int exitStatus,
         List<String> warnings,
-        Optional<Elapsed> window) {
+        Optional<Elapsed> window,
+        Optional<Period> period) {
     public static final Origin UNKNOWN =
             new Origin(Kind.UNKNOWN, "", Optional.empty(), OffCard.NONE, 0, List.of(), Optional.empty());
 
@@ -40,8 +42,21 @@ public record Origin(
         PROFILE,
         /** A running total of every process since the host started. */
         AGENT,
+        /** An entry or a period of an agent's history. */
+        HISTORY,
         RUN,
         UNKNOWN
+    }
+
+    public Origin(
+            Kind kind,
+            String name,
+            Optional<Machine> machine,
+            OffCard offCard,
+            int exitStatus,
+            List<String> warnings,
+            Optional<Elapsed> window) {
+        this(kind, name, machine, offCard, exitStatus, warnings, window, Optional.empty());
     }
 
     /** A host and its cards, as they were at one time. Only an agent knows their {@code health}, and the PCI addresses of those {@code withoutTtKmd}. */
@@ -68,7 +83,7 @@ public record Origin(
     }
 
     public Origin endedWith(int status) {
-        return new Origin(kind, name, machine, offCard, status, warnings, window);
+        return new Origin(kind, name, machine, offCard, status, warnings, window, period);
     }
 
     /** A server is normally stopped by a signal, so that does not count as a crash. */
@@ -82,8 +97,13 @@ public record Origin(
         return new Origin(kind, name, machine, offCard, exitStatus, warnings, Optional.of(length));
     }
 
+    public Origin covering(Optional<Period> covered) {
+        return new Origin(kind, name, machine, offCard, exitStatus, warnings, window, covered);
+    }
+
     public Optional<String> windowSentence() {
-        return window.map(length -> "These figures are of the last " + Units.time(length) + " alone.");
+        return window.map(length -> "These figures are of the last " + Units.time(length) + " alone.")
+                .or(() -> period.map(Period::sentence));
     }
 
     public Origin warning(Collection<String> more) {
@@ -94,7 +114,8 @@ public record Origin(
                 offCard,
                 exitStatus,
                 Stream.concat(warnings.stream(), more.stream()).distinct().toList(),
-                window);
+                window,
+                period);
     }
 
     /** Read from the kernel, because InetAddress may wait for DNS. */

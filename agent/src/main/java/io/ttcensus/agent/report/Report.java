@@ -84,7 +84,7 @@ public record Report(
                         : each);
         String warning =
                 "the agent has only the totals and the slow steps of " + Units.count(totals.size(), "ended workload")
-                        + ", which are under \"shrunk\" in the JSON: raise its --max-series to keep more of them whole";
+                        + ", which are under \"shrunk\" in the JSON: \"ttcensus history\" lists their whole reports, and a higher --max-series shows more of them here";
         return new Report(
                 new Census(Stream.concat(census.workloads().stream(), stalled).toList()).withDistinctNames(),
                 origin.warning(List.of(warning)),

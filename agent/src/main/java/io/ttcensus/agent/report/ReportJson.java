@@ -62,6 +62,8 @@ public record ReportJson(
             Optional<String> cardsNote,
             Optional<Long> exitStatus,
             Optional<Elapsed> recentSeconds,
+            Optional<Instant> began,
+            Optional<Instant> ended,
             long skippedHostOps,
             Optional<Elapsed> hostOpSeconds,
             Optional<Elapsed> untracedGapSeconds,
@@ -79,6 +81,8 @@ public record ReportJson(
                     origin.machine().flatMap(Origin.Machine::cardsNote),
                     Optional.of((long) origin.exitStatus()).filter(_ -> origin.kind() == Origin.Kind.RUN),
                     origin.window(),
+                    origin.period().map(Period::began),
+                    origin.period().map(Period::ended),
                     origin.offCard().hostOps(),
                     origin.offCard().hostTime(),
                     origin.offCard().gapTime(),
@@ -99,7 +103,8 @@ public record ReportJson(
                     new OffCard(skippedHostOps, hostOpSeconds, untracedGapSeconds),
                     exitStatus.orElse(0L).intValue(),
                     warnings,
-                    recentSeconds);
+                    recentSeconds,
+                    began.flatMap(first -> ended.map(last -> new Period(first, last))));
         }
     }
 

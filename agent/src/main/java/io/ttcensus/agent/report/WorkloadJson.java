@@ -126,6 +126,7 @@ public record WorkloadJson(
 
     record SettingsJson(
             Instant started,
+            Optional<String> build,
             @JsonProperty(required = true) int batchDepth,
             Optional<String> invalidBatchDepth,
             List<String> batchFamilies,
@@ -137,6 +138,7 @@ public record WorkloadJson(
         static SettingsJson of(Settings all) {
             return new SettingsJson(
                     all.started(),
+                    all.build(),
                     all.batchDepth(),
                     all.invalidBatchDepth(),
                     all.batchFamilies().elements(),
@@ -150,6 +152,7 @@ public record WorkloadJson(
         Settings toSettings() {
             return new Settings(
                     started,
+                    build,
                     batchDepth,
                     invalidBatchDepth,
                     new NameList(batchFamilies),

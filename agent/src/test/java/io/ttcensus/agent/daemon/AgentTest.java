@@ -90,7 +90,7 @@ class AgentTest {
             Golden.assertMatches(
                     "scrape.txt",
                     scrape.text()
-                            .replaceAll("(collector_duration_seconds\\{.*}) .*", "$1 (varies)")
+                            .replaceAll("((?:collector_duration|start_time)_seconds\\{.*}) .*", "$1 (varies)")
                             // A failure's time is measured, and on several chips it enters the scale of every family's
                             // parts.
                             .replaceAll(

@@ -58,17 +58,18 @@ class FolderFaultsTest {
         try (SmallFileSystem disk = new SmallFileSystem(folder);
                 Command.Running decode = Script.PLAIN.start(disk.path())) {
             Script.tell(decode, TEN);
-            try (Agent agent = Agents.start(disk.path())) {
+            try (Command.Running agent = AgentProcess.startBusy(folder, disk.launcher())) {
+                String url = Agents.urlOf(agent);
                 disk.fill();
 
                 assertThat(Script.PLAIN.run(disk.path(), TEN).err())
                         .hasLineCount(1)
                         .contains("No space left");
                 assertThat(decode.send(TEN).finish().succeeded().err()).isEmpty();
-                assertThat(isSaving(counters.awaitDescriptors(agent.url(), 20))).isFalse();
+                assertThat(isSaving(counters.awaitDescriptors(url, 20))).isFalse();
             }
-            try (Agent restarted = Agents.start(disk.path())) {
-                counters.awaitDescriptors(restarted.url(), 20);
+            try (Command.Running restarted = AgentProcess.startBusy(folder, disk.launcher())) {
+                counters.awaitDescriptors(Agents.urlOf(restarted), 20);
                 disk.free();
                 assertRecovers(restarted, disk.path(), 20);
             }
@@ -80,11 +81,12 @@ class FolderFaultsTest {
         try (SmallFileSystem disk = new SmallFileSystem(folder)) {
             Script.PLAIN.run(disk.path(), TEN);
             disk.remount("ro");
-            try (Agent agent = Agents.start(disk.path())) {
+            try (Command.Running agent = AgentProcess.startBusy(folder, disk.launcher())) {
                 assertThat(Script.PLAIN.run(disk.path(), TEN).err())
                         .hasLineCount(1)
                         .contains("Read-only file system");
-                assertThat(isSaving(counters.awaitDescriptors(agent.url(), 10))).isFalse();
+                assertThat(isSaving(counters.awaitDescriptors(Agents.urlOf(agent), 10)))
+                        .isFalse();
 
                 disk.remount("rw");
                 assertRecovers(agent, disk.path(), 10);
@@ -92,9 +94,9 @@ class FolderFaultsTest {
         }
     }
 
-    private void assertRecovers(Agent agent, Path segments, long countedBefore) {
+    private void assertRecovers(Command.Running agent, Path segments, long countedBefore) {
         Script.PLAIN.run(segments, TEN);
-        assertThat(isSaving(counters.awaitDescriptors(agent.url(), countedBefore + 10)))
+        assertThat(isSaving(counters.awaitDescriptors(Agents.urlOf(agent), countedBefore + 10)))
                 .isTrue();
         await().until(() -> new SegmentDirectory(segments).list().isEmpty());
     }
@@ -129,7 +131,9 @@ class FolderFaultsTest {
 
                 Scrape ended = counters.scrapeUntil(url, scrape -> scrape.value("segments_live") == 0);
                 assertThat(ended.value("descriptors_total")).isEqualTo(10 * run);
-                assertThat(new SegmentDirectory(segments).list()).hasSize(run);
+                assertThat(new SegmentDirectory(segments).list())
+                        .hasSize(run)
+                        .allMatch(name -> Files.exists(segments.resolve(".saved-" + name)));
                 assertThat(agent.err()).doesNotContain("WARN", "ERROR");
             }
         }

@@ -114,17 +114,17 @@ class KilledAgentTest {
                 Cli.assertRefused(AgentProcess.serve(segments).run(), "another ttcensus agent", segments.toString());
                 counters.awaitDescriptors(url, 105);
             }
-            Path state = find("state.json");
-            String cut = Files.readString(state).substring(0, 200);
-            Files.writeString(state, cut);
+            Path state = find("ttcensus.db");
+            Files.delete(find("ttcensus.db-wal"));
+            Files.writeString(state, "torn".repeat(2000));
 
             try (Command.Running next = AgentProcess.startBusy(segments)) {
                 assertThat(Scrape.of(Agents.urlOf(next)).sum("descriptors_total"))
                         .isEqualTo(5);
-                Path aside = find("state.json.corrupt-.*");
-                assertThat(aside).hasContent(cut);
+                Path aside = find("ttcensus.db.corrupt-[-0-9a-f]+");
+                assertThat(aside).hasContent("torn".repeat(2000));
                 assertThat(next.err())
-                        .containsOnlyOnce("the saved state is corrupt")
+                        .containsOnlyOnce("the database is damaged")
                         .contains(aside.toString());
             }
         }

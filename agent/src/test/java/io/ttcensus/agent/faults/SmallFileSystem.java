@@ -10,17 +10,26 @@ import java.util.List;
 /** A tmpfs in the mount namespace of a shell, so that it needs no root and ends with that shell. */
 final class SmallFileSystem implements AutoCloseable {
     private static final List<String> SHELL = List.of("unshare", "--map-root-user", "--mount", "bash", "-e");
-    private static final String MOUNT = "mount -t tmpfs -o size=256k none \"$AT\"\n";
+    private static final String MOUNT = "mount -t tmpfs -o size=$SIZE none \"$AT\"\n";
 
     private final Command.Running shell;
     private final Path mountPoint;
 
     SmallFileSystem(Path mountPoint) {
+        this(mountPoint, "256k");
+    }
+
+    SmallFileSystem(Path mountPoint, String size) {
         assumeTrue(
-                Command.of(SHELL, "-c", MOUNT).env("AT", mountPoint).run().status() == 0,
+                Command.of(SHELL, "-c", MOUNT)
+                                .env("AT", mountPoint)
+                                .env("SIZE", size)
+                                .run()
+                                .status()
+                        == 0,
                 "this user may not mount a tmpfs");
         this.mountPoint = mountPoint;
-        shell = Command.of(SHELL).env("AT", mountPoint).start();
+        shell = Command.of(SHELL).env("AT", mountPoint).env("SIZE", size).start();
         Script.tell(shell, "say() { echo \"$1\"; }\n" + MOUNT);
     }
 
@@ -29,8 +38,15 @@ final class SmallFileSystem implements AutoCloseable {
         return Path.of("/proc/" + shell.process().pid() + "/root" + mountPoint);
     }
 
+    /** The words that run a command inside the namespace. SQLite resolves links itself, so it cannot use {@link #path()}. */
+    String[] launcher() {
+        return new String[] {
+            "nsenter", "--target=" + shell.process().pid(), "--user", "--mount", "--preserve-credentials"
+        };
+    }
+
     void fill() {
-        Script.tell(shell, "! head -c 1M /dev/zero >\"$AT/.filler\"\n");
+        Script.tell(shell, "! cat /dev/zero >\"$AT/.filler\"\n");
     }
 
     void free() {

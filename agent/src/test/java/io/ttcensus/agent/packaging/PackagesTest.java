@@ -329,7 +329,12 @@ class PackagesTest extends WheelTests {
                         .out())
                 .contains("-F");
         assertThat(Files.readAllLines(prefix.resolve(UNIT)))
-                .contains("User=ttcensus", "RuntimeDirectoryPreserve=yes", "RemoveIPC=no", "PrivateDevices=no");
+                .contains(
+                        "User=ttcensus",
+                        "StateDirectory=ttcensus",
+                        "RuntimeDirectoryPreserve=yes",
+                        "RemoveIPC=no",
+                        "PrivateDevices=no");
     }
 
     /** Every tool is confined to the root, which borrows the host's targets. */

@@ -6,9 +6,12 @@ import static org.awaitility.Awaitility.await;
 import io.ttcensus.agent.daemon.Agent;
 import io.ttcensus.agent.daemon.AgentOptions;
 import io.ttcensus.agent.io.ListenAddress;
+import io.ttcensus.agent.source.history.HistoryLimits;
+import io.ttcensus.agent.source.ledger.Folders;
 import io.ttcensus.testing.Command;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -32,10 +35,12 @@ public final class Agents {
         return new AgentOptions(
                 new ListenAddress("127.0.0.1", 0),
                 segments,
-                Optional.empty(),
+                Folders.amongSegments(segments),
+                List.of(),
                 root,
                 Duration.ofMinutes(5),
                 Duration.ZERO,
+                HistoryLimits.DEFAULT,
                 mostSeries,
                 webConfig,
                 false,

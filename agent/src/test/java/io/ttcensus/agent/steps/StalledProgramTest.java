@@ -48,10 +48,12 @@ class StalledProgramTest {
         return Agents.start(new AgentOptions(
                 usual.listen(),
                 segments,
-                Optional.of(folder.resolve("state")),
+                folder.resolve("state"),
+                List.of(),
                 segments,
                 usual.fitWindow(),
                 Duration.ZERO,
+                usual.history(),
                 20_000,
                 Optional.empty(),
                 false,

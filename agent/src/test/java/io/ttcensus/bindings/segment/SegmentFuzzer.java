@@ -11,6 +11,7 @@ import io.ttcensus.agent.rig.Capacities;
 import io.ttcensus.agent.rig.Counters;
 import io.ttcensus.agent.rig.SavedJson;
 import io.ttcensus.agent.rig.Scrape;
+import io.ttcensus.agent.source.history.HistoryLimits;
 import io.ttcensus.agent.source.ledger.Folders;
 import io.ttcensus.agent.source.ledger.Ledger;
 import io.ttcensus.agent.source.ledger.Snapshot;
@@ -30,7 +31,6 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /**
  * A Jazzer target. Its input is the used part of a segment. The reader may refuse that, but whatever it accepts the
@@ -130,9 +130,10 @@ public final class SegmentFuzzer {
 
     private static Map<String, Double> serve(Path segments) throws IOException {
         try (Ledger ledger = new Ledger(
-                new Folders(segments, Optional.empty()),
+                new Folders(segments, Folders.amongSegments(segments), List.of()),
                 Duration.ofMinutes(5),
                 Duration.ZERO,
+                HistoryLimits.DEFAULT,
                 Capacities.AMPLE,
                 Ledger.Time.system())) {
             Snapshot snapshot = ledger.poll();

@@ -10,10 +10,11 @@ public record Key(String family, String function, long tiles) {
     /** In place of the tiles, where the source cannot know the width. Such a row is in no fit. */
     public static final long UNKNOWN_TILES = Long.MIN_VALUE;
 
-    private static final String MERGED = "earlier-rows";
+    /** The function of a merged row, and the family of those whose own family is no longer in use. */
+    public static final String MERGED = "earlier-rows";
 
-    /** The key of the single row into which this family's unused rows are merged to save memory. */
-    public Key merged() {
+    /** The key of the single row into which a family's unused rows are merged to save memory. */
+    public static Key merged(String family) {
         return new Key(family, MERGED, UNKNOWN_TILES);
     }
 

@@ -16,9 +16,11 @@ import java.util.stream.IntStream;
  * @param namesCutAtBytes the lowest name limit that has cut a name of this workload, in any process
  * @param facts what it stated about this workload
  * @param started when the process first used the probe
+ * @param build the program's own name for its version
  */
 public record Settings(
         Instant started,
+        Optional<String> build,
         int batchDepth,
         Optional<String> invalidBatchDepth,
         NameList batchFamilies,
@@ -31,6 +33,7 @@ public record Settings(
 
     public static final Settings NONE = new Settings(
             Instant.EPOCH,
+            Optional.empty(),
             1,
             Optional.empty(),
             NameList.ALL,
@@ -47,6 +50,7 @@ public record Settings(
     public Settings with(Facts other) {
         return new Settings(
                 started,
+                build,
                 batchDepth,
                 invalidBatchDepth,
                 batchFamilies,
@@ -62,6 +66,7 @@ public record Settings(
         OptionalInt cutAt = hasCut ? OptionalInt.of(limitBytes) : OptionalInt.empty();
         return new Settings(
                 started,
+                build,
                 batchDepth,
                 invalidBatchDepth,
                 batchFamilies,
@@ -79,6 +84,7 @@ public record Settings(
         seen.addAll(other.familiesSeen);
         return new Settings(
                 later.started,
+                later.build,
                 later.batchDepth,
                 later.invalidBatchDepth,
                 later.batchFamilies,

@@ -27,6 +27,11 @@ public final class Totals {
                 Map.of());
     }
 
+    /** Without any single step. */
+    public static Workload bare(Workload whole) {
+        return of(whole).with(StepLog.ofCounts(whole.log().slowCounts()));
+    }
+
     /** Adds the totals that the name had when it was last reduced, so that they never fall. */
     public static Workload since(Optional<Workload> earlier, Workload whole) {
         return earlier.filter(before -> before.clock() == whole.clock())

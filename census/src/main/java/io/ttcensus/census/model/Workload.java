@@ -2,16 +2,19 @@ package io.ttcensus.census.model;
 
 import io.ttcensus.census.model.time.Histogram;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Everything counted under one workload name.
@@ -79,6 +82,22 @@ public record Workload(
     /** A number that changes whenever a descriptor of any kind is counted. */
     public long countedOps() {
         return Tallies.of(tallies).ops();
+    }
+
+    /** Whether nothing at all was counted. */
+    public boolean isBlank() {
+        return tallies.isEmpty() && steps.equals(Steps.NONE) && losses.equals(Losses.NONE);
+    }
+
+    /** When its latest step or replay ended, if it has one that says. */
+    public Optional<Instant> lastEvent() {
+        return Stream.concat(
+                        Stream.concat(
+                                        log().timings().stream().map(StepLog.Timing::id),
+                                        log().records().stream().map(StepRecord::id))
+                                .flatMap(step -> step.at().stream()),
+                        replays.latest().stream().map(Replays.ReplayEvent::at))
+                .max(Comparator.naturalOrder());
     }
 
     /** The depths above 1 at which descriptors were really queued. */

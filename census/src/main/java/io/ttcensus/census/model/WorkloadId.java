@@ -16,7 +16,7 @@ public record WorkloadId(String base, Role role, Clock clock, String qualifier) 
 
     /** The repetition is bounded so that a very long name cannot overflow the stack. */
     private static final Pattern ENDING =
-            Pattern.compile("(-prefill|-other)?((?:@(?:host|kernel|realtime|earlier)){0,8})\\z");
+            Pattern.compile("(-prefill|-other)?((?:@(?:host|kernel|realtime|earlier|uid\\d{1,10})){0,8})\\z");
 
     /** What a workload holds, in the order that reports show them. */
     public enum Role implements Labelled {
@@ -55,6 +55,16 @@ public record WorkloadId(String base, Role role, Clock clock, String qualifier) 
     /** For when a workload on another clock already has the name. */
     public WorkloadId qualifiedByClock() {
         return parse(name() + "@" + clock.label(), clock);
+    }
+
+    /** For when another user's process is running under the name. */
+    public WorkloadId qualifiedByUser(long uid) {
+        return parse(name() + "@uid" + uid, clock);
+    }
+
+    /** The name of the decode that this belongs to. A user who has it also has its prefill and its other ops. */
+    public String sharedName() {
+        return base.concat(qualifier);
     }
 
     /** For the totals of an ended workload whose name is in use again. */

@@ -19,6 +19,7 @@ import java.nio.file.Path;
  */
 public final class OpenFile implements AutoCloseable {
     private static final int F_OFD_GETLK = 36;
+    private static final int F_OFD_SETLK = 37;
     private static final short F_UNLCK = 2;
     private static final int FLOCK_STRUCT_BYTES = 32;
     private static final int LOCK_EX_NB = 2 | 4;
@@ -50,6 +51,14 @@ public final class OpenFile implements AutoCloseable {
             MemorySegment lock = arena.allocate(FLOCK_STRUCT_BYTES, Long.BYTES);
             FCNTL.call(fd, (handle, state) -> (int) handle.invokeExact(state, fd, F_OFD_GETLK, lock));
             return lock.get(JAVA_SHORT, 0) != F_UNLCK;
+        }
+    }
+
+    /** Takes a read lock until the file is closed. Others can test for it without taking a lock themselves. */
+    public void readLock() throws ErrnoException {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment lock = arena.allocate(FLOCK_STRUCT_BYTES, Long.BYTES);
+            FCNTL.call(fd, (handle, state) -> (int) handle.invokeExact(state, fd, F_OFD_SETLK, lock));
         }
     }
 

@@ -29,7 +29,6 @@ import static io.ttcensus.bindings.segment.SegmentLayout.HEADER_BATCH_DEPTH;
 import static io.ttcensus.bindings.segment.SegmentLayout.HEADER_BATCH_FAMILIES;
 import static io.ttcensus.bindings.segment.SegmentLayout.HEADER_BYTES;
 import static io.ttcensus.bindings.segment.SegmentLayout.HEADER_NAME_BYTES;
-import static io.ttcensus.bindings.segment.SegmentLayout.HEADER_PRUNED;
 import static io.ttcensus.bindings.segment.SegmentLayout.HEADER_RECORDED_FAMILIES;
 import static io.ttcensus.bindings.segment.SegmentLayout.HEADER_STARTED_UNIX_NANOS;
 import static io.ttcensus.bindings.segment.SegmentLayout.KEY_DEPTH;
@@ -157,6 +156,7 @@ final class Decoder {
         require(nameBytes > 0 && batchDepth > 0, "its settings are impossible");
         Settings settings = new Settings(
                 started,
+                setting(SegmentLayout.HEADER_BUILD),
                 batchDepth,
                 setting(SegmentLayout.HEADER_INVALID_BATCH_DEPTH),
                 NameList.parse(setting(HEADER_BATCH_FAMILIES).orElse("")),
@@ -174,7 +174,6 @@ final class Decoder {
                 List.copyOf(steps.latency.requests),
                 new ProcessId(image.word(SegmentLayout.HEADER_PID_NAMESPACE), image.uint32(SegmentLayout.HEADER_PID)),
                 started,
-                image.uint32(HEADER_PRUNED),
                 image.isWhole());
     }
 

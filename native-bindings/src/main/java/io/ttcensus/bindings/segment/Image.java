@@ -91,7 +91,7 @@ final class Image {
         bytes = highWater;
     }
 
-    private static int recordBytes(long head, long available) throws BadSegmentException {
+    static int recordBytes(long head, long available) throws BadSegmentException {
         int kind = (int) head & ~SegmentLayout.V1_WITHOUT_TILES;
         int bytes = (int) (head >>> Integer.SIZE);
         require(

@@ -6,12 +6,14 @@ import io.ttcensus.census.model.WorkloadId;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * What one segment holds.
  *
  * @param whole false when a row changed too fast to be read, and so has an earlier value
- * @param pruned the dead segments that its writer removed to free space
  */
 public record SegmentContents(
         Census census,
@@ -20,7 +22,6 @@ public record SegmentContents(
         List<Requests> requests,
         ProcessId writer,
         Instant started,
-        long pruned,
         boolean whole) {
     /** A descriptor in flight. {@code startNanos} is on the clock of {@link System#nanoTime()}. */
     public record OpenBracket(WorkloadId workload, DeviceKey deviceKey, long startNanos) {}
@@ -29,6 +30,14 @@ public record SegmentContents(
 
     /** A workload's requests at this moment. {@code progressNanos} is when a step last began or ended, or the first came. */
     public record Requests(WorkloadId workload, long running, long queued, long progressNanos) {}
+
+    /** The workloads that have a descriptor or a step in flight. */
+    public Set<WorkloadId> inFlight() {
+        return Stream.concat(
+                        open.stream().map(OpenBracket::workload),
+                        openSteps.stream().map(OpenStep::workload))
+                .collect(Collectors.toSet());
+    }
 
     /** All of them together, in the order that their processes started. */
     public static Census sum(List<SegmentContents> segments) {

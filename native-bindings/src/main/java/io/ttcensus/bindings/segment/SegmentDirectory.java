@@ -6,14 +6,23 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The folder where probes leave their segments. */
 public record SegmentDirectory(Path path) {
     public static final String DEFAULT = "/dev/shm/ttcensus";
+
+    /** The same names as in the probe's {@code layout.h}. */
+    private static final Pattern TALLY = Pattern.compile("\\.pruned-(segments|timelines)-[0-9a-f]{32}");
+
+    private static final String SAVED = ".saved-";
     private static final int EVERYONE_WRITES_OWNERS_REMOVE = 01777;
 
     /** Makes the folder if it is missing, as a probe would: every user's programs must be able to write there. */
@@ -31,9 +40,40 @@ public record SegmentDirectory(Path path) {
 
     /** The names that could be segments. One that starts with a dot is not ready yet, or is the agent's own. */
     public Set<String> list() throws IOException {
+        return names(name -> !name.startsWith("."));
+    }
+
+    /** The probes' tallies, by their file's name. */
+    public Map<String, Pruned> pruned() throws IOException {
+        Map<String, Pruned> tallies = new HashMap<>();
+        for (String name : names(TALLY.asMatchPredicate())) {
+            // Anyone can make a tally, and no sum of them may overflow.
+            long count = Math.min(Integer.MAX_VALUE, path.resolve(name).toFile().length());
+            tallies.put(name, name.contains("segments") ? new Pruned(count, 0) : new Pruned(0, count));
+        }
+        return tallies;
+    }
+
+    /**
+     * Removes segments that have been saved. Another user's cannot be removed, and gets a mark instead: its user's probes
+     * may then prune it, and count no loss.
+     */
+    public void removeSaved(Predicate<String> isSaved) throws IOException {
+        Set<String> marks = names(name -> name.startsWith(SAVED) && SegmentFile.isName(name.substring(SAVED.length())));
+        for (String name : names(isSaved)) {
+            if (!marks.remove(SAVED + name) && !path.resolve(name).toFile().delete()) {
+                Files.createFile(path.resolve(SAVED + name));
+            }
+        }
+        for (String mark : marks) {
+            var _ = path.resolve(mark).toFile().delete();
+        }
+    }
+
+    private Set<String> names(Predicate<String> wanted) throws IOException {
         try (Stream<Path> files = Files.list(path)) {
             return files.map(file -> file.getFileName().toString())
-                    .filter(name -> !name.startsWith("."))
+                    .filter(wanted)
                     .collect(Collectors.toCollection(TreeSet::new));
         } catch (UncheckedIOException e) {
             throw e.getCause();

@@ -15,6 +15,7 @@ import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.time.Instant;
 import java.util.HexFormat;
 import java.util.Objects;
 import java.util.regex.Pattern;
@@ -32,10 +33,19 @@ public final class SegmentFile implements AutoCloseable {
     private final Arena arena = Arena.ofShared();
     private final MemorySegment mapping;
     private final long startedUnixNanos;
+    private final long user;
+    private final long pruned;
+    private final SegmentOutline.Reader outline;
+    private long timelineBytes = Long.MAX_VALUE;
     private @Nullable Progress latest;
 
     /** The state that is kept between reads. */
     private record Progress(Image image, DecodeCache cache, SegmentContents contents) {}
+
+    @FunctionalInterface
+    private interface Access<T> {
+        T get() throws IOException, BadSegmentException;
+    }
 
     private SegmentFile(OpenFile file, String name) throws IOException, BadSegmentException {
         this.file = file;
@@ -45,9 +55,12 @@ public final class SegmentFile implements AutoCloseable {
         try (FileChannel channel = FileChannel.open(file.path())) {
             ByteBuffer header = checkHeader(channel, name);
             startedUnixNanos = header.getLong(SegmentLayout.HEADER_STARTED_UNIX_NANOS);
+            pruned = Integer.toUnsignedLong(header.getInt(SegmentLayout.HEADER_PRUNED));
             mapping = channel.map(
                     FileChannel.MapMode.READ_ONLY, 0, header.getLong(SegmentLayout.HEADER_FILE_BYTES), arena);
         }
+        user = Integer.toUnsignedLong((int) Files.getAttribute(file.path(), "unix:uid"));
+        outline = new SegmentOutline.Reader(mapping);
     }
 
     /** Whether a probe could have given a file this name. */
@@ -122,23 +135,43 @@ public final class SegmentFile implements AutoCloseable {
         }
     }
 
-    /** How much a read would take in. It is not read through the mapping, which may have been cut short. */
-    public long usedBytes() throws BadSegmentException {
-        try (FileChannel channel = FileChannel.open(file.path())) {
-            ByteBuffer word = ByteBuffer.allocate(Long.BYTES).order(ByteOrder.nativeOrder());
-            if (channel.read(word, SegmentLayout.HEADER_HIGH_WATER) < Long.BYTES) {
-                throw truncated();
-            }
-            BadSegmentException.require(
-                    word.getLong(0) >= 0 && word.getLong(0) <= mapping.byteSize(), "its used size is impossible");
-            return word.getLong(0);
-        } catch (IOException e) {
-            throw unreadable(e);
-        }
+    /** It tells how much a read would take in, and takes hardly any memory itself. */
+    public SegmentOutline outline() throws BadSegmentException {
+        return guarded(outline::read);
     }
 
-    public long startedUnixNanos() {
-        return startedUnixNanos;
+    public Instant started() {
+        return Instant.EPOCH.plusNanos(startedUnixNanos);
+    }
+
+    /** The dead segments that its writer removed. Later probes count them in a {@link Pruned} tally instead. */
+    public long pruned() {
+        return pruned;
+    }
+
+    /** The uid of its writer. */
+    public long user() {
+        return user;
+    }
+
+    /** A probe sets it when its program exits. For one that was killed, it is no earlier than the start. */
+    public Instant modified() throws BadSegmentException {
+        return guarded(() -> Files.getLastModifiedTime(file.path()).toInstant());
+    }
+
+    /** Whether that name leads to this very file. */
+    public boolean isAt(Path name) {
+        return file.isAt(name);
+    }
+
+    /** From now on, reads hold at most this many bytes of timelines. Other steps come without their ops. */
+    public void limitTimelines(long bytes) {
+        timelineBytes = bytes;
+    }
+
+    /** Frees the memory that is kept between reads. */
+    public void forgetLastRead() {
+        latest = null;
     }
 
     /** Never waits for the writer. While nothing changes it returns the same object. */
@@ -152,7 +185,8 @@ public final class SegmentFile implements AutoCloseable {
         Image image = progress == null ? new Image(mapping) : progress.image;
         // If this read fails, the next one starts from scratch.
         latest = null;
-        if (refresh(image) || progress == null) {
+        image.pages.limitTo(timelineBytes);
+        if (guarded(image::refresh) || progress == null) {
             DecodeCache cache = progress == null || image.hasChangedTexts() ? new DecodeCache() : progress.cache;
             progress = new Progress(image, cache, new Decoder(image, cache).decode(earlier));
         }
@@ -170,10 +204,10 @@ public final class SegmentFile implements AutoCloseable {
      * native code. So the file's size is checked inside the same try, whatever the copy made of the garbage.
      */
     @SuppressWarnings({"Finally", "ThrowFromFinallyBlock"})
-    private boolean refresh(Image image) throws BadSegmentException {
+    private <T> T guarded(Access<T> access) throws BadSegmentException {
         try {
             try {
-                return image.refresh();
+                return access.get();
             } finally {
                 if (Files.size(file.path()) < mapping.byteSize()) {
                     throw truncated();

@@ -33,6 +33,7 @@ final class SegmentLayout {
     static final int SUCCESSIONS = 1024;
     static final int OPEN_STEPS = 62;
     static final int PERIODS = 256;
+    static final int MAX_WORKLOADS = 256;
     static final int DURATION_BUCKETS = 23;
     static final int STEP_BUCKETS = 1026;
     static final int STEP_SLOTS = 20;
@@ -59,6 +60,7 @@ final class SegmentLayout {
     static final int HEADER_STEP_PAGE_BYTES = HEADER_OPTIONAL_BYTES + Integer.BYTES;
     static final int HEADER_INVALID_BATCH_DEPTH = HEADER_STEP_PAGE_BYTES + Integer.BYTES;
     static final int HEADER_MONOTONIC_OFFSET_NANOS = HEADER_INVALID_BATCH_DEPTH + Integer.BYTES;
+    static final int HEADER_BUILD = HEADER_MONOTONIC_OFFSET_NANOS + Long.BYTES;
 
     static final int KIND_TEXT = 1;
     static final int KIND_WORKLOAD = 2;

@@ -27,6 +27,7 @@ final class StepPages {
 
     private final Map<Integer, Held> bySlot = new HashMap<>();
     private long heldWords;
+    private long mostWords = MAX_WORDS;
 
     private static final class Held {
         final long number;
@@ -40,6 +41,15 @@ final class StepPages {
             this.number = number;
             this.size = words.length;
             this.words = words;
+        }
+    }
+
+    /** Timelines past this are left out. Pages that were given up must not be touched, so the limit is then 0. */
+    void limitTo(long bytes) {
+        mostWords = Math.min(MAX_WORDS, bytes / Long.BYTES);
+        if (heldWords > mostWords) {
+            bySlot.clear();
+            heldWords = 0;
         }
     }
 
@@ -58,7 +68,7 @@ final class StepPages {
     private void copySlot(MemorySegment mapping, Image image, int slot) {
         long number = image.word(slot + SLOT_NUMBER);
         long ops = image.word(slot + SLOT_KEPT_OPS);
-        if (number == 0 || ops < 0 || ops > StepOps.MAX_OPS || heldWords + ops * OP_WORDS > MAX_WORDS) {
+        if (number == 0 || ops < 0 || ops > StepOps.MAX_OPS || heldWords + ops * OP_WORDS > mostWords) {
             return;
         }
         long[] words = new long[(int) ops * OP_WORDS];

@@ -40,6 +40,7 @@ final class BatchCheck {
                 "In this environment",
                 new Settings(
                         Instant.EPOCH,
+                        Optional.empty(),
                         isValid ? Integer.parseInt(depth) : 1,
                         Optional.of(depth).filter(_ -> !isValid),
                         NameList.parse(environment.getOrDefault(FAMILIES, "")),

@@ -40,7 +40,7 @@ public final class Doctor {
         }
         checks.put("permissions", PermissionCheck.examine(host, cards.numbers()));
         checks.put("segments", List.of(FolderCheck.segments(options.segments())));
-        options.state().ifPresent(state -> checks.put("state", List.of(FolderCheck.state(state, options.segments()))));
+        checks.put("state", List.of(FolderCheck.state(options.state(), options.segments())));
         checks.put("space", List.of(SpaceCheck.examine(options.segments())));
         checks.put("remove-ipc", List.of(RemoveIpcCheck.examine(host, options.segments())));
         checks.put("uprobes", List.of(UprobeCheck.examine(host)));

@@ -1,9 +1,9 @@
 package io.ttcensus.agent.cli.doctor;
 
 import io.ttcensus.agent.io.BadInputException;
+import io.ttcensus.agent.io.OptionalFiles;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.function.Function;
 
@@ -25,17 +25,8 @@ final class FolderCheck {
         return examine(folder, "--state-dir", _ -> Finding.ok(folder + " can be written to"));
     }
 
-    /** The path if it exists, or else its nearest existing ancestor. */
-    static Path nearestExisting(Path path) {
-        Path nearest = path.toAbsolutePath();
-        while (!Files.exists(nearest, LinkOption.NOFOLLOW_LINKS) && nearest.getParent() != null) {
-            nearest = nearest.getParent();
-        }
-        return nearest;
-    }
-
     private static Finding examine(Path folder, String option, Function<Path, Finding> ifUsable) {
-        Path nearest = nearestExisting(folder);
+        Path nearest = OptionalFiles.nearestExisting(folder);
         if (!Files.isDirectory(nearest)) {
             return Finding.failure(nearest + " is not a folder", "remove it, or choose another " + option);
         }

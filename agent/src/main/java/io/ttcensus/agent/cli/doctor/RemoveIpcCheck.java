@@ -43,8 +43,8 @@ final class RemoveIpcCheck {
         }
         return removes
                 ? Finding.warning(
-                        "RemoveIPC is on " + source + ": a user's last logout removes their segments, and what no"
-                                + " agent has opened by then is lost. System users are exempt",
+                        "RemoveIPC is on " + source + ": a user's last logout removes their segments, and ended"
+                                + " programs that no agent has read by then are lost. System users are exempt",
                         "set RemoveIPC=no in logind.conf, or run \"loginctl enable-linger USER\" for each user who runs a decode")
                 : Finding.ok("RemoveIPC is off " + source);
     }

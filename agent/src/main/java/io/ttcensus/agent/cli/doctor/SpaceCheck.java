@@ -1,6 +1,7 @@
 package io.ttcensus.agent.cli.doctor;
 
 import io.ttcensus.agent.io.BadInputException;
+import io.ttcensus.agent.io.OptionalFiles;
 import java.io.IOException;
 import java.nio.file.FileStore;
 import java.nio.file.Files;
@@ -19,7 +20,7 @@ final class SpaceCheck {
 
     static Finding examine(Path folder) {
         try {
-            FileStore store = Files.getFileStore(FolderCheck.nearestExisting(folder));
+            FileStore store = Files.getFileStore(OptionalFiles.nearestExisting(folder));
             return judge(store.type(), store.getTotalSpace(), store.getUsableSpace());
         } catch (IOException e) {
             return Finding.warning(

@@ -1,29 +1,64 @@
 package io.ttcensus.agent.source.ledger;
 
 import io.ttcensus.agent.io.BadInputException;
+import io.ttcensus.agent.io.OptionalFiles;
 import io.ttcensus.bindings.posix.OpenFile;
 import io.ttcensus.bindings.segment.SegmentDirectory;
+import io.ttcensus.census.model.text.Names;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.Stream;
 
 /** The segment folder and the state folder, locked against a second agent and made again if they are removed. */
 public final class Folders implements AutoCloseable {
+    private static final long OWN_UID = ownerOf(Path.of("/proc/self/."))
+            .orElseThrow(() -> new BadInputException("cannot read /proc/self: mount /proc"));
+
     private final SegmentDirectory segments;
     private final Path state;
-    private final boolean stateIsAmongSegments;
+    private final List<Path> earlier;
     private final Map<Path, OpenFile> locks = new HashMap<>();
 
-    /** Without {@code state}, the state is kept in a hidden folder among the segments. */
-    public Folders(Path segments, Optional<Path> state) {
+    /** {@code earlier} are other folders in which an earlier release may have left its state. */
+    public Folders(Path segments, Path state, List<Path> earlier) {
         this.segments = new SegmentDirectory(segments);
-        this.stateIsAmongSegments = state.isEmpty();
-        this.state = state.orElseGet(() -> segments.resolve(".state-" + ownUid()));
+        this.state = state;
+        this.earlier = earlier;
+    }
+
+    /** A hidden folder, where earlier releases kept their state by default. */
+    public static Path amongSegments(Path segments) {
+        return segments.resolve(".state-" + OWN_UID);
+    }
+
+    /**
+     * The state folder for these segments, under {@code home}. Hosts can share a home, so its name depends on the machine.
+     * Without a home that can be written to, it is among the segments.
+     */
+    public static Path defaultState(Path segments, Optional<Path> home) {
+        Path absolute = segments.toAbsolutePath().normalize();
+        String identity = OptionalFiles.text(Path.of("/etc/machine-id")).orElse("") + absolute;
+        String name = Names.cut(String.valueOf(absolute.getFileName()), 64) + "-"
+                + UUID.nameUUIDFromBytes(identity.getBytes(StandardCharsets.UTF_8))
+                        .toString()
+                        .substring(0, 13);
+        return home.map(folder -> folder.resolve("ttcensus").resolve(name))
+                .filter(folder -> Files.isDirectory(folder) || canMake(folder))
+                .orElseGet(() -> amongSegments(segments));
+    }
+
+    private static boolean canMake(Path folder) {
+        Path nearest = OptionalFiles.nearestExisting(folder);
+        return Files.isDirectory(nearest) && Files.isWritable(nearest);
     }
 
     SegmentDirectory segments() {
@@ -34,7 +69,34 @@ public final class Folders implements AutoCloseable {
         return state;
     }
 
-    /** At start-up, when the user can still fix what is wrong. A read-only folder does not stop the agent. */
+    Path copies() {
+        return segments.path().resolve(".copies-" + OWN_UID);
+    }
+
+    /** The folders that may have an earlier release's state. */
+    List<Path> importable() {
+        return Stream.concat(Stream.of(state), earlier.stream().filter(this::owns))
+                .distinct()
+                .toList();
+    }
+
+    /** Anyone may write to the segment folder, and could have put a link or a folder of their own there. */
+    boolean owns(Path folder) {
+        return Files.isDirectory(folder, LinkOption.NOFOLLOW_LINKS)
+                && ownerOf(folder).equals(Optional.of(OWN_UID));
+    }
+
+    /** Of the file itself, if it is a link. */
+    static Optional<Long> ownerOf(Path file) {
+        try {
+            return Optional.of(
+                    Integer.toUnsignedLong((int) Files.getAttribute(file, "unix:uid", LinkOption.NOFOLLOW_LINKS)));
+        } catch (IOException e) {
+            return Optional.empty();
+        }
+    }
+
+    /** At start-up, when the user can still fix what is wrong. A full disk or read-only segments do not stop the agent. */
     void claimOrRefuse() {
         try {
             claimSegments();
@@ -48,30 +110,40 @@ public final class Folders implements AutoCloseable {
             }
             claimState();
         } catch (IOException e) {
-            if (!stateIsAmongSegments || Files.exists(state, LinkOption.NOFOLLOW_LINKS)) {
+            if (Files.exists(state, LinkOption.NOFOLLOW_LINKS) || !(canMake(state) || isAmongSegments(state))) {
                 throw BadInputException.cannot(
                         "use " + state + " for the state", e, "fix that, or choose another --state-dir");
             }
         }
     }
 
+    /** While the folder has the read lock, probes know that an agent will save their segments. */
     void claimSegments() throws IOException {
         segments.create();
         lock(segments.path());
     }
 
     void claimState() throws IOException {
-        if (!Files.isDirectory(state)) {
+        make(state);
+        lock(state);
+    }
+
+    void claimCopies() throws IOException {
+        make(copies());
+    }
+
+    private void make(Path folder) throws IOException {
+        if (!Files.isDirectory(folder)) {
             Files.createDirectories(
-                    state, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+                    folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
         }
-        // Anyone may write to the segment folder, and could have put a link or a folder of their own there.
-        if (stateIsAmongSegments
-                && (Files.isSymbolicLink(state)
-                        || !Files.getAttribute(state, "unix:uid").equals(ownUid()))) {
+        if (isAmongSegments(folder) && !owns(folder)) {
             throw new IOException("it is a link or belongs to another user");
         }
-        lock(state);
+    }
+
+    private boolean isAmongSegments(Path folder) {
+        return segments.path().equals(folder.getParent());
     }
 
     private void lock(Path folder) throws IOException {
@@ -88,13 +160,8 @@ public final class Folders implements AutoCloseable {
         if (held != null) {
             held.close();
         }
-    }
-
-    private static Object ownUid() {
-        try {
-            return Files.getAttribute(Path.of("/proc/self"), "unix:uid");
-        } catch (IOException e) {
-            throw BadInputException.cannot("read /proc/self", e, "mount /proc");
+        if (folder.equals(segments.path())) {
+            opened.readLock();
         }
     }
 

@@ -3,12 +3,13 @@ package io.ttcensus.agent.source.ledger;
 import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.agent.io.OptionalFiles;
 import io.ttcensus.agent.source.CollectorStatus;
-import io.ttcensus.bindings.segment.SegmentContents;
+import io.ttcensus.agent.source.history.HistoryLimits;
+import io.ttcensus.agent.source.history.Store;
 import io.ttcensus.census.model.Census;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -22,22 +23,29 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The totals of every process that has used the probe since this boot. One thread polls it.
+ * The totals of every process that has used the probe since this boot, and the history of their workloads. One thread polls it.
  *
- * <p>A poll reads, then saves, and only then removes ended segments and returns what may be served. A crash at any
- * point therefore loses nothing and doubles nothing.
+ * <p>A poll reads, then saves, and only then removes ended segments. Whatever could not be saved is still in a segment or
+ * its copy. A crash at any point therefore loses nothing and doubles nothing.
  */
 public final class Ledger implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Ledger.class);
 
+    /** A backlog is saved in parts, so that memory does not follow its length. */
+    private static final int MAX_UNSAVED_ENDINGS = 64;
+
     private final Folders folders;
     private final Store store;
+    private final LedgerState state;
+    private final Copies copies;
     private final SegmentWatch watch;
     private final RecentWindow recent;
     private final Snapshots snapshots = new Snapshots();
+    private final Capacity capacity;
     private final Time time;
-    private final Duration retain;
 
+    private final List<Path> imported = new ArrayList<>();
+    private final List<TrackedSegment> justEnded = new ArrayList<>();
     private final Set<String> failing = new HashSet<>();
     private long savingNanos;
     private long lastPollNanos;
@@ -46,10 +54,18 @@ public final class Ledger implements AutoCloseable {
     /** {@code monotonicNanos} must be the probe's clock, as {@link System#nanoTime()} is. */
     public record Time(LongSupplier monotonicNanos, InstantSource wall, String bootId) {
         public static Time system() {
-            // Some sandboxes hide it. The default state folder is emptied by a reboot anyway.
+            // Where a sandbox hides the boot's id, the time of the boot tells one from the next.
             String bootId = OptionalFiles.text(Path.of("/proc/sys/kernel/random/boot_id"))
+                    .or(() -> OptionalFiles.text(Path.of("/proc/stat"))
+                            .flatMap(text -> text.lines()
+                                    .filter(line -> line.startsWith("btime "))
+                                    .findFirst()))
                     .orElse("");
             return new Time(System::nanoTime, InstantSource.system(), bootId);
+        }
+
+        long nanos() {
+            return monotonicNanos.getAsLong();
         }
     }
 
@@ -58,57 +74,89 @@ public final class Ledger implements AutoCloseable {
         void run() throws IOException;
     }
 
-    /** A workload is forgotten once it has had no process for {@code retain}, or never if that is zero. */
-    public Ledger(Folders folders, Duration recentWindow, Duration retain, Capacity capacity, Time time) {
-        this.retain = retain;
+    /** A workload leaves the live view once it has had no process for {@code retain}, or never if that is zero. */
+    public Ledger(
+            Folders folders,
+            Duration recentWindow,
+            Duration retain,
+            HistoryLimits history,
+            Capacity capacity,
+            Time time) {
         this.folders = folders;
+        this.capacity = capacity;
         this.time = time;
+        store = new Store(folders.state(), history);
+        copies = new Copies(folders);
         try {
             folders.claimOrRefuse();
-            store = new Store(folders.state(), time.bootId(), capacity);
+            state = store.load(() -> new LedgerState(store, capacity, retain, time));
+            for (Path folder : folders.importable()) {
+                if (EarlierState.importFrom(folder, state)) {
+                    imported.add(folder);
+                }
+            }
+        } catch (IOException e) {
+            release();
+            throw BadInputException.cannot(
+                    "read the state in " + folders.state(), e, "fix that, or choose another --state-dir");
         } catch (RuntimeException e) {
-            folders.close();
+            release();
             throw e;
         }
-        watch = new SegmentWatch(folders.segments(), store.state, capacity.segmentBytes());
-        recent = new RecentWindow(recentWindow);
+        copies.notes().forEach(state::adopt);
+        state.findRunningNames();
+        watch = new SegmentWatch(folders.segments(), state, copies, capacity.segmentBytes());
+        recent = new RecentWindow(recentWindow, capacity.endedBytes());
     }
 
     public Snapshot poll() {
-        long startNanos = time.monotonicNanos().getAsLong();
+        long startNanos = time.nanos();
+        savingNanos = 0;
         Set<String> listed = new LinkedHashSet<>();
         boolean couldList = attempt("list the segments in " + folders.segments().path(), () -> {
             folders.claimSegments();
             listed.addAll(folders.segments().list());
+            state.files.countPruned(folders.segments().pruned());
         });
-        List<SegmentContents> live = new ArrayList<>();
-        savingNanos = 0;
-        watch.poll(couldList ? Optional.of(listed) : Optional.empty(), updates -> {
-            updates.forEach(update -> addToRecent(update, startNanos));
-            updates.stream()
-                    .filter(SegmentWatch.Update::alive)
-                    .map(SegmentWatch.Update::contents)
-                    .forEach(live::add);
-            store.state.retire(startNanos, retain).forEach(recent::forget);
-            save(updates, startNanos);
+        List<SegmentWatch.Update> live = new ArrayList<>();
+        watch.poll(couldList ? Optional.of(listed) : Optional.empty(), update -> {
+            addToRecent(update, startNanos);
+            if (update.file().isPresent()) {
+                live.add(update);
+                copy(update);
+                return;
+            }
+            justEnded.add(update.segment());
+            if (justEnded.size() >= MAX_UNSAVED_ENDINGS || state.isViewTooLarge()) {
+                state.trimView();
+                save();
+            }
         });
+        // What is not being read leaves the recent window, or it would count again when it is.
+        state.open.values().stream()
+                .filter(segment -> segment.isCounted && segment.values().isEmpty())
+                .flatMap(TrackedSegment::shownNames)
+                .forEach(recent::forget);
+        state.endPoll();
+        boolean couldSave = save();
         lastPollNanos = startNanos;
         liveChipRows = live.stream()
-                .map(SegmentContents::census)
-                .mapToLong(Capacity::chipRowsOf)
+                .flatMap(update -> update.contents().census().workloads().stream())
+                .mapToLong(
+                        each -> (long) each.tallies().size() + each.variants().size())
                 .sum();
-        boolean couldSave = !failing.contains(saving());
-        if (couldSave) {
-            listed.stream().filter(store.state::hasEnded).forEach(this::remove);
-        }
-        long nowNanos = time.monotonicNanos().getAsLong();
+        long nowNanos = time.nanos();
+        Instant now = time.wall().instant();
         return snapshots.of(
-                store.state,
+                state,
                 live,
-                watch.waiting(),
+                watch,
                 recent.parts(nowNanos),
-                time.wall().instant().minusNanos(recent.windowNanos),
+                now.minusNanos(recent.windowNanos),
                 nowNanos - savingNanos,
+                store.history(
+                        state.entries.pieces(state.open.values(), now),
+                        (watch.leftBytes() + capacity.endedBytes() - state.view.bytes()) / 2),
                 List.of(
                         new CollectorStatus("segments", couldList, (nowNanos - startNanos - savingNanos) / 1e9),
                         new CollectorStatus("state", couldSave, savingNanos / 1e9)));
@@ -119,43 +167,68 @@ public final class Ledger implements AutoCloseable {
         return liveChipRows;
     }
 
-    private void save(List<SegmentWatch.Update> updates, long pollNanos) {
-        long startNanos = time.monotonicNanos().getAsLong();
-        boolean couldSave = attempt(saving(), () -> {
-            folders.claimState();
-            store.save(updates, pollNanos);
-        });
-        if (!couldSave) {
-            store.missed();
+    /** Where there is no space for a copy, the store takes the values instead. */
+    private void copy(SegmentWatch.Update update) {
+        long startNanos = time.nanos();
+        boolean hasChanged = !update.previous().equals(update.segment().shown());
+        try {
+            copies.save(update.segment(), update.file().orElseThrow(), hasChanged);
+        } catch (IOException e) {
+            LOG.debug("cannot copy {}: {}", update.segment().name, e.toString());
+            if (hasChanged) {
+                state.checkpoint(update.segment());
+            }
         }
-        savingNanos += time.monotonicNanos().getAsLong() - startNanos;
+        savingNanos += time.nanos() - startNanos;
     }
 
-    private String saving() {
-        return "save the state in " + folders.state();
+    private boolean save() {
+        long startNanos = time.nanos();
+        state.takeReduced().forEach(recent::forget);
+        boolean couldSave = attempt("save the state in " + folders.state(), () -> {
+            folders.claimState();
+            store.save(time.wall().instant(), state::putAll);
+        });
+        try {
+            if (couldSave) {
+                removeSaved();
+            } else {
+                for (TrackedSegment segment : justEnded) {
+                    copies.note(segment);
+                }
+            }
+        } catch (IOException e) {
+            LOG.debug("cannot tidy {}: {}", folders.segments().path(), e.toString());
+        }
+        justEnded.clear();
+        savingNanos += time.nanos() - startNanos;
+        return couldSave;
+    }
+
+    private void removeSaved() throws IOException {
+        copies.keepOnly(state.open.keySet());
+        folders.segments().removeSaved(state.files::hasEnded);
+        while (!imported.isEmpty()) {
+            EarlierState.remove(imported.removeLast());
+        }
     }
 
     /** On the first read, the counts are dated at the start of their process. */
     private void addToRecent(SegmentWatch.Update update, long nowNanos) {
-        Census counts = update.contents().census();
+        String name = update.segment().name;
+        Census counts = update.segment()
+                .shown()
+                .filter(_ -> state.isOfThisBoot(update.segment()))
+                .orElse(Census.EMPTY);
         if (update.previous().isEmpty()) {
             long ageNanos = TimeUnit.NANOSECONDS.convert(
                     Duration.between(update.contents().started(), time.wall().instant()));
-            recent.add(update.name(), Census.EMPTY, counts, nowNanos - Math.max(0, ageNanos));
+            recent.add(name, Census.EMPTY, counts, nowNanos - Math.max(0, ageNanos));
         } else if (!counts.equals(update.previous().get())) {
-            recent.add(update.name(), update.previous().get(), counts, lastPollNanos);
+            recent.add(name, update.previous().get(), counts, lastPollNanos);
         }
-        if (!update.alive()) {
-            recent.finish(update.name());
-        }
-    }
-
-    /** Another user's segment cannot be removed. It then stays, and so does its tombstone. */
-    private void remove(String name) {
-        try {
-            Files.deleteIfExists(folders.segments().path().resolve(name));
-        } catch (IOException e) {
-            LOG.debug("{} stays: {}", name, e.toString());
+        if (update.file().isEmpty()) {
+            recent.finish(name);
         }
     }
 
@@ -178,10 +251,17 @@ public final class Ledger implements AutoCloseable {
         }
     }
 
+    /** The running segments' values go in the store too, since a reboot may follow. */
     @Override
     public void close() {
-        attempt(saving(), store::close);
+        state.checkpointAll();
+        save();
         watch.close();
+        release();
+    }
+
+    private void release() {
+        attempt("close the state in " + folders.state(), store::close);
         folders.close();
     }
 }

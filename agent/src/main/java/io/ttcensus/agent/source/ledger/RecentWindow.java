@@ -27,10 +27,13 @@ import java.util.stream.Stream;
 final class RecentWindow {
     private static final int SLICES = 30;
 
-    /** When one name's slices hold more per-chip rows than this, the closest two are merged and expire together. */
+    /** When one name's slices hold more per-chip rows than it may, the closest two are merged and expire together. */
     private static final int MAX_CHIP_ROWS = 500_000;
 
+    private static final int BYTES_PER_CHIP_ROW = 96;
+
     final long windowNanos;
+    private final long mostChipRows;
     private final Map<String, Delta> open = new HashMap<>();
     private final Map<String, Slices> closed = new HashMap<>();
 
@@ -45,11 +48,11 @@ final class RecentWindow {
         final NavigableMap<Long, PackedCounts> all = new TreeMap<>();
         Census sum = Census.EMPTY;
 
-        void add(long slice, Census counts) {
+        void add(long slice, Census counts, long mostChipRows) {
             addToSlice(slice, counts);
             sum = sum.plus(counts);
             while (all.size() > 2
-                    && all.values().stream().mapToLong(PackedCounts::size).sum() > MAX_CHIP_ROWS) {
+                    && all.values().stream().mapToLong(PackedCounts::size).sum() > mostChipRows) {
                 List<Long> starts = List.copyOf(all.keySet());
                 int earlier = IntStream.range(0, starts.size() - 2)
                         .boxed()
@@ -80,7 +83,9 @@ final class RecentWindow {
         }
     }
 
-    RecentWindow(Duration window) {
+    /** The names share {@code mostBytes} equally. */
+    RecentWindow(Duration window, long mostBytes) {
+        mostChipRows = mostBytes / BYTES_PER_CHIP_ROW;
         windowNanos = window.toNanos();
     }
 
@@ -124,7 +129,8 @@ final class RecentWindow {
 
     private void close(Delta delta) {
         for (Workload counts : delta.counts().workloads()) {
-            closed.computeIfAbsent(counts.name(), _ -> new Slices()).add(delta.slice(), Census.of(counts));
+            closed.computeIfAbsent(counts.name(), _ -> new Slices())
+                    .add(delta.slice(), Census.of(counts), Math.min(MAX_CHIP_ROWS, mostChipRows / closed.size()));
         }
     }
 

@@ -1,19 +1,27 @@
 package io.ttcensus.agent.source.ledger;
 
+import io.ttcensus.agent.io.Heap;
 import io.ttcensus.agent.source.CollectorStatus;
+import io.ttcensus.agent.source.history.History;
 import io.ttcensus.bindings.segment.BadSegmentException;
 import io.ttcensus.census.model.Census;
 import io.ttcensus.census.model.Workload;
+import io.ttcensus.census.model.text.Units;
 import io.ttcensus.census.steps.Activity;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 
 /**
- * The segments as of one poll. All refer to workloads by the distinct names that {@link #census()} gives them.
+ * The segments as of one poll.
  *
  * @param recentOf given the census, adds up the rows and steps of the recent window
+ * @param unread by workload, its running processes that the heap has no space for
+ * @param withoutTimelines the running workloads that lack timelines for the same reason
  */
 public record Snapshot(
         Supplier<Census> totals,
@@ -24,7 +32,10 @@ public record Snapshot(
         int liveSegments,
         int waitingSegments,
         Map<BadSegmentException.Reason, Long> skipped,
-        long pruned,
+        Map<String, Long> unread,
+        Set<String> withoutTimelines,
+        Shortfall shortfall,
+        History history,
         List<CollectorStatus> statuses) {
 
     /**
@@ -45,6 +56,28 @@ public record Snapshot(
         return recentOf.apply(census());
     }
 
+    /** What a report of it lacks. */
+    public List<String> warnings() {
+        List<String> all = new ArrayList<>(shortfall.sentences());
+        if (waitingSegments > 0) {
+            all.add("the agent's heap has no space to read " + Units.count(waitingSegments, "segment")
+                    + (unread.isEmpty()
+                            ? ""
+                            : ", so these running workloads are incomplete or left out: " + few(unread.keySet()))
+                    + ". For the agent, " + Heap.REMEDY);
+        }
+        if (!withoutTimelines.isEmpty()) {
+            all.add("the agent's heap has no space for some timelines of " + few(withoutTimelines) + ". For the agent, "
+                    + Heap.REMEDY);
+        }
+        return all;
+    }
+
+    private static String few(Set<String> names) {
+        return names.stream().sorted().limit(8).collect(Collectors.joining(", "))
+                + (names.size() > 8 ? " and others" : "");
+    }
+
     /** For when polling has stalled. The totals are still valid, but the present activity is unknown. */
     public Snapshot stalled() {
         List<CollectorStatus> failed = statuses.stream()
@@ -59,7 +92,10 @@ public record Snapshot(
                 liveSegments,
                 waitingSegments,
                 skipped,
-                pruned,
+                unread,
+                withoutTimelines,
+                shortfall,
+                history,
                 failed);
     }
 }

@@ -56,6 +56,7 @@ export function showSource({ source }, workload) {
     workload && `${workload.clock} clock`,
     source.host,
     source.at,
+    source.began && `${source.began} to ${source.ended}`,
   ];
   show(byId("off-card"), (source.notes ?? []).join(" "));
   show(byId("source"), facts.filter(Boolean).join(" · "));

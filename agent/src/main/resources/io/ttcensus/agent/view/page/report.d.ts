@@ -7,6 +7,8 @@ interface Report {
     host?: string;
     at?: string;
     recentSeconds?: number;
+    began?: string;
+    ended?: string;
     notes?: string[];
     warnings: string[];
   };

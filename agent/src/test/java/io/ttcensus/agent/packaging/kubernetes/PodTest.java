@@ -212,6 +212,15 @@ class PodTest {
                 .at("/hostPath/path")
                 .asString();
         assertThat(variable(agent, "TTCENSUS_DIR").replace(mount, onHost)).isEqualTo(SegmentDirectory.DEFAULT);
+        assertThat(pod.at("/initContainers/1/command").valueStream().map(JsonNode::asString))
+                .containsSequence("-o", user)
+                .endsWith(variable(agent, "TTCENSUS_STATE_DIR"));
+        assertThat(Cli.find(agent.path("volumeMounts"), "mountPath", variable(agent, "TTCENSUS_STATE_DIR"))
+                        .path("name")
+                        .asString())
+                .isEqualTo(Cli.find(pod.path("volumes"), "name", "state")
+                        .path("name")
+                        .asString());
     }
 
     private static String variable(JsonNode container, String name) {

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.ttcensus.agent.io.BadInputException;
-import io.ttcensus.agent.rig.Capacities;
+import io.ttcensus.agent.rig.PolledLedger;
 import io.ttcensus.agent.source.CollectorStatus;
-import io.ttcensus.bindings.segment.SegmentDirectory;
+import io.ttcensus.agent.source.history.Store;
 import io.ttcensus.census.model.Census;
 import io.ttcensus.testing.Command;
 import io.ttcensus.testing.Script;
@@ -14,10 +14,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -27,29 +23,24 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Each test starts with 5 descriptors in the state file, and one more in a copy. */
+/** Each test starts with 5 descriptors in the store, and one more in a copy. */
 class CopiesTest {
-    @TempDir
-    Path segments;
-
-    @TempDir
-    Path state;
-
     private Command.Running writer;
-    private Ledger ledger;
-    private String name;
+    private PolledLedger ledger;
+    private Path segment;
     private Path copy;
 
     @BeforeEach
-    void countOn() throws IOException {
-        writer = Script.PLAIN.start(segments);
-        ledger = open();
+    void countOn(@TempDir Path folder) throws IOException {
+        ledger = new PolledLedger(folder);
+        writer = Script.PLAIN.start(ledger.segments);
         Script.tell(writer, "key 0 f g 1\nrecord 1 5\n");
         ledger.poll();
+        ledger.close();
         Script.tell(writer, "record 1 1\n");
         ledger.poll();
-        name = new SegmentDirectory(segments).list().iterator().next();
-        copy = state.resolve("copies").resolve(name);
+        segment = ledger.onlySegment();
+        copy = ledger.copies().resolve(segment.getFileName());
     }
 
     @AfterEach
@@ -60,8 +51,7 @@ class CopiesTest {
 
     @ParameterizedTest
     @ValueSource(ints = {1, 2, 2000})
-    void whatWasServedOutlivesTheSegmentThoughTheStateFileWasNotRewritten(int rows) throws IOException {
-        byte[] before = Files.readAllBytes(state.resolve("state.json"));
+    void whatWasServedOutlivesTheSegment(int rows) throws IOException {
         Script.tell(
                 writer,
                 IntStream.rangeClosed(1, rows)
@@ -70,44 +60,63 @@ class CopiesTest {
                         + "recovered 4e-3 1 1\nstep 1\n");
         Census served = ledger.poll().census();
 
-        assertThat(state.resolve("state.json")).hasBinaryContent(before);
-        assertThat(ops(served)).isEqualTo(6 + rows * (rows % 3));
-        assertThat(afterLosingTheSegment())
+        assertThat(ledger.ops("w")).isEqualTo(6 + rows * (rows % 3));
+        loseTheSegment();
+        assertThat(ledger.poll().census())
                 .isEqualTo(served.map(each -> each.with(each.log().withOpsOf(_ -> false))));
+        assertThat(ledger.poll().shortfall()).isEqualTo(new Shortfall(0, 0, 1));
+        assertThat(ledger.everything().workloads().getFirst().total())
+                .isEqualTo(served.workloads().getFirst().total());
         assertThat(copy).doesNotExist();
+    }
+
+    @Test
+    void aRunningProcessWritesNothingToTheDiskBetweenCheckpoints() throws Exception {
+        ledger.withinThisHour().poll();
+        Path log = ledger.state.resolve(Store.FILE + "-wal");
+        byte[] before = Files.readAllBytes(log);
+        Script.tell(writer, "record 1 1\n");
+
+        assertThat(ledger.ops("w")).isEqualTo(7);
+        assertThat(log).hasBinaryContent(before);
+    }
+
+    @Test
+    void aHostThatLosesPowerKeepsTheHistoryUpToTheLastCheckpoint() throws IOException {
+        ledger.later = Duration.ofMinutes(6);
+        ledger.poll();
+        Script.tell(writer, "record 1 1\n");
+        ledger.poll();
+        loseTheSegment();
+        Command.of("rm", "-r", ledger.segments).run().succeeded();
+        ledger.boot = "second";
+
+        assertThat(ledger.poll().census()).isEqualTo(Census.EMPTY);
+        assertThat(ledger.poll().shortfall()).isEqualTo(Shortfall.NONE);
+        assertThat(ledger.everything().workload("w").orElseThrow().total().ops())
+                .isEqualTo(6);
     }
 
     @Test
     void anOlderCopyThatACrashLeftBehindIsIgnored() throws IOException {
         byte[] older = Files.readAllBytes(copy);
         Script.tell(writer, "record 1 1\n");
-        Script.PLAIN.run(segments, "key 0 f g 1\nrecord 1 10\n");
-        assertThat(ops(ledger.poll().census())).isEqualTo(17);
+        ledger.poll();
         ledger.close();
         Files.write(copy, older);
 
-        assertThat(ops(afterLosingTheSegment())).isEqualTo(17);
+        loseTheSegment();
+        assertThat(ledger.ops("w")).isEqualTo(7);
     }
 
     @Test
-    void whereNoCopyCanBeWrittenTheStateFileIs() throws IOException {
+    void whereNoCopyCanBeWrittenTheStoreTakesTheValues() throws IOException {
         Files.createDirectories(copy.resolveSibling(".new/obstacle"));
         Script.tell(writer, "record 1 1\n");
 
         assertThat(ledger.poll().statuses()).map(CollectorStatus::success).containsExactly(true, true);
-        assertThat(ops(afterLosingTheSegment())).isEqualTo(7);
-    }
-
-    @Test
-    void whatCouldNotBeSavedAtAllIsSavedLaterThoughNothingMoreHappens() throws IOException {
-        Files.createDirectories(copy.resolveSibling(".new/obstacle"));
-        Path obstacle = Files.createDirectories(state.resolve("state.json.new/obstacle"));
-        Script.tell(writer, "record 1 1\n");
-        assertThat(ledger.poll().statuses()).map(CollectorStatus::success).containsExactly(true, false);
-
-        Files.delete(obstacle);
-        ledger.poll();
-        assertThat(ops(afterLosingTheSegment())).isEqualTo(7);
+        loseTheSegment();
+        assertThat(ledger.ops("w")).isEqualTo(7);
     }
 
     @Test
@@ -115,31 +124,34 @@ class CopiesTest {
         Files.delete(copy);
         ledger.poll();
 
-        assertThat(ops(afterLosingTheSegment())).isEqualTo(6);
+        loseTheSegment();
+        assertThat(ledger.ops("w")).isEqualTo(6);
     }
 
     @Test
-    void anAgentThatEndsInOrderLeavesEverythingInTheStateFile() throws IOException {
+    void anAgentThatEndsInOrderNeedsNoCopy() {
         stop();
-        assertThat(copy).doesNotExist();
+        Command.of("rm", "-r", ledger.segments).run().succeeded();
 
-        assertThat(ops(afterLosingTheSegment())).isEqualTo(6);
+        assertThat(ledger.ops("w")).isEqualTo(6);
     }
 
     @Test
     void otherFilesAmongTheCopiesAreLeftAlone() throws IOException {
         Path notes = Files.writeString(copy.resolveSibling("notes.txt"), "mine");
 
-        assertThat(ops(afterLosingTheSegment())).isEqualTo(6);
+        loseTheSegment();
+        assertThat(ledger.ops("w")).isEqualTo(6);
         assertThat(notes).hasContent("mine");
     }
 
     @Test
-    void aCorruptCopyIsSetAsideAndTheStateFileStands() throws IOException {
+    void withACorruptCopyTheStoreStands() throws IOException {
         Files.writeString(copy, "torn");
+        Files.writeString(Path.of(copy + ".json"), "torn");
 
-        assertThat(ops(afterLosingTheSegment())).isEqualTo(5);
-        assertThat(state).isDirectoryContaining("glob:**/copy.corrupt-*");
+        loseTheSegment();
+        assertThat(ledger.ops("w")).isEqualTo(5);
     }
 
     @Test
@@ -148,39 +160,33 @@ class CopiesTest {
         bytes[Long.BYTES] = 3;
         Files.write(copy, bytes);
 
-        assertThatThrownBy(this::afterLosingTheSegment)
+        loseTheSegment();
+        assertThatThrownBy(ledger::poll)
                 .isInstanceOf(BadInputException.class)
-                .hasMessageContainingAll(name, "version 3");
+                .hasMessageContainingAll(copy.toString(), "version 3");
         assertThat(copy).hasBinaryContent(bytes);
     }
 
-    /** The agent is as good as killed: what its closing does to the state is undone. */
-    private Census afterLosingTheSegment() throws IOException {
-        Map<Path, byte[]> files = new HashMap<>();
-        for (Path file : List.of(state.resolve("state.json"), copy)) {
-            if (Files.exists(file)) {
-                files.put(file, Files.readAllBytes(file));
-            }
-        }
-        stop();
-        for (Map.Entry<Path, byte[]> file : files.entrySet()) {
-            Files.write(file.getKey(), file.getValue());
-        }
-        Files.delete(segments.resolve(name));
-        ledger = open();
-        return ledger.poll().census();
+    @Test
+    void aSegmentThatComesBackAfterItWasLostCountsOnlyWhatIsNew() throws IOException {
+        ledger.kill();
+        Path away = Files.move(segment, ledger.segments.resolveSibling("away"));
+        assertThat(ledger.ops("w")).isEqualTo(6);
+        ledger.kill();
+        Script.tell(writer, "record 1 3\n");
+        Files.move(away, segment);
+
+        assertThat(ledger.ops("w")).isEqualTo(9);
+        ledger.kill();
+        writer.send("record 1 1\n").finish().succeeded();
+        assertThat(ledger.ops("w")).isEqualTo(10);
+        assertThat(ledger.everything().workload("w").orElseThrow().total().ops())
+                .isEqualTo(10);
     }
 
-    private Ledger open() {
-        return new Ledger(
-                new Folders(segments, Optional.of(state)),
-                Duration.ofMinutes(5),
-                Duration.ZERO,
-                Capacities.AMPLE,
-                Ledger.Time.system());
-    }
-
-    private static long ops(Census census) {
-        return census.workload("w").orElseThrow().total().ops();
+    private void loseTheSegment() throws IOException {
+        ledger.kill();
+        writer.close();
+        Files.delete(segment);
     }
 }

@@ -4,9 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 
-import io.ttcensus.agent.io.BadInputException;
-import io.ttcensus.agent.rig.Capacities;
-import io.ttcensus.agent.source.CollectorStatus;
+import io.ttcensus.agent.rig.PolledLedger;
 import io.ttcensus.bindings.segment.BadSegmentException.Reason;
 import io.ttcensus.bindings.segment.SegmentDirectory;
 import io.ttcensus.census.model.Census;
@@ -19,9 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -31,26 +27,13 @@ import org.junit.jupiter.api.io.TempDir;
 class LedgerTest {
     private static final String FIVE = "key 0 f g 1\nrecord 1 5\n";
 
-    @TempDir
-    Path segments;
-
-    @TempDir
-    Path state;
-
-    private Duration later = Duration.ZERO;
-    private String boot = "first";
-    private Ledger ledger;
+    private PolledLedger ledger;
+    private Path segments;
 
     @BeforeEach
-    void start() {
-        Ledger.Time time = new Ledger.Time(
-                () -> System.nanoTime() + later.toNanos(), () -> Instant.now().plus(later), boot);
-        ledger = new Ledger(
-                new Folders(segments, Optional.of(state)),
-                Duration.ofMinutes(5),
-                Duration.ofHours(2),
-                Capacities.AMPLE,
-                time);
+    void start(@TempDir Path folder) throws IOException {
+        ledger = new PolledLedger(folder);
+        segments = ledger.segments;
     }
 
     @AfterEach
@@ -91,8 +74,7 @@ class LedgerTest {
         try (Command.Running running = Script.PLAIN.start(segments)) {
             Script.tell(running, FIVE);
             ledger.poll();
-            Files.delete(only());
-            Files.delete(segments);
+            Command.of("rm", "-r", segments).run().succeeded();
             Script.tell(running, FIVE);
             assertThat(ops()).isEqualTo(10);
         }
@@ -153,51 +135,20 @@ class LedgerTest {
     }
 
     @Test
-    void whileTheStateCannotBeSavedEndedSegmentsAreServedAndKept() throws Exception {
-        Path obstacle = Files.createDirectories(state.resolve("state.json.new/obstacle"));
-        Script.PLAIN.run(segments, FIVE);
-
-        assertThat(ops()).isEqualTo(5);
-        assertThat(ledger.poll().statuses())
-                .filteredOn(status -> !status.success())
-                .map(CollectorStatus::collector)
-                .containsExactly("state");
-        assertThat(names()).hasSize(1);
-
-        Files.delete(obstacle);
-        assertThat(ops()).isEqualTo(5);
-        assertThat(names()).isEmpty();
-    }
-
-    @Test
-    void aCorruptStateIsSetAsideAndOneFromALaterReleaseIsRefusedByName() throws Exception {
-        Files.writeString(state.resolve("state.json"), "{\"formatVersion\": 1, \"boo");
-        restart();
-        assertThat(state)
-                .isDirectoryContaining(file -> file.getFileName().toString().startsWith("state.json.corrupt"));
-
-        Files.writeString(state.resolve("state.json"), "{\"formatVersion\": 2}");
-        assertThatThrownBy(this::restart).isInstanceOf(BadInputException.class).hasMessageContaining("version 2");
-    }
-
-    @Test
     void aRebootStartsEveryCounterAtZero() {
         Script.PLAIN.run(segments, FIVE);
         ledger.poll();
-        boot = "second";
+        ledger.boot = "second";
         restart();
 
         assertThat(ledger.poll().census()).isEqualTo(Census.EMPTY);
     }
 
     @Test
-    void aSecondAgentOnTheSameFolderIsRefused() {
-        assertThatThrownBy(() -> new Ledger(
-                        new Folders(segments, Optional.empty()),
-                        Duration.ofMinutes(1),
-                        Duration.ZERO,
-                        Capacities.AMPLE,
-                        Ledger.Time.system()))
+    void aSecondAgentOnTheSameFolderIsRefused() throws IOException {
+        ledger.poll();
+
+        assertThatThrownBy(new PolledLedger(segments.getParent())::poll)
                 .hasMessageContaining("another ttcensus agent is using it");
     }
 
@@ -206,11 +157,11 @@ class LedgerTest {
         try (Command.Running running = Script.PLAIN.start(segments)) {
             Script.tell(running, FIVE);
             assertThat(recentOps()).isEqualTo(5);
-            later = Duration.ofMinutes(4);
+            ledger.later = Duration.ofMinutes(4);
             assertThat(recentOps()).isEqualTo(5);
             Script.tell(running, "record 1 2\n");
             assertThat(recentOps()).isEqualTo(7);
-            later = Duration.ofSeconds(311);
+            ledger.later = Duration.ofSeconds(311);
             assertThat(recentOps()).isEqualTo(2);
             assertThat(ops()).isEqualTo(7);
         }
@@ -219,7 +170,7 @@ class LedgerTest {
     @Test
     void countsOfUnknownAgeAreNotRecent() {
         Script.PLAIN.run(segments, FIVE);
-        later = Duration.ofHours(1);
+        ledger.later = Duration.ofHours(1);
 
         assertThat(recentOps()).isZero();
         assertThat(ops()).isEqualTo(5);
@@ -246,7 +197,7 @@ class LedgerTest {
     private List<String> namesAfter(int... minutes) {
         Census census = Census.EMPTY;
         for (int minute : minutes) {
-            later = Duration.ofMinutes(minute);
+            ledger.later = Duration.ofMinutes(minute);
             census = ledger.poll().census();
         }
         return census.workloads().stream().map(Workload::name).toList();
@@ -264,8 +215,7 @@ class LedgerTest {
     }
 
     private void restart() {
-        stop();
-        start();
+        ledger.close();
     }
 
     private long ops() {

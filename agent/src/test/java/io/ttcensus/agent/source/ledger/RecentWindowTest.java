@@ -30,7 +30,7 @@ class RecentWindowTest {
 
     @Test
     void itHoldsExactlyWhatWasAddedSinceItsOldestSliceBegan() {
-        RecentWindow window = new RecentWindow(Duration.ofNanos(30 * SLICE_NANOS));
+        RecentWindow window = new RecentWindow(Duration.ofNanos(30 * SLICE_NANOS), Long.MAX_VALUE);
         Map<String, Census> totals = new HashMap<>();
         List<Added> added = new ArrayList<>();
         for (long now = -500, last = now;
@@ -85,7 +85,7 @@ class RecentWindowTest {
     void variantsLeaveTheWindowWithTheirRows() {
         DeviceKey deviceKey = DeviceKey.unbatched(new Key("Matmul", "-", 1), 0);
         Tally tally = Tally.clean(Elapsed.ofNanos(5)).plus(Tally.untimed(2));
-        RecentWindow window = new RecentWindow(Duration.ofSeconds(30));
+        RecentWindow window = new RecentWindow(Duration.ofSeconds(30), Long.MAX_VALUE);
         window.add(
                 "segment",
                 Census.EMPTY,

@@ -4,8 +4,7 @@ import static io.ttcensus.testing.StepLines.repeat;
 import static io.ttcensus.testing.StepLines.step;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.ttcensus.agent.rig.Capacities;
-import io.ttcensus.bindings.segment.SegmentDirectory;
+import io.ttcensus.agent.rig.PolledLedger;
 import io.ttcensus.census.model.Culprit;
 import io.ttcensus.census.model.StepLog;
 import io.ttcensus.testing.Command;
@@ -13,10 +12,7 @@ import io.ttcensus.testing.Script;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.Map;
-import java.util.Optional;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -31,33 +27,29 @@ class SlowStepCountsTest {
     @ParameterizedTest(name = "killed {0}, segment lost {1}")
     @CsvSource({"false, false", "true, false", "true, true"})
     void culpritsThatTheAgentHasSeenOutliveTheirTimelinesAndTheAgent(boolean killed, boolean lost) throws IOException {
-        Path segments = Files.createDirectory(folder.resolve("segments"));
-        Path state = Files.createDirectory(folder.resolve("state"));
-        try (Command.Running writer = Script.PLAIN.start(segments)) {
+        try (PolledLedger ledger = new PolledLedger(folder);
+                Command.Running writer = Script.PLAIN.start(ledger.segments)) {
             Script.tell(writer, USUAL);
-            try (Ledger ledger = open(segments, state)) {
-                for (int poll = 0; poll < 7; poll++) {
-                    assertThat(log(ledger).slowCount()).isEqualTo(3 * poll);
-                    Script.tell(writer, stall(500).repeat(3));
-                }
-                assertThat(log(ledger).slowCounts()).isEqualTo(Map.of("mm", 21L));
-                state = killed ? copyOf(state) : state;
+            for (int poll = 0; poll < 7; poll++) {
+                assertThat(log(ledger).slowCount()).isEqualTo(3 * poll);
+                Script.tell(writer, stall(500).repeat(3));
             }
+            assertThat(log(ledger).slowCounts()).isEqualTo(Map.of("mm", 21L));
+            if (killed) {
+                ledger.kill();
+            }
+            ledger.close();
             Script.tell(writer, stall(900).repeat(15));
             if (lost) {
-                Files.delete(segments.resolve(
-                        new SegmentDirectory(segments).list().iterator().next()));
+                Files.delete(ledger.onlySegment());
             }
 
-            try (Ledger ledger = open(segments, state)) {
-                StepLog log = log(ledger);
-                assertThat(log.slowCounts())
-                        .isEqualTo(lost ? Map.of("mm", 21L) : Map.of("mm", 29L, Culprit.UNKNOWN, 7L));
-                assertThat(log.slowestFirst())
-                        .hasSize(8)
-                        .allMatch(step ->
-                                step.slow().orElseThrow().culprit().family().equals("mm"));
-            }
+            StepLog log = log(ledger);
+            assertThat(log.slowCounts()).isEqualTo(lost ? Map.of("mm", 21L) : Map.of("mm", 29L, Culprit.UNKNOWN, 7L));
+            assertThat(log.slowestFirst())
+                    .hasSize(8)
+                    .allMatch(
+                            step -> step.slow().orElseThrow().culprit().family().equals("mm"));
         }
     }
 
@@ -65,27 +57,7 @@ class SlowStepCountsTest {
         return step(30 + millis, "0 mm " + (20 + millis), "0 add 10") + USUAL;
     }
 
-    /** What an agent that was killed at this moment would leave. */
-    private Path copyOf(Path state) throws IOException {
-        Path copy = folder.resolve("killed");
-        try (Stream<Path> files = Files.walk(state)) {
-            for (Path file : files.toList()) {
-                Files.copy(file, copy.resolve(state.relativize(file)));
-            }
-        }
-        return copy;
-    }
-
-    private static Ledger open(Path segments, Path state) {
-        return new Ledger(
-                new Folders(segments, Optional.of(state)),
-                Duration.ofMinutes(5),
-                Duration.ZERO,
-                Capacities.AMPLE,
-                Ledger.Time.system());
-    }
-
-    private static StepLog log(Ledger ledger) {
+    private static StepLog log(PolledLedger ledger) {
         return ledger.poll().census().workloads().getFirst().log();
     }
 }

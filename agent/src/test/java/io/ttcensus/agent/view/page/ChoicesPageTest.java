@@ -7,10 +7,13 @@ import io.ttcensus.agent.daemon.Agent;
 import io.ttcensus.agent.daemon.AgentOptions;
 import io.ttcensus.agent.io.ListenAddress;
 import io.ttcensus.agent.rig.Agents;
+import io.ttcensus.agent.source.history.HistoryLimits;
+import io.ttcensus.agent.source.ledger.Folders;
 import io.ttcensus.testing.Command;
 import io.ttcensus.testing.Script;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -129,10 +132,12 @@ class ChoicesPageTest extends InBrowser {
         return Agents.start(new AgentOptions(
                 new ListenAddress("127.0.0.1", 0),
                 folder,
-                Optional.empty(),
+                Folders.amongSegments(folder),
+                List.of(),
                 folder,
                 recent,
                 retain,
+                HistoryLimits.DEFAULT,
                 100,
                 Optional.empty(),
                 false,
