@@ -16,8 +16,8 @@ void ttc_set_requests(uint32_t running, uint32_t queued) {
 
 void ttc_record_delivery(uint32_t users, double seconds, uint32_t tokens, uint32_t first_tokens) {
     ttci_start();
-    ttci_watch_file(); /* an engine's process may make no steps of its own */
     ttci_record_delivery(recording_workload(), capped(users), ttci_nanos_or(seconds, 0), tokens, first_tokens);
+    ttci_watch_file(); /* an engine's process may make no steps of its own */
 }
 
 void ttc_record_wait(uint32_t users, uint32_t count, double decode_seconds, double prefill_seconds,

@@ -54,7 +54,9 @@ void ttci_watch_file(void) {
         return;
     }
     ttci_lock();
-    store_relaxed(&next_look_nanos, now + max_of(PERIOD_NANOS, REST_PER_MOVE * move(true)));
+    if (ttci_has_segment()) {
+        store_relaxed(&next_look_nanos, now + max_of(PERIOD_NANOS, REST_PER_MOVE * move(true)));
+    }
     ttci_unlock();
 }
 

@@ -14,6 +14,7 @@ import io.ttcensus.agent.source.history.Selection;
 import io.ttcensus.agent.source.history.Store;
 import io.ttcensus.agent.source.history.Sum;
 import io.ttcensus.census.model.Census;
+import io.ttcensus.census.model.Latency;
 import io.ttcensus.census.model.Workload;
 import io.ttcensus.testing.Command;
 import io.ttcensus.testing.Script;
@@ -27,6 +28,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.IntFunction;
@@ -122,6 +124,46 @@ class HistoryTest {
             assertThat(ledger.everything().workloads().getFirst().tallies())
                     .isEqualTo(ledger.poll().census().workloads().getFirst().tallies());
         }
+    }
+
+    @Test
+    void usersWaitsAreCutByTheHourAddUpAgainAndOutlastAKill() throws IOException {
+        try (Command.Running engine = Script.PLAIN.start(ledger.segments)) {
+            Script.tell(engine, "requests 4 2\nwait 4 0.25 0.5 100\ndelivery 4 0.75 4 0\n");
+            assertThat(ledger.poll().live().requests().get("w").queued()).isEqualTo(2);
+            ledger.later = Duration.ofHours(1);
+            Map<String, Double> before = ledger.counters();
+            ledger.kill();
+            assertThat(before.keySet()).anyMatch(name -> name.contains("inter_token_phase"));
+            assertThat(ledger.counters()).isEqualTo(before);
+            engine.send("wait 2 0.125 0 0\ndelivery 2 0.125 2 0\n").finish().succeeded();
+        }
+        Map<String, Double> ended = ledger.counters();
+        ledger.kill();
+
+        assertThat(ledger.counters()).isEqualTo(ended);
+        assertThat(ledger.entries())
+                .map(entry -> ledger.countsOf(entry).steps().latency())
+                .map(
+                        each -> each.total().timeIn(Latency.Phase.DECODE).seconds(),
+                        each -> each.total().timeIn(Latency.Phase.PREFILL).seconds(),
+                        each -> each.gaps().stream().map(Latency.Gap::users).toList())
+                .containsExactly(tuple(0.25, 0.0, List.of(2L)), tuple(1.0, 2.0, List.of(4L)));
+        assertThat(ledger.everything().workloads().getFirst().steps())
+                .isEqualTo(ledger.poll().census().workloads().getFirst().steps());
+    }
+
+    @Test
+    void anHourInWhichNothingRanLeavesNoEntry() {
+        try (Command.Running decode = Script.PLAIN.start(ledger.segments)) {
+            Script.tell(decode, "requests 1 0\n" + STEP.repeat(3) + "requests 0 0\n");
+            for (int hours = 1; hours <= 3; hours++) {
+                ledger.later = Duration.ofHours(hours);
+                ledger.poll();
+            }
+        }
+
+        assertThat(ledger.entries()).map(HistoryEntry::steps).containsExactly(3L);
     }
 
     @Test
