@@ -38,13 +38,6 @@
       <artifactId>fastcsv</artifactId>
       <version>4.1.0</version>
     </dependency>
-    <dependency>
-      <groupId>io.ttcensus</groupId>
-      <artifactId>native-bindings</artifactId>
-      <version>${project.version}</version>
-      <type>test-jar</type>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 
   <build>
@@ -83,4 +76,24 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>checks</id>
+      <activation>
+        <property>
+          <name>!maven.test.skip</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>io.ttcensus</groupId>
+          <artifactId>native-bindings</artifactId>
+          <version>${project.version}</version>
+          <type>test-jar</type>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

@@ -19,7 +19,8 @@ def _seconds(process: Process, count: int) -> float:
 
 
 def _added(rig: Rig, users: int, most: float) -> Figure:
-    segments, command = rig.folder(), [sys.executable, SOURCES / "python/engine_loops.py", str(users)]
+    segments = rig.folder()
+    command = [sys.executable, str(SOURCES / "python/engine_loops.py"), str(users)]
     env = {"TTCENSUS_DIR": segments, "PYTHONPATH": rig.sdk / "python"}
     with started([*command, "followed"], env) as followed, started(command, env) as bare:
         measures = [partial(slope, partial(_seconds, each), STEPS // 6, STEPS) for each in (followed, bare)]
