@@ -34,7 +34,7 @@ record RowJson(
             return chips.entrySet().stream()
                     .map(chip -> new Device(
                             chip.getKey(),
-                            TallyJson.of(chip.getValue()),
+                            TallyJson.ofChip(chip.getValue()),
                             OptionalDouble.of(chip.getValue().squaredSeconds())))
                     .toList();
         }

@@ -5,6 +5,7 @@ import io.ttcensus.agent.io.BadJsonException;
 import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.time.Elapsed;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** A tally, as the fields of whatever holds it. */
@@ -15,12 +16,23 @@ record TallyJson(
         Elapsed recoveredSeconds,
         long rearms,
         long failedOps,
-        Elapsed failedSeconds,
-        long warmUpOps,
-        Elapsed warmUpSeconds,
-        Elapsed stallSeconds,
+        Optional<Elapsed> failedSeconds,
+        Optional<Long> warmUpOps,
+        Optional<Elapsed> warmUpSeconds,
+        Optional<Elapsed> stallSeconds,
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) long untimedOps) {
     static TallyJson of(Tally tally) {
+        return of(tally, true);
+    }
+
+    /** A mesh's report is mostly its chips' tallies, so these leave out four figures that are nearly always zero. */
+    static TallyJson ofChip(Tally tally) {
+        return of(tally, false);
+    }
+
+    private static TallyJson of(Tally tally, boolean withZeros) {
+        Function<Elapsed, Optional<Elapsed>> time =
+                value -> Optional.of(value).filter(_ -> withZeros || !value.isZero());
         return new TallyJson(
                 Optional.of(tally.ops()),
                 Optional.of(tally.time()),
@@ -28,10 +40,10 @@ record TallyJson(
                 tally.recoveredTime(),
                 tally.rearms(),
                 tally.failedOps(),
-                tally.failedTime(),
-                tally.warmUpOps(),
-                tally.warmUpTime(),
-                tally.stallTime(),
+                time.apply(tally.failedTime()),
+                Optional.of(tally.warmUpOps()).filter(count -> withZeros || count != 0),
+                time.apply(tally.warmUpTime()),
+                time.apply(tally.stallTime()),
                 tally.untimedOps());
     }
 
@@ -40,9 +52,10 @@ record TallyJson(
         if (ops.isEmpty() || seconds.isEmpty()) {
             throw BadJsonException.at(ops.isEmpty() ? "ops" : "seconds", "is missing");
         }
-        if (warmUpOps > ops.get() || warmUpSeconds.compareTo(seconds.get()) > 0) {
+        boolean hasTooMany = warmUpOps.orElse(0L) > ops.get();
+        if (hasTooMany || warmUpSeconds.orElse(Elapsed.ZERO).compareTo(seconds.get()) > 0) {
             throw BadJsonException.at(
-                    warmUpOps > ops.get() ? "warmUpOps" : "warmUpSeconds", "is more than the total that it is part of");
+                    hasTooMany ? "warmUpOps" : "warmUpSeconds", "is more than the total that it is part of");
         }
     }
 
@@ -55,11 +68,11 @@ record TallyJson(
                 recoveredSeconds,
                 rearms,
                 failedOps,
-                failedSeconds,
+                failedSeconds.orElse(Elapsed.ZERO),
                 untimedOps,
-                warmUpOps,
-                warmUpSeconds,
-                stallSeconds);
+                warmUpOps.orElse(0L),
+                warmUpSeconds.orElse(Elapsed.ZERO),
+                stallSeconds.orElse(Elapsed.ZERO));
     }
 
     /** Another program may have passed the times through doubles. */

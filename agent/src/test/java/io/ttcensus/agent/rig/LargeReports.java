@@ -25,7 +25,7 @@ import java.util.stream.IntStream;
 
 /** Censuses of three shapes, each of which makes an agent's JSON report of about 53 MB. */
 public enum LargeReports {
-    MANY_WORKLOADS(900, 100, 1, 0),
+    MANY_WORKLOADS(650, 100, 1, 0),
     MANY_CHIPS(2, 4900, 32, 0),
     TIMELINES(4, 100, 32, 50_000);
 
