@@ -15,9 +15,11 @@ import java.util.Set;
 /**
  * What can be known of a segment without memory for its rows.
  *
+ * @param uncleanBytes the part of the records that counts replays and failures, which adds no rows
  * @param families of all its workloads together
  */
-public record SegmentOutline(long recordBytes, long timelineBytes, int families, List<WorkloadId> workloads) {
+public record SegmentOutline(
+        long recordBytes, long uncleanBytes, long timelineBytes, int families, List<WorkloadId> workloads) {
 
     /** Walks the records in place, each of them once. It checks only what it reads. */
     static final class Reader {
@@ -27,6 +29,7 @@ public record SegmentOutline(long recordBytes, long timelineBytes, int families,
         private final ByteBuffer live;
         private final Set<Long> families = new HashSet<>();
         private final Set<WorkloadId> workloads = new LinkedHashSet<>();
+        private long uncleanBytes;
         private int at = SegmentLayout.HEADER_BYTES;
 
         Reader(MemorySegment mapping) {
@@ -46,6 +49,7 @@ public record SegmentOutline(long recordBytes, long timelineBytes, int families,
                     case SegmentLayout.KIND_CLEAN ->
                         families.add((long) live.getInt(at + SegmentLayout.OWNER) << Integer.SIZE
                                 ^ live.getInt(follow(SegmentLayout.BLOCK_KEY) + SegmentLayout.KEY_FAMILY));
+                    case SegmentLayout.KIND_UNCLEAN -> uncleanBytes += bytes;
                     default -> {}
                 }
                 BadSegmentException.require(
@@ -54,6 +58,7 @@ public record SegmentOutline(long recordBytes, long timelineBytes, int families,
             }
             return new SegmentOutline(
                     highWater,
+                    uncleanBytes,
                     Integer.toUnsignedLong(live.getInt(SegmentLayout.HEADER_STEP_PAGE_BYTES)),
                     families.size(),
                     List.copyOf(workloads));

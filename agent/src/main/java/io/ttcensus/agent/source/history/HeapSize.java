@@ -48,7 +48,8 @@ public final class HeapSize {
 
     /** Without its timelines. */
     public static long of(SegmentOutline segment) {
-        return ofSegmentBytes(segment.recordBytes())
+        return ofSegmentBytes(segment.recordBytes() - segment.uncleanBytes())
+                + segment.uncleanBytes()
                 + (long) FAMILY * segment.families()
                 + (long) WORKLOAD * segment.workloads().size();
     }
