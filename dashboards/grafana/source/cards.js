@@ -87,6 +87,16 @@ export const cards = dashboard({
       graph("Power against its limit", "Power divided by the chip's power limit. The 20 highest.", "percentunit", {
         [CARD]: highest(`${series("card_power_watts")} / ${series("card_power_limit_watts")}`),
       }),
+      graph(
+        "Core energy a token",
+        "The energy of a workload's cards divided by its tokens, over five minutes. This is the cores' rail alone, about half the board's. The 20 highest.",
+        "joule",
+        {
+          "{{instance}}: {{workload}}": highest(
+            `instance:ttcensus_core_joules_per_token:rate5m${workloads.matchers()}`,
+          ),
+        },
+      ),
     ],
     [
       graph(
@@ -100,7 +110,7 @@ export const cards = dashboard({
       }),
       graph(
         "Busy time by chip",
-        "The chosen workloads' clean time divided by wall time. A runtime's chip number may differ from the card number. The 20 highest.",
+        "The chosen workloads' clean time divided by wall time. The table of chips gives each one's card. The 20 highest.",
         "percentunit",
         { "{{instance}}: chip {{device}}": highest(workloads.rate("device_seconds_total", "instance, device")) },
       ),
@@ -112,6 +122,12 @@ export const cards = dashboard({
         labels("card_fault", "reason"),
       ),
       table("Holders", "The processes that have a card open.", labels("card_holder_info", "pid, command")),
+      table("Chips", "The card that each chip is on, where that is certain.", {
+        Labels: [
+          null,
+          `max by (instance, workload, device, card, pci_address) (${workloads.series("device_info")} * on (${ADDRESS}) group_left (card) ${series("card_info")})`,
+        ],
+      }),
     ],
     [
       table(

@@ -6,11 +6,13 @@ groups:
   - name: ttcensus-decode
     rules:
       - alert: TtcensusDescriptorHung
-        expr: ttcensus_inflight_oldest_seconds > 60
+        expr: |
+          ttcensus_inflight_oldest_seconds * on (job, instance, workload, device) group_left (pci_address) ttcensus_device_info > 60
+          or ignoring (pci_address) ttcensus_inflight_oldest_seconds > 60
         for: 1m
         labels: {severity: critical}
         annotations:
-          summary: "{{ $labels.workload }} on {{ $labels.instance }}: {{ $labels.family }} has been in flight on chip {{ $labels.device }} for {{ $value | humanizeDuration }}"
+          summary: "{{ $labels.workload }} on {{ $labels.instance }}: {{ $labels.family }} has been in flight on chip {{ $labels.device }}{{ with $labels.pci_address }} (the card at {{ . }}){{ end }} for {{ $value | humanizeDuration }}"
           runbook: docs/alerts.md#ttcensusdescriptorhung
 
       - alert: TtcensusStepHung
@@ -141,11 +143,16 @@ groups:
           runbook: docs/alerts.md#ttcensushostbusy
 
       - alert: TtcensusSlowChip
-        expr: ttcensus_device_slowdown_ratio{window="recent"} and ttcensus_device_slow == 1
+        expr: |
+          (
+            ttcensus_device_slowdown_ratio{window="recent"} * ignoring (window, pci_address) group_left (pci_address) ttcensus_device_info
+            or ignoring (pci_address) ttcensus_device_slowdown_ratio{window="recent"}
+          )
+          and ignoring (pci_address) ttcensus_device_slow == 1
         for: 10m
         labels: {severity: warning}
         annotations:
-          summary: "{{ $labels.workload }} on {{ $labels.instance }}: chip {{ $labels.device }} is slower than its peers at the same work"
+          summary: "{{ $labels.workload }} on {{ $labels.instance }}: chip {{ $labels.device }}{{ with $labels.pci_address }} (the card at {{ . }}){{ end }} is slower than its peers at the same work"
           runbook: docs/alerts.md#ttcensusslowchip
 
       - alert: TtcensusSamplesDropped

@@ -8,9 +8,12 @@ groups:
       - record: instance:ttcensus_cards:present
         expr: count without (pci_address, architecture, driver) (ttcensus_pci_card_info) or ttcensus_cards
 
-      # Compares counts and not card numbers, since a reset can renumber the cards.
+      # Compares counts and not card numbers, since a reset can renumber the cards. A Galaxy has 32 chips, even if it
+      # has never shown them all.
       - alert: TtcensusCardMissing
-        expr: max_over_time(instance:ttcensus_cards:present[1d]) - instance:ttcensus_cards:present > 0
+        expr: |
+          (32 - instance:ttcensus_cards:present > 0 and on (job, instance) ttcensus_card_info{board_type=~"galaxy.*"})
+          or max_over_time(instance:ttcensus_cards:present[1d]) - instance:ttcensus_cards:present > 0
         for: 5m
         labels: {severity: critical}
         annotations:
@@ -66,9 +69,74 @@ groups:
           summary: "Card {{ $labels.card }} on {{ $labels.instance }} is at {{ $value | printf \"%.0f\" }} °C"
           runbook: docs/alerts.md#ttcensuscardtoohot
 
-      # Busy clocks are 1,350 MHz on Blackhole and 1,000 MHz on Wormhole; low is under four fifths of that.
-      # Nothing says which card a runtime's chip is on. So a card is under load if its power says so, or if it is
-      # held open on a host that has no fewer busy chips than cards.
+      - alert: TtcensusCardSilent
+        expr: ttcensus_card_sensors_up == 0 unless ttcensus_card_up == 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "Card {{ $labels.card }} on {{ $labels.instance }} gives no sensor readings"
+          runbook: docs/alerts.md#ttcensuscardsilent
+
+      # The cards that each running workload holds, with their addresses.
+      - record: instance:ttcensus_workload_card:info
+        expr: |
+          group without (pod_uid, container_id) (ttcensus_card_workload_info{workload!=""})
+          * on (job, instance, card) group_left (pci_address) ttcensus_card_info
+
+      # The cards whose holders make steps. A workload that says which cards its chips are works on those alone.
+      - record: instance:ttcensus_card_stepping:info
+        expr: |
+          group without (workload, pci_address) (
+            instance:ttcensus_workload_card:info
+            and on (job, instance, workload) increase(ttcensus_steps_total[3m]) > 0
+            unless (
+              instance:ttcensus_workload_card:info
+              and on (job, instance, workload) ttcensus_device_info
+              unless on (job, instance, workload, pci_address) ttcensus_device_info
+            )
+          )
+
+      # The energy of the cores' rail alone, which is about half the board's. Prefill's energy counts towards the tokens
+      # of its decode. An n300's second chip cannot be read, so a workload with one has no figure.
+      - record: instance:ttcensus_core_joules_per_token:rate5m
+        expr: |
+          sum without (card, pci_address) (
+            instance:ttcensus_workload_card:info{workload!~".*-prefill(@uid[0-9]+)?"}
+            * ignoring (workload) group_left rate(ttcensus_card_core_energy_joules_total[5m])
+          )
+          / (rate(ttcensus_tokens_total[5m]) > 0)
+          unless on (job, instance, workload) (
+            instance:ttcensus_workload_card:info and on (job, instance, card) ttcensus_card_info{board_type="n300"}
+            or instance:ttcensus_workload_card:info unless ignoring (workload) ttcensus_card_core_energy_joules_total
+          )
+
+      - record: instance:ttcensus_card_idle_clock:hertz
+        expr: |
+          group without (architecture, board_type, serial, asic_id, firmware_bundle, pci_address) (
+            ttcensus_card_info{architecture="blackhole"}
+          ) * 800e6
+          or group without (architecture, board_type, serial, asic_id, firmware_bundle, pci_address) (
+            ttcensus_card_info{architecture="wormhole"}
+          ) * 500e6
+
+      # Holding a card proves no work, since monitors hold cards too.
+      - alert: TtcensusCardClockStuck
+        expr: |
+          max without (clock) (ttcensus_card_clock_hertz{clock="ai"}) < instance:ttcensus_card_idle_clock:hertz
+          or (
+            max without (clock) (max_over_time(ttcensus_card_clock_hertz{clock="ai"}[2m]))
+            <= instance:ttcensus_card_idle_clock:hertz
+            and instance:ttcensus_card_stepping:info
+          )
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: "The clock of card {{ $labels.card }} on {{ $labels.instance }} is stuck at {{ $value | humanize }}Hz"
+          runbook: docs/alerts.md#ttcensuscardclockstuck
+
+      # Busy clocks are 1,350 MHz on Blackhole and 1,000 MHz on Wormhole; low is under four fifths of that. A card is
+      # under load if its holder makes steps, if its power says so, or if it is held open on a host that has no fewer
+      # busy chips than cards.
       - alert: TtcensusCardClockLow
         expr: |
           (
@@ -79,6 +147,8 @@ groups:
             and on (job, instance, card) ttcensus_card_info{architecture="wormhole"}
           )
           and ignoring (clock) (
+            instance:ttcensus_card_stepping:info
+            or
             avg_over_time(ttcensus_card_power_watts[5m]) > 0.6 * ttcensus_card_power_limit_watts
             or
             ttcensus_card_open_handles > 0
@@ -87,6 +157,7 @@ groups:
               >= instance:ttcensus_cards:present
             )
           )
+          unless on (job, instance, card) ALERTS{alertname="TtcensusCardClockStuck"}
         for: 10m
         labels: {severity: warning}
         annotations:

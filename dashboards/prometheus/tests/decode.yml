@@ -729,3 +729,30 @@ tests:
       - expr: count_over_time(ALERTS{alertname="TtcensusReplayStorm", alertstate="firing"}[1d])
         eval_time: 20m
         exp_samples: []
+
+  - name: TtcensusSlowChip fires with the card of the chip, and so does TtcensusDescriptorHung
+    interval: 1m
+    input_series:
+      - series: ttcensus_device_slowdown_ratio{instance="a", workload="w", device="5", window="recent"}
+        values: 1.3x30
+      - series: ttcensus_device_slow{instance="a", workload="w", device="5", window="recent"}
+        values: 1x30
+      - series: ttcensus_inflight_oldest_seconds{instance="a", workload="w", device="5", family="gdn"}
+        values: 120x30
+      - series: ttcensus_device_info{instance="a", workload="w", device="5", pci_address="0000:c6:00.0"}
+        values: 1x30
+    alert_rule_test:
+      - alertname: TtcensusSlowChip
+        eval_time: 12m
+        exp_alerts:
+          - exp_labels: {instance: a, workload: w, device: "5", window: recent, pci_address: "0000:c6:00.0", severity: warning}
+            exp_annotations:
+              summary: 'w on a: chip 5 (the card at 0000:c6:00.0) is slower than its peers at the same work'
+              runbook: docs/alerts.md#ttcensusslowchip
+      - alertname: TtcensusDescriptorHung
+        eval_time: 12m
+        exp_alerts:
+          - exp_labels: {instance: a, workload: w, device: "5", family: gdn, pci_address: "0000:c6:00.0", severity: critical}
+            exp_annotations:
+              summary: 'w on a: gdn has been in flight on chip 5 (the card at 0000:c6:00.0) for 2m 0s'
+              runbook: docs/alerts.md#ttcensusdescriptorhung

@@ -170,6 +170,7 @@ void ttc_record_late_step(uint32_t tokens, double seconds, double context, doubl
  *   "tokens"         "batch_unknown" when each step counts as one token, "partial" when some tokens are not counted, or
  *                    "one_user" when all of a step's tokens are one user's
  *   "steps"          "unseen" while the source has found no step under any name, and then "seen"
+ *   "pci_addresses"  which card each device is, as "0=0000:c1:00.0 1=0000:01:00.0"
  *
  * The value is copied, and cut to 511 bytes. A forked child starts without facts. This call takes a lock.
  * 0, or -1 for another name, after 1,024 changes in a process, or when the probe is off or full.

@@ -10,7 +10,7 @@
 
 enum { MAX_CHANGES = 1024, MAX_VALUE_BYTES = 511 };
 
-static const char *const NAMES[] = {"times", "times_reason", "times_remedy", "tokens", "steps"};
+static const char *const NAMES[] = {"times", "times_reason", "times_remedy", "tokens", "steps", "pci_addresses"};
 
 /* The facts that were written to this segment, oldest first. */
 static const struct fact_record *changes[MAX_CHANGES];

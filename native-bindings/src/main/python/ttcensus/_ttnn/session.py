@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import threading
 from collections import deque
 from typing import Any, Callable, NamedTuple
@@ -9,6 +10,7 @@ from typing import Any, Callable, NamedTuple
 from .._naming import Role
 from .._process import Feature, warn
 from . import realtime, source
+from .cards import find_cards
 from .chips import chips_of, spec_of
 from .device_profiler import DeviceProfiler
 from .feed import MAX_LAUNCHES, Feed, Launches
@@ -28,7 +30,9 @@ class Session:
         self.source = _best_source(sessions, ttnn, device, launches)
         # Steps were marked before any device was seen, so a better source may yet be found.
         self.is_provisional = device is None and self.source.facts.times == "none"
-        self.sink = Sink(self.source.clock, self.source.facts)
+        # The real-time profiler is more recent than the chips' present order.
+        cards = functools.partial(find_cards, is_in_bus_order=bool(sessions.timing.run(source.has_realtime, ttnn)))
+        self.sink = Sink(self.source.clock, self.source.facts, cards)
         self.feed = Feed(self.source, self.sink, launches, sessions.settled_id, sessions.tick, sessions.timing)
         self.feed.start()
 
@@ -78,6 +82,7 @@ class Sessions:
         if chips not in session.meshes:
             with self._lock:
                 self.timing.run(session.source.add_mesh, device, chips)
+                session.sink.add_chips(chips)
                 session.meshes[chips] = Mesh(chips, spec_of(device))
         return session.meshes[chips]
 

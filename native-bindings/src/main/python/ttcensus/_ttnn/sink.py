@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import functools
 import time
-from typing import Any
+from typing import Any, Callable, Iterable
 
 from .._library import MAX_UINT32, Library, c_name
 from .._naming import Role, Workload, workload_name
 from .._serving import link
-from .chips import host_numbers
+from .cards import Cards
 from .source import Facts
 from .work import Ending, Program
 
@@ -23,13 +23,15 @@ _ROLE_OF_FACT = {"tokens": Role.DECODE, "steps": Role.OTHER}
 class Sink:
     """Any thread may use it. Samples go to the workload that their thread has selected."""
 
-    def __init__(self, clock: str, facts: Facts) -> None:
+    def __init__(self, clock: str, facts: Facts, find_cards: Callable[[], Cards]) -> None:
         self.probe = Library()
         self.probe.load("libttcensus-realtime.so")
         self._clock = clock.encode()
         self._facts = {**facts._asdict(), "steps": "unseen"}
         self._stated: dict[bytes, Role] = {}
-        self._host_number = host_numbers()
+        # Only once a chip is in use, since the process has then opened its cards.
+        self._cards = functools.lru_cache(maxsize=None)(find_cards)
+        self._chips: set[int] = set()
         self._key = functools.lru_cache(maxsize=1 << 17)(self._find_key)
         link.announce(default_name=c_name(workload_name()), clock=self._clock)
 
@@ -48,6 +50,10 @@ class Sink:
             stated, self._stated = self._stated, {}
             for role in set(stated.values()):
                 self.select(role)
+
+    def add_chips(self, chips: Iterable[int]) -> None:
+        self._chips.update(chips)
+        self.state({"pci_addresses": self._cards().fact(sorted(self._chips))})
 
     def record(self, chip: int, program: Program, start: float, seconds: float) -> None:
         key = self._key_or_lose(chip, program, 1)
@@ -84,7 +90,7 @@ class Sink:
         return self._find_key(chip, program) if key == _DROPPED else key
 
     def _find_key(self, chip: int, program: Program) -> int | None:
-        row = (self._host_number(chip), c_name(program.family), c_name(program.function))
+        row = (self._cards().device(chip), c_name(program.family), c_name(program.function))
         if (program.tiles or 0) > MAX_UINT32:
             return None
         key = self.probe.key_without_tiles(*row) if program.tiles is None else self.probe.key_of(*row, program.tiles)

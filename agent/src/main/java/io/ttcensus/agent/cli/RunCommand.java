@@ -9,12 +9,10 @@ import io.ttcensus.agent.report.Report;
 import io.ttcensus.agent.source.attach.Attachment;
 import io.ttcensus.agent.source.attach.Spec;
 import io.ttcensus.agent.source.attach.SpecReader;
-import io.ttcensus.agent.source.card.CardWatcher;
 import io.ttcensus.bindings.posix.Environment;
 import io.ttcensus.bindings.sdk.Bundle;
 import io.ttcensus.bindings.sdk.PythonHook;
 import io.ttcensus.census.answers.SettingWarnings;
-import io.ttcensus.census.model.CardIdentity;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -79,6 +77,7 @@ final class RunCommand extends Subcommand {
             Child.Program program = new Child.Program(command, child.environment(), false);
             recording.join(program.environment());
             recording.watchForHangs();
+            recording.watchCards(Path.of(console.variable("TTCENSUS_ROOT").orElse("/")));
             switchOnPython(sdk.path(), program.environment());
             if (workload != null) {
                 program.environment().set("TTCENSUS_WORKLOAD", workload);
@@ -131,19 +130,11 @@ final class RunCommand extends Subcommand {
         warnings.addAll(ending.warningsGiven());
         SettingWarnings.of(result.census()).forEach(warning -> console.say("warning: " + warning));
         // Only the program's name: its arguments may hold secrets, and a baseline is often committed.
-        Origin origin = Origin.here(Origin.Kind.RUN, command.getFirst(), cards(), List.of());
+        Origin origin = Origin.here(Origin.Kind.RUN, command.getFirst(), recording.cards(), List.of());
         return new Report(
                 result.census().withDistinctNames(),
                 origin.endedWith(status).warning(warnings),
                 Optional.empty(),
                 result.hung());
-    }
-
-    private List<CardIdentity> cards() {
-        try (CardWatcher cards =
-                CardWatcher.open(Path.of(console.variable("TTCENSUS_ROOT").orElse("/")), false)) {
-            cards.poll();
-            return cards.identities();
-        }
     }
 }

@@ -7,9 +7,9 @@ import io.ttcensus.agent.export.SnapshotSeries;
 import io.ttcensus.agent.io.Heap;
 import io.ttcensus.agent.report.Origin;
 import io.ttcensus.agent.report.Report;
+import io.ttcensus.agent.source.card.CardJoin;
 import io.ttcensus.agent.source.card.CardWatcher;
-import io.ttcensus.agent.source.card.Holder;
-import io.ttcensus.agent.source.card.HolderWatch;
+import io.ttcensus.agent.source.card.HostCards;
 import io.ttcensus.agent.source.ledger.Capacity;
 import io.ttcensus.agent.source.ledger.Folders;
 import io.ttcensus.agent.source.ledger.Ledger;
@@ -25,8 +25,8 @@ import java.util.stream.Stream;
 final class HostCollectors implements AutoCloseable {
     private static final Duration STALL_TIMEOUT = Duration.ofSeconds(30);
     private static final int LARGE_MESH_DEVICE_KEYS = 10_000;
+    private static final int KEPT_CARD_POLLS = 120;
 
-    private final HolderWatch holderWatch;
     private final Ledger ledger;
     private final Elapsed window;
     private final int maxSeries;
@@ -34,14 +34,13 @@ final class HostCollectors implements AutoCloseable {
     private final Poller segmentPoller;
     private final Poller cardPoller;
     private volatile Polled latest;
-    private volatile List<Holder> holders = List.of();
 
     private record Polled(Snapshot snapshot, long atNanos) {}
 
     /** Returns once both have been polled. */
     HostCollectors(AgentOptions options, Ledger.Time time, CompletableFuture<String> deadCollector) {
         window = Elapsed.ofNanos(options.fitWindow().toNanos());
-        holderWatch = new HolderWatch(options.root().resolve("proc"));
+        CardJoin join = new CardJoin(KEPT_CARD_POLLS);
         Capacity capacity =
                 Capacity.in(Heap.mostBytes(), options.maxSeries(), SnapshotSeries::countOf, SnapshotSeries.OF_TOTALS);
         maxSeries = capacity.mostSeries();
@@ -51,16 +50,17 @@ final class HostCollectors implements AutoCloseable {
                 options.retain(),
                 options.history(),
                 capacity,
+                join,
                 time);
-        cards = CardWatcher.open(options.root(), options.sensorsOnOldDrivers());
+        cards = CardWatcher.open(options.root(), options.sensorsOnOldDrivers(), join);
+        cards.poll();
         latest = pollSegments();
-        pollCards();
         segmentPoller = new Poller(
                 "segments",
                 () -> periodFor(ledger.liveChipRows(), options.pollPeriod()),
                 () -> latest = pollSegments(),
                 deadCollector);
-        cardPoller = new Poller("cards", () -> Duration.ofSeconds(1), this::pollCards, deadCollector);
+        cardPoller = new Poller("cards", () -> Duration.ofSeconds(1), cards::poll, deadCollector);
     }
 
     /** A poll's cost grows with the number of per-chip rows. The longer period still shows a hang within 2 s. */
@@ -92,7 +92,11 @@ final class HostCollectors implements AutoCloseable {
                 own,
                 Stream.concat(
                                 cards.state().map(CardSeries::of).orElse(List.of()).stream(),
-                                HostSeries.of(holders, snapshot.live().running()).stream())
+                                HostSeries.of(
+                                        cards.holders(),
+                                        cards.state().map(HostCards::cards).orElse(List.of()),
+                                        snapshot.live().running())
+                                        .stream())
                         .toList(),
                 maxSeries);
     }
@@ -103,11 +107,6 @@ final class HostCollectors implements AutoCloseable {
 
     private Polled pollSegments() {
         return new Polled(ledger.poll(), System.nanoTime());
-    }
-
-    private void pollCards() {
-        cards.poll();
-        holders = holderWatch.of(cards.holders(), System.nanoTime());
     }
 
     @Override

@@ -34,6 +34,9 @@ public final class CardSeries {
             state.fault()
                     .map(fault -> card.with("reason", fault.label()))
                     .ifPresent(down -> down.gauge("card_fault", 1, "1, with the reason, while the card is not up."));
+            state.sensorsUp()
+                    .ifPresent(up -> card.gauge(
+                            "card_sensors_up", up ? 1 : 0, "1 if any of the card's sensors gives a reading."));
             add(state.reading(), card, addressed);
         }
         BusSeries.add(host.bus(), out);
@@ -88,6 +91,11 @@ public final class CardSeries {
                         age.toNanos() / 1e9,
                         "Time since the heartbeat was last seen to change."));
         reading.sensors().forEach((sensor, value) -> add(sensor, value, card, addressed));
+        reading.coreJoules()
+                .ifPresent(joules -> addressed.counter(
+                        "card_core_energy_joules_total",
+                        joules,
+                        "Energy of the cores' rail alone, which is about half the board's."));
         reading.lanes()
                 .ifPresent(lanes -> card.gauge("card_pcie_link_lanes", (double) lanes, "The width of the PCIe link."));
         card.gauge(

@@ -54,6 +54,7 @@ record WorkloadSeries(String name, List<Series> head, List<Part> parts) {
         });
 
         List<Part> parts = new ArrayList<>();
+        parts.add(Part.of(collect(name, out -> HostSeries.addDevices(workload.placement(), out))));
         parts.add(LatencySeries.of(workload, totals.steps(), live));
         parts.add(Part.of(collect(name, out -> CountSeries.addInFlight(workload, live.ops(), out))));
         answers.counted().families().stream()

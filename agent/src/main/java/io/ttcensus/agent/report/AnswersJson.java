@@ -149,7 +149,12 @@ final class AnswersJson {
                 .with("sumSeconds", chips.sum())
                 .with("uneven", chips.isUneven())
                 .with("partial", chips.partial())
-                .with("devices", Lazily.map(chips.all(), chip -> chip(chip, pace)))
+                .with(
+                        "devices",
+                        Lazily.map(
+                                chips.all(),
+                                chip -> chip(chip, pace)
+                                        .with("card", chips.placement().cardOf(chip.device()))))
                 .with(
                         "differences",
                         Lazily.map(chips.differences(), each -> key(each.key()).with("extraSeconds", each.extra())))

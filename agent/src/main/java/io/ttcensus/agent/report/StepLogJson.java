@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.ttcensus.agent.io.BadJsonException;
 import io.ttcensus.agent.io.JsonObject;
 import io.ttcensus.census.limits.Causes;
+import io.ttcensus.census.model.Card;
 import io.ttcensus.census.model.Culprit;
 import io.ttcensus.census.model.Growth;
 import io.ttcensus.census.model.Key;
@@ -44,7 +45,8 @@ record StepLogJson(Map<String, Long> slowCounts, List<Step> steps, List<Timing> 
             Optional<String> function,
             Optional<Long> tiles,
             Optional<Long> device,
-            Elapsed extraSeconds) {
+            Elapsed extraSeconds,
+            Optional<Card> card) {
         static CulpritJson of(Culprit culprit) {
             Optional<Key> key = culprit.key();
             return new CulpritJson(
@@ -53,7 +55,8 @@ record StepLogJson(Map<String, Long> slowCounts, List<Step> steps, List<Timing> 
                     key.map(Key::function),
                     key.filter(Key::hasTiles).map(Key::tiles),
                     culprit.device(),
-                    culprit.extra());
+                    culprit.extra(),
+                    culprit.card());
         }
 
         Culprit toCulprit() {
@@ -61,7 +64,8 @@ record StepLogJson(Map<String, Long> slowCounts, List<Step> steps, List<Timing> 
                     kind,
                     family.map(name -> new Key(name, function.orElse(Names.NONE), tiles.orElse(Key.UNKNOWN_TILES))),
                     device,
-                    extraSeconds);
+                    extraSeconds,
+                    card);
         }
     }
 

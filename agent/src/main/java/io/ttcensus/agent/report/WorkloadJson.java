@@ -12,6 +12,7 @@ import io.ttcensus.census.model.Clock;
 import io.ttcensus.census.model.DeviceKey;
 import io.ttcensus.census.model.Facts;
 import io.ttcensus.census.model.Key;
+import io.ttcensus.census.model.Placement;
 import io.ttcensus.census.model.Replays;
 import io.ttcensus.census.model.Row;
 import io.ttcensus.census.model.Settings;
@@ -134,7 +135,8 @@ public record WorkloadJson(
             @JsonProperty(required = true) int nameBytes,
             OptionalInt namesCutAtBytes,
             Set<String> familiesSeen,
-            @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, String> facts) {
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, String> facts,
+            Optional<PlacementJson> placement) {
         static SettingsJson of(Settings all) {
             return new SettingsJson(
                     all.started(),
@@ -146,7 +148,8 @@ public record WorkloadJson(
                     all.nameBytes(),
                     all.namesCutAtBytes(),
                     new TreeSet<>(all.familiesSeen()),
-                    all.facts().stated());
+                    all.facts().stated(),
+                    PlacementJson.of(all.placement()));
         }
 
         Settings toSettings() {
@@ -160,7 +163,8 @@ public record WorkloadJson(
                     nameBytes,
                     namesCutAtBytes,
                     familiesSeen,
-                    new Facts(facts));
+                    new Facts(facts),
+                    placement.map(PlacementJson::toPlacement).orElse(Placement.UNKNOWN));
         }
     }
 

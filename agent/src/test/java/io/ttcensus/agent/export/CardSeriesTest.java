@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import io.ttcensus.agent.source.CollectorStatus;
+import io.ttcensus.agent.source.card.CardJoin;
 import io.ttcensus.agent.source.card.CardProperties;
 import io.ttcensus.agent.source.card.CardState;
 import io.ttcensus.agent.source.card.CardWatcher;
@@ -41,7 +42,7 @@ class CardSeriesTest {
         List<String> manual = Files.readAllLines(TestData.project("docs/reference/cards.md"));
 
         assertThat(metrics())
-                .hasSize(42)
+                .hasSize(44)
                 .allSatisfy(metric -> assertThat(manual)
                         .filteredOn(line -> line.startsWith("| `" + metric.name() + "` |"))
                         .as(metric.name())
@@ -78,7 +79,7 @@ class CardSeriesTest {
 
     @Test
     void aHostWithoutTheDriverIsNoFailure(@TempDir Path root) {
-        try (CardWatcher watcher = CardWatcher.open(root, false)) {
+        try (CardWatcher watcher = CardWatcher.open(root, false, new CardJoin(1))) {
             watcher.poll();
 
             assertThat(CardSeries.of(watcher.state().orElseThrow()))
@@ -106,7 +107,8 @@ class CardSeriesTest {
                 sensors,
                 OptionalLong.of(1),
                 OptionalDouble.of(1),
-                List.of(new Reading.PcieTotal("", "", 1)));
+                List.of(new Reading.PcieTotal("", "", 1)),
+                OptionalDouble.of(1));
         PcieLink link = new PcieLink(OptionalLong.of(1), OptionalDouble.of(1));
         PcieErrors errors = new PcieErrors(Map.of(PcieErrors.Severity.FATAL, 1L));
         HostCards.OnBus onBus = new HostCards.OnBus(
@@ -114,7 +116,9 @@ class CardSeriesTest {
                 new PcieHealth(Optional.of(true), link, link, link, errors, errors));
         HostCards host = new HostCards(
                 Optional.of(new HostCards.Listing(new DriverRelease("2.9.0"), 1)),
-                List.of(new CardState(0, "", Optional.of(CardFault.BLOCKED), Optional.of(description), reading)),
+                List.of(
+                        new CardState(0, "", Optional.of(CardFault.BLOCKED), Optional.of(description), reading),
+                        new CardState(1, "", Optional.empty(), Optional.of(description), reading)),
                 new HostCards.Bus(List.of(onBus), Optional.of(new HugePages(1, 1))),
                 new CollectorStatus("cards", true, 0));
         return CardSeries.of(host).stream()

@@ -6,6 +6,7 @@ import io.ttcensus.agent.export.Metric;
 import io.ttcensus.agent.export.Series;
 import io.ttcensus.agent.export.SnapshotSeries;
 import io.ttcensus.agent.report.HistoryEntry;
+import io.ttcensus.agent.source.card.CardJoin;
 import io.ttcensus.agent.source.history.HistoryLimits;
 import io.ttcensus.agent.source.history.Selection;
 import io.ttcensus.agent.source.ledger.Capacity;
@@ -78,6 +79,7 @@ public final class PolledLedger implements AutoCloseable {
                     retain,
                     limits,
                     capacity,
+                    new CardJoin(1),
                     new Ledger.Time(
                             () -> System.nanoTime() + later.toNanos(),
                             () -> Collections.min(List.of(Instant.now(), wall)).plus(later),

@@ -11,6 +11,7 @@ import io.ttcensus.agent.rig.Capacities;
 import io.ttcensus.agent.rig.Counters;
 import io.ttcensus.agent.rig.SavedJson;
 import io.ttcensus.agent.rig.Scrape;
+import io.ttcensus.agent.source.card.CardJoin;
 import io.ttcensus.agent.source.history.HistoryLimits;
 import io.ttcensus.agent.source.ledger.Folders;
 import io.ttcensus.agent.source.ledger.Ledger;
@@ -135,6 +136,7 @@ public final class SegmentFuzzer {
                 Duration.ZERO,
                 HistoryLimits.DEFAULT,
                 Capacities.AMPLE,
+                new CardJoin(1),
                 Ledger.Time.system())) {
             Snapshot snapshot = ledger.poll();
             SavedJson.of(new Report(snapshot.census(), Origin.UNKNOWN), false);

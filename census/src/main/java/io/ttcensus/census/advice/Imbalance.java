@@ -49,8 +49,8 @@ final class Imbalance {
                 .filter(isCollective.negate())
                 .flatMap(family -> family.rows().stream())
                 .toList();
-        Imbalance imbalance =
-                new Imbalance(chips, collectives.isEmpty() ? chips : Chips.of(compute, Losses.NONE), pace);
+        Imbalance imbalance = new Imbalance(
+                chips, collectives.isEmpty() ? chips : Chips.of(compute, Losses.NONE, chips.placement()), pace);
         Map<Long, Double> allWaits = new HashMap<>();
         List<Lever> waiting = new ArrayList<>();
         for (Family family : collectives) {
@@ -150,15 +150,16 @@ final class Imbalance {
             advice =
                     "Chip %s starts %s %s late, and %s. Its own ops are no slower, so look at how the host starts it: run the step as one trace on the whole mesh, with blocking=False."
                             .formatted(
-                                    device,
+                                    chips.label(device),
                                     pace.hasTokens() ? "each step" : "in all",
                                     Units.time(pace.perStep(lead).orElse(lead)),
                                     where);
         } else if (own.orElseThrow().slow()) {
             advice = "Chip %s is slow across its compute rows, and %s: fix it, or give it less of the work."
-                    .formatted(device, where);
+                    .formatted(chips.label(device), where);
         } else {
-            advice = "Chip %s takes longer%s, and %s: give it less of the work.".formatted(device, because(), where);
+            advice = "Chip %s takes longer%s, and %s: give it less of the work."
+                    .formatted(chips.label(device), because(), where);
         }
         return Optional.of(
                 new Lever(Lever.Kind.BALANCE, "chip " + device, saving, Lever.Basis.MEASURED, List.of(), () -> advice));
@@ -170,8 +171,9 @@ final class Imbalance {
         }
         Chips.Chip slowest = computeOnly.slowest();
         String advice = slowest.slow()
-                ? "Chip " + slowest.device() + " is slow across its compute rows: fix it, or give it less of the work."
-                : "Even out the chips: chip " + slowest.device() + " finishes last"
+                ? "Chip " + chips.label(slowest.device())
+                        + " is slow across its compute rows: fix it, or give it less of the work."
+                : "Even out the chips: chip " + chips.label(slowest.device()) + " finishes last"
                         + (because().isEmpty() ? "" : "," + because()) + ".";
         return Optional.of(new Lever(
                 Lever.Kind.BALANCE,

@@ -87,7 +87,7 @@ public record Answers(
         Pace warmPace = partlyTimed || total.warmUpOps() == 0
                 ? chipPace
                 : new Pace(WarmUp.stepsWithout(workload), chipPace.share());
-        Chips parallel = Chips.of(rows, workload.losses());
+        Chips parallel = Chips.of(rows, workload.losses(), counted.placement());
         // Only brackets show when each chip was busy.
         Chips chips = workload.clock() == Clock.HOST ? parallel.within(warmPace) : parallel;
         Causes causes = Causes.of(workload, rows, total);

@@ -90,7 +90,7 @@ public final class Estimate {
                 filled.steps(),
                 filled.losses(),
                 filled.replays(),
-                filled.settings().with(facts),
+                filled.settings().with(facts, counted.placement()),
                 filled.variants());
     }
 

@@ -69,7 +69,7 @@ public record Total(
             if (!stepped) {
                 return new Measure(OptionalLong.empty(), scale);
             }
-            Chips all = Chips.of(run.workload.rows(), Losses.NONE);
+            Chips all = Chips.of(run.workload.rows(), Losses.NONE, run.workload.placement());
             boolean takeTurns = run.workload.clock() == Clock.HOST
                     && all.within(new Pace(run.workload.steps(), Estimate.shareOfSteps(run.workload.steps())))
                             .takeTurns();

@@ -1,5 +1,6 @@
 package io.ttcensus.census.limits;
 
+import io.ttcensus.census.model.Board;
 import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.OpSpec;
 import io.ttcensus.census.model.Row;
@@ -21,6 +22,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 
@@ -55,7 +57,13 @@ public record Causes(Map<Key, List<VariantAnswer>> byRow, List<Share> shares) {
             times.put(Cause.UNEXPLAINED, total.time());
         } else {
             Map<String, Optional<OpSpec>> opSpecs = new HashMap<>();
-            workload.variants().forEach((variant, _) -> opSpecs.computeIfAbsent(variant.spec(), _ -> variant.opSpec()));
+            Optional<Board> board = workload.placement().board();
+            UnaryOperator<OpSpec> placed =
+                    spec -> board.map(found -> spec.with(spec.hardware().on(found), spec.observed()))
+                            .orElse(spec);
+            workload.variants()
+                    .forEach((variant, _) -> opSpecs.computeIfAbsent(
+                            variant.spec(), _ -> variant.opSpec().map(placed)));
             rows.forEach(row ->
                     byRow.put(row.key(), VariantAnswer.of(row, specs.getOrDefault(row.key(), Map.of()), opSpecs)));
             byRow.values()

@@ -14,6 +14,7 @@ public enum Board {
     P100A(Architecture.BLACKHOLE, 448, 7, 110),
     P150(Architecture.BLACKHOLE, 512, 8, 110),
     P300(Architecture.BLACKHOLE, 512, 8, 110),
+    GALAXY_BLACKHOLE_C(Architecture.BLACKHOLE, 512, 8, 120),
     GALAXY_BLACKHOLE(Architecture.BLACKHOLE, 448, 8, 120);
 
     public final Architecture architecture;
@@ -35,6 +36,20 @@ public enum Board {
         return Arrays.stream(values())
                 .filter(each -> upper.equals(each.name()) || upper.startsWith(each.name() + "_"))
                 .findFirst();
+    }
+
+    /**
+     * From the driver's {@code tt_card_type} and {@code tt_serial}. A p150 and a p300 have a letter for their cooling, and
+     * a Blackhole Galaxy of revision C has 3 as the eighth digit of its serial number.
+     */
+    public static Optional<Board> ofCard(String type, String serial) {
+        return named(type.replaceFirst("^(p150|p300)[a-z]$", "$1"))
+                .map(board -> board == GALAXY_BLACKHOLE && serial.startsWith("3", 7) ? GALAXY_BLACKHOLE_C : board);
+    }
+
+    /** The one that stands for any board of this architecture. */
+    public Board general() {
+        return valueOf(architecture.name());
     }
 
     /** "galaxy-wormhole", as the command line and specs have it. */

@@ -9,6 +9,7 @@ import java.util.stream.Stream;
  *
  * @param fault why the card is not up, as in the {@code reason} label of {@code card_fault}
  * @param temperatureLimitCelsius where the chip throttles
+ * @param sensorsUp whether any sensor gives a reading, unless they are not being read
  */
 public record CardHealth(
         int card,
@@ -17,7 +18,8 @@ public record CardHealth(
         OptionalDouble temperatureCelsius,
         OptionalDouble temperatureLimitCelsius,
         OptionalDouble powerWatts,
-        OptionalDouble aiClockHertz) {
+        OptionalDouble aiClockHertz,
+        Optional<Boolean> sensorsUp) {
     public boolean up() {
         return fault.isEmpty();
     }
@@ -25,7 +27,10 @@ public record CardHealth(
     /** What an operator should be warned of, if anything. */
     public Optional<String> trouble() {
         boolean tooHot = temperatureCelsius.orElse(0) >= temperatureLimitCelsius.orElse(Double.POSITIVE_INFINITY);
-        return up() ? Optional.of("too hot").filter(_ -> tooHot) : Optional.of("down");
+        if (!up()) {
+            return Optional.of("down");
+        }
+        return isSilent() ? Optional.of("no telemetry") : Optional.of("too hot").filter(_ -> tooHot);
     }
 
     /** What its fault means and what to do, if this release knows that fault. */
@@ -33,6 +38,14 @@ public record CardHealth(
         return Stream.of(CardFault.values())
                 .filter(known -> fault.equals(Optional.of(known.label())))
                 .findAny()
-                .map(known -> known.explain(card));
+                .map(known -> known.explain(card))
+                .or(() -> Optional.of(
+                                "card " + card
+                                        + " has no sensor readings, as when its firmware has not started: reset it, and load the driver again")
+                        .filter(_ -> isSilent()));
+    }
+
+    private boolean isSilent() {
+        return !sensorsUp.orElse(true);
     }
 }

@@ -10,8 +10,9 @@ import java.util.Optional;
  *
  * @param key the row, for an op or a replay
  * @param device its chip, or the chip that was late
+ * @param card that chip's card, as it was during the step
  */
-public record Culprit(Kind kind, Optional<Key> key, Optional<Long> device, Elapsed extra) {
+public record Culprit(Kind kind, Optional<Key> key, Optional<Long> device, Elapsed extra, Optional<Card> card) {
     /** Slow steps whose culprit has no family are counted under these names. */
     public static final String OUTSIDE_OPS = "outside ops";
 
@@ -28,6 +29,14 @@ public record Culprit(Kind kind, Optional<Key> key, Optional<Long> device, Elaps
         CPU_WAIT,
         /** Unknown: the ops that were kept do not explain it, and others were not timed or not kept. */
         UNTIMED
+    }
+
+    public Culprit(Kind kind, Optional<Key> key, Optional<Long> device, Elapsed extra) {
+        this(kind, key, device, extra, Optional.empty());
+    }
+
+    public Culprit on(Optional<Card> other) {
+        return new Culprit(kind, key, device, extra, other);
     }
 
     /** For the kinds that name neither a row nor a chip. */
@@ -48,7 +57,8 @@ public record Culprit(Kind kind, Optional<Key> key, Optional<Long> device, Elaps
     /** "699.0 ms more than usual in Matmul/mm/128 on chip 3". */
     public String phrase() {
         String row = key.map(Key::toString).orElse("an op");
-        String chip = device.map(number -> "chip " + number).orElse("a chip");
+        String chip =
+                device.map(number -> "chip " + Card.chipLabel(number, card)).orElse("a chip");
         return Units.time(extra)
                 + switch (kind) {
                     case OP -> " more than usual in " + row + " on " + chip;

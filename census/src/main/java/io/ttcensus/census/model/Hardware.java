@@ -21,6 +21,13 @@ public record Hardware(
                 other.cores.isPresent() ? other.cores : cores);
     }
 
+    /** On the board that the host has, unless these figures name a particular board, or another architecture. */
+    public Hardware on(Board found) {
+        return board.orElse(found.general()) == found.general()
+                ? new Hardware(Optional.of(found), clockGigahertz, dramGigabytesPerSecond, cores)
+                : this;
+    }
+
     /** Appends these figures to {@code spec}. When a name occurs twice the later value wins, so they override the spec's own. */
     public String addedTo(String spec) {
         StringBuilder text = new StringBuilder(spec);

@@ -15,6 +15,7 @@ import java.util.stream.IntStream;
  * @param invalidBatchDepth what was asked for, if it is no valid depth. {@code batchDepth} is then 1.
  * @param namesCutAtBytes the lowest name limit that has cut a name of this workload, in any process
  * @param facts what it stated about this workload
+ * @param placement the cards that this workload ran on, in any process
  * @param started when the process first used the probe
  * @param build the program's own name for its version
  */
@@ -28,7 +29,8 @@ public record Settings(
         int nameBytes,
         OptionalInt namesCutAtBytes,
         Set<String> familiesSeen,
-        Facts facts) {
+        Facts facts,
+        Placement placement) {
     public static final int MAX_BATCH_DEPTH = 64;
 
     public static final Settings NONE = new Settings(
@@ -41,13 +43,14 @@ public record Settings(
             Limits.DEFAULT.nameBytes(),
             OptionalInt.empty(),
             Set.of(),
-            Facts.NONE);
+            Facts.NONE,
+            Placement.UNKNOWN);
 
     public Settings {
         familiesSeen = Set.copyOf(familiesSeen);
     }
 
-    public Settings with(Facts other) {
+    public Settings with(Facts otherFacts, Placement otherPlacement) {
         return new Settings(
                 started,
                 build,
@@ -58,7 +61,8 @@ public record Settings(
                 nameBytes,
                 namesCutAtBytes,
                 familiesSeen,
-                other);
+                otherFacts,
+                otherPlacement);
     }
 
     /** With this name limit, and whether it has cut a name. */
@@ -74,12 +78,14 @@ public record Settings(
                 limitBytes,
                 cutAt,
                 familiesSeen,
-                facts);
+                facts,
+                placement);
     }
 
     /** The later process's settings, so that a typo that has been fixed stops being reported. */
     public Settings plus(Settings other) {
-        Settings later = other.started.isBefore(started) ? this : other;
+        boolean isEarlier = other.started.isBefore(started);
+        Settings later = isEarlier ? this : other;
         Set<String> seen = new HashSet<>(familiesSeen);
         seen.addAll(other.familiesSeen);
         return new Settings(
@@ -93,7 +99,8 @@ public record Settings(
                 IntStream.concat(namesCutAtBytes.stream(), other.namesCutAtBytes.stream())
                         .min(),
                 seen,
-                later.facts.equals(Facts.NONE) ? facts.overriddenBy(other.facts) : later.facts);
+                later.facts.equals(Facts.NONE) ? facts.overriddenBy(other.facts) : later.facts,
+                isEarlier ? other.placement.plus(placement) : placement.plus(other.placement));
     }
 
     public List<NameList.Unmatched> unmatchedBatchFamilies() {

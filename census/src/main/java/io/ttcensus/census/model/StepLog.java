@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -137,6 +138,10 @@ public record StepLog(
 
     public StepLog withOpsOf(Predicate<StepRecord> wanted) {
         return changed(each -> wanted.test(each) ? each : each.with(StepOps.NONE));
+    }
+
+    public StepLog withCulprits(BiFunction<StepId, Culprit, Culprit> change) {
+        return changed(step -> step.withCulprit(culprit -> change.apply(step.id(), culprit)));
     }
 
     StepLog changed(UnaryOperator<StepRecord> change) {

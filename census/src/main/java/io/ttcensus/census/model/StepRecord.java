@@ -2,6 +2,7 @@ package io.ttcensus.census.model;
 
 import io.ttcensus.census.model.time.Elapsed;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /**
  * One step with its ops in order.
@@ -17,6 +18,11 @@ public record StepRecord(
 
     public StepRecord with(StepOps others) {
         return new StepRecord(id, time, isTypical, slow, opCount, isCut, others);
+    }
+
+    StepRecord withCulprit(UnaryOperator<Culprit> change) {
+        Optional<Slow> changed = slow.map(known -> new Slow(known.typical, change.apply(known.culprit)));
+        return new StepRecord(id, time, isTypical, changed, opCount, isCut, ops);
     }
 
     /** How much longer it took than a typical step did, if it was slow. */

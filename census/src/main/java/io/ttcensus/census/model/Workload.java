@@ -182,7 +182,16 @@ public record Workload(
     }
 
     public Workload with(Facts other) {
-        return new Workload(id, tallies, durations, steps, losses, replays, settings.with(other), variants);
+        return new Workload(
+                id, tallies, durations, steps, losses, replays, settings.with(other, placement()), variants);
+    }
+
+    public Workload with(Placement other) {
+        return new Workload(id, tallies, durations, steps, losses, replays, settings.with(facts(), other), variants);
+    }
+
+    public Placement placement() {
+        return settings.placement();
     }
 
     public Facts facts() {

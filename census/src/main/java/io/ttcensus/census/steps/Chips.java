@@ -1,8 +1,10 @@
 package io.ttcensus.census.steps;
 
 import io.ttcensus.census.limits.OpKind;
+import io.ttcensus.census.model.Card;
 import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.Losses;
+import io.ttcensus.census.model.Placement;
 import io.ttcensus.census.model.Row;
 import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.time.Elapsed;
@@ -30,7 +32,8 @@ import java.util.stream.DoubleStream;
  * @param partial whether so much went unrecorded that the chips' times cannot be compared
  * @param differences the rows that set the slowest chip apart from the fastest, largest first
  */
-public record Chips(List<Chip> all, boolean partial, List<Difference> differences, boolean takeTurns) {
+public record Chips(
+        List<Chip> all, boolean partial, List<Difference> differences, boolean takeTurns, Placement placement) {
     private static final double SLOW_IN_THE_MIDDLE = 1.05;
     private static final double SLOW_IN_A_ROW = 1.025;
     private static final double SLOW_SHARE_OF_ROWS = 0.75;
@@ -45,7 +48,7 @@ public record Chips(List<Chip> all, boolean partial, List<Difference> difference
 
     public record Difference(Key key, Elapsed extra) {}
 
-    public static Chips of(List<Row> rows, Losses losses) {
+    public static Chips of(List<Row> rows, Losses losses, Placement placement) {
         SortedMap<Long, Elapsed> times = new TreeMap<>();
         Map<Long, DoubleStream.Builder> ratios = new HashMap<>();
 
@@ -63,8 +66,8 @@ public record Chips(List<Chip> all, boolean partial, List<Difference> difference
                                 .build()
                                 .toArray()))
                 .toList();
-        Chips chips = new Chips(all, all.size() > 1 && missesMuch(rows, all, losses), List.of(), false);
-        return chips.isUneven() ? new Chips(all, false, chips.differencesIn(rows), false) : chips;
+        Chips chips = new Chips(all, all.size() > 1 && missesMuch(rows, all, losses), List.of(), false, placement);
+        return chips.isUneven() ? new Chips(all, false, chips.differencesIn(rows), false, placement) : chips;
     }
 
     /** The chips take turns if the steps spent as long in descriptors as all of them together, as when one thread waits for each. */
@@ -80,7 +83,12 @@ public record Chips(List<Chip> all, boolean partial, List<Difference> difference
         double sum = sum().seconds();
         boolean isSerial =
                 sum - inSteps < MAX_OVERLAP_IN_TURNS * (sum - slowest().time().seconds());
-        return isSerial ? new Chips(all, partial, List.of(), true) : this;
+        return isSerial ? new Chips(all, partial, List.of(), true, placement) : this;
+    }
+
+    /** The chip's number, and its card where that is known. */
+    public String label(long device) {
+        return Card.chipLabel(device, placement.cardOf(device));
     }
 
     public boolean workInParallel() {
@@ -119,7 +127,7 @@ public record Chips(List<Chip> all, boolean partial, List<Difference> difference
     public String verdict() {
         String slow = all.stream()
                 .filter(Chip::slow)
-                .map(chip -> "chip " + chip.device())
+                .map(chip -> "chip " + label(chip.device()))
                 .collect(Collectors.joining(", "));
         if (!slow.isEmpty()) {
             return "Slow across its compute rows: " + slow + ".";
@@ -143,7 +151,7 @@ public record Chips(List<Chip> all, boolean partial, List<Difference> difference
         if (isUneven()) {
             sentences.add(ChipGroups.of(all).sentence(pace));
         }
-        sentences.add("The slowest is chip " + slowest().device() + ", with "
+        sentences.add("The slowest is chip " + label(slowest().device()) + ", with "
                 + pace.cost(slowest().time()).text() + (pace.hasTokens() ? " a token" : "") + "; the fastest is chip "
                 + fastest().device() + ", with " + pace.cost(fastest().time()).text() + "; all " + all.size()
                 + " sum to " + pace.cost(sum()).text() + ".");

@@ -1,18 +1,19 @@
 package io.ttcensus.census.steps;
 
+import io.ttcensus.census.model.Card;
 import io.ttcensus.census.model.DeviceKey;
 import io.ttcensus.census.model.text.Units;
 import java.util.Optional;
 
 /** An op or a step that has not ended within its timeout, or requests for which no step has begun. */
 public record Hang(double seconds, Optional<String> family, Optional<Long> device, String sentence) {
-    public static Hang inOp(DeviceKey deviceKey, double seconds) {
+    public static Hang inOp(DeviceKey deviceKey, Optional<Card> card, double seconds) {
         return new Hang(
                 seconds,
                 Optional.of(deviceKey.key().family()),
                 Optional.of(deviceKey.device()),
-                "It hangs: " + deviceKey.key() + " on chip " + deviceKey.device() + " has not ended after "
-                        + Units.time(seconds) + ".");
+                "It hangs: " + deviceKey.key() + " on chip " + Card.chipLabel(deviceKey.device(), card)
+                        + " has not ended after " + Units.time(seconds) + ".");
     }
 
     public static Hang inStep(double seconds) {

@@ -84,6 +84,7 @@ import io.ttcensus.census.model.Facts;
 import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.Loss;
 import io.ttcensus.census.model.Losses;
+import io.ttcensus.census.model.Placement;
 import io.ttcensus.census.model.Replays;
 import io.ttcensus.census.model.Settings;
 import io.ttcensus.census.model.StepLog;
@@ -164,7 +165,8 @@ final class Decoder {
                 nameBytes,
                 OptionalInt.empty(),
                 cache.familiesSeen,
-                Facts.NONE);
+                Facts.NONE,
+                Placement.UNKNOWN);
         Census census = new Census(
                 workloadsInOrder.stream().map(parts -> parts.workload(settings)).toList());
         return new SegmentContents(

@@ -39,6 +39,10 @@ public record SegmentContents(
                 .collect(Collectors.toSet());
     }
 
+    public SegmentContents with(Census other) {
+        return new SegmentContents(other, open, openSteps, requests, writer, started, whole);
+    }
+
     /** All of them together, in the order that their processes started. */
     public static Census sum(List<SegmentContents> segments) {
         return Census.sum(segments.stream()

@@ -4,6 +4,7 @@ import io.ttcensus.census.model.DeviceKey;
 import io.ttcensus.census.model.Facts;
 import io.ttcensus.census.model.Latency;
 import io.ttcensus.census.model.Losses;
+import io.ttcensus.census.model.Placement;
 import io.ttcensus.census.model.Replays;
 import io.ttcensus.census.model.Settings;
 import io.ttcensus.census.model.Steps;
@@ -17,6 +18,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
@@ -54,6 +56,8 @@ final class WorkloadParts {
     }
 
     Workload workload(Settings settings) {
+        Map<String, String> others = new HashMap<>(facts);
+        Placement placement = Placement.stated(Objects.requireNonNullElse(others.remove(Placement.FACT), ""));
         return new Workload(
                 id,
                 tallies.build(),
@@ -61,7 +65,7 @@ final class WorkloadParts {
                 (hasStreams ? steps.withDevices(stepsWithOps) : steps).with(new Latency(loads, gaps)),
                 losses,
                 new Replays(predecessors, events),
-                settings.withNames(settings.nameBytes(), hasCutNames).with(new Facts(facts)),
+                settings.withNames(settings.nameBytes(), hasCutNames).with(new Facts(others), placement),
                 variants.build());
     }
 }

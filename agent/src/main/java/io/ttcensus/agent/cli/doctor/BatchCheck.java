@@ -6,6 +6,7 @@ import io.ttcensus.bindings.segment.SegmentContents;
 import io.ttcensus.bindings.segment.SegmentDirectory;
 import io.ttcensus.bindings.segment.SegmentFile;
 import io.ttcensus.census.model.Facts;
+import io.ttcensus.census.model.Placement;
 import io.ttcensus.census.model.Settings;
 import io.ttcensus.census.model.Workload;
 import io.ttcensus.census.model.text.NameList;
@@ -48,7 +49,8 @@ final class BatchCheck {
                         seen.nameBytes(),
                         OptionalInt.empty(),
                         seen.familiesSeen(),
-                        Facts.NONE)));
+                        Facts.NONE,
+                        Placement.UNKNOWN)));
         workloads.forEach(workload ->
                 findings.addAll(judge("In workload " + BadInputException.quote(workload.name()), workload.settings())));
         return findings.isEmpty() ? List.of(Finding.ok("Nothing is batched")) : findings;

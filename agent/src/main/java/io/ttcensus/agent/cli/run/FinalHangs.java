@@ -46,7 +46,8 @@ final class FinalHangs {
                         .map(workload -> workload.tally(open.deviceKey()))
                         .orElse(Tally.ZERO);
                 if (row.ops() == 0 || age > USUAL_TIMES * row.meanSeconds()) {
-                    ops.add(new LiveWork.InFlight(ids.apply(open.workload()).name(), open.deviceKey(), age));
+                    ops.add(LiveWork.InFlight.of(
+                            ids.apply(open.workload()).name(), open, segment.contents.census(), age));
                 }
             }
             segment.contents

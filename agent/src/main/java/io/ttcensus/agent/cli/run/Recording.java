@@ -2,6 +2,8 @@ package io.ttcensus.agent.cli.run;
 
 import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.agent.io.TemporaryFolder;
+import io.ttcensus.agent.source.card.CardJoin;
+import io.ttcensus.agent.source.card.CardWatcher;
 import io.ttcensus.bindings.posix.Environment;
 import io.ttcensus.bindings.posix.Executable;
 import io.ttcensus.bindings.posix.NativeEnvironment;
@@ -9,6 +11,7 @@ import io.ttcensus.bindings.segment.BadSegmentException;
 import io.ttcensus.bindings.segment.SegmentContents;
 import io.ttcensus.bindings.segment.SegmentDirectory;
 import io.ttcensus.bindings.segment.SegmentFile;
+import io.ttcensus.census.model.CardIdentity;
 import io.ttcensus.census.model.Census;
 import io.ttcensus.census.steps.Activity;
 import java.io.IOException;
@@ -18,6 +21,7 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
@@ -31,16 +35,20 @@ import java.util.concurrent.TimeUnit;
 public final class Recording implements AutoCloseable {
     private static final String PREFIX = ".run-";
     private static final long WATCH_MILLIS = 200;
+    /** An hour. A slow step before that has its card, but no readings. */
+    private static final int KEPT_CARD_POLLS = 3600;
 
     private final Path segments;
     private final SegmentDirectory links;
     private final TemporaryFolder folder;
+    private final CardJoin join = new CardJoin(KEPT_CARD_POLLS);
+    private Optional<CardWatcher> cards = Optional.empty();
     private int ownWriters;
     /** When each segment's writer was last known to run. A process may die with an op open, long before the run ends. */
     private final Map<String, Long> aliveNanos = new ConcurrentHashMap<>();
 
-    private final ScheduledExecutorService watch = Executors.newSingleThreadScheduledExecutor(
-            Thread.ofPlatform().daemon().factory());
+    private final ScheduledExecutorService watch =
+            Executors.newScheduledThreadPool(2, Thread.ofPlatform().daemon().factory());
 
     /** What the run recorded, the workloads that hung when it was ended, and any warnings about it. */
     public record Result(Census census, Map<String, Activity> hung, List<String> warnings) {}
@@ -82,6 +90,21 @@ public final class Recording implements AutoCloseable {
         watch.scheduleWithFixedDelay(() -> noteWriters(dead), WATCH_MILLIS, WATCH_MILLIS, TimeUnit.MILLISECONDS);
     }
 
+    /** Starts to read the cards, so that {@link #read} can join them to the chips. */
+    @SuppressWarnings("FutureReturnValueIgnored")
+    public void watchCards(Path root) {
+        CardWatcher watcher = CardWatcher.open(root, false, join);
+        cards = Optional.of(watcher);
+        watcher.poll();
+        if (!watcher.identities().isEmpty()) {
+            watch.scheduleWithFixedDelay(watcher::poll, 1, 1, TimeUnit.SECONDS);
+        }
+    }
+
+    public List<CardIdentity> cards() {
+        return cards.map(CardWatcher::identities).orElse(List.of());
+    }
+
     private void noteWriters(Set<String> dead) {
         try {
             for (String name : links.list()) {
@@ -116,7 +139,7 @@ public final class Recording implements AutoCloseable {
             for (String name : links.list()) {
                 try (SegmentFile segment = links.open(name)) {
                     writers += segment.isWriterAlive() ? 1 : 0;
-                    contents.add(segment.read());
+                    contents.add(join.join(segment.read(), Census.EMPTY, false));
                     Long alive = aliveNanos.get(name);
                     if (alive != null && exit.endedNanos().isPresent()) {
                         ended.add(new FinalHangs.Ended(
@@ -153,7 +176,8 @@ public final class Recording implements AutoCloseable {
 
     @Override
     public void close() {
-        watch.shutdown();
+        watch.close();
+        cards.ifPresent(CardWatcher::close);
         folder.close();
     }
 }

@@ -1,6 +1,7 @@
 package io.ttcensus.agent.source.card;
 
 import io.ttcensus.agent.io.OptionalFiles;
+import io.ttcensus.census.model.Board;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.EnumMap;
@@ -64,6 +65,10 @@ public record CardProperties(
 
     boolean isBlackhole() {
         return architecture.equals(PciCard.BLACKHOLE);
+    }
+
+    Optional<Board> board() {
+        return Board.ofCard(boardType, serial).or(() -> Board.named(architecture));
     }
 
     public String firmwareBundle() {

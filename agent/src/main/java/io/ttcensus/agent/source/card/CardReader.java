@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.OptionalLong;
 
 /** Reads one card for as long as the driver has it bound. Any read may block, and one thread at a time may use it. */
@@ -18,6 +19,7 @@ final class CardReader {
     private final DriverRelease release;
     private final boolean sensorsEnabled;
     private final PcieTraffic traffic;
+    private final CoreEnergy energy;
     private final Map<Sensor, Long> impossible;
     private final Path lanesFile;
     private final Heartbeat heartbeat = new Heartbeat();
@@ -27,19 +29,21 @@ final class CardReader {
     private long propertiesReadNanos;
     private boolean propertiesDue = true;
 
-    /** {@code traffic} and {@code impossible} outlive a binding, so that the counters never fall. */
+    /** {@code traffic}, {@code energy} and {@code impossible} outlive a binding, so that the counters never fall. */
     CardReader(
             Host host,
             BoundCard card,
             DriverRelease release,
             boolean sensorsEnabled,
             PcieTraffic traffic,
+            CoreEnergy energy,
             Map<Sensor, Long> impossible) {
         this.host = host;
         this.card = card;
         this.release = release;
         this.sensorsEnabled = sensorsEnabled;
         this.traffic = traffic;
+        this.energy = energy;
         this.impossible = impossible;
         this.lanesFile = card.device().resolve("current_link_width");
         this.node = new NodeQuery(host, card);
@@ -63,6 +67,7 @@ final class CardReader {
         Optional<CardFault> fault = onTheBus ? findFault(telemetry, properties) : Optional.of(CardFault.ALL_ONES);
         // A reset may load different firmware.
         propertiesDue = fault.isPresent() || heartbeat.fell();
+        OptionalDouble joules = energy.add(fault.isEmpty() ? telemetry.watts() : OptionalDouble.empty(), now);
         Reading reading;
         if (fault.isPresent()) {
             traffic.interrupt();
@@ -79,7 +84,8 @@ final class CardReader {
                     telemetry.values(),
                     lanes,
                     properties.transfersPerSecond(),
-                    traffic.totals());
+                    traffic.totals(),
+                    joules);
         }
         latestProperties = Optional.of(properties);
         return new CardState(card.number(), card.pciAddress(), fault, Optional.of(describe(properties)), reading);

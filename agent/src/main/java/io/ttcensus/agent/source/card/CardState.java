@@ -1,5 +1,6 @@
 package io.ttcensus.agent.source.card;
 
+import io.ttcensus.census.model.Card;
 import io.ttcensus.census.model.CardFault;
 import io.ttcensus.census.model.CardHealth;
 import io.ttcensus.census.model.CardIdentity;
@@ -28,6 +29,18 @@ public record CardState(
     /** What the card's device node answered. */
     public record Node(String pciId, String subsystemId, long interfaceVersion) {}
 
+    /** Whether its sensors give readings, unless it is down or they are not being read. */
+    public Optional<Boolean> sensorsUp() {
+        return description
+                .filter(known -> known.sensorsEnabled() && fault.isEmpty())
+                .map(_ -> !reading.sensors().isEmpty());
+    }
+
+    Card card() {
+        return new Card(
+                pciAddress, Optional.of(number), reading.value(Sensor.AI_CLOCK), reading.value(Sensor.TEMPERATURE));
+    }
+
     CardHealth health() {
         return new CardHealth(
                 number,
@@ -36,6 +49,7 @@ public record CardState(
                 reading.value(Sensor.TEMPERATURE),
                 reading.value(Sensor.TEMPERATURE_LIMIT),
                 reading.value(Sensor.POWER),
-                reading.value(Sensor.AI_CLOCK));
+                reading.value(Sensor.AI_CLOCK),
+                sensorsUp());
     }
 }

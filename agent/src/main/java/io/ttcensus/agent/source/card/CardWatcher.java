@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -26,21 +27,26 @@ public final class CardWatcher implements AutoCloseable {
     private final boolean sensorsOnOldDrivers;
     private final DeadlineRunner runner;
     private final BusWatch bus;
+    private final HolderWatch holderWatch;
+    private final CardJoin join;
     private final Map<CardKey, WatchedCard> everSeen = new HashMap<>();
 
     private Map<Integer, BoundCard> bound = Map.of();
     private String lastWarning = "";
     private volatile Optional<Poll> latest = Optional.empty();
+    private volatile List<Holder> holders = List.of();
 
     private record CardKey(int number, String pciAddress) {}
 
     private record Poll(Optional<HostCards.Listing> listing, List<WatchedCard> cards, CollectorStatus status) {}
 
-    CardWatcher(Host host, boolean sensorsOnOldDrivers, Duration deadline) {
+    CardWatcher(Host host, boolean sensorsOnOldDrivers, Duration deadline, CardJoin join) {
         this.host = host;
         this.sensorsOnOldDrivers = sensorsOnOldDrivers;
         this.runner = new DeadlineRunner(deadline);
         this.bus = new BusWatch(host);
+        this.holderWatch = new HolderWatch(host.proc());
+        this.join = join;
     }
 
     /**
@@ -48,14 +54,15 @@ public final class CardWatcher implements AutoCloseable {
      *
      * @param root where {@code dev}, {@code sys} and {@code proc} are found
      * @param sensorsOnOldDrivers read the cards' memory even if the driver does not lock reads against resets
+     * @param join is told of each poll
      */
-    public static CardWatcher open(Path root, boolean sensorsOnOldDrivers) {
+    public static CardWatcher open(Path root, boolean sensorsOnOldDrivers, CardJoin join) {
         Host host = new Host(
                 root,
                 NativeDriver.system(),
                 System::nanoTime,
                 message -> LoggerFactory.getLogger(CardWatcher.class).warn("{}", message));
-        return new CardWatcher(host, sensorsOnOldDrivers, DEADLINE);
+        return new CardWatcher(host, sensorsOnOldDrivers, DEADLINE, join);
     }
 
     /** Reads the cards. Call it once a second: it returns within 0.8 s even when a card's read blocks. */
@@ -77,6 +84,9 @@ public final class CardWatcher implements AutoCloseable {
         }
         CollectorStatus status = new CollectorStatus("cards", success, (host.nanoTime() - startNanos) / 1e9);
         latest = Optional.of(new Poll(listing, cards, status));
+        List<CardState> states = cards().toList();
+        holders = holderWatch.of(pidsByCard(states), host.nanoTime());
+        join.observe(states, holders, Instant.now());
     }
 
     /** The present state, without I/O or waiting. Empty before the first poll. */
@@ -88,15 +98,19 @@ public final class CardWatcher implements AutoCloseable {
                 poll.status()));
     }
 
-    /** The pids that have each card open, without I/O or waiting. */
-    public Map<Integer, List<Long>> holders() {
-        Map<Integer, List<Long>> holders = new TreeMap<>();
-        cards().forEach(card -> card.reading()
+    /** The processes that have a card open, without I/O or waiting. */
+    public List<Holder> holders() {
+        return holders;
+    }
+
+    private static Map<Integer, List<Long>> pidsByCard(List<CardState> states) {
+        Map<Integer, List<Long>> byCard = new TreeMap<>();
+        states.forEach(card -> card.reading()
                 .holders()
                 .map(found -> List.copyOf(found.commands().keySet()))
                 .filter(pids -> !pids.isEmpty())
-                .ifPresent(pids -> holders.put(card.number(), pids)));
-        return holders;
+                .ifPresent(pids -> byCard.put(card.number(), pids)));
+        return byCard;
     }
 
     /** The cards now present, by number, without I/O or waiting. */

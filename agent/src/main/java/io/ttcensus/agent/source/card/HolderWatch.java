@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Looks up the cards' holders when they change, and every 10 s, since a process can be moved to another cgroup. */
-public final class HolderWatch {
+final class HolderWatch {
     private static final long REFRESH_NANOS = Duration.ofSeconds(10).toNanos();
 
     private final Path proc;
@@ -16,12 +16,12 @@ public final class HolderWatch {
     private List<Holder> holders = List.of();
     private long refreshedNanos;
 
-    public HolderWatch(Path proc) {
+    HolderWatch(Path proc) {
         this.proc = proc;
     }
 
     /** For one thread at a time. */
-    public List<Holder> of(Map<Integer, List<Long>> pidsByCard, long nowNanos) {
+    List<Holder> of(Map<Integer, List<Long>> pidsByCard, long nowNanos) {
         if (!pidsByCard.equals(known) || nowNanos - refreshedNanos >= REFRESH_NANOS) {
             Map<Long, Holder> byPid = new HashMap<>();
             List<Holder> found = new ArrayList<>();

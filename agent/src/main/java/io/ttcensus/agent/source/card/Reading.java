@@ -12,6 +12,7 @@ import java.util.OptionalLong;
  *
  * @param sensors in the units of {@link Sensor#inBaseUnits}
  * @param transfersPerSecond the speed of each PCIe lane
+ * @param coreJoules the sum of its power since the agent started
  */
 public record Reading(
         Optional<Holders> holders,
@@ -19,14 +20,22 @@ public record Reading(
         Map<Sensor, Double> sensors,
         OptionalLong lanes,
         OptionalDouble transfersPerSecond,
-        List<PcieTotal> traffic) {
+        List<PcieTotal> traffic,
+        OptionalDouble coreJoules) {
     static final Reading NONE = whileDown(Optional.empty(), Optional.empty());
 
     /** The data seen to pass one way between the PCIe interface and one on-chip network. */
     public record PcieTotal(String flow, String noc, double bytes) {}
 
     static Reading whileDown(Optional<Holders> holders, Optional<Duration> heartbeatAge) {
-        return new Reading(holders, heartbeatAge, Map.of(), OptionalLong.empty(), OptionalDouble.empty(), List.of());
+        return new Reading(
+                holders,
+                heartbeatAge,
+                Map.of(),
+                OptionalLong.empty(),
+                OptionalDouble.empty(),
+                List.of(),
+                OptionalDouble.empty());
     }
 
     OptionalDouble value(Sensor sensor) {

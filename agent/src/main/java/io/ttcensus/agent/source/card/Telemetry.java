@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.OptionalLong;
 
 /**
@@ -49,6 +50,11 @@ record Telemetry(Map<Sensor, Double> values, Map<Sensor, String> impossible, Opt
 
     private static Telemetry failed(CardFault fault) {
         return new Telemetry(Map.of(), Map.of(), Optional.of(fault));
+    }
+
+    OptionalDouble watts() {
+        Double value = values.get(Sensor.POWER);
+        return value == null ? OptionalDouble.empty() : OptionalDouble.of(value);
     }
 
     OptionalLong heartbeat() {

@@ -19,6 +19,7 @@ final class WatchedCard {
     private final Host host;
 
     private final PcieTraffic traffic = new PcieTraffic();
+    private final CoreEnergy energy = new CoreEnergy();
     private final Map<Sensor, Long> impossible = new EnumMap<>(Sensor.class);
     private final AtomicBoolean busy = new AtomicBoolean();
 
@@ -35,7 +36,7 @@ final class WatchedCard {
     }
 
     void bind(BoundCard card, DriverRelease release, boolean sensorsEnabled) {
-        CardReader reader = new CardReader(host, card, release, sensorsEnabled, traffic, impossible);
+        CardReader reader = new CardReader(host, card, release, sensorsEnabled, traffic, energy, impossible);
         Result none = new Result(host.nanoTime(), Optional.empty());
         binding = Optional.of(new Binding(card, reader, new AtomicReference<>(none)));
     }

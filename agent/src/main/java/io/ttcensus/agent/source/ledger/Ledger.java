@@ -3,6 +3,7 @@ package io.ttcensus.agent.source.ledger;
 import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.agent.io.OptionalFiles;
 import io.ttcensus.agent.source.CollectorStatus;
+import io.ttcensus.agent.source.card.CardJoin;
 import io.ttcensus.agent.source.history.HistoryLimits;
 import io.ttcensus.agent.source.history.Store;
 import io.ttcensus.census.model.Census;
@@ -81,6 +82,7 @@ public final class Ledger implements AutoCloseable {
             Duration retain,
             HistoryLimits history,
             Capacity capacity,
+            CardJoin cards,
             Time time) {
         this.folders = folders;
         this.capacity = capacity;
@@ -105,7 +107,7 @@ public final class Ledger implements AutoCloseable {
         }
         copies.notes().forEach(state::adopt);
         state.findRunningNames();
-        watch = new SegmentWatch(folders.segments(), state, copies, capacity.segmentBytes());
+        watch = new SegmentWatch(folders.segments(), state, copies, cards, capacity.segmentBytes());
         recent = new RecentWindow(recentWindow, capacity.endedBytes());
     }
 

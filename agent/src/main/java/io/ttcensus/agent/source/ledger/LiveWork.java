@@ -5,7 +5,10 @@ import io.ttcensus.agent.source.card.Holder;
 import io.ttcensus.bindings.segment.ProcessId;
 import io.ttcensus.bindings.segment.SegmentContents;
 import io.ttcensus.census.limits.OpKind;
+import io.ttcensus.census.model.Card;
+import io.ttcensus.census.model.Census;
 import io.ttcensus.census.model.DeviceKey;
+import io.ttcensus.census.model.Placement;
 import io.ttcensus.census.model.WorkloadId;
 import io.ttcensus.census.steps.ActivityTracker;
 import io.ttcensus.census.steps.Hang;
@@ -32,7 +35,13 @@ public record LiveWork(
     public static final LiveWork NONE = new LiveWork(List.of(), Map.of(), Map.of(), List.of());
 
     /** A descriptor that has begun and not ended. */
-    public record InFlight(String workload, DeviceKey deviceKey, double ageSeconds) {}
+    public record InFlight(String workload, DeviceKey deviceKey, Optional<Card> card, double ageSeconds) {
+        public static InFlight of(String workload, SegmentContents.OpenBracket open, Census counts, double ageSeconds) {
+            Optional<Card> card = counts.workload(open.workload())
+                    .flatMap(own -> own.placement().cardOf(open.deviceKey().device()));
+            return new InFlight(workload, open.deviceKey(), card, ageSeconds);
+        }
+    }
 
     /** {@code stalledSeconds} is how long some of them have waited while no step ran, neither decode nor prefill. */
     public record Requests(long running, long queued, double stalledSeconds) {
@@ -65,7 +74,7 @@ public record LiveWork(
     }
 
     /** A live process under one of the workloads that it has used. */
-    public record Running(String workload, boolean stepped, ProcessId process) {}
+    public record Running(String workload, boolean stepped, ProcessId process, Placement placement) {}
 
     /** Finds the op, step or stopped process that makes a workload hang. */
     @Override
@@ -76,7 +85,7 @@ public record LiveWork(
                 .max(Comparator.comparing(
                                 (InFlight op) -> OpKind.of(op.deviceKey().key().family()) != OpKind.COLLECTIVE)
                         .thenComparingDouble(InFlight::ageSeconds))
-                .map(op -> Hang.inOp(op.deviceKey(), op.ageSeconds()))
+                .map(op -> Hang.inOp(op.deviceKey(), op.card(), op.ageSeconds()))
                 .or(() -> Optional.ofNullable(steps.get(workload))
                         .filter(age -> age > inactivity.mostSeconds())
                         .map(Hang::inStep))

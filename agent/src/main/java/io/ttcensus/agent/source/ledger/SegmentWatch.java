@@ -2,6 +2,7 @@ package io.ttcensus.agent.source.ledger;
 
 import io.ttcensus.agent.io.Heap;
 import io.ttcensus.agent.io.OptionalFiles;
+import io.ttcensus.agent.source.card.CardJoin;
 import io.ttcensus.agent.source.history.HeapSize;
 import io.ttcensus.bindings.segment.BadSegmentException;
 import io.ttcensus.bindings.segment.SegmentContents;
@@ -40,6 +41,7 @@ final class SegmentWatch implements AutoCloseable {
     private final SegmentDirectory directory;
     private final LedgerState state;
     private final Copies copies;
+    private final CardJoin cards;
     private final long mostBytes;
 
     /** Those that were running at the last poll. Ended ones are opened only briefly, so a backlog takes no open files. */
@@ -74,10 +76,11 @@ final class SegmentWatch implements AutoCloseable {
     }
 
     /** It takes no more than {@code mostBytes} of the heap. */
-    SegmentWatch(SegmentDirectory directory, LedgerState state, Copies copies, long mostBytes) {
+    SegmentWatch(SegmentDirectory directory, LedgerState state, Copies copies, CardJoin cards, long mostBytes) {
         this.directory = directory;
         this.state = state;
         this.copies = copies;
+        this.cards = cards;
         this.mostBytes = mostBytes;
     }
 
@@ -227,7 +230,7 @@ final class SegmentWatch implements AutoCloseable {
         Optional<TrackedSegment> known = state.known(name);
         Census last = known.map(segment -> segment.values().orElseGet(() -> copies.restore(segment)))
                 .orElse(Census.EMPTY);
-        SegmentContents contents = file.read(last);
+        SegmentContents contents = cards.join(file.read(last), last, found.alive);
         if (!contents.census().covers(last)) {
             if (!contents.whole()) {
                 return Optional.empty();

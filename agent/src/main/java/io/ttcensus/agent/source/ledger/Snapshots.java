@@ -124,9 +124,10 @@ final class Snapshots {
             Function<WorkloadId, String> names =
                     id -> update.segment().shownId(id).name();
             for (SegmentContents.OpenBracket open : contents.open()) {
-                ops.add(new LiveWork.InFlight(
+                ops.add(LiveWork.InFlight.of(
                         names.apply(open.workload()),
-                        open.deviceKey(),
+                        open,
+                        contents.census(),
                         Math.max(0, nowNanos - open.startNanos()) / 1e9));
             }
             for (SegmentContents.OpenStep open : contents.openSteps()) {
@@ -134,7 +135,10 @@ final class Snapshots {
             }
             for (Workload workload : contents.census().workloads()) {
                 running.add(new LiveWork.Running(
-                        names.apply(workload.id()), workload.steps().steps() > 0, contents.writer()));
+                        names.apply(workload.id()),
+                        workload.steps().steps() > 0,
+                        contents.writer(),
+                        workload.placement()));
             }
         }
         // One user's steps are no progress for another's requests.

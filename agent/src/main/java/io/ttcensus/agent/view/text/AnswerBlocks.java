@@ -3,6 +3,7 @@ package io.ttcensus.agent.view.text;
 import io.ttcensus.census.answers.Answers;
 import io.ttcensus.census.answers.Provenance;
 import io.ttcensus.census.answers.ReplayCause;
+import io.ttcensus.census.model.Card;
 import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.Replays;
 import io.ttcensus.census.model.text.Units;
@@ -42,6 +43,12 @@ final class AnswerBlocks {
                 .figure("chip", chip -> Long.toString(chip.device()))
                 .figure("time" + each, chip -> pace.cost(chip.time()).text())
                 .figure("compute time vs. other chips", Chips.Chip::slowdown, ratio -> Units.change(ratio - 1))
+                .text(
+                        "card",
+                        chip -> chips.placement()
+                                .cardOf(chip.device())
+                                .map(Card::phrase)
+                                .orElse(""))
                 .build());
     }
 

@@ -25,7 +25,7 @@ function cardItem(card) {
   return el(
     "li",
     el("div.heading", el("h3", `Card ${card.card}`), el("span.note", card.boardType), badge),
-    card.fault === undefined
+    card.fault === undefined && card.explanation === undefined
       ? el(
           "dl",
           reading("chip", card.temperatureCelsius, "°C"),

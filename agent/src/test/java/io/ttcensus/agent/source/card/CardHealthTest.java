@@ -22,7 +22,7 @@ class CardHealthTest extends OnHealthyCards {
 
         assertThat(savedCards().get(1)).isEqualTo(Cli.parse("""
                 {"card": 1, "up": true, "boardType": "n150", "temperatureCelsius": 39.812,
-                 "temperatureLimitCelsius": 75.0, "powerWatts": 14.0, "aiClockHertz": 5e8}"""));
+                 "temperatureLimitCelsius": 75.0, "powerWatts": 14.0, "aiClockHertz": 5e8, "sensorsUp": true}"""));
     }
 
     @Test

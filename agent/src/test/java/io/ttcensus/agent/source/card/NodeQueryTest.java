@@ -126,7 +126,7 @@ class NodeQueryTest extends OnHealthyCards {
 
     @Test
     void theRealWatcherHoldsNoFileOfACardBetweenPolls() throws IOException {
-        try (CardWatcher watcher = CardWatcher.open(root, false)) {
+        try (CardWatcher watcher = CardWatcher.open(root, false, new CardJoin(1))) {
             await().pollDelay(Duration.ZERO).untilAsserted(() -> {
                 watcher.poll();
                 assertThat(Rig.scrape(watcher)).containsKeys("card_power_watts[0]", "card_power_watts[1]");

@@ -40,7 +40,10 @@ final class Rig implements AutoCloseable {
     Rig(CapturedTree tree, boolean sensorsOnOldDrivers, Duration deadline) {
         this.tree = tree;
         watcher = new CardWatcher(
-                new Host(tree.root(), this::describe, nanos::get, warnings::add), sensorsOnOldDrivers, deadline);
+                new Host(tree.root(), this::describe, nanos::get, warnings::add),
+                sensorsOnOldDrivers,
+                deadline,
+                new CardJoin(1));
     }
 
     private NodeInfo describe(Path node) throws IOException {

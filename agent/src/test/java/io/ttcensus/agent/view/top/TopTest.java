@@ -225,7 +225,8 @@ class TopTest {
                         OptionalDouble.of(celsius),
                         OptionalDouble.of(75),
                         OptionalDouble.empty(),
-                        OptionalDouble.empty()))
+                        OptionalDouble.empty(),
+                        Optional.of(true)))
                 .toList();
 
         assertThat(new Panels(100).cards(cards))
