@@ -21,7 +21,7 @@ _numbering = Feature("chips keep this process's own numbers, which other ranks m
 
 
 class Cards(NamedTuple):
-    """For each of the process's local chips, its place among the host's cards and, where that is certain, its address."""
+    """For each local chip, its place among the host's cards and, where that is certain, its address."""
 
     places: Sequence[int] = ()
     addresses: Sequence[str] = ()

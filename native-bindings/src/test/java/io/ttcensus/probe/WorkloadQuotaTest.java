@@ -77,7 +77,6 @@ class WorkloadQuotaTest {
                 .hasSize(4)
                 .doesNotHaveDuplicates()
                 .allMatch(line -> line.contains("fill its quota") && !line.contains("TTCENSUS_MAX_KEYS"));
-        Script.PLAIN.run(segments, "step 1\n"); // which prunes
         Census census = SegmentFolders.read(segments);
         assertWhole(census.workload("decode").orElseThrow(), 500 * 32);
         assertThat(census.workloads())
