@@ -12,6 +12,7 @@ import io.ttcensus.agent.rig.Cli;
 import io.ttcensus.agent.rig.Frozen;
 import io.ttcensus.agent.rig.PolledLedger;
 import io.ttcensus.agent.source.ledger.Snapshot;
+import io.ttcensus.census.model.Card;
 import io.ttcensus.census.model.Census;
 import io.ttcensus.census.model.DecodePeriods;
 import io.ttcensus.census.model.DeviceKey;
@@ -122,6 +123,25 @@ class StoredFormatsTest {
         assertThat(variant.path("description").asString()).endsWith("(op 1)");
         assertThat(variant.path("spec").asString()).contains("logical=1x8192", "chip=p150");
         assertThat(variant.has("modelSeconds")).isTrue();
+    }
+
+    @Test
+    void aSegmentKeepsItsChipsAddressesAndAReportTheirCards() throws Exception {
+        Path frozen = Frozen.VERSION_2.resolve("cards");
+        Frozen.unpackSegments(frozen, folder);
+
+        assertThat(SegmentFolders.read(folder)
+                        .workload("llama")
+                        .orElseThrow()
+                        .placement()
+                        .cards()
+                        .values())
+                .extracting(Card::pciAddress)
+                .containsExactly("0000:02:00.0", "0000:01:00.0");
+        JsonNode workload = Cli.report(frozen.resolve("report.json")).at("/workloads/0");
+        assertThat(workload.at("/settings/placement/boards/0").asString()).isEqualTo("p150");
+        assertThat(workload.at("/stepLog").toString()).contains("on chip 1 (card 0 at 0000:01:00.0, 1,350 MHz, 50 °C)");
+        assertThat(workload.at("/chips/devices/0/card/card").intValue()).isEqualTo(1);
     }
 
     @Test
