@@ -1,6 +1,7 @@
 package io.ttcensus.agent.source.history;
 
 import io.ttcensus.agent.io.BadInputException;
+import io.ttcensus.agent.io.BadJsonException;
 import io.ttcensus.agent.io.Heap;
 import io.ttcensus.agent.report.HistoryEntry;
 import io.ttcensus.agent.report.Period;
@@ -39,7 +40,14 @@ public final class Sum {
                     + Heap.REMEDY);
         }
         HistoryEntry entry = piece.entry();
-        Workload counts = piece.counts();
+        Workload counts;
+        try {
+            counts = piece.counts();
+        } catch (BadJsonException e) {
+            // SQLite has no checksums, so it does not notice damage inside a value.
+            warnings.add("entry " + entry.id() + ", of " + entry.workload() + ", is damaged on disk and is left out");
+            return this;
+        }
         WorkloadId id = apart(counts.id(), entry.user());
         Part later = parts.remove(id);
         Workload sum = later == null ? counts.with(id) : counts.with(id).plus(later.counts);

@@ -147,7 +147,7 @@ public final class Ledger implements AutoCloseable {
                 .sum();
         long nowNanos = time.nanos();
         Instant now = time.wall().instant();
-        return snapshots.of(
+        Snapshot snapshot = snapshots.of(
                 state,
                 live,
                 watch,
@@ -160,6 +160,8 @@ public final class Ledger implements AutoCloseable {
                 List.of(
                         new CollectorStatus("segments", couldList, (nowNanos - startNanos - savingNanos) / 1e9),
                         new CollectorStatus("state", couldSave, savingNanos / 1e9)));
+        state.observed(snapshot.activities());
+        return snapshot;
     }
 
     /** How many per-chip rows the running processes had at the last poll. */

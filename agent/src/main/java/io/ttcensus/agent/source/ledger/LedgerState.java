@@ -6,6 +6,7 @@ import io.ttcensus.agent.source.history.Store;
 import io.ttcensus.census.model.Census;
 import io.ttcensus.census.model.Workload;
 import io.ttcensus.census.model.WorkloadId;
+import io.ttcensus.census.steps.Activity;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -48,6 +49,7 @@ final class LedgerState {
     private final Duration retain;
     private final Set<String> reduced = new HashSet<>();
     private final Set<TrackedSegment> changed = new HashSet<>();
+    private Map<String, Activity> activities = Map.of();
     private long checkpointNanos;
 
     /** Loads what was saved. */
@@ -141,8 +143,23 @@ final class LedgerState {
         }
     }
 
-    /** Moves a segment's values into the history and the view. {@code inStep} has the own ids that had something in flight. */
-    void end(TrackedSegment segment, Set<WorkloadId> inStep) {
+    /** What the workloads were doing at the end of a poll, by name. */
+    void observed(Map<String, Activity> latest) {
+        activities = latest;
+    }
+
+    /**
+     * Moves a segment's values into the history and the view. {@code inFlight} has the own ids that had a descriptor or a step
+     * in flight. A hang between steps leaves neither, so the last poll says whether there was one.
+     */
+    void end(TrackedSegment segment, Set<WorkloadId> inFlight) {
+        Set<WorkloadId> inStep = new HashSet<>(inFlight);
+        for (WorkloadId own : segment.ownIds()) {
+            Activity last = activities.get(segment.shownId(own).name());
+            if (last != null && last.state() == Activity.State.HUNG) {
+                inStep.add(own);
+            }
+        }
         fold(segment, inStep);
         files.end(segment.name);
     }

@@ -23,6 +23,9 @@ import io.ttcensus.testing.StepLines;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.Statement;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -213,6 +216,35 @@ class HistoryTest {
         assertThat(ledger.entries()).map(HistoryEntry::endedInStep).containsExactly(true);
         assertThat(ledger.poll().history().entry(1).orElseThrow().warnings())
                 .containsExactly("a process of w ended inside a step or a hang");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 3})
+    void aRunThatEndsWhileItsRequestsAreStalledSaysSo(int running) {
+        try (Command.Running decode = Script.PLAIN.start(ledger.segments)) {
+            Script.tell(decode, "key 0 f g 1\nrequests 3 0\nrecord-step 3 0.01\nrequests " + running + " 0\n");
+            ledger.poll();
+            ledger.later = Duration.ofSeconds(10);
+            ledger.poll();
+        }
+
+        assertThat(ledger.entries()).map(HistoryEntry::endedInStep).startsWith(running > 0);
+    }
+
+    @Test
+    void anEntryWhoseCountsAreDamagedIsLeftOutOfAPeriodByName() throws Exception {
+        run(STEP);
+        run(STEP.repeat(2));
+        ledger.poll();
+        ledger.close();
+        try (Connection database = DriverManager.getConnection("jdbc:sqlite:" + ledger.state.resolve(Store.FILE));
+                Statement statement = database.createStatement()) {
+            statement.execute("UPDATE entries SET counts = substr(counts, 1, length(counts) - 6) WHERE id = 1");
+        }
+        Sum all = ledger.poll().history().period(Selection.ALL);
+
+        assertThat(steps(all.census())).isEqualTo(2);
+        assertThat(all.warnings()).containsExactly("entry 1, of w, is damaged on disk and is left out");
     }
 
     @Test
