@@ -143,17 +143,21 @@ static void keep_ended(struct listing *listing, const char *exiting) {
     }
 }
 
-/* Appending is atomic, so probes that prune at the same time need no lock. A random name cannot be taken first. */
-static void count(struct listing *listing, enum tally tally) {
+/*
+ * The id tells an agent whether it had already read the segment. Appending is atomic, so probes that prune at the same
+ * time need no lock. A random name cannot be taken first.
+ */
+static void count(struct listing *listing, enum tally tally, const struct found *found) {
     char *name = listing->tallies[tally];
     uint8_t id[ID_BYTES];
     if (name[0] == '\0' && choose_id(id)) {
         write_name(name, TALLY_PREFIXES[tally], id, "");
     }
     int file =
-        openat(listing->directory, name, O_WRONLY | O_APPEND | O_CREAT | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, 0600);
+        openat(listing->directory, name, O_WRONLY | O_APPEND | O_CREAT | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, 0644);
     if (file >= 0) {
-        while (write(file, ".", 1) < 0 && errno == EINTR) {
+        fchmod(file, 0644); /* whatever the umask */
+        while (write(file, found->name, (size_t)2 * ID_BYTES) < 0 && errno == EINTR) {
         }
         close(file);
     }
@@ -161,6 +165,7 @@ static void count(struct listing *listing, enum tally tally) {
 
 static void set_bytes(struct listing *listing, struct found *found, size_t bytes) {
     listing->own_bytes -= found->bytes - bytes;
+    listing->all_bytes -= found->bytes - bytes;
     found->bytes = bytes;
 }
 
@@ -220,21 +225,22 @@ static struct found *next_to_go(const struct listing *listing, size_t *next, uin
     return *next < listing->count && listing->own_bytes > most_bytes ? &listing->files[(*next)++] : NULL;
 }
 
-static void give_up(struct listing *listing, uint64_t most_bytes, bool spares_unsaved) {
+/* Nothing unsaved goes while all segments together take less than `spared_bytes`. */
+static void give_up(struct listing *listing, uint64_t most_bytes, uint64_t spared_bytes) {
     struct found *found = NULL;
     for (size_t next = 0; (found = next_to_go(listing, &next, most_bytes)) != NULL;) {
         if (is_saved(listing, found)) {
             remove_segment(listing, found);
         }
     }
-    for (size_t next = 0; !spares_unsaved && (found = next_to_go(listing, &next, most_bytes)) != NULL;) {
+    for (size_t next = 0; listing->all_bytes >= spared_bytes && (found = next_to_go(listing, &next, most_bytes)) != NULL;) {
         if (found->has_timelines && remove_timelines(listing, found)) {
-            count(listing, TALLY_TIMELINES);
+            count(listing, TALLY_TIMELINES, found);
         }
     }
-    for (size_t next = 0; !spares_unsaved && (found = next_to_go(listing, &next, most_bytes)) != NULL;) {
+    for (size_t next = 0; listing->all_bytes >= spared_bytes && (found = next_to_go(listing, &next, most_bytes)) != NULL;) {
         if (remove_segment(listing, found)) {
-            count(listing, TALLY_SEGMENTS);
+            count(listing, TALLY_SEGMENTS, found);
         }
     }
 }
@@ -251,7 +257,7 @@ void ttci_prune(int directory, const char *exiting) {
     if (listing.own_bytes > most_bytes) {
         keep_ended(&listing, exiting);
         /* An agent holds a read lock on the folder. */
-        give_up(&listing, most_bytes, is_locked(directory, F_WRLCK) && listing.all_bytes < size / 2);
+        give_up(&listing, most_bytes, is_locked(directory, F_WRLCK) ? size / 2 : 0);
     }
     ttci_free(listing.files, listing.capacity * sizeof *listing.files);
 }

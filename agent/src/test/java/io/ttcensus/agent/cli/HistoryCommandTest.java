@@ -117,6 +117,8 @@ class HistoryCommandTest {
         String history = agent.url() + "/api/v1/history/";
 
         Cli.assertRefused(Cli.run("report", history + "99"), "no such entry");
+        Cli.assertRefused(Cli.run("report", history.replace("http://", "") + "99"), "no such entry");
+        Cli.assertRefused(Cli.run("report", agent.url(), "--since", "1h", "--workload", "none"), "lists what ran");
         Cli.assertRefused(Cli.run("report", history + "period?since=yesterday"), "\"yesterday\" is not a time");
         Cli.assertRefused(Cli.run("report", history + "1", "--recent"), "--recent");
         Cli.assertRefused(Cli.run("report", "saved.json", "--since", "8h"), "only an agent has a history");

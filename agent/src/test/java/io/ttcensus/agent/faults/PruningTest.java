@@ -6,6 +6,7 @@ import io.ttcensus.agent.rig.PolledLedger;
 import io.ttcensus.agent.source.history.HeapSize;
 import io.ttcensus.agent.source.ledger.Shortfall;
 import io.ttcensus.agent.source.ledger.Snapshot;
+import io.ttcensus.bindings.segment.Pruned;
 import io.ttcensus.bindings.segment.SegmentDirectory;
 import io.ttcensus.census.model.Workload;
 import io.ttcensus.testing.Command;
@@ -92,10 +93,32 @@ class PruningTest {
             assertThat(ledger.ops("w")).isEqualTo(20_000);
 
             IntStream.range(0, 50).forEach(_ -> Script.PLAIN.run(ledger.segments, ROWS));
-            assertThat(bytesIn(ledger.segments)).isLessThan(8L << 20);
+            assertThat(bytesIn(ledger.segments)).isBetween(7L << 20, (8L << 20) - 1);
             long pruned = ledger.poll().shortfall().pruned();
             assertThat(pruned).isPositive();
             assertThat(ledger.ops("w")).isEqualTo(1000 * (70 - pruned));
+        }
+    }
+
+    @Test
+    void whatIsPrunedAfterTheAgentHasReadItIsNoLoss() throws Exception {
+        try (SmallFileSystem disk = new SmallFileSystem(mountPoint, "64m");
+                PolledLedger ledger = new PolledLedger(folder, disk.path())) {
+            ledger.poll();
+            Files.move(ledger.state, folder.resolve("away"));
+            Files.createFile(ledger.state);
+            SegmentDirectory segments = new SegmentDirectory(disk.path());
+            for (int number = 0; number < 60 && segments.pruned().size() < 2; number++) {
+                Script.PLAIN.run(ledger.segments, number < 2 ? TIMELINES : "widths 1 2000 8 1 0\n");
+                ledger.poll();
+            }
+
+            assertThat(segments.pruned()).map(Pruned::isOfTimelines).containsExactly(false, true);
+            assertThat(ledger.poll().shortfall()).isEqualTo(Shortfall.NONE);
+            assertThat(ledger.poll().warnings()).singleElement().asString().contains("cannot save its history");
+            Files.delete(ledger.state);
+            Files.move(folder.resolve("away"), ledger.state);
+            assertThat(ledger.poll().warnings()).isEmpty();
         }
     }
 

@@ -6,12 +6,10 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.HashMap;
-import java.util.Map;
+import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -19,10 +17,9 @@ import java.util.stream.Stream;
 public record SegmentDirectory(Path path) {
     public static final String DEFAULT = "/dev/shm/ttcensus";
 
-    /** The same names as in the probe's {@code layout.h}. */
-    private static final Pattern TALLY = Pattern.compile("\\.pruned-(segments|timelines)-[0-9a-f]{32}");
-
+    /** The same prefix as in the probe's {@code layout.h}. */
     private static final String SAVED = ".saved-";
+
     private static final int EVERYONE_WRITES_OWNERS_REMOVE = 01777;
 
     /** Makes the folder if it is missing, as a probe would: every user's programs must be able to write there. */
@@ -43,15 +40,11 @@ public record SegmentDirectory(Path path) {
         return names(name -> !name.startsWith("."));
     }
 
-    /** The probes' tallies, by their file's name. */
-    public Map<String, Pruned> pruned() throws IOException {
-        Map<String, Pruned> tallies = new HashMap<>();
-        for (String name : names(TALLY.asMatchPredicate())) {
-            // Anyone can make a tally, and no sum of them may overflow.
-            long count = Math.min(Integer.MAX_VALUE, path.resolve(name).toFile().length());
-            tallies.put(name, name.contains("segments") ? new Pruned(count, 0) : new Pruned(0, count));
-        }
-        return tallies;
+    /** The probes' tallies. */
+    public List<Pruned> pruned() throws IOException {
+        return names(Pruned.NAME.asMatchPredicate()).stream()
+                .map(name -> Pruned.at(path.resolve(name)))
+                .toList();
     }
 
     /**

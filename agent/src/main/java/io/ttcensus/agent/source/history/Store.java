@@ -138,6 +138,11 @@ public final class Store implements AutoCloseable {
         unsavedBytes += entry.packed().gzipped().length;
     }
 
+    /** Whether anything waits to be saved. */
+    public boolean hasChanges() {
+        return !changes.isEmpty() || !newEntries.isEmpty();
+    }
+
     /** The memory that the changes take until they are saved. */
     public long unsavedBytes() {
         return unsavedBytes;
@@ -158,9 +163,7 @@ public final class Store implements AutoCloseable {
             putAll.run();
         }
         Instant oldest = limits.age().isZero() ? Instant.EPOCH : now.minus(limits.age());
-        if (changes.isEmpty()
-                && newEntries.isEmpty()
-                && firstEnd.filter(oldest::isAfter).isEmpty()) {
+        if (!hasChanges() && firstEnd.filter(oldest::isAfter).isEmpty()) {
             return;
         }
         database.commit(() -> {

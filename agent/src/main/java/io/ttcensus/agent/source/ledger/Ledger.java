@@ -116,7 +116,6 @@ public final class Ledger implements AutoCloseable {
         boolean couldList = attempt("list the segments in " + folders.segments().path(), () -> {
             folders.claimSegments();
             listed.addAll(folders.segments().list());
-            state.files.countPruned(folders.segments().pruned());
         });
         List<SegmentWatch.Update> live = new ArrayList<>();
         watch.poll(couldList ? Optional.of(listed) : Optional.empty(), update -> {
@@ -132,6 +131,9 @@ public final class Ledger implements AutoCloseable {
                 save();
             }
         });
+        if (couldList) {
+            attempt("read what was pruned in " + folders.segments().path(), () -> state.files.countPruned(folders.segments().pruned()));
+        }
         // What is not being read leaves the recent window, or it would count again when it is.
         state.open.values().stream()
                 .filter(segment -> segment.isCounted && segment.values().isEmpty())

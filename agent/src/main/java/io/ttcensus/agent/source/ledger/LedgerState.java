@@ -161,7 +161,11 @@ final class LedgerState {
             }
         }
         fold(segment, inStep);
-        files.end(segment.name);
+        files.end(
+                segment.name,
+                segment.values().orElse(Census.EMPTY).workloads().stream()
+                        .flatMap(each -> each.log().records().stream())
+                        .anyMatch(step -> !step.ops().isEmpty()));
     }
 
     /** For a segment that has vanished. Its last known values count, and anything later is lost unless it comes back. */

@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -28,21 +28,21 @@ final class SegmentFiles {
     private final Store store;
     private final String bootId;
 
-    /** Segments that have ended, oldest first. */
-    private final Set<String> tombstones = new LinkedHashSet<>();
+    /** Segments that have ended, oldest first, and whether they still had timelines when they were read. */
+    private final Map<String, Boolean> tombstones = new LinkedHashMap<>();
 
     /** Files that have been counted in {@code skipped}. */
     private final Set<String> refused = new HashSet<>();
 
     private final Map<String, Long> skipped = new HashMap<>();
     private final Set<String> imported = new HashSet<>();
-    private Map<String, Pruned> tallies = Map.of();
+    private Map<String, Long> tallies = Map.of();
     private Shortfall shortfall = Shortfall.NONE;
 
     /**
      * The ledger's own counters.
      *
-     * @param tallies the probes' counts of what they pruned, as far as they are in {@code shortfall}
+     * @param tallies the lengths of the probes' tallies, as far as they are in {@code shortfall}
      * @param imported the states of earlier releases that are in the store
      */
     record Summary(
@@ -50,7 +50,7 @@ final class SegmentFiles {
             Set<String> refused,
             Map<String, Long> skipped,
             Shortfall shortfall,
-            Map<String, Pruned> tallies,
+            Map<String, Long> tallies,
             Set<String> imported) {}
 
     SegmentFiles(Store store, String bootId) {
@@ -62,7 +62,7 @@ final class SegmentFiles {
     boolean load() throws IOException {
         List<Summary> saved = new ArrayList<>();
         store.forEach(SUMMARY, (_, summary) -> saved.add(summary));
-        store.forEach(TOMBSTONE, (name, _) -> tombstones.add(name));
+        store.forEach(TOMBSTONE, tombstones::put);
         saved.forEach(summary -> {
             tallies = summary.tallies;
             imported.addAll(summary.imported);
@@ -81,7 +81,7 @@ final class SegmentFiles {
     }
 
     void putAll() {
-        tombstones.forEach(name -> store.put(TOMBSTONE, name, true));
+        tombstones.forEach((name, hadTimelines) -> store.put(TOMBSTONE, name, hadTimelines));
         putSummary();
     }
 
@@ -97,12 +97,16 @@ final class SegmentFiles {
     }
 
     boolean hasEnded(String name) {
-        return tombstones.contains(name);
+        return tombstones.containsKey(name);
     }
 
     void end(String name) {
-        tombstones.add(name);
-        store.put(TOMBSTONE, name, true);
+        end(name, false);
+    }
+
+    void end(String name, boolean hadTimelines) {
+        tombstones.put(name, hadTimelines);
+        store.put(TOMBSTONE, name, hadTimelines);
     }
 
     /** Returns whether the file is counted now for the first time. */
@@ -121,18 +125,20 @@ final class SegmentFiles {
         }
     }
 
-    /** Counts what the probes' tallies have gained. */
-    void countPruned(Map<String, Pruned> now) {
-        if (!now.equals(tallies)) {
+    /** Counts what the probes' tallies have gained. What a probe prunes after it has been read is no loss. */
+    void countPruned(List<Pruned> now) {
+        Map<String, Long> lengths = now.stream().collect(Collectors.toMap(Pruned::name, Pruned::length));
+        if (!lengths.equals(tallies)) {
             Shortfall more = Shortfall.NONE;
-            for (Map.Entry<String, Pruned> tally : now.entrySet()) {
-                Pruned then = tallies.getOrDefault(tally.getKey(), new Pruned(0, 0));
-                more = more.plus(new Shortfall(
-                        Math.max(0, tally.getValue().segments() - then.segments()),
-                        Math.max(0, tally.getValue().timelines() - then.timelines()),
-                        0));
+            for (Pruned tally : now) {
+                long known = tallies.getOrDefault(tally.name(), 0L);
+                more = more.plus(
+                        tally.isOfTimelines()
+                                ? new Shortfall(
+                                        0, tally.countAfter(known, name -> tombstones.getOrDefault(name, false)), 0)
+                                : new Shortfall(tally.countAfter(known, this::hasEnded), 0, 0));
             }
-            tallies = now;
+            tallies = lengths;
             putSummary();
             count(more);
         }
@@ -145,7 +151,7 @@ final class SegmentFiles {
         }
         if (tombstones.size() > SPARE_TOMBSTONES) {
             List<String> gone =
-                    tombstones.stream().filter(name -> !present.contains(name)).toList();
+                    tombstones.keySet().stream().filter(name -> !present.contains(name)).toList();
             for (String name : gone.subList(0, Math.max(0, gone.size() - SPARE_TOMBSTONES))) {
                 tombstones.remove(name);
                 store.remove(TOMBSTONE, name);

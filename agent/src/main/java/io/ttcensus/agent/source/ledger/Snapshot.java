@@ -35,6 +35,7 @@ public record Snapshot(
         Map<String, Long> unread,
         Set<String> withoutTimelines,
         Shortfall shortfall,
+        boolean cannotSave,
         History history,
         List<CollectorStatus> statuses) {
 
@@ -59,6 +60,9 @@ public record Snapshot(
     /** What a report of it lacks. */
     public List<String> warnings() {
         List<String> all = new ArrayList<>(shortfall.sentences());
+        if (cannotSave) {
+            all.add("the agent cannot save its history, so a reboot would lose the latest entries: its log says why");
+        }
         if (waitingSegments > 0) {
             all.add("the agent's heap has no space to read " + Units.count(waitingSegments, "segment")
                     + (unread.isEmpty()
@@ -95,6 +99,7 @@ public record Snapshot(
                 unread,
                 withoutTimelines,
                 shortfall,
+                cannotSave,
                 history,
                 failed);
     }

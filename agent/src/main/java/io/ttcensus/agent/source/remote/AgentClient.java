@@ -62,11 +62,12 @@ public final class AgentClient {
         return CREDENTIALS.matcher(argument).replaceFirst("");
     }
 
-    /** The URL for an address that is given as a URL or as HOST:PORT. */
+    /** The URL for an address that is given as a URL or as HOST:PORT, which a route of the API may follow. */
     public static Optional<String> urlOf(String address) {
+        int page = address.contains("/api/") ? address.indexOf("/api/") : address.length();
         return address.matches("(?is)https?://.*")
                 ? Optional.of(address)
-                : ListenAddress.parse(address).map(ListenAddress::url);
+                : ListenAddress.parse(address.substring(0, page)).map(agent -> agent.url() + address.substring(page));
     }
 
     /** The URL of the history of the agent at that address. */

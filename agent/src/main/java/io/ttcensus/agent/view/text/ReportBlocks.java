@@ -1,5 +1,6 @@
 package io.ttcensus.agent.view.text;
 
+import io.ttcensus.agent.report.Origin;
 import io.ttcensus.agent.report.Report;
 import io.ttcensus.census.answers.Answers;
 import io.ttcensus.census.answers.Notices;
@@ -57,7 +58,9 @@ public final class ReportBlocks {
         }
         if (out.all().isEmpty()) {
             out.paragraph(
-                    "Nothing has been recorded. Run a program that is linked with the probe, or try \"ttcensus demo\".");
+                    report.origin().kind() == Origin.Kind.HISTORY
+                            ? "Nothing was recorded in that time."
+                            : "Nothing has been recorded. Run a program that is linked with the probe, or try \"ttcensus demo\".");
         }
         CensusBlocks.offCard(report, out);
         return out.all();
