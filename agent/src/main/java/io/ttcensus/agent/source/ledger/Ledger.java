@@ -118,7 +118,6 @@ public final class Ledger implements AutoCloseable {
         boolean couldList = attempt("list the segments in " + folders.segments().path(), () -> {
             folders.claimSegments();
             listed.addAll(folders.segments().list());
-            state.files.countPruned(folders.segments().pruned());
         });
         List<SegmentWatch.Update> live = new ArrayList<>();
         watch.poll(couldList ? Optional.of(listed) : Optional.empty(), update -> {
@@ -134,6 +133,9 @@ public final class Ledger implements AutoCloseable {
                 save();
             }
         });
+        if (couldList) {
+            attempt("read what was pruned in " + folders.segments().path(), () -> state.files.countPruned(folders.segments().pruned()));
+        }
         // What is not being read leaves the recent window, or it would count again when it is.
         state.open.values().stream()
                 .filter(segment -> segment.isCounted && segment.values().isEmpty())
@@ -149,7 +151,7 @@ public final class Ledger implements AutoCloseable {
                 .sum();
         long nowNanos = time.nanos();
         Instant now = time.wall().instant();
-        return snapshots.of(
+        Snapshot snapshot = snapshots.of(
                 state,
                 live,
                 watch,
@@ -162,6 +164,8 @@ public final class Ledger implements AutoCloseable {
                 List.of(
                         new CollectorStatus("segments", couldList, (nowNanos - startNanos - savingNanos) / 1e9),
                         new CollectorStatus("state", couldSave, savingNanos / 1e9)));
+        state.observed(snapshot.activities());
+        return snapshot;
     }
 
     /** How many per-chip rows the running processes had at the last poll. */
