@@ -22,7 +22,8 @@
 #define SEGMENT_TEMPORARY_PREFIX ".new-"
 /* Before the name of a segment, it marks one that an agent has saved and could not remove. */
 #define SAVED_PREFIX ".saved-"
-/* Before an id, these name a user's tallies. Each lists the ids, in hex, of the unsaved segments that lost that much. */
+/* Before an id, these name a user's tallies. Each lists the ids, in hex, of the unsaved segments that lost that much.
+ */
 #define SEGMENTS_TALLY_PREFIX ".pruned-segments-"
 #define TIMELINES_TALLY_PREFIX ".pruned-timelines-"
 

@@ -233,12 +233,14 @@ static void give_up(struct listing *listing, uint64_t most_bytes, uint64_t spare
             remove_segment(listing, found);
         }
     }
-    for (size_t next = 0; listing->all_bytes >= spared_bytes && (found = next_to_go(listing, &next, most_bytes)) != NULL;) {
+    for (size_t next = 0;
+         listing->all_bytes >= spared_bytes && (found = next_to_go(listing, &next, most_bytes)) != NULL;) {
         if (found->has_timelines && remove_timelines(listing, found)) {
             count(listing, TALLY_TIMELINES, found);
         }
     }
-    for (size_t next = 0; listing->all_bytes >= spared_bytes && (found = next_to_go(listing, &next, most_bytes)) != NULL;) {
+    for (size_t next = 0;
+         listing->all_bytes >= spared_bytes && (found = next_to_go(listing, &next, most_bytes)) != NULL;) {
         if (remove_segment(listing, found)) {
             count(listing, TALLY_SEGMENTS, found);
         }

@@ -117,11 +117,10 @@ public record Sources(ProfileOptions options, Optional<String> credentials, Func
                 .toList();
         Workload chosen = report.census()
                 .workload(name)
-                .orElseThrow(() -> new BadInputException(
-                        source + " has no workload " + BadInputException.quote(name)
-                                + (names.isEmpty() && report.origin().kind() == Origin.Kind.HISTORY
-                                        ? ": \"ttcensus history\" lists what ran"
-                                        : ": choose among " + names)));
+                .orElseThrow(() -> new BadInputException(source + " has no workload " + BadInputException.quote(name)
+                        + (names.isEmpty() && report.origin().kind() == Origin.Kind.HISTORY
+                                ? ": \"ttcensus history\" lists what ran"
+                                : ": choose among " + names)));
         return report.with(Census.of(chosen));
     }
 }

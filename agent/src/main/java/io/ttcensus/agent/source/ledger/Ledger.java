@@ -132,7 +132,9 @@ public final class Ledger implements AutoCloseable {
             }
         });
         if (couldList) {
-            attempt("read what was pruned in " + folders.segments().path(), () -> state.files.countPruned(folders.segments().pruned()));
+            attempt(
+                    "read what was pruned in " + folders.segments().path(),
+                    () -> state.files.countPruned(folders.segments().pruned()));
         }
         // What is not being read leaves the recent window, or it would count again when it is.
         state.open.values().stream()

@@ -150,8 +150,9 @@ final class SegmentFiles {
             putSummary();
         }
         if (tombstones.size() > SPARE_TOMBSTONES) {
-            List<String> gone =
-                    tombstones.keySet().stream().filter(name -> !present.contains(name)).toList();
+            List<String> gone = tombstones.keySet().stream()
+                    .filter(name -> !present.contains(name))
+                    .toList();
             for (String name : gone.subList(0, Math.max(0, gone.size() - SPARE_TOMBSTONES))) {
                 tombstones.remove(name);
                 store.remove(TOMBSTONE, name);
