@@ -14,6 +14,8 @@ public final class Frozen {
 
     public static final Path VERSION_2 = TestData.project("agent/src/test/resources/version-2");
 
+    public static final Path STORE_1 = TestData.project("agent/src/test/resources/store-1");
+
     private Frozen() {}
 
     public static void unpackSegments(Path frozen, Path into) throws IOException {
