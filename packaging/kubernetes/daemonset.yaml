@@ -70,6 +70,10 @@ spec:
           args:
             - serve
           env:
+            - name: TTCENSUS_HOST_NAME
+              valueFrom:
+                fieldRef:
+                  fieldPath: spec.nodeName
             - name: TTCENSUS_LISTEN
               value: ":10400"
             - name: TTCENSUS_DIR

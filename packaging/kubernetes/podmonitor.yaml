@@ -16,9 +16,10 @@ spec:
       path: /metrics
       interval: 15s
       # Counters belong to the node and outlive the agent's pod, so its name and address must not be in their labels.
+      # The namespace stays, since the Operator routes alerts by it.
       relabelings:
         - action: replace
           sourceLabels: [__meta_kubernetes_pod_node_name]
           targetLabel: instance
         - action: labeldrop
-          regex: namespace|pod|container
+          regex: pod|container

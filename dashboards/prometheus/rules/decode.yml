@@ -91,12 +91,13 @@ groups:
             or ttcensus_batched_seconds_total
           ), "kind", "batched", "", "")
 
-      # The floor of 3 s keeps one replay in an idle workload from raising the alert.
+      # The floor of 3 s keeps one replay in an idle workload from raising the alert. The counters outlive the process.
       - alert: TtcensusReplayStorm
         expr: |
           sum without (kind) (instance:ttcensus_bracket_seconds:growth5m{kind="recovered"} > 3)
           / sum without (kind) (instance:ttcensus_bracket_seconds:growth5m)
           > 0.1
+          and ignoring (stepped) ttcensus_workload_processes > 0
         for: 2m
         labels: {severity: warning}
         annotations:
@@ -205,7 +206,8 @@ groups:
     interval: 1m
     rules:
       # The time of the latest descriptors, divided by what the same rows took before. A longer context suppresses the
-      # alert, because it makes attention slower without changing its width. So does a busy host, on the host's clock.
+      # alert, because it makes attention slower without changing its width. So does a busy host, on the host's clock:
+      # waiting for 9% of the time makes it a tenth longer.
       # Warm-up is subtracted from the baseline, and a row is left out while the window has any.
       - alert: TtcensusCostDrift
         expr: |
@@ -226,12 +228,12 @@ groups:
               unless (ttcensus_warm_up_seconds_total unless ttcensus_warm_up_seconds_total == ttcensus_warm_up_seconds_total offset 10m)
             ) > 6
           )
-          > 1.25
+          > 1.1
           unless ignoring (family, window) (
             ttcensus_context_tokens{window="recent"} > ignoring (window) 1.1 * ttcensus_context_tokens{window="all"} offset 30m
           )
           unless ignoring (family) (
-            rate(ttcensus_cpu_wait_seconds_total[10m]) > 0.1 * rate(ttcensus_cpu_watched_seconds_total[10m])
+            rate(ttcensus_cpu_wait_seconds_total[10m]) > 0.09 * rate(ttcensus_cpu_watched_seconds_total[10m])
             and ignoring (clock) ttcensus_workload_info{clock="host"}
           )
         for: 15m

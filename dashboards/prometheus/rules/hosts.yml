@@ -171,3 +171,16 @@ groups:
         annotations:
           summary: "The agent on {{ $labels.instance }} cannot be scraped"
           runbook: docs/alerts.md#ttcensusagentdown
+
+      # A pod that is evicted or cannot be scheduled is no target, so it has no "up" series. An agent whose other labels
+      # have changed is still there.
+      - alert: TtcensusAgentMissing
+        expr: |
+          last_over_time(ttcensus_segments_live[1d])
+          unless on (job, instance) up
+          unless on (instance) ttcensus_segments_live
+        for: 10m
+        labels: {severity: critical}
+        annotations:
+          summary: "The agent on {{ $labels.instance }} is no longer among Prometheus's targets"
+          runbook: docs/alerts.md#ttcensusagentmissing

@@ -167,9 +167,13 @@ tests:
         eval_time: 60m
         exp_samples: []
 
-  - name: TtcensusReplayStorm fires on a burst of replays, even one that ended by the first scrape
+  - name: TtcensusReplayStorm fires on a burst of replays, even one from before the first scrape
     interval: 1m
     input_series:
+      - series: ttcensus_workload_processes{instance="a", workload="w", stepped="true"}
+        values: 1x35
+      - series: ttcensus_workload_processes{instance="born", workload="w", stepped="true"}
+        values: _x10 1x25
       - series: ttcensus_family_recovered_seconds_total{instance="a", workload="w", family="gdn"}
         values: 0x5 12+12x9 120x20
       - series: ttcensus_regression_seconds_total{instance="a", workload="w", family="gdn"}
@@ -192,9 +196,23 @@ tests:
               runbook: docs/alerts.md#ttcensusreplaystorm
       - {alertname: TtcensusReplayStorm, eval_time: 25m, exp_alerts: []}
 
-  - name: TtcensusReplayStorm does not fire for rare replays, a single replay, a batched run and a reboot
+  - name: TtcensusReplayStorm does not fire for rare replays, a single replay, a batched run, a reboot and a job that has ended
     interval: 1m
     input_series:
+      - series: ttcensus_workload_processes{instance="trickle", workload="w", stepped="true"}
+        values: 1x60
+      - series: ttcensus_workload_processes{instance="lone", workload="w", stepped="true"}
+        values: 1x60
+      - series: ttcensus_workload_processes{instance="batched", workload="w", stepped="true"}
+        values: 1x60
+      - series: ttcensus_workload_processes{instance="rebooted", workload="w", stepped="true"}
+        values: 1x60
+      - series: ttcensus_workload_processes{instance="ended", workload="w", stepped="true"}
+        values: _x10 1 0x50
+      - series: ttcensus_family_recovered_seconds_total{instance="ended", workload="w", family="gdn"}
+        values: _x10 2 8x50
+      - series: ttcensus_regression_seconds_total{instance="ended", workload="w", family="gdn"}
+        values: _x10 2 8x50
       - series: ttcensus_family_recovered_seconds_total{instance="trickle", workload="w", family="gdn"}
         values: 0+1x60
       - series: ttcensus_regression_seconds_total{instance="trickle", workload="w", family="gdn"}
@@ -404,6 +422,58 @@ tests:
             exp_annotations:
               summary: 'w on a: eltwise takes 1.50 times as long as before for the same shapes'
               runbook: docs/alerts.md#ttcensuscostdrift
+
+  - name: TtcensusCostDrift fires for what would fail diff
+    interval: 1m
+    input_series:
+      - series: ttcensus_descriptors_total{instance="a", workload="w", family="eltwise", function="add", tiles="4"}
+        values: 0+10000x120
+      - series: ttcensus_descriptor_seconds_total{instance="a", workload="w", family="eltwise", function="add", tiles="4"}
+        values: 0+10x60 612.4+12.4x60
+      - series: ttcensus_descriptors_total{instance="b", workload="w", family="eltwise", function="add", tiles="4"}
+        values: 0+10000x120
+      - series: ttcensus_descriptor_seconds_total{instance="b", workload="w", family="eltwise", function="add", tiles="4"}
+        values: 0+10x60 611.2+11.2x60
+      - series: ttcensus_cpu_wait_seconds_total{instance="b", workload="w"}
+        values: 0+1x120
+      - series: ttcensus_cpu_watched_seconds_total{instance="b", workload="w"}
+        values: 0+60x120
+      - series: ttcensus_workload_info{instance="b", workload="w", clock="host"}
+        values: 1x120
+    alert_rule_test:
+      - alertname: TtcensusCostDrift
+        eval_time: 88m
+        exp_alerts:
+          - exp_labels: {instance: a, workload: w, family: eltwise, severity: warning}
+            exp_annotations:
+              summary: 'w on a: eltwise takes 1.24 times as long as before for the same shapes'
+              runbook: docs/alerts.md#ttcensuscostdrift
+          - exp_labels: {instance: b, workload: w, family: eltwise, severity: warning}
+            exp_annotations:
+              summary: 'w on b: eltwise takes 1.12 times as long as before for the same shapes'
+              runbook: docs/alerts.md#ttcensuscostdrift
+
+  - name: TtcensusCostDrift does not fire below a tenth, and when the wait for a CPU explains it
+    interval: 1m
+    input_series:
+      - series: ttcensus_descriptors_total{instance="a", workload="w", family="eltwise", function="add", tiles="4"}
+        values: 0+10000x120
+      - series: ttcensus_descriptor_seconds_total{instance="a", workload="w", family="eltwise", function="add", tiles="4"}
+        values: 0+10x60 610.9+10.9x60
+      - series: ttcensus_descriptors_total{instance="waits", workload="w", family="eltwise", function="add", tiles="4"}
+        values: 0+10000x120
+      - series: ttcensus_descriptor_seconds_total{instance="waits", workload="w", family="eltwise", function="add", tiles="4"}
+        values: 0+10x60 611.05+11.05x60
+      - series: ttcensus_cpu_wait_seconds_total{instance="waits", workload="w"}
+        values: 0x60 5.7+5.7x60
+      - series: ttcensus_cpu_watched_seconds_total{instance="waits", workload="w"}
+        values: 0+60x120
+      - series: ttcensus_workload_info{instance="waits", workload="w", clock="host"}
+        values: 1x120
+    promql_expr_test:
+      - expr: count_over_time(ALERTS{alertname="TtcensusCostDrift", alertstate="firing"}[1d])
+        eval_time: 120m
+        exp_samples: []
 
   - name: TtcensusCostDrift does not fire for a new mix, a new shape, a reboot, a speed-up, a longer context and a family too small to matter
     interval: 1m
@@ -719,6 +789,8 @@ tests:
   - name: TtcensusReplayStorm does not fire when failures take most of the time
     interval: 1m
     input_series:
+      - series: ttcensus_workload_processes{instance="a", workload="w", stepped="true"}
+        values: 1x20
       - series: ttcensus_family_recovered_seconds_total{instance="a", workload="w", family="gdn"}
         values: 0+2x20
       - series: ttcensus_regression_seconds_total{instance="a", workload="w", family="gdn"}

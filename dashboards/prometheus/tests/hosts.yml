@@ -349,6 +349,50 @@ tests:
               summary: 'The agent on b cannot be scraped'
               runbook: docs/alerts.md#ttcensusagentdown
 
+  - name: TtcensusAgentMissing fires for an evicted pod, though another exporter on its node is up
+    interval: 1m
+    input_series:
+      - series: up{instance="a", job="ttcensus"}
+        values: 1x5 stale
+      - series: ttcensus_segments_live{instance="a", job="ttcensus"}
+        values: 0x5 stale
+      - series: up{instance="a", job="node"}
+        values: 1x20
+      - series: up{instance="b", job="ttcensus"}
+        values: 1x20
+      - series: ttcensus_segments_live{instance="b", job="ttcensus"}
+        values: 1x20
+    alert_rule_test:
+      - alertname: TtcensusAgentMissing
+        eval_time: 17m
+        exp_alerts:
+          - exp_labels: {instance: a, job: ttcensus, severity: critical}
+            exp_annotations:
+              summary: "The agent on a is no longer among Prometheus's targets"
+              runbook: docs/alerts.md#ttcensusagentmissing
+
+  - name: TtcensusAgentMissing does not fire for a rollout, an agent that is down, new labels and other exporters
+    interval: 1m
+    input_series:
+      - series: up{instance="rollout", job="ttcensus"}
+        values: 1x5 stale _x5 1x50
+      - series: ttcensus_segments_live{instance="rollout", job="ttcensus"}
+        values: 1x5 stale _x5 1x50
+      - series: up{instance="down", job="ttcensus"}
+        values: 1x5 0x55
+      - series: ttcensus_segments_live{instance="down", job="ttcensus"}
+        values: 1x5 stale
+      - series: ttcensus_segments_live{instance="relabelled", job="pods"}
+        values: 1x5 stale
+      - series: ttcensus_segments_live{instance="relabelled", job="ttcensus", namespace="monitoring"}
+        values: _x6 1x55
+      - series: up{instance="other", job="node"}
+        values: 1x5 stale
+    promql_expr_test:
+      - expr: count_over_time(ALERTS{alertname="TtcensusAgentMissing", alertstate="firing"}[1d])
+        eval_time: 60m
+        exp_samples: []
+
   - name: TtcensusAgentDown does not fire for a restart and for other exporters
     interval: 1m
     input_series:

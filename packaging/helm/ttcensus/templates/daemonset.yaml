@@ -74,6 +74,10 @@ spec:
             - --web.config.file=/etc/ttcensus/web/web.yml
             {{- end }}
           env:
+            - name: TTCENSUS_HOST_NAME
+              valueFrom:
+                fieldRef:
+                  fieldPath: spec.nodeName
             - name: TTCENSUS_LISTEN
               value: ":{{ .Values.port }}"
             - name: TTCENSUS_DIR

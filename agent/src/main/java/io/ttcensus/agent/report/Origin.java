@@ -118,8 +118,11 @@ public record Origin(
                 period);
     }
 
-    /** Read from the kernel, because InetAddress may wait for DNS. */
+    /** A pod's own name changes with each rollout, so it is given its node's. InetAddress may wait for DNS. */
     public static String hostName() {
-        return OptionalFiles.text(Path.of("/proc/sys/kernel/hostname")).orElse("");
+        return Optional.ofNullable(System.getenv("TTCENSUS_HOST_NAME"))
+                .filter(name -> !name.isEmpty())
+                .or(() -> OptionalFiles.text(Path.of("/proc/sys/kernel/hostname")))
+                .orElse("");
     }
 }

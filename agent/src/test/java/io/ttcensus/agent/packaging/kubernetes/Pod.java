@@ -23,6 +23,8 @@ import tools.jackson.databind.JsonNode;
 
 /** Stands in for the kubelet: runs a real agent as the DaemonSet says, with a folder for the container's root. */
 record Pod(JsonNode container, Path root, Command.Running agent, URI url) implements AutoCloseable {
+    static final String NODE = "galaxy-1";
+
     /** {@code secrets} has a folder of files for each Secret that the user made. */
     static Pod start(List<JsonNode> resources, Path secrets, Path root) throws IOException {
         for (JsonNode secret : Chart.all(resources, "Secret")) {
@@ -60,7 +62,7 @@ record Pod(JsonNode container, Path root, Command.Running agent, URI url) implem
                         .map(word -> word.asString().replace("=/", "=" + root + "/"))
                         .toList());
         for (JsonNode variable : container.path("env")) {
-            String value = variable.path("value").asString();
+            String value = variable.at("/valueFrom/fieldRef/fieldPath").asString("").equals("spec.nodeName") ? NODE : variable.path("value").asString();
             command.env(variable.path("name").asString(), value.startsWith("/") ? root + value : value);
         }
         Command.Running agent = command.env("TTCENSUS_LISTEN", "127.0.0.1:0")

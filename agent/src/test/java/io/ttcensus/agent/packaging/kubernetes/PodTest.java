@@ -85,7 +85,7 @@ class PodTest {
             pod.assertPasses("livenessProbe");
             await().atMost(Duration.ofSeconds(60))
                     .untilAsserted(
-                            () -> assertThat(prometheus.query("ttcensus_build_info{instance='galaxy-1', pod=''}"))
+                            () -> assertThat(prometheus.query("ttcensus_build_info{instance='galaxy-1', namespace='monitoring', pod=''}"))
                                     .as("%s", prometheus.api("targets"))
                                     .containsExactly(1.0));
 
@@ -115,7 +115,8 @@ class PodTest {
                                 "labels",
                                         Map.of(
                                                 "__meta_kubernetes_pod_node_name",
-                                                "galaxy-1",
+                                                Pod.NODE,
+"namespace", "monitoring",
                                                 "pod",
                                                 "ttcensus-abcde")))));
         if (endpoint.has("tlsConfig")) {
@@ -175,6 +176,13 @@ class PodTest {
             pod.assertPasses("readinessProbe");
             assertThat(Pod.curl(pod.url() + "/metrics").succeeded().out()).contains("ttcensus_build_info");
             assertThat(pod.agent().out()).contains("-XX:MaxHeapSize=" + (256 << 20) + " ");
+        }
+    }
+
+    @Test
+    void aReportNamesTheNodeAndNotThePod() throws IOException {
+        try (Pod pod = Pod.start(Chart.render(folder), secrets, folder.resolve("root"))) {
+            assertThat(Cli.report(pod.url()).findValuesAsString("host")).containsExactly(Pod.NODE);
         }
     }
 
