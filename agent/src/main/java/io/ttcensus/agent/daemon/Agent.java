@@ -1,5 +1,7 @@
 package io.ttcensus.agent.daemon;
 
+import io.ttcensus.agent.export.ProcessSeries;
+import java.util.stream.Stream;
 import io.ttcensus.agent.export.SnapshotSeries;
 import io.ttcensus.agent.export.otlp.OtlpPush;
 import io.ttcensus.agent.export.otlp.OtlpSettings;
@@ -33,6 +35,7 @@ public final class Agent implements AutoCloseable {
     private final List<Poller> pollers = new ArrayList<>();
     private final CompletableFuture<String> deadCollector = new CompletableFuture<>();
     private final Exporter exporter = new Exporter();
+    private final ProcessSeries process = new ProcessSeries();
 
     public Agent(AgentOptions options, Optional<OtlpSettings> otlp) {
         this(options, otlp, Ledger.Time.system());
@@ -63,8 +66,7 @@ public final class Agent implements AutoCloseable {
         options.webConfig()
                 .ifPresent(_ -> pollers.add(
                         new Poller("web configuration", options::pollPeriod, access::refresh, deadCollector)));
-        otlp.ifPresent(settings -> pollers.add(new Poller(
-                "otlp", settings::interval, () -> push.orElseThrow().push(series().series()), deadCollector)));
+        push.ifPresent(otlpPush -> pollers.add(new Poller("otlp", otlpPush::delay, () -> pushTo(otlpPush), deadCollector)));
     }
 
     /** Waits for {@code ending}, and fails if a collector dies first, so that a supervisor restarts the agent. */
@@ -88,7 +90,12 @@ public final class Agent implements AutoCloseable {
     }
 
     private SnapshotSeries series() {
-        return collectors.series(push.map(OtlpPush::series).orElse(List.of()));
+        return collectors.series(Stream.concat(process.read().stream(), push.map(OtlpPush::series).orElse(List.of()).stream()).toList());
+    }
+
+    private void pushTo(OtlpPush collector) {
+        SnapshotSeries all = series();
+        collector.push(all.series(), all::startOf);
     }
 
     private Page.Reply metrics(Page.Request request) {

@@ -6,23 +6,27 @@ import java.util.OptionalDouble;
 import java.util.function.Consumer;
 
 /** Makes series that share some labels. A metric's name comes without the prefix. A counter's ends in {@code _total}. */
-record SeriesWriter(Consumer<Series> out, List<String> labels, List<String> values) {
+record SeriesWriter(Consumer<Series> out, List<String> labels, List<String> values, Metric.Since since) {
     static SeriesWriter to(Consumer<Series> out) {
-        return new SeriesWriter(out, List.of(), List.of());
+        return new SeriesWriter(out, List.of(), List.of(), Metric.Since.AGENT);
     }
 
     /** The series that {@code writing} makes with a workload's label. */
     static List<Series> collect(String workload, Consumer<SeriesWriter> writing) {
         List<Series> series = new ArrayList<>();
-        writing.accept(to(series::add).with("workload", workload));
+        writing.accept(to(series::add).with("workload", workload).since(Metric.Since.ROWS));
         return series;
     }
 
     SeriesWriter with(String label, Object value) {
-        SeriesWriter more = new SeriesWriter(out, new ArrayList<>(labels), new ArrayList<>(values));
+        SeriesWriter more = new SeriesWriter(out, new ArrayList<>(labels), new ArrayList<>(values), since);
         more.labels.add(label);
         more.values.add(value.toString());
         return more;
+    }
+
+    SeriesWriter since(Metric.Since start) {
+        return new SeriesWriter(out, labels, values, start);
     }
 
     void gauge(String name, double value, String help) {
@@ -38,6 +42,6 @@ record SeriesWriter(Consumer<Series> out, List<String> labels, List<String> valu
     }
 
     private void add(String name, Metric.Kind kind, double value, String help) {
-        out.accept(new Series(new Metric("ttcensus_" + name, kind, help, labels), values, value));
+        out.accept(new Series(new Metric("ttcensus_" + name, kind, help, labels, since), values, value));
     }
 }

@@ -9,6 +9,8 @@ import io.ttcensus.census.model.Census;
 import io.ttcensus.census.model.Totals;
 import io.ttcensus.census.model.Workload;
 import io.ttcensus.census.model.WorkloadId;
+import io.ttcensus.agent.source.ledger.CounterStarts;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -20,7 +22,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** The series of one snapshot that fit under the cap. */
-public record SnapshotSeries(List<Series> series, List<Distribution> distributions) {
+public record SnapshotSeries(List<Series> series, List<Distribution> distributions, CounterStarts.Shown starts) {
     /** The maximum number of series of a workload that has been shrunk to its totals. */
     public static final int OF_TOTALS = 5;
 
@@ -73,7 +75,17 @@ public record SnapshotSeries(List<Series> series, List<Distribution> distributio
         SeriesWriter.to(always::add)
                 .gauge("workloads_omitted", (double) omitted, "Workloads for which --max-series leaves no series.");
         always.addAll(budget.series);
-        return new SnapshotSeries(always, budget.distributions);
+        return new SnapshotSeries(always, budget.distributions, snapshot.starts());
+    }
+
+    /** When a counter began, unless it begins anew with each start of the agent. */
+    public Optional<Instant> startOf(Series one) {
+        return switch (one.metric().since()) {
+            case AGENT -> Optional.empty();
+            case BOOT -> Optional.of(starts.host());
+            case TOTALS -> Optional.of(starts.of(one.labelValues().getFirst()).totals());
+            case ROWS -> Optional.of(starts.of(one.labelValues().getFirst()).rows());
+        };
     }
 
     /** Returns the number of workloads that got no series. */
@@ -133,7 +145,7 @@ public record SnapshotSeries(List<Series> series, List<Distribution> distributio
     }
 
     private static void addOwn(Snapshot snapshot, Map<String, Number> ended, List<Series> series) {
-        SeriesWriter out = SeriesWriter.to(series::add);
+        SeriesWriter out = SeriesWriter.to(series::add).since(Metric.Since.BOOT);
         out.with("version", Release.version())
                 .with("java_version", Runtime.version())
                 .gauge("build_info", 1, "This release of the agent.");

@@ -49,7 +49,7 @@ record WorkloadSeries(String name, List<Series> head, List<Part> parts) {
         Answers answers = Answers.of(workload);
         Workload totals = Totals.since(earlier, workload);
         List<Series> head = collect(name, out -> {
-            CountSeries.addTotals(workload, totals, out);
+            CountSeries.addTotals(workload, totals, out.since(Metric.Since.TOTALS));
             CountSeries.addLive(name, live, out);
         });
 

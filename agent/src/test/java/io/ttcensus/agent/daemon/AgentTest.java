@@ -96,6 +96,7 @@ class AgentTest {
                             .replaceAll(
                                     "(failed_seconds_total\\{.*}|token_part_seconds\\{family=\"gdn.*}) .*",
                                     "$1 (varies)")
+                            .replaceAll("(?m)^(# \\w+ )?(jvm|process)_.*\n", "")
                             .replaceAll("(build_info)\\{.*}", "$1{(varies)}"));
             assertThat(Files.readString(TestData.project("docs/reference/metrics.md"))
                             + Files.readString(TestData.project("docs/reference/cards.md")))

@@ -1,23 +1,26 @@
 package io.ttcensus.agent.export.otlp;
 
 import io.micrometer.core.instrument.MockClock;
-import io.micrometer.core.ipc.http.HttpUrlConnectionSender;
+import io.micrometer.registry.otlp.CompressionMode;
 import io.micrometer.registry.otlp.OtlpConfig;
-import io.micrometer.registry.otlp.OtlpHttpMetricsSender;
 import io.micrometer.registry.otlp.OtlpMeterRegistry;
-import io.micrometer.registry.otlp.OtlpMetricsSender;
 import io.ttcensus.agent.export.CollectorSeries;
 import io.ttcensus.agent.export.Meters;
 import io.ttcensus.agent.export.Series;
-import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.agent.source.CollectorStatus;
 import io.ttcensus.census.model.text.Names;
 import java.lang.ref.Reference;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -26,50 +29,66 @@ import org.slf4j.LoggerFactory;
 public final class OtlpPush {
     private static final Logger LOG = LoggerFactory.getLogger(OtlpPush.class);
 
-    private final OtlpMetricsSender http;
+    /** So that one wrong header cannot end the pushes for good. */
+    private static final Duration MAX_RETRY_AFTER = Duration.ofHours(1);
+
+    private final Sender sender;
     private final Config config;
-    private final long startMillis = System.currentTimeMillis();
-    private Optional<String> failure = Optional.empty();
-    private int sentBatches;
+    private final Duration interval;
+    private final Instant started = Instant.now();
+    private Outcome last = new Outcome.Accepted("");
+    private int retries;
+    private long notBeforeNanos = System.nanoTime();
     private volatile Optional<CollectorStatus> status = Optional.empty();
 
+    @FunctionalInterface
+    interface Sender {
+        Outcome send(byte[] metrics) throws InterruptedException;
+    }
+
     public OtlpPush(OtlpSettings settings, String host) {
-        this(
-                settings,
-                host,
-                new OtlpHttpMetricsSender(new HttpUrlConnectionSender(settings.timeout(), settings.timeout())));
+        this(settings, host, new OtlpClient(settings)::send);
     }
 
-    OtlpPush(OtlpSettings settings, String host, OtlpMetricsSender http) {
-        this.http = http;
-        config = new Config(settings.url(), host);
-        try {
-            config.headers();
-            config.requireValid();
-        } catch (RuntimeException e) {
-            throw new BadInputException(
-                    "OTEL_RESOURCE_ATTRIBUTES or the OTLP headers cannot be read: write them as name=value,name=value");
+    OtlpPush(OtlpSettings settings, String host, Sender sender) {
+        this.sender = sender;
+        interval = settings.interval();
+        Map<String, String> resource = new HashMap<>(settings.resource());
+        resource.values().removeIf(String::isEmpty);
+        resource.putIfAbsent("service.name", "ttcensus");
+        resource.putIfAbsent("service.instance.id", host);
+        config = new Config(settings.url(), resource);
+    }
+
+    /** How long to wait before the next push. Counters are cumulative, so a retry is simply an earlier push. */
+    public Duration delay() {
+        if (!(last instanceof Outcome.Unavailable unavailable)) {
+            return interval;
         }
+        double seconds = Math.scalb(ThreadLocalRandom.current().nextDouble(0.5, 1), Math.min(retries, 20));
+        return unavailable.retryAfter().isPresent()
+                ? Duration.ofNanos(Math.max(0, notBeforeNanos - System.nanoTime()))
+                : Duration.ofMillis(Math.min(interval.toMillis(), (long) (seconds * 1000)));
     }
 
-    public void push(List<Series> series) {
+    /** Does nothing during a wait that the collector has asked for. A counter without a start began with the agent. */
+    public void push(List<Series> series, Function<Series, Optional<Instant>> startOf) {
         long startNanos = System.nanoTime();
-        failure = Optional.empty();
-        sentBatches = 0;
-        // The registry logs and swallows its own errors, so only the number of batches sent shows that there was none.
-        int batches = publish(series);
-        if (failure.isEmpty() && sentBatches < batches) {
-            failure = Optional.of("the line above has the cause");
+        if (startNanos - notBeforeNanos < 0) {
+            return;
         }
-        boolean wasWorking = status.map(CollectorStatus::success).orElse(true);
-        if (wasWorking && failure.isPresent()) {
-            LOG.warn(
-                    "cannot push to the OTLP collector ({}): scraping is not affected, and pushes will be retried",
-                    Names.printable(failure.get()));
-        } else if (!wasWorking && failure.isEmpty()) {
-            LOG.info("can push to the OTLP collector again");
+        Outcome outcome = publish(series, startOf);
+        log(outcome);
+        last = outcome;
+        if (outcome instanceof Outcome.Unavailable unavailable) {
+            retries++;
+            unavailable.retryAfter().ifPresent(wait -> notBeforeNanos =
+                    System.nanoTime() + Collections.min(List.of(wait, MAX_RETRY_AFTER)).toNanos());
+        } else {
+            retries = 0;
         }
-        status = Optional.of(new CollectorStatus("otlp", failure.isEmpty(), (System.nanoTime() - startNanos) / 1e9));
+        status = Optional.of(new CollectorStatus(
+                "otlp", outcome instanceof Outcome.Accepted, (System.nanoTime() - startNanos) / 1e9));
     }
 
     /** The latest push's status. It is thread-safe. */
@@ -77,44 +96,59 @@ public final class OtlpPush {
         return status.map(CollectorSeries::of).orElse(List.of());
     }
 
-    /**
-     * Each push has a new registry, because closing one is Micrometer's only public way to publish on demand.
-     *
-     * @return the number of batches that the series make
-     */
-    private int publish(List<Series> series) {
-        // A counter's start time is the clock's time at registration, and must be the same in every push.
+    /** Each kind of outcome is logged when it begins. */
+    private void log(Outcome outcome) {
+        if (outcome.getClass() == last.getClass() && outcome.detail().isEmpty() == last.detail().isEmpty()) {
+            return;
+        }
+        String detail = Names.printable(Names.cut(outcome.detail(), 200));
+        if (!(outcome instanceof Outcome.Accepted)) {
+            LOG.warn("cannot push to the OTLP collector ({}): scraping is not affected, and pushes go on", detail);
+        } else if (!detail.isEmpty()) {
+            LOG.warn("the OTLP collector takes the pushes, with a warning: {}", detail);
+        } else if (!(last instanceof Outcome.Accepted)) {
+            LOG.info("can push to the OTLP collector again");
+        }
+    }
+
+    /** Each push has a new registry, because closing one is Micrometer's only public way to publish on demand. */
+    private Outcome publish(List<Series> series, Function<Series, Optional<Instant>> startOf) {
+        List<Outcome> outcomes = new ArrayList<>();
         MockClock clock = new MockClock();
-        clock.add(Duration.ofMillis(startMillis - clock.wallTime()));
         OtlpMeterRegistry registry = OtlpMeterRegistry.builder(config)
                 .clock(clock)
-                .metricsSender(this::send)
+                .metricsSender(batch -> outcomes.add(
+                        !outcomes.isEmpty() && outcomes.getLast() instanceof Outcome.Unavailable unavailable
+                                ? unavailable
+                                : sender.send(batch.getMetricsData())))
                 .build();
-        Meters meters = new Meters(registry);
-        meters.show(series);
-        clock.add(Duration.ofMillis(System.currentTimeMillis() - startMillis));
-        try {
-            registry.close();
-            return Math.ceilDiv(registry.getMeters().size(), config.batchSize());
-        } finally {
-            // The registry holds the meters' values only weakly.
-            Reference.reachabilityFence(meters);
+        // A counter's start time is the clock's time when it is registered.
+        List<Meters> meters = new ArrayList<>();
+        series.stream()
+                .collect(Collectors.groupingBy(each -> startOf.apply(each).orElse(started)))
+                .forEach((since, group) -> {
+                    set(clock, since);
+                    meters.add(new Meters(registry));
+                    meters.getLast().show(group);
+                });
+        set(clock, Instant.now());
+        registry.close();
+        // The registry holds the meters' values only weakly.
+        Reference.reachabilityFence(meters);
+        // It also logs and swallows its own errors, so only the number of batches shows that there was none.
+        if (outcomes.size() < Math.ceilDiv(registry.getMeters().size(), config.batchSize())) {
+            return new Outcome.Refused("the line above has the cause");
         }
+        return outcomes.stream()
+                .reduce(new Outcome.Accepted(""), (earlier, later) -> later instanceof Outcome.Accepted && !earlier.detail().isEmpty() ? earlier : later);
     }
 
-    /** Catches failures, since the registry would log each one. After a failure, the push's other batches are skipped. */
-    private void send(OtlpMetricsSender.Request request) {
-        try {
-            if (failure.isEmpty()) {
-                http.send(request);
-                sentBatches++;
-            }
-        } catch (Exception e) {
-            failure = Optional.of(Names.cut(String.valueOf(e.getMessage()), 200));
-        }
+    private static void set(MockClock clock, Instant time) {
+        clock.add(Duration.ofMillis(time.toEpochMilli() - clock.wallTime()));
     }
 
-    private record Config(String url, String host) implements OtlpConfig {
+    /** It overrides whatever Micrometer would read from the environment. */
+    private record Config(String url, Map<String, String> resourceAttributes) implements OtlpConfig {
         @Override
         public @Nullable String get(String key) {
             return key.equals("otlp.aggregationTemporality") ? "cumulative" : null;
@@ -127,11 +161,13 @@ public final class OtlpPush {
         }
 
         @Override
-        public Map<String, String> resourceAttributes() {
-            Map<String, String> attributes =
-                    new HashMap<>(Map.of("service.name", "ttcensus", "service.instance.id", host));
-            attributes.putAll(OtlpConfig.super.resourceAttributes());
-            return attributes;
+        public Map<String, String> headers() {
+            return Map.of();
+        }
+
+        @Override
+        public CompressionMode compressionMode() {
+            return CompressionMode.NONE;
         }
     }
 }

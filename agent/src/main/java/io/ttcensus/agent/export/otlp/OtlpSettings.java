@@ -1,15 +1,22 @@
 package io.ttcensus.agent.export.otlp;
 
 import io.ttcensus.agent.io.BadInputException;
+import java.net.URLDecoder;
+import java.nio.charset.StandardCharsets;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** What the standard {@code OTEL_*} variables ask for. Micrometer itself reads the headers, compression and resource. */
-public record OtlpSettings(String url, Duration interval, Duration timeout) {
+/** What the standard {@code OTEL_*} variables ask for. Micrometer's own reading of them departs from the specification. */
+public record OtlpSettings(String url, Duration interval, Duration timeout, boolean gzip, Map<String, String> headers, Map<String, String> resource) {
     private static final String PREFIX = "OTEL_EXPORTER_OTLP_";
+    private static final Pattern BAD_ESCAPE = Pattern.compile("%(?!\\p{XDigit}{2})");
 
     /** Empty unless an endpoint is set. An unsupported setting is an error. */
     public static Optional<OtlpSettings> from(Function<String, Optional<String>> variables) {
@@ -43,12 +50,49 @@ public record OtlpSettings(String url, Duration interval, Duration timeout) {
                         + " is not supported: unset it, and give Java's javax.net.ssl stores in TTCENSUS_JAVA_OPTS");
             });
         }
+        Map<String, String> resource = pairs("OTEL_RESOURCE_ATTRIBUTES", variables);
+        variables.apply("OTEL_SERVICE_NAME").ifPresent(name -> resource.put("service.name", name));
         return Optional.of(new OtlpSettings(
                 url.get(),
                 millis(
                         "OTEL_METRIC_EXPORT_INTERVAL",
                         variables.apply("OTEL_METRIC_EXPORT_INTERVAL").orElse("60000")),
-                millis(PREFIX + "TIMEOUT", otlp.apply("TIMEOUT").orElse("10000"))));
+                millis(PREFIX + "TIMEOUT", otlp.apply("TIMEOUT").orElse("10000")),
+                otlp.apply("COMPRESSION").filter("gzip"::equalsIgnoreCase).isPresent(),
+                headers(variables),
+                resource));
+    }
+
+    private static Map<String, String> headers(Function<String, Optional<String>> variables) {
+        Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        for (String variable : List.of(PREFIX + "HEADERS", PREFIX + "METRICS_HEADERS")) {
+            headers.putAll(pairs(variable, variables));
+            if (!headers.entrySet().stream()
+                    .allMatch(header -> header.getKey().matches("[\\w!#$%&'*+.^`|~-]+") && header.getValue().matches("\\P{Cntrl}*"))) {
+                throw new BadInputException(variable + " has a header that HTTP does not allow: look for a space in a name, or a line break");
+            }
+        }
+        return headers;
+    }
+
+    /** Pairs are split before they are decoded. A message quotes nothing, since a value may be a secret. */
+    private static Map<String, String> pairs(String variable, Function<String, Optional<String>> variables) {
+        Map<String, String> pairs = new HashMap<>();
+        for (String pair : variables.apply(variable).orElse("").split(",", -1)) {
+            int equals = pair.indexOf('=');
+            if (equals > 0 && !BAD_ESCAPE.matcher(pair).find()) {
+                pairs.put(decode(pair.substring(0, equals)), decode(pair.substring(equals + 1)));
+            } else if (!pair.isBlank()) {
+                throw new BadInputException(variable
+                        + " cannot be read: write it as name=value,name=value, with %2C for a comma and %25 for a percent sign");
+            }
+        }
+        return pairs;
+    }
+
+    /** A plus sign stands for a space only in a form. */
+    private static String decode(String text) {
+        return URLDecoder.decode(text.strip().replace("+", "%2B"), StandardCharsets.UTF_8);
     }
 
     private static void allow(Function<String, Optional<String>> otlp, String name, String... values) {

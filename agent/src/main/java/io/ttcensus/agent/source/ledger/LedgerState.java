@@ -57,7 +57,7 @@ final class LedgerState {
         this.retain = retain;
         this.time = time;
         files = new SegmentFiles(store, time.bootId());
-        view = new LiveView(store, capacity);
+        view = new LiveView(store, capacity, new CounterStarts(store, time.wall()));
         entries = new OpenEntries(store, capacity.endedBytes() / 2);
         names = new WorkloadNames(view, open.values());
         checkpointNanos = time.nanos();
@@ -137,7 +137,7 @@ final class LedgerState {
             put(segment);
         }
         if (isOfThisBoot(segment)) {
-            segment.shown().orElseThrow().workloads().forEach(workload -> view.start(workload.id()));
+            segment.shown().orElseThrow().workloads().forEach(workload -> view.start(workload.id(), segment.started));
         }
     }
 

@@ -11,6 +11,7 @@ import io.ttcensus.census.model.Totals;
 import io.ttcensus.census.model.Workload;
 import io.ttcensus.census.model.WorkloadId;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -42,6 +43,8 @@ final class LiveView {
     private static final int ALWAYS_WHOLE = 3;
 
     private static final int TOTALS_WITH_STEPS = 64;
+
+    final CounterStarts starts;
 
     private final Store store;
     private final Capacity capacity;
@@ -95,13 +98,15 @@ final class LiveView {
         }
     }
 
-    LiveView(Store store, Capacity capacity) {
+    LiveView(Store store, Capacity capacity, CounterStarts starts) {
+        this.starts = starts;
         this.store = store;
         this.capacity = capacity;
     }
 
     /** After a reboot, every counter starts at zero. */
     void discardSaved() throws IOException {
+        starts.discardSaved();
         for (Store.Kind<?> kind : List.of(HEAD, PART, TOTALS, FORGOTTEN)) {
             store.forEach(kind, (name, _) -> store.remove(kind, name));
         }
@@ -109,6 +114,7 @@ final class LiveView {
 
     /** It unpacks only what fits, since the heap may be smaller than it was. */
     void load() throws IOException {
+        starts.load();
         List<Map.Entry<String, Head>> heads = new ArrayList<>();
         store.forEach(HEAD, (name, head) -> heads.add(Map.entry(name, head)));
         heads.sort(Comparator.comparingLong(each -> each.getValue().order));
@@ -143,6 +149,7 @@ final class LiveView {
     }
 
     void putAll() {
+        starts.putAll();
         whole.values().forEach(one -> replace(one, one.counts));
         List.copyOf(shrunk.values()).forEach(this::keep);
         addForgotten(0);
@@ -155,8 +162,19 @@ final class LiveView {
                 .map(Workload::clock);
     }
 
-    /** A process counts under the name. */
-    void start(WorkloadId id) {
+    /** A process that began at that time counts under the name. */
+    void start(WorkloadId id, Instant began) {
+        if (!whole.containsKey(id.name())) {
+            if (shrunk.containsKey(id.name())) {
+                starts.beginRows(id.name());
+            } else {
+                starts.begin(id.name(), began);
+            }
+        }
+        start(id);
+    }
+
+    private void start(WorkloadId id) {
         Whole one = whole.get(id.name());
         if (one == null || one.endedNanos.isPresent()) {
             one = whole.computeIfAbsent(id.name(), _ -> new Whole(id, ++lastOrder));
@@ -356,12 +374,14 @@ final class LiveView {
             dropRows(one.counts.name());
         } else {
             replace(one, Workload.of(one.counts.id(), Map.of(), Steps.NONE));
+            starts.beginRows(one.counts.name());
             reduced.add(one.counts.name());
         }
     }
 
     private void forget(String name) {
         dropRows(name);
+        starts.forget(name);
         shrunk.remove(name);
         store.remove(TOTALS, name);
     }

@@ -35,6 +35,7 @@ public record Snapshot(
         Map<String, Long> unread,
         Set<String> withoutTimelines,
         Shortfall shortfall,
+        CounterStarts.Shown starts,
         History history,
         List<CollectorStatus> statuses) {
 
@@ -95,6 +96,7 @@ public record Snapshot(
                 unread,
                 withoutTimelines,
                 shortfall,
+                starts,
                 history,
                 failed);
     }

@@ -89,6 +89,7 @@ final class Snapshots {
                 namesOf(open, segment -> watch.withoutTimelines().contains(segment.name))
                         .collect(Collectors.toSet()),
                 state.files.shortfall(),
+                state.view.starts.shown(),
                 history,
                 statuses);
     }

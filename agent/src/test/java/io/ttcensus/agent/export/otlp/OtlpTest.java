@@ -53,7 +53,7 @@ class OtlpTest {
         AtomicBoolean hanging = new AtomicBoolean();
         HttpServer collector = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         collector.createContext("/base/v1/metrics", exchange -> {
-            if (!hanging.get() && "abc".equals(exchange.getRequestHeaders().getFirst("api-key"))) {
+            if (!hanging.get() && "a+b/c,d==".equals(exchange.getRequestHeaders().getFirst("api-key"))) {
                 received.addAll(ExportMetricsServiceRequest.parseFrom(new GZIPInputStream(exchange.getRequestBody()))
                         .getResourceMetricsList());
                 exchange.sendResponseHeaders(200, -1);
@@ -65,7 +65,11 @@ class OtlpTest {
                 .env(
                         "OTEL_EXPORTER_OTLP_ENDPOINT",
                         "http://127.0.0.1:" + collector.getAddress().getPort() + "/base/")
-                .env("OTEL_EXPORTER_OTLP_HEADERS", "api-key=abc")
+                .env("OTEL_EXPORTER_OTLP_HEADERS", "api-key=a+b/c%2Cd==, other=1")
+                .env("OTEL_EXPORTER_OTLP_METRICS_HEADERS", "")
+                .env("OTEL_SERVICE_NAME", "")
+                .env("OTEL_RESOURCE_ATTRIBUTES", "rack=a%2Cb+c")
+                .env("TTCENSUS_HOST_NAME", "node-1")
                 .env("OTEL_EXPORTER_OTLP_COMPRESSION", "gzip")
                 .env("OTEL_EXPORTER_OTLP_TIMEOUT", 3000)
                 .env("OTEL_METRIC_EXPORT_INTERVAL", 50)
@@ -75,14 +79,16 @@ class OtlpTest {
             ResourceMetrics first = received.getFirst();
             Map<String, Metric> metrics = first.getScopeMetrics(0).getMetricsList().stream()
                     .collect(Collectors.toMap(Metric::getName, metric -> metric, (one, _) -> one));
-            assertThat(first.getResource().toString()).contains("service.name", "ttcensus");
+            assertThat(first.getResource().getAttributesList())
+                    .map(each -> each.getKey() + "=" + each.getValue().getStringValue())
+                    .contains("service.name=ttcensus", "service.instance.id=node-1", "rack=a,b+c");
             assertThat(metrics.get("ttcensus_descriptor_seconds_total")
                             .getSum()
                             .getDataPoints(0)
                             .getAsDouble())
                     .isEqualTo(0.0029528);
             assertThat(metrics)
-                    .containsKey("ttcensus_workload_info")
+                    .containsKeys("ttcensus_workload_info", "process_cpu_seconds_total")
                     .doesNotContainKey("ttcensus_family_duration_seconds");
 
             await().atMost(Duration.ofSeconds(30)).until(() -> received.size() > 1);
@@ -91,6 +97,10 @@ class OtlpTest {
             assertThat(later.getStartTimeUnixNano())
                     .isEqualTo(earlier.getStartTimeUnixNano())
                     .isLessThan(earlier.getTimeUnixNano());
+            assertThat(later.getStartTimeUnixNano())
+                    .as("the program began before the agent")
+                    .isPositive()
+                    .isLessThan(metrics.get("process_cpu_seconds_total").getSum().getDataPoints(0).getStartTimeUnixNano());
             assertThat(later.getTimeUnixNano()).isGreaterThan(earlier.getTimeUnixNano());
             assertThat(Instant.EPOCH.plusNanos(later.getTimeUnixNano()))
                     .isCloseTo(Instant.now(), within(1, ChronoUnit.MINUTES));
@@ -124,12 +134,13 @@ class OtlpTest {
                     if (batches.getAndIncrement() == batchesBeforeAnError) {
                         throw new OutOfMemoryError("simulated");
                     }
+                    return new Outcome.Accepted("");
                 });
 
         push.push(IntStream.range(0, 6000)
                 .mapToObj(i -> new CollectorStatus("collector-" + i, true, 1))
                 .flatMap(status -> CollectorSeries.of(status).stream())
-                .toList());
+                .toList(), _ -> Optional.empty());
 
         assertThat(push.series())
                 .filteredOn(series -> series.metric().name().equals("ttcensus_collector_success"))
@@ -145,7 +156,21 @@ class OtlpTest {
         assertThat(settings(
                         "OTEL_EXPORTER_OTLP_ENDPOINT=http://127.0.0.1:1",
                         "OTEL_EXPORTER_OTLP_METRICS_ENDPOINT=http://127.0.0.1:2/in"))
-                .contains(new OtlpSettings("http://127.0.0.1:2/in", Duration.ofMinutes(1), Duration.ofSeconds(10)));
+                .contains(new OtlpSettings("http://127.0.0.1:2/in", Duration.ofMinutes(1), Duration.ofSeconds(10), false, Map.of(), Map.of()));
+    }
+
+    @Test
+    void theSpecificSettingWins() {
+        OtlpSettings settings = settings(
+                        "OTEL_EXPORTER_OTLP_ENDPOINT=http://127.0.0.1:1",
+                        "OTEL_EXPORTER_OTLP_HEADERS=Key=general,tenant = a%20b ,",
+                        "OTEL_EXPORTER_OTLP_METRICS_HEADERS=key=specific",
+                        "OTEL_SERVICE_NAME=named",
+                        "OTEL_RESOURCE_ATTRIBUTES=service.name=listed,a%3Db=%C3%A9")
+                .orElseThrow();
+
+        assertThat(settings.headers()).isEqualTo(Map.of("Key", "specific", "tenant", "a b"));
+        assertThat(settings.resource()).isEqualTo(Map.of("service.name", "named", "a=b", "é"));
     }
 
     @ParameterizedTest
@@ -154,12 +179,16 @@ class OtlpTest {
         "OTEL_EXPORTER_OTLP_METRICS_TEMPORALITY_PREFERENCE=delta, cumulative",
         "OTEL_EXPORTER_OTLP_CERTIFICATE=ca.pem, not supported",
         "OTEL_EXPORTER_OTLP_METRICS_ENDPOINT=127.0.0.1:1, not a URL",
+        "OTEL_EXPORTER_OTLP_HEADERS=secret, name=value",
+        "OTEL_EXPORTER_OTLP_METRICS_HEADERS=key=secret%0Ax, line break",
+        "OTEL_RESOURCE_ATTRIBUTES=load=50%, %25",
         "OTEL_METRIC_EXPORT_INTERVAL=1m, milliseconds"
     })
     void whatCannotBeDoneIsRefused(String variable, String cause) {
         assertThatThrownBy(() -> settings("OTEL_EXPORTER_OTLP_ENDPOINT=http://127.0.0.1:1", variable))
                 .isInstanceOf(BadInputException.class)
-                .hasMessageContaining(cause);
+                .hasMessageContaining(cause)
+.hasMessageNotContaining("secret");
     }
 
     private static NumberDataPoint descriptorsIn(ResourceMetrics push) {
