@@ -1,5 +1,6 @@
 # docker compose --profile demo up     a sample decode; needs no card
 # docker compose --profile cards up    this host's cards and workloads
+# docker compose --profile '*' down    stops either
 name: ttcensus
 
 x-confined: &confined
@@ -20,6 +21,11 @@ services:
     <<: *agent
     profiles: [cards]
     command: [serve]
+    # Only to take over the segment folder, at each start. The agent then runs as user 10400, without capabilities.
+    user: "0"
+    cap_add: [CHOWN, FOWNER, SETGID, SETUID]
+    # Reports and OTLP name the host, and not a container that changes with each upgrade.
+    uts: host
     # The driver names only those holders of a card that are in the reader's PID namespace.
     pid: host
     devices: ["/dev/tenstorrent:/dev/tenstorrent:r"]

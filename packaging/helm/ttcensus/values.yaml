@@ -37,7 +37,7 @@ statePath: /var/lib/ttcensus
 # Options of "ttcensus serve", without their dashes: max-series, retain, history-age, history-size, fit-window and
 # old-driver-sensors.
 options: {}
-# More variables, as a container's env has them. For example OTEL_EXPORTER_OTLP_ENDPOINT or JDK_JAVA_OPTIONS.
+# More variables, as a container's env has them. For example OTEL_EXPORTER_OTLP_ENDPOINT or TTCENSUS_JAVA_OPTS.
 extraEnv: []
 
 tls:

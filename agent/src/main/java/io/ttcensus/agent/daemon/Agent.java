@@ -129,9 +129,9 @@ public final class Agent implements AutoCloseable {
     }
 
     private Page.Reply readiness() {
-        return collectors.isStalled()
-                ? Page.Reply.text(503, "the segments are not being read")
-                : Page.Reply.text(200, "ready");
+        return collectors.isReady()
+                ? Page.Reply.text(200, "ready")
+                : Page.Reply.text(503, "the segments cannot be read or written: the agent's log says why");
     }
 
     @Override

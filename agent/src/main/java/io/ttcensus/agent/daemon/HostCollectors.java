@@ -68,7 +68,11 @@ final class HostCollectors implements AutoCloseable {
         return deviceKeys > LARGE_MESH_DEVICE_KEYS ? usual.multipliedBy(9).dividedBy(5) : usual;
     }
 
-    boolean isStalled() {
+    boolean isReady() {
+        return snapshot().statuses().stream().anyMatch(status -> status.collector().equals("segments") && status.success());
+    }
+
+    private boolean isStalled() {
         return segmentPoller.isFailing() || System.nanoTime() - latest.atNanos() > STALL_TIMEOUT.toNanos();
     }
 

@@ -14,6 +14,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -22,6 +23,7 @@ import java.util.stream.Stream;
 public final class Folders implements AutoCloseable {
     private static final long OWN_UID = ownerOf(Path.of("/proc/self/."))
             .orElseThrow(() -> new BadInputException("cannot read /proc/self: mount /proc"));
+    private static final int GROUP_OR_OTHERS_WRITE = 0022;
 
     private final SegmentDirectory segments;
     private final Path state;
@@ -121,6 +123,17 @@ public final class Folders implements AutoCloseable {
     void claimSegments() throws IOException {
         segments.create();
         lock(segments.path());
+    }
+
+    /** A container engine makes a missing folder like this when it is asked to mount it. */
+    void requireOpenSegments() throws IOException {
+        Map<String, Object> folder = Files.readAttributes(segments.path(), "unix:uid,mode");
+        if (OWN_UID != 0
+                && Objects.equals(folder.get("uid"), 0)
+                && folder.get("mode") instanceof Integer mode
+                && (mode & GROUP_OR_OTHERS_WRITE) == 0) {
+            throw new IOException("only root may write there: give it mode 1777 and the owner " + OWN_UID);
+        }
     }
 
     void claimState() throws IOException {

@@ -118,6 +118,7 @@ public final class Ledger implements AutoCloseable {
             listed.addAll(folders.segments().list());
             state.files.countPruned(folders.segments().pruned());
         });
+        boolean isUsable = couldList && attempt("let programs record in " + folders.segments().path(), folders::requireOpenSegments);
         List<SegmentWatch.Update> live = new ArrayList<>();
         watch.poll(couldList ? Optional.of(listed) : Optional.empty(), update -> {
             addToRecent(update, startNanos);
@@ -158,7 +159,7 @@ public final class Ledger implements AutoCloseable {
                         state.entries.pieces(state.open.values(), now),
                         (watch.leftBytes() + capacity.endedBytes() - state.view.bytes()) / 2),
                 List.of(
-                        new CollectorStatus("segments", couldList, (nowNanos - startNanos - savingNanos) / 1e9),
+                        new CollectorStatus("segments", isUsable, (nowNanos - startNanos - savingNanos) / 1e9),
                         new CollectorStatus("state", couldSave, savingNanos / 1e9)));
     }
 
