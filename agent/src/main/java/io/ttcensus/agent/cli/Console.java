@@ -11,19 +11,38 @@ import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import io.ttcensus.agent.io.EnvironmentFile;
+import io.ttcensus.agent.io.OptionalFiles;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntPredicate;
 
-/** A command's streams and environment. Results go to {@code out}, and everything else to {@code err}. */
-public record Console(PrintWriter out, PrintWriter err, Map<String, String> environment, IntPredicate isTerminal) {
+/** A command's streams and environment. Results go to {@code out}, and everything else to {@code err}.
+ *
+ * @param serviceSettings the file of the installed service's variables, if there is one
+ */
+public record Console(PrintWriter out, PrintWriter err, Map<String, String> environment, IntPredicate isTerminal, Optional<Path> serviceSettings) {
     /** In UTF-8 whatever the locale, since JSON must be and the tables say µs. */
     static Console system() {
         return new Console(
                 writer(FileDescriptor.out),
                 writer(FileDescriptor.err),
                 System.getenv(),
-                descriptor -> leadsTo(descriptor, "/dev/(pts/|tty).*"));
+                descriptor -> leadsTo(descriptor, "/dev/(pts/|tty).*"),
+                Optional.of(Path.of("/etc/default/ttcensus")).filter(Files::exists));
+    }
+
+    /** Adds the service's variables, where this environment has none of that name. */
+    Console withServiceSettings() {
+        if (serviceSettings.isEmpty()) {
+            return this;
+        }
+        // The unit sets this one itself.
+        Map<String, String> all = new HashMap<>(Map.of("TTCENSUS_STATE_DIR", "/var/lib/ttcensus"));
+        all.putAll(EnvironmentFile.parse(OptionalFiles.text(serviceSettings.get()).orElse("")));
+        environment.forEach((name, value) -> all.merge(name, value, (theirs, own) -> own.isEmpty() ? theirs : own));
+        return new Console(out, err, all, isTerminal, serviceSettings);
     }
 
     /** Prints one line to stderr, with unprintable characters replaced. */
@@ -56,9 +75,9 @@ public record Console(PrintWriter out, PrintWriter err, Map<String, String> envi
         return Optional.ofNullable(environment.get(name)).filter(value -> !value.isEmpty());
     }
 
-    /** The address that an agent started from here would listen on. */
+    /** The address of the service, or of an agent started from here. */
     String localAgent() {
-        return variable("TTCENSUS_LISTEN").orElse(ListenAddress.DEFAULT);
+        return withServiceSettings().variable("TTCENSUS_LISTEN").orElse(ListenAddress.DEFAULT);
     }
 
     /** USER:PASSWORD for an agent that requires them. It is not an option, since other users can see command lines. */

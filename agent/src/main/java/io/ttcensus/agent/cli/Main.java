@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.UnmatchedArgumentException;
@@ -30,6 +31,12 @@ public final class Main {
     static final int CHECK_FAILED = 1;
     static final int BAD_INPUT = 2;
 
+    /** The unit restarts the agent after any status but {@link #BAD_INPUT}. */
+    static final int SERVICE_DIED = 3;
+
+    /** What the process exits with in place of {@link #BAD_INPUT}. It is set ahead, since memory may have run out by then. */
+    static volatile int errorStatus = BAD_INPUT;
+
     private Main() {}
 
     public static void main(String[] arguments) {
@@ -46,12 +53,17 @@ public final class Main {
             Thread.currentThread().getThreadGroup().uncaughtException(Thread.currentThread(), e);
         } finally {
             // A JVM that cannot start exits with 1 too, so the launcher may ask for another status for a failed check.
-            System.exit(status == CHECK_FAILED ? Integer.getInteger("ttcensus.checkFailed", CHECK_FAILED) : status);
+            System.exit(switch (status) {
+                case CHECK_FAILED -> Integer.getInteger("ttcensus.checkFailed", CHECK_FAILED);
+                case BAD_INPUT -> errorStatus;
+                default -> status;
+            });
         }
     }
 
     /** Returns the exit status. */
-    public static int run(Console console, String... arguments) {
+    public static int run(Console given, String... arguments) {
+        Console console = arguments.length > 0 && arguments[0].equals("doctor") ? given.withServiceSettings() : given;
         CommandLine line = new CommandLine(new Main());
         line.getCommandSpec().version("ttcensus " + Release.version());
         for (Subcommand command : commandsFor(arguments.length == 0 ? "" : arguments[0])) {
@@ -67,7 +79,7 @@ public final class Main {
                 .setDefaultValueProvider(argument -> ServeOptions.fromEnvironment(console, argument))
                 .setOut(console.out())
                 .setErr(console.err())
-                .setParameterExceptionHandler((wrong, _) -> refuse(console, explain(wrong)))
+                .setParameterExceptionHandler((wrong, _) -> refuse(console, explain(wrong, console)))
                 .setExecutionExceptionHandler((thrown, _, _) -> switch (thrown) {
                     case BadInputException bad -> refuse(console, String.valueOf(bad.getMessage()));
                     case InvalidPathException path ->
@@ -126,7 +138,7 @@ public final class Main {
         return named.isEmpty() || name.equals("completion") ? all : named;
     }
 
-    private static String explain(ParameterException wrong) {
+    private static String explain(ParameterException wrong, Console console) {
         String hint = wrong instanceof UnmatchedArgumentException unmatched
                         && !unmatched.getSuggestions().isEmpty()
                 ? "did you mean "
@@ -136,6 +148,11 @@ public final class Main {
                 : "see";
         String cause = String.valueOf(wrong.getMessage())
                 .replaceFirst("^Unmatched arguments? (at|from) index \\d+", "Unknown argument");
+        if (wrong.getArgSpec() instanceof OptionSpec option
+                && wrong.getValue() != null
+                && wrong.getValue().equals(ServeOptions.fromEnvironment(console, option))) {
+            cause += " (from " + ServeOptions.variableOf(option) + ")";
+        }
         return cause + ": " + hint + " \""
                 + wrong.getCommandLine().getCommandSpec().qualifiedName() + " --help\"";
     }

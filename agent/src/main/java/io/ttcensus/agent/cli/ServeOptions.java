@@ -107,6 +107,10 @@ final class ServeOptions {
     private boolean sensorsOnOldDrivers;
 
     /** {@code TTCENSUS_FIT_WINDOW} for {@code --fit-window}, and so on. */
+    static String variableOf(OptionSpec option) {
+        return "TTCENSUS" + option.longestName().substring(1).replaceAll("[-.]", "_").toUpperCase(Locale.ROOT);
+    }
+
     static @Nullable String fromEnvironment(Console console, ArgSpec argument) {
         if (!(argument instanceof OptionSpec option)
                 || !(option.userObject() instanceof Field field)
@@ -117,12 +121,7 @@ final class ServeOptions {
         if (option.longestName().endsWith("dir") && option.command().userObject() instanceof DemoCommand) {
             return null;
         }
-        String value = console.variable("TTCENSUS"
-                        + option.longestName()
-                                .substring(1)
-                                .replaceAll("[-.]", "_")
-                                .toUpperCase(Locale.ROOT))
-                .orElse(null);
+        String value = console.variable(variableOf(option)).orElse(null);
         return option.type() == boolean.class && value != null && value.matches("[01]")
                 ? String.valueOf(value.equals("1"))
                 : value;

@@ -8,7 +8,9 @@ import io.ttcensus.testing.Command;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.Arrays;
+import java.nio.file.Path;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
@@ -22,9 +24,18 @@ public final class Cli {
     }
 
     public static Command.Result runIn(Map<String, String> environment, boolean onTerminal, Object... arguments) {
+        return runIn(environment, onTerminal, Optional.empty(), arguments);
+    }
+
+    /** On a host whose service has that file of settings. */
+    public static Command.Result runBeside(Path service, Map<String, String> environment, Object... arguments) {
+        return runIn(environment, false, Optional.of(service), arguments);
+    }
+
+    private static Command.Result runIn(Map<String, String> environment, boolean onTerminal, Optional<Path> service, Object[] arguments) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
-        Console console = new Console(new PrintWriter(out), new PrintWriter(err), environment, _ -> onTerminal);
+        Console console = new Console(new PrintWriter(out), new PrintWriter(err), environment, _ -> onTerminal, service);
         int status =
                 Main.run(console, Arrays.stream(arguments).map(String::valueOf).toArray(String[]::new));
         return new Command.Result(status, out.toString(), err.toString());

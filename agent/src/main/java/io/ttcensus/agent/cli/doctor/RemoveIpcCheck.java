@@ -19,14 +19,21 @@ final class RemoveIpcCheck {
 
     private RemoveIpcCheck() {}
 
-    static Finding examine(HostFiles host, Path segments) {
+    /** {@code inImage} is whether the environment says that this is a container, as ttcensus's own image does. */
+    static Finding examine(HostFiles host, Path segments, boolean inImage) {
+        // A container can have the host's /dev/shm mounted anywhere.
+        boolean inContainer = inImage || host.has(".dockerenv") || host.has("run/.containerenv");
         Path folder = segments.toAbsolutePath().normalize();
-        if (!folder.startsWith("/dev/shm")
+        if (!inContainer && !folder.startsWith("/dev/shm")
                 && !folder.startsWith(host.path("dev/shm").toAbsolutePath().normalize())) {
             return Finding.ok("The segments are outside /dev/shm, so RemoveIPC does not affect them");
         }
         if (!host.has("run/systemd/system")) {
-            return Finding.ok("No running systemd is seen under " + host.root());
+            return inContainer
+                    ? Finding.warning(
+                            "This container cannot see whether RemoveIPC is on, which it is by default on a host with systemd",
+                            "set RemoveIPC=no in the host's logind.conf. To check it, mount the host's / and name that with --root")
+                    : Finding.ok("No running systemd is seen under " + host.root());
         }
         boolean removes = true;
         String source = "by default";

@@ -92,6 +92,17 @@ class DoctorHostTest extends OnAHost {
     }
 
     @Test
+    void aContainerGivesNoAllClearOnRemoveIpcUnlessItSeesTheHost() throws IOException {
+        environment.put("container", "oci");
+        environment.put("TTCENSUS_DIR", root.resolve("host/shm/ttcensus").toString());
+        assertFinds("remove-ipc", "warning", "cannot see", "--root");
+        Files.createDirectories(root.resolve("run/systemd/system"));
+        assertFinds("remove-ipc", "warning", "on by default");
+        write("etc/systemd/logind.conf", "[Login]\nRemoveIPC=no");
+        assertFinds("remove-ipc", "ok", "off in");
+    }
+
+    @Test
     void uprobesNeedTheKernelAndACapabilityOnTheHost() throws IOException {
         assertFinds("uprobes", "warning", "CONFIG_UPROBE_EVENTS");
         write("sys/bus/event_source/devices/uprobe/type", "8");
