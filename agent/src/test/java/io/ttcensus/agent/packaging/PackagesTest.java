@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -24,7 +25,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
-/** Builds the packages from a clone, so that the checkout's own build is left alone. Nothing is installed. */
+/** Builds the packages from a clone, so that the checkout's own build is left alone. Nothing is installed on this host. */
 @Tag("long")
 class PackagesTest extends WheelTests {
     private static final String UNIT = "lib/systemd/system/ttcensus.service";
@@ -104,6 +105,14 @@ class PackagesTest extends WheelTests {
     private static Command packaged(Object... arguments) {
         return Command.of("env", "-i", "PATH=" + pathWithoutJava, unpacked.resolve("bin/ttcensus"), List.of(arguments))
                 .in(work);
+    }
+
+    @Nested
+    class UnderSystemd extends SystemdTests {
+        @Override
+        Path deb() {
+            return deb;
+        }
     }
 
     @Test

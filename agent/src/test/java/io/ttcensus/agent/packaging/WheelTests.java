@@ -27,7 +27,7 @@ abstract class WheelTests {
     static Path unpacked;
     static Path pathWithoutJava;
 
-    private static Path given(String property) {
+    static Path given(String property) {
         String path = System.getProperty(property);
         assumeTrue(path != null, "scripts/test-long installs this, and sets " + property);
         return Path.of(path);
