@@ -137,6 +137,7 @@ class ContainersTest {
             all += Sandbox.stepsOf(decode);
         }
         assertCountedAndRemoved(all);
+        assertThat(scrape().value("descriptors_total")).isEqualTo(all);
         double expected = all;
         eventually(() -> assertThat(inPrometheus("ttcensus_descriptors_total")).isEqualTo(expected));
 

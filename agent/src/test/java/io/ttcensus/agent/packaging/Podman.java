@@ -38,6 +38,7 @@ record Podman(Sandbox sandbox) {
                 graphroot = "%s"
                 """.formatted(folder.resolve("storage")));
         Files.writeString(folder.resolve("registries.conf"), "unqualified-search-registries = []\n");
+        Files.writeString(folder.resolve("config.json"), "{}");
         Podman podman = new Podman(sandbox);
         podman.run("podman", "import", debian, "localhost/debian");
         podman.makeStandIns();
@@ -100,7 +101,7 @@ record Podman(Sandbox sandbox) {
                 .env("CONTAINERS_CONF", sandbox.folder().resolve("containers.conf"))
                 .env("CONTAINERS_STORAGE_CONF", sandbox.folder().resolve("storage.conf"))
                 .env("CONTAINERS_REGISTRIES_CONF", sandbox.folder().resolve("registries.conf"))
-                .env("DOCKER_CONFIG", sandbox.folder().resolve("docker"))
+                .env("DOCKER_CONFIG", sandbox.folder())
                 .env("DOCKER_HOST", "unix:///run/podman.sock");
     }
 

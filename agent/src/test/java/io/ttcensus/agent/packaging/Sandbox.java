@@ -11,7 +11,7 @@ import java.time.Duration;
 import java.util.List;
 import org.awaitility.core.ThrowingRunnable;
 
-/** A host of the test's own, which can reach no other. Closing it ends everything that was started there. */
+/** A host of the test's own, which can reach no other. Closing it ends everything that was started there, and empties its folder. */
 record Sandbox(Path folder, Command.Running server) implements AutoCloseable {
     static final Path DECODE = TestData.project("agent/src/test/c/runtime/counted.c");
     private static final Path SCRIPT = TestData.project("agent/src/test/sh/sandbox");
@@ -45,5 +45,7 @@ record Sandbox(Path folder, Command.Running server) implements AutoCloseable {
     @Override
     public void close() {
         server.finish().succeeded();
+        // JUnit would log each of a root file system's absolute links.
+        Command.of("find", folder, "-xdev", "-mindepth", 1, "-delete").run().succeeded();
     }
 }
