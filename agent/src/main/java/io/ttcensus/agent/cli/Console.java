@@ -1,6 +1,8 @@
 package io.ttcensus.agent.cli;
 
+import io.ttcensus.agent.io.EnvironmentFile;
 import io.ttcensus.agent.io.ListenAddress;
+import io.ttcensus.agent.io.OptionalFiles;
 import io.ttcensus.bindings.segment.SegmentDirectory;
 import io.ttcensus.census.model.text.Names;
 import java.io.FileDescriptor;
@@ -11,8 +13,6 @@ import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import io.ttcensus.agent.io.EnvironmentFile;
-import io.ttcensus.agent.io.OptionalFiles;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -22,7 +22,12 @@ import java.util.function.IntPredicate;
  *
  * @param serviceSettings the file of the installed service's variables, if there is one
  */
-public record Console(PrintWriter out, PrintWriter err, Map<String, String> environment, IntPredicate isTerminal, Optional<Path> serviceSettings) {
+public record Console(
+        PrintWriter out,
+        PrintWriter err,
+        Map<String, String> environment,
+        IntPredicate isTerminal,
+        Optional<Path> serviceSettings) {
     /** In UTF-8 whatever the locale, since JSON must be and the tables say µs. */
     static Console system() {
         return new Console(
@@ -40,7 +45,8 @@ public record Console(PrintWriter out, PrintWriter err, Map<String, String> envi
         }
         // The unit sets this one itself.
         Map<String, String> all = new HashMap<>(Map.of("TTCENSUS_STATE_DIR", "/var/lib/ttcensus"));
-        all.putAll(EnvironmentFile.parse(OptionalFiles.text(serviceSettings.get()).orElse("")));
+        all.putAll(
+                EnvironmentFile.parse(OptionalFiles.text(serviceSettings.get()).orElse("")));
         environment.forEach((name, value) -> all.merge(name, value, (theirs, own) -> own.isEmpty() ? theirs : own));
         return new Console(out, err, all, isTerminal, serviceSettings);
     }

@@ -15,7 +15,7 @@ import picocli.CommandLine.Option;
         footer = {
             "",
             "It takes serve's options, their variables, and the installed service's settings.",
-"Exit status 1 means a failure; warnings give 0.",
+            "Exit status 1 means a failure; warnings give 0.",
             "",
             "Example: ttcensus doctor --listen :10400"
         })
@@ -34,8 +34,11 @@ final class DoctorCommand extends Subcommand {
 
     @Override
     public Integer call() {
-        Diagnosis diagnosis =
-                Doctor.examine(options.toAgentOptions(console), console.environment(), Optional.ofNullable(python), console.serviceSettings().map(file -> new Service(file, System.getProperty("user.name"))));
+        Diagnosis diagnosis = Doctor.examine(
+                options.toAgentOptions(console),
+                console.environment(),
+                Optional.ofNullable(python),
+                console.serviceSettings().map(file -> new Service(file, System.getProperty("user.name"))));
         console.print(out -> format.chosen.write(diagnosis, out));
         return diagnosis.passed() ? 0 : Main.CHECK_FAILED;
     }

@@ -53,11 +53,12 @@ public final class Main {
             Thread.currentThread().getThreadGroup().uncaughtException(Thread.currentThread(), e);
         } finally {
             // A JVM that cannot start exits with 1 too, so the launcher may ask for another status for a failed check.
-            System.exit(switch (status) {
-                case CHECK_FAILED -> Integer.getInteger("ttcensus.checkFailed", CHECK_FAILED);
-                case BAD_INPUT -> errorStatus;
-                default -> status;
-            });
+            System.exit(
+                    switch (status) {
+                        case CHECK_FAILED -> Integer.getInteger("ttcensus.checkFailed", CHECK_FAILED);
+                        case BAD_INPUT -> errorStatus;
+                        default -> status;
+                    });
         }
     }
 

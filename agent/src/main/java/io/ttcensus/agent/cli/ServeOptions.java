@@ -108,7 +108,8 @@ final class ServeOptions {
 
     /** {@code TTCENSUS_FIT_WINDOW} for {@code --fit-window}, and so on. */
     static String variableOf(OptionSpec option) {
-        return "TTCENSUS" + option.longestName().substring(1).replaceAll("[-.]", "_").toUpperCase(Locale.ROOT);
+        return "TTCENSUS"
+                + option.longestName().substring(1).replaceAll("[-.]", "_").toUpperCase(Locale.ROOT);
     }
 
     static @Nullable String fromEnvironment(Console console, ArgSpec argument) {

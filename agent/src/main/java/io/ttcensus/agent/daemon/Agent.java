@@ -1,7 +1,6 @@
 package io.ttcensus.agent.daemon;
 
 import io.ttcensus.agent.export.ProcessSeries;
-import java.util.stream.Stream;
 import io.ttcensus.agent.export.SnapshotSeries;
 import io.ttcensus.agent.export.otlp.OtlpPush;
 import io.ttcensus.agent.export.otlp.OtlpSettings;
@@ -25,6 +24,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 
 /** The running agent: the one place where its parts are wired together. Requests only read the collectors' latest results. */
 public final class Agent implements AutoCloseable {
@@ -66,7 +66,8 @@ public final class Agent implements AutoCloseable {
         options.webConfig()
                 .ifPresent(_ -> pollers.add(
                         new Poller("web configuration", options::pollPeriod, access::refresh, deadCollector)));
-        push.ifPresent(otlpPush -> pollers.add(new Poller("otlp", otlpPush::delay, () -> pushTo(otlpPush), deadCollector)));
+        push.ifPresent(
+                otlpPush -> pollers.add(new Poller("otlp", otlpPush::delay, () -> pushTo(otlpPush), deadCollector)));
     }
 
     /** Waits for {@code ending}, and fails if a collector dies first, so that a supervisor restarts the agent. */
@@ -90,7 +91,9 @@ public final class Agent implements AutoCloseable {
     }
 
     private SnapshotSeries series() {
-        return collectors.series(Stream.concat(process.read().stream(), push.map(OtlpPush::series).orElse(List.of()).stream()).toList());
+        return collectors.series(
+                Stream.concat(process.read().stream(), push.map(OtlpPush::series).orElse(List.of()).stream())
+                        .toList());
     }
 
     private void pushTo(OtlpPush collector) {

@@ -69,7 +69,8 @@ final class HostCollectors implements AutoCloseable {
     }
 
     boolean isReady() {
-        return snapshot().statuses().stream().anyMatch(status -> status.collector().equals("segments") && status.success());
+        return snapshot().statuses().stream()
+                .anyMatch(status -> status.collector().equals("segments") && status.success());
     }
 
     private boolean isStalled() {

@@ -53,6 +53,7 @@ final class BusSeries {
     private static void add(String name, PcieErrors errors, String end, SeriesWriter out) {
         errors.counts()
                 .forEach((severity, count) -> out.with("severity", severity.label())
-                        .since(Metric.Since.BOOT).counter(name, count, "PCIe errors that " + end + " has reported."));
+                        .since(Metric.Since.BOOT)
+                        .counter(name, count, "PCIe errors that " + end + " has reported."));
     }
 }

@@ -120,7 +120,9 @@ public final class CardSeries {
             case AXI_CLOCK -> addClock("axi", value, card);
             case ARC_CLOCK -> addClock("arc", value, card);
             case THERMAL_TRIPS ->
-                addressed.since(Metric.Since.BOOT).counter("card_thermal_trips_total", value, "Shutdowns for overheating since power-on.");
+                addressed
+                        .since(Metric.Since.BOOT)
+                        .counter("card_thermal_trips_total", value, "Shutdowns for overheating since power-on.");
         }
     }
 

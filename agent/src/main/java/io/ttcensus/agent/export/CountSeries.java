@@ -57,7 +57,8 @@ final class CountSeries {
 
     /** The nonzero counters of a workload that has been shrunk to its totals. */
     static List<Series> ofShrunk(Workload totals) {
-        List<Series> series = SeriesWriter.collect(totals.name(), out -> addWorkloadTotals(totals, out.since(Metric.Since.TOTALS)));
+        List<Series> series =
+                SeriesWriter.collect(totals.name(), out -> addWorkloadTotals(totals, out.since(Metric.Since.TOTALS)));
         series.removeIf(each -> each.value() == 0);
         return series;
     }
@@ -248,8 +249,8 @@ final class CountSeries {
     static List<Series> of(String workload, Row row, Optional<ReplayCause> cause) {
         List<Series> series = new ArrayList<>();
         Key key = row.key();
-        SeriesWriter out =
-                new SeriesWriter(series::add, ROW, List.of(workload, key.family(), key.function(), key.tilesText()), Metric.Since.ROWS);
+        SeriesWriter out = new SeriesWriter(
+                series::add, ROW, List.of(workload, key.family(), key.function(), key.tilesText()), Metric.Since.ROWS);
         out.counter("descriptors_total", row.total().ops(), "Clean, unbatched descriptors.");
         out.counter("descriptor_seconds_total", row.total().time().seconds(), "Time in clean, unbatched descriptors.");
         if (row.total().untimedOps() > 0) {

@@ -19,8 +19,11 @@ final class LatencySeries {
         }
         Latency.Load all = workload.steps().latency().total();
         List<Series> series = SeriesWriter.collect(workload.name(), out -> {
-            out.since(Metric.Since.TOTALS).counter(
-                    "delivered_tokens_total", totals.deliveredTokens(), "Tokens that users got, with first tokens.");
+            out.since(Metric.Since.TOTALS)
+                    .counter(
+                            "delivered_tokens_total",
+                            totals.deliveredTokens(),
+                            "Tokens that users got, with first tokens.");
             for (Latency.Phase phase : Latency.Phase.values()) {
                 out.with("phase", phase.label())
                         .counter(

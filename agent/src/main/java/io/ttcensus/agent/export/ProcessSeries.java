@@ -1,8 +1,8 @@
 package io.ttcensus.agent.export;
 
+import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Tag;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
 import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
@@ -23,17 +23,23 @@ public final class ProcessSeries {
 
     /** The meters that are exported, with their usual names in Prometheus. */
     private static final Map<String, String> NAMES = Map.of(
-            "jvm.memory.used", "jvm_memory_used_bytes",
-            "jvm.memory.max", "jvm_memory_max_bytes",
-            "process.cpu.time", "process_cpu_seconds_total",
-            "process.start.time", "process_start_time_seconds",
-            RESIDENT, "process_resident_memory_bytes");
+            "jvm.memory.used",
+            "jvm_memory_used_bytes",
+            "jvm.memory.max",
+            "jvm_memory_max_bytes",
+            "process.cpu.time",
+            "process_cpu_seconds_total",
+            "process.start.time",
+            "process_start_time_seconds",
+            RESIDENT,
+            "process_resident_memory_bytes");
 
     private final MeterRegistry registry = new SimpleMeterRegistry();
 
     public ProcessSeries() {
         registry.config()
-                .meterFilter(MeterFilter.denyUnless(id -> NAMES.containsKey(id.getName()) && !"nonheap".equals(id.getTag("area"))));
+                .meterFilter(MeterFilter.denyUnless(
+                        id -> NAMES.containsKey(id.getName()) && !"nonheap".equals(id.getTag("area"))));
         List.of(new JvmMemoryMetrics(), new ProcessorMetrics(), new UptimeMetrics())
                 .forEach(binder -> binder.bindTo(registry));
         Gauge.builder(RESIDENT, ProcessSeries::residentBytes)
@@ -56,7 +62,8 @@ public final class ProcessSeries {
                         Objects.requireNonNull(NAMES.get(id.getName())),
                         id.getType() == Meter.Type.COUNTER ? Metric.Kind.COUNTER : Metric.Kind.GAUGE,
                         String.valueOf(id.getDescription()),
-                        id.getTags().stream().map(Tag::getKey).toList(), Metric.Since.AGENT),
+                        id.getTags().stream().map(Tag::getKey).toList(),
+                        Metric.Since.AGENT),
                 id.getTags().stream().map(Tag::getValue).toList(),
                 meter.measure().iterator().next().getValue() / ("ns".equals(id.getBaseUnit()) ? 1e9 : 1));
     }

@@ -1,6 +1,7 @@
 package io.ttcensus.agent.export;
 
 import io.ttcensus.agent.io.Release;
+import io.ttcensus.agent.source.ledger.CounterStarts;
 import io.ttcensus.agent.source.ledger.LiveWork;
 import io.ttcensus.agent.source.ledger.Shortfall;
 import io.ttcensus.agent.source.ledger.Snapshot;
@@ -9,7 +10,6 @@ import io.ttcensus.census.model.Census;
 import io.ttcensus.census.model.Totals;
 import io.ttcensus.census.model.Workload;
 import io.ttcensus.census.model.WorkloadId;
-import io.ttcensus.agent.source.ledger.CounterStarts;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -13,7 +13,8 @@ public final class EnvironmentFile {
 
     /** Quotes count only at the start of a value, or after another quoted part. */
     private static final Pattern ASSIGNMENT = Pattern.compile(
-            "^[ \\t]*+(?<name>[A-Za-z_]\\w*+)[ \\t]*+=(?<quoted>(?:" + QUOTED + ")*+)[ \\t]*+(?<rest>(?:[^\\\\\\r\\n]++|\\\\.)*+)",
+            "^[ \\t]*+(?<name>[A-Za-z_]\\w*+)[ \\t]*+=(?<quoted>(?:" + QUOTED
+                    + ")*+)[ \\t]*+(?<rest>(?:[^\\\\\\r\\n]++|\\\\.)*+)",
             Pattern.MULTILINE | Pattern.DOTALL);
 
     private static final Pattern PART = Pattern.compile(QUOTED, Pattern.DOTALL);
@@ -23,10 +24,13 @@ public final class EnvironmentFile {
     /** The last assignment of a name wins. */
     public static Map<String, String> parse(String text) {
         Map<String, String> variables = new HashMap<>();
-        ASSIGNMENT.matcher(text).results().forEach(line -> variables.put(
-                line.group("name"),
-                PART.matcher(line.group("quoted")).replaceAll(part -> Matcher.quoteReplacement(unquote(part)))
-                        + unescape(line.group("rest").stripTrailing(), ".")));
+        ASSIGNMENT
+                .matcher(text)
+                .results()
+                .forEach(line -> variables.put(
+                        line.group("name"),
+                        PART.matcher(line.group("quoted")).replaceAll(part -> Matcher.quoteReplacement(unquote(part)))
+                                + unescape(line.group("rest").stripTrailing(), ".")));
         return variables;
     }
 

@@ -6,18 +6,18 @@ import io.ttcensus.testing.Command;
 import io.ttcensus.testing.TestData;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.dataformat.yaml.YAMLMapper;
-import java.nio.file.Path;
-import java.util.List;
-import java.util.Locale;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.MethodSource;
 
 class RulesTest {
     static List<Path> cases() {
@@ -43,15 +43,18 @@ class RulesTest {
                     .replaceAll("(- series: [\\w:]+\\{)", "$1namespace=\"n\", ")
                     .replace("exp_labels: {", "exp_labels: {namespace: n, ");
             JsonNode all = YAMLMapper.shared().readTree(text);
-            List<ObjectNode> tests = all.path("tests").valueStream()
+            List<ObjectNode> tests = all.path("tests")
+                    .valueStream()
                     .filter(each -> each.path("name").asString("").matches("\\w+ fires.*"))
                     .map(each -> ((ObjectNode) each).without("promql_expr_test"))
                     .toList();
             firing.addAll(tests);
-            List<String> rules = all.path("rule_files").valueStream()
+            List<String> rules = all.path("rule_files")
+                    .valueStream()
                     .map(each -> file.resolveSibling(each.asString()).toString())
                     .toList();
-            Path copy = Files.writeString(folder.resolve(file.getFileName()),
+            Path copy = Files.writeString(
+                    folder.resolve(file.getFileName()),
                     YAMLMapper.shared().writeValueAsString(Map.of("rule_files", rules, "tests", tests)));
             Command.of("promtool", "test", "rules", copy).run().succeeded();
         }

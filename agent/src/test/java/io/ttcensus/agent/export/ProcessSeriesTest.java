@@ -10,9 +10,10 @@ import org.junit.jupiter.api.Test;
 class ProcessSeriesTest {
     @Test
     void theyAgreeWithWhatTheKernelSaysOfThisProcess() {
-        double before = ProcessHandle.current().info().totalCpuDuration().orElseThrow().toMillis() / 1e3;
-        Map<String, Double> sums = new ProcessSeries().read().stream()
-                .collect(Collectors.toMap(each -> each.metric().name(), Series::value, Double::sum));
+        double before =
+                ProcessHandle.current().info().totalCpuDuration().orElseThrow().toMillis() / 1e3;
+        Map<String, Double> sums = new ProcessSeries()
+                .read().stream().collect(Collectors.toMap(each -> each.metric().name(), Series::value, Double::sum));
         ProcessHandle.Info after = ProcessHandle.current().info();
 
         assertThat(sums.get("process_cpu_seconds_total"))

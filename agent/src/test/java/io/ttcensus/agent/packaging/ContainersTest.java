@@ -43,7 +43,12 @@ class ContainersTest {
         sandbox = Sandbox.in(work);
         podman = Podman.start(sandbox, debian);
         Path checkout = Files.createDirectory(work.resolve("checkout"));
-        podman.run("bash", "-ec", "tar -c -C \"$0\" --exclude=target --exclude=.git . | tar -x -C \"$1\"; chmod -R o= \"$1\"", TestData.project(""), checkout);
+        podman.run(
+                "bash",
+                "-ec",
+                "tar -c -C \"$0\" --exclude=target --exclude=.git . | tar -x -C \"$1\"; chmod -R o= \"$1\"",
+                TestData.project(""),
+                checkout);
         podman.build(
                 checkout,
                 List.of("--volume", System.getProperty("localRepository") + ":/root/.m2/repository:O"),
@@ -51,7 +56,11 @@ class ContainersTest {
 
         programs = Files.createDirectory(work.resolve("programs"));
         Bundle.writeSdk(programs.resolve("sdk"));
-        Command.of("bash", "-ec", "cc \"$0\" -Isdk/include sdk/lib/libttcensus.a -pthread -o decode; chmod 755 . decode", Sandbox.DECODE)
+        Command.of(
+                        "bash",
+                        "-ec",
+                        "cc \"$0\" -Isdk/include sdk/lib/libttcensus.a -pthread -o decode; chmod 755 . decode",
+                        Sandbox.DECODE)
                 .in(programs)
                 .run()
                 .succeeded();
@@ -74,7 +83,15 @@ class ContainersTest {
     }
 
     private static void compose(String profile, Object... arguments) {
-        podman.run("docker-compose", "-f", TestData.project("docker-compose.yml"), "-f", work.resolve("no-cards.yml"), "--profile", profile, List.of(arguments));
+        podman.run(
+                "docker-compose",
+                "-f",
+                TestData.project("docker-compose.yml"),
+                "-f",
+                work.resolve("no-cards.yml"),
+                "--profile",
+                profile,
+                List.of(arguments));
     }
 
     /** There is no stand-in for Grafana. */
@@ -91,24 +108,35 @@ class ContainersTest {
     }
 
     private static double inPrometheus(String query) {
-        return Cli.parse(get("9090/api/v1/query?query=" + query)).at("/data/result/0/value/1").asDouble(-1);
+        return Cli.parse(get("9090/api/v1/query?query=" + query))
+                .at("/data/result/0/value/1")
+                .asDouble(-1);
     }
 
     private static Command.Running decodeInAContainer() {
         return podman.command(
                         List.of("podman", "run", "--rm", "--interactive", "--network=none", "--user=1234"),
-                        List.of("-v", FOLDER + ":" + FOLDER, "-v", programs + ":/programs", "localhost/debian", "/programs/decode"))
+                        List.of(
+                                "-v",
+                                FOLDER + ":" + FOLDER,
+                                "-v",
+                                programs + ":/programs",
+                                "localhost/debian",
+                                "/programs/decode"))
                 .start();
     }
 
     private static Command.Running decodeOnTheHost() {
-        return podman.command("env", "-C", programs, "setpriv", "--reuid=1234", "--regid=1234", "--clear-groups", "./decode").start();
+        return podman.command(
+                        "env", "-C", programs, "setpriv", "--reuid=1234", "--regid=1234", "--clear-groups", "./decode")
+                .start();
     }
 
     private static void assertCountedAndRemoved(double steps) {
         eventually(() -> {
             assertThat(podman.run("ls", FOLDER)).isEmpty();
-            assertThat(scrape().sum("descriptors_total") + scrape().sum("dropped_samples_total")).isEqualTo(steps);
+            assertThat(scrape().sum("descriptors_total") + scrape().sum("dropped_samples_total"))
+                    .isEqualTo(steps);
         });
     }
 
@@ -133,7 +161,15 @@ class ContainersTest {
         try (Command.Running decode = decodeInAContainer()) {
             double ended = all;
             eventually(() -> assertThat(scrape().sum("descriptors_total")).isGreaterThan(ended));
-            compose("cards", "up", "--detach", "--pull=never", "--no-build", "--timeout=10", "--force-recreate", "agent");
+            compose(
+                    "cards",
+                    "up",
+                    "--detach",
+                    "--pull=never",
+                    "--no-build",
+                    "--timeout=10",
+                    "--force-recreate",
+                    "agent");
             all += Sandbox.stepsOf(decode);
         }
         assertCountedAndRemoved(all);
@@ -141,12 +177,15 @@ class ContainersTest {
         double expected = all;
         eventually(() -> assertThat(inPrometheus("ttcensus_descriptors_total")).isEqualTo(expected));
 
-        String pid = podman.run("podman", "inspect", "--format={{.State.Pid}}", AGENT).strip();
+        String pid = podman.run("podman", "inspect", "--format={{.State.Pid}}", AGENT)
+                .strip();
         assertThat(podman.run("cat", "/proc/" + pid + "/status"))
                 .contains("Name:\tjava", "Uid:\t10400\t10400\t10400", "CapPrm:\t0000000000000000", "NoNewPrivs:\t1");
-        assertThat(Cli.parse(podman.run("podman", "exec", AGENT, "ttcensus", "report", "--format=json")).findValuesAsString("host"))
+        assertThat(Cli.parse(podman.run("podman", "exec", AGENT, "ttcensus", "report", "--format=json"))
+                        .findValuesAsString("host"))
                 .containsExactly(podman.run("uname", "-n").strip());
-        JsonNode findings = Cli.parse(podman.run("podman", "exec", AGENT, "ttcensus", "doctor", "--format=json")).path("findings");
+        JsonNode findings = Cli.parse(podman.run("podman", "exec", AGENT, "ttcensus", "doctor", "--format=json"))
+                .path("findings");
         assertThat(Cli.find(findings, "check", "remove-ipc").toString()).contains("warning", "cannot see");
     }
 
@@ -159,7 +198,8 @@ class ContainersTest {
             podman.run(
                     List.of("podman", "run", "--detach", "--name=plain", "--network=none", "-v", "/dev/shm:/dev/shm"),
                     List.of("-e", "TTCENSUS_JAVA_OPTS=-Xmx64m", "ttcensus"));
-            eventually(() -> assertThat(podman.command("podman", "exec", "plain", "/opt/ttcensus/container/health").run())
+            eventually(() -> assertThat(podman.command("podman", "exec", "plain", "/opt/ttcensus/container/health")
+                            .run())
                     .matches(result -> result.status() == 1 && result.out().contains("cannot be read or written")));
             assertThat(podman.command("podman", "logs", "plain").run().err()).contains("only root may write there");
             assertThat(podman.run("podman", "exec", "plain", "curl", "-s", "127.0.0.1:10400/metrics"))

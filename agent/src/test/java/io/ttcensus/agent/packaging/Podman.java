@@ -42,7 +42,8 @@ record Podman(Sandbox sandbox) {
         Podman podman = new Podman(sandbox);
         podman.run("podman", "import", debian, "localhost/debian");
         podman.makeStandIns();
-        podman.command("podman", "system", "service", "--time=0", "unix:///run/podman.sock").start();
+        podman.command("podman", "system", "service", "--time=0", "unix:///run/podman.sock")
+                .start();
         Sandbox.eventually(() -> podman.run("test", "-S", "/run/podman.sock"));
         return podman;
     }
@@ -51,8 +52,16 @@ record Podman(Sandbox sandbox) {
         Path parts = Files.createDirectory(sandbox.folder().resolve("parts"));
         Path jdk = Path.of(System.getProperty("java.home"));
         run("cp", "-rL", jdk, parts.resolve("jdk"));
-        run("bash", "-ec", "cp -rL \"$(dirname \"$(readlink -f \"$(command -v mvn)\")\")/..\" \"$0/maven\"; cp \"$(command -v prometheus)\" \"$0\"", parts);
-        run(jdk.resolve("bin/jlink"), "--add-modules=java.se,jdk.unsupported,jdk.zipfs,jdk.management,jdk.net", "--output", parts.resolve("jre"));
+        run(
+                "bash",
+                "-ec",
+                "cp -rL \"$(dirname \"$(readlink -f \"$(command -v mvn)\")\")/..\" \"$0/maven\"; cp \"$(command -v prometheus)\" \"$0\"",
+                parts);
+        run(
+                jdk.resolve("bin/jlink"),
+                "--add-modules=java.se,jdk.unsupported,jdk.zipfs,jdk.management,jdk.net",
+                "--output",
+                parts.resolve("jre"));
         // It builds from the artifacts that this build has fetched, whichever repository they came from.
         standIn(nameIn("Dockerfile", "maven:"), """
                 COPY jdk /opt/jdk
@@ -89,7 +98,15 @@ record Podman(Sandbox sandbox) {
     }
 
     void build(Path context, Object... options) {
-        try (Command.Running build = command("podman", "build", "--format=docker", "--layers=false", "--pull=never", "--network=none", List.of(options), context)
+        try (Command.Running build = command(
+                        "podman",
+                        "build",
+                        "--format=docker",
+                        "--layers=false",
+                        "--pull=never",
+                        "--network=none",
+                        List.of(options),
+                        context)
                 .start()) {
             assertThat(build.process().onExit()).succeedsWithin(Duration.ofMinutes(10));
             build.finish().succeeded();

@@ -18,7 +18,8 @@ record Sandbox(Path folder, Command.Running server) implements AutoCloseable {
 
     /** An archive of a small Debian. It skips the test where there can be no sandbox. */
     static Path debian() {
-        Command may = Command.of("bash", "-c", ". \"$0\" && may_make_containers", TestData.project("scripts/package-tools.sh"));
+        Command may = Command.of(
+                "bash", "-c", ". \"$0\" && may_make_containers", TestData.project("scripts/package-tools.sh"));
         assumeTrue(may.run().status() == 0, "this user may not make namespaces and cgroups");
         return WheelTests.given("ttcensus.debian");
     }
@@ -30,7 +31,9 @@ record Sandbox(Path folder, Command.Running server) implements AutoCloseable {
     }
 
     static void eventually(ThrowingRunnable assertion) {
-        await().atMost(Duration.ofSeconds(90)).pollInterval(Duration.ofMillis(200)).untilAsserted(assertion);
+        await().atMost(Duration.ofSeconds(90))
+                .pollInterval(Duration.ofMillis(200))
+                .untilAsserted(assertion);
     }
 
     /** Ends {@link #DECODE}, and returns its own count of its steps. */

@@ -38,8 +38,13 @@ abstract class SystemdTests {
         root = Files.createDirectory(folder.resolve("root"));
         Command.of("tar", "-xf", debian, "-C", root, "--exclude=./dev/*").run().succeeded();
         sandbox = Sandbox.in(folder);
-        String options = "--register=no --keep-unit --private-network --link-journal=no --resolv-conf=off --console=passive";
-        sandbox.command("bash", "-c", "echo $$ >/run/nspawn.pid; exec systemd-nspawn -D \"$0\" -M guest --boot " + options, root)
+        String options =
+                "--register=no --keep-unit --private-network --link-journal=no --resolv-conf=off --console=passive";
+        sandbox.command(
+                        "bash",
+                        "-c",
+                        "echo $$ >/run/nspawn.pid; exec systemd-nspawn -D \"$0\" -M guest --boot " + options,
+                        root)
                 .start();
         eventually(() -> {
             init = sandbox.command("bash", "-c", "pid=$(</run/nspawn.pid); cat /proc/$pid/task/$pid/children")
@@ -79,7 +84,11 @@ abstract class SystemdTests {
     @Timeout(600)
     void aDecodeIsCountedExactlyFromTheInstallationToThePurge() throws IOException {
         // Give -Dttcensus.earlierDeb=FILE to upgrade from a release, and not from the same files.
-        Files.copy(Optional.ofNullable(System.getProperty("ttcensus.earlierDeb")).map(Path::of).orElse(deb()), root.resolve("old.deb"));
+        Files.copy(
+                Optional.ofNullable(System.getProperty("ttcensus.earlierDeb"))
+                        .map(Path::of)
+                        .orElse(deb()),
+                root.resolve("old.deb"));
         Files.copy(deb(), root.resolve("new.deb"));
         Files.copy(Sandbox.DECODE, root.resolve("decode.c"));
         run("""
@@ -123,8 +132,10 @@ abstract class SystemdTests {
     }
 
     private void aBadSettingFailsOnceAndVisibly() {
-        for (String setting : List.of("TTCENSUS_JAVA_OPTS=-XX:+Misspelt", "TTCENSUS_WEB_CONFIG_FILE=/absent", "TTCENSUS_RETAIN=soon")) {
-            Command.Result restart = guest("echo " + setting + " >>" + SETTINGS + "; systemctl restart ttcensus").run();
+        for (String setting : List.of(
+                "TTCENSUS_JAVA_OPTS=-XX:+Misspelt", "TTCENSUS_WEB_CONFIG_FILE=/absent", "TTCENSUS_RETAIN=soon")) {
+            Command.Result restart = guest("echo " + setting + " >>" + SETTINGS + "; systemctl restart ttcensus")
+                    .run();
 
             assertThat(restart.status()).isEqualTo(1);
             // While a restart is pending, the unit is "activating".
@@ -147,14 +158,18 @@ abstract class SystemdTests {
     }
 
     private void anyUsersCommandsFindTheService(double steps) {
-        assertThat(Cli.parse(run(AS_USER + "ttcensus history --format json")).path("entries").valueStream()
+        assertThat(Cli.parse(run(AS_USER + "ttcensus history --format json"))
+                        .path("entries")
+                        .valueStream()
                         .mapToDouble(entry -> entry.path("steps").asDouble())
                         .sum())
                 .isEqualTo(steps);
         assertThat(run(AS_USER + "ttcensus report")).contains("matmul");
-        JsonNode findings = Cli.parse(run(AS_USER + "ttcensus doctor --format json")).path("findings");
+        JsonNode findings =
+                Cli.parse(run(AS_USER + "ttcensus doctor --format json")).path("findings");
         assertThat(Cli.find(findings, "check", "port").toString()).contains("An agent is serving on 127.0.0.1:10500");
-        assertThat(Cli.find(findings, "check", "state").toString()).contains("/var/lib/ttcensus belongs to the service");
+        assertThat(Cli.find(findings, "check", "state").toString())
+                .contains("/var/lib/ttcensus belongs to the service");
     }
 
     private void itsSettingsAreReadAsSystemdReadsThem() throws IOException {
@@ -163,7 +178,8 @@ abstract class SystemdTests {
         assertThat(EnvironmentFile.parse(Files.readString(file)).entrySet())
                 .map(Object::toString)
                 .containsExactlyInAnyOrderElementsOf(
-                        Arrays.stream(run("systemd-run -q --wait --pipe -p EnvironmentFile=/service.env env -0").split("\0"))
+                        Arrays.stream(run("systemd-run -q --wait --pipe -p EnvironmentFile=/service.env env -0")
+                                        .split("\0"))
                                 .filter(entry -> entry.startsWith("X_"))
                                 .toList());
     }

@@ -7,8 +7,8 @@ import io.ttcensus.agent.cli.Main;
 import io.ttcensus.testing.Command;
 import java.io.PrintWriter;
 import java.io.StringWriter;
-import java.util.Arrays;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -32,10 +32,12 @@ public final class Cli {
         return runIn(environment, false, Optional.of(service), arguments);
     }
 
-    private static Command.Result runIn(Map<String, String> environment, boolean onTerminal, Optional<Path> service, Object[] arguments) {
+    private static Command.Result runIn(
+            Map<String, String> environment, boolean onTerminal, Optional<Path> service, Object[] arguments) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
-        Console console = new Console(new PrintWriter(out), new PrintWriter(err), environment, _ -> onTerminal, service);
+        Console console =
+                new Console(new PrintWriter(out), new PrintWriter(err), environment, _ -> onTerminal, service);
         int status =
                 Main.run(console, Arrays.stream(arguments).map(String::valueOf).toArray(String[]::new));
         return new Command.Result(status, out.toString(), err.toString());

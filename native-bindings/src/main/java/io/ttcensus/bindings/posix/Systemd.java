@@ -22,7 +22,8 @@ public final class Systemd {
                             SymbolLookup.libraryLookup("libsystemd.so.0", arena),
                             "sd_notify",
                             FunctionDescriptor.of(JAVA_INT, JAVA_INT, ADDRESS))
-                    .callForErrno("READY=1", (handle, state) -> Math.max(0, -(int) handle.invokeExact(state, 0, message)));
+                    .callForErrno(
+                            "READY=1", (handle, state) -> Math.max(0, -(int) handle.invokeExact(state, 0, message)));
         } catch (IllegalArgumentException e) {
             throw new IOException(e.getMessage(), e);
         }

@@ -1,10 +1,10 @@
 package io.ttcensus.agent.cli.doctor;
 
 import io.ttcensus.agent.daemon.AgentOptions;
+import io.ttcensus.agent.export.otlp.OtlpSettings;
 import io.ttcensus.agent.http.security.AccessControl;
 import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.agent.source.card.PciCard;
-import io.ttcensus.agent.export.otlp.OtlpSettings;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -19,7 +19,8 @@ public final class Doctor {
     private Doctor() {}
 
     /** {@code environment} represents that of a decode started from the same shell. */
-    public static Diagnosis examine(AgentOptions options, Map<String, String> environment, Optional<String> python, Optional<Service> service) {
+    public static Diagnosis examine(
+            AgentOptions options, Map<String, String> environment, Optional<String> python, Optional<Service> service) {
         HostFiles host = new HostFiles(options.root());
         DriverCheck driver = new DriverCheck(host);
         CardCheck cards = new CardCheck(host, driver, CardCheck.READ_TIMEOUT);
@@ -43,12 +44,21 @@ public final class Doctor {
         checks.put("permissions", PermissionCheck.examine(host, cards.numbers()));
         checks.put("segments", List.of(FolderCheck.segments(options.segments())));
         Finding state = FolderCheck.state(options.state(), options.segments());
-        checks.put("state", List.of(service.map(installed -> installed.ofState(options.state(), state)).orElse(state)));
+        checks.put(
+                "state",
+                List.of(service.map(installed -> installed.ofState(options.state(), state))
+                        .orElse(state)));
         checks.put("space", List.of(SpaceCheck.examine(options.segments())));
-        checks.put("remove-ipc", List.of(RemoveIpcCheck.examine(host, options.segments(), environment.containsKey("container"))));
+        checks.put(
+                "remove-ipc",
+                List.of(RemoveIpcCheck.examine(host, options.segments(), environment.containsKey("container"))));
         checks.put("uprobes", List.of(UprobeCheck.examine(host)));
         checks.put("port", List.of(PortCheck.examine(options.listen())));
-        options.webConfig().map(Doctor::examineWebConfig).ifPresent(seen -> checks.put("web-config", List.of(service.map(installed -> installed.ofFile(seen)).orElse(seen))));
+        options.webConfig()
+                .map(Doctor::examineWebConfig)
+                .ifPresent(seen -> checks.put(
+                        "web-config",
+                        List.of(service.map(installed -> installed.ofFile(seen)).orElse(seen))));
         checks.put("otlp", examineOtlp(environment));
         checks.put("clock", List.of(ClockCheck.examine(host)));
         checks.put("batch-filter", BatchCheck.examine(options.segments(), environment));
@@ -61,7 +71,8 @@ public final class Doctor {
 
     private static List<Finding> examineOtlp(Map<String, String> environment) {
         try {
-            return OtlpSettings.from(name -> Optional.ofNullable(environment.get(name)).filter(value -> !value.isEmpty()))
+            return OtlpSettings.from(
+                            name -> Optional.ofNullable(environment.get(name)).filter(value -> !value.isEmpty()))
                     .stream()
                     .map(_ -> Finding.ok("The OTLP settings are valid. The collector was not contacted"))
                     .toList();

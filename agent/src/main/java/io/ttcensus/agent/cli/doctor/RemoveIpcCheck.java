@@ -24,7 +24,8 @@ final class RemoveIpcCheck {
         // A container can have the host's /dev/shm mounted anywhere.
         boolean inContainer = inImage || host.has(".dockerenv") || host.has("run/.containerenv");
         Path folder = segments.toAbsolutePath().normalize();
-        if (!inContainer && !folder.startsWith("/dev/shm")
+        if (!inContainer
+                && !folder.startsWith("/dev/shm")
                 && !folder.startsWith(host.path("dev/shm").toAbsolutePath().normalize())) {
             return Finding.ok("The segments are outside /dev/shm, so RemoveIPC does not affect them");
         }

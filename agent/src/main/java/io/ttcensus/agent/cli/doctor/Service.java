@@ -30,7 +30,9 @@ public record Service(Path settings, String doctorsUser) {
     /** The service keeps its state from other users. */
     Finding ofState(Path folder, Finding seen) {
         try {
-            return !seesAll() && Files.isDirectory(folder) && Files.getOwner(folder).getName().equals(USER)
+            return !seesAll()
+                            && Files.isDirectory(folder)
+                            && Files.getOwner(folder).getName().equals(USER)
                     ? Finding.ok(folder + " belongs to the service")
                     : ofFile(seen);
         } catch (IOException e) {

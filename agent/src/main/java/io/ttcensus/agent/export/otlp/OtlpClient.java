@@ -37,7 +37,8 @@ final class OtlpClient {
     Outcome send(byte[] metrics) throws InterruptedException {
         long millis = settings.timeout().toMillis();
         try {
-            return threads.invokeAny(List.<Callable<Outcome>>of(() -> exchange(metrics)), millis, TimeUnit.MILLISECONDS);
+            return threads.invokeAny(
+                    List.<Callable<Outcome>>of(() -> exchange(metrics)), millis, TimeUnit.MILLISECONDS);
         } catch (TimeoutException e) {
             return new Outcome.Unavailable("no complete reply within " + millis + " ms", Optional.empty());
         } catch (ExecutionException e) {
@@ -58,12 +59,14 @@ final class OtlpClient {
         if (settings.gzip()) {
             http.setRequestProperty("Content-Encoding", "gzip");
         }
-        try (OutputStream out = settings.gzip() ? new GZIPOutputStream(http.getOutputStream()) : http.getOutputStream()) {
+        try (OutputStream out =
+                settings.gzip() ? new GZIPOutputStream(http.getOutputStream()) : http.getOutputStream()) {
             out.write(metrics);
         }
         int status = http.getResponseCode();
         byte[] body;
-        try (InputStream in = status < HttpURLConnection.HTTP_BAD_REQUEST ? http.getInputStream() : http.getErrorStream()) {
+        try (InputStream in =
+                status < HttpURLConnection.HTTP_BAD_REQUEST ? http.getInputStream() : http.getErrorStream()) {
             body = in == null ? new byte[0] : in.readNBytes(MAX_REPLY_BYTES);
         }
         if (!http.getRequestMethod().equals("POST")) {
@@ -76,15 +79,19 @@ final class OtlpClient {
                     : OtlpReply.ofSuccess(message);
         }
         String reason = ("status " + status + " " + OtlpReply.ofFailure(message)).strip();
-        return RETRYABLE.contains(status) ? new Outcome.Unavailable(reason, retryAfter(http)) : new Outcome.Refused(reason);
+        return RETRYABLE.contains(status)
+                ? new Outcome.Unavailable(reason, retryAfter(http))
+                : new Outcome.Refused(reason);
     }
 
     /** The header has seconds or a date. */
     private static Optional<Duration> retryAfter(HttpURLConnection http) {
         long seconds = http.getHeaderFieldLong("Retry-After", -1);
-        return Optional.of(seconds >= 0
-                        ? Duration.ofSeconds(seconds)
-                        : Duration.ofMillis(http.getHeaderFieldDate("Retry-After", 0) - System.currentTimeMillis()))
+        return Optional.of(
+                        seconds >= 0
+                                ? Duration.ofSeconds(seconds)
+                                : Duration.ofMillis(
+                                        http.getHeaderFieldDate("Retry-After", 0) - System.currentTimeMillis()))
                 .filter(Duration::isPositive);
     }
 }

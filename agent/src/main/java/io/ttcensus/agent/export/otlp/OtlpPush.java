@@ -82,8 +82,10 @@ public final class OtlpPush {
         last = outcome;
         if (outcome instanceof Outcome.Unavailable unavailable) {
             retries++;
-            unavailable.retryAfter().ifPresent(wait -> notBeforeNanos =
-                    System.nanoTime() + Collections.min(List.of(wait, MAX_RETRY_AFTER)).toNanos());
+            unavailable
+                    .retryAfter()
+                    .ifPresent(wait -> notBeforeNanos = System.nanoTime()
+                            + Collections.min(List.of(wait, MAX_RETRY_AFTER)).toNanos());
         } else {
             retries = 0;
         }
@@ -98,7 +100,8 @@ public final class OtlpPush {
 
     /** Each kind of outcome is logged when it begins. */
     private void log(Outcome outcome) {
-        if (outcome.getClass() == last.getClass() && outcome.detail().isEmpty() == last.detail().isEmpty()) {
+        if (outcome.getClass() == last.getClass()
+                && outcome.detail().isEmpty() == last.detail().isEmpty()) {
             return;
         }
         String detail = Names.printable(Names.cut(outcome.detail(), 200));
@@ -140,7 +143,12 @@ public final class OtlpPush {
             return new Outcome.Refused("the line above has the cause");
         }
         return outcomes.stream()
-                .reduce(new Outcome.Accepted(""), (earlier, later) -> later instanceof Outcome.Accepted && !earlier.detail().isEmpty() ? earlier : later);
+                .reduce(
+                        new Outcome.Accepted(""),
+                        (earlier, later) -> later instanceof Outcome.Accepted
+                                        && !earlier.detail().isEmpty()
+                                ? earlier
+                                : later);
     }
 
     private static void set(MockClock clock, Instant time) {

@@ -21,7 +21,8 @@ record OtlpReply(Map<Long, Long> numbers, Map<Long, ByteBuffer> bytes) {
             long rejected = partial.numbers.getOrDefault(REJECTED_DATA_POINTS, 0L);
             return rejected == 0
                     ? new Outcome.Accepted(partial.message())
-                    : new Outcome.Refused(("it rejected " + rejected + " of the data points. " + partial.message()).strip());
+                    : new Outcome.Refused(
+                            ("it rejected " + rejected + " of the data points. " + partial.message()).strip());
         } catch (BufferUnderflowException | IllegalArgumentException e) {
             return new Outcome.Refused("its reply is not OTLP");
         }

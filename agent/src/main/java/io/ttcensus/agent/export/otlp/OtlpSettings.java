@@ -3,18 +3,24 @@ package io.ttcensus.agent.export.otlp;
 import io.ttcensus.agent.io.BadInputException;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.TreeMap;
-import java.util.regex.Pattern;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 
 /** What the standard {@code OTEL_*} variables ask for. Micrometer's own reading of them departs from the specification. */
-public record OtlpSettings(String url, Duration interval, Duration timeout, boolean gzip, Map<String, String> headers, Map<String, String> resource) {
+public record OtlpSettings(
+        String url,
+        Duration interval,
+        Duration timeout,
+        boolean gzip,
+        Map<String, String> headers,
+        Map<String, String> resource) {
     private static final String PREFIX = "OTEL_EXPORTER_OTLP_";
     private static final Pattern BAD_ESCAPE = Pattern.compile("%(?!\\p{XDigit}{2})");
 
@@ -68,8 +74,10 @@ public record OtlpSettings(String url, Duration interval, Duration timeout, bool
         for (String variable : List.of(PREFIX + "HEADERS", PREFIX + "METRICS_HEADERS")) {
             headers.putAll(pairs(variable, variables));
             if (!headers.entrySet().stream()
-                    .allMatch(header -> header.getKey().matches("[\\w!#$%&'*+.^`|~-]+") && header.getValue().matches("\\P{Cntrl}*"))) {
-                throw new BadInputException(variable + " has a header that HTTP does not allow: look for a space in a name, or a line break");
+                    .allMatch(header -> header.getKey().matches("[\\w!#$%&'*+.^`|~-]+")
+                            && header.getValue().matches("\\P{Cntrl}*"))) {
+                throw new BadInputException(variable
+                        + " has a header that HTTP does not allow: look for a space in a name, or a line break");
             }
         }
         return headers;
@@ -83,8 +91,9 @@ public record OtlpSettings(String url, Duration interval, Duration timeout, bool
             if (equals > 0 && !BAD_ESCAPE.matcher(pair).find()) {
                 pairs.put(decode(pair.substring(0, equals)), decode(pair.substring(equals + 1)));
             } else if (!pair.isBlank()) {
-                throw new BadInputException(variable
-                        + " cannot be read: write it as name=value,name=value, with %2C for a comma and %25 for a percent sign");
+                throw new BadInputException(
+                        variable
+                                + " cannot be read: write it as name=value,name=value, with %2C for a comma and %25 for a percent sign");
             }
         }
         return pairs;

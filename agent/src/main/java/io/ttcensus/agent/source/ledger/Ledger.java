@@ -118,7 +118,8 @@ public final class Ledger implements AutoCloseable {
             listed.addAll(folders.segments().list());
             state.files.countPruned(folders.segments().pruned());
         });
-        boolean isUsable = couldList && attempt("let programs record in " + folders.segments().path(), folders::requireOpenSegments);
+        boolean isUsable = couldList
+                && attempt("let programs record in " + folders.segments().path(), folders::requireOpenSegments);
         List<SegmentWatch.Update> live = new ArrayList<>();
         watch.poll(couldList ? Optional.of(listed) : Optional.empty(), update -> {
             addToRecent(update, startNanos);

@@ -26,7 +26,9 @@ class ServiceSettingsTest extends OnAHost {
         Script.PLAIN.run(segments, "key 0 gdn conv 256\nrecord 1e-3 4\n", "TTCENSUS_WORKLOAD=planted");
         try (Agent agent = Agents.start(segments, root)) {
             String address = URI.create(agent.url()).getAuthority();
-            write("default", "#TTCENSUS_LISTEN=:1\r\nTTCENSUS_LISTEN=\"" + address + "\"\r\nTTCENSUS_STATE_DIR=" + root);
+            write(
+                    "default",
+                    "#TTCENSUS_LISTEN=:1\r\nTTCENSUS_LISTEN=\"" + address + "\"\r\nTTCENSUS_STATE_DIR=" + root);
             assertThat(run("doctor").succeeded().out()).contains("127.0.0.1:0 is free");
 
             environment.put("TTCENSUS_LISTEN", "");
@@ -43,7 +45,8 @@ class ServiceSettingsTest extends OnAHost {
         Cli.assertRefused(run("doctor"), "soon", "from TTCENSUS_FIT_WINDOW");
 
         write("default", "OTEL_EXPORTER_OTLP_ENDPOINT=collector\nTTCENSUS_STATE_DIR=" + root);
-        assertThat(run("doctor")).matches(result -> result.status() == 1 && result.out().contains("OTLP_ENDPOINT"));
+        assertThat(run("doctor"))
+                .matches(result -> result.status() == 1 && result.out().contains("OTLP_ENDPOINT"));
     }
 
     @Test
@@ -51,7 +54,8 @@ class ServiceSettingsTest extends OnAHost {
         Finding denied = Finding.failure("cannot read the key", "fix it");
 
         assertThat(new Service(root, "ttcensus").ofFile(denied)).isEqualTo(denied);
-        assertThat(new Service(root, "alice").ofState(root, denied).remedy().orElseThrow()).contains("sudo -u ttcensus");
+        assertThat(new Service(root, "alice").ofState(root, denied).remedy().orElseThrow())
+                .contains("sudo -u ttcensus");
     }
 
     /** The long tests hold the same file against a real systemd. */

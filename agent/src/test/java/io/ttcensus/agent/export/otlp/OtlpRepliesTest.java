@@ -139,7 +139,8 @@ class OtlpRepliesTest {
         handler = reply(502, new byte[0], "Retry-After", "nonsense");
         for (int seconds : new int[] {1, 2, 4, 8, 16, 32, 60}) {
             assertThat(succeeds(push)).isFalse();
-            assertThat(push.delay()).isBetween(Duration.ofSeconds(seconds), Duration.ofSeconds(Math.min(60, 2 * seconds)));
+            assertThat(push.delay())
+                    .isBetween(Duration.ofSeconds(seconds), Duration.ofSeconds(Math.min(60, 2 * seconds)));
         }
         handler = reply(400, new byte[0], "Retry-After", "1");
         assertThat(succeeds(push)).isFalse();
@@ -150,7 +151,8 @@ class OtlpRepliesTest {
 
     @Test
     void aRedirectToALoginPageIsNoSuccess() {
-        handler = exchange -> reply(exchange.getRequestMethod().equals("POST") ? 302 : 200, new byte[0], "Location", "/login")
+        handler = exchange -> reply(
+                        exchange.getRequestMethod().equals("POST") ? 302 : 200, new byte[0], "Location", "/login")
                 .handle(exchange);
 
         assertThat(succeeds(new OtlpPush(settings(INTERVAL), "host"))).isFalse();
@@ -166,7 +168,8 @@ class OtlpRepliesTest {
         for (int i = 0; i < 2000; i++) {
             byte[] damaged = whole.clone();
             damaged[random.nextInt(whole.length)] = (byte) random.nextInt();
-            assertThat(OtlpReply.ofSuccess(damaged).detail() + OtlpReply.ofFailure(damaged)).hasSizeLessThan(100);
+            assertThat(OtlpReply.ofSuccess(damaged).detail() + OtlpReply.ofFailure(damaged))
+                    .hasSizeLessThan(100);
         }
     }
 }

@@ -53,7 +53,8 @@ class OtlpTest {
         AtomicBoolean hanging = new AtomicBoolean();
         HttpServer collector = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         collector.createContext("/base/v1/metrics", exchange -> {
-            if (!hanging.get() && "a+b/c,d==".equals(exchange.getRequestHeaders().getFirst("api-key"))) {
+            if (!hanging.get()
+                    && "a+b/c,d==".equals(exchange.getRequestHeaders().getFirst("api-key"))) {
                 received.addAll(ExportMetricsServiceRequest.parseFrom(new GZIPInputStream(exchange.getRequestBody()))
                         .getResourceMetricsList());
                 exchange.sendResponseHeaders(200, -1);
@@ -100,7 +101,10 @@ class OtlpTest {
             assertThat(later.getStartTimeUnixNano())
                     .as("the program began before the agent")
                     .isPositive()
-                    .isLessThan(metrics.get("process_cpu_seconds_total").getSum().getDataPoints(0).getStartTimeUnixNano());
+                    .isLessThan(metrics.get("process_cpu_seconds_total")
+                            .getSum()
+                            .getDataPoints(0)
+                            .getStartTimeUnixNano());
             assertThat(later.getTimeUnixNano()).isGreaterThan(earlier.getTimeUnixNano());
             assertThat(Instant.EPOCH.plusNanos(later.getTimeUnixNano()))
                     .isCloseTo(Instant.now(), within(1, ChronoUnit.MINUTES));
@@ -137,10 +141,12 @@ class OtlpTest {
                     return new Outcome.Accepted("");
                 });
 
-        push.push(IntStream.range(0, 6000)
-                .mapToObj(i -> new CollectorStatus("collector-" + i, true, 1))
-                .flatMap(status -> CollectorSeries.of(status).stream())
-                .toList(), _ -> Optional.empty());
+        push.push(
+                IntStream.range(0, 6000)
+                        .mapToObj(i -> new CollectorStatus("collector-" + i, true, 1))
+                        .flatMap(status -> CollectorSeries.of(status).stream())
+                        .toList(),
+                _ -> Optional.empty());
 
         assertThat(push.series())
                 .filteredOn(series -> series.metric().name().equals("ttcensus_collector_success"))
@@ -156,7 +162,13 @@ class OtlpTest {
         assertThat(settings(
                         "OTEL_EXPORTER_OTLP_ENDPOINT=http://127.0.0.1:1",
                         "OTEL_EXPORTER_OTLP_METRICS_ENDPOINT=http://127.0.0.1:2/in"))
-                .contains(new OtlpSettings("http://127.0.0.1:2/in", Duration.ofMinutes(1), Duration.ofSeconds(10), false, Map.of(), Map.of()));
+                .contains(new OtlpSettings(
+                        "http://127.0.0.1:2/in",
+                        Duration.ofMinutes(1),
+                        Duration.ofSeconds(10),
+                        false,
+                        Map.of(),
+                        Map.of()));
     }
 
     @Test
@@ -188,7 +200,7 @@ class OtlpTest {
         assertThatThrownBy(() -> settings("OTEL_EXPORTER_OTLP_ENDPOINT=http://127.0.0.1:1", variable))
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContaining(cause)
-.hasMessageNotContaining("secret");
+                .hasMessageNotContaining("secret");
     }
 
     private static NumberDataPoint descriptorsIn(ResourceMetrics push) {

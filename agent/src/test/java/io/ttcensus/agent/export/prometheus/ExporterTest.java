@@ -25,7 +25,10 @@ class ExporterTest {
 
     private record Kind(String name, Metric.Kind type, String help, List<String> labels) {
         Series of(double value, String... labelValues) {
-            return new Series(new Metric("ttcensus_" + name, type, help, labels, Metric.Since.AGENT), List.of(labelValues), value);
+            return new Series(
+                    new Metric("ttcensus_" + name, type, help, labels, Metric.Since.AGENT),
+                    List.of(labelValues),
+                    value);
         }
     }
 

@@ -62,7 +62,10 @@ record Pod(JsonNode container, Path root, Command.Running agent, URI url) implem
                         .map(word -> word.asString().replace("=/", "=" + root + "/"))
                         .toList());
         for (JsonNode variable : container.path("env")) {
-            String value = variable.at("/valueFrom/fieldRef/fieldPath").asString("").equals("spec.nodeName") ? NODE : variable.path("value").asString();
+            String value =
+                    variable.at("/valueFrom/fieldRef/fieldPath").asString("").equals("spec.nodeName")
+                            ? NODE
+                            : variable.path("value").asString();
             command.env(variable.path("name").asString(), value.startsWith("/") ? root + value : value);
         }
         Command.Running agent = command.env("TTCENSUS_LISTEN", "127.0.0.1:0")

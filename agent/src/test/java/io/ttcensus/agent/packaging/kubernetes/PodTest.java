@@ -84,10 +84,10 @@ class PodTest {
             pod.assertPasses("readinessProbe");
             pod.assertPasses("livenessProbe");
             await().atMost(Duration.ofSeconds(60))
-                    .untilAsserted(
-                            () -> assertThat(prometheus.query("ttcensus_build_info{instance='galaxy-1', namespace='monitoring', pod=''}"))
-                                    .as("%s", prometheus.api("targets"))
-                                    .containsExactly(1.0));
+                    .untilAsserted(() -> assertThat(prometheus.query(
+                                    "ttcensus_build_info{instance='galaxy-1', namespace='monitoring', pod=''}"))
+                            .as("%s", prometheus.api("targets"))
+                            .containsExactly(1.0));
 
             assertThat(pod.agent().err())
                     .as("a probe comes every 10 s")
@@ -116,7 +116,8 @@ class PodTest {
                                         Map.of(
                                                 "__meta_kubernetes_pod_node_name",
                                                 Pod.NODE,
-"namespace", "monitoring",
+                                                "namespace",
+                                                "monitoring",
                                                 "pod",
                                                 "ttcensus-abcde")))));
         if (endpoint.has("tlsConfig")) {

@@ -64,7 +64,8 @@ class CounterStartsTest {
         ledger.close();
         ledger.boot = "second";
         Map<String, Point> rebooted = after("w");
-        before.forEach((name, point) -> assertThat(rebooted.get(name).start).as(name).isAfter(point.start));
+        before.forEach(
+                (name, point) -> assertThat(rebooted.get(name).start).as(name).isAfter(point.start));
         ledger.close();
         assertThat(points()).isEqualTo(rebooted);
     }
