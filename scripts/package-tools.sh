@@ -23,6 +23,8 @@ debian_root() {
     if [ ! -f "$archive" ]; then
         echo "ttcensus: making $archive" >&2
         mkdir -p "${archive%/*}"
+        # Without sources, the Dockerfile's apt-get needs no network. mmdebstrap expands the hook.
+        # shellcheck disable=SC2016
         mmdebstrap --quiet --variant=apt --format=tar --include=systemd-sysv,dbus,curl,python3,gcc,libc6-dev,make \
             --customize-hook='chroot "$1" find /etc/apt -name "*.list" -delete -o -name "*.sources" -delete' \
             bookworm "$archive.part" </dev/null >&2 || die "could not make $archive with mmdebstrap"

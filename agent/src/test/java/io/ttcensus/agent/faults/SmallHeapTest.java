@@ -19,6 +19,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SmallHeapTest {
@@ -152,16 +153,19 @@ class SmallHeapTest {
         }
     }
 
-    @Test
-    void anAgentWhoseCollectorRunsOutOfMemoryExitsAndSaysSoAndTheNextHasEveryCount() {
+    /** The service is not restarted after status 2. */
+    @ParameterizedTest
+    @CsvSource({"false, 2", "true, 3"})
+    void anAgentWhoseCollectorRunsOutOfMemoryExitsAndSaysSoAndTheNextHasEveryCount(boolean underSystemd, int status) {
         Script.PLAIN.run(segments, "widths 1 10 1 1 0\n");
         try (Command.Running agent = Command.java(List.of("-Xmx128m"), Starved.class, AgentProcess.serving(segments))
+                .env("NOTIFY_SOCKET", underSystemd ? segments.resolve(".notify") : "")
                 .start()) {
             Agents.urlOf(agent);
             Script.PLAIN.run(segments, "widths 1 1500 32 1 0\n");
             Command.Result end = agent.finish();
 
-            assertThat(end.status()).isEqualTo(2);
+            assertThat(end.status()).isEqualTo(status);
             assertThat(end.err()).contains("OutOfMemoryError", "collector has died", "No count is lost");
         }
         try (Command.Running agent = AgentProcess.serve(segments, "-Xmx128m").start()) {

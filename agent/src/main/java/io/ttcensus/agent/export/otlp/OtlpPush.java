@@ -135,10 +135,13 @@ public final class OtlpPush {
                     meters.getLast().show(group);
                 });
         set(clock, Instant.now());
-        registry.close();
-        // The registry holds the meters' values only weakly.
-        Reference.reachabilityFence(meters);
-        // It also logs and swallows its own errors, so only the number of batches shows that there was none.
+        try {
+            registry.close();
+        } finally {
+            // The registry holds the meters' values only weakly.
+            Reference.reachabilityFence(meters);
+        }
+        // The registry logs and swallows its own errors, so only the number of batches shows that there was none.
         if (outcomes.size() < Math.ceilDiv(registry.getMeters().size(), config.batchSize())) {
             return new Outcome.Refused("the line above has the cause");
         }

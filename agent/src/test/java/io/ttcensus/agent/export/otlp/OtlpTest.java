@@ -93,21 +93,7 @@ class OtlpTest {
                     .doesNotContainKey("ttcensus_family_duration_seconds");
 
             await().atMost(Duration.ofSeconds(30)).until(() -> received.size() > 1);
-            NumberDataPoint earlier = descriptorsIn(first);
-            NumberDataPoint later = descriptorsIn(received.getLast());
-            assertThat(later.getStartTimeUnixNano())
-                    .isEqualTo(earlier.getStartTimeUnixNano())
-                    .isLessThan(earlier.getTimeUnixNano());
-            assertThat(later.getStartTimeUnixNano())
-                    .as("the program began before the agent")
-                    .isPositive()
-                    .isLessThan(metrics.get("process_cpu_seconds_total")
-                            .getSum()
-                            .getDataPoints(0)
-                            .getStartTimeUnixNano());
-            assertThat(later.getTimeUnixNano()).isGreaterThan(earlier.getTimeUnixNano());
-            assertThat(Instant.EPOCH.plusNanos(later.getTimeUnixNano()))
-                    .isCloseTo(Instant.now(), within(1, ChronoUnit.MINUTES));
+            assertTimesAdvanceFromOneStart(first, received.getLast(), metrics);
 
             hanging.set(true);
             Scrape meanwhile =
@@ -127,6 +113,25 @@ class OtlpTest {
         } finally {
             collector.stop(0);
         }
+    }
+
+    private static void assertTimesAdvanceFromOneStart(
+            ResourceMetrics first, ResourceMetrics last, Map<String, Metric> metrics) {
+        NumberDataPoint earlier = descriptorsIn(first);
+        NumberDataPoint later = descriptorsIn(last);
+        assertThat(later.getStartTimeUnixNano())
+                .isEqualTo(earlier.getStartTimeUnixNano())
+                .isLessThan(earlier.getTimeUnixNano());
+        assertThat(later.getStartTimeUnixNano())
+                .as("the program began before the agent")
+                .isPositive()
+                .isLessThan(metrics.get("process_cpu_seconds_total")
+                        .getSum()
+                        .getDataPoints(0)
+                        .getStartTimeUnixNano());
+        assertThat(later.getTimeUnixNano()).isGreaterThan(earlier.getTimeUnixNano());
+        assertThat(Instant.EPOCH.plusNanos(later.getTimeUnixNano()))
+                .isCloseTo(Instant.now(), within(1, ChronoUnit.MINUTES));
     }
 
     @ParameterizedTest
