@@ -1,5 +1,6 @@
 package io.ttcensus.agent.daemon;
 
+import io.ttcensus.agent.export.ProcessSeries;
 import io.ttcensus.agent.export.SnapshotSeries;
 import io.ttcensus.agent.export.otlp.OtlpPush;
 import io.ttcensus.agent.export.otlp.OtlpSettings;
@@ -23,6 +24,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 
 /** The running agent: the one place where its parts are wired together. Requests only read the collectors' latest results. */
 public final class Agent implements AutoCloseable {
@@ -33,6 +35,7 @@ public final class Agent implements AutoCloseable {
     private final List<Poller> pollers = new ArrayList<>();
     private final CompletableFuture<String> deadCollector = new CompletableFuture<>();
     private final Exporter exporter = new Exporter();
+    private final ProcessSeries process = new ProcessSeries();
 
     public Agent(AgentOptions options, Optional<OtlpSettings> otlp) {
         this(options, otlp, Ledger.Time.system());
@@ -63,8 +66,8 @@ public final class Agent implements AutoCloseable {
         options.webConfig()
                 .ifPresent(_ -> pollers.add(
                         new Poller("web configuration", options::pollPeriod, access::refresh, deadCollector)));
-        otlp.ifPresent(settings -> pollers.add(new Poller(
-                "otlp", settings::interval, () -> push.orElseThrow().push(series().series()), deadCollector)));
+        push.ifPresent(
+                otlpPush -> pollers.add(new Poller("otlp", otlpPush::delay, () -> pushTo(otlpPush), deadCollector)));
     }
 
     /** Waits for {@code ending}, and fails if a collector dies first, so that a supervisor restarts the agent. */
@@ -88,7 +91,14 @@ public final class Agent implements AutoCloseable {
     }
 
     private SnapshotSeries series() {
-        return collectors.series(push.map(OtlpPush::series).orElse(List.of()));
+        return collectors.series(
+                Stream.concat(process.read().stream(), push.map(OtlpPush::series).orElse(List.of()).stream())
+                        .toList());
+    }
+
+    private void pushTo(OtlpPush collector) {
+        SnapshotSeries all = series();
+        collector.push(all.series(), all::startOf);
     }
 
     private Page.Reply metrics(Page.Request request) {
@@ -122,9 +132,9 @@ public final class Agent implements AutoCloseable {
     }
 
     private Page.Reply readiness() {
-        return collectors.isStalled()
-                ? Page.Reply.text(503, "the segments are not being read")
-                : Page.Reply.text(200, "ready");
+        return collectors.isReady()
+                ? Page.Reply.text(200, "ready")
+                : Page.Reply.text(503, "the segments cannot be read or written: the agent's log says why");
     }
 
     @Override

@@ -36,6 +36,7 @@ public record Snapshot(
         Set<String> withoutTimelines,
         Shortfall shortfall,
         boolean cannotSave,
+        CounterStarts.Shown starts,
         History history,
         List<CollectorStatus> statuses) {
 
@@ -100,6 +101,7 @@ public record Snapshot(
                 withoutTimelines,
                 shortfall,
                 cannotSave,
+                starts,
                 history,
                 failed);
     }

@@ -90,6 +90,7 @@ final class Snapshots {
                         .collect(Collectors.toSet()),
                 state.files.shortfall(),
                 state.store.hasChanges(),
+                state.view.starts.shown(),
                 history,
                 statuses);
     }
