@@ -1,5 +1,6 @@
 package io.ttcensus.agent.dashboards;
 
+import java.nio.file.Files;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.awaitility.Awaitility.await;
@@ -73,9 +74,9 @@ class FleetTest {
                         .allMatch(Double::isFinite));
     }
 
-    /** What the demo lacks: several chips, a described op, a batch, lost samples and a step with a context. */
+    /** What the demo lacks: several chips, a card, a described op, a batch, lost samples and a step with a context. */
     private static void recordTheRest() {
-        StringBuilder lines = new StringBuilder("workload rest host\n");
+        StringBuilder lines = new StringBuilder("workload rest host\nfact pci_addresses 0=0000:01:00.0\n");
         for (int chip = 0; chip < 4; chip++) {
             for (int tiles : List.of(32, 64, 128, 256)) {
                 lines.append(
@@ -252,7 +253,9 @@ class FleetTest {
     @Test
     void everyQueryOnCardsAnswersAndEverySeriesInTheRulesExists() throws IOException {
         CapturedTree healthy = CapturedTree.of("healthy", fleet.demo().root());
-        healthy.write(healthy.root().resolve("proc/driver/tenstorrent/0/pids"), 4242);
+        long pid = fleet.demo().decode().process().pid();
+        Files.createSymbolicLink(healthy.root().resolve("proc/" + pid), Path.of("/proc/" + pid));
+        healthy.write(healthy.root().resolve("proc/driver/tenstorrent/0/pids"), pid);
         BusTree bus = new BusTree(fleet.plainHosts().getLast().root());
         bus.tree().write(bus.addCard("0000:c1:00.0").resolve("numa_node"), 0);
         bus.hugePages(4, 3);

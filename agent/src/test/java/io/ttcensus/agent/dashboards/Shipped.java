@@ -59,7 +59,8 @@ final class Shipped {
     static Prometheus startPrometheus(Path folder, List<String> targets) throws IOException {
         Path rules = Files.createDirectory(folder.resolve("rules"));
         for (Path file : files("prometheus/rules")) {
-            Files.copy(file, rules.resolve(file.getFileName()));
+            String quicker = file.endsWith("hosts.yml") ? "interval: 2s" : "interval: 1m";
+            Files.writeString(rules.resolve(file.getFileName()), read(file).replace("interval: 1m", quicker));
         }
         Files.writeString(
                 folder.resolve("targets.yml"),

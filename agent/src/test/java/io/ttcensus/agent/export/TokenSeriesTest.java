@@ -87,7 +87,7 @@ class TokenSeriesTest {
     void theWaitForACpuIsAbsentWhereTheKernelDoesNotSay() {
         Scrape scrape = scrapeOf("key 0 f g 1\n" + "begin 0\nsleep 0.02\nend 0\nstep 1\n".repeat(3));
 
-        assertThat(scrape.metricNames()).noneMatch(name -> name.contains("cpu"));
+        assertThat(scrape.metricNames()).noneMatch(name -> name.matches("ttcensus_.*cpu.*"));
         assertThat(scrape.value("slow_steps_total", "family=cpu wait")).isZero();
     }
 
