@@ -1,5 +1,7 @@
 package io.ttcensus.agent.daemon;
 
+import io.ttcensus.census.answers.AnswerCache;
+import io.ttcensus.census.model.Census;
 import io.ttcensus.agent.export.CardSeries;
 import io.ttcensus.agent.export.HostSeries;
 import io.ttcensus.agent.export.Series;
@@ -24,7 +26,6 @@ import java.util.stream.Stream;
 /** Polls the segments and the cards, each on its own thread, and keeps their latest results for any thread to read. */
 final class HostCollectors implements AutoCloseable {
     private static final Duration STALL_TIMEOUT = Duration.ofSeconds(30);
-    private static final int LARGE_MESH_DEVICE_KEYS = 10_000;
     private static final int KEPT_CARD_POLLS = 120;
 
     private final Ledger ledger;
@@ -33,6 +34,7 @@ final class HostCollectors implements AutoCloseable {
     private final CardWatcher cards;
     private final Poller segmentPoller;
     private final Poller cardPoller;
+    private final AnswerCache answers = new AnswerCache();
     private volatile Polled latest;
 
     private record Polled(Snapshot snapshot, long atNanos) {}
@@ -57,15 +59,10 @@ final class HostCollectors implements AutoCloseable {
         latest = pollSegments();
         segmentPoller = new Poller(
                 "segments",
-                () -> periodFor(ledger.liveChipRows(), options.pollPeriod()),
+                options::pollPeriod,
                 () -> latest = pollSegments(),
                 deadCollector);
         cardPoller = new Poller("cards", () -> Duration.ofSeconds(1), cards::poll, deadCollector);
-    }
-
-    /** A poll's cost grows with the number of per-chip rows. The longer period still shows a hang within 2 s. */
-    private static Duration periodFor(long deviceKeys, Duration usual) {
-        return deviceKeys > LARGE_MESH_DEVICE_KEYS ? usual.multipliedBy(9).dividedBy(5) : usual;
     }
 
     boolean isReady() {
@@ -81,11 +78,13 @@ final class HostCollectors implements AutoCloseable {
         Snapshot snapshot = snapshot();
         Origin origin = Origin.here(Origin.Kind.AGENT, url, cards.identities(), cards.health(), cards.withoutTtKmd())
                 .warning(snapshot.warnings());
+        Census census = recent ? snapshot.recent() : snapshot.census();
         return new Report(
-                        recent ? snapshot.recent() : snapshot.census(),
+                        census,
                         recent ? origin.ofLast(window) : origin,
                         Optional.empty(),
                         snapshot.activities())
+                .answeredBy(recent ? answers.ofRecent(census) : answers.ofTotals(census))
                 .withShrunk(recent ? List.of() : snapshot.ended().get().shrunk());
     }
 
@@ -94,6 +93,7 @@ final class HostCollectors implements AutoCloseable {
         Snapshot snapshot = snapshot();
         return SnapshotSeries.of(
                 snapshot,
+                answers,
                 own,
                 Stream.concat(
                                 cards.state().map(CardSeries::of).orElse(List.of()).stream(),

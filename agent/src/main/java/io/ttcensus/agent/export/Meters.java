@@ -5,7 +5,7 @@ import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tag;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -16,13 +16,16 @@ import java.util.stream.IntStream;
 public final class Meters {
     private final MeterRegistry registry;
     /** Micrometer holds a meter's state weakly, so this map is also what keeps the values alive. */
-    private final Map<Identity, Held> held = new HashMap<>();
+    private final Map<Identity, Held> held = new LinkedHashMap<>();
+
+    private long shows;
 
     private record Identity(String name, List<String> labelValues) {}
 
     private static final class Held {
         final Meter meter;
         double value;
+        long lastShown;
 
         Held(Series series, MeterRegistry registry) {
             Metric metric = series.metric();
@@ -52,16 +55,21 @@ public final class Meters {
 
     /** A series that is not in the list, or whose value is not finite, stops being exported. */
     public void show(List<Series> all) {
-        Set<Held> stale = new HashSet<>(held.values());
+        shows++;
         for (Series series : all) {
             if (Double.isFinite(series.value())) {
                 Held meter = held.computeIfAbsent(
                         new Identity(series.metric().name(), series.labelValues()), _ -> new Held(series, registry));
                 meter.value = series.value();
-                stale.remove(meter);
+                meter.lastShown = shows;
             }
         }
-        stale.forEach(each -> registry.remove(each.meter));
-        held.values().removeIf(stale::contains);
+        held.values().removeIf(each -> {
+            boolean isStale = each.lastShown != shows;
+            if (isStale) {
+                registry.remove(each.meter);
+            }
+            return isStale;
+        });
     }
 }

@@ -1,5 +1,7 @@
 package io.ttcensus.agent.export;
 
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalDouble;
@@ -7,6 +9,9 @@ import java.util.function.Consumer;
 
 /** Makes series that share some labels. A metric's name comes without the prefix. A counter's ends in {@code _total}. */
 record SeriesWriter(Consumer<Series> out, List<String> labels, List<String> values, Metric.Since since) {
+    /** One string for each name is hashed once, and compared by its identity. */
+    private static final Map<String, String> FULL_NAMES = new ConcurrentHashMap<>();
+
     static SeriesWriter to(Consumer<Series> out) {
         return new SeriesWriter(out, List.of(), List.of(), Metric.Since.AGENT);
     }
@@ -42,6 +47,6 @@ record SeriesWriter(Consumer<Series> out, List<String> labels, List<String> valu
     }
 
     private void add(String name, Metric.Kind kind, double value, String help) {
-        out.accept(new Series(new Metric("ttcensus_" + name, kind, help, labels, since), values, value));
+        out.accept(new Series(new Metric(FULL_NAMES.computeIfAbsent(name, "ttcensus_"::concat), kind, help, labels, since), values, value));
     }
 }

@@ -1,5 +1,7 @@
 package io.ttcensus.agent.export;
 
+import io.ttcensus.census.answers.AnswerCache;
+import io.ttcensus.census.answers.Answers;
 import io.ttcensus.agent.io.Release;
 import io.ttcensus.agent.source.ledger.CounterStarts;
 import io.ttcensus.agent.source.ledger.LiveWork;
@@ -28,7 +30,7 @@ public record SnapshotSeries(List<Series> series, List<Distribution> distributio
 
     /** A workload's number of series when none is omitted, not counting those of its recent window. */
     public static int countOf(Workload workload) {
-        return WorkloadSeries.of(workload, Optional.empty(), Optional.empty(), LiveWork.NONE)
+        return WorkloadSeries.of(Answers.of(workload), Optional.empty(), Optional.empty(), LiveWork.NONE)
                 .size();
     }
 
@@ -39,15 +41,18 @@ public record SnapshotSeries(List<Series> series, List<Distribution> distributio
      * @param own additional series about the agent itself
      * @param cards the cards' series. Any that are omitted count under the empty workload name.
      */
-    public static SnapshotSeries of(Snapshot snapshot, List<Series> own, List<Series> cards, int maxSeries) {
+    public static SnapshotSeries of(Snapshot snapshot, AnswerCache cache, List<Series> own, List<Series> cards, int maxSeries) {
         Census census = snapshot.census();
         Snapshot.Ended ended = snapshot.ended().get();
         Map<String, Workload> whole = byName(census.workloads());
-        Map<String, Workload> recent = byName(snapshot.recentOf().apply(census).workloads());
+        Census window = snapshot.recentOf().apply(census);
+        Map<String, Workload> recent = byName(window.workloads());
+        Function<Workload, Answers> answers = cache.ofTotals(census);
+        Function<Workload, Answers> recentAnswers = cache.ofRecent(window);
         Map<String, Workload> earlier = byName(ended.shrunk());
         Function<Workload, WorkloadSeries> seriesOf = workload -> WorkloadSeries.of(
-                workload,
-                Optional.ofNullable(recent.get(workload.name())),
+                answers.apply(workload),
+                Optional.ofNullable(recent.get(workload.name())).map(recentAnswers),
                 Optional.ofNullable(earlier.get(workload.name())),
                 snapshot.live());
 

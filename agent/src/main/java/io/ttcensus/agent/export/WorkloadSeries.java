@@ -44,9 +44,9 @@ record WorkloadSeries(String name, List<Series> head, List<Part> parts) {
     }
 
     /** {@code earlier} holds the workload's totals from when it was last shrunk. */
-    static WorkloadSeries of(Workload workload, Optional<Workload> recent, Optional<Workload> earlier, LiveWork live) {
+    static WorkloadSeries of(Answers answers, Optional<Answers> recent, Optional<Workload> earlier, LiveWork live) {
+        Workload workload = answers.workload();
         String name = workload.name();
-        Answers answers = Answers.of(workload);
         Workload totals = Totals.since(earlier, workload);
         List<Series> head = collect(name, out -> {
             CountSeries.addTotals(workload, totals, out.since(Metric.Since.TOTALS));
@@ -63,7 +63,7 @@ record WorkloadSeries(String name, List<Series> head, List<Part> parts) {
                 .forEach(family -> parts.add(partOf(workload, family)));
         parts.add(Part.of(collect(name, out -> CountSeries.addLoads(answers.counted(), out))));
         parts.add(partOf(answers, "all"));
-        recent.ifPresent(window -> parts.add(partOf(Answers.of(window), "recent")));
+        recent.ifPresent(window -> parts.add(partOf(window, "recent")));
         Map<Key, ReplayCause> causes =
                 answers.replayCauses().stream().collect(Collectors.toMap(ReplayCause::key, cause -> cause));
         answers.counted().rows().stream()

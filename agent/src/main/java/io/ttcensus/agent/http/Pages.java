@@ -1,5 +1,6 @@
 package io.ttcensus.agent.http;
 
+import java.util.concurrent.CancellationException;
 import io.netty.handler.codec.TooLongFrameException;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpMethod;
@@ -23,7 +24,7 @@ import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Routes requests to pages. Each page builds one response at a time, which bounds its memory, on a thread of its own. */
+/** Routes requests to pages, and turns every failure into a response. */
 final class Pages implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Pages.class);
     private static final String CHECKS = "/-/";
@@ -34,27 +35,17 @@ final class Pages implements AutoCloseable {
             new Answer(Page.Reply.text(500, "the page failed; the agent's log has the cause"));
 
     private final Map<String, Page> pages;
-    private final Map<String, ExecutorService> executors = new HashMap<>();
+    private final Map<String, PageQueue> queues = new HashMap<>();
     private final AccessControl access;
 
     Pages(Map<String, Page> pages, AccessControl access) {
         this.pages = pages;
         this.access = access;
-        pages.keySet().stream()
-                .filter(path -> !path.startsWith(CHECKS))
-                .forEach(path -> executors.put(path, newExecutor()));
-    }
-
-    /** The queue holds at most one request for each connection. After shutdown, requests are discarded. */
-    private static ExecutorService newExecutor() {
-        return new ThreadPoolExecutor(
-                1,
-                1,
-                0,
-                TimeUnit.SECONDS,
-                new LinkedBlockingQueue<>(),
-                Thread.ofPlatform().name("pages").daemon().factory(),
-                new ThreadPoolExecutor.DiscardPolicy());
+        pages.forEach((path, page) -> {
+            if (!path.startsWith(CHECKS)) {
+                queues.put(path, new PageQueue(page));
+            }
+        });
     }
 
     /** Whether it is a well-formed GET or HEAD. After any other request the connection is closed. */
@@ -103,10 +94,8 @@ final class Pages implements AutoCloseable {
         } catch (IllegalArgumentException e) {
             return refusal(400, "the query has an invalid % escape");
         }
-        Executor executor = executors.get(route);
-        return CompletableFuture.supplyAsync(
-                () -> wanted.getAsBoolean() ? new Answer(page.get(asked)) : FAILED,
-                executor == null ? Runnable::run : executor);
+        PageQueue queue = queues.get(route);
+        return queue == null ? CompletableFuture.completedFuture(new Answer(page.get(asked))) : queue.answer(asked, wanted);
     }
 
     private static String header(HttpRequest request, CharSequence name) {
@@ -123,6 +112,7 @@ final class Pages implements AutoCloseable {
                 LOG.warn("a request for {} got a 503, since too many passwords are waiting to be checked", path);
                 return new Answer(Page.Reply.text(503, "too many passwords are waiting to be checked: try again"));
             }
+            case CancellationException _ -> LOG.debug("the client left before {} was built", path);
             case OutOfMemoryError _ -> LOG.error("a request for {} got a 500, since {}", path, Heap.shortage(cause));
             default -> LOG.error("a request for {} got a 500", path, cause);
         }
@@ -131,10 +121,10 @@ final class Pages implements AutoCloseable {
 
     @Override
     public void close() {
-        executors.values().forEach(ExecutorService::shutdownNow);
+        queues.values().forEach(PageQueue::stop);
         try {
-            for (ExecutorService executor : executors.values()) {
-                executor.awaitTermination(2, TimeUnit.SECONDS);
+            for (PageQueue queue : queues.values()) {
+                queue.awaitStop();
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

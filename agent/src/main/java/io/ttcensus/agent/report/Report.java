@@ -1,5 +1,6 @@
 package io.ttcensus.agent.report;
 
+import java.util.function.Function;
 import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.census.answers.Answers;
 import io.ttcensus.census.answers.Estimate;
@@ -27,6 +28,7 @@ import java.util.stream.Stream;
  *
  * @param activities by workload, as an agent saw them
  * @param ladders by workload, where the census is the sum of a ladder's runs
+ * @param answering gives a workload's answers, which an agent may have worked out already
  */
 public record Report(
         Census census,
@@ -34,7 +36,8 @@ public record Report(
         Optional<Splitting> splitting,
         Map<String, Activity> activities,
         Map<String, LadderJson> ladders,
-        List<ShrunkJson> shrunk) {
+        List<ShrunkJson> shrunk,
+        Function<Workload, Answers> answering) {
     /** A profile's rows taken apart by further columns. {@code tallies} goes by workload. */
     public record Splitting(List<String> columns, Map<String, Map<SplitKey, Tally>> tallies) {
         public List<Group> groupsOf(Workload workload) {
@@ -43,20 +46,20 @@ public record Report(
     }
 
     public Report(Census census, Origin origin, Optional<Splitting> splitting, Map<String, Activity> activities) {
-        this(census, origin, splitting, activities, Map.of(), List.of());
+        this(census, origin, splitting, activities, Map.of(), List.of(), Answers::of);
     }
 
     public Report(Census census, Origin origin) {
         this(census, origin, Optional.empty(), Map.of());
     }
 
-    /** Decode comes before its prefill and its other ops. Each is recomputed whenever it is taken from the list. */
+    /** Decode comes before its prefill and its other ops. Each is worked out when it is taken from the list. */
     public List<Answers> answers() {
         return Lazily.map(
                 census.workloads().stream()
                         .sorted(Comparator.comparing(workload -> workload.id().role()))
                         .toList(),
-                Answers::of);
+                answering);
     }
 
     /** Whether nothing at all was counted: no op, no step and no lost sample. */
@@ -68,7 +71,11 @@ public record Report(
     }
 
     public Report with(Census other) {
-        return new Report(other, origin, splitting, activities, ladders, shrunk);
+        return new Report(other, origin, splitting, activities, ladders, shrunk, answering);
+    }
+
+    public Report answeredBy(Function<Workload, Answers> other) {
+        return new Report(census, origin, splitting, activities, ladders, shrunk, other);
     }
 
     /** With the {@link Totals} of an agent's ended workloads. One that had slow steps is still a workload, with those alone. */
@@ -91,7 +98,7 @@ public record Report(
                 splitting,
                 activities,
                 ladders,
-                Lazily.map(totals, ShrunkJson::of));
+                Lazily.map(totals, ShrunkJson::of), answering);
     }
 
     public Optional<Activity> activityOf(Workload workload) {

@@ -1,5 +1,6 @@
 package io.ttcensus.agent.report;
 
+import io.ttcensus.census.answers.Answers;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
@@ -166,7 +167,8 @@ public record ReportJson(
                 Optional.empty(),
                 activities,
                 ladders,
-                shrunk);
+                shrunk,
+                Answers::of);
     }
 
     /** What is kept of a workload once it has been read, so that only one is ever held in both forms. */

@@ -1,5 +1,6 @@
 package io.ttcensus.agent.rig;
 
+import io.ttcensus.census.answers.AnswerCache;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ttcensus.agent.export.Metric;
@@ -114,7 +115,7 @@ public final class PolledLedger implements AutoCloseable {
     }
 
     public Map<String, Double> counters() {
-        return SnapshotSeries.of(poll(), List.of(), List.of(), Integer.MAX_VALUE).series().stream()
+        return SnapshotSeries.of(poll(), new AnswerCache(), List.of(), List.of(), Integer.MAX_VALUE).series().stream()
                 .filter(series -> series.metric().kind() == Metric.Kind.COUNTER)
                 .collect(Collectors.toMap(series -> series.metric().name() + series.labelValues(), Series::value));
     }

@@ -1,5 +1,6 @@
 package io.ttcensus.bindings.segment;
 
+import io.ttcensus.census.answers.AnswerCache;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ttcensus.agent.export.SnapshotSeries;
@@ -140,7 +141,7 @@ public final class SegmentFuzzer {
                 Ledger.Time.system())) {
             Snapshot snapshot = ledger.poll();
             SavedJson.of(new Report(snapshot.census(), Origin.UNKNOWN), false);
-            SnapshotSeries series = SnapshotSeries.of(snapshot, List.of(), List.of(), Integer.MAX_VALUE);
+            SnapshotSeries series = SnapshotSeries.of(snapshot, new AnswerCache(), List.of(), List.of(), Integer.MAX_VALUE);
             ByteArrayOutputStream text = new ByteArrayOutputStream();
             EXPORTER.scrape(series.series(), series.distributions(), Exporter.Format.TEXT, text);
             return Counters.in(new Scrape(text.toString(StandardCharsets.UTF_8)));

@@ -18,6 +18,8 @@ import java.util.Optional;
 public final class LeastSquares {
     private static final int POOR_ONE_IN = 4;
     private static final int NEGATIVE_ONE_IN = 20;
+    private static final double ALMOST = 1 - 1e-12;
+
     private final List<Point> points;
     private final Sums sums;
     private final BigInteger denominator;
@@ -61,13 +63,18 @@ public final class LeastSquares {
         BigInteger totalMiss = BigInteger.ZERO;
         double worstError = 0;
         boolean poor = false;
+        double roughDenominator = denominator.doubleValue();
         for (int i = 0; i < misses.length; i++) {
-            BigInteger miss = miss(points.get(i)).abs();
-            BigInteger measured = measured(points.get(i));
-            misses[i] = miss.doubleValue() / denominator.doubleValue();
+            Point point = points.get(i);
+            BigInteger measured = measured(point);
+            BigInteger miss = modelled(point).subtract(measured).abs();
+            misses[i] = miss.doubleValue() / roughDenominator;
             totalMiss = totalMiss.add(miss);
-            worstError = Math.max(worstError, ratio(miss, measured));
-            poor |= times(miss, POOR_ONE_IN).compareTo(measured) > 0;
+            // Exact division is slow, so it is kept for the points that may be the worst so far.
+            if (miss.doubleValue() > worstError * ALMOST * measured.doubleValue()) {
+                worstError = Math.max(worstError, ratio(miss, measured));
+                poor |= times(miss, POOR_ONE_IN).compareTo(measured) > 0;
+            }
         }
         return new Fit.Line(
                 poor ? Verdict.POOR : verdictOfACloseLine(widths),
@@ -111,8 +118,8 @@ public final class LeastSquares {
         return point.time().femtos().multiply(denominator);
     }
 
-    private BigInteger miss(Point point) {
-        return times(fixed.add(times(perTile, point.tiles())), point.ops()).subtract(measured(point));
+    private BigInteger modelled(Point point) {
+        return times(fixed.add(times(perTile, point.tiles())), point.ops());
     }
 
     private static BigInteger times(BigInteger number, long factor) {

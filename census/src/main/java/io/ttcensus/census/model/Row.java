@@ -76,11 +76,9 @@ public record Row(
 
     /** The time of its clean batched brackets. */
     public Elapsed batchedTime() {
-        Elapsed time = Elapsed.ZERO;
-        for (long depth : batches.keySet()) {
-            time = time.plus(atDepth(depth).time());
-        }
-        return time;
+        return batches.isEmpty()
+                ? Elapsed.ZERO
+                : Tally.sum(batches.keySet().stream().map(this::atDepth)).time();
     }
 
     /** The sum of all its {@link TimePart}s, by which rows and families are ranked. */

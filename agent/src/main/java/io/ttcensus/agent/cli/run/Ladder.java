@@ -1,5 +1,6 @@
 package io.ttcensus.agent.cli.run;
 
+import io.ttcensus.census.answers.Answers;
 import io.ttcensus.agent.report.LadderJson;
 import io.ttcensus.agent.report.Origin;
 import io.ttcensus.agent.report.Report;
@@ -127,7 +128,8 @@ public final class Ladder {
                 Optional.empty(),
                 Map.of(),
                 ladders,
-                List.of()));
+                List.of(),
+                Answers::of));
     }
 
     private static List<String> depthsNotRun(List<LadderRun> runs) {

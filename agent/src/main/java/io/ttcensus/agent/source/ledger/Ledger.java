@@ -50,7 +50,6 @@ public final class Ledger implements AutoCloseable {
     private final Set<String> failing = new HashSet<>();
     private long savingNanos;
     private long lastPollNanos;
-    private long liveChipRows;
 
     /** {@code monotonicNanos} must be the probe's clock, as {@link System#nanoTime()} is. */
     public record Time(LongSupplier monotonicNanos, InstantSource wall, String bootId) {
@@ -148,11 +147,6 @@ public final class Ledger implements AutoCloseable {
         state.endPoll();
         boolean couldSave = save();
         lastPollNanos = startNanos;
-        liveChipRows = live.stream()
-                .flatMap(update -> update.contents().census().workloads().stream())
-                .mapToLong(
-                        each -> (long) each.tallies().size() + each.variants().size())
-                .sum();
         long nowNanos = time.nanos();
         Instant now = time.wall().instant();
         Snapshot snapshot = snapshots.of(
@@ -170,11 +164,6 @@ public final class Ledger implements AutoCloseable {
                         new CollectorStatus("state", couldSave, savingNanos / 1e9)));
         state.observed(snapshot.activities());
         return snapshot;
-    }
-
-    /** How many per-chip rows the running processes had at the last poll. */
-    public long liveChipRows() {
-        return liveChipRows;
     }
 
     /** Where there is no space for a copy, the store takes the values instead. */

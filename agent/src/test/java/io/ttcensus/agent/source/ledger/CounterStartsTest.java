@@ -1,5 +1,6 @@
 package io.ttcensus.agent.source.ledger;
 
+import io.ttcensus.census.answers.AnswerCache;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ttcensus.agent.export.Metric;
@@ -44,7 +45,7 @@ class CounterStartsTest {
     }
 
     private Map<String, Point> points() {
-        SnapshotSeries all = SnapshotSeries.of(ledger.poll(), List.of(), List.of(), Integer.MAX_VALUE);
+        SnapshotSeries all = SnapshotSeries.of(ledger.poll(), new AnswerCache(), List.of(), List.of(), Integer.MAX_VALUE);
         return all.series().stream()
                 .filter(series -> series.metric().kind() == Metric.Kind.COUNTER)
                 .collect(Collectors.toMap(

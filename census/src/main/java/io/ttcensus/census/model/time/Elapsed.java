@@ -18,6 +18,9 @@ public final class Elapsed implements Comparable<Elapsed> {
     private static final long FEMTOS_PER_NANO = 1_000_000;
     private static final long MAX_EXACT_IN_A_DOUBLE = 1L << 53;
 
+    /** 10¹⁵ has 35 significant bits, which leaves 18. */
+    private static final long MAX_EXACT_DIVISOR = 1L << 18;
+
     private final long small;
     private final @Nullable BigInteger large;
 
@@ -97,8 +100,7 @@ public final class Elapsed implements Comparable<Elapsed> {
 
     /** The nearest double. */
     public double seconds() {
-        // Where both operands are exact, one division rounds correctly.
-        if (large == null && -MAX_EXACT_IN_A_DOUBLE <= small && small <= MAX_EXACT_IN_A_DOUBLE) {
+        if (isExactInADouble()) {
             return small / 1e15;
         }
         if (large == null && small % FEMTOS_PER_NANO == 0) {
@@ -110,7 +112,15 @@ public final class Elapsed implements Comparable<Elapsed> {
 
     /** The mean over {@code count} things, which must be positive. */
     public double secondsPer(long count) {
+        if (isExactInADouble() && count <= MAX_EXACT_DIVISOR) {
+            return (double) small / (1e15 * (double) count);
+        }
         return Quotient.nearest(femtos(), FEMTOS_PER_SECOND.multiply(BigInteger.valueOf(count)));
+    }
+
+    /** Where both operands are exact, one division rounds correctly. */
+    private boolean isExactInADouble() {
+        return large == null && -MAX_EXACT_IN_A_DOUBLE <= small && small <= MAX_EXACT_IN_A_DOUBLE;
     }
 
     /** Rounded up, so that a duration just over a histogram's bound stays over it. */
