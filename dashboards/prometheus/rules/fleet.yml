@@ -1,11 +1,15 @@
-# Least-squares lines across hosts. docs/guides/fleet.md explains them, and how to add a window or a set of hosts.
+# Least-squares lines across hosts. docs/guides/dashboards.md#fits-across-hosts says how to use them.
+# With x for tiles and y for seconds, the terms are n, x, xx, y and xy. The last two rules solve whatever is recorded as
+# fleet:ttcensus_regression:sum, so another window or set of hosts needs one more rule above them.
 groups:
   - name: ttcensus-fleet
     rules:
       # One rule for all the terms: a scrape that lands between two rules would give sums of different samples.
       # delta() extrapolates every term by the same factor, while rate() stops each term where it would reach zero.
       # A host that ran nothing is left out, or its old counters would raise the noise floor for the rest.
-      # So is one whose sums have warm-up, too few calls to tell warm-up yet, or a noisy line.
+      # So is one whose sums have warm-up, too few calls to tell warm-up yet, or a noisy line. Subtracting warm-up would be
+      # wrong whenever a scrape lands between a first call and the eighth, when it is recognised.
+      # So is one with any sum that fell: after a reboot, one sum can pass its old value while another does not.
       - record: instance:ttcensus_regression:delta5m
         expr: |
           (

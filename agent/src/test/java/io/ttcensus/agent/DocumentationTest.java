@@ -14,8 +14,10 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** Links between pages, and the pages that messages, alerts and comments name, lead somewhere. */
+/** The manual agrees with the code, and links to its pages lead somewhere. */
 class DocumentationTest {
     private static final Path PROJECT = TestData.project("").normalize();
     private static final long LARGEST_SOURCE_BYTES = 1 << 20;
@@ -23,6 +25,7 @@ class DocumentationTest {
     private static final Pattern CODE_BLOCK = Pattern.compile("(?ms)^```.*?^```");
     private static final Pattern HEADING = Pattern.compile("(?m)^#+ (.*)");
     private static final Pattern RELATIVE_LINK = Pattern.compile("]\\((?![a-z]+:)([^)\\s]*)");
+    private static final Pattern C_NAME = Pattern.compile("\\b(ttc_\\w+)");
     /** Not as a part of a URL, but also where a package installs it. */
     private static final Pattern PAGE_PATH =
             Pattern.compile("(?:(?<![\\w/])|(?<=doc/ttcensus/))(docs/[\\w/-]+\\.\\w+(?:#[\\w-]+)?)");
@@ -49,9 +52,39 @@ class DocumentationTest {
     }
 
     @Test
-    void theReadmeLinksToEveryPage() {
-        assertThat(linksIn(PROJECT.resolve("README.md")).map(Link::file))
+    void theIndexLinksToEveryPage() {
+        Path index = PROJECT.resolve("docs/README.md");
+
+        assertThat(Stream.concat(Stream.of(index), linksIn(index).map(Link::file)))
                 .containsAll(pages(PROJECT.resolve("docs")).toList());
+    }
+
+    @Test
+    void theManualCanBeReadInAnHour() {
+        assertThat(manual().mapToInt(page -> read(page).split("\\s+").length).sum())
+                .isLessThanOrEqualTo(20_000);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"report.json", "diff.json"})
+    void everyFieldOfTheExpectedJsonIsInTheReference(String golden) {
+        String json = read(PROJECT.resolve("agent/src/test/resources/golden").resolve(golden));
+        String reference =
+                read(PROJECT.resolve("docs/reference/report.md")) + read(PROJECT.resolve("docs/reference/census.md"));
+
+        assertThat(find(Pattern.compile("\"(\\w+)\" ?:"), json).distinct())
+                .hasSizeGreaterThan(20)
+                .filteredOn(field -> !reference.contains("`" + field + "`"))
+                .isEmpty();
+    }
+
+    @Test
+    void everyCFunctionThatTheManualNamesIsInTheHeader() {
+        String header = read(PROJECT.resolve("native-bindings/src/main/c/include/ttcensus.h"));
+
+        assertThat(manual().flatMap(page -> find(C_NAME, read(page))))
+                .isNotEmpty()
+                .isSubsetOf(find(C_NAME, header).toList());
     }
 
     @Test
@@ -90,6 +123,11 @@ class DocumentationTest {
                 .map(heading -> heading.toLowerCase(Locale.ROOT)
                         .replaceAll("[^\\p{L}\\d_ -]", "")
                         .replace(' ', '-'));
+    }
+
+    private static Stream<Path> manual() {
+        return Stream.concat(
+                Stream.of("README.md", "CONTRIBUTING.md").map(PROJECT::resolve), pages(PROJECT.resolve("docs")));
     }
 
     private static List<Link> linksInPages(Path folder) {

@@ -98,10 +98,9 @@ class AgentTest {
                                     "$1 (varies)")
                             .replaceAll("(?m)^(# \\w+ )?(jvm|process)_.*\n", "")
                             .replaceAll("(build_info)\\{.*}", "$1{(varies)}"));
-            assertThat(Files.readString(TestData.project("docs/reference/metrics.md"))
-                            + Files.readString(TestData.project("docs/reference/cards.md")))
+            assertThat(Files.readString(TestData.project("docs/reference/metrics.md")))
                     .contains(scrape.metricNames().stream()
-                            .map(name -> name.replace("ttcensus_", "") + "`")
+                            .map(name -> "`" + name.replace("ttcensus_", "") + "`")
                             .toList());
         }
     }

@@ -39,17 +39,18 @@ import org.junit.jupiter.api.io.TempDir;
 class CardSeriesTest {
     @Test
     void everyMetricIsInTheManualWithItsLabels() throws Exception {
-        List<String> manual = Files.readAllLines(TestData.project("docs/reference/cards.md"));
+        List<String> manual = Files.readAllLines(TestData.project("docs/reference/metrics.md"));
 
         assertThat(metrics())
                 .hasSize(44)
                 .allSatisfy(metric -> assertThat(manual)
-                        .filteredOn(line -> line.startsWith("| `" + metric.name() + "` |"))
+                        .filteredOn(line -> line.contains("`" + metric.name().replace("ttcensus_", "") + "`"))
+                        .filteredOn(line -> line.startsWith("|"))
                         .as(metric.name())
                         .singleElement()
                         .asString()
-                        .contains("| " + String.join(", ", metric.labels())
-                                + (metric.labels().isEmpty() ? "|" : " |")));
+                        .startsWith("| " + (metric.labels().isEmpty() ? "none" : String.join(", ", metric.labels()))
+                                + " |"));
     }
 
     @Test

@@ -215,7 +215,7 @@ class ContainersTest {
 
     private static String guidesCommand() throws IOException {
         return Pattern.compile("(?s)docker run -d .*?[^\\\\]\n")
-                .matcher(Files.readString(TestData.project("docs/guides/dashboards.md")))
+                .matcher(Files.readString(TestData.project("docs/guides/installing.md")))
                 .results()
                 .findFirst()
                 .orElseThrow()

@@ -2,7 +2,12 @@ package io.ttcensus.agent.source.card;
 
 import static io.ttcensus.agent.source.card.Attribute.ALL_ONES;
 
-/** The sensors that the firmware publishes, each with its file, its range of possible values and its unit. */
+/**
+ * The sensors that the firmware publishes, each with its file, its range of possible values and its unit.
+ *
+ * <p>The driver passes on whatever a card's memory holds, so a faulty card gives absurd values and no error. The ranges are
+ * wide on purpose: Blackhole runs at up to 1.35 GHz, and firmware accepts no power limit above 500 W.
+ */
 public enum Sensor {
     TEMPERATURE("temp1_input", 1, 200_000),
     POWER("power1_input", 0, 1_000_000_000),
