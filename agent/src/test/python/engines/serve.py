@@ -69,7 +69,9 @@ def worker():
 
 def serve(got):
     scheduler = LaneCoordinator() if CASE == "lanes" else Scheduler(chunk=100 if CASE == "chunked" else None)
-    engine = EngineCore(scheduler, worker if CASE.startswith("worker") else lambda: sleeper, CASE == "overlapped")
+    engine = EngineCore(
+        scheduler, worker if CASE.startswith("worker") else lambda: sleeper, CASE.startswith("overlapped")
+    )
     requests = weakref.WeakSet()
 
     def add(prompt_tokens, max_tokens):
@@ -92,6 +94,8 @@ def serve(got):
             scheduler.finish_requests("secret-0")
         if CASE == "preemption" and steps in (2, 19):
             scheduler.requests["secret-0"].is_preempted = steps == 2
+        if CASE.endswith("stall") and steps == 10:
+            time.sleep(1)
         if CASE == "starved":
             time.sleep(0.003)
         result, now = engine.step_fn()

@@ -46,6 +46,8 @@ class Engine:
         self._in_flight: dict[int, _Step] = {}
         self._stated = (0, 0)
         self._updated_at = self._stepped_at = self._decode_seconds = 0.0
+        self._paused_seconds: float | None = 0.0
+        """From the last update to the next plan, which the engine spent on the host. None until that plan."""
         link.name, link.is_following = c_name(name)[:MAX_NAME_BYTES], True
 
     def added(self, request: Any) -> None:
@@ -54,6 +56,8 @@ class Engine:
         self._state_requests()
 
     def scheduled(self, plan: Any) -> None:
+        if self._paused_seconds is None:
+            self._paused_seconds = time.monotonic() - self._stepped_at
         if plan.finished_req_ids:
             self._drop(plan.finished_req_ids)
             self._state_requests()
@@ -120,6 +124,9 @@ class Engine:
     def _end(self, step: _Step, ended: float, now: float) -> None:
         """Steps that overlap are timed from one update to the next."""
         ran = ended - max(step.scheduled_at, self._stepped_at)
+        if step.role is Role.DECODE and step.scheduled_at < self._stepped_at:
+            # It ran on while the engine was busy elsewhere, but only for about as long as the last one took.
+            ran -= max((self._paused_seconds or 0.0) - self._decode_seconds, 0.0)
         host = now - max(self._stepped_at, self._link.waiting_since) - ran
         prefill = step if step.role is Role.PREFILL else self._prefill_in_flight()
         # A prompt that was scheduled behind a decode step may run before that step's result is taken.
@@ -132,7 +139,7 @@ class Engine:
             prefill.seconds += ran - decode
         self._phases.decode += decode
         step.seconds += decode
-        self._stepped_at = now
+        self._stepped_at, self._paused_seconds = now, None
         if step.span is not None:
             self._count(step, step.seconds + max(host, 0.0))
 

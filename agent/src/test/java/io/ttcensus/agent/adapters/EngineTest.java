@@ -18,6 +18,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 /** Against a stand-in for vLLM's engine. Four users get 41 tokens each, and a prompt of 300 ms arrives meanwhile. */
@@ -61,6 +62,15 @@ class EngineTest extends WithSdk {
         assertThat(report.path("steps").asInt()).isBetween(37, 57);
         assertThat(phase(report, "prefill")).isGreaterThan(2 * 0.25);
         assertThat(phase(report, "unscheduled") > 0.15).isEqualTo(name.equals("preemption"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"stall", "overlapped stall"})
+    void aStallOfTheEngineIsTimeOnTheHostAlsoWhileAStepIsInFlight(String name) throws IOException {
+        server(name, "wheel").run().succeeded();
+
+        // Four users waited a second each.
+        assertThat(phase(report("tiny"), "host")).isGreaterThan(3);
     }
 
     @Test
