@@ -122,6 +122,9 @@ int ttc_record_recovered(ttc_key key, double seconds, uint64_t rearms);
 /* Either of those, with the op's start in seconds after its step's, for the timeline. Without re-arms it is clean. */
 int ttc_record_at(ttc_key key, double start_seconds, double seconds, uint64_t rearms);
 
+/* The same for a descriptor that was given up on. Its start is negative when it is not known. */
+int ttc_record_failed(ttc_key key, double start_seconds, double seconds, uint64_t rearms);
+
 /*
  * Counts ops that ran but were not timed, in the key's row and variant. They reach no mean, fit or histogram, and are
  * not lost samples. To time only some steps, time all ops of those and count all others here. Returns as ttc_record.

@@ -54,23 +54,15 @@ void ttcp_explain_unseen(void) {
     }
 }
 
-static void record_failure(ttc_key key, uint64_t rearms) {
-    ttc_span span;
-    ttc_begin(&span, key);
-    for (uint64_t i = 0; i < rearms; i++) {
-        ttc_rearm(&span);
-    }
-    ttc_fail(&span);
-    ttcp_failures++;
-}
-
 void ttcp_record(ttc_key key, uint32_t count, struct since since, struct outcome outcome) {
     double inside = recorded_seconds - since.recorded_seconds;
     double seconds = outcome.seconds - inside;
     uint32_t recorded = 1;
     int result = -1;
     if (outcome.failed) {
-        record_failure(key, outcome.rearms);
+        seconds = seconds > 0 ? seconds : 0;
+        result = ttc_record_failed(key, -1, seconds, outcome.rearms);
+        ttcp_failures++;
     } else if (inside > 0 && seconds < 0) {
         recorded = 0;
     } else if (outcome.rearms > 0) {

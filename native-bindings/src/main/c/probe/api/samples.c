@@ -254,14 +254,16 @@ static inline void note_if_late(struct workload *workload) {
     }
 }
 
-static int record(ttc_key key, double seconds, uint64_t rearms, bool recovered, uint64_t start_nanos) {
+enum outcome { CLEAN, RECOVERED, FAILED };
+
+static int record(ttc_key key, double seconds, uint64_t rearms, enum outcome outcome, uint64_t start_nanos) {
     if (!ttci_is_key(key & KEY_ID_MASK)) {
         return -1;
     }
     struct workload *workload = recording_workload();
     femtos time = 0;
     enum loss fault = (key & KEY_ID_MASK) == KEY_ZERO_TILES ? LOSS_ZERO_TILES : ttci_femtos_of(seconds, &time);
-    fault = fault == LOSSES && recovered && rearms == 0 ? LOSS_NO_REARM : fault;
+    fault = fault == LOSSES && outcome == RECOVERED && rearms == 0 ? LOSS_NO_REARM : fault;
     if (fault != LOSSES) {
         return lose(workload, fault, 0);
     }
@@ -273,30 +275,35 @@ static int record(ttc_key key, double seconds, uint64_t rearms, bool recovered, 
     }
     note_if_late(workload);
     begin_writing(&entry->thread->is_writing);
-    if (recovered && !ttci_add_unclean(entry, time, capped_count(rearms), false, ttci_key_before(entry))) {
+    bool clean = outcome == CLEAN;
+    if (!clean && !ttci_add_unclean(entry, time, capped_count(rearms), outcome == FAILED, ttci_key_before(entry))) {
         end_writing(&entry->thread->is_writing);
         return lose(workload, LOSS_TABLE_FULL, nanos);
     }
     if (end_nanos - load_relaxed(&entry->chip->last_end_nanos) < nanos) {
         store_relaxed(&ttci_last_overlap_nanos, end_nanos);
     }
-    struct op_details details = {start_nanos, (uint32_t)capped_count(rearms), false};
-    bool has_details = recovered || start_nanos != NO_START;
-    account(entry, (struct sample){end_nanos, nanos, seconds * 1e9, time}, !recovered, has_details ? &details : NULL);
+    struct op_details details = {start_nanos, (uint32_t)capped_count(rearms), outcome == FAILED};
+    bool has_details = !clean || start_nanos != NO_START;
+    account(entry, (struct sample){end_nanos, nanos, seconds * 1e9, time}, clean, has_details ? &details : NULL);
     end_writing(&entry->thread->is_writing);
     return 0;
 }
 
 int ttc_record(ttc_key key, double seconds) {
-    return record(key, seconds, 0, false, NO_START);
+    return record(key, seconds, 0, CLEAN, NO_START);
 }
 
 int ttc_record_recovered(ttc_key key, double seconds, uint64_t rearms) {
-    return record(key, seconds, rearms, true, NO_START);
+    return record(key, seconds, rearms, RECOVERED, NO_START);
 }
 
 int ttc_record_at(ttc_key key, double start_seconds, double seconds, uint64_t rearms) {
-    return record(key, seconds, rearms, rearms > 0, ttci_nanos_or(start_seconds, NO_START));
+    return record(key, seconds, rearms, rearms > 0 ? RECOVERED : CLEAN, ttci_nanos_or(start_seconds, NO_START));
+}
+
+int ttc_record_failed(ttc_key key, double start_seconds, double seconds, uint64_t rearms) {
+    return record(key, seconds, rearms, FAILED, ttci_nanos_or(start_seconds, NO_START));
 }
 
 static struct untimed_record *untimed_of(struct entry *entry) {

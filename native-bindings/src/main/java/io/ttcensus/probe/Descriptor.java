@@ -141,4 +141,14 @@ public final class Descriptor {
             throw Library.unexpected(e);
         }
     }
+
+    /** As {@link #recordAt}, for a descriptor that was given up on. */
+    public boolean recordFailed(double startSeconds, double seconds, long rearms) {
+        VirtualStream.noteOp(device, seconds);
+        try {
+            return (int) Library.RECORD_FAILED.invokeExact(key, startSeconds, seconds, Math.max(0, rearms)) == 0;
+        } catch (Throwable e) {
+            throw Library.unexpected(e);
+        }
+    }
 }

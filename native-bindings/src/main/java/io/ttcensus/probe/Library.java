@@ -35,6 +35,8 @@ final class Library {
     static final MethodHandle RECORD_RECOVERED =
             returning(-1, "ttc_record_recovered", JAVA_INT, JAVA_DOUBLE, JAVA_LONG);
     static final MethodHandle RECORD_AT = returning(-1, "ttc_record_at", JAVA_INT, JAVA_DOUBLE, JAVA_DOUBLE, JAVA_LONG);
+    static final MethodHandle RECORD_FAILED =
+            returning(-1, "ttc_record_failed", JAVA_INT, JAVA_DOUBLE, JAVA_DOUBLE, JAVA_LONG);
     static final MethodHandle SET_WORKLOAD = returning(0, "ttc_set_workload", ADDRESS, ADDRESS);
     static final MethodHandle SET_FACT = returning(-1, "ttc_set_fact", ADDRESS, ADDRESS);
     static final MethodHandle BEGIN = procedure("ttc_begin", ADDRESS, JAVA_INT);

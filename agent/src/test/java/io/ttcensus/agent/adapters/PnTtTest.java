@@ -64,6 +64,7 @@ class PnTtTest extends WithSdk {
                 .as("seen and stated, but counted once")
                 .isEqualTo(1);
         assertThat(scrape.value("failed_descriptors_total", "family=render")).isEqualTo(1);
+        assertThat(scrape.value("failed_seconds_total", "family=render")).isEqualTo(100);
         assertThat(scrape.value("descriptors_total", "family=first"))
                 .as("the first arming is no re-arm")
                 .isEqualTo(1);

@@ -1,6 +1,7 @@
 package io.ttcensus.agent.source.attach;
 
 import io.ttcensus.agent.io.BadInputException;
+import io.ttcensus.bindings.posix.NativeEnvironment;
 import io.ttcensus.bindings.posix.OpenFile;
 import io.ttcensus.bindings.uprobe.PairCost;
 import io.ttcensus.bindings.uprobe.Site;
@@ -53,6 +54,8 @@ public final class Attachment implements AutoCloseable {
         } catch (UprobeException e) {
             throw new BadInputException(String.valueOf(e.getMessage()));
         }
+        // The probe would take the wait for a CPU of this thread, which only records, for that of the decode.
+        NativeEnvironment.set("TTCENSUS_SCHEDSTAT", "/dev/null");
         Probe.setWorkload(workload, null);
         if (spec.tokenAfterWait()) {
             Probe.setFact("tokens", "batch_unknown");

@@ -5,7 +5,8 @@ sealed interface Outcome {
     /** Clean when there was no re-arm. In what {@link Pairing} passes on, the start is relative to the step's start. */
     record Completed(Subject subject, int copies, long startNanos, long nanos, int rearms) implements Outcome {}
 
-    record Failed(Subject subject, int rearms) implements Outcome {}
+    /** It lasts from its first submit to its last refusal. */
+    record Failed(Subject subject, long startNanos, long nanos, int rearms) implements Outcome {}
 
     record Step(long nanos) implements Outcome {}
 

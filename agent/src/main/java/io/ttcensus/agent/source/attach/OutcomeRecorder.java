@@ -26,7 +26,6 @@ final class OutcomeRecorder implements Consumer<Outcome> {
     private final Map<Subject, Row> rows = new HashMap<>();
     private final Set<String> warnedFamilies = new HashSet<>();
     private final Map<OpenCall, Span> inFlight = new HashMap<>();
-    private boolean failedInStep;
     private long recorded;
     private long rejected;
     private long steps;
@@ -63,17 +62,14 @@ final class OutcomeRecorder implements Consumer<Outcome> {
     public void accept(Outcome outcome) {
         switch (outcome) {
             case Outcome.Completed completed -> record(completed);
-            case Outcome.Failed(Subject subject, int rearms) -> {
-                Span span = rowOf(subject).descriptor.begin();
-                for (int i = 0; i < rearms; i++) {
-                    span.rearm();
+            case Outcome.Failed(Subject subject, long start, long nanos, int rearms) -> {
+                if (rowOf(subject).descriptor.recordFailed(start / 1e9, nanos / 1e9, rearms)) {
+                    recorded++;
+                } else {
+                    rejected++;
                 }
-                span.fail();
-                failedInStep = true;
-                recorded++;
             }
-            // The probe is not told how long a failure took, and would count that as time outside descriptors.
-            case Outcome.Step(long nanos) -> step(failedInStep ? -1 : nanos / 1e9);
+            case Outcome.Step(long nanos) -> step(nanos / 1e9);
             case Outcome.UntimedStep() -> step(-1);
             case Outcome.Lost(long count) -> {
                 if (lost == 0) {
@@ -139,7 +135,6 @@ final class OutcomeRecorder implements Consumer<Outcome> {
 
     private void step(double seconds) {
         Probe.recordStep(1, seconds);
-        failedInStep = false;
         steps++;
     }
 

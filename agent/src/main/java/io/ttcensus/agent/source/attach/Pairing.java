@@ -98,10 +98,17 @@ final class Pairing implements Consumer<Event> {
 
     private void pass(Outcome outcome) {
         outcomes.accept(
-                outcome instanceof Outcome.Completed(Subject subject, int copies, long start, long nanos, int rearms)
-                        ? new Outcome.Completed(
-                                subject, copies, Math.max(0, start - stepNanos.orElse(start)), nanos, rearms)
-                        : outcome);
+                switch (outcome) {
+                    case Outcome.Completed(Subject subject, int copies, long start, long nanos, int rearms) ->
+                        new Outcome.Completed(subject, copies, sinceStep(start), nanos, rearms);
+                    case Outcome.Failed(Subject subject, long start, long nanos, int rearms) ->
+                        new Outcome.Failed(subject, sinceStep(start), nanos, rearms);
+                    default -> outcome;
+                });
+    }
+
+    private long sinceStep(long nanos) {
+        return Math.max(0, nanos - stepNanos.orElse(nanos));
     }
 
     private void token(long nanos, boolean afterWait) {

@@ -20,6 +20,7 @@ final class ThreadCalls {
         final int family;
         final Optional<Subject> subject;
         final long startNanos;
+        long refusedNanos;
         long frame;
         int copies;
         int rearms;
@@ -91,6 +92,7 @@ final class ThreadCalls {
                     new Outcome.Completed(subject, bracket.copies, bracket.startNanos, nanos, bracket.rearms)));
         } else {
             bracket.rearmsAtRefusal = bracket.rearms;
+            bracket.refusedNanos = hit.nanos();
             refused = bracket;
         }
     }
@@ -132,7 +134,9 @@ final class ThreadCalls {
         Bracket bracket = refused;
         if (bracket != null) {
             refused = null;
-            emit(bracket.subject.map(subject -> new Outcome.Failed(subject, bracket.rearms)));
+            long nanos = bracket.refusedNanos - bracket.startNanos;
+            emit(bracket.subject.map(
+                    subject -> new Outcome.Failed(subject, bracket.startNanos, nanos, bracket.rearms)));
         }
     }
 

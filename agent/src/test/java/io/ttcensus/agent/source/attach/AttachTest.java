@@ -9,6 +9,7 @@ import io.ttcensus.agent.rig.Agents;
 import io.ttcensus.agent.rig.Cli;
 import io.ttcensus.agent.rig.Scrape;
 import io.ttcensus.census.model.StepRecord;
+import io.ttcensus.census.model.Workload;
 import io.ttcensus.testing.Command;
 import io.ttcensus.testing.SegmentFolders;
 import java.io.IOException;
@@ -128,19 +129,19 @@ class AttachTest {
             try (Command.Running attach = Command.java(
                             Main.class, "attach", "--pid", decode.process().pid(), "--spec", spec)
                     .env("TTCENSUS_DIR", segments)
+                    .env("TTCENSUS_SCHEDSTAT", "/proc/thread-self/schedstat")
                     .start()) {
                 Unprobed.waitFor(attach, () -> attach.err().contains("recording;"));
                 decode.send("a").finish().succeeded();
                 attach.finish().succeeded();
             }
         }
-        StepRecord slowest = SegmentFolders.read(segments)
-                .workloads()
-                .getFirst()
-                .log()
-                .slowestFirst()
-                .getFirst();
+        Workload workload = SegmentFolders.read(segments).workloads().getFirst();
+        StepRecord slowest = workload.log().slowestFirst().getFirst();
 
+        assertThat(workload.steps().cpuWaitShare())
+                .as("the recording thread's wait for a CPU is not the program's")
+                .isEmpty();
         assertThat(slowest.slow().orElseThrow().culprit().phrase()).endsWith("more than usual in f/g/1 on chip 0");
         assertThat(slowest.ops()).singleElement().matches(op -> op.nanos() >= 500_000_000);
         assertThat(slowest.ops().hasStarts()).isTrue();
@@ -160,6 +161,7 @@ class AttachTest {
         assertThat(scrape.value("recovered_seconds_total", "function=mul"))
                 .as("the refused call, the re-arm and the replay")
                 .isGreaterThan(ops * (3 * FIXED_SECONDS + 8 * TILE_SECONDS));
+        assertThat(scrape.value("failed_seconds_total", "function=exp")).isGreaterThan(ops * FIXED_SECONDS);
     }
 
     private static void assertTokens(Scrape scrape, int tokens) {

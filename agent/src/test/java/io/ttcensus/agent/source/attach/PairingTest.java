@@ -111,11 +111,11 @@ class PairingTest {
         pairing.accept(new Event.ThreadEnded(95, 1));
         assertThat(outcomes)
                 .containsExactly(
-                        new Failed(tiles(8), 0),
-                        new Failed(tiles(8), 1),
-                        new Failed(tiles(16), 1),
+                        new Failed(tiles(8), 0, 10, 0),
+                        new Failed(tiles(8), 0, 10, 1),
+                        new Failed(tiles(16), 0, 10, 1),
                         new Outcome.UntimedStep(),
-                        new Failed(tiles(16), 0));
+                        new Failed(tiles(16), 10, 10, 0));
     }
 
     @Test
