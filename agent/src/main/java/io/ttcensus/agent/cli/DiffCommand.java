@@ -84,8 +84,15 @@ final class DiffCommand extends Subcommand {
         Stream.of(List.of(base), moreBases, candidates)
                 .flatMap(List::stream)
                 .forEach(source -> output.checkIsNotSource(source, "a source"));
+        // An entry that spans the time between two periods would count on both sides, and hide a part of the change.
+        AgentClient.Query query =
+                AgentClient.isPeriod(base) && candidates.stream().anyMatch(AgentClient::isPeriod)
+                        ? AgentClient.Query.INSIDE
+                        : AgentClient.Query.TOTALS;
         Comparison comparison = Comparison.of(
-                load(Stream.concat(Stream.of(base), moreBases.stream())), load(candidates.stream()), gate);
+                load(Stream.concat(Stream.of(base), moreBases.stream()), query),
+                load(candidates.stream(), query),
+                gate);
         comparison.warnings().forEach(warning -> console.say("warning: " + warning));
         ComparisonView view = new ComparisonView(comparison);
         output.write(
@@ -105,10 +112,10 @@ final class DiffCommand extends Subcommand {
         return comparison.passed() ? 0 : Main.CHECK_FAILED;
     }
 
-    private List<Comparison.Side> load(Stream<String> sources) {
+    private List<Comparison.Side> load(Stream<String> sources, AgentClient.Query query) {
         return sources.map(source -> new Comparison.Side(
                         source,
-                        options.load(source, List.of(), Optional.empty(), AgentClient.Query.TOTALS, console)
+                        options.load(source, List.of(), Optional.empty(), query, console)
                                 .report()))
                 .toList();
     }

@@ -45,7 +45,8 @@ record HistoryPages(Supplier<Snapshot> snapshots, Supplier<String> url) {
                 Sum sum = history.period(chosen);
                 List<String> warnings = new ArrayList<>(snapshot.warnings());
                 if (sum.covered().isEmpty()) {
-                    warnings.add("no entry touches that period. " + HistoryJson.reach(history.reachesBackTo()));
+                    warnings.add((chosen.inside() ? "no entry lies wholly inside" : "no entry touches")
+                            + " that period. " + HistoryJson.reach(history.reachesBackTo()));
                 }
                 return reply(sum, warnings, request);
             }
@@ -73,10 +74,11 @@ record HistoryPages(Supplier<Snapshot> snapshots, Supplier<String> url) {
 
     private static Selection selectionOf(Page.Request request) {
         Instant now = Instant.now();
-        return Selection.of(
+        Selection touching = Selection.of(
                 given(request, "workload"),
                 given(request, "since").map(text -> TimeText.instant(text, now, "since")),
                 given(request, "until").map(text -> TimeText.instant(text, now, "until")));
+        return request.parameter("inside", "").equals("true") ? touching.onlyInside() : touching;
     }
 
     private static Optional<String> given(Page.Request request, String name) {

@@ -1,6 +1,7 @@
 package io.ttcensus.agent.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import io.ttcensus.agent.daemon.Agent;
 import io.ttcensus.agent.io.TimeText;
@@ -86,6 +87,43 @@ class HistoryCommandTest {
         assertThat(Cli.run("diff", base, history + "period?since=" + between, "--workload", "a&b c")
                         .out())
                 .contains("10.0", "20.0");
+    }
+
+    @Test
+    void diffOfTwoPeriodsLeavesOutTheEntryThatSpansTheTimeBetweenThem(@TempDir Path folder) {
+        String job = "key 0 mm g 1\nrepeat 40 2\nrecord %1$s 1\nrecord-step 2 %1$s\n";
+        Script.PLAIN.run(folder, job.formatted("0.01"));
+        Script.PLAIN.run(folder, job.formatted("0.02") + "sleep 0.1\n" + job.formatted("0.02"));
+        Script.PLAIN.run(folder, job.formatted("0.02"));
+        try (Agent own = Agents.start(folder)) {
+            JsonNode spanning = Cli.parse(
+                            Cli.run("history", own.url(), "--format", "json").out())
+                    .at("/entries/1");
+            Instant during = Instant.parse(spanning.path("began").asString()).plusMillis(2);
+            String period = own.url() + "/api/v1/history/period?";
+
+            JsonNode total = Cli.parse(
+                            Cli.run("diff", period + "until=" + during, period + "since=" + during, "--format", "json")
+                                    .out())
+                    .at("/workloads/0/total");
+
+            assertThat(Instant.parse(spanning.path("ended").asString())).isAfter(during);
+            assertThat(total.path("baseSeconds").asDouble()).isCloseTo(0.01, within(1e-9));
+            assertThat(total.path("newSeconds").asDouble()).isCloseTo(0.02, within(1e-9));
+        }
+    }
+
+    @Test
+    void aChangeTooSmallToShowIsNotBlamedOnAnything(@TempDir Path folder) {
+        for (String seconds : List.of("0.50031", "0.50033")) {
+            Script.PLAIN.run(folder, "repeat 10 1\nrecord-step 1 " + seconds + "\n");
+        }
+        try (Agent own = Agents.start(folder)) {
+            String history = own.url() + "/api/v1/history/";
+
+            assertThat(Cli.run("diff", history + 1, history + 2).succeeded().out())
+                    .contains("A step takes 500.3 ms, as before.");
+        }
     }
 
     @Test

@@ -247,7 +247,7 @@ public record Total(
                 ? ""
                 : " The new run is " + Units.number(scale)
                         + " times as long, by the median of the shared rows' counts, and its time is divided by that.";
-        if (contributions.isEmpty()) {
+        if (contributions.isEmpty() || Units.time(newSeconds).equals(Units.time(baseSeconds))) {
             return basis.subject + " " + Units.time(newSeconds) + ", as before." + scaled;
         }
         Contribution lead = contributions.stream()

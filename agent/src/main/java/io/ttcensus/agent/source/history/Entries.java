@@ -121,7 +121,7 @@ final class Entries {
                     lastId,
                     ended,
                     id);
-            page.forEach(reader);
+            page.stream().filter(piece -> chosen.takes(piece.entry())).forEachOrdered(reader);
             if (page.size() < PAGE) {
                 return;
             }

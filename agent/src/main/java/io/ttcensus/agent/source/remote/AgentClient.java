@@ -40,8 +40,15 @@ public final class AgentClient {
             "(?<=://)[^/]*@|(?<=://)[^/:\\[]*:(?!\\d+/).*@|(?<=^|=)[^/:=]*:(?!//).*@(?=[^/]+:\\d+$)", Pattern.DOTALL);
 
     /** Selects the recent window or the totals, with or without the steps' timelines. */
-    public record Query(boolean recent, boolean timelines) {
+    public record Query(boolean recent, boolean timelines, boolean inside) {
         public static final Query TOTALS = new Query(false, false);
+
+        /** Of a period, only the entries that lie wholly inside it. */
+        public static final Query INSIDE = new Query(false, false, true);
+
+        public Query(boolean recent, boolean timelines) {
+            this(recent, timelines, false);
+        }
 
         private String text() {
             return recent || timelines
@@ -68,6 +75,10 @@ public final class AgentClient {
         return address.matches("(?is)https?://.*")
                 ? Optional.of(address)
                 : ListenAddress.parse(address.substring(0, page)).map(agent -> agent.url() + address.substring(page));
+    }
+
+    public static boolean isPeriod(String address) {
+        return address.contains(HISTORY + "/period");
     }
 
     /** The URL of the history of the agent at that address. */
@@ -97,7 +108,7 @@ public final class AgentClient {
                 && report.census().workloads().stream()
                         .anyMatch(workload -> !workload.replays().causes().isEmpty()
                                 && !workload.log().records().isEmpty());
-        return needsTimelines ? request(address, credentials, new Query(query.recent, true)) : report;
+        return needsTimelines ? request(address, credentials, new Query(query.recent, true, query.inside)) : report;
     }
 
     private static Report request(String address, Optional<String> credentials, Query query) {
@@ -111,7 +122,12 @@ public final class AgentClient {
         }
         String given = Objects.requireNonNullElse(page.group("query"), "?");
         return get(
-                agent + HISTORY + page.group("entry") + given + (query.timelines ? "&steps=all" : ""),
+                agent
+                        + HISTORY
+                        + page.group("entry")
+                        + given
+                        + (query.timelines ? "&steps=all" : "")
+                        + (query.inside ? "&inside=true" : ""),
                 address,
                 credentials,
                 ReportJson::read);

@@ -319,7 +319,7 @@ class HistoryTest {
     }
 
     private Sum period(Instant since, Instant until) {
-        return ledger.poll().history().period(new Selection(Optional.empty(), since, until));
+        return ledger.poll().history().period(new Selection(Optional.empty(), since, until, false));
     }
 
     private static long steps(Census census) {
