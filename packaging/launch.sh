@@ -41,12 +41,13 @@ launch() {
     local -a options=("@${BASH_SOURCE[0]%/*}/jvm.options") users
     shift 2
 
-    # Only a package has an ahead-of-time cache, and the JVM ignores one that is out of date. Some options, such as a
+    # Only a package has ahead-of-time caches, and the JVM ignores one that is out of date. Some options, such as a
     # large young generation, keep a JVM with a cache from starting, so it is used only with options known to be safe.
     local given="${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-} ${TTCENSUS_JAVA_OPTS:-} ${_JAVA_OPTIONS:-} "
-    local safe='^( |-(D|Xmx|Xlog|XX:MaxRAM|XX:AOTMode=on)[^[:space:]]* )*$'
-    if [[ -f ${jar%.jar}.aot && $given =~ $safe ]]; then
-        options+=("-XX:AOTCache=${jar%.jar}.aot" "-Xlog:aot*=off,cds*=off:stderr")
+    local safe='^( |-(D|Xmx|Xlog|XX:MaxRAM|XX:AOTMode=on)[^[:space:]]* )*$' cache=${jar%/*}/agent.aot
+    [[ ! ${1:-} =~ ^(report|diff|history|top|play)$ ]] || cache=${jar%/*}/reports.aot
+    if [[ -f $cache && $given =~ $safe ]]; then
+        options+=("-XX:AOTCache=$cache" "-Xlog:aot*=off,cds*=off:stderr")
     fi
 
     case ${1:-} in

@@ -1,5 +1,6 @@
 # shellcheck shell=bash
-# Makes a package's ahead-of-time cache, which holds the agent's classes already loaded and linked. Source it after tools.sh.
+# Makes a package's ahead-of-time caches, which hold classes already loaded and linked: one for the agent, and one for the
+# commands that read and print reports. Source it after tools.sh.
 
 # add_fake_card ROOT. It has one file of each kind that the agent reads.
 add_fake_card() {
@@ -26,9 +27,19 @@ request() {
         cat <&3 >/dev/null
 }
 
-# Runs an agent as it will usually run, and has the JVM record the classes that it uses.
+# run_reports HOME URL OPTION... runs the usual commands in one JVM, on an agent and on a made-up profile.
+run_reports() {
+    local home=$1 url=$2
+    shift 2
+    printf '%s\n' "report profile.csv --output saved.json" "report profile.csv" "diff saved.json saved.json" \
+        "history $url" "report $url" "report $url --since 1h --format html" >commands
+    "$home/runtime/bin/java" "@$home/jvm.options" -XX:TieredStopAtLevel=4 "$@" -cp "$home/ttcensus.jar" \
+        io.ttcensus.agent.cli.Training commands &>reports.log || die "the packaged commands fail: $(tail reports.log)"
+}
+
+# train HOME WORK OPTIONS [COMMAND] runs an agent as it will usually run, and meanwhile the command with HOME and its URL.
 train() (
-    local ttcensus=$1 work=$2 options=$3 port
+    local ttcensus=$1/ttcensus work=$2 options=$3 port
     unset "${!TTCENSUS_@}" "${!OTEL_@}"
     export TTCENSUS_DIR=$work/segments TTCENSUS_STATE_DIR=$work/state
     add_fake_card "$work/root"
@@ -45,19 +56,24 @@ train() (
         request "$port" 'Accept-Encoding: gzip'
         request "$port" 'Accept: application/openmetrics-text'
     done
+    (($# < 4)) || "$4" "$1" "http://127.0.0.1:$port" "${@:5}"
 )
 
 # add_cache HOME WORK, where HOME is the package's lib/ttcensus and WORK a new folder.
-add_cache() {
+add_cache() (
     local home=$1 work=$2
-    # A first run leaves a state, so that the recorded one reads it.
-    (cd "$work" && train "$home/ttcensus" "$work" "" >/dev/null && rm -r root log)
-    # Method profiles would help only the optimising compiler. The paths are relative, since these are split at spaces.
-    local options='-XX:+UnlockDiagnosticVMOptions -XX:-AOTRecordTraining -XX:AOTConfiguration=recorded'
-    (cd "$work" && train "$home/ttcensus" "$work" "$options -XX:AOTMode=record" >/dev/null)
-    # JDK 25 would cache machine code for this host's processor, and crash on one that has fewer features.
-    options+=' -XX:-AOTAdapterCaching -XX:AOTMode=create -XX:AOTCache=made'
-    (cd "$work" && TTCENSUS_JAVA_OPTS=$options "$home/ttcensus" serve >log 2>&1) ||
-        die "cannot make the ahead-of-time cache: $(cat "$work/log")"
-    mv "$work/made" "$home/ttcensus.aot"
-}
+    PYTHONPATH=bench/src/main/python /usr/bin/python3 -B -m ttbench.profiles "$work/profile.csv"
+    # The JVM's options are split at spaces, so the paths in them are relative.
+    cd "$work" || exit
+    # This first run also leaves a state, so that the recorded one reads it.
+    train "$home" "$work" "" run_reports -XX:AOTMode=record -XX:AOTConfiguration=reports >/dev/null
+    rm -r root log
+    train "$home" "$work" "-XX:AOTMode=record -XX:AOTConfiguration=agent" >/dev/null
+    for name in agent reports; do
+        # JDK 25 would cache machine code for this host's processor, and crash on one that has fewer features.
+        "$home/runtime/bin/java" "@$home/jvm.options" -XX:+UnlockDiagnosticVMOptions -XX:-AOTAdapterCaching \
+            -XX:AOTMode=create -XX:AOTConfiguration="$name" -XX:AOTCache="$name.aot" -cp "$home/ttcensus.jar" &>log ||
+            die "cannot make the ahead-of-time cache: $(cat log)"
+        mv "$name.aot" "$home"
+    done
+)

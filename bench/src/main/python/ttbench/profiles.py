@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import random
+import sys
 from pathlib import Path
 from typing import Dict, Tuple
 
@@ -80,3 +81,7 @@ def write_matmuls(path: Path, count: int, *, with_configs: bool) -> None:
         cells = ",".join(f"1,1,{y},{x},TILE,{kind},DEV_0_DRAM_INTERLEAVED" for y, x, kind in shapes)
         lines.append(f"Matmul,tt_dnn_device,0,blackhole,110,{attributes},HiFi2,96,600,{22 * inner},{cells}")
     path.write_text("\n".join(lines) + "\n")
+
+
+if __name__ == "__main__":
+    write(Path(sys.argv[1]), 10**7)

@@ -216,11 +216,17 @@ class PackagesTest extends WheelTests {
     }
 
     @Test
-    void theAheadOfTimeCacheSurvivesUnpackingAndHoldsNoMachineCode() {
+    void theAheadOfTimeCachesSurviveUnpackingAndHoldNoMachineCode() {
         assertThat(withJavaOptions(unpacked, "-XX:AOTMode=on -Xlog:class+load,aot+codecache*=debug")
                         .out())
                 .contains("io.micrometer.core.instrument.MeterRegistry source: shared objects file")
                 .contains("io.ttcensus.agent.cli.Main source: shared objects file")
+                .contains("AOT Code Cache is empty");
+        assertThat(packaged("report", "--help")
+                        .env("TTCENSUS_JAVA_OPTS", "-XX:AOTMode=on -Xlog:class+load,aot+codecache*=debug")
+                        .run()
+                        .out())
+                .contains("de.siegmar.fastcsv.reader.CsvReader source: shared objects file")
                 .contains("AOT Code Cache is empty");
     }
 

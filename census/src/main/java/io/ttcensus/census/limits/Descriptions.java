@@ -102,7 +102,7 @@ final class Descriptions {
         if (product) {
             parts.addAll(List.of(
                     inputs.get(0).label() + " × " + inputs.get(1).label(),
-                    inputs.get(1).place().replaceFirst(" .*", ""),
+                    inputs.get(1).store(),
                     spec.fidelity()));
         } else {
             String more = inputs.size() > INPUTS_NAMED ? " and " + (inputs.size() - INPUTS_NAMED) + " more" : "";

@@ -26,6 +26,8 @@ public record OpConfig(Map<String, String> values) {
     private static final int MAX_SETTINGS = 40;
     private static final Pattern WORD = Pattern.compile("[\\w.]{1,64}");
     private static final Pattern NUMBER = Pattern.compile("\\d{1,18}");
+    private static final Pattern PREFIX = Pattern.compile("^MatmulMultiCoreReuse(?=Multi)|^Matmul");
+    private static final Pattern SUFFIX = Pattern.compile("(?<=.)ProgramConfig$");
 
     /** Only plain words are kept, so a value is safe in a spec and in code. */
     public OpConfig {
@@ -75,8 +77,7 @@ public record OpConfig(Map<String, String> values) {
 
     /** "MatmulMultiCoreReuseMultiCast1DProgramConfig" becomes "MultiCast1D". Other values stay as they are. */
     public static String shortened(String value) {
-        return value.replaceFirst("^MatmulMultiCoreReuse(?=Multi)|^Matmul", "")
-                .replaceFirst("(?<=.)ProgramConfig$", "");
+        return SUFFIX.matcher(PREFIX.matcher(value).replaceFirst("")).replaceFirst("");
     }
 
     /** "in0_block_w 1 → 4", for each setting that both have. Against ttnn's default, each setting of the other counts. */

@@ -63,7 +63,7 @@ public record Tensor(
 
     /** "32×32[1]×5120", with the logical size after a padded side, as in a profile. */
     public String logicalShape() {
-        return shape().replaceFirst("\\d+×\\d+$", "") + side(y, logicalY) + "×" + side(x, logicalX);
+        return leadingSides() + side(y, logicalY) + "×" + side(x, logicalX);
     }
 
     private static String side(long padded, long logical) {
@@ -166,7 +166,11 @@ public record Tensor(
 
     /** "32×4096", without leading ones. */
     public String shape() {
-        return !hasShape() ? "" : (w > 1 ? w + "×" : "") + (w > 1 || z > 1 ? z + "×" : "") + y + "×" + x;
+        return !hasShape() ? "" : leadingSides() + y + "×" + x;
+    }
+
+    private String leadingSides() {
+        return (w > 1 ? w + "×" : "") + (w > 1 || z > 1 ? z + "×" : "");
     }
 
     public String shortType() {
@@ -181,6 +185,11 @@ public record Tensor(
 
     /** "DRAM", "L1" or "L1 sharded". */
     public String place() {
-        return memory.replaceFirst("_.*", "") + (isSharded() ? " sharded" : "");
+        return store() + (isSharded() ? " sharded" : "");
+    }
+
+    /** "DRAM" or "L1". */
+    public String store() {
+        return memory.split("_", 2)[0];
     }
 }

@@ -1,5 +1,7 @@
 package io.ttcensus.agent.source.profile;
 
+import java.util.List;
+import java.util.ArrayList;
 import io.ttcensus.census.limits.OpKind;
 import io.ttcensus.census.model.OpConfig;
 import java.util.HashMap;
@@ -15,15 +17,18 @@ final class ConfigParser {
     private static final int MAX_CACHED = 512;
     private static final int MAX_CHARS = 1 << 14;
     private static final String UNSET = "std::nullopt";
-    private static final Pattern PLAIN = Pattern.compile(
-            "transpose_b|untilize_out|is_causal|use_multicore|sliding_window_size|chunk_start_idx|declared_\\w+|enable_(act|weights)_double_buffer");
+    private static final Pattern SETTING = Pattern.compile(
+            "program_config|config|compute_kernel_config|global_cb|transpose_b|untilize_out|is_causal|use_multicore|sliding_window_size|chunk_start_idx|declared_\\w+|enable_(act|weights)_double_buffer");
     private static final Pattern KERNEL_FIELD =
             Pattern.compile("fp32_dest_acc_en|packer_l1_acc|math_approx_mode|dst_full_sync_en");
     private static final Pattern STRUCT = Pattern.compile("(?:\\w++::)*+(\\w++)\\((.*)\\)", Pattern.DOTALL);
     private static final Pattern GRID = Pattern.compile("\\(x=(\\d+)[;,]\\s*y=(\\d+)\\)|(\\d+)-(\\d+)");
     private static final Pattern ACTIVATION = Pattern.compile("UnaryOpType::(\\w+)(?:[;,]\\s*params?=\\{([\\d.]+)})?");
 
-    private final Map<String, OpConfig> cache = new HashMap<>();
+    private final Matcher setting = SETTING.matcher("");
+
+    /** By the names and values of the settings, since other attributes may differ on every line. */
+    private final Map<List<String>, OpConfig> cache = new HashMap<>();
 
     OpConfig parse(String family, String attributes) {
         // Attributes are most of a profile's text, so those of other ops are searched only once.
@@ -37,17 +42,29 @@ final class ConfigParser {
         if (cache.size() > MAX_CACHED) {
             cache.clear();
         }
-        return cache.computeIfAbsent(attributes, ConfigParser::read);
+        return cache.computeIfAbsent(settingsIn(attributes), ConfigParser::read);
     }
 
-    private static OpConfig read(String attributes) {
-        Map<String, String> program = new LinkedHashMap<>();
-        Map<String, String> others = new LinkedHashMap<>();
+    /** Each name is followed by its value. */
+    private List<String> settingsIn(String attributes) {
+        List<String> settings = new ArrayList<>();
         // Every other part was in quotes, and a name is one that a colon follows.
         String[] parts = attributes.split("'", -1);
         for (int i = 1; i + 3 < parts.length; i += 2) {
-            String name = parts[i + 1].contains(":") ? parts[i] : "";
-            String value = parts[i + 2].strip();
+            if (parts[i + 1].contains(":") && setting.reset(parts[i]).matches()) {
+                settings.add(parts[i]);
+                settings.add(parts[i + 2].strip());
+            }
+        }
+        return settings;
+    }
+
+    private static OpConfig read(List<String> settings) {
+        Map<String, String> program = new LinkedHashMap<>();
+        Map<String, String> others = new LinkedHashMap<>();
+        for (int i = 0; i < settings.size(); i += 2) {
+            String name = settings.get(i);
+            String value = settings.get(i + 1);
             if (name.equals(OpConfig.PROGRAM_CONFIG) || name.equals("config")) {
                 Matcher struct = STRUCT.matcher(value);
                 if (struct.matches()) {
@@ -64,7 +81,7 @@ final class ConfigParser {
                 });
             } else if (name.equals("global_cb") && !value.equals(UNSET)) {
                 others.put(name, "1");
-            } else if (PLAIN.matcher(name).matches()) {
+            } else {
                 word(value).ifPresent(text -> others.put(name, text));
             }
         }
