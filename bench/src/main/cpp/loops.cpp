@@ -57,12 +57,6 @@ double brackets(long count) {
     return timed(count, [key] { bracket(key); });
 }
 
-double described_brackets(long count) {
-    const ttc_key key = ttc_key_described(ttc_key_of(0, "eltwise", "add", 128),
-                                          "in=32x4096:BFLOAT16:TILE:DRAM_INTERLEAVED cores=64 chip=wormhole");
-    return timed(count, [key] { bracket(key); });
-}
-
 double brackets_by_name(long count) {
     return timed(count, [] { bracket(ttc_key_of(0, "eltwise", "add", 128)); });
 }
@@ -114,7 +108,6 @@ void serve() {
     const std::map<std::string, std::function<double(long)>> loops = {
         {"clocks", clock_pairs},
         {"bracket", brackets},
-        {"described", described_brackets},
         {"by-name", brackets_by_name},
         {"two-threads", [](long count) { return on_two_threads(brackets, count); }},
         {"two-threads-clocks", [](long count) { return on_two_threads(clock_pairs, count); }},

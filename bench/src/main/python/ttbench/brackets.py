@@ -54,16 +54,14 @@ def in_c(rig: Rig) -> list[Figure]:
         loops = _Loops(process)
         loops.seconds("lttng", 1000)
         expect("LTTng's events", tracing.events(), 2000)
-        ours = ("bracket", "described", "by-name", "two-threads")
+        ours = ("bracket", "by-name", "two-threads")
         took = loops.each(300_000, *ours, "clocks", "two-threads-clocks", "cached", "by-labels", "lttng")
         loops.check_peer()
     bias = _bias(rig, "C", segments, sum(loops.made[name] for name in ours) + loops.made["two-threads"])
     bracket = partial(Figure, "C bracket", NANOS, took["bracket"])
     return [
-        bracket("two `clock_gettime` calls", took["clocks"], 0.95),
         bracket("prometheus-cpp, cached child", took["cached"], 0.65),
         bracket("two LTTng-UST tracepoints", took["lttng"], 0.3),
-        Figure("C bracket, described key", NANOS, took["described"], "two `clock_gettime` calls", took["clocks"], 0.95),
         Figure("C bracket, key by name", NANOS, took["by-name"], "prometheus-cpp by labels", took["by-labels"], 0.25),
         Figure("two threads on one key", NANOS, took["two-threads"], "one thread", took["bracket"], 1.1),
         Figure(

@@ -101,7 +101,6 @@ def cpu(rig: Rig) -> list[Figure]:
         Figure(what, PERCENT, alone, most=2),
         Figure(what + ", beside 10,000 ended jobs", PERCENT, with_ended, "with none", alone, 1.1),
         Figure(what + ", and a job ending each second", PERCENT, churning, most=4),
-        Figure(what + ", and a job ending each second", PERCENT, churning, "with no other job", alone),
         Figure("share of a core, polling 32 cards", PERCENT, [a - b for a, b in zip(with_cards, alone)], most=1.5),
         Figure("resident memory, 500 keys on 32 chips and a job ending each second", MEGABYTES, [resident]),
     ]

@@ -15,7 +15,7 @@ from .figures import expect
 from .processes import Process, Server, samples, serving, started, total
 from .rig import Rig, Word
 
-# A little longer than the poll interval for a large mesh.
+# Two polls, since one may have begun already.
 SETTLE_SECONDS = 2.5
 
 

@@ -11,10 +11,9 @@ from pathlib import Path
 from typing import Callable
 
 from . import profiles
-from .figures import MEGABYTES, SECONDS, Figure, expect, interleave, slope
+from .figures import MEGABYTES, SECONDS, Figure, expect, interleave
 from .rig import SOURCES, SYSTEM_PYTHON, Rig, Word, run
 
-SMALL_MB = 20
 LARGE_MB = 200
 TIMES = 10
 MATMULS = 50
@@ -66,29 +65,24 @@ def _advice(rig: Rig) -> Figure:
 
 
 def report(rig: Rig) -> list[Figure]:
-    paths = {size: rig.disk / f"{size}.csv" for size in (SMALL_MB, LARGE_MB)}
-    inputs = {size: _Profile(path, profiles.write(path, size * 10**6)) for size, path in paths.items()}
+    path = rig.disk / "large.csv"
+    large = _Profile(path, profiles.write(path, LARGE_MB * 10**6))
 
-    def net_and_whole(read: Callable[[_Profile], None]) -> tuple[float, float]:
-        took = {}
-        for size, profile in inputs.items():
-            began = time.perf_counter()
-            read(profile)
-            took[size] = time.perf_counter() - began
-        return LARGE_MB * slope(took.__getitem__, SMALL_MB, LARGE_MB), took[LARGE_MB]
+    def seconds(read: Callable[[_Profile], None]) -> float:
+        began = time.perf_counter()
+        read(large)
+        return time.perf_counter() - began
 
     def peak_bytes(profile: _Profile) -> float:
         _ours(rig, profile, "/usr/bin/time", "--format=%M", "--output", rig.disk / "peak")
         return 1024 * int((rig.disk / "peak").read_text())
 
-    ours, theirs = interleave(7, [partial(net_and_whole, partial(_ours, rig)), partial(net_and_whole, _pandas)])
-    huge = inputs[LARGE_MB].repeated(rig.disk / "huge.csv")
-    peaks = interleave(3, [partial(peak_bytes, huge), partial(peak_bytes, inputs[LARGE_MB])])
+    ours, theirs = interleave(7, [partial(seconds, partial(_ours, rig)), partial(seconds, _pandas)])
+    huge = large.repeated(rig.disk / "huge.csv")
+    peaks = interleave(3, [partial(peak_bytes, huge), partial(peak_bytes, large)])
     huge.path.unlink()
-    (our_net, our_whole), (their_net, their_whole) = zip(*ours), zip(*theirs)
     return [
-        Figure("`report` on 200 MB, by slope", SECONDS, our_net, "pandas", their_net, 0.7),
-        Figure("`report` on 200 MB, start-up included", SECONDS, our_whole, "pandas", their_whole),
+        Figure("`report` on 200 MB, start-up included", SECONDS, ours, "pandas", theirs, 1),
         Figure("`report`'s peak memory on 2 GB", MEGABYTES, peaks[0], "on 200 MB", peaks[1], 1.1),
         _advice(rig),
     ]

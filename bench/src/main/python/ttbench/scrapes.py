@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 import re
+import time
 
-from .figures import MILLIS, Figure, expect, interleave, slope
+from .figures import MILLIS, Figure, expect, interleave
 from .load import agent, load
-from .processes import samples, serving
+from .processes import Server, samples, serving, total
 from .rig import Rig
 
-ROUNDS = 11
+ROUNDS = 21
+WARM_UP_SECONDS = 60
+# A little longer than the agent's poll interval.
+PAUSE_SECONDS = 1.1
 PER_SECOND = 100_000
 SERIES_OF_A_KEY = 2
 UNCAPPED = {"TTCENSUS_MAX_SERIES": 100_000}
@@ -27,7 +31,15 @@ def _values(scrape: bytes) -> list[tuple[str, float]]:
     return sorted((re.split("{", series)[0], value) for series, value in samples(scrape, "ttcensus_").items())
 
 
-def _scrape(rig: Rig, series: int, scrapes: int, most: float) -> Figure:
+def _after_a_pause(server: Server) -> tuple[float, bytes]:
+    """The agent has new counts by then, so it cannot use the answers of the last scrape."""
+    time.sleep(PAUSE_SECONDS)
+    began = time.perf_counter()
+    scrape = server.get()
+    return time.perf_counter() - began, scrape
+
+
+def _scrape(rig: Rig, series: int) -> Figure:
     folder = rig.folder()
     only_textfile = ["--collector.disable-defaults", "--web.disable-exporter-metrics", "--collector.textfile"]
     peer = ["prometheus-node-exporter", "--web.listen-address=127.0.0.1:0", f"--collector.textfile.directory={folder}"]
@@ -38,20 +50,26 @@ def _scrape(rig: Rig, series: int, scrapes: int, most: float) -> Figure:
         (folder / "ttcensus.prom").write_bytes(text)
         with serving(peer + only_textfile) as exporter:
             expect("node_exporter serves the same", _values(exporter.get()) == _values(text), True)
-            for each in (server, exporter):
-                each.scrapes_seconds(2 * scrapes)
+            until = time.monotonic() + WARM_UP_SECONDS
+            while time.monotonic() < until:
+                server.get()
+            exporter.scrapes_seconds(10)
+            counts: list[float] = []
 
             def ours() -> float:
-                return slope(server.scrapes_seconds, scrapes // 6, scrapes)
+                seconds, scrape = _after_a_pause(server)
+                counts.append(total(scrape, "ttcensus_descriptors_total"))
+                return seconds
 
             def theirs() -> float:
                 with server.process.stopped():
-                    return slope(exporter.scrapes_seconds, scrapes // 6, scrapes)
+                    return _after_a_pause(exporter)[0]
 
             took = interleave(ROUNDS, [ours, theirs])
+            expect("scrapes whose counts had changed", len(set(counts)), ROUNDS)
         busy.finish(server)
-    return Figure(f"scrape of {series:,} series", MILLIS, took[0], "node_exporter's textfile", took[1], most)
+    return Figure(f"scrape of {series:,} series", MILLIS, took[0], "node_exporter's textfile", took[1], 0.5)
 
 
 def scrapes(rig: Rig) -> list[Figure]:
-    return [_scrape(rig, 1000, 60, 0.8), _scrape(rig, 20_000, 6, 1)]
+    return [_scrape(rig, 1000), _scrape(rig, 20_000)]
