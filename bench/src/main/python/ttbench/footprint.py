@@ -74,10 +74,7 @@ def shares_of_a_core(servers: list[Server]) -> list[float]:
 def cpu(rig: Rig) -> list[Figure]:
     """The agents run at once. They have settled when the recent window has filled and the compiler is mostly done."""
     with ExitStack() as running:
-        loads = [
-            running.enter_context(load(rig, KEYS, CARDS, CARDS, per_second))
-            for per_second in (1_000_000, 10_000)
-        ]
+        loads = [running.enter_context(load(rig, KEYS, CARDS, CARDS, per_second)) for per_second in (1_000_000, 10_000)]
         servers = [running.enter_context(agent(rig, each.segments, each.root)) for each in loads]
         settling = [shares_of_a_core(servers)[0] for _ in range(SETTLING_SECONDS // SCRAPE_SECONDS)]
         # A round is two scrapes, since the agent does more at every tenth second.

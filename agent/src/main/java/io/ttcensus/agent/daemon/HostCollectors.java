@@ -1,7 +1,5 @@
 package io.ttcensus.agent.daemon;
 
-import io.ttcensus.census.answers.AnswerCache;
-import io.ttcensus.census.model.Census;
 import io.ttcensus.agent.export.CardSeries;
 import io.ttcensus.agent.export.HostSeries;
 import io.ttcensus.agent.export.Series;
@@ -16,6 +14,8 @@ import io.ttcensus.agent.source.ledger.Capacity;
 import io.ttcensus.agent.source.ledger.Folders;
 import io.ttcensus.agent.source.ledger.Ledger;
 import io.ttcensus.agent.source.ledger.Snapshot;
+import io.ttcensus.census.answers.AnswerCache;
+import io.ttcensus.census.model.Census;
 import io.ttcensus.census.model.time.Elapsed;
 import java.time.Duration;
 import java.util.List;
@@ -57,11 +57,7 @@ final class HostCollectors implements AutoCloseable {
         cards = CardWatcher.open(options.root(), options.sensorsOnOldDrivers(), join);
         cards.poll();
         latest = pollSegments();
-        segmentPoller = new Poller(
-                "segments",
-                options::pollPeriod,
-                () -> latest = pollSegments(),
-                deadCollector);
+        segmentPoller = new Poller("segments", options::pollPeriod, () -> latest = pollSegments(), deadCollector);
         cardPoller = new Poller("cards", () -> Duration.ofSeconds(1), cards::poll, deadCollector);
     }
 
@@ -79,11 +75,7 @@ final class HostCollectors implements AutoCloseable {
         Origin origin = Origin.here(Origin.Kind.AGENT, url, cards.identities(), cards.health(), cards.withoutTtKmd())
                 .warning(snapshot.warnings());
         Census census = recent ? snapshot.recent() : snapshot.census();
-        return new Report(
-                        census,
-                        recent ? origin.ofLast(window) : origin,
-                        Optional.empty(),
-                        snapshot.activities())
+        return new Report(census, recent ? origin.ofLast(window) : origin, Optional.empty(), snapshot.activities())
                 .answeredBy(recent ? answers.ofRecent(census) : answers.ofTotals(census))
                 .withShrunk(recent ? List.of() : snapshot.ended().get().shrunk());
     }

@@ -1,10 +1,10 @@
 package io.ttcensus.agent.export;
 
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalDouble;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
 /** Makes series that share some labels. A metric's name comes without the prefix. A counter's ends in {@code _total}. */
@@ -47,6 +47,9 @@ record SeriesWriter(Consumer<Series> out, List<String> labels, List<String> valu
     }
 
     private void add(String name, Metric.Kind kind, double value, String help) {
-        out.accept(new Series(new Metric(FULL_NAMES.computeIfAbsent(name, "ttcensus_"::concat), kind, help, labels, since), values, value));
+        out.accept(new Series(
+                new Metric(FULL_NAMES.computeIfAbsent(name, "ttcensus_"::concat), kind, help, labels, since),
+                values,
+                value));
     }
 }

@@ -1,13 +1,13 @@
 package io.ttcensus.agent.export;
 
-import io.ttcensus.census.answers.AnswerCache;
-import io.ttcensus.census.answers.Answers;
 import io.ttcensus.agent.io.Release;
 import io.ttcensus.agent.source.ledger.CounterStarts;
 import io.ttcensus.agent.source.ledger.LiveWork;
 import io.ttcensus.agent.source.ledger.Shortfall;
 import io.ttcensus.agent.source.ledger.Snapshot;
 import io.ttcensus.bindings.segment.BadSegmentException;
+import io.ttcensus.census.answers.AnswerCache;
+import io.ttcensus.census.answers.Answers;
 import io.ttcensus.census.model.Census;
 import io.ttcensus.census.model.Totals;
 import io.ttcensus.census.model.Workload;
@@ -41,7 +41,8 @@ public record SnapshotSeries(List<Series> series, List<Distribution> distributio
      * @param own additional series about the agent itself
      * @param cards the cards' series. Any that are omitted count under the empty workload name.
      */
-    public static SnapshotSeries of(Snapshot snapshot, AnswerCache cache, List<Series> own, List<Series> cards, int maxSeries) {
+    public static SnapshotSeries of(
+            Snapshot snapshot, AnswerCache cache, List<Series> own, List<Series> cards, int maxSeries) {
         Census census = snapshot.census();
         Snapshot.Ended ended = snapshot.ended().get();
         Map<String, Workload> whole = byName(census.workloads());

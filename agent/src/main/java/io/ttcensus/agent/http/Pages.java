@@ -1,6 +1,5 @@
 package io.ttcensus.agent.http;
 
-import java.util.concurrent.CancellationException;
 import io.netty.handler.codec.TooLongFrameException;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpMethod;
@@ -12,13 +11,9 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeSet;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
 import org.slf4j.Logger;
@@ -95,7 +90,9 @@ final class Pages implements AutoCloseable {
             return refusal(400, "the query has an invalid % escape");
         }
         PageQueue queue = queues.get(route);
-        return queue == null ? CompletableFuture.completedFuture(new Answer(page.get(asked))) : queue.answer(asked, wanted);
+        return queue == null
+                ? CompletableFuture.completedFuture(new Answer(page.get(asked)))
+                : queue.answer(asked, wanted);
     }
 
     private static String header(HttpRequest request, CharSequence name) {

@@ -1,6 +1,5 @@
 package io.ttcensus.agent.report;
 
-import java.util.function.Function;
 import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.census.answers.Answers;
 import io.ttcensus.census.answers.Estimate;
@@ -21,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -98,7 +98,8 @@ public record Report(
                 splitting,
                 activities,
                 ladders,
-                Lazily.map(totals, ShrunkJson::of), answering);
+                Lazily.map(totals, ShrunkJson::of),
+                answering);
     }
 
     public Optional<Activity> activityOf(Workload workload) {

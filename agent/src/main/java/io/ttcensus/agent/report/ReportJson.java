@@ -1,6 +1,5 @@
 package io.ttcensus.agent.report;
 
-import io.ttcensus.census.answers.Answers;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
@@ -10,6 +9,7 @@ import io.ttcensus.agent.io.BadJsonException;
 import io.ttcensus.agent.io.Json;
 import io.ttcensus.agent.io.JsonObject;
 import io.ttcensus.agent.io.StreamedArray;
+import io.ttcensus.census.answers.Answers;
 import io.ttcensus.census.answers.OffCard;
 import io.ttcensus.census.model.CardHealth;
 import io.ttcensus.census.model.CardIdentity;

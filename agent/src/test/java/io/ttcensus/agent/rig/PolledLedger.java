@@ -1,6 +1,5 @@
 package io.ttcensus.agent.rig;
 
-import io.ttcensus.census.answers.AnswerCache;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ttcensus.agent.export.Metric;
@@ -15,6 +14,7 @@ import io.ttcensus.agent.source.ledger.Folders;
 import io.ttcensus.agent.source.ledger.Ledger;
 import io.ttcensus.agent.source.ledger.Snapshot;
 import io.ttcensus.bindings.segment.SegmentDirectory;
+import io.ttcensus.census.answers.AnswerCache;
 import io.ttcensus.census.model.Census;
 import io.ttcensus.census.model.Workload;
 import io.ttcensus.testing.Command;

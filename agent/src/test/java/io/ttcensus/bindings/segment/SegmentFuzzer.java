@@ -1,6 +1,5 @@
 package io.ttcensus.bindings.segment;
 
-import io.ttcensus.census.answers.AnswerCache;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ttcensus.agent.export.SnapshotSeries;
@@ -17,6 +16,7 @@ import io.ttcensus.agent.source.history.HistoryLimits;
 import io.ttcensus.agent.source.ledger.Folders;
 import io.ttcensus.agent.source.ledger.Ledger;
 import io.ttcensus.agent.source.ledger.Snapshot;
+import io.ttcensus.census.answers.AnswerCache;
 import io.ttcensus.testing.Script;
 import io.ttcensus.testing.StepLines;
 import java.io.ByteArrayOutputStream;
@@ -141,7 +141,8 @@ public final class SegmentFuzzer {
                 Ledger.Time.system())) {
             Snapshot snapshot = ledger.poll();
             SavedJson.of(new Report(snapshot.census(), Origin.UNKNOWN), false);
-            SnapshotSeries series = SnapshotSeries.of(snapshot, new AnswerCache(), List.of(), List.of(), Integer.MAX_VALUE);
+            SnapshotSeries series =
+                    SnapshotSeries.of(snapshot, new AnswerCache(), List.of(), List.of(), Integer.MAX_VALUE);
             ByteArrayOutputStream text = new ByteArrayOutputStream();
             EXPORTER.scrape(series.series(), series.distributions(), Exporter.Format.TEXT, text);
             return Counters.in(new Scrape(text.toString(StandardCharsets.UTF_8)));

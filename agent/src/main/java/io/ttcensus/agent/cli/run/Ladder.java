@@ -1,11 +1,11 @@
 package io.ttcensus.agent.cli.run;
 
-import io.ttcensus.census.answers.Answers;
 import io.ttcensus.agent.report.LadderJson;
 import io.ttcensus.agent.report.Origin;
 import io.ttcensus.agent.report.Report;
 import io.ttcensus.bindings.posix.Environment;
 import io.ttcensus.bindings.posix.Signal;
+import io.ttcensus.census.answers.Answers;
 import io.ttcensus.census.compare.LadderAnswer;
 import io.ttcensus.census.compare.LadderRow;
 import io.ttcensus.census.compare.LadderRun;

@@ -1,11 +1,11 @@
 package io.ttcensus.agent.source.profile;
 
-import java.util.List;
-import java.util.ArrayList;
 import io.ttcensus.census.limits.OpKind;
 import io.ttcensus.census.model.OpConfig;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;

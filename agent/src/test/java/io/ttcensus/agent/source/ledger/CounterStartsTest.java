@@ -1,12 +1,12 @@
 package io.ttcensus.agent.source.ledger;
 
-import io.ttcensus.census.answers.AnswerCache;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ttcensus.agent.export.Metric;
 import io.ttcensus.agent.export.SnapshotSeries;
 import io.ttcensus.agent.rig.Capacities;
 import io.ttcensus.agent.rig.PolledLedger;
+import io.ttcensus.census.answers.AnswerCache;
 import io.ttcensus.testing.Script;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -45,7 +45,8 @@ class CounterStartsTest {
     }
 
     private Map<String, Point> points() {
-        SnapshotSeries all = SnapshotSeries.of(ledger.poll(), new AnswerCache(), List.of(), List.of(), Integer.MAX_VALUE);
+        SnapshotSeries all =
+                SnapshotSeries.of(ledger.poll(), new AnswerCache(), List.of(), List.of(), Integer.MAX_VALUE);
         return all.series().stream()
                 .filter(series -> series.metric().kind() == Metric.Kind.COUNTER)
                 .collect(Collectors.toMap(
