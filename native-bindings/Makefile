@@ -6,6 +6,7 @@ FLAGS := -std=gnu11 -Wall -Wextra -Werror -D_GNU_SOURCE -fPIC -fno-plt -fvisibil
 
 SDK := target/classes/io/ttcensus/probe/sdk
 DEMO := target/classes/io/ttcensus/bindings/sdk/demo-decode
+DEMO_SERVER := target/classes/io/ttcensus/bindings/sdk/demo-server
 HEADERS := $(wildcard src/main/c/*/*.h src/main/c/probe/*/*.h)
 objects = $(patsubst src/main/c/%.c,target/native/%.o,$(wildcard src/main/c/$(1)/*.c))
 PROBE := $(call objects,probe/*)
@@ -19,7 +20,7 @@ PYTHON := $(patsubst src/main/%,$(SDK)/%,$(shell find src/main/python -name '*.p
 # ttnn's card times get a second probe. Its other soname keeps tools that merge equal files from making the two one.
 SHARED := $(SDK)/lib/libttcensus.so $(addprefix $(SDK)/python/ttcensus/,libttcensus.so libttcensus-realtime.so)
 
-all: $(SDK)/include/ttcensus.h $(SHARED) $(PYTHON) $(DEMO) \
+all: $(SDK)/include/ttcensus.h $(SHARED) $(PYTHON) $(DEMO) $(DEMO_SERVER) \
 	$(foreach name,ttcensus ttcensus-pn-tt,$(SDK)/lib/lib$(name).a $(SDK)/lib/pkgconfig/$(name).pc)
 
 target/native/%.o: src/main/c/%.c $(HEADERS) Makefile
@@ -59,6 +60,10 @@ $(SDK)/python/%: src/main/python/% Makefile
 $(DEMO): $(call objects,demo) $(PROBE)
 	mkdir -p $(@D)
 	$(CC) -pthread $^ -lm -o $@
+
+$(DEMO_SERVER): $(call objects,demo_server) $(PROBE)
+	mkdir -p $(@D)
+	$(CC) -pthread -Wl,--wrap=clock_gettime $^ -lm -o $@
 
 # Fails if the files of the probe and the pn_tt adapter use each other in a cycle, by #include or by symbol, or if one of
 # the probe's folders includes a higher one. NAME.c and NAME.h count as one file.

@@ -167,7 +167,7 @@ void ttc_record_late_step(uint32_t tokens, double seconds, double context, doubl
 /*
  * States a fact about the workload, from which reports word their notices. A null or empty value withdraws it.
  *
- *   "times"          where ops' times come from: "realtime_profiler", "device_profiler" or "none"
+ *   "times"          where ops' times come from: "realtime_profiler", "device_profiler", "simulated" or "none"
  *   "times_reason"   a sentence that says why there are no better times
  *   "times_remedy"   a sentence that says how to get them
  *   "tokens"         "batch_unknown" when each step counts as one token, "partial" when some tokens are not counted, or

@@ -6,7 +6,9 @@ import io.ttcensus.agent.io.Signals;
 import io.ttcensus.agent.io.TemporaryFolder;
 import io.ttcensus.bindings.posix.Signal;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -16,10 +18,16 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "demo",
-        description = "Runs the agent and a sample decode process. No card is needed.",
-        footer = {"", "Example: ttcensus demo --seconds 60"})
+        description = "Runs the agent and a simulated model server. No card is needed.",
+        footer = {
+            "",
+            "The server stalls after 10 s. While it runs, type stall, hang or slow-chip to cause that fault.",
+            "",
+            "Example: ttcensus demo --hang 30s --seconds 60"
+        })
 final class DemoCommand extends Subcommand {
     private static final Duration SIGNAL_LAG = Duration.ofMillis(500);
+    private static final String SOON = "2s";
 
     @Mixin
     private ServeOptions options;
@@ -27,15 +35,41 @@ final class DemoCommand extends Subcommand {
     @Option(names = "--seconds", paramLabel = "N", description = "Stop after this long. Default: at Ctrl-C")
     private @Nullable Double seconds;
 
+    @Option(
+            names = "--stall",
+            paramLabel = "AFTER",
+            arity = "0..1",
+            fallbackValue = SOON,
+            description = "Stall one op, this long after the start. AFTER is ${FALLBACK-VALUE} if it is left out.")
+    private @Nullable Duration stall;
+
+    @Option(
+            names = "--hang",
+            paramLabel = "AFTER",
+            arity = "0..1",
+            fallbackValue = SOON,
+            description = "Likewise, hang in one op, until the server gives up.")
+    private @Nullable Duration hang;
+
+    @Option(
+            names = "--slow-chip",
+            paramLabel = "AFTER",
+            arity = "0..1",
+            fallbackValue = SOON,
+            description = "Likewise, make one chip slower than the others.")
+    private @Nullable Duration slowChip;
+
     @Override
     public Integer call() {
         Converters.require(seconds == null || (seconds > 0 && seconds < 1e9), "--seconds", "a number above 0");
         CompletableFuture<Signal> ending = Signals.firstEnding();
         try (TemporaryFolder folder = TemporaryFolder.create()) {
             AgentOptions chosen = options.toAgentOptions(folder.path());
+            DemoServer server = new DemoServer(folder.path());
+            server.addPastRuns(chosen);
             // Its made-up figures are never pushed to a collector.
             try (Agent agent = new Agent(chosen, Optional.empty())) {
-                Process decode = SampleDecode.start(folder, chosen.segments());
+                Process decode = server.start(chosen.segments(), faults());
                 try {
                     announce(agent.url());
                     return waitFor(ending, decode, agent);
@@ -46,11 +80,22 @@ final class DemoCommand extends Subcommand {
         }
     }
 
+    private Map<String, Duration> faults() {
+        Map<String, Duration> faults = new TreeMap<>();
+        Optional.ofNullable(stall).ifPresent(after -> faults.put("stall", after));
+        Optional.ofNullable(hang).ifPresent(after -> faults.put("hang", after));
+        Optional.ofNullable(slowChip).ifPresent(after -> faults.put("slow-chip", after));
+        return faults;
+    }
+
     private void announce(String url) {
-        console.say("this is a demo, and no card is involved: a sample decode does its tile arithmetic on this host");
+        console.say("this is a demo, and no card is involved: a model server on four chips is simulated");
         console.print(url + "/\n");
         console.say("open that page in a browser. Prometheus can scrape " + url + "/metrics");
         console.say("for a table, run \"ttcensus report " + url + "\". Ctrl-C stops the demo");
+        if (console.isTerminal().test(0)) {
+            console.say("to cause a fault, type stall, hang or slow-chip, and press Enter");
+        }
     }
 
     @SuppressWarnings("FutureReturnValueIgnored")
@@ -63,7 +108,7 @@ final class DemoCommand extends Subcommand {
         // Ctrl-C reaches both processes, and the decode may be seen to end first.
         if (!ending.completeOnTimeout(false, SIGNAL_LAG.toMillis(), TimeUnit.MILLISECONDS)
                 .join()) {
-            console.say("the sample decode ended by itself, with status " + decode.exitValue());
+            console.say("the simulated server ended by itself, with status " + decode.exitValue());
             return Main.CHECK_FAILED;
         }
         return 0;

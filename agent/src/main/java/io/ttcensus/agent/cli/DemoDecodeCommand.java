@@ -3,12 +3,15 @@ package io.ttcensus.agent.cli;
 import io.ttcensus.agent.cli.run.Child;
 import io.ttcensus.agent.io.TemporaryFolder;
 import io.ttcensus.bindings.posix.Environment;
+import io.ttcensus.bindings.sdk.Bundle;
+import java.io.IOException;
+import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 @Command(
         name = "demo-decode",
-        description = "Runs the demo's sample decode alone, for trying run and ladder. No card is involved.",
+        description = "Runs a sample decode on this host, for trying run and ladder. No card is involved.",
         footer = {"", "It prints a checksum of its results.", "", "Example: ttcensus run -- ./ttcensus demo-decode"})
 final class DemoDecodeCommand extends Subcommand {
     @Option(names = "--tokens", paramLabel = "N", description = "How many tokens to decode. Default: ${DEFAULT-VALUE}")
@@ -24,7 +27,10 @@ final class DemoDecodeCommand extends Subcommand {
                 "TTCENSUS_WORKLOAD", console.variable("TTCENSUS_WORKLOAD").orElse("demo"));
         Child.Exit exit;
         try (TemporaryFolder folder = TemporaryFolder.create()) {
-            exit = child.run(new Child.Program(SampleDecode.unpack(folder, tokens), environment, false));
+            List<String> words = List.of(Bundle.writeDemo(folder.path()).toString(), Long.toString(tokens));
+            exit = child.run(new Child.Program(words, environment, false));
+        } catch (IOException e) {
+            throw DemoServer.cannotStart(e);
         }
         child.raiseFatalSignal();
         return exit.status();

@@ -66,6 +66,7 @@ final class AnswersJson {
                 .with("totals", TallyJson.of(answers.counted().total()))
                 .with("breakdown", breakdown(answers.breakdown(), answers.chipPace(), answers.slowSteps()))
                 .with("whyNoLever", answers.whyNoLever())
+                .with("simulation", Notices.simulation(workload))
                 .with("notices", notices(answers))
                 .with("causes", Lazily.map(answers.counted().causes().shares(), AnswersJson::cause))
                 .with("limits", answers.limitSentence().map(sentence -> limits(sentence, answers.causes())))
@@ -288,6 +289,7 @@ final class AnswersJson {
 
     private static List<String> notices(Answers answers) {
         return Stream.of(
+                        Notices.simulation(answers.workload()).stream().toList(),
                         Notices.failedSteps(answers.workload().steps()).stream().toList(),
                         Notices.lostSamples(answers.workload().losses()),
                         SettingWarnings.of(answers.workload()),

@@ -1,5 +1,6 @@
 package io.ttcensus.agent.report;
 
+import io.ttcensus.census.answers.Notices;
 import io.ttcensus.census.limits.ChipLimits;
 import io.ttcensus.census.model.Workload;
 import io.ttcensus.census.model.text.Units;
@@ -40,6 +41,9 @@ final class Conditions {
         if (before.steps().steps() > 0 != after.steps().steps() > 0) {
             warnings.add("only one side of " + before.name()
                     + " has steps, so its total is the time in ops, and gaps are not compared");
+        }
+        if (Notices.simulation(before).isPresent() != Notices.simulation(after).isPresent()) {
+            warnings.add("one side of " + before.name() + " is a simulation, whose times are made up");
         }
         Optional<String> was = hardware(before);
         Optional<String> is = hardware(after);

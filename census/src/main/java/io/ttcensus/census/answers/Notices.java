@@ -1,5 +1,6 @@
 package io.ttcensus.census.answers;
 
+import io.ttcensus.census.model.Facts;
 import io.ttcensus.census.model.Loss;
 import io.ttcensus.census.model.Losses;
 import io.ttcensus.census.model.StepCounter;
@@ -13,7 +14,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The notices shown with a workload's figures about the samples that were left out. */
+/** The notices shown with a workload's figures, such as about the samples that were left out. */
 public final class Notices {
     private Notices() {}
 
@@ -32,6 +33,13 @@ public final class Notices {
                 "failed " + Units.count(total.failedOps())
                         + (total.failedTime().isZero() ? "" : " taking " + Units.time(total.failedTime())),
                 "filtered " + Units.count(losses.count(Loss.FILTERED)));
+    }
+
+    public static Optional<String> simulation(Workload workload) {
+        return workload.facts()
+                .times()
+                .filter(Facts.Times.SIMULATED::equals)
+                .map(_ -> "This is a simulation: no card is involved, and every time is made up.");
     }
 
     public static Optional<String> failedSteps(Steps steps) {

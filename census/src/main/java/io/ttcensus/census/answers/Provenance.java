@@ -17,6 +17,12 @@ import java.util.stream.Collectors;
 
 /** Says where a workload's times and tokens come from, and what they lack. */
 public final class Provenance {
+    private static final Map<Facts.Times, String> TIMES = Map.of(
+            Facts.Times.REALTIME_PROFILER, "Op times are the card's, from its real-time profiler.",
+            Facts.Times.DEVICE_PROFILER, "Op times are the card's, from the device profiler.",
+            Facts.Times.LENT, "Op times are modelled, not measured.",
+            Facts.Times.NONE, "There is no source of op times.");
+
     private static final Map<Facts.Tokens, String> TOKENS = Map.of(
             Facts.Tokens.PARTIAL, "The count of tokens is partial, since some are made where they cannot be seen.",
             Facts.Tokens.BATCH_UNKNOWN, "The batch size is unknown, so each step counts as one token.");
@@ -28,14 +34,7 @@ public final class Provenance {
     public static List<String> sentences(Answers answers) {
         Facts facts = answers.workload().facts();
         List<String> sentences = new ArrayList<>();
-        facts.times()
-                .ifPresent(times -> sentences.add(
-                        switch (times) {
-                            case REALTIME_PROFILER -> "Op times are the card's, from its real-time profiler.";
-                            case DEVICE_PROFILER -> "Op times are the card's, from the device profiler.";
-                            case LENT -> "Op times are modelled, not measured.";
-                            case NONE -> "There is no source of op times.";
-                        }));
+        facts.times().map(TIMES::get).ifPresent(sentences::add);
         WholeModel.of(answers.workload()).map(WholeModel::sentence).ifPresent(sentences::add);
         Tally counted = answers.counted().total();
         long estimated = counted.untimedOps() - answers.total().untimedOps();

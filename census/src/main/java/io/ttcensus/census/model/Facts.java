@@ -23,6 +23,8 @@ public record Facts(Map<String, String> stated) {
         DEVICE_PROFILER,
         /** Taken from a profile of the same model. */
         LENT,
+        /** Made up by a simulation, as are the times of its steps. */
+        SIMULATED,
         NONE
     }
 

@@ -15,7 +15,7 @@ import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
 import java.util.stream.Stream;
 
-/** The SDK and the demo's program, as the build packed them. */
+/** The SDK and the demo's programs, as the build packed them. */
 public final class Bundle {
     private static final String PROBE = "io/ttcensus/probe";
     private static final String SDK = PROBE + "/sdk";
@@ -44,8 +44,17 @@ public final class Bundle {
 
     /** Writes the sample decode program and returns its path. */
     public static Path writeDemo(Path directory) throws IOException {
-        Path program = directory.resolve("demo-decode");
-        try (InputStream bundled = Objects.requireNonNull(Bundle.class.getResourceAsStream("demo-decode"))) {
+        return writeProgram(directory, "demo-decode");
+    }
+
+    /** Writes the simulated server and returns its path. */
+    public static Path writeDemoServer(Path directory) throws IOException {
+        return writeProgram(directory, "demo-server");
+    }
+
+    private static Path writeProgram(Path directory, String name) throws IOException {
+        Path program = directory.resolve(name);
+        try (InputStream bundled = Objects.requireNonNull(Bundle.class.getResourceAsStream(name))) {
             install(bundled.readAllBytes(), program, "rwxr-xr-x");
         }
         return program;

@@ -18,6 +18,7 @@ public final class ReportBlocks {
         Blocks out = new Blocks(maxRows);
         for (Answers answers : report.answers()) {
             out.add(new Block.Heading(1, answers.workload().title()));
+            Notices.simulation(answers.workload()).ifPresent(out::paragraph);
             report.origin().windowSentence().ifPresent(out::paragraph);
             report.activityOf(answers.workload())
                     .flatMap(Activity::hang)

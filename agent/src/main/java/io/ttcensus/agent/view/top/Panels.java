@@ -59,6 +59,7 @@ final class Panels {
         Notices.failedSteps(answers.workload().steps()).ifPresent(text -> lines.addFirst(new Line(text, Line.FAULT)));
         activity.flatMap(Activity::hang).ifPresent(hang -> lines.addFirst(new Line(hang.sentence(), Line.FAULT)));
         answers.slowSteps().notice().ifPresent(notice -> lines.add(new Line(notice, Line.WARNING)));
+        Notices.simulation(answers.workload()).ifPresent(notice -> lines.add(Line.plain(notice)));
         List<String> provenance = Provenance.sentences(answers);
         if (!provenance.isEmpty()) {
             lines.add(Line.plain(String.join(" ", provenance)));

@@ -34,7 +34,9 @@ export function showWarnings(report, workload) {
   const cards = (report.cards ?? [])
     .filter((card) => card.trouble)
     .map((card) => `Card ${card.card} is ${card.trouble}.`);
-  const warnings = [...cards, ...report.source.warnings, ...(workload?.notices ?? [])];
+  // A workload's own notices say so if it is simulated.
+  const simulation = report.workloads.flatMap((each) => each.simulation ?? []).slice(0, 1);
+  const warnings = [...cards, ...report.source.warnings, ...(workload?.notices ?? simulation)];
   show(
     byId("warnings"),
     warnings.map((warning) => el("li", warning)),

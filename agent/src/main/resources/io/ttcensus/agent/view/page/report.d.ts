@@ -232,6 +232,7 @@ interface Workload {
   };
   incidents: ReplayEvent[];
   settings?: { started: string };
+  simulation?: string;
   notices: string[];
   whyNoLever?: string;
   pace: {
