@@ -60,11 +60,15 @@ public record Pace(Steps steps, double share) {
         return hasTokens() && steps.steps() > 0 && steps.steps() != steps.tokens();
     }
 
-    /** Step time for each token. */
+    /** Step time for each token. It includes the steps that failed, since their ops are in the rows. */
     public OptionalDouble tokenSeconds() {
+        return perTimedToken(steps.time().plus(steps.time(StepCounter.FAILED_TIME)));
+    }
+
+    private OptionalDouble perTimedToken(Elapsed time) {
         return steps.timedTokens() == 0 || steps.time().isZero()
                 ? OptionalDouble.empty()
-                : OptionalDouble.of(steps.time().secondsPer(steps.timedTokens()));
+                : OptionalDouble.of(time.secondsPer(steps.timedTokens()));
     }
 
     public OptionalDouble tokensPerSecond() {
@@ -140,7 +144,7 @@ public record Pace(Steps steps, double share) {
     }
 
     public OptionalDouble outsideSecondsPerToken() {
-        return tokenSeconds().stream()
+        return perTimedToken(steps.time()).stream()
                 .flatMap(seconds -> outsideShare().stream().map(share -> share * seconds))
                 .findFirst();
     }
