@@ -5,7 +5,7 @@
 enum { TILE = 32, PART_BYTES = 256 };
 
 /* A matmul's costs are close to what the report's own model predicts for its config. */
-static const struct cost WIDE_MATMUL = {3e-6, 5.1e-9};
+static const struct cost WIDE_MATMUL = {3e-6, 3.15e-9};
 static const struct cost NARROW_MATMUL = {3e-6, 10.5e-9};
 static const struct cost PREFILL_MATMUL = {10e-6, 0.72e-9};
 static const struct cost ELTWISE = {4e-6, 25e-9};
@@ -23,7 +23,7 @@ static int matmul_block_width;
 struct op decode_layer[] = {
     /* family      function    cost               rows inner columns cores traits */
     {"LayerNorm",  "rms",      &NORM,               32,    0,  4096, 32, .traits = 0},
-    {"Matmul",     "linear",   &matmul,             32, 4096,  4096, 64, .traits = 0},
+    {"Matmul",     "-",        &matmul,             32, 4096,  4096, 64, .traits = 0},
     {"LayerNorm",  "rms",      &NORM_ON_ONE_CORE,   32,    0,  1024,  1, .traits = 0},
     {"LayerNorm",  "rms",      &NORM_ON_ONE_CORE,   32,    0,   256,  1, .traits = 0},
     {"SdpaDecode", "causal",   &ATTENTION,        4096,    0,  1024, 64, .traits = ONLY_WITH_ATTENTION | SCALES},
@@ -31,25 +31,25 @@ struct op decode_layer[] = {
     {"gdn",        "delta",    &GDN,               256,    0,  1024, 64, .traits = ONLY_WITH_DELTA_NET | SCALES | DISARMS},
     {"gdn",        "conv",     &GDN,                32,    0,  2048, 64, .traits = ONLY_WITH_DELTA_NET},
     {"eltwise",    "mul",      &ELTWISE,            32,    0,  1024, 32, .traits = 0},
-    {"Matmul",     "linear",   &matmul,             32, 1024,  4096, 64, .traits = 0},
+    {"Matmul",     "-",        &matmul,             32, 1024,  4096, 64, .traits = 0},
     {"AllGather",  "ring",     &GATHER,             32,    0,  4096,  4, .traits = WAITS_FOR_ALL_CHIPS},
     {"eltwise",    "add",      &ELTWISE,            32,    0,  4096, 64, .traits = 0},
     {"LayerNorm",  "rms",      &NORM,               32,    0,  4096, 32, .traits = 0},
-    {"Matmul",     "linear",   &matmul,             32, 4096,  3584, 56, .traits = 0},
-    {"Matmul",     "linear",   &matmul,             32, 4096,  3584, 56, .traits = 0},
+    {"Matmul",     "-",        &matmul,             32, 4096,  3584, 56, .traits = 0},
+    {"Matmul",     "-",        &matmul,             32, 4096,  3584, 56, .traits = 0},
     {"eltwise",    "silu_mul", &ELTWISE,            32,    0,  3584, 56, .traits = 0},
-    {"Matmul",     "linear",   &matmul,             32, 3584,  4096, 64, .traits = TAKES_FAULTS},
+    {"Matmul",     "-",        &matmul,             32, 3584,  4096, 64, .traits = TAKES_FAULTS},
     {"AllGather",  "ring",     &GATHER,             32,    0,  4096,  4, .traits = WAITS_FOR_ALL_CHIPS},
     {"eltwise",    "add",      &ELTWISE,            32,    0,  4096, 64, .traits = 0},
     {0},
 };
 
 struct op prefill_layer[] = {
-    {"Matmul",     "linear",   &PREFILL_MATMUL,    512, 4096,  4096, 64, .traits = SCALES},
-    {"Matmul",     "linear",   &PREFILL_MATMUL,    512, 4096,  4096, 64, .traits = SCALES},
-    {"Matmul",     "linear",   &PREFILL_MATMUL,    512, 4096,  4096, 64, .traits = SCALES},
-    {"AllGather",  "ring",     &GATHER,            512,    0,  4096,  4, .traits = SCALES | WAITS_FOR_ALL_CHIPS},
-    {"eltwise",    "add",      &ELTWISE,           512,    0,  4096, 64, .traits = SCALES},
+    {"Matmul",     "-",        &PREFILL_MATMUL,   1024, 4096,  4096, 64, .traits = SCALES},
+    {"Matmul",     "-",        &PREFILL_MATMUL,   1024, 4096,  4096, 64, .traits = SCALES},
+    {"Matmul",     "-",        &PREFILL_MATMUL,   1024, 4096,  4096, 64, .traits = SCALES},
+    {"AllGather",  "ring",     &GATHER,           1024,    0,  4096,  4, .traits = SCALES | WAITS_FOR_ALL_CHIPS},
+    {"eltwise",    "add",      &ELTWISE,          1024,    0,  4096, 64, .traits = SCALES},
     {0},
 };
 /* clang-format on */
@@ -82,8 +82,8 @@ static ttc_key described_key(const struct op *op, int size, int chip) {
     char config[PART_BYTES] = "";
     char spec[3 * PART_BYTES];
     if (op->inner != 0) {
-        snprintf(weights, sizeof weights, "in=%ux%u:BFLOAT8_B:TILE:DRAM_INTERLEAVED fidelity=HiFi2 ", op->inner,
-                 op->columns);
+        snprintf(weights, sizeof weights, "in=%ux%u:BFLOAT4_B:TILE:DRAM_INTERLEAVED fidelity=%s ", op->inner,
+                 op->columns, op->cost == &matmul ? "LoFi" : "HiFi2");
     }
     if (op->cost == &matmul) {
         snprintf(config, sizeof config,

@@ -5,7 +5,7 @@
 
 #include <stdbool.h>
 
-enum { CHIPS = 4, LAYERS = 24, MAX_SIZE = 8 };
+enum { CHIPS = 4, LAYERS = 24, MAX_SIZE = 4 };
 
 /* The matmuls' in0_block_w in the earlier build, and in the one that regressed. */
 enum { WIDE_BLOCK = 8, NARROW_BLOCK = 1 };

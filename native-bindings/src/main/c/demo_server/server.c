@@ -4,8 +4,8 @@
  *
  * Usage: demo-server BLOCK_WIDTH SECONDS_AGO STEPS [FAULT SECONDS]...
  *
- * With SECONDS_AGO above 0 it records a run of the past, without waiting. With 0 STEPS it goes on until its parent ends.
- * Each FAULT happens that many seconds after the start, and also whenever its name is typed on the terminal.
+ * With SECONDS_AGO above 0 it records a run of the past, without waiting. Each FAULT happens that many seconds after the
+ * start. With 0 STEPS it goes on until its parent ends, stalls now and then, and reads faults' names from its terminal.
  */
 #include "chips.h"
 #include "clock.h"
@@ -24,7 +24,7 @@ enum {
     FIRST_REQUESTS = 3,
     /* The batch is padded to a multiple of this, and so is a prompt. */
     USERS_PER_SIZE = 4,
-    PROMPT_TOKENS_PER_SIZE = 512,
+    PROMPT_TOKENS_PER_SIZE = 1024,
     MIN_REPLY_TOKENS = 80,
     MAX_REPLY_TOKENS = 400,
     STEPS_PER_WAVE = 1200,
@@ -33,11 +33,10 @@ enum {
 };
 
 static const char *const FAULT_NAMES[FAULTS] = {"stall", "hang", "slow-chip"};
-static const double ARRIVALS_PER_STEP = 0.03;
+static const double ARRIVALS_PER_STEP = 0.025;
 static const double SAMPLING_SECONDS = 0.5e-3;
 /* The agent's recent window always has one of these stalls. */
-static const double FIRST_STALL_SECONDS = 10;
-static const double STALL_PERIOD_SECONDS = 240;
+enum { FIRST_STALL_SECONDS = 10, STALL_PERIOD_SECONDS = 240 };
 
 static int tokens_left[MAX_USERS];
 static int users;
@@ -57,9 +56,8 @@ static void enter_workload(const char *name) {
 static void take_requests(long step) {
     double wave = 1 + 0.8 * sin(2 * M_PI * (double)step / STEPS_PER_WAVE);
     if (erand48(seed) < ARRIVALS_PER_STEP * wave || users + queued == 0) {
-        queued++;
+        ttc_set_requests(users, ++queued);
     }
-    ttc_set_requests(users, queued);
 }
 
 static void prefill(void) {
@@ -81,7 +79,6 @@ static void decode(void) {
         ttc_fail(&step);
         users = 0;
     } else {
-        clock_pass(SAMPLING_SECONDS);
         ttc_step_end(&step, users, -1, waited_seconds);
     }
     for (int user = users - 1; user >= 0; user--) {
@@ -89,6 +86,8 @@ static void decode(void) {
             tokens_left[user] = tokens_left[--users];
         }
     }
+    ttc_set_requests(users, queued);
+    clock_pass(SAMPLING_SECONDS);
 }
 
 static void inject(const char *name) {
@@ -104,7 +103,6 @@ static void inject(const char *name) {
 /* `schedule` has pairs of a name and a time, up to NULL. Injects those that have come due since the last call. */
 static void inject_due(char **schedule) {
     static double until = -1;
-    static int stalls;
     double since = until;
     until = clock_seconds();
     for (; schedule[0] != NULL; schedule += 2) {
@@ -113,8 +111,13 @@ static void inject_due(char **schedule) {
             inject(schedule[0]);
         }
     }
-    for (; FIRST_STALL_SECONDS + stalls * STALL_PERIOD_SECONDS <= until; stalls++) {
+}
+
+static void inject_regular_stall(void) {
+    static double due = FIRST_STALL_SECONDS;
+    if (due <= clock_seconds()) {
         chips_inject(STALL);
+        due = clock_seconds() + STALL_PERIOD_SECONDS;
     }
 }
 
@@ -139,9 +142,13 @@ int main(int argc, char **argv) {
     clock_start(strtod(argv[2], NULL));
     long steps = strtol(argv[3], NULL, 10);
     enter_workload("demo");
+    ttc_set_requests(users, queued);
     for (long step = 0; steps == 0 || step < steps; step++) {
         if (step >= STEPS_BEFORE_FAULTS) {
             inject_due(argv + 4);
+        }
+        if (step >= STEPS_BEFORE_FAULTS && steps == 0) {
+            inject_regular_stall();
             inject_typed();
         }
         take_requests(step);

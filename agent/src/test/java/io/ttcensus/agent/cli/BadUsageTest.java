@@ -35,6 +35,7 @@ class BadUsageTest {
             serve --fit-window 5         | such as
             serve --fit-window 0s        | 1s to 365d
             serve --root no-such-folder  | not a folder
+            demo --hang soon             | not a duration
             demo --seconds -1            | above 0
             """)
     void aWrongArgumentGetsOneLineWithItsCause(String words, String cause) {

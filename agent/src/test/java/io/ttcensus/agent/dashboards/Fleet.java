@@ -71,11 +71,6 @@ final class Fleet implements AutoCloseable {
             addHost(agent.url(), root);
         }
         addHost(Agents.urlOf(demo), demoRoot);
-        // The sample decode would otherwise take a whole core from the tests that run at the same time.
-        ProcessHandle decode = await().atMost(Duration.ofSeconds(60))
-                .until(() -> demo.process().children().findAny(), Optional::isPresent)
-                .orElseThrow();
-        Command.of("renice", "-n", 10, "-p", decode.pid()).run().succeeded();
         prometheus = Shipped.startPrometheus(
                 folder, hosts.stream().map(Host::instance).toList());
         closers.push(prometheus::close);

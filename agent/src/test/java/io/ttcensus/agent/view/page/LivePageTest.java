@@ -3,16 +3,16 @@ package io.ttcensus.agent.view.page;
 import static io.ttcensus.agent.view.page.Browser.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.ttcensus.agent.cli.Main;
 import io.ttcensus.agent.daemon.Agent;
 import io.ttcensus.agent.rig.Agents;
 import io.ttcensus.agent.rig.Cli;
+import io.ttcensus.bindings.sdk.Bundle;
 import io.ttcensus.census.model.text.Units;
 import io.ttcensus.testing.CapturedTree;
 import io.ttcensus.testing.Command;
 import io.ttcensus.testing.Script;
+import java.io.IOException;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -25,22 +25,18 @@ class LivePageTest extends InBrowser {
     Path folder;
 
     @Test
-    void theDemoShowsTheFiguresOfItsJsonAndItsHangAndThenTheMeansThatThisMoved() {
-        try (Command.Running demo = Command.java(
-                        List.of("-Djava.io.tmpdir=" + folder, "-XX:TieredStopAtLevel=1"),
-                        Main.class,
-                        "demo",
-                        "--listen",
-                        "127.0.0.1:0",
-                        "--root",
-                        folder)
-                .start()) {
-            String url = Agents.urlOf(demo);
+    void theDemoShowsTheFiguresOfItsJsonAndItsHangAndThenTheMeansThatThisMoved(@TempDir Path programs)
+            throws IOException {
+        try (Agent agent = Agents.start(folder);
+                Command.Running demo = Command.of(Bundle.writeDemo(programs), 0)
+                        .env("TTCENSUS_DIR", folder)
+                        .start()) {
+            String url = agent.url();
             browser.open(url);
             eventually(() -> assertThat(browser.text("#status")).isEqualTo("Running"));
             eventually(() -> assertThat(browser.text("#replays .causes")).contains("followed gdn/delta"));
 
-            ProcessHandle decode = demo.process().children().findFirst().orElseThrow();
+            ProcessHandle decode = demo.process().toHandle();
             try {
                 JsonNode hang = stopInAnOp(decode, url);
                 String family = hang.path("family").asString();
