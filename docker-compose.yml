@@ -1,4 +1,4 @@
-# docker compose --profile demo up     a sample decode; needs no card
+# docker compose --profile demo up     a simulated server; needs no card
 # docker compose --profile cards up    this host's cards and workloads
 # docker compose --profile '*' down    stops either
 name: ttcensus

@@ -53,5 +53,5 @@ def tokens(rig: Rig) -> list[Figure]:
         ours, theirs = interleave(ROUNDS, [watched, alone])
         time.sleep(SETTLE_SECONDS)
         expect("tokens counted", total(server.get(), "ttcensus_tokens_total"), ROUNDS * (FEW_TOKENS + MANY_TOKENS))
-    what = "the demo's time a token, with agent and a scrape each second"
+    what = "demo-decode's time a token, with agent and a scrape each second"
     return [Figure(what, MILLIS, ours, "probe disabled, no agent", theirs, 1.01)]
