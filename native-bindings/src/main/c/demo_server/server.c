@@ -4,8 +4,9 @@
  *
  * Usage: demo-server BLOCK_WIDTH SECONDS_AGO STEPS [FAULT SECONDS]...
  *
- * With SECONDS_AGO above 0 it records a run of the past, without waiting. Each FAULT happens that many seconds after the
- * start. With 0 STEPS it goes on until its parent ends, stalls now and then, and reads faults' names from its terminal.
+ * With SECONDS_AGO above 0 it records a run of the past, without waiting. Each FAULT happens that many seconds after
+ * the start. With 0 STEPS it goes on until its parent ends, stalls now and then, and reads faults' names from its
+ * terminal.
  */
 #include "chips.h"
 #include "clock.h"

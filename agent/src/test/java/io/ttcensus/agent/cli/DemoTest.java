@@ -194,7 +194,8 @@ class DemoTest {
     @Test
     void aFaultCanBeTypedOnTheTerminal() throws IOException {
         String onTerminal = "import pty, sys; pty.spawn(sys.argv[1:])";
-        try (Command.Running server = Command.of("python3", "-c", onTerminal, Bundle.writeDemoServer(temporary), 1, 0, 0)
+        try (Command.Running server = Command.of(
+                        "python3", "-c", onTerminal, Bundle.writeDemoServer(temporary), 1, 0, 0)
                 .env("TTCENSUS_DIR", real)
                 .start()) {
             server.send("help\n slow-chip\nslow-chip\n");

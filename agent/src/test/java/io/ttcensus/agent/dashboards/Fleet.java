@@ -1,7 +1,5 @@
 package io.ttcensus.agent.dashboards;
 
-import static org.awaitility.Awaitility.await;
-
 import io.ttcensus.agent.cli.Main;
 import io.ttcensus.agent.daemon.Agent;
 import io.ttcensus.agent.rig.Agents;
@@ -14,12 +12,10 @@ import java.net.URI;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.Optional;
 
 /** The demo and three more agents, each with a process to record through, under the shipped Prometheus files. */
 final class Fleet implements AutoCloseable {
