@@ -27,7 +27,8 @@ struct users {
     word waiting_since_nanos; /* since when there has always been a request, or 0 if there is none */
     struct latency latency;
     bool has_stated_deliveries;
-    struct moment counted; /* how far the time with users has been counted */
+    struct moment counted;      /* how far the time with users has been counted */
+    uint64_t undelivered_nanos; /* the part of that time since the last tokens */
     struct cohort cohorts[COHORTS];
     int cohort_count;
 };
@@ -62,11 +63,23 @@ static uint32_t running_of(const struct users *users) {
     return (uint32_t)load_relaxed(&users->latency.requests->running);
 }
 
+/*
+ * Time belongs to the number of users at the delivery that ends it, as their waits do. So a prefill lowers the
+ * throughput and raises the latency of the batch that its user joins.
+ */
+static void end_interval(struct users *users, uint32_t count, uint32_t tokens) {
+    ttci_add_load(&users->latency, count, users->undelivered_nanos, tokens);
+    users->undelivered_nanos = 0;
+}
+
 /* Counts the `nanos` before `now`, in which there were this many users, and the tokens that they got at the end. */
 static void count_time(struct users *users, struct thread_rows *rows, uint32_t count, uint64_t nanos, uint64_t now,
                        uint32_t tokens) {
     if (count > 0) {
-        ttci_add_load(&users->latency, count, nanos, tokens);
+        users->undelivered_nanos += nanos;
+        if (tokens > 0) {
+            end_interval(users, count, tokens);
+        }
         ttci_add_to_period(rows, now - min_of(nanos, now), now, tokens, MAX_PAUSE_NANOS);
         ttci_add_step_counters(rows,
                                (uint64_t[STEP_COUNTERS]){[STEP_ACTIVE_TIME] = nanos, [STEP_ACTIVE_TOKENS] = tokens}, 0);
@@ -116,6 +129,9 @@ void ttci_set_requests(struct workload *workload, uint32_t running, uint32_t que
     uint64_t now = now_nanos();
     if (!users->has_stated_deliveries && running != running_of(users)) {
         change_users(users, rows, running, now);
+    }
+    if (running == 0 && running_of(users) > 0) {
+        end_interval(users, running_of(users), 0);
     }
     if (running == 0 && queued == 0) {
         store_relaxed(&users->waiting_since_nanos, 0);

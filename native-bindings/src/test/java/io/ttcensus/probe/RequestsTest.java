@@ -100,6 +100,28 @@ class RequestsTest extends EachBuild {
     }
 
     @Test
+    void aPrefillCostsThroughputAndLatencyAtTheSameNumberOfUsers() {
+        run(repeat(10, "wait 3 0.02 0 0\ndelivery 3 0.02 3 0\n")
+                + "delivery 3 0.48 0 1\nwait 4 0.02 0.48 100\ndelivery 4 0.02 4 0\n");
+        InterTokenLatency.AtLoad three = latency().byUsers().getFirst();
+        InterTokenLatency.AtLoad four = latency().byUsers().getLast();
+
+        assertThat(three.throughputTokensPerSecond()).isCloseTo(3 / 0.02, within(1e-6));
+        assertThat(three.p99Seconds().orElseThrow()).isCloseTo(0.02, within(4e-4));
+        assertThat(four.throughputTokensPerSecond()).isCloseTo(4 / 0.5, within(1e-6));
+        assertThat(four.p99Seconds().orElseThrow()).isCloseTo(0.5, within(0.01));
+    }
+
+    @Test
+    void timeAfterTheLastTokensStaysWithTheUsersWhoLeft() {
+        run("requests 2 0\ndelivery 2 0.02 2 0\ndelivery 2 0.5 0 0\nrequests 0 0\n"
+                + "requests 1 0\nwait 1 0.02 0 0\ndelivery 1 0.02 1 0\n");
+
+        assertThat(latency().total().time().seconds()).isCloseTo(0.54, within(1e-6));
+        assertThat(latency().byUsers().getFirst().throughputTokensPerSecond()).isCloseTo(1 / 0.02, within(1e-6));
+    }
+
+    @Test
     void aFailedStepHasItsTimeAndNoTokenAndIsNoPartOfTheNext() {
         run("step-begin 0\nsleep 0.3\nfail 0\nfail 0\nstep-end 0 9 -1 -1\nstep-begin 0\nstep-end 0 1 -1 -1\n");
         Steps steps = workload().steps();

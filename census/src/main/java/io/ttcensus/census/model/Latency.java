@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 /**
  * Users' waits from one delivery of tokens to the next. A user is a request that has had its first token and not its last.
  *
- * @param byUsers by the number of users that one process had at the time
+ * @param byUsers by the number of users that one process had at each delivery
  * @param gaps the longest waits, and the latest long ones, from which a shorter window takes its own. The longest is first.
  */
 public record Latency(SortedMap<Long, Load> byUsers, List<Gap> gaps) {
