@@ -135,6 +135,12 @@ int ttc_record_untimed(ttc_key key, uint64_t count);
 void ttc_record_step(uint32_t tokens, double seconds);
 
 /*
+ * The same, where descriptors overlap or chips take turns: some descriptor ran for busy_seconds of the step. When that
+ * is negative it is taken to be the sum of the busiest chip's times, as ttc_record_step does.
+ */
+void ttc_record_step_busy(uint32_t tokens, double seconds, double busy_seconds);
+
+/*
  * A step has just ended in a task that moves between threads, such as a coroutine or a virtual thread. The probe cannot
  * follow a task, so the caller times the step, which gets no timeline. Bit N of chips says that it ran ops on chip N.
  * seconds and context are negative when they are not known.

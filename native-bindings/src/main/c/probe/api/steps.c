@@ -61,6 +61,10 @@ static struct step timed_elsewhere(uint32_t tokens, double seconds, uint64_t sin
 }
 
 void ttc_record_step(uint32_t tokens, double seconds) {
+    ttc_record_step_busy(tokens, seconds, -1);
+}
+
+void ttc_record_step_busy(uint32_t tokens, double seconds, double busy_seconds) {
     struct thread_rows *rows = rows_of(recording_workload());
     if (rows == NULL) {
         return;
@@ -74,6 +78,7 @@ void ttc_record_step(uint32_t tokens, double seconds) {
     step.stream = own.is_stream ? rows : NULL;
     step.ops_since_nanos = own.is_stream ? since : 0;
     step.busy = ttci_busiest_chip(rows->workload, step.stream, since);
+    step.busy.nanos = ttci_nanos_or(busy_seconds, step.busy.nanos);
     if (step.is_timed && load_relaxed(&ttci_last_step_nanos) != 0) {
         store_relaxed(&ttci_last_step_nanos, now); /* or the next marked step would count this one's time too */
     }

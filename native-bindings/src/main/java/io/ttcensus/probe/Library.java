@@ -45,7 +45,7 @@ final class Library {
     static final MethodHandle FAIL = procedure("ttc_fail", ADDRESS);
     static final MethodHandle CANCEL = procedure("ttc_cancel", ADDRESS);
     static final MethodHandle STEP = procedure("ttc_step", JAVA_INT);
-    static final MethodHandle RECORD_STEP = procedure("ttc_record_step", JAVA_INT, JAVA_DOUBLE);
+    static final MethodHandle RECORD_STEP = procedure("ttc_record_step_busy", JAVA_INT, JAVA_DOUBLE, JAVA_DOUBLE);
     static final MethodHandle SET_REQUESTS = procedure("ttc_set_requests", JAVA_INT, JAVA_INT);
     static final MethodHandle STEP_BEGIN = procedure("ttc_step_begin", ADDRESS);
     static final MethodHandle STEP_END = procedure("ttc_step_end", ADDRESS, JAVA_INT, JAVA_DOUBLE, JAVA_DOUBLE);

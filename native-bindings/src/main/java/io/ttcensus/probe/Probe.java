@@ -73,13 +73,18 @@ public final class Probe {
 
     /** Records a step timed elsewhere. With an invalid time, such as −1, it is counted but not timed. */
     public static void recordStep(int tokens, double seconds) {
+        recordStep(tokens, seconds, -1);
+    }
+
+    /** The same, where descriptors overlap or chips take turns: some descriptor ran for {@code busySeconds} of it. */
+    public static void recordStep(int tokens, double seconds, double busySeconds) {
         VirtualStream stream = VirtualStream.current();
         if (stream != null) {
             stream.recordStep(tokens, seconds, -1);
             return;
         }
         try {
-            Library.RECORD_STEP.invokeExact(Math.max(0, tokens), seconds);
+            Library.RECORD_STEP.invokeExact(Math.max(0, tokens), seconds, busySeconds);
         } catch (Throwable e) {
             throw Library.unexpected(e);
         }

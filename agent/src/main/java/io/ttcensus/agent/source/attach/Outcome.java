@@ -1,5 +1,7 @@
 package io.ttcensus.agent.source.attach;
 
+import java.util.OptionalLong;
+
 /** What {@link Pairing} concludes from a program's calls. */
 sealed interface Outcome {
     /** Clean when there was no re-arm. In what {@link Pairing} passes on, the start is relative to the step's start. */
@@ -8,7 +10,8 @@ sealed interface Outcome {
     /** It lasts from its first submit to its last refusal. */
     record Failed(Subject subject, long startNanos, long nanos, int rearms) implements Outcome {}
 
-    record Step(long nanos) implements Outcome {}
+    /** Some descriptor was in progress for {@code busyNanos} of it. */
+    record Step(long nanos, OptionalLong busyNanos) implements Outcome {}
 
     record UntimedStep() implements Outcome {}
 

@@ -8,6 +8,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Consumer;
 
@@ -69,8 +70,8 @@ final class OutcomeRecorder implements Consumer<Outcome> {
                     rejected++;
                 }
             }
-            case Outcome.Step(long nanos) -> step(nanos / 1e9);
-            case Outcome.UntimedStep() -> step(-1);
+            case Outcome.Step(long nanos, OptionalLong busy) -> step(nanos / 1e9, busy.orElse(-1) / 1e9);
+            case Outcome.UntimedStep() -> step(-1, -1);
             case Outcome.Lost(long count) -> {
                 if (lost == 0) {
                     warn.accept("events came faster than they were read, and some are lost. Calls that overlap the"
@@ -133,8 +134,8 @@ final class OutcomeRecorder implements Consumer<Outcome> {
         }
     }
 
-    private void step(double seconds) {
-        Probe.recordStep(1, seconds);
+    private void step(double seconds, double busySeconds) {
+        Probe.recordStep(1, seconds, busySeconds);
         steps++;
     }
 

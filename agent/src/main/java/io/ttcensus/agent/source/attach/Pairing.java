@@ -16,6 +16,7 @@ final class Pairing implements Consumer<Event> {
     private final List<Role> roles;
     private final Consumer<Outcome> outcomes;
     private final Map<Integer, ThreadCalls> threads = new HashMap<>();
+    private final BusyTime busy = new BusyTime();
     private boolean hasSubmitted;
 
     /** When the step began: with the last token, or with its first call if that came after idle time. */
@@ -100,15 +101,17 @@ final class Pairing implements Consumer<Event> {
         outcomes.accept(
                 switch (outcome) {
                     case Outcome.Completed(Subject subject, int copies, long start, long nanos, int rearms) ->
-                        new Outcome.Completed(subject, copies, sinceStep(start), nanos, rearms);
+                        new Outcome.Completed(subject, copies, addToStep(start, nanos), nanos, rearms);
                     case Outcome.Failed(Subject subject, long start, long nanos, int rearms) ->
-                        new Outcome.Failed(subject, sinceStep(start), nanos, rearms);
+                        new Outcome.Failed(subject, addToStep(start, nanos), nanos, rearms);
                     default -> outcome;
                 });
     }
 
-    private long sinceStep(long nanos) {
-        return Math.max(0, nanos - stepNanos.orElse(nanos));
+    /** Returns the descriptor's start relative to the step's. */
+    private long addToStep(long startNanos, long nanos) {
+        stepNanos.ifPresent(_ -> busy.add(startNanos, startNanos + nanos));
+        return Math.max(0, startNanos - stepNanos.orElse(startNanos));
     }
 
     private void token(long nanos, boolean afterWait) {
@@ -120,8 +123,13 @@ final class Pairing implements Consumer<Event> {
         long end = paused ? lastWaitNanos : nanos;
         // Without the wait's return, a long wait cannot be told from idle time.
         boolean hasEnd = !paused || waitHasReturned;
+        threads.values().forEach(calls -> calls.addUnfinishedTo(busy));
         // One thread's mark can be committed after another's later one.
-        outcomes.accept(hasEnd && end >= since ? new Outcome.Step(end - since) : new Outcome.UntimedStep());
+        outcomes.accept(
+                hasEnd && end >= since
+                        ? new Outcome.Step(end - since, busy.nanosBetween(since, end))
+                        : new Outcome.UntimedStep());
+        busy.clear();
         stepNanos = OptionalLong.of(nanos);
         hasSubmitted = threads.values().stream().anyMatch(ThreadCalls::isBusy);
     }

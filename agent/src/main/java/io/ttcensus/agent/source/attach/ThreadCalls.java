@@ -47,6 +47,15 @@ final class ThreadCalls {
         return open != null || refused != null;
     }
 
+    /** A refused descriptor may never be replayed, so only its time up to the refusal is certain. */
+    void addUnfinishedTo(BusyTime busy) {
+        if (open != null) {
+            busy.add(open.startNanos, Long.MAX_VALUE);
+        } else if (refused != null) {
+            busy.add(refused.startNanos, refused.refusedNanos);
+        }
+    }
+
     Optional<OpenCall> openCall() {
         return Optional.ofNullable(open)
                 .flatMap(bracket -> bracket.subject.map(subject -> new OpenCall(subject, bracket.startNanos)));

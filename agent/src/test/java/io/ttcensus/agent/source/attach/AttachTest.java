@@ -119,12 +119,52 @@ class AttachTest {
                     }
                 }
                 """);
+        Workload workload = attachTo(source);
+        StepRecord slowest = workload.log().slowestFirst().getFirst();
+
+        assertThat(workload.steps().cpuWaitShare())
+                .as("the recording thread's wait for a CPU is not the program's")
+                .isEmpty();
+        assertThat(slowest.slow().orElseThrow().culprit().phrase()).endsWith("more than usual in f/g/1 on chip 0");
+        assertThat(slowest.ops()).singleElement().matches(op -> op.nanos() >= 500_000_000);
+        assertThat(slowest.ops().hasStarts()).isTrue();
+    }
+
+    @Test
+    void threadsThatOverlapOnOneChipDoNotHideTheTimeOutsideDescriptors(@TempDir Path folder) throws Exception {
+        Path source = Files.writeString(folder.resolve("overlap.c"), """
+                #include <pthread.h>
+                #include <stdio.h>
+                #include <unistd.h>
+                pthread_barrier_t both;
+                int submit(void) { pthread_barrier_wait(&both); return usleep(100000); }
+                void token(void) {}
+                void *helper(void *unused) { submit(); return unused; }
+                int main(void) {
+                    pthread_t other;
+                    pthread_barrier_init(&both, NULL, 2);
+                    puts("ready"); fflush(stdout); getchar();
+                    token();
+                    pthread_create(&other, NULL, helper, NULL);
+                    submit();
+                    pthread_join(other, NULL);
+                    usleep(100000);
+                    token();
+                }
+                """);
+
+        assertThat(attachTo(source).steps().outsideTime().seconds()).isGreaterThanOrEqualTo(0.1);
+    }
+
+    /** Records a whole run of a program that has the functions submit and token. */
+    private Workload attachTo(Path source) throws Exception {
+        Path folder = source.getParent();
         Path spec = Files.writeString(folder.resolve("spec.json"), """
                 {"token": "token",
                  "families": [{"submit": "submit", "success": 0, "family": "f", "function": "g", "tiles": 1}]}
                 """);
         try (Command.Running decode =
-                Command.of(Unprobed.compile(folder.resolve("stall"), source)).start()) {
+                Command.of(Unprobed.compile(folder.resolve("decode"), source)).start()) {
             Unprobed.waitFor(decode, () -> decode.out().contains("ready"));
             try (Command.Running attach = Command.java(
                             Main.class, "attach", "--pid", decode.process().pid(), "--spec", spec)
@@ -136,15 +176,7 @@ class AttachTest {
                 attach.finish().succeeded();
             }
         }
-        Workload workload = SegmentFolders.read(segments).workloads().getFirst();
-        StepRecord slowest = workload.log().slowestFirst().getFirst();
-
-        assertThat(workload.steps().cpuWaitShare())
-                .as("the recording thread's wait for a CPU is not the program's")
-                .isEmpty();
-        assertThat(slowest.slow().orElseThrow().culprit().phrase()).endsWith("more than usual in f/g/1 on chip 0");
-        assertThat(slowest.ops()).singleElement().matches(op -> op.nanos() >= 500_000_000);
-        assertThat(slowest.ops().hasStarts()).isTrue();
+        return SegmentFolders.read(segments).workloads().getFirst();
     }
 
     /** Load can only lengthen a call, and the program timed each from outside, so these bounds hold on any machine. */

@@ -8,6 +8,7 @@ import io.ttcensus.agent.source.attach.Spec.Value;
 import io.ttcensus.bindings.uprobe.Event;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 
@@ -67,6 +68,29 @@ class PairingTest {
         hit(to, RETURN, result);
     }
 
+    private static Outcome step(long nanos, long busyNanos) {
+        return new Outcome.Step(nanos, OptionalLong.of(busyNanos));
+    }
+
+    @Test
+    void timeInWhichThreadsOverlapIsBusyOnceAndACallThatSpansATokenIsShared() {
+        hit(0, TOKEN, 0);
+        hit(5, 3, SUBMIT, FRAME, 8);
+        hit(8, 3, RETURN, FRAME, 1);
+        hit(10, 2, SUBMIT, FRAME, 8);
+        call(20, 30, 8, 0);
+        call(35, 50, 8, 0);
+        hit(45, 2, RETURN, FRAME, 0);
+        hit(90, 2, SUBMIT, FRAME, 8);
+        hit(100, TOKEN, 0);
+        hit(120, 2, RETURN, FRAME, 0);
+        pairing.accept(new Event.ThreadEnded(130, 3));
+        hit(200, TOKEN, 0);
+        assertThat(outcomes)
+                .filteredOn(Outcome.Step.class::isInstance)
+                .containsExactly(step(100, 3 + 40 + 10), step(100, 20));
+    }
+
     @Test
     void anUntimedWaitEndsAStepWhichIsNotTimedIfIdleTimeMayBeInIt() {
         hit(10, TRACE, 0);
@@ -75,8 +99,7 @@ class PairingTest {
         hit(50, TRACE, 0);
         hit(60, WAIT, 0);
         hit(2_000_000_000, TRACE, 0);
-        assertThat(outcomes)
-                .containsExactly(new Outcome.UntimedStep(), new Outcome.Step(40), new Outcome.UntimedStep());
+        assertThat(outcomes).containsExactly(new Outcome.UntimedStep(), step(40, 0), new Outcome.UntimedStep());
     }
 
     @Test
@@ -153,7 +176,7 @@ class PairingTest {
                         new Outcome.Lost(1),
                         new Completed(tiles(8), 1, 0, 10, 0),
                         new Outcome.UntimedStep(),
-                        new Outcome.Step(60));
+                        step(60, 0));
     }
 
     @Test
@@ -178,6 +201,6 @@ class PairingTest {
 
         assertThat(outcomes)
                 .filteredOn(outcome -> !(outcome instanceof Completed))
-                .containsExactly(new Outcome.UntimedStep(), new Outcome.Step(100), new Outcome.Step(70));
+                .containsExactly(new Outcome.UntimedStep(), step(100, 80), step(70, 60));
     }
 }
