@@ -9,6 +9,7 @@ groups:
       # A host that ran nothing is left out, or its old counters would raise the noise floor for the rest.
       # So is one whose sums have warm-up, too few calls to tell warm-up yet, or a noisy line. Subtracting warm-up would be
       # wrong whenever a scrape lands between a first call and the eighth, when it is recognised.
+      # So is one with a new process on the host's clock, where an earlier process's calls would hide how few it has made.
       # So is one with any sum that fell: after a reboot, one sum can pass its old value while another does not.
       - record: instance:ttcensus_regression:delta5m
         expr: |
@@ -32,6 +33,9 @@ groups:
             unless ignoring (term) changes(ttcensus_family_warm_up_seconds_total[5m]) > 0
             unless ignoring (term) (
               delta(ttcensus_regression_descriptors_total[5m]) < ignoring (window) 8 * ttcensus_fit_widths{window="recent"}
+            )
+            unless ignoring (term, family) (
+              changes(ttcensus_workload_start_time_seconds[5m]) > 0 and ignoring (clock) ttcensus_workload_info{clock="host"}
             )
             unless ignoring (term, window, verdict) ttcensus_fit_verdict{window="recent", verdict="noisy"}
           )

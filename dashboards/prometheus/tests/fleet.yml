@@ -376,6 +376,21 @@ tests:
         values: 1x20
       - series: ttcensus_fit_widths{instance="starting", workload="w", family="f", window="recent"}
         values: 5x20
+      # The calls of the process before hide that the new one has made only its first.
+      - series: ttcensus_regression_descriptors_total{instance="restarts", workload="w", family="f"}
+        values: 0+100x8 801x11
+      - series: ttcensus_regression_tiles_total{instance="restarts", workload="w", family="f"}
+        values: 0+12800x8 102528x11
+      - series: ttcensus_regression_tiles_squared_total{instance="restarts", workload="w", family="f"}
+        values: 0+1638400x8 13123584x11
+      - series: ttcensus_regression_seconds_total{instance="restarts", workload="w", family="f"}
+        values: 0+0.02776x8 1.0223576x11
+      - series: ttcensus_regression_tile_seconds_total{instance="restarts", workload="w", family="f"}
+        values: 0+3.55328x8 130.8617728x11
+      - series: ttcensus_workload_info{instance="restarts", workload="w", clock="host"}
+        values: 1x20
+      - series: ttcensus_workload_start_time_seconds{instance="restarts", workload="w"}
+        values: 1000x8 1530x11
       - series: ttcensus_regression_descriptors_total{instance="noisy", workload="w", family="f"}
         values: 0+100x20
       - series: ttcensus_regression_tiles_total{instance="noisy", workload="w", family="f"}
