@@ -2,11 +2,15 @@ import { dashboard, instanceVariable, workloadVariable } from "./dashboard.js";
 import { graph, stat, table } from "./panels.js";
 import { highest, ratio, scope } from "./queries.js";
 
-const { series, rate, increase, total, steadySeconds, steadyDescriptors } = scope("instance", "workload");
+const { series, sum, withClock, rate, increase, total, steadySeconds, steadyDescriptors } = scope(
+  "instance",
+  "workload",
+);
 const parts = series("token_part_seconds", 'window="recent"');
-const hostsWithParts = `count by (workload) (count by (workload, instance) (${parts}))`;
-const outside = ratio(rate("step_outside_seconds_total", "workload"), rate("step_examined_seconds_total", "workload"));
-const notWaiting = `clamp_min(1 - ${ratio(rate("step_wait_seconds_total", "workload"), rate("step_seconds_total", "workload"))}, 0)`;
+const TIMED = "workload, clock";
+const hostsWithParts = `count by (${TIMED}) (count by (${TIMED}, instance) (${withClock(parts)}))`;
+const outside = ratio(rate("step_outside_seconds_total", TIMED), rate("step_examined_seconds_total", TIMED));
+const notWaiting = `clamp_min(1 - ${ratio(rate("step_wait_seconds_total", TIMED), rate("step_seconds_total", TIMED))}, 0)`;
 const DECODE_ONLY = 'workload!~".*-(prefill|other)(@.*)?"';
 const decodeTokens = (by) => `sum by (${by}) (rate(${series("tokens_total", DECODE_ONLY)}[$__rate_interval]))`;
 const REPLICA = "instance, workload";
@@ -20,14 +24,14 @@ const dramUse = ratio(
   rate("dram_bytes_total", BY_CHIP),
   `max by (${BY_CHIP}) (${series("dram_limit_bytes_per_second")})`,
 );
-const causes = (by) => `sum by (${by}) (${series("cause_seconds", 'window="recent"')})`;
+const causes = (by) => sum(by, series("cause_seconds", 'window="recent"'));
 const FROM_SHAPES =
   "This is calculated from the ops' shapes, not measured, and leaves out ops whose shapes are unknown. " +
   "Chips of an unknown architecture are not shown. The 20 highest.";
 // increase() would miss the first value of a new series, and would count an agent's restart without state as new steps.
 const slowSteps = series("slow_steps_total");
 const newSlowSteps = `clamp_min(${slowSteps} - last_over_time(${slowSteps}[1h] offset 5m), 0) or ${slowSteps}`;
-const ROW = "workload, family, function, tiles";
+const ROW = `${TIMED}, family, function, tiles`;
 const rowTime = ["descriptor", "recovered", "failed", "batched"]
   .map((part) => `label_replace(${increase(`${part}_seconds_total`, ROW)}, "part", "${part}", "", "")`)
   .join(" or ");
@@ -75,10 +79,10 @@ export const decode = dashboard({
           "window and averaged over hosts. They add up to a token's time. Choose one workload to read the total.",
         "s",
         {
-          "{{workload}}: {{family}} ({{part}})": ratio(
-            `sum by (workload, family, part) (${parts})`,
+          "{{workload}} ({{clock}}): {{family}} ({{part}})": ratio(
+            sum(`${TIMED}, family, part`, parts),
             hostsWithParts,
-            "on (workload) group_left ()",
+            `on (${TIMED}) group_left ()`,
           ),
         },
         { stacked: true },
@@ -89,7 +93,7 @@ export const decode = dashboard({
         {
           "Saving a token": [
             "s",
-            `avg by (workload, lever, target) (${series("lever_saving_seconds", 'window="recent"')})`,
+            `avg by (${TIMED}, lever, target) (${withClock(series("lever_saving_seconds", 'window="recent"'))})`,
           ],
         },
       ),
@@ -111,7 +115,7 @@ export const decode = dashboard({
         "The share of a step's time that no descriptor covers. Where ops have no times, the share in which the host did not wait for the card.",
         "percentunit",
         {
-          "{{workload}}": `${outside} or ${notWaiting}`,
+          "{{workload}} ({{clock}})": `${outside} or ${notWaiting}`,
         },
       ),
       graph(
@@ -198,10 +202,10 @@ export const decode = dashboard({
           "unknown shapes count as unexplained, and a workload with no known shapes is left out. Choose one workload.",
         "percentunit",
         {
-          "{{workload}}: {{cause}}": ratio(
-            causes("workload, cause"),
-            causes("workload"),
-            "on (workload) group_left ()",
+          "{{workload}} ({{clock}}): {{cause}}": ratio(
+            causes(`${TIMED}, cause`),
+            causes(TIMED),
+            `on (${TIMED}) group_left ()`,
           ),
         },
         { stacked: true },

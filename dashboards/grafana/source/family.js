@@ -2,14 +2,21 @@ import { dashboard, instanceVariable, variable, workloadVariable } from "./dashb
 import { graph, heatmap, scatter, stat, table } from "./panels.js";
 import { highest, ratio, scope } from "./queries.js";
 
-const { matchers, series, rate, total, steadySeconds, steadyDescriptors } = scope("instance", "workload", "family");
+const { matchers, series, sum, rate, total, steadySeconds, steadyDescriptors } = scope(
+  "instance",
+  "workload",
+  "family",
+);
 const workloads = scope("instance", "workload");
 const FAMILY = "workload, family";
-const ROW = `${FAMILY}, function, tiles`;
+const ROW = `${FAMILY}, clock, function, tiles`;
 const mean = ratio(steadySeconds(ROW), steadyDescriptors(ROW));
 const warmUp = series("warm_up_seconds_total");
 const warmRate = (name) =>
-  `sum by (${ROW}) (rate(${series(name)}[$__rate_interval]) unless (${warmUp} unless ${warmUp} == ${warmUp} offset $__rate_interval))`;
+  sum(
+    ROW,
+    `rate(${series(name)}[$__rate_interval]) unless (${warmUp} unless ${warmUp} == ${warmUp} offset $__rate_interval)`,
+  );
 
 // The fleet rules' arithmetic, over the chosen hosts alone.
 const term = (name) => `sum by (${FAMILY}, clock) (instance:ttcensus_regression:delta5m${matchers(`term="${name}"`)})`;
@@ -45,9 +52,9 @@ export const family = dashboard({
       stat("Descriptors", "Clean, unbatched descriptors per second.", "ops", rate("regression_descriptors_total")),
       stat(
         "Share of clean time",
-        "This family's share of the clean time of all families in the chosen workloads.",
+        "This family's share of the clean time of all families in the chosen workloads, for each clock.",
         "percentunit",
-        ratio(rate("regression_seconds_total"), workloads.rate("regression_seconds_total")),
+        ratio(rate("regression_seconds_total", "clock"), workloads.rate("regression_seconds_total", "clock")),
       ),
       stat("Re-arms", "In this family, since each host started.", "short", total("family_rearms_total")),
       ...[
@@ -98,14 +105,14 @@ export const family = dashboard({
         "A row is one shape, so a change here is a change of cost. A row has a gap where it warmed up. The 20 highest.",
         "s",
         {
-          "{{workload}}: {{family}}/{{function}}/{{tiles}}": highest(
+          "{{workload}} ({{clock}}): {{family}}/{{function}}/{{tiles}}": highest(
             ratio(warmRate("descriptor_seconds_total"), warmRate("descriptors_total")),
           ),
         },
       ),
       heatmap(
         "Durations",
-        "Clean descriptors a second, by how long they took.",
+        "Clean descriptors a second, by how long they took on their own clocks.",
         rate("family_duration_seconds_bucket", "le"),
       ),
       graph(
@@ -124,7 +131,7 @@ export const family = dashboard({
         "The whole bracket time of replayed descriptors, divided by wall time.",
         "percentunit",
         {
-          "{{workload}}: {{family}}/{{function}}/{{tiles}}": highest(rate("recovered_seconds_total", ROW)),
+          "{{workload}} ({{clock}}): {{family}}/{{function}}/{{tiles}}": highest(rate("recovered_seconds_total", ROW)),
         },
       ),
       graph(
@@ -132,7 +139,7 @@ export const family = dashboard({
         "The whole bracket time of descriptors that failed, divided by wall time.",
         "percentunit",
         {
-          "{{workload}}: {{family}}": rate("family_failed_seconds_total", FAMILY),
+          "{{workload}} ({{clock}}): {{family}}": rate("family_failed_seconds_total", `${FAMILY}, clock`),
         },
       ),
     ],

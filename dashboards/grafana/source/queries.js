@@ -4,7 +4,12 @@
 export function scope(...variables) {
   const matchers = (...more) => `{${[...variables.map((name) => `${name}=~"$${name}"`), ...more].join(", ")}}`;
   const series = (name, ...more) => `ttcensus_${name}${matchers(...more)}`;
-  const sum = (by, expr) => (by ? `sum by (${by}) (${expr})` : `sum(${expr})`);
+  // A host's workload has one clock at a time. A host that is gone keeps its last one.
+  const info = 'ttcensus_workload_info{instance=~"$instance", workload=~"$workload"}';
+  const clocks = `topk by (instance, workload) (1, ${info} or on (instance, workload) last_over_time(${info}[$__range]))`;
+  const withClock = (expr) => `(${expr}) * on (instance, workload) group_left (clock) ${clocks}`;
+  /** Hosts may time one workload by different clocks, so sum descriptors' times by `clock` too. */
+  const sum = (by, expr) => (by ? `sum by (${by}) (${by.includes("clock") ? withClock(expr) : expr})` : `sum(${expr})`);
   const steady = (name, warmUp, offset = "") =>
     `(${series(name)}${offset} - ${series(warmUp)}${offset} or ${series(name)}${offset})`;
   const wasReset = `resets(${series("descriptors_total")}[$__range]) > 0`;
@@ -14,6 +19,8 @@ export function scope(...variables) {
   return {
     matchers,
     series,
+    sum,
+    withClock,
     rate: (name, by) => sum(by, `rate(${series(name)}[$__rate_interval])`),
     increase: (name, by) => sum(by, `increase(${series(name)}[$__range])`),
     total: (name, by) => sum(by, series(name)),

@@ -177,6 +177,23 @@ class FleetTest {
         assertSingle("max(" + means + ")", 712.8e-6);
     }
 
+    @Test
+    void hostsThatTimeOneWorkloadByDifferentClocksAreNotAddedUp() {
+        List<Fleet.Host> hosts = fleet.plainHosts();
+        Map<String, List<String>> chosen = Map.of("workload", List.of("mixed"), "family", List.of("norm"));
+        String means = Dashboard.named("family").query("Time against tiles", chosen);
+        String parts = Dashboard.named("decode").query("A token's time", chosen);
+
+        eventually(() -> {
+            hosts.get(0).tell("workload mixed host\nkey 0 norm rms 8\nrecord 90e-6 1\nrecord-step 1 1e-3\n");
+            hosts.get(1).tell("workload mixed kernel\nkey 0 norm rms 8\nrecord 10e-6 1\nrecord-step 1 1e-3\n");
+            assertSingle("min(" + means + ")", 10e-6);
+            assertSingle("max(" + means + ")", 90e-6);
+            assertThat(prometheus.labels("count by (clock) (" + parts + ")", "clock"))
+                    .containsExactlyInAnyOrder("host", "kernel");
+        });
+    }
+
     private static String fixedCostPanel(List<Fleet.Host> hosts) {
         List<String> instances = hosts.stream().map(Fleet.Host::instance).toList();
         return Dashboard.named("family")
