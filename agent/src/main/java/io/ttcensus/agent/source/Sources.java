@@ -40,7 +40,9 @@ public record Sources(ProfileOptions options, Optional<String> credentials, Func
     public record Loaded(Report report, Optional<OpLine.Pass> ops) {}
 
     public Loaded load(String source, AgentClient.Query query) {
-        Optional<String> url = AgentClient.urlOf(source).filter(_ -> !Files.exists(Path.of(source)));
+        Optional<String> url = AgentClient.urlOf(source)
+                .filter(_ -> !Files.exists(Path.of(source)))
+                .map(address -> AgentClient.narrowed(address, options.workload()));
         if (url.isPresent()) {
             return new Loaded(choose(AgentClient.fetch(url.get(), credentials, query), source), Optional.empty());
         }

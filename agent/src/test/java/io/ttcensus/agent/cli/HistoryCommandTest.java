@@ -90,6 +90,18 @@ class HistoryCommandTest {
     }
 
     @Test
+    void diffOfOneWorkloadHasNoWarningsOfTheOthers() {
+        String period = agent.url() + "/api/v1/history/period";
+
+        assertThat(Cli.run("diff", period, period + "?since=8h", "--workload", "other")
+                        .succeeded()
+                        .err())
+                .doesNotContain("a&b c");
+        assertThat(Cli.run("diff", period, period, "--workload", "a&b c").err())
+                .contains("a&b c blends several builds");
+    }
+
+    @Test
     void diffOfTwoPeriodsLeavesOutTheEntryThatSpansTheTimeBetweenThem(@TempDir Path folder) {
         String job = "key 0 mm g 1\nrepeat 40 2\nrecord %1$s 1\nrecord-step 2 %1$s\n";
         Script.PLAIN.run(folder, job.formatted("0.01"));

@@ -70,7 +70,10 @@ public final class History {
     /** The sum of the chosen entries, those that are still running included. */
     public Sum period(Selection chosen) {
         Sum sum = new Sum(heapBytes);
-        forEach(chosen, Stream.concat(unsaved.stream(), running.stream()).toList(), sum::add);
+        forEach(
+                chosen.ofEveryWorkload(),
+                Stream.concat(unsaved.stream(), running.stream()).toList(),
+                piece -> sum.add(piece, chosen.workload()));
         return sum;
     }
 

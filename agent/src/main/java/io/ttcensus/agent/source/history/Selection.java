@@ -28,6 +28,10 @@ public record Selection(Optional<String> workload, Instant since, Instant until,
         return new Selection(workload, since, until, true);
     }
 
+    Selection ofEveryWorkload() {
+        return new Selection(Optional.empty(), since, until, inside);
+    }
+
     boolean takes(HistoryEntry entry) {
         return workload.map(entry.workload()::equals).orElse(true)
                 && (entry.ended().isAfter(since) || !entry.began().isBefore(since))

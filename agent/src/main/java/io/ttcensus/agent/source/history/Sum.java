@@ -34,12 +34,20 @@ public final class Sum {
     }
 
     Sum add(Piece piece) {
+        return add(piece, Optional.empty());
+    }
+
+    /** Leaves it out unless it counts under the {@code wanted} name, which may have a qualifier that its entry lacks. */
+    Sum add(Piece piece, Optional<String> wanted) {
+        HistoryEntry entry = piece.entry();
+        if (wanted.isPresent() && !(wanted.get() + "@").startsWith(entry.workload() + "@")) {
+            return this;
+        }
         if (bytes + piece.heapBytes() > mostBytes) {
             throw new BadInputException("the report needs more than the " + (Math.max(0, mostBytes) >> 20)
                     + " MiB that the agent's heap has free: choose a shorter period or one workload. For the agent, "
                     + Heap.REMEDY);
         }
-        HistoryEntry entry = piece.entry();
         Workload counts;
         try {
             counts = piece.counts();
@@ -48,7 +56,11 @@ public final class Sum {
             warnings.add("entry " + entry.id() + ", of " + entry.workload() + ", is damaged on disk and is left out");
             return this;
         }
-        WorkloadId id = apart(counts.id(), entry.user());
+        WorkloadId own = apart(counts.id(), entry.user());
+        WorkloadId id = wanted.orElse("").equals(own.qualifiedByClock().name()) ? own.qualifiedByClock() : own;
+        if (!wanted.orElse(id.name()).equals(id.name())) {
+            return this;
+        }
         Part later = parts.remove(id);
         Workload sum = later == null ? counts.with(id) : counts.with(id).plus(later.counts);
         Part part = new Part(sum, HeapSize.of(sum));

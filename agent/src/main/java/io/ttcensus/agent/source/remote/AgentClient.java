@@ -14,6 +14,7 @@ import java.io.Reader;
 import java.net.ConnectException;
 import java.net.HttpURLConnection;
 import java.net.URI;
+import java.net.URLEncoder;
 import java.net.UnknownHostException;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
@@ -79,6 +80,14 @@ public final class AgentClient {
 
     public static boolean isPeriod(String address) {
         return address.contains(HISTORY + "/period");
+    }
+
+    /** Narrows the address of a period to one workload, so that the others add no warning and no time covered. */
+    public static String narrowed(String address, Optional<String> workload) {
+        return workload.filter(_ -> isPeriod(address) && !address.matches(".*[?&]workload=.*"))
+                .map(name -> address + (address.contains("?") ? "&" : "?") + "workload="
+                        + URLEncoder.encode(name, StandardCharsets.UTF_8))
+                .orElse(address);
     }
 
     /** The URL of the history of the agent at that address. */

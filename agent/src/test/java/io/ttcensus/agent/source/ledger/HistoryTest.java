@@ -9,6 +9,7 @@ import io.ttcensus.agent.io.OptionalFiles;
 import io.ttcensus.agent.report.HistoryEntry;
 import io.ttcensus.agent.report.Period;
 import io.ttcensus.agent.rig.PolledLedger;
+import io.ttcensus.agent.source.history.History;
 import io.ttcensus.agent.source.history.HistoryLimits;
 import io.ttcensus.agent.source.history.Selection;
 import io.ttcensus.agent.source.history.Store;
@@ -245,6 +246,28 @@ class HistoryTest {
 
         assertThat(steps(all.census())).isEqualTo(2);
         assertThat(all.warnings()).containsExactly("entry 1, of w, is damaged on disk and is left out");
+    }
+
+    @Test
+    void aPeriodCanBeNarrowedToANameThatOnlyItsSumGives() throws Exception {
+        run(STEP.repeat(2));
+        run(STEP);
+        run("workload w kernel\n" + STEP.repeat(4));
+        ledger.poll();
+        ledger.close();
+        try (Connection database = DriverManager.getConnection("jdbc:sqlite:" + ledger.state.resolve(Store.FILE));
+                Statement statement = database.createStatement()) {
+            statement.execute("UPDATE entries SET user = 77 WHERE id = 1");
+        }
+        History history = ledger.poll().history();
+
+        Map.of("w", 1L, "w@uid77", 2L, "w@kernel", 4L)
+                .forEach((name, steps) -> assertThat(
+                                history.period(Selection.of(Optional.of(name), Optional.empty(), Optional.empty()))
+                                        .census()
+                                        .workloads())
+                        .map(Workload::name, each -> each.steps().steps())
+                        .containsExactly(tuple(name, steps)));
     }
 
     @Test
