@@ -59,6 +59,18 @@ public final class Estimate {
                 .orElse((double) steps.steps());
     }
 
+    /** The busiest chip's time, scaled from the steps that it took part in to those that were timed. There must be a row. */
+    static double busySecondsOfTimedSteps(Workload workload, Function<Tally, Elapsed> time) {
+        Steps steps = workload.steps();
+        Map<Long, Elapsed> chips = new HashMap<>();
+        workload.tallies()
+                .forEach((deviceKey, tally) -> chips.merge(deviceKey.device(), time.apply(tally), Elapsed::plus));
+        return Collections.max(chips.values()).seconds()
+                / shareOfSteps(steps)
+                * (double) steps.durations().total()
+                / (double) steps.steps();
+    }
+
     /** Untimed ops get the mean of the profile's ops that are most like them. {@code source} names the profile. */
     public static Workload withTimesFrom(Workload counted, List<Workload> profile, String source) {
         Map<Key, Tally> byRow = new HashMap<>();
@@ -161,13 +173,7 @@ public final class Estimate {
                 || Notices.tokensArePartial(workload)) {
             return workload;
         }
-        Map<Long, Elapsed> chips = new HashMap<>();
-        workload.tallies()
-                .forEach((deviceKey, tally) -> chips.merge(deviceKey.device(), tally.wholeTime(), Elapsed::plus));
-        double busySeconds = Collections.max(chips.values()).seconds()
-                / shareOfSteps(steps)
-                * (double) steps.durations().total()
-                / (double) steps.steps();
+        double busySeconds = busySecondsOfTimedSteps(workload, Tally::wholeTime);
         Elapsed outside = Elapsed.ofSeconds(Math.max(0, steps.time().seconds() - busySeconds));
         return workload.with(
                 workload.tallies(),

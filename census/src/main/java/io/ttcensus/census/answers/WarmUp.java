@@ -23,22 +23,24 @@ public final class WarmUp {
     /** The steps, shortened by the warm-up that ran inside them. A program may also warm up before its first step. */
     static Steps stepsWithout(Workload workload) {
         Steps steps = workload.steps();
-        Map<Long, Double> busy = new HashMap<>();
+
         Map<Long, Double> excess = new HashMap<>();
         workload.tallies().forEach((deviceKey, tally) -> {
-            Tally warm = tally.asIfWarm();
-            busy.merge(deviceKey.device(), warm.wholeTime().seconds(), Double::sum);
             if (tally.warmUpOps() > 0) {
-                excess.merge(deviceKey.device(), tally.time().minus(warm.time()).seconds(), Double::sum);
+                excess.merge(
+                        deviceKey.device(),
+                        tally.time().minus(tally.asIfWarm().time()).seconds(),
+                        Double::sum);
             }
         });
         if (excess.isEmpty() || steps.time().isZero() || steps.steps() == 0) {
             return steps;
         }
         double seconds = steps.time().seconds();
-        double timedShare = (double) steps.durations().total() / (double) steps.steps();
+
         double unexplained = seconds * (1 - new Pace(steps).outsideShare().orElse(0))
-                - Collections.max(busy.values()) / Estimate.shareOfSteps(steps) * timedShare;
+                - Estimate.busySecondsOfTimedSteps(
+                        workload, tally -> tally.asIfWarm().wholeTime());
         if (2 * unexplained < Collections.max(excess.values())) {
             return steps;
         }
