@@ -182,10 +182,7 @@ public record Comparison(
     }
 
     private static void checkTimes(Side whole, Side lacking, LostTimes lost, Set<String> warnings) {
-        String rows = lost.rows().stream().limit(ROWS_NAMED).map(Key::toString).collect(Collectors.joining(", "))
-                + (lost.rows().size() > ROWS_NAMED
-                        ? " and " + Units.count(lost.rows().size() - ROWS_NAMED, "other row")
-                        : "");
+        String rows = Units.few(lost.rows(), ROWS_NAMED, "row");
         String text = "work that made " + Units.percent(lost.share()) + " of " + whole.name() + " has no time in "
                 + lacking.name()
                 + ", whose samples were invalid, dropped, filtered or untimed, so it may have run unseen (" + rows

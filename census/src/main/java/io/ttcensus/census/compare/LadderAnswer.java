@@ -55,7 +55,9 @@ public record LadderAnswer(
                     .filter(row -> row.noPrice().equals(Optional.of(reason)))
                     .toList();
             if (!unpriced.isEmpty()) {
-                sentences.add("There is no price for " + named(unpriced) + explanation(reason, unpriced));
+                sentences.add("There is no price for "
+                        + Units.few(unpriced.stream().map(LadderRow::key).toList(), ROWS_NAMED, "row")
+                        + explanation(reason, unpriced));
             }
         }
         return new LadderAnswer(rows, families, price, List.copyOf(sentences));
@@ -106,12 +108,6 @@ public record LadderAnswer(
                 ? Units.time(seconds) + " (" + Units.percent(price.share().getAsDouble() * seconds / price.seconds())
                         + ")"
                 : Units.time(seconds);
-    }
-
-    private static String named(List<LadderRow> rows) {
-        String first =
-                rows.stream().limit(ROWS_NAMED).map(row -> row.key().toString()).collect(Collectors.joining(", "));
-        return rows.size() > ROWS_NAMED ? first + " and " + Units.count(rows.size() - ROWS_NAMED, "other row") : first;
     }
 
     private static String explanation(LadderRow.NoPrice reason, List<LadderRow> rows) {

@@ -14,7 +14,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 
 /**
  * The segments as of one poll.
@@ -79,8 +78,7 @@ public record Snapshot(
     }
 
     private static String few(Set<String> names) {
-        return names.stream().sorted().limit(8).collect(Collectors.joining(", "))
-                + (names.size() > 8 ? " and others" : "");
+        return Units.few(names.stream().sorted().toList(), 8, "workload");
     }
 
     /** For when polling has stalled. The totals are still valid, but the present activity is unknown. */

@@ -90,9 +90,7 @@ record DecodeTraces(List<Long> ids, boolean makeTokens, List<String> warnings) {
 
     /** "trace 1", or "traces 1, 2". */
     static String named(List<Long> ids) {
-        return (ids.size() == 1 ? "trace " : "traces ")
-                + ids.stream().limit(TRACES_NAMED).map(String::valueOf).collect(Collectors.joining(", "))
-                + (ids.size() > TRACES_NAMED ? " and others" : "");
+        return (ids.size() == 1 ? "trace " : "traces ") + Units.few(ids, TRACES_NAMED, "trace");
     }
 
     /** The frequent traces among those that pass the test, the one with the most ops first. */

@@ -8,6 +8,7 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Collectors;
 
 /** Durations, counts and shares in few characters, the same in every locale. */
 public final class Units {
@@ -49,6 +50,12 @@ public final class Units {
     /** "1 step", "2 steps". */
     public static String count(long count, String noun) {
         return count(count) + " " + noun + (count == 1 ? "" : "s");
+    }
+
+    /** The first few: "a, b and 3 other rows". */
+    public static String few(List<?> items, int most, String noun) {
+        String first = items.stream().limit(most).map(String::valueOf).collect(Collectors.joining(", "));
+        return items.size() > most ? first + " and " + count(items.size() - most, "other " + noun) : first;
     }
 
     /** A rate or an average, to four digits and without needless zeros. */
