@@ -66,7 +66,7 @@ record MatmulChanges(double modelSeconds, boolean searched, List<Change> changes
                         op.input(),
                         Matmul.Operand.of(precision.inputs().get(1)),
                         op.output(),
-                        OpSpec.FIDELITIES.indexOf(precision.fidelity()) + 1),
+                        Precision.passes(precision.fidelity())),
                 now,
                 spec,
                 searched);

@@ -47,7 +47,7 @@ public record Matmul(
 
     /** None for any op but ttnn's plain matmul, for one with prefetched weights, and where its spec lacks something. */
     public static Optional<Matmul> of(Key key, OpSpec spec) {
-        int passes = OpSpec.FIDELITIES.indexOf(spec.fidelity()) + 1;
+        int passes = Precision.passes(spec.fidelity());
         if (!key.family().equals("Matmul")
                 || spec.inputs().size() < 2
                 || spec.outputs().size() != 1

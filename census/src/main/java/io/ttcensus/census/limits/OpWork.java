@@ -136,7 +136,7 @@ public record OpWork(double dramBytes, double prefetchedBytes, OptionalDouble ma
     }
 
     private static OptionalDouble cycles(OptionalDouble products, String fidelity) {
-        int passes = OpSpec.FIDELITIES.indexOf(fidelity) + 1;
+        int passes = Precision.passes(fidelity);
         return products.stream()
                 .filter(_ -> passes > 0)
                 .map(count -> count * passes * CYCLES_PER_PASS)

@@ -13,6 +13,11 @@ public final class Precision {
 
     private Precision() {}
 
+    /** How many passes a tile product takes: 1 at LoFi to 4 at HiFi4, or 0 if the fidelity is not known. */
+    public static int passes(String fidelity) {
+        return OpSpec.FIDELITIES.indexOf(fidelity) + 1;
+    }
+
     public static OpSpec withNarrowerWeights(OpSpec spec) {
         List<Tensor> inputs = new ArrayList<>(spec.inputs());
         Tensor weights = inputs.get(1);
