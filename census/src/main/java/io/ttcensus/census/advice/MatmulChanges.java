@@ -48,7 +48,7 @@ record MatmulChanges(double modelSeconds, boolean searched, List<Change> changes
         OpSpec spec = variant.spec().get();
         boolean isPadded = variant.cause() == Cause.PADDING;
         return CACHE.computeIfAbsent(
-                List.of(variant.key(), variant.text(), isPadded),
+                List.of(variant.key(), variant.text(), spec.hardware(), isPadded),
                 _ -> Matmul.of(variant.key(), spec).map(op -> search(variant.key(), op, spec, isPadded)));
     }
 

@@ -207,7 +207,7 @@ final class Changes {
                 shapes,
                 Optional.of(changed).filter(text -> !text.isEmpty()),
                 key.isPresent() && parts.size() == 1
-                        ? Price.of(parts.getFirst().best, base.hardware, runs.getFirst().hardware)
+                        ? Price.of(parts.getFirst().best, base.hardware)
                         : Optional.empty(),
                 means,
                 spread,

@@ -17,12 +17,12 @@ import java.util.Optional;
  */
 public record Price(double pricedSeconds, boolean isUpperBound, double savedSeconds) {
     /** None where nothing was changed, or nothing was promised for it. */
-    static Optional<Price> of(Pair pair, Hardware baseChip, Hardware newChip) {
+    static Optional<Price> of(Pair pair, Hardware baseChip) {
         if (pair.whatChanged().filter(text -> !text.equals(Pair.UNKNOWN_CHANGE)).isEmpty()) {
             return Optional.empty();
         }
         OpSpec was = pair.before().spec().orElseThrow().with(baseChip, OpSpec.Observed.NOTHING);
-        OpSpec is = pair.after().spec().orElseThrow().with(newChip, OpSpec.Observed.NOTHING);
+        OpSpec is = pair.after().spec().orElseThrow().with(baseChip, OpSpec.Observed.NOTHING);
         VariantAnswer variant = VariantAnswer.of(pair.key(), was, pair.before().total());
         double seconds = variant.total().meanSeconds();
         double saved = seconds - pair.after().total().meanSeconds();

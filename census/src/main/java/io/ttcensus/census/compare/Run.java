@@ -59,6 +59,7 @@ public final class Run {
                 .flatMap(variant -> variant.opSpec().stream())
                 .map(OpSpec::hardware)
                 .findFirst()
+                .map(stated -> workload.placement().board().map(stated::on).orElse(stated))
                 .orElse(Hardware.UNKNOWN);
         Map<Key, Map<Long, Tally>> tallies = new LinkedHashMap<>();
         workload.tallies().forEach((deviceKey, tally) -> {

@@ -2,17 +2,32 @@ package io.ttcensus.census.advice;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.ttcensus.census.compare.Diff;
+import io.ttcensus.census.compare.Gate;
+import io.ttcensus.census.compare.Price;
+import io.ttcensus.census.compare.Run;
 import io.ttcensus.census.limits.ChipLimits;
 import io.ttcensus.census.limits.MatmulModel;
 import io.ttcensus.census.limits.VariantAnswer;
 import io.ttcensus.census.model.Architecture;
+import io.ttcensus.census.model.Board;
+import io.ttcensus.census.model.Clock;
+import io.ttcensus.census.model.DeviceKey;
 import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.OpConfig;
 import io.ttcensus.census.model.OpSpec;
+import io.ttcensus.census.model.Placement;
+import io.ttcensus.census.model.Steps;
 import io.ttcensus.census.model.Tally;
+import io.ttcensus.census.model.Variant;
+import io.ttcensus.census.model.Workload;
 import io.ttcensus.census.model.time.Elapsed;
+import java.math.BigDecimal;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
@@ -46,6 +61,47 @@ class ChangesTest {
             assertThat(change.set().size(OpConfig.BLOCK_WIDTH).orElseThrow()).isGreaterThan(2);
             assertThat(change.code().get()).contains("MathFidelity.HiFi2");
         });
+    }
+
+    /** The board that the agent finds is in a variant's spec, and not in the text that its source gave. */
+    @Test
+    void oneDescriptionGetsTheChangesOfTheBoardThatItRanOn() {
+        String text = DECODE.replace("p150", "blackhole") + CONFIG;
+        OpSpec given = OpSpec.parse(text).orElseThrow();
+        for (Board board : List.of(Board.P150, Board.P100A)) {
+            OpSpec spec = given.with(given.hardware().on(board), given.observed());
+            VariantAnswer alone = VariantAnswer.of(MATMUL, spec, Tally.clean(Elapsed.ofSeconds(1e-3)));
+            VariantAnswer placed = new VariantAnswer(
+                    MATMUL, text, alone.spec(), "", alone.devices(), alone.total(), alone.explanation());
+
+            assertThat(MatmulChanges.of(placed).orElseThrow().modelSeconds())
+                    .isEqualTo(placed.modelSeconds().orElseThrow());
+        }
+    }
+
+    @Test
+    void diffPricesAChangeForTheBoardThatTheAgentFoundAsTheReportDoes() {
+        assertThat(priceOfAWiderBlock("blackhole", Set.of(Board.P100A)))
+                .isEqualTo(priceOfAWiderBlock("p100a", Set.of()))
+                .isNotEqualTo(priceOfAWiderBlock("blackhole", Set.of()));
+    }
+
+    private static Price priceOfAWiderBlock(String chip, Set<Board> found) {
+        DeviceKey row = DeviceKey.unbatched(MATMUL, 0);
+        String narrow = DECODE.replace("p150", chip) + CONFIG;
+        Tally tally = Tally.clean(Elapsed.ofSeconds(MatmulModel.FITTED
+                .seconds(MATMUL, OpSpec.parse(DECODE + CONFIG).orElseThrow())
+                .orElseThrow()));
+        Function<String, List<Run>> run =
+                spec -> List.of(new Run(Workload.of("w", Clock.KERNEL, Map.of(row, tally), Steps.NONE)
+                        .withVariants(Map.of(new Variant(row, spec), tally))
+                        .with(new Placement(Map.of(), Set.of(), found))));
+        Gate gate = new Gate(BigDecimal.ONE, Elapsed.ZERO, Gate.Scope.BOTH);
+        return Diff.of(run.apply(narrow), run.apply(narrow.replace("in0_block_w=2", "in0_block_w=8")), gate, Set.of())
+                .rows()
+                .getFirst()
+                .price()
+                .orElseThrow();
     }
 
     @Test
