@@ -14,7 +14,8 @@ from .waits import Mark, Phases
 # A user who is in none of this many decode calls in a row has finished.
 _REMEMBERED_CALLS = 8
 _MAX_PROMPTS = 4096
-_IDLE_SECONDS = 1
+# Where nothing shows who waits, a pause this long is idle time. The probe has the same rule.
+IDLE_SECONDS = 1
 
 
 class _User:
@@ -64,7 +65,7 @@ class Positions:
         taken: _ByPosition = {}
         with self._lock:
             # Positions that are advanced on the card do not move here, and show nothing.
-            are_stale = slots == self._slots and time.monotonic() - self._stepped_at < _IDLE_SECONDS
+            are_stale = slots == self._slots and time.monotonic() - self._stepped_at < IDLE_SECONDS
             for slot, position in enumerate(slots):
                 if position >= 0:
                     advances = [0] if are_stale else self._advances(slot, position, block, width, accepted)

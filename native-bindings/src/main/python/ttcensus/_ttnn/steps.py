@@ -12,7 +12,7 @@ from .._library import SpanStorage
 from .._naming import Role
 from .._process import Feature
 from .._serving import link
-from .._serving.positions import Call, Positions
+from .._serving.positions import IDLE_SECONDS, Call, Positions
 from .requests import Requests
 from .session import Session, Sessions
 from .waits import Waits
@@ -21,7 +21,6 @@ from .work import NO_WORK, Ending, Group
 _MAX_UNREAD = 8
 # A step whose result nobody tries to read is abandoned, not hung. This must be shorter than the hang alert's minute.
 _ABANDONED_SECONDS = 30
-_IDLE_SECONDS = 1
 
 
 @dataclass(eq=False)
@@ -79,7 +78,7 @@ class Steps:
         pause, since = arrived - self._last_end, self._waiting_since()
         if since is not None:
             return max(0.0, min(pause, arrived - since)) if since else 0.0
-        return pause if (pause < _IDLE_SECONDS if call is None else call.went_on and self._last_end) else 0.0
+        return pause if (pause < IDLE_SECONDS if call is None else call.went_on and self._last_end) else 0.0
 
     def any_unfinished(self) -> bool:
         return bool(self._calls or self._unread)
