@@ -76,7 +76,7 @@ export const decode = dashboard({
       graph(
         "A token's time",
         "Each family's clean, warm-up, recovered, failed and batched time, and the time outside descriptors, in the recent " +
-          "window and averaged over hosts. They add up to a token's time. Choose one workload to read the total.",
+          "window and averaged over hosts. They add up to a token's time. Choose one workload, on hosts with one clock, to read the total.",
         "s",
         {
           "{{workload}} ({{clock}}): {{family}} ({{part}})": ratio(
