@@ -41,6 +41,7 @@ static void append(struct log_record *log, const struct step *step, struct logge
     store_relaxed(&record->end_unix_nanos, 0);
     atomic_thread_fence(memory_order_release);
     store_relaxed(&record->nanos, step->nanos);
+    store_relaxed(&record->flags, logged->is_slow ? SLOW_STEP_FLAG : 0);
     store_release(&record->end_unix_nanos, logged->end_unix_nanos);
 }
 

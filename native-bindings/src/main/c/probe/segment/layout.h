@@ -396,8 +396,10 @@ struct slot {
 struct step_record {
     word end_unix_nanos;
     word nanos;
-    word unused;
+    word flags; /* the lower half is not used, since earlier probes kept the tokens there */
 };
+
+#define SLOW_STEP_FLAG (UINT64_C(1) << 32)
 
 /* A step at which each row's time was sampled. `step` is 0 during the sampling. `context` is plus 1, or 0 if unknown.
  */

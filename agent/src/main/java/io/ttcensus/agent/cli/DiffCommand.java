@@ -102,7 +102,7 @@ final class DiffCommand extends Subcommand {
                         case JSON -> ResultFormat.JSON.write(view, out);
                         case MARKDOWN -> ResultFormat.MARKDOWN.write(view, out);
                         case JUNIT -> out.write(JunitXml.of(comparison));
-                        case HTML -> out.write(DiffPage.of(comparison));
+                        case HTML -> out.write(DiffPage.of(comparison, List.of()));
                     }
                 },
                 console);

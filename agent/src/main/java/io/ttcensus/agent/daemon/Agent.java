@@ -10,13 +10,8 @@ import io.ttcensus.agent.http.Page;
 import io.ttcensus.agent.http.security.AccessControl;
 import io.ttcensus.agent.io.BadInputException;
 import io.ttcensus.agent.report.Origin;
-import io.ttcensus.agent.report.Report;
-import io.ttcensus.agent.report.ReportJson;
-import io.ttcensus.agent.report.Timelines;
 import io.ttcensus.agent.source.ledger.Ledger;
 import io.ttcensus.agent.view.page.WebPage;
-import java.io.OutputStreamWriter;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -52,13 +47,24 @@ public final class Agent implements AutoCloseable {
                     options.listen(),
                     access,
                     Map.of(
-                            "/", _ -> Page.Reply.html(WebPage.live()),
-                            "/metrics", this::metrics,
-                            "/api/v1/census", this::report,
-                            "/api/v1/history", history::list,
-                            "/api/v1/history/", history::report,
-                            "/-/healthy", _ -> health(),
-                            "/-/ready", _ -> readiness()));
+                            "/",
+                            _ -> Page.Reply.html(WebPage.live()),
+                            "/metrics",
+                            this::metrics,
+                            "/api/v1/census",
+                            Replies.refusingBadInput(this::report),
+                            "/api/v1/host",
+                            _ -> Replies.json(collectors.host(url())),
+                            "/compare",
+                            history::comparisonPage,
+                            "/api/v1/history",
+                            Replies.refusingBadInput(history::list),
+                            "/api/v1/history/",
+                            Replies.refusingBadInput(history::report),
+                            "/-/healthy",
+                            _ -> health(),
+                            "/-/ready",
+                            _ -> readiness()));
         } catch (RuntimeException e) {
             collectors.close();
             throw e;
@@ -113,16 +119,7 @@ public final class Agent implements AutoCloseable {
         if (!window.equals("all") && !window.equals("recent")) {
             return Page.Reply.text(400, "window must be all or recent");
         }
-        return reply(collectors.report(url(), window.equals("recent")), request);
-    }
-
-    /** A report as JSON, with the timelines that the request asks for. */
-    static Page.Reply reply(Report report, Page.Request request) {
-        Timelines timelines = new Timelines(request.parameter("steps", Timelines.NONE.choice()));
-        return new Page.Reply(
-                200,
-                "application/json",
-                out -> ReportJson.write(report, timelines, false, new OutputStreamWriter(out, StandardCharsets.UTF_8)));
+        return Replies.report(collectors.report(url(), window.equals("recent")), request);
     }
 
     private Page.Reply health() {

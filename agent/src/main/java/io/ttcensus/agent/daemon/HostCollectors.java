@@ -5,6 +5,8 @@ import io.ttcensus.agent.export.HostSeries;
 import io.ttcensus.agent.export.Series;
 import io.ttcensus.agent.export.SnapshotSeries;
 import io.ttcensus.agent.io.Heap;
+import io.ttcensus.agent.io.JsonObject;
+import io.ttcensus.agent.report.HostJson;
 import io.ttcensus.agent.report.Origin;
 import io.ttcensus.agent.report.Report;
 import io.ttcensus.agent.source.card.CardJoin;
@@ -16,9 +18,11 @@ import io.ttcensus.agent.source.ledger.Ledger;
 import io.ttcensus.agent.source.ledger.Snapshot;
 import io.ttcensus.census.answers.AnswerCache;
 import io.ttcensus.census.model.Census;
-import io.ttcensus.census.model.time.Elapsed;
+import io.ttcensus.census.steps.Activity;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
@@ -29,7 +33,7 @@ final class HostCollectors implements AutoCloseable {
     private static final int KEPT_CARD_POLLS = 120;
 
     private final Ledger ledger;
-    private final Elapsed window;
+
     private final int maxSeries;
     private final CardWatcher cards;
     private final Poller segmentPoller;
@@ -41,7 +45,7 @@ final class HostCollectors implements AutoCloseable {
 
     /** Returns once both have been polled. */
     HostCollectors(AgentOptions options, Ledger.Time time, CompletableFuture<String> deadCollector) {
-        window = Elapsed.ofNanos(options.fitWindow().toNanos());
+
         CardJoin join = new CardJoin(KEPT_CARD_POLLS);
         Capacity capacity =
                 Capacity.in(Heap.mostBytes(), options.maxSeries(), SnapshotSeries::countOf, SnapshotSeries.OF_TOTALS);
@@ -72,12 +76,29 @@ final class HostCollectors implements AutoCloseable {
 
     Report report(String url, boolean recent) {
         Snapshot snapshot = snapshot();
-        Origin origin = Origin.here(Origin.Kind.AGENT, url, cards.identities(), cards.health(), cards.withoutTtKmd())
-                .warning(snapshot.warnings());
+        Origin origin = originOf(snapshot, url);
+        Map<String, Activity> activities = new HashMap<>(snapshot.activities());
+        activities.replaceAll((name, now) -> now.with(ledger.latencyTrend(name, recent)));
         Census census = recent ? snapshot.recent() : snapshot.census();
-        return new Report(census, recent ? origin.ofLast(window) : origin, Optional.empty(), snapshot.activities())
+        return new Report(census, recent ? origin.ofLast(ledger.recentLength()) : origin, Optional.empty(), activities)
                 .answeredBy(recent ? answers.ofRecent(census) : answers.ofTotals(census))
                 .withShrunk(recent ? List.of() : snapshot.ended().get().shrunk());
+    }
+
+    JsonObject host(String url) {
+        Snapshot snapshot = snapshot();
+        Report all = new Report(snapshot.census(), originOf(snapshot, url), Optional.empty(), snapshot.activities());
+        Census recent = snapshot.recentOf().apply(all.census());
+        return HostJson.of(
+                all,
+                snapshot.ended().get().shrunk(),
+                recent.workloads().stream().filter(each -> !each.isBlank()).map(answers.ofRecent(recent)),
+                cards.linkFaults());
+    }
+
+    private Origin originOf(Snapshot snapshot, String url) {
+        return Origin.here(Origin.Kind.AGENT, url, cards.identities(), cards.health(), cards.withoutTtKmd())
+                .warning(snapshot.warnings());
     }
 
     /** {@code own} are additional series about the agent itself. */

@@ -14,6 +14,7 @@ import io.ttcensus.census.fit.Family;
 import io.ttcensus.census.fit.Group;
 import io.ttcensus.census.limits.Causes;
 import io.ttcensus.census.limits.Roofline;
+import io.ttcensus.census.model.EndedHang;
 import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.Row;
 import io.ttcensus.census.model.StepCounter;
@@ -143,6 +144,7 @@ final class AnswersJson {
         if (!chips.areSeveral()) {
             return Optional.empty();
         }
+        List<Chips.Chip> longer = chips.longer();
         return Optional.of(new JsonObject()
                 .with("slowestDevice", chips.slowest().device())
                 .with("slowestSeconds", chips.slowest().time())
@@ -155,6 +157,7 @@ final class AnswersJson {
                         Lazily.map(
                                 chips.all(),
                                 chip -> chip(chip, pace)
+                                        .with("longer", longer.contains(chip))
                                         .with("card", chips.placement().cardOf(chip.device()))))
                 .with(
                         "differences",
@@ -290,6 +293,8 @@ final class AnswersJson {
     private static List<String> notices(Answers answers) {
         return Stream.of(
                         Notices.simulation(answers.workload()).stream().toList(),
+                        answers.workload().settings().endedHang().map(EndedHang::sentence).stream()
+                                .toList(),
                         Notices.failedSteps(answers.workload().steps()).stream().toList(),
                         Notices.lostSamples(answers.workload().losses()),
                         SettingWarnings.of(answers.workload()),

@@ -231,6 +231,28 @@ public record Comparison(
                 .collect(Collectors.joining(", ", "FAIL: a regression in ", "."));
     }
 
+    /** Also with what was wrong with each source, for where that is not told separately. */
+    public Comparison withSourceWarnings() {
+        Stream<String> ofSources = sides.stream()
+                .flatMap(side -> side.report().origin().warnings().stream().map(text -> side.name() + ": " + text));
+        return new Comparison(
+                gate,
+                sides,
+                diffs,
+                renames,
+                uncompared,
+                hangs,
+                Stream.concat(ofSources, warnings.stream()).toList());
+    }
+
+    /** A sentence for each side that is only a part of its source. */
+    public List<String> windows() {
+        return sides.stream()
+                .flatMap(
+                        side -> side.report().origin().windowSentence().map(text -> side.name() + ": " + text).stream())
+                .toList();
+    }
+
     /** What the workload's users got, in the first baseline and in the last new run. */
     public List<LatencyChange> latencyOf(Diff diff) {
         Side base = sides.getFirst();

@@ -103,6 +103,7 @@ public final class ComparisonJson {
     private static JsonObject source(Comparison.Side side) {
         return new JsonObject()
                 .with("name", side.name())
+                .with("window", side.report().origin().windowSentence())
                 .with("workloads", Lazily.map(side.workloads(), LossesJson.OfWorkload::of));
     }
 }

@@ -27,6 +27,14 @@ public record HistoryJson(
                 .orElse("The history is empty: a workload gets an entry when it ends, and on the hour.");
     }
 
+    /** The little that is known of an entry before it ends. */
+    public static JsonObject running(HistoryEntry entry) {
+        return new JsonObject()
+                .with("workload", entry.workload())
+                .with("build", entry.build())
+                .with("began", entry.began());
+    }
+
     /** The same fields, for a list that may be too long for memory. */
     public static JsonObject streamed(
             Optional<Instant> reachesBackTo, Duration maxAge, long maxBytes, StreamedArray<HistoryEntry> entries) {

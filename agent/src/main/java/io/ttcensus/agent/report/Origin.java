@@ -25,6 +25,7 @@ import java.util.stream.Stream;
  * @param warnings what was wrong with the source, and did not stop it being read
  * @param window how far back it reaches, where it has only an agent's recent figures
  * @param period the time that it covers, where it is from an agent's history
+ * @param signposts the part of a profile that it covers
  */
 public record Origin(
         Kind kind,
@@ -34,7 +35,8 @@ public record Origin(
         int exitStatus,
         List<String> warnings,
         Optional<Elapsed> window,
-        Optional<Period> period) {
+        Optional<Period> period,
+        Signposts signposts) {
     public static final Origin UNKNOWN =
             new Origin(Kind.UNKNOWN, "", Optional.empty(), OffCard.NONE, 0, List.of(), Optional.empty());
 
@@ -56,7 +58,7 @@ public record Origin(
             int exitStatus,
             List<String> warnings,
             Optional<Elapsed> window) {
-        this(kind, name, machine, offCard, exitStatus, warnings, window, Optional.empty());
+        this(kind, name, machine, offCard, exitStatus, warnings, window, Optional.empty(), Signposts.NONE);
     }
 
     /** A host and its cards, as they were at one time. Only an agent knows their {@code health}, and the PCI addresses of those {@code withoutTtKmd}. */
@@ -83,7 +85,7 @@ public record Origin(
     }
 
     public Origin endedWith(int status) {
-        return new Origin(kind, name, machine, offCard, status, warnings, window, period);
+        return new Origin(kind, name, machine, offCard, status, warnings, window, period, signposts);
     }
 
     /** A server is normally stopped by a signal, so that does not count as a crash. */
@@ -98,12 +100,17 @@ public record Origin(
     }
 
     public Origin covering(Optional<Period> covered) {
-        return new Origin(kind, name, machine, offCard, exitStatus, warnings, window, covered);
+        return new Origin(kind, name, machine, offCard, exitStatus, warnings, window, covered, signposts);
+    }
+
+    public Origin between(Signposts ends) {
+        return new Origin(kind, name, machine, offCard, exitStatus, warnings, window, period, ends);
     }
 
     public Optional<String> windowSentence() {
         return window.map(length -> "These figures are of the last " + Units.time(length) + " alone.")
-                .or(() -> period.map(Period::sentence));
+                .or(() -> period.map(Period::sentence))
+                .or(signposts::sentence);
     }
 
     public Origin warning(Collection<String> more) {
@@ -115,7 +122,8 @@ public record Origin(
                 exitStatus,
                 Stream.concat(warnings.stream(), more.stream()).distinct().toList(),
                 window,
-                period);
+                period,
+                signposts);
     }
 
     /** A pod's own name changes with each rollout, so it is given its node's. InetAddress may wait for DNS. */

@@ -129,6 +129,10 @@ public record Report(
         return origin.offCard().sentences(census);
     }
 
+    public Optional<String> hostOpsWarning() {
+        return origin.offCard().warning(census);
+    }
+
     /** Gives untimed ops the times of similar ops in {@code profile}. */
     public Report withTimesOf(Report profile) {
         String name = profile.origin.name();

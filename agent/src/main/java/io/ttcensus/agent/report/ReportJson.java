@@ -65,9 +65,13 @@ public record ReportJson(
             Optional<Elapsed> recentSeconds,
             Optional<Instant> began,
             Optional<Instant> ended,
+            Optional<String> from,
+            Optional<String> to,
+            Optional<String> window,
             long skippedHostOps,
             Optional<Elapsed> hostOpSeconds,
             Optional<Elapsed> untracedGapSeconds,
+            Optional<String> hostOpsWarning,
             @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> notes,
             List<String> warnings) {
         static Source of(Report report) {
@@ -84,9 +88,13 @@ public record ReportJson(
                     origin.window(),
                     origin.period().map(Period::began),
                     origin.period().map(Period::ended),
+                    origin.signposts().from(),
+                    origin.signposts().to(),
+                    origin.windowSentence(),
                     origin.offCard().hostOps(),
                     origin.offCard().hostTime(),
                     origin.offCard().gapTime(),
+                    report.hostOpsWarning(),
                     report.offCardNotes(),
                     origin.warnings());
         }
@@ -105,7 +113,8 @@ public record ReportJson(
                     exitStatus.orElse(0L).intValue(),
                     warnings,
                     recentSeconds,
-                    began.flatMap(first -> ended.map(last -> new Period(first, last))));
+                    began.flatMap(first -> ended.map(last -> new Period(first, last))),
+                    new Signposts(from, to));
         }
     }
 

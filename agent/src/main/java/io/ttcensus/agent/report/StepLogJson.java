@@ -14,6 +14,7 @@ import io.ttcensus.census.model.StepOps;
 import io.ttcensus.census.model.StepRecord;
 import io.ttcensus.census.model.text.Names;
 import io.ttcensus.census.model.time.Elapsed;
+import io.ttcensus.census.steps.CulpritSpan;
 import io.ttcensus.census.steps.SlowSteps;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -37,7 +38,7 @@ record StepLogJson(Map<String, Long> slowCounts, List<Step> steps, List<Timing> 
         }
     }
 
-    record Timing(@JsonUnwrapped Id id, Elapsed seconds) {}
+    record Timing(@JsonUnwrapped Id id, Elapsed seconds, Optional<Boolean> slow) {}
 
     record CulpritJson(
             Culprit.Kind kind,
@@ -127,14 +128,22 @@ record StepLogJson(Map<String, Long> slowCounts, List<Step> steps, List<Timing> 
         }
         Function<StepRecord, Step> json = step -> Step.of(
                 step,
-                causes.map(_ -> wordsOf(step, log)),
+                causes.map(_ -> wordsOf(step, log)
+                        .with(
+                                "culpritSpan",
+                                Optional.of(step).filter(withOps).flatMap(_ -> CulpritSpan.of(step, log)))),
                 Optional.of(step.ops())
                         .filter(ops -> !ops.isEmpty() && withOps.test(step))
                         .map(ops -> TimelineJson.of(ops, causes)));
         return Optional.of(new StepLogJson(
                 log.slowCounts(),
                 Lazily.map(log.records(), json),
-                Lazily.map(log.timings(), each -> new Timing(Id.of(each.id()), Elapsed.ofNanos(each.nanos()))),
+                Lazily.map(
+                        log.timings(),
+                        each -> new Timing(
+                                Id.of(each.id()),
+                                Elapsed.ofNanos(each.nanos()),
+                                Optional.of(true).filter(_ -> each.isSlow()))),
                 Lazily.map(log.growth(), GrowthJson::of)));
     }
 
@@ -148,7 +157,8 @@ record StepLogJson(Map<String, Long> slowCounts, List<Step> steps, List<Timing> 
                 slowCounts,
                 steps.stream().map(Step::toRecord).toList(),
                 timings.stream()
-                        .map(each -> new StepLog.Timing(each.id.toId(), each.seconds.ceilNanos()))
+                        .map(each ->
+                                new StepLog.Timing(each.id.toId(), each.seconds.ceilNanos(), each.slow.orElse(false)))
                         .toList(),
                 growth.stream()
                         .map(each -> new Growth(RowJson.restored(each.key), each.earliestSeconds, each.latestSeconds))

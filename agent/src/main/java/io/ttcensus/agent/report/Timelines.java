@@ -13,6 +13,12 @@ public record Timelines(String choice) {
     public static final Timelines ALL = new Timelines("all");
     public static final Timelines NONE = new Timelines("none");
 
+    /** The log with the chosen steps alone. */
+    public StepLog chosenIn(StepLog log) {
+        return new StepLog(
+                log.slowCounts(), log.records().stream().filter(among(log)).toList(), log.timings(), log.growth());
+    }
+
     /** Choosing a step also includes the typical step that it is compared with. */
     Predicate<StepRecord> among(StepLog log) {
         Optional<StepRecord> chosen = choice.equals("typical")

@@ -105,8 +105,8 @@ record VariantJson(@Derived Optional<JsonObject> answers, Optional<String> spec,
                 .toList();
     }
 
-    static VariantJson of(VariantAnswer variant) {
-        return of(Optional.of(answersOf(variant)), variant.text(), variant.devices());
+    static VariantJson of(VariantAnswer variant, Optional<String> place) {
+        return of(Optional.of(answersOf(variant).with("place", place)), variant.text(), variant.devices());
     }
 
     private static VariantJson of(Optional<JsonObject> answers, String spec, Map<Long, Tally> chips) {

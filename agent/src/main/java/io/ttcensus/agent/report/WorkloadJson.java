@@ -6,10 +6,13 @@ import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.ttcensus.agent.io.BadJsonException;
 import io.ttcensus.agent.io.JsonObject;
 import io.ttcensus.census.answers.Answers;
+import io.ttcensus.census.answers.Attention;
+import io.ttcensus.census.answers.OpPlaces;
 import io.ttcensus.census.fit.Family;
 import io.ttcensus.census.model.Census;
 import io.ttcensus.census.model.Clock;
 import io.ttcensus.census.model.DeviceKey;
+import io.ttcensus.census.model.EndedHang;
 import io.ttcensus.census.model.Facts;
 import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.Placement;
@@ -136,7 +139,8 @@ public record WorkloadJson(
             OptionalInt namesCutAtBytes,
             Set<String> familiesSeen,
             @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, String> facts,
-            Optional<PlacementJson> placement) {
+            Optional<PlacementJson> placement,
+            Optional<EndedHang> endedHang) {
         static SettingsJson of(Settings all) {
             return new SettingsJson(
                     all.started(),
@@ -149,7 +153,8 @@ public record WorkloadJson(
                     all.namesCutAtBytes(),
                     new TreeSet<>(all.familiesSeen()),
                     all.facts().stated(),
-                    PlacementJson.of(all.placement()));
+                    PlacementJson.of(all.placement()),
+                    all.endedHang());
         }
 
         Settings toSettings() {
@@ -164,7 +169,8 @@ public record WorkloadJson(
                     namesCutAtBytes,
                     familiesSeen,
                     new Facts(facts),
-                    placement.map(PlacementJson::toPlacement).orElse(Placement.UNKNOWN));
+                    placement.map(PlacementJson::toPlacement).orElse(Placement.UNKNOWN),
+                    endedHang);
         }
     }
 
@@ -191,6 +197,7 @@ public record WorkloadJson(
     static WorkloadJson of(Answers answers, Report report, Timelines timelines) {
         Workload workload = answers.workload();
         Answers counted = answers.counted();
+        OpPlaces places = new OpPlaces(counted.causes().areKnown() ? workload.log() : StepLog.NONE);
         Map<Key, Row> rows = answers.rows().stream().collect(Collectors.toMap(Row::key, row -> row));
         Map<String, Family> families =
                 answers.families().stream().collect(Collectors.toMap(Family::name, family -> family));
@@ -198,7 +205,7 @@ public record WorkloadJson(
                 row,
                 Optional.of(AnswersJson.of(row, rows.getOrDefault(row.key(), row), answers)),
                 counted.causes().variantsOf(row.key()).stream()
-                        .map(VariantJson::of)
+                        .map(variant -> VariantJson.of(variant, places.of(variant)))
                         .toList());
         return of(
                 workload,
@@ -211,7 +218,10 @@ public record WorkloadJson(
                                 json))
                         .toList(),
                 StepLogJson.of(workload.log(), Optional.of(counted.causes()), timelines.among(workload.log())),
-                Optional.of(AnswersJson.of(answers, report.splitting())),
+                Optional.of(AnswersJson.of(answers, report.splitting())
+                        .with(
+                                "attention",
+                                Lazily.map(Attention.of(answers, report.activityOf(workload)), HostJson::item))),
                 report.activityOf(workload),
                 report.ladderOf(workload));
     }

@@ -7,6 +7,7 @@ import io.ttcensus.agent.report.Origin;
 import io.ttcensus.agent.report.Report;
 import io.ttcensus.agent.report.ReportJson;
 import io.ttcensus.agent.report.ReportSize;
+import io.ttcensus.agent.report.Signposts;
 import io.ttcensus.agent.source.profile.OpListing;
 import io.ttcensus.agent.source.profile.Profile;
 import io.ttcensus.agent.source.profile.ProfileFiles;
@@ -59,13 +60,14 @@ public record Sources(ProfileOptions options, Optional<String> credentials, Func
             }
             Profile profile = readProfile(files, text);
             Origin origin = new Origin(
-                    Origin.Kind.PROFILE,
-                    String.valueOf(files.path().getFileName()),
-                    Optional.empty(),
-                    profile.offCard(),
-                    0,
-                    profile.warnings(),
-                    Optional.empty());
+                            Origin.Kind.PROFILE,
+                            String.valueOf(files.path().getFileName()),
+                            Optional.empty(),
+                            profile.offCard(),
+                            0,
+                            profile.warnings(),
+                            Optional.empty())
+                    .between(new Signposts(options.from(), options.to()));
             List<String> columns = options.splits().stream().map(Split::label).toList();
             Report report = new Report(
                     profile.census(),

@@ -89,6 +89,10 @@ public final class PolledLedger implements AutoCloseable {
         return ledger.poll();
     }
 
+    public double recentSeconds() {
+        return ledger.recentLength().seconds();
+    }
+
     public long ops(String workload) {
         return poll().census().workload(workload).orElseThrow().total().ops();
     }

@@ -77,6 +77,14 @@ public final class Profiles {
         return write(folder, lines.toString());
     }
 
+    /** An op of 1 ms on the card, and one of 9 ms on the host. */
+    public static Path mostlyOnTheHost(Path folder) throws IOException {
+        return Files.writeString(
+                folder.resolve("host.csv"),
+                HEADER.replace("PM IDEAL [ns]", "HOST DURATION [ns]") + op("Matmul", 1, 1_000_000)
+                        + "torch.argmax,python_fallback" + ",".repeat(15) + "9000000\n");
+    }
+
     /** Each row of a report's first workload as "family/function/tiles ops nanoseconds". */
     public static List<String> rows(JsonNode report) {
         return report.at("/workloads/0/families")

@@ -142,7 +142,8 @@ class StalledProgramTest {
             Agents.scrapeUntil(agent.url(), scrape -> scrape.sum("steps_total") == 51);
             JsonNode recent = Cli.report(agent.url(), "--recent");
 
-            assertThat(recent.at("/source/recentSeconds").asInt()).isEqualTo(300);
+            // The first run's counts belong in a whole window, and this agent does not know when they were made.
+            assertThat(recent.at("/source/recentSeconds").asDouble()).isStrictlyBetween(0.0, 300.0);
             assertThat(Profiles.rows(recent)).containsExactly("mm/g/8 41 820000000", "add/g/8 41 741000000");
             assertThat(recent.at("/workloads/0/pace/tokenSeconds").asDouble()).isCloseTo(1.93 / 41, within(1e-9));
             assertThat(recent.at("/workloads/0/slowSteps").findValuesAsString("family"))
@@ -151,7 +152,8 @@ class StalledProgramTest {
                     .containsExactly("old", "add");
             for (String command : List.of("report", "top")) {
                 assertThat(Cli.run(command, agent.url(), "--recent").succeeded().out())
-                        .contains("of the last 300.0 s alone", "add/g/8")
+                        .containsPattern("of the last [\\d.]+ m?s alone")
+                        .contains("add/g/8")
                         .doesNotContain("old/g/8");
             }
         }

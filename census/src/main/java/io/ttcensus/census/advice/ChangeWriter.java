@@ -63,7 +63,7 @@ final class ChangeWriter {
         return new Change(
                 Change.Kind.LOSSLESS,
                 new OpConfig(Map.of("shape", "1x1x" + rows + "x" + input.logicalX())),
-                "reshape %s to %s×%s".formatted(input.logicalShape(), rows, input.logicalX()),
+                "reshape %s to %s×%s".formatted(input.labelledShape(), rows, input.logicalX()),
                 () -> """
                         def linear(x, weights, **options):
                             # Better still, reshape once and keep this shape through the layer.

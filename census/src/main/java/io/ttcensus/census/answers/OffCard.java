@@ -18,13 +18,24 @@ import java.util.Optional;
 public record OffCard(long hostOps, Optional<Elapsed> hostTime, Optional<Elapsed> gapTime) {
     public static final OffCard NONE = new OffCard(0, Optional.empty(), Optional.empty());
 
+    /** For the top of a report, where the host's ops outweigh the card's. */
+    public Optional<String> warning(Census census) {
+        return hostTime.filter(time -> time.compareTo(cardTime(census)) > 0)
+                .map(time ->
+                        "Most of the time is on the host, where %s took %s, against %s on the card. The figures below leave that out: report --ops lists those ops."
+                                .formatted(Units.count(hostOps, "op"), Units.time(time), Units.time(cardTime(census))));
+    }
+
+    private static Elapsed cardTime(Census census) {
+        Map<Long, Elapsed> chips = new HashMap<>();
+        census.workloads().forEach(workload -> workload.rows().forEach(row -> row.addBusyTimesTo(chips)));
+        return chips.values().stream().max(Comparator.naturalOrder()).orElse(Elapsed.ZERO);
+    }
+
     public List<String> sentences(Census census) {
         List<String> sentences = new ArrayList<>();
         if (hostOps > 0) {
-            Map<Long, Elapsed> chips = new HashMap<>();
-            census.workloads().forEach(workload -> workload.rows().forEach(row -> row.addBusyTimesTo(chips)));
-            Elapsed card =
-                    chips.values().stream().max(Comparator.naturalOrder()).orElse(Elapsed.ZERO);
+            Elapsed card = cardTime(census);
             sentences.add(Units.count(hostOps, "op") + " ran on the host"
                     + hostTime.map(time ->
                                     " and took " + Units.time(time) + ", against " + Units.time(card) + " on the card")

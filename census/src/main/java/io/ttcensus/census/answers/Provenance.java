@@ -2,6 +2,7 @@ package io.ttcensus.census.answers;
 
 import io.ttcensus.census.model.Facts;
 import io.ttcensus.census.model.StepCounter;
+import io.ttcensus.census.model.Steps;
 import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.WorkloadId;
 import io.ttcensus.census.model.text.Units;
@@ -54,12 +55,7 @@ public final class Provenance {
             sentences.add("Warm-up took %s in %s, and is in no mean, fit or price."
                     .formatted(Units.time(counted.warmUpTime()), Units.count(counted.warmUpOps(), "first call")));
         }
-        if (answers.workload().steps().isHostBusy()) {
-            sentences.add(
-                    "The host was busy: the decode thread waited for a CPU for %s of its steps' time. Times on the host's clock include that wait."
-                            .formatted(Units.percent(
-                                    answers.workload().steps().cpuWaitShare().orElseThrow())));
-        }
+        busyHost(answers.workload().steps()).ifPresent(sentences::add);
         Elapsed idle = answers.workload().steps().time(StepCounter.ASSUMED_IDLE_TIME);
         if (!idle.isZero() && answers.workload().id().role() == WorkloadId.Role.DECODE) {
             sentences.add(
@@ -73,6 +69,14 @@ public final class Provenance {
         sentences.addAll(facts.sentences());
         facts.tokens().map(TOKENS::get).ifPresent(sentences::add);
         return sentences;
+    }
+
+    static Optional<String> busyHost(Steps steps) {
+        return Optional.of(steps)
+                .filter(Steps::isHostBusy)
+                .map(_ ->
+                        "The host was busy: the decode thread waited for a CPU for %s of its steps' time. Times on the host's clock include that wait."
+                                .formatted(Units.percent(steps.cpuWaitShare().orElseThrow())));
     }
 
     /** "800 tokens a second, and 50 for one user; step time p50 …". */

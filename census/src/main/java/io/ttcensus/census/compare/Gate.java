@@ -7,6 +7,8 @@ import java.util.Optional;
 
 /** A time has changed when it moved by more than {@code threshold}, as a ratio, and also by more than the floor. */
 public record Gate(BigDecimal threshold, Elapsed floor, Scope scope) {
+    public static final Gate DEFAULT = new Gate(BigDecimal.valueOf(1, 1), Elapsed.ofNanos(1000), Scope.BOTH);
+
     /** Which regressions fail the check. */
     public enum Scope implements Labelled {
         ROWS,

@@ -103,8 +103,8 @@ record Pair(Run.Part before, Run.Part after) {
                 && !was.inputs().isEmpty()
                 && !is.inputs().isEmpty()
                 && was.inputs().getFirst().batch() != is.inputs().getFirst().batch()) {
-            changes.add("input " + was.inputs().getFirst().logicalShape() + " → "
-                    + is.inputs().getFirst().logicalShape());
+            changes.add("input " + was.inputs().getFirst().labelledShape() + " → "
+                    + is.inputs().getFirst().labelledShape());
         }
         for (int i = 0; i < Math.min(was.inputs().size(), is.inputs().size()); i++) {
             tensor(

@@ -78,21 +78,19 @@ final class Descriptions {
     }
 
     private static void addTensor(String name, Tensor tensor, Map<String, String> details) {
-        details.put(name, tensor.hasShape() ? tensor.logicalShape() + " " + tensor.shortType() : tensor.shortType());
+        details.put(name, tensor.hasShape() ? tensor.labelledShape() + " " + tensor.shortType() : tensor.shortType());
         details.put(name + " in", tensor.memory());
     }
 
     private static String opNumbers(OpSpec spec) {
-        List<Long> numbers = spec.observed().opNumbers();
-        String first = numbers.stream()
-                .limit(OpSpec.Observed.OPS_NAMED)
-                .map(String::valueOf)
-                .collect(Collectors.joining(", "));
-        return switch (numbers.size()) {
-            case 0 -> "";
-            case 1 -> " (op " + first + ")";
-            default -> " (ops " + first + (numbers.size() > OpSpec.Observed.OPS_NAMED ? ", …)" : ")");
-        };
+        OpSpec.Observed seen = spec.observed();
+        if (seen.opNumbers().isEmpty()) {
+            return "";
+        }
+        String numbers = OpSpec.Observed.phrase(seen.opNumbers());
+        return seen.signpost().isEmpty()
+                ? " (%s)".formatted(numbers)
+                : " (%s, after signpost \"%s\")".formatted(numbers, seen.signpost());
     }
 
     private static String describe(String family, OpSpec spec) {

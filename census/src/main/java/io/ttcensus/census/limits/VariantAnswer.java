@@ -57,7 +57,7 @@ public record VariantAnswer(
                     row.key(),
                     text,
                     spec,
-                    description + (use > 1 ? " (#" + use + ")" : ""),
+                    description + (use > 1 ? " (variant " + use + " of these, with other attributes)" : ""),
                     devices,
                     total,
                     spec.map(known -> Explanation.of(row.key(), known, total)).orElse(Explanation.NONE)));

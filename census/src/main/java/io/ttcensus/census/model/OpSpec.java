@@ -12,6 +12,7 @@ import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -48,6 +49,7 @@ public record OpSpec(
      * @param scattered whether one chip's ops differed too much to have had the same shape
      * @param floorNanos of a collective, the mean over its calls of the quickest chip's time
      * @param opNumbers of its first few ops, in the profile's list of ops
+     * @param signpost the latest before the first of those, or empty
      * @param layerShare the share of its ops that are in the profiled layers
      */
     public record Observed(
@@ -55,9 +57,10 @@ public record OpSpec(
             boolean scattered,
             OptionalDouble floorNanos,
             List<Long> opNumbers,
+            String signpost,
             double layerShare) {
         public static final Observed NOTHING =
-                new Observed(OptionalDouble.empty(), false, OptionalDouble.empty(), List.of(), 0);
+                new Observed(OptionalDouble.empty(), false, OptionalDouble.empty(), List.of(), "", 0);
 
         /** One more op than this is kept, to show that there are others. */
         public static final int OPS_NAMED = 3;
@@ -66,7 +69,16 @@ public record OpSpec(
         private static final double MAX_DIFFERENCE_NANOS = 5_000;
 
         public Observed inLayers(double share) {
-            return new Observed(fastestNanos, scattered, floorNanos, opNumbers, share);
+            return new Observed(fastestNanos, scattered, floorNanos, opNumbers, signpost, share);
+        }
+
+        /** "op 3", or "ops 3, 9, 15, …". There must be a number. */
+        public static String phrase(List<Long> opNumbers) {
+            return opNumbers.stream()
+                    .limit(OPS_NAMED)
+                    .map(String::valueOf)
+                    .collect(Collectors.joining(
+                            ", ", opNumbers.size() == 1 ? "op " : "ops ", opNumbers.size() > OPS_NAMED ? ", …" : ""));
         }
 
         public static boolean scatters(double leastNanos, double mostNanos) {
@@ -126,6 +138,7 @@ public record OpSpec(
                                 .flatMap(list -> Stream.of(list.split(",", -1)))
                                 .map(Long::valueOf)
                                 .toList(),
+                        words.getOrDefault("signpost", "").replace("%20", " ").replace("%25", "%"),
                         Math.min(1, figure.apply("layer_share").orElse(0)))));
     }
 
@@ -157,6 +170,9 @@ public record OpSpec(
                 .map(String::valueOf)
                 .reduce((one, other) -> one + "," + other)
                 .ifPresent(numbers -> text.add("ops=" + numbers));
+        if (!observed.signpost.isEmpty()) {
+            text.add("signpost=" + observed.signpost.replace("%", "%25").replace(" ", "%20"));
+        }
         if (observed.layerShare > 0) {
             text.add("layer_share=" + observed.layerShare);
         }

@@ -2,12 +2,14 @@ package io.ttcensus.census.model;
 
 import io.ttcensus.census.model.text.NameList;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * What a process's environment asked of the probe, and every family that the process met, whether recorded or not.
@@ -18,6 +20,7 @@ import java.util.stream.IntStream;
  * @param placement the cards that this workload ran on, in any process
  * @param started when the process first used the probe
  * @param build the program's own name for its version
+ * @param endedHang the latest, in any process
  */
 public record Settings(
         Instant started,
@@ -30,7 +33,8 @@ public record Settings(
         OptionalInt namesCutAtBytes,
         Set<String> familiesSeen,
         Facts facts,
-        Placement placement) {
+        Placement placement,
+        Optional<EndedHang> endedHang) {
     public static final int MAX_BATCH_DEPTH = 64;
 
     public static final Settings NONE = new Settings(
@@ -44,7 +48,8 @@ public record Settings(
             OptionalInt.empty(),
             Set.of(),
             Facts.NONE,
-            Placement.UNKNOWN);
+            Placement.UNKNOWN,
+            Optional.empty());
 
     public Settings {
         familiesSeen = Set.copyOf(familiesSeen);
@@ -62,7 +67,24 @@ public record Settings(
                 namesCutAtBytes,
                 familiesSeen,
                 otherFacts,
-                otherPlacement);
+                otherPlacement,
+                endedHang);
+    }
+
+    public Settings with(Optional<EndedHang> hang) {
+        return new Settings(
+                started,
+                build,
+                batchDepth,
+                invalidBatchDepth,
+                batchFamilies,
+                recordedFamilies,
+                nameBytes,
+                namesCutAtBytes,
+                familiesSeen,
+                facts,
+                placement,
+                hang);
     }
 
     /** With this name limit, and whether it has cut a name. */
@@ -79,7 +101,8 @@ public record Settings(
                 cutAt,
                 familiesSeen,
                 facts,
-                placement);
+                placement,
+                endedHang);
     }
 
     /** The later process's settings, so that a typo that has been fixed stops being reported. */
@@ -100,7 +123,8 @@ public record Settings(
                         .min(),
                 seen,
                 later.facts.equals(Facts.NONE) ? facts.overriddenBy(other.facts) : later.facts,
-                isEarlier ? other.placement.plus(placement) : placement.plus(other.placement));
+                isEarlier ? other.placement.plus(placement) : placement.plus(other.placement),
+                Stream.concat(endedHang.stream(), other.endedHang.stream()).max(Comparator.comparing(EndedHang::at)));
     }
 
     public List<NameList.Unmatched> unmatchedBatchFamilies() {

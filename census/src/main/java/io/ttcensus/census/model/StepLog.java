@@ -33,7 +33,7 @@ public record StepLog(
     /** As in the probe, slow steps are ranked by their extra time, which is halved for each of these that has passed. */
     private static final double HALF_LIFE_NANOS = 6 * 3600e9;
 
-    public record Timing(StepId id, long nanos) {}
+    public record Timing(StepId id, long nanos, boolean isSlow) {}
 
     public StepLog {
         slowCounts = Counters.withoutZeros(slowCounts);
@@ -158,6 +158,19 @@ public record StepLog(
                 records.stream().filter(each -> isLater.test(each.id())).toList(),
                 later,
                 later.isEmpty() ? List.of() : growth);
+    }
+
+    /** Without the oldest slow steps, where it has more of them than it has counted. */
+    public StepLog withCountedStepsOnly() {
+        List<StepRecord> uncounted = records.reversed().stream()
+                .filter(each -> each.slow().isPresent())
+                .skip(slowCount())
+                .toList();
+        return new StepLog(
+                slowCounts,
+                records.stream().filter(each -> !uncounted.contains(each)).toList(),
+                timings,
+                growth);
     }
 
     /** Growth cannot be added up, so it is taken from the log with the latest step. */

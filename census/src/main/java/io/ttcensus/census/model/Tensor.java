@@ -61,13 +61,9 @@ public record Tensor(
         return w * z;
     }
 
-    /** "32×32[1]×5120", with the logical size after a padded side, as in a profile. */
-    public String logicalShape() {
-        return leadingSides() + side(y, logicalY) + "×" + side(x, logicalX);
-    }
-
-    private static String side(long padded, long logical) {
-        return padded + (logical < padded ? "[" + logical + "]" : "");
+    /** "1×5120 (padded to 32×5120)". The first is the shape that the model's code has. */
+    public String labelledShape() {
+        return isPadded() ? leadingSides() + logicalY + "×" + logicalX + " (padded to " + shape() + ")" : shape();
     }
 
     /** For a source that gives only a tensor's type and perhaps its memory. Its sides are all 0. */
@@ -179,8 +175,7 @@ public record Tensor(
 
     /** "32×4096 BF16". */
     public String label() {
-        return ((neededShare() < 1 ? logicalShape() : shape()) + " " + shortType()).strip()
-                + (isRowMajor() ? " row-major" : "");
+        return (labelledShape() + " " + shortType()).strip() + (isRowMajor() ? " row-major" : "");
     }
 
     /** "DRAM", "L1" or "L1 sharded". */

@@ -23,7 +23,7 @@ public final class Totals {
                 Steps.of(whole.steps().counters()).with(slow),
                 whole.losses(),
                 Replays.NONE,
-                Settings.NONE,
+                Settings.NONE.with(whole.settings().endedHang()),
                 Map.of());
     }
 

@@ -190,6 +190,10 @@ public record Workload(
         return new Workload(id, tallies, durations, steps, losses, replays, settings.with(facts(), other), variants);
     }
 
+    public Workload with(Optional<EndedHang> hang) {
+        return new Workload(id, tallies, durations, steps, losses, replays, settings.with(hang), variants);
+    }
+
     public Placement placement() {
         return settings.placement();
     }

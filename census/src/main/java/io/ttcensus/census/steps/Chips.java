@@ -123,6 +123,11 @@ public record Chips(
                 && excessSeconds() > MIN_IMBALANCE * slowest().time().seconds();
     }
 
+    /** The chips that take longer than the others, where they are uneven. */
+    public List<Chip> longer() {
+        return isUneven() ? ChipGroups.of(all).longer() : List.of();
+    }
+
     /** Whether a chip is slow, in a sentence. */
     public String verdict() {
         String slow = all.stream()

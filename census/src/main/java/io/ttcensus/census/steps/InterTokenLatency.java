@@ -118,9 +118,11 @@ public record InterTokenLatency(Load total, List<Gap> longest, List<AtLoad> byUs
 
     /** The longest gaps that stand out from the usual wait. */
     public List<Gap> notable() {
-        return longest.stream()
-                .filter(gap -> gap.seconds().seconds() > NOTABLE * seconds(50).orElse(0))
-                .toList();
+        return longest.stream().filter(this::isNotable).toList();
+    }
+
+    public boolean isNotable(Gap gap) {
+        return gap.seconds().seconds() > NOTABLE * seconds(50).orElse(0);
     }
 
     /** "a prefill of 8,000 prompt tokens held 4 users for 823.0 ms". */

@@ -166,7 +166,8 @@ final class Decoder {
                 OptionalInt.empty(),
                 cache.familiesSeen,
                 Facts.NONE,
-                Placement.UNKNOWN);
+                Placement.UNKNOWN,
+                Optional.empty());
         Census census = new Census(
                 workloadsInOrder.stream().map(parts -> parts.workload(settings)).toList());
         return new SegmentContents(

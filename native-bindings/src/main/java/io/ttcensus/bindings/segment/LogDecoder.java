@@ -103,7 +103,10 @@ final class LogDecoder {
         for (int at : layout.ring(log)
                 .filter(each -> image.word(each + TIMING_END_UNIX_NANOS) != 0)
                 .toArray()) {
-            timings.add(new StepLog.Timing(idAt(at + TIMING_END_UNIX_NANOS), fields.natural(at + TIMING_NANOS)));
+            timings.add(new StepLog.Timing(
+                    idAt(at + TIMING_END_UNIX_NANOS),
+                    fields.natural(at + TIMING_NANOS),
+                    !isVersion1 && (image.word(at + SegmentLayout.TIMING_FLAGS) & SegmentLayout.SLOW_STEP_FLAG) != 0));
         }
         long[] nanos =
                 timings.stream().mapToLong(StepLog.Timing::nanos).sorted().toArray();

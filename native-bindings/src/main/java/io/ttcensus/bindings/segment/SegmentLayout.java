@@ -214,7 +214,9 @@ final class SegmentLayout {
 
     static final int TIMING_END_UNIX_NANOS = 0;
     static final int TIMING_NANOS = TIMING_END_UNIX_NANOS + Long.BYTES;
-    static final int TIMING_BYTES = TIMING_NANOS + 2 * Long.BYTES;
+    static final int TIMING_FLAGS = TIMING_NANOS + Long.BYTES;
+    static final int TIMING_BYTES = TIMING_FLAGS + Long.BYTES;
+    static final long SLOW_STEP_FLAG = 1L << 32;
 
     static final int POINT_STEP = 0;
     static final int POINT_CONTEXT = POINT_STEP + Long.BYTES;

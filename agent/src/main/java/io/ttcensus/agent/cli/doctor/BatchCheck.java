@@ -50,7 +50,8 @@ final class BatchCheck {
                         OptionalInt.empty(),
                         seen.familiesSeen(),
                         Facts.NONE,
-                        Placement.UNKNOWN)));
+                        Placement.UNKNOWN,
+                        Optional.empty())));
         workloads.forEach(workload ->
                 findings.addAll(judge("In workload " + BadInputException.quote(workload.name()), workload.settings())));
         return findings.isEmpty() ? List.of(Finding.ok("Nothing is batched")) : findings;

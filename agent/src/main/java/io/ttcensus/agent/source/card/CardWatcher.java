@@ -2,6 +2,7 @@ package io.ttcensus.agent.source.card;
 
 import io.ttcensus.agent.source.CollectorStatus;
 import io.ttcensus.bindings.driver.NativeDriver;
+import io.ttcensus.census.answers.Attention;
 import io.ttcensus.census.model.CardFault;
 import io.ttcensus.census.model.CardHealth;
 import io.ttcensus.census.model.CardIdentity;
@@ -131,6 +132,13 @@ public final class CardWatcher implements AutoCloseable {
                 .map(HostCards.OnBus::card)
                 .filter(card -> !card.hasTtKmd())
                 .map(PciCard::address)
+                .toList();
+    }
+
+    /** The cards that have left the bus, or whose links are narrower than they should be, without I/O or waiting. */
+    public List<Attention> linkFaults() {
+        return bus.state().cards().stream()
+                .flatMap(each -> each.health().fault(each.card().address()).stream())
                 .toList();
     }
 

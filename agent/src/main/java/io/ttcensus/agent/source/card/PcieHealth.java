@@ -1,5 +1,6 @@
 package io.ttcensus.agent.source.card;
 
+import io.ttcensus.census.answers.Attention;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -49,6 +50,23 @@ public record PcieHealth(
                 greatest.limitedBy(PcieLink.greatest(port)).limitedBy(inAGalaxy ? GALAXY_MINIMUM : PcieLink.UNKNOWN),
                 errors,
                 portErrors);
+    }
+
+    Optional<Attention> fault(String address) {
+        if (!answers.orElse(true)) {
+            return Optional.of(Attention.ofCard(
+                    Attention.Kind.CARD_DOWN,
+                    "The card at %s has left the PCIe bus: reset it, or power-cycle the host.".formatted(address)));
+        }
+        return Optional.of(current)
+                .filter(link -> link.isNarrowerThan(expected))
+                .map(link -> Attention.ofCard(
+                        Attention.Kind.CARD_TROUBLE,
+                        "The card at %s has %s of its %s PCIe lanes: check its slot."
+                                .formatted(
+                                        address,
+                                        link.lanes().orElseThrow(),
+                                        expected.lanes().orElseThrow())));
     }
 
     private static PcieHealth withoutLink(PcieErrors errors, PcieErrors portErrors) {

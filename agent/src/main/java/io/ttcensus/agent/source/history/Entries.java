@@ -105,16 +105,16 @@ final class Entries {
                 .findFirst();
     }
 
-    /** The chosen entries up to {@code lastId}, the one that ended last at the front. */
-    void forEach(Selection chosen, long lastId, Consumer<Piece> reader) throws IOException {
+    /** At most {@code limit} of the chosen entries up to {@code lastId}, the one that ended last at the front. */
+    void forEach(Selection chosen, long lastId, long limit, Consumer<Piece> reader) throws IOException {
         long ended = Long.MAX_VALUE;
         long id = Long.MAX_VALUE;
-        while (true) {
+        for (long left = limit; left > 0; left -= PAGE) {
             List<Piece> page = database.select(
                     this::read,
                     "SELECT " + COLUMNS + " FROM entries WHERE " + Selection.SQL
                             + " AND ended >= ?2 AND id <= ?4 AND (ended, id) < (?5, ?6) ORDER BY ended DESC, id DESC LIMIT "
-                            + PAGE,
+                            + Math.min(PAGE, left),
                     chosen.workload().orElse(null),
                     Selection.nanos(chosen.since()),
                     Selection.nanos(chosen.until()),

@@ -10,7 +10,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -46,14 +48,26 @@ public final class History {
         this.heapBytes = heapBytes;
     }
 
-    /** The JSON list of the chosen entries, newest first. */
-    public JsonObject list(Selection chosen) {
+    /** The JSON list of the newest {@code limit} of the chosen entries, and of the chosen workloads whose entries have not ended. */
+    public JsonObject list(Selection chosen, long limit) {
+        Map<String, HistoryEntry> earliest = new TreeMap<>();
+        running.stream()
+                .map(Piece::entry)
+                .filter(chosen::takes)
+                .sorted(Comparator.comparing(HistoryEntry::began))
+                .forEachOrdered(entry -> earliest.putIfAbsent(entry.workload(), entry));
         return HistoryJson.streamed(
-                reachesBackTo(), maxAge, maxBytes, new StreamedArray<>(out -> forEach(chosen, out)));
+                        reachesBackTo(),
+                        maxAge,
+                        maxBytes,
+                        new StreamedArray<>(out -> forEach(chosen, unsaved, limit, piece -> out.accept(piece.entry()))))
+                .with(
+                        "running",
+                        earliest.values().stream().map(HistoryJson::running).toList());
     }
 
     public void forEach(Selection chosen, Consumer<HistoryEntry> reader) {
-        forEach(chosen, unsaved, piece -> reader.accept(piece.entry()));
+        forEach(chosen, unsaved, Long.MAX_VALUE, piece -> reader.accept(piece.entry()));
     }
 
     public Optional<Sum> entry(long id) {
@@ -73,7 +87,15 @@ public final class History {
         forEach(
                 chosen.ofEveryWorkload(),
                 Stream.concat(unsaved.stream(), running.stream()).toList(),
+                Long.MAX_VALUE,
                 piece -> sum.add(piece, chosen.workload()));
+        return sum;
+    }
+
+    /** The sum of the chosen entries that have not ended. */
+    public Sum running(Selection chosen) {
+        Sum sum = new Sum(heapBytes);
+        among(running, chosen).forEach(piece -> sum.add(piece, Optional.empty()));
         return sum;
     }
 
@@ -87,14 +109,19 @@ public final class History {
         }
     }
 
-    private void forEach(Selection chosen, List<Piece> inMemory, Consumer<Piece> reader) {
-        inMemory.stream()
+    private static List<Piece> among(List<Piece> pieces, Selection chosen) {
+        return pieces.stream()
                 .filter(each -> chosen.takes(each.entry()))
                 .sorted(NEWEST_FIRST)
-                .forEachOrdered(reader);
+                .toList();
+    }
+
+    private void forEach(Selection chosen, List<Piece> inMemory, long limit, Consumer<Piece> reader) {
+        List<Piece> newest = among(inMemory, chosen);
+        newest.stream().limit(limit).forEachOrdered(reader);
         try {
             if (stored.isPresent()) {
-                stored.get().forEach(chosen, lastStoredId, reader);
+                stored.get().forEach(chosen, lastStoredId, limit - newest.size(), reader);
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -7,6 +7,8 @@ import io.ttcensus.agent.source.card.CardJoin;
 import io.ttcensus.agent.source.history.HistoryLimits;
 import io.ttcensus.agent.source.history.Store;
 import io.ttcensus.census.model.Census;
+import io.ttcensus.census.model.time.Elapsed;
+import io.ttcensus.census.steps.LatencyTrend;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -35,12 +37,17 @@ public final class Ledger implements AutoCloseable {
     /** A backlog is saved in parts, so that memory does not follow its length. */
     private static final int MAX_UNSAVED_ENDINGS = 64;
 
+    /** The first counts of an older process have no known place in time. */
+    private static final long MAX_TREND_AGE_NANOS = TimeUnit.SECONDS.toNanos(3);
+
     private final Folders folders;
     private final Store store;
     private final LedgerState state;
     private final Copies copies;
     private final SegmentWatch watch;
     private final RecentWindow recent;
+    private final LatencyTrends recentTrends;
+    private final LatencyTrends dayTrends = new LatencyTrends(Duration.ofDays(1));
     private final Snapshots snapshots = new Snapshots();
     private final Capacity capacity;
     private final Time time;
@@ -50,6 +57,8 @@ public final class Ledger implements AutoCloseable {
     private final Set<String> failing = new HashSet<>();
     private long savingNanos;
     private long lastPollNanos;
+    private boolean hasPolled;
+    private volatile long recentNanos;
 
     /** {@code monotonicNanos} must be the probe's clock, as {@link System#nanoTime()} is. */
     public record Time(LongSupplier monotonicNanos, InstantSource wall, String bootId) {
@@ -108,6 +117,16 @@ public final class Ledger implements AutoCloseable {
         state.findRunningNames();
         watch = new SegmentWatch(folders.segments(), state, copies, cards, capacity.segmentBytes());
         recent = new RecentWindow(recentWindow, capacity.endedBytes());
+        recentTrends = new LatencyTrends(recentWindow);
+        lastPollNanos = time.nanos();
+        recent.watchFrom(lastPollNanos);
+        LiveView.Shown restored = state.view.shown();
+        if (restored.whole().workloads().stream()
+                .anyMatch(each -> !each.isBlank()
+                        && restored.endedNanos().getOrDefault(each.name(), lastPollNanos)
+                                > lastPollNanos - recent.windowNanos)) {
+            recent.lackEarlierCounts();
+        }
     }
 
     public Snapshot poll() {
@@ -147,14 +166,16 @@ public final class Ledger implements AutoCloseable {
         state.endPoll();
         boolean couldSave = save();
         lastPollNanos = startNanos;
+        hasPolled = true;
         long nowNanos = time.nanos();
         Instant now = time.wall().instant();
+        recentNanos = recent.lengthNanos(nowNanos);
         Snapshot snapshot = snapshots.of(
                 state,
                 live,
                 watch,
                 recent.parts(nowNanos),
-                now.minusNanos(recent.windowNanos),
+                now.minusNanos(recentNanos),
                 nowNanos - savingNanos,
                 store.history(
                         state.entries.pieces(state.open.values(), now),
@@ -164,6 +185,16 @@ public final class Ledger implements AutoCloseable {
                         new CollectorStatus("state", couldSave, savingNanos / 1e9)));
         state.observed(snapshot.activities());
         return snapshot;
+    }
+
+    /** How far back the recent window of the last poll reaches. Any thread may ask. */
+    public Elapsed recentLength() {
+        return Elapsed.ofNanos(recentNanos);
+    }
+
+    /** A workload's latency since the agent started, over the recent window or else a day. Any thread may ask. */
+    public Optional<LatencyTrend> latencyTrend(String workload, boolean isRecent) {
+        return (isRecent ? recentTrends : dayTrends).of(workload, time.wall().instant());
     }
 
     /** Where there is no space for a copy, the store takes the values instead. */
@@ -219,16 +250,34 @@ public final class Ledger implements AutoCloseable {
                 .shown()
                 .filter(_ -> state.isOfThisBoot(update.segment()))
                 .orElse(Census.EMPTY);
+        Instant now = time.wall().instant();
         if (update.previous().isEmpty()) {
-            long ageNanos = TimeUnit.NANOSECONDS.convert(
-                    Duration.between(update.contents().started(), time.wall().instant()));
-            recent.add(name, Census.EMPTY, counts, nowNanos - Math.max(0, ageNanos));
+            long startedNanos = nowNanos
+                    - Math.max(
+                            0,
+                            TimeUnit.NANOSECONDS.convert(
+                                    Duration.between(update.contents().started(), now)));
+            if (hasPolled) {
+                recent.add(name, Census.EMPTY, counts, startedNanos);
+            } else if (update.segment().seen.isAfter(now.minusNanos(recent.windowNanos))
+                    && !counts.equals(Census.EMPTY)) {
+                recent.addFound(name, counts, startedNanos);
+            }
+            if (nowNanos - startedNanos < MAX_TREND_AGE_NANOS) {
+                addToTrends(Census.EMPTY, counts, now);
+            }
         } else if (!counts.equals(update.previous().get())) {
             recent.add(name, update.previous().get(), counts, lastPollNanos);
+            addToTrends(update.previous().get(), counts, now);
         }
         if (update.file().isEmpty()) {
             recent.finish(name);
         }
+    }
+
+    private void addToTrends(Census from, Census to, Instant now) {
+        recentTrends.add(from, to, now);
+        dayTrends.add(from, to, now);
     }
 
     /** A failure is logged when it begins and when it ends. */

@@ -4,6 +4,7 @@ import io.ttcensus.agent.source.history.Packed;
 import io.ttcensus.agent.source.history.Piece;
 import io.ttcensus.agent.source.history.Store;
 import io.ttcensus.census.model.Census;
+import io.ttcensus.census.model.EndedHang;
 import io.ttcensus.census.model.Workload;
 import io.ttcensus.census.model.WorkloadId;
 import io.ttcensus.census.steps.Activity;
@@ -154,18 +155,22 @@ final class LedgerState {
      */
     void end(TrackedSegment segment, Set<WorkloadId> inFlight) {
         Set<WorkloadId> inStep = new HashSet<>(inFlight);
-        for (WorkloadId own : segment.ownIds()) {
-            Activity last = activities.get(segment.shownId(own).name());
-            if (last != null && last.state() == Activity.State.HUNG) {
-                inStep.add(own);
-            }
-        }
+        segment.ownIds().stream()
+                .filter(own -> hangOf(segment, segment.shownId(own)).isPresent())
+                .forEach(inStep::add);
         fold(segment, inStep);
         files.end(
                 segment.name,
                 segment.values().orElse(Census.EMPTY).workloads().stream()
                         .flatMap(each -> each.log().records().stream())
                         .anyMatch(step -> !step.ops().isEmpty()));
+    }
+
+    private Optional<EndedHang> hangOf(TrackedSegment segment, WorkloadId shown) {
+        return Optional.ofNullable(activities.get(shown.name()))
+                .filter(last -> last.state() == Activity.State.HUNG)
+                .flatMap(Activity::hang)
+                .map(hang -> new EndedHang(segment.seen, hang.cause()));
     }
 
     /** For a segment that has vanished. Its last known values count, and anything later is lost unless it comes back. */
@@ -197,7 +202,9 @@ final class LedgerState {
         names.ended(segment);
         Census shown = segment.shown().orElse(Census.EMPTY);
         for (TrackedSegment.Stretch stretch : segment.stretches(segment.seen, inStep)) {
-            Workload counts = stretch.counts();
+            Optional<EndedHang> hang = hangOf(segment, stretch.use().shownId())
+                    .filter(_ -> stretch.entry().endedInStep());
+            Workload counts = stretch.counts().with(hang);
             Piece.Held part = Piece.Held.of(
                     counts,
                     segment.user,
@@ -207,7 +214,7 @@ final class LedgerState {
                 entries.add(part, counts.clock());
             }
             if (isOfThisBoot(segment)) {
-                Workload whole = shown.workload(counts.id()).orElseThrow();
+                Workload whole = shown.workload(counts.id()).orElseThrow().with(hang);
                 view.add(whole, whole.equals(counts) ? part.packed() : Packed.of(whole));
             }
         }

@@ -37,6 +37,11 @@ final class RecentWindow {
     private final Map<String, Delta> open = new HashMap<>();
     private final Map<String, Slices> closed = new HashMap<>();
 
+    /** When the agent began to watch, and when the oldest of the counts that it found then may have been made. */
+    private long watchedSinceNanos = Long.MIN_VALUE;
+
+    private long foundSinceNanos = Long.MAX_VALUE;
+
     /** What one segment counted in one slice. */
     private record Delta(long slice, Census from, Census to) {
         Census counts() {
@@ -100,6 +105,32 @@ final class RecentWindow {
         }
     }
 
+    /** Nothing is known of when the counts that are found before then were made, so they leave the window together. */
+    void watchFrom(long nanos) {
+        watchedSinceNanos = nanos;
+    }
+
+    /** Adds what a segment had counted when the agent began to watch, all of it at {@code sinceNanos} or later. */
+    void addFound(String segment, Census counts, long sinceNanos) {
+        long sliceBefore = watchedSinceNanos - windowNanos / SLICES;
+        foundSinceNanos = Math.min(foundSinceNanos, Math.min(sinceNanos, sliceBefore));
+        add(segment, Census.EMPTY, counts, sliceBefore);
+    }
+
+    /** For when some counts that belong in the window are not known, as those of a process that ended before a restart. */
+    void lackEarlierCounts() {
+        foundSinceNanos = Long.MIN_VALUE;
+    }
+
+    /** How far back the window is complete, which is less than its length soon after the agent has started. */
+    long lengthNanos(long nowNanos) {
+        return holdsFound(nowNanos) ? windowNanos : Math.min(windowNanos, nowNanos - watchedSinceNanos);
+    }
+
+    private boolean holdsFound(long nowNanos) {
+        return foundSinceNanos >= nowNanos - windowNanos;
+    }
+
     /** For a segment that has ended, whose values need not be kept. */
     void finish(String segment) {
         Delta last = open.remove(segment);
@@ -111,7 +142,7 @@ final class RecentWindow {
     /** The parts of the window as it is now, for any thread. The oldest can begin a thirtieth of the window before it. */
     Supplier<Stream<Census>> parts(long nowNanos) {
         finishThose(delta -> delta.slice() < sliceOf(nowNanos));
-        closed.values().removeIf(slices -> !slices.keepFrom(sliceOf(nowNanos - windowNanos)));
+        closed.values().removeIf(slices -> !slices.keepFrom(sliceOf(nowNanos - lengthNanos(nowNanos))));
         List<Census> sums = closed.values().stream().map(slices -> slices.sum).toList();
         List<Delta> deltas = List.copyOf(open.values());
         return () -> Stream.concat(sums.stream(), deltas.stream().map(Delta::counts));

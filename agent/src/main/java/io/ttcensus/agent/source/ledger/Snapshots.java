@@ -68,9 +68,10 @@ final class Snapshots {
                 total -> {
                     Census window = Census.sum(recent.get());
                     return total.map(whole -> window.workload(whole.id())
-                            .orElseGet(() -> Workload.of(whole.id(), Map.of(), Steps.NONE))
-                            .withTallies(Tally::withoutEarlierWarmUp)
-                            .withEventsOf(whole, windowStart));
+                                    .orElseGet(() -> Workload.of(whole.id(), Map.of(), Steps.NONE))
+                                    .withTallies(Tally::withoutEarlierWarmUp)
+                                    .withEventsOf(whole, windowStart))
+                            .map(each -> each.with(each.log().withCountedStepsOnly()));
                 },
                 () -> new Snapshot.Ended(
                         view.endedNanos().keySet().stream()

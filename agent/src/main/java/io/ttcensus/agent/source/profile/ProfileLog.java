@@ -96,7 +96,8 @@ final class ProfileLog {
                 counts,
                 records,
                 IntStream.range(Math.max(0, steps.size() - StepLog.TIMINGS), steps.size())
-                        .mapToObj(index -> new StepLog.Timing(idOf(index), nanos[index]))
+                        .mapToObj(index ->
+                                new StepLog.Timing(idOf(index), nanos[index], typicalOfSlow.containsKey(index)))
                         .toList(),
                 growth(kept, usual, nanos[typical]));
     }

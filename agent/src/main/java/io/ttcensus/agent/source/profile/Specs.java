@@ -91,6 +91,7 @@ final class Specs {
                             ? OptionalDouble.of(nanos.getAverage() * (pairedFloorNanos / pairedNanos))
                             : OptionalDouble.empty(),
                     places.stream().map(numbers::applyAsLong).toList(),
+                    places.isEmpty() ? "" : places.getFirst().signpost(),
                     0);
         }
     }

@@ -20,7 +20,11 @@ final class Assets {
     private Assets() {}
 
     static String style() {
-        return read(UPLOT + "dist/uPlot.min.css") + read("theme.css") + read("layout.css") + read("steps.css");
+        return read(UPLOT + "dist/uPlot.min.css")
+                + read("theme.css")
+                + read("layout.css")
+                + read("steps.css")
+                + read("host.css");
     }
 
     /** uPlot, with its licence, which every copy must include. */

@@ -13,17 +13,37 @@ import java.util.ArrayList;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.DoubleUnaryOperator;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.DoubleStream;
 
 /** A comparison as one file without scripts, with a waterfall from each old total to the new. */
 public final class DiffPage {
     private DiffPage() {}
 
-    /** A bar between two times, in seconds. A total's bar starts at the left edge. */
+    /** A bar between two times, in seconds. */
     private record Bar(String name, String figure, String kind, double from, double to) {}
 
-    public static String of(Comparison comparison) {
-        ComparisonView view = new ComparisonView(comparison);
+    /** A link above the comparison. With a {@code file}, it is a download of that name. */
+    public record Link(String text, String address, Optional<String> file) {
+        public static Link to(String text, String address) {
+            return new Link(text, address, Optional.empty());
+        }
+    }
+
+    public static String of(Comparison comparison, List<Link> links) {
+        return document(comparison.passed() ? "PASS" : "FAIL", links, main -> fill(main, comparison));
+    }
+
+    public static String ofRefusal(String reason, List<Link> links) {
+        return document("refused", links, main -> {
+            Markup section = main.add("section", "class", "failed");
+            section.add("p").text("These cannot be compared.");
+            section.add("p").text("The reason: " + reason + ".");
+        });
+    }
+
+    private static String document(String outcome, List<Link> links, Consumer<Markup> content) {
         Markup html = Markup.root("html", "lang", "en");
         Markup head = html.add("head");
         head.add(
@@ -31,11 +51,26 @@ public final class DiffPage {
                 "http-equiv",
                 "Content-Security-Policy",
                 "content",
-                "default-src 'none'; style-src 'unsafe-inline'");
+                "default-src 'none'; style-src 'unsafe-inline'; img-src data:");
         head.add("meta", "name", "viewport", "content", "width=device-width, initial-scale=1");
-        head.add("title").text("ttcensus diff: " + (comparison.passed() ? "PASS" : "FAIL"));
+        head.add("meta", "name", "color-scheme", "content", "light dark");
+        head.add("link", "rel", "icon", "href", "data:,");
+        head.add("title").text("ttcensus diff: " + outcome);
         head.add("style").text(Assets.read("theme.css") + Assets.read("diff.css"));
         Markup main = html.add("body").add("main");
+        if (!links.isEmpty()) {
+            Markup nav = main.add("nav");
+            links.forEach(link -> link.file
+                    .map(name -> nav.add("a", "href", link.address, "download", name))
+                    .orElseGet(() -> nav.add("a", "href", link.address))
+                    .text(link.text));
+        }
+        content.accept(main);
+        return "<!doctype html>\n" + html.write("html");
+    }
+
+    private static void fill(Markup main, Comparison comparison) {
+        ComparisonView view = new ComparisonView(comparison);
         Markup opening = main.add("section", "class", comparison.passed() ? "passed" : "failed");
         view.opening().forEach(block -> add(opening, block));
         for (Diff diff : comparison.diffs()) {
@@ -48,52 +83,62 @@ public final class DiffPage {
         }
         Markup sources = main.add("section");
         view.sources().forEach(block -> add(sources, block));
-        return "<!doctype html>\n" + html.write("html");
     }
 
+    /** The totals are drawn from zero. On that scale a change of 1% could not be seen, so the changes have their own. */
     private static void waterfall(Markup parent, Total total) {
-        List<Bar> bars = new ArrayList<>(
-                List.of(new Bar("base", Units.time(total.baseSeconds()), "total", 0, total.baseSeconds())));
+        draw(
+                parent,
+                "totals",
+                List.of(
+                        new Bar("base", Units.time(total.baseSeconds()), "total", 0, total.baseSeconds()),
+                        new Bar("new", Units.time(total.newSeconds()), "total", 0, total.newSeconds())));
+        List<Bar> bars = new ArrayList<>();
         List<Contribution> largest = total.largest(ComparisonView.MAX_CONTRIBUTIONS);
+        double reached = 0;
         for (Contribution part : largest) {
-            double from = bars.getLast().to;
-            bars.add(new Bar(
-                    part.name(),
-                    part.extra(),
-                    part.extraSeconds() > 0 ? "up" : "down",
-                    from,
-                    from + part.extraSeconds()));
+            bars.add(change(part.name(), reached, part.extraSeconds()));
+            reached += part.extraSeconds();
         }
+        double whole = total.newSeconds() - total.baseSeconds();
         if (largest.size() < total.contributions().size()) {
-            double rest = total.newSeconds() - bars.getLast().to;
-            bars.add(new Bar(
-                    "all others",
-                    (rest < 0 ? "-" : "+") + Units.time(Math.abs(rest)),
-                    rest > 0 ? "up" : "down",
-                    bars.getLast().to,
-                    total.newSeconds()));
+            bars.add(change("all others", reached, whole - reached));
         }
-        bars.add(new Bar("new", Units.time(total.newSeconds()), "total", 0, total.newSeconds()));
-        DoubleSummaryStatistics ends = bars.stream().mapToDouble(Bar::to).summaryStatistics();
-        // On an axis from zero, a change of 1% would be too small to see.
-        double left = Math.max(0, ends.getMin() - (ends.getMax() - ends.getMin()));
-        double start = left == ends.getMax() ? 0 : left;
-        DoubleUnaryOperator percent = seconds -> 100 * (Math.max(seconds, start) - start) / (ends.getMax() - start);
-        Markup list = parent.add("ol", "class", "waterfall");
+        if (!bars.isEmpty()) {
+            bars.add(change("in all", 0, whole));
+            parent.add("p", "class", "note").text("What changed, on a scale of its own:");
+            draw(parent, "changes", bars);
+        }
+    }
+
+    private static Bar change(String name, double from, double seconds) {
+        return new Bar(
+                name,
+                (seconds < 0 ? "-" : "+") + Units.time(Math.abs(seconds)),
+                seconds > 0 ? "up" : "down",
+                from,
+                from + seconds);
+    }
+
+    private static void draw(Markup parent, String kind, List<Bar> bars) {
+        DoubleSummaryStatistics ends = bars.stream()
+                .flatMapToDouble(bar -> DoubleStream.of(bar.from, bar.to))
+                .summaryStatistics();
+        double percentPerSecond = ends.getMax() > ends.getMin() ? 100 / (ends.getMax() - ends.getMin()) : 0;
+        Markup list = parent.add("ol", "class", "waterfall " + kind);
         for (Bar bar : bars) {
             Markup line = list.add("li", "class", bar.kind);
-            double from = percent.applyAsDouble(Math.min(bar.from, bar.to));
-            double to = percent.applyAsDouble(Math.max(bar.from, bar.to));
             line.add("span").text(bar.name);
             line.add("span")
                     .add(
                             "i",
                             "style",
-                            String.format(Locale.ROOT, "margin-left: %.2f%%; width: %.2f%%", from, to - from));
+                            String.format(
+                                    Locale.ROOT,
+                                    "margin-left: %.2f%%; width: %.2f%%",
+                                    percentPerSecond * (Math.min(bar.from, bar.to) - ends.getMin()),
+                                    percentPerSecond * Math.abs(bar.to - bar.from)));
             line.add("span").text(bar.figure);
-        }
-        if (start > 0) {
-            parent.add("p", "class", "note").text("The bars start at " + Units.time(start) + ".");
         }
     }
 

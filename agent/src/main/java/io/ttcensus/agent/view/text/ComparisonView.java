@@ -43,6 +43,7 @@ public record ComparisonView(Comparison comparison) implements ResultFormat.Resu
 
     public List<Block> opening() {
         List<Block> blocks = new ArrayList<>(List.of(new Block.Paragraph(comparison.verdict())));
+        comparison.windows().forEach(window -> blocks.add(new Block.Paragraph(window)));
         comparison.warnings().forEach(warning -> blocks.add(new Block.Paragraph("Warning: " + warning + ".")));
         return blocks;
     }

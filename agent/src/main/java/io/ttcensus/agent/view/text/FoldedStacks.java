@@ -15,6 +15,8 @@ public final class FoldedStacks {
 
     public static String of(Report report) {
         FoldedStacks stacks = new FoldedStacks();
+        // The format has no comments, and a stack without weight is not drawn.
+        report.origin().windowSentence().ifPresent(text -> stacks.out.append("[%s] 0\n".formatted(frame(text))));
         for (Workload workload : report.census().workloads()) {
             for (Row row : workload.rows()) {
                 String stack = String.join(

@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A comparison as a CI system's test report: a suite for each workload, and a case for its total and each family. */
 public final class JunitXml {
@@ -40,7 +41,9 @@ public final class JunitXml {
                 }
                 test.add("system-out").text(each.output);
             }
-            suite.add("system-out").text(comparison.verdict());
+            suite.add("system-out")
+                    .text(Stream.concat(Stream.of(comparison.verdict()), comparison.windows().stream())
+                            .collect(Collectors.joining("\n")));
             suite.add("system-err").text(String.join("\n", comparison.warnings()));
         });
         return root.write("xml");

@@ -33,6 +33,7 @@ public final class OpBlocks {
         blocks.flush();
         Blocks ending = new Blocks(maxRows);
         ending.more(blocks.count - maxRows, "more line");
+        report.origin().windowSentence().ifPresent(ending::paragraph);
         ending.paragraph(
                 "The gap is how long the chip was idle before the op. DRAM and math are the shares of the two limits that the op uses.");
         report.answers().stream()

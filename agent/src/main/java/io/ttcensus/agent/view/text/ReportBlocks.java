@@ -16,6 +16,7 @@ public final class ReportBlocks {
             return LadderView.of(report);
         }
         Blocks out = new Blocks(maxRows);
+        report.hostOpsWarning().ifPresent(out::paragraph);
         for (Answers answers : report.answers()) {
             out.add(new Block.Heading(1, answers.workload().title()));
             Notices.simulation(answers.workload()).ifPresent(out::paragraph);
@@ -23,6 +24,7 @@ public final class ReportBlocks {
             report.activityOf(answers.workload())
                     .flatMap(Activity::hang)
                     .ifPresent(hang -> out.paragraph(hang.sentence()));
+            answers.workload().settings().endedHang().ifPresent(hang -> out.paragraph(hang.sentence()));
             Notices.failedSteps(answers.workload().steps()).ifPresent(out::paragraph);
             answers.latency().ifPresent(latency -> LatencyBlocks.lead(latency, out));
             answers.slowSteps().notice().ifPresent(out::paragraph);

@@ -16,7 +16,7 @@ import java.util.function.Consumer;
 
 /** One line for each row, the costliest of each workload first. */
 public final class RowsCsv {
-    private record Entry(Answers answers, Row row, Fit fit) {}
+    private record Entry(Answers answers, Row row, Fit fit, String window) {}
 
     private static final List<Field<Entry>> FIELDS = List.of(
             new Field<>("workload", entry -> text(entry.answers.workload().name())),
@@ -50,15 +50,17 @@ public final class RowsCsv {
             field(Column.UNTIMED),
             field(Column.FAILED_TIME),
             field(Column.WARM_UP_OPS),
-            field(Column.WARM_UP_TIME));
+            field(Column.WARM_UP_TIME),
+            new Field<>("window", entry -> text(entry.window)));
 
     private RowsCsv() {}
 
     public static void write(Report report, Writer out) {
+        String window = report.origin().windowSentence().orElse("");
         Consumer<Entry> csv = Csv.start(FIELDS, out);
         for (Answers answers : report.answers()) {
             for (Row row : CensusBlocks.costliestFirst(answers.counted().rows(), List::of)) {
-                csv.accept(new Entry(answers, row, answers.fitOf(row.key().family())));
+                csv.accept(new Entry(answers, row, answers.fitOf(row.key().family()), window));
             }
         }
     }

@@ -57,6 +57,10 @@ final class Panels {
                 new Line(pace(answers, activity), Line.HEADING)));
         answers.latency().ifPresent(latency -> lines.addAll(0, latency(latency)));
         Notices.failedSteps(answers.workload().steps()).ifPresent(text -> lines.addFirst(new Line(text, Line.FAULT)));
+        answers.workload()
+                .settings()
+                .endedHang()
+                .ifPresent(hang -> lines.addFirst(new Line(hang.sentence(), Line.WARNING)));
         activity.flatMap(Activity::hang).ifPresent(hang -> lines.addFirst(new Line(hang.sentence(), Line.FAULT)));
         answers.slowSteps().notice().ifPresent(notice -> lines.add(new Line(notice, Line.WARNING)));
         Notices.simulation(answers.workload()).ifPresent(notice -> lines.add(Line.plain(notice)));

@@ -10,6 +10,7 @@ import io.ttcensus.census.limits.Causes;
 import io.ttcensus.census.model.Key;
 import io.ttcensus.census.model.StepOps;
 import io.ttcensus.census.model.StepRecord;
+import io.ttcensus.census.steps.CulpritSpan;
 import io.ttcensus.census.steps.SlowSteps;
 import java.io.IOException;
 import java.io.Writer;
@@ -23,6 +24,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * Writes each workload as a process, and each chip as one of its tracks. Steps are placed next to each other, even if
@@ -43,9 +45,13 @@ public final class TraceEvents {
         this.causes = causes;
     }
 
+    public static boolean hasSteps(Report report) {
+        return report.census().workloads().stream()
+                .anyMatch(workload -> !workload.log().records().isEmpty());
+    }
+
     public static void write(Report report, Writer out) throws IOException {
-        if (report.census().workloads().stream()
-                .allMatch(workload -> workload.log().records().isEmpty())) {
+        if (!hasSteps(report)) {
             throw new BadInputException(
                     "there is no step record to trace: the source must have timed steps, as a profile of a decode trace or a program that calls ttc_step has");
         }
@@ -61,12 +67,18 @@ public final class TraceEvents {
                 TraceEvents trace =
                         new TraceEvents(events, ++process, answers.counted().causes());
                 trace.name("process_name", 0, answers.workload().name());
-                steps.forEach(trace::add);
+                report.origin().windowSentence().ifPresent(trace::label);
+                steps.forEach(step ->
+                        trace.add(step, CulpritSpan.of(step, answers.workload().log())));
             }
         }
     }
 
-    private void add(StepRecord step) {
+    private void label(String text) {
+        events.accept(event("process_labels", "M", 0, BigDecimal.ZERO, Map.of("labels", text)));
+    }
+
+    private void add(StepRecord step, Optional<CulpritSpan> culprit) {
         long stepNanos = step.time().ceilNanos();
         JsonObject about = new JsonObject()
                 .with("summary", SlowSteps.sentence(step))
@@ -75,16 +87,26 @@ public final class TraceEvents {
                 .with("caveat", SlowSteps.caveat(step));
         String name = (step.slow().isPresent() ? "slow step, " : step.isTypical() ? "typical step, " : "step, ")
                 + step.id().label();
-        Map<Long, List<StepOps.Op>> chips = step.ops().stream()
-                .sorted(Comparator.comparingLong(StepOps.Op::startNanos))
-                .collect(Collectors.groupingBy(op -> op.deviceKey().device(), TreeMap::new, Collectors.toList()));
+        Map<Long, List<Integer>> chips = IntStream.range(0, step.ops().size())
+                .boxed()
+                .sorted(Comparator.comparingLong(index -> step.ops().get(index).startNanos()))
+                .collect(Collectors.groupingBy(
+                        index -> step.ops().get(index).deviceKey().device(), TreeMap::new, Collectors.toList()));
         if (chips.isEmpty()) {
             slice(name, "step", "steps", 0, stepNanos, about);
         }
         chips.forEach((chip, ops) -> {
             slice(name, "step", "chip " + chip, 0, stepNanos, about);
-            addOps(step, "chip " + chip, ops);
+            addOps(step, "chip " + chip, ops, culprit.flatMap(CulpritSpan::op));
         });
+        culprit.filter(span -> span.op().isEmpty())
+                .ifPresent(gap -> slice(
+                        "outside ops",
+                        "gap",
+                        "culprit",
+                        gap.startNanos(),
+                        gap.nanos(),
+                        asCulprit(step, new JsonObject())));
         long end = step.ops().stream()
                 .mapToLong(op -> op.startNanos() + op.nanos())
                 .reduce(stepNanos, Math::max);
@@ -92,10 +114,11 @@ public final class TraceEvents {
     }
 
     /** A track's slices must nest, so an op that overlaps another, or outlasts its step, goes on a further track. */
-    private void addOps(StepRecord step, String chip, List<StepOps.Op> ops) {
+    private void addOps(StepRecord step, String chip, List<Integer> ops, Optional<Integer> culprit) {
         long stepNanos = step.time().ceilNanos();
         List<Long> freeFrom = new ArrayList<>(List.of(0L));
-        for (StepOps.Op op : ops) {
+        for (int index : ops) {
+            StepOps.Op op = step.ops().get(index);
             int track = op.startNanos() + op.nanos() > stepNanos ? 1 : 0;
             while (track < freeFrom.size() && freeFrom.get(track) > op.startNanos()) {
                 track++;
@@ -111,11 +134,15 @@ public final class TraceEvents {
                     track == 0 ? chip : chip + ", alongside " + track,
                     op.startNanos(),
                     op.nanos(),
-                    arguments(step, op));
+                    culprit.equals(Optional.of(index)) ? asCulprit(step, arguments(op)) : arguments(op));
         }
     }
 
-    private JsonObject arguments(StepRecord step, StepOps.Op op) {
+    private static JsonObject asCulprit(StepRecord step, JsonObject arguments) {
+        return arguments.with("culprit", step.slow().map(slow -> slow.culprit().phrase()));
+    }
+
+    private JsonObject arguments(StepOps.Op op) {
         Key key = op.deviceKey().key();
         JsonObject arguments = new JsonObject().with("row", key.toString());
         causes.variantOf(key, op.spec())
@@ -131,11 +158,7 @@ public final class TraceEvents {
         if (op.deviceKey().isBatched()) {
             arguments.with("copies", op.deviceKey().depth());
         }
-        step.slow()
-                .map(StepRecord.Slow::culprit)
-                .filter(culprit -> culprit.key().equals(Optional.of(key))
-                        && culprit.device().equals(Optional.of(op.deviceKey().device())))
-                .ifPresent(culprit -> arguments.with("culprit", culprit.phrase()));
+
         return arguments;
     }
 

@@ -12,7 +12,7 @@ export function showChips(workload) {
 
   const lines = chips.devices.map((chip) =>
     el(
-      `li.${chip.slow ? "recovery" : chip.device === chips.slowestDevice ? "colour0" : "rest"}`,
+      `li.${chip.slow ? "recovery" : chip.longer || chip.device === chips.slowestDevice ? "colour0" : "rest"}`,
       el("span.name", `chip ${chip.device}`),
       el("span.track", sized(el("i"), chip.seconds / chips.slowestSeconds)),
       el("span.time", time(shownSeconds(chip))),

@@ -35,6 +35,11 @@ export function withAttributes(element, attributes) {
   return element;
 }
 
+/** @param {string} address @param {...Child} children */
+export function anchor(address, ...children) {
+  return withAttributes(el("a", ...children), { href: address });
+}
+
 /** Sets `--share` through the CSSOM, since the page's CSP forbids style attributes. @param {HTMLElement} element @param {number} share */
 export function sized(element, share) {
   element.style.setProperty("--share", String(share || 0));

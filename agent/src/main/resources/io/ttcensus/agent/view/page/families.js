@@ -9,7 +9,7 @@ import { ifKnown, overChips, percent, printable, time, unbroken } from "page/uni
 const FAMILIES_AT_FIRST = 8;
 
 /** @param {Fit} fit */
-function verdictOf(fit) {
+export function verdictOf(fit) {
   const style = { good: "good", noisy: "caution", poor: "caution", negative: "caution" }[fit.verdict] ?? "";
   return el(`span.badge.${style}`, fit.verdict.replaceAll("_", " "));
 }

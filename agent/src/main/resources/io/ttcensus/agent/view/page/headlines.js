@@ -5,9 +5,14 @@ import { count, duration, ifKnown, number, overChips, percent, time, basis, show
 
 /** @typedef {import("page/dom.js").Child} Child */
 
-/** @param {Workload} workload @param {number[]} rates tokens a second at each poll, oldest first @param {number} [recentSeconds] */
-export function showHeadlines(workload, rates, recentSeconds) {
-  const span = recentSeconds === undefined ? "since the start" : `in the last ${duration(recentSeconds)}`;
+/** @param {Workload} workload @param {number[]} rates tokens a second at each poll, oldest first @param {Source} source */
+export function showHeadlines(workload, rates, { recentSeconds, window }) {
+  const span =
+    recentSeconds === undefined
+      ? window
+        ? "in this window"
+        : "since the start"
+      : `in the last ${duration(recentSeconds)}`;
   const paced = workload.pace.tokensPerSecond !== undefined;
   show(
     byId("headlines"),
@@ -95,7 +100,12 @@ function concentration(workload) {
 /** @param {Workload} workload */
 function explained(workload) {
   const { goodShare } = workload;
-  const note = `of clean time${overChips(workload)}; ${ifKnown(goodShare.byFunction, percent)} by function`;
+  const split = ifKnown(
+    goodShare.bySplit,
+    (share) => `, ${percent(share)} split by ${workload.split?.columns.join(", ")}`,
+    "",
+  );
+  const note = `of clean time${overChips(workload)}; ${ifKnown(goodShare.byFunction, percent)} by function${split}`;
   return headline("explained", "Explained by a good fit", ifKnown(goodShare.byFamily, percent), note);
 }
 

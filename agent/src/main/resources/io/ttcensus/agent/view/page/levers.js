@@ -5,6 +5,20 @@ import { count, unbroken } from "page/units.js";
 import { variantFigures, variantId, variantName, variantsOf } from "page/variants.js";
 
 const LEVERS_AT_FIRST = 4;
+/** The best lever shows its code at once, unless it has more changes than this. */
+const CHANGES_OPEN = 2;
+
+/** The Clipboard API needs HTTPS, which most agents do not have. @param {HTMLButtonElement} button */
+function copy(button) {
+  const fill = (/** @type {ClipboardEvent} */ event) => {
+    event.clipboardData?.setData("text/plain", button.value);
+    event.preventDefault();
+  };
+  document.addEventListener("copy", fill);
+  const copied = document.execCommand("copy");
+  document.removeEventListener("copy", fill);
+  return copied;
+}
 
 /** @returns {(workload: Workload) => void} */
 export function leversView() {
@@ -12,6 +26,14 @@ export function leversView() {
   const shorten = shortList("levers");
   /** Which levers are expanded, by name, since their order changes. @type {Map<string | undefined, boolean>} */
   const opened = new Map();
+  /** The code that was copied last. @type {string | undefined} */
+  let copied;
+  list.addEventListener("click", ({ target }) => {
+    if (target instanceof HTMLButtonElement) {
+      copied = copy(target) ? target.value : undefined;
+      show(target, copied === undefined ? "Select it, and copy it by hand" : "Copied");
+    }
+  });
 
   return (workload) => {
     list.querySelectorAll("details").forEach((details) => opened.set(details.dataset.lever, details.open));
@@ -21,7 +43,10 @@ export function leversView() {
     const expandable = (lever, noun, lines) => {
       const name = JSON.stringify([workload.name, lever.lever, lever.target, noun]);
       const details = el("details", el("summary", count(lines.length, noun)), el("ul", lines));
-      details.toggleAttribute("open", opened.get(name) ?? false);
+      details.toggleAttribute(
+        "open",
+        opened.get(name) ?? (noun === "change" && lever === workload.levers[0] && lines.length <= CHANGES_OPEN),
+      );
       return withAttributes(details, { "data-lever": name });
     };
     const changeList = (/** @type {Lever} */ lever) => {
@@ -40,6 +65,10 @@ export function leversView() {
             ),
             { tabindex: "0" },
           ),
+          withAttributes(el("button.tool.copy", each.code === copied ? "Copied" : "Copy the code"), {
+            type: "button",
+            value: each.code,
+          }),
         ),
       );
       return lines.length > 0 && expandable(lever, "change", lines);

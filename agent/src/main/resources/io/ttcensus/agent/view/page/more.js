@@ -6,7 +6,14 @@ import { byId, show } from "page/dom.js";
 export function shortList(name, plural = name) {
   const button = byId(`all-${name}`);
   const isWhole = () => setting(name) === "all";
-  button.addEventListener("click", () => go({ [name]: isWhole() ? undefined : "all" }));
+  button.addEventListener("click", () => {
+    const [wasWhole, top] = [isWhole(), button.getBoundingClientRect().top];
+    go({ [name]: wasWhole ? undefined : "all" });
+    // The reader was at the list's end, which has moved up.
+    if (wasWhole) {
+      scrollBy(0, button.getBoundingClientRect().top - top);
+    }
+  });
   return /** @type {<T>(items: T[], few: number) => T[]} */ (
     (items, few) => {
       button.hidden = items.length <= few;

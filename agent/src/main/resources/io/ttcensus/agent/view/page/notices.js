@@ -29,7 +29,7 @@ export function showLosses(workload) {
   );
 }
 
-/** @param {Report} report @param {Workload | undefined} workload */
+/** @param {Report | Host} report @param {Workload | undefined} workload */
 export function showWarnings(report, workload) {
   const cards = (report.cards ?? [])
     .filter((card) => card.trouble)
@@ -43,14 +43,14 @@ export function showWarnings(report, workload) {
   );
 }
 
-/** @param {Report} report @param {Workload | undefined} workload */
+/** @param {Report | Host} report @param {Workload | undefined} workload */
 export function showSource({ source }, workload) {
   const recent = source.recentSeconds !== undefined && `last ${duration(source.recentSeconds)}`;
   const isBlank = workload?.steps === 0 && workload.families.length === 0;
   const words = isBlank
     ? `This workload recorded nothing in the ${recent}.`
     : `These figures cover only the ${recent}.`;
-  show(byId("recent"), workload && recent && words);
+  show(byId("recent"), workload && (recent ? words : source.window));
   const facts = [
     source.kind === "agent"
       ? `An agent's ${recent || "totals since counting began"}`
@@ -58,7 +58,6 @@ export function showSource({ source }, workload) {
     workload && `${workload.clock} clock`,
     source.host,
     source.at,
-    source.began && `${source.began} to ${source.ended}`,
   ];
   show(byId("off-card"), (source.notes ?? []).join(" "));
   show(byId("source"), facts.filter(Boolean).join(" · "));

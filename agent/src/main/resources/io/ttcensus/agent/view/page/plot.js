@@ -1,10 +1,9 @@
-// Points and their fitted line, on uPlot's axes.
-import { Cursor } from "page/cursor.js";
+// Points and their fitted line.
+import { Chart, withinReach } from "page/chart.js";
 import { count, rowName, shortTime, time } from "page/units.js";
 
-const PLOT_HEIGHT = 170;
 const LINE_PIECES = 64;
-const REACH_PIXELS = 28;
+
 const COMPACT = new Intl.NumberFormat("en-US", { notation: "compact", maximumSignificantDigits: 3 });
 
 /** @typedef {{ id: string, words: string, tiles: number, seconds: number, ops: number, replayed: boolean }} Point */
@@ -38,39 +37,24 @@ export class Plot {
   /** @type {Fit | undefined} */
   #fit;
   #logarithmic = false;
-  #cursor;
-  #frame;
+  /** @type {Chart<Point>} */
   #chart;
-  #resizing;
 
-  /** @param {HTMLElement} frame an element of the document, whose width and colours the plot takes */
+  /** @param {HTMLElement} frame an element of the document, whose size and colours the plot takes */
   constructor(frame) {
-    this.#frame = frame;
-    this.#cursor = new Cursor(
-      frame,
-      (event) => this.#nearest(event),
-      () => this.#chart.redraw(false),
-    );
-    const size = () => ({ width: frame.clientWidth, height: PLOT_HEIGHT });
-    this.#chart = new uPlot(
-      {
-        ...size(),
-        padding: [10, 16, 0, 0],
-        legend: { show: false },
-        cursor: { show: false },
-        series: [{}, { paths: () => null, points: { show: false } }],
-        scales: { x: { time: false, range: () => this.#range("tiles") }, y: { range: () => this.#range("seconds") } },
-        axes: [
-          { ...this.#axis((tiles) => COMPACT.format(tiles)), size: 24, space: 48 },
-          { ...this.#axis(shortTime), size: 54, space: 28 },
-        ],
-        hooks: { draw: [(chart) => this.#draw(chart)] },
-      },
-      [[], []],
-      frame,
-    );
-    this.#resizing = new ResizeObserver(() => this.#chart.setSize(size()));
-    this.#resizing.observe(frame);
+    const label = (/** @type {(value: number) => string} */ format) => (/** @type {number} */ value) =>
+      this.#logarithmic ? (Number.isInteger(value) ? format(10 ** value) : "") : format(value);
+    this.#chart = new Chart(frame, {
+      range: (axis) => this.#range(axis === "x" ? "tiles" : "seconds"),
+      draw: (pen) => this.#draw(pen),
+      nearest: (x, y) =>
+        withinReach(this.#points, (point) => {
+          const [left, top] = this.#place(point.tiles, point.seconds);
+          return Math.hypot(left - x, top - y);
+        }),
+      labelX: label((tiles) => COMPACT.format(tiles)),
+      labelY: label(shortTime),
+    });
   }
 
   /** @param {Point[]} points @param {Fit} fit @param {boolean} logarithmic */
@@ -78,13 +62,10 @@ export class Plot {
     this.#logarithmic = logarithmic;
     this.#fit = fit;
     this.#points = points.filter((point) => !logarithmic || point.seconds > 0).sort((a, b) => b.ops - a.ops);
-    this.#cursor.offer(this.#points.toSorted((a, b) => a.tiles - b.tiles || a.seconds - b.seconds));
-    // The draw hook paints everything. Setting the data only makes uPlot ask for the ranges again.
-    this.#chart.setData([this.#range("tiles"), this.#range("seconds")]);
+    this.#chart.update(this.#points.toSorted((a, b) => a.tiles - b.tiles || a.seconds - b.seconds));
   }
 
   destroy() {
-    this.#resizing.disconnect();
     this.#chart.destroy();
   }
 
@@ -103,41 +84,23 @@ export class Plot {
     return this.#logarithmic ? [Math.floor(Math.min(...values) - 0.1), Math.ceil(most + 0.1)] : [0, 1.15 * most || 1];
   }
 
-  /** @param {(value: number) => string} format @returns {import("uplot").Axis} */
-  #axis(format) {
-    const label = (/** @type {number} */ value) =>
-      this.#logarithmic ? (Number.isInteger(value) ? format(10 ** value) : "") : format(value);
-    return {
-      font: "11px system-ui, sans-serif",
-      stroke: () => this.#colour("--muted"),
-      grid: { stroke: () => this.#colour("--grid"), width: 1 },
-      ticks: { show: false },
-      values: (_, splits) => splits.map(label),
-    };
+  /** @param {number} tiles @param {number} seconds */
+  #place(tiles, seconds) {
+    return this.#chart.place(this.#scaled(tiles), this.#scaled(seconds));
   }
 
-  /** @param {string} property */
-  #colour(property) {
-    return getComputedStyle(this.#frame).getPropertyValue(property);
-  }
-
-  /** @param {import("uplot")} chart @param {number} tiles @param {number} seconds @returns {[number, number]} */
-  #place(chart, tiles, seconds, onCanvas = true) {
-    return [chart.valToPos(this.#scaled(tiles), "x", onCanvas), chart.valToPos(this.#scaled(seconds), "y", onCanvas)];
-  }
-
-  /** @param {import("uplot")} chart */
-  #draw(chart) {
-    const pen = chart.ctx;
+  /** @param {CanvasRenderingContext2D} pen */
+  #draw(pen) {
     const most = this.#points[0]?.ops;
-    const [clean, replayed, edge, ink] = ["--colour", "--alarm", "--panel", "--ink"].map((name) => this.#colour(name));
-    this.#drawLine(chart);
-    pen.save();
+    const [clean, replayed, edge, ink] = ["--colour", "--alarm", "--panel", "--ink"].map((name) =>
+      this.#chart.colour(name),
+    );
+    this.#drawLine(pen);
     pen.setLineDash([]);
     pen.globalAlpha = 0.85;
-    const read = this.#cursor.chosen;
+    const read = this.#chart.cursor.chosen;
     for (const point of this.#points) {
-      const [x, y] = this.#place(chart, point.tiles, point.seconds);
+      const [x, y] = this.#place(point.tiles, point.seconds);
       const radius = devicePixelRatio * (3 + 5 * Math.sqrt(point.ops / most));
       pen.beginPath();
       if (point.replayed) {
@@ -156,43 +119,31 @@ export class Plot {
       pen.fill();
       pen.stroke();
     }
-    pen.restore();
   }
 
-  /** @param {import("uplot")} chart */
-  #drawLine(chart) {
+  /** @param {CanvasRenderingContext2D} pen */
+  #drawLine(pen) {
     const { fixedSeconds, perTileSeconds, verdict } = this.#fit ?? {};
     if (fixedSeconds === undefined || perTileSeconds === undefined) {
       return;
     }
-    const pen = chart.ctx;
+    const { left, top, width, height } = this.#chart.box;
     const [from, to] = this.#range("tiles");
     pen.save();
     pen.beginPath();
-    pen.rect(chart.bbox.left, chart.bbox.top, chart.bbox.width, chart.bbox.height);
+    pen.rect(left, top, width, height);
     pen.clip();
     pen.beginPath();
     for (let piece = 0; piece <= LINE_PIECES; piece++) {
       const along = from + ((to - from) * piece) / LINE_PIECES;
       const tiles = this.#logarithmic ? 10 ** along : along;
       // A canvas skips a coordinate that is NaN, as that of a negative time is on a logarithmic axis.
-      pen.lineTo(...this.#place(chart, tiles, fixedSeconds + perTileSeconds * tiles));
+      pen.lineTo(...this.#place(tiles, fixedSeconds + perTileSeconds * tiles));
     }
-    pen.strokeStyle = this.#colour(verdict === "good" ? "--colour" : "--muted");
+    pen.strokeStyle = this.#chart.colour(verdict === "good" ? "--colour" : "--muted");
     pen.lineWidth = devicePixelRatio * (verdict === "good" ? 2 : 1);
     pen.setLineDash(verdict === "good" ? [] : [4 * devicePixelRatio, 4 * devicePixelRatio]);
     pen.stroke();
     pen.restore();
-  }
-
-  /** @param {PointerEvent} event */
-  #nearest(event) {
-    const { left, top } = this.#chart.over.getBoundingClientRect();
-    const distance = (/** @type {Point} */ point) => {
-      const [x, y] = this.#place(this.#chart, point.tiles, point.seconds, false);
-      return Math.hypot(left + x - event.clientX, top + y - event.clientY);
-    };
-    const near = this.#points.filter((point) => distance(point) < REACH_PIXELS);
-    return near.sort((a, b) => distance(a) - distance(b)).at(0);
   }
 }

@@ -1,19 +1,119 @@
 // The parts of the JSON report that the page reads. This file is for the type checker, and is not served.
 
+interface Source {
+  kind: string;
+  name: string;
+  host?: string;
+  at?: string;
+  recentSeconds?: number;
+  window?: string;
+  hostOpsWarning?: string;
+  notes?: string[];
+  warnings: string[];
+}
+
 interface Report {
-  source: {
-    kind: string;
-    name: string;
-    host?: string;
-    at?: string;
-    recentSeconds?: number;
-    began?: string;
-    ended?: string;
-    notes?: string[];
-    warnings: string[];
-  };
+  source: Source;
   cards?: Card[];
   workloads: Workload[];
+}
+
+interface Attention {
+  kind: string;
+  severity: string;
+  title: string;
+  sentence: string;
+  step?: string;
+  workload?: string;
+  recent?: boolean;
+}
+
+interface Host {
+  source: Source;
+  attention: Attention[];
+  cards?: Card[];
+  workloads: HostWorkload[];
+  shrunkWorkloads: number;
+}
+
+interface HostWorkload {
+  name: string;
+  simulation?: string;
+  build?: string;
+  now?: Now;
+  steps: number;
+  slowSteps: number;
+  stepP50Seconds?: number;
+  latencyP99Seconds?: number;
+  lastStep?: string;
+}
+
+interface RunningEntry {
+  workload: string;
+  build?: string;
+  began: string;
+}
+
+interface Entry extends RunningEntry {
+  id: number;
+  ended: string;
+  steps: number;
+  tokens: number;
+  seconds: number;
+  slowSteps: number;
+  endedInStep: boolean;
+}
+
+interface EntryList {
+  reachesBackTo?: string;
+  entries: Entry[];
+  running: RunningEntry[];
+}
+
+interface Now {
+  state: "running" | "idle" | "hung";
+  tokensPerSecond?: number;
+  hang?: { sentence: string };
+  latencyTrend?: LatencyTrend;
+}
+
+interface LatencyTrend {
+  sliceSeconds: number;
+  slices: LatencySlice[];
+}
+
+interface LatencySlice {
+  at: string;
+  count: number;
+  decodeSeconds: number;
+  prefillSeconds: number;
+  unscheduledSeconds: number;
+  hostSeconds: number;
+}
+
+interface AtLoad {
+  users: number;
+  count: number;
+  throughputTokensPerSecond: number;
+  p50Seconds?: number;
+  p99Seconds?: number;
+}
+
+interface InterTokenLatency {
+  seconds: number;
+  sentence: string;
+  phases: { phase: string; seconds: number }[];
+  longest: { at: string; notable: boolean; sentence: string }[];
+  byUsers: AtLoad[];
+}
+
+interface SplitGroup {
+  family: string;
+  function: string;
+  values: string;
+  ops: number;
+  seconds: number;
+  fit: Fit;
 }
 
 interface Card {
@@ -68,6 +168,7 @@ interface Variant {
   seconds: number;
   cause: string;
   measures: string;
+  place?: string;
   dramUse?: number;
   mathUse?: number;
   intensity?: number;
@@ -98,6 +199,8 @@ interface Fit {
   verdict: string;
   fixedSeconds?: number;
   perTileSeconds?: number;
+  fixedStandardError?: number;
+  perTileStandardError?: number;
   worstError?: number;
   reason?: string;
   remedy?: string;
@@ -115,7 +218,7 @@ interface Chips {
   slowestDevice: number;
   slowestSeconds: number;
   partial: boolean;
-  devices: (Cost & { device: number; slow: boolean })[];
+  devices: (Cost & { device: number; slow: boolean; longer: boolean })[];
   sentences: string[];
 }
 
@@ -157,6 +260,7 @@ interface FamilyPrice {
 interface Timing {
   at?: string;
   run?: number;
+  slow?: boolean;
   seconds: number;
 }
 
@@ -191,6 +295,7 @@ interface Step extends Timing {
   isTypical: boolean;
   typical?: string;
   culprit?: Culprit;
+  culpritSpan?: { op?: number; startNanos: number; nanos: number };
   ops: number;
   cut: boolean;
   timeline?: StepOps;
@@ -220,7 +325,10 @@ interface Workload {
   filtered: number;
   families: Family[];
   totals: Tally;
-  now?: { state: "running" | "idle" | "hung"; tokensPerSecond?: number; hang?: { sentence: string } };
+  now?: Now;
+  attention: Attention[];
+  interTokenLatency?: InterTokenLatency;
+  split?: { columns: string[]; groups: SplitGroup[] };
   breakdown: {
     scope: string;
     ops: number;
@@ -251,5 +359,5 @@ interface Workload {
   limits?: { sentence: string; unplotted?: string };
   replayCauses: { sentence: string }[];
   summary: { rows: number; cutoffs: { percent: number; rows: number }[] };
-  goodShare: { byFamily?: number; byFunction?: number };
+  goodShare: { byFamily?: number; byFunction?: number; bySplit?: number };
 }

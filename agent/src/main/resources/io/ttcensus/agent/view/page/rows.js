@@ -10,7 +10,7 @@ const ROWS_AT_FIRST = 20;
 const BY_NAME = new Intl.Collator("en", { numeric: true });
 
 /** @typedef {Row & Key} KeyedRow */
-/** @typedef {{ id: string, title: string, value: (row: KeyedRow) => number | undefined, format: (value: number) => string }} Column */
+/** @typedef {{ id: string, title: string, value: (row: KeyedRow) => number | undefined, format: (value: number) => string, kind?: "time" | "share" }} Column */
 
 /** @param {number} value */
 function unlessZero(value) {
@@ -29,17 +29,23 @@ function columnsOf(workload) {
   const each = workload.tokens > 0 ? " a token" : "";
   return [
     { id: "tiles", title: "tiles", value: (row) => row.tiles, format: count },
-    { id: "mean", title: "mean", value: (row) => row.meanSeconds, format: time },
-    { id: "time", title: `time${each}`, value: (row) => (row.perToken ?? row).wholeSeconds, format: time },
+    { id: "mean", title: "mean", value: (row) => row.meanSeconds, format: time, kind: "time" },
+    {
+      id: "time",
+      title: `time${each}`,
+      value: (row) => (row.perToken ?? row).wholeSeconds,
+      format: time,
+      kind: "time",
+    },
     { id: "ops", title: `ops${each}`, value: (row) => (row.perToken ?? row).ops, format: number },
-    { id: "share", title: "share", value: (row) => row.wholeShare, format: percent },
+    { id: "share", title: "share", value: (row) => row.wholeShare, format: percent, kind: "share" },
     ...(workload.totals.recoveredOps + workload.totals.failedOps > 0 ? REPLAY_COLUMNS : []),
   ];
 }
 
 /** @param {KeyedRow} row @param {Column[]} columns */
 function cellsOf(row, columns) {
-  return columns.map((column) => ifKnown(column.value(row), column.format));
+  return columns.map(({ value, format, kind }) => ({ text: ifKnown(value(row), format), value: value(row), kind }));
 }
 
 /** @param {Workload} workload @param {Column[]} columns @param {string} filter */
@@ -63,7 +69,7 @@ function lineOf(row, columns) {
   return el(
     `tr.${colourOf(row.family)}`,
     el("td.text.name", row.family, el("span.note", `/${row.function}`), slowStepNote(row.meanNote)),
-    cellsOf(row, columns).map((cell) => el("td", cell)),
+    cellsOf(row, columns).map((cell) => el("td", cell.text)),
   );
 }
 
@@ -72,7 +78,15 @@ export function rowsView() {
   const filter = /** @type {HTMLInputElement} */ (byId("filter"));
   const shorten = shortList("rows");
   let order = orderAmong([]);
-  filter.addEventListener("input", () => (setting("filter") ? amend : go)({ filter: filter.value || undefined }));
+  /** A run of typing, or of deleting, is one step for Back. */
+  let lastEdit = { kind: "", address: "" };
+  filter.addEventListener("input", () => {
+    const before = setting("filter") ?? "";
+    const kind = filter.value.startsWith(before) ? "type" : before.startsWith(filter.value) ? "delete" : "replace";
+    const goesOn = kind === lastEdit.kind && location.hash === lastEdit.address;
+    (goesOn ? amend : go)({ filter: filter.value || undefined });
+    lastEdit = { kind: kind === "delete" ? kind : "type", address: location.hash };
+  });
   byId("row-table").addEventListener("click", ({ target }) => {
     if (target instanceof HTMLButtonElement) {
       const id = target.value;
@@ -106,7 +120,9 @@ export function rowsView() {
     show(
       byId("no-row"),
       rows.length === 0 &&
-        (words ? `No row matches "${words}". A figure must match whole.` : "This workload has no rows."),
+        (words
+          ? `No row matches "${words}". A figure must match whole, or round to one with a unit.`
+          : "This workload has no rows."),
     );
     show(
       byId("rows-note"),

@@ -1,8 +1,10 @@
 // The selected step and a typical one: fetches their ops, and gives their timelines one shared zoom.
 import { amend, go, setting } from "page/address.js";
-import { fetchReport } from "page/agent.js";
+import { fetchJson } from "page/agent.js";
 import { colourOf } from "page/colours.js";
 import { byId, el, show } from "page/dom.js";
+import { settle } from "page/place.js";
+import { isSaved, timelineRoute } from "page/routes.js";
 import { Timeline } from "page/timeline.js";
 import { unbroken } from "page/units.js";
 import { Zoom } from "page/zoom.js";
@@ -11,7 +13,7 @@ import { Zoom } from "page/zoom.js";
 const MAX_RATIO_ON_ONE_SCALE = 8;
 const SETTLE_MILLIS = 300;
 
-/** @typedef {{ step?: Step, typical?: Step, note?: string, failed?: boolean }} Pair */
+/** @typedef {{ step?: Step, typical?: Step, note?: string, failed?: boolean, isWaiting?: boolean }} Pair */
 
 /** @param {Workload | undefined} workload from a report with timelines @param {string} id @returns {Pair} */
 function pairIn(workload, id) {
@@ -30,9 +32,9 @@ function pairIn(workload, id) {
 
 /** @param {string} name the workload's @param {string} id @returns {Promise<Pair>} */
 async function fetchPair(name, id) {
-  const { report, failure } = await fetchReport({ steps: id });
-  const workload = report?.workloads.find((each) => each.name === name);
-  return report ? pairIn(workload, id) : { note: failure, failed: true };
+  const route = timelineRoute();
+  const { answer, failure } = await fetchJson({ ...route, query: { ...route.query, only: name, steps: id } });
+  return failure ? { note: failure, failed: true } : pairIn(answer?.workloads[0], id);
 }
 
 /** @param {Pair} pair @param {boolean} hasCulprit */
@@ -47,8 +49,8 @@ function showKey({ step, typical }, hasCulprit) {
   );
 }
 
-/** @param {boolean} isSaved whether the page holds every timeline @returns {(workload: Workload) => void} */
-export function stepView(isSaved) {
+/** @returns {(workload: Workload) => void} */
+export function stepView() {
   const sameScale = /** @type {HTMLInputElement} */ (byId("same-scale"));
   const zoom = new Zoom(zoomed);
   const [upper, lower] = ["chosen-step", "typical-step"].map((id) => new Timeline(byId(id), zoom));
@@ -72,6 +74,7 @@ export function stepView(isSaved) {
     const [seconds, usual] = [step?.seconds ?? 0, typical?.seconds ?? 0];
     const longest = Math.max(seconds, usual);
     const scale = setting("scale") ?? (longest > MAX_RATIO_ON_ONE_SCALE * usual ? "own" : "same");
+    byId("step").ariaBusy = String(Boolean(pair.isWaiting));
     sameScale.checked = scale === "same";
     sameScale.parentElement?.toggleAttribute("hidden", !typical);
     byId("step-tools").hidden = !step?.timeline;
@@ -91,6 +94,7 @@ export function stepView(isSaved) {
     if (held === wanted) {
       pair = found;
       draw();
+      settle();
     }
   }
 
@@ -102,11 +106,12 @@ export function stepView(isSaved) {
   byId("close-step").addEventListener("click", () => {
     go({ step: undefined, zoom: undefined, scale: undefined });
     byId("strip").focus();
+    byId("steps").scrollIntoView({ block: "nearest" });
   });
 
   return (workload) => {
     const id = setting("step");
-    const wanted = JSON.stringify([workload.name, id]);
+    const wanted = JSON.stringify([setting("entry"), workload.name, id]);
     const isNew = wanted !== held;
     held = wanted;
     if (isNew) {
@@ -114,7 +119,7 @@ export function stepView(isSaved) {
       settling = undefined;
     }
     if (isNew || pair.failed) {
-      pair = { note: isNew ? "Fetching its ops…" : pair.note };
+      pair = { note: isNew ? "Fetching its ops…" : pair.note, isWaiting: isNew && id !== undefined };
       if (id !== undefined) {
         load(workload, id, wanted);
       }

@@ -1,5 +1,5 @@
 // Single steps: the strip of their times, the slow ones with their culprits, and the rows that grow.
-import { go, setting } from "page/address.js";
+import { linkWith, setting, visit } from "page/address.js";
 import { colourOf } from "page/colours.js";
 import { byId, el, withAttributes, show } from "page/dom.js";
 import { shortList } from "page/more.js";
@@ -10,9 +10,7 @@ const AT_FIRST = 3;
 
 /** @param {string} step its id, or "typical" */
 function open(step) {
-  go({ step, zoom: undefined, scale: undefined });
-  byId("step-title").focus({ preventScroll: true });
-  byId("step").scrollIntoView({ block: "start" });
+  visit(linkWith({ at: undefined, zoom: undefined, scale: undefined, step }));
 }
 
 /** @param {string} id @param {string} words @param {string} style */
@@ -31,10 +29,10 @@ export function stepsView() {
     ({ target }) => target instanceof HTMLButtonElement && open(target.value),
   );
 
-  return ({ stepLog, slowSteps, slowStepsSummary, growth, chips }) => {
+  return ({ name, stepLog, slowSteps, slowStepsSummary, growth, chips }) => {
     byId("steps").hidden = !stepLog || stepLog.steps.length + stepLog.timings.length === 0;
     if (stepLog) {
-      strip.update(stepLog, setting("step"));
+      strip.update(name, stepLog, setting("step"));
     }
     show(byId("steps-note"), slowStepsSummary, slowSteps.length > 0 && ". Choose one for its timeline.");
     show(

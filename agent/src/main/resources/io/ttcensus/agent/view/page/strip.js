@@ -5,7 +5,7 @@ import { moment, time } from "page/units.js";
 
 const REACH_PIXELS = 14;
 
-/** @typedef {{ id: string, words: string, seconds: number, older: boolean, slow?: Step }} Bar */
+/** @typedef {{ id: string, words: string, seconds: number, older: boolean, isSlow: boolean, slow?: Step }} Bar */
 
 /** @param {Timing} step */
 function labelOf({ at, run }) {
@@ -23,7 +23,8 @@ function barsOf({ steps, timings }) {
   const latest = new Set(timings.map(idOf));
   return [...[...slow.values()].filter((step) => !latest.has(idOf(step))), ...timings].map((step) => ({
     id: idOf(step),
-    words: `${labelOf(step)}: ${time(step.seconds)}${slow.has(idOf(step)) ? ", slow" : ""}`,
+    words: `${labelOf(step)}: ${time(step.seconds)}${slow.has(idOf(step)) ? ", slow" : step.slow ? ", slow; its ops are not kept" : ""}`,
+    isSlow: slow.has(idOf(step)) || Boolean(step.slow),
     seconds: step.seconds,
     older: !latest.has(idOf(step)),
     slow: slow.get(idOf(step)),
@@ -35,6 +36,9 @@ export class Strip {
   #bars = [];
   /** @type {string | undefined} */
   #openId;
+  /** The latest bars, which wait while one is being read. @type {Bar[]} */
+  #latest = [];
+  #name = "";
   #row = el("div.bars");
   #ends = el("div.ends.note");
   #cursor;
@@ -52,15 +56,23 @@ export class Strip {
     frame.addEventListener("keydown", (event) => event.key === "Enter" && openIfSlow(this.#cursor.chosen));
   }
 
-  /** @param {StepLog} log @param {string | undefined} openId */
-  update(log, openId) {
-    this.#bars = barsOf(log);
+  /** @param {string} name the workload's @param {StepLog} log @param {string | undefined} openId */
+  update(name, log, openId) {
+    this.#latest = barsOf(log);
     this.#openId = openId;
-    this.#cursor.offer(this.#bars);
+    if (name !== this.#name) {
+      this.#name = name;
+      this.#cursor.offer([]);
+    }
     this.#draw();
   }
 
   #draw() {
+    // A second later the bar that is being read might be gone, so the strip stands still meanwhile.
+    if (!this.#cursor.chosen) {
+      this.#bars = this.#latest;
+      this.#cursor.offer(this.#bars);
+    }
     const times = this.#bars.map((bar) => bar.seconds).filter((seconds) => seconds > 0);
     const [least, most] = [Math.min(...times), Math.max(...times)];
     // Logarithmic, or one stall would flatten all the others.
@@ -70,7 +82,8 @@ export class Strip {
     const shape = (/** @type {Bar} */ bar) =>
       [
         "i",
-        bar.slow && "slow",
+        bar.isSlow && "slow",
+        bar.slow && "kept",
         bar.older && "older",
         bar === read && "read",
         bar.slow && bar.slow.id === this.#openId && "open",
@@ -83,7 +96,12 @@ export class Strip {
     );
     show(
       this.#ends,
-      el("span", older > 0 && `${older} older slow, then `, `the latest ${this.#bars.length - older}`),
+      el(
+        "span",
+        older > 0 && `${older} older slow, then `,
+        `the latest ${this.#bars.length - older}`,
+        this.#bars !== this.#latest && ", paused while you read",
+      ),
       times.length > 0 && el("span", `${time(least)} to ${time(most)}, on a log scale`),
     );
   }

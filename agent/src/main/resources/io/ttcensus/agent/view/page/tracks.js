@@ -1,15 +1,16 @@
-// Lays a step's ops out in tracks, one or more for each chip, and finds its culprit among them.
+// Lays a step's ops out in tracks, one or more for each chip, and marks its culprit among them.
 
 const MAX_TRACKS_PER_CHIP = 4;
 
 /** An op, or a gap, which has no kind. Times are in nanoseconds from the step's start. */
-/** @typedef {{ start: number, end: number, device?: number, kind?: OpKind, thread?: number, rearms?: number, failed?: boolean }} Span */
+/** @typedef {{ start: number, end: number, index?: number, device?: number, kind?: OpKind, thread?: number, rearms?: number, failed?: boolean }} Span */
 /** @typedef {{ device: number, isFirst: boolean, ops: Span[] }} Track */
 
 /** In order of their starts. @param {StepOps} columns @returns {Span[]} */
 function opsOf({ kinds, kind, device, startNanos, nanos, thread, rearms, failed }) {
   return kind
     .map((place, at) => ({
+      index: at,
       kind: kinds[place],
       device: device[at],
       start: startNanos[at],
@@ -49,33 +50,9 @@ export function isOfCulpritRow({ kind, device }, culprit) {
   );
 }
 
-/** @param {Span[]} spans */
-function longest(spans) {
-  return spans.reduce(
-    (most, span) => (span.end - span.start > (most ? most.end - most.start : 0) ? span : most),
-    /** @type {Span | undefined} */ (undefined),
-  );
-}
-
-/** @param {Span[]} ops @param {number} nanos the step's length @param {number | undefined} device */
-function gapsBetween(ops, nanos, device) {
-  let reached = 0;
-  return [...ops.toSorted((a, b) => a.start - b.start), { start: nanos, end: nanos }].map((op) => {
-    const gap = { start: reached, end: op.start, device };
-    reached = Math.max(reached, op.end);
-    return gap;
-  });
-}
-
-/** The culprit row's longest op or, for time outside ops, the longest gap. A wait for a CPU has no known place. @param {Step} step @param {Track[]} tracks */
-export function culpritSpan({ culprit, seconds, cut, timeline }, tracks) {
-  if (!culprit || culprit.kind === "cpu_wait") {
-    return undefined;
-  }
-  const ops = tracks.filter((track) => (culprit.device ?? track.device) === track.device).flatMap((track) => track.ops);
-  if (culprit.family !== undefined) {
-    return longest(ops.filter((op) => isOfCulpritRow(op, culprit) && (culprit.kind !== "replay" || op.rearms)));
-  }
-  // If ops or their start times are missing, a gap does not show idle time.
-  return cut || !timeline?.hasStarts ? undefined : longest(gapsBetween(ops, 1e9 * seconds, culprit.device));
+/** The op or the gap that the report names. @param {Step} step @param {Track[]} tracks @returns {Span | undefined} */
+export function culpritSpan({ culprit, culpritSpan: span }, tracks) {
+  return span?.op === undefined
+    ? span && { start: span.startNanos, end: span.startNanos + span.nanos, device: culprit?.device }
+    : tracks.flatMap((track) => track.ops).find((op) => op.index === span.op);
 }

@@ -26,6 +26,9 @@ export function variantName({ op, description }) {
 }
 
 /** @param {Variant} variant @param {Workload} workload */
-export function variantFigures({ seconds, measures }, { chips }) {
-  return el("p.note", unbroken(`${time(seconds)} in all${chips ? ", over all chips" : ""}: ${measures}`));
+export function variantFigures({ seconds, measures, place }, { chips }) {
+  return el(
+    "p.note",
+    unbroken(`${time(seconds)} in all${chips ? ", over all chips" : ""}: ${measures}${place ? `; ${place}` : ""}`),
+  );
 }

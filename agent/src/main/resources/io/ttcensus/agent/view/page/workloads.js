@@ -1,5 +1,5 @@
 // Which workload is shown: the one that the URL names, or else the one that decodes.
-import { go, imply, setting } from "page/address.js";
+import { go, setting } from "page/address.js";
 import { byId, el, show } from "page/dom.js";
 
 /** Decode comes before prefill and whatever else has ops, and an empty workload is last. @param {Workload} workload */
@@ -26,7 +26,7 @@ function showMissing(missing, shown) {
   );
 }
 
-/** @returns {(workloads: Workload[]) => Workload | undefined} */
+/** @returns {(report: Report | undefined) => Workload | undefined} */
 export function workloadChooser() {
   const chooser = /** @type {HTMLSelectElement} */ (byId("workload"));
   /** @type {Workload[]} */
@@ -35,9 +35,17 @@ export function workloadChooser() {
   let automatic;
   /** An earlier automatic choice that has expired. @type {string | undefined} */
   let lost;
+  /** The name of the report that those are of. @type {string | undefined} */
+  let source;
   const find = (/** @type {string | undefined} */ name) => listed.find((each) => each.name === name);
   chooser.addEventListener("change", () =>
-    go({ workload: listed[chooser.selectedIndex].name, step: undefined, zoom: undefined, scale: undefined }),
+    go({
+      workload: listed[chooser.selectedIndex].name,
+      step: undefined,
+      zoom: undefined,
+      scale: undefined,
+      at: undefined,
+    }),
   );
 
   function automaticChoice() {
@@ -48,13 +56,17 @@ export function workloadChooser() {
     return workload;
   }
 
-  return (workloads) => {
+  return (report) => {
+    if (!report || report.source.name !== source) {
+      automatic = lost = undefined;
+    }
+    source = report?.source.name;
+    const workloads = report?.workloads ?? [];
     listed = workloads;
     const named = setting("workload");
     const workload = find(named) ?? automaticChoice();
     const wanted = named ?? lost;
-    showMissing(find(wanted) ? undefined : wanted, workload);
-    imply(workload ? { workload: workload.name } : {});
+    showMissing(!report || find(wanted) ? undefined : wanted, workload);
     chooser.hidden = !workload;
     show(
       chooser,

@@ -11,6 +11,7 @@ import io.ttcensus.census.model.Census;
 import io.ttcensus.census.model.Workload;
 import io.ttcensus.testing.Command;
 import io.ttcensus.testing.Script;
+import io.ttcensus.testing.StepLines;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
@@ -164,6 +165,30 @@ class LedgerTest {
             ledger.later = Duration.ofSeconds(311);
             assertThat(recentOps()).isEqualTo(2);
             assertThat(ops()).isEqualTo(7);
+        }
+    }
+
+    @Test
+    void afterARestartTheRecentWindowIsAsLongAsItsCountsAndHasOnlyTheirSlowSteps() {
+        String usual = StepLines.step(10, "0 f 10");
+        Script.PLAIN.run(segments, usual.repeat(20) + StepLines.step(500, "0 f 500"));
+        assertThat(recentOps()).isEqualTo(21);
+        assertThat(ledger.recentSeconds()).isEqualTo(300);
+        try (Command.Running running = Script.PLAIN.start(segments)) {
+            Script.tell(running, usual.repeat(7));
+            restart();
+            ledger.later = Duration.ofSeconds(30);
+            assertThat(recentOps()).isZero();
+            Script.tell(running, usual.repeat(3));
+            ledger.later = Duration.ofSeconds(130);
+
+            Workload recent = ledger.poll().recent().workload("w").orElseThrow();
+            assertThat(recent.steps().steps()).isEqualTo(3);
+            assertThat(recent.log().slowestFirst()).isEmpty();
+            assertThat(ledger.recentSeconds()).isBetween(100.0, 200.0);
+            ledger.later = Duration.ofMinutes(10);
+            assertThat(recentOps()).isZero();
+            assertThat(ledger.recentSeconds()).isEqualTo(300);
         }
     }
 

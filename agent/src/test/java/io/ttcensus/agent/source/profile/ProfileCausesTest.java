@@ -84,8 +84,8 @@ class ProfileCausesTest {
 
         assertThat(matmuls(workload).map(each -> each.path("description").asString() + ": " + each.path("ops")))
                 .containsExactly(
-                        "32×4096 BF16 × 4096×14336 BFP8, DRAM, HiFi2, 12 cores (ops 5, 6): 2",
-                        "32×4096 BF16 × 4096×14336 BFP4, DRAM, LoFi, 12 cores (op 7): 1");
+                        "32×4096 BF16 × 4096×14336 BFP8, DRAM, HiFi2, 12 cores (ops 5, 6, after signpost \"layer\"): 2",
+                        "32×4096 BF16 × 4096×14336 BFP4, DRAM, LoFi, 12 cores (op 7, after signpost \"layer\"): 1");
         assertThat(workload.path("levers")
                         .valueStream()
                         .map(lever -> Stream.of("lever", "target", "basis")

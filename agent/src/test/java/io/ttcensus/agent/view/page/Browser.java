@@ -1,9 +1,11 @@
 package io.ttcensus.agent.view.page;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.sun.security.auth.module.UnixSystem;
 import java.io.File;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -16,6 +18,7 @@ import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.awaitility.core.ThrowingRunnable;
 import org.openqa.selenium.By;
+import org.openqa.selenium.Keys;
 import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.chrome.ChromeDriverService;
@@ -132,6 +135,32 @@ final class Browser implements AutoCloseable {
               const at = (x) => element.contains(document.elementFromPoint(x, (top + bottom) / 2));
               return at(left + 2) && at(right - 2);
             });""", selector).equals(true);
+    }
+
+    /** Clicks a link or a button, and returns the text of the file that this saves in an empty folder. */
+    String download(String selector, Path folder, String ending) throws IOException {
+        driver.executeCdpCommand(
+                "Browser.setDownloadBehavior", Map.of("behavior", "allow", "downloadPath", folder.toString()));
+        find(selector).sendKeys(Keys.ENTER);
+        eventually(() ->
+                assertThat(folder.toFile().list()).singleElement().asString().endsWith(ending));
+        Path file = folder.toFile().listFiles()[0].toPath();
+        String text = Files.readString(file);
+        Files.delete(file);
+        return text;
+    }
+
+    /** What a paste gives. */
+    String clipboard() {
+        WebElement area = (WebElement) run("return document.body.appendChild(document.createElement('textarea'))");
+        area.sendKeys(Keys.chord(Keys.CONTROL, "v"));
+        return area.getDomProperty("value");
+    }
+
+    /** How far an element's top is below that of the window. */
+    double top(String selector) {
+        return ((Number) run("return document.querySelector(arguments[0]).getBoundingClientRect().top", selector))
+                .doubleValue();
     }
 
     WebElement find(String selector) {

@@ -37,15 +37,16 @@ class CausesPageTest extends InBrowser {
     Path folder;
 
     @Test
-    void aLeverOpensToItsChangesAndTheirCode() {
+    void theBestLeverShowsItsChangeWithCodeToCopy() {
         JsonNode change =
                 openReportOf(Profiles.ofCase("one_worker_a_bank"), folder).at("/levers/0/changes/0");
-
-        browser.find("#levers summary").sendKeys(Keys.ENTER);
 
         assertThat(browser.text("#levers details[open] li")).contains("num_workers_per_dram_bank 1 → 2 saves");
         assertThat(browser.find("#levers details[open] pre").getText())
                 .isEqualTo(change.path("code").asString().strip());
+        browser.find("#levers .copy").sendKeys(Keys.ENTER);
+        assertThat(browser.texts("#levers .copy")).startsWith("Copied");
+        assertThat(browser.clipboard()).isEqualTo(change.path("code").asString());
     }
 
     @Test
@@ -136,7 +137,7 @@ class CausesPageTest extends InBrowser {
     void anOpenedLeverAndAChosenPointStaySoWhenOthersOvertakeThem() {
         Script.PLAIN.run(folder, AT_LIMIT + MATMUL_IN_L1);
         try (Agent agent = Agents.start(folder)) {
-            browser.open(agent.url());
+            browser.open(agent.url() + WORKLOAD);
             eventually(() -> assertThat(browser.texts("#levers .name")).containsExactly("at_limit", "below_limit"));
             browser.find("#levers details:last-child summary").click();
             browser.find("#variant").sendKeys(Keys.ARROW_DOWN);
@@ -144,7 +145,7 @@ class CausesPageTest extends InBrowser {
             Script.PLAIN.run(folder, copy("Clone", IN_DRAM, "1e-3 2"));
             eventually(() -> assertThat(browser.texts("#levers .name")).startsWith("movement", "at_limit"));
 
-            assertThat(browser.texts("#levers details[open] li"))
+            assertThat(browser.texts("#levers details[open]:last-child li"))
                     .singleElement()
                     .asString()
                     .contains("4096×14336 BFP8", "1.000 ms in all: 4 ops of 250.0 µs");

@@ -39,7 +39,7 @@ class ChoicesPageTest extends InBrowser {
         Script.PLAIN.run(folder, DECODE, "TTCENSUS_WORKLOAD=a&b=#c");
         Script.PLAIN.run(folder, "key 0 other g 1\nrecord 1 1\nrecord-step 1 1\n", "TTCENSUS_WORKLOAD=z");
         try (Agent agent = Agents.start(folder)) {
-            browser.open(agent.url());
+            browser.open(agent.url() + WORKLOAD);
             assertView("z", "", false, "1");
             browser.find("#workload").sendKeys(Keys.ARROW_UP);
             browser.find("button[value=tiles]").click();
@@ -68,7 +68,7 @@ class ChoicesPageTest extends InBrowser {
     void theWorkloadThatDecodesIsShownWhicheverStartedLast() {
         Script.PLAIN.run(folder, "key 0 early g 1\nrecord 1 1\n", "TTCENSUS_WORKLOAD=m-other");
         try (Agent agent = Agents.start(folder)) {
-            browser.open(agent.url());
+            browser.open(agent.url() + WORKLOAD);
             assertView("m-other", "", false, "1");
 
             Script.PLAIN.run(folder, DECODE, "TTCENSUS_WORKLOAD=m");
@@ -90,7 +90,7 @@ class ChoicesPageTest extends InBrowser {
                 Agent agent = start(Duration.ofMillis(100), Duration.ofMillis(100))) {
             Script.tell(first, DECODE);
             Script.tell(second, "key 0 f g 9\nrecord 1 1\n");
-            browser.open(agent.url());
+            browser.open(agent.url() + WORKLOAD);
             assertView("first", "", false, "1", "2", "3");
 
             first.finish();
@@ -107,7 +107,7 @@ class ChoicesPageTest extends InBrowser {
         try (Command.Running decode = Script.PLAIN.start(folder);
                 Agent agent = start(Duration.ofSeconds(1), Duration.ZERO)) {
             Script.tell(decode, DECODE);
-            browser.open(agent.url());
+            browser.open(agent.url() + WORKLOAD);
             assertView("w", "", false, "1", "2", "3");
 
             browser.find("#window").sendKeys(Keys.ARROW_DOWN);

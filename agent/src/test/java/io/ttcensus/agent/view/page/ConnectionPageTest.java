@@ -43,7 +43,7 @@ class ConnectionPageTest extends InBrowser {
             proxy.createContext("/host7/", exchange -> forward(exchange, agent.url()));
             proxy.start();
             String host = "127.0.0.1:" + proxy.getAddress().getPort();
-            browser.open("http://" + host + "/host7/");
+            browser.open("http://" + host + "/host7" + WORKLOAD);
             eventually(() -> assertThat(browser.texts("#row-table td.name")).containsExactly("f/g"));
 
             browser.run("performance.clearResourceTimings()");
@@ -78,11 +78,11 @@ class ConnectionPageTest extends InBrowser {
     void aLinkWithAUserAndAPasswordOpensThePage(@TempDir Path settings) throws IOException {
         Path users = Files.writeString(settings.resolve("web.yml"), "basic_auth_users:\n  ann: " + HASH + "\n");
         try (Agent agent = Agents.start(Agents.options(folder, folder, 100, Optional.of(users)))) {
-            browser.open(agent.url().replace("//", "//ann:hunter2@"));
+            browser.open(agent.url().replace("//", "//ann:hunter2@") + WORKLOAD);
             eventually(() -> assertThat(browser.texts("#row-table td.name")).containsExactly("f/g"));
 
             browser.find("#filter").sendKeys("x");
-            assertThat(browser.address()).endsWith("#workload=w&filter=x");
+            assertThat(browser.address()).endsWith("&workload=w&filter=x");
             assertThat(browser.complaints()).isEmpty();
         }
     }

@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.extension.BeforeAllCallback;
 import org.junit.jupiter.api.extension.ExtensionContext.Namespace;
@@ -21,6 +22,9 @@ import tools.jackson.databind.JsonNode;
 
 /** Gives all tests in a JVM one browser, and compares what is on screen with a workload's JSON. */
 abstract class InBrowser {
+    /** After an agent's URL, it opens the workload that the page chooses. */
+    static final String WORKLOAD = "/#view=workload";
+
     static Browser browser;
 
     /** The session's store closes it when this JVM has run its last class. */
@@ -36,11 +40,14 @@ abstract class InBrowser {
     }
 
     /** Opens the saved page of a source, and gives its first workload. */
-    static JsonNode openReportOf(Object source, Path folder) {
+    static JsonNode openReportOf(Object source, Path folder, Object... options) {
         Path page = folder.resolve("report.html");
-        Cli.run("report", source, "--output", page).succeeded();
+        Cli.run(Stream.concat(Stream.of("report", source, "--output", page), Stream.of(options))
+                        .toArray())
+                .succeeded();
         browser.open(page.toUri().toString());
-        return Cli.report(source).at("/workloads/0");
+        return Cli.report(Stream.concat(Stream.of(source), Stream.of(options)).toArray())
+                .at("/workloads/0");
     }
 
     static JsonNode openRecorded(Path folder, String script, String... variables) {

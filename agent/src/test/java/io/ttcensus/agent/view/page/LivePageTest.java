@@ -32,7 +32,7 @@ class LivePageTest extends InBrowser {
                         .env("TTCENSUS_DIR", folder)
                         .start()) {
             String url = agent.url();
-            browser.open(url);
+            browser.open(url + WORKLOAD);
             eventually(() -> assertThat(browser.text("#status")).isEqualTo("Running"));
             eventually(() -> assertThat(browser.text("#replays .causes")).contains("followed gdn/delta"));
 
@@ -127,7 +127,7 @@ class LivePageTest extends InBrowser {
                 """, "TTCENSUS_WORKLOAD=m");
         Script.PLAIN.run(folder, "key 0 other g 1\nrecord 1 1\nrecord-step 1 1\n", "TTCENSUS_WORKLOAD=z");
         try (Agent agent = Agents.start(folder)) {
-            browser.open(agent.url());
+            browser.open(agent.url() + WORKLOAD);
             eventually(() -> assertThat(browser.texts("#row-table td.name")).containsExactly("other/g"));
             browser.find("#workload").sendKeys(Keys.ARROW_UP);
             browser.find("#filter").sendKeys("add");
@@ -162,6 +162,8 @@ class LivePageTest extends InBrowser {
             eventually(() ->
                     assertThat(browser.text("#cards")).contains("all ones").doesNotContain("°C"));
             assertThat(browser.texts("#warnings li")).containsExactly("Card 0 is down.", "Card 1 is down.");
+            assertThat(browser.texts("#attention-list .critical"))
+                    .anyMatch(item -> item.startsWith("Card down Card 0 reads all ones"));
         }
     }
 }

@@ -1,6 +1,8 @@
 package io.ttcensus.agent.view.page;
 
+import static io.ttcensus.agent.view.page.Browser.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import io.ttcensus.agent.rig.Profiles;
 import java.nio.file.Path;
@@ -32,6 +34,14 @@ class RowsPageTest extends InBrowser {
         assertThat(tilesKeptBy("32")).containsExactly("32");
         assertThat(tilesKeptBy("halo/-/32")).containsExactly("32");
         assertThat(tilesKeptBy("738.2 µs")).containsExactly("6,336");
+        for (String typed : List.of("738.2 us", "738us", "738 μs", "0.7382ms", "0,738 ms", ".7 msec")) {
+            assertThat(tilesKeptBy(typed)).as(typed).containsExactly("6,336");
+        }
+        assertThat(tilesKeptBy("32 us"))
+                .as("not the row of 32 tiles, whose time is in µs")
+                .containsExactly("4,032");
+        assertThat(tilesKeptBy("738.2 ns")).isEmpty();
+        assertThat(tilesKeptBy("softmax 4%")).containsExactly("4,032");
         assertThat(tilesKeptBy("MAX 4,032")).containsExactly("4,032");
         assertThat(tilesKeptBy("conv2")).containsExactly("7");
         assertThat(browser.text("#no-row")).isEmpty();
@@ -59,6 +69,31 @@ class RowsPageTest extends InBrowser {
         browser.run("document.querySelector('#rows .scroller').scrollLeft = 1000");
         assertThat(browser.seesAll(line + "td:is(:first-child, :last-child), #row-table th:last-child"))
                 .isTrue();
+    }
+
+    @Test
+    void linksBackAndShowFewerFollowTheReader() {
+        openReportOf(Profiles.manyFamilies(folder), folder);
+        browser.find("#filter").sendKeys("halo");
+        browser.reopen();
+        eventually(() -> assertThat(browser.seesAll("#filter, #row-table tbody td:first-child"))
+                .isTrue());
+
+        browser.find("#filter").sendKeys(Keys.END + Keys.BACK_SPACE.toString().repeat(4));
+        assertThat(browser.texts("#row-table tbody tr")).hasSize(20);
+        browser.back();
+        eventually(() ->
+                assertThat(browser.find("#filter").getDomProperty("value")).isEqualTo("halo"));
+
+        browser.find("#all-families").sendKeys(Keys.ENTER);
+        browser.run("document.getElementById('all-families').scrollIntoView({ block: 'center' })");
+        double button = browser.top("#all-families");
+        browser.run("document.getElementById('all-families').click()");
+        assertThat(browser.texts("#families section")).hasSize(8);
+        assertThat(browser.top("#all-families")).isCloseTo(button, within(2.0));
+        browser.back();
+        eventually(() -> assertThat(browser.texts("#families section")).hasSize(23));
+        assertThat(browser.top("#all-families")).isCloseTo(button, within(2.0));
     }
 
     private static List<String> tilesKeptBy(String filter) {

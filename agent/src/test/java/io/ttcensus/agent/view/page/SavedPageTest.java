@@ -2,6 +2,7 @@ package io.ttcensus.agent.view.page;
 
 import static io.ttcensus.agent.view.page.Browser.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import io.ttcensus.agent.cli.Main;
 import io.ttcensus.agent.rig.Cli;
@@ -77,6 +78,7 @@ class SavedPageTest extends InBrowser {
                 .contains(time(workload, "/chips/sumSeconds"), "this is imbalance", "RingJointSDPA/-/57600")
                 .contains("Chips 4 to 7 take 41% longer than chips 0 to 3", "RingJointSDPA is a collective")
                 .doesNotContain("No chip is slow");
+        assertThat(browser.texts("#chips .colour0 .name")).containsExactly("chip 4", "chip 5", "chip 6", "chip 7");
         assertThat(browser.texts("#headlines .hot, #headlines .explained, #fits > .heading"))
                 .hasSize(3)
                 .allMatch(text -> text.contains("over all 8 chips"));
@@ -118,13 +120,52 @@ class SavedPageTest extends InBrowser {
         assertThat(browser.text(".readout")).isEqualTo("Grid, 4,000 tiles: 4.000 µs, 1 op");
         browser.find("#families .plot").sendKeys(Keys.ARROW_LEFT);
         assertThat(browser.text(".readout")).isEqualTo(middle);
-
+        browser.run("document.querySelector('#families .readout').style.pointerEvents = 'auto'");
+        assertThat(browser.seesAll("#families .readout")).isTrue();
+        browser.run("document.querySelector('#families .readout').style.pointerEvents = ''");
         for (PointerInput.Kind pointer : List.of(PointerInput.Kind.TOUCH, PointerInput.Kind.MOUSE)) {
             browser.find("#filter").sendKeys("");
             assertThat(browser.text(".readout")).isEmpty();
-            browser.point(pointer, ".u-over");
+            browser.point(pointer, "#families .u-over");
             assertThat(browser.text(".readout")).isEqualTo(middle);
         }
+        assertThat(browser.complaints()).isEmpty();
+    }
+
+    @Test
+    void aSplitAWindowAndTheHostsOpsAreShownAndTheReportCanBeSaved(@TempDir Path downloads) throws IOException {
+        Path profile = Profiles.write(
+                folder,
+                Profiles.op("Early", 1, 1000)
+                        + Profiles.signpost("<b>layer")
+                        + Profiles.op("Grid", 8, 1000)
+                        + Profiles.op("Grid", 16, 2000)
+                        + Profiles.op("Grid", 24, 3000));
+        openReportOf(profile, folder, "--from", "<b>layer");
+        assertThat(browser.text("#recent"))
+                .isEqualTo("These figures cover the ops from signpost \"<b>layer\" to the end.");
+        assertThat(browser.texts("#split, #lead")).isEmpty();
+        assertThat(browser.download("#get-json", downloads, ".json"))
+                .contains("\"Grid\"")
+                .doesNotContain("Early");
+
+        JsonNode workload = openReportOf(Profiles.described(), folder, "--split", "dtype");
+        assertThat(browser.text("#split .heading")).contains("Fits split by dtype");
+        assertThat(browser.texts("#split td:first-child"))
+                .isNotEmpty()
+                .containsExactlyInAnyOrderElementsOf(workload.at("/split/groups")
+                        .valueStream()
+                        .map(group -> "%s/%s %s"
+                                .formatted(
+                                        group.path("family").asString(),
+                                        group.path("function").asString(),
+                                        group.path("values").asString())
+                                .strip())
+                        .toList());
+
+        openReportOf(Profiles.mostlyOnTheHost(folder), folder);
+        assertThat(browser.text("#lead")).contains("1 op took 9.000 ms, against 1.000 ms on the card");
+        assertThat(browser.top("#lead")).isLessThan(100);
         assertThat(browser.complaints()).isEmpty();
     }
 
@@ -230,8 +271,11 @@ class SavedPageTest extends InBrowser {
         browser.open(page.toUri().toString());
 
         assertThat(browser.texts(".waterfall li"))
-                .startsWith("base 344.4 µs", "added <img src=x> +600.0 µs", "removed Matmul -300.0 µs")
-                .endsWith("new 646.2 µs");
+                .startsWith("base 344.4 µs", "new 646.2 µs", "added <img src=x> +600.0 µs", "removed Matmul -300.0 µs")
+                .endsWith("in all +301.8 µs");
+        assertThat((double) browser.find(".totals li:first-child i").getSize().getWidth()
+                        / browser.find(".totals li:last-child i").getSize().getWidth())
+                .isCloseTo(344.4 / 646.2, within(0.01));
         assertThat(browser.run("return document.images.length")).isEqualTo(0L);
         assertThat(browser.complaints()).isEmpty();
     }

@@ -8,7 +8,9 @@ import io.ttcensus.agent.daemon.Agent;
 import io.ttcensus.agent.rig.Agents;
 import io.ttcensus.agent.rig.Cli;
 import io.ttcensus.agent.rig.Profiles;
+import io.ttcensus.testing.Command;
 import io.ttcensus.testing.Script;
+import io.ttcensus.testing.StepLines;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -48,7 +50,7 @@ class StepsPageTest extends InBrowser {
             JsonNode slowest = Cli.report(agent.url()).at("/workloads/0/slowSteps/0");
             assertThat(slowest.path("seconds").asDouble()).isGreaterThan(0.7);
             assertThat(slowest.path("sentence").asString()).endsWith("more than usual in matmul/<b>f/128 on chip 1.");
-            browser.open(agent.url());
+            browser.open(agent.url() + WORKLOAD);
             eventually(() -> assertThat(browser.texts("#step-list button"))
                     .startsWith(slowest.path("sentence").asString()));
             assertThat(browser.text("#steps-note")).contains("of 3,001 steps");
@@ -160,6 +162,29 @@ class StepsPageTest extends InBrowser {
         eventually(() -> assertThat(browser.text("#step-note")).startsWith("That step is not kept"));
         assertThat(browser.texts("#step canvas")).isEmpty();
         assertThat(browser.complaints()).isEmpty();
+    }
+
+    @Test
+    void everySlowStepIsDrawnAsSlowAndTheLiveStripKeepsTheKeyboardsPlace() {
+        String usual = StepLines.step(10, "0 f 10");
+        try (Command.Running decode = Script.PLAIN.start(folder);
+                Agent agent = Agents.start(folder)) {
+            Script.tell(decode, usual.repeat(20) + (StepLines.step(50, "0 f 50") + usual.repeat(2)).repeat(30));
+            browser.open(agent.url() + WORKLOAD);
+            eventually(() -> assertThat(browser.texts(".bars .slow")).hasSize(30));
+            assertThat(browser.texts(".bars .kept")).hasSizeLessThan(30);
+
+            browser.find("#strip")
+                    .sendKeys(Keys.HOME + Keys.ARROW_RIGHT.toString().repeat(19));
+            String read = browser.text("#strip .readout");
+            Script.tell(decode, usual.repeat(200));
+            eventually(() -> assertThat(browser.text("#steps-note")).contains("of 310 steps"));
+            assertThat(browser.text("#strip .readout")).isEqualTo(read).endsWith("10.00 ms");
+            browser.find("#strip").sendKeys(Keys.ARROW_RIGHT);
+            assertThat(browser.text("#strip .readout")).contains("50.00 ms, slow");
+            browser.find("#strip").sendKeys(Keys.TAB);
+            assertThat(browser.texts(".bars .slow:not(.older)")).isEmpty();
+        }
     }
 
     @Test
