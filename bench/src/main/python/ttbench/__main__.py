@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import Callable, Sequence
 
-from . import adapter, brackets, demo, engine, footprint, host, report, scrapes, steps, timeline
+from . import adapter, brackets, demo, engine, footprint, host, page, report, scrapes, steps, timeline
 from .baseline import Baseline
 from .figures import BenchError, Figure
 from .rig import PROJECT, Rig, run
@@ -34,6 +34,7 @@ BENCHMARKS: dict[str, Callable[[Rig], list[Figure]]] = {
     "start": footprint.start,
     "report": report.report,
     "timeline": timeline.timeline,
+    "page": page.page,
 }
 
 

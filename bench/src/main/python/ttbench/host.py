@@ -37,7 +37,7 @@ def _await_saved(server: Server, segments: Path, running: int = 0) -> None:
         time.sleep(0.1)
 
 
-def _end_jobs(rig: Rig, server: Server, segments: Path, numbers: range, running: int = 0) -> None:
+def end_jobs(rig: Rig, server: Server, segments: Path, numbers: range, running: int = 0) -> None:
     """Jobs run back to back, pausing only so that their segments do not fill the file system."""
     for number in numbers:
         _job(rig, segments, f"job-{number}")
@@ -83,7 +83,7 @@ def cpu(rig: Rig) -> list[Figure]:
         loads = [running.enter_context(load(rig, KEYS, CHIPS, cards, 500_000)) for cards in (0, 0, 0, CHIPS)]
         servers = [running.enter_context(agent(rig, each.segments, each.root, SMALL_HEAP)) for each in loads]
         for each, server in zip(loads[1:3], servers[1:3]):
-            _end_jobs(rig, server, each.segments, range(JOBS), 1)
+            end_jobs(rig, server, each.segments, range(JOBS), 1)
         for server in servers:
             server.connection.close()  # it has been idle for longer than the agent allows, and opens again by itself
         with _ending_each_second(rig, loads[2].segments) as ended:
@@ -149,9 +149,9 @@ def _history(rig: Rig, server: Server, segments: Path) -> list[Figure]:
 def ended_jobs(rig: Rig) -> list[Figure]:
     segments, state = rig.folder(), Path(tempfile.mkdtemp(dir=rig.disk))
     with agent(rig, segments, None, SMALL_HEAP, state) as server:
-        _end_jobs(rig, server, segments, range(100))
+        end_jobs(rig, server, segments, range(100))
         early = _live_heap_bytes(rig, server)
-        _end_jobs(rig, server, segments, range(100, JOBS))
+        end_jobs(rig, server, segments, range(100, JOBS))
         late = _live_heap_bytes(rig, server)
         _check_ended(server.get(headers=AS_PROMETHEUS), JOBS)
         took = [server.scrapes_seconds(1) for _ in range(11)]

@@ -95,7 +95,7 @@ public final class History {
     /** The sum of the chosen entries that have not ended. */
     public Sum running(Selection chosen) {
         Sum sum = new Sum(heapBytes);
-        among(running, chosen).forEach(piece -> sum.add(piece, Optional.empty()));
+        among(running, chosen).forEach(sum::add);
         return sum;
     }
 
