@@ -105,7 +105,7 @@ final class RecentWindow {
         }
     }
 
-    /** Nothing is known of when the counts that are found before then were made, so they leave the window together. */
+    /** The counts that the agent finds at that time cannot be dated one by one, so they leave the window together. */
     void watchFrom(long nanos) {
         watchedSinceNanos = nanos;
     }
