@@ -17,7 +17,10 @@ import java.util.stream.Stream;
  * @param slices the oldest first, without those in which nobody got a token
  */
 public record LatencyTrend(long sliceSeconds, List<Slice> slices) {
-    public static final LatencyTrend NONE = new LatencyTrend(1, List.of());
+    /** Longer than the time between two polls, or a slice could be missed and seem to have had no token. */
+    private static final long MIN_SLICE_SECONDS = 2;
+
+    public static final LatencyTrend NONE = new LatencyTrend(MIN_SLICE_SECONDS, List.of());
 
     private static final int MAX_SLICES = 180;
 
@@ -76,7 +79,7 @@ public record LatencyTrend(long sliceSeconds, List<Slice> slices) {
     }
 
     public LatencyTrend plus(Slice latest) {
-        long length = slices.isEmpty() ? 1 : sliceSeconds;
+        long length = slices.isEmpty() ? MIN_SLICE_SECONDS : sliceSeconds;
         while (!slices.isEmpty()
                 && Duration.between(slices.getFirst().at, latest.at).toSeconds() > MAX_SLICES * length) {
             length *= 2;

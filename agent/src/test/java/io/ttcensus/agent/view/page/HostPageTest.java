@@ -3,9 +3,9 @@ package io.ttcensus.agent.view.page;
 import static io.ttcensus.agent.view.page.Browser.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.ttcensus.agent.rig.Cli;
 import io.ttcensus.agent.daemon.Agent;
 import io.ttcensus.agent.rig.Agents;
+import io.ttcensus.agent.rig.Cli;
 import io.ttcensus.agent.rig.Scrape;
 import io.ttcensus.testing.Command;
 import io.ttcensus.testing.Script;
@@ -111,8 +111,10 @@ class HostPageTest extends InBrowser {
         eventually(() -> assertThat(browser.text("#attention-list li:first-child"))
                 .startsWith("Ended in a hang m-prefill")
                 .contains("sdpa/f/64 on chip 3"));
-assertThat(Cli.run("report", agent.url(), "--since", "1h", "--workload", "m-prefill").out()).contains("A process ended in a hang");
-assertThat(browser.complaints()).isEmpty();
+        assertThat(Cli.run("report", agent.url(), "--since", "1h", "--workload", "m-prefill")
+                        .out())
+                .contains("A process ended in a hang");
+        assertThat(browser.complaints()).isEmpty();
     }
 
     @Test
