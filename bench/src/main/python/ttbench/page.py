@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from contextlib import ExitStack
 
 from .browser import Browser, chromium
 from .figures import SECONDS, Figure, expect
@@ -41,17 +42,16 @@ def _seconds(browser: Browser, url: str, selector: str, count: int) -> float:
 
 
 def page(rig: Rig) -> list[Figure]:
-    with load(rig, KEYS, CHIPS, CHIPS, 500_000) as running:
-        with agent(rig, running.segments, running.root, SMALL_HEAP) as server, chromium() as browser:
-            end_jobs(rig, server, running.segments, range(JOBS), 1)
-            expect("entries in the history", len(json.loads(server.get("/api/v1/history"))["entries"]), JOBS)
-            url = f"http://127.0.0.1:{server.connection.port}/"
-            return [
-                Figure(
-                    f"the page's {name} is ready, with {KEYS} keys on {CHIPS} chips and {JOBS:,} entries",
-                    SECONDS,
-                    [_seconds(browser, url + address, selector, count) for _ in range(ROUNDS)],
-                    most=1,
-                )
-                for name, (address, selector, count) in _VIEWS.items()
-            ]
+    with ExitStack() as stack:
+        running = stack.enter_context(load(rig, KEYS, CHIPS, CHIPS, 500_000))
+        server = stack.enter_context(agent(rig, running.segments, running.root, SMALL_HEAP))
+        browser = stack.enter_context(chromium())
+        end_jobs(rig, server, running.segments, range(JOBS), 1)
+        expect("entries in the history", len(json.loads(server.get("/api/v1/history"))["entries"]), JOBS)
+        url = f"http://127.0.0.1:{server.connection.port}/"
+        times = {
+            name: [_seconds(browser, url + address, selector, count) for _ in range(ROUNDS)]
+            for name, (address, selector, count) in _VIEWS.items()
+        }
+    host = f"with {KEYS} keys on {CHIPS} chips and {JOBS:,} entries"
+    return [Figure(f"the page's {name} is ready, {host}", SECONDS, each, most=1) for name, each in times.items()]
