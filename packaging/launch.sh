@@ -50,9 +50,14 @@ launch() {
         options+=("-XX:AOTCache=$cache" "-Xlog:aot*=off,cds*=off:stderr")
     fi
 
+    # Large inputs and scrapes are worth the optimising compiler, if that does not spend its time on one huge method.
+    if [[ ${1:-} =~ ^(serve|report|diff|play)$ ]]; then
+        options+=(-XX:TieredStopAtLevel=4 -XX:FreqInlineSize=50 -XX:MaxInlineLevel=4 -XX:InlineSmallCode=500)
+    fi
+
     case ${1:-} in
-    # Reading a large profile is worth the optimising compiler, if that does not spend its time on one huge method.
-    report | diff | play) options+=(-XX:TieredStopAtLevel=4 -XX:FreqInlineSize=50) ;;
+    # These end too soon for the heap to grow, and the serial collector costs least. It would conflict with the user's.
+    report | diff) [[ ! $given =~ $safe ]] || options+=(-XX:+UseSerialGC -Xmn16m) ;;
     # A few native calls a second are not worth generating code for.
     serve) options+=(-Djdk.internal.foreign.DowncallLinker.USE_SPEC=false) ;;
     run | ladder) pass_inheritance ;;

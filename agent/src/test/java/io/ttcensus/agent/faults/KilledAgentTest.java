@@ -1,5 +1,7 @@
 package io.ttcensus.agent.faults;
 
+import io.ttcensus.agent.cli.Main;
+import io.ttcensus.agent.source.ledger.Folders;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ttcensus.agent.rig.Agents;
@@ -45,7 +47,7 @@ class KilledAgentTest {
             }
         }
 
-        try (Command.Running agent = AgentProcess.serve(segments).start()) {
+        try (Command.Running agent = Command.java(Main.class, AgentProcess.serving(segments), "--state-dir", Folders.amongSegments(segments)).start()) {
             Scrape last = counters.follow(Scrape.of(Agents.urlOf(agent)));
 
             assertThat(recorded.get()).isGreaterThan(1000);

@@ -91,12 +91,18 @@ class JvmOptionsTest {
 
     @ParameterizedTest
     @CsvSource({
-        "serve, UseG1GC=true ParallelGCThreads=1 MaxHeapFreeRatio=60 TieredStopAtLevel=1 MaxFDLimit=true",
+        "serve, UseG1GC=true ParallelGCThreads=1 MaxHeapFreeRatio=60 TieredStopAtLevel=4 MaxFDLimit=true",
         "report, UseG1GC=true TieredStopAtLevel=4",
         "run, MaxFDLimit=false UsePerfData=false io.netty.allocator.type=unpooled"
     })
     void unrelatedOptionsLeaveOursInForce(String command, String settings) {
         assertInForce("JAVA_TOOL_OPTIONS", "-Xmx1g -XX:-UseSerialGC -Dnote='not -XX:+UseZGC'", command, settings);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"-Xmx1g, UseSerialGC=true", "-Xmx24m, MaxHeapSize=25165824", "-XX:+UseZGC, UseZGC=true"})
+    void aReportUsesTheSerialCollectorUnlessTheUserMayHaveChosenAnother(String options, String settings) {
+        VARIABLES.forEach(variable -> assertInForce(variable, options, "report", settings));
     }
 
     @ParameterizedTest
