@@ -53,6 +53,8 @@ def _scrape(rig: Rig, series: int) -> Figure:
             until = time.monotonic() + WARM_UP_SECONDS
             while time.monotonic() < until:
                 server.get()
+                # Its answers are never cached, so their code gets compiled as it does over hours of scrapes.
+                server.get("/api/v1/history/running")
             exporter.scrapes_seconds(10)
             counts: list[float] = []
 

@@ -7,7 +7,6 @@ import io.ttcensus.census.answers.Answers;
 import io.ttcensus.census.answers.ReplayCause;
 import io.ttcensus.census.fit.Family;
 import io.ttcensus.census.model.Key;
-import io.ttcensus.census.model.Row;
 import io.ttcensus.census.model.Totals;
 import io.ttcensus.census.model.Workload;
 import io.ttcensus.census.model.time.Elapsed;
@@ -58,20 +57,18 @@ record WorkloadSeries(String name, List<Series> head, List<Part> parts) {
         parts.add(LatencySeries.of(workload, totals.steps(), live));
         parts.add(Part.of(collect(name, out -> CountSeries.addInFlight(workload, live.ops(), out))));
         answers.counted().families().stream()
-                .sorted(Comparator.comparing((Family family) -> Row.wholeTime(family.rows()))
-                        .reversed())
+                .sorted(Comparator.comparing(Family::wholeTime).reversed())
                 .forEach(family -> parts.add(partOf(workload, family)));
         parts.add(Part.of(collect(name, out -> CountSeries.addLoads(answers.counted(), out))));
         parts.add(partOf(answers, "all"));
         recent.ifPresent(window -> parts.add(partOf(window, "recent")));
         Map<Key, ReplayCause> causes =
                 answers.replayCauses().stream().collect(Collectors.toMap(ReplayCause::key, cause -> cause));
-        answers.counted().rows().stream()
+        answers.counted().summary().ranked().stream()
                 .map(row -> new Part(
                         CountSeries.of(name, row, Optional.ofNullable(causes.get(row.key()))),
                         List.of(),
                         row.wholeTime()))
-                .sorted(Comparator.comparing(Part::rowTime).reversed())
                 .forEach(parts::add);
         return new WorkloadSeries(name, head, parts);
     }

@@ -1,13 +1,13 @@
 package io.ttcensus.agent.faults;
 
-import io.ttcensus.agent.cli.Main;
-import io.ttcensus.agent.source.ledger.Folders;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.ttcensus.agent.cli.Main;
 import io.ttcensus.agent.rig.Agents;
 import io.ttcensus.agent.rig.Cli;
 import io.ttcensus.agent.rig.Counters;
 import io.ttcensus.agent.rig.Scrape;
+import io.ttcensus.agent.source.ledger.Folders;
 import io.ttcensus.bindings.segment.SegmentDirectory;
 import io.ttcensus.testing.Command;
 import io.ttcensus.testing.Script;
@@ -47,7 +47,9 @@ class KilledAgentTest {
             }
         }
 
-        try (Command.Running agent = Command.java(Main.class, AgentProcess.serving(segments), "--state-dir", Folders.amongSegments(segments)).start()) {
+        try (Command.Running agent = Command.java(
+                        Main.class, AgentProcess.serving(segments), "--state-dir", Folders.amongSegments(segments))
+                .start()) {
             Scrape last = counters.follow(Scrape.of(Agents.urlOf(agent)));
 
             assertThat(recorded.get()).isGreaterThan(1000);

@@ -38,6 +38,7 @@ import java.util.stream.Collectors;
  * @param workload the counts as recorded, without estimates
  * @param chipPace the pace of one chip, which with data parallelism runs only its rank's share of the steps
  * @param warmPace the same without warm-up, against which savings are measured
+ * @param isPartial whether figures per token lack samples that were lost or untimed
  * @param unestimated the answers without estimates, where those differ
  * @param functions the fit of each (family, function)
  */
@@ -50,7 +51,7 @@ public record Answers(
         Pace chipPace,
         Pace warmPace,
         Chips chips,
-        Breakdown breakdown,
+        boolean isPartial,
         Causes causes,
         List<Group> functions,
         List<Lever> levers,
@@ -100,7 +101,7 @@ public record Answers(
                 chipPace,
                 warmPace,
                 chips,
-                Breakdown.of(families, chips, chipPace, partial),
+                partial,
                 causes,
                 families.stream()
                         .flatMap(family -> Group.byFunction(family, HostNoise.of(workload)).stream())
@@ -117,6 +118,11 @@ public record Answers(
     private static boolean isWarmUp(Workload workload) {
         return workload.id().role() == WorkloadId.Role.OTHER
                 && workload.facts().hasSeenSteps().orElse(false);
+    }
+
+    /** It is laid out on each call, since a scrape has no use for it. */
+    public Breakdown breakdown() {
+        return Breakdown.of(families, chips, chipPace, isPartial);
     }
 
     /** The answers without estimates. Exported counters use these. */
@@ -204,7 +210,7 @@ public record Answers(
         }
         String comparison = against(chips.slowest().time().seconds(), limitSeconds);
         return chips.areSeveral()
-                ? "In all, %s, the ops take %s".formatted(breakdown.scope(), comparison)
+                ? "In all, %s, the ops take %s".formatted(breakdown().scope(), comparison)
                 : "In all the ops take " + comparison;
     }
 

@@ -5,7 +5,6 @@ import io.ttcensus.census.model.Row;
 import io.ttcensus.census.model.text.Labelled;
 import io.ttcensus.census.model.time.Elapsed;
 import java.math.BigInteger;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,13 +16,14 @@ import java.util.TreeMap;
  *
  * @param total of all its parts
  * @param most the costliest row's time
+ * @param ranked the rows, the costliest first
  * @param rowsCovering for each percentage of the time, the fewest rows that cover it
  * @param mostClean the most clean time in one row
  */
 public record Summary(
         Elapsed total,
         Elapsed most,
-        int rows,
+        List<Row> ranked,
         SortedMap<Integer, Integer> rowsCovering,
         Map<Key, Heat> heats,
         Elapsed mostClean) {
@@ -40,8 +40,11 @@ public record Summary(
     }
 
     static Summary of(List<Row> rows) {
-        List<Row> sorted = new ArrayList<>(rows);
-        sorted.sort((one, other) -> other.wholeTime().compareTo(one.wholeTime()));
+        List<Row> sorted = rows.stream()
+                .map(row -> Map.entry(row.wholeTime(), row))
+                .sorted((one, other) -> other.getKey().compareTo(one.getKey()))
+                .map(Map.Entry::getValue)
+                .toList();
         Elapsed total = Row.wholeTime(rows);
         SortedMap<Integer, Integer> covering = new TreeMap<>();
         Map<Key, Heat> heats = HashMap.newHashMap(rows.size());
@@ -58,13 +61,17 @@ public record Summary(
         return new Summary(
                 total,
                 sorted.isEmpty() ? Elapsed.ZERO : sorted.getFirst().wholeTime(),
-                rows.size(),
+                sorted,
                 covering,
                 heats,
                 rows.stream()
                         .map(row -> row.total().time())
                         .max(Elapsed::compareTo)
                         .orElse(Elapsed.ZERO));
+    }
+
+    public int rows() {
+        return ranked.size();
     }
 
     public Heat heatOf(Key key) {

@@ -25,7 +25,9 @@ public record TokenPart(String family, TimePart part, double seconds) {
                         .map(part -> new TokenPart(
                                 family.name(),
                                 part,
-                                scale * pace.perToken(part.of(family.rows())).orElseThrow())))
+                                scale
+                                        * pace.perToken(part.of(family.total(), family.batchedTime()))
+                                                .orElseThrow())))
                 .filter(each -> each.seconds > 0)
                 .toList();
     }

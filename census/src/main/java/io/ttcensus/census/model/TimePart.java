@@ -14,12 +14,16 @@ public enum TimePart implements Labelled {
     BATCHED;
 
     public Elapsed of(Row row) {
+        return of(row.total(), row.batchedTime());
+    }
+
+    public Elapsed of(Tally total, Elapsed batchedTime) {
         return switch (this) {
-            case CLEAN -> row.total().steadyTime();
-            case WARM_UP -> row.total().warmUpTime();
-            case RECOVERED -> row.total().recoveredTime();
-            case FAILED -> row.total().failedTime();
-            case BATCHED -> row.batchedTime();
+            case CLEAN -> total.steadyTime();
+            case WARM_UP -> total.warmUpTime();
+            case RECOVERED -> total.recoveredTime();
+            case FAILED -> total.failedTime();
+            case BATCHED -> batchedTime;
         };
     }
 
