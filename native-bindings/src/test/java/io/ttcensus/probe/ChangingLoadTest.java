@@ -1,5 +1,6 @@
 package io.ttcensus.probe;
 
+import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ttcensus.testing.Script;
@@ -81,6 +82,7 @@ class ChangingLoadTest {
 
     @ParameterizedTest
     @EnumSource(Model.class)
+    @Tag("long")
     void stallsOfTwiceTheUsualStepAreFoundAndHealthyStepsAreNot(Model model) throws Exception {
         Random chance = new Random(7);
         long falseAlarms = simulate(model, _ -> false).flagged;

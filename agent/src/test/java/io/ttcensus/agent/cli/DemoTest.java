@@ -1,5 +1,6 @@
 package io.ttcensus.agent.cli;
 
+import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
@@ -151,6 +152,7 @@ class DemoTest {
     }
 
     @Test
+    @Tag("long")
     void eachFaultThatIsAskedForIsFound() throws IOException {
         Files.writeString(real.resolve("notes"), "A state folder that is in use gets no past runs.");
         try (Command.Running demo = demo("--slow-chip", "0", "--stall", "1s", "--hang", "--state-dir", real)

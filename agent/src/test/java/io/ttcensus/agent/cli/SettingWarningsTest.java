@@ -1,5 +1,6 @@
 package io.ttcensus.agent.cli;
 
+import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ttcensus.agent.rig.Cli;
@@ -29,6 +30,7 @@ class SettingWarningsTest {
             4    | eltwize | 1 | the nearest family seen is "eltwise"
             4    | ''      | 4 | every family may be batched
             """)
+    @Tag("long")
     void aBatchSettingThatMisfiredIsOnStderrAndInTheSavedReport(String depth, String list, int copies, String warning) {
         String err = batching(depth, list, copies).err();
 
@@ -63,6 +65,7 @@ class SettingWarningsTest {
             "settings": {"started": "2026-01-01T00:00:00Z", "batchDepth": 1, "nameBytes": 63},
             ''
             """)
+    @Tag("long")
     void aBaselineWithShorterNamesStillGatesTheRowsThatItMerged(String settings) throws IOException {
         Path base = Files.writeString(folder.resolve("base.json"), """
                 {"formatVersion": 1, "source": {"kind": "run", "name": "decode"}, "workloads": [

@@ -1,5 +1,6 @@
 package io.ttcensus.agent.dashboards;
 
+import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.awaitility.Awaitility.await;
@@ -24,6 +25,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The rules and the dashboards' queries, on what real agents serve to a real Prometheus. */
+@Tag("long")
 class FleetTest {
     private static final List<String> ODD_NAMES = List.of("a.c", "abc", "a|b", "(x+", "back\\slash", "it's", "^a$");
     private static final String QUOTED_NAME = "say\"so";

@@ -1,5 +1,6 @@
 package io.ttcensus.agent.faults;
 
+import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -35,6 +36,7 @@ class FullDiskTest {
 
     @ParameterizedTest(name = "the store exists: {0}")
     @ValueSource(booleans = {true, false})
+    @Tag("long")
     void servingGoesOnAKillLosesNothingAndAllIsSavedOnceThereIsRoom(boolean exists) throws IOException {
         try (SmallFileSystem disk = new SmallFileSystem(folder, "1m");
                 Command.Running decode = Script.PLAIN.start(segments)) {

@@ -27,6 +27,7 @@ class SmallHeapTest {
     Path segments;
 
     @Test
+    @Tag("long")
     void aSegmentTooLargeForTheHeapIsRefusedByNameAndALargerHeapCountsItWhole() {
         try (Command.Running wide = Script.PLAIN.start(segments, "TTCENSUS_WORKLOAD=wide")) {
             Script.tell(wide, "widths 1 1500 32 1 0\n");
@@ -134,6 +135,7 @@ class SmallHeapTest {
     }
 
     @Test
+    @Tag("long")
     void aStateSavedUnderALargeHeapAndCapOpensInASmallHeapWithEveryTotal() {
         for (int job = 0; job < 100; job++) {
             Script.PLAIN.run(segments, "widths 1 1000 1 1 0\n", "TTCENSUS_WORKLOAD=job-" + job);
@@ -156,6 +158,7 @@ class SmallHeapTest {
     /** The service is not restarted after status 2. */
     @ParameterizedTest
     @CsvSource({"false, 2", "true, 3"})
+    @Tag("long")
     void anAgentWhoseCollectorRunsOutOfMemoryExitsAndSaysSoAndTheNextHasEveryCount(boolean underSystemd, int status) {
         Script.PLAIN.run(segments, "widths 1 10 1 1 0\n");
         try (Command.Running agent = Command.java(List.of("-Xmx128m"), Starved.class, AgentProcess.serving(segments))

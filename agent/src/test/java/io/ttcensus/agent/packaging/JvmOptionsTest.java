@@ -1,5 +1,6 @@
 package io.ttcensus.agent.packaging;
 
+import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.HotSpotDiagnosticMXBean;
@@ -174,6 +175,7 @@ class JvmOptionsTest {
     }
 
     @Test
+    @Tag("long")
     void selftestsSecondJvmTakesTheUsersCollector() throws IOException {
         Path logs = Files.createDirectory(folder.resolve("selftest"));
         List<String> java = List.of(

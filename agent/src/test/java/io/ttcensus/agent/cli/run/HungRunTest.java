@@ -1,5 +1,6 @@
 package io.ttcensus.agent.cli.run;
 
+import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ttcensus.agent.cli.Main;
@@ -24,6 +25,7 @@ class HungRunTest {
 
     @ParameterizedTest
     @CsvSource({"'step-begin 1,begin 0', gdn/conv/8 on chip 1 has not ended", "step-begin 1, a step has not ended"})
+    @Tag("long")
     void aRunThatIsEndedWhileItHangsKeepsTheBaselineAndFailsTheGate(String open, String cause) throws Exception {
         Path base = folder.resolve("base.json");
         Cli.run("report", Profiles.ofCase("base"), "--output", base).succeeded();

@@ -1,5 +1,6 @@
 package io.ttcensus.agent.cli.run;
 
+import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ttcensus.agent.cli.Main;
@@ -140,6 +141,7 @@ class RunTest {
     }
 
     @Test
+    @Tag("long")
     void onTheDemoTheReplaysAreTracedToGdnDelta() {
         Path output = folder.resolve("demo.json");
         ttcensus("run", "--output", output, Command.javaWords(List.of(), Main.class), "demo-decode", "--tokens", 48)

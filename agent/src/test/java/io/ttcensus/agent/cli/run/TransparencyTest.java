@@ -1,5 +1,6 @@
 package io.ttcensus.agent.cli.run;
 
+import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -22,6 +23,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A program, and the shell around it, behave the same with run and ladder as without. */
+@Tag("long")
 class TransparencyTest {
     private static Launchers launchers;
 

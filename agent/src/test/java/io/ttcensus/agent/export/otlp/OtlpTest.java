@@ -1,5 +1,6 @@
 package io.ttcensus.agent.export.otlp;
 
+import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
@@ -47,6 +48,7 @@ class OtlpTest {
     Path segments;
 
     @Test
+    @Tag("long")
     void theMetersReachACollectorAndOneThatHangsOrDiesAffectsNoScrapeAndIsLoggedOnce() throws Exception {
         Script.PLAIN.run(segments, "key 0 gdn conv 256\nrecord 738.2e-6 4\n");
         List<ResourceMetrics> received = new CopyOnWriteArrayList<>();

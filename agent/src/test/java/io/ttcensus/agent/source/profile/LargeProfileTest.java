@@ -1,5 +1,6 @@
 package io.ttcensus.agent.source.profile;
 
+import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ttcensus.agent.cli.Main;
@@ -17,6 +18,7 @@ class LargeProfileTest {
     Path folder;
 
     @Test
+    @Tag("long")
     void aProfileTenTimesTheHeapIsStreamedThroughAPipe() {
         String line = Profiles.op("A", 1, 1000).replace("{}", "x".repeat(1500)).strip();
         String stream =
@@ -29,6 +31,7 @@ class LargeProfileTest {
     }
 
     @Test
+    @Tag("long")
     void theLastLineOfACompressedFileTenTimesTheHeapShowsTheDecimalMarkOfTheNumbersAboveIt() {
         String line =
                 Profiles.op("A", 1, "1.500").replace("{}", "x".repeat(1500)).strip();

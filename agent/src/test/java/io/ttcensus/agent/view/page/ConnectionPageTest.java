@@ -1,5 +1,6 @@
 package io.ttcensus.agent.view.page;
 
+import org.junit.jupiter.api.Tag;
 import static io.ttcensus.agent.view.page.Browser.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -21,6 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What the live page says when it cannot get its figures. */
+@Tag("long")
 class ConnectionPageTest extends InBrowser {
     /** Of "hunter2". */
     private static final String HASH = "$2y$04$abcdefghijklmnopqrstuuV3duMsC0HpUex6N9qapiuOHHWkwRXVm";

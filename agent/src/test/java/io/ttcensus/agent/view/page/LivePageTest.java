@@ -1,5 +1,6 @@
 package io.ttcensus.agent.view.page;
 
+import org.junit.jupiter.api.Tag;
 import static io.ttcensus.agent.view.page.Browser.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -25,6 +26,7 @@ class LivePageTest extends InBrowser {
     Path folder;
 
     @Test
+    @Tag("long")
     void theDemoShowsTheFiguresOfItsJsonAndItsHangAndThenTheMeansThatThisMoved(@TempDir Path programs)
             throws IOException {
         try (Agent agent = Agents.start(folder);
