@@ -11,6 +11,7 @@ import io.ttcensus.agent.report.ShrunkJson;
 import io.ttcensus.agent.rig.Cli;
 import io.ttcensus.agent.rig.Frozen;
 import io.ttcensus.agent.rig.PolledLedger;
+import io.ttcensus.agent.source.history.Store;
 import io.ttcensus.agent.source.ledger.Snapshot;
 import io.ttcensus.census.model.Card;
 import io.ttcensus.census.model.Census;
@@ -31,6 +32,7 @@ import io.ttcensus.census.steps.InterTokenLatency;
 import io.ttcensus.testing.Command;
 import io.ttcensus.testing.SegmentFolders;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -38,6 +40,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
@@ -142,6 +145,33 @@ class StoredFormatsTest {
         assertThat(workload.at("/settings/placement/boards/0").asString()).isEqualTo("p150");
         assertThat(workload.at("/stepLog").toString()).contains("on chip 1 (card 0 at 0000:01:00.0, 1,350 MHz, 50 °C)");
         assertThat(workload.at("/chips/devices/0/card/card").intValue()).isEqualTo(1);
+    }
+
+    @Test
+    void aSlowStepsFlagAndAHangThatEndedItsProcessAreKept(@TempDir Path other) throws Exception {
+        Path frozen = Frozen.VERSION_2.resolve("hang");
+        Frozen.unpackSegments(frozen, folder);
+        Census reported = ReportJson.read(Files.newBufferedReader(frozen.resolve("report.json")), "report")
+                .census();
+
+        assertThat(List.of(SegmentFolders.read(folder), reported))
+                .allSatisfy(census -> assertThat(
+                                census.workload("llama").orElseThrow().log().timings())
+                        .filteredOn(StepLog.Timing::isSlow)
+                        .map(StepLog.Timing::nanos)
+                        .containsExactly(1_000_000_000L));
+        try (PolledLedger ledger = new PolledLedger(other);
+                InputStream in = new GZIPInputStream(Files.newInputStream(frozen.resolve("ttcensus.db.gz")))) {
+            Files.copy(in, ledger.state.resolve(Store.FILE));
+            assertThat(List.of(ledger.everything(), reported))
+                    .map(census -> census.workload("llama")
+                            .orElseThrow()
+                            .settings()
+                            .endedHang()
+                            .orElseThrow()
+                            .cause())
+                    .containsOnly("gdn/scan/8 on chip 0 has not ended after 8.444 s");
+        }
     }
 
     @Test
