@@ -1,6 +1,5 @@
 package io.ttcensus.agent.cli.run;
 
-import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ttcensus.agent.cli.Main;
@@ -11,6 +10,7 @@ import io.ttcensus.testing.Script;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -1,6 +1,5 @@
 package io.ttcensus.agent.source.profile;
 
-import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ttcensus.agent.cli.Main;
@@ -10,6 +9,7 @@ import io.ttcensus.testing.Command;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
