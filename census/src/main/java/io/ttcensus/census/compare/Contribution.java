@@ -8,8 +8,10 @@ import java.util.Optional;
  * A part of the change of the total.
  *
  * @param detail the row that contributes most, and what changed there
+ * @param mayBeOtherChips for gaps on the busiest of several chips, in which it may have waited for another's stall
  */
-public record Contribution(Kind kind, double extraSeconds, Optional<String> family, Optional<String> detail) {
+public record Contribution(
+        Kind kind, double extraSeconds, Optional<String> family, Optional<String> detail, boolean mayBeOtherChips) {
     public enum Kind implements Labelled {
         SLOWER("slower %s"),
         FASTER("faster %s"),
@@ -34,7 +36,7 @@ public record Contribution(Kind kind, double extraSeconds, Optional<String> fami
 
     /** "slower Matmul". */
     public String name() {
-        return kind.phrase.replace("%s", family.orElse(""));
+        return kind.phrase.replace("%s", family.orElse("")) + (mayBeOtherChips ? " or waits for other chips" : "");
     }
 
     /** "+12.30 µs". */

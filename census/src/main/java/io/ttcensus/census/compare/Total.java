@@ -80,6 +80,10 @@ public record Total(
                     (double) run.steps() * Estimate.shareOfSteps(run.workload.steps()));
         }
 
+        boolean leavesOutChipsOf(Run run) {
+            return chip.isPresent() && run.workload.chipCount() > 1;
+        }
+
         Tally of(Run.Part part) {
             return chip.isPresent() ? part.on(chip.getAsLong()) : part.total();
         }
@@ -137,7 +141,8 @@ public record Total(
                 explained ? Contribution.Kind.GAPS : Contribution.Kind.UNEXPLAINED,
                 explained ? (newSeconds - newBusy) - (baseSeconds - baseBusy) : newSeconds - baseSeconds,
                 Optional.empty(),
-                Optional.empty()));
+                Optional.empty(),
+                explained && (before.leavesOutChipsOf(base) || after.leavesOutChipsOf(run))));
         parts.removeIf(part -> Math.abs(part.extraSeconds()) <= ROUNDING_ERROR * baseSeconds);
         parts.sort(Comparator.comparingDouble(part -> -Math.abs(part.extraSeconds())));
         return Optional.of(new Total(
@@ -233,7 +238,8 @@ public record Total(
                         + pair.whatChanged()
                                 .filter(_ -> largest.kind == Contribution.Kind.SLOWER)
                                 .map(text -> ": " + text)
-                                .orElse("")));
+                                .orElse("")),
+                false);
     }
 
     /** 0.2 is 20% slower. */

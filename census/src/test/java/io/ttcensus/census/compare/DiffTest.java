@@ -3,17 +3,23 @@ package io.ttcensus.census.compare;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ttcensus.census.model.Clock;
+import io.ttcensus.census.model.DecodePeriods;
 import io.ttcensus.census.model.DeviceKey;
+import io.ttcensus.census.model.Latency;
 import io.ttcensus.census.model.Planted;
 import io.ttcensus.census.model.Rate;
+import io.ttcensus.census.model.StepCounter;
+import io.ttcensus.census.model.StepLog;
 import io.ttcensus.census.model.Steps;
 import io.ttcensus.census.model.Tally;
 import io.ttcensus.census.model.Workload;
 import io.ttcensus.census.model.time.Elapsed;
+import io.ttcensus.census.model.time.Histogram;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -56,6 +62,25 @@ class DiffTest {
         assertThat(diff.families().getFirst().means().orElseThrow().change()).isZero();
         assertThat(diff.added()).containsExactly(Planted.key("f/new/1"));
         assertThat(diff.missing()).containsExactly(Planted.key("f/gone/1"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, gaps between ops", "2, gaps between ops or waits for other chips"})
+    void timeInWhichTheBusiestChipRanNothingMayBeAnotherChipsStall(int chips, String name) {
+        Total total =
+                Total.of(oneStep(chips, 1000), oneStep(chips, 1500), Set.of()).orElseThrow();
+
+        assertThat(total.sentence()).endsWith("led by " + name + " (+500.0 µs).");
+    }
+
+    private static Run oneStep(int chips, long micros) {
+        Planted planted = new Planted();
+        IntStream.range(0, chips).forEach(chip -> planted.onChip(chip).clean("f/g/1", 1, 900));
+        Map<StepCounter, Object> counters =
+                Map.of(StepCounter.STEPS, 1L, StepCounter.TOKENS, 1L, StepCounter.TIME, Elapsed.ofNanos(1000 * micros));
+        Steps steps = new Steps(
+                counters, Histogram.of(new long[] {1}), Map.of(), DecodePeriods.NONE, Latency.NONE, StepLog.NONE);
+        return new Run(Workload.of("w", Clock.KERNEL, planted.workload().tallies(), steps));
     }
 
     @Test
