@@ -13,6 +13,7 @@ podAnnotations: {note: "a: {{ b }} # c"}
 maxUnavailable: 2
 resources: {requests: {cpu: 0.1}, limits: {memory: 2Gi}}
 port: 9400
+statePath: /srv/census
 options: {max-series: 1000000, retain: 0, fit-window: 10m, old-driver-sensors: true}
 extraEnv: [{name: OTEL_SDK_DISABLED, value: "true"}]
 tls: {secretName: server, requireClientCert: true}

@@ -222,7 +222,7 @@ class PackagesTest extends WheelTests {
                 .contains("io.micrometer.core.instrument.MeterRegistry source: shared objects file")
                 .contains("io.ttcensus.agent.cli.Main source: shared objects file")
                 .contains("AOT Code Cache is empty");
-        assertThat(packaged("report", "--help")
+        assertThat(Command.of(unpacked.resolve("bin/ttcensus"), "report", "--help")
                         .env("TTCENSUS_JAVA_OPTS", "-XX:AOTMode=on -Xlog:class+load,aot+codecache*=debug")
                         .run()
                         .out())

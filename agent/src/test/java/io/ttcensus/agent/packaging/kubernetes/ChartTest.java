@@ -120,6 +120,7 @@ class ChartTest {
                 .contains("--max-series=1000000", "--retain=0", "--fit-window=10m", "--old-driver-sensors=true");
         assertThat(agent.path("env").values()).contains(values.at("/extraEnv/0"));
         assertThat(agent.at("/ports/0/containerPort").asInt()).isEqualTo(9400);
+        assertThat(pod.path("volumes").findValuesAsString("path")).contains("/srv/census");
         assertThat(List.of("PodMonitor", "PrometheusRule"))
                 .allSatisfy(kind -> assertThat(Chart.only(resources, kind)
                                 .at("/metadata/labels/release")
