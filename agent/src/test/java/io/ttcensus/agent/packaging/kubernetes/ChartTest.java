@@ -103,9 +103,8 @@ class ChartTest {
                 .allSatisfy(name -> assertThat(pod.path(name)).isEqualTo(values.required(name)));
         assertThat(pod.path("nodeSelector").propertyNames())
                 .containsOnly("example.com/tenstorrent", "kubernetes.io/os", "kubernetes.io/arch");
-        assertThat(pod.findValuesAsString("image"))
-                .containsExactly("registry.example:5000/ops/ttcensus:1.10", "registry.example:5000/ops/ttcensus:1.10");
-        assertThat(pod.findValuesAsString("imagePullPolicy")).containsExactly("Always", "Always");
+        assertThat(pod.findValuesAsString("image")).hasSize(3).containsOnly("registry.example:5000/ops/ttcensus:1.10");
+        assertThat(pod.findValuesAsString("imagePullPolicy")).containsExactly("Always", "Always", "Always");
         assertThat(daemonSet.at("/spec/template/metadata"))
                 .isEqualTo(YAMLMapper.shared().readTree("""
                 labels: {team: "no", app.kubernetes.io/name: ttcensus}
