@@ -92,7 +92,7 @@ class JvmOptionsTest {
 
     @ParameterizedTest
     @CsvSource({
-        "serve, UseG1GC=true ParallelGCThreads=1 MaxHeapFreeRatio=60 TieredStopAtLevel=4 MaxFDLimit=true",
+        "serve, UseG1GC=true ParallelGCThreads=1 MaxHeapFreeRatio=68 TieredStopAtLevel=4 MaxFDLimit=true",
         "report, UseG1GC=true TieredStopAtLevel=4",
         "run, MaxFDLimit=false UsePerfData=false io.netty.allocator.type=unpooled"
     })
@@ -109,7 +109,7 @@ class JvmOptionsTest {
     @ParameterizedTest
     @CsvSource({
         "-XX:ActiveProcessorCount=1 -XX:MaxRAM=512m, UseG1GC=true",
-        "-XX:+UseG1GC, UseG1GC=true ParallelGCThreads=1 MaxHeapFreeRatio=60",
+        "-XX:+UseG1GC, UseG1GC=true ParallelGCThreads=1 MaxHeapFreeRatio=68",
         "-XX:+UseSerialGC, UseSerialGC=true UseG1GC=false TieredStopAtLevel=1",
         "-XX:+UseParallelGC, UseParallelGC=true",
         "-XX:+UseZGC, UseZGC=true",
@@ -147,7 +147,7 @@ class JvmOptionsTest {
         Files.writeString(folder.resolve("inner"), "-Xss1m\n-XX:+UseSerialGC");
         Files.writeString(folder.resolve("flags"), "+UseSerialGC\n");
 
-        assertInForce(variable, options, "serve", "UseSerialGC=true MaxHeapFreeRatio=60");
+        assertInForce(variable, options, "serve", "UseSerialGC=true MaxHeapFreeRatio=68");
     }
 
     @Test

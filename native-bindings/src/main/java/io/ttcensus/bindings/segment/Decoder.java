@@ -100,7 +100,6 @@ import io.ttcensus.census.model.time.Histogram;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -270,7 +269,8 @@ final class Decoder {
         // These two can be written just before their samples are counted, and then wait for the next read.
         Elapsed warmUp = fields.femtos(counterAt(at, SegmentLayout.CLEAN_WARM_UP_FEMTOS));
         warmUp = warmUp.compareTo(time) > 0 ? Elapsed.ZERO : warmUp;
-        Elapsed stalls = Collections.min(List.of(fields.nanos(counterAt(at, SegmentLayout.CLEAN_STALL_NANOS)), time));
+        Elapsed stalls = fields.nanos(counterAt(at, SegmentLayout.CLEAN_STALL_NANOS));
+        stalls = stalls.compareTo(time) > 0 ? time : stalls;
         double steadySquares = Math.max(0, squaredNanos / 1e18 - warmUp.seconds() * warmUp.seconds());
         return Tally.ZERO.withClean(ops, time, steadySquares, warmUp.isZero() ? 0 : 1, warmUp, stalls);
     }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * <p>It is a long up to two and a half hours, which most are, and only beyond that a {@code BigInteger}.
  */
 public final class Elapsed implements Comparable<Elapsed> {
-    public static final Elapsed ZERO = ofFemtos(0);
+    public static final Elapsed ZERO = new Elapsed(0);
     private static final int DECIMALS = 15;
     public static final BigInteger FEMTOS_PER_SECOND = BigInteger.TEN.pow(DECIMALS);
     private static final long FEMTOS_PER_NANO = 1_000_000;
@@ -36,13 +36,14 @@ public final class Elapsed implements Comparable<Elapsed> {
     }
 
     public static Elapsed ofFemtos(long femtos) {
-        return new Elapsed(femtos);
+        // Most of a tally's times are zero, and a large mesh has many tallies.
+        return femtos == 0 ? ZERO : new Elapsed(femtos);
     }
 
     public static Elapsed ofNanos(long nanos) {
         long femtos = nanos * FEMTOS_PER_NANO;
         return femtos / FEMTOS_PER_NANO == nanos
-                ? new Elapsed(femtos)
+                ? ofFemtos(femtos)
                 : new Elapsed(BigInteger.valueOf(nanos).multiply(BigInteger.valueOf(FEMTOS_PER_NANO)));
     }
 
