@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -25,6 +26,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 /** What a user built or stored with an earlier release works with this build's libraries and commands. */
+@Tag("long")
 class EarlierReleaseTest {
     private static final Path PROGRAM = TestData.project("agent/src/test/c/compatibility/every_call.c");
     private static final Path REPORT = Frozen.VERSION_1.resolve("report.json");

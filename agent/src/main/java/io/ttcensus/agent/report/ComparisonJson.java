@@ -2,6 +2,7 @@ package io.ttcensus.agent.report;
 
 import io.ttcensus.agent.io.JsonObject;
 import io.ttcensus.census.compare.Change;
+import io.ttcensus.census.compare.Contribution;
 import io.ttcensus.census.compare.Diff;
 import io.ttcensus.census.compare.FitChange;
 import io.ttcensus.census.compare.LatencyChange;
@@ -31,7 +32,10 @@ public final class ComparisonJson {
         return new JsonObject()
                 .with("name", diff.workload())
                 .with("total", diff.total().map(total -> total(total, diff)))
-                .with("contributions", diff.total().map(Total::contributions).orElse(List.of()))
+                .with(
+                        "contributions",
+                        Lazily.map(
+                                diff.total().map(Total::contributions).orElse(List.of()), ComparisonJson::contribution))
                 .with("regressedFamilies", diff.regressedFamilies())
                 .with("families", Lazily.map(diff.families(), ComparisonJson::change))
                 .with("rows", Lazily.map(diff.rows(), ComparisonJson::change))
@@ -105,5 +109,13 @@ public final class ComparisonJson {
                 .with("name", side.name())
                 .with("window", side.report().origin().windowSentence())
                 .with("workloads", Lazily.map(side.workloads(), LossesJson.OfWorkload::of));
+    }
+
+    private static JsonObject contribution(Contribution part) {
+        return new JsonObject()
+                .with("kind", part.kind())
+                .with("extraSeconds", part.extraSeconds())
+                .with("family", part.family())
+                .with("detail", part.detail());
     }
 }

@@ -18,10 +18,12 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What a host does to the segment folder and the files in it. */
+@Tag("long")
 class FolderFaultsTest {
     private static final String TEN = "key 0 f g 1\nrecord 1 10\n";
 

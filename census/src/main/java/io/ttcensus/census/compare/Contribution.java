@@ -34,6 +34,14 @@ public record Contribution(
         }
     }
 
+    static Contribution ofGaps(double extraSeconds, boolean mayBeOtherChips) {
+        return new Contribution(Kind.GAPS, extraSeconds, Optional.empty(), Optional.empty(), mayBeOtherChips);
+    }
+
+    static Contribution unexplained(double extraSeconds) {
+        return new Contribution(Kind.UNEXPLAINED, extraSeconds, Optional.empty(), Optional.empty(), false);
+    }
+
     /** "slower Matmul". */
     public String name() {
         return kind.phrase.replace("%s", family.orElse("")) + (mayBeOtherChips ? " or waits for other chips" : "");

@@ -136,13 +136,12 @@ public record Total(
                                 keys.stream().flatMap(key -> pieces(key, base, before, run, after)), resized, after))
                         : List.of());
         // What the ops do not explain. Where they have no times, that is all of the change.
-        boolean explained = timed && baseBusy + newBusy > 0;
-        parts.add(new Contribution(
-                explained ? Contribution.Kind.GAPS : Contribution.Kind.UNEXPLAINED,
-                explained ? (newSeconds - newBusy) - (baseSeconds - baseBusy) : newSeconds - baseSeconds,
-                Optional.empty(),
-                Optional.empty(),
-                explained && (before.leavesOutChipsOf(base) || after.leavesOutChipsOf(run))));
+        parts.add(
+                timed && baseBusy + newBusy > 0
+                        ? Contribution.ofGaps(
+                                (newSeconds - newBusy) - (baseSeconds - baseBusy),
+                                before.leavesOutChipsOf(base) || after.leavesOutChipsOf(run))
+                        : Contribution.unexplained(newSeconds - baseSeconds));
         parts.removeIf(part -> Math.abs(part.extraSeconds()) <= ROUNDING_ERROR * baseSeconds);
         parts.sort(Comparator.comparingDouble(part -> -Math.abs(part.extraSeconds())));
         return Optional.of(new Total(

@@ -12,6 +12,7 @@ import io.ttcensus.testing.Script;
 import io.ttcensus.testing.TestData;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.Keys;
@@ -19,6 +20,7 @@ import org.openqa.selenium.interactions.PointerInput;
 import tools.jackson.databind.JsonNode;
 
 /** The limit, the causes, the levers' variants and the roofline. */
+@Tag("long")
 class CausesPageTest extends InBrowser {
     private static final String IN_DRAM = "1024x1024:BFLOAT16:TILE:DRAM_INTERLEAVED";
     private static final String IN_L1 = "1024x1024:BFLOAT16:TILE:L1_INTERLEAVED";

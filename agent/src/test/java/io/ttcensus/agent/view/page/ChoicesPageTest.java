@@ -15,11 +15,13 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.Keys;
 
 /** Which workload and span of time are shown, and that the address keeps what the reader chose. */
+@Tag("long")
 class ChoicesPageTest extends InBrowser {
     private static final String DECODE = """
             key 0 f add 1
