@@ -10,6 +10,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.HashMap;
 import java.util.List;
@@ -147,8 +148,15 @@ public final class Folders implements AutoCloseable {
 
     private void make(Path folder) throws IOException {
         if (!Files.isDirectory(folder)) {
-            Files.createDirectories(
-                    folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+            FileAttribute<?> onlyOurs =
+                    PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------"));
+            if (isAmongSegments(folder)) {
+                // The segment folder may have just been removed, and must not come back private.
+                segments.create();
+                Files.createDirectory(folder, onlyOurs);
+            } else {
+                Files.createDirectories(folder, onlyOurs);
+            }
         }
         if (isAmongSegments(folder) && !owns(folder)) {
             throw new IOException("it is a link or belongs to another user");
